@@ -1,0 +1,33 @@
+//! The machine and the platform that code is compiled for.
+
+use super::keyword::keywords;
+
+keywords! {
+    #[derive(Default)]
+    pub enum Target {
+        #[default]
+        Rv64 = "rv64im",
+        Rv32 = "rv32im",
+    }
+}
+
+impl Target {
+    /// The size in bytes of a register, and of an address.
+    pub fn register_bytes(self) -> u32 {
+        match self {
+            Target::Rv64 => 8,
+            Target::Rv32 => 4,
+        }
+    }
+}
+
+keywords! {
+    #[derive(Default)]
+    pub enum Platform {
+        /// A static executable that needs only system calls.
+        #[default]
+        Linux = "linux",
+        /// Bare metal, laid out as QEMU's `virt` board.
+        Virt = "virt",
+    }
+}

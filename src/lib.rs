@@ -1,0 +1,16 @@
+//! A nanopass compiler for RISC-V that proves each program safe and each build correct.
+
+#![forbid(unsafe_code)]
+
+#[doc(hidden)]
+pub mod abi;
+#[doc(hidden)]
+pub mod ir;
+#[doc(hidden)]
+pub mod link;
+#[doc(hidden)]
+pub mod riscv;
+#[doc(hidden)]
+pub mod sim;
+#[doc(hidden)]
+pub mod smt;

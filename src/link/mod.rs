@@ -1,0 +1,1 @@
+//! ELF files, the assembler and the run-time.

@@ -1,0 +1,1 @@
+//! The instruction table, and the encoder and decoder that read it.

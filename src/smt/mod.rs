@@ -1,0 +1,1 @@
+//! Hash-consed terms, their simplifier, solver processes and the proof cache.

@@ -1,0 +1,10 @@
+//! One binary for all suites, so that the library is linked once. Filter by name:
+//! `cargo test --test suites -- conformance::`.
+
+mod support;
+
+fn main() -> std::process::ExitCode {
+    let mut suite = support::Suite::default();
+    // One line a suite, each with a `pub fn register(suite: &mut Suite)`.
+    suite.run()
+}
