@@ -9,6 +9,9 @@ pub mod ir;
 #[doc(hidden)]
 pub mod link;
 #[doc(hidden)]
+#[path = "../passes/mod.rs"]
+pub mod passes;
+#[doc(hidden)]
 pub mod riscv;
 #[doc(hidden)]
 pub mod sim;

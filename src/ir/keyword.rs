@@ -1,6 +1,6 @@
 //! Enums whose variants are spelt as words.
 
-/// Declares an enum with `ALL`, `as_str`, `parse` and `Display`.
+/// Declares an enum with `ALL`, `as_str`, `parse` and `Display`, which a spec may use as a terminal.
 macro_rules! keywords {
     ($(#[$meta:meta])* pub enum $name:ident { $($(#[$doc:meta])* $variant:ident = $text:literal),* $(,)? }) => {
         $(#[$meta])*
@@ -19,6 +19,18 @@ macro_rules! keywords {
                     $($text => Some($name::$variant),)*
                     _ => None,
                 }
+            }
+        }
+
+        impl $crate::ir::text::Terminal for $name {
+            const EXPECTED: &'static str = concat!("one of", $(" `", $text, "`"),*);
+
+            fn write(&self) -> $crate::ir::sexp::Sexp {
+                $crate::ir::sexp::Sexp::symbol(self.as_str())
+            }
+
+            fn read(node: &$crate::ir::sexp::Sexp) -> Option<$name> {
+                $name::parse(node.word()?)
             }
         }
 

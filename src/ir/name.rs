@@ -5,7 +5,7 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::sync::{LazyLock, Mutex};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// An interned string. Names order by their text, but hash by their address, so the iteration
 /// order of a hash map keyed by names must never reach output.
@@ -89,6 +89,38 @@ impl fmt::Debug for Name {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(self.0)
     }
+}
+
+/// An interned string of bytes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Bytes(&'static [u8]);
+
+impl Bytes {
+    pub fn new(bytes: impl AsRef<[u8]>) -> Bytes {
+        static STRINGS: LazyLock<Mutex<FxHashSet<&'static [u8]>>> = LazyLock::new(Mutex::default);
+        Bytes(intern(&STRINGS, bytes.as_ref(), |bytes| bytes.into()))
+    }
+
+    pub fn as_slice(self) -> &'static [u8] {
+        self.0
+    }
+
+    pub fn text(self) -> std::borrow::Cow<'static, str> {
+        String::from_utf8_lossy(self.0)
+    }
+}
+
+pub(super) fn intern<T: Eq + Hash + ?Sized>(
+    table: &Mutex<FxHashSet<&'static T>>,
+    value: &T,
+    copy: impl FnOnce(&T) -> Box<T>,
+) -> &'static T {
+    let mut table = table.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
+    table.get(value).copied().unwrap_or_else(|| {
+        let kept = &*Box::leak(copy(value));
+        table.insert(kept);
+        kept
+    })
 }
 
 /// The candidate that `wrong` most likely misspells.

@@ -31,3 +31,11 @@ keywords! {
         Virt = "virt",
     }
 }
+
+keywords! {
+    /// The mode that a function runs in.
+    pub enum Privilege {
+        Kernel = "kernel",
+        User = "user",
+    }
+}

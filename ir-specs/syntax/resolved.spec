@@ -1,0 +1,12 @@
+;; Each name says what it refers to, and no two variables of a declaration have the same name.
+(dialect resolved (extends linked)
+  (TypeExpr (- named) (+ (known bare (ty Type))))
+  (Expr
+    (- mention)
+    (+ (var bare (name Name))
+       (constant (name Name))
+       (shared (name Name))
+       (device (name Name))
+       (result)
+       ;; Stands for a form whose error has been reported.
+       (mistake))))

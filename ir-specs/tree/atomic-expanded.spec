@@ -1,0 +1,3 @@
+;; Interrupts are switched off and restored by calls.
+(dialect atomic-expanded (extends sequenced)
+  (Expr (- atomic)))

@@ -1,0 +1,4 @@
+;; `and`, `or` and `=>` are branches.
+(dialect branching (extends twinned)
+  (visitor)
+  (Expr (- logic)))

@@ -1,0 +1,11 @@
+;; Specifications are gone. Each loop keeps a cut: which loop of the source it is, counted in order
+;; of appearance, its invariants as text, and the variables in scope.
+(dialect erased (extends checked)
+  (visitor)
+  (Decl (drop spec-fn lemma))
+  (Expr (- prove))
+  (Clause
+    (drop requires ensures invariant decreases counted writes)
+    (+ (cut (ordinal u32) (line u32 labelled) (column u32 labelled) (invariants Bytes*) (vars Home*))))
+  (Home prefixed
+    (ssa (name Name) (words Expr*))))

@@ -1,0 +1,11 @@
+;; Constants have values. Scalars and strings stand where they were named; the rest is data.
+(dialect evaluated (extends typed)
+  (Decl (- const global) (+ (data (name Name) (writable flag) (ty Type) (value Datum))))
+  (Place (- const) (+ (data (name Name))))
+  (Spec (- const) (+ (data (name Name))))
+  (Datum prefixed
+    ;; A `bool` is 0 or 1.
+    (number bare (value i128))
+    (text bare (bytes Bytes))
+    (zero)
+    (parts (parts Datum*))))

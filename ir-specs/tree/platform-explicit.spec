@@ -1,0 +1,7 @@
+;; Memory is obtained and returned by calls, so buffers can be made of, and give, an address.
+(dialect platform-explicit (extends atomic-expanded)
+  (visitor)
+  (Expr
+    (- allocate free)
+    (+ (buffer (ty Type) (address Expr) (length Expr))
+       (elements (container Type) (place Place)))))

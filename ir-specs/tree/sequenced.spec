@@ -1,0 +1,5 @@
+;; The order of operands no longer matters: what has an effect, or must be read before one, has
+;; been given a variable. So has every struct or array that is not already in a place.
+(dialect sequenced (extends branching)
+  (Expr (- replace))
+  (Place (- temp)))

@@ -1,0 +1,108 @@
+;; Every form carries the types that its meaning depends on, and code, places and specifications
+;; are told apart. A form of type `never` may stand for any type; otherwise types agree exactly.
+(dialect typed (starts tree)
+  (visitor)
+  (Program record (program (target Target labelled) (decls Decl*)))
+  (Decl spanned
+    ;; Its only clause is the shared invariant, over the variable `self`.
+    (struct (name Name) (members Member*) (clauses Clause*))
+    (const (name Name) (ty Type) (value Expr))
+    (global (name Name) (ty Type) (value Expr))
+    (fn tall (name Name) (library flag) (params Param*) (result Type) (clauses Clause*) (body Expr))
+    (extern (name Name) (library flag) (params Param*) (result Type) (clauses Clause*))
+    (spec-fn tall (name Name) (params Param*) (result Type) (clauses Clause*) (body Spec))
+    (lemma tall (name Name) (params Param*) (clauses Clause*) (body Proof)))
+  (Member record spanned (member bare (name Name) (ty Type)))
+  (Param record spanned (param bare (mode Mode) (name Name) (ty Type)))
+  (Clause spanned
+    (requires (claim Spec))
+    (ensures (claim Spec))
+    (invariant (claim Spec))
+    (decreases (measure Spec)))
+
+  (Expr spanned
+    (int bare (ty Scalar) (value i128))
+    (bool bare (value bool))
+    ;; A whole variable, by value.
+    (var bare (name Name))
+    (read (ty Type) (place Place))
+    (len (container Type) (place Place))
+    (let (name Name) (ty Type) (value Expr))
+    (set (ty Type) (place Place) (value Expr))
+    (replace (ty Type) (place Place) (value Expr))
+    (do (body Expr*))
+    (discard (ty Type) (value Expr))
+    (if (ty Type) (test Expr) (then Expr) (otherwise Expr))
+    (when (test Expr) (body Expr))
+    (cond (ty Type) (arms Arm*) (otherwise Expr))
+    (while tall (test Expr) (clauses Clause*) (body Expr))
+    (for tall (index Name) (lo Expr) (hi Expr) (clauses Clause*) (body Expr))
+    (break)
+    (continue)
+    (return (value Expr?))
+    ;; `ty` is the type of the operands; for a shift, of the left one.
+    (binary bare (op Op) (ty Type) (lhs Expr) (rhs Expr))
+    (chain (op Op) (ty Type) (operands Expr*))
+    (unary bare (op UnaryOp) (ty Type) (operand Expr))
+    (logic bare (op Connective) (operands Expr*))
+    (convert bare (how Conversion) (to Scalar) (from Type) (operand Expr))
+    (new (ty Type) (parts Expr*))
+    (zero (ty Type))
+    ;; `buf-new` or `cells-new`: `ty` is the type of the result.
+    (allocate (ty Type) (length Expr))
+    (free (ty Type) (value Expr))
+    (mmio-read (ty Scalar) (address u64))
+    (mmio-write (ty Scalar) (address u64) (value Expr))
+    ;; `ty` is the type of the body, and `owner` the struct that is opened.
+    (atomic tall (ty Type) (owner Name) (place Place) (body Expr))
+    (call (callee Name) (args Arg*))
+    (prove (proof Proof)))
+  (Arm record spanned (arm bare (test Expr) (body Expr)))
+  (Arg spanned prefixed
+    ;; `ty` is the type of the place, which may be an array where the callee takes a buffer.
+    (lend bare (mode Mode) (ty Type) (place Place))
+    (value bare (value Expr)))
+  ;; The operands inside a place are evaluated, left to right, with those of the form that holds it.
+  ;; The place is found, and its bounds are checked, after all of them.
+  (Place spanned prefixed
+    (var bare (name Name))
+    (text bare (bytes Bytes))
+    (const (name Name))
+    (global (name Name))
+    (field (base Place) (owner Name) (name Name))
+    (element (container Type) (base Place) (index Expr))
+    (slice (container Type) (base Place) (lo Expr) (hi Expr))
+    (temp (ty Type) (value Expr)))
+
+  ;; Checked integers are `int` here. Operands agree in type, but for indices and shift counts.
+  (Spec spanned prefixed
+    (int bare (value i128))
+    (word bare (ty Scalar) (value i128))
+    (bool bare (value bool))
+    (var bare (name Name))
+    (text bare (bytes Bytes))
+    (result)
+    (const (name Name))
+    (global (name Name))
+    (field (base Spec) (name Name))
+    (get (base Spec) (index Spec))
+    (len (base Spec))
+    (slice (base Spec) (lo Spec) (hi Spec))
+    (binary bare (op Op) (lhs Spec) (rhs Spec))
+    (unary bare (op UnaryOp) (operand Spec))
+    (logic bare (op Connective) (operands Spec*))
+    (if (test Spec) (then Spec) (otherwise Spec))
+    ;; The number that a word stands for; 0 or 1 for a `bool`.
+    (number (operand Spec))
+    ;; A word, or for a checked type the `int` in its range, equal to an `int` or word modulo 2^width.
+    (wrap (to Scalar) (operand Spec))
+    (apply (callee Name) (args Spec*))
+    (old (operand Spec))
+    (quantified bare (quantifier Quantifier) (index Name) (lo Spec) (hi Spec) (claim Spec)))
+  (Proof spanned prefixed
+    (assert (code Code) (claim Spec))
+    (assume (claim Spec))
+    (ghost (name Name) (ty Type) (value Spec))
+    (use (lemma Name) (args Spec*))
+    (do (steps Proof*))
+    (if (test Spec) (then Proof) (otherwise Proof))))

@@ -1,0 +1,4 @@
+//! From sysi to machine code. `validate` proves the bytes against the module.
+
+pipeline! { Machine;
+}

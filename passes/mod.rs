@@ -1,0 +1,21 @@
+//! The passes: one file each, listed in order in each stage's `mod.rs`.
+
+#[macro_use]
+mod pass;
+mod context;
+pub mod options;
+
+pub mod analysis;
+pub mod front;
+pub mod lower;
+pub mod machine;
+pub mod optimise;
+
+pub use context::{Context, Figure, Storage};
+pub use options::Options;
+pub use pass::{Pass, Stage, header};
+
+/// Every pass between `parse` and `encode`, in order, for all targets and options.
+pub fn all() -> Vec<Pass> {
+    [front::passes(), lower::passes(), optimise::passes(), machine::passes()].concat()
+}

@@ -1,0 +1,4 @@
+//! From sysi to better sysi. `validate` proves each step.
+
+pipeline! { Optimise;
+}

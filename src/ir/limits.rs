@@ -1,0 +1,36 @@
+//! The limits on input. `docs/limits.md` lists them; past one, the answer is `error[limit]`.
+
+use super::{Code, Diagnostic, Span};
+
+/// The bytes of one file, and of all files of a program.
+pub const FILE_BYTES: usize = 32 << 20;
+pub const PROGRAM_BYTES: usize = 128 << 20;
+/// Brackets open at once in source. Each field of `a.b.c` counts as one.
+pub const NESTING: usize = 1_000;
+/// Nesting once `cond` arms and operator chains are written as pairs, which is how passes see them.
+pub const UNFOLDED_NESTING: usize = 20_000;
+/// Brackets open at once in a dump, which spells out what source leaves implicit.
+pub const DUMP_NESTING: usize = 4 * UNFOLDED_NESTING;
+/// The characters of a number, and of a name.
+pub const NUMBER_LENGTH: usize = 200;
+pub const NAME_LENGTH: usize = 1_000;
+pub const STRING_BYTES: usize = 1 << 20;
+/// A type must be smaller than this.
+pub const TYPE_BYTES: u64 = 1 << 31;
+/// Structs, arrays and buffers inside one another.
+pub const TYPE_DEPTH: usize = 100;
+/// The scalar fields of a type, where an array counts as one element.
+pub const TYPE_FIELDS: u64 = 10_000;
+/// Constants that are defined in terms of one another.
+pub const CONSTANT_DEPTH: usize = 10_000;
+/// The bytes of all constants and globals, but for globals that start as zero.
+pub const DATA_BYTES: u64 = 64 << 20;
+/// The largest number in the name of a value or block.
+pub const NUMBERED_NAMES: u32 = 1 << 24;
+pub const ERRORS_SHOWN: usize = 100;
+/// The stack of each thread that walks a program, which the limits on nesting fit in.
+pub const STACK_BYTES: usize = 512 << 20;
+
+pub fn exceeded(span: Span, what: &str, limit: impl std::fmt::Display) -> Diagnostic {
+    Diagnostic::error(Code::Limit, span, format!("{what}; the limit is {limit}"))
+}

@@ -1,0 +1,104 @@
+//! The operators of sysp, and their meaning on numbers.
+
+use super::Code;
+use super::keyword::keywords;
+use super::types::{Scalar, Type};
+
+keywords! {
+    pub enum Op {
+        Add = "+", Sub = "-", Mul = "*", Div = "/", Rem = "%", Min = "min", Max = "max",
+        And = "&", Or = "|", Xor = "^", Shl = "<<", Shr = ">>",
+        Lt = "<", Le = "<=", Gt = ">", Ge = ">=", Eq = "=", Ne = "!=",
+    }
+}
+
+keywords! {
+    pub enum UnaryOp { Negate = "neg", Complement = "~", Not = "not" }
+}
+
+keywords! {
+    pub enum Connective { And = "and", Or = "or", Implies = "=>" }
+}
+
+keywords! {
+    pub enum Conversion { As = "as", Wrap = "wrap" }
+}
+
+keywords! {
+    pub enum Quantifier { Forall = "forall", Exists = "exists" }
+}
+
+/// A number, or the code of the obligation that computing it breaks.
+pub type Outcome = Result<i128, Code>;
+
+/// An exact result as a value of `ty`. For `int`, `overflow` means that 128 bits were too few.
+fn fit(ty: Type, exact: Option<i128>) -> Outcome {
+    match (ty.scalar(), exact) {
+        (Some(scalar), Some(value)) if scalar.is_word() => Ok(scalar.wrap(value)),
+        (scalar, Some(value)) if scalar.is_none_or(|scalar| scalar.holds(value)) => Ok(value),
+        _ => Err(Code::Overflow),
+    }
+}
+
+impl Op {
+    pub fn is_comparison(self) -> bool {
+        self >= Op::Lt
+    }
+
+    pub fn is_shift(self) -> bool {
+        matches!(self, Op::Shl | Op::Shr)
+    }
+
+    pub fn takes_only_words(self) -> bool {
+        (Op::And..=Op::Shr).contains(&self)
+    }
+
+    pub fn result(self, operands: Type) -> Type {
+        if self.is_comparison() { Type::Bool } else { operands }
+    }
+
+    /// Applies the operator to two numbers of type `ty`. A `bool` is 0 or 1.
+    pub fn apply(self, ty: Type, a: i128, b: i128) -> Outcome {
+        match self {
+            Op::Add => fit(ty, a.checked_add(b)),
+            Op::Sub => fit(ty, a.checked_sub(b)),
+            Op::Mul if ty.is_word() => fit(ty, Some(a.wrapping_mul(b))),
+            Op::Mul => fit(ty, a.checked_mul(b)),
+            Op::Div | Op::Rem if b == 0 => Err(Code::DivZero),
+            Op::Div => fit(ty, a.checked_div(b)),
+            Op::Rem => fit(ty, a.checked_div(b)).map(|_| a % b),
+            Op::Min => Ok(a.min(b)),
+            Op::Max => Ok(a.max(b)),
+            Op::And => Ok(a & b),
+            Op::Or => Ok(a | b),
+            Op::Xor => Ok(a ^ b),
+            Op::Shl | Op::Shr if !(0..ty.scalar().map_or(0, Scalar::bits).into()).contains(&b) => {
+                Err(Code::Shift)
+            }
+            Op::Shl => fit(ty, Some(a << b)),
+            Op::Shr => Ok(a >> b),
+            Op::Lt => Ok((a < b).into()),
+            Op::Le => Ok((a <= b).into()),
+            Op::Gt => Ok((a > b).into()),
+            Op::Ge => Ok((a >= b).into()),
+            Op::Eq => Ok((a == b).into()),
+            Op::Ne => Ok((a != b).into()),
+        }
+    }
+}
+
+impl UnaryOp {
+    pub fn apply(self, ty: Type, a: i128) -> Outcome {
+        match self {
+            UnaryOp::Negate => fit(ty, a.checked_neg()),
+            UnaryOp::Complement => fit(ty, Some(!a)),
+            UnaryOp::Not => Ok(a ^ 1),
+        }
+    }
+}
+
+impl Conversion {
+    pub fn apply(self, to: Scalar, a: i128) -> Outcome {
+        if self == Conversion::Wrap || to.holds(a) { Ok(to.wrap(a)) } else { Err(Code::Conversion) }
+    }
+}

@@ -1,0 +1,303 @@
+//! Reads text into s-expressions, reporting every mistake that it can step over.
+
+use super::limits::{self, exceeded};
+use super::sexp::{Kind, Sexp};
+use super::{Bytes, Code, Diagnostic, Name, SourceFile, Span};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Flavour {
+    /// `a.b` is `(. a b)`, and some characters are reserved.
+    Source,
+    /// A name may hold dots and reserved characters.
+    Dump,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Token {
+    Open(char),
+    Close(char),
+    Comment,
+    Text,
+    Character,
+    /// A name or a number.
+    Atom,
+}
+
+const CURLY_QUOTES: [char; 6] = ['\u{2018}', '\u{2019}', '\u{201A}', '\u{201C}', '\u{201D}', '\u{201E}'];
+const RESERVED: [char; 7] = [':', '#', '@', ',', '{', '}', '`'];
+
+/// The tokens of a text with their bytes. An unterminated one runs as far as it can.
+pub fn tokens(text: &str) -> impl Iterator<Item = (Token, std::ops::Range<usize>)> {
+    let mut end = 0;
+    std::iter::from_fn(move || {
+        let rest = text[end..].trim_start_matches(is_space);
+        let (token, length) = match rest.chars().next()? {
+            bracket @ ('(' | '[') => (Token::Open(bracket), 1),
+            bracket @ (')' | ']') => (Token::Close(bracket), 1),
+            ';' => (Token::Comment, rest.find('\n').unwrap_or(rest.len())),
+            '#' if rest.starts_with("#|") => {
+                (Token::Comment, block_comment_length(rest).unwrap_or(rest.len()))
+            }
+            '"' => (Token::Text, quoted_length(rest, b'"')),
+            '\'' => (Token::Character, quoted_length(rest, b'\'')),
+            _ => (Token::Atom, atom_length(rest)),
+        };
+        let start = text.len() - rest.len();
+        end = start + length;
+        Some((token, start..end))
+    })
+}
+
+/// Files that were joined together have byte-order marks in the middle.
+fn is_space(c: char) -> bool {
+    c.is_whitespace() || c == '\u{FEFF}'
+}
+
+fn atom_length(text: &str) -> usize {
+    let ends =
+        |&(at, c): &(usize, char)| is_space(c) || "()[]\"';".contains(c) || text[at..].starts_with("#|");
+    text.char_indices().find(ends).map_or(text.len(), |(at, _)| at)
+}
+
+fn block_comment_length(text: &str) -> Option<usize> {
+    let (bytes, mut at, mut depth) = (text.as_bytes(), 0, 0usize);
+    loop {
+        match bytes.get(at..at + 2)? {
+            b"#|" => (at, depth) = (at + 2, depth + 1),
+            b"|#" if depth == 1 => return Some(at + 2),
+            b"|#" => (at, depth) = (at + 2, depth - 1),
+            _ => at += 1,
+        }
+    }
+}
+
+fn quoted_length(text: &str, quote: u8) -> usize {
+    let mut escaped = false;
+    for (at, byte) in text.bytes().enumerate().skip(1) {
+        match byte {
+            b'\n' => return at,
+            _ if byte == quote && !escaped => return at + 1,
+            _ => escaped = byte == b'\\' && !escaped,
+        }
+    }
+    text.len()
+}
+
+/// The name that the first list of a file starts with.
+pub fn first_head(file: &SourceFile) -> Option<&str> {
+    let mut code = tokens(&file.text).filter(|&(token, _)| token != Token::Comment);
+    match (code.next()?, code.next()?) {
+        ((Token::Open(_), _), (Token::Atom, range)) => Some(&file.text[range]),
+        _ => None,
+    }
+}
+
+struct Open {
+    bracket: char,
+    span: Span,
+    items: Vec<Sexp>,
+}
+
+pub fn read(file: &SourceFile, flavour: Flavour) -> Result<Vec<Sexp>, Vec<Diagnostic>> {
+    let deepest = if flavour == Flavour::Source { limits::NESTING } else { limits::DUMP_NESTING };
+    let (mut top, mut open, mut errors) = (Vec::new(), Vec::<Open>::new(), Vec::new());
+    for (token, range) in tokens(&file.text) {
+        let (span, text) = (file.span(range.start, range.end), &file.text[range]);
+        let form = match token {
+            Token::Open(_) if open.len() == deepest => {
+                return Err(vec![exceeded(span, "brackets are nested too deeply", deepest)]);
+            }
+            Token::Open(bracket) => {
+                open.push(Open { bracket, span, items: Vec::new() });
+                continue;
+            }
+            Token::Close(bracket) => close(open.pop(), bracket, span, &mut errors),
+            Token::Comment if text.starts_with(';') || block_comment_length(text).is_some() => continue,
+            Token::Comment => {
+                return Err(vec![syntax(
+                    Span { end: span.start + 2, ..span },
+                    "this comment is never closed with `|#`",
+                )]);
+            }
+            Token::Text | Token::Character => quoted(text, span),
+            Token::Atom => atom(text, span, flavour),
+        };
+        match form {
+            Ok(form) => open.last_mut().map_or(&mut top, |list| &mut list.items).push(form),
+            Err(error) => errors.push(error),
+        }
+        if errors.len() > limits::ERRORS_SHOWN {
+            return Err(errors);
+        }
+    }
+    // An unterminated string swallows brackets, so it is the likelier cause.
+    if let Some(outermost) = open.first().filter(|_| errors.is_empty()) {
+        errors.push(unclosed(file, outermost));
+    }
+    if errors.is_empty() { Ok(top) } else { Err(errors) }
+}
+
+fn syntax(span: Span, message: impl Into<String>) -> Diagnostic {
+    Diagnostic::error(Code::Syntax, span, message)
+}
+
+fn close(
+    open: Option<Open>,
+    bracket: char,
+    span: Span,
+    errors: &mut Vec<Diagnostic>,
+) -> Result<Sexp, Diagnostic> {
+    let open = open.ok_or_else(|| syntax(span, format!("this `{bracket}` closes nothing")))?;
+    if (open.bracket == '(') != (bracket == ')') {
+        let message = format!("this `{bracket}` does not match the `{}` that it closes", open.bracket);
+        errors.push(syntax(span, message).label(open.span, "opened here"));
+    }
+    Ok(Sexp::list(open.items).or_span(open.span.to(span)))
+}
+
+/// Indentation shows where a list was meant to end: before the first line that starts at or to the
+/// left of its bracket.
+fn unclosed(file: &SourceFile, outermost: &Open) -> Diagnostic {
+    let start = file.range(outermost.span).start;
+    let text = &file.text[start..];
+    let mut open: Vec<(Span, usize)> = Vec::new();
+    let (mut last, mut scanned, mut column) = (outermost.span, 0, file.line_and_column(start).1);
+    for (token, range) in tokens(text).filter(|&(token, _)| token != Token::Comment) {
+        let passed = &text[scanned..range.start];
+        let new_line = passed.rsplit_once('\n').map(|(_, line)| line);
+        column = new_line.map_or(column, |_| 1) + new_line.unwrap_or(passed).chars().count();
+        scanned = range.start;
+        let is_outdented = new_line.is_some() && open.last().is_some_and(|&(_, indent)| column <= indent);
+        if is_outdented && !matches!(token, Token::Close(_)) {
+            break;
+        }
+        last = file.span(start + range.start, start + range.end);
+        match token {
+            Token::Open(_) => open.push((last, column)),
+            Token::Close(_) => drop(open.pop()),
+            _ => {}
+        }
+    }
+    syntax(open.last().map_or(outermost.span, |&(span, _)| span), "this bracket is never closed")
+        .label(last, "its closing bracket most likely belongs after this")
+}
+
+fn quoted(text: &str, span: Span) -> Result<Sexp, Diagnostic> {
+    let is_string = text.starts_with('"');
+    if text.len() > limits::STRING_BYTES * 4 {
+        return Err(exceeded(span, "this string is too long", format!("{} bytes", limits::STRING_BYTES)));
+    }
+    let (mut bytes, mut rest) = (Vec::new(), &text.as_bytes()[1..]);
+    loop {
+        let (byte, length) = match rest {
+            [quote] if *quote == text.as_bytes()[0] => break,
+            [] | [b'\\'] if is_string => return Err(syntax(span, "this string is not closed on its line")),
+            [] | [b'\\'] => return Err(syntax(span, "this character is not closed; a name cannot hold `'`")),
+            [b'\\', escaped @ ..] => escape(escaped).ok_or_else(|| {
+                let at = text.len() - rest.len();
+                let written: String = text[at..].chars().take(2).collect();
+                let start = span.start + at as u32;
+                syntax(
+                    Span { start, end: start + written.len() as u32 },
+                    format!("unknown escape `{written}`"),
+                )
+                .note(r#"the escapes are \n \t \r \0 \\ \" \' and \x with two hex digits"#)
+            })?,
+            [byte, ..] => (*byte, 1),
+        };
+        bytes.push(byte);
+        rest = &rest[length..];
+    }
+    let kind = match bytes[..] {
+        _ if is_string => Kind::Text(Bytes::new(bytes)),
+        [byte] => Kind::Int(byte.into()),
+        _ => return Err(syntax(span, "a character literal holds one ASCII character or escape")),
+    };
+    Ok(Sexp { span, kind })
+}
+
+/// The byte that an escape stands for, and its length with the backslash.
+fn escape(text: &[u8]) -> Option<(u8, usize)> {
+    let digit = |byte: &u8| (*byte as char).to_digit(16);
+    match text {
+        [b'n', ..] => Some((b'\n', 2)),
+        [b't', ..] => Some((b'\t', 2)),
+        [b'r', ..] => Some((b'\r', 2)),
+        [b'0', ..] => Some((0, 2)),
+        [same @ (b'\\' | b'"' | b'\''), ..] => Some((*same, 2)),
+        [b'x', high, low, ..] => Some(((digit(high)? * 16 + digit(low)?) as u8, 4)),
+        _ => None,
+    }
+}
+
+fn is_number(text: &str) -> bool {
+    text.strip_prefix('-').unwrap_or(text).starts_with(|c: char| c.is_ascii_digit())
+}
+
+fn atom(text: &str, span: Span, flavour: Flavour) -> Result<Sexp, Diagnostic> {
+    if is_number(text) {
+        return Ok(Sexp { span, kind: Kind::Int(number(text, span)?) });
+    }
+    if flavour == Flavour::Dump || text == "." {
+        return Ok(Sexp::symbol(text).or_span(span));
+    }
+    if text.matches('.').count() > limits::NESTING {
+        return Err(exceeded(span, "fields are nested too deeply", limits::NESTING));
+    }
+    let mut start = span.start;
+    let mut names = text.split('.').map(|part| {
+        let part_span = Span { start, end: start + part.len() as u32 };
+        start = part_span.end + 1;
+        name(part, part_span, span)
+    });
+    let first = names.next().expect("splitting gives at least one part")?;
+    names.try_fold(first, |base, field| {
+        let field = field?;
+        let span = base.span.to(field.span);
+        Ok(Sexp::list(vec![Sexp::symbol(".").or_span(span), base, field]).or_span(span))
+    })
+}
+
+fn name(text: &str, span: Span, whole: Span) -> Result<Sexp, Diagnostic> {
+    if text.is_empty() || is_number(text) {
+        return Err(syntax(whole, "a `.` stands between two names"));
+    }
+    if text.len() > limits::NAME_LENGTH && text.chars().count() > limits::NAME_LENGTH {
+        return Err(exceeded(span, "this name is too long", format!("{} characters", limits::NAME_LENGTH)));
+    }
+    let is_barred = |c: char| RESERVED.contains(&c) || CURLY_QUOTES.contains(&c) || c.is_control();
+    let Some((at, barred)) = text.char_indices().find(|&(_, c)| is_barred(c)) else {
+        return Ok(Sexp { span, kind: Kind::Symbol(Name::new(text)) });
+    };
+    let message = match barred {
+        _ if barred.is_control() => {
+            format!("the control character U+{:04X} is not allowed here", barred as u32)
+        }
+        _ if RESERVED.contains(&barred) => format!("the character `{barred}` is reserved"),
+        _ => format!("`{barred}` is a curly quote; write a straight one, `\"` or `'`"),
+    };
+    let start = span.start + at as u32;
+    Err(syntax(Span { start, end: start + barred.len_utf8() as u32 }, message))
+}
+
+fn number(text: &str, span: Span) -> Result<i128, Diagnostic> {
+    if text.len() > limits::NUMBER_LENGTH {
+        return Err(exceeded(
+            span,
+            "this number is too long",
+            format!("{} characters", limits::NUMBER_LENGTH),
+        ));
+    }
+    let unsigned = text.strip_prefix('-').unwrap_or(text).to_ascii_lowercase();
+    let (radix, digits) = match unsigned.split_at_checked(2) {
+        Some(("0x", digits)) => (16, digits.replace('_', "")),
+        Some(("0b", digits)) => (2, digits.replace('_', "")),
+        _ => (10, unsigned.replace('_', "")),
+    };
+    if digits.is_empty() || !digits.chars().all(|c| c.is_digit(radix)) {
+        return Err(syntax(span, format!("`{text}` is not a number, and a name cannot start with a digit")));
+    }
+    let magnitude = i128::from_str_radix(&digits, radix)
+        .map_err(|_| exceeded(span, "this number is too large", "2^127 - 1"))?;
+    Ok(if text.starts_with('-') { -magnitude } else { magnitude })
+}

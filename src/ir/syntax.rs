@@ -1,0 +1,92 @@
+//! The syntax family: source before it has types.
+
+use super::keyword::keywords;
+pub use super::operator::Quantifier;
+use super::operator::{Connective, Op};
+use super::{Bytes, Mode, Name, Type};
+
+include!(concat!(env!("OUT_DIR"), "/syntax.rs"));
+
+keywords! {
+    pub enum RoutineKind { Fn = "fn", Extern = "extern", Spec = "spec", Lemma = "lemma" }
+}
+
+keywords! {
+    pub enum ClauseKind {
+        Requires = "requires", Ensures = "ensures", Decreases = "decreases", Invariant = "invariant",
+        SharedInvariant = "shared-invariant",
+    }
+}
+
+keywords! {
+    /// A built-in form whose first operand is a type.
+    pub enum TypeOp { As = "as", Wrap = "wrap", New = "new", Zero = "zero", BufNew = "buf-new", CellsNew = "cells-new" }
+}
+
+keywords! {
+    /// A built-in form whose operands are all expressions.
+    pub enum Builtin {
+        Add = "+", Sub = "-", Mul = "*", Div = "/", Rem = "%", Min = "min", Max = "max",
+        BitAnd = "&", BitOr = "|", BitXor = "^", Complement = "~", Shl = "<<", Shr = ">>",
+        Lt = "<", Le = "<=", Gt = ">", Ge = ">=", Eq = "=", Ne = "!=",
+        Not = "not", And = "and", Or = "or", Implies = "=>",
+        If = "if", Break = "break", Continue = "continue", Return = "return",
+        Set = "set", Replace = "replace", Len = "len", Get = "get", Put = "put", Slice = "slice",
+        CellSwap = "cell-swap", Free = "free", CellsFree = "cells-free",
+        MmioRead = "mmio-read", MmioWrite = "mmio-write",
+        Old = "old", Assert = "assert", Assume = "assume",
+    }
+}
+
+/// The built-in names that none of the enums above has.
+pub const OTHER_BUILTINS: &[&str] = &[
+    "import", "const", "struct", "global", "mmio", "let", "ghost", "do", "when", "cond", "else", "while",
+    "for", "atomic", ".", "array", "buf", "cells", "max-len", "true", "false",
+];
+
+/// Every name that a declaration may not have.
+pub fn builtin_names() -> impl Iterator<Item = &'static str> {
+    let forms = Builtin::ALL.iter().map(|op| op.as_str()).chain(TypeOp::ALL.iter().map(|op| op.as_str()));
+    let heads = RoutineKind::ALL
+        .iter()
+        .map(|kind| kind.as_str())
+        .chain(ClauseKind::ALL.iter().map(|kind| kind.as_str()));
+    let types = super::Scalar::ALL.iter().map(|ty| ty.as_str()).chain(["bool", "unit", "never", "int"]);
+    forms.chain(heads).chain(types).chain(["forall", "exists"]).chain(OTHER_BUILTINS.iter().copied())
+}
+
+impl TypeOp {
+    /// The least and the greatest number of operands after the type.
+    pub fn arity(self) -> (usize, usize) {
+        match self {
+            TypeOp::New => (0, usize::MAX),
+            TypeOp::Zero => (0, 0),
+            _ => (1, 1),
+        }
+    }
+}
+
+impl Builtin {
+    /// The least and the greatest number of operands.
+    pub fn arity(self) -> (usize, usize) {
+        use Builtin::*;
+        match self {
+            Break | Continue => (0, 0),
+            Return => (0, 1),
+            Complement | Not | Len | Free | CellsFree | MmioRead | Old | Assert | Assume => (1, 1),
+            Sub | And | Or => (1, usize::MAX),
+            Div | Rem | Min | Max | Shl | Shr | Ne | Implies | Set | Replace | Get | MmioWrite => (2, 2),
+            If => (2, 3),
+            Add | Mul | BitAnd | BitOr | BitXor | Lt | Le | Gt | Ge | Eq => (2, usize::MAX),
+            Put | Slice | CellSwap => (3, 3),
+        }
+    }
+
+    pub fn operator(self) -> Option<Op> {
+        Op::parse(self.as_str())
+    }
+
+    pub fn connective(self) -> Option<Connective> {
+        Connective::parse(self.as_str())
+    }
+}
