@@ -2,9 +2,11 @@
 //! `cargo test --test suites -- conformance::`.
 
 mod support;
+mod terms;
 
 fn main() -> std::process::ExitCode {
     let mut suite = support::Suite::default();
     // One line a suite, each with a `pub fn register(suite: &mut Suite)`.
+    terms::register(&mut suite);
     suite.run()
 }

@@ -1,0 +1,170 @@
+//! What all the checks of one run share: settings, solver processes, threads and figures.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
+use std::time::{Duration, Instant};
+
+use indicatif::{ProgressBar, ProgressStyle};
+
+use super::solver::Process;
+use super::{Session, Solver};
+use crate::ir::Diagnostic;
+
+/// The checks recurse over programs and terms. Untouched stack costs only address space.
+const STACK_BYTES: usize = 256 << 20;
+const MOST_THREADS: usize = 8;
+/// Work shorter than this shows no progress bar.
+const QUIET: Duration = Duration::from_millis(700);
+
+#[derive(Clone, Debug)]
+pub struct Settings {
+    /// `--solver`.
+    pub solver: Option<PathBuf>,
+    /// `--dump-smt`.
+    pub dump: Option<PathBuf>,
+    /// `--recheck`.
+    pub recheck: bool,
+    /// `-j`; by default, one for each core up to eight.
+    pub jobs: Option<usize>,
+    /// `None` under `--no-cache`.
+    pub cache: Option<PathBuf>,
+    /// How long one query may take by the clock before the solver counts as hung.
+    pub patience: Duration,
+}
+
+impl Default for Settings {
+    /// No cache, and a patience of `SYSI_SOLVER_TIMEOUT` seconds or a minute.
+    fn default() -> Settings {
+        let seconds = std::env::var("SYSI_SOLVER_TIMEOUT").ok().and_then(|text| text.parse().ok());
+        let patience = Duration::from_secs(seconds.unwrap_or(60));
+        Settings { solver: None, dump: None, recheck: false, jobs: None, cache: None, patience }
+    }
+}
+
+/// How the goals of a check were closed.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Goals {
+    /// True as soon as they were built.
+    pub simplified: u64,
+    pub in_process: u64,
+    pub solver: u64,
+    pub rechecked: u64,
+    pub queries: u64,
+    pub solver_time: Duration,
+    /// Functions that were checked in this run.
+    pub functions: u64,
+    /// Functions whose result came from the cache.
+    pub cached: u64,
+}
+
+pub struct Engine {
+    pub settings: Settings,
+    solver: OnceLock<Result<Solver, Diagnostic>>,
+    pub(super) versions: OnceLock<blake3::Hasher>,
+    idle: Mutex<Vec<Process>>,
+    goals: Mutex<BTreeMap<&'static str, Goals>>,
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl Engine {
+    /// Starts nothing: a solver is looked for and started when a goal first needs it.
+    pub fn new(settings: Settings) -> Engine {
+        Engine {
+            settings,
+            solver: OnceLock::new(),
+            versions: OnceLock::new(),
+            idle: Mutex::default(),
+            goals: Mutex::default(),
+        }
+    }
+
+    /// For the goals of one function in one check, such as `"refine"`.
+    pub fn session(&self, check: &'static str, function: &str) -> Session<'_> {
+        Session::new(self, check, function)
+    }
+
+    pub fn solver(&self) -> Result<&Solver, Diagnostic> {
+        self.solver
+            .get_or_init(|| Solver::find(self.settings.solver.as_deref()))
+            .as_ref()
+            .map_err(Clone::clone)
+    }
+
+    pub(super) fn process(&self) -> Result<Process, Diagnostic> {
+        let idle = lock(&self.idle).pop();
+        idle.map_or_else(|| self.solver()?.start(), Ok)
+    }
+
+    pub(super) fn finish(&self, check: &'static str, goals: Goals, process: Option<Process>) {
+        lock(&self.idle).extend(process);
+        self.count(check, |total| {
+            total.simplified += goals.simplified;
+            total.in_process += goals.in_process;
+            total.solver += goals.solver;
+            total.rechecked += goals.rechecked;
+            total.queries += goals.queries;
+            total.solver_time += goals.solver_time;
+            total.functions += 1;
+        });
+    }
+
+    pub(super) fn count(&self, check: &'static str, change: impl FnOnce(&mut Goals)) {
+        change(lock(&self.goals).entry(check).or_default());
+    }
+
+    /// The figures of each check so far.
+    pub fn goals(&self) -> BTreeMap<&'static str, Goals> {
+        lock(&self.goals).clone()
+    }
+
+    /// Runs `work` on every item, in parallel and on large stacks, and gives the results in order.
+    /// Long work shows a progress bar if standard error is a terminal.
+    pub fn each<T: Sync, R: Send>(
+        &self,
+        doing: &'static str,
+        items: &[T],
+        work: impl Fn(&T) -> R + Sync,
+    ) -> Vec<R> {
+        let cores = || std::thread::available_parallelism().map_or(1, usize::from).min(MOST_THREADS);
+        let threads = self.settings.jobs.unwrap_or_else(cores).max(1).min(items.len());
+        let (next, finished, started, bar) =
+            (AtomicUsize::new(0), AtomicUsize::new(0), Instant::now(), OnceLock::new());
+        let worker = || {
+            let mut results = Vec::new();
+            loop {
+                let at = next.fetch_add(1, Ordering::Relaxed);
+                let Some(item) = items.get(at) else { return results };
+                results.push((at, work(item)));
+                let count = finished.fetch_add(1, Ordering::Relaxed) + 1;
+                if started.elapsed() > QUIET {
+                    bar.get_or_init(|| progress_bar(doing, items.len())).set_position(count as u64);
+                }
+            }
+        };
+        let mut results = std::thread::scope(|scope| {
+            let spawn =
+                |_| std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, worker).ok();
+            let workers: Vec<_> = (0..threads).filter_map(spawn).collect();
+            // With no room for a thread, this one does the work.
+            let mut results = if workers.is_empty() { worker() } else { Vec::new() };
+            for worker in workers {
+                results.extend(worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+            }
+            results
+        });
+        bar.get().inspect(|bar| bar.finish_and_clear());
+        results.sort_unstable_by_key(|&(at, _)| at);
+        results.into_iter().map(|(_, result)| result).collect()
+    }
+}
+
+fn progress_bar(doing: &'static str, count: usize) -> ProgressBar {
+    let style =
+        ProgressStyle::with_template("{msg:>12} [{bar:30}] {pos}/{len} functions").expect("a valid template");
+    ProgressBar::new(count as u64).with_style(style.progress_chars("=> ")).with_message(doing)
+}

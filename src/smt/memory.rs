@@ -1,0 +1,193 @@
+//! Byte memories. Accesses at constant distances from one base are resolved as they are built.
+
+use std::ops::Range;
+
+use super::pieces::{Content, EMPTY, Piece};
+use super::term::Args;
+use super::{Op, Sort, Term, Terms};
+
+/// Offsets and lengths stay below this, so that ranges from one base never wrap into each other.
+const REACH: i64 = 1 << 60;
+/// A copy of at most this many pieces moves them; a longer one refers to its source.
+const MOST_COPIED_PIECES: usize = 64;
+/// Two memories merge piece by piece only if they differ in at most this many.
+const MOST_MERGED_PIECES: usize = 256;
+
+impl Terms {
+    /// An address as a base and a constant offset.
+    fn locate(&mut self, address: Term) -> (Term, i64) {
+        let (base, offset) = self.split_constant(address);
+        let offset = offset as i64;
+        if (-REACH..REACH).contains(&offset) { (base, offset) } else { (address, 0) }
+    }
+
+    /// What lies under the latest writes from `base`, and the tree of those writes.
+    fn layers(&self, memory: Term, base: Term) -> (Term, Term) {
+        match self.matches(memory, Op::Patch) {
+            Some([under, same, tree]) if same == base => (under, tree),
+            _ => (memory, EMPTY),
+        }
+    }
+
+    fn patch(&mut self, under: Term, base: Term, tree: Term) -> Term {
+        if tree == EMPTY { under } else { self.intern(Op::Patch, Sort::Memory, &[under, base, tree]) }
+    }
+
+    /// The bytes of `under` that no piece covers.
+    fn beneath(&mut self, under: Term, base: Term, range: Range<i64>) -> Piece {
+        let address =
+            if self.op(under) == Op::Filled { self.word(0) } else { self.offset(base, range.start) };
+        Piece { start: range.start, end: range.end, content: Content::Bytes(under, address) }
+    }
+
+    /// Pieces that cover `range` exactly, or `None` if that takes many more than `limit`.
+    fn cover(&mut self, memory: Term, base: Term, range: Range<i64>, limit: usize) -> Option<Vec<Piece>> {
+        let (under, tree) = self.layers(memory, base);
+        let (mut pieces, mut at) = (Vec::new(), range.start);
+        for piece in self.pieces_in(tree, range.clone(), limit)? {
+            if at < piece.start {
+                pieces.push(self.beneath(under, base, at..piece.start));
+            }
+            pieces.push(self.trim(piece, range.clone()));
+            at = piece.end;
+        }
+        if at < range.end {
+            pieces.push(self.beneath(under, base, at..range.end));
+        }
+        Some(pieces)
+    }
+
+    /// The value of a piece of at most 16 bytes.
+    pub(super) fn read(&mut self, piece: Piece) -> Term {
+        match piece.content {
+            Content::Value(value) => value,
+            Content::Bytes(memory, address) => self.load(memory, address, (piece.end - piece.start) as u32),
+        }
+    }
+
+    /// The little-endian value of 1 to 16 bytes.
+    pub fn load(&mut self, memory: Term, address: Term, bytes: u32) -> Term {
+        if let Some([byte]) = self.matches(memory, Op::Filled) {
+            return self.concat(&[byte; 16][..bytes as usize]);
+        }
+        if let Some([_, written]) = self.matches(memory, Op::Patch) {
+            let (base, start) = self.locate(address);
+            if base == written {
+                let pieces = self.cover(memory, base, start..start + i64::from(bytes), 16).expect("16 bytes");
+                let parts: Args = pieces.into_iter().rev().map(|piece| self.read(piece)).collect();
+                return self.concat(&parts);
+            }
+        }
+        self.intern(Op::Load, Sort::Bits(8 * bytes as u8), &[memory, address])
+    }
+
+    /// Writes a bit-vector of whole bytes.
+    pub fn store(&mut self, memory: Term, address: Term, value: Term) -> Term {
+        let (base, start) = self.locate(address);
+        let end = start + i64::from(self.width(value) / 8);
+        self.write(memory, base, Piece { start, end, content: Content::Value(value) })
+    }
+
+    fn write(&mut self, memory: Term, base: Term, piece: Piece) -> Term {
+        let (under, tree) = self.layers(memory, base);
+        let range = piece.start..piece.end;
+        // Writing back what lies underneath is no write.
+        let restores = match piece.content {
+            Content::Value(value) => {
+                self.op(value) == Op::Load && self.arg(value, 0) == under && {
+                    self.arg(value, 1) == self.offset(base, piece.start)
+                }
+            }
+            Content::Bytes(..) => self.beneath(under, base, range.clone()) == piece,
+        };
+        let tree = self.overwrite(tree, range, (!restores).then_some(piece.content));
+        self.patch(under, base, tree)
+    }
+
+    /// `memory` with `length` bytes at `to` taken from `source` at `from`.
+    pub fn copy(&mut self, mut memory: Term, to: Term, source: Term, from: Term, length: Term) -> Term {
+        let Some(length) = self.as_bits(length).filter(|&length| length < REACH as u128) else {
+            return self.intern(Op::Copy, Sort::Memory, &[memory, to, source, from, length]);
+        };
+        let (length, (base, start), (source_base, source_start)) =
+            (length as i64, self.locate(to), self.locate(from));
+        let range = source_start..source_start + length;
+        if range.is_empty() {
+            return memory;
+        }
+        let whole = Piece { start: range.start, end: range.end, content: Content::Bytes(source, from) };
+        for piece in self.cover(source, source_base, range, MOST_COPIED_PIECES).unwrap_or_else(|| vec![whole])
+        {
+            let moved = start - source_start;
+            memory = self.write(
+                memory,
+                base,
+                Piece { start: piece.start + moved, end: piece.end + moved, ..piece },
+            );
+        }
+        memory
+    }
+
+    /// `memory` with `length` bytes at `to` set to the 8-bit `byte`.
+    pub fn fill(&mut self, memory: Term, to: Term, byte: Term, length: Term) -> Term {
+        let (source, from) = (self.intern(Op::Filled, Sort::Memory, &[byte]), self.word(0));
+        self.copy(memory, to, source, from, length)
+    }
+
+    /// If two memories are writes from one base over the same memory: the base, and their contents
+    /// wherever they differ.
+    fn differences(&mut self, a: Term, b: Term) -> Option<(Term, Vec<[Piece; 2]>)> {
+        let mut bases =
+            [a, b].into_iter().filter_map(|memory| Some(self.matches::<2>(memory, Op::Patch)?[1]));
+        let base = bases.find(|&base| self.layers(a, base).0 == self.layers(b, base).0)?;
+        let ranges = self.differing_ranges(self.layers(a, base).1, self.layers(b, base).1);
+        let mut only = |memory, range| self.cover(memory, base, range, 1).expect("one piece")[0];
+        Some((base, ranges.into_iter().map(|range| [only(a, range.clone()), only(b, range)]).collect()))
+    }
+
+    /// A choice of memories as one memory of choices, so that later loads still resolve.
+    pub(super) fn merge_patches(&mut self, condition: Term, yes: Term, no: Term) -> Option<Term> {
+        let (base, differences) =
+            self.differences(yes, no).filter(|(_, found)| found.len() <= MOST_MERGED_PIECES)?;
+        let mut merged = no;
+        for [x, y] in differences {
+            let content = match (x.content, y.content) {
+                (Content::Bytes(first, p), Content::Bytes(second, q)) if x.end - x.start > 8 => {
+                    let memory = match first == second {
+                        true => first,
+                        false => self.intern(Op::Ite, Sort::Memory, &[condition, first, second]),
+                    };
+                    Content::Bytes(memory, self.ite(condition, p, q))
+                }
+                _ => {
+                    let (x, y) = (self.read(x), self.read(y));
+                    Content::Value(self.ite(condition, x, y))
+                }
+            };
+            merged = self.write(merged, base, Piece { content, ..x });
+        }
+        Some(merged)
+    }
+
+    pub(super) fn eq_memories(&mut self, a: Term, b: Term) -> Term {
+        let piecewise = self.differences(a, b).and_then(|(_, differences)| {
+            let mut equalities = Vec::new();
+            for [x, y] in differences.into_iter().filter(|[x, y]| x != y) {
+                if x.end - x.start > 16 {
+                    return None;
+                }
+                let (x, y) = (self.read(x), self.read(y));
+                equalities.push(self.eq(x, y));
+            }
+            Some(self.all(equalities))
+        });
+        piecewise.unwrap_or_else(|| self.intern(Op::Eq, Sort::Bool, &[a.min(b), a.max(b)]))
+    }
+
+    /// Whether `length` bytes of `a` from `p` are those of `b` from `q`.
+    pub fn same_bytes(&mut self, a: Term, p: Term, b: Term, q: Term, length: u64) -> Term {
+        let (blank, origin, size) = (self.zero(Sort::Memory), self.word(0), self.word(length));
+        let (a, b) = (self.copy(blank, origin, a, p, size), self.copy(blank, origin, b, q, size));
+        self.eq(a, b)
+    }
+}
