@@ -19,3 +19,8 @@ pub use pass::{Pass, Stage, header};
 pub fn all() -> Vec<Pass> {
     [front::passes(), lower::passes(), optimise::passes(), machine::passes()].concat()
 }
+
+/// The passes that these options call for.
+pub fn for_options(options: &Options) -> Vec<Pass> {
+    all().into_iter().filter(|pass| (pass.applies)(options)).collect()
+}

@@ -1,9 +1,9 @@
 ;; Each name says what it refers to, and no two variables of a declaration have the same name.
 (dialect resolved (extends linked)
-  (TypeExpr (- named) (+ (known bare (ty Type))))
+  (TypeExpr (- named) (+ (known (ty Type))))
   (Expr
     (- mention)
-    (+ (var bare (name Name))
+    (+ (var (name Name))
        (constant (name Name))
        (shared (name Name))
        (device (name Name))

@@ -9,6 +9,7 @@
        (values (words Expr*))
        (slot-address (name Name))
        (data-address (name Name))
+       (text-address (bytes Bytes))
        (advance (address Expr) (index Expr) (stride u32))
        (load (ty Type) (region Region) (address Expr) (offset u32))
        (store (ty Type) (region Region) (address Expr) (offset u32) (value Expr))

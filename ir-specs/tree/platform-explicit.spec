@@ -3,5 +3,6 @@
   (visitor)
   (Expr
     (- allocate free)
-    (+ (buffer (ty Type) (address Expr) (length Expr))
+    (+ (null)
+       (buffer (ty Type) (address Expr) (length Expr))
        (elements (container Type) (place Place)))))

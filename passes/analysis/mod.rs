@@ -1,1 +1,7 @@
 //! Analyses that several passes share.
+
+pub mod constant;
+mod fresh;
+pub mod path;
+
+pub use fresh::Fresh;

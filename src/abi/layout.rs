@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
 use crate::ir::graph::forms;
-use crate::ir::{Name, Target, Type, Width, limits};
+use crate::ir::{Name, Target, Type, Width, limits, tree};
 
 #[derive(Clone, Copy, Debug)]
 pub struct FieldLayout {
@@ -69,6 +69,11 @@ impl Layouts {
             module.target,
             module.structs.iter().map(|declared| (declared.name, fields(&declared.members))),
         )
+    }
+
+    pub fn of_tree<'a>(program: &tree::forms::Program<'a, impl tree::Declaration<'a>>) -> Layouts {
+        let structs = program.decls.iter().filter_map(tree::Declaration::as_struct);
+        Layouts::of(program.target, structs.map(|(name, members)| (name, members.iter().map(|member| (member.name, member.ty)))))
     }
 
     /// Lays out a struct, or says why it cannot be.

@@ -1,5 +1,6 @@
 //! Spans, names, diagnostics, the reader and printer, the dialects and their validators.
 
+pub mod decode;
 pub mod diagnostic;
 pub mod dialect;
 pub mod form;

@@ -85,6 +85,29 @@ impl Op {
             Op::Ne => Ok((a != b).into()),
         }
     }
+
+    /// Compares each operand with the next, or groups them from the left.
+    pub fn apply_chain(self, ty: Type, operands: &[i128]) -> Outcome {
+        match self.is_comparison() {
+            true => Ok(operands.windows(2).all(|pair| self.apply(ty, pair[0], pair[1]) == Ok(1)).into()),
+            false => operands[1..].iter().try_fold(operands[0], |so_far, &next| self.apply(ty, so_far, next)),
+        }
+    }
+}
+
+impl Connective {
+    /// Evaluates a later operand only if it must.
+    pub fn apply<T, E>(self, operands: &[T], mut holds: impl FnMut(&T) -> Result<bool, E>) -> Result<bool, E> {
+        for (at, operand) in operands.iter().enumerate() {
+            match (self, holds(operand)?) {
+                (_, value) if at + 1 == operands.len() => return Ok(value),
+                (Connective::And, false) => return Ok(false),
+                (Connective::Or, true) | (Connective::Implies, false) => return Ok(true),
+                _ => {}
+            }
+        }
+        Ok(self != Connective::Or)
+    }
 }
 
 impl UnaryOp {

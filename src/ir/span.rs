@@ -96,6 +96,10 @@ impl<'a> Sources<'a> {
         file
     }
 
+    pub fn total_bytes(&self) -> usize {
+        self.files.borrow().last().map_or(0, |last| last.start as usize + last.text.len())
+    }
+
     pub fn files(&self) -> Vec<&'a SourceFile> {
         self.files.borrow().clone()
     }

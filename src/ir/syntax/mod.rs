@@ -1,5 +1,8 @@
 //! The syntax family: source before it has types.
 
+mod validate;
+
+pub use self::validate::validate;
 use super::keyword::keywords;
 pub use super::operator::Quantifier;
 use super::operator::{Connective, Op};

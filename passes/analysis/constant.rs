@@ -1,0 +1,63 @@
+//! Evaluates constant expressions, with the obligations of code.
+
+use bumpalo::Bump;
+
+use crate::ir::form::Build;
+use crate::ir::tree::evaluated::{Datum, DatumNumber, DatumParts, DatumText, DatumZero};
+use crate::ir::tree::typed::{Expr, Place, Read};
+use crate::ir::tree::{Connective, Op};
+use crate::ir::{Code, Diagnostic, Name, Type};
+
+/// The value of each constant that is already evaluated.
+pub type Known<'k, 'a> = &'k dyn Fn(Name) -> Option<Datum<'a>>;
+
+pub fn evaluate<'a>(arena: &'a Bump, expr: Expr<'a>, known: Known<'_, 'a>) -> Result<Datum<'a>, Diagnostic> {
+    let span = expr.span();
+    Ok(match expr {
+        Expr::Read(Read { place: Place::Text(text), .. }) => arena.node(DatumText { bytes: text.bytes }),
+        Expr::Read(Read { place: Place::Const(constant), .. }) => {
+            known(constant.name).ok_or_else(|| Diagnostic::error(Code::Type, span, format!("`{}` has no value yet", constant.name)))?
+        }
+        Expr::Zero(zero) if zero.ty.is_aggregate() || zero.ty.is_pair() => arena.node(DatumZero {}),
+        Expr::New(new) => {
+            let parts = new.parts.iter().map(|&part| evaluate(arena, part, known)).collect::<Result<Vec<_>, _>>()?;
+            if parts.iter().any(|part| matches!(part, Datum::Text(_))) {
+                return Err(Diagnostic::error(Code::Moved, span, "a string cannot be moved into a field, which would own it"));
+            }
+            arena.node(DatumParts { parts: arena.list(parts) })
+        }
+        _ => arena.node(DatumNumber { value: number(arena, expr, known)? }),
+    })
+}
+
+fn number<'a>(arena: &'a Bump, expr: Expr<'a>, known: Known<'_, 'a>) -> Result<i128, Diagnostic> {
+    let of = |operand| number(arena, operand, known);
+    let broken = |ty: Type| move |code| Diagnostic::error(code, expr.span(), describe(code, ty));
+    let not_constant = || Diagnostic::error(Code::Type, expr.span(), "this is not a constant number");
+    match expr {
+        Expr::Int(literal) => Ok(literal.value),
+        Expr::Bool(literal) => Ok(literal.value.into()),
+        Expr::Zero(_) => Ok(0),
+        Expr::Read(Read { place: Place::Const(_), .. }) => match evaluate(arena, expr, known)? {
+            Datum::Number(number) => Ok(number.value),
+            _ => Err(not_constant()),
+        },
+        Expr::Binary(node) => node.op.apply(node.ty, of(node.lhs)?, of(node.rhs)?).map_err(broken(node.ty)),
+        Expr::Chain(node) => {
+            let operands = node.operands.iter().map(|&operand| of(operand)).collect::<Result<Vec<_>, _>>()?;
+            Op::apply_chain(node.op, node.ty, &operands).map_err(broken(node.ty))
+        }
+        Expr::Unary(node) => node.op.apply(node.ty, of(node.operand)?).map_err(broken(node.ty)),
+        Expr::Convert(node) => node.how.apply(node.to, of(node.operand)?).map_err(broken(node.to.into())),
+        Expr::Logic(node) => Connective::apply(node.op, node.operands, |&operand| Ok(of(operand)? != 0)).map(i128::from),
+        _ => Err(not_constant()),
+    }
+}
+
+fn describe(code: Code, ty: Type) -> String {
+    match code {
+        Code::DivZero => "this constant divides by zero".into(),
+        Code::Shift => format!("this constant's shift count is not below the width of `{ty}`"),
+        _ => format!("this constant does not fit `{ty}`"),
+    }
+}

@@ -1,0 +1,25 @@
+//! Names for the variables that a pass adds.
+
+use crate::ir::Name;
+
+/// Gives `#stem1`, `#stem2` and so on. Each pass has stems of its own, and counts afresh in each
+/// function, so that one function's dump does not change when another does.
+pub struct Fresh {
+    stem: &'static str,
+    count: u32,
+}
+
+impl Fresh {
+    pub fn new(stem: &'static str) -> Fresh {
+        Fresh { stem, count: 0 }
+    }
+
+    pub fn restart(&mut self) {
+        self.count = 0;
+    }
+
+    pub fn name(&mut self) -> Name {
+        self.count += 1;
+        Name::new(&format!("#{}{}", self.stem, self.count))
+    }
+}

@@ -1,0 +1,78 @@
+//! `desugared-for` -> `moves-explicit`: a variable that is used by value is moved if it is owning.
+//!
+//!     (free (buf u8) b)  =>  (free (buf u8) (move b))
+//!
+//! The result is then checked: each owning value is consumed exactly once (`moves`), and each
+//! place is written, lent and shared only as its declaration allows (`access`).
+
+mod access;
+mod moves;
+
+use rustc_hash::FxHashSet;
+
+use crate::abi::Layouts;
+use crate::ir::form::Build;
+use crate::ir::tree::desugared_for as from;
+use crate::ir::tree::moves_explicit::*;
+use crate::ir::{Name, Type};
+use crate::passes::Context;
+
+pub fn run<'a>(cx: &Context<'a>, program: from::Program<'a>) -> Program<'a> {
+    let layouts = Layouts::of_tree(&program);
+    let program = MarkMoves { cx, layouts: &layouts, owning: FxHashSet::default() }.fold_program(program);
+    let signature = |decl: &Decl<'a>| match *decl {
+        Decl::Fn(&Fn { name, params, result, .. }) | Decl::Extern(&Extern { name, params, result, .. }) => {
+            Some((name, (params, result)))
+        }
+        _ => None,
+    };
+    let callees: moves::Callees = program.decls.iter().filter_map(signature).collect();
+    for &decl in program.decls {
+        match decl {
+            Decl::Fn(function) => cx.about(function.name, || {
+                moves::check(cx, &layouts, &callees, function);
+                access::check(cx, decl, function.params);
+            }),
+            Decl::Extern(function) => access::check(cx, decl, function.params),
+            _ => access::check(cx, decl, &[]),
+        }
+    }
+    program
+}
+
+struct MarkMoves<'c, 'a> {
+    cx: &'c Context<'a>,
+    layouts: &'c Layouts,
+    owning: FxHashSet<Name>,
+}
+
+impl MarkMoves<'_, '_> {
+    fn declare(&mut self, name: Name, ty: Type) {
+        self.owning.extend(self.layouts.is_owning(ty).then_some(name));
+    }
+}
+
+impl<'a> FromDesugaredFor<'a> for MarkMoves<'_, 'a> {
+    fn arena(&self) -> &'a bumpalo::Bump {
+        self.cx.arena
+    }
+
+    fn fold_fn(&mut self, function: &'a from::Fn<'a>) -> Decl<'a> {
+        self.owning.clear();
+        function.params.iter().for_each(|param| self.declare(param.name, param.ty));
+        walk_fn(self, function)
+    }
+
+    fn fold_let(&mut self, node: &'a from::Let<'a>) -> Expr<'a> {
+        self.declare(node.name, node.ty);
+        walk_let(self, node)
+    }
+
+    fn fold_var(&mut self, var: &'a Var) -> Expr<'a> {
+        if self.owning.contains(&var.name) {
+            self.cx.node(Move { span: var.span, name: var.name })
+        } else {
+            Expr::Var(var)
+        }
+    }
+}

@@ -1,0 +1,168 @@
+//! Checks what may be written, that lent places do not overlap, and that a shared place is reached
+//! only inside `atomic`.
+
+use rustc_hash::FxHashMap;
+
+use crate::ir::tree::moves_explicit::visit::{self, Visit};
+use crate::ir::tree::moves_explicit::*;
+use crate::ir::{Code, Diagnostic, Mode, Name, Span, Type};
+use crate::passes::Context;
+use crate::passes::analysis::path::{Path, Root};
+
+pub fn check<'a>(cx: &Context<'a>, decl: Decl<'a>, params: &[Param]) {
+    let params = params.iter().map(|&param| (param.name, param)).collect();
+    Access { cx, params, indices: Vec::new(), open: Vec::new() }.visit_decl(decl);
+}
+
+struct Access<'c, 'a> {
+    cx: &'c Context<'a>,
+    params: FxHashMap<Name, Param>,
+    /// Of the `for` loops around the present form.
+    indices: Vec<Name>,
+    open: Vec<Root>,
+}
+
+impl<'a> Access<'_, 'a> {
+    fn mode(&self, name: Name) -> Mode {
+        self.params.get(&name).map_or(Mode::Value, |param| param.mode)
+    }
+
+    /// The name of the shared place that `root` is, if it is one.
+    fn shared(&self, root: Root) -> Option<Name> {
+        match root {
+            Root::Global(name) => Some(name),
+            Root::Var(name) if self.mode(name) == Mode::Shared => Some(name),
+            _ => None,
+        }
+    }
+
+    fn check_open(&self, root: Root, span: Span) {
+        if let Some(name) = self.shared(root).filter(|_| !self.open.contains(&root)) {
+            let error =
+                Diagnostic::error(Code::Shared, span, format!("`{name}` is shared, and is not open here"));
+            self.cx.report(error.note(format!(
+                "use it inside `(atomic {name} ...)`, or pass it whole as a `shared` argument"
+            )));
+        }
+    }
+
+    fn check_writable(&self, place: Place<'a>, span: Span) {
+        let message = match Path::of(place).root {
+            Root::ReadOnly => "a constant, a string or a value that is not a place cannot be written".into(),
+            Root::Var(name) if self.indices.contains(&name) => {
+                format!("`{}` is the index of a `for`, and cannot be written", name.written())
+            }
+            Root::Var(name) if self.mode(name) == Mode::Ref => {
+                format!("`{name}` is a `ref` parameter; make it `mut` to write it")
+            }
+            _ => return,
+        };
+        self.cx.error(Code::ReadOnly, span, message);
+    }
+
+    fn check_assignment(&self, span: Span, ty: Type, place: Place<'a>) {
+        match (place, ty) {
+            (Place::Var(var), Type::Buf(_)) if self.mode(var.name) == Mode::Mut => {
+                let message =
+                    format!("`{}` may be an array or a slice, so only its elements can be written", var.name);
+                self.cx.error(Code::ReadOnly, span, message);
+            }
+            _ => self.check_writable(place, span),
+        }
+    }
+
+    fn check_overlap(&self, call: &Call<'a>) {
+        let mut by_root: FxHashMap<Root, Vec<(&ArgLend, Path)>> = FxHashMap::default();
+        for arg in call.args {
+            let Arg::Lend(arg) = *arg else { continue };
+            let path = Path::of(arg.place);
+            let clashes = |(other, its): &&(&ArgLend, Path)| match (arg.mode, other.mode) {
+                (Mode::Ref, Mode::Ref) => false,
+                (Mode::Shared, Mode::Shared) if path == *its => false,
+                _ => path.root != Root::ReadOnly && (path.contains(its) || its.contains(&path)),
+            };
+            let earlier = by_root.entry(path.root).or_default();
+            if let Some((other, _)) = earlier.iter().find(clashes) {
+                let message =
+                    format!("a `{}` argument and a `{}` argument of this call overlap", other.mode, arg.mode);
+                return self.cx.report(
+                    Diagnostic::error(Code::Alias, call.span, message)
+                        .label(other.span, "this one")
+                        .label(arg.span, "and this one"),
+                );
+            }
+            earlier.push((arg, path));
+        }
+    }
+}
+
+impl<'a> Visit<'a> for Access<'_, 'a> {
+    fn visit_expr(&mut self, expr: Expr<'a>) {
+        match expr {
+            Expr::Var(&Var { span, name }) | Expr::Move(&Move { span, name }) => {
+                self.check_open(Root::Var(name), span)
+            }
+            Expr::Set(&Set { span, ty, place, .. }) | Expr::Replace(&Replace { span, ty, place, .. }) => {
+                self.check_assignment(span, ty, place)
+            }
+            Expr::Call(call) => self.check_overlap(call),
+            Expr::Atomic(atomic) => {
+                let path = Path::of(atomic.place);
+                if self.shared(path.root).is_none() || !path.steps.is_empty() {
+                    self.cx.error(
+                        Code::Shared,
+                        atomic.span,
+                        "`atomic` opens a whole global or `shared` parameter",
+                    );
+                }
+                self.open.push(path.root);
+                self.visit_expr(atomic.body);
+                self.open.pop();
+                return;
+            }
+            // Only the step of a `for` may write its index.
+            Expr::Loop(&Loop { test, clauses: clauses @ [Clause::Counted(counted), ..], body, .. }) => {
+                self.indices.push(counted.index);
+                clauses.iter().for_each(|&clause| self.visit_clause(clause));
+                [test, body].into_iter().for_each(|part| self.visit_expr(part));
+                self.indices.pop();
+                return;
+            }
+            _ => {}
+        }
+        visit::walk_expr(self, expr);
+    }
+
+    fn visit_arg(&mut self, arg: Arg<'a>) {
+        if let Arg::Lend(&ArgLend { span, mode: mode @ (Mode::Mut | Mode::Shared), place, .. }) = arg {
+            self.check_writable(place, span);
+            if mode == Mode::Shared && matches!(place, Place::Var(_) | Place::Global(_)) {
+                return;
+            }
+        }
+        visit::walk_arg(self, arg);
+    }
+
+    fn visit_place(&mut self, place: Place<'a>) {
+        match place {
+            Place::Var(_) | Place::Global(_) => self.check_open(Path::of(place).root, place.span()),
+            _ => visit::walk_place(self, place),
+        }
+    }
+
+    fn visit_spec(&mut self, spec: Spec<'a>) {
+        match spec {
+            Spec::Var(var) => self.check_open(Root::Var(var.name), var.span),
+            Spec::Global(global) => self.check_open(Root::Global(global.name), global.span),
+            // No parameter was open on entry.
+            Spec::Old(old) => {
+                let globals =
+                    self.open.iter().copied().filter(|root| matches!(root, Root::Global(_))).collect();
+                let open = std::mem::replace(&mut self.open, globals);
+                self.visit_spec(old.operand);
+                self.open = open;
+            }
+            _ => visit::walk_spec(self, spec),
+        }
+    }
+}

@@ -1,0 +1,78 @@
+//! `evaluated` -> `core`: `when` and `cond` become `if`, and chains become pairs.
+//!
+//!     (when c body)            => (if c body (do))
+//!     (cond (c a) (else b))    => (if c a b)
+//!     (+ a b c)                => (+ (+ a b) c)
+//!     (< a b c)                => (let x a) (let y b) (let z c) (and (< x y) (< y z))
+//!
+//! A chain of comparisons evaluates every operand, so they are given names first.
+
+use crate::ir::Type;
+use crate::ir::form::Build;
+use crate::ir::tree::core::*;
+use crate::ir::tree::{Connective, evaluated};
+use crate::passes::Context;
+use crate::passes::analysis::Fresh;
+
+pub fn run<'a>(cx: &Context<'a>, program: evaluated::Program<'a>) -> Program<'a> {
+    DesugarForms { cx, fresh: Fresh::new("term") }.fold_program(program)
+}
+
+struct DesugarForms<'c, 'a> {
+    cx: &'c Context<'a>,
+    fresh: Fresh,
+}
+
+impl<'a> FromEvaluated<'a> for DesugarForms<'_, 'a> {
+    fn arena(&self) -> &'a bumpalo::Bump {
+        self.cx.arena
+    }
+
+    fn fold_fn(&mut self, node: &'a evaluated::Fn<'a>) -> Decl<'a> {
+        self.fresh.restart();
+        walk_fn(self, node)
+    }
+
+    fn fold_when(&mut self, &evaluated::When { span, test, body }: &'a evaluated::When<'a>) -> Expr<'a> {
+        let otherwise = self.cx.node(Do { span, body: &[] });
+        self.cx.node(If {
+            span,
+            ty: Type::Unit,
+            test: self.fold_expr(test),
+            then: self.fold_expr(body),
+            otherwise,
+        })
+    }
+
+    fn fold_cond(&mut self, cond: &'a evaluated::Cond<'a>) -> Expr<'a> {
+        let arms: Vec<_> =
+            cond.arms.iter().map(|arm| (self.fold_expr(arm.test), self.fold_expr(arm.body))).collect();
+        arms.into_iter().rfold(self.fold_expr(cond.otherwise), |otherwise, (test, then)| {
+            self.cx.node(If { span: cond.span, ty: cond.ty, test, then, otherwise })
+        })
+    }
+
+    fn fold_chain(
+        &mut self,
+        &evaluated::Chain { span, op, ty, operands }: &'a evaluated::Chain<'a>,
+    ) -> Expr<'a> {
+        let (cx, operands) = (self.cx, self.fold_expr_list(operands));
+        let pair = |lhs, rhs| -> Expr { cx.node(Binary { span, op, ty, lhs, rhs }) };
+        if !op.is_comparison() {
+            return operands.iter().copied().reduce(pair).expect("a chain has operands");
+        }
+        let mut body = Vec::new();
+        let name = |&value: &Expr<'a>| match value {
+            Expr::Int(_) | Expr::Bool(_) => value,
+            _ => {
+                let (span, name) = (value.span(), self.fresh.name());
+                body.push(cx.node(Let { span, name, ty, value }));
+                cx.node(Var { span, name })
+            }
+        };
+        let named: Vec<Expr> = operands.iter().map(name).collect();
+        let operands = cx.list(named.windows(2).map(|both| pair(both[0], both[1])));
+        body.push(cx.node(Logic { span, op: Connective::And, operands }));
+        cx.node(Do { span, body: cx.list(body) })
+    }
+}

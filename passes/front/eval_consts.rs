@@ -1,0 +1,133 @@
+//! `typed` -> `evaluated`: constants and the first values of globals are computed.
+//!
+//!     (const ROWS u8 (* u8 (u8 4) (u8 4))) ... (read u8 (const ROWS))  =>  (u8 16)
+//!
+//! A scalar or string stands wherever it was named. A struct or array becomes data.
+
+use rustc_hash::FxHashMap;
+
+use crate::abi::Layouts;
+use crate::ir::form::Build;
+use crate::ir::tree::evaluated::*;
+use crate::ir::tree::typed;
+use crate::ir::tree::typed::visit::Visit;
+use crate::ir::{Code, Name, Span, Type, limits};
+use crate::passes::Context;
+use crate::passes::analysis::constant;
+
+pub fn run<'a>(cx: &Context<'a>, program: typed::Program<'a>) -> Program<'a> {
+    let constant = |decl: &typed::Decl<'a>| {
+        if let typed::Decl::Const(node) = *decl { Some((node.name, node)) } else { None }
+    };
+    let (declared, layouts) =
+        (program.decls.iter().filter_map(constant).collect(), Layouts::of_tree(&program));
+    EvalConsts { cx, layouts, declared, values: FxHashMap::default(), data_bytes: 0 }.fold_program(program)
+}
+
+struct EvalConsts<'c, 'a> {
+    cx: &'c Context<'a>,
+    layouts: Layouts,
+    /// The constants that nothing has asked for yet.
+    declared: FxHashMap<Name, &'a typed::Const<'a>>,
+    values: FxHashMap<Name, (Type, Datum<'a>)>,
+    data_bytes: u64,
+}
+
+/// Evaluates each constant that an expression names.
+impl<'a> Visit<'a> for EvalConsts<'_, 'a> {
+    fn visit_place(&mut self, place: typed::Place<'a>) {
+        if let typed::Place::Const(constant) = place {
+            self.constant(constant.name);
+        }
+    }
+}
+
+impl<'a> EvalConsts<'_, 'a> {
+    fn evaluate(&mut self, value: typed::Expr<'a>) -> Datum<'a> {
+        self.visit_expr(value);
+        let known = |name| self.values.get(&name).map(|&(_, datum)| datum);
+        constant::evaluate(self.cx.arena, value, &known).unwrap_or_else(|error| {
+            self.cx.report(error);
+            self.cx.node(DatumZero {})
+        })
+    }
+
+    fn constant(&mut self, name: Name) -> Option<(Type, Datum<'a>)> {
+        if let Some(node) = self.declared.remove(&name) {
+            let datum = self.evaluate(node.value);
+            self.values.insert(name, (node.ty, datum));
+        }
+        self.values.get(&name).copied()
+    }
+
+    fn literal(&mut self, span: Span, name: Name) -> Option<(Type, Expr<'a>)> {
+        match self.constant(name)? {
+            (ty @ Type::Scalar(scalar), Datum::Number(&DatumNumber { value })) => {
+                Some((ty, self.cx.node(Int { span, ty: scalar, value })))
+            }
+            (ty, Datum::Number(number)) => Some((ty, self.cx.node(Bool { span, value: number.value != 0 }))),
+            _ => None,
+        }
+    }
+
+    fn data(&mut self, span: Span, name: Name, writable: bool, ty: Type, mut value: Datum<'a>) -> Decl<'a> {
+        let is_free = writable && matches!(value, Datum::Zero(_));
+        self.data_bytes += if is_free { 0 } else { self.layouts.size(ty).into() };
+        if !is_free && self.data_bytes > limits::DATA_BYTES {
+            let limit = limits::DATA_BYTES >> 20;
+            self.cx.error(
+                Code::Limit,
+                span,
+                format!("constants and globals are too large together; the limit is {limit} MiB"),
+            );
+            value = self.cx.node(DatumZero {});
+        }
+        self.cx.node(Data { span, name, writable, ty, value })
+    }
+}
+
+impl<'a> FromTyped<'a> for EvalConsts<'_, 'a> {
+    fn arena(&self) -> &'a bumpalo::Bump {
+        self.cx.arena
+    }
+
+    fn fold_const(&mut self, node: &'a typed::Const<'a>) -> Decl<'a> {
+        let value = self.constant(node.name).map_or(self.cx.node(DatumZero {}), |(_, datum)| datum);
+        self.data(node.span, node.name, false, node.ty, value)
+    }
+
+    fn fold_global(&mut self, node: &'a typed::Global<'a>) -> Decl<'a> {
+        let value = self.evaluate(node.value);
+        self.data(node.span, node.name, true, node.ty, value)
+    }
+
+    fn fold_read(&mut self, read: &'a typed::Read<'a>) -> Expr<'a> {
+        let named = if let typed::Place::Const(constant) = read.place {
+            self.literal(read.span, constant.name)
+        } else {
+            None
+        };
+        named.map_or_else(|| walk_read(self, read), |(_, literal)| literal)
+    }
+
+    fn fold_place_const(&mut self, &typed::PlaceConst { span, name }: &'a typed::PlaceConst) -> Place<'a> {
+        match (self.literal(span, name), self.constant(name)) {
+            (Some((ty, value)), _) => self.cx.node(PlaceTemp { span, ty, value }),
+            (_, Some((_, Datum::Text(text)))) => self.cx.node(PlaceText { span, bytes: text.bytes }),
+            _ => self.cx.node(PlaceData { span, name }),
+        }
+    }
+
+    fn fold_spec_const(&mut self, &typed::SpecConst { span, name }: &'a typed::SpecConst) -> Spec<'a> {
+        let cx = self.cx;
+        match self.constant(name) {
+            Some((Type::Bool, Datum::Number(number))) => cx.node(SpecBool { span, value: number.value != 0 }),
+            Some((Type::Scalar(ty), Datum::Number(number))) if ty.is_word() => {
+                cx.node(SpecWord { span, ty, value: number.value })
+            }
+            Some((_, Datum::Number(number))) => cx.node(SpecInt { span, value: number.value }),
+            Some((_, Datum::Text(text))) => cx.node(SpecText { span, bytes: text.bytes }),
+            _ => cx.node(SpecData { span, name }),
+        }
+    }
+}

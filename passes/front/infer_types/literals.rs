@@ -1,0 +1,88 @@
+//! The types of integer literals, found by unification.
+//!
+//! A body is walked twice by the same code. The first walk only learns which types are forced on
+//! which literals. In the second every type is known, so it builds the tree and reports errors.
+
+use ena::unify::{EqUnifyValue, InPlaceUnificationTable, UnifyKey};
+use rustc_hash::FxHashMap;
+
+use crate::ir::{Scalar, Type};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Unknown(u32);
+
+impl UnifyKey for Unknown {
+    type Value = Option<Scalar>;
+
+    fn index(&self) -> u32 {
+        self.0
+    }
+
+    fn from_index(index: u32) -> Unknown {
+        Unknown(index)
+    }
+
+    fn tag() -> &'static str {
+        "literal"
+    }
+}
+
+impl EqUnifyValue for Scalar {}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Ty {
+    Known(Type),
+    /// Only in the first walk.
+    Literal(Unknown),
+    /// Of a form with an error. It fits everywhere, so that one mistake is reported once.
+    Error,
+}
+
+impl Ty {
+    pub const UNIT: Ty = Ty::Known(Type::Unit);
+    pub const NEVER: Ty = Ty::Known(Type::Never);
+    pub const BOOL: Ty = Ty::Known(Type::Bool);
+    pub const I64: Ty = Ty::Known(Type::I64);
+
+    /// The type to write in the tree, which is thrown away unless the type is known.
+    pub fn written(self) -> Type {
+        if let Ty::Known(ty) = self { ty } else { Type::I64 }
+    }
+
+    /// The type, if it is one that a rule can object to.
+    pub fn definite(self) -> Option<Type> {
+        if let Ty::Known(ty) = self { Some(ty).filter(|&ty| ty != Type::Never) } else { None }
+    }
+}
+
+#[derive(Default)]
+pub struct Literals {
+    table: InPlaceUnificationTable<Unknown>,
+    by_node: FxHashMap<usize, Unknown>,
+    pub learning: bool,
+}
+
+impl Literals {
+    /// The type of the literal at `node`: `i64` if nothing forces another.
+    pub fn of<T>(&mut self, node: &T) -> Ty {
+        let unknown =
+            *self.by_node.entry(std::ptr::from_ref(node).addr()).or_insert_with(|| self.table.new_key(None));
+        match self.learning {
+            true => Ty::Literal(unknown),
+            false => Ty::Known(self.table.probe_value(unknown).unwrap_or(Scalar::I64).into()),
+        }
+    }
+
+    /// The one type of two forms, if they can have one.
+    pub fn join(&mut self, a: Ty, b: Ty) -> Option<Ty> {
+        match (a, b) {
+            (Ty::NEVER, other) | (other, Ty::NEVER) => Some(other),
+            (Ty::Error, _) | (_, Ty::Error) => Some(Ty::Error),
+            (Ty::Literal(x), Ty::Literal(y)) => self.table.unify_var_var(x, y).ok().map(|()| a),
+            (Ty::Literal(unknown), Ty::Known(ty)) | (Ty::Known(ty), Ty::Literal(unknown)) => {
+                self.table.unify_var_value(unknown, Some(ty.scalar()?)).ok().map(|()| Ty::Known(ty))
+            }
+            _ => (a == b).then_some(a),
+        }
+    }
+}

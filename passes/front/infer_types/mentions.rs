@@ -1,0 +1,85 @@
+//! The declarations that typed code names.
+
+use crate::ir::tree::typed::visit::{self, Visit};
+use crate::ir::tree::typed::*;
+use crate::ir::{Name, Type};
+
+pub fn of_decl(decl: Decl) -> Vec<Name> {
+    let mut found = Mentions(Vec::new());
+    found.visit_decl(decl);
+    found.0
+}
+
+pub fn of_expr(expr: Expr) -> Vec<Name> {
+    let mut found = Mentions(Vec::new());
+    found.visit_expr(expr);
+    found.0
+}
+
+struct Mentions(Vec<Name>);
+
+impl Mentions {
+    fn ty(&mut self, ty: Type) {
+        match (ty, ty.element()) {
+            (Type::Struct(name), _) => self.0.push(name),
+            (_, Some(element)) => self.ty(element),
+            _ => {}
+        }
+    }
+}
+
+impl<'a> Visit<'a> for Mentions {
+    fn visit_decl(&mut self, decl: Decl<'a>) {
+        if let Decl::Const(&Const { ty, .. })
+        | Decl::Global(&Global { ty, .. })
+        | Decl::Extern(&Extern { result: ty, .. }) = decl
+        {
+            self.ty(ty);
+        }
+        visit::walk_decl(self, decl);
+    }
+
+    fn visit_member(&mut self, member: Member) {
+        self.ty(member.ty);
+    }
+
+    fn visit_param(&mut self, param: Param) {
+        self.ty(param.ty);
+    }
+
+    fn visit_expr(&mut self, expr: Expr<'a>) {
+        match expr {
+            Expr::Call(call) => self.0.push(call.callee),
+            Expr::Let(&Let { ty, .. })
+            | Expr::New(&New { ty, .. })
+            | Expr::Zero(&Zero { ty, .. })
+            | Expr::Allocate(&Allocate { ty, .. }) => self.ty(ty),
+            _ => {}
+        }
+        visit::walk_expr(self, expr);
+    }
+
+    fn visit_place(&mut self, place: Place<'a>) {
+        if let Place::Const(&PlaceConst { name, .. }) | Place::Global(&PlaceGlobal { name, .. }) = place {
+            self.0.push(name);
+        }
+        visit::walk_place(self, place);
+    }
+
+    fn visit_spec(&mut self, spec: Spec<'a>) {
+        if let Spec::Const(&SpecConst { name, .. })
+        | Spec::Global(&SpecGlobal { name, .. })
+        | Spec::Apply(&SpecApply { callee: name, .. }) = spec
+        {
+            self.0.push(name);
+        }
+        visit::walk_spec(self, spec);
+    }
+
+    fn visit_proof(&mut self, proof: Proof<'a>) {
+        if let Proof::Use(used) = proof {
+            self.0.push(used.lemma);
+        }
+        visit::walk_proof(self, proof);
+    }
+}

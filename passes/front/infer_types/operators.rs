@@ -1,0 +1,234 @@
+//! Types literals, operators, conversions and the other built-in forms that compute a value.
+
+use super::code::{Body, Typed};
+use super::literals::Ty;
+use super::{Checked, Failed};
+use crate::ir::form::Build;
+use crate::ir::syntax::{Builtin, TypeOp, resolved as from};
+use crate::ir::tree::typed::*;
+use crate::ir::tree::{Conversion, Op, UnaryOp};
+use crate::ir::{Scalar, Span, Type};
+
+/// The operator that a form with one operand is.
+pub fn unary(op: Builtin) -> Option<UnaryOp> {
+    match op {
+        Builtin::Sub => Some(UnaryOp::Negate),
+        Builtin::Complement => Some(UnaryOp::Complement),
+        Builtin::Not => Some(UnaryOp::Not),
+        _ => None,
+    }
+}
+
+impl<'a> Body<'_, '_, 'a> {
+    pub fn literal(&mut self, node: &'a from::Int) -> Checked<Typed<'a>> {
+        let found = self.literals.of(node);
+        let ty = found.written().scalar().unwrap_or(Scalar::I64);
+        if found.definite().is_some() {
+            self.check_fits(node, ty).ok();
+        }
+        Ok((self.cx.node(Int { span: node.span, ty, value: node.value }), found))
+    }
+
+    pub fn check_fits(&mut self, &from::Int { span, value }: &from::Int, ty: Scalar) -> Checked<()> {
+        let message =
+            || format!("{value} does not fit `{ty}`, which is from {} to {}", ty.least(), ty.greatest());
+        if ty.holds(value) { Ok(()) } else { Err(self.error(span, message())) }
+    }
+
+    /// An index or a shift count: any integer or word.
+    pub fn integer(&mut self, expr: from::Expr<'a>) -> Expr<'a> {
+        let (typed, ty) = self.value(expr);
+        if let Some(ty) = ty.definite().filter(|ty| ty.scalar().is_none()) {
+            self.error(expr.span(), format!("expected an integer or a word, found `{ty}`"));
+        }
+        typed
+    }
+
+    /// Checks that the operator is defined on `ty`.
+    pub fn check_operands(&mut self, node: &from::Operation<'a>, ty: Type) -> Checked<()> {
+        let wanted = match node.op {
+            Builtin::Not if ty == Type::Bool => return Ok(()),
+            Builtin::Not => "`bool`",
+            Builtin::Eq | Builtin::Ne if ty == Type::Bool => return Ok(()),
+            op if op == Builtin::Complement || op.operator().is_some_and(Op::takes_only_words) => {
+                match ty.is_word() {
+                    true => return Ok(()),
+                    false => "words, such as `w32`",
+                }
+            }
+            _ if ty.scalar().is_some() || ty == Type::Int => return Ok(()),
+            _ => "integers or words",
+        };
+        Err(self.error(node.span, format!("`{}` takes {wanted}, not `{ty}`", node.op)))
+    }
+
+    pub fn mixed_operands(&mut self, node: &from::Operation<'a>, a: Type, b: Type) -> Failed {
+        self.error(
+            node.span,
+            format!("`{}` takes one type, but has `{a}` and `{b}`; convert one with `as` or `wrap`", node.op),
+        )
+    }
+
+    /// The operands of an operator, and their one type.
+    fn operands(
+        &mut self,
+        node: &'a from::Operation<'a>,
+        operands: &[from::Expr<'a>],
+    ) -> Checked<(&'a [Expr<'a>], Ty)> {
+        let typed: Vec<Typed> = operands.iter().map(|&operand| self.value(operand)).collect();
+        let mut ty = Ty::NEVER;
+        for &(_, next) in &typed {
+            ty = self
+                .literals
+                .join(ty, next)
+                .ok_or_else(|| self.mixed_operands(node, ty.written(), next.written()))?;
+        }
+        match ty {
+            Ty::Error => return Err(Failed),
+            Ty::NEVER if node.op == Builtin::Not => ty = Ty::BOOL,
+            Ty::NEVER => ty = self.literals.of(node),
+            Ty::Known(ty) => self.check_operands(node, ty)?,
+            Ty::Literal(_) => {}
+        }
+        Ok((self.cx.list(typed.into_iter().map(|(operand, _)| operand)), ty))
+    }
+
+    fn operator(&mut self, node: &'a from::Operation<'a>, op: Op) -> Checked<Typed<'a>> {
+        let (cx, span) = (self.cx, node.span);
+        let (operands, ty) = match (op.is_shift(), node.operands) {
+            (true, &[value, count]) => {
+                let (value, count) = (self.operands(node, &[value]), self.integer(count));
+                value.map(|(value, ty)| (cx.list([value[0], count]), ty))?
+            }
+            _ => self.operands(node, node.operands)?,
+        };
+        let expr = match *operands {
+            [lhs, rhs] => cx.node(Binary { span, op, ty: ty.written(), lhs, rhs }),
+            _ => cx.node(Chain { span, op, ty: ty.written(), operands }),
+        };
+        Ok((expr, if op.is_comparison() { Ty::BOOL } else { ty }))
+    }
+
+    pub fn builtin(&mut self, node: &'a from::Operation<'a>) -> Checked<Typed<'a>> {
+        let (cx, span) = (self.cx, node.span);
+        if let (Some(op), [_]) = (unary(node.op), node.operands) {
+            let (operands, ty) = self.operands(node, node.operands)?;
+            return Ok((cx.node(Unary { span, op, ty: ty.written(), operand: operands[0] }), ty));
+        }
+        if let Some(op) = node.op.operator() {
+            return self.operator(node, op);
+        }
+        if let Some(op) = node.op.connective() {
+            let operands = cx.list(node.operands.iter().map(|&operand| self.check(operand, Ty::BOOL)));
+            return Ok((cx.node(Logic { span, op, operands }), Ty::BOOL));
+        }
+        Ok(match (node.op, node.operands) {
+            (Builtin::Get, [_, _]) => self.read(from::Expr::Operation(node))?,
+            (Builtin::Set | Builtin::Put | Builtin::Replace | Builtin::CellSwap, _) => {
+                self.assignment(node)?
+            }
+            (Builtin::Len, &[base]) => {
+                let (place, container) = self.place(base)?;
+                self.element_of(span, container.written())?;
+                (cx.node(Len { span, container: container.written(), place }), Ty::I64)
+            }
+            (Builtin::Free | Builtin::CellsFree, &[value]) => (self.free(span, node.op, value)?, Ty::UNIT),
+            (Builtin::MmioRead, &[register]) => {
+                let register = self.register(register)?;
+                (
+                    cx.node(MmioRead { span, ty: register.ty, address: register.address }),
+                    Ty::Known(register.ty.into()),
+                )
+            }
+            (Builtin::MmioWrite, &[register, value]) => {
+                let register = self.register(register)?;
+                let value = self.check(value, Ty::Known(register.ty.into()));
+                (cx.node(MmioWrite { span, ty: register.ty, address: register.address, value }), Ty::UNIT)
+            }
+            (Builtin::Slice, _) => {
+                return Err(self.error(
+                    span,
+                    "a slice can only be a `ref` or `mut` argument, or stand in a specification",
+                ));
+            }
+            (op, _) => return Err(self.error(span, format!("`{op}` has the wrong number of operands"))),
+        })
+    }
+
+    fn free(&mut self, span: Span, op: Builtin, value: from::Expr<'a>) -> Checked<Expr<'a>> {
+        let (value, ty) = self.value(value);
+        let Some(ty) = ty.definite() else { return Ok(value) };
+        match (op, ty) {
+            (Builtin::CellsFree, Type::Cells(_)) => {}
+            (Builtin::CellsFree, _) => {
+                return Err(self.error(span, format!("`cells-free` takes cells, not `{ty}`")));
+            }
+            (_, Type::Cells(_)) => return Err(self.error(span, "cells are freed by `cells-free`")),
+            _ if !ty.has_value() || !self.tables.layouts.is_owning(ty) => {
+                return Err(
+                    self.error(span, format!("`free` takes a buffer or an owning struct, not `{ty}`"))
+                );
+            }
+            _ => {}
+        }
+        Ok(self.cx.node(Free { span, ty, value }))
+    }
+
+    pub fn at_type(&mut self, node: &from::AtType<'a>) -> Checked<Typed<'a>> {
+        let (cx, span) = (self.cx, node.span);
+        let ty = match node.op {
+            TypeOp::BufNew => Type::Buf(self.tables.element(node.ty)?),
+            TypeOp::CellsNew => Type::Cells(self.tables.element(node.ty)?),
+            _ => self.tables.value_type(node.ty)?,
+        };
+        let expr = match (node.op, node.operands) {
+            (TypeOp::As, &[operand]) => self.convert(span, Conversion::As, ty, operand)?,
+            (TypeOp::Wrap, &[operand]) => self.convert(span, Conversion::Wrap, ty, operand)?,
+            (TypeOp::BufNew | TypeOp::CellsNew, &[length]) => {
+                cx.node(Allocate { span, ty, length: self.check(length, Ty::I64) })
+            }
+            (TypeOp::Zero, []) => cx.node(Zero { span, ty }),
+            (TypeOp::New, parts) => cx.node(New { span, ty, parts: self.parts(span, ty, parts)? }),
+            (op, _) => return Err(self.error(span, format!("`{op}` has the wrong number of operands"))),
+        };
+        Ok((expr, Ty::Known(ty)))
+    }
+
+    fn convert(
+        &mut self,
+        span: Span,
+        how: Conversion,
+        to: Type,
+        written: from::Expr<'a>,
+    ) -> Checked<Expr<'a>> {
+        let to = to
+            .scalar()
+            .ok_or_else(|| self.error(span, format!("`{how}` gives an integer or a word, not `{to}`")))?;
+        if how == Conversion::As && matches!(written, from::Expr::Int(_)) {
+            return Ok(self.check(written, Ty::Known(to.into())));
+        }
+        let (operand, from) = self.value(written);
+        match from.definite().unwrap_or(to.into()) {
+            from @ (Type::Scalar(_) | Type::Bool) => {
+                Ok(self.cx.node(Convert { span, how, to, from, operand }))
+            }
+            from => {
+                Err(self.error(span, format!("`{how}` takes an integer, a word or a `bool`, not `{from}`")))
+            }
+        }
+    }
+
+    fn parts(&mut self, span: Span, ty: Type, parts: &[from::Expr<'a>]) -> Checked<&'a [Expr<'a>]> {
+        let (wanted, what) = match ty {
+            Type::Struct(name) => (self.tables.layouts.fields(name).len(), "field"),
+            Type::Array(_, length) => (length as usize, "element"),
+            _ => return Err(self.error(span, format!("`new` makes a struct or an array, not `{ty}`"))),
+        };
+        if wanted != parts.len() {
+            return Err(self
+                .error(span, format!("`new` needs every {what} of `{ty}`: {wanted}, not {}", parts.len())));
+        }
+        let types: Vec<Type> = self.tables.layouts.parts(ty).map(|(_, part)| part).collect();
+        Ok(self.cx.list(parts.iter().zip(types).map(|(&part, ty)| self.check(part, Ty::Known(ty)))))
+    }
+}

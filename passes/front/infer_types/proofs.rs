@@ -1,0 +1,97 @@
+//! Types clauses, and the steps of proofs.
+
+use super::code::Body;
+use super::{Checked, Failed};
+use crate::ir::form::Build;
+use crate::ir::syntax::{Builtin, ClauseKind, RoutineKind, resolved as from};
+use crate::ir::tree::typed::*;
+use crate::ir::{Code, Span, Type};
+
+impl<'a> Body<'_, '_, 'a> {
+    pub fn clauses(&mut self, clauses: &[from::Clause<'a>]) -> Checked<&'a [Clause<'a>]> {
+        let typed: Vec<_> = clauses.iter().map(|clause| self.clause(clause)).collect();
+        Ok(self.cx.list(typed.into_iter().collect::<Checked<Vec<_>>>()?))
+    }
+
+    fn clause(&mut self, &from::Clause { span, kind, claim }: &from::Clause<'a>) -> Checked<Clause<'a>> {
+        let cx = self.cx;
+        Ok(match kind {
+            ClauseKind::Decreases => cx.node(Decreases { span, measure: self.spec_number(claim)? }),
+            ClauseKind::Requires => cx.node(Requires { span, claim: self.claim(claim)? }),
+            ClauseKind::Ensures => cx.node(Ensures { span, claim: self.claim(claim)? }),
+            ClauseKind::Invariant | ClauseKind::SharedInvariant => {
+                cx.node(Invariant { span, claim: self.claim(claim)? })
+            }
+        })
+    }
+
+    fn claim(&mut self, claim: from::Expr<'a>) -> Checked<Spec<'a>> {
+        self.spec_of_type(claim, Type::Bool)
+    }
+
+    pub fn steps(&mut self, span: Span, steps: &[from::Expr<'a>]) -> Checked<Proof<'a>> {
+        let typed: Vec<_> = steps.iter().map(|&step| self.step(step)).collect();
+        Ok(self
+            .cx
+            .node(ProofDo { span, steps: self.cx.list(typed.into_iter().collect::<Checked<Vec<_>>>()?) }))
+    }
+
+    pub fn step(&mut self, step: from::Expr<'a>) -> Checked<Proof<'a>> {
+        let (cx, span) = (self.cx, step.span());
+        let nothing = || cx.node(ProofDo { span, steps: &[] });
+        Ok(match step {
+            from::Expr::Mistake(_) => return Err(Failed),
+            from::Expr::Ghost(&from::Ghost { name, value, .. }) => {
+                let typed = self.spec(value, None);
+                self.declare_ghost(name, typed.map(|(_, ty)| ty));
+                typed.map(|(value, ty)| cx.node(ProofGhost { span, name, ty, value }))?
+            }
+            from::Expr::Do(node) => self.steps(span, node.body)?,
+            from::Expr::When(node) => cx.node(ProofIf {
+                span,
+                test: self.claim(node.test)?,
+                then: self.steps(span, node.body)?,
+                otherwise: nothing(),
+            }),
+            from::Expr::Cond(node) => {
+                let mut otherwise = node.otherwise.map_or(Ok(nothing()), |last| self.step(last))?;
+                for &from::Arm { span, test, body } in node.arms.iter().rev() {
+                    otherwise = cx.node(ProofIf {
+                        span,
+                        test: self.claim(test)?,
+                        then: self.steps(span, body)?,
+                        otherwise,
+                    });
+                }
+                otherwise
+            }
+            from::Expr::Operation(node) => match (node.op, node.operands) {
+                (Builtin::Assert, &[claim]) => {
+                    cx.node(ProofAssert { span, code: Code::Assert, claim: self.claim(claim)? })
+                }
+                (Builtin::Assume, &[claim]) => cx.node(ProofAssume { span, claim: self.claim(claim)? }),
+                (Builtin::If, &[test, then, ref rest @ ..]) => {
+                    let (test, then) = (self.claim(test)?, self.step(then)?);
+                    cx.node(ProofIf {
+                        span,
+                        test,
+                        then,
+                        otherwise: rest.first().map_or(Ok(nothing()), |&last| self.step(last))?,
+                    })
+                }
+                _ => return Err(self.not_a_step(span)),
+            },
+            from::Expr::Call(call) if self.tables.routine_kind(call.callee)? == RoutineKind::Lemma => {
+                cx.node(ProofUse { span, lemma: call.callee, args: self.spec_arguments(call)?.0 })
+            }
+            _ => return Err(self.not_a_step(span)),
+        })
+    }
+
+    fn not_a_step(&mut self, span: Span) -> Failed {
+        self.error(
+            span,
+            "a lemma holds only `assert`, `assume`, `ghost`, `do`, `if`, `when`, `cond` and calls of lemmas",
+        )
+    }
+}

@@ -1,0 +1,351 @@
+//! Types, constants, signatures and devices, each worked out when it is first needed: an array's
+//! length is a constant, and a constant has a type.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{Checked, Failed, code};
+use crate::abi::Layouts;
+use crate::ir::form::Build;
+use crate::ir::syntax::{Builtin, RoutineKind, TypeOp, resolved as from};
+use crate::ir::tree::evaluated::Datum;
+use crate::ir::tree::typed::{Const, Decl, Expr, Global, Param};
+use crate::ir::{Code, Diagnostic, Mode, Name, Scalar, Span, Type, limits};
+use crate::passes::Context;
+use crate::passes::analysis::constant;
+
+pub type Signature<'a> = (&'a [Param], Type);
+
+#[derive(Clone, Copy)]
+pub struct Register {
+    pub name: Name,
+    pub ty: Scalar,
+    pub address: u64,
+}
+
+pub struct Tables<'c, 'a> {
+    pub cx: &'c Context<'a>,
+    pub layouts: Layouts,
+    declared: FxHashMap<Name, from::Decl<'a>>,
+    constants: FxHashMap<Name, Checked<(&'a Const<'a>, Datum<'a>)>>,
+    signatures: FxHashMap<Name, Checked<Signature<'a>>>,
+    devices: FxHashMap<Name, Checked<&'a [Register]>>,
+    failed_structs: FxHashSet<Name>,
+    /// The structs and constants that are being worked out.
+    unfinished: FxHashSet<Name>,
+}
+
+impl<'c, 'a> Tables<'c, 'a> {
+    pub fn new(cx: &'c Context<'a>, decls: &[from::Decl<'a>]) -> Self {
+        let name = |decl: &from::Decl| match decl {
+            from::Decl::Const(node) => node.name,
+            from::Decl::Global(node) => node.name,
+            from::Decl::Struct(node) => node.name,
+            from::Decl::Mmio(node) => node.name,
+            from::Decl::Routine(node) => node.name,
+        };
+        let (constants, signatures, devices, failed_structs, unfinished) = Default::default();
+        let (layouts, declared) =
+            (Layouts::new(cx.options.target), decls.iter().map(|decl| (name(decl), *decl)).collect());
+        Tables { cx, layouts, declared, constants, signatures, devices, failed_structs, unfinished }
+    }
+
+    fn fail<T>(&self, code: Code, span: Span, message: impl Into<String>) -> Checked<T> {
+        self.cx.error(code, span, message);
+        Err(Failed)
+    }
+
+    pub fn unless_rejected<T>(&self, name: Name, value: T) -> Checked<T> {
+        if self.cx.is_rejected(name) { Err(Failed) } else { Ok(value) }
+    }
+
+    /// Reports a name that resolution would have, had the input not been a dump.
+    fn missing<T>(&self, name: Name, what: &str) -> Checked<T> {
+        if !self.cx.has_errors() {
+            self.cx.error(Code::Name, Span::NONE, format!("`{name}` is not {what}"));
+        }
+        Err(Failed)
+    }
+
+    fn enter(&mut self, name: Name, span: Span, cycle: &str) -> Checked<()> {
+        if self.unfinished.len() >= limits::CONSTANT_DEPTH {
+            self.cx.report(limits::exceeded(
+                span,
+                "too many definitions depend on one another here",
+                limits::CONSTANT_DEPTH,
+            ));
+            return Err(Failed);
+        }
+        if self.unfinished.insert(name) {
+            Ok(())
+        } else {
+            self.fail(Code::Type, span, format!("`{name}` {cycle}"))
+        }
+    }
+
+    /// Any type, even one that has no values.
+    pub fn ty(&mut self, written: from::TypeExpr<'a>) -> Checked<Type> {
+        let ty = match written {
+            from::TypeExpr::Known(&from::TypeExprKnown { ty: Type::Struct(name), span }) => {
+                return self.lay_out(name, span).map(|()| Type::Struct(name));
+            }
+            from::TypeExpr::Known(known) => return Ok(known.ty),
+            from::TypeExpr::Array(array) => {
+                Type::Array(self.element(array.element)?, self.length(array.length)?)
+            }
+            from::TypeExpr::Buf(buf) => Type::Buf(self.element(buf.element)?),
+            from::TypeExpr::Cells(cells) => Type::Cells(self.element(cells.element)?),
+        };
+        self.layouts.check(ty).map_or_else(|why| self.fail(Code::Limit, written.span(), why), |()| Ok(ty))
+    }
+
+    /// The type of a variable or field.
+    pub fn value_type(&mut self, written: from::TypeExpr<'a>) -> Checked<Type> {
+        match self.ty(written)? {
+            Type::Int => self.fail(Code::Type, written.span(), "`int` is only for specifications"),
+            ty if !ty.has_value() => {
+                self.fail(Code::Type, written.span(), format!("`{ty}` is only for results"))
+            }
+            ty => Ok(ty),
+        }
+    }
+
+    pub fn element(&mut self, written: from::TypeExpr<'a>) -> Checked<&'static Type> {
+        match self.value_type(written)? {
+            ty if self.layouts.is_owning(ty) => self.fail(
+                Code::Type,
+                written.span(),
+                format!("elements must be copyable, and `{ty}` is owning"),
+            ),
+            ty => Ok(ty.interned()),
+        }
+    }
+
+    fn length(&mut self, written: from::Expr<'a>) -> Checked<u32> {
+        match self.number(written)? {
+            ..=0 => self.fail(Code::Type, written.span(), "an array's length must be positive"),
+            length if length as u128 >= limits::TYPE_BYTES.into() => self.fail(
+                Code::Limit,
+                written.span(),
+                format!("an array of {length} elements is too large; the limit is below 2^31 bytes"),
+            ),
+            length => Ok(length as u32),
+        }
+    }
+
+    /// The value of a constant expression that is an integer or word.
+    fn number(&mut self, written: from::Expr<'a>) -> Checked<i128> {
+        if let from::Expr::Int(literal) = written {
+            return Ok(literal.value);
+        }
+        match self.evaluate(written, None)? {
+            (_, Type::Scalar(_), Datum::Number(number)) => Ok(number.value),
+            (_, ty, _) => self.fail(Code::Type, written.span(), format!("expected a number, found `{ty}`")),
+        }
+    }
+
+    pub fn lay_out(&mut self, name: Name, mention: Span) -> Checked<()> {
+        if self.layouts.get(name).is_some() || self.failed_structs.contains(&name) {
+            return self.layouts.get(name).map(drop).ok_or(Failed);
+        }
+        let Some(&from::Decl::Struct(node)) = self.declared.get(&name) else {
+            return self.missing(name, "a struct");
+        };
+        self.enter(name, mention, "contains itself")?;
+        let fields: Vec<_> =
+            node.members.iter().map(|member| Ok((member.name, self.value_type(member.ty)?))).collect();
+        self.unfinished.remove(&name);
+        let fields = fields.into_iter().collect::<Checked<Vec<_>>>();
+        let result = fields.and_then(|fields| {
+            self.layouts.add(name, fields).or_else(|why| self.fail(Code::Limit, node.span, why))
+        });
+        self.failed_structs.extend(result.is_err().then_some(name));
+        result
+    }
+
+    pub fn constant(&mut self, name: Name) -> Checked<&'a Const<'a>> {
+        if !self.constants.contains_key(&name) {
+            let Some(&from::Decl::Const(node)) = self.declared.get(&name) else {
+                return self.missing(name, "a constant");
+            };
+            self.enter(name, node.span, "is defined in terms of itself")?;
+            let result = self.define_constant(node);
+            self.unfinished.remove(&name);
+            self.constants.insert(name, result);
+        }
+        self.constants[&name].map(|(typed, _)| typed)
+    }
+
+    fn define_constant(&mut self, node: &from::Const<'a>) -> Checked<(&'a Const<'a>, Datum<'a>)> {
+        let ty = self.value_type(node.ty)?;
+        let is_string =
+            ty == Type::TEXT && matches!(node.value, from::Expr::Text(_) | from::Expr::Constant(_));
+        if self.layouts.is_owning(ty) && !is_string {
+            return self.fail(
+                Code::Type,
+                node.span,
+                "a constant's type is copyable, or is `(buf u8)` with a string as its value",
+            );
+        }
+        let (value, _, datum) = self.evaluate(node.value, Some(ty))?;
+        Ok((self.cx.arena.alloc(Const { span: node.span, name: node.name, ty, value }), datum))
+    }
+
+    pub fn global(&mut self, node: &from::Global<'a>) -> Checked<Decl<'a>> {
+        let ty = self.value_type(node.ty)?;
+        if !matches!(ty, Type::Struct(_)) {
+            return self.fail(
+                Code::Shared,
+                node.span,
+                format!("a global's type is a struct, and `{ty}` is not one"),
+            );
+        }
+        let (value, ..) = self.evaluate(node.value, Some(ty))?;
+        Ok(self.cx.node(Global { span: node.span, name: node.name, ty, value }))
+    }
+
+    pub fn global_type(&mut self, name: Name) -> Checked<Type> {
+        let Some(&from::Decl::Global(node)) = self.declared.get(&name) else {
+            return self.missing(name, "a global");
+        };
+        // Any other type is reported at the declaration.
+        let from::TypeExpr::Known(&from::TypeExprKnown { ty: Type::Struct(_), .. }) = node.ty else {
+            return Err(Failed);
+        };
+        self.ty(node.ty)
+    }
+
+    fn evaluate(
+        &mut self,
+        written: from::Expr<'a>,
+        ty: Option<Type>,
+    ) -> Checked<(Expr<'a>, Type, Datum<'a>)> {
+        self.check_constant(written)?;
+        let (typed, ty) = code::constant(self, written, ty)?;
+        let known = |name| self.constants.get(&name)?.ok().map(|(_, datum)| datum);
+        let datum = constant::evaluate(self.cx.arena, typed, &known).map_err(|error| self.cx.report(error));
+        Ok((typed, ty, datum.map_err(|()| Failed)?))
+    }
+
+    fn check_constant(&self, written: from::Expr<'a>) -> Checked<()> {
+        let is_operator = |op: Builtin| {
+            op.operator().is_some()
+                || op.connective().is_some()
+                || matches!(op, Builtin::Not | Builtin::Complement)
+        };
+        let operands = match written {
+            from::Expr::Int(_)
+            | from::Expr::Bool(_)
+            | from::Expr::Text(_)
+            | from::Expr::Constant(_)
+            | from::Expr::Mistake(_) => &[],
+            from::Expr::Operation(node) if is_operator(node.op) => node.operands,
+            from::Expr::AtType(node) if !matches!(node.op, TypeOp::BufNew | TypeOp::CellsNew) => {
+                node.operands
+            }
+            _ => {
+                let error =
+                    Diagnostic::error(Code::Type, written.span(), "this is not allowed in a constant");
+                self.cx.report(error.note(
+                    "a constant is made of literals, constants, operators, `as`, `wrap`, `new` and `zero`",
+                ));
+                return Err(Failed);
+            }
+        };
+        operands.iter().try_for_each(|&operand| self.check_constant(operand))
+    }
+
+    pub fn routine_kind(&self, name: Name) -> Checked<RoutineKind> {
+        let Some(from::Decl::Routine(node)) = self.declared.get(&name) else {
+            return self.missing(name, "a function");
+        };
+        Ok(node.kind)
+    }
+
+    pub fn signature(&mut self, name: Name) -> Checked<Signature<'a>> {
+        if !self.signatures.contains_key(&name) {
+            let Some(&from::Decl::Routine(node)) = self.declared.get(&name) else {
+                return self.missing(name, "a function");
+            };
+            let params: Vec<_> = node.params.iter().map(|param| self.param(node.kind, param)).collect();
+            let result = self.result(node);
+            let params = params.into_iter().collect::<Checked<Vec<_>>>();
+            self.signatures.insert(name, params.and_then(|params| Ok((self.cx.list(params), result?))));
+        }
+        self.signatures[&name]
+    }
+
+    fn param(
+        &mut self,
+        kind: RoutineKind,
+        &from::Param { span, mode, name, ty }: &from::Param<'a>,
+    ) -> Checked<Param> {
+        let is_code = matches!(kind, RoutineKind::Fn | RoutineKind::Extern);
+        match if is_code { self.value_type(ty)? } else { self.ty(ty)? } {
+            _ if !is_code && mode != Mode::Value => {
+                self.fail(Code::Syntax, span, format!("a parameter of a `{kind}` has no mode"))
+            }
+            ty if !is_code && (ty.in_spec() != ty || !ty.has_value()) => self.fail(
+                Code::Type,
+                span,
+                format!(
+                    "a parameter of a `{kind}` cannot be `{ty}`; every checked integer is an `int` there"
+                ),
+            ),
+            ty if mode == Mode::Shared && !matches!(ty, Type::Struct(_)) => self.fail(
+                Code::Shared,
+                span,
+                format!("a shared place's type is a struct, and `{ty}` is not one"),
+            ),
+            ty => Ok(Param { span, mode, name, ty }),
+        }
+    }
+
+    fn result(&mut self, node: &from::Routine<'a>) -> Checked<Type> {
+        match (node.kind, self.ty(node.result)?) {
+            (RoutineKind::Spec, ty) if !ty.is_word() && !matches!(ty, Type::Int | Type::Bool) => self.fail(
+                Code::Type,
+                node.result.span(),
+                format!("a `spec` gives `int`, `bool` or a word, not `{ty}`"),
+            ),
+            (RoutineKind::Fn | RoutineKind::Extern, Type::Int) => self.value_type(node.result),
+            (_, ty) => Ok(ty),
+        }
+    }
+
+    pub fn device(&mut self, name: Name) -> Checked<&'a [Register]> {
+        if !self.devices.contains_key(&name) {
+            let Some(&from::Decl::Mmio(node)) = self.declared.get(&name) else {
+                return self.missing(name, "a device");
+            };
+            let registers = self.number(node.address).and_then(|base| {
+                let registers: Vec<_> =
+                    node.registers.iter().map(|register| self.register(base, register)).collect();
+                Ok(self.cx.list(registers.into_iter().collect::<Checked<Vec<_>>>()?))
+            });
+            self.devices.insert(name, registers);
+        }
+        self.devices[&name]
+    }
+
+    fn register(&mut self, base: i128, node: &from::Register<'a>) -> Checked<Register> {
+        let (written, offset, target) = (self.ty(node.ty)?, self.number(node.offset)?, self.layouts.target);
+        let Some(ty) = written.scalar().filter(|ty| ty.is_word()) else {
+            return self.fail(
+                Code::Type,
+                node.span,
+                format!("a register's type is a word, and `{written}` is not one"),
+            );
+        };
+        let (address, size) = (base.saturating_add(offset), ty.bits() / 8);
+        let problem = if base < 0 || offset < 0 || address >> (8 * target.register_bytes()) != 0 {
+            format!("this register is outside the address space of {target}")
+        } else if address % i128::from(size) != 0 {
+            format!("this register's address, {address:#x}, is not a multiple of its size, {size}")
+        } else if size > target.register_bytes() {
+            format!("{target} cannot reach a `{ty}` register in one access")
+        } else {
+            return Ok(Register { name: node.name, ty, address: address as u64 });
+        };
+        self.fail(Code::Type, node.span, problem)
+    }
+}

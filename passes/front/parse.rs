@@ -1,0 +1,217 @@
+//! Source text -> `surface`: each s-expression becomes the form that its head names.
+//!
+//! A malformed form is reported and left out, and its declaration is rejected.
+
+mod expressions;
+
+use crate::ir::form::Build;
+use crate::ir::reader::{self, Flavour};
+use crate::ir::sexp::{Kind, Sexp};
+use crate::ir::syntax::surface::*;
+use crate::ir::syntax::{ClauseKind, RoutineKind};
+use crate::ir::{Code, Diagnostic, Mode, Name, SourceFile, Span};
+use crate::passes::Context;
+
+/// What a malformed expression or type is parsed as. No source can spell it.
+pub const MISTAKE: &str = "#mistake";
+
+/// `None` if a file's brackets or tokens are wrong, since nothing more can be said of it.
+pub fn run<'a>(cx: &Context<'a>, files: &[&SourceFile]) -> Option<Program<'a>> {
+    let parsed: Vec<_> = files.iter().map(|file| declarations(cx, file, false)).collect();
+    Some(Program { decls: cx.list(parsed.into_iter().collect::<Option<Vec<_>>>()?.concat()) })
+}
+
+pub fn declarations<'a>(cx: &Context<'a>, file: &SourceFile, library: bool) -> Option<Vec<Decl<'a>>> {
+    let forms = reader::read(file, Flavour::Source)
+        .map_err(|errors| errors.into_iter().for_each(|error| cx.report(error)));
+    let mut parser = Parser { cx, library, in_loop: false, depth: 0 };
+    let declaration = |form: &Sexp| {
+        let mut parse = || parser.declaration(form).map_err(|error| cx.report(error)).ok();
+        match form.items().get(1).and_then(Sexp::name) {
+            Some(name) => cx.about(name, parse),
+            None => parse(),
+        }
+    };
+    Some(forms.ok()?.iter().filter_map(declaration).collect())
+}
+
+struct Parser<'c, 'a> {
+    cx: &'c Context<'a>,
+    library: bool,
+    in_loop: bool,
+    /// How deeply the present form will be nested once chains and arms are pairs.
+    depth: usize,
+}
+
+type Parsed<T> = Result<T, Diagnostic>;
+
+const DECLARATIONS: [(&str, &str); 9] = [
+    ("import", "(import \"path.sysp\")"),
+    ("const", "(const NAME Type expr)"),
+    ("global", "(global NAME Type expr)"),
+    ("struct", "(struct Name (field Type)... (shared-invariant spec)?)"),
+    ("mmio", "(mmio name address (register Type offset)...)"),
+    ("fn", "(fn name (param...) Result clause... form...)"),
+    ("extern", "(extern name (param...) Result clause...)"),
+    ("spec", "(spec name ((x Type)...) Type (decreases spec)? spec)"),
+    ("lemma", "(lemma name ((x Type)...) clause... form...)"),
+];
+
+fn syntax(span: Span, message: impl Into<String>) -> Diagnostic {
+    Diagnostic::error(Code::Syntax, span, message)
+}
+
+fn expected(form: &Sexp, shape: &str) -> Diagnostic {
+    syntax(form.span, format!("expected `{shape}`"))
+}
+
+fn name(form: &Sexp) -> Parsed<Name> {
+    let is_name = |name: &Name| !matches!(name.as_str(), "true" | "false" | ".");
+    form.name().filter(is_name).ok_or_else(|| syntax(form.span, "expected a name"))
+}
+
+impl<'a> Parser<'_, 'a> {
+    fn all<T: Copy>(
+        &mut self,
+        forms: &[Sexp],
+        mut parse: impl FnMut(&mut Self, &Sexp) -> Parsed<T>,
+    ) -> Parsed<&'a [T]> {
+        Ok(self.cx.list(forms.iter().map(|form| parse(self, form)).collect::<Parsed<Vec<T>>>()?))
+    }
+
+    fn declaration(&mut self, form: &Sexp) -> Parsed<Decl<'a>> {
+        let (cx, span, head) = (self.cx, form.span, form.head().unwrap_or_default());
+        let Some(&(_, shape)) = DECLARATIONS.iter().find(|&&(known, _)| known == head) else {
+            let heads = DECLARATIONS.iter().map(|&(head, _)| head);
+            return Err(syntax(span, "expected a declaration, such as `(fn ...)`").suggest(head, heads));
+        };
+        Ok(match (head, &form.items()[1..]) {
+            ("import", &[Sexp { kind: Kind::Text(path), .. }]) => cx.node(Import { span, path }),
+            ("const", [named, ty, value]) => {
+                cx.node(Const { span, name: name(named)?, ty: self.ty(ty)?, value: self.expr(value) })
+            }
+            ("global", [named, ty, value]) => {
+                cx.node(Global { span, name: name(named)?, ty: self.ty(ty)?, value: self.expr(value) })
+            }
+            ("struct", [named, rest @ ..]) => {
+                let has_invariant = rest.last().and_then(Sexp::head) == Some("shared-invariant");
+                let (members, mut invariant) = rest.split_at(rest.len() - usize::from(has_invariant));
+                let clauses = self.clauses(&mut invariant, &[ClauseKind::SharedInvariant])?;
+                cx.node(Struct {
+                    span,
+                    name: name(named)?,
+                    members: self.all(members, Self::member)?,
+                    clauses,
+                })
+            }
+            ("mmio", [named, address, registers @ ..]) => {
+                let registers = self.all(registers, Self::register)?;
+                cx.node(Mmio { span, name: name(named)?, address: self.expr(address), registers })
+            }
+            (_, [named, params, rest @ ..]) if params.is_list() => {
+                let kind = RoutineKind::parse(head).ok_or_else(|| expected(form, shape))?;
+                self.routine(kind, span, name(named)?, params, rest)?.ok_or_else(|| expected(form, shape))?
+            }
+            _ => return Err(expected(form, shape)),
+        })
+    }
+
+    fn member(&mut self, form: &Sexp) -> Parsed<Member<'a>> {
+        match form.items() {
+            _ if form.head() == Some("shared-invariant") => {
+                Err(syntax(form.span, "a struct has one `shared-invariant`, after its fields"))
+            }
+            [named, ty] => Ok(Member { span: form.span, name: name(named)?, ty: self.ty(ty)? }),
+            _ => Err(expected(form, "(field Type)")),
+        }
+    }
+
+    fn register(&mut self, form: &Sexp) -> Parsed<Register<'a>> {
+        let [named, ty, offset] = form.items() else { return Err(expected(form, "(register Type offset)")) };
+        Ok(Register { span: form.span, name: name(named)?, ty: self.ty(ty)?, offset: self.expr(offset) })
+    }
+
+    /// `None` if the parts after the parameters do not have the shape that `kind` wants.
+    fn routine(
+        &mut self,
+        kind: RoutineKind,
+        span: Span,
+        name: Name,
+        params: &Sexp,
+        mut rest: &[Sexp],
+    ) -> Parsed<Option<Decl<'a>>> {
+        let params = self.all(params.items(), Self::param)?;
+        let result = if kind == RoutineKind::Lemma {
+            self.cx.node(TypeExprNamed { span, name: Name::new("unit") })
+        } else {
+            let Some(result) = rest.split_off_first() else { return Ok(None) };
+            self.ty(result)?
+        };
+        let allowed = [ClauseKind::Decreases, ClauseKind::Requires, ClauseKind::Ensures];
+        let clauses =
+            self.clauses(&mut rest, if kind == RoutineKind::Spec { &allowed[..1] } else { &allowed })?;
+        let body = match (kind, rest) {
+            (RoutineKind::Fn | RoutineKind::Lemma, _) | (RoutineKind::Extern, []) => self.body(rest),
+            (RoutineKind::Spec, [definition]) => self.cx.list([self.expr(definition)]),
+            _ => return Ok(None),
+        };
+        Ok(Some(self.cx.node(Routine {
+            span,
+            kind,
+            name,
+            library: self.library,
+            params,
+            result,
+            clauses,
+            body,
+        })))
+    }
+
+    fn param(&mut self, form: &Sexp) -> Parsed<Param<'a>> {
+        let mode = form.head().and_then(Mode::parse).filter(|&mode| mode != Mode::Value);
+        match (mode, form.items()) {
+            (Some(mode), [_, named, ty]) => {
+                Ok(Param { span: form.span, mode, name: name(named)?, ty: self.ty(ty)? })
+            }
+            (_, [named, ty]) => {
+                Ok(Param { span: form.span, mode: Mode::Value, name: name(named)?, ty: self.ty(ty)? })
+            }
+            _ => Err(expected(form, "(x Type)`, `(ref x Type)`, `(mut x Type)` or `(shared x Struct)")),
+        }
+    }
+
+    /// Takes the clauses that `forms` starts with.
+    fn clauses(&mut self, forms: &mut &[Sexp], allowed: &[ClauseKind]) -> Parsed<&'a [Clause<'a>]> {
+        let mut clauses: Vec<Clause> = Vec::new();
+        while let Some(kind) = forms.first().and_then(Sexp::head).and_then(ClauseKind::parse) {
+            let form = forms.split_off_first().expect("it has a head");
+            let [_, claim] = form.items() else { return Err(expected(form, &format!("({kind} spec)"))) };
+            if !allowed.contains(&kind) {
+                self.cx.report(syntax(form.span, format!("`{kind}` does not belong here")));
+            } else if kind == ClauseKind::Decreases && clauses.iter().any(|earlier| earlier.kind == kind) {
+                self.cx.report(syntax(form.span, "there can be only one `decreases`"));
+            } else {
+                clauses.push(Clause { span: form.span, kind, claim: self.expr(claim) });
+            }
+        }
+        Ok(self.cx.list(clauses))
+    }
+
+    fn ty(&mut self, form: &Sexp) -> Parsed<TypeExpr<'a>> {
+        let (cx, span) = (self.cx, form.span);
+        Ok(match (form.head(), form.items()) {
+            (Some("array"), [_, element, length])
+                if matches!(length.kind, Kind::Int(_) | Kind::Symbol(_)) =>
+            {
+                cx.node(TypeExprArray { span, element: self.ty(element)?, length: self.expr(length) })
+            }
+            (Some("array"), _) => {
+                return Err(expected(form, "(array T N)").note("N is a literal or a constant"));
+            }
+            (Some("buf"), [_, element]) => cx.node(TypeExprBuf { span, element: self.ty(element)? }),
+            (Some("cells"), [_, element]) => cx.node(TypeExprCells { span, element: self.ty(element)? }),
+            _ => cx
+                .node(TypeExprNamed { span, name: name(form).map_err(|_| syntax(span, "expected a type"))? }),
+        })
+    }
+}

@@ -1,0 +1,199 @@
+//! Parses expressions, which at this point include specifications and proofs.
+
+use super::{MISTAKE, Parsed, Parser, expected, name, syntax};
+use crate::ir::form::Build;
+use crate::ir::sexp::{Kind, Sexp};
+use crate::ir::syntax::surface::*;
+use crate::ir::syntax::{Builtin, ClauseKind, Quantifier, TypeOp};
+use crate::ir::{Code, Name, limits};
+
+impl<'a> Parser<'_, 'a> {
+    pub(super) fn expr(&mut self, form: &Sexp) -> Expr<'a> {
+        let parsed = self.nested(form, Self::form);
+        self.recover(form, parsed)
+    }
+
+    pub(super) fn body(&mut self, forms: &[Sexp]) -> &'a [Expr<'a>] {
+        self.cx.list(forms.iter().map(|form| {
+            let parsed = self.nested(form, Self::statement);
+            self.recover(form, parsed)
+        }))
+    }
+
+    fn exprs(&mut self, forms: &[Sexp]) -> &'a [Expr<'a>] {
+        self.cx.list(forms.iter().map(|form| self.expr(form)))
+    }
+
+    fn recover(&self, form: &Sexp, parsed: Parsed<Expr<'a>>) -> Expr<'a> {
+        parsed.unwrap_or_else(|error| {
+            self.cx.report(error);
+            self.cx.node(Mention { span: form.span, name: Name::new(MISTAKE) })
+        })
+    }
+
+    fn nested(&mut self, form: &Sexp, parse: fn(&mut Self, &Sexp) -> Parsed<Expr<'a>>) -> Parsed<Expr<'a>> {
+        let unfolds = form.head().is_some_and(|head| head == "cond" || Builtin::parse(head).is_some());
+        let levels = if unfolds { form.items().len() } else { 1 };
+        if self.depth + levels > limits::UNFOLDED_NESTING {
+            let what = "this form has too many arms or operands, counting those of the forms around it";
+            return Err(limits::exceeded(form.span, what, limits::UNFOLDED_NESTING));
+        }
+        self.depth += levels;
+        let parsed = parse(self, form);
+        self.depth -= levels;
+        parsed
+    }
+
+    /// A form that stands directly in a body.
+    fn statement(&mut self, form: &Sexp) -> Parsed<Expr<'a>> {
+        let (cx, span) = (self.cx, form.span);
+        Ok(match (form.head(), form.items()) {
+            (Some("let"), [_, named, value]) => {
+                cx.node(Let { span, name: name(named)?, ty: None, value: self.expr(value) })
+            }
+            (Some("let"), [_, named, ty, value]) => {
+                cx.node(Let { span, name: name(named)?, ty: Some(self.ty(ty)?), value: self.expr(value) })
+            }
+            (Some("let"), _) => return Err(expected(form, "(let x Type? e)")),
+            (Some("ghost"), [_, named, value]) => {
+                cx.node(Ghost { span, name: name(named)?, value: self.expr(value) })
+            }
+            (Some("ghost"), _) => return Err(expected(form, "(ghost x spec)")),
+            _ => self.form(form)?,
+        })
+    }
+
+    fn form(&mut self, form: &Sexp) -> Parsed<Expr<'a>> {
+        let (cx, span) = (self.cx, form.span);
+        Ok(match form.kind {
+            Kind::Int(value) => cx.node(Int { span, value }),
+            Kind::Text(bytes) if bytes.as_slice().len() > limits::STRING_BYTES => {
+                return Err(limits::exceeded(
+                    span,
+                    "this string is too long",
+                    format!("{} bytes", limits::STRING_BYTES),
+                ));
+            }
+            Kind::Text(bytes) => cx.node(Text { span, bytes }),
+            Kind::Symbol(word) if word == "true" || word == "false" => {
+                cx.node(Bool { span, value: word == "true" })
+            }
+            Kind::Symbol(_) => cx.node(Mention { span, name: name(form)? }),
+            Kind::List { .. } => {
+                let head = form
+                    .head()
+                    .ok_or_else(|| syntax(span, "a list starts with the name of a form or function"))?;
+                self.compound(form, head, &form.items()[1..])?
+            }
+        })
+    }
+
+    fn compound(&mut self, form: &Sexp, head: &str, operands: &[Sexp]) -> Parsed<Expr<'a>> {
+        let (cx, span) = (self.cx, form.span);
+        if let Some(op) = Builtin::parse(head) {
+            check_arity(form, operands.len(), op.arity())?;
+            if matches!(op, Builtin::Break | Builtin::Continue) && !self.in_loop {
+                return Err(syntax(span, format!("`{op}` is outside the body of any loop")));
+            }
+            return Ok(cx.node(Operation { span, op, operands: self.exprs(operands) }));
+        }
+        if let Some(op) = TypeOp::parse(head) {
+            let (least, most) = op.arity();
+            check_arity(form, operands.len(), (least + 1, most.saturating_add(1)))?;
+            return Ok(cx.node(AtType {
+                span,
+                op,
+                ty: self.ty(&operands[0])?,
+                operands: self.exprs(&operands[1..]),
+            }));
+        }
+        if let Some(quantifier) = Quantifier::parse(head) {
+            let [range, claim] = operands else {
+                return Err(expected(form, &format!("({head} (i lo hi) spec)")));
+            };
+            let (index, lo, hi) = self.range(range)?;
+            return Ok(cx.node(Quantified { span, quantifier, index, lo, hi, claim: self.expr(claim) }));
+        }
+        Ok(match (head, operands) {
+            (".", [base, field]) => cx.node(Field { span, base: self.expr(base), name: name(field)? }),
+            (".", _) => return Err(expected(form, "(. place field)")),
+            ("do", body) => cx.node(Do { span, body: self.body(body) }),
+            ("when", [test, body @ ..]) => {
+                cx.node(When { span, test: self.expr(test), body: self.body(body) })
+            }
+            ("atomic", [place, body @ ..]) => {
+                cx.node(Atomic { span, place: self.expr(place), body: self.body(body) })
+            }
+            ("cond", arms) => self.cond(form, arms)?,
+            ("while", [test, rest @ ..]) => {
+                let (test, (clauses, body)) = (self.expr(test), self.loop_body(rest)?);
+                cx.node(While { span, test, clauses, body })
+            }
+            ("for", [range, rest @ ..]) => {
+                let ((index, lo, hi), (clauses, body)) = (self.range(range)?, self.loop_body(rest)?);
+                cx.node(For { span, index, lo, hi, clauses, body })
+            }
+            ("when" | "atomic" | "while" | "for", []) => {
+                return Err(syntax(span, format!("`{head}` needs an operand")));
+            }
+            ("let" | "ghost", _) => {
+                return Err(syntax(span, format!("`{head}` must stand directly in a body; wrap it in `do`")));
+            }
+            ("else", _) => return Err(syntax(span, "`else` starts the last arm of a `cond`")),
+            _ if ClauseKind::parse(head).is_some() => {
+                return Err(syntax(
+                    span,
+                    format!("`{head}` is a clause, and comes before the body of its function or loop"),
+                ));
+            }
+            _ if super::DECLARATIONS.iter().any(|&(known, _)| known == head) => {
+                return Err(syntax(
+                    span,
+                    format!("`{head}` declares only at the top level; is a bracket missing above?"),
+                ));
+            }
+            _ => cx.node(Call { span, callee: name(&form.items()[0])?, args: self.exprs(operands) }),
+        })
+    }
+
+    fn range(&mut self, form: &Sexp) -> Parsed<(Name, Expr<'a>, Expr<'a>)> {
+        let [index, lo, hi] = form.items() else { return Err(expected(form, "(i lo hi)")) };
+        Ok((name(index)?, self.expr(lo), self.expr(hi)))
+    }
+
+    fn loop_body(&mut self, mut forms: &[Sexp]) -> Parsed<(&'a [Clause<'a>], &'a [Expr<'a>])> {
+        let clauses = self.clauses(&mut forms, &[ClauseKind::Invariant, ClauseKind::Decreases])?;
+        let was_in_loop = std::mem::replace(&mut self.in_loop, true);
+        let body = self.body(forms);
+        self.in_loop = was_in_loop;
+        Ok((clauses, body))
+    }
+
+    fn cond(&mut self, form: &Sexp, mut arms: &[Sexp]) -> Parsed<Expr<'a>> {
+        let last = arms.last().filter(|last| last.head() == Some("else")).and_then(|_| arms.split_off_last());
+        let arms = self.all(arms, |parser, arm| match arm.items() {
+            _ if arm.head() == Some("else") => Err(syntax(arm.span, "`else` must be the last arm")),
+            [test, body @ ..] => Ok(Arm { span: arm.span, test: parser.expr(test), body: parser.body(body) }),
+            [] => Err(expected(arm, "(condition form...)")),
+        })?;
+        let otherwise =
+            last.map(|arm| self.cx.node(Do { span: arm.span, body: self.body(&arm.items()[1..]) }));
+        Ok(self.cx.node(Cond { span: form.span, arms, otherwise }))
+    }
+}
+
+fn check_arity(form: &Sexp, count: usize, (least, most): (usize, usize)) -> Parsed<()> {
+    let wanted = match most {
+        _ if (least..=most).contains(&count) => return Ok(()),
+        usize::MAX => format!("{least} or more operands"),
+        1 if least == 1 => "1 operand".into(),
+        _ if least == most => format!("{least} operands"),
+        _ => format!("{least} or {most} operands"),
+    };
+    let head = form.head().unwrap_or_default();
+    Err(crate::ir::Diagnostic::error(
+        Code::Syntax,
+        form.span,
+        format!("`{head}` takes {wanted}, but has {count}"),
+    ))
+}

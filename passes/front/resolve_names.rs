@@ -1,0 +1,236 @@
+//! `linked` -> `resolved`: each name becomes the variable, constant, global or type that it means.
+//!
+//!     (let x 1) (let x (+ x LIMIT))  =>  (let x 1) (let x#2 (+ x (constant LIMIT)))
+//!
+//! Later passes rely on no two variables of a declaration having the same name.
+
+mod declared;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use self::declared::{Declared, kind_of};
+use super::load_imports::EVERYTHING_IMPORTED;
+use super::parse::MISTAKE;
+use crate::ir::form::Build;
+use crate::ir::syntax::resolved::*;
+use crate::ir::syntax::{ClauseKind, TypeOp, builtin_names, linked};
+use crate::ir::types::MAX_LEN;
+use crate::ir::{Code, Diagnostic, Name, Span, Type};
+use crate::passes::Context;
+
+pub fn run<'a>(cx: &Context<'a>, program: linked::Program<'a>) -> Program<'a> {
+    let declared = declared::collect(cx, program.decls);
+    let decls = declared.iter().map(|(&name, &decl)| {
+        let (scope, shadowed, counts) = Default::default();
+        cx.about(name, || {
+            Resolver { cx, declared: &declared, current: name, scope, shadowed, counts }.fold_decl(decl)
+        })
+    });
+    Program { decls: cx.list(decls) }
+}
+
+#[derive(Clone, Copy)]
+enum Meaning {
+    Variable(Name),
+    Result,
+    /// In a `shared-invariant`.
+    FieldOfSelf,
+}
+
+struct Resolver<'c, 'a> {
+    cx: &'c Context<'a>,
+    declared: &'c Declared<'a>,
+    current: Name,
+    scope: FxHashMap<Name, Meaning>,
+    /// What each binding hid, to be restored when its body ends.
+    shadowed: Vec<(Name, Option<Meaning>)>,
+    counts: FxHashMap<Name, u32>,
+}
+
+impl<'a> Resolver<'_, 'a> {
+    fn bind(&mut self, name: Name, meaning: Meaning) {
+        self.shadowed.push((name, self.scope.insert(name, meaning)));
+    }
+
+    fn variable(&mut self, written: Name) -> Name {
+        let count = self.counts.entry(written).and_modify(|count| *count += 1).or_insert(1);
+        let unique = if *count == 1 { written } else { written.with_suffix(count) };
+        self.bind(written, Meaning::Variable(unique));
+        unique
+    }
+
+    fn scoped<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let mark = self.shadowed.len();
+        let result = work(self);
+        for (name, hidden) in self.shadowed.drain(mark..).rev() {
+            match hidden {
+                Some(meaning) => self.scope.insert(name, meaning),
+                None => self.scope.remove(&name),
+            };
+        }
+        result
+    }
+
+    fn unknown(&self, span: Span, name: Name, what: &str, others: impl Iterator<Item = &'static str>) {
+        if name == MISTAKE || self.cx.is_rejected(name) || self.cx.is_rejected(Name::new(EVERYTHING_IMPORTED))
+        {
+            return self.cx.reject(self.current);
+        }
+        let mut error = Diagnostic::error(Code::Name, span, format!("unknown {what} `{name}`"));
+        let declaration = format!("(fn {name} ");
+        if let Some((path, _)) =
+            super::load_imports::LIBRARY.iter().find(|(_, text)| text.contains(&declaration))
+        {
+            error = error.note(format!("it is in the standard library: add `(import \"{path}\")`"));
+        } else if self.cx.rejected.borrow().len() < crate::ir::limits::ERRORS_SHOWN {
+            error =
+                error.suggest(name.as_str(), others.chain(self.declared.keys().map(|name| name.as_str())));
+        }
+        self.cx.report(error);
+    }
+
+    fn check_distinct(&self, what: &str, names: impl Iterator<Item = (Name, Span)>) {
+        let mut seen = FxHashSet::default();
+        for (name, span) in names.filter(|&(name, _)| !seen.insert(name)) {
+            self.cx.error(Code::Name, span, format!("the {what} `{name}` is declared twice"));
+        }
+    }
+}
+
+impl<'a> FromLinked<'a> for Resolver<'_, 'a> {
+    fn arena(&self) -> &'a bumpalo::Bump {
+        self.cx.arena
+    }
+
+    fn fold_mention(&mut self, &linked::Mention { span, name }: &'a linked::Mention) -> Expr<'a> {
+        let cx = self.cx;
+        match (self.scope.get(&name), self.declared.get(&name)) {
+            (Some(&Meaning::Variable(name)), _) => return cx.node(Var { span, name }),
+            (Some(Meaning::Result), _) => return cx.node(Result { span }),
+            (Some(Meaning::FieldOfSelf), _) => {
+                return cx.node(Field { span, base: cx.node(Var { span, name: "self".into() }), name });
+            }
+            (_, Some(linked::Decl::Const(_))) => return cx.node(Constant { span, name }),
+            (_, Some(linked::Decl::Global(_))) => return cx.node(Shared { span, name }),
+            (_, Some(linked::Decl::Mmio(_))) => return cx.node(Device { span, name }),
+            _ if name == "max-len" => {
+                let (ty, value) = (
+                    cx.node(TypeExprKnown { span, ty: Type::I64 }),
+                    cx.node(Int { span, value: MAX_LEN.into() }),
+                );
+                return cx.node(AtType { span, op: TypeOp::As, ty, operands: cx.list([value]) });
+            }
+            (_, Some(&other)) => {
+                cx.error(Code::Type, span, format!("`{name}` is {}, not a value", kind_of(other)))
+            }
+            _ if name == "result" => cx.error(Code::Name, span, "`result` is known only in `ensures`"),
+            _ => self.unknown(span, name, "name", self.scope.keys().map(|name| name.as_str())),
+        }
+        cx.node(Mistake { span })
+    }
+
+    fn fold_type_expr_named(
+        &mut self,
+        &linked::TypeExprNamed { span, name }: &'a linked::TypeExprNamed,
+    ) -> TypeExpr<'a> {
+        let builtin = Type::builtin(name.as_str());
+        match self.declared.get(&name) {
+            Some(linked::Decl::Struct(_)) => {}
+            Some(&other) => {
+                self.cx.error(Code::Type, span, format!("`{name}` is {}, not a type", kind_of(other)))
+            }
+            None if builtin.is_some() => {}
+            None => {
+                self.unknown(span, name, "type", builtin_names().filter(|name| Type::builtin(name).is_some()))
+            }
+        }
+        self.cx.node(TypeExprKnown { span, ty: builtin.unwrap_or(Type::Struct(name)) })
+    }
+
+    fn fold_call(&mut self, call: &'a linked::Call<'a>) -> Expr<'a> {
+        let (span, name) = (call.span, call.callee);
+        match self.declared.get(&name) {
+            Some(linked::Decl::Routine(_)) => {}
+            Some(&other) => {
+                self.cx.error(Code::Type, span, format!("`{name}` is {}, not a function", kind_of(other)))
+            }
+            None => self.unknown(span, name, "function", builtin_names()),
+        }
+        walk_call(self, call)
+    }
+
+    fn fold_struct(&mut self, node: &'a linked::Struct<'a>) -> Decl<'a> {
+        self.check_distinct("field", node.members.iter().map(|member| (member.name, member.span)));
+        let members = self.fold_member_list(node.members);
+        self.variable("self".into());
+        members.iter().for_each(|member| self.bind(member.name, Meaning::FieldOfSelf));
+        self.cx.node(Struct {
+            span: node.span,
+            name: node.name,
+            members,
+            clauses: self.fold_clause_list(node.clauses),
+        })
+    }
+
+    fn fold_mmio(&mut self, node: &'a linked::Mmio<'a>) -> Decl<'a> {
+        self.check_distinct("register", node.registers.iter().map(|register| (register.name, register.span)));
+        walk_mmio(self, node)
+    }
+
+    fn fold_routine(&mut self, node: &'a linked::Routine<'a>) -> Decl<'a> {
+        self.check_distinct("parameter", node.params.iter().map(|param| (param.name, param.span)));
+        let (params, result) = (self.fold_param_list(node.params), self.fold_type_expr(node.result));
+        let params =
+            self.cx.list(params.iter().map(|&param| Param { name: self.variable(param.name), ..param }));
+        let (clauses, body) = (self.fold_clause_list(node.clauses), self.fold_expr_list(node.body));
+        let linked::Routine { span, kind, name, library, .. } = *node;
+        self.cx.node(Routine { span, kind, name, library, params, result, clauses, body })
+    }
+
+    fn fold_clause(&mut self, clause: linked::Clause<'a>) -> Clause<'a> {
+        self.scoped(|this| {
+            if clause.kind == ClauseKind::Ensures {
+                this.bind("result".into(), Meaning::Result);
+            }
+            walk_clause(this, clause)
+        })
+    }
+
+    /// Only a body has a `let`, so every list of expressions may be treated as a scope.
+    fn fold_expr_list(&mut self, body: &'a [linked::Expr<'a>]) -> &'a [Expr<'a>] {
+        self.scoped(|this| walk_expr_list(this, body))
+    }
+
+    fn fold_let(&mut self, node: &'a linked::Let<'a>) -> Expr<'a> {
+        let (ty, value) = (node.ty.map(|ty| self.fold_type_expr(ty)), self.fold_expr(node.value));
+        self.cx.node(Let { span: node.span, name: self.variable(node.name), ty, value })
+    }
+
+    fn fold_ghost(&mut self, node: &'a linked::Ghost<'a>) -> Expr<'a> {
+        let value = self.fold_expr(node.value);
+        self.cx.node(Ghost { span: node.span, name: self.variable(node.name), value })
+    }
+
+    fn fold_for(&mut self, node: &'a linked::For<'a>) -> Expr<'a> {
+        let (lo, hi) = (self.fold_expr(node.lo), self.fold_expr(node.hi));
+        self.scoped(|this| {
+            let (index, clauses) = (this.variable(node.index), this.fold_clause_list(node.clauses));
+            this.cx.node(For {
+                span: node.span,
+                index,
+                lo,
+                hi,
+                clauses,
+                body: this.fold_expr_list(node.body),
+            })
+        })
+    }
+
+    fn fold_quantified(&mut self, node: &'a linked::Quantified<'a>) -> Expr<'a> {
+        let (lo, hi) = (self.fold_expr(node.lo), self.fold_expr(node.hi));
+        self.scoped(|this| {
+            let (index, claim) = (this.variable(node.index), this.fold_expr(node.claim));
+            this.cx.node(Quantified { span: node.span, quantifier: node.quantifier, index, lo, hi, claim })
+        })
+    }
+}

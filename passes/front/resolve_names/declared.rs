@@ -1,0 +1,85 @@
+//! The one namespace of a program's declarations, and the symbols that they take.
+
+use indexmap::IndexMap;
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+
+use crate::abi::{self, platform};
+use crate::ir::syntax::linked::Decl;
+use crate::ir::syntax::{RoutineKind, builtin_names};
+use crate::ir::{Code, Diagnostic, Name};
+use crate::passes::Context;
+
+pub type Declared<'a> = IndexMap<Name, Decl<'a>, FxBuildHasher>;
+
+pub fn name_of(decl: Decl) -> Name {
+    match decl {
+        Decl::Const(node) => node.name,
+        Decl::Global(node) => node.name,
+        Decl::Struct(node) => node.name,
+        Decl::Mmio(node) => node.name,
+        Decl::Routine(node) => node.name,
+    }
+}
+
+pub fn kind_of(decl: Decl) -> &'static str {
+    match decl {
+        Decl::Const(_) => "a constant",
+        Decl::Global(_) => "a global",
+        Decl::Struct(_) => "a struct",
+        Decl::Mmio(_) => "a device",
+        Decl::Routine(_) => "a function",
+    }
+}
+
+fn is_library(decl: Decl) -> bool {
+    matches!(decl, Decl::Routine(routine) if routine.library)
+}
+
+/// The declarations by name, without those whose name is taken.
+pub fn collect<'a>(cx: &Context<'a>, decls: &[Decl<'a>]) -> Declared<'a> {
+    let builtins: FxHashSet<&str> = builtin_names().collect();
+    let mut declared = Declared::default();
+    // The library goes first, so that a clash is reported in the user's file.
+    let (library, own): (Vec<Decl>, Vec<Decl>) = decls.iter().partition(|&&decl| is_library(decl));
+    for decl in library.into_iter().chain(own) {
+        let name = name_of(decl);
+        if builtins.contains(name.as_str()) {
+            cx.error(Code::Name, decl.span(), format!("`{name}` is built in, and cannot be declared"));
+        } else if let Some(first) = declared.get(&name) {
+            let error = Diagnostic::error(Code::Name, decl.span(), format!("`{name}` is declared twice"));
+            cx.report(error.label(first.span(), "first declared here"));
+        } else {
+            declared.insert(name, decl);
+        }
+    }
+    check_symbols(cx, &declared);
+    declared
+}
+
+fn check_symbols(cx: &Context, declared: &Declared) {
+    let mut owners = FxHashMap::default();
+    for (&name, &decl) in declared {
+        let (symbol, is_fn) = match decl {
+            Decl::Routine(routine) if routine.kind == RoutineKind::Fn => (abi::function_symbol(name), true),
+            Decl::Routine(routine) if routine.kind == RoutineKind::Extern => (abi::symbol(name), false),
+            Decl::Const(_) | Decl::Global(_) => (abi::symbol(name), false),
+            _ => continue,
+        };
+        let is_platform =
+            platform::ALL.iter().chain([&platform::CELLS_FREE]).any(|function| symbol == function.symbol);
+        let prefixes: &[&str] =
+            if is_fn { &["sysp_", "sysi_"] } else { &["sysp_kernel_", "sysp_gate_", "sysi_text_"] };
+        if is_platform || prefixes.iter().any(|prefix| symbol.as_str().starts_with(prefix)) {
+            cx.error(
+                Code::Name,
+                decl.span(),
+                format!("the symbol `{symbol}` is reserved for the platform and the compiler"),
+            );
+        } else if let Some((other, span)) = owners.insert(symbol, (name, decl.span())) {
+            let message = format!("`{name}` and `{other}` would both have the symbol `{symbol}`");
+            cx.report(
+                Diagnostic::error(Code::Name, decl.span(), message).label(span, "the other declaration"),
+            );
+        }
+    }
+}

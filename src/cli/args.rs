@@ -1,0 +1,160 @@
+//! The command line. Scripts are written against these spellings.
+
+use std::path::PathBuf;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, Parser, Subcommand};
+
+use super::render::Format;
+use crate::driver::Checks;
+use crate::ir::{Dialect, Platform, Target};
+use crate::manager::Watch;
+use crate::passes::Options;
+use crate::passes::options::{Emit, Level};
+
+/// A parser for the words of a `keywords!` enum.
+macro_rules! one_of {
+    ($ty:ty) => {
+        PossibleValuesParser::new(<$ty>::ALL.iter().map(|value| value.as_str())).map(|text| <$ty>::parse(&text).expect("a possible value"))
+    };
+}
+
+/// Proves a sysp program safe, compiles it for RISC-V, and proves the machine code right.
+#[derive(Parser)]
+#[command(name = "sysi", version, arg_required_else_help = true, subcommand_precedence_over_arg = true)]
+#[command(override_usage = "sysi <COMMAND> [OPTIONS] <FILE>...\n       sysi --dump-after <PASS> [OPTIONS] <FILE>...")]
+#[command(after_help = "Examples:\n  sysi run tour.sysp\n  sysi build tour.sysp -o tour\n  sysi --dump-after=desugar-for tour.sysp")]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+    /// With no command: the program to dump
+    #[arg(value_name = "FILE")]
+    pub files: Vec<PathBuf>,
+    #[command(flatten)]
+    pub common: Common,
+}
+
+#[derive(Args)]
+pub struct Inputs {
+    /// Source files, or one dump; `-` is standard input
+    #[arg(value_name = "FILE", required = true)]
+    pub files: Vec<PathBuf>,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Check names, types and ownership, and then every proof
+    #[command(after_help = "Example: sysi check parser.sysp --message-format short")]
+    Check(Inputs),
+    /// Check, and write the unoptimised sysi module
+    #[command(after_help = "Example: sysi lower parser.sysp -o parser.sysi")]
+    Lower {
+        #[command(flatten)]
+        inputs: Inputs,
+        /// Where to write the module
+        #[arg(short, long, value_name = "M.sysi", default_value = "-")]
+        output: PathBuf,
+    },
+    /// Read and validate a dump of any dialect, run passes on it, and print the result
+    #[command(after_help = "Example: sysi --dump-after=desugar-forms gcd.sysp | sysi opt - --pass desugar-for")]
+    Opt {
+        #[arg(value_name = "DUMP")]
+        dump: PathBuf,
+        /// A pass to run; repeat for several
+        #[arg(long = "pass", value_name = "PASS")]
+        passes: Vec<String>,
+        /// Where to write the result
+        #[arg(short, long, value_name = "OUT", default_value = "-")]
+        output: PathBuf,
+    },
+    /// List the passes in order, or print one dialect's grammar
+    #[command(after_help = "Example: sysi passes --dialect ssa-blocks")]
+    Passes {
+        /// Print this dialect's whole grammar
+        #[arg(long, value_name = "NAME", value_parser = one_of!(Dialect), hide_possible_values = true)]
+        dialect: Option<Dialect>,
+    },
+    /// Show each struct's offsets and padding, and how each function's arguments travel
+    #[command(after_help = "Example: sysi layout parser.sysp --target rv32im")]
+    Layout(Inputs),
+}
+
+/// The options that every command takes.
+#[derive(Args)]
+pub struct Common {
+    /// What to write
+    #[arg(long, global = true, help_heading = "Code", value_parser = one_of!(Emit), default_value = "exe")]
+    pub emit: Emit,
+    /// The instruction set
+    #[arg(long, global = true, help_heading = "Code", value_parser = one_of!(Target), default_value = "rv64im")]
+    pub target: Target,
+    /// `linux` is static and uses only system calls; `virt` is bare metal
+    #[arg(long, global = true, help_heading = "Code", value_parser = one_of!(Platform), default_value = "linux")]
+    pub platform: Platform,
+    /// How much to optimise
+    #[arg(short = 'O', global = true, help_heading = "Code", value_parser = one_of!(Level), default_value = "2")]
+    pub level: Level,
+    /// A function in which user mode starts; repeat for several
+    #[arg(long, global = true, help_heading = "Code", value_name = "F")]
+    pub user_entry: Vec<String>,
+    /// A function that user code reaches by a trap; repeat for several
+    #[arg(long, global = true, help_heading = "Code", value_name = "G")]
+    pub gate: Vec<String>,
+
+    /// Skip `prove`, with a warning
+    #[arg(long, global = true, help_heading = "Proofs")]
+    pub no_verify: bool,
+    /// Skip `refine` and `validate`, with a warning
+    #[arg(long, global = true, help_heading = "Proofs")]
+    pub no_validate: bool,
+
+    /// Print the program after this pass, or after `all`
+    #[arg(long, global = true, help_heading = "Passes", value_name = "PASS")]
+    pub dump_after: Vec<String>,
+    /// Print the program before this pass, or before `all`
+    #[arg(long, global = true, help_heading = "Passes", value_name = "PASS")]
+    pub dump_before: Vec<String>,
+    /// Write dumps as numbered files in this directory
+    #[arg(long, global = true, help_heading = "Passes", value_name = "DIR")]
+    pub dump_dir: Option<PathBuf>,
+    /// Check scope, types, dominance and operand shapes after each pass
+    #[arg(long, global = true, help_heading = "Passes")]
+    pub validate_each: bool,
+    /// Print how long each pass took
+    #[arg(long, global = true, help_heading = "Passes")]
+    pub time_passes: bool,
+
+    /// How errors and figures are written to standard error
+    #[arg(long, global = true, help_heading = "Messages", value_parser = one_of!(Format), default_value = "human")]
+    pub message_format: Format,
+    /// Print figures: goals, times, spills and instructions run
+    #[arg(long, global = true, help_heading = "Messages")]
+    pub stats: bool,
+}
+
+impl Common {
+    pub fn options(&self) -> Options {
+        Options {
+            emit: self.emit,
+            target: self.target,
+            platform: self.platform,
+            level: self.level,
+            user_entries: self.user_entry.clone(),
+            gates: self.gate.clone(),
+        }
+    }
+
+    pub fn checks(&self) -> Checks {
+        Checks { verify: !self.no_verify, validate: !self.no_validate }
+    }
+
+    pub fn watch(&self) -> Watch {
+        Watch {
+            dump_before: self.dump_before.clone(),
+            dump_after: self.dump_after.clone(),
+            dump_dir: self.dump_dir.clone(),
+            validate_each: self.validate_each,
+            stop_after_dumps: false,
+        }
+    }
+}

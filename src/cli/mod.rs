@@ -1,0 +1,94 @@
+//! The `sysi` command.
+
+mod args;
+mod layout;
+mod passes;
+pub mod render;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use self::args::{Cli, Command};
+use self::render::Reporter;
+use crate::driver::{Checks, Session, Step, Stop};
+use crate::ir::{Unit, limits};
+use crate::manager::select_pipeline;
+use crate::passes::{Stage, Storage};
+
+const COMPILER_FAULT: u8 = 3;
+
+pub fn main() -> ExitCode {
+    let cli = Cli::parse();
+    std::panic::set_hook(Box::new(|panic| render::eprint(&format!("error[internal]: the compiler has a fault; please report it\n{panic}\n"))));
+    let worker = std::thread::Builder::new().stack_size(limits::STACK_BYTES).spawn(move || run(&cli));
+    ExitCode::from(match worker {
+        Ok(worker) => worker.join().unwrap_or(COMPILER_FAULT),
+        Err(error) => {
+            render::eprint(&format!("error[internal]: cannot start a thread with a large enough stack: {error}\n"));
+            COMPILER_FAULT
+        }
+    })
+}
+
+fn run(cli: &Cli) -> u8 {
+    let (mut options, watch, storage) = (cli.common.options(), cli.common.watch(), Storage::default());
+    let selected = select_pipeline(&watch, &mut options);
+    let mut session = Session::new(&storage, options, watch, cli.common.checks());
+    let mut reporter = Reporter::new(cli.common.message_format);
+    let outcome = session.or_stop(selected).and_then(|()| match &cli.command {
+        Some(_) if !cli.files.is_empty() => Err(session.usage("files come after the command")),
+        Some(command) => execute(&mut session, &mut reporter, command),
+        None => dump(&mut session, &cli.files),
+    });
+    reporter.flush(&mut session);
+    reporter.figures(&session, cli.common.stats, cli.common.time_passes);
+    match outcome {
+        Ok(status) => status,
+        Err(Stop::Done) => 0,
+        Err(Stop::Failed) => reporter.failure_status(),
+    }
+}
+
+/// Gives the exit status. A command that runs a program calls `reporter.flush` first.
+fn execute(session: &mut Session, _reporter: &mut Reporter, command: &Command) -> Step<u8> {
+    match command {
+        Command::Check(inputs) => {
+            let unit = session.load(&inputs.files)?;
+            let unit = session.check(unit)?;
+            session.expect::<crate::ir::tree::checked::Program>(unit)?;
+        }
+        Command::Lower { inputs, output } => {
+            let unit = session.load(&inputs.files)?;
+            let module = session.module(unit)?;
+            session.write(output, Unit::Sysi(module).dump(session.cx.arena).as_bytes(), false)?;
+        }
+        Command::Opt { dump, passes, output } => passes::opt(session, dump, passes, output)?,
+        Command::Passes { dialect } => session.print(dialect.map_or_else(passes::list, passes::grammar))?,
+        Command::Layout(inputs) => layout::run(session, &inputs.files)?,
+    }
+    Ok(0)
+}
+
+/// With no command, the passes run without their checks, as far as the last dump.
+fn dump(session: &mut Session, files: &[PathBuf]) -> Step<u8> {
+    let watch = &mut session.manager.watch;
+    if files.is_empty() || (watch.dump_after.is_empty() && watch.dump_before.is_empty()) {
+        let first = files.first().map(|file| file.to_string_lossy()).unwrap_or_default();
+        let commands = <Cli as clap::CommandFactory>::command();
+        let error = crate::ir::Diagnostic::error(crate::ir::Code::Usage, crate::ir::Span::NONE, "expected a command, or `--dump-after` and a file");
+        return session.or_stop(Err(error.suggest(&first, commands.get_subcommands().map(clap::Command::get_name))));
+    }
+    (watch.stop_after_dumps, session.checks) = (true, Checks::none());
+    let unit = session.load(files)?;
+    let unit = session.optimise(unit)?;
+    let unit = session.run_stage(Stage::C, unit)?;
+    let unit = session.run_stage(Stage::Machine, unit)?;
+    session.manager.before(&session.cx, crate::manager::ENCODE, &unit)?;
+    let watch = &session.manager.watch;
+    match watch.dump_after.iter().chain(&watch.dump_before).find(|&name| name != "all") {
+        Some(missed) => Err(session.usage(format!("`{missed}` does not run on this input"))),
+        None => Ok(0),
+    }
+}

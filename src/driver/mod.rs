@@ -1,0 +1,125 @@
+//! The whole compiler as one chain: front end, prove, lower, refine, optimise, machine, validate.
+
+pub mod input;
+pub mod output;
+
+use crate::ir::dialect::Root;
+use crate::ir::graph::sysi;
+use crate::ir::tree::checked;
+use crate::ir::{Code, Diagnostic, SourceFile, Span, Unit};
+use crate::manager::{Manager, Watch, blame};
+use crate::passes::{Context, Options, Stage, Storage};
+
+/// Why a compilation did not go on.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Stop {
+    /// The errors have been reported to the context.
+    Failed,
+    /// Only dumps were asked for, and they have been written.
+    Done,
+}
+
+pub type Step<T> = Result<T, Stop>;
+
+impl Stop {
+    pub fn with(cx: &Context, error: Diagnostic) -> Stop {
+        Stop::with_all(cx, [error])
+    }
+
+    pub fn with_all(cx: &Context, errors: impl IntoIterator<Item = Diagnostic>) -> Stop {
+        errors.into_iter().for_each(|error| cx.report(error));
+        Stop::Failed
+    }
+}
+
+/// Which checks run, and how.
+#[derive(Clone, Debug)]
+pub struct Checks {
+    /// `prove`.
+    pub verify: bool,
+    /// `refine` and `validate`.
+    pub validate: bool,
+}
+
+impl Default for Checks {
+    fn default() -> Checks {
+        Checks { verify: true, validate: true }
+    }
+}
+
+impl Checks {
+    pub fn none() -> Checks {
+        Checks { verify: false, validate: false }
+    }
+}
+
+/// One compilation.
+pub struct Session<'a> {
+    pub cx: Context<'a>,
+    pub manager: Manager<'a>,
+    pub checks: Checks,
+    /// The `.s` files among the inputs.
+    pub assembly: Vec<&'a SourceFile>,
+    /// The program after the front end, unless the input was a later dump.
+    pub source: Option<checked::Program<'a>>,
+    /// A line for each link from source to bytes, saying what was proved of it.
+    pub summary: Vec<String>,
+}
+
+impl<'a> Session<'a> {
+    pub fn new(storage: &'a Storage, options: Options, watch: Watch, checks: Checks) -> Session<'a> {
+        let manager = Manager::new(&options, watch);
+        Session { cx: Context::new(storage, options), manager, checks, assembly: Vec::new(), source: None, summary: Vec::new() }
+    }
+
+    pub fn or_stop<T>(&self, result: Result<T, Diagnostic>) -> Step<T> {
+        result.map_err(|error| Stop::with(&self.cx, error))
+    }
+
+    pub fn usage(&self, message: impl Into<String>) -> Stop {
+        Stop::with(&self.cx, Diagnostic::error(Code::Usage, Span::NONE, message))
+    }
+
+    pub fn stop_on_errors(&self) -> Step<()> {
+        if self.cx.has_errors() { Err(Stop::Failed) } else { Ok(()) }
+    }
+
+    /// The program, if it is in the dialect that a command needs.
+    pub fn expect<R: Root<'a>>(&self, unit: Unit<'a>) -> Step<R> {
+        let found = unit.dialect();
+        R::from_unit(unit).ok_or_else(|| self.usage(format!("this command needs source or a dump up to `{}`, not `{found}`", R::DIALECT)))
+    }
+
+    pub fn run_stage(&mut self, stage: Stage, unit: Unit<'a>) -> Step<Unit<'a>> {
+        self.manager.run_stage(&self.cx, stage, unit)
+    }
+
+    /// The front end, and then every proof. A later dump passes through.
+    pub fn check(&mut self, unit: Unit<'a>) -> Step<Unit<'a>> {
+        let unit = self.run_stage(Stage::Front, unit)?;
+        if let Unit::Checked(program) = unit {
+            self.source = Some(program);
+        }
+        self.stop_on_errors()?;
+        Ok(unit)
+    }
+
+    /// `check`, and then the unoptimised module. A machine dump passes through.
+    pub fn lower(&mut self, unit: Unit<'a>) -> Step<Unit<'a>> {
+        let unit = self.check(unit)?;
+        self.run_stage(Stage::Lower, unit)
+    }
+
+    /// `lower`, for a command that needs the module itself, which is checked to be well formed.
+    pub fn module(&mut self, unit: Unit<'a>) -> Step<sysi::Module> {
+        let unit = self.lower(unit)?;
+        unit.validate(self.cx.arena).map_err(|errors| blame(&self.cx, "the lowering", errors))?;
+        self.expect(unit)
+    }
+
+    /// `lower`, `refine`, and then the optimiser with the check of each of its steps.
+    pub fn optimise(&mut self, unit: Unit<'a>) -> Step<Unit<'a>> {
+        let unit = self.lower(unit)?;
+        self.run_stage(Stage::Optimise, unit)
+    }
+}
