@@ -5,9 +5,15 @@
 #[doc(hidden)]
 pub mod abi;
 #[doc(hidden)]
+pub mod cli;
+#[doc(hidden)]
+pub mod driver;
+#[doc(hidden)]
 pub mod ir;
 #[doc(hidden)]
 pub mod link;
+#[doc(hidden)]
+pub mod manager;
 #[doc(hidden)]
 #[path = "../passes/mod.rs"]
 pub mod passes;

@@ -15,14 +15,19 @@ pub fn evaluate<'a>(arena: &'a Bump, expr: Expr<'a>, known: Known<'_, 'a>) -> Re
     let span = expr.span();
     Ok(match expr {
         Expr::Read(Read { place: Place::Text(text), .. }) => arena.node(DatumText { bytes: text.bytes }),
-        Expr::Read(Read { place: Place::Const(constant), .. }) => {
-            known(constant.name).ok_or_else(|| Diagnostic::error(Code::Type, span, format!("`{}` has no value yet", constant.name)))?
-        }
+        Expr::Read(Read { place: Place::Const(constant), .. }) => known(constant.name).ok_or_else(|| {
+            Diagnostic::error(Code::Type, span, format!("`{}` has no value yet", constant.name))
+        })?,
         Expr::Zero(zero) if zero.ty.is_aggregate() || zero.ty.is_pair() => arena.node(DatumZero {}),
         Expr::New(new) => {
-            let parts = new.parts.iter().map(|&part| evaluate(arena, part, known)).collect::<Result<Vec<_>, _>>()?;
+            let parts =
+                new.parts.iter().map(|&part| evaluate(arena, part, known)).collect::<Result<Vec<_>, _>>()?;
             if parts.iter().any(|part| matches!(part, Datum::Text(_))) {
-                return Err(Diagnostic::error(Code::Moved, span, "a string cannot be moved into a field, which would own it"));
+                return Err(Diagnostic::error(
+                    Code::Moved,
+                    span,
+                    "a string cannot be moved into a field, which would own it",
+                ));
             }
             arena.node(DatumParts { parts: arena.list(parts) })
         }
@@ -49,7 +54,9 @@ fn number<'a>(arena: &'a Bump, expr: Expr<'a>, known: Known<'_, 'a>) -> Result<i
         }
         Expr::Unary(node) => node.op.apply(node.ty, of(node.operand)?).map_err(broken(node.ty)),
         Expr::Convert(node) => node.how.apply(node.to, of(node.operand)?).map_err(broken(node.to.into())),
-        Expr::Logic(node) => Connective::apply(node.op, node.operands, |&operand| Ok(of(operand)? != 0)).map(i128::from),
+        Expr::Logic(node) => {
+            Connective::apply(node.op, node.operands, |&operand| Ok(of(operand)? != 0)).map(i128::from)
+        }
         _ => Err(not_constant()),
     }
 }

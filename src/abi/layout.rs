@@ -73,7 +73,10 @@ impl Layouts {
 
     pub fn of_tree<'a>(program: &tree::forms::Program<'a, impl tree::Declaration<'a>>) -> Layouts {
         let structs = program.decls.iter().filter_map(tree::Declaration::as_struct);
-        Layouts::of(program.target, structs.map(|(name, members)| (name, members.iter().map(|member| (member.name, member.ty)))))
+        Layouts::of(
+            program.target,
+            structs.map(|(name, members)| (name, members.iter().map(|member| (member.name, member.ty)))),
+        )
     }
 
     /// Lays out a struct, or says why it cannot be.

@@ -15,15 +15,20 @@ use crate::passes::options::{Emit, Level};
 /// A parser for the words of a `keywords!` enum.
 macro_rules! one_of {
     ($ty:ty) => {
-        PossibleValuesParser::new(<$ty>::ALL.iter().map(|value| value.as_str())).map(|text| <$ty>::parse(&text).expect("a possible value"))
+        PossibleValuesParser::new(<$ty>::ALL.iter().map(|value| value.as_str()))
+            .map(|text| <$ty>::parse(&text).expect("a possible value"))
     };
 }
 
 /// Proves a sysp program safe, compiles it for RISC-V, and proves the machine code right.
 #[derive(Parser)]
 #[command(name = "sysi", version, arg_required_else_help = true, subcommand_precedence_over_arg = true)]
-#[command(override_usage = "sysi <COMMAND> [OPTIONS] <FILE>...\n       sysi --dump-after <PASS> [OPTIONS] <FILE>...")]
-#[command(after_help = "Examples:\n  sysi run tour.sysp\n  sysi build tour.sysp -o tour\n  sysi --dump-after=desugar-for tour.sysp")]
+#[command(
+    override_usage = "sysi <COMMAND> [OPTIONS] <FILE>...\n       sysi --dump-after <PASS> [OPTIONS] <FILE>..."
+)]
+#[command(
+    after_help = "Examples:\n  sysi run tour.sysp\n  sysi build tour.sysp -o tour\n  sysi --dump-after=desugar-for tour.sysp"
+)]
 pub struct Cli {
     #[command(subcommand)]
     pub command: Option<Command>,
@@ -56,7 +61,9 @@ pub enum Command {
         output: PathBuf,
     },
     /// Read and validate a dump of any dialect, run passes on it, and print the result
-    #[command(after_help = "Example: sysi --dump-after=desugar-forms gcd.sysp | sysi opt - --pass desugar-for")]
+    #[command(
+        after_help = "Example: sysi --dump-after=desugar-forms gcd.sysp | sysi opt - --pass desugar-for"
+    )]
     Opt {
         #[arg(value_name = "DUMP")]
         dump: PathBuf,

@@ -15,16 +15,23 @@ pub fn run(session: &mut Session, files: &[PathBuf]) -> Step<()> {
     let layouts = Layouts::of_tree(&program);
     let structs = layouts.structs().map(|(name, layout)| structure(&layouts, name, layout));
     let functions = program.decls.iter().filter_map(|decl| match *decl {
-        Decl::Fn(&Fn { name, params, result, library: false, .. }) => Some(function(&layouts, format!("fn {name}"), abi::function_symbol(name), params, result)),
-        Decl::Extern(&Extern { name, params, result, library: false, .. }) => Some(function(&layouts, format!("extern {name}"), abi::symbol(name), params, result)),
+        Decl::Fn(&Fn { name, params, result, library: false, .. }) => {
+            Some(function(&layouts, format!("fn {name}"), abi::function_symbol(name), params, result))
+        }
+        Decl::Extern(&Extern { name, params, result, library: false, .. }) => {
+            Some(function(&layouts, format!("extern {name}"), abi::symbol(name), params, result))
+        }
         _ => None,
     });
     session.print(structs.chain(functions).collect::<Vec<_>>().join("\n"))
 }
 
 fn structure(layouts: &Layouts, name: Name, layout: &StructLayout) -> String {
-    let mut text = format!("struct {name}: size {}, alignment {}\n  offset  size\n", layout.size, layout.align);
-    let row = |offset: u32, size: u32, what: &str| if size == 0 { String::new() } else { format!("  {offset:>6}  {size:>4}  {what}\n") };
+    let mut text =
+        format!("struct {name}: size {}, alignment {}\n  offset  size\n", layout.size, layout.align);
+    let row = |offset: u32, size: u32, what: &str| {
+        if size == 0 { String::new() } else { format!("  {offset:>6}  {size:>4}  {what}\n") }
+    };
     let mut end = 0;
     for field in &layout.fields {
         text += &row(end, field.offset - end, "padding");
@@ -35,11 +42,15 @@ fn structure(layouts: &Layouts, name: Name, layout: &StructLayout) -> String {
 }
 
 fn function(layouts: &Layouts, title: String, symbol: Name, params: &[Param], result: Type) -> String {
-    let convention = Convention::new(layouts, params.iter().map(|param| (param.mode, param.name, param.ty)), result);
+    let convention =
+        Convention::new(layouts, params.iter().map(|param| (param.mode, param.name, param.ty)), result);
     let mut rows = Vec::new();
     for (param, (passing, words)) in params.iter().zip(&convention.params) {
         let mode = if param.mode == Mode::Value { String::new() } else { format!("{} ", param.mode) };
-        rows.push((format!("{mode}{} {}", param.name, param.ty), travel(*passing, &convention.arguments[words.clone()])));
+        rows.push((
+            format!("{mode}{} {}", param.name, param.ty),
+            travel(*passing, &convention.arguments[words.clone()]),
+        ));
     }
     let result_travel = match convention.result {
         Passing::Copy => format!("written at the address in {}", location(&convention.arguments[0])),
@@ -47,7 +58,9 @@ fn function(layouts: &Layouts, title: String, symbol: Name, params: &[Param], re
     };
     rows.push((format!("result {result}"), result_travel));
     let width = rows.iter().map(|(what, _)| what.chars().count()).max().unwrap_or(0);
-    rows.iter().fold(format!("{title}: symbol {symbol}\n"), |text, (what, how)| text + &format!("  {what:width$}  {how}\n"))
+    rows.iter().fold(format!("{title}: symbol {symbol}\n"), |text, (what, how)| {
+        text + &format!("  {what:width$}  {how}\n")
+    })
 }
 
 fn travel(passing: Passing, words: &[Word]) -> String {

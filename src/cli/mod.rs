@@ -21,12 +21,16 @@ const COMPILER_FAULT: u8 = 3;
 
 pub fn main() -> ExitCode {
     let cli = Cli::parse();
-    std::panic::set_hook(Box::new(|panic| render::eprint(&format!("error[internal]: the compiler has a fault; please report it\n{panic}\n"))));
+    std::panic::set_hook(Box::new(|panic| {
+        render::eprint(&format!("error[internal]: the compiler has a fault; please report it\n{panic}\n"))
+    }));
     let worker = std::thread::Builder::new().stack_size(limits::STACK_BYTES).spawn(move || run(&cli));
     ExitCode::from(match worker {
         Ok(worker) => worker.join().unwrap_or(COMPILER_FAULT),
         Err(error) => {
-            render::eprint(&format!("error[internal]: cannot start a thread with a large enough stack: {error}\n"));
+            render::eprint(&format!(
+                "error[internal]: cannot start a thread with a large enough stack: {error}\n"
+            ));
             COMPILER_FAULT
         }
     })
@@ -77,8 +81,13 @@ fn dump(session: &mut Session, files: &[PathBuf]) -> Step<u8> {
     if files.is_empty() || (watch.dump_after.is_empty() && watch.dump_before.is_empty()) {
         let first = files.first().map(|file| file.to_string_lossy()).unwrap_or_default();
         let commands = <Cli as clap::CommandFactory>::command();
-        let error = crate::ir::Diagnostic::error(crate::ir::Code::Usage, crate::ir::Span::NONE, "expected a command, or `--dump-after` and a file");
-        return session.or_stop(Err(error.suggest(&first, commands.get_subcommands().map(clap::Command::get_name))));
+        let error = crate::ir::Diagnostic::error(
+            crate::ir::Code::Usage,
+            crate::ir::Span::NONE,
+            "expected a command, or `--dump-after` and a file",
+        );
+        return session
+            .or_stop(Err(error.suggest(&first, commands.get_subcommands().map(clap::Command::get_name))));
     }
     (watch.stop_after_dumps, session.checks) = (true, Checks::none());
     let unit = session.load(files)?;

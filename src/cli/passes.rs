@@ -15,12 +15,20 @@ fn summary(description: &str) -> String {
 }
 
 pub fn list() -> String {
-    let line = |name: &str, input: &str, output: &str, summary: &str| format!("{:<58}  {summary}\n", format!("{name} {input} -> {output}"));
+    let line = |name: &str, input: &str, output: &str, summary: &str| {
+        format!("{:<58}  {summary}\n", format!("{name} {input} -> {output}"))
+    };
     let all = passes::all();
-    let mut text = line(PARSE, "source", Dialect::Surface.as_str(), "each s-expression becomes the form that its head names.");
+    let mut text = line(
+        PARSE,
+        "source",
+        Dialect::Surface.as_str(),
+        "each s-expression becomes the form that its head names.",
+    );
     for (at, pass) in all.iter().enumerate() {
         text += &line(&pass.name, pass.input.as_str(), pass.output.as_str(), &summary(&pass.description()));
-        if pass.stage == passes::Stage::Machine && all.get(at + 1).is_none_or(|next| next.stage != pass.stage) {
+        if pass.stage == passes::Stage::Machine && all.get(at + 1).is_none_or(|next| next.stage != pass.stage)
+        {
             text += &line(ENCODE, pass.output.as_str(), "object", "instructions become bytes.");
         }
     }

@@ -30,7 +30,11 @@ pub struct Reporter {
 
 impl Reporter {
     pub fn new(format: Format) -> Reporter {
-        Reporter { format, colour: std::io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none(), failure_status: 1 }
+        Reporter {
+            format,
+            colour: std::io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none(),
+            failure_status: 1,
+        }
     }
 
     /// The exit status that the errors so far call for.
@@ -50,7 +54,11 @@ impl Reporter {
             self.failure_status = self.failure_status.max(status);
         }
         let hidden = diagnostics.len().saturating_sub(limits::ERRORS_SHOWN);
-        let more = limits::exceeded(Span::NONE, &format!("{hidden} more messages are not shown"), limits::ERRORS_SHOWN);
+        let more = limits::exceeded(
+            Span::NONE,
+            &format!("{hidden} more messages are not shown"),
+            limits::ERRORS_SHOWN,
+        );
         let more = Diagnostic { severity: Severity::Note, ..more };
         for diagnostic in diagnostics.iter().take(limits::ERRORS_SHOWN).chain((hidden > 0).then_some(&more)) {
             eprint(&render(&session.cx.sources, diagnostic, self.format, self.colour));
@@ -65,9 +73,12 @@ impl Reporter {
     }
 
     pub fn figures(&self, session: &Session, stats: bool, times: bool) {
-        let (mut totals, mut functions, mut milliseconds) = (serde_json::Map::new(), serde_json::Map::new(), serde_json::Map::new());
+        let (mut totals, mut functions, mut milliseconds) =
+            (serde_json::Map::new(), serde_json::Map::new(), serde_json::Map::new());
         for figure in session.cx.figures.borrow().iter().filter(|_| stats) {
-            let table = figure.function.map_or(Some(&mut totals), |name| functions.entry(name.as_str()).or_insert(json!({})).as_object_mut());
+            let table = figure.function.map_or(Some(&mut totals), |name| {
+                functions.entry(name.as_str()).or_insert(json!({})).as_object_mut()
+            });
             table.into_iter().for_each(|table| _ = table.insert(figure.name.into(), figure.value.into()));
         }
         let total: std::time::Duration = session.manager.times.values().sum();
@@ -76,14 +87,24 @@ impl Reporter {
             milliseconds.insert(name.into(), json!(time.as_micros() as f64 / 1000.0));
         }
         if self.format == Format::Json && (stats || times) {
-            return eprint(&format!("{}\n", json!({ "kind": "stats", "totals": totals, "functions": functions, "milliseconds": milliseconds })));
+            return eprint(&format!(
+                "{}\n",
+                json!({ "kind": "stats", "totals": totals, "functions": functions, "milliseconds": milliseconds })
+            ));
         }
         for (function, figures) in &functions {
-            let row: Vec<_> = figures.as_object().into_iter().flatten().map(|(name, value)| format!("{name}={value}")).collect();
+            let row: Vec<_> = figures
+                .as_object()
+                .into_iter()
+                .flatten()
+                .map(|(name, value)| format!("{name}={value}"))
+                .collect();
             eprint(&format!("{function}: {}\n", row.join(" ")));
         }
         totals.iter().for_each(|(name, value)| eprint(&format!("{name}={value}\n")));
-        milliseconds.iter().for_each(|(name, value)| eprint(&format!("{:>10.3} ms  {name}\n", value.as_f64().unwrap_or_default())));
+        milliseconds.iter().for_each(|(name, value)| {
+            eprint(&format!("{:>10.3} ms  {name}\n", value.as_f64().unwrap_or_default()))
+        });
     }
 }
 
@@ -96,7 +117,11 @@ pub fn render(sources: &Sources, diagnostic: &Diagnostic, format: Format, colour
             printable(&format!("{place}: {severity}[{code}]: {}", diagnostic.message)) + "\n"
         }
         Format::Json => {
-            let labels: Vec<_> = diagnostic.labels.iter().map(|(span, text)| placed(sources, *span, json!({ "message": text }))).collect();
+            let labels: Vec<_> = diagnostic
+                .labels
+                .iter()
+                .map(|(span, text)| placed(sources, *span, json!({ "message": text })))
+                .collect();
             let fields = json!({
                 "kind": "diagnostic", "severity": severity.as_str(), "code": code.as_str(), "message": diagnostic.message,
                 "labels": labels, "notes": diagnostic.notes,
@@ -111,7 +136,8 @@ fn placed(sources: &Sources, span: Span, mut object: Value) -> Value {
     let (start, end) = (sources.locate(span), sources.locate(Span { start: span.end, ..span }));
     object["file"] = json!(start.map(|start| &start.file.path));
     (object["line"], object["column"]) = (json!(start.map(|at| at.line)), json!(start.map(|at| at.column)));
-    (object["end_line"], object["end_column"]) = (json!(end.map(|at| at.line)), json!(end.map(|at| at.column)));
+    (object["end_line"], object["end_column"]) =
+        (json!(end.map(|at| at.line)), json!(end.map(|at| at.column)));
     object
 }
 
@@ -141,19 +167,31 @@ impl<'s> Excerpt<'s> {
             None => printable(text),
         };
         let before = match before.char_indices().rev().nth(2 * CONTEXT_CHARACTERS) {
-            Some(_) => "…".to_string() + &printable(&before[before.char_indices().rev().nth(CONTEXT_CHARACTERS)?.0..]),
+            Some(_) => {
+                "…".to_string()
+                    + &printable(&before[before.char_indices().rev().nth(CONTEXT_CHARACTERS)?.0..])
+            }
             None => printable(before),
         };
         let marked = clip(marked, 2 * CONTEXT_CHARACTERS);
         let text = format!("{before}{marked}{} ", clip(after, CONTEXT_CHARACTERS));
-        Some(Excerpt { file, line: location.line, text, marked: before.len()..before.len() + marked.len().max(1) })
+        Some(Excerpt {
+            file,
+            line: location.line,
+            text,
+            marked: before.len()..before.len() + marked.len().max(1),
+        })
     }
 
     fn snippet<'e>(&'e self, level: Level, label: &'e str) -> Snippet<'e> {
         let end = self.text.ceil_char_boundary(self.marked.end);
         let mark = level.span(self.marked.start..end);
         let shown = if end < self.text.len() { &self.text[..self.text.len() - 1] } else { &self.text };
-        Snippet::source(shown).line_start(self.line).annotation(if label.is_empty() { mark } else { mark.label(label) })
+        Snippet::source(shown).line_start(self.line).annotation(if label.is_empty() {
+            mark
+        } else {
+            mark.label(label)
+        })
     }
 }
 
@@ -164,18 +202,31 @@ fn human(sources: &Sources, diagnostic: &Diagnostic, colour: bool) -> String {
         Severity::Note => Level::Note,
     };
     let (title, main) = (printable(&diagnostic.message), Excerpt::of(sources, diagnostic.span));
-    let labels: Vec<_> = diagnostic.labels.iter().filter_map(|(span, text)| Some((Excerpt::of(sources, *span)?, printable(text)))).collect();
-    let notes: Vec<String> = diagnostic.notes.iter().map(|note| note.lines().map(printable).collect::<Vec<_>>().join("\n")).collect();
+    let labels: Vec<_> = diagnostic
+        .labels
+        .iter()
+        .filter_map(|(span, text)| Some((Excerpt::of(sources, *span)?, printable(text))))
+        .collect();
+    let notes: Vec<String> = diagnostic
+        .notes
+        .iter()
+        .map(|note| note.lines().map(printable).collect::<Vec<_>>().join("\n"))
+        .collect();
     let elsewhere = labels.iter().map(|(excerpt, label)| match &main {
         Some(main) if std::ptr::eq(main.file, excerpt.file) => excerpt.snippet(Level::Info, label),
         _ => excerpt.snippet(Level::Info, label).origin(&excerpt.file.path),
     });
     let snippets = main.iter().map(|main| main.snippet(level, "").origin(&main.file.path)).chain(elsewhere);
-    let message = level.title(&title).id(diagnostic.code.as_str()).snippets(snippets).footers(notes.iter().map(|note| Level::Note.title(note)));
+    let message = level
+        .title(&title)
+        .id(diagnostic.code.as_str())
+        .snippets(snippets)
+        .footers(notes.iter().map(|note| Level::Note.title(note)));
     let renderer = if colour { Renderer::styled() } else { Renderer::plain() };
     let text = format!("{}\n", renderer.term_width(1_000).render(message));
     // The crate counts the column in the excerpt, which may have lost the start of the line.
     let Some(location) = sources.locate(diagnostic.span) else { return text };
     let shown = main.map_or(0, |main| main.text[..main.marked.start].chars().count() + 1);
-    text.replacen(&format!("{}:{}:{shown}", location.file.path, location.line), &location.to_string(), 1) + "\n"
+    text.replacen(&format!("{}:{}:{shown}", location.file.path, location.line), &location.to_string(), 1)
+        + "\n"
 }

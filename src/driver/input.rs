@@ -13,8 +13,14 @@ const STANDARD_INPUT: &str = "<stdin>";
 
 /// The bytes of a file, or for `-` of standard input.
 pub fn read(path: &Path) -> Result<Vec<u8>, Diagnostic> {
-    let bytes = if path == Path::new("-") { read_limited(std::io::stdin()) } else { std::fs::File::open(path).and_then(read_limited) };
-    bytes.map_err(|error| Diagnostic::error(Code::Usage, Span::NONE, format!("cannot read `{}`: {error}", path.display())))
+    let bytes = if path == Path::new("-") {
+        read_limited(std::io::stdin())
+    } else {
+        std::fs::File::open(path).and_then(read_limited)
+    };
+    bytes.map_err(|error| {
+        Diagnostic::error(Code::Usage, Span::NONE, format!("cannot read `{}`: {error}", path.display()))
+    })
 }
 
 fn is_assembly(file: &SourceFile) -> bool {
@@ -29,8 +35,11 @@ impl<'a> Session<'a> {
 
     /// Reads source files or one dump, and any assembly files beside them.
     pub fn load(&mut self, paths: &[PathBuf]) -> Step<Unit<'a>> {
-        let is_first = |&(at, path): &(usize, &PathBuf)| !paths[..at].iter().any(|earlier| output::is_same_file(earlier, path));
-        let files: Vec<_> = paths.iter().enumerate().filter(is_first).map(|(_, path)| self.read_file(path)).collect();
+        let is_first = |&(at, path): &(usize, &PathBuf)| {
+            !paths[..at].iter().any(|earlier| output::is_same_file(earlier, path))
+        };
+        let files: Vec<_> =
+            paths.iter().enumerate().filter(is_first).map(|(_, path)| self.read_file(path)).collect();
         self.load_files(files.into_iter().collect::<Step<_>>()?)
     }
 
@@ -41,10 +50,14 @@ impl<'a> Session<'a> {
             rest
         };
         match files.iter().find(|file| Unit::is_dump(file)) {
-            Some(dump) if files.len() > 1 => Err(self.usage(format!("`{}` is a dump, which holds a whole program; give it alone", dump.path))),
+            Some(dump) if files.len() > 1 => {
+                Err(self
+                    .usage(format!("`{}` is a dump, which holds a whole program; give it alone", dump.path)))
+            }
             Some(dump) => self.load_dump(dump),
             None => {
-                let program = self.manager.timed(PARSE, || parse::run(&self.cx, &files)).ok_or(Stop::Failed)?;
+                let program =
+                    self.manager.timed(PARSE, || parse::run(&self.cx, &files)).ok_or(Stop::Failed)?;
                 self.manager.after(&self.cx, PARSE, &Unit::Surface(program))?;
                 Ok(Unit::Surface(program))
             }
@@ -56,7 +69,9 @@ impl<'a> Session<'a> {
         let mut unit = self.or_stop(Unit::parse(self.cx.arena, file))?;
         unit.number_blocks();
         unit.validate(self.cx.arena).map_err(|errors| Stop::with_all(&self.cx, errors))?;
-        if let Some(target) = unit.widen(self.cx.arena).target().filter(|&target| target != self.cx.options.target) {
+        if let Some(target) =
+            unit.widen(self.cx.arena).target().filter(|&target| target != self.cx.options.target)
+        {
             self.cx.options.target = target;
             self.manager.passes = crate::passes::for_options(&self.cx.options);
         }

@@ -69,7 +69,14 @@ pub struct Session<'a> {
 impl<'a> Session<'a> {
     pub fn new(storage: &'a Storage, options: Options, watch: Watch, checks: Checks) -> Session<'a> {
         let manager = Manager::new(&options, watch);
-        Session { cx: Context::new(storage, options), manager, checks, assembly: Vec::new(), source: None, summary: Vec::new() }
+        Session {
+            cx: Context::new(storage, options),
+            manager,
+            checks,
+            assembly: Vec::new(),
+            source: None,
+            summary: Vec::new(),
+        }
     }
 
     pub fn or_stop<T>(&self, result: Result<T, Diagnostic>) -> Step<T> {
@@ -87,7 +94,9 @@ impl<'a> Session<'a> {
     /// The program, if it is in the dialect that a command needs.
     pub fn expect<R: Root<'a>>(&self, unit: Unit<'a>) -> Step<R> {
         let found = unit.dialect();
-        R::from_unit(unit).ok_or_else(|| self.usage(format!("this command needs source or a dump up to `{}`, not `{found}`", R::DIALECT)))
+        R::from_unit(unit).ok_or_else(|| {
+            self.usage(format!("this command needs source or a dump up to `{}`, not `{found}`", R::DIALECT))
+        })
     }
 
     pub fn run_stage(&mut self, stage: Stage, unit: Unit<'a>) -> Step<Unit<'a>> {

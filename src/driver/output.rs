@@ -33,7 +33,8 @@ pub fn write(path: &Path, bytes: &[u8], executable: bool) -> Result<(), Diagnost
 }
 
 pub fn write_into(directory: &Path, name: &str, bytes: &[u8]) -> Result<(), Diagnostic> {
-    std::fs::create_dir_all(directory).map_err(|error| unwritable(format!("`{}`", directory.display()), error))?;
+    std::fs::create_dir_all(directory)
+        .map_err(|error| unwritable(format!("`{}`", directory.display()), error))?;
     write(&directory.join(name), bytes, false)
 }
 
@@ -43,7 +44,8 @@ fn replace(path: &Path, bytes: &[u8], executable: bool) -> io::Result<()> {
     let mut builder = tempfile::Builder::new();
     #[cfg(unix)]
     builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(if executable { 0o777 } else { 0o666 }));
-    let mut file = builder.prefix(".sysi-").tempfile_in(directory).map_err(|error| io::Error::from(error.kind()))?;
+    let mut file =
+        builder.prefix(".sysi-").tempfile_in(directory).map_err(|error| io::Error::from(error.kind()))?;
     file.as_file_mut().write_all(bytes)?;
     file.persist(path).map(drop).map_err(|failure| failure.error)
 }

@@ -16,17 +16,29 @@ impl<'a> Sources<'a> {
     pub fn decode(&self, path: &str, bytes: &[u8]) -> Result<&'a SourceFile, Diagnostic> {
         let start_of_file = || self.add(path, "").span(0, 0);
         if bytes.len() > limits::FILE_BYTES {
-            return Err(limits::exceeded(start_of_file(), "this file is too large", format!("{} MiB", limits::FILE_BYTES >> 20)));
+            return Err(limits::exceeded(
+                start_of_file(),
+                "this file is too large",
+                format!("{} MiB", limits::FILE_BYTES >> 20),
+            ));
         }
         if self.total_bytes() + bytes.len() > limits::PROGRAM_BYTES {
             let limit = format!("{} MiB", limits::PROGRAM_BYTES >> 20);
-            return Err(limits::exceeded(start_of_file(), "the program's files are too large together", limit));
+            return Err(limits::exceeded(
+                start_of_file(),
+                "the program's files are too large together",
+                limit,
+            ));
         }
         let (text, problem) = match bytes {
-            [0xFF, 0xFE, 0, 0, ..] | [0, 0, 0xFE, 0xFF, ..] => (String::new(), Some("this file is UTF-32".into())),
+            [0xFF, 0xFE, 0, 0, ..] | [0, 0, 0xFE, 0xFF, ..] => {
+                (String::new(), Some("this file is UTF-32".into()))
+            }
             [0xFF, 0xFE, rest @ ..] => utf16(rest, u16::from_le_bytes),
             [0xFE, 0xFF, rest @ ..] => utf16(rest, u16::from_be_bytes),
-            [1..=255, 0, _, 0, ..] | [0, 1..=255, 0, _, ..] => (String::new(), Some("this file looks like UTF-16 without a byte-order mark".into())),
+            [1..=255, 0, _, 0, ..] | [0, 1..=255, 0, _, ..] => {
+                (String::new(), Some("this file looks like UTF-16 without a byte-order mark".into()))
+            }
             _ => utf8(bytes.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(bytes)),
         };
         let text = if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text };
@@ -45,7 +57,11 @@ type Decoded = (String, Option<String>);
 
 fn utf8(bytes: &[u8]) -> Decoded {
     let Some(chunk) = bytes.utf8_chunks().next() else { return (String::new(), None) };
-    let describe = |byte| format!("the byte 0x{byte:02X} is not UTF-8, so this file is in another encoding, such as Latin-1 or Windows-1252");
+    let describe = |byte| {
+        format!(
+            "the byte 0x{byte:02X} is not UTF-8, so this file is in another encoding, such as Latin-1 or Windows-1252"
+        )
+    };
     (chunk.valid().into(), chunk.invalid().first().map(describe))
 }
 

@@ -7,7 +7,7 @@ use super::printer::Printer;
 use super::reader::{self, Flavour};
 use super::sexp::Sexp;
 use super::text::{self, Print};
-use super::{Code, Diagnostic, SourceFile, Span};
+use super::{Code, Diagnostic, SourceFile, Span, Target};
 
 include!(concat!(env!("OUT_DIR"), "/dialects.rs"));
 
@@ -28,7 +28,40 @@ pub trait Root<'a>: Sized {
     fn from_unit(unit: Unit<'a>) -> Option<Self>;
 }
 
+impl Superset<'_> {
+    /// `None` before types are known, when nothing depends on it yet.
+    pub fn target(&self) -> Option<Target> {
+        match self {
+            Superset::Syntax(_) => None,
+            Superset::Tree(program) => Some(program.target),
+            Superset::Graph(module) => Some(module.target),
+        }
+    }
+}
+
 impl<'a> Unit<'a> {
+    /// Checks scope, types, dominance and the shapes of operands.
+    pub fn validate(&self, arena: &'a Bump) -> Result<(), Vec<Diagnostic>> {
+        let errors = match self.widen(arena) {
+            Superset::Syntax(program) => super::syntax::validate(&program, self.dialect()),
+            Superset::Tree(program) => super::tree::validate(&program, self.dialect()),
+            Superset::Graph(module) => super::graph::validate(&module, self.dialect()),
+        };
+        if errors.is_empty() { Ok(()) } else { Err(errors) }
+    }
+
+    /// Makes each block's label its position, as passes expect and hand-written text need not have it.
+    pub fn number_blocks(&mut self) {
+        match self {
+            Unit::Blocks(module) => module.functions.iter_mut().for_each(|function| function.number_blocks()),
+            Unit::SsaBlocks(module) => {
+                module.functions.iter_mut().for_each(|function| function.number_blocks())
+            }
+            Unit::Sysi(module) => module.functions.iter_mut().for_each(|function| function.number_blocks()),
+            _ => {}
+        }
+    }
+
     /// Whether the text starts as a dump does. No declaration of sysp is called `dialect`.
     pub fn is_dump(file: &SourceFile) -> bool {
         reader::first_head(file) == Some("dialect")

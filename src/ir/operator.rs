@@ -97,7 +97,11 @@ impl Op {
 
 impl Connective {
     /// Evaluates a later operand only if it must.
-    pub fn apply<T, E>(self, operands: &[T], mut holds: impl FnMut(&T) -> Result<bool, E>) -> Result<bool, E> {
+    pub fn apply<T, E>(
+        self,
+        operands: &[T],
+        mut holds: impl FnMut(&T) -> Result<bool, E>,
+    ) -> Result<bool, E> {
         for (at, operand) in operands.iter().enumerate() {
             match (self, holds(operand)?) {
                 (_, value) if at + 1 == operands.len() => return Ok(value),

@@ -424,7 +424,9 @@ fn word_facts_close_in_process() {
     let offset = t.shl_by(next, 3);
     let (pointer, end) = (t.add(base, offset), t.add(base, size));
     let (counter_ends, pointer_ends) = (t.sle(n, next), t.eq(pointer, end));
-    for (at, goal) in [t.ule(offset, size), t.eq(counter_ends, pointer_ends), t.ult(i, n)].into_iter().enumerate() {
+    for (at, goal) in
+        [t.ule(offset, size), t.eq(counter_ends, pointer_ends), t.ult(i, n)].into_iter().enumerate()
+    {
         assert!(facts.entails(t, path, goal), "goal {at}");
     }
     let wrong = t.ult(offset, size);

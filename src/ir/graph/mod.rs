@@ -2,8 +2,11 @@
 
 mod cfg;
 mod operands;
+mod reorder;
+mod validate;
 
 pub use cfg::Cfg;
+pub use validate::validate;
 
 use super::sexp::Sexp;
 use super::text::Terminal;

@@ -4,13 +4,23 @@ use rustc_hash::FxHashMap;
 
 use super::{Label, forms, sysi};
 
-impl<Instr> forms::Function<sysi::Source, sysi::Signature, sysi::Slot, forms::Block<sysi::Cut, Instr, sysi::Terminator>> {
+impl<Instr>
+    forms::Function<
+        sysi::Source,
+        sysi::Signature,
+        sysi::Slot,
+        forms::Block<sysi::Cut, Instr, sysi::Terminator>,
+    >
+{
     /// Relabels the blocks by position. If a label is repeated or unknown, nothing changes, and
     /// the validator will say so in the writer's own labels.
     pub fn number_blocks(&mut self) {
-        let positions: FxHashMap<Label, Label> = self.blocks.iter().zip(0..).map(|(block, at)| (block.label, Label(at))).collect();
-        let mut edges = self.blocks.iter().flat_map(|block| block.end.edges());
-        if positions.len() < self.blocks.len() || edges.any(|edge| !positions.contains_key(&edge.label)) {
+        let positions: FxHashMap<Label, Label> =
+            self.blocks.iter().zip(0..).map(|(block, at)| (block.label, Label(at))).collect();
+        let is_unknown = |edge: &sysi::Edge| !positions.contains_key(&edge.label);
+        if positions.len() < self.blocks.len()
+            || self.blocks.iter().flat_map(|block| block.end.edges()).any(is_unknown)
+        {
             return;
         }
         for block in &mut self.blocks {

@@ -35,7 +35,10 @@ struct Globals {
 impl Globals {
     fn of(module: &Module) -> Checked<Globals> {
         require((1..=FORMAT_VERSION).contains(&module.version), Span::NONE, || {
-            format!("this module has format version {}, and this compiler reads up to {FORMAT_VERSION}", module.version)
+            format!(
+                "this module has format version {}, and this compiler reads up to {FORMAT_VERSION}",
+                module.version
+            )
         })?;
         let mut layouts = Layouts::new(module.target);
         for Struct { span, name, members } in &module.structs {
@@ -46,24 +49,39 @@ impl Globals {
         let mut symbols = FxHashSet::default();
         let mut declare = |name: Name, span| {
             let text = name.as_str();
-            let is_symbol = text.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_') && !text.starts_with(|c: char| c.is_ascii_digit());
-            require(is_symbol, span, || format!("`{name}` is not a symbol, which has only letters, digits and `_`"))?;
+            let is_symbol = text.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
+                && !text.starts_with(|c: char| c.is_ascii_digit());
+            require(is_symbol, span, || {
+                format!("`{name}` is not a symbol, which has only letters, digits and `_`")
+            })?;
             require(symbols.insert(name), span, || format!("`{name}` is declared twice"))
         };
         let mut stored = 0;
         for data in &module.data {
             declare(data.name, data.span)?;
-            stored += if data.writable && data.bytes.as_slice().is_empty() { 0 } else { u64::from(data.size) };
+            stored +=
+                if data.writable && data.bytes.as_slice().is_empty() { 0 } else { u64::from(data.size) };
             require(stored <= 2 * limits::DATA_BYTES, data.span, || "there is too much data".into())?;
-            require(data.bytes.as_slice().len() <= data.size as usize, data.span, || "there are more bytes than `size`".into())?;
+            require(data.bytes.as_slice().len() <= data.size as usize, data.span, || {
+                "there are more bytes than `size`".into()
+            })?;
             check_extent(data.size, data.align, data.span)?;
         }
         let mut callees = FxHashMap::default();
         let externs = module.externs.iter().map(|node| (node.span, node.name, &node.signature));
-        for (span, name, signature) in externs.chain(module.functions.iter().map(|node| (node.span, node.name, &node.signature))) {
+        for (span, name, signature) in
+            externs.chain(module.functions.iter().map(|node| (node.span, node.name, &node.signature)))
+        {
             declare(name, span)?;
-            let types = signature.params.iter().map(|param| param.ty).chain(Some(signature.result).filter(|ty| ty.has_value()));
-            types.into_iter().try_for_each(|ty| layouts.check(ty)).map_err(|why| Diagnostic::error(Code::Ir, span, why))?;
+            let types = signature
+                .params
+                .iter()
+                .map(|param| param.ty)
+                .chain(Some(signature.result).filter(|ty| ty.has_value()));
+            types
+                .into_iter()
+                .try_for_each(|ty| layouts.check(ty))
+                .map_err(|why| Diagnostic::error(Code::Ir, span, why))?;
             callees.insert(name, (Convention::of(&layouts, signature), signature.result));
         }
         Ok(Globals { data: module.data.iter().map(|data| data.name).collect(), callees })
@@ -93,17 +111,25 @@ impl<'m> Body<'m> {
         let (definitions, regions, slots) = Default::default();
         let mut body = Body { globals, function, cfg: function.cfg(), definitions, regions, slots };
         let (wanted, given) = (convention.arguments.len(), function.blocks[0].params.len());
-        require(wanted == given, span, || format!("the signature has {wanted} words, but the entry block takes {given}"))?;
+        require(wanted == given, span, || {
+            format!("the signature has {wanted} words, but the entry block takes {given}")
+        })?;
         require(body.cfg.predecessors[0].is_empty(), span, || "an edge leads to the entry block".into())?;
         let lent = convention.lent().map(|lent| (lent.name, lent.mode != Mode::Ref));
         for (name, writable) in lent.chain(function.slots.iter().map(|slot| (slot.name, true))) {
-            require(body.regions.insert(name, writable).is_none(), span, || format!("two regions are called `{name}`"))?;
+            require(body.regions.insert(name, writable).is_none(), span, || {
+                format!("two regions are called `{name}`")
+            })?;
         }
         function.slots.iter().try_for_each(|slot| check_extent(slot.size, slot.align, span))?;
         body.slots = function.slots.iter().map(|slot| slot.name).collect();
         function.blocks.iter().try_for_each(|block| body.define(block))?;
         function.blocks.iter().try_for_each(|block| {
-            require(dialect != Dialect::Sysi || body.cfg.is_reachable(block.label), block.end.span(), || format!("{} is unreachable", block.label))?;
+            require(
+                dialect != Dialect::Sysi || body.cfg.is_reachable(block.label),
+                block.end.span(),
+                || format!("{} is unreachable", block.label),
+            )?;
             body.block(block, convention)
         })
     }
@@ -112,10 +138,16 @@ impl<'m> Body<'m> {
         require(!function.blocks.is_empty(), function.span, || "there is no block".into())?;
         let mut labels = FxHashSet::default();
         for block in &function.blocks {
-            require(labels.insert(block.label), block.end.span(), || format!("two blocks are called {}", block.label))?;
+            require(labels.insert(block.label), block.end.span(), || {
+                format!("two blocks are called {}", block.label)
+            })?;
         }
         for block in &function.blocks {
-            block.end.edges().iter().try_for_each(|edge| require(labels.contains(&edge.label), block.end.span(), || format!("there is no block {}", edge.label)))?;
+            block.end.edges().iter().try_for_each(|edge| {
+                require(labels.contains(&edge.label), block.end.span(), || {
+                    format!("there is no block {}", edge.label)
+                })
+            })?;
         }
         let in_place = function.blocks.iter().enumerate().all(|(at, block)| block.label.index() == at);
         require(in_place, function.span, || "a block's label is not its position".into())
@@ -123,13 +155,24 @@ impl<'m> Body<'m> {
 
     fn define(&mut self, block: &Block) -> Checked {
         let params = block.params.iter().map(|value| (value, 0, block.end.span()));
-        let results = block.body.iter().zip(1..).flat_map(|(instr, at)| instr.results().iter().map(move |value| (value, at, instr.span())));
+        let results = block
+            .body
+            .iter()
+            .zip(1..)
+            .flat_map(|(instr, at)| instr.results().iter().map(move |value| (value, at, instr.span())));
         params.chain(results).try_for_each(|(&value, at, span)| {
-            require(self.definitions.insert(value, (block.label, at)).is_none(), span, || format!("{value} is defined twice"))
+            require(self.definitions.insert(value, (block.label, at)).is_none(), span, || {
+                format!("{value} is defined twice")
+            })
         })
     }
 
-    fn check_uses<'v>(&self, values: impl IntoIterator<Item = &'v Value>, (block, at): (Label, usize), span: Span) -> Checked {
+    fn check_uses<'v>(
+        &self,
+        values: impl IntoIterator<Item = &'v Value>,
+        (block, at): (Label, usize),
+        span: Span,
+    ) -> Checked {
         values.into_iter().try_for_each(|value| {
             let definition = self.definitions.get(value);
             require(definition.is_some(), span, || format!("{value} is never defined"))?;
@@ -137,15 +180,23 @@ impl<'m> Body<'m> {
                 true => defined < at,
                 false => !self.cfg.is_reachable(block) || self.cfg.dominates(home, block),
             };
-            require(definition.is_some_and(dominates), span, || format!("the definition of {value} does not dominate its use in {block}"))
+            require(definition.is_some_and(dominates), span, || {
+                format!("the definition of {value} does not dominate its use in {block}")
+            })
         })
     }
 
     fn block(&self, block: &Block, convention: &Convention) -> Checked {
         if let Some(cut) = &block.cut {
             self.check_uses(cut.operands(), (block.label, 1), cut.span)?;
-            let hinted = |var: &Var| cut.hint.iter().any(|home| matches!(home, Home::Ssa(ssa) if ssa.name == var.name && ssa.values == var.values));
-            require(cut.vars.iter().all(hinted), cut.span, || "the cut's `vars` and its `hint` disagree".into())?;
+            let hinted = |var: &Var| {
+                cut.hint.iter().any(
+                    |home| matches!(home, Home::Ssa(ssa) if ssa.name == var.name && ssa.values == var.values),
+                )
+            };
+            require(cut.vars.iter().all(hinted), cut.span, || {
+                "the cut's `vars` and its `hint` disagree".into()
+            })?;
         }
         for (instr, at) in block.body.iter().zip(1..) {
             self.check_uses(instr.operands(), (block.label, at), instr.span())?;
@@ -155,14 +206,22 @@ impl<'m> Body<'m> {
         self.check_uses(block.end.operands(), (block.label, block.body.len() + 1), span)?;
         for Edge { label, args } in block.end.edges() {
             let (wanted, given) = (self.function.block(*label).params.len(), args.len());
-            require(wanted == given, span, || format!("{label} takes {wanted} values, but is given {given}"))?;
+            require(wanted == given, span, || {
+                format!("{label} takes {wanted} values, but is given {given}")
+            })?;
         }
         match &block.end {
-            Terminator::Switch(switch) => require(!switch.edges.is_empty(), span, || "a `switch` has no edge".into()),
-            Terminator::Return(_) if self.function.signature.result == Type::Never => require(false, span, || "a `never` function returns".into()),
+            Terminator::Switch(switch) => {
+                require(!switch.edges.is_empty(), span, || "a `switch` has no edge".into())
+            }
+            Terminator::Return(_) if self.function.signature.result == Type::Never => {
+                require(false, span, || "a `never` function returns".into())
+            }
             Terminator::Return(Return { values, .. }) => {
                 let wanted = convention.results.len();
-                require(values.len() == wanted, span, || format!("the result has {wanted} words, not {}", values.len()))
+                require(values.len() == wanted, span, || {
+                    format!("the result has {wanted} words, not {}", values.len())
+                })
             }
             _ => Ok(()),
         }
@@ -179,21 +238,37 @@ impl<'m> Body<'m> {
 
     fn instr(&self, instr: &Instr, ends_function: bool) -> Checked {
         let span = instr.span();
-        let ordered = |range: &Option<Range>| require(range.as_ref().is_none_or(|range| range.lo <= range.hi), span, || "a range is empty".into());
+        let ordered = |range: &Option<Range>| {
+            require(range.as_ref().is_none_or(|range| range.lo <= range.hi), span, || {
+                "a range is empty".into()
+            })
+        };
         let block = |size: u32, align: u32| {
-            check_extent(size, align, span).and_then(|()| require(size.is_multiple_of(align), span, || "the size is no multiple of the alignment".into()))
+            check_extent(size, align, span).and_then(|()| {
+                require(size.is_multiple_of(align), span, || {
+                    "the size is no multiple of the alignment".into()
+                })
+            })
         };
         match instr {
             Instr::Let(Let { op, .. }) => match op {
                 Op::Binary(node) => ordered(&node.range),
-                Op::Sext(node) => require(node.width.is_signed() && node.width != Width::I64, span, || "`sext` takes `i8`, `i16` or `i32`".into()),
-                Op::SlotAddress(node) => require(self.slots.contains(&node.name), span, || format!("there is no slot `{}`", node.name)),
-                Op::DataAddress(node) => require(self.globals.data.contains(&node.name), span, || format!("there is no data `{}`", node.name)),
+                Op::Sext(node) => require(node.width.is_signed() && node.width != Width::I64, span, || {
+                    "`sext` takes `i8`, `i16` or `i32`".into()
+                }),
+                Op::SlotAddress(node) => require(self.slots.contains(&node.name), span, || {
+                    format!("there is no slot `{}`", node.name)
+                }),
+                Op::DataAddress(node) => require(self.globals.data.contains(&node.name), span, || {
+                    format!("there is no data `{}`", node.name)
+                }),
                 Op::Load(node) => self.region(node.region, false, span).and(ordered(&node.range)),
                 Op::Const(_) | Op::DeviceLoad(_) | Op::GetVar(_) => Ok(()),
             },
             Instr::Store(node) => self.region(node.region, true, span),
-            Instr::Copy(node) => block(node.size, node.align).and(self.region(node.to_region, true, span)).and(self.region(node.from_region, false, span)),
+            Instr::Copy(node) => block(node.size, node.align)
+                .and(self.region(node.to_region, true, span))
+                .and(self.region(node.from_region, false, span)),
             Instr::Clear(node) => block(node.size, node.align).and(self.region(node.region, true, span)),
             Instr::Call(call) => self.call(call, ends_function),
             Instr::DeviceStore(_) | Instr::SetVar(_) | Instr::Anchor(_) => Ok(()),
@@ -202,12 +277,24 @@ impl<'m> Body<'m> {
 
     fn call(&self, Call { span, callee, args, lends, results }: &Call, ends_function: bool) -> Checked {
         let found = self.globals.callees.get(callee);
-        let (convention, result) = found.ok_or_else(|| Diagnostic::error(Code::Ir, *span, format!("there is no function `{callee}`")))?;
-        let counts = [("arguments", convention.arguments.len(), args.len()), ("lent regions", convention.lent().count(), lends.len()), ("results", convention.results.len(), results.len())];
+        let (convention, result) = found
+            .ok_or_else(|| Diagnostic::error(Code::Ir, *span, format!("there is no function `{callee}`")))?;
+        let counts = [
+            ("arguments", convention.arguments.len(), args.len()),
+            ("lent regions", convention.lent().count(), lends.len()),
+            ("results", convention.results.len(), results.len()),
+        ];
         for (what, wanted, given) in counts {
-            require(wanted == given, *span, || format!("`{callee}` has {wanted} {what}, but this call has {given}"))?;
+            require(wanted == given, *span, || {
+                format!("`{callee}` has {wanted} {what}, but this call has {given}")
+            })?;
         }
-        require(*result != Type::Never || ends_function, *span, || format!("`{callee}` does not return, so `unreachable` must follow"))?;
-        convention.lent().zip(lends).try_for_each(|(lent, &region)| self.region(region, lent.mode != Mode::Ref, *span))
+        require(*result != Type::Never || ends_function, *span, || {
+            format!("`{callee}` does not return, so `unreachable` must follow")
+        })?;
+        convention
+            .lent()
+            .zip(lends)
+            .try_for_each(|(lent, &region)| self.region(region, lent.mode != Mode::Ref, *span))
     }
 }

@@ -64,7 +64,9 @@ impl<'a> Validator {
     }
 
     fn operands(&mut self, expr: Expr<'a>, count: usize, (least, most): (usize, usize)) {
-        self.require((least..=most).contains(&count), expr.span(), || "this form has the wrong number of operands".into());
+        self.require((least..=most).contains(&count), expr.span(), || {
+            "this form has the wrong number of operands".into()
+        });
         visit::walk_expr(self, expr);
     }
 }
@@ -80,7 +82,9 @@ impl<'a> Visit<'a> for Validator {
             self.declare("self".into(), node.span);
         }
         let Decl::Routine(node) = decl else { return visit::walk_decl(self, decl) };
-        self.require(node.kind != RoutineKind::Spec || node.body.len() == 1, node.span, || "a `spec` has one form".into());
+        self.require(node.kind != RoutineKind::Spec || node.body.len() == 1, node.span, || {
+            "a `spec` has one form".into()
+        });
         node.params.iter().for_each(|param| self.declare(param.name, param.span));
         node.clauses.iter().for_each(|&clause| self.visit_clause(clause));
         self.body(node.body);
@@ -94,11 +98,15 @@ impl<'a> Visit<'a> for Validator {
     fn visit_expr(&mut self, expr: Expr<'a>) {
         let span = expr.span();
         match expr {
-            Expr::Let(_) | Expr::Ghost(_) => self.require(false, span, || format!("`{}` must stand directly in a body", expr.keyword())),
+            Expr::Let(_) | Expr::Ghost(_) => {
+                self.require(false, span, || format!("`{}` must stand directly in a body", expr.keyword()))
+            }
             Expr::Mistake(_) => self.require(false, span, || "this stands for an error in the source".into()),
-            Expr::Var(var) => self.require(self.scope.contains(&var.name), span, || format!("`{}` is not in scope", var.name)),
+            Expr::Var(var) => self
+                .require(self.scope.contains(&var.name), span, || format!("`{}` is not in scope", var.name)),
             Expr::Do(node) => self.body(node.body),
-            Expr::When(&When { test: first, body, .. }) | Expr::Atomic(&Atomic { place: first, body, .. }) => {
+            Expr::When(&When { test: first, body, .. })
+            | Expr::Atomic(&Atomic { place: first, body, .. }) => {
                 self.visit_expr(first);
                 self.body(body);
             }
@@ -106,12 +114,18 @@ impl<'a> Visit<'a> for Validator {
                 self.visit_expr(node.test);
                 self.loop_body(node.clauses, node.body);
             }
-            Expr::For(node) => self.counted(span, node.index, [node.lo, node.hi], |this| this.loop_body(node.clauses, node.body)),
-            Expr::Quantified(node) => self.counted(span, node.index, [node.lo, node.hi], |this| this.visit_expr(node.claim)),
+            Expr::For(node) => self.counted(span, node.index, [node.lo, node.hi], |this| {
+                this.loop_body(node.clauses, node.body)
+            }),
+            Expr::Quantified(node) => {
+                self.counted(span, node.index, [node.lo, node.hi], |this| this.visit_expr(node.claim))
+            }
             Expr::AtType(node) => self.operands(expr, node.operands.len(), node.op.arity()),
             Expr::Operation(node) => {
                 let is_exit = matches!(node.op, Builtin::Break | Builtin::Continue);
-                self.require(!is_exit || self.loops > 0, span, || format!("`{}` is outside any loop", node.op));
+                self.require(!is_exit || self.loops > 0, span, || {
+                    format!("`{}` is outside any loop", node.op)
+                });
                 self.operands(expr, node.operands.len(), node.op.arity());
             }
             _ => visit::walk_expr(self, expr),

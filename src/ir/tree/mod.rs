@@ -1,5 +1,8 @@
 //! The tree family: typed expressions, from `typed` to `struct-packed`.
 
+mod validate;
+
+pub use self::validate::validate;
 pub use super::operator::{Connective, Conversion, Op, Quantifier, UnaryOp};
 use super::{BinOp, Bytes, Code, Mode, Name, Privilege, Region, Scalar, Target, Type, Width};
 

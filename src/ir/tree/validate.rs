@@ -22,7 +22,11 @@ fn require(holds: bool, span: Span, message: &str) -> Checked {
 }
 
 fn expect(found: Type, wanted: Type, span: Span) -> Checked {
-    if found == wanted || found == Type::Never { Ok(()) } else { invalid(span, format!("expected `{wanted}`, found `{found}`")) }
+    if found == wanted || found == Type::Never {
+        Ok(())
+    } else {
+        invalid(span, format!("expected `{wanted}`, found `{found}`"))
+    }
 }
 
 /// The first mistake of each declaration.
@@ -30,22 +34,41 @@ pub fn validate(program: &Program, dialect: Dialect) -> Vec<Diagnostic> {
     let (mut layouts, mut declared) = (Layouts::new(program.target), FxHashMap::default());
     let header = |&decl: &Decl<'_>| {
         if let Decl::Struct(node) = decl {
-            layouts.add(node.name, node.members.iter().map(|member| (member.name, member.ty))).or_else(|why| invalid(node.span, why))?;
+            layouts
+                .add(node.name, node.members.iter().map(|member| (member.name, member.ty)))
+                .or_else(|why| invalid(node.span, why))?;
         }
         let (params, result) = decl.signature().unwrap_or((&[], decl.data_type().unwrap_or(Type::Unit)));
         let is_code = !matches!(decl, Decl::SpecFn(_) | Decl::Lemma(_));
         let stored = params.iter().map(|param| param.ty).chain(Some(result).filter(|ty| ty.has_value()));
-        stored.filter(|&ty| is_code || ty != Type::Int).try_for_each(|ty| layouts.check(ty)).or_else(|why| invalid(decl.span(), why))
+        stored
+            .filter(|&ty| is_code || ty != Type::Int)
+            .try_for_each(|ty| layouts.check(ty))
+            .or_else(|why| invalid(decl.span(), why))
     };
     if let Err(error) = program.decls.iter().try_for_each(header) {
         return vec![error];
     }
     if let Some(twice) = program.decls.iter().find(|decl| declared.insert(decl.name(), **decl).is_some()) {
-        return vec![Diagnostic::error(Code::Ir, twice.span(), format!("`{}` is declared twice", twice.name()))];
+        return vec![Diagnostic::error(
+            Code::Ir,
+            twice.span(),
+            format!("`{}` is declared twice", twice.name()),
+        )];
     }
     let check = |&decl: &Decl<'_>| {
         let (variables, slots, seen) = Default::default();
-        let mut scope = Scope { layouts: &layouts, declared: &declared, dialect, variables, slots, seen, params: &[], result: None, loops: vec![] };
+        let mut scope = Scope {
+            layouts: &layouts,
+            declared: &declared,
+            dialect,
+            variables,
+            slots,
+            seen,
+            params: &[],
+            result: None,
+            loops: vec![],
+        };
         let error = scope.decl(declared[&decl.name()]).err()?;
         Some(Diagnostic { message: format!("in `{}`, {}", decl.name(), error.message), ..error })
     };
@@ -68,7 +91,9 @@ impl<'a> Decl<'a> {
 
     pub fn signature(self) -> Option<(&'a [Param], Type)> {
         match self {
-            Decl::Fn(&Fn { params, result, .. }) | Decl::Extern(&Extern { params, result, .. }) | Decl::SpecFn(&SpecFn { params, result, .. }) => Some((params, result)),
+            Decl::Fn(&Fn { params, result, .. })
+            | Decl::Extern(&Extern { params, result, .. })
+            | Decl::SpecFn(&SpecFn { params, result, .. }) => Some((params, result)),
             Decl::Lemma(lemma) => Some((lemma.params, Type::Unit)),
             _ => None,
         }
@@ -76,7 +101,9 @@ impl<'a> Decl<'a> {
 
     pub fn data_type(self) -> Option<Type> {
         match self {
-            Decl::Const(&Const { ty, .. }) | Decl::Global(&Global { ty, .. }) | Decl::Data(&Data { ty, .. }) => Some(ty),
+            Decl::Const(&Const { ty, .. })
+            | Decl::Global(&Global { ty, .. })
+            | Decl::Data(&Data { ty, .. }) => Some(ty),
             _ => None,
         }
     }
@@ -125,9 +152,13 @@ impl<'a> Scope<'_, 'a> {
     }
 
     fn data(&self, name: Name, writable: Option<bool>, span: Span) -> Checked<Type> {
-        let is_writable = |decl: &Decl| matches!(decl, Decl::Global(_) | Decl::Data(Data { writable: true, .. }));
-        let found = self.declared.get(&name).filter(|decl| writable.is_none_or(|wanted| is_writable(decl) == wanted));
-        found.and_then(|decl| decl.data_type()).map_or_else(|| invalid(span, format!("there is no such constant or global as `{name}`")), Ok)
+        let is_writable =
+            |decl: &Decl| matches!(decl, Decl::Global(_) | Decl::Data(Data { writable: true, .. }));
+        let found =
+            self.declared.get(&name).filter(|decl| writable.is_none_or(|wanted| is_writable(decl) == wanted));
+        found
+            .and_then(|decl| decl.data_type())
+            .map_or_else(|| invalid(span, format!("there is no such constant or global as `{name}`")), Ok)
     }
 
     fn field(&self, base: Type, name: Name, span: Span) -> Checked<Type> {
@@ -135,8 +166,14 @@ impl<'a> Scope<'_, 'a> {
         found.map_or_else(|| invalid(span, format!("`{base}` has no field `{name}`")), |field| Ok(field.ty))
     }
 
-    fn callee(&self, name: Name, is_right_kind: fn(Decl) -> bool, span: Span) -> Checked<(&'a [Param], Type)> {
-        let found = self.declared.get(&name).filter(|&&decl| is_right_kind(decl)).and_then(|decl| decl.signature());
+    fn callee(
+        &self,
+        name: Name,
+        is_right_kind: fn(Decl) -> bool,
+        span: Span,
+    ) -> Checked<(&'a [Param], Type)> {
+        let found =
+            self.declared.get(&name).filter(|&&decl| is_right_kind(decl)).and_then(|decl| decl.signature());
         found.map_or_else(|| invalid(span, format!("`{name}` cannot be called here")), Ok)
     }
 
@@ -149,14 +186,24 @@ impl<'a> Scope<'_, 'a> {
             }
         }
         match decl {
-            Decl::Struct(node) => self.declare("self".into(), Type::Struct(node.name), true, span).and_then(|()| self.clauses(node.clauses)),
-            Decl::Const(&Const { ty, value, .. }) | Decl::Global(&Global { ty, value, .. }) => self.check(value, ty),
-            Decl::Data(node) => require(self.is_datum_of(node.value, node.ty), span, "the value does not have this type"),
+            Decl::Struct(node) => self
+                .declare("self".into(), Type::Struct(node.name), true, span)
+                .and_then(|()| self.clauses(node.clauses)),
+            Decl::Const(&Const { ty, value, .. }) | Decl::Global(&Global { ty, value, .. }) => {
+                self.check(value, ty)
+            }
+            Decl::Data(node) => {
+                require(self.is_datum_of(node.value, node.ty), span, "the value does not have this type")
+            }
             Decl::Extern(node) => self.clauses(node.clauses),
-            Decl::SpecFn(node) => self.clauses(node.clauses).and_then(|()| self.spec_of(node.body, node.result)),
+            Decl::SpecFn(node) => {
+                self.clauses(node.clauses).and_then(|()| self.spec_of(node.body, node.result))
+            }
             Decl::Lemma(node) => self.clauses(node.clauses).and_then(|()| self.proof(node.body)),
             Decl::Fn(node) if self.dialect >= Dialect::LaidOut => self.word_function(node),
-            Decl::Fn(node) => self.clauses(node.clauses).and_then(|()| self.check(node.body, self.returned(node.result))),
+            Decl::Fn(node) => {
+                self.clauses(node.clauses).and_then(|()| self.check(node.body, self.returned(node.result)))
+            }
         }
     }
 
@@ -168,7 +215,11 @@ impl<'a> Scope<'_, 'a> {
             (Datum::Text(_), _) => ty == Type::TEXT,
             (Datum::Parts(node), _) => {
                 let mut types = self.layouts.parts(ty);
-                let fits = |&part: &Datum| types.next().is_some_and(|(_, ty)| !matches!(part, Datum::Text(_)) && self.is_datum_of(part, ty));
+                let fits = |&part: &Datum| {
+                    types
+                        .next()
+                        .is_some_and(|(_, ty)| !matches!(part, Datum::Text(_)) && self.is_datum_of(part, ty))
+                };
                 ty.is_aggregate() && node.parts.iter().all(fits) && types.next().is_none()
             }
         }
@@ -176,10 +227,16 @@ impl<'a> Scope<'_, 'a> {
 
     fn clauses(&mut self, clauses: &[Clause<'a>]) -> Checked {
         clauses.iter().try_for_each(|&clause| match clause {
-            Clause::Requires(&Requires { claim, .. }) | Clause::Ensures(&Ensures { claim, .. }) | Clause::Invariant(&Invariant { claim, .. }) => self.spec_of(claim, Type::Bool),
+            Clause::Requires(&Requires { claim, .. })
+            | Clause::Ensures(&Ensures { claim, .. })
+            | Clause::Invariant(&Invariant { claim, .. }) => self.spec_of(claim, Type::Bool),
             Clause::Decreases(node) => self.spec_number(node.measure),
-            Clause::Counted(node) => expect(self.variable(node.index, false, node.span)?, Type::I64, node.span),
-            Clause::Writes(node) => node.paths.iter().try_for_each(|&path| self.path(path, node.span).map(drop)),
+            Clause::Counted(node) => {
+                expect(self.variable(node.index, false, node.span)?, Type::I64, node.span)
+            }
+            Clause::Writes(node) => {
+                node.paths.iter().try_for_each(|&path| self.path(path, node.span).map(drop))
+            }
             Clause::Cut(node) => node.vars.iter().try_for_each(|&home| self.home(home)),
             Clause::Source(_) | Clause::RunsIn(_) | Clause::Arrives(_) | Clause::Receives(_) => Ok(()),
         })

@@ -15,7 +15,11 @@ impl<'a> Scope<'_, 'a> {
     }
 
     fn integer(&mut self, expr: Expr<'a>) -> Checked {
-        require(matches!(self.expr(expr)?, Type::Scalar(_) | Type::Never), expr.span(), "expected an integer or a word")
+        require(
+            matches!(self.expr(expr)?, Type::Scalar(_) | Type::Never),
+            expr.span(),
+            "expected an integer or a word",
+        )
     }
 
     fn place_of(&mut self, place: Place<'a>, wanted: Type) -> Checked {
@@ -29,24 +33,37 @@ impl<'a> Scope<'_, 'a> {
     }
 
     /// Checks a loop, and says whether it can be left.
-    pub(super) fn repeat(&mut self, test: Expr<'a>, clauses: &[Clause<'a>], body: impl FnOnce(&mut Self) -> Checked) -> Checked<bool> {
+    pub(super) fn repeat(
+        &mut self,
+        test: Expr<'a>,
+        clauses: &[Clause<'a>],
+        body: impl FnOnce(&mut Self) -> Checked,
+    ) -> Checked<bool> {
         self.clauses(clauses)?;
-        self.loops.push(!matches!(test, Expr::Bool(Bool { value: true, .. }) | Expr::Word(Word { value: 1, .. })));
+        self.loops
+            .push(!matches!(test, Expr::Bool(Bool { value: true, .. }) | Expr::Word(Word { value: 1, .. })));
         body(self)?;
         Ok(self.loops.pop() == Some(true))
     }
 
     pub(super) fn leave_turn(&mut self, span: Span, breaks: bool) -> Checked {
-        self.loops.last_mut().map_or_else(|| invalid(span, "this is outside any loop"), |left| {
-            *left |= breaks;
-            Ok(())
-        })
+        self.loops.last_mut().map_or_else(
+            || invalid(span, "this is outside any loop"),
+            |left| {
+                *left |= breaks;
+                Ok(())
+            },
+        )
     }
 
     fn statement(&mut self, form: Expr<'a>) -> Checked<Type> {
         match form {
             Expr::Let(node) => {
-                require(self.returned(node.ty) == node.ty, node.span, "a struct or array is no longer a value")?;
+                require(
+                    self.returned(node.ty) == node.ty,
+                    node.span,
+                    "a struct or array is no longer a value",
+                )?;
                 self.check(node.value, self.stored(node.ty, node.span)?)?;
                 self.declare(node.name, node.ty, false, node.span)?;
             }
@@ -65,23 +82,34 @@ impl<'a> Scope<'_, 'a> {
         require(operates_on(op, ty) && ty != Type::Int, span, "the operator is not defined on this type")?;
         match operands {
             &[value, count] if op.is_shift() => self.check(value, ty).and_then(|()| self.integer(count))?,
-            [_, _, ..] if !op.is_shift() => operands.iter().try_for_each(|&operand| self.check(operand, ty))?,
+            [_, _, ..] if !op.is_shift() => {
+                operands.iter().try_for_each(|&operand| self.check(operand, ty))?
+            }
             _ => return invalid(span, "this operator has the wrong number of operands"),
         }
         Ok(op.result(ty))
     }
 
     fn call(&mut self, span: Span, callee: Name, args: &[Arg<'a>]) -> Checked<Type> {
-        let (params, result) = self.callee(callee, |decl| matches!(decl, Decl::Fn(_) | Decl::Extern(_)), span)?;
+        let (params, result) =
+            self.callee(callee, |decl| matches!(decl, Decl::Fn(_) | Decl::Extern(_)), span)?;
         require(params.len() == args.len(), span, "this call has the wrong number of arguments")?;
         for (param, &arg) in params.iter().zip(args) {
             match (param.mode, arg) {
-                (Mode::Value, Arg::Value(arg)) if self.returned(param.ty) == param.ty => self.check(arg.value, param.ty)?,
-                (Mode::Value, Arg::Give(arg)) if arg.ty == param.ty && arg.ty.is_aggregate() => self.place_of(arg.place, param.ty)?,
-                (mode, Arg::Lend(arg)) if mode == arg.mode && mode != Mode::Value && lends_as(arg.ty, param.ty) => {
+                (Mode::Value, Arg::Value(arg)) if self.returned(param.ty) == param.ty => {
+                    self.check(arg.value, param.ty)?
+                }
+                (Mode::Value, Arg::Give(arg)) if arg.ty == param.ty && arg.ty.is_aggregate() => {
+                    self.place_of(arg.place, param.ty)?
+                }
+                (mode, Arg::Lend(arg))
+                    if mode == arg.mode && mode != Mode::Value && lends_as(arg.ty, param.ty) =>
+                {
                     expect(self.place(arg.place)?, arg.ty, arg.span)?;
                 }
-                _ => return invalid(arg.span(), format!("this is no `{} {}` argument", param.mode, param.ty)),
+                _ => {
+                    return invalid(arg.span(), format!("this is no `{} {}` argument", param.mode, param.ty));
+                }
             }
         }
         Ok(result)
@@ -92,25 +120,47 @@ impl<'a> Scope<'_, 'a> {
         let unit = |checked: Checked| checked.map(|()| Type::Unit);
         let ending = |is_left| if is_left { Type::Unit } else { Type::Never };
         match expr {
-            Expr::Int(node) => require(node.ty.holds(node.value), span, "this literal does not fit").map(|()| node.ty.into()),
+            Expr::Int(node) => {
+                require(node.ty.holds(node.value), span, "this literal does not fit").map(|()| node.ty.into())
+            }
             Expr::Bool(_) => Ok(Type::Bool),
             Expr::Var(&Var { name, .. }) | Expr::Move(&Move { name, .. }) => self.variable(name, false, span),
             Expr::Read(node) => self.value_in(node.place, node.ty).map(|()| node.ty),
-            Expr::Len(node) => element(node.container, span).and_then(|_| self.place_of(node.place, node.container)).map(|()| Type::I64),
-            Expr::Elements(node) => require(node.container.is_pair(), span, "expected a buffer or cells").and_then(|()| self.place_of(node.place, node.container)).map(|()| Type::Address),
-            Expr::Let(_) | Expr::Prove(_) => invalid(span, format!("`{}` must stand directly in a `do`", expr.keyword())),
+            Expr::Len(node) => element(node.container, span)
+                .and_then(|_| self.place_of(node.place, node.container))
+                .map(|()| Type::I64),
+            Expr::Elements(node) => require(node.container.is_pair(), span, "expected a buffer or cells")
+                .and_then(|()| self.place_of(node.place, node.container))
+                .map(|()| Type::Address),
+            Expr::Let(_) | Expr::Prove(_) => {
+                invalid(span, format!("`{}` must stand directly in a `do`", expr.keyword()))
+            }
             Expr::Slot(node) => unit(self.slot(node)),
-            Expr::Set(node) => unit(self.value_in(node.place, node.ty).and_then(|()| self.check(node.value, node.ty))),
-            Expr::Replace(node) => self.place_of(node.place, node.ty).and_then(|()| self.check(node.value, node.ty)).map(|()| node.ty),
-            Expr::Copy(node) => unit(self.place_of(node.to, node.ty).and_then(|()| self.place_of(node.from, node.ty))),
+            Expr::Set(node) => {
+                unit(self.value_in(node.place, node.ty).and_then(|()| self.check(node.value, node.ty)))
+            }
+            Expr::Replace(node) => self
+                .place_of(node.place, node.ty)
+                .and_then(|()| self.check(node.value, node.ty))
+                .map(|()| node.ty),
+            Expr::Copy(node) => {
+                unit(self.place_of(node.to, node.ty).and_then(|()| self.place_of(node.from, node.ty)))
+            }
             Expr::Clear(node) => unit(self.place_of(node.place, node.ty)),
             Expr::Do(node) => self.scoped(|this| {
-                node.body.iter().try_fold(Type::Unit, |before, &form| require(!before.has_value(), span, "a value is dropped without `discard`").and_then(|()| this.statement(form)))
+                node.body.iter().try_fold(Type::Unit, |before, &form| {
+                    require(!before.has_value(), span, "a value is dropped without `discard`")
+                        .and_then(|()| this.statement(form))
+                })
             }),
             Expr::Discard(node) => unit(self.check(node.value, self.stored(node.ty, span)?)),
-            Expr::If(node) => self.choice(node.ty, &[Arm { span, test: node.test, body: node.then }], node.otherwise),
+            Expr::If(node) => {
+                self.choice(node.ty, &[Arm { span, test: node.test, body: node.then }], node.otherwise)
+            }
             Expr::Cond(node) => self.choice(node.ty, node.arms, node.otherwise),
-            Expr::When(node) => unit(self.check(node.test, Type::Bool).and_then(|()| self.check(node.body, Type::Unit))),
+            Expr::When(node) => {
+                unit(self.check(node.test, Type::Bool).and_then(|()| self.check(node.body, Type::Unit)))
+            }
             Expr::While(node) => {
                 self.check(node.test, Type::Bool)?;
                 self.repeat(node.test, node.clauses, |this| this.check(node.body, Type::Unit)).map(ending)
@@ -122,9 +172,12 @@ impl<'a> Scope<'_, 'a> {
             Expr::For(node) => self.scoped(|this| {
                 this.check(node.lo, Type::I64).and_then(|()| this.check(node.hi, Type::I64))?;
                 this.declare(node.index, Type::I64, false, span)?;
-                this.repeat(node.lo, node.clauses, |this| this.check(node.body, Type::Unit)).map(|_| Type::Unit)
+                this.repeat(node.lo, node.clauses, |this| this.check(node.body, Type::Unit))
+                    .map(|_| Type::Unit)
             }),
-            Expr::Break(_) | Expr::Continue(_) => self.leave_turn(span, matches!(expr, Expr::Break(_))).map(|()| Type::Never),
+            Expr::Break(_) | Expr::Continue(_) => {
+                self.leave_turn(span, matches!(expr, Expr::Break(_))).map(|()| Type::Never)
+            }
             Expr::Return(node) => {
                 let found = node.value.map_or(Ok(Type::Unit), |value| self.expr(value))?;
                 expect(found, self.returned(self.result.unwrap_or(Type::Never)), span).map(|()| Type::Never)
@@ -132,22 +185,45 @@ impl<'a> Scope<'_, 'a> {
             Expr::Binary(node) => self.operator(span, node.op, node.ty, &[node.lhs, node.rhs]),
             Expr::Chain(node) => self.operator(span, node.op, node.ty, node.operands),
             Expr::Unary(node) => {
-                require(unary_operates_on(node.op, node.ty) && node.ty != Type::Int, span, "the operator is not defined on this type")?;
+                require(
+                    unary_operates_on(node.op, node.ty) && node.ty != Type::Int,
+                    span,
+                    "the operator is not defined on this type",
+                )?;
                 self.check(node.operand, node.ty).map(|()| node.ty)
             }
             Expr::Logic(node) => {
-                require(!node.operands.is_empty() && (node.op != Connective::Implies || node.operands.len() == 2), span, "this operator has the wrong number of operands")?;
-                node.operands.iter().try_for_each(|&operand| self.check(operand, Type::Bool)).map(|()| Type::Bool)
+                require(
+                    !node.operands.is_empty() && (node.op != Connective::Implies || node.operands.len() == 2),
+                    span,
+                    "this operator has the wrong number of operands",
+                )?;
+                node.operands
+                    .iter()
+                    .try_for_each(|&operand| self.check(operand, Type::Bool))
+                    .map(|()| Type::Bool)
             }
             Expr::Convert(node) => {
-                require(matches!(node.from, Type::Scalar(_) | Type::Bool), span, "only a number or a `bool` converts")?;
+                require(
+                    matches!(node.from, Type::Scalar(_) | Type::Bool),
+                    span,
+                    "only a number or a `bool` converts",
+                )?;
                 self.check(node.operand, node.from).map(|()| node.to.into())
             }
             Expr::New(node) => {
                 let (layouts, ty) = (self.layouts, self.stored(node.ty, span)?);
                 let count = layouts.parts(ty).take(node.parts.len() + 1).count();
-                require(ty.is_aggregate() && count == node.parts.len(), span, "`new` takes every part of a struct or array")?;
-                node.parts.iter().zip(layouts.parts(ty)).try_for_each(|(&part, (_, ty))| self.check(part, ty)).map(|()| ty)
+                require(
+                    ty.is_aggregate() && count == node.parts.len(),
+                    span,
+                    "`new` takes every part of a struct or array",
+                )?;
+                node.parts
+                    .iter()
+                    .zip(layouts.parts(ty))
+                    .try_for_each(|(&part, (_, ty))| self.check(part, ty))
+                    .map(|()| ty)
             }
             Expr::Zero(node) => self.stored(node.ty, span),
             Expr::Allocate(&Allocate { ty, length, .. }) | Expr::Buffer(&Buffer { ty, length, .. }) => {
@@ -159,19 +235,30 @@ impl<'a> Scope<'_, 'a> {
             }
             Expr::Null(_) => Ok(Type::Address),
             Expr::Free(node) => {
-                require(self.layouts.is_owning(self.stored(node.ty, span)?), span, "only an owning value is freed")?;
+                require(
+                    self.layouts.is_owning(self.stored(node.ty, span)?),
+                    span,
+                    "only an owning value is freed",
+                )?;
                 unit(self.check(node.value, node.ty))
             }
             Expr::MmioRead(node) => Ok(node.ty.into()),
             Expr::MmioWrite(node) => unit(self.check(node.value, node.ty.into())),
-            Expr::Atomic(node) => self.place_of(node.place, Type::Struct(node.owner)).and_then(|()| self.check(node.body, node.ty)).map(|()| node.ty),
+            Expr::Atomic(node) => self
+                .place_of(node.place, Type::Struct(node.owner))
+                .and_then(|()| self.check(node.body, node.ty))
+                .map(|()| node.ty),
             Expr::Call(node) => {
                 let result = self.call(span, node.callee, node.args)?;
-                require(self.returned(result) == result, span, "this result needs `call-into`").map(|()| result)
+                require(self.returned(result) == result, span, "this result needs `call-into`")
+                    .map(|()| result)
             }
             Expr::CallInto(node) => {
                 let result = self.call(span, node.callee, node.args)?;
-                unit(require(result.is_aggregate(), span, "this result needs `call`").and_then(|()| self.place_of(node.to, result)))
+                unit(
+                    require(result.is_aggregate(), span, "this result needs `call`")
+                        .and_then(|()| self.place_of(node.to, result)),
+                )
             }
             _ => invalid(span, format!("`{}` works on words, not on typed values", expr.keyword())),
         }
@@ -181,7 +268,8 @@ impl<'a> Scope<'_, 'a> {
         if ty.has_value() {
             self.stored(ty, otherwise.span())?;
         }
-        arms.iter().try_for_each(|arm| self.check(arm.test, Type::Bool).and_then(|()| self.check(arm.body, ty)))?;
+        arms.iter()
+            .try_for_each(|arm| self.check(arm.test, Type::Bool).and_then(|()| self.check(arm.body, ty)))?;
         self.check(otherwise, ty).map(|()| ty)
     }
 
@@ -191,9 +279,13 @@ impl<'a> Scope<'_, 'a> {
         match place {
             Place::Var(node) => self.variable(node.name, false, span),
             Place::Text(_) => Ok(Type::TEXT),
-            Place::Const(&PlaceConst { name, .. }) | Place::Data(&PlaceData { name, .. }) => self.data(name, Some(false), span),
+            Place::Const(&PlaceConst { name, .. }) | Place::Data(&PlaceData { name, .. }) => {
+                self.data(name, Some(false), span)
+            }
             Place::Global(node) => self.data(node.name, Some(true), span),
-            Place::Field(node) => self.place_of(node.base, Type::Struct(node.owner)).and_then(|()| self.field(Type::Struct(node.owner), node.name, span)),
+            Place::Field(node) => self
+                .place_of(node.base, Type::Struct(node.owner))
+                .and_then(|()| self.field(Type::Struct(node.owner), node.name, span)),
             Place::Element(node) => {
                 self.place_of(node.base, node.container).and_then(|()| self.integer(node.index))?;
                 element(node.container, span)
@@ -205,7 +297,9 @@ impl<'a> Scope<'_, 'a> {
             }
             Place::Temp(node) => self.check(node.value, self.stored(node.ty, span)?).map(|()| node.ty),
             Place::Slot(node) => known(self.slots.get(&node.name).copied()),
-            Place::Pointee(node) => known(self.params.iter().find(|param| param.name == node.name).map(|param| param.ty)),
+            Place::Pointee(node) => {
+                known(self.params.iter().find(|param| param.name == node.name).map(|param| param.ty))
+            }
             Place::Result(_) => known(self.result.filter(|ty| ty.is_aggregate())),
         }
     }
