@@ -3,5 +3,6 @@
 pub mod constant;
 mod fresh;
 pub mod path;
+pub mod ssa;
 
 pub use fresh::Fresh;

@@ -18,15 +18,8 @@ use crate::ir::{Name, Type};
 use crate::passes::Context;
 
 pub fn run<'a>(cx: &Context<'a>, program: from::Program<'a>) -> Program<'a> {
-    let layouts = Layouts::of_tree(&program);
+    let (layouts, callees) = (Layouts::of_tree(&program), program.signatures());
     let program = MarkMoves { cx, layouts: &layouts, owning: FxHashSet::default() }.fold_program(program);
-    let signature = |decl: &Decl<'a>| match *decl {
-        Decl::Fn(&Fn { name, params, result, .. }) | Decl::Extern(&Extern { name, params, result, .. }) => {
-            Some((name, (params, result)))
-        }
-        _ => None,
-    };
-    let callees: moves::Callees = program.decls.iter().filter_map(signature).collect();
     for &decl in program.decls {
         match decl {
             Decl::Fn(function) => cx.about(function.name, || {

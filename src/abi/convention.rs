@@ -192,3 +192,8 @@ impl Assigner<'_> {
         Part::Stack(offset)
     }
 }
+
+/// Whether an argument points at memory whose region the call names, before small structs are packed.
+pub fn points_at_region(mode: Mode, ty: Type) -> bool {
+    ty.is_aggregate() || !matches!((mode, ty), (Mode::Value, _) | (Mode::Ref, Type::Cells(_)))
+}

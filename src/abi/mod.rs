@@ -6,6 +6,6 @@ mod layout;
 pub mod platform;
 mod symbol;
 
-pub use convention::{ARGUMENT_REGISTERS, Convention, Lent, Location, Part, Passing, Word};
+pub use convention::{ARGUMENT_REGISTERS, Convention, Lent, Location, Part, Passing, Word, points_at_region};
 pub use layout::{FieldLayout, Layouts, Leaf, StructLayout};
 pub use symbol::{C_KEYWORDS, function_symbol, symbol, text_symbol};

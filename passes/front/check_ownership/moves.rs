@@ -1,18 +1,14 @@
 //! Checks that each owning value is consumed exactly once, on every path.
 
-use rustc_hash::FxHashMap;
-
 use crate::abi::Layouts;
+use crate::ir::tree::Signatures;
 use crate::ir::tree::moves_explicit::visit::{self, Visit};
 use crate::ir::tree::moves_explicit::*;
 use crate::ir::{Code, Diagnostic, Mode, Name, Span, Type};
 use crate::passes::Context;
 use crate::passes::analysis::path::{Path, Root};
 
-/// The parameters and the result type of each function.
-pub type Callees<'a> = FxHashMap<Name, (&'a [Param], Type)>;
-
-pub fn check<'a>(cx: &Context<'a>, layouts: &Layouts, callees: &Callees<'a>, function: &Fn<'a>) {
+pub fn check<'a>(cx: &Context<'a>, layouts: &Layouts, callees: &Signatures<'a>, function: &Fn<'a>) {
     let (owners, loops, pending) = Default::default();
     let mut moves = Moves {
         cx,
@@ -55,7 +51,7 @@ struct LoopExits {
 struct Moves<'c, 'a> {
     cx: &'c Context<'a>,
     layouts: &'c Layouts,
-    callees: &'c Callees<'a>,
+    callees: &'c Signatures<'a>,
     params: &'a [Param],
     /// The owning variables in scope, and where each is declared.
     owners: indexmap::IndexMap<Name, Span, rustc_hash::FxBuildHasher>,

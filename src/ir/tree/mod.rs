@@ -8,9 +8,19 @@ use super::{BinOp, Bytes, Code, Mode, Name, Privilege, Region, Scalar, Target, T
 
 include!(concat!(env!("OUT_DIR"), "/tree.rs"));
 
+/// The parameters and the result type of each `fn` and `extern`.
+pub type Signatures<'a> = rustc_hash::FxHashMap<Name, (&'a [forms::Param], Type)>;
+
 /// The declarations of any dialect.
 pub trait Declaration<'a> {
     fn as_struct(&self) -> Option<(Name, &'a [forms::Member])>;
+    fn as_function(&self) -> Option<(Name, (&'a [forms::Param], Type))>;
+}
+
+impl<'a, D: Declaration<'a>> forms::Program<'a, D> {
+    pub fn signatures(&self) -> Signatures<'a> {
+        self.decls.iter().filter_map(Declaration::as_function).collect()
+    }
 }
 
 macro_rules! declarations {
@@ -19,8 +29,16 @@ macro_rules! declarations {
             fn as_struct(&self) -> Option<(Name, &'a [forms::Member])> {
                 if let Self::Struct(node) = self { Some((node.name, node.members)) } else { None }
             }
+
+            fn as_function(&self) -> Option<(Name, (&'a [forms::Param], Type))> {
+                match *self {
+                    Self::Fn(&forms::Fn { name, params, result, .. })
+                    | Self::Extern(&forms::Extern { name, params, result, .. }) => Some((name, (params, result))),
+                    _ => None,
+                }
+            }
         }
     )*};
 }
 
-declarations!(any typed desugared_for checked atomic_expanded platform_explicit slotted laid_out words_explicit struct_packed);
+declarations!(any typed desugared_for checked branching atomic_expanded platform_explicit slotted words_explicit struct_packed);

@@ -1,8 +1,8 @@
 //! How many words each expression gives, from `laid-out` on.
 
 use super::*;
-use crate::abi::{Convention, Passing};
-use crate::ir::{Mode, Region};
+use crate::abi::{Convention, Passing, points_at_region};
+use crate::ir::Region;
 
 /// `None` for a form that never gives any.
 type Count = Checked<Option<usize>>;
@@ -35,11 +35,7 @@ impl<'a> Scope<'_, 'a> {
             };
         }
         let passing = |param: &Param| Passing::of(self.layouts, param.mode, param.ty);
-        let is_lent = |param: &&Param| {
-            param.ty.is_aggregate()
-                || (param.mode != Mode::Value
-                    && (param.mode, matches!(param.ty, Type::Cells(_))) != (Mode::Ref, true))
-        };
+        let is_lent = |param: &&Param| points_at_region(param.mode, param.ty);
         let hidden = result.is_aggregate().then(Region::result_name);
         let arguments = hidden.iter().len()
             + params.iter().map(|param| 1 + usize::from(passing(param) == Passing::Pair)).sum::<usize>();
@@ -182,6 +178,23 @@ impl<'a> Scope<'_, 'a> {
                     "this call lends the wrong number of regions",
                 )?;
                 self.gives(0, lends, &[], span)?;
+                if let Expr::Invoke(_) = expr {
+                    let of_param = |param: &Param| {
+                        1 + usize::from(Passing::of(self.layouts, param.mode, param.ty) == Passing::Pair)
+                    };
+                    let counts: Vec<usize> = result
+                        .is_aggregate()
+                        .then_some(1)
+                        .into_iter()
+                        .chain(params.iter().map(of_param))
+                        .collect();
+                    require(counts.len() == args.len(), span, "this call has the wrong number of arguments")?;
+                    return args
+                        .iter()
+                        .zip(counts)
+                        .try_for_each(|(&arg, count)| self.count_is(arg, Some(count)))
+                        .map(|()| words.results);
+                }
                 let given: Option<usize> = args.iter().map(|&arg| self.count(arg)).sum::<Count>()?;
                 require(
                     given.is_none_or(|given| given == words.arguments),

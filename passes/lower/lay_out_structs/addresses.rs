@@ -1,0 +1,167 @@
+//! Finds the address and the region of a place.
+
+use super::LayOut;
+use crate::abi::Layouts;
+use crate::ir::form::Build;
+use crate::ir::tree::laid_out::*;
+use crate::ir::tree::{Op, slotted as from};
+use crate::ir::types::MAX_LEN;
+use crate::ir::{Name, Region, Scalar, Span, Type};
+
+/// A place in memory.
+#[derive(Clone, Copy)]
+pub struct At<'a> {
+    pub region: Region,
+    pub base: Expr<'a>,
+    pub offset: u32,
+}
+
+impl At<'_> {
+    pub fn plus(self, offset: u32) -> Self {
+        At { offset: self.offset + offset, ..self }
+    }
+}
+
+/// The variables that hold a value of this type.
+pub fn words_of(name: Name, ty: Type) -> Vec<Name> {
+    if ty.is_pair() { vec![name.with_suffix("ptr"), name.with_suffix("len")] } else { vec![name] }
+}
+
+impl<'a> LayOut<'_, 'a> {
+    pub fn int(&self, span: Span, value: usize) -> Expr<'a> {
+        self.cx.node(Int { span, ty: Scalar::I64, value: value as i128 })
+    }
+
+    /// An expression that may be evaluated more than once.
+    pub fn repeatable(&mut self, value: Expr<'a>) -> Expr<'a> {
+        if matches!(value, Expr::Var(_) | Expr::Int(_) | Expr::SlotAddress(_)) {
+            return value;
+        }
+        let (span, name) = (value.span(), self.fresh.name());
+        self.before.push(self.cx.node(Bind { span, names: self.cx.list([name]), value }));
+        self.cx.node(Var { span, name })
+    }
+
+    pub fn locate_once(&mut self, place: from::Place<'a>) -> At<'a> {
+        let at = self.locate(place);
+        At { base: self.repeatable(at.base), ..at }
+    }
+
+    pub fn address(&self, At { base, offset, .. }: At<'a>) -> Expr<'a> {
+        let span = base.span();
+        if offset == 0 {
+            base
+        } else {
+            self.cx.node(Advance { span, address: base, index: self.int(span, offset as usize), stride: 1 })
+        }
+    }
+
+    pub fn load(&self, span: Span, ty: Type, At { region, base, offset }: At<'a>) -> Expr<'a> {
+        let value = self.cx.node(Load { span, ty, region, address: base, offset });
+        if ty == Type::Bool { self.cx.node(Within { span, lo: 0, hi: 1, value }) } else { value }
+    }
+
+    pub fn store(
+        &self,
+        span: Span,
+        ty: Type,
+        At { region, base, offset }: At<'a>,
+        value: Expr<'a>,
+    ) -> Expr<'a> {
+        self.cx.node(Store { span, ty, region, address: base, offset, value })
+    }
+
+    pub fn locate(&mut self, place: from::Place<'a>) -> At<'a> {
+        let (cx, span) = (self.cx, place.span());
+        let whole = |region, base| At { region, base, offset: 0 };
+        let pointee = |name| whole(Region::Named(name), cx.node(Var { span, name }));
+        match place {
+            from::Place::Slot(&from::PlaceSlot { name, .. }) => {
+                whole(Region::Named(name), cx.node(SlotAddress { span, name }))
+            }
+            from::Place::Pointee(node) => pointee(node.name),
+            from::Place::Result(_) => pointee(Region::result_name()),
+            from::Place::Global(node) => {
+                whole(Region::Shared, cx.node(DataAddress { span, name: node.name }))
+            }
+            from::Place::Data(node) => whole(Region::Const, cx.node(DataAddress { span, name: node.name })),
+            from::Place::Field(node) => self
+                .locate(node.base)
+                .plus(self.layouts.field(node.owner, node.name).expect("a valid field").offset),
+            from::Place::Element(node) => {
+                let (first, index) =
+                    (self.elements(node.container, node.base, false).0, self.fold_expr(node.index));
+                self.element(node.container, first, index)
+            }
+            from::Place::Var(_) | from::Place::Text(_) | from::Place::Slice(_) => {
+                cx.error(crate::ir::Code::Ir, span, "this place is not in memory, so it has no address");
+                whole(Region::Heap, cx.node(Null { span }))
+            }
+        }
+    }
+
+    fn element(&self, container: Type, first: At<'a>, index: Expr<'a>) -> At<'a> {
+        let stride = self.layouts.size(container.element().expect("a valid container"));
+        match (container, index) {
+            (Type::Array(_, length), Expr::Int(known)) if (0..length.into()).contains(&known.value) => {
+                first.plus(known.value as u32 * stride)
+            }
+            _ => At {
+                base: self.cx.node(Advance { span: index.span(), address: first.base, index, stride }),
+                ..first
+            },
+        }
+    }
+
+    /// The first element of a buffer, array, slice or cells, and their number. Unless `both` are
+    /// wanted, only one of the two may be used.
+    pub fn elements(&mut self, container: Type, place: from::Place<'a>, both: bool) -> (At<'a>, Expr<'a>) {
+        let (cx, span) = (self.cx, place.span());
+        let first = |region, base| At { region, base, offset: 0 };
+        match (container, place) {
+            (Type::Array(_, length), _) => (self.locate(place), self.int(span, length as usize)),
+            (_, from::Place::Var(&from::PlaceVar { name, .. })) => {
+                let words: Vec<Expr> =
+                    words_of(name, container).into_iter().map(|name| cx.node(Var { span, name })).collect();
+                (
+                    first(
+                        if self.borrowed.contains(&name) { Region::Named(name) } else { Region::Heap },
+                        words[0],
+                    ),
+                    words[1],
+                )
+            }
+            (_, from::Place::Text(&from::PlaceText { bytes, .. })) => (
+                first(Region::Const, cx.node(TextAddress { span, bytes })),
+                self.int(span, bytes.as_slice().len()),
+            ),
+            (_, from::Place::Slice(slice)) => {
+                let (all, lo) =
+                    (self.elements(slice.container, slice.base, false).0, self.fold_expr(slice.lo));
+                let (lo, hi) = (self.repeatable(lo), self.fold_expr(slice.hi));
+                let length = cx.node(Binary { span, op: Op::Sub, ty: Type::I64, lhs: hi, rhs: lo });
+                (
+                    self.element(slice.container, all, lo),
+                    cx.node(Within { span, lo: 0, hi: MAX_LEN, value: length }),
+                )
+            }
+            _ => {
+                let at = if both { self.locate_once(place) } else { self.locate(place) };
+                let length = self.load(span, Type::I64, at.plus(Layouts::LENGTH_OFFSET));
+                (
+                    first(Region::Heap, self.load(span, Type::Address, at)),
+                    cx.node(Within { span, lo: 0, hi: MAX_LEN, value: length }),
+                )
+            }
+        }
+    }
+
+    /// The two words of a buffer, and the region of its elements.
+    pub fn pair(&mut self, container: Type, place: from::Place<'a>) -> (Region, Expr<'a>) {
+        let (first, length) = self.elements(container, place, true);
+        (
+            first.region,
+            self.cx.node(Values { span: place.span(), words: self.cx.list([self.address(first), length]) }),
+        )
+    }
+}
