@@ -1,1 +1,16 @@
-//! ELF files, the assembler and the run-time.
+//! From sections and symbols to an ELF file: the assembler, the static linker and the run-time.
+
+mod assembler;
+mod elf;
+mod layout;
+mod merge;
+mod object;
+mod relocation;
+pub mod runtime;
+
+pub use assembler::assemble;
+pub use elf::{Abi, write_relocatable};
+pub use layout::{Executable, Layout, link};
+pub use merge::merge;
+pub use object::{Binding, Definition, Object, Section, SectionKind, Symbol, SymbolKind};
+pub use relocation::{Relocation, RelocationKind};

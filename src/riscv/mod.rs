@@ -1,1 +1,20 @@
-//! The instruction table, and the encoder and decoder that read it.
+//! The RISC-V instruction set: one table, and the encoder, decoder, printer and expander that read it.
+
+mod alu;
+mod compressed;
+pub mod csr;
+mod encoding;
+mod expand;
+mod inst;
+mod reg;
+mod row;
+mod table;
+
+pub use alu::{Alu, Condition, sign_extend};
+pub use compressed::decode_compressed;
+pub use encoding::decode;
+pub use expand::{NeedsScratch, Sequence, load_immediate, split_offset};
+pub use inst::Inst;
+pub use reg::{Reg, RegSet};
+pub use row::{Action, Amo, Field, Flow, Form, Imm, Row, Source};
+pub use table::Op;

@@ -1,0 +1,203 @@
+//! The section, symbol, alignment and data directives.
+
+use super::expression::Value;
+use super::{Assembler, Outcome, text};
+use crate::ir::name::nearest;
+use crate::link::{Binding, RelocationKind, SectionKind, SymbolKind};
+
+/// They say nothing about the bytes that we make.
+const IGNORED: [&str; 8] =
+    [".file", ".ident", ".loc", ".attribute", ".hidden", ".protected", ".internal", ".addrsig"];
+const OPTIONS: [&str; 9] = ["push", "pop", "relax", "norelax", "pic", "nopic", "rvc", "norvc", "arch"];
+const COMMON: [&str; 16] = [
+    ".text", ".data", ".section", ".globl", ".weak", ".type", ".size", ".align", ".balign", ".byte", ".half", ".word",
+    ".dword", ".ascii", ".string", ".zero",
+];
+const NOP: [u8; 4] = [0x13, 0, 0, 0];
+const MAX_ALIGNMENT: i64 = 1 << 24;
+
+impl Assembler {
+    pub(super) fn directive(&mut self, name: &str, operands: &[&str]) -> Outcome {
+        match (name, operands) {
+            (".text" | ".data" | ".rodata" | ".bss", []) => self.open_section(name, &[])?,
+            (".section", [section, attributes @ ..]) => self.open_section(section, attributes)?,
+            (".pushsection", [section, attributes @ ..]) => {
+                self.round.section_stack.push(self.round.section);
+                self.open_section(section, attributes)?;
+            }
+            (".popsection", []) => self.round.section = self.round.section_stack.pop().ok_or("no section was pushed")?,
+            (".previous", []) => std::mem::swap(&mut self.round.section, &mut self.round.previous_section),
+
+            (".globl" | ".global", [_, ..]) => self.bind(operands, Binding::Global)?,
+            (".weak", [_, ..]) => self.bind(operands, Binding::Weak)?,
+            (".local", [_, ..]) => {
+                self.bind(operands, Binding::Local)?;
+                self.round.locals.extend(operands.iter().map(|&name| name.to_owned()));
+            }
+            (".type", [symbol, kind]) => {
+                let number = self.named(symbol)?;
+                self.symbols[number].kind = match text::unquoted(kind).trim_start_matches(['@', '%']) {
+                    "function" | "STT_FUNC" => SymbolKind::Function,
+                    "object" | "STT_OBJECT" => SymbolKind::Data,
+                    "notype" => SymbolKind::Label,
+                    _ => return Err(format!("expected `@function` or `@object`, not `{kind}`").into()),
+                };
+            }
+            (".size", [symbol, size]) => {
+                let number = self.named(symbol)?;
+                self.symbols[number].size = self.count(size)?;
+            }
+            (".equ" | ".set" | ".equiv", [symbol, value]) => {
+                self.named(symbol)?;
+                self.set(symbol, value)?;
+            }
+            (".comm" | ".lcomm", [symbol, size, align @ ..]) if align.len() < 2 => {
+                self.common(symbol, size, align.first().unwrap_or(&"16"), name == ".comm")?;
+            }
+
+            (".align" | ".p2align" | ".balign", [amount, rest @ ..]) if rest.len() < 3 => {
+                let amount = self.constant(amount)?;
+                self.align(if name == ".balign" { amount.max(1) } else { 1 << amount.clamp(0, 62) }, rest)?;
+            }
+
+            (".byte", _) => self.data(1, operands)?,
+            (".half" | ".short" | ".hword" | ".2byte", _) => self.data(2, operands)?,
+            (".word" | ".long" | ".int" | ".4byte", _) => self.data(4, operands)?,
+            (".dword" | ".quad" | ".8byte", _) => self.data(8, operands)?,
+            (".ascii" | ".asciz" | ".string", _) => {
+                for string in operands {
+                    if !string.starts_with('"') || text::token_length(string) != Some(string.len()) {
+                        return Err(format!("expected a string, not `{string}`").into());
+                    }
+                    self.emit(&text::unescape(text::unquoted(string))?, 1)?;
+                    self.emit(&[0], u64::from(name != ".ascii"))?;
+                }
+            }
+            (".zero" | ".space" | ".skip" | ".fill", [count]) => self.fill(count, "1", "0")?,
+            (".space" | ".skip", [count, value]) => self.fill(count, "1", value)?,
+            (".fill", [count, size]) => self.fill(count, size, "0")?,
+            (".fill", [count, size, value]) => self.fill(count, size, value)?,
+            (".org", [place]) => {
+                let offset = self.evaluate(place).map(|place| self.offset_in_section(place).unwrap_or(place.offset))?;
+                let gap = u64::try_from(offset).ok().and_then(|offset| offset.checked_sub(self.offset()));
+                self.emit(&[0], gap.ok_or("`.org` cannot move backwards")?)?;
+            }
+
+            (".option", [option, ..]) if OPTIONS.contains(option) => {}
+            (".error", [message]) => return Err(text::unquoted(message).into()),
+            _ if IGNORED.contains(&name) || name.starts_with(".cfi_") => {}
+            _ => {
+                let hint = nearest(name, COMMON).filter(|&near| near != name);
+                let hint = hint.map_or(String::new(), |near| format!("; did you mean `{near}`?"));
+                return Err(format!("`{name}` with {} operands is not a supported directive{hint}", operands.len()).into());
+            }
+        }
+        Ok(())
+    }
+
+    fn named(&mut self, name: &str) -> Outcome<usize> {
+        if !text::is_label(name) || name.starts_with(|first: char| first.is_ascii_digit()) {
+            return Err(format!("expected the name of a symbol, not `{name}`").into());
+        }
+        Ok(self.symbol(text::unquoted(name)))
+    }
+
+    fn count(&mut self, text: &str) -> Outcome<u64> {
+        Ok(u64::try_from(self.constant(text)?).map_err(|_| format!("`{text}` is negative"))?)
+    }
+
+    fn bind(&mut self, names: &[&str], binding: Binding) -> Outcome {
+        for name in names {
+            let number = self.named(name)?;
+            if self.symbols[number].binding != Binding::Weak {
+                self.symbols[number].binding = binding;
+            }
+        }
+        Ok(())
+    }
+
+    fn open_section(&mut self, name: &str, attributes: &[&str]) -> Outcome {
+        if !text::is_label(&name.replace('-', "_")) {
+            return Err(format!("expected the name of a section, not `{name}`").into());
+        }
+        let name = text::unquoted(name);
+        let flags = attributes.first().map(|flags| text::unquoted(flags));
+        let family = name.split('.').nth(1).unwrap_or_default();
+        let has = |flag| flags.is_some_and(|flags| flags.contains(flag));
+        let kind = match family {
+            _ if has('T') || matches!(family, "tdata" | "tbss") => return Err("thread-local data is not supported".into()),
+            _ if attributes.get(1).is_some_and(|kind| kind.ends_with("nobits")) => SectionKind::Zero,
+            "bss" | "sbss" => SectionKind::Zero,
+            _ if has('x') => SectionKind::Text,
+            _ if has('w') => SectionKind::Data,
+            "text" | "init" => SectionKind::Text,
+            "data" | "sdata" => SectionKind::Data,
+            _ if family.starts_with("debug") || matches!(family, "note" | "comment") => SectionKind::Debug,
+            _ if flags.is_none() && !matches!(family, "rodata" | "srodata") => {
+                return Err(format!("section `{name}` needs flags, such as \"ax\" for code or \"aw\" for data").into());
+            }
+            _ => SectionKind::ReadOnly,
+        };
+        self.switch_section(name, kind);
+        self.section().keep |= has('R');
+        Ok(())
+    }
+
+    fn common(&mut self, symbol: &str, size: &str, align: &str, is_shared: bool) -> Outcome {
+        let (number, bytes, align) = (self.named(symbol)?, self.count(size)?, self.constant(align)?);
+        self.symbols[number].kind = SymbolKind::Data;
+        self.symbols[number].size = bytes;
+        if is_shared && !self.round.locals.contains(symbol) {
+            self.symbols[number].binding = Binding::Weak;
+        }
+        let section = self.round.section;
+        self.switch_section(".bss", SectionKind::Zero);
+        let outcome = self.align(align, &[]).and_then(|()| self.label(symbol)).and_then(|()| self.emit(&[0], bytes));
+        self.round.section = section;
+        outcome
+    }
+
+    /// `rest` may give the byte to fill with, and the most bytes to skip.
+    fn align(&mut self, alignment: i64, rest: &[&str]) -> Outcome {
+        if !(1..=MAX_ALIGNMENT).contains(&alignment) || alignment.count_ones() != 1 {
+            return Err(format!("an alignment must be a power of two, at most {MAX_ALIGNMENT} bytes").into());
+        }
+        let gap = self.offset().next_multiple_of(alignment as u64) - self.offset();
+        self.section().align = self.section().align.max(alignment as u64);
+        match rest {
+            [_, most] if gap > self.count(most)? => Ok(()),
+            [fill, ..] if !fill.is_empty() => self.fill(&gap.to_string(), "1", fill),
+            _ if self.section().kind == SectionKind::Text => self.emit(&[0], gap % 4).and_then(|()| self.emit(&NOP, gap / 4)),
+            _ => self.emit(&[0], gap),
+        }
+    }
+
+    fn fill(&mut self, count: &str, size: &str, value: &str) -> Outcome {
+        let (count, size, value) = (self.count(count)?, self.count(size)?, self.constant(value)?);
+        self.emit(value.to_le_bytes().get(..size as usize).ok_or("a value has at most 8 bytes")?, count)
+    }
+
+    fn data(&mut self, size: u8, operands: &[&str]) -> Outcome {
+        let bits = u32::from(size) * 8;
+        for operand in operands {
+            let value = self.evaluate(operand);
+            let bytes = match value {
+                Ok(Value { symbol: None, minus: None, offset }) => offset.to_le_bytes(),
+                _ => [0; 8],
+            };
+            self.emit(&bytes[..size.into()], 1)?;
+            match value? {
+                Value { symbol: None, minus: None, offset } if (-1..=0).contains(&(i128::from(offset) >> bits)) => {}
+                Value { symbol: Some(symbol), minus: None, offset } if size >= 4 => {
+                    self.relocate(size.into(), RelocationKind::Address(size), symbol, offset)?;
+                }
+                Value { symbol: Some(symbol), minus: Some(minus), offset } => {
+                    self.relocate(size.into(), RelocationKind::Add(size), symbol, offset)?;
+                    self.relocate(size.into(), RelocationKind::Subtract(size), minus, 0)?;
+                }
+                _ => return Err(format!("`{operand}` does not fit in {bits} bits").into()),
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,224 @@
+//! The static linker: drops the sections that nothing reaches, gives the rest addresses, and
+//! applies the relocations.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::elf::{self, Abi, Image};
+use super::{Binding, Definition, Object, Relocation, RelocationKind, Section, SectionKind, Symbol, merge};
+use crate::ir::{Code, Diagnostic, Name, Platform, Span, Target};
+use crate::riscv::{Inst, Op, Reg};
+
+const ENTRY: &str = "_start";
+pub(super) const PAGE: u64 = 0x1000;
+/// The symbols that the linker defines, as GNU ld does, if nothing else does.
+const PROVIDED: [&str; 4] = ["__bss_start", "_edata", "_end", "__global_pointer$"];
+
+/// Where and for what a program is linked.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Layout {
+    pub target: Target,
+    pub platform: Platform,
+    pub abi: Abi,
+    /// The address of the first instruction, if not the platform's usual one.
+    pub load_address: Option<u64>,
+}
+
+impl Layout {
+    fn start(&self) -> u64 {
+        self.load_address.unwrap_or(match self.platform {
+            Platform::Linux => 0x1_1000,
+            Platform::Virt => 0x8000_0000,
+        })
+    }
+}
+
+pub struct Executable {
+    pub bytes: Vec<u8>,
+    /// The address of each symbol of the linked objects that is not temporary.
+    pub addresses: Vec<(Name, u64)>,
+}
+
+/// Links `objects` into a static executable that starts at `_start`.
+pub fn link(objects: impl IntoIterator<Item = Object>, layout: &Layout) -> Result<Executable, Vec<Diagnostic>> {
+    let error = |message: String| vec![Diagnostic::error(Code::Link, Span::NONE, message)];
+    let mut object = merge(objects)?;
+    let is_entry = |symbol: &Symbol| symbol.name == ENTRY && symbol.binding != Binding::Local;
+    let entry = object.symbols.iter().position(|symbol| is_entry(symbol) && symbol.section().is_some());
+    let entry = entry.ok_or_else(|| error(format!("no input defines `{ENTRY}`")))?;
+    let first = first_section(&mut object, entry, layout.target);
+
+    let mut order = reachable(&object, first);
+    order.sort_by_key(|&index| (index != first, object.sections[index].kind, index));
+    let (mut outputs, places) = place(&object, &order, layout);
+    let loaded = || outputs.iter().filter(|(_, section)| section.kind != SectionKind::Debug);
+    let end = loaded().map(|(address, section)| address.saturating_add(section.size())).max().unwrap_or(0);
+    let limit = if layout.target == Target::Rv32 { 1 << 32 } else { 1 << 62 };
+    if end > limit || !layout.start().is_multiple_of(object.sections[first].align.max(4)) {
+        let start = layout.start();
+        return Err(error(format!("the program cannot be loaded at {start:#x}: it is misaligned or does not fit")));
+    }
+    let zeros = loaded().find(|(_, section)| section.kind == SectionKind::Zero).map_or(end, |&(address, _)| address);
+    for symbol in object.symbols.iter_mut().filter(|symbol| symbol.definition == Definition::Undefined) {
+        if PROVIDED.contains(&symbol.name.as_str()) {
+            symbol.definition = Definition::Absolute(if symbol.name == "_end" { end } else { zeros });
+        }
+    }
+
+    let linker = Linker { object: &object, places: &places, target: layout.target };
+    linker.relocate(&order, &mut outputs)?;
+    let named = object.symbols.iter().filter(|symbol| !symbol.is_temporary());
+    let placed: Vec<_> = named.filter_map(|symbol| Some((symbol, linker.address(symbol)?))).collect();
+    let symbols = placed.iter().map(|&(symbol, offset)| match symbol.section().and_then(|index| places[index]) {
+        Some(place) => Symbol { definition: Definition::At { section: place.output, offset }, ..*symbol },
+        None => *symbol,
+    });
+    let (addresses, sections) = outputs.into_iter().unzip();
+    let image = Image { entry: linker.address(&object.symbols[entry]).unwrap_or(0), addresses };
+    let bytes = elf::write(&Object { sections, symbols: symbols.collect() }, Some(&image), layout.target, layout.abi);
+    Ok(Executable { bytes, addresses: placed.iter().map(|&(symbol, address)| (symbol.name, address)).collect() })
+}
+
+/// The section to load first. A board starts at the load address whatever the file says, so
+/// unless the entry point opens a section of code, this is a new one that jumps there.
+fn first_section(object: &mut Object, entry: usize, target: Target) -> usize {
+    match object.symbols[entry].definition {
+        Definition::At { section, offset: 0 } if object.sections[section].kind == SectionKind::Text => section,
+        _ => {
+            let mut stub = Section::new(".text", SectionKind::Text, 4);
+            let jump = [Inst::constant(Op::Auipc, Reg::T1, 0), Inst::immediate(Op::Jalr, Reg::ZERO, Reg::T1, 0)];
+            stub.bytes = jump.iter().flat_map(|inst| inst.encode(target).expect("a jump").to_le_bytes()).collect();
+            let (kind, span) = (RelocationKind::Call, Span::NONE);
+            stub.relocations.push(Relocation { offset: 0, kind, symbol: entry, addend: 0, span });
+            object.add_section(stub)
+        }
+    }
+}
+
+fn reachable(object: &Object, first: usize) -> Vec<usize> {
+    let sections = &object.sections;
+    let mut work: Vec<usize> = (0..sections.len()).filter(|&index| sections[index].keep).collect();
+    // The simulator looks for `tohost`, though the program might not name it.
+    work.extend([first].into_iter().chain(object.global("tohost").and_then(Symbol::section)));
+    let mut reached: Vec<bool> = sections.iter().map(|section| section.kind == SectionKind::Debug).collect();
+    while let Some(index) = work.pop() {
+        if !std::mem::replace(&mut reached[index], true) {
+            let relocations = sections[index].relocations.iter();
+            work.extend(relocations.filter_map(|relocation| object.symbols[relocation.symbol].section()));
+        }
+    }
+    (0..sections.len()).filter(|&index| reached[index]).collect()
+}
+
+/// Where an input section went.
+#[derive(Clone, Copy)]
+struct Place {
+    output: usize,
+    address: u64,
+}
+
+/// Gathers the sections into output sections, each with its address.
+fn place(object: &Object, order: &[usize], layout: &Layout) -> (Vec<(u64, Section)>, Vec<Option<Place>>) {
+    let mut outputs: Vec<(u64, Section)> = Vec::new();
+    let mut places = vec![None; object.sections.len()];
+    let mut next = layout.start().min(1 << 62);
+    for &index in order {
+        let input = &object.sections[index];
+        let name = match input.kind {
+            SectionKind::Text => ".text",
+            SectionKind::ReadOnly => ".rodata",
+            SectionKind::Data => ".data",
+            SectionKind::Zero => ".bss",
+            SectionKind::Debug => &input.name,
+        };
+        let output = outputs.iter().position(|(_, section)| section.name == name).unwrap_or_else(|| {
+            let address = match (outputs.last(), input.kind) {
+                (None, _) => next,
+                (_, SectionKind::Debug) => 0,
+                _ if layout.platform == Platform::Linux => next.next_multiple_of(PAGE),
+                _ => next.next_multiple_of(input.align.max(16)),
+            };
+            outputs.push((address, Section::new(name, input.kind, 1)));
+            outputs.len() - 1
+        });
+        let (start, section) = &mut outputs[output];
+        let address = (*start + section.size()).next_multiple_of(input.align);
+        section.align = section.align.max(input.align.min(1 << start.trailing_zeros().min(30)));
+        if input.kind == SectionKind::Zero {
+            section.zeros = address - *start + input.size();
+        } else {
+            section.bytes.resize((address - *start) as usize, 0);
+            section.bytes.extend(&input.bytes);
+        }
+        places[index] = Some(Place { output, address });
+        next = address + input.size();
+    }
+    (outputs, places)
+}
+
+struct Linker<'a> {
+    object: &'a Object,
+    places: &'a [Option<Place>],
+    target: Target,
+}
+
+impl Linker<'_> {
+    fn address(&self, symbol: &Symbol) -> Option<u64> {
+        match symbol.definition {
+            Definition::At { section, offset } => Some(self.places[section]?.address.wrapping_add(offset)),
+            Definition::Absolute(value) => Some(value),
+            Definition::Undefined => None,
+        }
+    }
+
+    fn relocate(&self, order: &[usize], outputs: &mut [(u64, Section)]) -> Result<(), Vec<Diagnostic>> {
+        let mut errors = Vec::new();
+        let mut missing = FxHashSet::default();
+        for &index in order {
+            let (relocations, Some(place)) = (&self.object.sections[index].relocations, self.places[index]) else {
+                continue;
+            };
+            let value = |relocation: &Relocation| {
+                let address = self.address(&self.object.symbols[relocation.symbol]).unwrap_or(0);
+                let origin = if relocation.kind.is_relative() { place.address + relocation.offset } else { 0 };
+                (address.wrapping_sub(origin) as i64).wrapping_add(relocation.addend)
+            };
+            let highs = relocations.iter().filter(|relocation| relocation.kind == RelocationKind::PcHigh);
+            let highs: FxHashMap<i64, i64> = highs.map(|high| ((place.address + high.offset) as i64, value(high))).collect();
+            let (start, output) = &mut outputs[place.output];
+            for relocation in relocations {
+                let symbol = &self.object.symbols[relocation.symbol];
+                let error = |message: String| Diagnostic::error(Code::Link, relocation.span, message);
+                if symbol.definition == Definition::Undefined && symbol.binding != Binding::Weak {
+                    errors.extend(missing.insert(symbol.name).then(|| self.undefined(symbol.name, relocation.span)));
+                    continue;
+                }
+                let value = match relocation.kind {
+                    RelocationKind::PcLow(_) => highs.get(&value(relocation)).copied(),
+                    _ => Some(value(relocation)),
+                };
+                let bytes = &mut output.bytes[(place.address - *start + relocation.offset) as usize..];
+                match value.map(|value| relocation.kind.apply(bytes, value, self.target)) {
+                    Some(true) => {}
+                    Some(false) => errors.push(
+                        error(format!("`{}` is out of this instruction's or datum's reach", symbol.name))
+                            .note("`call`, `tail` and `la` reach 2 GiB either way; `%hi` only the lowest 2 GiB"),
+                    ),
+                    None => errors.push(error("`%pcrel_lo` must name the label of a `%pcrel_hi`".into())),
+                }
+            }
+        }
+        if errors.is_empty() { Ok(()) } else { Err(errors) }
+    }
+
+    fn undefined(&self, name: Name, span: Span) -> Diagnostic {
+        let defined = || self.object.symbols.iter().filter(|symbol| symbol.definition != Definition::Undefined);
+        let error = Diagnostic::error(Code::Link, span, format!("no input defines `{name}`"));
+        match defined().find(|symbol| symbol.name == name) {
+            Some(local) => error.label(local.span, "this one is local to its file; declare it `.globl`"),
+            None if name == "main" => error.note("an executable needs a `main`; for a library use `--emit obj`"),
+            None => error
+                .suggest(name.as_str(), defined().map(|symbol| symbol.name.as_str()))
+                .note("give the `.s` file that defines it, or use `--emit obj` and link with your C code"),
+        }
+    }
+}

@@ -1,0 +1,68 @@
+//! Decoding the C extension. Each 16-bit instruction is short for a real one; sysi never emits them.
+
+use super::{Inst, Op, Reg, sign_extend};
+use crate::ir::Target;
+
+/// The instruction that `half` is short for on `target`.
+pub fn decode_compressed(half: u16, target: Target) -> Option<Inst> {
+    let word = u32::from(half);
+    let rv64 = target == Target::Rv64;
+    // The bits of an immediate as the manual lists them: `order` gives the place of each, from bit `top` down.
+    let gather = |top: u32, order: &[u32]| -> i64 {
+        order.iter().zip((0..=top).rev()).map(|(&to, from)| i64::from(word >> from & 1) << to).sum()
+    };
+    let signed = |value: i64, bits: u32| sign_extend(value as u64, bits);
+    let (rd, rs2) = (Reg::x(word >> 7), Reg::x(word >> 2));
+    let (high, low) = (Reg::x(8 + (word >> 7 & 7)), Reg::x(8 + (word >> 2 & 7)));
+    let count = gather(12, &[5]) | gather(6, &[4, 3, 2, 1, 0]);
+    let small = signed(count, 6);
+    let word_offset = gather(12, &[5, 4, 3]) | gather(6, &[2, 6]);
+    let double_offset = gather(12, &[5, 4, 3]) | gather(6, &[7, 6]);
+    let jump = signed(gather(12, &[11, 4, 9, 8, 10, 6, 7, 3, 2, 1, 5]), 12);
+    let branch = signed(gather(12, &[8, 4, 3]) | gather(6, &[7, 6, 2, 1, 5]), 9);
+    let nonzero = |value: i64| (value != 0).then_some(value);
+    let named = rd != Reg::ZERO;
+
+    let inst = match (word & 3, word >> 13) {
+        (0, 0) => Inst::immediate(Op::Addi, low, Reg::SP, nonzero(gather(12, &[5, 4, 9, 8, 7, 6, 2, 3]))?),
+        (0, 2) => Inst::immediate(Op::Lw, low, high, word_offset),
+        (0, 3) => Inst::immediate(Op::Ld, low, high, double_offset),
+        (0, 6) => Inst::sources(Op::Sw, high, low, word_offset),
+        (0, 7) => Inst::sources(Op::Sd, high, low, double_offset),
+        (1, 0) => Inst::immediate(Op::Addi, rd, rd, small),
+        (1, 1) if !rv64 => Inst::constant(Op::Jal, Reg::RA, jump),
+        (1, 1) if named => Inst::immediate(Op::Addiw, rd, rd, small),
+        (1, 2) => Inst::immediate(Op::Addi, rd, Reg::ZERO, small),
+        (1, 3) if rd == Reg::SP => {
+            Inst::immediate(Op::Addi, rd, rd, nonzero(signed(gather(12, &[9]) | gather(6, &[4, 6, 8, 7, 5]), 10))?)
+        }
+        (1, 3) => Inst::constant(Op::Lui, rd, nonzero(small)? & 0xF_FFFF),
+        (1, 4) => match word >> 10 & 3 {
+            0 => Inst::immediate(Op::Srli, high, high, count),
+            1 => Inst::immediate(Op::Srai, high, high, count),
+            2 => Inst::immediate(Op::Andi, high, high, small),
+            _ => {
+                let ops = [Op::Sub, Op::Xor, Op::Or, Op::And, Op::Subw, Op::Addw];
+                Inst::registers(*ops.get((word >> 10 & 4 | word >> 5 & 3) as usize)?, high, high, low)
+            }
+        },
+        (1, 5) => Inst::constant(Op::Jal, Reg::ZERO, jump),
+        (1, 6) => Inst::sources(Op::Beq, high, Reg::ZERO, branch),
+        (1, 7) => Inst::sources(Op::Bne, high, Reg::ZERO, branch),
+        (2, 0) => Inst::immediate(Op::Slli, rd, rd, count),
+        (2, 2) if named => Inst::immediate(Op::Lw, rd, Reg::SP, gather(12, &[5]) | gather(6, &[4, 3, 2, 7, 6])),
+        (2, 3) if named => Inst::immediate(Op::Ld, rd, Reg::SP, gather(12, &[5]) | gather(6, &[4, 3, 8, 7, 6])),
+        (2, 4) => match (word >> 12 & 1 == 1, rs2 == Reg::ZERO) {
+            (false, true) if named => Inst::immediate(Op::Jalr, Reg::ZERO, rd, 0),
+            (false, true) => return None,
+            (false, false) => Inst::registers(Op::Add, rd, Reg::ZERO, rs2),
+            (true, true) if named => Inst::immediate(Op::Jalr, Reg::RA, rd, 0),
+            (true, true) => Inst::bare(Op::Ebreak),
+            (true, false) => Inst::registers(Op::Add, rd, rd, rs2),
+        },
+        (2, 6) => Inst::sources(Op::Sw, Reg::SP, rs2, gather(12, &[5, 4, 3, 2, 7, 6])),
+        (2, 7) => Inst::sources(Op::Sd, Reg::SP, rs2, gather(12, &[5, 4, 3, 8, 7, 6])),
+        _ => return None,
+    };
+    inst.check(target).is_ok().then_some(inst)
+}

@@ -1,0 +1,106 @@
+//! What the pseudo-instructions of several instructions become.
+
+use smallvec::{SmallVec, smallvec};
+
+use super::{Action, Alu, Form, Inst, Op, Reg, sign_extend};
+use crate::ir::Target;
+
+pub type Sequence = SmallVec<[Inst; 4]>;
+
+/// The expansion needs a register of its own, and was given none.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct NeedsScratch;
+
+/// The immediates of a `lui` or `auipc` and of the instruction after it that add up to `offset`.
+pub fn split_offset(offset: i64) -> (i64, i64) {
+    let low = sign_extend(offset as u64, 12);
+    (offset.wrapping_sub(low) >> 12 & 0xF_FFFF, low)
+}
+
+/// The shortest way we know to put `value` in `rd`, using no other register.
+pub fn load_immediate(rd: Reg, value: i64, target: Target) -> Sequence {
+    if target == Target::Rv32 {
+        return load_32(rd, value as i32, Op::Addi);
+    }
+    let mut best = load_64(rd, value);
+    let mut consider = |start: i64, op: Op, imm: i64| {
+        if best.len() > 2 {
+            let mut other = load_64(rd, start);
+            other.push(Inst::immediate(op, rd, rd, imm));
+            if other.len() < best.len() {
+                best = other;
+            }
+        }
+    };
+    let (trailing, leading) = (value.trailing_zeros() % 64, value.leading_zeros() % 64);
+    consider(value >> trailing, Op::Slli, trailing.into());
+    consider(value << leading, Op::Srli, leading.into());
+    consider(value << leading | !(-1 << leading), Op::Srli, leading.into());
+    consider(!value, Op::Xori, -1);
+    best
+}
+
+fn load_32(rd: Reg, value: i32, add: Op) -> Sequence {
+    match split_offset(value.into()) {
+        (0, low) => smallvec![Inst::immediate(Op::Addi, rd, Reg::ZERO, low)],
+        (high, 0) => smallvec![Inst::constant(Op::Lui, rd, high)],
+        (high, low) => smallvec![Inst::constant(Op::Lui, rd, high), Inst::immediate(add, rd, rd, low)],
+    }
+}
+
+fn load_64(rd: Reg, value: i64) -> Sequence {
+    if let Ok(value) = i32::try_from(value) {
+        return load_32(rd, value, Op::Addiw);
+    }
+    let low = sign_extend(value as u64, 12);
+    let high = value.wrapping_sub(low);
+    let mut shift = high.trailing_zeros();
+    // A `lui` supplies twelve of the zeros for nothing.
+    if !(-2048..2048).contains(&(high >> shift)) && i32::try_from(high >> (shift - 12)).is_ok() {
+        shift -= 12;
+    }
+    let mut code = load_64(rd, high >> shift);
+    code.push(Inst::immediate(Op::Slli, rd, rd, shift.into()));
+    code.extend((low != 0).then(|| Inst::immediate(Op::Addi, rd, rd, low)));
+    code
+}
+
+impl Inst {
+    /// The real instructions that this stands for. `scratch` may be overwritten. The two
+    /// instructions of `la`, `call` and `tail` are given the distance in `imm`.
+    pub fn expand(self, target: Target, scratch: Option<Reg>) -> Result<Sequence, NeedsScratch> {
+        let Form::Sequence(action) = self.op.row().form else { return Ok(smallvec![self.unaliased()]) };
+        let Inst { rd, rs1, imm, .. } = self;
+        let (high, low) = split_offset(imm);
+        let relative = |base, op, rd| smallvec![Inst::constant(Op::Auipc, base, high), Inst::immediate(op, rd, base, low)];
+        let extend = |bytes: u8, right| {
+            let count = i64::from(target.register_bytes() - u32::from(bytes)) * 8;
+            smallvec![Inst::immediate(Op::Slli, rd, rs1, count), Inst::immediate(right, rd, rd, count)]
+        };
+        Ok(match action {
+            Action::Constant => load_immediate(rd, imm, target),
+            Action::Address => relative(rd, Op::Addi, rd),
+            Action::Call => relative(Reg::RA, Op::Jalr, Reg::RA),
+            Action::TailCall => relative(Reg::T1, Op::Jalr, Reg::ZERO),
+            Action::Extend(bytes) => extend(bytes, Op::Srai),
+            Action::ExtendUnsigned(bytes) => extend(bytes, Op::Srli),
+            Action::Compute(alu) if self.op.has_rs2() => choose(alu, rd, rs1, self.rs2),
+            Action::Compute(alu) if imm == 0 || rd == Reg::ZERO => choose(alu, rd, rs1, Reg::ZERO),
+            Action::Compute(alu) => {
+                let bound = if rd == rs1 { scratch.filter(|&reg| reg != rd).ok_or(NeedsScratch)? } else { rd };
+                load_immediate(bound, imm, target).into_iter().chain(choose(alu, rd, rs1, bound)).collect()
+            }
+            _ => unreachable!("`{}` has no expansion", self.op.mnemonic()),
+        })
+    }
+}
+
+/// `rd = min(a, b)` or the like: `rd` takes one operand, and a branch skips the move of the other.
+fn choose(alu: Alu, rd: Reg, a: Reg, b: Reg) -> Sequence {
+    let (kept, other) = if rd == b { (b, a) } else { (a, b) };
+    let at_least = if matches!(alu, Alu::Min | Alu::Max) { Op::Bge } else { Op::Bgeu };
+    let (big, small) = if matches!(alu, Alu::Max | Alu::Maxu) { (kept, other) } else { (other, kept) };
+    let mut code: Sequence = (rd != kept).then(|| Inst::mv(rd, kept).unaliased()).into_iter().collect();
+    code.extend([Inst::sources(at_least, big, small, 8), Inst::mv(rd, other).unaliased()]);
+    code
+}

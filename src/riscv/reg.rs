@@ -1,0 +1,140 @@
+//! Registers, sets of them, and their roles in the calling convention.
+
+use std::fmt;
+use std::ops::{BitAnd, BitOr, Sub};
+
+/// An integer register. Numbers from 32 up, and the top half of a [`RegSet`], are left for a second class.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Reg(u8);
+
+const NAMES: [&str; Reg::COUNT] = [
+    "zero", "ra", "sp", "gp", "tp", "t0", "t1", "t2", "s0", "s1", "a0", "a1", "a2", "a3", "a4", "a5", "a6",
+    "a7", "s2", "s3", "s4", "s5", "s6", "s7", "s8", "s9", "s10", "s11", "t3", "t4", "t5", "t6",
+];
+
+impl Reg {
+    pub const COUNT: usize = 32;
+    pub const ZERO: Reg = Reg(0);
+    pub const RA: Reg = Reg(1);
+    pub const SP: Reg = Reg(2);
+    pub const T0: Reg = Reg(5);
+    pub const T1: Reg = Reg(6);
+    pub const A0: Reg = Reg(10);
+    pub const A1: Reg = Reg(11);
+    pub const A7: Reg = Reg(17);
+
+    /// The register that the low five bits of `number` name.
+    pub const fn x(number: u32) -> Reg {
+        Reg((number & 31) as u8)
+    }
+
+    /// The `index`th of the eight argument registers.
+    pub const fn argument(index: usize) -> Reg {
+        assert!(index < 8);
+        Reg(10 + index as u8)
+    }
+
+    pub const fn index(self) -> usize {
+        self.0 as usize
+    }
+
+    pub fn name(self) -> &'static str {
+        NAMES[self.index()]
+    }
+
+    /// Reads an ABI name, `fp`, or `x0` to `x31`.
+    pub fn parse(text: &str) -> Option<Reg> {
+        if let Some(digits) = text.strip_prefix('x') {
+            let number = digits.parse::<u8>().ok().filter(|&number| number < 32)?;
+            return (number.to_string() == digits).then_some(Reg(number));
+        }
+        let text = if text == "fp" { "s0" } else { text };
+        NAMES.iter().position(|&name| name == text).map(|number| Reg(number as u8))
+    }
+}
+
+impl fmt::Display for Reg {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+impl fmt::Debug for Reg {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct RegSet(u64);
+
+impl RegSet {
+    pub const EMPTY: RegSet = RegSet(0);
+    pub const ALL: RegSet = RegSet(0xFFFF_FFFF);
+    pub const ARGUMENTS: RegSet = RegSet(0xFF << 10);
+    pub const TEMPORARIES: RegSet = RegSet(0b111 << 5 | 0xF << 28);
+    pub const CALLEE_SAVED: RegSet = RegSet(0b11 << 8 | 0x3FF << 18);
+    /// What a call may overwrite.
+    pub const CALLER_SAVED: RegSet = RegSet(Self::ARGUMENTS.0 | Self::TEMPORARIES.0).with(Reg::RA);
+    /// All but `zero`, `ra`, `sp`, `gp` and `tp`.
+    pub const ALLOCATABLE: RegSet = RegSet(0xFFFF_FFE0);
+
+    pub const fn of(reg: Reg) -> RegSet {
+        RegSet(1 << reg.0)
+    }
+
+    pub const fn with(self, reg: Reg) -> RegSet {
+        RegSet(self.0 | 1 << reg.0)
+    }
+
+    pub const fn without(self, reg: Reg) -> RegSet {
+        RegSet(self.0 & !(1 << reg.0))
+    }
+
+    pub const fn contains(self, reg: Reg) -> bool {
+        self.0 >> reg.0 & 1 == 1
+    }
+
+    pub const fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+
+    pub const fn len(self) -> usize {
+        self.0.count_ones() as usize
+    }
+
+    pub fn iter(mut self) -> impl Iterator<Item = Reg> + Clone {
+        std::iter::from_fn(move || {
+            let lowest = (!self.is_empty()).then(|| Reg(self.0.trailing_zeros() as u8))?;
+            self = self.without(lowest);
+            Some(lowest)
+        })
+    }
+}
+
+impl FromIterator<Reg> for RegSet {
+    fn from_iter<I: IntoIterator<Item = Reg>>(regs: I) -> RegSet {
+        regs.into_iter().fold(RegSet::EMPTY, RegSet::with)
+    }
+}
+
+impl BitOr for RegSet {
+    type Output = RegSet;
+    fn bitor(self, other: RegSet) -> RegSet {
+        RegSet(self.0 | other.0)
+    }
+}
+
+impl BitAnd for RegSet {
+    type Output = RegSet;
+    fn bitand(self, other: RegSet) -> RegSet {
+        RegSet(self.0 & other.0)
+    }
+}
+
+impl Sub for RegSet {
+    type Output = RegSet;
+    fn sub(self, other: RegSet) -> RegSet {
+        RegSet(self.0 & !other.0)
+    }
+}

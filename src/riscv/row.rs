@@ -1,0 +1,268 @@
+//! The columns of the instruction table, and what follows from them.
+
+use std::ops::RangeInclusive;
+
+use super::{Alu, Condition, Op, Reg, RegSet};
+use crate::ir::Target;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Row {
+    pub mnemonic: &'static str,
+    /// The operands in the order they are written. `rd` is defined; `rs1` and `rs2` are used.
+    pub fields: &'static [Field],
+    pub form: Form,
+}
+
+/// One written operand.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Field {
+    Rd,
+    Rs1,
+    Rs2,
+    Imm(Imm),
+    /// `imm(rs1)`.
+    Memory(Imm),
+    /// `(rs1)`. The immediate holds the `aq` and `rl` bits.
+    AtomicMemory,
+    /// A place in the code. The immediate is its distance.
+    Label(Imm),
+    /// A function or datum. The immediate is its distance.
+    Symbol,
+    /// The immediate is the number of a control register.
+    Csr,
+    /// A five-bit number, held where `rs1` would be.
+    CsrBits,
+    /// The two sets of accesses that a fence orders.
+    FenceSets,
+}
+
+/// A kind of immediate: its range, and where its bits go.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Imm {
+    I,
+    S,
+    B,
+    U,
+    J,
+    Shift,
+    WordShift,
+    Unsigned12,
+    Ordering,
+    /// Anything that fits a register.
+    Any,
+}
+
+impl Imm {
+    pub fn range(self, target: Target) -> RangeInclusive<i64> {
+        match (self, target) {
+            (Imm::I | Imm::S, _) => -2048..=2047,
+            (Imm::B, _) => -4096..=4094,
+            (Imm::U, _) => 0..=0xF_FFFF,
+            (Imm::J, _) => -0x10_0000..=0xF_FFFE,
+            (Imm::Shift, Target::Rv64) => 0..=63,
+            (Imm::Shift | Imm::WordShift, _) => 0..=31,
+            (Imm::Unsigned12, _) => 0..=0xFFF,
+            (Imm::Ordering, _) => 0..=3,
+            (Imm::Any, Target::Rv64) => i64::MIN..=i64::MAX,
+            (Imm::Any, Target::Rv32) => i32::MIN.into()..=u32::MAX.into(),
+        }
+    }
+
+    pub fn fits(self, value: i64, target: Target) -> bool {
+        self.range(target).contains(&value) && (value % 2 == 0 || !matches!(self, Imm::B | Imm::J))
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Form {
+    /// A real instruction: its bits with every operand zero, and its meaning.
+    Encoded(u32, Action),
+    /// A real instruction that RV32 lacks.
+    Encoded64(u32, Action),
+    /// Another instruction, with these as its `rd`, `rs1` and `rs2`, and a fixed immediate if there is one.
+    Alias(Op, [Source; 3], Option<i64>),
+    /// Several instructions, which `expand` chooses.
+    Sequence(Action),
+}
+
+/// Where an alias takes a register from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Source {
+    Rd,
+    Rs1,
+    Rs2,
+    Fixed(Reg),
+}
+
+/// What an instruction does. Sizes are in bytes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Action {
+    /// `rd = rs1 op x`, where `x` is `rs2` if the row has one, or else the immediate.
+    Compute(Alu),
+    /// The same on the low 32 bits, sign-extended.
+    ComputeWord(Alu),
+    Load(u8),
+    LoadUnsigned(u8),
+    Store(u8),
+    /// `rd = imm << 12`.
+    Upper,
+    /// `rd = pc + (imm << 12)`.
+    UpperPc,
+    Branch(Condition),
+    JumpAndLink,
+    JumpAndLinkRegister,
+    /// `rd = imm`.
+    Constant,
+    /// `rd = symbol`.
+    Address,
+    /// `rd` is the low bytes of `rs1`, sign-extended.
+    Extend(u8),
+    ExtendUnsigned(u8),
+    Call,
+    TailCall,
+    LoadReserved(u8),
+    StoreConditional(u8),
+    Atomic(Amo, u8),
+    /// Reads a control register and replaces it.
+    CsrWrite,
+    CsrSet,
+    CsrClear,
+    /// Fences, traps and waiting.
+    System,
+}
+
+/// What an atomic instruction leaves in memory.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Amo {
+    Swap,
+    Combine(Alu),
+}
+
+/// Where control goes after an instruction.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Flow {
+    Next,
+    Branch,
+    Jump,
+    /// To another function and back.
+    Call,
+    /// Out of the function, or to an address in a register.
+    Leave,
+}
+
+impl Op {
+    pub fn mnemonic(self) -> &'static str {
+        self.row().mnemonic
+    }
+
+    pub fn is_pseudo(self) -> bool {
+        matches!(self.row().form, Form::Alias(..) | Form::Sequence(_))
+    }
+
+    pub fn exists_on(self, target: Target) -> bool {
+        match self.row().form {
+            Form::Encoded64(..) | Form::Sequence(Action::ExtendUnsigned(4)) => target == Target::Rv64,
+            Form::Alias(base, ..) => base.exists_on(target),
+            Form::Encoded(..) | Form::Sequence(_) => true,
+        }
+    }
+
+    /// For an alias, the meaning of the instruction that it stands for.
+    pub const fn action(self) -> Action {
+        match self.row().form {
+            Form::Encoded(_, action) | Form::Encoded64(_, action) | Form::Sequence(action) => action,
+            Form::Alias(base, ..) => base.action(),
+        }
+    }
+
+    pub const fn has_rd(self) -> bool {
+        matches!(self.row().fields, [Field::Rd, ..])
+    }
+
+    pub fn has_rs1(self) -> bool {
+        self.row().fields.iter().any(|field| matches!(field, Field::Rs1 | Field::Memory(_) | Field::AtomicMemory))
+    }
+
+    pub const fn has_rs2(self) -> bool {
+        matches!(self.row().fields, [Field::Rs2, ..] | [_, Field::Rs2, ..] | [_, _, Field::Rs2])
+    }
+
+    pub fn immediate(self) -> Option<Imm> {
+        self.row().fields.iter().find_map(|field| match *field {
+            Field::Imm(kind) | Field::Memory(kind) | Field::Label(kind) => Some(kind),
+            Field::Csr | Field::FenceSets => Some(Imm::Unsigned12),
+            Field::AtomicMemory => Some(Imm::Ordering),
+            Field::Symbol => Some(Imm::Any),
+            Field::Rd | Field::Rs1 | Field::Rs2 | Field::CsrBits => None,
+        })
+    }
+
+    pub fn flow(self) -> Flow {
+        let links = !matches!(self.row().form, Form::Alias(_, [Source::Fixed(Reg::ZERO), ..], _));
+        match self.action() {
+            Action::Branch(_) => Flow::Branch,
+            Action::JumpAndLink | Action::JumpAndLinkRegister if links => Flow::Call,
+            Action::Call => Flow::Call,
+            Action::JumpAndLink => Flow::Jump,
+            Action::JumpAndLinkRegister | Action::TailCall => Flow::Leave,
+            _ if matches!(self, Op::Mret | Op::Sret | Op::Unimp) => Flow::Leave,
+            _ => Flow::Next,
+        }
+    }
+
+    /// The registers that are read without being written as operands, but for a call's arguments.
+    pub fn implicit_uses(self) -> RegSet {
+        match self {
+            Op::Ret | Op::Tail => RegSet::of(Reg::RA),
+            Op::Ecall => RegSet::of(Reg::A7),
+            _ => RegSet::EMPTY,
+        }
+    }
+
+    /// The registers, other than `rd`, that may hold something else afterwards.
+    pub fn clobbers(self) -> RegSet {
+        match self {
+            Op::Ecall => RegSet::of(Reg::A0),
+            Op::Tail => RegSet::of(Reg::T1),
+            _ if self.flow() == Flow::Call => RegSet::CALLER_SAVED,
+            _ => RegSet::EMPTY,
+        }
+    }
+
+    /// Whether its only effect is to write `rd`.
+    pub fn is_pure(self) -> bool {
+        use Action::*;
+        matches!(self.action(), Compute(_) | ComputeWord(_) | Upper | Constant | Address | Extend(_) | ExtendUnsigned(_))
+    }
+
+    /// The real instruction that has this meaning, and that has an `rs2` or not.
+    pub fn find(action: Action, has_rs2: bool) -> Option<Op> {
+        let has_meaning = |op: &Op| op.action() == action && !matches!(op.row().form, Form::Alias(..));
+        Op::ALL.iter().copied().find(|op| has_meaning(op) && op.has_rs2() == has_rs2)
+    }
+
+    pub fn branch(condition: Condition) -> Op {
+        Op::find(Action::Branch(condition), true).expect("every condition has a branch")
+    }
+
+    /// The load of a whole register.
+    pub fn load_register(target: Target) -> Op {
+        if target == Target::Rv64 { Op::Ld } else { Op::Lw }
+    }
+
+    /// The store of a whole register.
+    pub fn store_register(target: Target) -> Op {
+        if target == Target::Rv64 { Op::Sd } else { Op::Sw }
+    }
+
+    /// The rows with this mnemonic; they differ in their operands.
+    pub fn named(mnemonic: &str) -> &'static [Op] {
+        type Index = rustc_hash::FxHashMap<&'static str, Vec<Op>>;
+        static INDEX: std::sync::LazyLock<Index> = std::sync::LazyLock::new(|| {
+            let mut index = Index::default();
+            Op::ALL.iter().for_each(|&op| index.entry(op.mnemonic()).or_default().push(op));
+            index
+        });
+        INDEX.get(mnemonic).map_or(&[], Vec::as_slice)
+    }
+}
