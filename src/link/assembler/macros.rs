@@ -83,7 +83,7 @@ impl Assembler {
         values.iter().try_for_each(|&value| self.expand(body, Some(&[(name, value)])))
     }
 
-    fn conditional<'s>(&mut self, mut head: &'s str, mut tail: &'s str, rest: &mut &'s [Statement]) -> Outcome {
+    fn conditional<'t, 's: 't>(&mut self, mut head: &'t str, mut tail: &'t str, rest: &mut &'s [Statement]) -> Outcome {
         let mut arms = Vec::new();
         while head != ".endif" {
             let (body, end) = block(rest, &CONDITIONALS, &[".endif", ".else", ".elseif"])?;

@@ -1,0 +1,122 @@
+//! Exceptions and interrupts: what they are, and how a handler is entered and left.
+
+use super::Machine;
+use super::control::{EXTERNAL, MIE, MPIE, MPP, MPRV, SOFTWARE, TIMER};
+use crate::ir::Platform;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Cause {
+    FetchFault = 1,
+    IllegalInstruction = 2,
+    Breakpoint = 3,
+    MisalignedLoad = 4,
+    LoadFault = 5,
+    MisalignedStore = 6,
+    StoreFault = 7,
+    UserCall = 8,
+    MachineCall = 11,
+}
+
+#[derive(Clone, Copy)]
+pub enum Trap {
+    /// With the address or the instruction at fault.
+    Exception(Cause, u64),
+    /// With its bit in `mip`.
+    Interrupt(u64),
+}
+
+impl Trap {
+    pub fn new(cause: Cause, value: u64) -> Trap {
+        Trap::Exception(cause, value)
+    }
+
+    pub fn describe(self) -> String {
+        match self {
+            Trap::Interrupt(bit) => format!("interrupt {}", bit.trailing_zeros()),
+            Trap::Exception(cause, value) => match cause {
+                Cause::FetchFault => format!("bad fetch from address {value:#x}"),
+                Cause::IllegalInstruction => format!("illegal instruction {value:#010x}"),
+                Cause::Breakpoint => "breakpoint".into(),
+                Cause::LoadFault => format!("bad load from address {value:#x}"),
+                Cause::StoreFault => format!("bad store to address {value:#x}"),
+                Cause::MisalignedLoad | Cause::MisalignedStore => format!("misaligned atomic access to address {value:#x}"),
+                Cause::UserCall | Cause::MachineCall => "environment call".into(),
+            },
+        }
+    }
+
+    /// The status of a Linux process that it kills.
+    pub fn status(self) -> u8 {
+        128 + match self {
+            Trap::Exception(Cause::FetchFault | Cause::LoadFault | Cause::StoreFault, _) => 11,
+            Trap::Exception(Cause::MisalignedLoad | Cause::MisalignedStore, _) => 7,
+            Trap::Exception(Cause::IllegalInstruction, _) => 4,
+            _ => 5,
+        }
+    }
+}
+
+impl Machine<'_> {
+    /// The interrupts that would be taken if they were pending.
+    fn enabled_interrupts(&self) -> u64 {
+        if self.control.is_user || self.control.status & MIE != 0 { self.control.enabled } else { 0 }
+    }
+
+    pub(super) fn pending_interrupt(&self) -> Option<Trap> {
+        let enabled = self.enabled_interrupts();
+        let ready = if enabled == 0 { 0 } else { enabled & self.raised_interrupts() };
+        [EXTERNAL, SOFTWARE, TIMER].into_iter().find(|bit| ready & bit != 0).map(Trap::Interrupt)
+    }
+
+    /// How long the program can run, without touching a device or a control register, uninterrupted.
+    pub(super) fn steps_until_interrupt(&self) -> u64 {
+        match self.pending_interrupt() {
+            Some(_) => 0,
+            None if self.enabled_interrupts() & TIMER != 0 => self.steps_until_timer(),
+            None => u64::MAX,
+        }
+    }
+
+    fn handler(&self, trap: Trap) -> u64 {
+        let vector = self.control.vector;
+        match trap {
+            Trap::Interrupt(bit) if vector & 1 == 1 => (vector & !3).wrapping_add(4 * u64::from(bit.trailing_zeros())),
+            _ => vector & !3,
+        }
+    }
+
+    /// False where taking the trap would only hide it: with no code to go to, or the run-time's default.
+    pub(super) fn has_handler(&mut self, trap: Trap) -> bool {
+        let handler = self.handler(trap);
+        let is_code = self.memory.slice(handler, 2, super::memory::Access::Execute).is_some();
+        let is_stuck = handler == self.pc && !self.control.is_user && matches!(trap, Trap::Exception(..));
+        self.platform == Platform::Virt && is_code && !is_stuck && Some(handler) != self.board.default_handler
+    }
+
+    pub(super) fn enter_handler(&mut self, trap: Trap) {
+        if let Some(trace) = &mut self.console.trace {
+            let _ = writeln!(trace, "trap: {}", trap.describe());
+        }
+        let (handler, top_bit) = (self.handler(trap), 1 << (self.bits() - 1));
+        let control = &mut self.control;
+        (control.cause, control.value) = match trap {
+            Trap::Exception(cause, value) => (cause as u64, value),
+            Trap::Interrupt(bit) => (top_bit | u64::from(bit.trailing_zeros()), 0),
+        };
+        *(if control.cause & top_bit == 0 { &mut control.exceptions } else { &mut control.interrupts }) += 1;
+        let saved = (control.status & MIE) << 4 | if control.is_user { 0 } else { MPP };
+        control.status = control.status & !(MIE | MPIE | MPP) | saved;
+        control.is_user = false;
+        control.exception_pc = std::mem::replace(&mut self.pc, handler);
+        self.reservation = None;
+    }
+
+    /// `mret`. Gives the address to go to.
+    pub(super) fn leave_handler(&mut self) -> u64 {
+        let control = &mut self.control;
+        control.is_user = control.status & MPP == 0;
+        let cleared = MIE | MPP | if control.is_user { MPRV } else { 0 };
+        control.status = control.status & !cleared | (control.status & MPIE) >> 4 | MPIE;
+        control.exception_pc
+    }
+}
