@@ -37,7 +37,8 @@ pub fn write_relocatable(mut object: Object, target: Target, abi: Abi) -> Vec<u8
 pub(super) fn write(object: &Object, image: Option<&Image>, target: Target, abi: Abi) -> Vec<u8> {
     let sections = &object.sections;
     let address = |index: usize| image.map_or(0, |image| image.addresses[index]);
-    let is_loaded = |section: &Section| image.is_some() && section.kind != SectionKind::Debug && section.size() > 0;
+    let is_loaded =
+        |section: &Section| image.is_some() && section.kind != SectionKind::Debug && section.size() > 0;
     let relocation_names: Vec<_> = sections.iter().map(|section| format!(".rela{}", section.name)).collect();
     // ELF wants the local symbols first.
     let mut symbol_order: Vec<usize> = (0..object.symbols.len()).collect();
@@ -57,8 +58,10 @@ pub(super) fn write(object: &Object, image: Option<&Image>, target: Target, abi:
             let length = writer.reserved_len();
             writer.reserve_until(length + address(index).wrapping_sub(length) % PAGE);
         }
-        let offset = writer.reserve(section.bytes.len() as u64, if image.is_some() { 1 } else { section.align });
-        let (number, name) = (writer.reserve_section_index(), writer.add_section_name(section.name.as_bytes()));
+        let offset =
+            writer.reserve(section.bytes.len() as u64, if image.is_some() { 1 } else { section.align });
+        let (number, name) =
+            (writer.reserve_section_index(), writer.add_section_name(section.name.as_bytes()));
         let relocations = (!section.relocations.is_empty()).then(|| {
             writer.reserve_section_index();
             writer.add_section_name(relocation_names[index].as_bytes())
@@ -104,7 +107,8 @@ pub(super) fn write(object: &Object, image: Option<&Image>, target: Target, abi:
     writer.write_null_symbol();
     for (&index, &name) in symbol_order.iter().zip(&symbol_names) {
         let symbol = &object.symbols[index];
-        let (section, st_name) = (symbol.section().map(|at| reserved[at].0.0), writer.string_offset(Some(name)));
+        let (section, st_name) =
+            (symbol.section().map(|at| reserved[at].0.0), writer.string_offset(Some(name)));
         writer.write_symbol(&Sym { section, st_name, ..symbol_entry(symbol) });
     }
     writer.write_symtab_shndx();
@@ -113,12 +117,16 @@ pub(super) fn write(object: &Object, image: Option<&Image>, target: Target, abi:
         writer.write_align_relocation();
         for relocation in &section.relocations {
             let (r_sym, r_type) = (symbol_numbers[relocation.symbol], relocation.kind.number());
-            writer.write_relocation(true, &Rel { r_offset: relocation.offset, r_sym, r_type, r_addend: relocation.addend });
+            writer.write_relocation(
+                true,
+                &Rel { r_offset: relocation.offset, r_sym, r_type, r_addend: relocation.addend },
+            );
         }
     }
     writer.write_shstrtab();
     writer.write_null_section_header();
-    for (index, (section, &(number, name, offset, relocations))) in sections.iter().zip(&reserved).enumerate() {
+    for (index, (section, &(number, name, offset, relocations))) in sections.iter().zip(&reserved).enumerate()
+    {
         let sh_name = writer.section_name_offset(Some(name));
         writer.write_section_header(&section_header(section, sh_name, offset, address(index)));
         if let Some(name) = relocations {

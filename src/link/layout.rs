@@ -39,7 +39,10 @@ pub struct Executable {
 }
 
 /// Links `objects` into a static executable that starts at `_start`.
-pub fn link(objects: impl IntoIterator<Item = Object>, layout: &Layout) -> Result<Executable, Vec<Diagnostic>> {
+pub fn link(
+    objects: impl IntoIterator<Item = Object>,
+    layout: &Layout,
+) -> Result<Executable, Vec<Diagnostic>> {
     let error = |message: String| vec![Diagnostic::error(Code::Link, Span::NONE, message)];
     let mut object = merge(objects)?;
     let is_entry = |symbol: &Symbol| symbol.name == ENTRY && symbol.binding != Binding::Local;
@@ -55,9 +58,12 @@ pub fn link(objects: impl IntoIterator<Item = Object>, layout: &Layout) -> Resul
     let limit = if layout.target == Target::Rv32 { 1 << 32 } else { 1 << 62 };
     if end > limit || !layout.start().is_multiple_of(object.sections[first].align.max(4)) {
         let start = layout.start();
-        return Err(error(format!("the program cannot be loaded at {start:#x}: it is misaligned or does not fit")));
+        return Err(error(format!(
+            "the program cannot be loaded at {start:#x}: it is misaligned or does not fit"
+        )));
     }
-    let zeros = loaded().find(|(_, section)| section.kind == SectionKind::Zero).map_or(end, |&(address, _)| address);
+    let zeros =
+        loaded().find(|(_, section)| section.kind == SectionKind::Zero).map_or(end, |&(address, _)| address);
     for symbol in object.symbols.iter_mut().filter(|symbol| symbol.definition == Definition::Undefined) {
         if PROVIDED.contains(&symbol.name.as_str()) {
             symbol.definition = Definition::Absolute(if symbol.name == "_end" { end } else { zeros });
@@ -68,25 +74,34 @@ pub fn link(objects: impl IntoIterator<Item = Object>, layout: &Layout) -> Resul
     linker.relocate(&order, &mut outputs)?;
     let named = object.symbols.iter().filter(|symbol| !symbol.is_temporary());
     let placed: Vec<_> = named.filter_map(|symbol| Some((symbol, linker.address(symbol)?))).collect();
-    let symbols = placed.iter().map(|&(symbol, offset)| match symbol.section().and_then(|index| places[index]) {
-        Some(place) => Symbol { definition: Definition::At { section: place.output, offset }, ..*symbol },
-        None => *symbol,
-    });
+    let symbols =
+        placed.iter().map(|&(symbol, offset)| match symbol.section().and_then(|index| places[index]) {
+            Some(place) => Symbol { definition: Definition::At { section: place.output, offset }, ..*symbol },
+            None => *symbol,
+        });
     let (addresses, sections) = outputs.into_iter().unzip();
     let image = Image { entry: linker.address(&object.symbols[entry]).unwrap_or(0), addresses };
-    let bytes = elf::write(&Object { sections, symbols: symbols.collect() }, Some(&image), layout.target, layout.abi);
-    Ok(Executable { bytes, addresses: placed.iter().map(|&(symbol, address)| (symbol.name, address)).collect() })
+    let bytes =
+        elf::write(&Object { sections, symbols: symbols.collect() }, Some(&image), layout.target, layout.abi);
+    Ok(Executable {
+        bytes,
+        addresses: placed.iter().map(|&(symbol, address)| (symbol.name, address)).collect(),
+    })
 }
 
 /// The section to load first. A board starts at the load address whatever the file says, so
 /// unless the entry point opens a section of code, this is a new one that jumps there.
 fn first_section(object: &mut Object, entry: usize, target: Target) -> usize {
     match object.symbols[entry].definition {
-        Definition::At { section, offset: 0 } if object.sections[section].kind == SectionKind::Text => section,
+        Definition::At { section, offset: 0 } if object.sections[section].kind == SectionKind::Text => {
+            section
+        }
         _ => {
             let mut stub = Section::new(".text", SectionKind::Text, 4);
-            let jump = [Inst::constant(Op::Auipc, Reg::T1, 0), Inst::immediate(Op::Jalr, Reg::ZERO, Reg::T1, 0)];
-            stub.bytes = jump.iter().flat_map(|inst| inst.encode(target).expect("a jump").to_le_bytes()).collect();
+            let jump =
+                [Inst::constant(Op::Auipc, Reg::T1, 0), Inst::immediate(Op::Jalr, Reg::ZERO, Reg::T1, 0)];
+            stub.bytes =
+                jump.iter().flat_map(|inst| inst.encode(target).expect("a jump").to_le_bytes()).collect();
             let (kind, span) = (RelocationKind::Call, Span::NONE);
             stub.relocations.push(Relocation { offset: 0, kind, symbol: entry, addend: 0, span });
             object.add_section(stub)
@@ -174,22 +189,27 @@ impl Linker<'_> {
         let mut errors = Vec::new();
         let mut missing = FxHashSet::default();
         for &index in order {
-            let (relocations, Some(place)) = (&self.object.sections[index].relocations, self.places[index]) else {
+            let (relocations, Some(place)) = (&self.object.sections[index].relocations, self.places[index])
+            else {
                 continue;
             };
             let value = |relocation: &Relocation| {
                 let address = self.address(&self.object.symbols[relocation.symbol]).unwrap_or(0);
-                let origin = if relocation.kind.is_relative() { place.address + relocation.offset } else { 0 };
+                let origin =
+                    if relocation.kind.is_relative() { place.address + relocation.offset } else { 0 };
                 (address.wrapping_sub(origin) as i64).wrapping_add(relocation.addend)
             };
             let highs = relocations.iter().filter(|relocation| relocation.kind == RelocationKind::PcHigh);
-            let highs: FxHashMap<i64, i64> = highs.map(|high| ((place.address + high.offset) as i64, value(high))).collect();
+            let highs: FxHashMap<i64, i64> =
+                highs.map(|high| ((place.address + high.offset) as i64, value(high))).collect();
             let (start, output) = &mut outputs[place.output];
             for relocation in relocations {
                 let symbol = &self.object.symbols[relocation.symbol];
                 let error = |message: String| Diagnostic::error(Code::Link, relocation.span, message);
                 if symbol.definition == Definition::Undefined && symbol.binding != Binding::Weak {
-                    errors.extend(missing.insert(symbol.name).then(|| self.undefined(symbol.name, relocation.span)));
+                    errors.extend(
+                        missing.insert(symbol.name).then(|| self.undefined(symbol.name, relocation.span)),
+                    );
                     continue;
                 }
                 let value = match relocation.kind {
@@ -201,7 +221,9 @@ impl Linker<'_> {
                     Some(true) => {}
                     Some(false) => errors.push(
                         error(format!("`{}` is out of this instruction's or datum's reach", symbol.name))
-                            .note("`call`, `tail` and `la` reach 2 GiB either way; `%hi` only the lowest 2 GiB"),
+                            .note(
+                                "`call`, `tail` and `la` reach 2 GiB either way; `%hi` only the lowest 2 GiB",
+                            ),
                     ),
                     None => errors.push(error("`%pcrel_lo` must name the label of a `%pcrel_hi`".into())),
                 }
@@ -211,11 +233,14 @@ impl Linker<'_> {
     }
 
     fn undefined(&self, name: Name, span: Span) -> Diagnostic {
-        let defined = || self.object.symbols.iter().filter(|symbol| symbol.definition != Definition::Undefined);
+        let defined =
+            || self.object.symbols.iter().filter(|symbol| symbol.definition != Definition::Undefined);
         let error = Diagnostic::error(Code::Link, span, format!("no input defines `{name}`"));
         match defined().find(|symbol| symbol.name == name) {
             Some(local) => error.label(local.span, "this one is local to its file; declare it `.globl`"),
-            None if name == "main" => error.note("an executable needs a `main`; for a library use `--emit obj`"),
+            None if name == "main" => {
+                error.note("an executable needs a `main`; for a library use `--emit obj`")
+            }
             None => error
                 .suggest(name.as_str(), defined().map(|symbol| symbol.name.as_str()))
                 .note("give the `.s` file that defines it, or use `--emit obj` and link with your C code"),

@@ -26,7 +26,10 @@ pub fn merge(objects: impl IntoIterator<Item = Object>) -> Result<Object, Vec<Di
             });
         }
         for mut section in object.sections {
-            section.relocations.iter_mut().for_each(|relocation| relocation.symbol = renumbered[relocation.symbol]);
+            section
+                .relocations
+                .iter_mut()
+                .for_each(|relocation| relocation.symbol = renumbered[relocation.symbol]);
             merged.sections.push(section);
         }
     }
@@ -34,7 +37,8 @@ pub fn merge(objects: impl IntoIterator<Item = Object>) -> Result<Object, Vec<Di
 }
 
 fn resolve(known: &mut Symbol, new: Symbol) -> Result<(), Diagnostic> {
-    let strength = |symbol: &Symbol| (symbol.definition != Definition::Undefined, symbol.binding == Binding::Global);
+    let strength =
+        |symbol: &Symbol| (symbol.definition != Definition::Undefined, symbol.binding == Binding::Global);
     if strength(known) == (true, true) && strength(&new) == (true, true) {
         let error = Diagnostic::error(Code::Link, new.span, format!("`{}` is defined twice", new.name));
         return Err(error.label(known.span, "first defined here"));

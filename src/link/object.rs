@@ -36,7 +36,15 @@ pub struct Section {
 
 impl Section {
     pub fn new(name: impl Into<String>, kind: SectionKind, align: u64) -> Section {
-        Section { name: name.into(), kind, align, bytes: Vec::new(), zeros: 0, relocations: Vec::new(), keep: false }
+        Section {
+            name: name.into(),
+            kind,
+            align,
+            bytes: Vec::new(),
+            zeros: 0,
+            relocations: Vec::new(),
+            keep: false,
+        }
     }
 
     pub fn size(&self) -> u64 {
@@ -109,7 +117,11 @@ impl Object {
     /// A temporary symbol for a place in a section.
     pub fn add_label(&mut self, section: usize, offset: u64) -> usize {
         let definition = Definition::At { section, offset };
-        self.add_symbol(Symbol { binding: Binding::Local, definition, ..Symbol::undefined(Name::new(".L0 ")) })
+        self.add_symbol(Symbol {
+            binding: Binding::Local,
+            definition,
+            ..Symbol::undefined(Name::new(".L0 "))
+        })
     }
 
     /// Relocates an `auipc`, and with `low` the instruction after it, which names the `auipc` as ELF requires.
@@ -126,7 +138,10 @@ impl Object {
 
     /// The names that this object needs from others.
     pub fn needs(&self) -> impl Iterator<Item = Name> {
-        self.symbols.iter().filter(|symbol| symbol.definition == Definition::Undefined).map(|symbol| symbol.name)
+        self.symbols
+            .iter()
+            .filter(|symbol| symbol.definition == Definition::Undefined)
+            .map(|symbol| symbol.name)
     }
 
     /// The room that its code takes at most, with padding.

@@ -33,9 +33,12 @@ pub fn decode_compressed(half: u16, target: Target) -> Option<Inst> {
         (1, 1) if !rv64 => Inst::constant(Op::Jal, Reg::RA, jump),
         (1, 1) if named => Inst::immediate(Op::Addiw, rd, rd, small),
         (1, 2) => Inst::immediate(Op::Addi, rd, Reg::ZERO, small),
-        (1, 3) if rd == Reg::SP => {
-            Inst::immediate(Op::Addi, rd, rd, nonzero(signed(gather(12, &[9]) | gather(6, &[4, 6, 8, 7, 5]), 10))?)
-        }
+        (1, 3) if rd == Reg::SP => Inst::immediate(
+            Op::Addi,
+            rd,
+            rd,
+            nonzero(signed(gather(12, &[9]) | gather(6, &[4, 6, 8, 7, 5]), 10))?,
+        ),
         (1, 3) => Inst::constant(Op::Lui, rd, nonzero(small)? & 0xF_FFFF),
         (1, 4) => match word >> 10 & 3 {
             0 => Inst::immediate(Op::Srli, high, high, count),
@@ -50,8 +53,12 @@ pub fn decode_compressed(half: u16, target: Target) -> Option<Inst> {
         (1, 6) => Inst::sources(Op::Beq, high, Reg::ZERO, branch),
         (1, 7) => Inst::sources(Op::Bne, high, Reg::ZERO, branch),
         (2, 0) => Inst::immediate(Op::Slli, rd, rd, count),
-        (2, 2) if named => Inst::immediate(Op::Lw, rd, Reg::SP, gather(12, &[5]) | gather(6, &[4, 3, 2, 7, 6])),
-        (2, 3) if named => Inst::immediate(Op::Ld, rd, Reg::SP, gather(12, &[5]) | gather(6, &[4, 3, 8, 7, 6])),
+        (2, 2) if named => {
+            Inst::immediate(Op::Lw, rd, Reg::SP, gather(12, &[5]) | gather(6, &[4, 3, 2, 7, 6]))
+        }
+        (2, 3) if named => {
+            Inst::immediate(Op::Ld, rd, Reg::SP, gather(12, &[5]) | gather(6, &[4, 3, 8, 7, 6]))
+        }
         (2, 4) => match (word >> 12 & 1 == 1, rs2 == Reg::ZERO) {
             (false, true) if named => Inst::immediate(Op::Jalr, Reg::ZERO, rd, 0),
             (false, true) => return None,

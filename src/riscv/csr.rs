@@ -39,7 +39,11 @@ pub fn parse(text: &str) -> Option<u16> {
             indices.contains(&index).then(|| first + index)
         })
     };
-    NAMED.iter().find(|(name, _)| name.eq_ignore_ascii_case(text)).map(|&(_, number)| number).or_else(numbered)
+    NAMED
+        .iter()
+        .find(|(name, _)| name.eq_ignore_ascii_case(text))
+        .map(|&(_, number)| number)
+        .or_else(numbered)
 }
 
 /// The register's name, or else its number.
@@ -47,6 +51,7 @@ pub fn name(number: u16) -> String {
     if let Some((name, _)) = NAMED.iter().find(|&&(_, named)| named == number) {
         return name.to_lowercase();
     }
-    let numbered = NUMBERED.into_iter().find(|(_, first, indices)| indices.contains(&number.wrapping_sub(*first)));
+    let numbered =
+        NUMBERED.into_iter().find(|(_, first, indices)| indices.contains(&number.wrapping_sub(*first)));
     numbered.map_or_else(|| format!("{number:#x}"), |(name, first, _)| format!("{name}{}", number - first))
 }

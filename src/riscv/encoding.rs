@@ -22,7 +22,10 @@ impl Imm {
     }
 
     fn scatter(self, value: i64) -> u32 {
-        self.pieces().iter().map(|&(from, count, to)| ((value >> from) as u32 & ((1 << count) - 1)) << to).sum()
+        self.pieces()
+            .iter()
+            .map(|&(from, count, to)| ((value >> from) as u32 & ((1 << count) - 1)) << to)
+            .sum()
     }
 
     fn gather(self, word: u32) -> i64 {

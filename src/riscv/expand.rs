@@ -72,7 +72,9 @@ impl Inst {
         let Form::Sequence(action) = self.op.row().form else { return Ok(smallvec![self.unaliased()]) };
         let Inst { rd, rs1, imm, .. } = self;
         let (high, low) = split_offset(imm);
-        let relative = |base, op, rd| smallvec![Inst::constant(Op::Auipc, base, high), Inst::immediate(op, rd, base, low)];
+        let relative = |base, op, rd| {
+            smallvec![Inst::constant(Op::Auipc, base, high), Inst::immediate(op, rd, base, low)]
+        };
         let extend = |bytes: u8, right| {
             let count = i64::from(target.register_bytes() - u32::from(bytes)) * 8;
             smallvec![Inst::immediate(Op::Slli, rd, rs1, count), Inst::immediate(right, rd, rd, count)]
@@ -87,7 +89,8 @@ impl Inst {
             Action::Compute(alu) if self.op.has_rs2() => choose(alu, rd, rs1, self.rs2),
             Action::Compute(alu) if imm == 0 || rd == Reg::ZERO => choose(alu, rd, rs1, Reg::ZERO),
             Action::Compute(alu) => {
-                let bound = if rd == rs1 { scratch.filter(|&reg| reg != rd).ok_or(NeedsScratch)? } else { rd };
+                let bound =
+                    if rd == rs1 { scratch.filter(|&reg| reg != rd).ok_or(NeedsScratch)? } else { rd };
                 load_immediate(bound, imm, target).into_iter().chain(choose(alu, rd, rs1, bound)).collect()
             }
             _ => unreachable!("`{}` has no expansion", self.op.mnemonic()),

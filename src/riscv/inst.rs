@@ -105,7 +105,12 @@ impl Inst {
 }
 
 fn fence_set(bits: i64) -> String {
-    "iorw".chars().enumerate().filter(|(index, _)| bits >> (3 - index) & 1 == 1).map(|(_, letter)| letter).collect()
+    "iorw"
+        .chars()
+        .enumerate()
+        .filter(|(index, _)| bits >> (3 - index) & 1 == 1)
+        .map(|(_, letter)| letter)
+        .collect()
 }
 
 impl fmt::Display for Inst {

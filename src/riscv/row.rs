@@ -180,7 +180,10 @@ impl Op {
     }
 
     pub fn has_rs1(self) -> bool {
-        self.row().fields.iter().any(|field| matches!(field, Field::Rs1 | Field::Memory(_) | Field::AtomicMemory))
+        self.row()
+            .fields
+            .iter()
+            .any(|field| matches!(field, Field::Rs1 | Field::Memory(_) | Field::AtomicMemory))
     }
 
     pub const fn has_rs2(self) -> bool {
@@ -232,7 +235,10 @@ impl Op {
     /// Whether its only effect is to write `rd`.
     pub fn is_pure(self) -> bool {
         use Action::*;
-        matches!(self.action(), Compute(_) | ComputeWord(_) | Upper | Constant | Address | Extend(_) | ExtendUnsigned(_))
+        matches!(
+            self.action(),
+            Compute(_) | ComputeWord(_) | Upper | Constant | Address | Extend(_) | ExtendUnsigned(_)
+        )
     }
 
     /// The real instruction that has this meaning, and that has an `rs2` or not.

@@ -95,8 +95,10 @@ impl Machine<'_> {
     fn run_from<const BITS: u32>(&mut self, mut start: usize, deadline: u64) -> Exit {
         let Blocks { code, addresses, recent, .. } = &self.blocks;
         let (code, x) = (&code[..], &mut self.registers);
-        let (base, bytes, shortcuts) = (self.memory.base, &mut self.memory.bytes[..], &self.memory.shortcuts[..]);
-        let [may_read, may_write] = [Access::Read, Access::Write].map(|it| shortcut(it, self.control.accesses_as_user()));
+        let (base, bytes, shortcuts) =
+            (self.memory.base, &mut self.memory.bytes[..], &self.memory.shortcuts[..]);
+        let [may_read, may_write] =
+            [Access::Read, Access::Write].map(|it| shortcut(it, self.control.accesses_as_user()));
         let mask = u64::MAX >> (64 - BITS);
         let (mut at, mut steps) = (start, self.steps);
 
@@ -187,7 +189,14 @@ impl Machine<'_> {
 impl Blocks {
     fn push(&mut self, Inst { op, rd, rs1, rs2, imm }: Inst, address: u64) {
         let rd = if rd == Reg::ZERO { SINK } else { rd.index() as u8 };
-        self.code.push(Decoded { op, rd, rs1: rs1.index() as u8, rs2: rs2.index() as u8, imm: imm as i32, link: UNLINKED });
+        self.code.push(Decoded {
+            op,
+            rd,
+            rs1: rs1.index() as u8,
+            rs2: rs2.index() as u8,
+            imm: imm as i32,
+            link: UNLINKED,
+        });
         self.addresses.push(address);
     }
 }

@@ -73,7 +73,8 @@ impl Uart {
 
 impl Board {
     pub fn new(program: &Program) -> Board {
-        let (tohost, default_handler) = (program.address_of("tohost"), program.address_of("sysp_unhandled_trap"));
+        let (tohost, default_handler) =
+            (program.address_of("tohost"), program.address_of("sysp_unhandled_trap"));
         Board { tohost, default_handler, ..Board::default() }
     }
 
@@ -93,7 +94,8 @@ impl Machine<'_> {
     /// A program for another board gets as much memory, from its own lowest address.
     pub(super) fn power_on(&mut self) -> Result<(), Stop> {
         let segments = &self.program.segments;
-        let places = || segments.iter().flat_map(|it| [it.address, it.physical].map(|start| start..start + it.size));
+        let places =
+            || segments.iter().flat_map(|it| [it.address, it.physical].map(|start| start..start + it.size));
         let lowest = places().map(|place| place.start).min().unwrap_or(RAM.start);
         let start = if RAM.contains(&lowest) { RAM.start } else { lowest };
         let end = places().map(|place| place.end).fold(start + (RAM.end - RAM.start), u64::max);
@@ -112,7 +114,11 @@ impl Machine<'_> {
 
     pub(super) fn steps_until_timer(&self) -> u64 {
         let per_tick = self.config.instructions_per_tick;
-        self.board.time_compare.saturating_sub(self.time()).saturating_mul(per_tick).saturating_sub(self.steps % per_tick)
+        self.board
+            .time_compare
+            .saturating_sub(self.time())
+            .saturating_mul(per_tick)
+            .saturating_sub(self.steps % per_tick)
     }
 
     /// `mip`.
@@ -129,7 +135,8 @@ impl Machine<'_> {
     /// `wfi`: input arrives, or time passes, until something is pending.
     pub(super) fn wait(&mut self) -> Result<(), Stop> {
         let enabled = self.control.enabled;
-        let wants_input = enabled & EXTERNAL != 0 && self.board.uart.registers[Uart::INTERRUPT_ENABLE] & 1 != 0;
+        let wants_input =
+            enabled & EXTERNAL != 0 && self.board.uart.registers[Uart::INTERRUPT_ENABLE] & 1 != 0;
         if wants_input && self.raised_interrupts() & enabled == 0 {
             self.receive();
         }
@@ -182,9 +189,12 @@ impl Machine<'_> {
             FINISHER if value & 0xFFFF == 0x3333 => return Some(Err(Stop::Exit((value >> 16) as u8))),
             FINISHER => {}
             MSIP => board.software_interrupt = value & 1 == 1,
-            _ if MTIMECMP.contains(&address) => board.time_compare = merged(board.time_compare, address % 8, size, value),
+            _ if MTIMECMP.contains(&address) => {
+                board.time_compare = merged(board.time_compare, address % 8, size, value)
+            }
             _ if MTIME.contains(&address) => {
-                board.extra_ticks = board.extra_ticks.wrapping_add(merged(time, address % 8, size, value).wrapping_sub(time));
+                board.extra_ticks =
+                    board.extra_ticks.wrapping_add(merged(time, address % 8, size, value).wrapping_sub(time));
             }
             _ if UART.contains(&address) => return Some(self.write_uart(address as usize % 8, value as u8)),
             PLIC_PRIORITY => board.priority = value & 7,
@@ -228,7 +238,8 @@ impl Machine<'_> {
                 return self.print(&[value], false);
             }
             _ => {
-                uart.transmitter_interrupt |= offset == Uart::INTERRUPT_ENABLE && value & !uart.registers[offset] & 2 != 0;
+                uart.transmitter_interrupt |=
+                    offset == Uart::INTERRUPT_ENABLE && value & !uart.registers[offset] & 2 != 0;
                 uart.registers[offset] = value;
             }
         }
@@ -239,16 +250,25 @@ impl Machine<'_> {
     pub(super) fn serve_host_interface(&mut self, address: u64) -> Result<(), Stop> {
         const PUT_CHARACTER: u64 = 0x0101;
         const WRITE: u64 = 64;
-        let Some(tohost) = self.board.tohost.filter(|tohost| address.wrapping_sub(*tohost) < 8) else { return Ok(()) };
-        let word = |memory: &mut Memory, address| memory.slice(address, 8, Access::Read).map_or(0, |it| little_endian(it));
+        let Some(tohost) = self.board.tohost.filter(|tohost| address.wrapping_sub(*tohost) < 8) else {
+            return Ok(());
+        };
+        let word = |memory: &mut Memory, address| {
+            memory.slice(address, 8, Access::Read).map_or(0, |it| little_endian(it))
+        };
         let request = word(&mut self.memory, tohost);
         match request {
             0 => return Ok(()),
             _ if request >> 48 == PUT_CHARACTER => self.print(&[request as u8], false)?,
             _ if request & 1 == 1 => return Err(Stop::Exit((request >> 1).min(255) as u8)),
             _ => {
-                let [call, _, buffer, size] = [0, 8, 16, 24].map(|at| word(&mut self.memory, request.wrapping_add(at)));
-                let bytes = self.memory.slice(buffer, size, Access::Read).filter(|_| call == WRITE).map(|it| it.to_vec());
+                let [call, _, buffer, size] =
+                    [0, 8, 16, 24].map(|at| word(&mut self.memory, request.wrapping_add(at)));
+                let bytes = self
+                    .memory
+                    .slice(buffer, size, Access::Read)
+                    .filter(|_| call == WRITE)
+                    .map(|it| it.to_vec());
                 self.print(bytes.as_deref().unwrap_or_default(), false)?;
                 self.memory.initialise(request, &bytes.map_or(u64::MAX, |_| size).to_le_bytes());
             }

@@ -134,7 +134,9 @@ impl Machine<'_> {
                 self.control.stopped_counters = value & 5;
                 counts.into_iter().for_each(|(index, count)| self.set_counter(index, count));
             }
-            MCYCLE | MINSTRET => self.set_counter(index, self.counter(index) & !self.unsigned(u64::MAX) | value),
+            MCYCLE | MINSTRET => {
+                self.set_counter(index, self.counter(index) & !self.unsigned(u64::MAX) | value)
+            }
             MCYCLEH | MINSTRETH => self.set_counter(index, self.unsigned(self.counter(index)) | value << 32),
             PMPCFG0..PMPADDR0 => {
                 for (entry, byte) in self.pmp_entries(number).zip(value.to_le_bytes()) {

@@ -34,7 +34,12 @@ impl Machine<'_> {
     pub(super) fn start_process(&mut self) -> Result<(), Stop> {
         let segments = &self.program.segments;
         let base = segments.iter().map(|segment| segment.address).min().unwrap_or(0) & !(PAGE - 1);
-        let heap = segments.iter().map(|segment| segment.address + segment.size).max().unwrap_or(0).next_multiple_of(PAGE);
+        let heap = segments
+            .iter()
+            .map(|segment| segment.address + segment.size)
+            .max()
+            .unwrap_or(0)
+            .next_multiple_of(PAGE);
         let top = (base + MAX_WINDOW).min(self.unsigned(u64::MAX) & !(PAGE - 1));
         if top < heap + STACK + GUARD {
             return Err(Stop::Fault("there is no room for a stack above the program".into(), 1));
@@ -120,7 +125,8 @@ impl Machine<'_> {
 
     fn write_vectors(&mut self, file: u64, address: u64, count: u64) -> Result<i64, Stop> {
         let word = self.target.register_bytes() as usize;
-        let Some(vectors) = self.memory.slice(address, count.min(1024) * 2 * word as u64, Access::Read) else {
+        let Some(vectors) = self.memory.slice(address, count.min(1024) * 2 * word as u64, Access::Read)
+        else {
             return Ok(-EFAULT);
         };
         let mut total = 0;
@@ -162,7 +168,9 @@ impl Machine<'_> {
             return -EINVAL;
         }
         let size = size.next_multiple_of(PAGE);
-        (address..address + size).step_by(PAGE as usize).for_each(|page| self.memory.initialise(page, &[0; PAGE as usize]));
+        (address..address + size)
+            .step_by(PAGE as usize)
+            .for_each(|page| self.memory.initialise(page, &[0; PAGE as usize]));
         self.memory.pages(address, size).fill(0);
         if address == self.process.mapped && address + size <= self.process.stack - GUARD {
             self.process.mapped += size;

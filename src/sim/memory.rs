@@ -40,10 +40,19 @@ impl Memory {
         let base = window.start & !(PAGE - 1);
         let size = (window.end - base).next_multiple_of(PAGE);
         if size > MAX_WINDOW {
-            return Err(Stop::Fault(format!("the program's memory spans more than {} MiB", MAX_WINDOW >> 20), 1));
+            return Err(Stop::Fault(
+                format!("the program's memory spans more than {} MiB", MAX_WINDOW >> 20),
+                1,
+            ));
         }
         let pages = || vec![0; (size / PAGE) as usize];
-        Ok(Memory { base, bytes: vec![0; size as usize], pages: pages(), shortcuts: pages(), with_shortcuts: Vec::new() })
+        Ok(Memory {
+            base,
+            bytes: vec![0; size as usize],
+            pages: pages(),
+            shortcuts: pages(),
+            with_shortcuts: Vec::new(),
+        })
     }
 
     fn offsets(&self, address: u64, size: u64) -> Option<Range<usize>> {
@@ -61,7 +70,10 @@ impl Memory {
     /// These bytes, if their pages allow the access.
     pub fn slice(&mut self, address: u64, size: u64, access: Access) -> Option<&mut [u8]> {
         let offsets = if size == 0 { 0..0 } else { self.offsets(address, size)? };
-        self.pages(address, size).iter().all(|page| page & access as u8 != 0).then(|| &mut self.bytes[offsets])
+        self.pages(address, size)
+            .iter()
+            .all(|page| page & access as u8 != 0)
+            .then(|| &mut self.bytes[offsets])
     }
 
     /// Writes bytes whatever their pages allow.
@@ -105,7 +117,13 @@ impl Machine<'_> {
     }
 
     /// The bytes of memory, or `None` where there might be a device.
-    fn checked(&mut self, address: u64, size: u8, access: Access, fault: Trap) -> Result<Option<&mut [u8]>, Trap> {
+    fn checked(
+        &mut self,
+        address: u64,
+        size: u8,
+        access: Access,
+        fault: Trap,
+    ) -> Result<Option<&mut [u8]>, Trap> {
         let (size, is_user) = (u64::from(size), self.control.accesses_as_user());
         if !self.protection_allows(address, size, access, is_user) {
             return Err(fault);

@@ -70,7 +70,8 @@ pub struct Fault {
 /// Runs `program` with this input, and gives its output too.
 pub fn run_captured(program: &Program, config: &Config, mut input: &[u8]) -> (Outcome, Vec<u8>) {
     let mut output = Vec::new();
-    let console = Console { input: &mut input, output: &mut output, errors: &mut std::io::sink(), trace: None };
+    let console =
+        Console { input: &mut input, output: &mut output, errors: &mut std::io::sink(), trace: None };
     (run(program, config, console), output)
 }
 
@@ -209,7 +210,8 @@ impl Machine<'_> {
     fn fault(&self, message: String, status: u8) -> Fault {
         let message = format!("{message}, at {:#x} in {}", self.pc, self.program.describe(self.pc));
         let mut diagnostic = Diagnostic::error(Code::Trap, Span::NONE, message);
-        if self.platform == Platform::Linux && self.process.is_beyond_stack(self.unsigned(self.get(Reg::SP))) {
+        if self.platform == Platform::Linux && self.process.is_beyond_stack(self.unsigned(self.get(Reg::SP)))
+        {
             diagnostic = diagnostic.note("the stack has overflowed");
         }
         Fault { diagnostic, status, pc: self.pc }

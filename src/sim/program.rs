@@ -40,7 +40,8 @@ impl Program {
             Ok(FileKind::Elf64) => read::<elf::FileHeader64<Endianness>>(bytes, Target::Rv64),
             _ => Err("it is not an ELF file".into()),
         };
-        program.map_err(|why| Diagnostic::error(Code::Link, Span::NONE, format!("cannot run this file: {why}")))
+        program
+            .map_err(|why| Diagnostic::error(Code::Link, Span::NONE, format!("cannot run this file: {why}")))
     }
 
     pub fn address_of(&self, name: &str) -> Option<u64> {
@@ -50,8 +51,10 @@ impl Program {
     /// The symbol that holds `address`, and the offset in it. One without a size reaches to the next.
     pub fn symbol_at(&self, address: u64) -> Option<(&str, u64)> {
         let before = &self.symbols[..self.symbols.partition_point(|symbol| symbol.address <= address)];
-        let is_mapped = self.segments.iter().any(|segment| address.wrapping_sub(segment.address) < segment.size);
-        let sized = before.iter().rev().find(|symbol| symbol.size > 0).filter(|it| address - it.address < it.size);
+        let is_mapped =
+            self.segments.iter().any(|segment| address.wrapping_sub(segment.address) < segment.size);
+        let sized =
+            before.iter().rev().find(|symbol| symbol.size > 0).filter(|it| address - it.address < it.size);
         let symbol = sized.or(before.last().filter(|symbol| symbol.size == 0 && is_mapped))?;
         Some((&symbol.name, address - symbol.address))
     }
@@ -81,7 +84,9 @@ fn read<Header: FileHeader<Endian = Endianness>>(bytes: &[u8], target: Target) -
         return Err("it is not a static executable; link it with `-static -no-pie`".into());
     }
     let mut segments = Vec::new();
-    for header in headers.iter().filter(|it| it.p_type(endian) == elf::PT_LOAD && it.p_memsz(endian).into() > 0) {
+    for header in
+        headers.iter().filter(|it| it.p_type(endian) == elf::PT_LOAD && it.p_memsz(endian).into() > 0)
+    {
         let (address, physical) = (header.p_vaddr(endian).into(), header.p_paddr(endian).into());
         let size: u64 = header.p_memsz(endian).into();
         let data = header.data(endian, bytes).ok().filter(|data| data.len() as u64 <= size);
@@ -99,10 +104,16 @@ fn read<Header: FileHeader<Endian = Endianness>>(bytes: &[u8], target: Target) -
     if total > MAX_SPAN || segments.iter().any(|segment| segment.address + segment.size - start > MAX_SPAN) {
         return Err(format!("its segments span more than the simulator's {} MiB", MAX_SPAN >> 20));
     }
-    let named = file.symbols().filter(|symbol| symbol.section_index().is_some() && symbol.kind() != SymbolKind::Section);
+    let named = file
+        .symbols()
+        .filter(|symbol| symbol.section_index().is_some() && symbol.kind() != SymbolKind::Section);
     let symbols = named.filter_map(|symbol| {
         let name = symbol.name().ok().filter(|name| !name.is_empty() && !name.starts_with(['$', '.']))?;
-        Some(Symbol { name: name.chars().take(1000).collect(), address: symbol.address(), size: symbol.size() })
+        Some(Symbol {
+            name: name.chars().take(1000).collect(),
+            address: symbol.address(),
+            size: symbol.size(),
+        })
     });
     let mut symbols: Vec<Symbol> = symbols.collect();
     symbols.sort_by_key(|symbol| symbol.address);

@@ -41,7 +41,9 @@ impl Machine<'_> {
     pub(super) fn step(&mut self) -> Result<(), Stop> {
         self.steps += 1;
         let (inst, length) = self.decode_at(self.pc)?;
-        if self.config.profile && (self.profile.len() < 16 * MAX_DECODED || self.profile.contains_key(&self.pc)) {
+        if self.config.profile
+            && (self.profile.len() < 16 * MAX_DECODED || self.profile.contains_key(&self.pc))
+        {
             *self.profile.entry(self.pc).or_default() += 1;
         }
         let outcome = self.execute(inst, self.pc + u64::from(length));
@@ -54,7 +56,9 @@ impl Machine<'_> {
 
     fn trace(&mut self, inst: Inst) -> Result<(), Stop> {
         let text = match inst.op.row().fields.last() {
-            Some(Field::Label(_)) => inst.aliased().text_with(&self.program.describe(self.pc.wrapping_add_signed(inst.imm))),
+            Some(Field::Label(_)) => {
+                inst.aliased().text_with(&self.program.describe(self.pc.wrapping_add_signed(inst.imm)))
+            }
             _ => inst.aliased().to_string(),
         };
         let mode = if self.control.is_user { 'U' } else { 'M' };
@@ -80,7 +84,9 @@ impl Machine<'_> {
             Action::Store(size) => return self.write(address, size, b).map(|()| next),
             Action::Upper => upper,
             Action::UpperPc => self.pc.wrapping_add(upper),
-            Action::Branch(condition) => return Ok(if condition.holds(a, b) { self.pc.wrapping_add(imm) } else { next }),
+            Action::Branch(condition) => {
+                return Ok(if condition.holds(a, b) { self.pc.wrapping_add(imm) } else { next });
+            }
             Action::JumpAndLink => std::mem::replace(&mut target, self.pc.wrapping_add(imm)),
             Action::JumpAndLinkRegister => std::mem::replace(&mut target, address & !1),
             Action::LoadReserved(size) => {
@@ -91,16 +97,23 @@ impl Machine<'_> {
             }
             Action::StoreConditional(size) => {
                 let address = self.aligned(a, size, Cause::MisalignedStore)?;
-                if self.reservation.take() == Some(address) { self.write(address, size, b).map(|()| 0)? } else { 1 }
+                if self.reservation.take() == Some(address) {
+                    self.write(address, size, b).map(|()| 0)?
+                } else {
+                    1
+                }
             }
             Action::Atomic(amo, size) => {
                 let address = self.aligned(a, size, Cause::MisalignedStore)?;
                 let old = self.read(address, size).map_err(|_| Trap::new(Cause::StoreFault, address))?;
-                let new = if let Amo::Combine(alu) = amo { alu.apply(old, b, u32::from(size) * 8) } else { b };
+                let new =
+                    if let Amo::Combine(alu) = amo { alu.apply(old, b, u32::from(size) * 8) } else { b };
                 self.write(address, size, new)?;
                 extended(old, size)
             }
-            Action::CsrWrite | Action::CsrSet | Action::CsrClear => self.exchange_control(inst).ok_or_else(|| self.illegal())?,
+            Action::CsrWrite | Action::CsrSet | Action::CsrClear => {
+                self.exchange_control(inst).ok_or_else(|| self.illegal())?
+            }
             _ => return self.system(inst.op, next),
         };
         self.set(inst.rd, result);
@@ -135,10 +148,14 @@ impl Machine<'_> {
             Op::Fence => {}
             Op::FenceI => self.forget(),
             Op::Ecall if self.platform == Platform::Linux => self.system_call()?,
-            Op::Ecall => return Err(Trap::new(if is_user { Cause::UserCall } else { Cause::MachineCall }, 0).into()),
+            Op::Ecall => {
+                return Err(Trap::new(if is_user { Cause::UserCall } else { Cause::MachineCall }, 0).into());
+            }
             Op::Ebreak => return Err(Trap::new(Cause::Breakpoint, self.pc).into()),
             Op::Mret if !is_user => return Ok(self.leave_handler()),
-            Op::Wfi if !is_user || self.platform == Platform::Virt && self.control.status & TW == 0 => self.wait()?,
+            Op::Wfi if !is_user || self.platform == Platform::Virt && self.control.status & TW == 0 => {
+                self.wait()?
+            }
             _ => return Err(self.illegal().into()),
         }
         Ok(next)

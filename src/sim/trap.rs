@@ -39,7 +39,9 @@ impl Trap {
                 Cause::Breakpoint => "breakpoint".into(),
                 Cause::LoadFault => format!("bad load from address {value:#x}"),
                 Cause::StoreFault => format!("bad store to address {value:#x}"),
-                Cause::MisalignedLoad | Cause::MisalignedStore => format!("misaligned atomic access to address {value:#x}"),
+                Cause::MisalignedLoad | Cause::MisalignedStore => {
+                    format!("misaligned atomic access to address {value:#x}")
+                }
                 Cause::UserCall | Cause::MachineCall => "environment call".into(),
             },
         }
@@ -80,7 +82,9 @@ impl Machine<'_> {
     fn handler(&self, trap: Trap) -> u64 {
         let vector = self.control.vector;
         match trap {
-            Trap::Interrupt(bit) if vector & 1 == 1 => (vector & !3).wrapping_add(4 * u64::from(bit.trailing_zeros())),
+            Trap::Interrupt(bit) if vector & 1 == 1 => {
+                (vector & !3).wrapping_add(4 * u64::from(bit.trailing_zeros()))
+            }
             _ => vector & !3,
         }
     }

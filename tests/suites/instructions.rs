@@ -2,7 +2,9 @@
 
 use object::{Object as _, ObjectSection};
 use sysi::ir::Target;
-use sysi::riscv::{Action, Field, Flow, Form, Imm, Inst, Op, Reg, Source, decode, decode_compressed, load_immediate};
+use sysi::riscv::{
+    Action, Field, Flow, Form, Imm, Inst, Op, Reg, Source, decode, decode_compressed, load_immediate,
+};
 
 use crate::machine::{TARGETS, assemble, gnu_assemble, interesting};
 use crate::support::{CROSS_GCC, Suite};
@@ -10,11 +12,20 @@ use crate::support::{CROSS_GCC, Suite};
 pub fn register(suite: &mut Suite) {
     suite.test("instructions::rows_are_consistent", &[], rows_are_consistent);
     for target in TARGETS {
-        suite.test(format!("instructions::every_row_as_gnu::{target}"), &[CROSS_GCC], move || every_row_as_gnu(target));
-        suite.test(format!("instructions::decoder_is_inverse::{target}"), &[], move || decoder_is_inverse(target));
-        suite.test(format!("instructions::compressed_as_gnu::{target}"), &[CROSS_GCC], move || compressed_as_gnu(target));
-        suite.test(format!("instructions::li::{target}"), &[CROSS_GCC], move || li_is_right_and_short(target));
-        suite.test(format!("instructions::min_max::{target}"), &[], move || min_and_max_under_aliasing(target));
+        suite.test(format!("instructions::every_row_as_gnu::{target}"), &[CROSS_GCC], move || {
+            every_row_as_gnu(target)
+        });
+        suite.test(format!("instructions::decoder_is_inverse::{target}"), &[], move || {
+            decoder_is_inverse(target)
+        });
+        suite.test(format!("instructions::compressed_as_gnu::{target}"), &[CROSS_GCC], move || {
+            compressed_as_gnu(target)
+        });
+        suite
+            .test(format!("instructions::li::{target}"), &[CROSS_GCC], move || li_is_right_and_short(target));
+        suite.test(format!("instructions::min_max::{target}"), &[], move || {
+            min_and_max_under_aliasing(target)
+        });
     }
 }
 
@@ -48,7 +59,8 @@ pub fn random_operands(op: Op, target: Target, random: &mut fastrand::Rng) -> In
     let mut inst = Inst::registers(op, reg(op.has_rd()), reg(has_rs1), reg(op.has_rs2()));
     if let Some(kind) = op.immediate() {
         let range = kind.range(target);
-        inst.imm = [*range.start(), *range.end(), random.i64(range.clone()), random.i64(range)][random.usize(..4)];
+        inst.imm =
+            [*range.start(), *range.end(), random.i64(range.clone()), random.i64(range)][random.usize(..4)];
         inst.imm &= if matches!(kind, Imm::B | Imm::J) { !1 } else { !0 };
     }
     if op == Op::Fence {
@@ -68,7 +80,8 @@ fn every_row_as_gnu(target: Target) {
         op.immediate() == Some(Imm::Any) || matches!(op.row().form, Form::Sequence(Action::Compute(_)))
     };
     let rows = Op::ALL.iter().copied().filter(|&op| op.exists_on(target) && !is_ours(op));
-    let insts: Vec<_> = rows.flat_map(|op| [op; 24]).map(|op| random_operands(op, target, &mut random)).collect();
+    let insts: Vec<_> =
+        rows.flat_map(|op| [op; 24]).map(|op| random_operands(op, target, &mut random)).collect();
     let text: String = insts.iter().map(|inst| format!("{inst}\n")).collect();
     let theirs = text_section(&gnu_assemble(&text, target, "ima"), ".text");
     let mut words = theirs.chunks(4).map(|word| u32::from_le_bytes(word.try_into().unwrap()));
@@ -96,16 +109,20 @@ fn decoder_is_inverse(target: Target) {
 
 /// Each instruction that GNU shortens must decode to what it was, and GNU must know every other one we decode.
 fn compressed_as_gnu(target: Target) {
-    let all: Vec<_> = (0..=u16::MAX).filter_map(|half| Some((half, decode_compressed(half, target)?))).collect();
+    let all: Vec<_> =
+        (0..=u16::MAX).filter_map(|half| Some((half, decode_compressed(half, target)?))).collect();
     let text: String = all.iter().map(|(_, inst)| format!("{}\n", inst.aliased())).collect();
-    let theirs = text_section(&gnu_assemble(&text, target, "imac"), ".text");
+    let theirs = text_section(&gnu_assemble(&text.replace("jal ", "c.jal "), target, "imac"), ".text");
     let (mut at, mut same) = (0, 0);
     for &(half, inst) in &all {
         let word = u16::from_le_bytes([theirs[at], theirs[at + 1]]);
         at += if word & 3 == 3 { 4 } else { 2 };
         same += usize::from(word == half);
         let is_move = inst.op == Op::Addi && inst.imm == 0 || inst.op == Op::Add && inst.rs1 == Reg::ZERO;
-        assert!(word & 3 == 3 || is_move || decode_compressed(word, target) == Some(inst), "{half:#x}: {inst}");
+        assert!(
+            word & 3 == 3 || is_move || decode_compressed(word, target) == Some(inst),
+            "{half:#x}: {inst}"
+        );
     }
     // The rest are hints, such as those that write `zero`, and second spellings.
     assert!(same * 100 > all.len() * 95, "{same} of {}", all.len());
@@ -136,9 +153,14 @@ fn evaluate(code: &[Inst], registers: &mut [u64; 32], target: Target) {
 fn boundaries(target: Target) -> Vec<i64> {
     let mut random = fastrand::Rng::with_seed(3);
     let powers = (0..64).flat_map(|bit| [1i64 << bit, (1i64 << bit).wrapping_neg()]);
-    let mut values: Vec<_> = powers.flat_map(|power| [-2049, -2048, -1, 0, 1, 2047, 2048].map(|near| power.wrapping_add(near))).collect();
+    let mut values: Vec<_> = powers
+        .flat_map(|power| [-2049, -2048, -1, 0, 1, 2047, 2048].map(|near| power.wrapping_add(near)))
+        .collect();
     values.extend((0..2000).map(|_| interesting(&mut random)));
-    values.into_iter().map(|value| if target == Target::Rv32 { (value as i32).into() } else { value }).collect()
+    values
+        .into_iter()
+        .map(|value| if target == Target::Rv32 { (value as i32).into() } else { value })
+        .collect()
 }
 
 fn li_is_right_and_short(target: Target) {
@@ -164,7 +186,11 @@ fn min_and_max_under_aliasing(target: Target) {
             let (first, second): (i64, i64) = (values[case / 48 % 8], values[case / 384]);
             let mut registers = [0; 32];
             (registers[10], registers[11], registers[17]) = (first as u64, second as u64, !first as u64);
-            let inst = if op.has_rs2() { Inst::registers(op, rd, rs1, rs2) } else { Inst::immediate(op, rd, rs1, second) };
+            let inst = if op.has_rs2() {
+                Inst::registers(op, rd, rs1, rs2)
+            } else {
+                Inst::immediate(op, rd, rs1, second)
+            };
             let mut expected = registers;
             let b = if op.has_rs2() { registers[rs2.index()] } else { second as u64 };
             expected[rd.index()] = alu.apply(registers[rs1.index()], b, 64);

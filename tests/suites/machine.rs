@@ -29,7 +29,8 @@ pub fn interesting(random: &mut fastrand::Rng) -> i64 {
 pub fn assemble(text: &str, target: Target) -> Result<Object, String> {
     let storage = Default::default();
     let sources = Sources::new(&storage);
-    let line = |error: &Diagnostic| format!("{}: {}\n", sources.locate(error.span).unwrap().line, error.message);
+    let line =
+        |error: &Diagnostic| format!("{}: {}\n", sources.locate(error.span).unwrap().line, error.message);
     link::assemble(sources.add("test.s", text), target).map_err(|errors| errors.iter().map(line).collect())
 }
 

@@ -1,6 +1,10 @@
 //! One binary for all suites, so that the library is linked once. Filter by name:
 //! `cargo test --test suites -- conformance::`.
 
+mod assembler;
+mod instructions;
+mod machine;
+mod simulator;
 mod support;
 mod terms;
 
@@ -8,5 +12,8 @@ fn main() -> std::process::ExitCode {
     let mut suite = support::Suite::default();
     // One line a suite, each with a `pub fn register(suite: &mut Suite)`.
     terms::register(&mut suite);
+    instructions::register(&mut suite);
+    assembler::register(&mut suite);
+    simulator::register(&mut suite);
     suite.run()
 }

@@ -10,8 +10,8 @@ const IGNORED: [&str; 8] =
     [".file", ".ident", ".loc", ".attribute", ".hidden", ".protected", ".internal", ".addrsig"];
 const OPTIONS: [&str; 9] = ["push", "pop", "relax", "norelax", "pic", "nopic", "rvc", "norvc", "arch"];
 const COMMON: [&str; 16] = [
-    ".text", ".data", ".section", ".globl", ".weak", ".type", ".size", ".align", ".balign", ".byte", ".half", ".word",
-    ".dword", ".ascii", ".string", ".zero",
+    ".text", ".data", ".section", ".globl", ".weak", ".type", ".size", ".align", ".balign", ".byte", ".half",
+    ".word", ".dword", ".ascii", ".string", ".zero",
 ];
 const NOP: [u8; 4] = [0x13, 0, 0, 0];
 const MAX_ALIGNMENT: i64 = 1 << 24;
@@ -25,7 +25,9 @@ impl Assembler {
                 self.round.section_stack.push(self.round.section);
                 self.open_section(section, attributes)?;
             }
-            (".popsection", []) => self.round.section = self.round.section_stack.pop().ok_or("no section was pushed")?,
+            (".popsection", []) => {
+                self.round.section = self.round.section_stack.pop().ok_or("no section was pushed")?
+            }
             (".previous", []) => std::mem::swap(&mut self.round.section, &mut self.round.previous_section),
 
             (".globl" | ".global", [_, ..]) => self.bind(operands, Binding::Global)?,
@@ -78,7 +80,9 @@ impl Assembler {
             (".fill", [count, size]) => self.fill(count, size, "0")?,
             (".fill", [count, size, value]) => self.fill(count, size, value)?,
             (".org", [place]) => {
-                let offset = self.evaluate(place).map(|place| self.offset_in_section(place).unwrap_or(place.offset))?;
+                let offset = self
+                    .evaluate(place)
+                    .map(|place| self.offset_in_section(place).unwrap_or(place.offset))?;
                 let gap = u64::try_from(offset).ok().and_then(|offset| offset.checked_sub(self.offset()));
                 self.emit(&[0], gap.ok_or("`.org` cannot move backwards")?)?;
             }
@@ -89,7 +93,11 @@ impl Assembler {
             _ => {
                 let hint = nearest(name, COMMON).filter(|&near| near != name);
                 let hint = hint.map_or(String::new(), |near| format!("; did you mean `{near}`?"));
-                return Err(format!("`{name}` with {} operands is not a supported directive{hint}", operands.len()).into());
+                return Err(format!(
+                    "`{name}` with {} operands is not a supported directive{hint}",
+                    operands.len()
+                )
+                .into());
             }
         }
         Ok(())
@@ -125,7 +133,9 @@ impl Assembler {
         let family = name.split('.').nth(1).unwrap_or_default();
         let has = |flag| flags.is_some_and(|flags| flags.contains(flag));
         let kind = match family {
-            _ if has('T') || matches!(family, "tdata" | "tbss") => return Err("thread-local data is not supported".into()),
+            _ if has('T') || matches!(family, "tdata" | "tbss") => {
+                return Err("thread-local data is not supported".into());
+            }
             _ if attributes.get(1).is_some_and(|kind| kind.ends_with("nobits")) => SectionKind::Zero,
             "bss" | "sbss" => SectionKind::Zero,
             _ if has('x') => SectionKind::Text,
@@ -134,7 +144,10 @@ impl Assembler {
             "data" | "sdata" => SectionKind::Data,
             _ if family.starts_with("debug") || matches!(family, "note" | "comment") => SectionKind::Debug,
             _ if flags.is_none() && !matches!(family, "rodata" | "srodata") => {
-                return Err(format!("section `{name}` needs flags, such as \"ax\" for code or \"aw\" for data").into());
+                return Err(format!(
+                    "section `{name}` needs flags, such as \"ax\" for code or \"aw\" for data"
+                )
+                .into());
             }
             _ => SectionKind::ReadOnly,
         };
@@ -152,7 +165,8 @@ impl Assembler {
         }
         let section = self.round.section;
         self.switch_section(".bss", SectionKind::Zero);
-        let outcome = self.align(align, &[]).and_then(|()| self.label(symbol)).and_then(|()| self.emit(&[0], bytes));
+        let outcome =
+            self.align(align, &[]).and_then(|()| self.label(symbol)).and_then(|()| self.emit(&[0], bytes));
         self.round.section = section;
         outcome
     }
@@ -167,7 +181,9 @@ impl Assembler {
         match rest {
             [_, most] if gap > self.count(most)? => Ok(()),
             [fill, ..] if !fill.is_empty() => self.fill(&gap.to_string(), "1", fill),
-            _ if self.section().kind == SectionKind::Text => self.emit(&[0], gap % 4).and_then(|()| self.emit(&NOP, gap / 4)),
+            _ if self.section().kind == SectionKind::Text => {
+                self.emit(&[0], gap % 4).and_then(|()| self.emit(&NOP, gap / 4))
+            }
             _ => self.emit(&[0], gap),
         }
     }
@@ -187,7 +203,8 @@ impl Assembler {
             };
             self.emit(&bytes[..size.into()], 1)?;
             match value? {
-                Value { symbol: None, minus: None, offset } if (-1..=0).contains(&(i128::from(offset) >> bits)) => {}
+                Value { symbol: None, minus: None, offset }
+                    if (-1..=0).contains(&(i128::from(offset) >> bits)) => {}
                 Value { symbol: Some(symbol), minus: None, offset } if size >= 4 => {
                     self.relocate(size.into(), RelocationKind::Address(size), symbol, offset)?;
                 }

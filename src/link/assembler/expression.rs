@@ -44,8 +44,12 @@ impl Assembler {
     pub(super) fn number(&self, value: Value) -> Outcome<i64> {
         match value.symbol.or(value.minus).map(|symbol| &self.symbols[symbol]) {
             None => Ok(value.offset),
-            Some(symbol) if symbol.is_temporary() => Err("expected a number, not the address of a label".into()),
-            Some(symbol) => Err(format!("expected a number, but `{}` is not a constant of this file", symbol.name).into()),
+            Some(symbol) if symbol.is_temporary() => {
+                Err("expected a number, not the address of a label".into())
+            }
+            Some(symbol) => {
+                Err(format!("expected a number, but `{}` is not a constant of this file", symbol.name).into())
+            }
         }
     }
 
@@ -53,13 +57,19 @@ impl Assembler {
         if a.symbol.and(b.symbol).or(a.minus.and(b.minus)).is_some() {
             return Err("two addresses cannot be added".into());
         }
-        let sum = Value { symbol: a.symbol.or(b.symbol), minus: a.minus.or(b.minus), offset: a.offset.wrapping_add(b.offset) };
+        let sum = Value {
+            symbol: a.symbol.or(b.symbol),
+            minus: a.minus.or(b.minus),
+            offset: a.offset.wrapping_add(b.offset),
+        };
         let place = |symbol: Option<usize>| match self.symbols[symbol?].definition {
             Definition::At { section, offset } => Some((section, offset as i64)),
             _ => None,
         };
         Ok(match (place(sum.symbol), place(sum.minus)) {
-            (Some((here, a)), Some((there, b))) if here == there => sum.offset.wrapping_add(a.wrapping_sub(b)).into(),
+            (Some((here, a)), Some((there, b))) if here == there => {
+                sum.offset.wrapping_add(a.wrapping_sub(b)).into()
+            }
             _ => sum,
         })
     }
@@ -84,7 +94,10 @@ impl<'t> Parser<'_, 't> {
 
     /// The next operator and its level.
     fn operator(&self) -> Option<(usize, &'static str)> {
-        let all = LEVELS.iter().enumerate().flat_map(|(level, operators)| operators.iter().map(move |&it| (level, it)));
+        let all = LEVELS
+            .iter()
+            .enumerate()
+            .flat_map(|(level, operators)| operators.iter().map(move |&it| (level, it)));
         all.filter(|(_, operator)| self.rest.starts_with(operator)).max_by_key(|(_, operator)| operator.len())
     }
 
@@ -96,7 +109,9 @@ impl<'t> Parser<'_, 't> {
             left = match operator {
                 "+" => self.assembler.add(left, right)?,
                 "-" => self.assembler.add(left, negated(right))?,
-                _ => arithmetic(operator, self.assembler.number(left)?, self.assembler.number(right)?)?.into(),
+                _ => {
+                    arithmetic(operator, self.assembler.number(left)?, self.assembler.number(right)?)?.into()
+                }
             };
         }
         Ok(left)
@@ -131,7 +146,8 @@ impl<'t> Parser<'_, 't> {
         let assembler = &mut *self.assembler;
         let numeric = |suffix| token.strip_suffix(suffix)?.parse::<u64>().ok();
         let symbol = if let Some(literal) = token.strip_prefix('\'') {
-            let inner = literal.strip_suffix('\'').filter(|inner| !matches!(*inner, "" | "\\")).unwrap_or(literal);
+            let inner =
+                literal.strip_suffix('\'').filter(|inner| !matches!(*inner, "" | "\\")).unwrap_or(literal);
             return match text::unescape(inner)?[..] {
                 [byte] => Ok(i64::from(byte).into()),
                 _ => Err(format!("{token} is not one byte").into()),
@@ -143,7 +159,9 @@ impl<'t> Parser<'_, 't> {
             }
             assembler.symbol(&numeric_label(number, count + u32::from(token.ends_with('f'))))
         } else if token.starts_with(|first: char| first.is_ascii_digit()) {
-            return Ok(literal(token).ok_or_else(|| format!("`{token}` is not a number of up to 64 bits"))?.into());
+            return Ok(literal(token)
+                .ok_or_else(|| format!("`{token}` is not a number of up to 64 bits"))?
+                .into());
         } else if token == "." {
             assembler.dot()
         } else if text::is_label(token) && token != "\\" {

@@ -53,7 +53,9 @@ fn usage(op: Op) -> String {
 fn with_immediate(op: Op) -> Option<Op> {
     match op.action() {
         Action::Compute(_) | Action::ComputeWord(_) if !op.is_pseudo() => Op::find(op.action(), false),
-        Action::CsrWrite | Action::CsrSet | Action::CsrClear => Op::named(&format!("{}i", op.mnemonic())).first().copied(),
+        Action::CsrWrite | Action::CsrSet | Action::CsrClear => {
+            Op::named(&format!("{}i", op.mnemonic())).first().copied()
+        }
         _ => None,
     }
 }
@@ -61,7 +63,8 @@ fn with_immediate(op: Op) -> Option<Op> {
 impl Assembler {
     pub(super) fn instruction(&mut self, mnemonic: &str, operands: &[&str]) -> Outcome {
         let orderings = [(".aqrl", 3), (".aq", 2), (".rl", 1)].into_iter();
-        let mut suffixed = orderings.filter_map(|(suffix, bits)| Some((mnemonic.strip_suffix(suffix)?, bits)));
+        let mut suffixed =
+            orderings.filter_map(|(suffix, bits)| Some((mnemonic.strip_suffix(suffix)?, bits)));
         let is_atomic = |name| Op::named(name).iter().any(|op| op.immediate() == Some(Imm::Ordering));
         let (name, ordering) = suffixed.find(|&(name, _)| is_atomic(name)).unwrap_or((mnemonic, 0));
         let rows = Op::named(name);
@@ -80,10 +83,14 @@ impl Assembler {
             (None, []) => {
                 let hint = nearest(name, Op::ALL.iter().map(|op| op.mnemonic()));
                 let hint = hint.map_or(String::new(), |near| format!("; did you mean `{near}`?"));
-                Err(format!("`{mnemonic}` is not an instruction of RV32 or RV64 IMA, Zicsr or Zifencei{hint}").into())
+                Err(format!(
+                    "`{mnemonic}` is not an instruction of RV32 or RV64 IMA, Zicsr or Zifencei{hint}"
+                )
+                .into())
             }
             (None, &[op, ..]) => self.symbol_access(op, operands).unwrap_or_else(|| {
-                Err(format!("expected {}", rows.iter().map(|&op| usage(op)).collect::<Vec<_>>().join(" or ")).into())
+                Err(format!("expected {}", rows.iter().map(|&op| usage(op)).collect::<Vec<_>>().join(" or "))
+                    .into())
             }),
         }
     }
@@ -94,11 +101,14 @@ impl Assembler {
             (Action::Load(_) | Action::LoadUnsigned(_), [rd, symbol]) => {
                 (Inst::immediate(op, Reg::parse(rd)?, Reg::parse(rd)?, 0), symbol)
             }
-            (Action::Store(_), [value, symbol, base]) => (Inst::sources(op, Reg::parse(base)?, Reg::parse(value)?, 0), symbol),
+            (Action::Store(_), [value, symbol, base]) => {
+                (Inst::sources(op, Reg::parse(base)?, Reg::parse(value)?, 0), symbol)
+            }
             _ => return None,
         };
         let is_symbol = Reg::parse(symbol).is_none();
-        let value = is_symbol.then(|| self.evaluate(symbol).ok()).flatten().filter(|value| value.symbol.is_some())?;
+        let value =
+            is_symbol.then(|| self.evaluate(symbol).ok()).flatten().filter(|value| value.symbol.is_some())?;
         Some(self.pc_relative(&[Inst::constant(Op::Auipc, access.rs1, 0), access], value))
     }
 
@@ -115,7 +125,9 @@ impl Assembler {
                     parsed.inst.rs1 = reg;
                     self.immediate(kind, if offset.is_empty() { "0" } else { offset }, &mut parsed)?;
                 }
-                Field::AtomicMemory if offset.is_empty() || self.constant(offset)? == 0 => parsed.inst.rs1 = reg,
+                Field::AtomicMemory if offset.is_empty() || self.constant(offset)? == 0 => {
+                    parsed.inst.rs1 = reg
+                }
                 Field::AtomicMemory => return Err("an atomic instruction takes no offset".into()),
                 Field::Label(_) | Field::Symbol => {
                     parsed.reference = Some((None, self.evaluate(text.trim_end_matches("@plt"))?));
@@ -126,7 +138,13 @@ impl Assembler {
                 }
                 Field::CsrBits => match self.constant(text)? {
                     bits @ 0..32 => parsed.inst.rs1 = Reg::x(bits as u32),
-                    other => return Err(format!("`{}` takes an immediate from 0 to 31, not {other}", op.mnemonic()).into()),
+                    other => {
+                        return Err(format!(
+                            "`{}` takes an immediate from 0 to 31, not {other}",
+                            op.mnemonic()
+                        )
+                        .into());
+                    }
                 },
                 Field::FenceSets => parsed.inst.imm = fence_set(operands[0])? << 4 | fence_set(operands[1])?,
             }
@@ -139,7 +157,8 @@ impl Assembler {
             let value = self.constant(text)?;
             // On RV32, 0xFFFFFFFF is a way to write -1.
             let wraps = kind != Imm::Any && Imm::Any.fits(value, self.target);
-            parsed.inst.imm = if wraps { sign_extend(value as u64, self.target.register_bytes() * 8) } else { value };
+            parsed.inst.imm =
+                if wraps { sign_extend(value as u64, self.target.register_bytes() * 8) } else { value };
             return Ok(());
         };
         let relocation = match (operator.trim(), kind) {
@@ -150,8 +169,12 @@ impl Assembler {
             _ => return Err(format!("`%{operator}` is not supported in this operand").into()),
         };
         match (self.evaluate(&text[operator.len() + 1..])?, relocation) {
-            (Value { symbol: None, minus: None, offset }, RelocationKind::High) => parsed.inst.imm = split_offset(offset).0,
-            (Value { symbol: None, minus: None, offset }, RelocationKind::Low(_)) => parsed.inst.imm = split_offset(offset).1,
+            (Value { symbol: None, minus: None, offset }, RelocationKind::High) => {
+                parsed.inst.imm = split_offset(offset).0
+            }
+            (Value { symbol: None, minus: None, offset }, RelocationKind::Low(_)) => {
+                parsed.inst.imm = split_offset(offset).1
+            }
             (value, _) => parsed.reference = Some((Some(relocation), value)),
         }
         Ok(())
@@ -160,14 +183,19 @@ impl Assembler {
     fn encode(&mut self, Parsed { inst, reference }: Parsed) -> Outcome {
         inst.check(self.target)?;
         let code = inst.expand(self.target, None).map_err(|NeedsScratch| {
-            format!("this `{}` would need a scratch register; give it a different destination", inst.op.mnemonic())
+            format!(
+                "this `{}` would need a scratch register; give it a different destination",
+                inst.op.mnemonic()
+            )
         })?;
         match (reference, inst.op.action()) {
             (None, _) => self.code(&code),
             (Some((Some(kind), value)), _) => self.code(&code).and_then(|()| self.refer(4, kind, value)),
             (Some((_, value)), Action::Branch(condition)) => {
                 let branch = code[0];
-                let reaches = self.distance(value).map_or(self.round.is_first, |distance| distance.abs() < 4096 || distance == -4096);
+                let reaches = self
+                    .distance(value)
+                    .map_or(self.round.is_first, |distance| distance.abs() < 4096 || distance == -4096);
                 if reaches && !self.long_branches.contains(&self.round.count) {
                     return self.code(&[Inst { imm: self.distance(value).unwrap_or(0), ..branch }]);
                 }
@@ -180,7 +208,9 @@ impl Assembler {
                 self.encode(Parsed { inst: Inst::constant(Op::Li, inst.rd, offset), reference: None })
             }
             (Some((_, value)), Action::Address) => self.pc_relative(&code, value),
-            (Some((_, value)), _) => self.code(&code).and_then(|()| self.refer(8, RelocationKind::Call, value)),
+            (Some((_, value)), _) => {
+                self.code(&code).and_then(|()| self.refer(8, RelocationKind::Call, value))
+            }
         }
     }
 
@@ -214,7 +244,8 @@ impl Assembler {
     pub(super) fn offset_in_section(&self, value: Value) -> Option<i64> {
         let symbol = &self.symbols[value.symbol.filter(|_| value.minus.is_none())?];
         let Definition::At { section, offset } = symbol.definition else { return None };
-        (section == self.round.section && symbol.binding != Binding::Weak).then(|| value.offset.wrapping_add(offset as i64))
+        (section == self.round.section && symbol.binding != Binding::Weak)
+            .then(|| value.offset.wrapping_add(offset as i64))
     }
 
     fn distance(&self, value: Value) -> Option<i64> {

@@ -19,7 +19,11 @@ const CONDITIONALS: [&str; 5] = [".if", ".ifdef", ".ifndef", ".ifeq", ".ifne"];
 const REPETITIONS: [&str; 2] = [".rept", ".irp"];
 
 /// Takes the statements up to the first of `ends` that is not nested, and that statement.
-fn block<'s>(rest: &mut &'s [Statement], opens: &[&str], ends: &[&str]) -> Outcome<(&'s [Statement], &'s Statement)> {
+fn block<'s>(
+    rest: &mut &'s [Statement],
+    opens: &[&str],
+    ends: &[&str],
+) -> Outcome<(&'s [Statement], &'s Statement)> {
     let mut depth = 0;
     for (index, statement) in rest.iter().enumerate() {
         let (head, _) = text::split_head(&statement.text);
@@ -36,11 +40,18 @@ fn block<'s>(rest: &mut &'s [Statement], opens: &[&str], ends: &[&str]) -> Outco
 
 impl Assembler {
     /// `None` if the statement has nothing to do with macros.
-    pub(super) fn macro_statement(&mut self, head: &str, tail: &str, rest: &mut &[Statement]) -> Option<Outcome> {
+    pub(super) fn macro_statement(
+        &mut self,
+        head: &str,
+        tail: &str,
+        rest: &mut &[Statement],
+    ) -> Option<Outcome> {
         Some(match head {
             ".macro" => self.define_macro(tail, rest),
             ".rept" | ".irp" => self.repeat(head, tail, rest),
-            ".endm" | ".endr" | ".endif" | ".else" | ".elseif" => Err(format!("nothing is open for this `{head}`").into()),
+            ".endm" | ".endr" | ".endif" | ".else" | ".elseif" => {
+                Err(format!("nothing is open for this `{head}`").into())
+            }
             _ if CONDITIONALS.contains(&head) => self.conditional(head, tail, rest),
             _ => {
                 let called = Rc::clone(self.round.macros.get(head)?);
@@ -53,7 +64,8 @@ impl Assembler {
         let body = block(rest, &[".macro"], &[".endm"])?.0.to_vec();
         let mut words = header.split([' ', ',']).filter(|word| !word.is_empty());
         let name = words.next().ok_or("`.macro` needs a name")?;
-        let parameters = words.map(|word| word.split_once('=').unwrap_or((word.trim_end_matches(":req"), "")));
+        let parameters =
+            words.map(|word| word.split_once('=').unwrap_or((word.trim_end_matches(":req"), "")));
         let parameters = parameters.map(|(name, default)| (name.to_owned(), default.to_owned())).collect();
         self.round.macros.insert(name.to_owned(), Rc::new(Macro { parameters, body }));
         Ok(())
@@ -61,14 +73,17 @@ impl Assembler {
 
     fn call_macro(&mut self, name: &str, called: &Macro, arguments: &str) -> Outcome {
         let mut arguments = text::operands(arguments);
-        if arguments.len() == 1 && called.parameters.len() > 1 && !arguments[0].contains('"') {
+        if arguments.len() == 1 && arguments[0].split_whitespace().all(text::is_label) {
             arguments = arguments[0].split_whitespace().collect();
         }
         if arguments.len() > called.parameters.len() {
             return Err(format!("macro `{name}` takes at most {} arguments", called.parameters.len()).into());
         }
         let bindings = called.parameters.iter().enumerate().map(|(index, (name, default))| {
-            (name.as_str(), arguments.get(index).copied().filter(|given| !given.is_empty()).unwrap_or(default))
+            (
+                name.as_str(),
+                arguments.get(index).copied().filter(|given| !given.is_empty()).unwrap_or(default),
+            )
         });
         self.expand(&called.body, Some(&bindings.collect::<Vec<_>>()))
     }
@@ -83,7 +98,12 @@ impl Assembler {
         values.iter().try_for_each(|&value| self.expand(body, Some(&[(name, value)])))
     }
 
-    fn conditional<'t, 's: 't>(&mut self, mut head: &'t str, mut tail: &'t str, rest: &mut &'s [Statement]) -> Outcome {
+    fn conditional<'t, 's: 't>(
+        &mut self,
+        mut head: &'t str,
+        mut tail: &'t str,
+        rest: &mut &'s [Statement],
+    ) -> Outcome {
         let mut arms = Vec::new();
         while head != ".endif" {
             let (body, end) = block(rest, &CONDITIONALS, &[".endif", ".else", ".elseif"])?;
@@ -109,7 +129,8 @@ impl Assembler {
         let mut expanded = Vec::with_capacity(body.len());
         self.spend(1)?;
         for Statement { text, span } in body {
-            let text = bindings.map_or_else(|| Ok(text.clone()), |bindings| self.substitute(text, bindings))?;
+            let text =
+                bindings.map_or_else(|| Ok(text.clone()), |bindings| self.substitute(text, bindings))?;
             self.spend(text.len())?;
             expanded.push(Statement { text, span: *span });
         }
@@ -122,7 +143,9 @@ impl Assembler {
         if self.round.expanded_bytes <= MAX_EXPANDED_BYTES {
             return Ok(());
         }
-        Err(Failure::Limit(format!("macros and repetitions make more than {MAX_EXPANDED_BYTES} bytes of text")))
+        Err(Failure::Limit(format!(
+            "macros and repetitions make more than {MAX_EXPANDED_BYTES} bytes of text"
+        )))
     }
 
     fn substitute(&mut self, text: &str, bindings: &[(&str, &str)]) -> Outcome<String> {

@@ -123,14 +123,22 @@ impl Assembler {
             return outcome;
         }
         let (head, operands) = (head.to_ascii_lowercase(), text::operands(tail));
-        if head.starts_with('.') { self.directive(&head, &operands) } else { self.instruction(&head, &operands) }
+        if head.starts_with('.') {
+            self.directive(&head, &operands)
+        } else {
+            self.instruction(&head, &operands)
+        }
     }
 
     fn symbol(&mut self, name: &str) -> usize {
         if let Some(&number) = self.symbol_numbers.get(name) {
             return number;
         }
-        self.symbols.push(Symbol { binding: Binding::Local, span: self.round.span, ..Symbol::undefined(Name::new(name)) });
+        self.symbols.push(Symbol {
+            binding: Binding::Local,
+            span: self.round.span,
+            ..Symbol::undefined(Name::new(name))
+        });
         self.symbol_numbers.insert(name.to_owned(), self.symbols.len() - 1);
         self.symbols.len() - 1
     }
@@ -224,22 +232,34 @@ impl Assembler {
         if self.section().kind == SectionKind::Zero {
             return Err(format!("section `{}` can hold only zeros", self.section().name).into());
         }
-        let relocation = Relocation { offset: self.offset() - back, kind, symbol, addend, span: self.round.span };
+        let relocation =
+            Relocation { offset: self.offset() - back, kind, symbol, addend, span: self.round.span };
         self.section().relocations.push(relocation);
         Ok(())
     }
 
     fn finish(mut self) -> Result<Object, Vec<Diagnostic>> {
         for symbol in &mut self.symbols {
-            if symbol.definition == Definition::Undefined && symbol.is_temporary() && self.round.errors.is_empty() {
+            if symbol.definition == Definition::Undefined
+                && symbol.is_temporary()
+                && self.round.errors.is_empty()
+            {
                 let name = symbol.name.as_str();
-                let name = name.split_once('\u{2}').map_or(name.to_owned(), |(label, _)| format!("{}f", &label[2..]));
-                self.round.errors.push(Diagnostic::error(Code::Asm, symbol.span, format!("label `{name}` is not defined")));
+                let name = name
+                    .split_once('\u{2}')
+                    .map_or(name.to_owned(), |(label, _)| format!("{}f", &label[2..]));
+                self.round.errors.push(Diagnostic::error(
+                    Code::Asm,
+                    symbol.span,
+                    format!("label `{name}` is not defined"),
+                ));
             }
             match (symbol.definition, symbol.binding) {
                 (Definition::Undefined, Binding::Local) => symbol.binding = Binding::Global,
                 // A constant of this file is of no use to anyone else.
-                (Definition::Absolute(_), Binding::Local) => symbol.name = Name::new(&format!(".L{}", symbol.name)),
+                (Definition::Absolute(_), Binding::Local) => {
+                    symbol.name = Name::new(&format!(".L{}", symbol.name))
+                }
                 _ => {}
             }
         }

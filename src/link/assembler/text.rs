@@ -16,7 +16,8 @@ pub fn statements(file: &SourceFile) -> Result<Vec<Statement>, Diagnostic> {
     while at <= file.text.len() {
         let rest = &file.text[at..];
         let next = rest.chars().next().unwrap_or('\n');
-        let unclosed = |what| Diagnostic::error(Code::Asm, file.span(at, at + 1), format!("this {what} is not closed"));
+        let unclosed =
+            |what| Diagnostic::error(Code::Asm, file.span(at, at + 1), format!("this {what} is not closed"));
         let mut length = next.len_utf8();
         let mut ends = matches!(next, '\n' | ';');
         if next == '#' || rest.starts_with("//") {
@@ -71,7 +72,8 @@ pub fn is_name_character(character: char) -> bool {
 /// Whether `text` can stand before a colon. In a macro's body it may hold `\name` and `\@`.
 pub fn is_label(text: &str) -> bool {
     let is_quoted = text.len() > 2 && text.starts_with('"') && token_length(text) == Some(text.len());
-    let is_part = |character| is_name_character(character) || text.contains('\\') && "\\@()".contains(character);
+    let is_part =
+        |character| is_name_character(character) || text.contains('\\') && "\\@()".contains(character);
     is_quoted && !text.contains('\0') || !text.is_empty() && text.chars().all(is_part)
 }
 
@@ -112,7 +114,8 @@ pub fn unescape(text: &str) -> Result<Vec<u8>, String> {
         let escape = rest.first().copied().unwrap_or_default();
         let (radix, skip, most) = if escape == b'x' { (16, 1, usize::MAX) } else { (8, 0, 3) };
         let digits = rest.iter().skip(skip).take(most).map_while(|&digit| char::from(digit).to_digit(radix));
-        let (count, number) = digits.fold((0, 0), |(count, number), digit| (count + 1, (number * radix + digit) & 0xFF));
+        let (count, number) =
+            digits.fold((0, 0), |(count, number), digit| (count + 1, (number * radix + digit) & 0xFF));
         bytes.push(match escape {
             _ if count > 0 => number as u8,
             b'n' => b'\n',

@@ -34,7 +34,11 @@ impl Runtime {
     pub fn text(&self) -> String {
         let (platform, stack, heap) = match self.platform {
             Platform::Linux => (include_str!("linux.s"), 0, 0),
-            Platform::Virt => (include_str!("virt.s"), self.stack_size.unwrap_or(8 << 20), self.heap_size.unwrap_or(96 << 20)),
+            Platform::Virt => (
+                include_str!("virt.s"),
+                self.stack_size.unwrap_or(8 << 20),
+                self.heap_size.unwrap_or(96 << 20),
+            ),
         };
         let settings = [
             ("MAIN_RETURNS_STATUS", self.main_returns_status.into()),
@@ -48,7 +52,10 @@ impl Runtime {
             let _ = writeln!(text, "    .equ .L{name}, {value}");
         }
         let division = if self.target == Target::Rv32 { include_str!("divide.s") } else { "" };
-        text + &for_target(&[platform, include_str!("heap.s"), include_str!("memory.s"), division], self.target)
+        text + &for_target(
+            &[platform, include_str!("heap.s"), include_str!("memory.s"), division],
+            self.target,
+        )
     }
 
     pub fn object(&self) -> Object {
@@ -67,11 +74,15 @@ pub fn division_object() -> Object {
 
 /// Joins the parts. In them `lx`, `sx` and `.xword` are of the size of a register, `.LWORD`.
 fn for_target(parts: &[&str], target: Target) -> String {
-    let (load, store, datum) = if target == Target::Rv64 { ("ld", "sd", ".dword") } else { ("lw", "sw", ".word") };
+    let (load, store, datum) =
+        if target == Target::Rv64 { ("ld", "sd", ".dword") } else { ("lw", "sw", ".word") };
     let mut text = format!("    .equ .LWORD, {}\n{}", target.register_bytes(), include_str!("prelude.s"));
     for line in parts.iter().flat_map(|part| part.lines()) {
         let word = line.split_whitespace().find(|word| !word.ends_with(':')).unwrap_or_default();
-        match [("lx", load), ("sx", store), (".xword", datum)].into_iter().find(|&(generic, _)| generic == word) {
+        match [("lx", load), ("sx", store), (".xword", datum)]
+            .into_iter()
+            .find(|&(generic, _)| generic == word)
+        {
             Some((generic, sized)) => text += &line.replacen(generic, sized, 1),
             None => text += line,
         }
@@ -84,7 +95,11 @@ fn object(text: String, target: Target) -> Object {
     let storage = typed_arena::Arena::new();
     let file = Sources::new(&storage).add("run-time", text);
     let mut object = assemble(file, target).unwrap_or_else(|errors| {
-        panic!("the run-time does not assemble: {}: {}", &file.text[file.range(errors[0].span)], errors[0].message)
+        panic!(
+            "the run-time does not assemble: {}: {}",
+            &file.text[file.range(errors[0].span)],
+            errors[0].message
+        )
     });
     // The text is not among the compilation's sources.
     object.symbols.iter_mut().for_each(|symbol| symbol.span = Span::NONE);

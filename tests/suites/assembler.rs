@@ -1,0 +1,188 @@
+//! The assembler, the linker and the run-time.
+
+use object::{Object as _, ObjectSymbol};
+use sysi::ir::{Platform, Target};
+use sysi::link::runtime::{self, Runtime};
+use sysi::link::{self, Abi, Layout};
+
+use crate::machine::{TARGETS, assemble, executable, gcc, qemu, qemu_file, qemu_for, simulate};
+use crate::support::{CROSS_GCC, Run, Scratch, Suite, cases, project};
+
+pub fn register(suite: &mut Suite) {
+    for target in TARGETS {
+        let needs = [CROSS_GCC, qemu_for(target, Platform::Linux)];
+        suite.test(format!("assembler::as_gnu::{target}"), &needs, move || as_gnu(target));
+        for platform in [Platform::Linux, Platform::Virt] {
+            let (name, needs) = (
+                format!("assembler::runtime::{target}::{platform}"),
+                [CROSS_GCC, qemu_for(target, platform)],
+            );
+            suite.test(name, &needs, move || runtime_works(target, platform));
+        }
+    }
+    suite.test("assembler::errors", &[], errors_name_their_line);
+    suite.test("assembler::link_errors", &[], link_errors);
+    suite.test("assembler::linking", &[], linking);
+    suite.test("assembler::fuzz", &[], mutated_text_never_panics);
+}
+
+fn read(path: &str) -> String {
+    std::fs::read_to_string(project(path)).unwrap()
+}
+
+/// Our executable, our object linked by GNU ld, and the text through the GNU tools alone.
+fn as_gnu(target: Target) {
+    let (text, scratch) = (read("tests/assembly/syntax.s"), Scratch::new());
+    let runtime = scratch
+        .write("runtime.s", Runtime { target, main_returns_status: true, ..Runtime::default() }.text());
+    let object = link::write_relocatable(assemble(&text, target).unwrap(), target, Abi::default());
+    let ours = simulate(&executable(&text, target, Platform::Linux), b"").expect_status(0);
+    assert!(ours.stdout.ends_with(b"z") && ours.stdout.len() > 50);
+    for input in [scratch.write("syntax.s", &text), scratch.write("syntax.o", object)] {
+        gcc(target, "im").arg(input).arg(&runtime).arg("-o").arg(scratch.path("gnu")).succeeds();
+        assert_eq!(
+            qemu_file(&scratch.path("gnu"), target, Platform::Linux, b"").expect_status(0).stdout,
+            ours.stdout
+        );
+    }
+}
+
+/// GCC's assembly for a C program that uses all of the run-time goes through our assembler.
+fn runtime_works(target: Target, platform: Platform) {
+    let options = "-S -O1 -ffreestanding -fno-builtin -mcmodel=medany -o -".split(' ');
+    let text = gcc(target, "im").args(options).arg(project("tests/assembly/runtime.c")).succeeds().text();
+    let elf = executable(&text, target, platform);
+    let input: Vec<u8> =
+        (0..if platform == Platform::Linux { 9000 } else { 300 }).map(|index| index as u8).collect();
+    let expected =
+        [input.clone(), (0..1000).flat_map(|round| &b"0123456789"[..round % 11]).copied().collect()].concat();
+    assert!(simulate(&elf, &input).expect_status(0).stdout == expected);
+    assert!(qemu(&elf, target, platform, &input).expect_status(0).stdout == expected);
+
+    let huge = "li a0, 1 << 30; li a1, 1 << 30; li a2, 4; li a3, 0";
+    let outcome =
+        simulate(&executable(&format!(".globl main; main: {huge}; tail sysp_alloc"), target, platform), b"");
+    assert_eq!(
+        outcome.expect_status(1).text(),
+        if platform == Platform::Virt { "out of memory\n" } else { "" }
+    );
+    assert!(Runtime { target, platform, ..Runtime::default() }.object().code_size() < runtime::CODE_SIZE);
+}
+
+fn errors_name_their_line() {
+    let cases = [
+        ("adi a0, a0, 1", "did you mean `add"),
+        ("fadd.s fa0, fa0, fa1", "is not an instruction"),
+        ("addi a0, a0, 2048", "from -2048 to 2047, not 2048"),
+        ("addi a0, a1", "expected `addi rd, rs1, immediate`"),
+        ("add a0, a1, q7", "`q7` is not a constant"),
+        ("ld a0, 0(a0)", "only on RV64"),
+        ("li a0, 1 << 32", "not 4294967296"),
+        ("slli a0, a0, 32", "from 0 to 31"),
+        ("csrr a0, mstatuz", "not a control register"),
+        ("max a0, a0, 5", "scratch register"),
+        ("j 1f", "label `1f` is not defined"),
+        ("j 1b", "no label `1:`"),
+        ("x: x:", "`x` is defined twice"),
+        (".wrod 1", "did you mean `.word`"),
+        (".byte 256", "does not fit in 8 bits"),
+        (".bss; .word 1", "only zeros"),
+        (".balign 3", "power of two"),
+        (".ascii \"open", "string is not closed"),
+        (".word 1 / 0", "division by zero"),
+        (".macro m", "no `.endm`"),
+        (".macro m; m; .endm; m", "nest more than"),
+        (".rept 1 << 60; .endr", "more than"),
+        (".zero 1 << 50", "more than"),
+        ("lui a0, %got(x)", "not supported"),
+    ];
+    for (text, expected) in cases {
+        let errors = assemble(&format!("nop\n{text}\nnop"), Target::Rv32).unwrap_err();
+        assert!(errors.starts_with("2: ") && errors.contains(expected), "{text}: {errors}");
+    }
+}
+
+fn link_texts(texts: &[&str], layout: Layout) -> Result<Vec<u8>, String> {
+    let runtime =
+        Runtime { platform: layout.platform, main_returns_status: true, ..Runtime::default() }.object();
+    let objects = texts.iter().map(|text| assemble(text, layout.target).unwrap()).chain([runtime]);
+    link::link(objects, &layout).map(|linked| linked.bytes).map_err(|errors| errors[0].message.clone())
+}
+
+fn link_errors() {
+    let error = |texts: &[&str]| link_texts(texts, Layout::default()).unwrap_err();
+    let main = ".globl main; main: call helper; ret";
+    assert_eq!(
+        error(&[main, ".globl helpre; helpre: ret"]),
+        "no input defines `helper`; did you mean `helpre`?"
+    );
+    assert_eq!(error(&[main, main]), "`main` is defined twice");
+    assert_eq!(error(&[]), "no input defines `main`");
+    assert!(
+        error(&[".globl main; main: j far", ".zero 1 << 20; .globl far; far: ret"])
+            .contains("`far` is out of")
+    );
+}
+
+fn linking() {
+    let far = [
+        ".globl main; main: tail far",
+        ".zero 1 << 22; .globl far; far: li a0, 3; ret",
+        "unused: call missing",
+    ];
+    let elf = link_texts(&far, Layout::default()).unwrap();
+    simulate(&elf, b"").expect_status(3);
+    let file = object::File::parse(&*elf).unwrap();
+    assert!(file.symbol_by_name("unused").is_none() && file.symbol_by_name("sysp_alloc").is_none());
+    assert!(file.symbol_by_name("sysp_exit").unwrap().size() > 0);
+
+    // The user's own start-up code, not at the start of its file, at another address.
+    let start = ".globl main, _start; main: li a0, 4; ret; _start: li sp, 0x20100000; tail sysp_start";
+    let layout = Layout { platform: Platform::Virt, load_address: Some(0x2000_0000), ..Layout::default() };
+    simulate(&link_texts(&[start], layout).unwrap(), b"").expect_status(4);
+}
+
+fn mutated_text_never_panics() {
+    let mut random = fastrand::Rng::with_seed(5);
+    let texts = [read("tests/assembly/syntax.s"), read("tests/assembly/traps.s")];
+    let lines: Vec<&str> = texts.iter().flat_map(|text| text.lines()).collect();
+    let pieces = [
+        "(",
+        ")",
+        "\"",
+        "'",
+        "\\",
+        ",",
+        ":",
+        ".",
+        "-",
+        "%",
+        "é",
+        "0x7FFFFFFFFFFFFFFF",
+        " a0",
+        "1f",
+        ".bss;",
+        "<<",
+    ];
+    let mut linked = 0;
+    for _ in 0..cases("ASSEMBLER_CASES", 3000) {
+        let start = random.usize(..lines.len());
+        let mut text: Vec<char> = lines[start..]
+            .iter()
+            .take(random.usize(1..12))
+            .flat_map(|line| line.chars().chain(['\n']))
+            .collect();
+        for _ in 0..random.u32(..4) {
+            let at = random.usize(..=text.len());
+            let end = (at + random.usize(..3)).min(text.len());
+            text.splice(at..end, pieces[random.usize(..pieces.len())].chars());
+        }
+        let (text, target) =
+            (format!(".globl _start; _start:\n{}", String::from_iter(text)), TARGETS[random.usize(..2)]);
+        if let Ok(object) = assemble(&text, target) {
+            link::write_relocatable(object.clone(), target, Abi::default());
+            linked += usize::from(link::link([object], &Layout { target, ..Layout::default() }).is_ok());
+        }
+    }
+    assert!(linked > 0);
+}
