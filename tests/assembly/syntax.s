@@ -47,7 +47,7 @@ main:
     li      t1, NINE
     sw      t1, %lo(counter + 4)(t0)
     lw      a0, counter + 4
-    addi    a0, a0, bytes_end - bytes
+    addi    a0, a0, FIVE
     sw      a0, shared, t2
 2:  auipc   t0, %pcrel_hi(shared)
     lw      a0, %pcrel_lo(2b)(t0)

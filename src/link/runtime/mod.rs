@@ -53,7 +53,7 @@ impl Runtime {
         }
         let division = if self.target == Target::Rv32 { include_str!("divide.s") } else { "" };
         text + &for_target(
-            &[platform, include_str!("heap.s"), include_str!("memory.s"), division],
+            &[include_str!("heap.s"), platform, include_str!("memory.s"), division],
             self.target,
         )
     }
