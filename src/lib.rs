@@ -9,6 +9,8 @@ pub mod cli;
 #[doc(hidden)]
 pub mod driver;
 #[doc(hidden)]
+pub mod interp;
+#[doc(hidden)]
 pub mod ir;
 #[doc(hidden)]
 pub mod link;

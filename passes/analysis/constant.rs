@@ -5,7 +5,7 @@ use bumpalo::Bump;
 use crate::ir::form::Build;
 use crate::ir::tree::evaluated::{Datum, DatumNumber, DatumParts, DatumText, DatumZero};
 use crate::ir::tree::typed::{Expr, Place, Read};
-use crate::ir::tree::{Connective, Op};
+use crate::ir::tree::{Connective, Op, operator_failure};
 use crate::ir::{Code, Diagnostic, Name, Type};
 
 /// The value of each constant that is already evaluated.
@@ -37,7 +37,7 @@ pub fn evaluate<'a>(arena: &'a Bump, expr: Expr<'a>, known: Known<'_, 'a>) -> Re
 
 fn number<'a>(arena: &'a Bump, expr: Expr<'a>, known: Known<'_, 'a>) -> Result<i128, Diagnostic> {
     let of = |operand| number(arena, operand, known);
-    let broken = |ty: Type| move |code| Diagnostic::error(code, expr.span(), describe(code, ty));
+    let broken = |ty: Type| move |code| Diagnostic::error(code, expr.span(), operator_failure(code, "this constant", ty));
     let not_constant = || Diagnostic::error(Code::Type, expr.span(), "this is not a constant number");
     match expr {
         Expr::Int(literal) => Ok(literal.value),
@@ -58,13 +58,5 @@ fn number<'a>(arena: &'a Bump, expr: Expr<'a>, known: Known<'_, 'a>) -> Result<i
             Connective::apply(node.op, node.operands, |&operand| Ok(of(operand)? != 0)).map(i128::from)
         }
         _ => Err(not_constant()),
-    }
-}
-
-fn describe(code: Code, ty: Type) -> String {
-    match code {
-        Code::DivZero => "this constant divides by zero".into(),
-        Code::Shift => format!("this constant's shift count is not below the width of `{ty}`"),
-        _ => format!("this constant does not fit `{ty}`"),
     }
 }

@@ -60,6 +60,15 @@ pub enum Command {
         #[arg(short, long, value_name = "M.sysi", default_value = "-")]
         output: PathBuf,
     },
+    /// Interpret source, or a dump of any dialect, without proving it
+    #[command(after_help = "Example: sysi interp wc.sysp --contracts < notes.txt")]
+    Interp {
+        #[command(flatten)]
+        inputs: Inputs,
+        /// Check every specification while running
+        #[arg(long)]
+        contracts: bool,
+    },
     /// Read and validate a dump of any dialect, run passes on it, and print the result
     #[command(
         after_help = "Example: sysi --dump-after=desugar-forms gcd.sysp | sysi opt - --pass desugar-for"

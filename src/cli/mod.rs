@@ -1,6 +1,7 @@
 //! The `sysi` command.
 
 mod args;
+mod interp;
 mod layout;
 mod passes;
 pub mod render;
@@ -56,7 +57,7 @@ fn run(cli: &Cli) -> u8 {
 }
 
 /// Gives the exit status. A command that runs a program calls `reporter.flush` first.
-fn execute(session: &mut Session, _reporter: &mut Reporter, command: &Command) -> Step<u8> {
+fn execute(session: &mut Session, reporter: &mut Reporter, command: &Command) -> Step<u8> {
     match command {
         Command::Check(inputs) => {
             let unit = session.load(&inputs.files)?;
@@ -68,6 +69,7 @@ fn execute(session: &mut Session, _reporter: &mut Reporter, command: &Command) -
             let module = session.module(unit)?;
             session.write(output, Unit::Sysi(module).dump(session.cx.arena).as_bytes(), false)?;
         }
+        Command::Interp { inputs, contracts } => return interp::run(session, reporter, &inputs.files, *contracts),
         Command::Opt { dump, passes, output } => passes::opt(session, dump, passes, output)?,
         Command::Passes { dialect } => session.print(dialect.map_or_else(passes::list, passes::grammar))?,
         Command::Layout(inputs) => layout::run(session, &inputs.files)?,

@@ -129,3 +129,12 @@ impl Conversion {
         if self == Conversion::Wrap || to.holds(a) { Ok(to.wrap(a)) } else { Err(Code::Conversion) }
     }
 }
+
+/// Says how computing `what` at type `ty` broke the obligation `code`.
+pub fn operator_failure(code: Code, what: &str, ty: Type) -> String {
+    match code {
+        Code::DivZero => format!("{what} divides by zero"),
+        Code::Shift => format!("{what} has a shift count outside the width of `{ty}`"),
+        _ => format!("{what} does not fit `{ty}`"),
+    }
+}

@@ -3,7 +3,7 @@
 mod validate;
 
 pub use self::validate::validate;
-pub use super::operator::{Connective, Conversion, Op, Quantifier, UnaryOp};
+pub use super::operator::{Connective, Conversion, Op, Quantifier, UnaryOp, operator_failure};
 use super::{BinOp, Bytes, Code, Mode, Name, Privilege, Region, Scalar, Target, Type, Width};
 
 include!(concat!(env!("OUT_DIR"), "/tree.rs"));

@@ -1,0 +1,30 @@
+//! `sysi interp`.
+
+use std::path::PathBuf;
+
+use super::render::Reporter;
+use crate::driver::{Session, Step};
+use crate::interp::{self, World};
+use crate::ir::{Code, Diagnostic, Dialect, Span};
+use crate::passes::Stage;
+
+pub fn run(session: &mut Session, reporter: &mut Reporter, files: &[PathBuf], contracts: bool) -> Step<u8> {
+    let mut unit = session.load(files)?;
+    if unit.dialect().info().family == Dialect::Surface.info().family {
+        // Source runs as `typed`, so that the passes after it are tested against something independent.
+        session.manager.history = Some(Vec::new());
+        session.run_stage(Stage::Front, unit)?;
+        session.stop_on_errors()?;
+        let mut history = session.manager.history.take().into_iter().flatten().map(|(_, unit)| unit);
+        unit = history.find(|unit| unit.dialect() == Dialect::Typed).expect("the front end gives `typed`");
+    }
+    reporter.flush(session);
+    let (mut input, mut output) = (std::io::stdin().lock(), std::io::stdout().lock());
+    let mut world = World::new(&mut input, &mut output);
+    let status = interp::run(&unit.widen(session.cx.arena), &mut world, contracts);
+    if world.unchecked > 0 {
+        let message = format!("{} evaluations of a specification had no definite value, and were not checked", world.unchecked);
+        session.cx.report(Diagnostic::warning(Code::Unproved, Span::NONE, message));
+    }
+    session.or_stop(status)
+}

@@ -1,0 +1,110 @@
+//! Interprets the tree family. Every variable lives in memory, laid out as compiled code has it,
+//! so the same interpreter runs typed places and bare addresses. A broken obligation is a trap.
+
+mod calls;
+mod contracts;
+mod expressions;
+mod places;
+mod specs;
+mod values;
+
+use rustc_hash::FxHashMap;
+
+pub use self::values::Input;
+use super::{Halt, World};
+use crate::abi::Layouts;
+use crate::ir::tree::any::*;
+use crate::ir::{Bytes, Code, Diagnostic, Name, Span, Type};
+
+/// A value: no word, a scalar, an address and a length, or an aggregate's bytes, eight to a word.
+type Words = smallvec::SmallVec<[i64; 2]>;
+
+/// Why a form gave no value.
+enum Unwind {
+    Break,
+    Continue,
+    Return(Words),
+    Halt(Box<Halt>),
+}
+
+impl From<Halt> for Unwind {
+    fn from(halt: Halt) -> Unwind {
+        Unwind::Halt(Box::new(halt))
+    }
+}
+
+type Run<T = Words> = Result<T, Unwind>;
+
+fn broken(code: Code, span: Span, message: impl Into<String>) -> Unwind {
+    Halt::Trap(Diagnostic::error(code, span, message)).into()
+}
+
+#[derive(Clone, Copy)]
+struct Cell {
+    ty: Type,
+    address: i64,
+}
+
+#[derive(Default)]
+struct Frame {
+    variables: FxHashMap<Name, Cell>,
+    slots: FxHashMap<Name, i64>,
+    /// By the address of their node.
+    temporaries: FxHashMap<usize, i64>,
+    /// Where a struct or array is returned, from `slotted` on.
+    result: i64,
+    proof: contracts::ProofState,
+}
+
+pub struct Interpreter<'a, 'w, 'io> {
+    world: &'w mut World<'io>,
+    layouts: Layouts,
+    decls: FxHashMap<Name, Decl<'a>>,
+    data: FxHashMap<Name, Cell>,
+    texts: FxHashMap<Bytes, i64>,
+    frame: Frame,
+    /// The operands of places that have been evaluated but not yet found.
+    operands: Vec<Words>,
+    contracts: bool,
+    /// The measure of the latest unfinished call of each function.
+    measures: FxHashMap<Name, i128>,
+}
+
+impl<'a, 'w, 'io> Interpreter<'a, 'w, 'io> {
+    pub fn new(program: &Program<'a>, world: &'w mut World<'io>, contracts: bool) -> Result<Self, Halt> {
+        let (layouts, decls) = (Layouts::of_tree(program), program.decls.iter().map(|&decl| (decl.name(), decl)).collect());
+        let (data, texts, frame, operands, measures) = Default::default();
+        let mut interpreter = Interpreter { world, layouts, decls, data, texts, frame, operands, contracts, measures };
+        for decl in program.decls.iter().filter(|decl| matches!(decl, Decl::Global(_) | Decl::Data(Data { writable: true, .. }))) {
+            let cell = halted(interpreter.data(decl.span(), decl.name()))?;
+            halted(interpreter.check_shared_invariant(cell))?;
+        }
+        Ok(interpreter)
+    }
+
+    pub fn main(&mut self) -> Result<i64, Halt> {
+        let Some(Decl::Fn(Fn { params: [], .. })) = self.decls.get(&Name::new("main")) else { return Err(super::no_main()) };
+        self.call_with("main".into(), &[]).map(|words| words.first().copied().unwrap_or(0))
+    }
+
+    /// Calls a function of a dialect up to `checked` with an input for each parameter.
+    pub fn call_with(&mut self, name: Name, inputs: &[Input]) -> Result<Vec<i64>, Halt> {
+        let decl = self.decls[&name];
+        let (span, params) = (decl.span(), decl.signature().map_or(&[][..], |(params, _)| params));
+        let cells = params.iter().zip(inputs).map(|(param, input)| {
+            let cell = self.new_cell(span, param.ty)?;
+            self.write_input(span, cell, input).map(|()| cell)
+        });
+        let cells = halted(cells.collect::<Run<Vec<_>>>())?;
+        halted(self.enter(span, decl, &cells, 0)).map(|words| words.to_vec())
+    }
+
+    /// Sets a global, as an interrupt might.
+    pub fn set_global(&mut self, name: Name, input: &Input) -> Result<(), Halt> {
+        halted(self.data(Span::NONE, name).and_then(|cell| self.write_input(Span::NONE, cell, input)))
+    }
+}
+
+fn halted<T>(run: Run<T>) -> Result<T, Halt> {
+    run.map_err(|unwind| if let Unwind::Halt(halt) = unwind { *halt } else { Halt::trap(Span::NONE, "control leaves a constant") })
+}
