@@ -37,7 +37,9 @@ pub fn evaluate<'a>(arena: &'a Bump, expr: Expr<'a>, known: Known<'_, 'a>) -> Re
 
 fn number<'a>(arena: &'a Bump, expr: Expr<'a>, known: Known<'_, 'a>) -> Result<i128, Diagnostic> {
     let of = |operand| number(arena, operand, known);
-    let broken = |ty: Type| move |code| Diagnostic::error(code, expr.span(), operator_failure(code, "this constant", ty));
+    let broken = |ty: Type| {
+        move |code| Diagnostic::error(code, expr.span(), operator_failure(code, "this constant", ty))
+    };
     let not_constant = || Diagnostic::error(Code::Type, expr.span(), "this is not a constant number");
     match expr {
         Expr::Int(literal) => Ok(literal.value),

@@ -23,7 +23,10 @@ pub fn run(session: &mut Session, reporter: &mut Reporter, files: &[PathBuf], co
     let mut world = World::new(&mut input, &mut output);
     let status = interp::run(&unit.widen(session.cx.arena), &mut world, contracts);
     if world.unchecked > 0 {
-        let message = format!("{} evaluations of a specification had no definite value, and were not checked", world.unchecked);
+        let message = format!(
+            "{} evaluations of a specification had no definite value, and were not checked",
+            world.unchecked
+        );
         session.cx.report(Diagnostic::warning(Code::Unproved, Span::NONE, message));
     }
     session.or_stop(status)

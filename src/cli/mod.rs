@@ -69,7 +69,9 @@ fn execute(session: &mut Session, reporter: &mut Reporter, command: &Command) ->
             let module = session.module(unit)?;
             session.write(output, Unit::Sysi(module).dump(session.cx.arena).as_bytes(), false)?;
         }
-        Command::Interp { inputs, contracts } => return interp::run(session, reporter, &inputs.files, *contracts),
+        Command::Interp { inputs, contracts } => {
+            return interp::run(session, reporter, &inputs.files, *contracts);
+        }
         Command::Opt { dump, passes, output } => passes::opt(session, dump, passes, output)?,
         Command::Passes { dialect } => session.print(dialect.map_or_else(passes::list, passes::grammar))?,
         Command::Layout(inputs) => layout::run(session, &inputs.files)?,

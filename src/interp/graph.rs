@@ -33,7 +33,8 @@ impl Frame {
 pub fn run(module: &Module, world: &mut World) -> Result<i64, Halt> {
     let place = |data: &Data| Ok((data.name, world.data(data.span, data.size, data.bytes.as_slice())?));
     let data = module.data.iter().map(place).collect::<Result<_, Halt>>()?;
-    let functions: FxHashMap<_, _> = module.functions.iter().map(|function| (function.name, (function, function.value_count()))).collect();
+    let functions: FxHashMap<_, _> =
+        module.functions.iter().map(|function| (function.name, (function, function.value_count()))).collect();
     let main = Name::new("main");
     functions.get(&main).ok_or_else(super::no_main)?;
     Ok(Interpreter { world, functions, data }.call(Span::NONE, main, &[])?.first().copied().unwrap_or(0))
@@ -41,12 +42,21 @@ pub fn run(module: &Module, world: &mut World) -> Result<i64, Halt> {
 
 impl Interpreter<'_, '_, '_> {
     fn call(&mut self, span: Span, name: Name, args: &[i64]) -> Result<Vec<i64>, Halt> {
-        let Some(&(function, count)) = self.functions.get(&name) else { return Ok(self.world.call(span, name, args)?.into_iter().collect()) };
+        let Some(&(function, count)) = self.functions.get(&name) else {
+            return Ok(self.world.call(span, name, args)?.into_iter().collect());
+        };
         let height = self.world.memory.stack_height();
-        let slots = function.slots.iter().map(|slot| Ok((slot.name, self.world.push(span, slot.size)?))).collect::<Result<_, Halt>>()?;
+        let slots = function
+            .slots
+            .iter()
+            .map(|slot| Ok((slot.name, self.world.push(span, slot.size)?)))
+            .collect::<Result<_, Halt>>()?;
         // Counting the values as stack keeps endless recursion from filling the host's memory.
         self.world.push(span, 8 * count as u32)?;
-        let (mut frame, mut block) = (Frame { values: vec![0; count], slots, variables: FxHashMap::default() }, function.block(Label::ENTRY));
+        let (mut frame, mut block) = (
+            Frame { values: vec![0; count], slots, variables: FxHashMap::default() },
+            function.block(Label::ENTRY),
+        );
         frame.assign(&block.params, args);
         loop {
             self.world.step(span)?;
@@ -56,7 +66,10 @@ impl Interpreter<'_, '_, '_> {
                 Terminator::Jump(jump) => &jump.to,
                 Terminator::Br(br) if frame.values[br.test.index()] != 0 => &br.then,
                 Terminator::Br(br) => &br.otherwise,
-                Terminator::Switch(switch) => switch.edges.get(frame.values[switch.index.index()] as usize).ok_or_else(|| undefined("switches out of range"))?,
+                Terminator::Switch(switch) => switch
+                    .edges
+                    .get(frame.values[switch.index.index()] as usize)
+                    .ok_or_else(|| undefined("switches out of range"))?,
                 Terminator::Unreachable(_) => return Err(undefined("reaches `unreachable`")),
                 Terminator::Return(end) => {
                     self.world.memory.pop_to(height);
@@ -69,7 +82,8 @@ impl Interpreter<'_, '_, '_> {
     }
 
     fn instr(&mut self, frame: &mut Frame, instr: &Instr) -> Result<(), Halt> {
-        let (span, memory, get) = (instr.span(), &mut self.world.memory, |value: Value| frame.values[value.index()]);
+        let (span, memory, get) =
+            (instr.span(), &mut self.world.memory, |value: Value| frame.values[value.index()]);
         let bad = |address| move || Halt::bad_access(span, address);
         match instr {
             Instr::Let(node) => frame.values[node.value.index()] = self.op(frame, span, &node.op)?,
@@ -77,8 +91,13 @@ impl Interpreter<'_, '_, '_> {
                 let address = get(node.address).wrapping_add(node.offset);
                 memory.store(address, node.width, get(node.value)).ok_or_else(bad(address))?;
             }
-            Instr::Copy(node) => memory.copy(get(node.to), get(node.from), node.size as usize).ok_or_else(bad(get(node.to)))?,
-            Instr::Clear(node) => memory.bytes(get(node.address), node.size as usize).ok_or_else(bad(get(node.address)))?.fill(0),
+            Instr::Copy(node) => {
+                memory.copy(get(node.to), get(node.from), node.size as usize).ok_or_else(bad(get(node.to)))?
+            }
+            Instr::Clear(node) => memory
+                .bytes(get(node.address), node.size as usize)
+                .ok_or_else(bad(get(node.address)))?
+                .fill(0),
             Instr::DeviceStore(_) => return Err(Halt::no_device(span)),
             Instr::Call(node) => {
                 let results = self.call(span, node.callee, &frame.all(&node.args))?;
@@ -93,18 +112,31 @@ impl Interpreter<'_, '_, '_> {
     fn op(&mut self, frame: &Frame, span: Span, op: &Op) -> Result<i64, Halt> {
         let get = |value: Value| frame.values[value.index()];
         let within = |word: i64, range: &Option<Range>| match range {
-            Some(range) if !(range.lo..=range.hi).contains(&word) => Err(Halt::trap(span, format!("{word} is outside the stated range"))),
+            Some(range) if !(range.lo..=range.hi).contains(&word) => {
+                Err(Halt::trap(span, format!("{word} is outside the stated range")))
+            }
             _ => Ok(word),
         };
         match op {
             Op::Const(node) => Ok(node.value),
-            Op::Binary(node) => within(node.op.apply(get(node.lhs), get(node.rhs)).ok_or_else(|| Halt::trap(span, "division by zero"))?, &node.range),
+            Op::Binary(node) => within(
+                node.op
+                    .apply(get(node.lhs), get(node.rhs))
+                    .ok_or_else(|| Halt::trap(span, "division by zero"))?,
+                &node.range,
+            ),
             Op::Sext(node) => Ok(node.width.extend(get(node.operand))),
             Op::SlotAddress(node) => Ok(frame.slots[&node.name]),
             Op::DataAddress(node) => Ok(self.data[&node.name]),
             Op::Load(node) => {
                 let address = get(node.address).wrapping_add(node.offset);
-                within(self.world.memory.load(address, node.width).ok_or_else(|| Halt::bad_access(span, address))?, &node.range)
+                within(
+                    self.world
+                        .memory
+                        .load(address, node.width)
+                        .ok_or_else(|| Halt::bad_access(span, address))?,
+                    &node.range,
+                )
             }
             Op::DeviceLoad(_) => Err(Halt::no_device(span)),
             Op::GetVar(node) => Ok(frame.variables.get(&node.name).copied().unwrap_or(0)),

@@ -22,7 +22,8 @@ pub struct Memory {
 impl Memory {
     /// Zeroed bytes; `None` if memory has run out.
     pub fn allocate(&mut self, bytes: u64) -> Option<i64> {
-        let size = usize::try_from(bytes).ok().filter(|&size| size <= HEAP_BYTES)?.max(1).next_multiple_of(ALIGN);
+        let size =
+            usize::try_from(bytes).ok().filter(|&size| size <= HEAP_BYTES)?.max(1).next_multiple_of(ALIGN);
         let address = match self.free.get_mut(&size).and_then(Vec::pop) {
             Some(address) => self.bytes(address, size).map(|reused| reused.fill(0)).map(|()| address)?,
             None => HEAP + grow(&mut self.heap, size, HEAP_BYTES)?,
@@ -82,5 +83,7 @@ impl Memory {
 
 fn grow(area: &mut Vec<u8>, size: usize, limit: usize) -> Option<i64> {
     let start = area.len();
-    (start + size <= limit && area.try_reserve(size).is_ok()).then(|| area.resize(start + size, 0)).map(|()| start as i64)
+    (start + size <= limit && area.try_reserve(size).is_ok())
+        .then(|| area.resize(start + size, 0))
+        .map(|()| start as i64)
 }

@@ -13,15 +13,23 @@ use crate::ir::{Code, Diagnostic, Span, Superset};
 /// Runs `main`, and gives the exit status. With `contracts`, specifications are checked too.
 pub fn run(program: &Superset, world: &mut World, contracts: bool) -> Result<u8, Diagnostic> {
     let ended = match program {
-        Superset::Syntax(_) => Err(Halt::Trap(Diagnostic::error(Code::Usage, Span::NONE, "a program runs only once it has types"))),
-        Superset::Tree(program) => tree::Interpreter::new(program, world, contracts).and_then(|mut interpreter| interpreter.main()),
+        Superset::Syntax(_) => Err(Halt::Trap(Diagnostic::error(
+            Code::Usage,
+            Span::NONE,
+            "a program runs only once it has types",
+        ))),
+        Superset::Tree(program) => {
+            tree::Interpreter::new(program, world, contracts).and_then(|mut interpreter| interpreter.main())
+        }
         Superset::Graph(module) => graph::run(module, world),
     };
     world.flush();
     match ended {
         Ok(status) | Err(Halt::Exit(status)) => Ok(status as u8),
         Err(Halt::Trap(error)) => Err(error),
-        Err(Halt::OutOfFuel) => Err(Diagnostic::error(Code::Trap, Span::NONE, "the program ran for too long")),
+        Err(Halt::OutOfFuel) => {
+            Err(Diagnostic::error(Code::Trap, Span::NONE, "the program ran for too long"))
+        }
     }
 }
 

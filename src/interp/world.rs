@@ -48,7 +48,14 @@ fn host_stack_position() -> usize {
 impl<'io> World<'io> {
     /// Interpreters recurse, so this needs a thread with at least half of `limits::STACK_BYTES`.
     pub fn new(input: &'io mut dyn BufRead, output: &'io mut dyn Write) -> World<'io> {
-        World { memory: Memory::default(), fuel: u64::MAX, unchecked: 0, input, output: BufWriter::new(output), host_stack_base: host_stack_position() }
+        World {
+            memory: Memory::default(),
+            fuel: u64::MAX,
+            unchecked: 0,
+            input,
+            output: BufWriter::new(output),
+            host_stack_base: host_stack_position(),
+        }
     }
 
     pub fn flush(&mut self) {
@@ -66,11 +73,18 @@ impl<'io> World<'io> {
     }
 
     pub(super) fn allocate(&mut self, span: Span, count: i64, size: i64) -> Result<i64, Halt> {
-        (count as u64).checked_mul(size as u64).and_then(|bytes| self.memory.allocate(bytes)).ok_or_else(|| Halt::trap(span, "out of memory"))
+        (count as u64)
+            .checked_mul(size as u64)
+            .and_then(|bytes| self.memory.allocate(bytes))
+            .ok_or_else(|| Halt::trap(span, "out of memory"))
     }
 
     pub(super) fn release(&mut self, span: Span, address: i64) -> Result<(), Halt> {
-        if address == 0 || self.memory.release(address) { Ok(()) } else { Err(Halt::trap(span, "this frees what is not allocated")) }
+        if address == 0 || self.memory.release(address) {
+            Ok(())
+        } else {
+            Err(Halt::trap(span, "this frees what is not allocated"))
+        }
     }
 
     pub(super) fn push(&mut self, span: Span, bytes: u32) -> Result<i64, Halt> {
@@ -95,8 +109,15 @@ impl<'io> World<'io> {
             ("sysp_get_byte", []) => return Ok(Some(self.get_byte())),
             ("sysp_exit", &[status]) => return Err(Halt::Exit(status)),
             ("sysp_put_byte", &[byte]) => self.output.write_all(&[byte as u8]),
-            ("sysp_write", &[address, length]) => self.output.write_all(self.memory.bytes(address, length as usize).ok_or(Halt::bad_access(span, address))?),
-            _ => return Err(Halt::trap(span, format!("the extern `{symbol}` cannot be interpreted; run this on the simulator"))),
+            ("sysp_write", &[address, length]) => self.output.write_all(
+                self.memory.bytes(address, length as usize).ok_or(Halt::bad_access(span, address))?,
+            ),
+            _ => {
+                return Err(Halt::trap(
+                    span,
+                    format!("the extern `{symbol}` cannot be interpreted; run this on the simulator"),
+                ));
+            }
         };
         // Nobody reads the output any more, so there is no reason to go on.
         written.map(|()| None).map_err(|_| Halt::Exit(0))

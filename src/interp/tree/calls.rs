@@ -5,14 +5,22 @@ use crate::abi;
 use crate::ir::Mode;
 
 impl<'a> Interpreter<'a, '_, '_> {
-    pub(super) fn call(&mut self, span: Span, callee: Name, into: Option<Place<'a>>, args: &[Arg<'a>]) -> Run {
+    pub(super) fn call(
+        &mut self,
+        span: Span,
+        callee: Name,
+        into: Option<Place<'a>>,
+        args: &[Arg<'a>],
+    ) -> Run {
         let decl = self.decls[&callee];
         let (params, result) = decl.signature().expect("a valid callee");
         let result = into.map_or(Ok(0), |place| self.locate(place, result).map(|cell| cell.address))?;
         for &arg in args {
             match arg {
                 Arg::Value(arg) => self.expr(arg.value).map(|words| self.operands.push(words))?,
-                Arg::Lend(&ArgLend { place, .. }) | Arg::Give(&ArgGive { place, .. }) => self.prepare(place)?,
+                Arg::Lend(&ArgLend { place, .. }) | Arg::Give(&ArgGive { place, .. }) => {
+                    self.prepare(place)?
+                }
             }
         }
         let cells = args.iter().zip(params).rev().map(|(&arg, param)| self.argument(arg, param));
@@ -33,7 +41,9 @@ impl<'a> Interpreter<'a, '_, '_> {
                 let pair = self.find(node.place, node.ty).and_then(|array| self.elements(span, array))?;
                 self.temporary(node, span, ty, &pair)?
             }
-            Arg::Lend(&ArgLend { place, .. }) | Arg::Give(&ArgGive { place, .. }) => self.find(place, ty)?.address,
+            Arg::Lend(&ArgLend { place, .. }) | Arg::Give(&ArgGive { place, .. }) => {
+                self.find(place, ty)?.address
+            }
         };
         let is_shared_already = matches!(arg, Arg::Lend(ArgLend { place: Place::Global(_), .. }));
         if mode == Mode::Shared && !is_shared_already {
@@ -57,7 +67,9 @@ impl<'a> Interpreter<'a, '_, '_> {
     }
 
     pub(super) fn call_words(&mut self, span: Span, callee: Name, words: &[i64]) -> Run {
-        let Decl::Fn(function) = self.decls[&callee] else { return Ok(self.world.call(span, abi::symbol(callee), words)?.into_iter().collect()) };
+        let Decl::Fn(function) = self.decls[&callee] else {
+            return Ok(self.world.call(span, abi::symbol(callee), words)?.into_iter().collect());
+        };
         let names = function.clauses.iter().flat_map(|clause| match clause {
             Clause::Arrives(Arrives { names, .. }) | Clause::Receives(Receives { names, .. }) => *names,
             _ => &[],
@@ -75,9 +87,18 @@ impl<'a> Interpreter<'a, '_, '_> {
         }
     }
 
-    pub(super) fn in_frame<T>(&mut self, span: Span, frame: Frame, work: impl FnOnce(&mut Self) -> Run<T>) -> Run<T> {
+    pub(super) fn in_frame<T>(
+        &mut self,
+        span: Span,
+        frame: Frame,
+        work: impl FnOnce(&mut Self) -> Run<T>,
+    ) -> Run<T> {
         self.world.step(span)?;
-        let (height, operands, caller) = (self.world.memory.stack_height(), self.operands.len(), std::mem::replace(&mut self.frame, frame));
+        let (height, operands, caller) = (
+            self.world.memory.stack_height(),
+            self.operands.len(),
+            std::mem::replace(&mut self.frame, frame),
+        );
         let outcome = work(self);
         std::mem::replace(&mut self.frame, caller).proof.release(&mut self.world.memory);
         self.world.memory.pop_to(height);

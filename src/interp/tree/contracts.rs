@@ -37,23 +37,36 @@ impl<'a> Interpreter<'a, '_, '_> {
     }
 
     fn require(&mut self, code: Code, span: Span, claim: Spec<'a>) -> Run<()> {
-        if self.evaluate(claim) == Some(0) { Err(broken(code, span, format!("this does not hold when the program runs: `{code}` is broken"))) } else { Ok(()) }
+        if self.evaluate(claim) == Some(0) {
+            Err(broken(code, span, format!("this does not hold when the program runs: `{code}` is broken")))
+        } else {
+            Ok(())
+        }
     }
 
     /// Checks the clauses of one kind. A `requires` is reported at the call.
     fn require_all(&mut self, code: Code, call: Span, clauses: &[Clause<'a>]) -> Run<()> {
         clauses.iter().try_for_each(|&clause| match (code, clause) {
             (Code::Requires, Clause::Requires(node)) => self.require(code, call, node.claim),
-            (Code::Ensures, Clause::Ensures(&Ensures { span, claim })) | (Code::Invariant, Clause::Invariant(&Invariant { span, claim })) => self.require(code, span, claim),
+            (Code::Ensures, Clause::Ensures(&Ensures { span, claim }))
+            | (Code::Invariant, Clause::Invariant(&Invariant { span, claim })) => {
+                self.require(code, span, claim)
+            }
             _ => Ok(()),
         })
     }
 
     /// The present measure, which must be below an `earlier` one that is not negative.
     fn check_measure(&mut self, clauses: &[Clause<'a>], earlier: Option<i128>) -> Run<Option<i128>> {
-        let Some(&Clause::Decreases(clause)) = clauses.iter().find(|clause| matches!(clause, Clause::Decreases(_))) else { return Ok(None) };
+        let Some(&Clause::Decreases(clause)) =
+            clauses.iter().find(|clause| matches!(clause, Clause::Decreases(_)))
+        else {
+            return Ok(None);
+        };
         match (earlier, self.evaluate(clause.measure)) {
-            (Some(was), Some(now)) if was < 0 || now >= was => Err(broken(Code::Decreases, clause.span, format!("the measure goes from {was} to {now}"))),
+            (Some(was), Some(now)) if was < 0 || now >= was => {
+                Err(broken(Code::Decreases, clause.span, format!("the measure goes from {was} to {now}")))
+            }
             (_, now) => Ok(now),
         }
     }
@@ -69,16 +82,31 @@ impl<'a> Interpreter<'a, '_, '_> {
     pub(super) fn check_shared_invariant(&mut self, cell: Cell) -> Run<()> {
         let (true, Type::Struct(owner)) = (self.contracts, cell.ty) else { return Ok(()) };
         let Decl::Struct(declared) = self.decls[&owner] else { return Ok(()) };
-        self.with_bindings([("self".into(), Meaning::Struct(cell))], |this| this.require_all(Code::Invariant, Span::NONE, declared.clauses))
+        self.with_bindings([("self".into(), Meaning::Struct(cell))], |this| {
+            this.require_all(Code::Invariant, Span::NONE, declared.clauses)
+        })
     }
 
-    pub(super) fn under_contract(&mut self, call: Span, decl: Decl<'a>, body: impl FnOnce(&mut Self) -> Run) -> Run {
-        let (true, Decl::Fn(&Fn { name, params, result, clauses, .. }) | Decl::Extern(&Extern { name, params, result, clauses, .. })) = (self.contracts, decl) else {
+    pub(super) fn under_contract(
+        &mut self,
+        call: Span,
+        decl: Decl<'a>,
+        body: impl FnOnce(&mut Self) -> Run,
+    ) -> Run {
+        let (
+            true,
+            Decl::Fn(&Fn { name, params, result, clauses, .. })
+            | Decl::Extern(&Extern { name, params, result, clauses, .. }),
+        ) = (self.contracts, decl)
+        else {
             return body(self);
         };
         self.require_all(Code::Requires, call, clauses)?;
         for param in params.iter().filter(|param| matches!(param.mode, Mode::Value | Mode::Mut)) {
-            let copy = self.meaning_of(self.frame.variables[&param.name]).map(|meaning| self.snapshot(call, param.name, meaning)).transpose()?;
+            let copy = self
+                .meaning_of(self.frame.variables[&param.name])
+                .map(|meaning| self.snapshot(call, param.name, meaning))
+                .transpose()?;
             self.frame.proof.on_entry.extend(copy.map(|copy| (param.name, copy)));
         }
         let outer = self.measures.remove(&name);
@@ -92,17 +120,24 @@ impl<'a> Interpreter<'a, '_, '_> {
         }
         let proof = &mut self.frame.proof;
         let by_value = params.iter().filter(|param| param.mode == Mode::Value);
-        proof.bound.extend(by_value.filter_map(|param| Some((param.name, *proof.on_entry.get(&param.name)?))));
+        proof
+            .bound
+            .extend(by_value.filter_map(|param| Some((param.name, *proof.on_entry.get(&param.name)?))));
         self.require_all(Code::Ensures, call, clauses).map(|()| words)
     }
 
     pub(super) fn check_proof(&mut self, proof: Proof<'a>) -> Run<()> {
         self.frame.proof.budget = BUDGET;
         match proof {
-            Proof::Assert(node) if self.contracts || node.code != Code::Assert => self.require(node.code, node.span, node.claim),
+            Proof::Assert(node) if self.contracts || node.code != Code::Assert => {
+                self.require(node.code, node.span, node.claim)
+            }
             Proof::Assume(node) if self.contracts => self.require(Code::Assume, node.span, node.claim),
             Proof::Ghost(node) if self.contracts => {
-                let copy = self.spec(node.value).map(|meaning| self.snapshot(node.span, node.name, meaning)).transpose()?;
+                let copy = self
+                    .spec(node.value)
+                    .map(|meaning| self.snapshot(node.span, node.name, meaning))
+                    .transpose()?;
                 self.frame.proof.bound.remove(&node.name);
                 self.frame.proof.bound.extend(copy.map(|copy| (node.name, copy)));
                 Ok(())
@@ -110,7 +145,11 @@ impl<'a> Interpreter<'a, '_, '_> {
             Proof::Use(node) if self.contracts => {
                 let Decl::Lemma(lemma) = self.decls[&node.lemma] else { return Ok(()) };
                 let Some(bindings) = self.arguments(lemma.params, node.args) else { return Ok(()) };
-                self.with_bindings(bindings, |this| [Code::Requires, Code::Ensures].into_iter().try_for_each(|code| this.require_all(code, node.span, lemma.clauses)))
+                self.with_bindings(bindings, |this| {
+                    [Code::Requires, Code::Ensures]
+                        .into_iter()
+                        .try_for_each(|code| this.require_all(code, node.span, lemma.clauses))
+                })
             }
             // Only the body of a lemma has `do` and `if`, and a lemma is checked by its contract.
             _ => Ok(()),
@@ -122,10 +161,22 @@ impl<'a> Interpreter<'a, '_, '_> {
         let mut memory = Vec::new();
         let copy = match meaning {
             Meaning::Number(..) => return Ok(meaning),
-            Meaning::Struct(cell) => Meaning::Struct(Cell { address: self.copy_all(span, cell, 1, &mut memory)?, ..cell }),
-            Meaning::Sequence(ty, first, length) => Meaning::Sequence(ty, self.copy_all(span, self.element(ty, first, 0), length, &mut memory)?, length),
+            Meaning::Struct(cell) => {
+                Meaning::Struct(Cell { address: self.copy_all(span, cell, 1, &mut memory)?, ..cell })
+            }
+            Meaning::Sequence(ty, first, length) => Meaning::Sequence(
+                ty,
+                self.copy_all(span, self.element(ty, first, 0), length, &mut memory)?,
+                length,
+            ),
         };
-        self.frame.proof.snapshots.insert(name, memory).into_iter().flatten().for_each(|address| _ = self.world.memory.release(address));
+        self.frame
+            .proof
+            .snapshots
+            .insert(name, memory)
+            .into_iter()
+            .flatten()
+            .for_each(|address| _ = self.world.memory.release(address));
         Ok(copy)
     }
 
@@ -134,13 +185,18 @@ impl<'a> Interpreter<'a, '_, '_> {
         let size = i64::from(self.layouts.size(first.ty));
         let copy = self.world.allocate(span, count, size)?;
         memory.push(copy);
-        self.world.memory.copy(copy, first.address, (count * size) as usize).ok_or_else(|| Halt::bad_access(span, first.address))?;
+        self.world
+            .memory
+            .copy(copy, first.address, (count * size) as usize)
+            .ok_or_else(|| Halt::bad_access(span, first.address))?;
         let owners = if self.layouts.is_owning(first.ty) { count } else { 0 };
-        let mut pending: Vec<Cell> = (0..owners).map(|at| Cell { address: copy + at * size, ..first }).collect();
+        let mut pending: Vec<Cell> =
+            (0..owners).map(|at| Cell { address: copy + at * size, ..first }).collect();
         while let Some(cell) = pending.pop() {
             if cell.ty.is_pair() {
                 let [first, length] = self.elements(span, cell)?;
-                self.copy_all(span, self.element(cell.ty, first, 0), length, memory).and_then(|copy| self.write(span, cell, &[copy, length]))?;
+                self.copy_all(span, self.element(cell.ty, first, 0), length, memory)
+                    .and_then(|copy| self.write(span, cell, &[copy, length]))?;
             } else if self.layouts.is_owning(cell.ty) {
                 pending.extend(self.parts(cell));
             }

@@ -24,20 +24,28 @@ impl<'a> Interpreter<'a, '_, '_> {
             Expr::Int(node) => Ok(one(node.value as i64)),
             Expr::Word(node) => Ok(one(node.value)),
             Expr::Bool(node) => Ok(one(node.value.into())),
-            Expr::Var(&Var { span, name }) | Expr::Move(&Move { span, name }) => self.read(span, self.frame.variables[&name]),
+            Expr::Var(&Var { span, name }) | Expr::Move(&Move { span, name }) => {
+                self.read(span, self.frame.variables[&name])
+            }
             Expr::Read(node) => self.locate(node.place, node.ty).and_then(|cell| self.read(node.span, cell)),
             Expr::Do(node) => node.body.iter().try_fold(Words::new(), |_, &form| self.expr(form)),
-            Expr::If(node) => self.word(node.test).and_then(|test| self.expr(if test != 0 { node.then } else { node.otherwise })),
+            Expr::If(node) => self
+                .word(node.test)
+                .and_then(|test| self.expr(if test != 0 { node.then } else { node.otherwise })),
             Expr::Binary(node) => {
                 let (lhs, rhs) = (self.word(node.lhs)?, self.word(node.rhs)?);
                 self.apply(node.span, node.op, node.ty, &[lhs, rhs]).map(one)
             }
             Expr::Compute(node) => {
                 let (lhs, rhs) = (self.word(node.lhs)?, self.word(node.rhs)?);
-                node.op.apply(lhs, rhs).map(one).ok_or_else(|| broken(Code::DivZero, node.span, "division by zero"))
+                node.op
+                    .apply(lhs, rhs)
+                    .map(one)
+                    .ok_or_else(|| broken(Code::DivZero, node.span, "division by zero"))
             }
             Expr::Call(node) => self.call(node.span, node.callee, None, node.args),
-            Expr::Invoke(&Invoke { span, callee, args, .. }) | Expr::CallWords(&CallWords { span, callee, args, .. }) => {
+            Expr::Invoke(&Invoke { span, callee, args, .. })
+            | Expr::CallWords(&CallWords { span, callee, args, .. }) => {
                 self.all(args).and_then(|words| self.call_words(span, callee, &words))
             }
             _ => self.other(expr),
@@ -46,8 +54,11 @@ impl<'a> Interpreter<'a, '_, '_> {
 
     fn apply(&self, span: Span, op: crate::ir::tree::Op, ty: Type, words: &[i64]) -> Run<i64> {
         let numbers: smallvec::SmallVec<[i128; 2]> = words.iter().map(|&word| number(word, ty)).collect();
-        let describe = || numbers.iter().fold(format!("({op}"), |text, number| format!("{text} {number}")) + ")";
-        op.apply_chain(ty, &numbers).map(|result| result as i64).map_err(|code| broken(code, span, operator_failure(code, &describe(), ty)))
+        let describe =
+            || numbers.iter().fold(format!("({op}"), |text, number| format!("{text} {number}")) + ")";
+        op.apply_chain(ty, &numbers)
+            .map(|result| result as i64)
+            .map_err(|code| broken(code, span, operator_failure(code, &describe(), ty)))
     }
 
     /// The forms that give a value, but for the commonest.
@@ -56,18 +67,30 @@ impl<'a> Interpreter<'a, '_, '_> {
         let span = expr.span();
         let word = match expr {
             Expr::Null(_) => 0,
-            Expr::Len(node) => self.locate(node.place, node.container).and_then(|cell| self.elements(span, cell))?[1],
-            Expr::Elements(node) => self.locate(node.place, node.container).and_then(|cell| self.elements(span, cell))?[0],
-            Expr::Chain(node) => self.all(node.operands).and_then(|words| self.apply(span, node.op, node.ty, &words))?,
+            Expr::Len(node) => {
+                self.locate(node.place, node.container).and_then(|cell| self.elements(span, cell))?[1]
+            }
+            Expr::Elements(node) => {
+                self.locate(node.place, node.container).and_then(|cell| self.elements(span, cell))?[0]
+            }
+            Expr::Chain(node) => {
+                self.all(node.operands).and_then(|words| self.apply(span, node.op, node.ty, &words))?
+            }
             Expr::Unary(&Unary { op, ty, operand, .. }) => {
                 let operand = number(self.word(operand)?, ty);
-                op.apply(ty, operand).map_err(|code| broken(code, span, operator_failure(code, &format!("(- {operand})"), ty)))? as i64
+                op.apply(ty, operand).map_err(|code| {
+                    broken(code, span, operator_failure(code, &format!("(- {operand})"), ty))
+                })? as i64
             }
             Expr::Convert(&Convert { how, to, from, operand, .. }) => {
                 let operand = number(self.word(operand)?, from);
-                how.apply(to, operand).map_err(|code| broken(code, span, operator_failure(code, &operand.to_string(), to.into())))? as i64
+                how.apply(to, operand).map_err(|code| {
+                    broken(code, span, operator_failure(code, &operand.to_string(), to.into()))
+                })? as i64
             }
-            Expr::Logic(node) => node.op.apply(node.operands, |&operand| self.word(operand).map(|word| word != 0))?.into(),
+            Expr::Logic(node) => {
+                node.op.apply(node.operands, |&operand| self.word(operand).map(|word| word != 0))?.into()
+            }
             Expr::Sext(node) => node.width.extend(self.word(node.operand)?),
             Expr::Within(node) => match self.word(node.value)? {
                 word if (node.lo..=node.hi).contains(&word) => word,
@@ -76,13 +99,19 @@ impl<'a> Interpreter<'a, '_, '_> {
             Expr::SlotAddress(node) => self.slot(span, node.name)?,
             Expr::DataAddress(node) => self.data(span, node.name)?.address,
             Expr::TextAddress(node) => self.text(span, node.bytes)?[0],
-            Expr::Advance(node) => self.word(node.address)?.wrapping_add(self.word(node.index)?.wrapping_mul(node.stride.into())),
-            Expr::Load(node) => self.word(node.address).and_then(|base| self.load(span, base.wrapping_add(node.offset.into()), self.layouts.width(node.ty)))?,
+            Expr::Advance(node) => {
+                self.word(node.address)?.wrapping_add(self.word(node.index)?.wrapping_mul(node.stride.into()))
+            }
+            Expr::Load(node) => self.word(node.address).and_then(|base| {
+                self.load(span, base.wrapping_add(node.offset.into()), self.layouts.width(node.ty))
+            })?,
             Expr::Values(node) => return self.all(node.words),
             Expr::Buffer(node) => return self.all(&[node.address, node.length]),
             Expr::New(node) => return self.construct(node),
             Expr::Zero(node) => return Ok(self.zero(node.ty)),
-            Expr::Allocate(node) => return self.word(node.length).and_then(|length| self.allocate(span, node.ty, length)),
+            Expr::Allocate(node) => {
+                return self.word(node.length).and_then(|length| self.allocate(span, node.ty, length));
+            }
             Expr::Replace(node) => {
                 let (cell, value) = self.assignment(node.place, node.ty, node.value)?;
                 return self.read(span, cell).and_then(|old| self.write(span, cell, &value).map(|()| old));
@@ -96,8 +125,13 @@ impl<'a> Interpreter<'a, '_, '_> {
                 return self.expr(node.otherwise);
             }
             Expr::Atomic(node) => {
-                let (cell, outcome) = (self.locate(node.place, Type::Struct(node.owner))?, self.expr(node.body));
-                return if matches!(outcome, Err(Unwind::Halt(_))) { outcome } else { self.check_shared_invariant(cell).and(outcome) };
+                let (cell, outcome) =
+                    (self.locate(node.place, Type::Struct(node.owner))?, self.expr(node.body));
+                return if matches!(outcome, Err(Unwind::Halt(_))) {
+                    outcome
+                } else {
+                    self.check_shared_invariant(cell).and(outcome)
+                };
             }
             _ => return self.statement(expr).map(|()| Words::new()),
         };
@@ -112,35 +146,62 @@ impl<'a> Interpreter<'a, '_, '_> {
     #[inline(never)]
     fn statement(&mut self, expr: Expr<'a>) -> Run<()> {
         let span = expr.span();
-        let copy = |this: &mut Self, to, from, size: u32| this.world.memory.copy(to, from, size as usize).ok_or_else(|| Halt::bad_access(span, to).into());
+        let copy = |this: &mut Self, to, from, size: u32| {
+            this.world.memory.copy(to, from, size as usize).ok_or_else(|| Halt::bad_access(span, to).into())
+        };
         match expr {
-            Expr::Let(node) => self.expr(node.value).and_then(|value| self.declare(span, node.name, node.ty, &value)),
-            Expr::Bind(&Bind { names, value, .. }) | Expr::Assign(&Assign { names, value, .. }) => {
-                names.iter().zip(self.expr(value)?).try_for_each(|(&name, word)| self.declare(span, name, Type::I64, &[word]))
+            Expr::Let(node) => {
+                self.expr(node.value).and_then(|value| self.declare(span, node.name, node.ty, &value))
             }
-            Expr::Set(node) => self.assignment(node.place, node.ty, node.value).and_then(|(cell, value)| self.write(span, cell, &value)),
+            Expr::Bind(&Bind { names, value, .. }) | Expr::Assign(&Assign { names, value, .. }) => names
+                .iter()
+                .zip(self.expr(value)?)
+                .try_for_each(|(&name, word)| self.declare(span, name, Type::I64, &[word])),
+            Expr::Set(node) => self
+                .assignment(node.place, node.ty, node.value)
+                .and_then(|(cell, value)| self.write(span, cell, &value)),
             Expr::Store(node) => {
                 let (base, word) = (self.word(node.address)?, self.word(node.value)?);
                 self.store(span, base.wrapping_add(node.offset.into()), self.layouts.width(node.ty), word)
             }
             Expr::Slot(node) if self.frame.slots.contains_key(&node.name) => Ok(()),
-            Expr::Slot(node) => self.new_cell(span, node.ty).map(|cell| _ = self.frame.slots.insert(node.name, cell.address)),
+            Expr::Slot(node) => {
+                self.new_cell(span, node.ty).map(|cell| _ = self.frame.slots.insert(node.name, cell.address))
+            }
             Expr::Copy(node) => {
                 let (to, from) = (self.locate(node.to, node.ty)?, self.locate(node.from, node.ty)?);
                 copy(self, to.address, from.address, self.layouts.size(node.ty))
             }
-            Expr::CopyBytes(node) => self.all(&[node.to, node.from]).and_then(|both| copy(self, both[0], both[1], node.size)),
-            Expr::Clear(node) => self.locate(node.place, node.ty).and_then(|cell| self.write(span, cell, &self.zero(node.ty))),
-            Expr::ClearBytes(node) => self.word(node.address).and_then(|address| self.bytes(span, address, node.size)).map(|bytes| bytes.fill(0)),
+            Expr::CopyBytes(node) => {
+                self.all(&[node.to, node.from]).and_then(|both| copy(self, both[0], both[1], node.size))
+            }
+            Expr::Clear(node) => {
+                self.locate(node.place, node.ty).and_then(|cell| self.write(span, cell, &self.zero(node.ty)))
+            }
+            Expr::ClearBytes(node) => self
+                .word(node.address)
+                .and_then(|address| self.bytes(span, address, node.size))
+                .map(|bytes| bytes.fill(0)),
             Expr::CallInto(node) => self.call(span, node.callee, Some(node.to), node.args).map(drop),
             Expr::Discard(node) => self.expr(node.value).map(drop),
-            Expr::When(node) => self.word(node.test).and_then(|test| if test != 0 { self.expr(node.body).map(drop) } else { Ok(()) }),
+            Expr::When(node) => self
+                .word(node.test)
+                .and_then(|test| if test != 0 { self.expr(node.body).map(drop) } else { Ok(()) }),
             Expr::Free(node) => {
-                let address = self.expr(node.value).and_then(|value| self.temporary(node, span, node.ty, &value))?;
+                let address =
+                    self.expr(node.value).and_then(|value| self.temporary(node, span, node.ty, &value))?;
                 self.free(span, Cell { ty: node.ty, address })
             }
-            Expr::While(node) => self.repeat(span, node.clauses, node.body, |this| this.word(node.test), |_| Ok(())),
-            Expr::Loop(node) => self.repeat(span, node.clauses, node.body, |this| this.word(node.test), |this| this.expr(node.step).map(drop)),
+            Expr::While(node) => {
+                self.repeat(span, node.clauses, node.body, |this| this.word(node.test), |_| Ok(()))
+            }
+            Expr::Loop(node) => self.repeat(
+                span,
+                node.clauses,
+                node.body,
+                |this| this.word(node.test),
+                |this| this.expr(node.step).map(drop),
+            ),
             Expr::For(node) => self.count(node),
             Expr::Break(_) => Err(Unwind::Break),
             Expr::Continue(_) => Err(Unwind::Continue),
@@ -158,11 +219,19 @@ impl<'a> Interpreter<'a, '_, '_> {
         }
         self.declare(span, node.index, Type::I64, &[lo])?;
         let index = self.frame.variables[&node.index];
-        let step = |this: &mut Self| this.read(span, index).and_then(|now| this.write(span, index, &[now[0] + 1]));
+        let step =
+            |this: &mut Self| this.read(span, index).and_then(|now| this.write(span, index, &[now[0] + 1]));
         self.repeat(span, node.clauses, node.body, |this| Ok((this.read(span, index)?[0] < hi).into()), step)
     }
 
-    fn repeat(&mut self, span: Span, clauses: &[Clause<'a>], body: Expr<'a>, test: impl std::ops::Fn(&mut Self) -> Run<i64>, step: impl std::ops::Fn(&mut Self) -> Run<()>) -> Run<()> {
+    fn repeat(
+        &mut self,
+        span: Span,
+        clauses: &[Clause<'a>],
+        body: Expr<'a>,
+        test: impl std::ops::Fn(&mut Self) -> Run<i64>,
+        step: impl std::ops::Fn(&mut Self) -> Run<()>,
+    ) -> Run<()> {
         let (mut measure, operands) = (None, self.operands.len());
         loop {
             self.world.step(span)?;

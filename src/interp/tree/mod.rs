@@ -72,10 +72,16 @@ pub struct Interpreter<'a, 'w, 'io> {
 
 impl<'a, 'w, 'io> Interpreter<'a, 'w, 'io> {
     pub fn new(program: &Program<'a>, world: &'w mut World<'io>, contracts: bool) -> Result<Self, Halt> {
-        let (layouts, decls) = (Layouts::of_tree(program), program.decls.iter().map(|&decl| (decl.name(), decl)).collect());
+        let (layouts, decls) =
+            (Layouts::of_tree(program), program.decls.iter().map(|&decl| (decl.name(), decl)).collect());
         let (data, texts, frame, operands, measures) = Default::default();
-        let mut interpreter = Interpreter { world, layouts, decls, data, texts, frame, operands, contracts, measures };
-        for decl in program.decls.iter().filter(|decl| matches!(decl, Decl::Global(_) | Decl::Data(Data { writable: true, .. }))) {
+        let mut interpreter =
+            Interpreter { world, layouts, decls, data, texts, frame, operands, contracts, measures };
+        for decl in program
+            .decls
+            .iter()
+            .filter(|decl| matches!(decl, Decl::Global(_) | Decl::Data(Data { writable: true, .. })))
+        {
             let cell = halted(interpreter.data(decl.span(), decl.name()))?;
             halted(interpreter.check_shared_invariant(cell))?;
         }
@@ -83,7 +89,9 @@ impl<'a, 'w, 'io> Interpreter<'a, 'w, 'io> {
     }
 
     pub fn main(&mut self) -> Result<i64, Halt> {
-        let Some(Decl::Fn(Fn { params: [], .. })) = self.decls.get(&Name::new("main")) else { return Err(super::no_main()) };
+        let Some(Decl::Fn(Fn { params: [], .. })) = self.decls.get(&Name::new("main")) else {
+            return Err(super::no_main());
+        };
         self.call_with("main".into(), &[]).map(|words| words.first().copied().unwrap_or(0))
     }
 
@@ -106,5 +114,11 @@ impl<'a, 'w, 'io> Interpreter<'a, 'w, 'io> {
 }
 
 fn halted<T>(run: Run<T>) -> Result<T, Halt> {
-    run.map_err(|unwind| if let Unwind::Halt(halt) = unwind { *halt } else { Halt::trap(Span::NONE, "control leaves a constant") })
+    run.map_err(|unwind| {
+        if let Unwind::Halt(halt) = unwind {
+            *halt
+        } else {
+            Halt::trap(Span::NONE, "control leaves a constant")
+        }
+    })
 }

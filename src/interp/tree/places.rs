@@ -21,31 +21,47 @@ impl<'a> Interpreter<'a, '_, '_> {
     pub(super) fn find(&mut self, place: Place<'a>, ty: Type) -> Run<Cell> {
         let span = place.span();
         let address = match place {
-            Place::Var(&PlaceVar { name, .. }) | Place::Pointee(&PlacePointee { name, .. }) => self.frame.variables[&name].address,
+            Place::Var(&PlaceVar { name, .. }) | Place::Pointee(&PlacePointee { name, .. }) => {
+                self.frame.variables[&name].address
+            }
             Place::Slot(node) => self.slot(span, node.name)?,
             Place::Result(_) => self.frame.result,
-            Place::Const(&PlaceConst { name, .. }) | Place::Data(&PlaceData { name, .. }) | Place::Global(&PlaceGlobal { name, .. }) => self.data(span, name)?.address,
+            Place::Const(&PlaceConst { name, .. })
+            | Place::Data(&PlaceData { name, .. })
+            | Place::Global(&PlaceGlobal { name, .. }) => self.data(span, name)?.address,
             Place::Field(node) => {
                 let field = self.layouts.field(node.owner, node.name).expect("a valid field");
                 self.find(node.base, Type::Struct(node.owner))?.address + i64::from(field.offset)
             }
             Place::Element(node) => {
                 let index = self.operand()[0];
-                let [first, length] = self.find(node.base, node.container).and_then(|all| self.elements(span, all))?;
+                let [first, length] =
+                    self.find(node.base, node.container).and_then(|all| self.elements(span, all))?;
                 if !(0..length).contains(&index) {
-                    return Err(broken(Code::Bounds, span, format!("the index is {index}, and the length {length}")));
+                    return Err(broken(
+                        Code::Bounds,
+                        span,
+                        format!("the index is {index}, and the length {length}"),
+                    ));
                 }
                 self.element(node.container, first, index).address
             }
             Place::Slice(node) => {
                 let (hi, lo) = (self.operand()[0], self.operand()[0]);
-                let [first, length] = self.find(node.base, node.container).and_then(|all| self.elements(span, all))?;
+                let [first, length] =
+                    self.find(node.base, node.container).and_then(|all| self.elements(span, all))?;
                 if !(0 <= lo && lo <= hi && hi <= length) {
-                    return Err(broken(Code::Bounds, span, format!("the slice is from {lo} to {hi}, and the length {length}")));
+                    return Err(broken(
+                        Code::Bounds,
+                        span,
+                        format!("the slice is from {lo} to {hi}, and the length {length}"),
+                    ));
                 }
                 self.temporary(node, span, ty, &[self.element(node.container, first, lo).address, hi - lo])?
             }
-            Place::Text(node) => self.text(span, node.bytes).and_then(|pair| self.temporary(node, span, ty, &pair))?,
+            Place::Text(node) => {
+                self.text(span, node.bytes).and_then(|pair| self.temporary(node, span, ty, &pair))?
+            }
             Place::Temp(node) => {
                 let value = self.operand();
                 self.temporary(node, span, ty, &value)?
@@ -63,7 +79,9 @@ impl<'a> Interpreter<'a, '_, '_> {
     }
 
     pub(super) fn slot(&mut self, span: Span, name: Name) -> Run<i64> {
-        self.frame.slots.get(&name).copied().ok_or_else(|| Halt::trap(span, format!("the slot `{name}` is used before it is declared")).into())
+        self.frame.slots.get(&name).copied().ok_or_else(|| {
+            Halt::trap(span, format!("the slot `{name}` is used before it is declared")).into()
+        })
     }
 
     /// Stores a value in memory that belongs to `node`, and is used again each time that runs.

@@ -21,7 +21,10 @@ impl<'a> Interpreter<'a, '_, '_> {
     pub(super) fn meaning_of(&mut self, cell: Cell) -> Option<Meaning> {
         Some(match cell.ty {
             Type::Struct(_) => Meaning::Struct(cell),
-            ty if ty.element().is_some() => self.elements(Span::NONE, cell).ok().map(|[first, length]| Meaning::Sequence(ty, first, length))?,
+            ty if ty.element().is_some() => self
+                .elements(Span::NONE, cell)
+                .ok()
+                .map(|[first, length]| Meaning::Sequence(ty, first, length))?,
             ty => Meaning::Number(number(self.read(Span::NONE, cell).ok()?[0], ty), ty.in_spec()),
         })
     }
@@ -35,18 +38,30 @@ impl<'a> Interpreter<'a, '_, '_> {
     }
 
     fn sequence(&mut self, spec: Spec<'a>) -> Option<(Type, i64, i128)> {
-        if let Meaning::Sequence(ty, first, length) = self.spec(spec)? { Some((ty, first, length.into())) } else { None }
+        if let Meaning::Sequence(ty, first, length) = self.spec(spec)? {
+            Some((ty, first, length.into()))
+        } else {
+            None
+        }
     }
 
     fn spend(&mut self) -> Option<()> {
-        self.frame.proof.budget = self.frame.proof.budget.checked_sub(1).filter(|_| self.world.has_stack_left())?;
+        self.frame.proof.budget =
+            self.frame.proof.budget.checked_sub(1).filter(|_| self.world.has_stack_left())?;
         Some(())
     }
 
     /// Evaluates `work` where only `bindings` are in scope.
-    pub(super) fn with_bindings<T>(&mut self, bindings: impl IntoIterator<Item = (Name, Meaning)>, work: impl FnOnce(&mut Self) -> T) -> T {
+    pub(super) fn with_bindings<T>(
+        &mut self,
+        bindings: impl IntoIterator<Item = (Name, Meaning)>,
+        work: impl FnOnce(&mut Self) -> T,
+    ) -> T {
         let proof = &mut self.frame.proof;
-        let outer = (std::mem::replace(&mut proof.bound, bindings.into_iter().collect()), std::mem::take(&mut proof.in_old));
+        let outer = (
+            std::mem::replace(&mut proof.bound, bindings.into_iter().collect()),
+            std::mem::take(&mut proof.in_old),
+        );
         let result = work(self);
         (self.frame.proof.bound, self.frame.proof.in_old) = outer;
         result
@@ -62,43 +77,68 @@ impl<'a> Interpreter<'a, '_, '_> {
             Spec::Int(node) => Meaning::Number(node.value, Type::Int),
             Spec::Word(node) => Meaning::Number(node.value, node.ty.into()),
             Spec::Bool(node) => truth(node.value),
-            Spec::Text(node) => self.text(node.span, node.bytes).ok().map(|[first, length]| Meaning::Sequence(Type::TEXT, first, length))?,
+            Spec::Text(node) => self
+                .text(node.span, node.bytes)
+                .ok()
+                .map(|[first, length]| Meaning::Sequence(Type::TEXT, first, length))?,
             Spec::Var(node) => match self.frame.proof.lookup(node.name) {
                 Some(meaning) => meaning,
                 None => self.meaning_of(*self.frame.variables.get(&node.name)?)?,
             },
             Spec::Result(_) => self.frame.proof.result?,
-            Spec::Const(&SpecConst { span, name }) | Spec::Data(&SpecData { span, name }) | Spec::Global(&SpecGlobal { span, name }) => {
+            Spec::Const(&SpecConst { span, name })
+            | Spec::Data(&SpecData { span, name })
+            | Spec::Global(&SpecGlobal { span, name }) => {
                 self.data(span, name).ok().and_then(|cell| self.meaning_of(cell))?
             }
             Spec::Field(node) => {
-                let Meaning::Struct(Cell { ty: Type::Struct(owner), address }) = self.spec(node.base)? else { return None };
+                let Meaning::Struct(Cell { ty: Type::Struct(owner), address }) = self.spec(node.base)? else {
+                    return None;
+                };
                 let field = self.layouts.field(owner, node.name)?;
                 self.meaning_of(Cell { ty: field.ty, address: address + i64::from(field.offset) })?
             }
             Spec::Get(node) => {
-                let ((ty, first, length), (index, _)) = (self.sequence(node.base)?, self.spec_number(node.index)?);
+                let ((ty, first, length), (index, _)) =
+                    (self.sequence(node.base)?, self.spec_number(node.index)?);
                 self.meaning_of((0..length).contains(&index).then(|| self.element(ty, first, index as i64))?)?
             }
             Spec::Len(node) => Meaning::Number(self.sequence(node.base)?.2, Type::Int),
             Spec::Slice(node) => {
-                let ((ty, first, length), (lo, _), (hi, _)) = (self.sequence(node.base)?, self.spec_number(node.lo)?, self.spec_number(node.hi)?);
-                (0 <= lo && lo <= hi && hi <= length).then(|| Meaning::Sequence(ty, self.element(ty, first, lo as i64).address, (hi - lo) as i64))?
+                let ((ty, first, length), (lo, _), (hi, _)) =
+                    (self.sequence(node.base)?, self.spec_number(node.lo)?, self.spec_number(node.hi)?);
+                (0 <= lo && lo <= hi && hi <= length).then(|| {
+                    Meaning::Sequence(ty, self.element(ty, first, lo as i64).address, (hi - lo) as i64)
+                })?
             }
             Spec::Binary(node) => {
                 let ((lhs, ty), (rhs, _)) = (self.spec_number(node.lhs)?, self.spec_number(node.rhs)?);
-                let value = node.op.apply(ty, lhs, rhs).or_else(|code| if code == Code::Shift { Ok(0) } else { Err(code) });
+                let value = node
+                    .op
+                    .apply(ty, lhs, rhs)
+                    .or_else(|code| if code == Code::Shift { Ok(0) } else { Err(code) });
                 Meaning::Number(value.ok()?, node.op.result(ty))
             }
-            Spec::Unary(node) => self.spec_number(node.operand).and_then(|(value, ty)| Some(Meaning::Number(node.op.apply(ty, value).ok()?, ty)))?,
+            Spec::Unary(node) => self
+                .spec_number(node.operand)
+                .and_then(|(value, ty)| Some(Meaning::Number(node.op.apply(ty, value).ok()?, ty)))?,
             Spec::Logic(node) => {
                 let (deciding, last) = (node.op != Connective::And, node.operands.len().saturating_sub(1));
                 let is_premise = |at: usize| node.op == Connective::Implies && at < last;
-                truth(self.first_equal(deciding, node.operands.iter().enumerate(), |this, (at, &operand)| Some(this.holds(operand)? != is_premise(at)))?)
+                truth(self.first_equal(
+                    deciding,
+                    node.operands.iter().enumerate(),
+                    |this, (at, &operand)| Some(this.holds(operand)? != is_premise(at)),
+                )?)
             }
-            Spec::If(node) => self.holds(node.test).and_then(|test| self.spec(if test { node.then } else { node.otherwise }))?,
+            Spec::If(node) => self
+                .holds(node.test)
+                .and_then(|test| self.spec(if test { node.then } else { node.otherwise }))?,
             Spec::Number(node) => Meaning::Number(self.spec_number(node.operand)?.0, Type::Int),
-            Spec::Wrap(node) => Meaning::Number(node.to.wrap(self.spec_number(node.operand)?.0), Type::from(node.to).in_spec()),
+            Spec::Wrap(node) => Meaning::Number(
+                node.to.wrap(self.spec_number(node.operand)?.0),
+                Type::from(node.to).in_spec(),
+            ),
             Spec::Apply(node) => {
                 let Decl::SpecFn(callee) = self.decls[&node.callee] else { return None };
                 let bindings = self.spend().and_then(|()| self.arguments(callee.params, node.args))?;
@@ -119,13 +159,21 @@ impl<'a> Interpreter<'a, '_, '_> {
                 };
                 let is_cut_short = hi.saturating_sub(lo) > BUDGET.into();
                 let deciding = node.quantifier == Quantifier::Exists;
-                truth(self.first_equal(deciding, (lo..hi).take(BUDGET as usize), instance).filter(|&value| value == deciding || !is_cut_short)?)
+                truth(
+                    self.first_equal(deciding, (lo..hi).take(BUDGET as usize), instance)
+                        .filter(|&value| value == deciding || !is_cut_short)?,
+                )
             }
         })
     }
 
     /// `deciding` if some item has that value; the opposite if all are known not to.
-    fn first_equal<T>(&mut self, deciding: bool, items: impl Iterator<Item = T>, value: impl std::ops::Fn(&mut Self, T) -> Option<bool>) -> Option<bool> {
+    fn first_equal<T>(
+        &mut self,
+        deciding: bool,
+        items: impl Iterator<Item = T>,
+        value: impl std::ops::Fn(&mut Self, T) -> Option<bool>,
+    ) -> Option<bool> {
         let mut all_known = true;
         for item in items {
             match value(self, item) {

@@ -12,7 +12,10 @@ pub enum Input {
     Number(i128),
     Fields(Vec<Input>),
     /// An array, a buffer or cells, with some of its elements by index.
-    Sequence { length: u64, known: Vec<(u64, Input)> },
+    Sequence {
+        length: u64,
+        known: Vec<(u64, Input)>,
+    },
 }
 
 /// The number that a word stands for.
@@ -51,7 +54,10 @@ impl<'a> Interpreter<'a, '_, '_> {
     pub(super) fn write(&mut self, span: Span, Cell { ty, address }: Cell, words: &[i64]) -> Run<()> {
         if ty.is_aggregate() || ty.is_pair() {
             let target = self.bytes(span, address, self.layouts.size(ty))?;
-            target.chunks_mut(8).zip(words).for_each(|(chunk, word)| chunk.copy_from_slice(&word.to_le_bytes()[..chunk.len()]));
+            target
+                .chunks_mut(8)
+                .zip(words)
+                .for_each(|(chunk, word)| chunk.copy_from_slice(&word.to_le_bytes()[..chunk.len()]));
             return Ok(());
         }
         self.store(span, address, self.layouts.width(ty), words[0])
@@ -63,9 +69,14 @@ impl<'a> Interpreter<'a, '_, '_> {
 
     pub(super) fn construct(&mut self, node: &New<'a>) -> Run {
         let mut bytes = vec![0; self.layouts.size(node.ty) as usize];
-        for ((offset, ty), &part) in self.layouts.parts(node.ty).collect::<Vec<_>>().into_iter().zip(node.parts) {
+        for ((offset, ty), &part) in
+            self.layouts.parts(node.ty).collect::<Vec<_>>().into_iter().zip(node.parts)
+        {
             let part = self.expr(part)?.into_iter().flat_map(i64::to_le_bytes);
-            bytes[offset as usize..][..self.layouts.size(ty) as usize].iter_mut().zip(part).for_each(|(to, byte)| *to = byte);
+            bytes[offset as usize..][..self.layouts.size(ty) as usize]
+                .iter_mut()
+                .zip(part)
+                .for_each(|(to, byte)| *to = byte);
         }
         Ok(to_words(&bytes))
     }
@@ -79,7 +90,9 @@ impl<'a> Interpreter<'a, '_, '_> {
         let cell = Cell { ty, address: self.world.allocate(span, 1, self.layouts.size(ty).into())? };
         self.data.insert(name, cell);
         match decl {
-            Decl::Const(&Const { value, .. }) | Decl::Global(&Global { value, .. }) => self.expr(value).and_then(|words| self.write(span, cell, &words))?,
+            Decl::Const(&Const { value, .. }) | Decl::Global(&Global { value, .. }) => {
+                self.expr(value).and_then(|words| self.write(span, cell, &words))?
+            }
             Decl::Data(node) => self.write_datum(span, cell, node.value)?,
             _ => {}
         }
@@ -103,20 +116,31 @@ impl<'a> Interpreter<'a, '_, '_> {
             Datum::Zero(_) => Ok(()),
             Datum::Number(number) => self.write(span, cell, &[number.value as i64]),
             Datum::Text(text) => self.text(span, text.bytes).and_then(|pair| self.write(span, cell, &pair)),
-            Datum::Parts(node) => self.parts(cell).into_iter().zip(node.parts).try_for_each(|(part, &datum)| self.write_datum(span, part, datum)),
+            Datum::Parts(node) => self
+                .parts(cell)
+                .into_iter()
+                .zip(node.parts)
+                .try_for_each(|(part, &datum)| self.write_datum(span, part, datum)),
         }
     }
 
     pub(super) fn write_input(&mut self, span: Span, cell: Cell, input: &Input) -> Run<()> {
         match input {
             Input::Number(number) => self.write(span, cell, &[*number as i64]),
-            Input::Fields(fields) => self.parts(cell).into_iter().zip(fields).try_for_each(|(part, input)| self.write_input(span, part, input)),
+            Input::Fields(fields) => self
+                .parts(cell)
+                .into_iter()
+                .zip(fields)
+                .try_for_each(|(part, input)| self.write_input(span, part, input)),
             Input::Sequence { length, known } => {
                 if cell.ty.is_pair() {
-                    self.allocate(span, cell.ty, *length as i64).and_then(|pair| self.write(span, cell, &pair))?;
+                    self.allocate(span, cell.ty, *length as i64)
+                        .and_then(|pair| self.write(span, cell, &pair))?;
                 }
                 let all = self.elements(span, cell)?;
-                known.iter().filter(|(at, _)| at < length).try_for_each(|(at, input)| self.write_input(span, self.element(cell.ty, all[0], *at as i64), input))
+                known.iter().filter(|(at, _)| at < length).try_for_each(|(at, input)| {
+                    self.write_input(span, self.element(cell.ty, all[0], *at as i64), input)
+                })
             }
         }
     }
@@ -136,7 +160,11 @@ impl<'a> Interpreter<'a, '_, '_> {
 
     pub(super) fn allocate(&mut self, span: Span, ty: Type, length: i64) -> Run {
         if !(0..=crate::ir::types::MAX_LEN).contains(&length) {
-            return Err(broken(Code::Bounds, span, format!("the length {length} is not between 0 and `max-len`")));
+            return Err(broken(
+                Code::Bounds,
+                span,
+                format!("the length {length} is not between 0 and `max-len`"),
+            ));
         }
         Ok(smallvec![self.world.allocate(span, length, self.element(ty, 0, 1).address)?, length])
     }
