@@ -20,6 +20,8 @@ pub mod manager;
 #[path = "../passes/mod.rs"]
 pub mod passes;
 #[doc(hidden)]
+pub mod prove;
+#[doc(hidden)]
 pub mod riscv;
 #[doc(hidden)]
 pub mod sim;

@@ -7,10 +7,12 @@ use clap::{Args, Parser, Subcommand};
 
 use super::render::Format;
 use crate::driver::Checks;
+use crate::ir::{Code, Diagnostic, Span};
 use crate::ir::{Dialect, Platform, Target};
 use crate::manager::Watch;
 use crate::passes::Options;
 use crate::passes::options::{Emit, Level};
+use crate::smt::Settings;
 
 /// A parser for the words of a `keywords!` enum.
 macro_rules! one_of {
@@ -123,6 +125,24 @@ pub struct Common {
     /// Skip `refine` and `validate`, with a warning
     #[arg(long, global = true, help_heading = "Proofs")]
     pub no_validate: bool,
+    /// The SMT solver, Z3 or cvc5 [default: `SYSI_SOLVER`, or `z3` beside sysi or on `PATH`]
+    #[arg(long, global = true, help_heading = "Proofs", value_name = "PATH")]
+    pub solver: Option<PathBuf>,
+    /// Neither read nor write the proof cache, which is in `SYSI_CACHE_DIR` or the user's cache directory
+    #[arg(long, global = true, help_heading = "Proofs")]
+    pub no_cache: bool,
+    /// Check this many functions at once [default: one for each core, up to 8]
+    #[arg(short, long, global = true, help_heading = "Proofs", value_name = "N")]
+    pub jobs: Option<std::num::NonZeroUsize>,
+    /// Write each solver query into this directory, as a file that stands alone
+    #[arg(long, global = true, help_heading = "Proofs", value_name = "DIR")]
+    pub dump_smt: Option<PathBuf>,
+    /// Have the solver confirm every goal that is closed in process
+    #[arg(long, global = true, help_heading = "Proofs")]
+    pub recheck: bool,
+    /// Show the range invariants that can be inferred for each loop
+    #[arg(long, global = true, help_heading = "Proofs")]
+    pub show_inferred: bool,
 
     /// Print the program after this pass, or after `all`
     #[arg(long, global = true, help_heading = "Passes", value_name = "PASS")]
@@ -161,7 +181,32 @@ impl Common {
     }
 
     pub fn checks(&self) -> Checks {
-        Checks { verify: !self.no_verify, validate: !self.no_validate }
+        let settings = Settings {
+            solver: self.solver.clone(),
+            dump: self.dump_smt.clone(),
+            recheck: self.recheck,
+            jobs: self.jobs.map(usize::from),
+            cache: Settings::default_cache().filter(|_| !self.no_cache),
+            ..Settings::default()
+        };
+        Checks {
+            verify: !self.no_verify,
+            validate: !self.no_validate,
+            show_inferred: self.show_inferred,
+            settings,
+        }
+    }
+
+    /// A warning for each check that is switched off.
+    pub fn warnings(&self) -> impl Iterator<Item = Diagnostic> {
+        let switches = [
+            (self.no_verify, "`--no-verify`: the program is not proved safe, and has no run-time checks"),
+            (self.no_validate, "`--no-validate`: the output is not proved to match the source"),
+        ];
+        switches
+            .into_iter()
+            .filter(|switch| switch.0)
+            .map(|(_, text)| Diagnostic::warning(Code::Unproved, Span::NONE, text))
     }
 
     pub fn watch(&self) -> Watch {

@@ -42,12 +42,14 @@ fn run(cli: &Cli) -> u8 {
     let selected = select_pipeline(&watch, &mut options);
     let mut session = Session::new(&storage, options, watch, cli.common.checks());
     let mut reporter = Reporter::new(cli.common.message_format);
+    cli.common.warnings().for_each(|warning| session.cx.report(warning));
     let outcome = session.or_stop(selected).and_then(|()| match &cli.command {
         Some(_) if !cli.files.is_empty() => Err(session.usage("files come after the command")),
         Some(command) => execute(&mut session, &mut reporter, command),
         None => dump(&mut session, &cli.files),
     });
     reporter.flush(&mut session);
+    session.count_goals();
     reporter.figures(&session, cli.common.stats, cli.common.time_passes);
     match outcome {
         Ok(status) => status,

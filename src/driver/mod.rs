@@ -2,6 +2,7 @@
 
 pub mod input;
 pub mod output;
+pub mod prove;
 
 use crate::ir::dialect::Root;
 use crate::ir::graph::sysi;
@@ -9,6 +10,7 @@ use crate::ir::tree::checked;
 use crate::ir::{Code, Diagnostic, SourceFile, Span, Unit};
 use crate::manager::{Manager, Watch, blame};
 use crate::passes::{Context, Options, Stage, Storage};
+use crate::smt::{Engine, Settings};
 
 /// Why a compilation did not go on.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -39,17 +41,21 @@ pub struct Checks {
     pub verify: bool,
     /// `refine` and `validate`.
     pub validate: bool,
+    /// Infer range invariants for every loop, and report them.
+    pub show_inferred: bool,
+    /// The solver, the cache and the threads.
+    pub settings: Settings,
 }
 
 impl Default for Checks {
     fn default() -> Checks {
-        Checks { verify: true, validate: true }
+        Checks { verify: true, validate: true, show_inferred: false, settings: Settings::default() }
     }
 }
 
 impl Checks {
     pub fn none() -> Checks {
-        Checks { verify: false, validate: false }
+        Checks { verify: false, validate: false, ..Checks::default() }
     }
 }
 
@@ -58,6 +64,9 @@ pub struct Session<'a> {
     pub cx: Context<'a>,
     pub manager: Manager<'a>,
     pub checks: Checks,
+    pub engine: Engine,
+    /// `prove` ran and passed.
+    pub proved: bool,
     /// The `.s` files among the inputs.
     pub assembly: Vec<&'a SourceFile>,
     /// The program after the front end, unless the input was a later dump.
@@ -72,6 +81,8 @@ impl<'a> Session<'a> {
         Session {
             cx: Context::new(storage, options),
             manager,
+            engine: Engine::new(checks.settings.clone()),
+            proved: false,
             checks,
             assembly: Vec::new(),
             source: None,
@@ -108,6 +119,7 @@ impl<'a> Session<'a> {
         let unit = self.run_stage(Stage::Front, unit)?;
         if let Unit::Checked(program) = unit {
             self.source = Some(program);
+            self.prove(&program);
         }
         self.stop_on_errors()?;
         Ok(unit)

@@ -26,6 +26,11 @@ impl Key {
         self
     }
 
+    pub fn add_text(&mut self, text: impl std::fmt::Display) -> &mut Key {
+        _ = write!(self.pending, "{text}");
+        self.add(0xFFu8)
+    }
+
     pub fn digest(&self) -> [u8; 32] {
         self.hasher.clone().update(&self.pending).finalize().into()
     }

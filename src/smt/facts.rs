@@ -26,6 +26,8 @@ struct Step {
     fact: Term,
     /// The fact tells this path from its siblings, rather than just holding on it.
     chosen: bool,
+    /// A range that follows from the earlier facts.
+    note: Option<(Term, Interval)>,
 }
 
 enum Undo {
@@ -47,7 +49,7 @@ pub struct Facts {
 impl Default for Facts {
     fn default() -> Facts {
         Facts {
-            steps: vec![Step { parent: Path::START, depth: 0, fact: Term::TRUE, chosen: false }],
+            steps: vec![Step { parent: Path::START, depth: 0, fact: Term::TRUE, chosen: false, note: None }],
             current: vec![(Path::START, 0)],
             undo: Vec::new(),
             literals: FxHashMap::default(),
@@ -66,7 +68,7 @@ impl Facts {
         if fact == Term::TRUE {
             return parent;
         }
-        self.steps.push(Step { parent, depth: self.step(parent).depth + 1, fact, chosen });
+        self.steps.push(Step { parent, depth: self.step(parent).depth + 1, fact, chosen, note: None });
         Path(self.steps.len() as u32 - 1)
     }
 
@@ -78,6 +80,14 @@ impl Facts {
     /// The path that takes a branch. Paths that are later joined must differ by such conditions.
     pub fn branch(&mut self, path: Path, condition: Term) -> Path {
         self.extend(path, condition, true)
+    }
+
+    /// Keeps a range that already follows on `path`, so that it need not be worked out again. The
+    /// solver is not told.
+    pub fn note(&mut self, parent: Path, term: Term, range: Interval) -> Path {
+        let depth = self.step(parent).depth + 1;
+        self.steps.push(Step { parent, depth, fact: Term::TRUE, chosen: false, note: Some((term, range)) });
+        Path(self.steps.len() as u32 - 1)
     }
 
     /// The last point that two paths share.
@@ -107,7 +117,11 @@ impl Facts {
 
     /// All that holds on `path` and not yet on its `ancestor`, oldest first.
     pub fn since(&self, ancestor: Path, path: Path) -> Vec<Term> {
-        self.steps_since(ancestor, path).iter().map(|step| step.fact).collect()
+        self.steps_since(ancestor, path)
+            .iter()
+            .map(|step| step.fact)
+            .filter(|&fact| fact != Term::TRUE)
+            .collect()
     }
 
     /// The conditions of the branches between `ancestor` and `path`.
@@ -168,7 +182,10 @@ impl Facts {
         }
         for path in missing.into_iter().rev() {
             self.current.push((path, self.undo.len()));
-            self.index(terms, self.step(path).fact, true);
+            match self.step(path).note {
+                Some((term, range)) => self.undo.push(Undo::Range(term, self.ranges.narrow(term, range))),
+                None => self.index(terms, self.step(path).fact, true),
+            }
         }
         self.ranges.forget();
     }

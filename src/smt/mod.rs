@@ -26,6 +26,7 @@ mod session;
 mod slices;
 mod solver;
 mod term;
+mod variables;
 
 pub use cache::Key;
 pub use dashu_int::IBig as Int;
@@ -39,3 +40,4 @@ pub use script::Script;
 pub use session::{Effort, Session, Verdict};
 pub use solver::Solver;
 pub use term::{Op, Scalar, Sort, Term, Terms};
+pub use variables::Variables;

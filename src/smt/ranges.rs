@@ -7,6 +7,8 @@ use super::{Op, Sort, Term, Terms};
 
 /// How far into a term a range is looked for.
 const DEEPEST: u32 = 32;
+/// How far a better range is looked for, for a term that has one.
+const PAST_KNOWN: u32 = 8;
 
 /// The integers from `low` to `high`. The ends of `i128` stand for no bound.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -163,8 +165,9 @@ impl Ranges {
         if let Some(&range) = self.found.get(&term) {
             return range;
         }
-        let mut range = self.recorded(term).meet(terms.evident_range(term));
-        if depth > 0 {
+        let recorded = self.recorded(term);
+        let mut range = recorded.meet(terms.evident_range(term));
+        if depth > if recorded.is_bounded() { DEEPEST - PAST_KNOWN } else { 0 } {
             range = range.meet(self.of_parts(terms, term, depth - 1));
         }
         self.found.insert(term, range);

@@ -15,7 +15,7 @@ use super::{Facts, Interval, Op, Path, Sort, Term, Terms};
 const FIRST_ATOMS: usize = 32;
 const MORE_ATOMS: usize = 6;
 /// Of the facts about one atom, this many of the oldest and of the newest are used.
-const FACTS_EACH_END: usize = 10;
+const FACTS_EACH_END: usize = 16;
 const MOST_INSTANCES: usize = 24;
 const DEEPEST_SPLIT: u32 = 28;
 const MOST_BRANCHES: u32 = 256;

@@ -4,6 +4,7 @@
 mod assembler;
 mod instructions;
 mod machine;
+mod prove;
 mod simulator;
 mod support;
 mod terms;
@@ -11,6 +12,7 @@ mod terms;
 fn main() -> std::process::ExitCode {
     let mut suite = support::Suite::default();
     // One line a suite, each with a `pub fn register(suite: &mut Suite)`.
+    prove::register(&mut suite);
     terms::register(&mut suite);
     instructions::register(&mut suite);
     assembler::register(&mut suite);

@@ -1,0 +1,56 @@
+//! Runs `prove`, and reports what it finds.
+
+use super::Session;
+use crate::ir::tree::checked;
+use crate::ir::{Code, Diagnostic, Name, Severity};
+use crate::prove::{Inferred, prove};
+
+/// `1 loop`, `2 loops`.
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+impl<'a> Session<'a> {
+    pub(super) fn prove(&mut self, program: &checked::Program<'a>) {
+        if !self.checks.verify || self.cx.is_rejected(Name::new("#imports")) {
+            return self.summary.push("not proved: the source's safety and contracts".into());
+        }
+        let findings =
+            self.manager.timed("prove", || prove(program, &self.engine, self.checks.show_inferred));
+        self.proved = findings.is_proved();
+        for failure in &findings.failures {
+            self.cx.report(failure.diagnostic(&self.cx.sources));
+        }
+        findings.diagnostics.into_iter().for_each(|diagnostic| self.cx.report(diagnostic));
+        let library: Vec<_> =
+            program.decls.iter().filter(|decl| matches!(decl, checked::Decl::Fn(it) if it.library)).collect();
+        for Inferred { span, invariants } in findings.inferred {
+            if self.checks.show_inferred && !library.iter().any(|decl| decl.span().contains(span)) {
+                let note =
+                    Diagnostic::warning(Code::Invariant, span, format!("inferred {}", invariants.join(" ")));
+                self.cx.report(Diagnostic { severity: Severity::Note, ..note });
+            }
+        }
+        let functions = program.decls.iter().filter(|decl| matches!(decl, checked::Decl::Fn(_))).count();
+        self.summary.push(format!("proved: the safety and contracts of {}", counted(functions, "function")));
+    }
+
+    /// Adds how each check's goals were closed to the figures of `--stats`.
+    pub fn count_goals(&self) {
+        for (check, goals) in self.engine.goals() {
+            let figures = [
+                ("functions_checked", goals.functions),
+                ("functions_cached", goals.cached),
+                ("goals_simplified", goals.simplified),
+                ("goals_in_process", goals.in_process),
+                ("goals_solver", goals.solver),
+                ("goals_rechecked", goals.rechecked),
+                ("solver_queries", goals.queries),
+                ("solver_ms", goals.solver_time.as_millis() as u64),
+            ];
+            for (name, value) in figures {
+                self.cx.figure(None, Name::new(&format!("{check}_{name}")).as_str(), value);
+            }
+        }
+    }
+}

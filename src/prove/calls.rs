@@ -1,0 +1,205 @@
+//! Contracts: what a call must prove and then knows, what a return must prove, and shared invariants.
+
+use super::failure::{Claim, Reason, Suspect};
+use super::index::{Contract, decreases, writes};
+use super::places::{Location, frame_path};
+use super::specs::Scope;
+use super::state::{Prover, Root};
+use super::value::Value;
+use crate::ir::tree::checked::*;
+use crate::ir::{Code, Mode, Name, Span, Type};
+use crate::smt::Term;
+
+pub fn requires<'a>(clauses: &'a [Clause<'a>]) -> impl Iterator<Item = &'a Requires<'a>> {
+    clauses.iter().filter_map(|clause| if let Clause::Requires(found) = clause { Some(*found) } else { None })
+}
+
+pub fn ensures<'a>(clauses: &'a [Clause<'a>]) -> impl Iterator<Item = &'a Ensures<'a>> {
+    clauses.iter().filter_map(|clause| if let Clause::Ensures(found) = clause { Some(*found) } else { None })
+}
+
+pub fn invariants<'a>(clauses: &'a [Clause<'a>]) -> impl Iterator<Item = &'a Invariant<'a>> {
+    clauses
+        .iter()
+        .filter_map(|clause| if let Clause::Invariant(found) = clause { Some(*found) } else { None })
+}
+
+impl<'a> Prover<'a, '_> {
+    pub fn run_call(&mut self, call: &Call<'a>) -> Option<Value> {
+        let callee = self.index.contract(call.callee);
+        let mut operands = Vec::new();
+        for &arg in call.args {
+            operands.push(match arg {
+                Arg::Value(arg) => (self.run(arg.value)?, None),
+                Arg::Lend(arg) => (Value::Unit, Some((arg, self.place_operands(arg.place)?))),
+            });
+        }
+        let (mut before, mut lent) = (Vec::new(), Vec::new());
+        for (at, ((value, place), param)) in operands.into_iter().zip(callee.params).enumerate() {
+            let found = place.as_ref().map(|(_, location)| self.find(location));
+            before.push(found.unwrap_or(value).passed_as(self.terms, param.ty));
+            let stays_shared = |arg: &ArgLend| {
+                arg.mode == Mode::Shared && self.is_shared(arg.place) && !self.is_open(arg.ty)
+            };
+            lent.extend(
+                place.filter(|(arg, _)| !stays_shared(arg)).map(|(arg, location)| (at, arg, location)),
+            );
+        }
+        for (_, arg, location) in &lent {
+            if let (Mode::Shared, Type::Struct(owner)) = (arg.mode, arg.ty) {
+                self.restore_shared(location, owner, arg.span);
+            }
+        }
+        self.meet_requires(callee, &before, call.span);
+
+        let (origin, mut after) = (Suspect::Call(call.span, callee.name), before.clone());
+        for (at, arg, location) in &lent {
+            match (arg.mode, arg.ty) {
+                (Mode::Shared, Type::Struct(owner)) => self.forget_shared(location, owner, origin),
+                (Mode::Mut, _) => {
+                    after[*at] = self.after_call(callee, callee.params[*at], &before[*at], origin);
+                    let whole = if let Type::Buf(_) = callee.params[*at].ty {
+                        self.read(location).with_elements(after[*at].elements().clone())
+                    } else {
+                        after[*at].clone()
+                    };
+                    self.write(location, whole);
+                }
+                _ => {}
+            }
+        }
+        let result = self.fresh(callee.result, 0, origin);
+        self.assume_ensures(callee, &before, &after, result.clone());
+        (callee.result != Type::Never).then_some(result)
+    }
+
+    /// Whether a place is a global or a `shared` parameter, which has its invariant unless it is open.
+    fn is_shared(&self, place: Place) -> bool {
+        let params = self.own.map_or(&[][..], |own| own.params);
+        match place {
+            Place::Global(_) => true,
+            Place::Var(variable) => {
+                params.iter().any(|param| param.name == variable.name && param.mode == Mode::Shared)
+            }
+            _ => false,
+        }
+    }
+
+    fn is_open(&self, ty: Type) -> bool {
+        self.atomics.iter().any(|&(_, owner, _)| Type::Struct(owner) == ty)
+    }
+
+    /// A `mut` argument with all that the callee may write forgotten.
+    pub fn after_call(
+        &mut self,
+        callee: Contract<'a>,
+        param: Param,
+        value: &Value,
+        origin: Suspect,
+    ) -> Value {
+        let root = Root::Variable(param.name);
+        let frame = match writes(callee.clauses) {
+            Some(paths) => paths
+                .iter()
+                .map(|&path| frame_path(path))
+                .filter(|path| path.0 == root)
+                .map(|path| path.1)
+                .collect(),
+            None => vec![Vec::new()],
+        };
+        frame.into_iter().fold(value.clone(), |value, steps| {
+            // A borrowed buffer keeps its length.
+            let steps = if steps.is_empty() && matches!(param.ty, Type::Buf(_)) { vec![None] } else { steps };
+            self.forget(&value, param.ty, &steps, 0, origin)
+        })
+    }
+
+    /// Proves a callee's `requires`, and that a recursive call makes progress.
+    pub fn meet_requires(&mut self, callee: Contract<'a>, args: &[Value], call: Span) {
+        let mut scope = Scope::of_call(callee.params, args, args, Value::Unit);
+        for clause in requires(callee.clauses) {
+            self.oblige_spec(
+                clause.claim,
+                &mut scope,
+                Claim::new(Code::Requires, call, Reason::Requires(callee.name), &[]),
+            );
+        }
+        if let Some((goal, claim)) = self.progress(callee, args, call) {
+            self.oblige(goal, || claim);
+        }
+    }
+
+    /// If this call is part of a cycle with measures: that its measure is below the caller's.
+    pub fn progress(&mut self, callee: Contract<'a>, args: &[Value], call: Span) -> Option<(Term, Claim)> {
+        let own = self.own.filter(|own| self.index.recurs(own.name, callee.name))?;
+        let (outer, inner) = (decreases(own.clauses)?, decreases(callee.clauses)?);
+        let entry = self.entry_values();
+        let old =
+            self.spec(outer.measure, &mut Scope::of_call(own.params, &entry, &entry, Value::Unit)).term();
+        let new =
+            self.spec(inner.measure, &mut Scope::of_call(callee.params, args, args, Value::Unit)).term();
+        Some(self.falls(outer, old, new, call))
+    }
+
+    /// That a measure was at least 0 and is now less.
+    pub fn falls(&mut self, clause: &Decreases, old: Term, new: Term, site: Span) -> (Term, Claim) {
+        let (old, new, zero) = (self.number(old), self.number(new), self.terms.int(0));
+        let (bounded, less) = (self.terms.le(zero, old), self.terms.lt(new, old));
+        let claim = Claim { site, ..Claim::new(Code::Decreases, clause.span, Reason::Falls(old, new), &[]) };
+        (self.terms.and(bounded, less), claim)
+    }
+
+    pub fn assume_ensures(&mut self, callee: Contract<'a>, before: &[Value], after: &[Value], result: Value) {
+        let mut scope = Scope::of_call(callee.params, before, after, result);
+        for clause in ensures(callee.clauses) {
+            let fact = self.spec(clause.claim, &mut scope).term();
+            self.assume(fact);
+        }
+    }
+
+    pub fn entry_values(&self) -> Vec<Value> {
+        (0..).map_while(|slot| self.entry.get(slot).cloned()).collect()
+    }
+
+    /// Proves what must hold when the declaration returns.
+    pub fn finish(&mut self, result: Value, site: Span) {
+        self.close_atomics(0, site);
+        let Some(own) = self.own else { return };
+        let before = self.entry_values();
+        let now = |(slot, param): (usize, &Param)| {
+            if param.mode == Mode::Mut { self.load(slot) } else { before[slot].clone() }
+        };
+        let after: Vec<_> = own.params.iter().enumerate().map(now).collect();
+        let mut scope = Scope::of_call(own.params, &before, &after, result);
+        for clause in ensures(own.clauses) {
+            self.oblige_spec(
+                clause.claim,
+                &mut scope,
+                Claim { site, ..Claim::new(Code::Ensures, clause.span, Reason::Ensures, &[]) },
+            );
+        }
+    }
+
+    /// Gives a place contents about which only its struct's invariant is known.
+    pub fn forget_shared(&mut self, location: &Location, owner: Name, origin: Suspect) {
+        let value = self.fresh(Type::Struct(owner), 0, origin);
+        self.write(location, value.clone());
+        for clause in invariants(self.index.structure(owner).clauses) {
+            let fact = self.spec(clause.claim, &mut Scope::of_struct(value.clone())).term();
+            self.assume(fact);
+        }
+    }
+
+    pub fn restore_shared(&mut self, location: &Location, owner: Name, site: Span) {
+        let value = self.read(location);
+        self.meet_shared_invariant(value, owner, site);
+    }
+
+    pub fn meet_shared_invariant(&mut self, value: Value, owner: Name, site: Span) {
+        for clause in invariants(self.index.structure(owner).clauses) {
+            let claim =
+                Claim { site, ..Claim::new(Code::Invariant, clause.span, Reason::Shared(owner), &[]) };
+            self.oblige_spec(clause.claim, &mut Scope::of_struct(value.clone()), claim);
+        }
+    }
+}

@@ -1,0 +1,190 @@
+//! Turns a model into small values in source terms, and finds what the prover knew too little of.
+
+use super::failure::{Example, Failure, Reason, Sample, Suspect};
+use super::index::Index;
+use super::state::{Open, Trace};
+use super::value::Value;
+use crate::ir::{Diagnostic, Name, Type};
+use crate::smt::{Effort, Facts, Model, Op, Path, Session, Sort, Term, Terms, Verdict};
+
+/// How many elements of a sequence the solver is asked for; and of one inside another.
+const OBSERVED: [u64; 2] = [12, 3];
+const MOST_OBSERVED: usize = 400;
+/// How many elements of a sequence are read out of a model.
+const MOST_SAMPLED: [u64; 2] = [4096, 64];
+/// Each try at making the values smaller is a query.
+const MOST_TRIES: usize = 14;
+
+pub struct Explainer<'r, 'a> {
+    pub index: &'r Index<'a>,
+    pub terms: &'r mut Terms,
+    pub facts: &'r Facts,
+    pub trace: &'r Trace,
+}
+
+impl Explainer<'_, '_> {
+    pub fn failure(
+        &mut self,
+        session: &mut Session,
+        function: Name,
+        open: &Open,
+        verdict: Verdict,
+        with_example: bool,
+    ) -> Result<Failure, Diagnostic> {
+        let (undecided, model) = match verdict {
+            Verdict::Refuted(model) => (false, Some(model)),
+            Verdict::Undecided(model) => (true, model),
+            Verdict::Proved => unreachable!("a failure"),
+        };
+        let known = self.facts.since(Path::START, open.path);
+        let suspects = self.suspects(open.goal, &known);
+        let mut failure = Failure { function, claim: open.claim.clone(), undecided, example: None, suspects };
+        if let Some(model) = model.filter(|_| with_example) {
+            let mut model = self.smaller(session, open, known, model)?;
+            failure.example = Some(self.example(open, &mut model));
+        }
+        Ok(failure)
+    }
+
+    /// The loops and calls behind the goal's unknowns; failing those, the latest that the path rests on.
+    fn suspects(&self, goal: Term, known: &[Term]) -> Vec<Suspect> {
+        let origins = |roots: &[Term]| {
+            let mut unknowns = self.terms.reachable(roots);
+            unknowns.sort_unstable_by(|a, b| b.cmp(a));
+            let mut found = Vec::new();
+            for origin in unknowns.iter().filter_map(|unknown| self.trace.origins.get(unknown)) {
+                if found.len() < 3 && !found.contains(origin) {
+                    found.push(*origin);
+                }
+            }
+            found
+        };
+        Some(origins(&[goal])).filter(|found| !found.is_empty()).unwrap_or_else(|| origins(known))
+    }
+
+    /// The scalars of a value and of its first elements, each with whether it is a length.
+    fn scalars(&mut self, value: &Value, depth: usize, found: &mut Vec<(Term, bool)>) {
+        match value {
+            _ if found.len() > MOST_OBSERVED => {}
+            Value::Unit => {}
+            Value::Leaf(term) => found.push((*term, false)),
+            Value::Struct(_, fields) => fields.iter().for_each(|field| self.scalars(field, depth, found)),
+            Value::Array(..) | Value::Buffer(..) => {
+                let length = value.length(self.terms);
+                found.push((length, true));
+                let count = self.terms.as_small_int(length).map_or(u64::MAX, |length| length as u64);
+                for at in 0..count.min(OBSERVED[depth.min(1)]) {
+                    let at = self.terms.int(at);
+                    let element = value.element(self.terms, at);
+                    self.scalars(&element, depth + 1, found);
+                }
+            }
+        }
+    }
+
+    /// Bounds the values, all at once and then one by one, for as long as the goal still fails.
+    fn smaller(
+        &mut self,
+        session: &mut Session,
+        open: &Open,
+        mut known: Vec<Term>,
+        mut model: Model,
+    ) -> Result<Model, Diagnostic> {
+        let mut scalars = Vec::new();
+        for (_, _, value) in self.trace.inputs.iter().chain(&open.turn) {
+            self.scalars(value, 0, &mut scalars);
+        }
+        scalars.retain(|&(term, _)| !self.terms.is_const(term));
+        let observed: Vec<_> = scalars.iter().map(|&(term, _)| term).collect();
+        scalars.retain(|&(term, _)| self.terms.sort(term) != Sort::Bool);
+        let lengths: Vec<_> = scalars.iter().filter(|scalar| scalar.1).map(|scalar| scalar.0).collect();
+        let all: Vec<_> = scalars.iter().map(|scalar| scalar.0).collect();
+        let (elements, plain): (Vec<_>, Vec<_>) =
+            all.iter().partition(|&&term| self.terms.op(term) == Op::Select);
+        let mut groups =
+            vec![(all.clone(), 3), (all, 10), (lengths.clone(), 4), (lengths, 300), (elements, 10)];
+        groups.extend(plain.into_iter().map(|term| (vec![term], 10)));
+        let (mut tries, mut refreshed) = (0, false);
+        for (group, size) in groups {
+            let bounds: Vec<_> = group.iter().map(|&term| self.small(term, size)).collect();
+            let bound = self.terms.all(bounds);
+            known.push(bound);
+            if bound == Term::TRUE || refreshed && model.truth(self.terms, bound) == Some(true) {
+                continue;
+            }
+            tries += 1;
+            match (tries <= MOST_TRIES)
+                .then(|| session.solve(self.terms, &known, open.goal, &observed, Effort::Brief))
+                .transpose()?
+            {
+                Some(Verdict::Refuted(found) | Verdict::Undecided(Some(found))) => {
+                    (model, refreshed) = (found, true)
+                }
+                _ => _ = known.pop(),
+            }
+        }
+        Ok(model)
+    }
+
+    fn small(&mut self, term: Term, size: i32) -> Term {
+        if self.terms.sort(term) == Sort::Int {
+            return self.terms.between(-size, term, size);
+        }
+        let most = self.terms.bits(self.terms.width(term), size as u128);
+        self.terms.ule(term, most)
+    }
+
+    fn example(&mut self, open: &Open, model: &mut Model) -> Example {
+        let trace = self.trace;
+        let mut samples = |values: &[(Name, Type, Value)]| {
+            values
+                .iter()
+                .filter_map(|(name, ty, value)| Some((*name, self.sample(model, value, *ty, 0)?)))
+                .collect()
+        };
+        let (inputs, turn) = (samples(&trace.inputs), samples(&open.turn));
+        let operands: Vec<_> = match open.claim.reason {
+            Reason::Falls(old, new) => vec![old, new],
+            _ => open.claim.shown.iter().chain(&open.claim.length).map(|&(_, term)| term).collect(),
+        };
+        Example {
+            inputs,
+            turn,
+            operands: operands.into_iter().map(|term| self.scalar(model, term)).collect(),
+        }
+    }
+
+    fn scalar(&mut self, model: &mut Model, term: Term) -> Option<Sample> {
+        let value = model.value(self.terms, term)?;
+        let number = self.terms.as_int(value).cloned().map(Sample::Number);
+        Some(
+            number
+                .or(self.terms.as_bits(value).map(Sample::Word))
+                .unwrap_or(Sample::Bool(value == Term::TRUE)),
+        )
+    }
+
+    fn sample(&mut self, model: &mut Model, value: &Value, ty: Type, depth: usize) -> Option<Sample> {
+        match value {
+            Value::Unit => None,
+            Value::Leaf(term) => self.scalar(model, *term),
+            Value::Struct(name, fields) => {
+                let typed = fields.iter().zip(self.index.structure(*name).members);
+                let fields = typed.map(|(field, member)| self.sample(model, field, member.ty, depth));
+                Some(Sample::Struct(*name, fields.collect::<Option<_>>()?))
+            }
+            Value::Array(..) | Value::Buffer(..) => {
+                let length = value.length(self.terms);
+                let length = model
+                    .value(self.terms, length)
+                    .and_then(|length| self.terms.as_small_int(length))? as u64;
+                let elements = (0..length.min(*MOST_SAMPLED.get(depth).unwrap_or(&2))).map(|at| {
+                    let at = self.terms.int(at);
+                    let element = value.element(self.terms, at);
+                    self.sample(model, &element, ty.element()?, depth + 1)
+                });
+                Some(Sample::Sequence(ty, length, elements.collect::<Option<_>>()?))
+            }
+        }
+    }
+}

@@ -1,0 +1,179 @@
+//! Executes expressions, raising the obligation of each form.
+
+use super::failure::{Claim, Reason, Suspect};
+use super::state::{Prover, Root};
+use super::value::{LENGTHS, Value, range_of};
+use crate::ir::operator::{Connective, Conversion, Op, UnaryOp};
+use crate::ir::tree::checked::*;
+use crate::ir::{Code, Span, Type};
+use crate::smt::{Sort, Term};
+
+impl<'a> Prover<'a, '_> {
+    /// The value of an expression, or `None` if control does not come out of it.
+    pub fn run(&mut self, expr: Expr<'a>) -> Option<Value> {
+        Some(match expr {
+            Expr::Int(literal) => Value::number(self.terms, literal.ty.into(), literal.value),
+            Expr::Bool(literal) => Value::Leaf(literal.value.into()),
+            Expr::Var(&Var { name, .. }) | Expr::Move(&Move { name, .. }) => {
+                self.variable(Root::Variable(name))
+            }
+            Expr::Read(read) => {
+                let location = self.place_operands(read.place)?;
+                self.read_typed(&location, read.ty)
+            }
+            Expr::Len(len) => {
+                let location = self.place_operands(len.place)?;
+                Value::Leaf(self.read_typed(&location, len.container).length(self.terms))
+            }
+            Expr::Let(binding) => {
+                let value = self.run(binding.value)?;
+                self.declare(Root::Variable(binding.name), binding.ty, value);
+                Value::Unit
+            }
+            Expr::Set(&Set { ty, place, value, .. }) | Expr::Replace(&Replace { ty, place, value, .. }) => {
+                let (location, value) = (self.place_operands(place)?, self.run(value)?);
+                let old = if let Expr::Replace(_) = expr {
+                    self.read_typed(&location, ty)
+                } else {
+                    self.find(&location)
+                };
+                self.write(&location, value);
+                if let Expr::Replace(_) = expr { old } else { Value::Unit }
+            }
+            Expr::Do(block) => block.body.iter().try_fold(Value::Unit, |_, &form| self.run(form))?,
+            Expr::Discard(&Discard { value, .. })
+            | Expr::Free(&Free { value, .. })
+            | Expr::MmioWrite(&MmioWrite { value, .. }) => self.run(value).map(|_| Value::Unit)?,
+            Expr::If(choice) => {
+                let test = self.run(choice.test)?.term();
+                self.fork(
+                    test,
+                    choice.ty,
+                    |prover| prover.run(choice.then),
+                    |prover| prover.run(choice.otherwise),
+                )?
+            }
+            Expr::Loop(looping) => self.run_loop(looping)?,
+            Expr::Break(exit) => return self.leave_loop(exit.span),
+            Expr::Continue(exit) => return self.next_turn(exit.span),
+            Expr::Return(exit) => {
+                let value = exit.value.map_or(Some(Value::Unit), |value| self.run(value))?;
+                self.finish(value, exit.span);
+                return None;
+            }
+            Expr::Binary(binary) => Value::Leaf(self.run_binary(binary)?),
+            Expr::Unary(unary) => {
+                let operand = self.run(unary.operand)?.term();
+                let result = self.unary(unary.op, operand);
+                if unary.op == UnaryOp::Negate {
+                    self.must_fit(result, unary.ty, unary.span, &[(unary.operand.span(), operand)]);
+                }
+                Value::Leaf(result)
+            }
+            Expr::Logic(logic) => self.run_logic(logic.op, logic.operands)?,
+            Expr::Convert(convert) => Value::Leaf(self.run_convert(convert)?),
+            Expr::New(new) => {
+                let parts = new.parts.iter().map(|&part| self.run(part)).collect::<Option<_>>()?;
+                Value::aggregate(self.terms, new.ty, parts)
+            }
+            Expr::Zero(zero) => Value::zero(self.terms, self.index, zero.ty),
+            Expr::Allocate(allocate) => {
+                let length = self.run(allocate.length)?.term();
+                let fits = self.terms.lies_in(length, LENGTHS);
+                let shown = [(allocate.length.span(), length)];
+                self.oblige(fits, || Claim::new(Code::Bounds, allocate.span, Reason::Length, &shown));
+                Value::Buffer(
+                    length,
+                    Value::zero(self.terms, self.index, allocate.ty).elements().clone().into(),
+                )
+            }
+            Expr::MmioRead(read) => self.fresh(read.ty.into(), 0, Suspect::Device(read.span)),
+            Expr::Atomic(atomic) => self.run_atomic(atomic)?,
+            Expr::Call(call) => self.run_call(call)?,
+            Expr::Prove(step) => self.run_proof(step.proof)?,
+        })
+    }
+
+    fn must_fit(&mut self, result: Term, ty: Type, span: Span, shown: &[(Span, Term)]) {
+        if let Some(scalar) = ty.scalar().filter(|scalar| !scalar.is_word()) {
+            let fits = self.terms.lies_in(result, range_of(scalar));
+            self.oblige(fits, || Claim::new(Code::Overflow, span, Reason::Fits(scalar), shown));
+        }
+    }
+
+    fn run_binary(&mut self, binary: &Binary<'a>) -> Option<Term> {
+        let Binary { span, op, ty, lhs, rhs } = *binary;
+        let (a, b) = (self.run(lhs)?.term(), self.run(rhs)?.term());
+        let shown = [(lhs.span(), a), (rhs.span(), b)];
+        match op {
+            Op::Div | Op::Rem => {
+                let divides = self.terms.is_non_zero(b);
+                self.oblige(divides, || Claim::new(Code::DivZero, span, Reason::Divisor, &shown[1..]));
+                // Only the least value over -1 has a quotient that does not fit.
+                if let Some(scalar) = ty.scalar().filter(|scalar| scalar.is_signed()) {
+                    let (least, minus_one) = (self.terms.int(scalar.least()), self.terms.int(-1));
+                    let (above_least, other) = (self.terms.lt(least, a), self.terms.ne(b, minus_one));
+                    let fits = self.terms.or(above_least, other);
+                    self.oblige(fits, || Claim::new(Code::Overflow, span, Reason::Quotient(scalar), &shown));
+                }
+            }
+            Op::Shl | Op::Shr => {
+                let (fits, width) = (self.count_fits(a, b), self.terms.width(a));
+                self.oblige(fits, || Claim::new(Code::Shift, span, Reason::Count(width), &shown[1..]));
+            }
+            _ => {}
+        }
+        let result = self.binary(op, a, b);
+        if matches!(op, Op::Add | Op::Sub | Op::Mul) {
+            self.must_fit(result, ty, span, &shown);
+        }
+        Some(result)
+    }
+
+    fn run_logic(&mut self, op: Connective, operands: &[Expr<'a>]) -> Option<Value> {
+        let Some((&first, rest)) = operands.split_first() else {
+            return Some(Value::Leaf((op == Connective::And).into()));
+        };
+        let value = self.run(first)?;
+        if rest.is_empty() {
+            return Some(value);
+        }
+        let goes_on = if op == Connective::Or { self.terms.not(value.term()) } else { value.term() };
+        let settled = Value::Leaf((op != Connective::And).into());
+        self.fork(goes_on, Type::Bool, |prover| prover.run_logic(op, rest), |_| Some(settled))
+    }
+
+    fn run_convert(&mut self, convert: &Convert<'a>) -> Option<Term> {
+        let Convert { span, how, to, operand, .. } = *convert;
+        let value = self.run(operand)?.term();
+        if how == Conversion::Wrap {
+            return Some(self.wrapped(value, to));
+        }
+        let number = self.number(value);
+        let widens =
+            matches!(self.terms.sort(value), Sort::Bits(width) if 1i128 << width <= to.greatest() + 1);
+        let fits = if widens { Term::TRUE } else { self.terms.lies_in(number, range_of(to)) };
+        self.oblige(fits, || {
+            Claim::new(Code::Conversion, span, Reason::Converts(to), &[(operand.span(), value)])
+        });
+        Some(if to.is_word() { self.wrapped(value, to) } else { number })
+    }
+
+    fn run_atomic(&mut self, atomic: &Atomic<'a>) -> Option<Value> {
+        let location = self.place_operands(atomic.place)?;
+        self.find(&location);
+        self.forget_shared(&location, atomic.owner, Suspect::Atomic(atomic.span));
+        self.atomics.push((location.clone(), atomic.owner, self.loops.len()));
+        let value = self.run(atomic.body);
+        self.atomics.pop();
+        value.inspect(|_| self.restore_shared(&location, atomic.owner, atomic.span))
+    }
+
+    /// Proves the invariant of each place that is open inside the innermost `depth` loops.
+    pub fn close_atomics(&mut self, depth: usize, exit: Span) {
+        let open: Vec<_> = self.atomics.iter().rev().take_while(|open| open.2 >= depth).cloned().collect();
+        for (location, owner, _) in open {
+            self.restore_shared(&location, owner, exit);
+        }
+    }
+}

@@ -1,0 +1,227 @@
+//! An obligation that was not proved, and how it is put into words.
+
+use std::fmt;
+
+use crate::ir::operator::Op;
+use crate::ir::{Code, Diagnostic, Name, Scalar, Sources, Span, Type};
+use crate::smt::{Int, Term};
+
+/// Why something had to be proved.
+#[derive(Clone, Copy, Debug)]
+pub enum Reason {
+    Fits(Scalar),
+    Quotient(Scalar),
+    Converts(Scalar),
+    Divisor,
+    Count(u32),
+    Index,
+    Slice,
+    Length,
+    Range,
+    Assert,
+    Requires(Name),
+    Ensures,
+    OnEntry,
+    AfterTurn,
+    Shared(Name),
+    /// The old and the new measure.
+    Falls(Term, Term),
+}
+
+/// The smallest part of a specification that a goal stands for.
+#[derive(Clone, Copy, Debug)]
+pub struct Conjunct {
+    pub span: Span,
+    /// A link of a chain such as `(<= 0 i n)` has no text of its own.
+    pub comparison: Option<Op>,
+    /// The use of the spec function in whose body it lies.
+    pub within: Option<Span>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Claim {
+    pub code: Code,
+    pub span: Span,
+    pub reason: Reason,
+    pub conjunct: Option<Conjunct>,
+    /// The return, call or exit at which a clause is asked for.
+    pub site: Span,
+    /// Operands whose values explain a failure.
+    pub shown: Vec<(Span, Term)>,
+    /// What is indexed, and its length.
+    pub length: Option<(Span, Term)>,
+}
+
+impl Claim {
+    pub fn new(code: Code, span: Span, reason: Reason, shown: &[(Span, Term)]) -> Claim {
+        Claim { code, span, reason, conjunct: None, site: Span::NONE, shown: shown.to_vec(), length: None }
+    }
+}
+
+/// Something of which the prover knows less than a run does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Suspect {
+    Loop(Span),
+    Call(Span, Name),
+    Atomic(Span),
+    Device(Span),
+}
+
+/// A concrete value.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Sample {
+    Bool(bool),
+    Number(Int),
+    Word(u128),
+    Struct(Name, Vec<Sample>),
+    /// The type, the length and the first elements; the others are zero.
+    Sequence(Type, u64, Vec<Sample>),
+}
+
+impl fmt::Display for Sample {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Sample::Bool(value) => write!(f, "{value}"),
+            Sample::Number(value) => write!(f, "{value}"),
+            Sample::Word(value @ ..256) => write!(f, "{value}"),
+            Sample::Word(value) => write!(f, "0x{value:X}"),
+            Sample::Struct(name, fields) => {
+                write!(f, "(new {name}")?;
+                fields.iter().try_for_each(|field| write!(f, " {field}"))?;
+                write!(f, ")")
+            }
+            Sample::Sequence(_, length, elements) => {
+                let shown: Vec<_> = elements.iter().take(12).map(Sample::to_string).collect();
+                let more = if *length > shown.len() as u64 {
+                    format!(" ... {length} in all")
+                } else {
+                    String::new()
+                };
+                write!(f, "[{}{more}]", shown.join(" "))
+            }
+        }
+    }
+}
+
+/// Values at which a goal is false.
+#[derive(Clone, Debug, Default)]
+pub struct Example {
+    /// The parameters on entry, in order.
+    pub inputs: Vec<(Name, Sample)>,
+    /// What the innermost loop writes, at the start of the failing turn.
+    pub turn: Vec<(Name, Sample)>,
+    /// The values of the claim's `shown`, then of its `length`, or else of its two measures.
+    pub operands: Vec<Option<Sample>>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Failure {
+    /// The declaration that it lies in.
+    pub function: Name,
+    pub claim: Claim,
+    /// The solver neither proved nor refuted it.
+    pub undecided: bool,
+    pub example: Option<Example>,
+    pub suspects: Vec<Suspect>,
+}
+
+/// Source text on one line, cut short if it is long.
+fn quote(sources: &Sources, span: Span) -> String {
+    let text = sources.text(span).split_whitespace().take(40).collect::<Vec<_>>().join(" ");
+    if text.chars().count() > 70 { text.chars().take(66).chain(" ...".chars()).collect() } else { text }
+}
+
+fn listed(values: &[(Name, Sample)]) -> String {
+    let written = values.iter().filter(|(name, _)| !name.written().is_empty());
+    written.map(|(name, value)| format!("{} = {value}", name.written())).collect::<Vec<_>>().join(", ")
+}
+
+impl Example {
+    /// The inputs as `x = 1, y = 2`.
+    pub fn inputs_text(&self) -> String {
+        listed(&self.inputs)
+    }
+}
+
+impl Failure {
+    fn conjunct_text(&self, sources: &Sources) -> String {
+        match (self.claim.conjunct, &self.claim.shown[..]) {
+            (Some(Conjunct { comparison: Some(op), .. }), [(a, _), (b, _)]) => {
+                format!("({op} {} {})", quote(sources, *a), quote(sources, *b))
+            }
+            (conjunct, _) => quote(sources, conjunct.map_or(self.claim.span, |conjunct| conjunct.span)),
+        }
+    }
+
+    fn message(&self, sources: &Sources) -> String {
+        let part = self.conjunct_text(sources);
+        let doubt = match self.claim.reason {
+            Reason::Fits(ty) => format!("the result may not fit in `{ty}`"),
+            Reason::Quotient(ty) => format!("the quotient may not fit in `{ty}`"),
+            Reason::Converts(ty) => format!("the value may not fit in `{ty}`"),
+            Reason::Divisor => "the divisor may be zero".into(),
+            Reason::Count(width) => format!("the shift count may not be between 0 and {}", width - 1),
+            Reason::Index => "the index may be out of bounds".into(),
+            Reason::Slice => "the ends of the slice may be out of bounds or out of order".into(),
+            Reason::Length => "the length may not be between 0 and `max-len`".into(),
+            Reason::Range => "the loop's upper end may be below its lower end".into(),
+            Reason::Assert => format!("the assertion `{part}` may not hold"),
+            Reason::Requires(callee) => format!("`{callee}` requires `{part}`, which may not hold"),
+            Reason::Ensures => format!("`{part}` may not hold when `{}` returns", self.function),
+            Reason::OnEntry => format!("the invariant `{part}` may not hold on entry to the loop"),
+            Reason::AfterTurn => format!("the invariant `{part}` may not hold after a turn of the loop"),
+            Reason::Shared(owner) => format!("the shared invariant `{part}` of `{owner}` may not hold"),
+            Reason::Falls(..) => "the measure may be negative, or may not decrease".into(),
+        };
+        if self.undecided { format!("{doubt}: this is undecided, not known to be false") } else { doubt }
+    }
+
+    fn operands_text(&self, sources: &Sources, example: &Example) -> String {
+        let mut names: Vec<_> = self.claim.shown.iter().map(|&(span, _)| quote(sources, span)).collect();
+        names.extend(self.claim.length.map(|(span, _)| format!("(len {})", quote(sources, span))));
+        match self.claim.reason {
+            Reason::Falls(..) => names = vec!["the old measure".into(), "the new one".into()],
+            Reason::Range => names = vec!["the lower end".into(), "the upper end".into()],
+            _ => {}
+        }
+        let is_literal =
+            |name: &str| name.trim_start_matches('-').starts_with(|first: char| first.is_ascii_digit());
+        let known =
+            names.iter().zip(&example.operands).filter(|(name, _)| !is_literal(name) && !name.is_empty());
+        known
+            .filter_map(|(name, value)| Some(format!("{name} = {}", value.as_ref()?)))
+            .collect::<Vec<_>>()
+            .join(", ")
+    }
+
+    /// The error, without what a replay shows.
+    pub fn diagnostic(&self, sources: &Sources) -> Diagnostic {
+        let Claim { code, span, site, conjunct, .. } = self.claim;
+        let mut error = Diagnostic::error(code, span, self.message(sources));
+        if let Some(conjunct) =
+            conjunct.filter(|conjunct| !span.contains(conjunct.span) && conjunct.span != Span::NONE)
+        {
+            error = error.label(conjunct.span, "this part is not proved");
+            if let Some(used) = conjunct.within.filter(|&used| !span.contains(used)) {
+                error = error.label(used, "as part of this");
+            }
+        }
+        if site != Span::NONE {
+            error = error.label(site, "it is needed here");
+        }
+        if self.undecided {
+            error = error.note(
+                "the solver used up its budget; an `assert` or a lemma that states a smaller step may help",
+            );
+        }
+        let Some(example) = &self.example else { return error };
+        let heading = if self.undecided { "possible counterexample" } else { "counterexample" };
+        let lines = [
+            (heading, example.inputs_text()),
+            ("at the head of the loop", listed(&example.turn)),
+            ("at this point", self.operands_text(sources, example)),
+        ];
+        let lines = lines.into_iter().filter(|(_, values)| !values.is_empty());
+        lines.fold(error, |error, (heading, values)| error.note(format!("{heading}: {values}")))
+    }
+}

@@ -1,0 +1,127 @@
+//! The operators on terms, shared by code and specifications so that both build the same nodes.
+
+use super::state::Prover;
+use crate::ir::Scalar;
+use crate::ir::operator::{Op, UnaryOp};
+use crate::smt::{Sort, Term};
+
+/// Stands for the value of a word divided by zero. Spec functions are numbered after it.
+pub const BY_ZERO: u32 = 0;
+
+impl Prover<'_, '_> {
+    fn is_word(&self, term: Term) -> bool {
+        matches!(self.terms.sort(term), Sort::Bits(_))
+    }
+
+    /// Whether a condition plainly holds here, so that a term need not allow for its failing.
+    pub fn plainly(&mut self, condition: Term) -> bool {
+        self.terms.is_closed(condition) && self.facts.evident(self.terms, self.state.path, condition)
+    }
+
+    /// The integer that an integer, a word or a `bool` stands for.
+    pub fn number(&mut self, term: Term) -> Term {
+        match self.terms.sort(term) {
+            Sort::Bool => {
+                let (one, zero) = (self.terms.int(1), self.terms.int(0));
+                self.terms.ite(term, one, zero)
+            }
+            Sort::Int => term,
+            _ => self.terms.unsigned(term),
+        }
+    }
+
+    /// The value of type `to` that equals `term` modulo 2^width.
+    pub fn wrapped(&mut self, term: Term, to: Scalar) -> Term {
+        let term = if self.is_word(term) { term } else { self.number(term) };
+        match (self.is_word(term), to.is_word()) {
+            (false, false) => self.terms.wrap(term, to.bits(), to.is_signed()),
+            (false, true) => self.terms.low_bits(term, to.bits()),
+            (true, is_word) => {
+                let resized = self.terms.resize(term, to.bits(), false);
+                if is_word { resized } else { self.terms.integer(resized, to.is_signed()) }
+            }
+        }
+    }
+
+    pub fn unary(&mut self, op: UnaryOp, a: Term) -> Term {
+        if op == UnaryOp::Negate { self.terms.neg(a) } else { self.terms.not(a) }
+    }
+
+    fn at_most(&mut self, a: Term, b: Term) -> Term {
+        if self.is_word(a) { self.terms.ule(a, b) } else { self.terms.le(a, b) }
+    }
+
+    /// That a shift count is below the width of `word`.
+    pub fn count_fits(&mut self, word: Term, count: Term) -> Term {
+        let most = self.terms.width(word) - 1;
+        if !self.is_word(count) {
+            return self.terms.between(0, count, most);
+        }
+        let most = self.terms.bits(self.terms.width(count), most.into());
+        self.terms.ule(count, most)
+    }
+
+    /// The exact result, given a divisor that is not zero and a shift count that fits.
+    pub fn binary(&mut self, op: Op, a: Term, b: Term) -> Term {
+        let terms = &mut *self.terms;
+        match op {
+            Op::Add => terms.add(a, b),
+            Op::Sub => terms.sub(a, b),
+            Op::Mul => terms.mul(a, b),
+            Op::And => terms.and(a, b),
+            Op::Or => terms.or(a, b),
+            Op::Xor => terms.xor(a, b),
+            Op::Eq => terms.eq(a, b),
+            Op::Ne => terms.ne(a, b),
+            Op::Div | Op::Rem => self.divide(op, a, b),
+            Op::Shl | Op::Shr => {
+                let width = terms.width(a);
+                let count = if terms.sort(b) == Sort::Int {
+                    terms.low_bits(b, width)
+                } else {
+                    terms.resize(b, width, false)
+                };
+                if op == Op::Shl { terms.shl(a, count) } else { terms.lshr(a, count) }
+            }
+            Op::Le => self.at_most(a, b),
+            Op::Ge => self.at_most(b, a),
+            Op::Lt | Op::Gt => {
+                let opposite = self.binary(if op == Op::Lt { Op::Ge } else { Op::Le }, a, b);
+                self.terms.not(opposite)
+            }
+            Op::Min | Op::Max => {
+                let (a, b) = (a.min(b), a.max(b));
+                let in_order = self.at_most(a, b);
+                if op == Op::Min { self.terms.ite(in_order, a, b) } else { self.terms.ite(in_order, b, a) }
+            }
+        }
+    }
+
+    fn divide(&mut self, op: Op, a: Term, b: Term) -> Term {
+        if self.is_word(a) {
+            return if op == Op::Div { self.terms.udiv(a, b) } else { self.terms.urem(a, b) };
+        }
+        let zero = self.terms.int(0);
+        let non_negative = self.terms.le(zero, a);
+        match (op, self.plainly(non_negative)) {
+            (Op::Div, true) => self.terms.div(a, b),
+            (Op::Div, false) => self.terms.quotient(a, b),
+            (_, true) => self.terms.modulo(a, b),
+            (_, false) => self.terms.remainder(a, b),
+        }
+    }
+
+    /// The operator of specifications, which has a value for all operands.
+    pub fn total_binary(&mut self, op: Op, a: Term, b: Term) -> Term {
+        let usual = self.binary(op, a, b);
+        let (defined, otherwise) = match op {
+            Op::Shl | Op::Shr => (self.count_fits(a, b), self.terms.zero(self.terms.sort(a))),
+            Op::Div | Op::Rem if self.is_word(a) => (
+                self.terms.is_non_zero(b),
+                self.terms.apply(BY_ZERO, &[a, (op == Op::Div).into()], self.terms.sort(a)),
+            ),
+            _ => return usual,
+        };
+        if self.plainly(defined) { usual } else { self.terms.ite(defined, usual, otherwise) }
+    }
+}

@@ -1,0 +1,57 @@
+//! Executes the steps of a proof: assertions, assumptions, ghosts and uses of lemmas.
+
+use super::failure::{Claim, Reason};
+use super::specs::Scope;
+use super::state::{Assumption, Prover, Root};
+use super::value::Value;
+use crate::ir::tree::checked::Proof;
+use crate::ir::{Code, Type};
+use crate::smt::Term;
+
+impl<'a> Prover<'a, '_> {
+    pub fn run_proof(&mut self, proof: Proof<'a>) -> Option<Value> {
+        let scope = &mut Scope::of_body();
+        match proof {
+            Proof::Assert(step) => {
+                let reason = if step.code == Code::Range { Reason::Range } else { Reason::Assert };
+                self.oblige_spec(step.claim, scope, Claim::new(step.code, step.span, reason, &[]));
+            }
+            Proof::Assume(step) => {
+                let fact = self.spec(step.claim, scope).term();
+                self.assume(Term::TRUE);
+                let before = self.state.path;
+                self.assume(fact);
+                self.trace.assumptions.push(Assumption {
+                    span: step.span,
+                    what: "assumption",
+                    before,
+                    after: self.state.path,
+                });
+            }
+            Proof::Ghost(step) => {
+                let value = self.spec(step.value, scope);
+                self.assume(Term::TRUE);
+                self.declare(Root::Variable(step.name), step.ty.in_spec(), value);
+            }
+            Proof::Use(step) => {
+                let lemma = self.index.contract(step.lemma);
+                let args = self.spec_arguments(lemma, step.args, scope);
+                self.meet_requires(lemma, &args, step.span);
+                self.assume_ensures(lemma, &args, &args, Value::Unit);
+            }
+            Proof::Do(block) => {
+                return block.steps.iter().try_fold(Value::Unit, |_, &step| self.run_proof(step));
+            }
+            Proof::If(choice) => {
+                let test = self.spec(choice.test, scope).term();
+                return self.fork(
+                    test,
+                    Type::Unit,
+                    |prover| prover.run_proof(choice.then),
+                    |prover| prover.run_proof(choice.otherwise),
+                );
+            }
+        }
+        Some(Value::Unit)
+    }
+}

@@ -1,0 +1,386 @@
+//! Turns specifications into terms.
+//!
+//! A spec function that is not recursive is replaced by its body. A recursive one is an
+//! uninterpreted function, and each use brings the equations that unfold it twice.
+
+use indexmap::IndexSet;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use super::failure::{Claim, Conjunct};
+use super::index::{Contract, decreases};
+use super::operators::BY_ZERO;
+use super::state::{Prover, Root};
+use super::value::{LENGTHS, Value, sort_of};
+use crate::ir::operator::{Connective, Quantifier};
+use crate::ir::tree::checked::*;
+use crate::ir::{Bytes, Code, Name, Span, Type};
+use crate::smt::{Sort, Term, Terms};
+
+const UNFOLDINGS: usize = 2;
+/// Uses with constant arguments unfold further, this many times in all for one declaration.
+const FREE_UNFOLDINGS: usize = 300;
+/// A claim is split into at most about this many goals.
+const MOST_CONJUNCTS: usize = 64;
+
+/// What the names of a specification mean.
+pub struct Scope {
+    /// Each name with its value now and on entry.
+    names: Vec<(Name, Value, Value)>,
+    result: Value,
+    /// Other names are the variables of the body that is being executed.
+    in_body: bool,
+    in_old: bool,
+}
+
+impl Scope {
+    pub fn of_body() -> Scope {
+        Scope { names: Vec::new(), result: Value::Unit, in_body: true, in_old: false }
+    }
+
+    pub fn of_call(params: &[Param], before: &[Value], after: &[Value], result: Value) -> Scope {
+        let names = params
+            .iter()
+            .zip(after.iter().zip(before))
+            .map(|(param, (now, old))| (param.name, now.clone(), old.clone()));
+        Scope { names: names.collect(), result, in_body: false, in_old: false }
+    }
+
+    pub fn of_struct(value: Value) -> Scope {
+        Scope { names: vec![(Name::new("self"), value.clone(), value)], in_body: false, ..Scope::of_body() }
+    }
+}
+
+#[derive(Default)]
+pub struct Unfolder {
+    /// Equations that the terms built so far call for, and that the path does not have yet.
+    pub definitions: Vec<Term>,
+    /// The variables of the quantifiers around the present point.
+    binders: Vec<Term>,
+    /// The conditions under which the present point is evaluated.
+    guards: Vec<Term>,
+    /// The recursive functions that are being unfolded, with whether each unfolding was free.
+    unfolding: Vec<(Name, bool)>,
+    free_unfoldings: usize,
+    /// While a spec function's own termination is checked: what each call in its cycle must meet.
+    pub progress: Option<Vec<(Term, Claim)>>,
+    functions: IndexSet<Name, FxBuildHasher>,
+    /// The values of the uses of spec functions within one specification.
+    applied: FxHashMap<(Name, Vec<Value>, usize, usize), Value>,
+    nesting: usize,
+    texts: FxHashMap<Bytes, Value>,
+    data: FxHashMap<Name, Value>,
+    /// The length of a slice whose ends are out of range, by its ends.
+    wild_lengths: Option<Term>,
+}
+
+impl<'a> Prover<'a, '_> {
+    pub fn text(&mut self, bytes: Bytes) -> Value {
+        self.unfolder.texts.entry(bytes).or_insert_with(|| Value::text(self.terms, bytes.as_slice())).clone()
+    }
+
+    pub fn data(&mut self, name: Name) -> Value {
+        let data = self.index.data(name);
+        self.unfolder
+            .data
+            .entry(name)
+            .or_insert_with(|| Value::datum(self.terms, self.index, data.ty, data.value))
+            .clone()
+    }
+
+    pub fn spec(&mut self, spec: Spec<'a>, scope: &mut Scope) -> Value {
+        self.unfolder.nesting += 1;
+        let value = self.evaluate(spec, scope);
+        self.unfolder.nesting -= 1;
+        // A term may lean on the facts of its path, and its definitions are added to that path alone.
+        if self.unfolder.nesting == 0 && !self.unfolder.applied.is_empty() {
+            self.unfolder.applied = FxHashMap::default();
+        }
+        value
+    }
+
+    fn scalar(&mut self, spec: Spec<'a>, scope: &mut Scope) -> Term {
+        self.spec(spec, scope).term()
+    }
+
+    fn guarded(&mut self, guard: Term, spec: Spec<'a>, scope: &mut Scope) -> Value {
+        self.unfolder.guards.push(guard);
+        let value = self.spec(spec, scope);
+        self.unfolder.guards.pop();
+        value
+    }
+
+    fn evaluate(&mut self, spec: Spec<'a>, scope: &mut Scope) -> Value {
+        Value::Leaf(match spec {
+            Spec::Int(literal) => self.terms.int(literal.value),
+            Spec::Word(literal) => self.terms.bits(literal.ty.bits(), literal.value as u128),
+            Spec::Bool(literal) => literal.value.into(),
+            Spec::Var(variable) => return self.named(variable.name, scope),
+            Spec::Text(text) => return self.text(text.bytes),
+            Spec::Data(data) => return self.data(data.name),
+            Spec::Result(_) => return scope.result.clone(),
+            Spec::Global(global) => return self.variable(Root::Global(global.name)),
+            Spec::Field(field) => {
+                let base = self.spec(field.base, scope);
+                let Value::Struct(owner, _) = base else { unreachable!("a struct") };
+                return base.field(self.index.field(owner, field.name)).clone();
+            }
+            Spec::Get(get) => {
+                let (base, index) = (self.spec(get.base, scope), self.scalar(get.index, scope));
+                let index = self.number(index);
+                return base.element(self.terms, index);
+            }
+            Spec::Len(len) => self.spec(len.base, scope).length(self.terms),
+            Spec::Slice(slice) => return self.spec_slice(slice, scope),
+            Spec::Binary(binary) => {
+                let (a, b) = (self.scalar(binary.lhs, scope), self.scalar(binary.rhs, scope));
+                self.total_binary(binary.op, a, b)
+            }
+            Spec::Unary(unary) => {
+                let operand = self.scalar(unary.operand, scope);
+                self.unary(unary.op, operand)
+            }
+            Spec::Logic(logic) => self.spec_logic(logic, scope),
+            Spec::If(choice) => return self.spec_if(choice, scope),
+            Spec::Number(number) => {
+                let operand = self.scalar(number.operand, scope);
+                self.number(operand)
+            }
+            Spec::Wrap(wrap) => {
+                let operand = self.scalar(wrap.operand, scope);
+                self.wrapped(operand, wrap.to)
+            }
+            Spec::Apply(apply) => return self.spec_apply(apply, scope),
+            Spec::Old(old) => {
+                let outer = std::mem::replace(&mut scope.in_old, true);
+                let value = self.spec(old.operand, scope);
+                scope.in_old = outer;
+                return value;
+            }
+            Spec::Quantified(quantified) => self.spec_quantified(quantified, scope),
+        })
+    }
+
+    fn named(&mut self, name: Name, scope: &Scope) -> Value {
+        if let Some((_, now, old)) = scope.names.iter().rfind(|known| known.0 == name) {
+            return if scope.in_old { old.clone() } else { now.clone() };
+        }
+        debug_assert!(scope.in_body, "`{name}` is in scope");
+        let slot = self.slot(Root::Variable(name));
+        self.entry.get(slot).filter(|_| scope.in_old).cloned().unwrap_or_else(|| self.load(slot))
+    }
+
+    fn spec_slice(&mut self, slice: &SpecSlice<'a>, scope: &mut Scope) -> Value {
+        let (base, start, end) =
+            (self.spec(slice.base, scope), self.scalar(slice.lo, scope), self.scalar(slice.hi, scope));
+        let (zero, whole, mut length) =
+            (self.terms.int(0), base.length(self.terms), self.terms.sub(end, start));
+        let inside = [(zero, start), (start, end), (end, whole)].map(|(a, b)| self.terms.le(a, b));
+        let inside = self.terms.all(inside);
+        if !self.plainly(inside) {
+            let wild = *self
+                .unfolder
+                .wild_lengths
+                .get_or_insert_with(|| self.terms.fresh_within(Sort::Int.nested(2), LENGTHS));
+            let wild = [start, end].into_iter().fold(wild, |table, at| self.terms.select(table, at));
+            length = self.terms.ite(inside, length, wild);
+        }
+        base.slice(self.terms, start, length)
+    }
+
+    fn spec_logic(&mut self, logic: &SpecLogic<'a>, scope: &mut Scope) -> Term {
+        // What must hold for each later operand to matter; the last is written in the same sense.
+        let outer = self.unfolder.guards.len();
+        for (at, &operand) in logic.operands.iter().enumerate() {
+            let value = self.scalar(operand, scope);
+            let denied = logic.op == Connective::Or
+                || logic.op == Connective::Implies && at + 1 == logic.operands.len();
+            let goes_on = if denied { self.terms.not(value) } else { value };
+            self.unfolder.guards.push(goes_on);
+            if goes_on == Term::FALSE {
+                break;
+            }
+        }
+        let all = self.terms.all(self.unfolder.guards.drain(outer..));
+        if logic.op == Connective::And { all } else { self.terms.not(all) }
+    }
+
+    fn spec_if(&mut self, choice: &SpecIf<'a>, scope: &mut Scope) -> Value {
+        let test = self.scalar(choice.test, scope);
+        if self.terms.is_const(test) {
+            return self.spec(if test == Term::TRUE { choice.then } else { choice.otherwise }, scope);
+        }
+        let opposite = self.terms.not(test);
+        let (mut yes, mut no) =
+            (self.guarded(test, choice.then, scope), self.guarded(opposite, choice.otherwise, scope));
+        if matches!(yes, Value::Buffer(..)) != matches!(no, Value::Buffer(..)) {
+            [yes, no] = [yes, no].map(|arm| arm.passed_as(self.terms, Type::TEXT));
+        }
+        yes.zip(&no, &mut |a, b| self.terms.ite(test, a, b))
+    }
+
+    fn spec_quantified(&mut self, quantified: &SpecQuantified<'a>, scope: &mut Scope) -> Term {
+        let (low, high) = (self.scalar(quantified.lo, scope), self.scalar(quantified.hi, scope));
+        if self.unfolder.binders.len() == Terms::LEVELS {
+            self.limit(quantified.span, format!("quantifiers nest more than {} deep", Terms::LEVELS));
+            return Term::TRUE;
+        }
+        let variable = self.terms.bound(self.unfolder.binders.len(), Sort::Int);
+        let (above, below) = (self.terms.le(low, variable), self.terms.lt(variable, high));
+        let (inside, empty) = (self.terms.and(above, below), self.terms.le(high, low));
+        scope.names.push((quantified.index, Value::Leaf(variable), Value::Leaf(variable)));
+        self.unfolder.binders.push(variable);
+        let claim = self.guarded(inside, quantified.claim, scope).term();
+        self.unfolder.binders.pop();
+        scope.names.pop();
+        let exists = quantified.quantifier == Quantifier::Exists;
+        let claim = if exists { self.terms.not(claim) } else { claim };
+        let body = self.terms.implies(inside, claim);
+        let all = if empty == Term::TRUE { Term::TRUE } else { self.terms.forall(variable, body, &[]) };
+        if exists { self.terms.not(all) } else { all }
+    }
+
+    /// A statement for every value of the enclosing quantifiers' variables.
+    fn closed(&mut self, statement: Term) -> Term {
+        self.unfolder
+            .binders
+            .iter()
+            .rfold(statement, |body, &variable| self.terms.forall(variable, body, &[]))
+    }
+
+    pub fn spec_arguments(
+        &mut self,
+        callee: Contract<'a>,
+        args: &[Spec<'a>],
+        scope: &mut Scope,
+    ) -> Vec<Value> {
+        args.iter()
+            .zip(callee.params)
+            .map(|(&arg, param)| self.spec(arg, scope).passed_as(self.terms, param.ty))
+            .collect()
+    }
+
+    fn spec_apply(&mut self, apply: &SpecApply<'a>, scope: &mut Scope) -> Value {
+        let callee = self.index.contract(apply.callee);
+        let args = self.spec_arguments(callee, apply.args, scope);
+        let unfolded = self
+            .unfolder
+            .unfolding
+            .iter()
+            .filter(|&&(outer, free)| !free && self.index.recurs(outer, callee.name))
+            .count();
+        let in_own_cycle = self.own.is_some_and(|own| self.index.recurs(own.name, callee.name));
+        if in_own_cycle {
+            self.require_progress(callee, &args, apply.span);
+            return Value::Leaf(self.uninterpreted(callee, &args));
+        }
+        let key = (callee.name, args, self.unfolder.binders.len(), unfolded);
+        if let Some(known) = self.unfolder.applied.get(&key) {
+            return known.clone();
+        }
+        let Decl::SpecFn(function) = self.index.decl(callee.name) else { unreachable!("a spec function") };
+        let mut inner = Scope::of_call(callee.params, &key.1, &key.1, Value::Unit);
+        let value = if self.index.is_recursive(callee.name) {
+            let used = self.uninterpreted(callee, &key.1);
+            let is_fixed = |leaf: &Term| !self.terms.sort(*leaf).is_scalar() || self.terms.is_const(*leaf);
+            let free = key.1.iter().flat_map(Value::leaves).all(|leaf| is_fixed(&leaf))
+                && self.unfolder.free_unfoldings < FREE_UNFOLDINGS;
+            if (free || unfolded < UNFOLDINGS) && decreases(callee.clauses).is_some() {
+                self.unfolder.free_unfoldings += usize::from(free);
+                self.unfolder.unfolding.push((callee.name, free));
+                let body = self.scalar(function.body, &mut inner);
+                self.unfolder.unfolding.pop();
+                let equation = self.terms.eq(used, body);
+                let equation = self.closed(equation);
+                self.unfolder.definitions.push(equation);
+            }
+            Value::Leaf(used)
+        } else {
+            self.spec(function.body, &mut inner)
+        };
+        self.unfolder.applied.insert(key, value.clone());
+        value
+    }
+
+    fn uninterpreted(&mut self, callee: Contract, args: &[Value]) -> Term {
+        let (number, _) = self.unfolder.functions.insert_full(callee.name);
+        let leaves: Vec<_> = args.iter().flat_map(Value::leaves).collect();
+        self.terms.apply(BY_ZERO + 1 + number as u32, &leaves, sort_of(callee.result).0)
+    }
+
+    fn require_progress(&mut self, callee: Contract<'a>, args: &[Value], call: Span) {
+        // Taking the list out keeps a measure that calls the cycle from recurring here.
+        let Some(mut goals) = self.unfolder.progress.take() else { return };
+        if let Some((falls, claim)) = self.progress(callee, args, call) {
+            let reached = self.terms.all(self.unfolder.guards.clone());
+            let goal = self.terms.implies(reached, falls);
+            goals.push((self.closed(goal), claim));
+        }
+        self.unfolder.progress = Some(goals);
+    }
+
+    /// Proves a specification one conjunct at a time, and then knows it.
+    pub fn oblige_spec(&mut self, spec: Spec<'a>, scope: &mut Scope, claim: Claim) {
+        let mut conjuncts = Vec::new();
+        self.split(spec, scope, Term::TRUE, None, &mut conjuncts);
+        for (goal, conjunct, shown) in conjuncts {
+            let open = self.trace.open.len();
+            self.oblige(goal, || Claim { conjunct: Some(conjunct), shown, ..claim.clone() });
+            // A contract's own facts are of no more use once shown; an assertion is there to be used.
+            if self.trace.open.len() == open && !self.guesses.are_being_tested() && claim.code == Code::Assert
+            {
+                self.assume(goal);
+            }
+        }
+    }
+
+    fn split(
+        &mut self,
+        spec: Spec<'a>,
+        scope: &mut Scope,
+        guard: Term,
+        within: Option<Span>,
+        found: &mut Vec<Part>,
+    ) {
+        let (mut conjunct, mut shown) =
+            (Conjunct { span: spec.span(), comparison: None, within }, Vec::new());
+        let claim = match spec {
+            _ if found.len() >= MOST_CONJUNCTS => self.scalar(spec, scope),
+            Spec::Logic(SpecLogic { op: Connective::And, operands, .. }) => {
+                return operands.iter().for_each(|&operand| self.split(operand, scope, guard, within, found));
+            }
+            Spec::Logic(&SpecLogic {
+                op: Connective::Implies, operands: &[condition, consequence], ..
+            }) => {
+                let condition = self.scalar(condition, scope);
+                let guard = self.terms.and(guard, condition);
+                return self.split(consequence, scope, guard, within, found);
+            }
+            Spec::If(choice) => {
+                let test = self.scalar(choice.test, scope);
+                for (condition, arm) in [(test, choice.then), (self.terms.not(test), choice.otherwise)] {
+                    let guard = self.terms.and(guard, condition);
+                    self.split(arm, scope, guard, within, found);
+                }
+                return;
+            }
+            Spec::Apply(apply) if !self.index.is_recursive(apply.callee) => {
+                let Decl::SpecFn(function) = self.index.decl(apply.callee) else {
+                    unreachable!("a spec function")
+                };
+                let args = self.spec_arguments(self.index.contract(apply.callee), apply.args, scope);
+                let mut inner = Scope::of_call(function.params, &args, &args, Value::Unit);
+                return self.split(function.body, &mut inner, guard, within.or(Some(apply.span)), found);
+            }
+            Spec::Binary(binary) => {
+                shown = [binary.lhs, binary.rhs].map(|side| (side.span(), self.scalar(side, scope))).to_vec();
+                conjunct.comparison = Some(binary.op);
+                self.total_binary(binary.op, shown[0].1, shown[1].1)
+            }
+            _ => self.scalar(spec, scope),
+        };
+        found.push((self.terms.implies(guard, claim), conjunct, shown));
+    }
+}
+
+/// A goal, the conjunct that it stands for, and the operands of that.
+type Part = (Term, Conjunct, Vec<(Span, Term)>);

@@ -1,0 +1,250 @@
+//! Symbolic values: trees whose leaves are terms.
+
+use std::rc::Rc;
+
+use super::index::Index;
+use crate::ir::tree::checked::Datum;
+use crate::ir::types::MAX_LEN;
+use crate::ir::{Name, Scalar, Type};
+use crate::smt::{Interval, Sort, Term, Terms};
+
+pub const LENGTHS: Interval = Interval { low: 0, high: MAX_LEN as i128 };
+
+/// The elements of an array or buffer are one value of the element's shape whose leaves are arrays.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Value {
+    Unit,
+    Leaf(Term),
+    Struct(Name, Rc<[Value]>),
+    Array(u32, Rc<Value>),
+    /// A buffer, slice or cells, with its length.
+    Buffer(Term, Rc<Value>),
+}
+
+pub fn range_of(scalar: Scalar) -> Interval {
+    Interval::new(scalar.least(), scalar.greatest())
+}
+
+/// The sort of a scalar type, and its range if it is a checked one.
+pub fn sort_of(ty: Type) -> (Sort, Interval) {
+    match ty {
+        Type::Bool => (Sort::Bool, Interval::ALL),
+        Type::Scalar(scalar) if scalar.is_word() => (Sort::Bits(scalar.bits() as u8), Interval::ALL),
+        Type::Scalar(scalar) => (Sort::Int, range_of(scalar)),
+        _ => (Sort::Int, Interval::ALL),
+    }
+}
+
+impl Value {
+    pub fn term(&self) -> Term {
+        if let Value::Leaf(term) = self { *term } else { unreachable!("{self:?} is not a scalar") }
+    }
+
+    /// Builds a value of a type, `depth` arrays deep, from the sort and range of each leaf.
+    pub fn build(
+        index: &Index,
+        ty: Type,
+        depth: usize,
+        leaf: &mut impl FnMut(Sort, Interval) -> Term,
+    ) -> Value {
+        match (ty, ty.element()) {
+            (Type::Unit | Type::Never, _) => Value::Unit,
+            (Type::Struct(name), _) => {
+                let members = index.structure(name).members.iter();
+                Value::Struct(
+                    name,
+                    members.map(|member| Value::build(index, member.ty, depth, leaf)).collect(),
+                )
+            }
+            (Type::Array(element, length), _) => {
+                Value::Array(length, Value::build(index, *element, depth + 1, leaf).into())
+            }
+            (_, Some(element)) => Value::Buffer(
+                leaf(Sort::Int.nested(depth), LENGTHS),
+                Value::build(index, element, depth + 1, leaf).into(),
+            ),
+            _ => {
+                let (sort, range) = sort_of(ty);
+                Value::Leaf(leaf(sort.nested(depth), range))
+            }
+        }
+    }
+
+    pub fn fresh(terms: &mut Terms, index: &Index, ty: Type, depth: usize) -> Value {
+        Value::build(index, ty, depth, &mut |sort, range| terms.fresh_within(sort, range))
+    }
+
+    pub fn zero(terms: &mut Terms, index: &Index, ty: Type) -> Value {
+        Value::build(index, ty, 0, &mut |sort, _| terms.zero(sort))
+    }
+
+    pub fn number(terms: &mut Terms, ty: Type, number: i128) -> Value {
+        Value::Leaf(match sort_of(ty).0 {
+            Sort::Bool => (number != 0).into(),
+            Sort::Bits(width) => terms.bits(width.into(), number as u128),
+            _ => terms.int(number),
+        })
+    }
+
+    pub fn text(terms: &mut Terms, bytes: &[u8]) -> Value {
+        let mut parts: Vec<_> = bytes.iter().map(|&byte| Value::Leaf(terms.int(byte))).collect();
+        parts.resize_with(bytes.len().max(1), || Value::Leaf(terms.int(0)));
+        Value::Buffer(terms.int(bytes.len()), Value::elements_from(terms, &parts).into())
+    }
+
+    pub fn datum(terms: &mut Terms, index: &Index, ty: Type, datum: Datum) -> Value {
+        match datum {
+            Datum::Number(number) => Value::number(terms, ty, number.value),
+            Datum::Text(text) => Value::text(terms, text.bytes.as_slice()),
+            Datum::Zero(_) => Value::zero(terms, index, ty),
+            Datum::Parts(parts) => {
+                let part_type = |at: usize| match ty {
+                    Type::Struct(name) => index.structure(name).members[at].ty,
+                    _ => ty.element().expect("an array"),
+                };
+                let parts = parts
+                    .parts
+                    .iter()
+                    .enumerate()
+                    .map(|(at, &part)| Value::datum(terms, index, part_type(at), part));
+                let parts = parts.collect();
+                Value::aggregate(terms, ty, parts)
+            }
+        }
+    }
+
+    /// A struct or an array from its parts.
+    pub fn aggregate(terms: &mut Terms, ty: Type, parts: Vec<Value>) -> Value {
+        match ty {
+            Type::Struct(name) => Value::Struct(name, parts.into()),
+            _ => Value::Array(parts.len() as u32, Value::elements_from(terms, &parts).into()),
+        }
+    }
+
+    fn elements_from(terms: &mut Terms, parts: &[Value]) -> Value {
+        // Solvers take only a constant as what fills an array.
+        let blank = parts[0].map(&mut |leaf| {
+            let fill = if terms.is_const(leaf) { leaf } else { terms.zero(terms.sort(leaf)) };
+            terms.filled(fill)
+        });
+        parts.iter().enumerate().fold(blank.clone(), |elements, (at, part)| {
+            let (at, mut fills) = (terms.int(at), blank.leaves().into_iter());
+            elements.zip(part, &mut |array, leaf| match fills
+                .next()
+                .is_some_and(|fill| terms.arg(fill, 0) == leaf)
+            {
+                true => array,
+                false => terms.update(array, at, leaf),
+            })
+        })
+    }
+
+    /// Combines the leaves of two values of one shape, in order.
+    pub fn zip(&self, other: &Value, combine: &mut impl FnMut(Term, Term) -> Term) -> Value {
+        match (self, other) {
+            (Value::Leaf(a), Value::Leaf(b)) => Value::Leaf(combine(*a, *b)),
+            (Value::Struct(name, a), Value::Struct(_, b)) => {
+                Value::Struct(*name, a.iter().zip(b.iter()).map(|(a, b)| a.zip(b, combine)).collect())
+            }
+            (Value::Array(length, a), Value::Array(_, b)) => Value::Array(*length, a.zip(b, combine).into()),
+            (Value::Buffer(m, a), Value::Buffer(n, b)) => {
+                Value::Buffer(combine(*m, *n), a.zip(b, combine).into())
+            }
+            (Value::Unit, _) | (_, Value::Unit) => Value::Unit,
+            _ => unreachable!("{self:?} and {other:?} differ in shape"),
+        }
+    }
+
+    pub fn map(&self, change: &mut impl FnMut(Term) -> Term) -> Value {
+        self.zip(self, &mut |leaf, _| change(leaf))
+    }
+
+    pub fn leaves(&self) -> Vec<Term> {
+        let mut leaves = Vec::new();
+        self.map(&mut |leaf| {
+            leaves.push(leaf);
+            leaf
+        });
+        leaves
+    }
+
+    /// Each integer that stands outside every array, with the range that its type gives it.
+    pub fn integers(&self, index: &Index, ty: Type, found: &mut Vec<(Term, Interval)>) {
+        match self {
+            Value::Leaf(term) if sort_of(ty).0 == Sort::Int => found.push((*term, sort_of(ty).1)),
+            Value::Buffer(length, _) => found.push((*length, LENGTHS)),
+            Value::Struct(name, fields) => {
+                let members = index.structure(*name).members.iter();
+                fields
+                    .iter()
+                    .zip(members)
+                    .for_each(|(field, member)| field.integers(index, member.ty, found));
+            }
+            _ => {}
+        }
+    }
+
+    pub fn field(&self, at: usize) -> &Value {
+        if let Value::Struct(_, fields) = self {
+            &fields[at]
+        } else {
+            unreachable!("{self:?} is not a struct")
+        }
+    }
+
+    pub fn with_field(&self, at: usize, value: Value) -> Value {
+        let Value::Struct(name, fields) = self else { unreachable!("{self:?} is not a struct") };
+        let mut fields = fields.to_vec();
+        fields[at] = value;
+        Value::Struct(*name, fields.into())
+    }
+
+    pub fn length(&self, terms: &mut Terms) -> Term {
+        match self {
+            Value::Array(length, _) => terms.int(*length),
+            Value::Buffer(length, _) => *length,
+            _ => unreachable!("{self:?} has no length"),
+        }
+    }
+
+    pub fn elements(&self) -> &Value {
+        match self {
+            Value::Array(_, elements) | Value::Buffer(_, elements) => elements,
+            _ => unreachable!("{self:?} has no elements"),
+        }
+    }
+
+    pub fn with_elements(&self, elements: Value) -> Value {
+        match self {
+            Value::Array(length, _) => Value::Array(*length, elements.into()),
+            Value::Buffer(length, _) => Value::Buffer(*length, elements.into()),
+            _ => unreachable!("{self:?} has no elements"),
+        }
+    }
+
+    pub fn element(&self, terms: &mut Terms, at: Term) -> Value {
+        self.elements().map(&mut |array| terms.select(array, at))
+    }
+
+    pub fn with_element(&self, terms: &mut Terms, at: Term, element: &Value) -> Value {
+        self.with_elements(self.elements().zip(element, &mut |array, leaf| terms.update(array, at, leaf)))
+    }
+
+    pub fn slice(&self, terms: &mut Terms, start: Term, length: Term) -> Value {
+        Value::Buffer(length, self.elements().map(&mut |array| terms.shifted(array, start)).into())
+    }
+
+    pub fn with_slice(&self, terms: &mut Terms, start: Term, end: Term, slice: &Value) -> Value {
+        let is_whole = terms.as_small_int(start) == Some(0) && end == self.length(terms);
+        let mut splice = |array, part| if is_whole { part } else { terms.spliced(array, start, end, part) };
+        self.with_elements(self.elements().zip(slice.elements(), &mut splice))
+    }
+
+    /// This value as a parameter of type `ty` sees it: an array may stand for a buffer.
+    pub fn passed_as(self, terms: &mut Terms, ty: Type) -> Value {
+        match (self, ty) {
+            (Value::Array(length, elements), Type::Buf(_)) => Value::Buffer(terms.int(length), elements),
+            (value, _) => value,
+        }
+    }
+}

@@ -1,0 +1,91 @@
+//! The variables of a symbolic state, as a persistent tree: a branch copies nothing, and a join
+//! looks only at what the arms changed.
+
+use std::rc::Rc;
+
+const BITS: u32 = 4;
+const WIDTH: usize = 1 << BITS;
+
+#[derive(Clone)]
+enum Node<T> {
+    Empty,
+    Leaf(T),
+    Branch(Rc<[Node<T>; WIDTH]>),
+}
+
+/// A map from small numbers.
+#[derive(Clone)]
+pub struct Variables<T> {
+    root: Node<T>,
+    height: u32,
+}
+
+impl<T> Default for Variables<T> {
+    fn default() -> Self {
+        Variables { root: Node::Empty, height: 1 }
+    }
+}
+
+fn digit(index: usize, level: u32) -> usize {
+    (index >> (BITS * level)) % WIDTH
+}
+
+impl<T: Clone + PartialEq> Variables<T> {
+    pub fn get(&self, index: usize) -> Option<&T> {
+        let mut node = Some(&self.root).filter(|_| index >> (BITS * self.height) == 0)?;
+        for level in (0..self.height).rev() {
+            let Node::Branch(children) = node else { return None };
+            node = &children[digit(index, level)];
+        }
+        if let Node::Leaf(value) = node { Some(value) } else { None }
+    }
+
+    fn grow(&mut self) {
+        let mut children = std::array::from_fn(|_| Node::Empty);
+        children[0] = std::mem::replace(&mut self.root, Node::Empty);
+        (self.root, self.height) = (Node::Branch(Rc::new(children)), self.height + 1);
+    }
+
+    pub fn set(&mut self, index: usize, value: impl Into<Option<T>>) {
+        while index >> (BITS * self.height) != 0 {
+            self.grow();
+        }
+        let mut node = &mut self.root;
+        for level in (0..self.height).rev() {
+            if !matches!(node, Node::Branch(_)) {
+                *node = Node::Branch(Rc::new(std::array::from_fn(|_| Node::Empty)));
+            }
+            let Node::Branch(children) = node else { unreachable!("just made") };
+            node = &mut Rc::make_mut(children)[digit(index, level)];
+        }
+        *node = value.into().map_or(Node::Empty, Node::Leaf);
+    }
+
+    /// The variables that differ, in order, each with its value here and in `other`.
+    pub fn differences(&self, other: &Self) -> Vec<(usize, Option<T>, Option<T>)> {
+        type Found<T> = Vec<(usize, Option<T>, Option<T>)>;
+        fn walk<T: Clone + PartialEq>(pair: [&Node<T>; 2], index: usize, found: &mut Found<T>) {
+            match pair {
+                [Node::Branch(a), Node::Branch(b)] if Rc::ptr_eq(a, b) => {}
+                [Node::Branch(_), _] | [_, Node::Branch(_)] => (0..WIDTH).for_each(|at| {
+                    let children =
+                        pair.map(|node| if let Node::Branch(children) = node { &children[at] } else { node });
+                    walk(children, index * WIDTH + at, found);
+                }),
+                _ => {
+                    let [a, b] =
+                        pair.map(|node| if let Node::Leaf(value) = node { Some(value) } else { None });
+                    if a != b {
+                        found.push((index, a.cloned(), b.cloned()));
+                    }
+                }
+            }
+        }
+        let (mut pair, mut found) = ([self.clone(), other.clone()], Vec::new());
+        for side in &mut pair {
+            (side.height..self.height.max(other.height)).for_each(|_| side.grow());
+        }
+        walk([&pair[0].root, &pair[1].root], 0, &mut found);
+        found
+    }
+}
