@@ -7,6 +7,7 @@ pub mod form;
 pub mod graph;
 pub(crate) mod keyword;
 pub mod limits;
+pub mod machine;
 pub mod name;
 pub mod operator;
 pub mod printer;

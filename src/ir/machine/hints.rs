@@ -1,0 +1,81 @@
+//! What the back end tells `validate` about the code that it made. None of it is trusted: a wrong
+//! hint can only make the check fail.
+//!
+//! An offset in the stack counts from `sp` on entry, so the function's own frame is below zero.
+
+use std::ops::Range;
+
+use crate::ir::Name;
+use crate::ir::graph::{Label, Value};
+use crate::riscv::Reg;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct FunctionHints {
+    pub name: Name,
+    pub frame: Frame,
+    /// In order of address. A block of the module that has no code of its own has no hint.
+    pub blocks: Vec<BlockHint>,
+}
+
+/// From the top: saved registers, slots, spills, and the arguments of calls.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Frame {
+    /// How far `sp` goes down.
+    pub size: u32,
+    /// Where `ra` and the callee-saved registers that the function changes are kept.
+    pub saved: Vec<(Reg, i64)>,
+    /// A slot that no instruction names is left out.
+    pub slots: Vec<(Name, i64)>,
+    pub spills: Range<i64>,
+}
+
+/// Whenever the code is at `offset`, the module's function is at the start of the block `label`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct BlockHint {
+    pub label: Label,
+    /// In bytes from the function's symbol.
+    pub offset: u32,
+    /// Whether the prologue has run. If not, `sp`, `ra` and the callee-saved registers are as on entry.
+    pub framed: bool,
+    /// A value may have several places. A live value has none if it is a constant or the address
+    /// of a slot or datum, which the code makes again where it is needed, or if nothing depends on it.
+    pub facts: Vec<Fact>,
+}
+
+/// `P` is a [`Place`] once registers have been allocated and the frame laid out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Fact<P = Place> {
+    /// The place holds as many of the value's low bits as fit a register: on RV64, all.
+    Low(Value, P),
+    /// On RV32, the place holds the value's upper half.
+    High(Value, P),
+    /// On RV32, the value as a signed number is between these two, which may settle its upper half.
+    Range(Value, i64, i64),
+    /// The place holds the address of this local symbol, a table of `j` instructions in the function.
+    Table(Name, P),
+}
+
+/// A register, or as many bytes of the stack.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Place {
+    Register(Reg),
+    Stack(i64),
+}
+
+impl<P: Copy> Fact<P> {
+    pub fn place(self) -> Option<P> {
+        match self {
+            Fact::Low(_, place) | Fact::High(_, place) | Fact::Table(_, place) => Some(place),
+            Fact::Range(..) => None,
+        }
+    }
+
+    pub fn map<Q>(self, change: impl FnOnce(P) -> Q) -> Fact<Q> {
+        match self {
+            Fact::Low(value, place) => Fact::Low(value, change(place)),
+            Fact::High(value, place) => Fact::High(value, change(place)),
+            Fact::Range(value, lo, hi) => Fact::Range(value, lo, hi),
+            Fact::Table(name, place) => Fact::Table(name, change(place)),
+        }
+    }
+}
