@@ -27,3 +27,5 @@ pub mod riscv;
 pub mod sim;
 #[doc(hidden)]
 pub mod smt;
+#[doc(hidden)]
+pub mod symbolic;
