@@ -22,6 +22,8 @@ pub mod passes;
 #[doc(hidden)]
 pub mod prove;
 #[doc(hidden)]
+pub mod refine;
+#[doc(hidden)]
 pub mod riscv;
 #[doc(hidden)]
 pub mod sim;

@@ -45,15 +45,27 @@ fn field_type(family: &Family, field: &Field) -> String {
     }
 }
 
+/// Where a form stands in its file is no part of its hash, so that moving it keeps its cached proofs.
+fn hash_without_position(family: &Family, form: &Form, parameters: &str) -> String {
+    let bounded = generics(family, form, |sort| format!("{sort}: std::hash::Hash"));
+    let kept = form.fields.iter().map(Field::rust).filter(|field| !matches!(&field[..], "line" | "column"));
+    let fields: String = kept.map(|field| format!("&self.{field}, ")).collect();
+    format!(
+        "impl{bounded} std::hash::Hash for {}{parameters} {{\n    fn hash<Out: std::hash::Hasher>(&self, state: &mut Out) {{\n        std::hash::Hash::hash(&({fields}), state);\n    }}\n}}\n",
+        form.rust
+    )
+}
+
 pub fn forms(family: &Family) -> String {
     let mut code = String::new();
     for sort in &family.any.nonterminals {
         for form in &sort.forms {
-            let generics = generics(family, form, str::to_string);
+            let (generics, own_hash) =
+                (generics(family, form, str::to_string), sort.spanned && !family.arena);
             code += &format!(
                 "{}{}\npub struct {}{generics} {{\n",
                 doc_comment(&form.doc),
-                derives(family),
+                if own_hash { derives(family).replace(", Hash", "") } else { derives(family).into() },
                 form.rust
             );
             code += if sort.spanned { "    pub span: Span,\n" } else { "" };
@@ -61,6 +73,7 @@ pub fn forms(family: &Family) -> String {
                 code += &format!("    pub {}: {},\n", field.rust(), field_type(family, field));
             }
             code += "}\n";
+            code += &if own_hash { hash_without_position(family, form, &generics) } else { String::new() };
         }
     }
     module(family, "Every form of the family, generic over the dialect of its fields.", "forms", &code)

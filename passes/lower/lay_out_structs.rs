@@ -11,7 +11,7 @@ mod addresses;
 use rustc_hash::FxHashMap;
 
 use self::addresses::{At, words_of};
-use crate::abi::{Layouts, Passing};
+use crate::abi::{Layouts, Leaf, Passing};
 use crate::ir::form::Build;
 use crate::ir::tree::laid_out::*;
 use crate::ir::tree::{Signatures, slotted as from};
@@ -23,9 +23,10 @@ use crate::passes::analysis::Fresh;
 const SMALL: u64 = 16;
 
 pub fn run<'a>(cx: &Context<'a>, program: from::Program<'a>) -> Program<'a> {
-    let (layouts, signatures, (types, borrowed, before)) =
+    let (layouts, signatures, (types, borrowed, shared, before)) =
         (Layouts::of_tree(&program), program.signatures(), Default::default());
-    LayOut { cx, layouts, signatures, fresh: Fresh::new("at"), types, borrowed, before }.fold_program(program)
+    LayOut { cx, layouts, signatures, fresh: Fresh::new("at"), types, borrowed, shared, before }
+        .fold_program(program)
 }
 
 struct LayOut<'c, 'a> {
@@ -37,6 +38,8 @@ struct LayOut<'c, 'a> {
     types: FxHashMap<Name, Type>,
     /// The buffer parameters whose elements are a region of their own.
     borrowed: Vec<Name>,
+    /// The regions of the `shared` parameters.
+    shared: Vec<Region>,
     /// What must run before the form that is being built.
     before: Vec<Expr<'a>>,
 }
@@ -91,6 +94,19 @@ impl<'a> LayOut<'_, 'a> {
         })
     }
 
+    /// Within one memory every load comes first, so that none has to see past a store.
+    fn copy_each(&mut self, span: Span, ty: Type, to: At<'a>, from: At<'a>) -> Vec<Expr<'a>> {
+        let is_shared = |at: At| at.region == Region::Shared || self.shared.contains(&at.region);
+        let one_memory = to.region == from.region || is_shared(to) && is_shared(from);
+        let leaves = self.layouts.leaves(ty);
+        let copy = |leaf: &Leaf| {
+            let value = self.load(span, leaf.ty, from.plus(leaf.offset));
+            let value = if one_memory { self.repeatable(value) } else { value };
+            self.store(span, leaf.ty, to.plus(leaf.offset), value)
+        };
+        leaves.iter().map(copy).collect()
+    }
+
     fn store_each(
         &self,
         span: Span,
@@ -121,6 +137,11 @@ impl<'a> FromSlotted<'a> for LayOut<'_, 'a> {
             .iter()
             .filter(|param| param.mode != Mode::Value && matches!(param.ty, Type::Buf(_)))
             .map(|param| param.name)
+            .collect();
+        self.shared = params
+            .iter()
+            .filter(|param| param.mode == Mode::Shared)
+            .map(|param| Region::Named(param.name))
             .collect();
         for param in params {
             let is_pair = Passing::of(&self.layouts, param.mode, param.ty) == Passing::Pair;
@@ -199,7 +220,7 @@ impl<'a> FromSlotted<'a> for LayOut<'_, 'a> {
             let (to, from, size, align) =
                 (this.locate_once(to), this.locate_once(from), this.layouts.size(ty), this.layouts.align(ty));
             if this.layouts.leaf_count(ty) <= SMALL {
-                return this.store_each(span, ty, to, |ty, offset| this.load(span, ty, from.plus(offset)));
+                return this.copy_each(span, ty, to, from);
             }
             vec![this.cx.node(CopyBytes {
                 span,

@@ -183,9 +183,10 @@ impl<'a> FromBranching<'a> for OrderOperands<'_, 'a> {
 
     fn fold_expr(&mut self, expr: from::Expr<'a>) -> Expr<'a> {
         use from::Expr::*;
+        // A branch counts as an effect, so that `refine` meets branches in the source's order.
         let only_reads = matches!(
             expr,
-            Int(_) | Bool(_) | Var(_) | Move(_) | Read(_) | Len(_) | Let(_) | Do(_) | Discard(_) | If(_)
+            Int(_) | Bool(_) | Var(_) | Move(_) | Read(_) | Len(_) | Let(_) | Do(_) | Discard(_)
         ) || matches!(expr, Binary(_) | Unary(_) | Convert(_) | New(_) | Zero(_));
         self.effects += usize::from(!only_reads);
         walk_expr(self, expr)

@@ -62,6 +62,15 @@ pub enum Command {
         #[arg(short, long, value_name = "M.sysi", default_value = "-")]
         output: PathBuf,
     },
+    /// Prove that the lowering, or a given module, does what the source does
+    #[command(after_help = "Example: sysi refine parser.sysp --module parser.sysi")]
+    Refine {
+        #[command(flatten)]
+        inputs: Inputs,
+        /// The module to prove, in place of the compiler's own
+        #[arg(long, value_name = "M.sysi")]
+        module: Option<PathBuf>,
+    },
     /// Interpret source, or a dump of any dialect, without proving it
     #[command(after_help = "Example: sysi interp wc.sysp --contracts < notes.txt")]
     Interp {

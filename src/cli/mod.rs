@@ -71,6 +71,7 @@ fn execute(session: &mut Session, reporter: &mut Reporter, command: &Command) ->
             let module = session.module(unit)?;
             session.write(output, Unit::Sysi(module).dump(session.cx.arena).as_bytes(), false)?;
         }
+        Command::Refine { inputs, module } => session.refine(&inputs.files, module.as_deref())?,
         Command::Interp { inputs, contracts } => {
             return interp::run(session, reporter, &inputs.files, *contracts);
         }

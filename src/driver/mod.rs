@@ -3,6 +3,7 @@
 pub mod input;
 pub mod output;
 pub mod prove;
+pub mod refine;
 
 use crate::ir::dialect::Root;
 use crate::ir::graph::sysi;
@@ -141,6 +142,7 @@ impl<'a> Session<'a> {
     /// `lower`, `refine`, and then the optimiser with the check of each of its steps.
     pub fn optimise(&mut self, unit: Unit<'a>) -> Step<Unit<'a>> {
         let unit = self.lower(unit)?;
+        self.refine_lowering(&unit)?;
         self.run_stage(Stage::Optimise, unit)
     }
 }

@@ -7,8 +7,7 @@ use std::sync::{LazyLock, Mutex};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-/// An interned string. Names order by their text, but hash by their address, so the iteration
-/// order of a hash map keyed by names must never reach output.
+/// An interned string. Names order and hash by their text, so a cache key may hold one.
 #[derive(Clone, Copy)]
 pub struct Name(&'static &'static str);
 
@@ -63,7 +62,7 @@ impl PartialEq<&str> for Name {
 
 impl Hash for Name {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        std::ptr::hash(self.0, state);
+        self.as_str().hash(state);
     }
 }
 

@@ -20,7 +20,7 @@ pub struct Key {
 }
 
 impl Key {
-    /// `value` must hash alike in every run. A `Name` does not: add its `as_str()`.
+    /// `value` must hash alike in every run, as names and the forms of a module do.
     pub fn add(&mut self, value: impl Hash) -> &mut Key {
         value.hash(self);
         self

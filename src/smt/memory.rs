@@ -105,7 +105,23 @@ impl Terms {
     }
 
     /// `memory` with `length` bytes at `to` taken from `source` at `from`.
-    pub fn copy(&mut self, mut memory: Term, to: Term, source: Term, from: Term, length: Term) -> Term {
+    pub fn copy(&mut self, memory: Term, to: Term, source: Term, from: Term, length: Term) -> Term {
+        self.copy_moving(MOST_COPIED_PIECES, [memory, to], [source, from], length)
+    }
+
+    /// A `copy` that moves every piece, so that its result does not depend on the copies before it.
+    pub fn copy_pieces(&mut self, to: [Term; 2], from: [Term; 2], length: u32) -> Term {
+        let length = self.word(length.into());
+        self.copy_moving(usize::MAX, to, from, length)
+    }
+
+    fn copy_moving(
+        &mut self,
+        most: usize,
+        [mut memory, to]: [Term; 2],
+        [source, from]: [Term; 2],
+        length: Term,
+    ) -> Term {
         let Some(length) = self.as_bits(length).filter(|&length| length < REACH as u128) else {
             return self.intern(Op::Copy, Sort::Memory, &[memory, to, source, from, length]);
         };
@@ -116,8 +132,7 @@ impl Terms {
             return memory;
         }
         let whole = Piece { start: range.start, end: range.end, content: Content::Bytes(source, from) };
-        for piece in self.cover(source, source_base, range, MOST_COPIED_PIECES).unwrap_or_else(|| vec![whole])
-        {
+        for piece in self.cover(source, source_base, range, most).unwrap_or_else(|| vec![whole]) {
             let moved = start - source_start;
             memory = self.write(
                 memory,
@@ -128,9 +143,14 @@ impl Terms {
         memory
     }
 
+    /// The memory that has the 8-bit `byte` everywhere.
+    pub fn memory_of(&mut self, byte: Term) -> Term {
+        self.intern(Op::Filled, Sort::Memory, &[byte])
+    }
+
     /// `memory` with `length` bytes at `to` set to the 8-bit `byte`.
     pub fn fill(&mut self, memory: Term, to: Term, byte: Term, length: Term) -> Term {
-        let (source, from) = (self.intern(Op::Filled, Sort::Memory, &[byte]), self.word(0));
+        let (source, from) = (self.memory_of(byte), self.word(0));
         self.copy(memory, to, source, from, length)
     }
 

@@ -1,5 +1,8 @@
 //! The meaning of the sysi IR's words as terms, which `refine` and `validate` share.
 
+mod judge;
+
+pub use self::judge::{Judge, Judged};
 use crate::ir::{BinOp, Width};
 use crate::smt::{Interval, Sort, Term, Terms};
 

@@ -5,6 +5,7 @@ mod assembler;
 mod instructions;
 mod machine;
 mod prove;
+mod refine;
 mod simulator;
 mod support;
 mod terms;
@@ -13,6 +14,7 @@ fn main() -> std::process::ExitCode {
     let mut suite = support::Suite::default();
     // One line a suite, each with a `pub fn register(suite: &mut Suite)`.
     prove::register(&mut suite);
+    refine::register(&mut suite);
     terms::register(&mut suite);
     instructions::register(&mut suite);
     assembler::register(&mut suite);

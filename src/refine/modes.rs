@@ -1,0 +1,81 @@
+//! Which mode each function runs in, and so which symbol a call must go to.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::abi::function_symbol;
+use crate::abi::platform::{gate_symbol, twin_symbol};
+use crate::ir::tree::checked::visit::{self, Visit};
+use crate::ir::tree::checked::{Expr, Fn};
+use crate::ir::{Name, Privilege};
+
+#[derive(Default)]
+pub struct Modes {
+    pub gates: FxHashSet<Name>,
+    /// What the user entries reach, except through a gate.
+    user: FxHashSet<Name>,
+    /// The user functions that reach an `atomic` or a gate, so that the kernel cannot share them.
+    twinned: FxHashSet<Name>,
+}
+
+#[derive(Default)]
+pub struct Calls {
+    pub callees: Vec<Name>,
+    has_atomic: bool,
+}
+
+impl Calls {
+    pub fn of(function: &Fn) -> Calls {
+        let mut calls = Calls::default();
+        calls.visit_expr(function.body);
+        calls
+    }
+}
+
+impl<'a> Visit<'a> for Calls {
+    fn visit_expr(&mut self, expr: Expr<'a>) {
+        match expr {
+            Expr::Call(call) => self.callees.push(call.callee),
+            Expr::Atomic(_) => self.has_atomic = true,
+            _ => {}
+        }
+        visit::walk_expr(self, expr);
+    }
+}
+
+impl Modes {
+    pub fn new(functions: &FxHashMap<Name, &Fn>, entries: &[String], gates: &[String]) -> Modes {
+        let mut modes =
+            Modes { gates: gates.iter().map(|gate| Name::new(gate)).collect(), ..Modes::default() };
+        let mut pending: Vec<_> = entries.iter().map(|entry| Name::new(entry)).collect();
+        let (mut callers, mut differing) = (FxHashMap::<Name, Vec<Name>>::default(), Vec::new());
+        while let Some(name) = pending.pop() {
+            let Some(function) = functions.get(&name).filter(|_| modes.user.insert(name)) else { continue };
+            let Calls { callees, has_atomic } = Calls::of(function);
+            let (gated, plain): (Vec<_>, Vec<_>) =
+                callees.into_iter().partition(|callee| modes.gates.contains(callee));
+            differing.extend((has_atomic || !gated.is_empty()).then_some(name));
+            plain.iter().for_each(|&callee| callers.entry(callee).or_default().push(name));
+            pending.extend(plain);
+        }
+        while let Some(name) = differing.pop() {
+            if modes.twinned.insert(name) {
+                differing.extend(callers.get(&name).into_iter().flatten());
+            }
+        }
+        modes
+    }
+
+    /// The mode of a function itself, rather than of its twin.
+    pub fn of(&self, function: Name) -> Privilege {
+        if self.user.contains(&function) { Privilege::User } else { Privilege::Kernel }
+    }
+
+    /// Where code in the mode `from` finds a `fn`.
+    pub fn symbol(&self, from: Privilege, callee: Name) -> Name {
+        match from {
+            Privilege::User if self.gates.contains(&callee) => gate_symbol(callee),
+            Privilege::Kernel if self.twinned.contains(&callee) => twin_symbol(callee),
+            _ => function_symbol(callee),
+        }
+    }
+}
