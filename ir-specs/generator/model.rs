@@ -31,6 +31,8 @@ pub struct Form {
     pub bare: bool,
     /// Never printed on one line.
     pub tall: bool,
+    /// Printed and parsed by hand-written code.
+    pub custom: bool,
 }
 
 #[derive(Clone, Debug, Default)]

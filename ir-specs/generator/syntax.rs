@@ -6,7 +6,7 @@ pub fn code(family: &Family) -> String {
     let mut code = String::from("use crate::ir::text::{self, Parse, Print};\nuse crate::ir::sexp::Sexp;\n");
     for sort in &family.any.nonterminals {
         let ty = family.sort_type(&sort.name);
-        for form in &sort.forms {
+        for form in sort.forms.iter().filter(|form| !form.custom) {
             code += &(print_form(family, sort, form) + &parse_form(family, sort, form));
         }
         if !sort.record {

@@ -1,4 +1,26 @@
 //! From sysi to machine code. `validate` proves the bytes against the module.
 
+pub mod analysis;
+pub mod assembly;
+mod builder;
+pub mod encode;
+mod moves;
+
+use crate::ir::Target;
+
 pipeline! { Machine;
+    pass select: Sysi -> Selected, if |options| options.target == Target::Rv64;
+    pass lower_calls: Selected -> CallsExplicit;
+    pass leave_ssa: CallsExplicit -> CopiesExplicit;
+    pass remake_constants: CopiesExplicit -> CopiesExplicit;
+    pass remove_dead_code: CopiesExplicit -> CopiesExplicit;
+    pass coalesce_copies: CopiesExplicit -> CopiesExplicit, if |options| options.allocator.coalesces();
+    pass assign_registers: CopiesExplicit -> Assigned;
+    pass rewrite_spills: Assigned -> Allocated;
+    pass remove_dead_moves: Allocated -> Allocated;
+    pass lay_out_frame: Allocated -> StackExplicit;
+    pass thread_jumps: StackExplicit -> StackExplicit;
+    pass order_blocks: StackExplicit -> Linear;
+    pass expand_pseudos: Linear -> PseudoExpanded;
+    pass relax_branches: PseudoExpanded -> Relaxed;
 }

@@ -2,6 +2,7 @@
 //! running a program at each dialect shows which pass, if any, changed its meaning.
 
 pub mod graph;
+pub mod machine;
 mod memory;
 pub mod tree;
 mod world;
@@ -22,6 +23,7 @@ pub fn run(program: &Superset, world: &mut World, contracts: bool) -> Result<u8,
             tree::Interpreter::new(program, world, contracts).and_then(|mut interpreter| interpreter.main())
         }
         Superset::Graph(module) => graph::run(module, world),
+        Superset::Machine(module) => machine::run(module, world),
     };
     world.flush();
     match ended {

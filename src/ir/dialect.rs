@@ -35,6 +35,7 @@ impl Superset<'_> {
             Superset::Syntax(_) => None,
             Superset::Tree(program) => Some(program.target),
             Superset::Graph(module) => Some(module.target),
+            Superset::Machine(module) => Some(module.target),
         }
     }
 }
@@ -46,6 +47,7 @@ impl<'a> Unit<'a> {
             Superset::Syntax(program) => super::syntax::validate(&program, self.dialect()),
             Superset::Tree(program) => super::tree::validate(&program, self.dialect()),
             Superset::Graph(module) => super::graph::validate(&module, self.dialect()),
+            Superset::Machine(module) => super::machine::validate(&module, self.dialect()),
         };
         if errors.is_empty() { Ok(()) } else { Err(errors) }
     }
@@ -58,7 +60,7 @@ impl<'a> Unit<'a> {
                 module.functions.iter_mut().for_each(|function| function.number_blocks())
             }
             Unit::Sysi(module) => module.functions.iter_mut().for_each(|function| function.number_blocks()),
-            _ => {}
+            other => super::machine::number_blocks(other),
         }
     }
 

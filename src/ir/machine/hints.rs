@@ -13,7 +13,8 @@ use crate::riscv::Reg;
 pub struct FunctionHints {
     pub name: Name,
     pub frame: Frame,
-    /// In order of address. A block of the module that has no code of its own has no hint.
+    /// In order of address, no two at one. The entry has no hint, nor has a block of the module that
+    /// has no code of its own. A block whose code was duplicated has several.
     pub blocks: Vec<BlockHint>,
 }
 

@@ -1,0 +1,40 @@
+;; RISC-V instructions on any number of virtual registers. Blocks still take parameters, and calls
+;; any number of arguments, each the size of a register.
+(dialect selected (starts machine)
+  (Module record (module (target Target labelled) (data Data*) (functions Function*)))
+  ;; The bytes after `bytes` are zero. Writable data is exported.
+  (Data record spanned (datum (name Name) (writable flag) (size u32 labelled) (align u32 labelled) (bytes Bytes)))
+  (Function record spanned (fn tall (name Name) (exported flag) (slots Slot*) (blocks Block*)))
+  (Slot record (slot bare (name Name) (size u32) (align u32)))
+  (Block record (block tall (label Label) (body Instr*) (end Terminator)))
+
+  (Register
+    (fixed bare (reg Reg))
+    (virtual bare (var Var)))
+  (Instr spanned
+    ;; A row of the instruction table, written with only the operands that it has.
+    (basic bare custom (op Opcode) (rd Register) (rs1 Register) (rs2 Register) (imm i64))
+    (la (rd Register) (symbol Name))
+    ;; A load, a store or an `addi` whose base is a part of the frame.
+    (local (op Opcode) (register Register) (area Area) (offset i64))
+    ;; The function's parameters, first in its entry.
+    (receive (registers Register*))
+    ;; The block's parameters, first in it.
+    (params (registers Register*))
+    (invoke (callee Name) (args Register*) (results Register*))
+    ;; A hint for `validate`: here the sysi function is at the start of its block `label`.
+    (at (label Label) (framed flag) (notes Note*)))
+  (Note record (note bare (about About) (place Place)))
+  (Place
+    (in-register bare (reg Reg))
+    (in-virtual bare (var Var)))
+  (Terminator spanned
+    (jump (to Edge))
+    (br (condition Condition) (lhs Register) (rhs Register) (then Edge) (otherwise Edge))
+    ;; `table` is the symbol of a `j` for each edge, and `address` is that of one of them.
+    (switch (address Register) (table Name) (edges Edge*))
+    (return (values Register*))
+    (unreachable))
+  (Edge
+    (to bare (label Label))
+    (passing bare (label Label) (args Register*))))

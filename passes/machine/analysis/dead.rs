@@ -1,0 +1,37 @@
+//! Removes instructions whose results nothing needs.
+
+use crate::ir::machine::liveness::{Liveness, VarSet};
+use crate::ir::machine::{Code, Exit, Function, Role};
+
+/// `update` sees each instruction that stays, with what is live before it.
+pub fn remove_dead<I: Code, T: Exit>(function: &mut Function<I, T>, mut update: impl FnMut(&mut I, &VarSet)) {
+    let (cfg, mut live) = (function.cfg(), VarSet::new(function.var_count()));
+    loop {
+        let (mut liveness, mut is_exact) = (Liveness::new(function, &cfg), true);
+        for &label in cfg.order.iter().rev() {
+            let block = &mut function.blocks[label.index()];
+            liveness.live_out(&cfg, label, &mut live);
+            live.step_back(&block.end);
+            block.body.reverse();
+            block.body.retain_mut(|instr| {
+                let mut is_needed = !instr.is_pure();
+                instr.each(Role::Def, |var| is_needed |= live.contains(var));
+                is_needed &= instr.copy().is_none_or(|(to, from)| to != from);
+                if is_needed {
+                    live.step_back(instr);
+                    update(instr, &live);
+                }
+                is_needed
+            });
+            block.body.reverse();
+            // Blocks that come earlier see the change at once; only a loop's latch has missed it.
+            if live.members().len() != liveness.live_in[label.index()].len() {
+                liveness.live_in[label.index()].retain(|&var| live.contains(var));
+                is_exact &= !cfg.is_loop_head(label);
+            }
+        }
+        if is_exact {
+            return;
+        }
+    }
+}

@@ -1,0 +1,11 @@
+//! What several of the machine passes need to know.
+
+mod dead;
+mod frequency;
+mod ranges;
+mod recipes;
+
+pub use dead::remove_dead;
+pub use frequency::{Frequency, Loops};
+pub use ranges::{Point, Ranges, Stretch};
+pub use recipes::recipes;

@@ -1,0 +1,137 @@
+//! Prints `relaxed` code as text for the GNU assembler, or for our own.
+
+use std::fmt::Write;
+
+use super::encode::section_of;
+use crate::ir::machine::Exit;
+use crate::ir::machine::relaxed::*;
+use crate::ir::Name;
+use crate::link::SectionKind;
+use crate::riscv::{Action, Inst, Op};
+
+struct Text {
+    text: String,
+    function: usize,
+}
+
+pub fn print(module: &Module) -> String {
+    let mut out = Text { text: String::new(), function: 0 };
+    out.line(format_args!("# Made by sysi for {}.", module.target));
+    // A jump table needs four bytes an entry, and distances have been worked out.
+    out.line(".option push");
+    out.line(".option norvc");
+    for (index, function) in module.functions.iter().enumerate() {
+        out.function = index;
+        out.function(function);
+    }
+    module.data.iter().for_each(|data| out.data(data));
+    out.text.push('\n');
+    out.line(".option pop");
+    out.line(".section .note.GNU-stack, \"\", @progbits");
+    out.text
+}
+
+impl Text {
+    fn line(&mut self, line: impl std::fmt::Display) {
+        writeln!(self.text, "    {line}").expect("writing to a string");
+    }
+
+    fn label(&mut self, label: impl std::fmt::Display) {
+        writeln!(self.text, "{label}:").expect("writing to a string");
+    }
+
+    /// No symbol of a program starts with a dot.
+    fn block(&self, to: &Edge) -> String {
+        format!(".Lsysi{}_{}", self.function, to.label().0)
+    }
+
+    fn open(&mut self, name: Name, section: &str, flags: &str, align: u32, is_global: bool, kind: &str) {
+        self.text.push('\n');
+        self.line(format_args!(".section {section}.{name}, {flags}"));
+        self.line(format_args!(".balign {align}"));
+        if is_global {
+            self.line(format_args!(".globl {name}"));
+        }
+        self.line(format_args!(".type {name}, @{kind}"));
+        self.label(name);
+    }
+
+    fn function(&mut self, function: &Function) {
+        self.open(function.name, ".text", "\"ax\", @progbits", 4, function.exported, "function");
+        let mut is_named = vec![false; function.blocks.len()];
+        for block in &function.blocks {
+            let falls = matches!(block.end, Terminator::Fall(_) | Terminator::Br(_));
+            block.end.targets().iter().rev().skip(falls.into()).for_each(|to| is_named[to.index()] = true);
+        }
+        for block in &function.blocks {
+            if is_named[block.label.index()] {
+                self.label(self.block(&block.label.into()));
+            }
+            let mut is_skipped = false;
+            for instr in &block.body {
+                self.instr(instr);
+                let skips = matches!(instr, Instr::Basic(node) if matches!(node.op.action(), Action::Branch(_)));
+                if std::mem::replace(&mut is_skipped, skips) {
+                    self.label(1);
+                }
+            }
+            self.terminator(&block.end);
+        }
+        self.line(format_args!(".size {0}, . - {0}", function.name));
+    }
+
+    fn instr(&mut self, instr: &Instr) {
+        match instr {
+            Instr::Basic(node) if matches!(node.op.action(), Action::Branch(_)) => self.line(node.physical().text_with(&"1f")),
+            Instr::Basic(node) => self.line(node.physical().aliased()),
+            Instr::AuipcAddi(node) => self.line(format_args!("lla {}, {}", node.rd, node.symbol)),
+            Instr::AuipcJalr(AuipcJalr { callee, .. }) | Instr::Jal(Jal { callee, .. }) => self.line(format_args!("call {callee}")),
+            Instr::At(_) | Instr::Frame(_) | Instr::Mark(_) => {}
+        }
+    }
+
+    fn terminator(&mut self, end: &Terminator) {
+        match end {
+            Terminator::Fall(_) => {}
+            Terminator::Jump(node) => self.line(format_args!("j {}", self.block(&node.to))),
+            Terminator::FarJump(node) => {
+                self.label(1);
+                self.line(format_args!("auipc ra, %pcrel_hi({})", self.block(&node.to)));
+                self.line("jalr zero, %pcrel_lo(1b)(ra)");
+            }
+            Terminator::Br(br) => {
+                let branch = Inst::sources(Op::branch(br.condition), br.lhs.get(), br.rhs.get(), 0).aliased();
+                self.line(branch.text_with(&self.block(&br.then)));
+            }
+            Terminator::Switch(switch) => {
+                self.line(format_args!("jr {}", switch.address.get()));
+                self.label(switch.table);
+                switch.edges.iter().for_each(|to| self.line(format_args!("j {}", self.block(to))));
+            }
+            Terminator::Ret(_) => self.line("ret"),
+            Terminator::Tail(tail) => self.line(format_args!("tail {}", tail.callee)),
+            Terminator::Unreachable(_) => self.line("unimp"),
+        }
+    }
+
+    fn data(&mut self, data: &Data) {
+        let (section, kind) = section_of(data);
+        let (flags, bytes) = match kind {
+            SectionKind::Zero => ("\"aw\", @nobits", &[][..]),
+            SectionKind::Data => ("\"aw\", @progbits", data.bytes.as_slice()),
+            _ => ("\"a\", @progbits", data.bytes.as_slice()),
+        };
+        self.open(data.name, section, flags, data.align, data.writable, "object");
+        for row in bytes.chunks(32) {
+            let escape = |&byte: &u8| match byte {
+                b' '..=b'~' if !b"\"\\".contains(&byte) => char::from(byte).to_string(),
+                _ => format!("\\{byte:03o}"),
+            };
+            self.line(format_args!(".ascii \"{}\"", row.iter().map(escape).collect::<String>()));
+        }
+        if bytes.len() < data.size as usize {
+            self.line(format_args!(".zero {}", data.size as usize - bytes.len()));
+        }
+        self.line(format_args!(".size {}, {}", data.name, data.size));
+    }
+}

@@ -1,0 +1,80 @@
+//! `linear` -> `pseudo-expanded`: each pseudo-instruction becomes the real ones that it stands for.
+//!
+//!     (li t0 4097)  =>  (lui t0 1) (addiw t0 t0 1)
+//!     (max t0 t0 t1)  =>  (bge t0 t1 8) (addi t0 t1 0)
+//!
+//! An expansion that needs a scratch register takes a caller-saved one that is not live. If all
+//! are, that is an error.
+
+use crate::ir::machine::liveness::{Liveness, VarSet};
+use crate::ir::machine::pseudo_expanded::*;
+use crate::ir::machine::{Label, linear as from};
+use crate::ir::{Code, Target};
+use crate::passes::Context;
+use crate::riscv::{Reg, RegSet};
+
+pub fn run(cx: &Context, module: from::Module) -> Module {
+    ExpandPseudos { cx, target: module.target, scratch: Vec::new() }.fold_module(module)
+}
+
+struct ExpandPseudos<'c, 'a> {
+    cx: &'c Context<'a>,
+    target: Target,
+    /// For each instruction that needs one, last first: a register that is free there.
+    scratch: Vec<Option<Reg>>,
+}
+
+impl ExpandPseudos<'_, '_> {
+    fn needs_scratch(&self, instr: &from::Instr) -> bool {
+        matches!(instr, from::Instr::Basic(node) if node.physical().expand(self.target, None).is_err())
+    }
+
+    fn find_scratch(&mut self, function: &from::Function) {
+        let (cfg, mut live) = (function.cfg(), VarSet::new(function.var_count()));
+        let liveness = Liveness::new(function, &cfg);
+        for (block, label) in function.blocks.iter().zip(0..function.blocks.len() as u32).rev() {
+            liveness.live_out(&cfg, Label(label), &mut live);
+            live.step_back(&block.end);
+            for instr in block.body.iter().rev() {
+                live.step_back(instr);
+                if self.needs_scratch(instr) {
+                    let mut candidates = (RegSet::TEMPORARIES | RegSet::ARGUMENTS).iter();
+                    self.scratch.push(candidates.find(|&reg| !live.contains(reg.into())));
+                }
+            }
+        }
+    }
+}
+
+impl FromLinear for ExpandPseudos<'_, '_> {
+    fn fold_function(&mut self, function: from::Function) -> Function {
+        if function.blocks.iter().flat_map(|block| &block.body).any(|instr| self.needs_scratch(instr)) {
+            self.find_scratch(&function);
+        }
+        walk_function(self, function)
+    }
+
+    fn fold_instr_list(&mut self, instrs: Vec<from::Instr>) -> Vec<Instr> {
+        let mut expanded = Vec::with_capacity(instrs.len());
+        for instr in instrs {
+            let from::Instr::Basic(node) = instr else {
+                expanded.push(self.fold_instr(instr));
+                continue;
+            };
+            let inst = node.physical();
+            match inst.expand(self.target, None).or_else(|_| inst.expand(self.target, self.scratch.pop().flatten())) {
+                Ok(code) => expanded.extend(code.into_iter().map(|inst| Instr::from(Basic::real(node.span, inst)))),
+                Err(_) => self.cx.error(Code::Ir, node.span, format!("`{inst}` needs a scratch register, but all are busy")),
+            }
+        }
+        expanded
+    }
+
+    fn fold_la(&mut self, from::La { span, rd, symbol }: from::La) -> Instr {
+        AuipcAddi { span, rd: rd.get(), symbol }.into()
+    }
+
+    fn fold_call(&mut self, from::Call { span, callee, uses, defs }: from::Call) -> Instr {
+        AuipcJalr { span, callee, uses, defs }.into()
+    }
+}

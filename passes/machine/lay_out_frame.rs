@@ -1,0 +1,142 @@
+//! `allocated` -> `stack-explicit`: gives slots, spills and saved registers their offsets, and adds
+//! the prologue and the epilogue.
+//!
+//!     (spill t0 1)  =>  (mark spill) (sd t0 sp 8)
+//!
+//! The frame is made only on the paths that need it. An offset beyond 12 bits is reached through
+//! `ra`, which no allocator uses and a large frame always saves.
+
+mod layout;
+mod region;
+
+use self::layout::Layout;
+use crate::ir::machine::stack_explicit::*;
+use crate::ir::machine::{Area, Exit, Label, Traffic, allocated as from};
+use crate::ir::{Diagnostic, Span, Target};
+use crate::passes::Context;
+use crate::riscv::{Inst, Op, Reg};
+
+pub fn run(_: &Context, module: from::Module) -> Result<Module, Diagnostic> {
+    let lay_out = |function: from::Function| {
+        let layout = Layout::new(&function, module.target)?;
+        let framed = region::framed_blocks(&function, layout.is_everywhere);
+        Ok(LayOut { target: module.target, layout, framed, is_framed: false }.fold_function(function))
+    };
+    let functions = module.functions.into_iter().map(lay_out).collect::<Result<_, _>>()?;
+    Ok(Module { target: module.target, data: module.data, functions })
+}
+
+struct LayOut {
+    target: Target,
+    layout: Layout,
+    framed: Vec<bool>,
+    /// Of the block being rewritten.
+    is_framed: bool,
+}
+
+fn instrs(span: Span, code: impl IntoIterator<Item = Inst>) -> Vec<Instr> {
+    code.into_iter().map(|inst| Basic::real(span, inst).into()).collect()
+}
+
+impl LayOut {
+    /// Applies `op` to `reg` and the address that is `offset` from `sp` on entry.
+    fn access(&self, span: Span, op: Op, reg: Reg, offset: i64) -> Vec<Instr> {
+        let offset = offset + if self.is_framed { self.layout.size } else { 0 };
+        let at = |base, offset| if op.has_rd() { Inst::immediate(op, reg, base, offset) } else { Inst::sources(op, base, reg, offset) };
+        let (low, scratch) = (offset << 52 >> 52, if op.has_rd() && reg != Reg::ZERO { reg } else { Reg::RA });
+        if low == offset {
+            return instrs(span, [at(Reg::SP, offset)]);
+        }
+        let high = Inst::constant(Op::Li, scratch, offset - low);
+        instrs(span, [high, Inst::registers(Op::Add, scratch, scratch, Reg::SP), at(scratch, low)])
+    }
+
+    fn traffic(&self, span: Span, traffic: Traffic, op: Op, reg: Reg, slot: u32) -> Vec<Instr> {
+        let mut code = self.access(span, op, reg, self.layout.spill(slot));
+        code.insert(code.len() - 1, Mark { span, traffic }.into());
+        code
+    }
+
+    /// A large frame is made in two steps, so that the registers are saved within reach of `sp`.
+    fn prologue(&self, span: Span) -> Vec<Instr> {
+        let Layout { size, first_step, ref saved, .. } = self.layout;
+        let store = |&(reg, offset): &(Reg, i64)| Inst::sources(Op::store_register(self.target), Reg::SP, reg, offset + first_step);
+        let first = (size > 0).then(|| Inst::immediate(Op::Addi, Reg::SP, Reg::SP, -first_step));
+        instrs(span, first.into_iter().chain(saved.iter().map(store)).chain(second_step(first_step - size)))
+    }
+
+    fn epilogue(&self, span: Span) -> Vec<Instr> {
+        let Layout { size, first_step, ref saved, .. } = self.layout;
+        let load = |&(reg, offset): &(Reg, i64)| Inst::immediate(Op::load_register(self.target), reg, Reg::SP, offset + first_step);
+        let last = (size > 0).then(|| Inst::immediate(Op::Addi, Reg::SP, Reg::SP, first_step));
+        instrs(span, second_step(size - first_step).into_iter().chain(saved.iter().map(load)).chain(last))
+    }
+
+    /// Sends each edge into or out of the framed blocks through a prologue or an epilogue.
+    fn cross_edges(&self, function: &mut Function) {
+        let mut crossings = vec![None; self.framed.len()];
+        for from in 0..self.framed.len() {
+            let (span, mut targets) = (function.blocks[from].end.span(), function.blocks[from].end.targets());
+            for to in targets.iter_mut().filter(|to| self.framed[to.index()] != self.framed[from]) {
+                let target = *to;
+                *to = *crossings[target.index()].get_or_insert_with(|| {
+                    let body = if self.framed[from] { self.epilogue(span) } else { self.prologue(span) };
+                    function.add_block(body, Terminator::jump(span, target))
+                });
+            }
+            function.blocks[from].end.targets_mut().into_iter().zip(targets).for_each(|(old, new)| *old = new);
+        }
+    }
+}
+
+fn second_step(change: i64) -> Vec<Inst> {
+    match change {
+        0 => vec![],
+        -2048..2048 => vec![Inst::immediate(Op::Addi, Reg::SP, Reg::SP, change)],
+        _ => vec![Inst::constant(Op::Li, Reg::RA, change), Inst::registers(Op::Add, Reg::SP, Reg::SP, Reg::RA)],
+    }
+}
+
+impl FromAllocated for LayOut {
+    fn fold_function(&mut self, function: from::Function) -> Function {
+        let mut function = walk_function(self, function);
+        self.cross_edges(&mut function);
+        let prologue = if self.framed[Label::ENTRY.index()] { self.prologue(function.span) } else { Vec::new() };
+        function.blocks[0].body.splice(..0, std::iter::once(self.layout.frame(function.span).into()).chain(prologue));
+        function
+    }
+
+    fn fold_block(&mut self, block: from::Block) -> Block {
+        self.is_framed = self.framed[block.label.index()];
+        let mut block = walk_block(self, block);
+        if self.is_framed && matches!(block.end, Terminator::Ret(_) | Terminator::Tail(_)) {
+            block.body.extend(self.epilogue(block.end.span()));
+        }
+        block
+    }
+
+    fn fold_local(&mut self, node: from::Local) -> Vec<Instr> {
+        let base = match node.area {
+            Area::Slot(name) => self.layout.slots[&name],
+            Area::Incoming => 0,
+            Area::Outgoing => -self.layout.size,
+        };
+        self.access(node.span, node.op, node.register.get(), base + node.offset)
+    }
+
+    fn fold_spill(&mut self, node: from::Spill) -> Vec<Instr> {
+        self.traffic(node.span, Traffic::Spill, Op::store_register(self.target), node.reg, node.slot)
+    }
+
+    fn fold_reload(&mut self, node: from::Reload) -> Vec<Instr> {
+        self.traffic(node.span, Traffic::Reload, Op::load_register(self.target), node.reg, node.slot)
+    }
+
+    fn fold_spilled(&mut self, node: from::Spilled) -> Place {
+        Stack { offset: self.layout.spill(node.slot) }.into()
+    }
+
+    fn fold_at(&mut self, at: from::At) -> Instr {
+        walk_at(self, from::At { framed: self.is_framed, ..at })
+    }
+}

@@ -1,0 +1,96 @@
+//! Where everything lies in a frame. From the top: saved registers, slots, spills, and the
+//! arguments of calls. Offsets count from `sp` on entry.
+
+use indexmap::IndexMap;
+use rustc_hash::FxHashSet;
+
+use crate::ir::machine::allocated::{Function, Instr};
+use crate::ir::machine::stack_explicit::{Frame, Placed, Saved};
+use crate::ir::machine::{Area, Code, Role};
+use crate::ir::{Diagnostic, Name, Span, Target, limits};
+use crate::riscv::{Op, Reg, RegSet};
+
+const ALIGNMENT: i64 = 16;
+/// The largest aligned amount that one `addi` can both take from `sp` and give back.
+const ONE_STEP: i64 = 2032;
+const LARGEST: i64 = (1 << 31) - (1 << 13);
+/// A function of fewer instructions than this never needs more than a `j`, however they expand.
+const NEAR_INSTRUCTIONS: usize = (1 << 20) / 48;
+
+pub struct Layout {
+    pub size: i64,
+    /// How far `sp` goes down before registers are saved.
+    pub first_step: i64,
+    pub saved: Vec<(Reg, i64)>,
+    pub slots: IndexMap<Name, i64>,
+    /// Whether any block may use `ra` as a scratch register, for a far offset or a far jump.
+    pub is_everywhere: bool,
+    spills: std::ops::Range<i64>,
+    word: i64,
+}
+
+impl Layout {
+    pub fn new(function: &Function, target: Target) -> Result<Layout, Diagnostic> {
+        let (mut written, mut named, mut spill_count) = (RegSet::EMPTY, FxHashSet::default(), 0);
+        let (word, mut outgoing, mut reach, mut has_far_offset) = (i64::from(target.register_bytes()), 0, 0, false);
+        for instr in function.blocks.iter().flat_map(|block| &block.body) {
+            instr.each(Role::Def, |var| written = var.fixed().map_or(written, |reg| written.with(reg)));
+            written = if instr.is_call() { written.with(Reg::RA) } else { written };
+            match instr {
+                Instr::Local(node) => {
+                    match node.area {
+                        Area::Slot(name) => _ = named.insert(name),
+                        // An address there is that of a buffer's two words.
+                        Area::Outgoing => outgoing = outgoing.max(node.offset + if node.op == Op::Addi { 16 } else { word }),
+                        Area::Incoming => has_far_offset |= node.offset > ONE_STEP,
+                    }
+                    reach = reach.max(node.offset.abs());
+                }
+                Instr::Spill(node) => spill_count = spill_count.max(i64::from(node.slot) + 1),
+                Instr::Reload(node) => spill_count = spill_count.max(i64::from(node.slot) + 1),
+                _ => {}
+            }
+        }
+        let length: usize = function.blocks.iter().map(|block| block.body.len() + block.end.edges().len() + 8).sum();
+        let is_everywhere = has_far_offset || length > NEAR_INSTRUCTIONS;
+        // Small slots go last, where `sp` reaches them.
+        let mut slots: Vec<_> = function.slots.iter().filter(|slot| named.contains(&slot.name)).collect();
+        slots.sort_by_key(|slot| std::cmp::Reverse(slot.size));
+        let arrange = |written: RegSet| {
+            let registers = (written & RegSet::CALLEE_SAVED.with(Reg::RA)).iter();
+            let saved: Vec<_> = registers.zip(1..).map(|(reg, place)| (reg, -word * place)).collect();
+            let mut bottom = -word * saved.len() as i64;
+            let mut below = |size: u32, align: u32| {
+                bottom = (bottom - i64::from(size.max(1))) & -i64::from(align);
+                bottom
+            };
+            let slots = slots.iter().map(|slot| (slot.name, below(slot.size, slot.align))).collect();
+            let spills = (bottom & -word) - word * spill_count..bottom & -word;
+            let size = -((spills.start - outgoing) & -ALIGNMENT);
+            Layout { size, first_step: size.min(ONE_STEP), saved, slots, is_everywhere, spills, word }
+        };
+        let mut layout = arrange(written);
+        if is_everywhere || layout.size + reach > ONE_STEP {
+            layout = arrange(written.with(Reg::RA));
+        }
+        if layout.size + reach > LARGEST {
+            return Err(limits::exceeded(function.span, &format!("the frame of `{}` takes {} bytes", function.name, layout.size), LARGEST));
+        }
+        Ok(layout)
+    }
+
+    pub fn spill(&self, slot: u32) -> i64 {
+        self.spills.start + self.word * i64::from(slot)
+    }
+
+    pub fn frame(&self, span: Span) -> Frame {
+        Frame {
+            span,
+            size: self.size as u32,
+            spills_from: self.spills.start,
+            spills_to: self.spills.end,
+            saved: self.saved.iter().map(|&(reg, offset)| Saved { reg, offset }).collect(),
+            slots: self.slots.iter().map(|(&name, &offset)| Placed { name, offset }).collect(),
+        }
+    }
+}

@@ -1,0 +1,48 @@
+//! Shrink-wrapping: the blocks in which the frame exists.
+
+use crate::ir::machine::allocated::{Block, Function, Instr};
+use crate::ir::machine::{Area, Code, Label, Var};
+use crate::riscv::RegSet;
+
+/// With more copies of the prologue and the epilogue than this, the entry makes the frame.
+const MOST_CROSSINGS: usize = 3;
+
+fn needs_frame(block: &Block) -> bool {
+    let mut needs = false;
+    let mut note = |var: Var, _| needs |= var.fixed().is_some_and(|reg| RegSet::CALLEE_SAVED.contains(reg));
+    block.body.iter().for_each(|instr| instr.registers(&mut note));
+    block.end.registers(&mut note);
+    needs
+        || block.body.iter().any(|instr| match instr {
+            Instr::Local(local) => local.area != Area::Incoming,
+            other => matches!(other, Instr::Call(_) | Instr::Spill(_) | Instr::Reload(_)),
+        })
+}
+
+/// Marks whatever `edges` lead to from the marked blocks, through blocks that `allows`.
+fn spread(mut marked: Vec<bool>, edges: &[Vec<Label>], allows: impl Fn(usize) -> bool) -> Vec<bool> {
+    let mut pending: Vec<usize> = (0..marked.len()).filter(|&block| marked[block]).collect();
+    while let Some(block) = pending.pop() {
+        let next = edges[block].iter().map(|label| label.index());
+        pending.extend(next.filter(|&next| allows(next) && !std::mem::replace(&mut marked[next], true)));
+    }
+    marked
+}
+
+/// No path enters the framed blocks twice.
+pub fn framed_blocks(function: &Function, is_everywhere: bool) -> Vec<bool> {
+    let (cfg, count) = (function.cfg(), function.blocks.len());
+    let needing: Vec<bool> = function.blocks.iter().map(needs_frame).collect();
+    // Once the address of a slot has been taken, any later block may use the slot.
+    let takes_address = |instr: &Instr| matches!(instr, Instr::Local(_)) && instr.recipe().is_some();
+    let exposing = function.blocks.iter().map(|block| block.body.iter().any(takes_address)).collect();
+    let exposed = spread(exposing, &cfg.successors, |_| true);
+    let after_need = spread(needing.clone(), &cfg.successors, |_| true);
+    let before_need = spread(needing.iter().zip(exposed).map(|(a, b)| *a || b).collect(), &cfg.predecessors, |_| true);
+    // A tail that a frameless path also leads to stays frameless, and the other paths leave the frame first.
+    let frameless = spread(after_need.iter().map(|after| !after).collect(), &cfg.successors, |block| !before_need[block]);
+    let is_crossed_into = |&block: &usize| cfg.predecessors[block].iter().any(|from| frameless[from.index()] != frameless[block]);
+    let returns_early = (0..count).any(|block| frameless[block] && cfg.successors[block].is_empty());
+    let is_worthwhile = !is_everywhere && (0..count).filter(is_crossed_into).count() <= MOST_CROSSINGS && returns_early;
+    frameless.iter().map(|frameless| !(is_worthwhile && *frameless)).collect()
+}

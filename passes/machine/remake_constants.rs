@@ -1,0 +1,23 @@
+//! `copies-explicit` -> `copies-explicit`: a copy of a constant makes the constant itself, when
+//! that costs no more, so the original need not stay in a register.
+//!
+//!     (li %1 7) ... (mv a0 %1)  =>  (li %1 7) ... (li a0 7)
+
+use super::analysis::recipes;
+use crate::ir::machine::Code;
+use crate::ir::machine::copies_explicit::*;
+use crate::passes::Context;
+
+pub fn run(_: &Context, mut module: Module) -> Module {
+    for function in &mut module.functions {
+        let recipes = recipes(function, module.target, 1);
+        for instr in function.blocks.iter_mut().flat_map(|block| &mut block.body) {
+            if let Some((to, from)) = instr.copy()
+                && let Some(recipe) = recipes[from.index()]
+            {
+                *instr = recipe.instr(instr.span(), Register::from(to));
+            }
+        }
+    }
+    module
+}

@@ -1,0 +1,20 @@
+//! `copies-explicit` -> `copies-explicit`: an instruction that only computes a value which nothing
+//! needs is dropped, and so is each hint about a register that is not live.
+
+use super::analysis::remove_dead;
+use crate::ir::machine::copies_explicit::*;
+use crate::passes::Context;
+
+pub fn run(_: &Context, mut module: Module) -> Module {
+    for function in &mut module.functions {
+        remove_dead(function, |instr, live| {
+            if let Instr::At(at) = instr {
+                at.notes.retain(|note| match &note.place {
+                    Place::InVirtual(place) => live.contains(place.var),
+                    Place::InRegister(_) => true,
+                });
+            }
+        });
+    }
+    module
+}

@@ -1,0 +1,229 @@
+//! Interprets the machine family. A call leaves rubbish in the caller-saved registers, so code
+//! that wrongly relies on one goes wrong here too.
+
+mod externs;
+
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::{Halt, World};
+use crate::ir::machine::any::*;
+use crate::ir::machine::{Area, Operand};
+use crate::ir::{Name, Span, Target, Width};
+use crate::riscv::{Action, Inst, Op, Reg, RegSet, sign_extend};
+
+const RUBBISH: i64 = 0x5EED_BAD1;
+/// For functions that have laid out their frames.
+const STACK_BYTES: u32 = 8 << 20;
+/// Where every jump table seems to be.
+const TABLE: i64 = 0x100;
+
+type Words = SmallVec<[i64; 8]>;
+
+struct Interpreter<'m, 'w, 'io> {
+    world: &'w mut World<'io>,
+    target: Target,
+    functions: FxHashMap<Name, Callee<'m>>,
+    symbols: FxHashMap<Name, i64>,
+    /// On RV32 they are sign-extended.
+    registers: [i64; Reg::COUNT],
+}
+
+#[derive(Clone, Copy)]
+struct Callee<'m> {
+    function: &'m Function,
+    var_count: usize,
+    outgoing_bytes: u32,
+}
+
+struct Activation {
+    virtuals: Vec<i64>,
+    spills: FxHashMap<u32, i64>,
+    areas: FxHashMap<Area, i64>,
+    /// What the last edge, or the caller, passed.
+    passed: Words,
+}
+
+pub fn run(module: &Module, world: &mut World) -> Result<i64, Halt> {
+    let place = |data: &Data| Ok((data.name, world.data(data.span, data.size, data.bytes.as_slice())?));
+    let mut symbols: FxHashMap<_, _> = module.data.iter().map(place).collect::<Result<_, Halt>>()?;
+    let (mut functions, mut registers) = (FxHashMap::default(), [RUBBISH; Reg::COUNT]);
+    registers[Reg::ZERO.index()] = 0;
+    for function in &module.functions {
+        let mut outgoing_bytes = 0;
+        for block in &function.blocks {
+            if let Terminator::Switch(switch) = &block.end {
+                symbols.insert(switch.table, TABLE);
+            }
+            for instr in &block.body {
+                if let Instr::Local(Local { area: Area::Outgoing, offset, .. }) = instr {
+                    outgoing_bytes = outgoing_bytes.max(*offset as u32 + 16);
+                }
+            }
+        }
+        functions.insert(function.name, Callee { function, var_count: function.var_count(), outgoing_bytes });
+    }
+    let main = Name::new("main");
+    functions.get(&main).ok_or_else(super::no_main)?;
+    let is_frame = |instr: &Instr| matches!(instr, Instr::Frame(_));
+    if module.functions.iter().any(|function| function.blocks[0].body.first().is_some_and(is_frame)) {
+        registers[Reg::SP.index()] = (world.allocate(Span::NONE, 1, STACK_BYTES.into())? + i64::from(STACK_BYTES)) & -16;
+    }
+    let mut interpreter = Interpreter { world, target: module.target, functions, symbols, registers };
+    Ok(interpreter.call(Span::NONE, main, Words::new(), 0)?.first().copied().unwrap_or(0))
+}
+
+impl Interpreter<'_, '_, '_> {
+    fn bits(&self) -> u32 {
+        8 * self.target.register_bytes()
+    }
+
+    fn get(&self, frame: &Activation, register: impl Operand) -> i64 {
+        let var = register.var();
+        if var.is_virtual() { frame.virtuals[var.index()] } else { self.registers[var.index()] }
+    }
+
+    fn all(&self, frame: &Activation, registers: &[impl Operand]) -> Words {
+        registers.iter().map(|&register| self.get(frame, register)).collect()
+    }
+
+    fn set(&mut self, frame: &mut Activation, register: impl Operand, word: i64) {
+        let word = sign_extend(word as u64, self.bits());
+        match register.var().fixed() {
+            Some(Reg::ZERO) => {}
+            Some(reg) => self.registers[reg.index()] = word,
+            None => frame.virtuals[register.var().index()] = word,
+        }
+    }
+
+    fn assign(&mut self, frame: &mut Activation, registers: &[impl Operand], words: &[i64]) {
+        registers.iter().zip(words).for_each(|(&register, &word)| self.set(frame, register, word));
+    }
+
+    /// Gives the words that the function returns. `incoming` is the address of its stack arguments.
+    fn call(&mut self, span: Span, name: Name, args: Words, incoming: i64) -> Result<Words, Halt> {
+        let Some(&Callee { function, var_count, outgoing_bytes }) = self.functions.get(&name) else {
+            return externs::call(self.world, self.target, span, name, &args);
+        };
+        let (height, before) = (self.world.memory.stack_height(), self.registers);
+        let mut areas = FxHashMap::from_iter([(Area::Incoming, incoming)]);
+        // Counting the registers as stack keeps endless recursion from filling the host's memory.
+        areas.insert(Area::Outgoing, self.world.push(span, outgoing_bytes.saturating_add(8 * var_count as u32))?);
+        for slot in &function.slots {
+            areas.insert(Area::Slot(slot.name), self.world.push(span, slot.size)?);
+        }
+        let mut frame = Activation { virtuals: vec![RUBBISH; var_count], spills: Default::default(), areas, passed: args };
+        let results = self.body(function, &mut frame)?;
+        self.world.memory.pop_to(height);
+        let is_framed = matches!(function.blocks[0].body.first(), Some(Instr::Frame(_)));
+        for reg in RegSet::CALLEE_SAVED.with(Reg::SP).iter() {
+            if is_framed && self.registers[reg.index()] != before[reg.index()] {
+                return Err(Halt::trap(function.span, format!("`{name}` does not restore `{reg}`")));
+            }
+            self.registers[reg.index()] = before[reg.index()];
+        }
+        Ok(results)
+    }
+
+    fn body(&mut self, function: &Function, frame: &mut Activation) -> Result<Words, Halt> {
+        let mut block = &function.blocks[0];
+        loop {
+            let span = block.end.span();
+            self.world.step(span)?;
+            let mut instrs = block.body.iter();
+            while let Some(instr) = instrs.next() {
+                if self.instr(frame, instr)? {
+                    instrs.next();
+                }
+            }
+            let undefined = |what| Halt::trap(span, format!("`{}` {what}", function.name));
+            let edge = match &block.end {
+                Terminator::Jump(Jump { to, .. }) | Terminator::Fall(Fall { to, .. }) | Terminator::FarJump(FarJump { to, .. }) => to,
+                Terminator::Br(br) => match br.condition.holds(self.get(frame, br.lhs) as u64, self.get(frame, br.rhs) as u64) {
+                    true => &br.then,
+                    false => &br.otherwise,
+                },
+                Terminator::Switch(switch) => {
+                    let index = self.get(frame, switch.address).wrapping_sub(TABLE).rotate_right(2);
+                    switch.edges.get(index as usize).ok_or_else(|| undefined("switches out of range"))?
+                }
+                Terminator::Return(end) => return Ok(self.all(frame, &end.values)),
+                Terminator::Ret(end) => return Ok(self.all(frame, &end.uses)),
+                Terminator::Tail(end) => {
+                    return self.call(span, end.callee, self.all(frame, &end.uses), frame.areas[&Area::Incoming]);
+                }
+                Terminator::Unreachable(_) => return Err(undefined("reaches `unreachable`")),
+            };
+            if let Edge::Passing(edge) = edge {
+                frame.passed = self.all(frame, &edge.args);
+            }
+            block = &function.blocks[edge.label().index()];
+        }
+    }
+
+    /// True if the next instruction is to be skipped.
+    fn instr(&mut self, frame: &mut Activation, instr: &Instr) -> Result<bool, Halt> {
+        let span = instr.span();
+        match instr {
+            Instr::Basic(node) => {
+                let Inst { op, rd, rs1, rs2, imm } = node.inst().unaliased();
+                let (first, second) = (self.get(frame, rs1), self.get(frame, rs2));
+                if let Action::Branch(condition) = op.action() {
+                    return Ok(condition.holds(first as u64, second as u64));
+                }
+                let word = self.execute(span, op, first, second, imm)?;
+                self.set(frame, rd, word);
+            }
+            Instr::Local(node) => {
+                let old = self.get(frame, node.register);
+                let word = self.execute(span, node.op, frame.areas[&node.area], old, node.offset)?;
+                self.set(frame, node.register, if node.is_store() { old } else { word });
+            }
+            Instr::La(node) => self.set(frame, node.rd, self.address(span, node.symbol)?),
+            Instr::AuipcAddi(node) => self.set(frame, node.rd, self.address(span, node.symbol)?),
+            Instr::Receive(Receive { registers, .. }) | Instr::Params(Params { registers, .. }) => {
+                let passed = std::mem::take(&mut frame.passed);
+                self.assign(frame, registers, &passed);
+            }
+            Instr::Invoke(node) => self.invoke(frame, span, node.callee, &node.args, &node.results)?,
+            Instr::Call(Call { callee, uses, defs, .. })
+            | Instr::AuipcJalr(AuipcJalr { callee, uses, defs, .. })
+            | Instr::Jal(Jal { callee, uses, defs, .. }) => self.invoke(frame, span, *callee, uses, defs)?,
+            Instr::Spill(node) => _ = frame.spills.insert(node.slot, self.registers[node.reg.index()]),
+            Instr::Reload(node) => self.set(frame, node.reg, frame.spills.get(&node.slot).copied().unwrap_or(RUBBISH)),
+            Instr::At(_) | Instr::Enter(_) | Instr::Hold(_) | Instr::Evict(_) | Instr::Frame(_) | Instr::Mark(_) => {}
+        }
+        Ok(false)
+    }
+
+    fn address(&self, span: Span, symbol: Name) -> Result<i64, Halt> {
+        let unknown = || Halt::trap(span, format!("the interpreter has no address for `{symbol}`"));
+        self.symbols.get(&symbol).copied().ok_or_else(unknown)
+    }
+
+    fn invoke<R: Operand>(&mut self, frame: &mut Activation, span: Span, callee: Name, args: &[R], results: &[R]) -> Result<(), Halt> {
+        let words = self.call(span, callee, self.all(frame, args), frame.areas[&Area::Outgoing])?;
+        Op::Call.clobbers().iter().for_each(|reg| self.registers[reg.index()] = RUBBISH);
+        self.assign(frame, results, &words);
+        Ok(())
+    }
+
+    /// The result of an instruction that computes, loads or stores.
+    fn execute(&mut self, span: Span, op: Op, first: i64, second: i64, imm: i64) -> Result<i64, Halt> {
+        let operand = if op.has_rs2() { second } else { imm } as u64;
+        let (bits, address) = (self.bits(), first.wrapping_add(imm));
+        let (memory, bad) = (&mut self.world.memory, || Halt::bad_access(span, address));
+        Ok(match op.action() {
+            Action::Compute(alu) => alu.apply(first as u64, operand, bits) as i64,
+            Action::ComputeWord(alu) => alu.apply(first as u64, operand, 32) as i64,
+            Action::Load(bytes) => memory.load(address, Width::of(bytes.into(), true)).ok_or_else(bad)?,
+            Action::LoadUnsigned(bytes) => memory.load(address, Width::of(bytes.into(), false)).ok_or_else(bad)?,
+            Action::Store(bytes) => memory.store(address, Width::of(bytes.into(), true), second).map(|()| 0).ok_or_else(bad)?,
+            Action::Upper => sign_extend((imm << 12) as u64, 32),
+            Action::Constant => imm,
+            Action::Extend(bytes) => Width::of(bytes.into(), true).extend(first),
+            Action::ExtendUnsigned(bytes) => Width::of(bytes.into(), false).extend(first),
+            _ => unreachable!("the validator allows no `{}`", op.mnemonic()),
+        })
+    }
+}

@@ -1,0 +1,123 @@
+//! Which registers hold a value that is still needed. The cost is that of the answer's size.
+
+use super::{Code, Exit, Function, Label, Role, Var};
+use crate::ir::graph::Cfg;
+use crate::riscv::RegSet;
+
+pub struct Liveness {
+    /// For each block, in order of number.
+    pub live_in: Vec<Vec<Var>>,
+}
+
+/// Whether allocation has to care about it: `zero`, `sp` and the like always hold what they should.
+pub fn is_tracked(var: Var) -> bool {
+    var.fixed().is_none_or(|reg| RegSet::ALLOCATABLE.contains(reg))
+}
+
+impl Liveness {
+    pub fn new<I: Code, T: Exit>(function: &Function<I, T>, cfg: &Cfg) -> Liveness {
+        let mut events = Vec::new();
+        for block in function.blocks.iter().filter(|block| cfg.is_reachable(block.label)) {
+            // Only the first thing that a block does to a register matters.
+            let mut seen = RegSet::EMPTY;
+            let mut note = |var: Var, role| {
+                if is_tracked(var) && var.fixed().is_none_or(|reg| !seen.contains(reg)) {
+                    seen = var.fixed().map_or(seen, |reg| seen.with(reg));
+                    events.push((var, block.label, role == Role::Use));
+                }
+            };
+            block.body.iter().for_each(|instr| instr.registers(&mut note));
+            block.end.registers(&mut note);
+        }
+        Liveness { live_in: live_in(cfg, events) }
+    }
+
+    pub fn is_live_in(&self, block: Label, var: Var) -> bool {
+        self.live_in[block.index()].binary_search(&var).is_ok()
+    }
+
+    /// Makes `live` what is live at the end of `block`.
+    pub fn live_out(&self, cfg: &Cfg, block: Label, live: &mut VarSet) {
+        live.clear();
+        for next in &cfg.successors[block.index()] {
+            self.live_in[next.index()].iter().for_each(|&var| live.insert(var));
+        }
+    }
+}
+
+/// What is live into each block. `events` has, block by block and in order, each variable that is
+/// read (`true`) or written.
+pub fn live_in<V: Copy + Ord>(cfg: &Cfg, mut events: Vec<(V, Label, bool)>) -> Vec<Vec<V>> {
+    events.sort_by_key(|event| event.0);
+    events.dedup_by_key(|event| (event.0, event.1));
+    let count = cfg.successors.len();
+    let (mut live, mut settled, mut pending) = (vec![Vec::new(); count], vec![None; count], Vec::new());
+    for group in events.chunk_by(|a, b| a.0 == b.0) {
+        let var = group[0].0;
+        for &(_, block, is_read) in group {
+            settled[block.index()] = Some(var);
+            pending.extend(is_read.then_some(block));
+        }
+        while let Some(block) = pending.pop() {
+            live[block.index()].push(var);
+            let before = cfg.predecessors[block.index()].iter();
+            pending.extend(before.filter(|from| settled[from.index()].replace(var) != Some(var)));
+        }
+    }
+    live
+}
+
+/// A set that is cleared and listed in time proportional to its size.
+pub struct VarSet {
+    members: Vec<Var>,
+    position: Vec<u32>,
+}
+
+impl VarSet {
+    pub fn new(var_count: usize) -> VarSet {
+        VarSet { members: Vec::new(), position: vec![0; var_count] }
+    }
+
+    pub fn members(&self) -> &[Var] {
+        &self.members
+    }
+
+    pub fn contains(&self, var: Var) -> bool {
+        self.position.get(var.index()).is_some_and(|&at| self.members.get(at as usize) == Some(&var))
+    }
+
+    pub fn insert(&mut self, var: Var) {
+        if !self.contains(var) {
+            self.position[var.index()] = self.members.len() as u32;
+            self.members.push(var);
+        }
+    }
+
+    pub fn remove(&mut self, var: Var) {
+        if self.contains(var) {
+            let at = self.position[var.index()];
+            self.members.swap_remove(at as usize);
+            if let Some(moved) = self.members.get(at as usize) {
+                self.position[moved.index()] = at;
+            }
+        }
+    }
+
+    pub fn clear(&mut self) {
+        self.members.clear();
+    }
+
+    /// From what is live after `code` to what is live before it.
+    pub fn step_back(&mut self, code: &impl Code) {
+        code.registers(&mut |var, role| {
+            if role != Role::Use {
+                self.remove(var)
+            }
+        });
+        code.each(Role::Use, |var| {
+            if is_tracked(var) {
+                self.insert(var)
+            }
+        });
+    }
+}
