@@ -24,6 +24,18 @@ keywords! {
     }
 }
 
+keywords! {
+    #[derive(Default)]
+    pub enum Allocator {
+        #[default]
+        Split = "split",
+        Linear = "linear",
+        LinearEvict = "linear-evict",
+        Greedy = "greedy",
+        Stack = "stack",
+    }
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Options {
     pub emit: Emit,
@@ -32,4 +44,18 @@ pub struct Options {
     pub level: Level,
     pub user_entries: Vec<String>,
     pub gates: Vec<String>,
+    pub allocator: Allocator,
+    /// How many registers the allocator may use, if not all.
+    pub register_limit: Option<u8>,
+    /// Keep constants in memory like other values, rather than make them again.
+    pub spill_constants: bool,
+    /// The size of the code that the module is linked with, which decides how far a call may be.
+    pub other_code_bytes: u64,
+}
+
+impl Options {
+    /// The most instructions that are spent on making a value again, to save spilling it.
+    pub fn remake_budget(&self) -> usize {
+        if self.spill_constants || self.allocator == Allocator::Stack { 0 } else { 2 }
+    }
 }

@@ -23,7 +23,10 @@
     (params (registers Register*))
     (invoke (callee Name) (args Register*) (results Register*))
     ;; A hint for `validate`: here the sysi function is at the start of its block `label`.
-    (at (label Label) (framed flag) (notes Note*)))
+    (at (label Label) (framed flag) (notes Note*))
+    ;; A hint, on RV32: the sysi values that have one register since they lie within these bounds.
+    (narrowed (bounds Bounds*)))
+  (Bounds record (bounds bare (value Value) (lo i64) (hi i64)))
   (Note record (note bare (about About) (place Place)))
   (Place
     (in-register bare (reg Reg))

@@ -86,7 +86,7 @@ impl Text {
             Instr::Basic(node) => self.line(node.physical().aliased()),
             Instr::AuipcAddi(node) => self.line(format_args!("lla {}, {}", node.rd, node.symbol)),
             Instr::AuipcJalr(AuipcJalr { callee, .. }) | Instr::Jal(Jal { callee, .. }) => self.line(format_args!("call {callee}")),
-            Instr::At(_) | Instr::Frame(_) | Instr::Mark(_) => {}
+            Instr::At(_) | Instr::Narrowed(_) | Instr::Frame(_) | Instr::Mark(_) => {}
         }
     }
 

@@ -39,7 +39,7 @@ pub fn run(cx: &Context, module: from::Module) -> Result<Module, Diagnostic> {
         drop(problem);
         Ok(Annotate::new(plan).fold_function(function))
     };
-    let functions = module.functions.into_iter().map(assign).collect::<Result<_, _>>()?;
+    let functions = module.functions.into_iter().map(assign).collect::<Result<_, Diagnostic>>()?;
     Ok(Module { target: module.target, data: module.data, functions })
 }
 

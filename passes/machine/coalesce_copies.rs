@@ -85,7 +85,7 @@ fn coalesce(function: &mut Function) {
                         place.var = groups.find(place.var);
                     }
                 }),
-                Instr::Call(_) => {}
+                Instr::Call(_) | Instr::Narrowed(_) => {}
             }
             instr.copy().is_none_or(|(to, from)| to != from)
         });

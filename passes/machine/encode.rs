@@ -106,7 +106,7 @@ impl Encoder {
         let (name, offsets) = (function.name, function.offsets());
         let section = self.object.add_section(Section::new(format!(".text.{name}"), SectionKind::Text, 4));
         self.define(name, function.span, function.exported, SymbolKind::Function, 0..offsets[offsets.len() - 1]);
-        let mut hints = FunctionHints { name, frame: hints::Frame::default(), blocks: Vec::new() };
+        let mut hints = FunctionHints { name, frame: hints::Frame::default(), blocks: Vec::new(), ranges: Vec::new() };
         for block in &function.blocks {
             block.body.iter().for_each(|instr| self.instr(instr, &mut hints));
             self.terminator(&block.end, &offsets);
@@ -127,6 +127,7 @@ impl Encoder {
             Instr::AuipcJalr(node) => self.refer(span, Inst::bare(Op::Call), RelocationKind::Call, node.callee),
             Instr::Jal(node) => self.refer(span, Inst::bare(Op::JalRa), RelocationKind::Jump, node.callee),
             Instr::Mark(mark) => self.traffic = Some(mark.traffic),
+            Instr::Narrowed(node) => hints.ranges.extend(node.bounds.iter().map(|it| (it.value, it.lo, it.hi))),
             Instr::Frame(frame) => {
                 hints.frame = hints::Frame {
                     size: frame.size,

@@ -22,7 +22,7 @@ pub fn run(_: &Context, module: from::Module) -> Result<Module, Diagnostic> {
         let framed = region::framed_blocks(&function, layout.is_everywhere);
         Ok(LayOut { target: module.target, layout, framed, is_framed: false }.fold_function(function))
     };
-    let functions = module.functions.into_iter().map(lay_out).collect::<Result<_, _>>()?;
+    let functions = module.functions.into_iter().map(lay_out).collect::<Result<_, Diagnostic>>()?;
     Ok(Module { target: module.target, data: module.data, functions })
 }
 
@@ -74,17 +74,23 @@ impl LayOut {
 
     /// Sends each edge into or out of the framed blocks through a prologue or an epilogue.
     fn cross_edges(&self, function: &mut Function) {
-        let mut crossings = vec![None; self.framed.len()];
+        let (mut crossings, mut left) = (vec![None; self.framed.len()], Vec::new());
         for from in 0..self.framed.len() {
             let (span, mut targets) = (function.blocks[from].end.span(), function.blocks[from].end.targets());
             for to in targets.iter_mut().filter(|to| self.framed[to.index()] != self.framed[from]) {
                 let target = *to;
                 *to = *crossings[target.index()].get_or_insert_with(|| {
+                    left.extend(self.framed[from].then_some(target));
                     let body = if self.framed[from] { self.epilogue(span) } else { self.prologue(span) };
                     function.add_block(body, Terminator::jump(span, target))
                 });
             }
             function.blocks[from].end.targets_mut().into_iter().zip(targets).for_each(|(old, new)| *old = new);
+        }
+        // `validate` follows the straight code after an epilogue without hints.
+        while let Some(block) = left.pop().map(|label| &mut function.blocks[label.index()]) {
+            block.body.retain(|instr| !matches!(instr, Instr::At(_)));
+            left.extend(block.end.targets());
         }
     }
 }

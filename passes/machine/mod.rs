@@ -7,6 +7,7 @@ pub mod encode;
 mod moves;
 
 use crate::ir::Target;
+use crate::passes::options::Allocator;
 
 pipeline! { Machine;
     pass select: Sysi -> Selected, if |options| options.target == Target::Rv64;
@@ -14,7 +15,7 @@ pipeline! { Machine;
     pass leave_ssa: CallsExplicit -> CopiesExplicit;
     pass remake_constants: CopiesExplicit -> CopiesExplicit;
     pass remove_dead_code: CopiesExplicit -> CopiesExplicit;
-    pass coalesce_copies: CopiesExplicit -> CopiesExplicit, if |options| options.allocator.coalesces();
+    pass coalesce_copies: CopiesExplicit -> CopiesExplicit, if |options| options.allocator == Allocator::Split;
     pass assign_registers: CopiesExplicit -> Assigned;
     pass rewrite_spills: Assigned -> Allocated;
     pass remove_dead_moves: Allocated -> Allocated;

@@ -31,7 +31,7 @@ impl Select<'_> {
     }
 
     fn define(&mut self, rd: Register, op: &sysi::Op) {
-        let (code, span) = (&mut self.0, self.0.span);
+        let (span, code) = (self.0.span, &mut self.0);
         match op {
             sysi::Op::Const(node) if node.value == 0 => {}
             sysi::Op::Const(node) => code.inst(Inst::constant(Op::Li, rd, node.value)),

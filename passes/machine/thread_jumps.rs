@@ -20,7 +20,7 @@ pub fn run(_: &Context, mut module: Module) -> Module {
 }
 
 fn length(block: &Block) -> usize {
-    block.body.iter().filter(|instr| !matches!(instr, Instr::At(_) | Instr::Frame(_) | Instr::Mark(_))).count()
+    block.body.iter().filter(|instr| !matches!(instr, Instr::At(_) | Instr::Narrowed(_) | Instr::Frame(_) | Instr::Mark(_))).count()
 }
 
 fn skip_empty_blocks(function: &mut Function) {

@@ -6,12 +6,15 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand};
 
 use super::render::Format;
+use super::run::Simulation;
 use crate::driver::Checks;
+use crate::driver::build::Linking;
+use crate::link::Abi;
 use crate::ir::{Code, Diagnostic, Span};
 use crate::ir::{Dialect, Platform, Target};
 use crate::manager::Watch;
 use crate::passes::Options;
-use crate::passes::options::{Emit, Level};
+use crate::passes::options::{Allocator, Emit, Level};
 use crate::smt::Settings;
 
 /// A parser for the words of a `keywords!` enum.
@@ -20,6 +23,19 @@ macro_rules! one_of {
         PossibleValuesParser::new(<$ty>::ALL.iter().map(|value| value.as_str()))
             .map(|text| <$ty>::parse(&text).expect("a possible value"))
     };
+}
+
+/// Decimal or hexadecimal, with an optional `K`, `M` or `G`.
+fn number(text: &str) -> Result<u64, String> {
+    let suffix = [("K", 10), ("M", 20), ("G", 30)].into_iter().find_map(|(unit, shift)| Some((text.strip_suffix(unit)?, shift)));
+    let (digits, shift) = suffix.unwrap_or((text, 0));
+    let digits = digits.replace('_', "");
+    let value = digits.strip_prefix("0x").map_or(digits.parse(), |hex| u64::from_str_radix(hex, 16));
+    value.ok().and_then(|value| value.checked_mul(1 << shift)).ok_or("expected a number such as 4096, 0x1000 or 4K".into())
+}
+
+fn size(text: &str) -> Result<u64, String> {
+    Some(number(text)?).filter(|&bytes| bytes <= 1 << 30).ok_or("the most is 1G".into())
 }
 
 /// Proves a sysp program safe, compiles it for RISC-V, and proves the machine code right.
@@ -71,6 +87,31 @@ pub enum Command {
         #[arg(long, value_name = "M.sysi")]
         module: Option<PathBuf>,
     },
+    /// Check, compile, and prove the machine code; the output is written only if all hold
+    #[command(after_help = "Example: sysi build parser.sysp entry.s --emit obj -o parser.o")]
+    Build {
+        #[command(flatten)]
+        inputs: Inputs,
+        /// Where to write the result; `-` is standard output
+        #[arg(short, long, value_name = "OUT")]
+        output: PathBuf,
+    },
+    /// Build, and run the program on the simulator
+    #[command(after_help = "Example: sysi run wc.sysp --stats < notes.txt")]
+    Run {
+        #[command(flatten)]
+        inputs: Inputs,
+        #[command(flatten)]
+        simulation: Simulation,
+    },
+    /// Run a static RISC-V executable on the simulator
+    #[command(after_help = "Example: sysi sim kernel.elf --limit 1000000 --trace")]
+    Sim {
+        #[arg(value_name = "ELF")]
+        executable: PathBuf,
+        #[command(flatten)]
+        simulation: Simulation,
+    },
     /// Interpret source, or a dump of any dialect, without proving it
     #[command(after_help = "Example: sysi interp wc.sysp --contracts < notes.txt")]
     Interp {
@@ -121,6 +162,30 @@ pub struct Common {
     /// How much to optimise
     #[arg(short = 'O', global = true, help_heading = "Code", value_parser = one_of!(Level), default_value = "2")]
     pub level: Level,
+    /// `lp64d` marks an object to link with a Linux distribution's [default: `lp64`, or on RV32 `ilp32`]
+    #[arg(long, global = true, help_heading = "Code", value_parser = one_of!(Abi))]
+    pub abi: Option<Abi>,
+    /// The register allocator; `stack` keeps every value in memory
+    #[arg(long, global = true, help_heading = "Code", value_parser = one_of!(Allocator), default_value = "split")]
+    pub regalloc: Allocator,
+    /// Allocate from this many registers only, reload temporaries included
+    #[arg(long, global = true, help_heading = "Code", value_name = "N", value_parser = clap::value_parser!(u8).range(3..=27))]
+    pub regs: Option<u8>,
+    /// Spill constants like any other value, rather than make them again
+    #[arg(long, global = true, help_heading = "Code")]
+    pub no_remat: bool,
+    /// Add line tables and frame information for a debugger; the code stays the same
+    #[arg(short = 'g', global = true, help_heading = "Code")]
+    pub debug: bool,
+    /// The address of the first instruction [default: 0x80000000 on `virt`]
+    #[arg(long, global = true, help_heading = "Code", value_name = "ADDRESS", value_parser = number)]
+    pub load_address: Option<u64>,
+    /// On bare metal, the size of the stack, such as `16K` [default: 8M]
+    #[arg(long, global = true, help_heading = "Code", value_name = "BYTES", value_parser = size)]
+    pub stack_size: Option<u64>,
+    /// On bare metal, the size of the heap [default: 96M]
+    #[arg(long, global = true, help_heading = "Code", value_name = "BYTES", value_parser = size)]
+    pub heap_size: Option<u64>,
     /// A function in which user mode starts; repeat for several
     #[arg(long, global = true, help_heading = "Code", value_name = "F")]
     pub user_entry: Vec<String>,
@@ -186,7 +251,16 @@ impl Common {
             level: self.level,
             user_entries: self.user_entry.clone(),
             gates: self.gate.clone(),
+            allocator: self.regalloc,
+            register_limit: self.regs,
+            spill_constants: self.no_remat,
+            ..Options::default()
         }
+    }
+
+    pub fn linking(&self) -> Linking {
+        let Common { abi, load_address, stack_size, heap_size, debug, .. } = *self;
+        Linking { abi, load_address, stack_size, heap_size, debug }
     }
 
     pub fn checks(&self) -> Checks {

@@ -4,7 +4,9 @@ mod args;
 mod interp;
 mod layout;
 mod passes;
+mod profile;
 pub mod render;
+mod run;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -41,11 +43,12 @@ fn run(cli: &Cli) -> u8 {
     let (mut options, watch, storage) = (cli.common.options(), cli.common.watch(), Storage::default());
     let selected = select_pipeline(&watch, &mut options);
     let mut session = Session::new(&storage, options, watch, cli.common.checks());
+    session.linking = cli.common.linking();
     let mut reporter = Reporter::new(cli.common.message_format);
     cli.common.warnings().for_each(|warning| session.cx.report(warning));
     let outcome = session.or_stop(selected).and_then(|()| match &cli.command {
         Some(_) if !cli.files.is_empty() => Err(session.usage("files come after the command")),
-        Some(command) => execute(&mut session, &mut reporter, command),
+        Some(command) => execute(&mut session, &mut reporter, command, cli.common.stats),
         None => dump(&mut session, &cli.files),
     });
     reporter.flush(&mut session);
@@ -59,7 +62,7 @@ fn run(cli: &Cli) -> u8 {
 }
 
 /// Gives the exit status. A command that runs a program calls `reporter.flush` first.
-fn execute(session: &mut Session, reporter: &mut Reporter, command: &Command) -> Step<u8> {
+fn execute(session: &mut Session, reporter: &mut Reporter, command: &Command, stats: bool) -> Step<u8> {
     match command {
         Command::Check(inputs) => {
             let unit = session.load(&inputs.files)?;
@@ -72,6 +75,12 @@ fn execute(session: &mut Session, reporter: &mut Reporter, command: &Command) ->
             session.write(output, Unit::Sysi(module).dump(session.cx.arena).as_bytes(), false)?;
         }
         Command::Refine { inputs, module } => session.refine(&inputs.files, module.as_deref())?,
+        Command::Build { inputs, output } => {
+            let unit = session.load(&inputs.files)?;
+            session.build_file(unit, output)?;
+        }
+        Command::Run { inputs, simulation } => return run::run(session, reporter, &inputs.files, simulation, stats),
+        Command::Sim { executable, simulation } => return run::sim(session, reporter, executable, simulation),
         Command::Interp { inputs, contracts } => {
             return interp::run(session, reporter, &inputs.files, *contracts);
         }

@@ -1,5 +1,6 @@
 //! The whole compiler as one chain: front end, prove, lower, refine, optimise, machine, validate.
 
+pub mod build;
 pub mod input;
 pub mod output;
 pub mod prove;
@@ -65,6 +66,7 @@ pub struct Session<'a> {
     pub cx: Context<'a>,
     pub manager: Manager<'a>,
     pub checks: Checks,
+    pub linking: build::Linking,
     pub engine: Engine,
     /// `prove` ran and passed.
     pub proved: bool,
@@ -83,6 +85,7 @@ impl<'a> Session<'a> {
             cx: Context::new(storage, options),
             manager,
             engine: Engine::new(checks.settings.clone()),
+            linking: build::Linking::default(),
             proved: false,
             checks,
             assembly: Vec::new(),

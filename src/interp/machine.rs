@@ -191,7 +191,7 @@ impl Interpreter<'_, '_, '_> {
             | Instr::Jal(Jal { callee, uses, defs, .. }) => self.invoke(frame, span, *callee, uses, defs)?,
             Instr::Spill(node) => _ = frame.spills.insert(node.slot, self.registers[node.reg.index()]),
             Instr::Reload(node) => self.set(frame, node.reg, frame.spills.get(&node.slot).copied().unwrap_or(RUBBISH)),
-            Instr::At(_) | Instr::Enter(_) | Instr::Hold(_) | Instr::Evict(_) | Instr::Frame(_) | Instr::Mark(_) => {}
+            Instr::At(_) | Instr::Narrowed(_) | Instr::Enter(_) | Instr::Hold(_) | Instr::Evict(_) | Instr::Frame(_) | Instr::Mark(_) => {}
         }
         Ok(false)
     }

@@ -86,7 +86,7 @@ impl Builder<'_> {
                 let difference = if constant == Some(0) { a } else { self.compute(BinOp::Xor, lhs, rhs) };
                 Inst::immediate(if op == BinOp::Eq { Op::Seqz } else { Op::Snez }, rd, difference, 0)
             }
-            (BinOp::Le | BinOp::Leu, Some(bound @ (-2048..-1 | 0..2047)), (_, Some(less))) => {
+            (BinOp::Le | BinOp::Leu, Some(bound @ -2048..2047), (_, Some(less))) if bound != -1 => {
                 Inst::immediate(less, rd, a, bound + 1)
             }
             (BinOp::Le | BinOp::Leu, ..) => {

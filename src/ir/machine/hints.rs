@@ -16,6 +16,9 @@ pub struct FunctionHints {
     /// In order of address, no two at one. The entry has no hint, nor has a block of the module that
     /// has no code of its own. A block whose code was duplicated has several.
     pub blocks: Vec<BlockHint>,
+    /// On RV32: each of these values, as a signed number, is always between the two bounds. That
+    /// settles its upper half, so it has one register.
+    pub ranges: Vec<(Value, i64, i64)>,
 }
 
 /// From the top: saved registers, slots, spills, and the arguments of calls.
@@ -50,8 +53,8 @@ pub enum Fact<P = Place> {
     Low(Value, P),
     /// On RV32, the place holds the value's upper half.
     High(Value, P),
-    /// On RV32, the value as a signed number is between these two, which may settle its upper half.
-    Range(Value, i64, i64),
+    /// On RV32, the place holds the address to which the function writes the buffer that it returns.
+    Result(P),
     /// The place holds the address of this local symbol, a table of `j` instructions in the function.
     Table(Name, P),
 }
@@ -64,10 +67,9 @@ pub enum Place {
 }
 
 impl<P: Copy> Fact<P> {
-    pub fn place(self) -> Option<P> {
+    pub fn place(self) -> P {
         match self {
-            Fact::Low(_, place) | Fact::High(_, place) | Fact::Table(_, place) => Some(place),
-            Fact::Range(..) => None,
+            Fact::Low(_, place) | Fact::High(_, place) | Fact::Table(_, place) | Fact::Result(place) => place,
         }
     }
 
@@ -75,7 +77,7 @@ impl<P: Copy> Fact<P> {
         match self {
             Fact::Low(value, place) => Fact::Low(value, change(place)),
             Fact::High(value, place) => Fact::High(value, change(place)),
-            Fact::Range(value, lo, hi) => Fact::Range(value, lo, hi),
+            Fact::Result(place) => Fact::Result(change(place)),
             Fact::Table(name, place) => Fact::Table(name, change(place)),
         }
     }

@@ -14,7 +14,7 @@ pub use size::Encoded;
 pub use terminals::{About, Area, Traffic, Var};
 pub use validate::validate;
 
-pub use super::graph::Label;
+pub use super::graph::{Label, Value};
 use super::{Bytes, Name, Target};
 use crate::riscv::{Condition, Op as Opcode, Reg};
 

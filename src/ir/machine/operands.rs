@@ -207,6 +207,7 @@ operands! {
     Evict |_it| {}
     Frame<S: Sized, P: Sized> |_it| {}
     Mark |_it| {}
+    Narrowed<B: Sized> |_it| {}
 
     To |_it| {}
     Passing<R: Operand> |it| { Use &it.args; }
@@ -264,15 +265,15 @@ macro_rules! choices {
 }
 
 choices! {
-    selected::Instr: Basic La Local At Receive Params Invoke;
-    calls_explicit::Instr: Basic La Local At Params Call;
-    copies_explicit::Instr: Basic La Local At Call;
-    assigned::Instr: Basic La Local At Call Enter Hold Evict;
-    allocated::Instr: Basic La Local At Call Spill Reload;
-    stack_explicit::Instr: Basic La At Call Frame Mark;
-    pseudo_expanded::Instr: Basic At Frame Mark AuipcAddi AuipcJalr;
-    relaxed::Instr: Basic At Frame Mark AuipcAddi AuipcJalr Jal;
-    any::Instr: Basic La Local At Receive Params Invoke Call Enter Hold Evict Spill Reload Frame Mark AuipcAddi AuipcJalr Jal;
+    selected::Instr: Basic La Local At Narrowed Receive Params Invoke;
+    calls_explicit::Instr: Basic La Local At Narrowed Params Call;
+    copies_explicit::Instr: Basic La Local At Narrowed Call;
+    assigned::Instr: Basic La Local At Narrowed Call Enter Hold Evict;
+    allocated::Instr: Basic La Local At Narrowed Call Spill Reload;
+    stack_explicit::Instr: Basic La At Narrowed Call Frame Mark;
+    pseudo_expanded::Instr: Basic At Narrowed Frame Mark AuipcAddi AuipcJalr;
+    relaxed::Instr: Basic At Narrowed Frame Mark AuipcAddi AuipcJalr Jal;
+    any::Instr: Basic La Local At Narrowed Receive Params Invoke Call Enter Hold Evict Spill Reload Frame Mark AuipcAddi AuipcJalr Jal;
 
     selected::Terminator: Jump Br Switch Unreachable Return;
     calls_explicit::Terminator: Jump Br Switch Unreachable Ret Tail;

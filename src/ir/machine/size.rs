@@ -9,7 +9,7 @@ pub trait Encoded {
 impl Encoded for Instr {
     fn size(&self) -> u64 {
         match self {
-            Instr::At(_) | Instr::Frame(_) | Instr::Mark(_) => 0,
+            Instr::At(_) | Instr::Narrowed(_) | Instr::Frame(_) | Instr::Mark(_) => 0,
             Instr::Basic(_) | Instr::Jal(_) => 4,
             Instr::AuipcAddi(_) | Instr::AuipcJalr(_) => 8,
         }

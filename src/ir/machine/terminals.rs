@@ -165,19 +165,17 @@ keywords! {
     pub enum Traffic { Spill = "spill", Reload = "reload" }
 }
 
-/// What a note says of its place. A range is kept for as long as the place is live.
+/// What a note says of its place.
 pub type About = Fact<()>;
 
 impl Terminal for About {
-    const EXPECTED: &'static str = "a value, `(high VALUE)`, `(range VALUE LO HI)` or `(table NAME)`";
+    const EXPECTED: &'static str = "a value, `(high VALUE)`, `result` or `(table NAME)`";
 
     fn write(&self) -> Sexp {
         match self {
             Fact::Low(value, ()) => value.write(),
             Fact::High(value, ()) => Sexp::list(vec![Sexp::symbol("high"), value.write()]),
-            Fact::Range(value, lo, hi) => {
-                Sexp::list(vec![Sexp::symbol("range"), value.write(), lo.write(), hi.write()])
-            }
+            Fact::Result(()) => Sexp::symbol("result"),
             Fact::Table(name, ()) => Sexp::list(vec![Sexp::symbol("table"), name.write()]),
         }
     }
@@ -185,7 +183,7 @@ impl Terminal for About {
     fn read(node: &Sexp) -> Option<About> {
         Some(match (node.head(), node.items()) {
             (Some("high"), [_, value]) => Fact::High(Value::read(value)?, ()),
-            (Some("range"), [_, value, lo, hi]) => Fact::Range(Value::read(value)?, i64::read(lo)?, i64::read(hi)?),
+            _ if node.word() == Some("result") => Fact::Result(()),
             (Some("table"), [_, name]) => Fact::Table(name.name()?, ()),
             _ => Fact::Low(Value::read(node)?, ()),
         })

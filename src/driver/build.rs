@@ -1,0 +1,174 @@
+//! From the optimised module to the bytes of a file.
+
+use std::path::Path;
+
+use rustc_hash::FxHashMap;
+
+use super::{Session, Step, Stop};
+use crate::ir::graph::sysi;
+use crate::ir::machine::hints::FunctionHints;
+use crate::ir::machine::{Traffic, relaxed};
+use crate::ir::{Code, Diagnostic, Name, Span, Target, Unit};
+use crate::link::runtime::{self, Runtime};
+use crate::link::{self, Abi, Layout, Object};
+use crate::manager::ENCODE;
+use crate::passes::Stage;
+use crate::passes::machine::assembly;
+use crate::passes::machine::encode::{self, Encoding, Line, Listing};
+use crate::passes::options::Emit;
+
+/// How a program is linked and marked.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Linking {
+    /// By default, the target's integer one.
+    pub abi: Option<Abi>,
+    /// On bare metal, if not the usual ones.
+    pub load_address: Option<u64>,
+    pub stack_size: Option<u64>,
+    pub heap_size: Option<u64>,
+    /// Add line tables and frame information.
+    pub debug: bool,
+}
+
+/// A file that has been built, but not yet validated or written.
+pub struct Built {
+    /// What the back end was given, unless the input was a machine dump.
+    pub module: Option<sysi::Module>,
+    /// An executable, an object or assembly text, as `--emit` says.
+    pub bytes: Vec<u8>,
+    pub hints: Vec<FunctionHints>,
+    pub listings: Vec<Listing>,
+    /// In an executable, the address of each symbol.
+    pub addresses: Vec<(Name, u64)>,
+}
+
+impl<'a> Session<'a> {
+    /// Every pass and every check. Nothing is written.
+    pub fn build(&mut self, unit: Unit<'a>) -> Step<Built> {
+        let unit = self.optimise(unit)?;
+        let built = self.generate(unit)?;
+        self.stop_on_errors()?;
+        Ok(built)
+    }
+
+    pub fn build_file(&mut self, unit: Unit<'a>, output: &Path) -> Step<()> {
+        let built = self.build(unit)?;
+        self.write(output, &built.bytes, self.cx.options.emit == Emit::Exe)
+    }
+
+    /// The machine passes, the encoder and the linker, on a module or a machine dump.
+    pub fn generate(&mut self, unit: Unit<'a>) -> Step<Built> {
+        let (abi, others) = (self.abi()?, self.assemble_inputs()?);
+        let module = if let Unit::Sysi(module) = &unit { Some(module.clone()) } else { None };
+        self.cx.options.other_code_bytes = runtime::CODE_SIZE + others.iter().map(Object::code_size).sum::<u64>();
+        let unit = self.run_stage(Stage::Machine, unit)?;
+        self.manager.before(&self.cx, ENCODE, &unit)?;
+        let code: relaxed::Module = self.expect(unit)?;
+        let encoding = self.manager.timed(ENCODE, || encode::run(&code));
+        let Encoding { object, hints, listings } = self.or_stop(encoding)?;
+        self.count_traffic(&listings);
+        let (bytes, addresses) = match self.cx.options.emit {
+            Emit::Exe => self.link_executable(&code, object, others, abi)?,
+            Emit::Obj => (self.link_object(object, others, abi)?, Vec::new()),
+            Emit::Asm => (self.assembly_text(&code, &object).into_bytes(), Vec::new()),
+            other => return Err(self.usage(format!("`--emit {other}` gives no machine code"))),
+        };
+        Ok(Built { module, bytes, hints, listings, addresses })
+    }
+
+    fn abi(&self) -> Step<Abi> {
+        let target = self.cx.options.target;
+        let usual = if target == Target::Rv32 { Abi::Ilp32 } else { Abi::Lp64 };
+        match self.linking.abi {
+            Some(abi) if (abi == Abi::Ilp32) != (target == Target::Rv32) => {
+                Err(self.usage(format!("`--abi {abi}` does not suit `--target {target}`, whose ABI is `{usual}`")))
+            }
+            abi => Ok(abi.unwrap_or(usual)),
+        }
+    }
+
+    fn or_stop_all<T>(&self, result: Result<T, Vec<Diagnostic>>) -> Step<T> {
+        result.map_err(|errors| Stop::with_all(&self.cx, errors))
+    }
+
+    fn assemble_inputs(&self) -> Step<Vec<Object>> {
+        let assemble = |file| self.or_stop_all(link::assemble(file, self.cx.options.target));
+        // Every file is tried, so that one run reports the errors of all.
+        self.assembly.iter().copied().map(assemble).collect::<Vec<_>>().into_iter().collect()
+    }
+
+    fn count_traffic(&self, listings: &[Listing]) {
+        for listing in listings {
+            let count = |traffic| listing.lines.iter().filter(|line| line.traffic == Some(traffic)).count() as u64;
+            self.cx.figure(Some(listing.name), "spill_stores", count(Traffic::Spill));
+            self.cx.figure(Some(listing.name), "reloads", count(Traffic::Reload));
+        }
+        self.cx.figure(None, "code_bytes", listings.iter().map(|listing| 4 * listing.lines.len() as u64).sum());
+    }
+
+    fn runtime(&self, code: &relaxed::Module) -> Runtime {
+        let gives_value = |block: &relaxed::Block| match &block.end {
+            relaxed::Terminator::Ret(ret) => !ret.uses.is_empty(),
+            other => matches!(other, relaxed::Terminator::Tail(_)),
+        };
+        let main = code.functions.iter().find(|function| function.name == "main");
+        Runtime {
+            target: code.target,
+            platform: self.cx.options.platform,
+            // A `main` in assembly is like one in C.
+            main_returns_status: main.is_none_or(|main| main.blocks.iter().any(gives_value)),
+            user_mode: !self.cx.options.user_entries.is_empty(),
+            stack_size: self.linking.stack_size,
+            heap_size: self.linking.heap_size,
+        }
+    }
+
+    fn link_executable(&mut self, code: &relaxed::Module, object: Object, others: Vec<Object>, abi: Abi) -> Step<(Vec<u8>, Vec<(Name, u64)>)> {
+        let defines = |object: &Object, name| object.global(name).is_some_and(|symbol| symbol.section().is_some());
+        if !others.iter().chain([&object]).any(|object| ["main", "_start"].iter().any(|name| defines(object, name))) {
+            let error = Diagnostic::error(Code::Link, Span::NONE, "an executable needs a function `main`");
+            return self.or_stop(Err(error.note("`--emit obj` builds a library")));
+        }
+        let (runtime, load_address) = (self.runtime(code), self.linking.load_address);
+        let layout = Layout { target: code.target, platform: runtime.platform, abi, load_address };
+        let objects = std::iter::once(object).chain(others);
+        let linked = self.manager.timed("link", || link::link(objects.chain([runtime.object()]), &layout));
+        self.or_stop_all(linked).map(|executable| (executable.bytes, executable.addresses))
+    }
+
+    fn link_object(&self, object: Object, others: Vec<Object>, abi: Abi) -> Step<Vec<u8>> {
+        let division = needs_division(&object).then(runtime::division_object);
+        let merged = self.or_stop_all(link::merge(std::iter::once(object).chain(others).chain(division)))?;
+        Ok(link::write_relocatable(merged, self.cx.options.target, abi))
+    }
+
+    fn assembly_text(&self, code: &relaxed::Module, object: &Object) -> String {
+        let mut text = assembly::print(code);
+        for file in &self.assembly {
+            text += &format!("\n    .text\n{}\n", file.text);
+        }
+        if code.functions.iter().any(|function| function.name == "main") {
+            text += &self.runtime(code).text();
+        } else if needs_division(object) {
+            text += &runtime::division_text();
+        }
+        text
+    }
+}
+
+fn needs_division(object: &Object) -> bool {
+    object.needs().any(|name| runtime::DIVISION.contains(&name.as_str()))
+}
+
+impl Built {
+    /// The program's own instructions among the addresses of a profile, with their counts.
+    pub fn lines_run<'b>(&'b self, profile: &'b [(u64, u64)]) -> impl Iterator<Item = (&'b Line, u64)> {
+        // Of two symbols with one name, the earlier is the module's.
+        let addresses: FxHashMap<Name, u64> = self.addresses.iter().rev().copied().collect();
+        let placed = self.listings.iter().filter_map(move |listing| Some((listing, *addresses.get(&listing.name)?)));
+        placed.flat_map(move |(listing, start)| {
+            let within = profile[profile.partition_point(|&(address, _)| address < start)..].iter();
+            within.map_while(move |&(address, count)| Some((listing.lines.get((address - start) as usize / 4)?, count)))
+        })
+    }
+}
