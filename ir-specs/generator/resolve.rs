@@ -156,14 +156,24 @@ fn add_form(sort: &mut Nonterminal, node: &Node) -> Result<()> {
     }
     let rust = if sort.record { sort.name.clone() } else { sort.prefix.clone() + &camel(keyword) };
     let (place, doc) = (node.place.clone(), node.doc.clone());
-    let mut form =
-        Form { place, doc, keyword: keyword.into(), rust, fields: vec![], bare: false, tall: false, custom: false };
+    let mut form = Form {
+        place,
+        doc,
+        keyword: keyword.into(),
+        rust,
+        fields: vec![],
+        bare: false,
+        tall: false,
+        custom: false,
+    };
     for part in parts {
         match part.atom.as_deref() {
             Some("bare") => form.bare = true,
             Some("tall") => form.tall = true,
             Some("custom") => form.custom = true,
-            Some(other) => return part.error(format!("`{other}` is not `bare`, `tall`, `custom` or a `(field Sort)`")),
+            Some(other) => {
+                return part.error(format!("`{other}` is not `bare`, `tall`, `custom` or a `(field Sort)`"));
+            }
             None => form.fields.push(field(part, &form.fields)?),
         }
     }

@@ -3,9 +3,9 @@
 use std::fmt::Write;
 
 use super::encode::section_of;
+use crate::ir::Name;
 use crate::ir::machine::Exit;
 use crate::ir::machine::relaxed::*;
-use crate::ir::Name;
 use crate::link::SectionKind;
 use crate::riscv::{Action, Inst, Op};
 
@@ -70,7 +70,8 @@ impl Text {
             let mut is_skipped = false;
             for instr in &block.body {
                 self.instr(instr);
-                let skips = matches!(instr, Instr::Basic(node) if matches!(node.op.action(), Action::Branch(_)));
+                let skips =
+                    matches!(instr, Instr::Basic(node) if matches!(node.op.action(), Action::Branch(_)));
                 if std::mem::replace(&mut is_skipped, skips) {
                     self.label(1);
                 }
@@ -82,10 +83,14 @@ impl Text {
 
     fn instr(&mut self, instr: &Instr) {
         match instr {
-            Instr::Basic(node) if matches!(node.op.action(), Action::Branch(_)) => self.line(node.physical().text_with(&"1f")),
+            Instr::Basic(node) if matches!(node.op.action(), Action::Branch(_)) => {
+                self.line(node.physical().text_with(&"1f"))
+            }
             Instr::Basic(node) => self.line(node.physical().aliased()),
             Instr::AuipcAddi(node) => self.line(format_args!("lla {}, {}", node.rd, node.symbol)),
-            Instr::AuipcJalr(AuipcJalr { callee, .. }) | Instr::Jal(Jal { callee, .. }) => self.line(format_args!("call {callee}")),
+            Instr::AuipcJalr(AuipcJalr { callee, .. }) | Instr::Jal(Jal { callee, .. }) => {
+                self.line(format_args!("call {callee}"))
+            }
             Instr::At(_) | Instr::Narrowed(_) | Instr::Frame(_) | Instr::Mark(_) => {}
         }
     }

@@ -35,7 +35,11 @@ pub fn run(cx: &Context, module: from::Module) -> Result<Module, Diagnostic> {
         plan.complete(&problem)?;
         let peak = problem.pressure.iter().copied().max().unwrap_or(0);
         cx.figure(Some(function.name), "pressure_peak", peak.into());
-        cx.figure(Some(function.name), "pressure_excess", peak.saturating_sub(problem.pool.len() as u32).into());
+        cx.figure(
+            Some(function.name),
+            "pressure_excess",
+            peak.saturating_sub(problem.pool.len() as u32).into(),
+        );
         drop(problem);
         Ok(Annotate::new(plan).fold_function(function))
     };
@@ -58,7 +62,8 @@ impl Annotate {
         let (mut arrivals, mut departures) = (Vec::new(), Vec::new());
         for (stays, var) in plan.stays.iter().zip((0..).map(Var)) {
             arrivals.extend(stays.iter().map(|stay| (stay.stretch.start, Binding { var, reg: stay.reg })));
-            departures.extend(stays.iter().filter(|stay| stay.is_evicted).map(|stay| (stay.stretch.end, var)));
+            departures
+                .extend(stays.iter().filter(|stay| stay.is_evicted).map(|stay| (stay.stretch.end, var)));
         }
         arrivals.sort_unstable_by_key(|(point, binding)| std::cmp::Reverse((*point, binding.var)));
         departures.sort_unstable_by(|a, b| b.cmp(a));
@@ -122,7 +127,8 @@ impl FromCopiesExplicit for Annotate {
     }
 
     fn fold_basic(&mut self, from::Basic { span, op, rd, rs1, rs2, imm }: from::Basic) -> Instr {
-        let (rd, rs1, rs2) = (self.bind(rd, self.point + 1), self.bind(rs1, self.point), self.bind(rs2, self.point));
+        let (rd, rs1, rs2) =
+            (self.bind(rd, self.point + 1), self.bind(rs1, self.point), self.bind(rs2, self.point));
         Basic { span, op, rd, rs1, rs2, imm }.into()
     }
 

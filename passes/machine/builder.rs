@@ -54,10 +54,23 @@ pub fn module(from: &sysi::Module, select: impl Fn(Builder) -> Function) -> Modu
     let layouts = Layouts::of_module(from);
     let signatures = from.externs.iter().map(|it| (it.name, &it.signature));
     let signatures = signatures.chain(from.functions.iter().map(|it| (it.name, &it.signature)));
-    let conventions = signatures.map(|(name, signature)| (name, Convention::of(&layouts, signature))).collect();
-    let datum = |&sysi::Data { span, name, writable, size, align, bytes }| Data { span, name, writable, size, align, bytes };
-    let functions = from.functions.iter().map(|source| select(Builder::new(from.target, source, &conventions)));
-    Module { target: from.target, data: from.data.iter().map(datum).collect(), functions: functions.collect() }
+    let conventions =
+        signatures.map(|(name, signature)| (name, Convention::of(&layouts, signature))).collect();
+    let datum = |&sysi::Data { span, name, writable, size, align, bytes }| Data {
+        span,
+        name,
+        writable,
+        size,
+        align,
+        bytes,
+    };
+    let functions =
+        from.functions.iter().map(|source| select(Builder::new(from.target, source, &conventions)));
+    Module {
+        target: from.target,
+        data: from.data.iter().map(datum).collect(),
+        functions: functions.collect(),
+    }
 }
 
 pub fn function<'f, S: Selector<'f>>(builder: Builder<'f>) -> Function {
@@ -73,9 +86,14 @@ pub fn function<'f, S: Selector<'f>>(builder: Builder<'f>) -> Function {
             builder.span = source.span;
             selector.receive(&block.params);
         } else {
-            let registers: Vec<_> = block.params.iter().flat_map(|&param| selector.pass(param, param)).collect();
+            let registers: Vec<_> =
+                block.params.iter().flat_map(|&param| selector.pass(param, param)).collect();
             let mut notes = Vec::new();
-            block.params.iter().chain(&live[label.index()]).for_each(|&value| selector.notes(value, &mut notes));
+            block
+                .params
+                .iter()
+                .chain(&live[label.index()])
+                .for_each(|&value| selector.notes(value, &mut notes));
             let hoisted = tables.iter().zip(&addresses).filter(|(table, _)| table.made_in != table.block);
             notes.extend(hoisted.map(|(table, &address)| note(Fact::Table(table.name, ()), address)));
             if !registers.is_empty() {
@@ -95,9 +113,11 @@ pub fn function<'f, S: Selector<'f>>(builder: Builder<'f>) -> Function {
         let table = tables.iter().zip(&addresses).find(|(table, _)| table.block == label);
         terminator(&mut selector, &block.end, table.map(|(table, &address)| (table.name, address)));
     }
-    let slots = source.slots.iter().map(|&sysi::Slot { name, size, align }| Slot { name, size, align }).collect();
+    let slots =
+        source.slots.iter().map(|&sysi::Slot { name, size, align }| Slot { name, size, align }).collect();
     let blocks = std::mem::take(&mut selector.builder().blocks);
-    let mut function = Function { span: source.span, name: source.name, exported: source.exported, slots, blocks };
+    let mut function =
+        Function { span: source.span, name: source.name, exported: source.exported, slots, blocks };
     function.sort_blocks();
     function
 }
@@ -140,7 +160,11 @@ struct Table {
 }
 
 impl<'f> Builder<'f> {
-    fn new(target: Target, source: &'f sysi::Function, conventions: &'f FxHashMap<Name, Convention>) -> Builder<'f> {
+    fn new(
+        target: Target,
+        source: &'f sysi::Function,
+        conventions: &'f FxHashMap<Name, Convention>,
+    ) -> Builder<'f> {
         let (count, span) = (source.value_count(), source.span);
         let (mut definitions, mut use_counts) = (vec![None; count], vec![0; count]);
         let cfg = source.cfg();
@@ -152,7 +176,11 @@ impl<'f> Builder<'f> {
                 }
             }
         }
-        let empty = |block: &sysi::Block| Block { label: block.label, body: Vec::new(), end: Unreachable { span }.into() };
+        let empty = |block: &sysi::Block| Block {
+            label: block.label,
+            body: Vec::new(),
+            end: Unreachable { span }.into(),
+        };
         Builder {
             target,
             source,
@@ -184,7 +212,8 @@ impl<'f> Builder<'f> {
     fn tables(&self) -> Vec<Table> {
         /// Each hoisted table is noted in every block, so only this many are.
         const HOISTED: usize = 8;
-        let is_switch = |label: &&Label| matches!(self.source.block(**label).end, sysi::Terminator::Switch(_));
+        let is_switch =
+            |label: &&Label| matches!(self.source.block(**label).end, sysi::Terminator::Switch(_));
         let loops = std::cell::LazyCell::new(|| Loops::new(&self.cfg));
         let table = |(number, &block): (usize, &Label)| {
             let outermost = loops.around(block).last().filter(|_| number < HOISTED);
@@ -249,7 +278,14 @@ impl<'f> Builder<'f> {
         self.blocks[self.current.index()].end = end;
     }
 
-    pub fn finish_with_branch(&mut self, condition: Condition, lhs: Register, rhs: Register, then: Edge, otherwise: Edge) {
+    pub fn finish_with_branch(
+        &mut self,
+        condition: Condition,
+        lhs: Register,
+        rhs: Register,
+        then: Edge,
+        otherwise: Edge,
+    ) {
         self.finish(Br { span: self.span, condition, lhs, rhs, then, otherwise }.into());
     }
 
@@ -271,7 +307,11 @@ impl<'f> Builder<'f> {
                 (base, offset) = (self.binary(Op::Add, base, high), low);
             }
         }
-        self.inst(if op.has_rd() { Inst::immediate(op, register, base, offset) } else { Inst::sources(op, base, register, offset) });
+        self.inst(if op.has_rd() {
+            Inst::immediate(op, register, base, offset)
+        } else {
+            Inst::sources(op, base, register, offset)
+        });
     }
 
     /// The load of this width, which is no wider than a register.
@@ -296,7 +336,11 @@ impl<'f> Builder<'f> {
         let widest = align.min(self.target.register_bytes());
         if size / widest > INLINE_PIECES {
             let callee = Name::new(if from.is_some() { "memcpy" } else { "memset" });
-            let args = vec![self.register(to), from.map_or(ZERO, |from| self.register(from)), self.number(size.into())];
+            let args = vec![
+                self.register(to),
+                from.map_or(ZERO, |from| self.register(from)),
+                self.number(size.into()),
+            ];
             return self.emit(Invoke { span: self.span, callee, args, results: Vec::new() });
         }
         let mut offset = 0;

@@ -43,7 +43,9 @@ impl Groups {
         });
         both.sort_by_key(|(_, stretches)| stretches.len());
         let [(small, few), (large, mut many)] = both;
-        let overlaps = |(&start, &end): (&Point, &Point)| many.range(..end).next_back().is_some_and(|(_, &last)| last > start);
+        let overlaps = |(&start, &end): (&Point, &Point)| {
+            many.range(..end).next_back().is_some_and(|(_, &last)| last > start)
+        };
         if few.iter().any(overlaps) {
             (self.stretches[small.index()], self.stretches[large.index()]) = (Some(few), Some(many));
         } else {
@@ -63,7 +65,8 @@ fn coalesce(function: &mut Function) {
     let (frequency, liveness) = (Frequency::new(function, &cfg), Liveness::new(function, &cfg));
     let mut copies = Vec::new();
     for block in &function.blocks {
-        let between_virtuals = block.body.iter().filter_map(Code::copy).filter(|(a, b)| a.is_virtual() && b.is_virtual());
+        let between_virtuals =
+            block.body.iter().filter_map(Code::copy).filter(|(a, b)| a.is_virtual() && b.is_virtual());
         copies.extend(between_virtuals.map(|copy| (frequency.of(block.label), copy)));
     }
     if copies.is_empty() {
@@ -77,7 +80,9 @@ fn coalesce(function: &mut Function) {
     for block in &mut function.blocks {
         block.body.retain_mut(|instr| {
             match instr {
-                Instr::Basic(node) => [&mut node.rd, &mut node.rs1, &mut node.rs2].into_iter().for_each(|it| groups.rename(it)),
+                Instr::Basic(node) => {
+                    [&mut node.rd, &mut node.rs1, &mut node.rs2].into_iter().for_each(|it| groups.rename(it))
+                }
                 Instr::La(node) => groups.rename(&mut node.rd),
                 Instr::Local(node) => groups.rename(&mut node.register),
                 Instr::At(at) => at.notes.iter_mut().for_each(|note| {

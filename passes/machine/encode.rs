@@ -6,7 +6,9 @@ use crate::ir::machine::hints::{self, BlockHint, FunctionHints};
 use crate::ir::machine::relaxed::*;
 use crate::ir::machine::{Encoded, Traffic};
 use crate::ir::{Code, Diagnostic, Name, Span, Target};
-use crate::link::{Binding, Definition, Object, Relocation, RelocationKind, Section, SectionKind, Symbol, SymbolKind};
+use crate::link::{
+    Binding, Definition, Object, Relocation, RelocationKind, Section, SectionKind, Symbol, SymbolKind,
+};
 use crate::riscv::{Imm, Inst, Op, Reg, split_offset};
 
 pub struct Encoding {
@@ -44,7 +46,8 @@ struct Encoder {
 pub fn run(module: &Module) -> Result<Encoding, Diagnostic> {
     let (object, symbols, lines) = Default::default();
     let mut encoder = Encoder { target: module.target, object, symbols, lines, traffic: None };
-    let (hints, listings) = module.functions.iter().map(|function| encoder.function(function)).collect::<Result<_, _>>()?;
+    let (hints, listings) =
+        module.functions.iter().map(|function| encoder.function(function)).collect::<Result<_, _>>()?;
     module.data.iter().for_each(|data| encoder.data(data));
     Ok(Encoding { object: encoder.object, hints, listings })
 }
@@ -63,11 +66,19 @@ impl Encoder {
     }
 
     /// Defines a symbol in the last section.
-    fn define(&mut self, name: Name, span: Span, is_global: bool, kind: SymbolKind, range: std::ops::Range<u64>) {
+    fn define(
+        &mut self,
+        name: Name,
+        span: Span,
+        is_global: bool,
+        kind: SymbolKind,
+        range: std::ops::Range<u64>,
+    ) {
         let (index, section) = (self.symbol(name), self.object.sections.len() - 1);
         let binding = if is_global { Binding::Global } else { Binding::Local };
         let definition = Definition::At { section, offset: range.start };
-        self.object.symbols[index] = Symbol { name, binding, kind, definition, size: range.end - range.start, span };
+        self.object.symbols[index] =
+            Symbol { name, binding, kind, definition, size: range.end - range.start, span };
     }
 
     fn data(&mut self, data: &Data) {
@@ -94,9 +105,12 @@ impl Encoder {
     /// Emits a pseudo-instruction that names a symbol.
     fn refer(&mut self, span: Span, inst: Inst, kind: RelocationKind, name: Name) {
         let section = self.object.sections.len() - 1;
-        let relocation = Relocation { offset: self.offset(), kind, symbol: self.symbol(name), addend: 0, span };
+        let relocation =
+            Relocation { offset: self.offset(), kind, symbol: self.symbol(name), addend: 0, span };
         match kind {
-            RelocationKind::PcHigh => self.object.relocate_pair(section, relocation, RelocationKind::PcLow(Imm::I)),
+            RelocationKind::PcHigh => {
+                self.object.relocate_pair(section, relocation, RelocationKind::PcLow(Imm::I))
+            }
             _ => self.object.sections[section].relocations.push(relocation),
         }
         self.emit(span, inst.expand(self.target, None).expect("no scratch register is needed"));
@@ -105,15 +119,23 @@ impl Encoder {
     fn function(&mut self, function: &Function) -> Result<(FunctionHints, Listing), Diagnostic> {
         let (name, offsets) = (function.name, function.offsets());
         let section = self.object.add_section(Section::new(format!(".text.{name}"), SectionKind::Text, 4));
-        self.define(name, function.span, function.exported, SymbolKind::Function, 0..offsets[offsets.len() - 1]);
-        let mut hints = FunctionHints { name, frame: hints::Frame::default(), blocks: Vec::new(), ranges: Vec::new() };
+        self.define(
+            name,
+            function.span,
+            function.exported,
+            SymbolKind::Function,
+            0..offsets[offsets.len() - 1],
+        );
+        let mut hints =
+            FunctionHints { name, frame: hints::Frame::default(), blocks: Vec::new(), ranges: Vec::new() };
         for block in &function.blocks {
             block.body.iter().for_each(|instr| self.instr(instr, &mut hints));
             self.terminator(&block.end, &offsets);
         }
         let lines = std::mem::take(&mut self.lines);
         for line in &lines {
-            let word = line.inst.encode(self.target).map_err(|why| Diagnostic::error(Code::Ir, line.span, why))?;
+            let word =
+                line.inst.encode(self.target).map_err(|why| Diagnostic::error(Code::Ir, line.span, why))?;
             self.object.sections[section].bytes.extend(word.to_le_bytes());
         }
         Ok((hints, Listing { name, span: function.span, lines }))
@@ -123,11 +145,17 @@ impl Encoder {
         let span = instr.span();
         match instr {
             Instr::Basic(node) => self.emit(span, [node.physical()]),
-            Instr::AuipcAddi(node) => self.refer(span, Inst::constant(Op::Lla, node.rd, 0), RelocationKind::PcHigh, node.symbol),
-            Instr::AuipcJalr(node) => self.refer(span, Inst::bare(Op::Call), RelocationKind::Call, node.callee),
+            Instr::AuipcAddi(node) => {
+                self.refer(span, Inst::constant(Op::Lla, node.rd, 0), RelocationKind::PcHigh, node.symbol)
+            }
+            Instr::AuipcJalr(node) => {
+                self.refer(span, Inst::bare(Op::Call), RelocationKind::Call, node.callee)
+            }
             Instr::Jal(node) => self.refer(span, Inst::bare(Op::JalRa), RelocationKind::Jump, node.callee),
             Instr::Mark(mark) => self.traffic = Some(mark.traffic),
-            Instr::Narrowed(node) => hints.ranges.extend(node.bounds.iter().map(|it| (it.value, it.lo, it.hi))),
+            Instr::Narrowed(node) => {
+                hints.ranges.extend(node.bounds.iter().map(|it| (it.value, it.lo, it.hi)))
+            }
             Instr::Frame(frame) => {
                 hints.frame = hints::Frame {
                     size: frame.size,
@@ -145,7 +173,12 @@ impl Encoder {
                 };
                 let offset = self.offset() as u32;
                 hints.blocks.pop_if(|earlier| earlier.offset == offset);
-                hints.blocks.push(BlockHint { label: at.label, offset, framed: at.framed, facts: at.notes.iter().map(fact).collect() });
+                hints.blocks.push(BlockHint {
+                    label: at.label,
+                    offset,
+                    framed: at.framed,
+                    facts: at.notes.iter().map(fact).collect(),
+                });
             }
         }
     }
@@ -159,18 +192,39 @@ impl Encoder {
             Terminator::Jump(node) => self.emit(span, [jump(&node.to, here)]),
             Terminator::FarJump(node) => {
                 let (high, low) = split_offset(distance(&node.to, here));
-                self.emit(span, [Inst::constant(Op::Auipc, Reg::RA, high), Inst::immediate(Op::Jalr, Reg::ZERO, Reg::RA, low)]);
+                self.emit(
+                    span,
+                    [
+                        Inst::constant(Op::Auipc, Reg::RA, high),
+                        Inst::immediate(Op::Jalr, Reg::ZERO, Reg::RA, low),
+                    ],
+                );
             }
-            Terminator::Br(br) => {
-                self.emit(span, [Inst::sources(Op::branch(br.condition), br.lhs.get(), br.rhs.get(), distance(&br.then, here))])
-            }
+            Terminator::Br(br) => self.emit(
+                span,
+                [Inst::sources(
+                    Op::branch(br.condition),
+                    br.lhs.get(),
+                    br.rhs.get(),
+                    distance(&br.then, here),
+                )],
+            ),
             Terminator::Switch(switch) => {
                 self.emit(span, [Inst::immediate(Op::Jalr, Reg::ZERO, switch.address.get(), 0)]);
                 self.define(switch.table, span, false, SymbolKind::Label, here + 4..here + 4);
-                self.emit(span, switch.edges.iter().zip((here + 4..here + end.size()).step_by(4)).map(|(to, from)| jump(to, from)));
+                self.emit(
+                    span,
+                    switch
+                        .edges
+                        .iter()
+                        .zip((here + 4..here + end.size()).step_by(4))
+                        .map(|(to, from)| jump(to, from)),
+                );
             }
             Terminator::Ret(_) => self.emit(span, [Inst::bare(Op::Ret).unaliased()]),
-            Terminator::Tail(tail) => self.refer(span, Inst::bare(Op::Tail), RelocationKind::Call, tail.callee),
+            Terminator::Tail(tail) => {
+                self.refer(span, Inst::bare(Op::Tail), RelocationKind::Call, tail.callee)
+            }
             Terminator::Unreachable(_) => self.emit(span, [Inst::bare(Op::Unimp).unaliased()]),
         }
     }

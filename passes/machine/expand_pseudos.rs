@@ -62,9 +62,18 @@ impl FromLinear for ExpandPseudos<'_, '_> {
                 continue;
             };
             let inst = node.physical();
-            match inst.expand(self.target, None).or_else(|_| inst.expand(self.target, self.scratch.pop().flatten())) {
-                Ok(code) => expanded.extend(code.into_iter().map(|inst| Instr::from(Basic::real(node.span, inst)))),
-                Err(_) => self.cx.error(Code::Ir, node.span, format!("`{inst}` needs a scratch register, but all are busy")),
+            match inst
+                .expand(self.target, None)
+                .or_else(|_| inst.expand(self.target, self.scratch.pop().flatten()))
+            {
+                Ok(code) => {
+                    expanded.extend(code.into_iter().map(|inst| Instr::from(Basic::real(node.span, inst))))
+                }
+                Err(_) => self.cx.error(
+                    Code::Ir,
+                    node.span,
+                    format!("`{inst}` needs a scratch register, but all are busy"),
+                ),
             }
         }
         expanded

@@ -42,8 +42,15 @@ impl LayOut {
     /// Applies `op` to `reg` and the address that is `offset` from `sp` on entry.
     fn access(&self, span: Span, op: Op, reg: Reg, offset: i64) -> Vec<Instr> {
         let offset = offset + if self.is_framed { self.layout.size } else { 0 };
-        let at = |base, offset| if op.has_rd() { Inst::immediate(op, reg, base, offset) } else { Inst::sources(op, base, reg, offset) };
-        let (low, scratch) = (offset << 52 >> 52, if op.has_rd() && reg != Reg::ZERO { reg } else { Reg::RA });
+        let at = |base, offset| {
+            if op.has_rd() {
+                Inst::immediate(op, reg, base, offset)
+            } else {
+                Inst::sources(op, base, reg, offset)
+            }
+        };
+        let (low, scratch) =
+            (offset << 52 >> 52, if op.has_rd() && reg != Reg::ZERO { reg } else { Reg::RA });
         if low == offset {
             return instrs(span, [at(Reg::SP, offset)]);
         }
@@ -60,14 +67,18 @@ impl LayOut {
     /// A large frame is made in two steps, so that the registers are saved within reach of `sp`.
     fn prologue(&self, span: Span) -> Vec<Instr> {
         let Layout { size, first_step, ref saved, .. } = self.layout;
-        let store = |&(reg, offset): &(Reg, i64)| Inst::sources(Op::store_register(self.target), Reg::SP, reg, offset + first_step);
+        let store = |&(reg, offset): &(Reg, i64)| {
+            Inst::sources(Op::store_register(self.target), Reg::SP, reg, offset + first_step)
+        };
         let first = (size > 0).then(|| Inst::immediate(Op::Addi, Reg::SP, Reg::SP, -first_step));
         instrs(span, first.into_iter().chain(saved.iter().map(store)).chain(second_step(first_step - size)))
     }
 
     fn epilogue(&self, span: Span) -> Vec<Instr> {
         let Layout { size, first_step, ref saved, .. } = self.layout;
-        let load = |&(reg, offset): &(Reg, i64)| Inst::immediate(Op::load_register(self.target), reg, Reg::SP, offset + first_step);
+        let load = |&(reg, offset): &(Reg, i64)| {
+            Inst::immediate(Op::load_register(self.target), reg, Reg::SP, offset + first_step)
+        };
         let last = (size > 0).then(|| Inst::immediate(Op::Addi, Reg::SP, Reg::SP, first_step));
         instrs(span, second_step(size - first_step).into_iter().chain(saved.iter().map(load)).chain(last))
     }
@@ -85,7 +96,12 @@ impl LayOut {
                     function.add_block(body, Terminator::jump(span, target))
                 });
             }
-            function.blocks[from].end.targets_mut().into_iter().zip(targets).for_each(|(old, new)| *old = new);
+            function.blocks[from]
+                .end
+                .targets_mut()
+                .into_iter()
+                .zip(targets)
+                .for_each(|(old, new)| *old = new);
         }
         // `validate` follows the straight code after an epilogue without hints.
         while let Some(block) = left.pop().map(|label| &mut function.blocks[label.index()]) {
@@ -99,7 +115,9 @@ fn second_step(change: i64) -> Vec<Inst> {
     match change {
         0 => vec![],
         -2048..2048 => vec![Inst::immediate(Op::Addi, Reg::SP, Reg::SP, change)],
-        _ => vec![Inst::constant(Op::Li, Reg::RA, change), Inst::registers(Op::Add, Reg::SP, Reg::SP, Reg::RA)],
+        _ => {
+            vec![Inst::constant(Op::Li, Reg::RA, change), Inst::registers(Op::Add, Reg::SP, Reg::SP, Reg::RA)]
+        }
     }
 }
 
@@ -107,8 +125,11 @@ impl FromAllocated for LayOut {
     fn fold_function(&mut self, function: from::Function) -> Function {
         let mut function = walk_function(self, function);
         self.cross_edges(&mut function);
-        let prologue = if self.framed[Label::ENTRY.index()] { self.prologue(function.span) } else { Vec::new() };
-        function.blocks[0].body.splice(..0, std::iter::once(self.layout.frame(function.span).into()).chain(prologue));
+        let prologue =
+            if self.framed[Label::ENTRY.index()] { self.prologue(function.span) } else { Vec::new() };
+        function.blocks[0]
+            .body
+            .splice(..0, std::iter::once(self.layout.frame(function.span).into()).chain(prologue));
         function
     }
 

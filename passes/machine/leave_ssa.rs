@@ -5,9 +5,9 @@
 //! An edge out of a branch gets a block of its own for the copies.
 
 use super::moves::{self, Step};
+use crate::ir::Span;
 use crate::ir::machine::copies_explicit::*;
 use crate::ir::machine::{Exit, Label, Operand, Var, calls_explicit as from};
-use crate::ir::Span;
 use crate::passes::Context;
 use crate::riscv::Inst;
 
@@ -29,7 +29,8 @@ impl FromCallsExplicit for LeaveSsa {
             Some(from::Instr::Params(params)) => params.registers.clone(),
             _ => Vec::new(),
         };
-        (self.params, self.next_register) = (function.blocks.iter().map(params).collect(), function.var_count() as u32);
+        (self.params, self.next_register) =
+            (function.blocks.iter().map(params).collect(), function.var_count() as u32);
         let mut function = walk_function(self, function);
         function.blocks.append(&mut self.edge_blocks);
         function.sort_blocks();
@@ -38,7 +39,8 @@ impl FromCallsExplicit for LeaveSsa {
 
     fn fold_block(&mut self, block: from::Block) -> Block {
         self.span = block.end.span();
-        let is_only_edge = matches!(&block.end, from::Terminator::Jump(from::Jump { to: from::Edge::Passing(_), .. }));
+        let is_only_edge =
+            matches!(&block.end, from::Terminator::Jump(from::Jump { to: from::Edge::Passing(_), .. }));
         let mut block = walk_block(self, block);
         if let Some(copies) = self.edge_blocks.pop_if(|_| is_only_edge) {
             block.body.extend(copies.body);
@@ -48,7 +50,10 @@ impl FromCallsExplicit for LeaveSsa {
     }
 
     fn fold_passing(&mut self, edge: from::Passing) -> Edge {
-        let pairs = self.params[edge.label.index()].iter().zip(edge.args).map(|(param, arg)| (param.var(), arg.var()));
+        let pairs = self.params[edge.label.index()]
+            .iter()
+            .zip(edge.args)
+            .map(|(param, arg)| (param.var(), arg.var()));
         let copy = |step| {
             let (to, from) = match step {
                 Step::Move { to, from } => (to, from),

@@ -12,7 +12,8 @@ use crate::passes::Context;
 use crate::riscv::{Inst, Op, Reg};
 
 pub fn run(_: &Context, module: selected::Module) -> Module {
-    LowerCalls { target: module.target, temporary: Var::numbered(0), before_return: Vec::new() }.fold_module(module)
+    LowerCalls { target: module.target, temporary: Var::numbered(0), before_return: Vec::new() }
+        .fold_module(module)
 }
 
 struct LowerCalls {
@@ -73,9 +74,17 @@ impl FromSelected for LowerCalls {
         self.take(span, &registers).chain(loads).collect()
     }
 
-    fn fold_invoke(&mut self, selected::Invoke { span, callee, args, results }: selected::Invoke) -> Vec<Instr> {
+    fn fold_invoke(
+        &mut self,
+        selected::Invoke { span, callee, args, results }: selected::Invoke,
+    ) -> Vec<Instr> {
         let stores = self.on_stack(span, Op::store_register(self.target), Area::Outgoing, &args);
-        let call = Call { span, callee, uses: argument_registers(args.len()), defs: argument_registers(results.len()) };
+        let call = Call {
+            span,
+            callee,
+            uses: argument_registers(args.len()),
+            defs: argument_registers(results.len()),
+        };
         stores.chain(self.send(span, &args)).chain([call.into()]).chain(self.take(span, &results)).collect()
     }
 

@@ -6,7 +6,10 @@ use rustc_hash::FxHashMap;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Step<R> {
-    Move { to: R, from: R },
+    Move {
+        to: R,
+        from: R,
+    },
     /// Puts this register's value aside, to break a cycle.
     Park(R),
     /// Brings back what was put aside last.
@@ -19,11 +22,13 @@ pub fn sequence<R: Copy + Eq + Hash>(moves: impl IntoIterator<Item = (R, R)>) ->
     if let [(to, from)] = moves[..] {
         return vec![Step::Move { to, from }];
     }
-    let (mut waiting, mut readers) = (FxHashMap::from_iter(moves.iter().copied()), FxHashMap::<R, u32>::default());
+    let (mut waiting, mut readers) =
+        (FxHashMap::from_iter(moves.iter().copied()), FxHashMap::<R, u32>::default());
     moves.iter().for_each(|&(_, from)| *readers.entry(from).or_default() += 1);
     let mut steps = Vec::new();
     for &(mut to, _) in &moves {
-        while let Some(&from) = waiting.get(&to).filter(|_| readers.get(&to).is_none_or(|&count| count == 0)) {
+        while let Some(&from) = waiting.get(&to).filter(|_| readers.get(&to).is_none_or(|&count| count == 0))
+        {
             steps.push(Step::Move { to, from });
             waiting.remove(&to);
             readers.entry(from).and_modify(|count| *count -= 1);

@@ -34,7 +34,8 @@ impl FromStackExplicit for OrderBlocks {
                         std::mem::swap(&mut br.then, &mut br.otherwise);
                     }
                     if Some(br.otherwise.label()) != next {
-                        let jump = Terminator::jump(br.span, std::mem::replace(br.otherwise.label_mut(), spare));
+                        let jump =
+                            Terminator::jump(br.span, std::mem::replace(br.otherwise.label_mut(), spare));
                         order.push(function.add_block(Vec::new(), jump));
                     }
                 }
@@ -51,7 +52,9 @@ fn chain(function: &Function) -> (Vec<Label>, Vec<Label>) {
     let (cfg, count) = (function.cfg(), function.blocks.len());
     let frequency = Frequency::new(function, &cfg);
     let (mut edges, mut likelier) = (Vec::new(), vec![Label::ENTRY; count]);
-    for &from in cfg.order.iter().filter(|from| !matches!(function.blocks[from.index()].end, Terminator::Switch(_))) {
+    for &from in
+        cfg.order.iter().filter(|from| !matches!(function.blocks[from.index()].end, Terminator::Switch(_)))
+    {
         // A branch that can fall neither way needs a jump only on its rarer side.
         let saving = frequency.edges(&cfg, from).map(|(_, runs)| runs).fold(f32::MAX, f32::min);
         let is_jump = cfg.successors[from.index()].len() == 1;
@@ -74,8 +77,10 @@ fn chain(function: &Function) -> (Vec<Label>, Vec<Label>) {
             (other_end[first.index()], other_end[last.index()]) = (last, first);
         }
     }
-    let mut heads: Vec<Label> = cfg.order.iter().copied().filter(|block| !has_previous[block.index()]).collect();
+    let mut heads: Vec<Label> =
+        cfg.order.iter().copied().filter(|block| !has_previous[block.index()]).collect();
     heads[1..].sort_by_key(|&head| frequency.is_cold(head));
-    let blocks = heads.into_iter().flat_map(|head| std::iter::successors(Some(head), |block| next[block.index()]));
+    let blocks =
+        heads.into_iter().flat_map(|head| std::iter::successors(Some(head), |block| next[block.index()]));
     (blocks.collect(), likelier)
 }

@@ -16,12 +16,19 @@ pub fn run(cx: &Context, module: from::Module) -> Result<Module, Diagnostic> {
     let mut module = Relax.fold_module(module);
     // Relaxing at most triples the size of a terminator.
     let blocks = module.functions.iter().flat_map(|function| &function.blocks);
-    let size = blocks.map(|block| block.size() + 2 * block.end.size()).sum::<u64>() + cx.options.other_code_bytes;
+    let size =
+        blocks.map(|block| block.size() + 2 * block.end.size()).sum::<u64>() + cx.options.other_code_bytes;
     let is_near = cx.options.emit == Emit::Exe && Imm::J.fits(size as i64, module.target);
     for function in &mut module.functions {
         for instr in function.blocks.iter_mut().flat_map(|block| &mut block.body).filter(|_| is_near) {
             if let Instr::AuipcJalr(AuipcJalr { span, callee, uses, defs }) = instr {
-                *instr = Jal { span: *span, callee: *callee, uses: std::mem::take(uses), defs: std::mem::take(defs) }.into();
+                *instr = Jal {
+                    span: *span,
+                    callee: *callee,
+                    uses: std::mem::take(uses),
+                    defs: std::mem::take(defs),
+                }
+                .into();
             }
         }
         while lengthen(function, module.target)? {}
@@ -42,7 +49,9 @@ fn lengthen(function: &mut Function, target: Target) -> Result<bool, Diagnostic>
         order.push(label);
         let mut end = function.blocks[label.index()].end.clone();
         let (span, start) = (end.span(), offsets[label.index() + 1] - end.size());
-        let reaches = |kind: Imm, skipped: u64, to: &Edge| kind.fits(offsets[to.label().index()] as i64 - (start + skipped) as i64, target);
+        let reaches = |kind: Imm, skipped: u64, to: &Edge| {
+            kind.fits(offsets[to.label().index()] as i64 - (start + skipped) as i64, target)
+        };
         let mut detour = |to: Edge| -> Edge {
             order.push(function.add_block(Vec::new(), Terminator::jump(span, to.label())));
             order[order.len() - 1].into()
@@ -54,11 +63,19 @@ fn lengthen(function: &mut Function, target: Target) -> Result<bool, Diagnostic>
             }
             Terminator::Switch(switch) => {
                 let entries = switch.edges.iter_mut().zip((4..).step_by(4));
-                entries.filter(|(to, at)| !reaches(Imm::J, *at, to)).for_each(|(to, _)| *to = detour(to.clone()));
+                entries
+                    .filter(|(to, at)| !reaches(Imm::J, *at, to))
+                    .for_each(|(to, _)| *to = detour(to.clone()));
             }
-            Terminator::Jump(jump) if !reaches(Imm::J, 0, &jump.to) && saves_ra => end = FarJump { span, to: jump.to.clone() }.into(),
+            Terminator::Jump(jump) if !reaches(Imm::J, 0, &jump.to) && saves_ra => {
+                end = FarJump { span, to: jump.to.clone() }.into()
+            }
             Terminator::Jump(jump) if !reaches(Imm::J, 0, &jump.to) => {
-                return Err(Diagnostic::error(Code::Ir, span, "this jump is so far that it needs `ra`, which the frame does not save"));
+                return Err(Diagnostic::error(
+                    Code::Ir,
+                    span,
+                    "this jump is so far that it needs `ra`, which the frame does not save",
+                ));
             }
             _ => {}
         }

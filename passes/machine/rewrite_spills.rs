@@ -16,11 +16,11 @@ use smallvec::SmallVec;
 
 use self::registers::{Held, Registers, Storage};
 use super::analysis::{Frequency, Ranges, recipes};
+use crate::ir::Target;
 use crate::ir::graph::Cfg;
 use crate::ir::machine::allocated::*;
 use crate::ir::machine::liveness::{Liveness, VarSet};
 use crate::ir::machine::{Code, Exit, Label, Role, Var, assigned as from};
-use crate::ir::Target;
 use crate::passes::Context;
 use crate::riscv::{Reg, RegSet};
 
@@ -44,14 +44,28 @@ fn rewrite(cx: &Context, target: Target, function: &from::Function) -> Function 
         }
     }
     let registers = Registers::new(storage);
-    let mut rewriter = Rewriter { function, cfg: &cfg, liveness: &liveness, frequency, writes, registers, live: VarSet::new(count) };
+    let mut rewriter = Rewriter {
+        function,
+        cfg: &cfg,
+        liveness: &liveness,
+        frequency,
+        writes,
+        registers,
+        live: VarSet::new(count),
+    };
     let mut blocks = rewriter.blocks();
     if rewriter.registers.storage.store_early_where_cheaper(&write_runs) {
         blocks = rewriter.blocks();
     }
     let slot_count = share_slots(&mut blocks, || Ranges::new(function, &cfg, &liveness));
     cx.figure(Some(function.name), "spill_slots", slot_count.into());
-    Function { span: function.span, name: function.name, exported: function.exported, slots: function.slots.clone(), blocks }
+    Function {
+        span: function.span,
+        name: function.name,
+        exported: function.exported,
+        slots: function.slots.clone(),
+        blocks,
+    }
 }
 
 struct Rewriter<'f> {
@@ -68,7 +82,9 @@ struct Rewriter<'f> {
 type Bindings = SmallVec<[(Var, Reg); 2]>;
 
 fn bound(registers: &[from::Register]) -> Bindings {
-    let binding = |register: &from::Register| if let from::Register::Bound(it) = register { Some((it.var, it.reg)) } else { None };
+    let binding = |register: &from::Register| {
+        if let from::Register::Bound(it) = register { Some((it.var, it.reg)) } else { None }
+    };
     registers.iter().filter_map(binding).collect()
 }
 
@@ -103,7 +119,8 @@ impl Rewriter<'_> {
                 }
             }
             for target in blocks[from.index()].end.targets_mut() {
-                *target = detours.iter().find(|&&(to, _)| to == *target).map_or(*target, |&(_, detour)| detour);
+                *target =
+                    detours.iter().find(|&&(to, _)| to == *target).map_or(*target, |&(_, detour)| detour);
             }
         }
         blocks
@@ -111,7 +128,9 @@ impl Rewriter<'_> {
 
     /// A value's slot is up to date on entry if it is on every edge so far, and a loop cannot change it.
     fn entry(&self, label: Label, exits: &[Vec<Held>]) -> Vec<Held> {
-        let Some(from::Instr::Enter(enter)) = self.function.blocks[label.index()].body.first() else { return Vec::new() };
+        let Some(from::Instr::Enter(enter)) = self.function.blocks[label.index()].body.first() else {
+            return Vec::new();
+        };
         let is_stored = |var: Var| {
             self.cfg.predecessors[label.index()].iter().all(|&from| match self.cfg.retreats(from, label) {
                 true => self.writes[var.index()] == 1,
@@ -119,7 +138,12 @@ impl Rewriter<'_> {
             })
         };
         let live = enter.bindings.iter().filter(|binding| self.liveness.is_live_in(label, binding.var));
-        live.map(|&from::Binding { var, reg }| Held { var, reg, is_stored: self.registers.storage.is_stored_early[var.index()] || is_stored(var) }).collect()
+        live.map(|&from::Binding { var, reg }| Held {
+            var,
+            reg,
+            is_stored: self.registers.storage.is_stored_early[var.index()] || is_stored(var),
+        })
+        .collect()
     }
 
     fn block(&mut self, block: &from::Block) -> Block {
@@ -131,13 +155,15 @@ impl Rewriter<'_> {
             let (mut instr, mut dead, mut written) = (instr.clone(), SmallVec::<[Var; 3]>::new(), None);
             instr.each(Role::Def, |var| written = Some((var, self.live.contains(var))));
             let is_overwritten = |var| written.is_some_and(|(written, _)| written == var);
-            instr.each(Role::Use, |var| dead.extend((!self.live.contains(var) || is_overwritten(var)).then_some(var)));
+            instr.each(Role::Use, |var| {
+                dead.extend((!self.live.contains(var) || is_overwritten(var)).then_some(var))
+            });
             self.live.step_back(&instr);
             match &mut instr {
                 from::Instr::Hold(hold) => hold.bindings.retain(|binding| self.live.contains(binding.var)),
-                from::Instr::At(at) => {
-                    at.notes.retain(|note| !matches!(&note.place, from::Place::InVirtual(it) if !self.live.contains(it.var)))
-                }
+                from::Instr::At(at) => at.notes.retain(
+                    |note| !matches!(&note.place, from::Place::InVirtual(it) if !self.live.contains(it.var)),
+                ),
                 _ => {}
             }
             steps.push((instr, dead, written.is_some_and(|(_, is_live)| is_live)));
@@ -163,7 +189,9 @@ impl Rewriter<'_> {
             from::Instr::La(node) => (bound(&[]), bound(&[node.rd])),
             from::Instr::Local(node) if node.is_store() => (bound(&[node.register]), bound(&[])),
             from::Instr::Local(node) => (bound(&[]), bound(&[node.register])),
-            from::Instr::Hold(hold) => (hold.bindings.iter().map(|it| (it.var, it.reg)).collect(), bound(&[])),
+            from::Instr::Hold(hold) => {
+                (hold.bindings.iter().map(|it| (it.var, it.reg)).collect(), bound(&[]))
+            }
             from::Instr::Evict(evict) => return registers.evict(|held| evict.vars.contains(&held.var)),
             _ => Default::default(),
         };
@@ -171,10 +199,14 @@ impl Rewriter<'_> {
         registers.held.retain(|held| !dead.contains(&held.var));
         let mut overwritten = result.iter().map(|&(_, reg)| reg).collect::<RegSet>();
         instr.registers(&mut |var, role| {
-            overwritten = var.fixed().filter(|_| role != Role::Use).map_or(overwritten, |reg| overwritten.with(reg))
+            overwritten =
+                var.fixed().filter(|_| role != Role::Use).map_or(overwritten, |reg| overwritten.with(reg))
         });
         registers.evict(|held| overwritten.contains(held.reg));
-        let code = self.fold_instr(instr).into_iter().filter(|instr| instr.copy().is_none_or(|(to, from)| to != from));
+        let code = self
+            .fold_instr(instr)
+            .into_iter()
+            .filter(|instr| instr.copy().is_none_or(|(to, from)| to != from));
         self.registers.code.extend(code);
         result.into_iter().filter(|_| is_needed).for_each(|(var, reg)| self.registers.written(var, reg));
     }
@@ -186,11 +218,15 @@ impl FromAssigned for Rewriter<'_> {
     }
 
     fn fold_in_virtual(&mut self, place: from::InVirtual) -> Place {
-        self.registers.of(place.var).map_or(Spilled { slot: place.var.0 }.into(), |reg| InRegister { reg }.into())
+        self.registers
+            .of(place.var)
+            .map_or(Spilled { slot: place.var.0 }.into(), |reg| InRegister { reg }.into())
     }
 
     fn fold_at(&mut self, mut at: from::At) -> Instr {
-        let is_remade = |var: Var| self.registers.of(var).is_none() && self.registers.storage.recipes[var.index()].is_some();
+        let is_remade = |var: Var| {
+            self.registers.of(var).is_none() && self.registers.storage.recipes[var.index()].is_some()
+        };
         at.notes.retain(|note| !matches!(&note.place, from::Place::InVirtual(place) if is_remade(place.var)));
         walk_at(self, at)
     }

@@ -73,9 +73,12 @@ impl<'f> Selector<'f> for Select<'f> {
         let code = &mut self.0;
         match instr {
             sysi::Instr::Let(node) => self.define(self.0.register(node.value), &node.op),
-            sysi::Instr::Store(node) => {
-                code.access(Builder::store_op(node.width), code.register(node.value), node.address, node.offset)
-            }
+            sysi::Instr::Store(node) => code.access(
+                Builder::store_op(node.width),
+                code.register(node.value),
+                node.address,
+                node.offset,
+            ),
             sysi::Instr::DeviceStore(node) => {
                 code.access(Builder::store_op(node.width), code.register(node.value), node.address, 0)
             }

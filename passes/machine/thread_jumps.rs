@@ -20,7 +20,13 @@ pub fn run(_: &Context, mut module: Module) -> Module {
 }
 
 fn length(block: &Block) -> usize {
-    block.body.iter().filter(|instr| !matches!(instr, Instr::At(_) | Instr::Narrowed(_) | Instr::Frame(_) | Instr::Mark(_))).count()
+    block
+        .body
+        .iter()
+        .filter(|instr| {
+            !matches!(instr, Instr::At(_) | Instr::Narrowed(_) | Instr::Frame(_) | Instr::Mark(_))
+        })
+        .count()
 }
 
 fn skip_empty_blocks(function: &mut Function) {
@@ -60,7 +66,9 @@ fn copy_short_blocks(function: &mut Function) {
         let mut jumps: Vec<Label> = cfg.predecessors[label.index()].iter().copied().filter(is_jump).collect();
         jumps.pop();
         // A copied branch can fall into neither side, and saves a jump only when it is taken.
-        for from in jumps.into_iter().filter(|_| length(&block) == 0 || matches!(block.end, Terminator::Ret(_))) {
+        for from in
+            jumps.into_iter().filter(|_| length(&block) == 0 || matches!(block.end, Terminator::Ret(_)))
+        {
             blocks[from.index()].body.extend(block.body.iter().cloned());
             blocks[from.index()].end = block.end.clone();
         }

@@ -9,9 +9,9 @@ use super::render::Format;
 use super::run::Simulation;
 use crate::driver::Checks;
 use crate::driver::build::Linking;
-use crate::link::Abi;
 use crate::ir::{Code, Diagnostic, Span};
 use crate::ir::{Dialect, Platform, Target};
+use crate::link::Abi;
 use crate::manager::Watch;
 use crate::passes::Options;
 use crate::passes::options::{Allocator, Emit, Level};
@@ -27,11 +27,16 @@ macro_rules! one_of {
 
 /// Decimal or hexadecimal, with an optional `K`, `M` or `G`.
 fn number(text: &str) -> Result<u64, String> {
-    let suffix = [("K", 10), ("M", 20), ("G", 30)].into_iter().find_map(|(unit, shift)| Some((text.strip_suffix(unit)?, shift)));
+    let suffix = [("K", 10), ("M", 20), ("G", 30)]
+        .into_iter()
+        .find_map(|(unit, shift)| Some((text.strip_suffix(unit)?, shift)));
     let (digits, shift) = suffix.unwrap_or((text, 0));
     let digits = digits.replace('_', "");
     let value = digits.strip_prefix("0x").map_or(digits.parse(), |hex| u64::from_str_radix(hex, 16));
-    value.ok().and_then(|value| value.checked_mul(1 << shift)).ok_or("expected a number such as 4096, 0x1000 or 4K".into())
+    value
+        .ok()
+        .and_then(|value| value.checked_mul(1 << shift))
+        .ok_or("expected a number such as 4096, 0x1000 or 4K".into())
 }
 
 fn size(text: &str) -> Result<u64, String> {

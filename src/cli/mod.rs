@@ -79,8 +79,12 @@ fn execute(session: &mut Session, reporter: &mut Reporter, command: &Command, st
             let unit = session.load(&inputs.files)?;
             session.build_file(unit, output)?;
         }
-        Command::Run { inputs, simulation } => return run::run(session, reporter, &inputs.files, simulation, stats),
-        Command::Sim { executable, simulation } => return run::sim(session, reporter, executable, simulation),
+        Command::Run { inputs, simulation } => {
+            return run::run(session, reporter, &inputs.files, simulation, stats);
+        }
+        Command::Sim { executable, simulation } => {
+            return run::sim(session, reporter, executable, simulation);
+        }
         Command::Interp { inputs, contracts } => {
             return interp::run(session, reporter, &inputs.files, *contracts);
         }

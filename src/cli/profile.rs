@@ -19,24 +19,37 @@ fn tally<K: std::hash::Hash + Eq>(counts: impl Iterator<Item = (K, u64)>) -> Ind
     totals
 }
 
-pub fn print(session: &Session, reporter: &Reporter, program: &Program, built: Option<&Built>, profile: &[(u64, u64)]) {
+pub fn print(
+    session: &Session,
+    reporter: &Reporter,
+    program: &Program,
+    built: Option<&Built>,
+    profile: &[(u64, u64)],
+) {
     let sources = &session.cx.sources;
     let function = |address| program.symbol_at(address).map_or("?", |(name, _)| name);
     let functions = tally(profile.iter().map(|&(address, count)| (function(address), count)));
-    let lines = tally(built.into_iter().flat_map(|built| built.lines_run(profile)).filter_map(|(line, count)| {
-        let place = sources.locate(line.span)?;
-        let text = place.file.text[place.file.line_start(place.line)..].lines().next().unwrap_or_default();
-        Some(((place.file.path.as_str(), place.line, text.trim()), count))
-    }));
+    let lines =
+        tally(built.into_iter().flat_map(|built| built.lines_run(profile)).filter_map(|(line, count)| {
+            let place = sources.locate(line.span)?;
+            let text =
+                place.file.text[place.file.line_start(place.line)..].lines().next().unwrap_or_default();
+            Some(((place.file.path.as_str(), place.line, text.trim()), count))
+        }));
     if reporter.format == Format::Json {
-        let functions: serde_json::Map<_, _> = functions.iter().map(|(name, count)| (name.to_string(), json!(count))).collect();
+        let functions: serde_json::Map<_, _> =
+            functions.iter().map(|(name, count)| (name.to_string(), json!(count))).collect();
         let row = |((file, line, _), count): (&(&str, usize, &str), &u64)| json!({ "file": file, "line": line, "instructions": count });
         let lines: Vec<_> = lines.iter().map(row).collect();
-        return eprint(&format!("{}\n", json!({ "kind": "profile", "functions": functions, "lines": lines })));
+        return eprint(&format!(
+            "{}\n",
+            json!({ "kind": "profile", "functions": functions, "lines": lines })
+        ));
     }
     let total = functions.values().sum::<u64>().max(1) as f64;
     let row = |count: u64, what: &str| {
-        let what: String = what.chars().map(|letter| if letter.is_control() { ' ' } else { letter }).collect();
+        let what: String =
+            what.chars().map(|letter| if letter.is_control() { ' ' } else { letter }).collect();
         eprint(&format!("{count:>14} {:>5.1}%  {what}\n", 100.0 * count as f64 / total))
     };
     eprint("  instructions  share  function\n");

@@ -28,7 +28,13 @@ pub struct Simulation {
     instructions_per_tick: std::num::NonZeroU64,
 }
 
-pub fn run(session: &mut Session, reporter: &mut Reporter, files: &[PathBuf], how: &Simulation, stats: bool) -> Step<u8> {
+pub fn run(
+    session: &mut Session,
+    reporter: &mut Reporter,
+    files: &[PathBuf],
+    how: &Simulation,
+    stats: bool,
+) -> Step<u8> {
     if session.cx.options.emit != Emit::Exe {
         return Err(session.usage("`run` builds an executable; use `build` with `--emit`"));
     }
@@ -36,9 +42,11 @@ pub fn run(session: &mut Session, reporter: &mut Reporter, files: &[PathBuf], ho
     let built = session.build(unit)?;
     reporter.flush(session);
     let program = session.or_stop(Program::load(&built.bytes))?;
-    let has_traffic = built.listings.iter().flat_map(|listing| &listing.lines).any(|line| line.traffic.is_some());
+    let has_traffic =
+        built.listings.iter().flat_map(|listing| &listing.lines).any(|line| line.traffic.is_some());
     let outcome = simulate(session, &program, how, stats && has_traffic);
-    for (traffic, name) in [(Traffic::Spill, "spill_stores_executed"), (Traffic::Reload, "reloads_executed")] {
+    for (traffic, name) in [(Traffic::Spill, "spill_stores_executed"), (Traffic::Reload, "reloads_executed")]
+    {
         let lines = built.lines_run(&outcome.profile).filter(|(line, _)| line.traffic == Some(traffic));
         session.cx.figure(None, name, lines.map(|(_, count)| count).sum());
     }

@@ -60,7 +60,8 @@ impl<'a> Session<'a> {
     pub fn generate(&mut self, unit: Unit<'a>) -> Step<Built> {
         let (abi, others) = (self.abi()?, self.assemble_inputs()?);
         let module = if let Unit::Sysi(module) = &unit { Some(module.clone()) } else { None };
-        self.cx.options.other_code_bytes = runtime::CODE_SIZE + others.iter().map(Object::code_size).sum::<u64>();
+        self.cx.options.other_code_bytes =
+            runtime::CODE_SIZE + others.iter().map(Object::code_size).sum::<u64>();
         let unit = self.run_stage(Stage::Machine, unit)?;
         self.manager.before(&self.cx, ENCODE, &unit)?;
         let code: relaxed::Module = self.expect(unit)?;
@@ -80,9 +81,8 @@ impl<'a> Session<'a> {
         let target = self.cx.options.target;
         let usual = if target == Target::Rv32 { Abi::Ilp32 } else { Abi::Lp64 };
         match self.linking.abi {
-            Some(abi) if (abi == Abi::Ilp32) != (target == Target::Rv32) => {
-                Err(self.usage(format!("`--abi {abi}` does not suit `--target {target}`, whose ABI is `{usual}`")))
-            }
+            Some(abi) if (abi == Abi::Ilp32) != (target == Target::Rv32) => Err(self
+                .usage(format!("`--abi {abi}` does not suit `--target {target}`, whose ABI is `{usual}`"))),
             abi => Ok(abi.unwrap_or(usual)),
         }
     }
@@ -99,11 +99,16 @@ impl<'a> Session<'a> {
 
     fn count_traffic(&self, listings: &[Listing]) {
         for listing in listings {
-            let count = |traffic| listing.lines.iter().filter(|line| line.traffic == Some(traffic)).count() as u64;
+            let count =
+                |traffic| listing.lines.iter().filter(|line| line.traffic == Some(traffic)).count() as u64;
             self.cx.figure(Some(listing.name), "spill_stores", count(Traffic::Spill));
             self.cx.figure(Some(listing.name), "reloads", count(Traffic::Reload));
         }
-        self.cx.figure(None, "code_bytes", listings.iter().map(|listing| 4 * listing.lines.len() as u64).sum());
+        self.cx.figure(
+            None,
+            "code_bytes",
+            listings.iter().map(|listing| 4 * listing.lines.len() as u64).sum(),
+        );
     }
 
     fn runtime(&self, code: &relaxed::Module) -> Runtime {
@@ -123,9 +128,20 @@ impl<'a> Session<'a> {
         }
     }
 
-    fn link_executable(&mut self, code: &relaxed::Module, object: Object, others: Vec<Object>, abi: Abi) -> Step<(Vec<u8>, Vec<(Name, u64)>)> {
-        let defines = |object: &Object, name| object.global(name).is_some_and(|symbol| symbol.section().is_some());
-        if !others.iter().chain([&object]).any(|object| ["main", "_start"].iter().any(|name| defines(object, name))) {
+    fn link_executable(
+        &mut self,
+        code: &relaxed::Module,
+        object: Object,
+        others: Vec<Object>,
+        abi: Abi,
+    ) -> Step<(Vec<u8>, Vec<(Name, u64)>)> {
+        let defines =
+            |object: &Object, name| object.global(name).is_some_and(|symbol| symbol.section().is_some());
+        if !others
+            .iter()
+            .chain([&object])
+            .any(|object| ["main", "_start"].iter().any(|name| defines(object, name)))
+        {
             let error = Diagnostic::error(Code::Link, Span::NONE, "an executable needs a function `main`");
             return self.or_stop(Err(error.note("`--emit obj` builds a library")));
         }
@@ -165,10 +181,13 @@ impl Built {
     pub fn lines_run<'b>(&'b self, profile: &'b [(u64, u64)]) -> impl Iterator<Item = (&'b Line, u64)> {
         // Of two symbols with one name, the earlier is the module's.
         let addresses: FxHashMap<Name, u64> = self.addresses.iter().rev().copied().collect();
-        let placed = self.listings.iter().filter_map(move |listing| Some((listing, *addresses.get(&listing.name)?)));
+        let placed =
+            self.listings.iter().filter_map(move |listing| Some((listing, *addresses.get(&listing.name)?)));
         placed.flat_map(move |(listing, start)| {
             let within = profile[profile.partition_point(|&(address, _)| address < start)..].iter();
-            within.map_while(move |&(address, count)| Some((listing.lines.get((address - start) as usize / 4)?, count)))
+            within.map_while(move |&(address, count)| {
+                Some((listing.lines.get((address - start) as usize / 4)?, count))
+            })
         })
     }
 }

@@ -67,7 +67,8 @@ pub fn run(module: &Module, world: &mut World) -> Result<i64, Halt> {
     functions.get(&main).ok_or_else(super::no_main)?;
     let is_frame = |instr: &Instr| matches!(instr, Instr::Frame(_));
     if module.functions.iter().any(|function| function.blocks[0].body.first().is_some_and(is_frame)) {
-        registers[Reg::SP.index()] = (world.allocate(Span::NONE, 1, STACK_BYTES.into())? + i64::from(STACK_BYTES)) & -16;
+        registers[Reg::SP.index()] =
+            (world.allocate(Span::NONE, 1, STACK_BYTES.into())? + i64::from(STACK_BYTES)) & -16;
     }
     let mut interpreter = Interpreter { world, target: module.target, functions, symbols, registers };
     Ok(interpreter.call(Span::NONE, main, Words::new(), 0)?.first().copied().unwrap_or(0))
@@ -108,11 +109,19 @@ impl Interpreter<'_, '_, '_> {
         let (height, before) = (self.world.memory.stack_height(), self.registers);
         let mut areas = FxHashMap::from_iter([(Area::Incoming, incoming)]);
         // Counting the registers as stack keeps endless recursion from filling the host's memory.
-        areas.insert(Area::Outgoing, self.world.push(span, outgoing_bytes.saturating_add(8 * var_count as u32))?);
+        areas.insert(
+            Area::Outgoing,
+            self.world.push(span, outgoing_bytes.saturating_add(8 * var_count as u32))?,
+        );
         for slot in &function.slots {
             areas.insert(Area::Slot(slot.name), self.world.push(span, slot.size)?);
         }
-        let mut frame = Activation { virtuals: vec![RUBBISH; var_count], spills: Default::default(), areas, passed: args };
+        let mut frame = Activation {
+            virtuals: vec![RUBBISH; var_count],
+            spills: Default::default(),
+            areas,
+            passed: args,
+        };
         let results = self.body(function, &mut frame)?;
         self.world.memory.pop_to(height);
         let is_framed = matches!(function.blocks[0].body.first(), Some(Instr::Frame(_)));
@@ -138,11 +147,15 @@ impl Interpreter<'_, '_, '_> {
             }
             let undefined = |what| Halt::trap(span, format!("`{}` {what}", function.name));
             let edge = match &block.end {
-                Terminator::Jump(Jump { to, .. }) | Terminator::Fall(Fall { to, .. }) | Terminator::FarJump(FarJump { to, .. }) => to,
-                Terminator::Br(br) => match br.condition.holds(self.get(frame, br.lhs) as u64, self.get(frame, br.rhs) as u64) {
-                    true => &br.then,
-                    false => &br.otherwise,
-                },
+                Terminator::Jump(Jump { to, .. })
+                | Terminator::Fall(Fall { to, .. })
+                | Terminator::FarJump(FarJump { to, .. }) => to,
+                Terminator::Br(br) => {
+                    match br.condition.holds(self.get(frame, br.lhs) as u64, self.get(frame, br.rhs) as u64) {
+                        true => &br.then,
+                        false => &br.otherwise,
+                    }
+                }
                 Terminator::Switch(switch) => {
                     let index = self.get(frame, switch.address).wrapping_sub(TABLE).rotate_right(2);
                     switch.edges.get(index as usize).ok_or_else(|| undefined("switches out of range"))?
@@ -150,7 +163,12 @@ impl Interpreter<'_, '_, '_> {
                 Terminator::Return(end) => return Ok(self.all(frame, &end.values)),
                 Terminator::Ret(end) => return Ok(self.all(frame, &end.uses)),
                 Terminator::Tail(end) => {
-                    return self.call(span, end.callee, self.all(frame, &end.uses), frame.areas[&Area::Incoming]);
+                    return self.call(
+                        span,
+                        end.callee,
+                        self.all(frame, &end.uses),
+                        frame.areas[&Area::Incoming],
+                    );
                 }
                 Terminator::Unreachable(_) => return Err(undefined("reaches `unreachable`")),
             };
@@ -190,8 +208,16 @@ impl Interpreter<'_, '_, '_> {
             | Instr::AuipcJalr(AuipcJalr { callee, uses, defs, .. })
             | Instr::Jal(Jal { callee, uses, defs, .. }) => self.invoke(frame, span, *callee, uses, defs)?,
             Instr::Spill(node) => _ = frame.spills.insert(node.slot, self.registers[node.reg.index()]),
-            Instr::Reload(node) => self.set(frame, node.reg, frame.spills.get(&node.slot).copied().unwrap_or(RUBBISH)),
-            Instr::At(_) | Instr::Narrowed(_) | Instr::Enter(_) | Instr::Hold(_) | Instr::Evict(_) | Instr::Frame(_) | Instr::Mark(_) => {}
+            Instr::Reload(node) => {
+                self.set(frame, node.reg, frame.spills.get(&node.slot).copied().unwrap_or(RUBBISH))
+            }
+            Instr::At(_)
+            | Instr::Narrowed(_)
+            | Instr::Enter(_)
+            | Instr::Hold(_)
+            | Instr::Evict(_)
+            | Instr::Frame(_)
+            | Instr::Mark(_) => {}
         }
         Ok(false)
     }
@@ -201,7 +227,14 @@ impl Interpreter<'_, '_, '_> {
         self.symbols.get(&symbol).copied().ok_or_else(unknown)
     }
 
-    fn invoke<R: Operand>(&mut self, frame: &mut Activation, span: Span, callee: Name, args: &[R], results: &[R]) -> Result<(), Halt> {
+    fn invoke<R: Operand>(
+        &mut self,
+        frame: &mut Activation,
+        span: Span,
+        callee: Name,
+        args: &[R],
+        results: &[R],
+    ) -> Result<(), Halt> {
         let words = self.call(span, callee, self.all(frame, args), frame.areas[&Area::Outgoing])?;
         Op::Call.clobbers().iter().for_each(|reg| self.registers[reg.index()] = RUBBISH);
         self.assign(frame, results, &words);
@@ -217,8 +250,12 @@ impl Interpreter<'_, '_, '_> {
             Action::Compute(alu) => alu.apply(first as u64, operand, bits) as i64,
             Action::ComputeWord(alu) => alu.apply(first as u64, operand, 32) as i64,
             Action::Load(bytes) => memory.load(address, Width::of(bytes.into(), true)).ok_or_else(bad)?,
-            Action::LoadUnsigned(bytes) => memory.load(address, Width::of(bytes.into(), false)).ok_or_else(bad)?,
-            Action::Store(bytes) => memory.store(address, Width::of(bytes.into(), true), second).map(|()| 0).ok_or_else(bad)?,
+            Action::LoadUnsigned(bytes) => {
+                memory.load(address, Width::of(bytes.into(), false)).ok_or_else(bad)?
+            }
+            Action::Store(bytes) => {
+                memory.store(address, Width::of(bytes.into(), true), second).map(|()| 0).ok_or_else(bad)?
+            }
             Action::Upper => sign_extend((imm << 12) as u64, 32),
             Action::Constant => imm,
             Action::Extend(bytes) => Width::of(bytes.into(), true).extend(first),

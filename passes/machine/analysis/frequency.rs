@@ -43,7 +43,9 @@ impl Loops {
         let mut depth = vec![0; count];
         for &block in &cfg.order {
             depth[block.index()] = match innermost[block.index()] {
-                Some(head) if head == block => 1 + parent[block.index()].map_or(0, |outer| depth[outer.index()]),
+                Some(head) if head == block => {
+                    1 + parent[block.index()].map_or(0, |outer| depth[outer.index()])
+                }
                 head => head.map_or(0, |head| depth[head.index()]),
             };
         }
@@ -66,7 +68,8 @@ impl Loops {
     /// The outermost loop that the edge leaves.
     pub fn left_by(&self, from: Label, to: Label) -> Option<Label> {
         // An edge enters at most one loop, so depths tell which loops hold both ends.
-        let inside = |head: Label| self.around(to).find(|&it| self.depth(it) <= self.depth(head)) == Some(head);
+        let inside =
+            |head: Label| self.around(to).find(|&it| self.depth(it) <= self.depth(head)) == Some(head);
         self.around(from).take_while(|&head| !inside(head)).last()
     }
 }
@@ -97,19 +100,26 @@ impl Frequency {
         let (mut blocks, mut edges) = (vec![0.0f32; count], vec![SmallVec::new(); count]);
         blocks[0] = 1.0;
         for &block in &cfg.order {
-            let here = (blocks[block.index()] * if loops.is_head(block) { ROUNDS } else { 1.0 }).clamp(1e-9, 1e18);
+            let here =
+                (blocks[block.index()] * if loops.is_head(block) { ROUNDS } else { 1.0 }).clamp(1e-9, 1e18);
             blocks[block.index()] = here;
             let next = &cfg.successors[block.index()];
             // The exits of a loop share the runs that entered it, and the other edges what is left.
             let leaving = |to: Label| {
                 let head = loops.left_by(block, to)?;
                 let entered = blocks[head.index()] / ROUNDS;
-                Some((entered * weight(to) / f32::max(exits[head.index()], COLD)).min(here / next.len() as f32))
+                Some(
+                    (entered * weight(to) / f32::max(exits[head.index()], COLD))
+                        .min(here / next.len() as f32),
+                )
             };
             let rest = here - next.iter().filter_map(|&to| leaving(to)).sum::<f32>();
             let staying: f32 = next.iter().filter(|&&to| leaving(to).is_none()).map(|&to| weight(to)).sum();
-            edges[block.index()] = next.iter().map(|&to| leaving(to).unwrap_or(rest * weight(to) / staying)).collect();
-            for (&to, runs) in next.iter().zip(&edges[block.index()]).filter(|(to, _)| !cfg.retreats(block, **to)) {
+            edges[block.index()] =
+                next.iter().map(|&to| leaving(to).unwrap_or(rest * weight(to) / staying)).collect();
+            for (&to, runs) in
+                next.iter().zip(&edges[block.index()]).filter(|(to, _)| !cfg.retreats(block, **to))
+            {
                 blocks[to.index()] += runs;
             }
         }

@@ -33,9 +33,13 @@ pub struct Ranges {
 impl Ranges {
     pub fn new<I: Code, T: Exit>(function: &Function<I, T>, cfg: &Cfg, liveness: &Liveness) -> Ranges {
         let mut starts = vec![0];
-        function.blocks.iter().for_each(|block| starts.push(starts[block.label.index()] + 2 * (block.body.len() as u32 + 2)));
+        function
+            .blocks
+            .iter()
+            .for_each(|block| starts.push(starts[block.label.index()] + 2 * (block.body.len() as u32 + 2)));
         let count = function.var_count();
-        let (mut ranges, mut live) = (Ranges { starts, of: vec![SmallVec::new(); count] }, VarSet::new(count));
+        let (mut ranges, mut live) =
+            (Ranges { starts, of: vec![SmallVec::new(); count] }, VarSet::new(count));
         for block in function.blocks.iter().rev() {
             let whole = ranges.block(block.label);
             liveness.live_out(cfg, block.label, &mut live);

@@ -5,7 +5,11 @@ use crate::ir::machine::{Code, Exit, Function, Recipe, Role};
 
 /// For each virtual register that is written once, with a constant or an address that takes at
 /// most `budget` instructions: how.
-pub fn recipes<I: Code, T: Exit>(function: &Function<I, T>, target: Target, budget: usize) -> Vec<Option<Recipe>> {
+pub fn recipes<I: Code, T: Exit>(
+    function: &Function<I, T>,
+    target: Target,
+    budget: usize,
+) -> Vec<Option<Recipe>> {
     let count = function.var_count();
     let (mut recipes, mut written) = (vec![None; count], vec![false; count]);
     for instr in function.blocks.iter().flat_map(|block| &block.body) {

@@ -43,9 +43,13 @@ pub fn plan(problem: &Problem, mut pieces: Vec<Piece>) -> Plan {
     webs.iter().for_each(|web| colouring.announce(web));
     webs.sort_by_cached_key(|web| colouring.rank(web));
     for web in &webs {
-        let free = web.iter().fold(RegSet::ALL, |free, &piece| free & colouring.plan.free_throughout(colouring.pieces[piece].stretch));
+        let free = web.iter().fold(RegSet::ALL, |free, &piece| {
+            free & colouring.plan.free_throughout(colouring.pieces[piece].stretch)
+        });
         match colouring.best(web, free) {
-            Some(reg) => web.iter().for_each(|&piece| colouring.give(piece, colouring.pieces[piece].stretch, reg)),
+            Some(reg) => {
+                web.iter().for_each(|&piece| colouring.give(piece, colouring.pieces[piece].stretch, reg))
+            }
             None => colouring.split(web),
         }
     }
@@ -59,7 +63,9 @@ fn early_blocks(problem: &Problem) -> Vec<bool> {
     let mut early = vec![false; cfg.successors.len()];
     for &block in &cfg.order {
         early[block.index()] = cfg.predecessors[block.index()].iter().all(|from| early[from.index()])
-            && problem.accesses(block).all(|(point, access)| !access.is_call && problem.pressure[point as usize] <= scratch);
+            && problem
+                .accesses(block)
+                .all(|(point, access)| !access.is_call && problem.pressure[point as usize] <= scratch);
     }
     let mut can_return = vec![false; early.len()];
     for &block in cfg.order.iter().rev() {
@@ -83,7 +89,9 @@ impl Colouring<'_> {
     }
 
     fn pair(&mut self, a: (Var, Point), b: (Var, Point), runs: f32) {
-        let partner = |(var, point): (Var, Point)| var.fixed().map(Partner::Fixed).or(self.piece_at(var, point).map(Partner::Piece));
+        let partner = |(var, point): (Var, Point)| {
+            var.fixed().map(Partner::Fixed).or(self.piece_at(var, point).map(Partner::Piece))
+        };
         let (Some(a), Some(b)) = (partner(a), partner(b)) else { return };
         for (this, other) in [(a, b), (b, a)] {
             if let Partner::Piece(piece) = this {
@@ -102,10 +110,14 @@ impl Colouring<'_> {
                     (_, Some((to, from))) => self.pair((to, point + 1), (from, point), runs),
                     // These start with a copy unless they overwrite an operand.
                     (Instr::Basic(node), _)
-                        if matches!(node.op.action(), Action::Compute(Alu::Min | Alu::Max | Alu::Minu | Alu::Maxu))
-                            && node.op.has_rs2() =>
+                        if matches!(
+                            node.op.action(),
+                            Action::Compute(Alu::Min | Alu::Max | Alu::Minu | Alu::Maxu)
+                        ) && node.op.has_rs2() =>
                     {
-                        [node.rs1, node.rs2].iter().for_each(|it| self.pair((node.rd.var(), point + 1), (it.var(), point), runs))
+                        [node.rs1, node.rs2]
+                            .iter()
+                            .for_each(|it| self.pair((node.rd.var(), point + 1), (it.var(), point), runs))
                     }
                     _ => {}
                 }
@@ -136,7 +148,9 @@ impl Colouring<'_> {
             if !std::mem::replace(&mut seen[first], true) {
                 let (mut web, mut visited) = (vec![first], 0);
                 while let Some(&piece) = web.get(visited) {
-                    web.extend(neighbours[piece].iter().filter(|&&next| !std::mem::replace(&mut seen[next], true)));
+                    web.extend(
+                        neighbours[piece].iter().filter(|&&next| !std::mem::replace(&mut seen[next], true)),
+                    );
                     visited += 1;
                 }
                 webs.push(web);
@@ -147,10 +161,13 @@ impl Colouring<'_> {
 
     /// Notes the fixed registers that the web would like, so that others avoid them.
     fn announce(&mut self, web: &[usize]) {
-        let fixed = |&(partner, _): &(Partner, f32)| if let Partner::Fixed(reg) = partner { Some(reg) } else { None };
+        let fixed =
+            |&(partner, _): &(Partner, f32)| if let Partner::Fixed(reg) = partner { Some(reg) } else { None };
         let liked: RegSet = web.iter().flat_map(|&piece| &self.partners[piece]).filter_map(fixed).collect();
         for &piece in web.iter().filter(|_| !liked.is_empty()) {
-            self.wanted[self.pieces[piece].stretch.points()].iter_mut().for_each(|wanted| *wanted = *wanted | liked);
+            self.wanted[self.pieces[piece].stretch.points()]
+                .iter_mut()
+                .for_each(|wanted| *wanted = *wanted | liked);
         }
     }
 
@@ -164,7 +181,9 @@ impl Colouring<'_> {
     fn rank(&self, web: &[usize]) -> impl Ord + use<> {
         let length: usize = web.iter().map(|&piece| self.pieces[piece].stretch.points().len()).sum();
         let first = self.pieces[web[0]].stretch;
-        let is_constrained = web.iter().any(|&piece| (self.plan.free_throughout(self.pieces[piece].stretch) & RegSet::CALLER_SAVED).is_empty());
+        let is_constrained = web.iter().any(|&piece| {
+            (self.plan.free_throughout(self.pieces[piece].stretch) & RegSet::CALLER_SAVED).is_empty()
+        });
         (!is_constrained, Reverse(self.heat(web)), Reverse(if web.len() > 1 { length } else { 0 }), first)
     }
 
@@ -173,12 +192,18 @@ impl Colouring<'_> {
         for &(partner, runs) in web.iter().flat_map(|&piece| &self.partners[piece]) {
             match partner {
                 Partner::Fixed(reg) => savings[reg.index()] += runs,
-                Partner::Piece(other) => self.chosen[other].into_iter().for_each(|reg| savings[reg.index()] += runs),
+                Partner::Piece(other) => {
+                    self.chosen[other].into_iter().for_each(|reg| savings[reg.index()] += runs)
+                }
             }
         }
         // Sharing a callee-saved register with a later part would bring the prologue forward.
         let is_entry = web.iter().any(|&piece| self.pieces[piece].block == Label::ENTRY);
-        let suits = if is_entry && !(free & RegSet::CALLER_SAVED).is_empty() { free & RegSet::CALLER_SAVED } else { free };
+        let suits = if is_entry && !(free & RegSet::CALLER_SAVED).is_empty() {
+            free & RegSet::CALLER_SAVED
+        } else {
+            free
+        };
         let saving = suits.iter().filter(|reg| savings[reg.index()] > 0.0);
         saving.max_by(|a, b| savings[a.index()].total_cmp(&savings[b.index()])).or_else(|| {
             let points = web.iter().flat_map(|&piece| &self.wanted[self.pieces[piece].stretch.points()]);
@@ -200,16 +225,22 @@ impl Colouring<'_> {
         for round in 0.. {
             let mut cover = [0.0f32; Reg::COUNT];
             for piece in rest.iter().map(|&piece| self.pieces[piece]) {
-                self.plan.free_throughout(piece.stretch).iter().for_each(|reg| cover[reg.index()] += frequency.of(piece.block));
+                self.plan
+                    .free_throughout(piece.stretch)
+                    .iter()
+                    .for_each(|reg| cover[reg.index()] += frequency.of(piece.block));
             }
             let most = cover.iter().copied().fold(0.0, f32::max);
-            let widest = self.problem.pool.iter().filter(|reg| most > 0.0 && cover[reg.index()] == most).collect();
+            let widest =
+                self.problem.pool.iter().filter(|reg| most > 0.0 && cover[reg.index()] == most).collect();
             let Some(reg) = self.best(&rest, widest) else { break };
             for piece in std::mem::take(&mut rest) {
                 let Piece { stretch, block, .. } = self.pieces[piece];
                 match self.plan.free_throughout(stretch).contains(reg) {
                     true => self.give(piece, stretch, reg),
-                    false => rest.extend((round > 0 || frequency.loops.depth(block) <= heat).then_some(piece)),
+                    false => {
+                        rest.extend((round > 0 || frequency.loops.depth(block) <= heat).then_some(piece))
+                    }
                 }
             }
         }

@@ -16,10 +16,12 @@ struct Greedy<'p> {
 }
 
 pub fn plan(problem: &Problem) -> Plan {
-    let mut greedy = Greedy { problem, uses: NextUses::new(problem), plan: Plan::new(problem), held: Vec::new() };
+    let mut greedy =
+        Greedy { problem, uses: NextUses::new(problem), plan: Plan::new(problem), held: Vec::new() };
     let mut exits = vec![Vec::new(); problem.function.blocks.len()];
     for &block in &problem.cfg.order {
-        let inherited = problem.cfg.predecessors[block.index()].first().map_or(&[][..], |from| &exits[from.index()]);
+        let inherited =
+            problem.cfg.predecessors[block.index()].first().map_or(&[][..], |from| &exits[from.index()]);
         exits[block.index()] = greedy.block(block, inherited);
     }
     greedy.plan
@@ -27,7 +29,8 @@ pub fn plan(problem: &Problem) -> Plan {
 
 impl Greedy<'_> {
     fn release(&mut self, leaves: impl Fn(Var, Reg, &NextUses) -> bool) {
-        for (var, reg, stretch) in self.held.extract_if(.., |&mut (var, reg, _)| leaves(var, reg, &self.uses)) {
+        for (var, reg, stretch) in self.held.extract_if(.., |&mut (var, reg, _)| leaves(var, reg, &self.uses))
+        {
             self.plan.add(var, stretch, reg);
         }
     }
@@ -51,7 +54,8 @@ impl Greedy<'_> {
         let (problem, whole) = (self.problem, self.problem.ranges.block(block));
         let following = self.uses.enter(block);
         let live = inherited.iter().filter(|(var, _)| problem.liveness.is_live_in(block, *var));
-        self.held.extend(live.map(|&(var, reg)| (var, reg, Stretch { start: whole.start, end: whole.start + 2 })));
+        self.held
+            .extend(live.map(|&(var, reg)| (var, reg, Stretch { start: whole.start, end: whole.start + 2 })));
         for ((point, access), after) in problem.accesses(block).zip(following) {
             access.uses.iter().for_each(|&var| self.access(var, point));
             access.uses.iter().zip(&after).for_each(|(var, &next)| self.uses.next[var.index()] = next);

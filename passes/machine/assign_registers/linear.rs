@@ -19,8 +19,12 @@ pub fn plan(problem: &Problem, victim: Victim) -> Plan {
     let mut homes = scan(problem, problem.pool, victim);
     if problem.ranges.virtuals().any(|var| homes[var.index()].is_none()) {
         // An instruction's two sources may both need a register to be reloaded into.
-        let unnamed = |pool: RegSet| pool.iter().min_by_key(|reg| problem.ranges.of[reg.index()].iter().any(|it| it.end - it.start > 1));
-        let smaller = (0..2).fold(problem.pool, |pool, _| unnamed(pool).map_or(pool, |reg| pool.without(reg)));
+        let unnamed = |pool: RegSet| {
+            pool.iter()
+                .min_by_key(|reg| problem.ranges.of[reg.index()].iter().any(|it| it.end - it.start > 1))
+        };
+        let smaller =
+            (0..2).fold(problem.pool, |pool, _| unnamed(pool).map_or(pool, |reg| pool.without(reg)));
         homes = scan(problem, smaller, victim);
     }
     let mut plan = Plan::new(problem);
@@ -38,19 +42,25 @@ pub fn plan(problem: &Problem, victim: Victim) -> Plan {
 
 fn scan(problem: &Problem, pool: RegSet, victim: Victim) -> Vec<Option<Reg>> {
     let ranges = &problem.ranges;
-    let mut intervals: Vec<(Stretch, Var)> = ranges.virtuals().filter_map(|var| Some((ranges.hull(var)?, var))).collect();
+    let mut intervals: Vec<(Stretch, Var)> =
+        ranges.virtuals().filter_map(|var| Some((ranges.hull(var)?, var))).collect();
     intervals.sort_unstable();
     let (mut homes, mut active) = (vec![None; ranges.of.len()], Vec::<(Stretch, Var, Reg)>::new());
     for (interval, var) in intervals {
         active.retain(|(other, ..)| other.end > interval.start);
         let is_usable = |reg: &Reg| {
             let fixed = &ranges.of[reg.index()];
-            fixed.get(fixed.partition_point(|it| it.end <= interval.start)).is_none_or(|it| it.start >= interval.end)
+            fixed
+                .get(fixed.partition_point(|it| it.end <= interval.start))
+                .is_none_or(|it| it.start >= interval.end)
         };
         let usable: RegSet = pool.iter().filter(is_usable).collect();
         homes[var.index()] = cheapest(usable - active.iter().map(|&(.., reg)| reg).collect()).or_else(|| {
-            let last = (0..active.len()).filter(|&index| usable.contains(active[index].2)).max_by_key(|&index| active[index].0.end)?;
-            let (_, spilled, reg) = (victim == Victim::Active || active[last].0.end > interval.end).then(|| active.swap_remove(last))?;
+            let last = (0..active.len())
+                .filter(|&index| usable.contains(active[index].2))
+                .max_by_key(|&index| active[index].0.end)?;
+            let (_, spilled, reg) = (victim == Victim::Active || active[last].0.end > interval.end)
+                .then(|| active.swap_remove(last))?;
             homes[spilled.index()] = None;
             Some(reg)
         });

@@ -29,7 +29,8 @@ pub type Following = SmallVec<[Distance; 3]>;
 
 impl<'p> NextUses<'p> {
     pub fn new(problem: &'p Problem<'p>) -> NextUses<'p> {
-        let at_entry = problem.function.blocks.iter().map(|block| vec![FAR; problem.live_in(block.label).len()]);
+        let at_entry =
+            problem.function.blocks.iter().map(|block| vec![FAR; problem.live_in(block.label).len()]);
         let next = vec![NEVER; problem.ranges.of.len()];
         let mut uses = NextUses { problem, at_entry: at_entry.collect(), next, known: Vec::new() };
         let has_loop = problem.cfg.order.iter().any(|&block| problem.cfg.is_loop_head(block));
@@ -54,7 +55,8 @@ impl<'p> NextUses<'p> {
         let (problem, whole) = (self.problem, self.problem.ranges.block(block));
         self.known.drain(..).for_each(|var| self.next[var.index()] = NEVER);
         for &to in &problem.cfg.successors[block.index()] {
-            let is_detour = problem.frequency.loops.left_by(block, to).is_some() || problem.frequency.is_cold(to);
+            let is_detour =
+                problem.frequency.loops.left_by(block, to).is_some() || problem.frequency.is_cold(to);
             let here = whole.end - whole.start + if is_detour { LOOP_EXIT } else { 0 };
             for (&var, &beyond) in problem.live_in(to).iter().zip(&self.at_entry[to.index()]) {
                 self.next[var.index()] = self.next[var.index()].min(here + beyond);
@@ -63,7 +65,10 @@ impl<'p> NextUses<'p> {
         }
         for (point, access) in problem.accesses(block).rev() {
             let written = access.def.map(|var| std::mem::replace(&mut self.next[var.index()], NEVER));
-            let read = access.uses.iter().map(|var| std::mem::replace(&mut self.next[var.index()], point - whole.start));
+            let read = access
+                .uses
+                .iter()
+                .map(|var| std::mem::replace(&mut self.next[var.index()], point - whole.start));
             record(read.chain(written).collect());
             self.known.extend(&access.uses);
         }

@@ -77,7 +77,19 @@ impl<'f> Problem<'f> {
         order.sort_by_key(|&reg| (named.contains(reg), RegSet::ARGUMENTS.contains(reg)));
         let pool = order.into_iter().take(options.register_limit.map_or(Reg::COUNT, usize::from)).collect();
         let (recipes, pressure) = (recipes(function, target, options.remake_budget()), ranges.pressure());
-        Problem { function, target, cfg, liveness, frequency, ranges, recipes, pool, fixed, pressure, accesses }
+        Problem {
+            function,
+            target,
+            cfg,
+            liveness,
+            frequency,
+            ranges,
+            recipes,
+            pool,
+            fixed,
+            pressure,
+            accesses,
+        }
     }
 
     /// What the instruction that reads or writes at `point` does.
@@ -157,7 +169,8 @@ impl Plan {
         }
         let mut brief = Vec::new();
         for (read, access) in problem.function.blocks.iter().flat_map(|block| problem.accesses(block.label)) {
-            let operands = access.uses.iter().map(|&var| (var, read)).chain(access.def.map(|var| (var, read + 1)));
+            let operands =
+                access.uses.iter().map(|&var| (var, read)).chain(access.def.map(|var| (var, read + 1)));
             for (var, point) in operands {
                 if self.register(var, point).is_none() {
                     let free = &mut self.free[point as usize];
@@ -165,7 +178,10 @@ impl Plan {
                     *free = free.without(reg);
                     let stretch = Stretch { start: point, end: point + 1 };
                     let is_replaced = point == read && access.def == Some(var);
-                    brief.push((var, Stay { stretch, reg, is_evicted: !is_replaced && problem.is_live(var, read + 2) }));
+                    brief.push((
+                        var,
+                        Stay { stretch, reg, is_evicted: !is_replaced && problem.is_live(var, read + 2) },
+                    ));
                 }
             }
         }
@@ -176,6 +192,9 @@ impl Plan {
 }
 
 fn too_few(problem: &Problem, span: Span) -> Diagnostic {
-    let message = format!("in `{}`, the fixed registers leave none for this instruction's operands", problem.function.name);
+    let message = format!(
+        "in `{}`, the fixed registers leave none for this instruction's operands",
+        problem.function.name
+    );
     Diagnostic::error(Code::Limit, span, message)
 }

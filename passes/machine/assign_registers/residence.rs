@@ -88,7 +88,8 @@ impl Walk<'_> {
         let (mut all, mut held) = (0.0, 0.0);
         for &from in self.problem.cfg.predecessors[block.index()].iter().filter(|&&from| counts(from)) {
             let Some(exit) = &self.exits[from.index()] else { continue };
-            let runs = self.problem.frequency.of(from) / self.problem.cfg.successors[from.index()].len() as f32;
+            let runs =
+                self.problem.frequency.of(from) / self.problem.cfg.successors[from.index()].len() as f32;
             all += runs;
             held += if exit.contains(&var) { runs } else { 0.0 };
         }
@@ -98,7 +99,8 @@ impl Walk<'_> {
     fn on_entry(&self, block: Label) -> Vec<Var> {
         let problem = self.problem;
         let before = problem.cfg.predecessors[block.index()].iter();
-        let mut chosen: Vec<Var> = before.filter_map(|from| self.exits[from.index()].as_ref()).flatten().copied().collect();
+        let mut chosen: Vec<Var> =
+            before.filter_map(|from| self.exits[from.index()].as_ref()).flatten().copied().collect();
         chosen.sort_unstable();
         chosen.dedup();
         chosen.retain(|&var| {
@@ -106,7 +108,8 @@ impl Walk<'_> {
             problem.liveness.is_live_in(block, var) && held >= 0.6 * all
         });
         if problem.frequency.loops.is_head(block) {
-            chosen.extend(problem.live_in(block).iter().filter(|var| self.uses.next[var.index()] < LOOP_EXIT));
+            chosen
+                .extend(problem.live_in(block).iter().filter(|var| self.uses.next[var.index()] < LOOP_EXIT));
             chosen.retain(|var| !self.refused[block.index()].contains(var));
         }
         chosen.sort_by_cached_key(|&var| (self.remoteness(var, 0), var));
@@ -136,7 +139,12 @@ impl Walk<'_> {
     fn touch(&mut self, var: Var, block: Label, point: Point) {
         match self.open.iter_mut().find(|piece| piece.var == var) {
             Some(piece) => (piece.stretch.end, piece.accesses) = (point + 1, piece.accesses + 1),
-            None => self.open.push(Piece { var, block, stretch: Stretch { start: point, end: point + 1 }, accesses: 1 }),
+            None => self.open.push(Piece {
+                var,
+                block,
+                stretch: Stretch { start: point, end: point + 1 },
+                accesses: 1,
+            }),
         }
     }
 
@@ -145,12 +153,20 @@ impl Walk<'_> {
         let following = self.uses.enter(block);
         self.entries[block.index()] = self.on_entry(block);
         let stretch = Stretch { start: whole.start, end: whole.start + 2 };
-        self.open.extend(self.entries[block.index()].iter().map(|&var| Piece { var, block, stretch, accesses: 0 }));
+        self.open.extend(self.entries[block.index()].iter().map(|&var| Piece {
+            var,
+            block,
+            stretch,
+            accesses: 0,
+        }));
         for ((point, access), after) in problem.accesses(block).zip(following) {
             access.uses.iter().for_each(|&var| self.touch(var, block, point));
             self.make_room(point, point - whole.start);
             access.uses.iter().zip(&after).for_each(|(var, &next)| self.uses.next[var.index()] = next);
-            self.close(|walk, var| walk.uses.next[var.index()] == NEVER || (access.is_call && !walk.stays_across_calls[var.index()]));
+            self.close(|walk, var| {
+                walk.uses.next[var.index()] == NEVER
+                    || (access.is_call && !walk.stays_across_calls[var.index()])
+            });
             if let Some(var) = access.def {
                 self.uses.next[var.index()] = after[access.uses.len()];
                 self.touch(var, block, point + 1);

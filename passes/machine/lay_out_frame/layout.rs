@@ -32,7 +32,8 @@ pub struct Layout {
 impl Layout {
     pub fn new(function: &Function, target: Target) -> Result<Layout, Diagnostic> {
         let (mut written, mut named, mut spill_count) = (RegSet::EMPTY, FxHashSet::default(), 0);
-        let (word, mut outgoing, mut reach, mut has_far_offset) = (i64::from(target.register_bytes()), 0, 0, false);
+        let (word, mut outgoing, mut reach, mut has_far_offset) =
+            (i64::from(target.register_bytes()), 0, 0, false);
         for instr in function.blocks.iter().flat_map(|block| &block.body) {
             instr.each(Role::Def, |var| written = var.fixed().map_or(written, |reg| written.with(reg)));
             written = if instr.is_call() { written.with(Reg::RA) } else { written };
@@ -41,7 +42,9 @@ impl Layout {
                     match node.area {
                         Area::Slot(name) => _ = named.insert(name),
                         // An address there is that of a buffer's two words.
-                        Area::Outgoing => outgoing = outgoing.max(node.offset + if node.op == Op::Addi { 16 } else { word }),
+                        Area::Outgoing => {
+                            outgoing = outgoing.max(node.offset + if node.op == Op::Addi { 16 } else { word })
+                        }
                         Area::Incoming => has_far_offset |= node.offset > ONE_STEP,
                     }
                     reach = reach.max(node.offset.abs());
@@ -51,7 +54,8 @@ impl Layout {
                 _ => {}
             }
         }
-        let length: usize = function.blocks.iter().map(|block| block.body.len() + block.end.edges().len() + 8).sum();
+        let length: usize =
+            function.blocks.iter().map(|block| block.body.len() + block.end.edges().len() + 8).sum();
         let is_everywhere = has_far_offset || length > NEAR_INSTRUCTIONS;
         // Small slots go last, where `sp` reaches them.
         let mut slots: Vec<_> = function.slots.iter().filter(|slot| named.contains(&slot.name)).collect();
@@ -74,7 +78,11 @@ impl Layout {
             layout = arrange(written.with(Reg::RA));
         }
         if layout.size + reach > LARGEST {
-            return Err(limits::exceeded(function.span, &format!("the frame of `{}` takes {} bytes", function.name, layout.size), LARGEST));
+            return Err(limits::exceeded(
+                function.span,
+                &format!("the frame of `{}` takes {} bytes", function.name, layout.size),
+                LARGEST,
+            ));
         }
         Ok(layout)
     }

@@ -39,13 +39,19 @@ pub fn framed_blocks(function: &Function, is_everywhere: bool) -> Vec<bool> {
     let exposed = spread(exposing, &cfg.successors, |_| true);
     let after_need = spread(needing.clone(), &cfg.successors, |_| true);
     // `validate` takes no hint after an epilogue, so only straight code may follow one.
-    let is_straight = |block: usize| cfg.successors[block].len() <= 1 && !cfg.is_loop_head(Label(block as u32));
-    let keeping = (0..count).map(|block| needing[block] || exposed[block] || (after_need[block] && !is_straight(block)));
+    let is_straight =
+        |block: usize| cfg.successors[block].len() <= 1 && !cfg.is_loop_head(Label(block as u32));
+    let keeping = (0..count)
+        .map(|block| needing[block] || exposed[block] || (after_need[block] && !is_straight(block)));
     let before_need = spread(keeping.collect(), &cfg.predecessors, |_| true);
     // A tail that a frameless path also leads to stays frameless, and the other paths leave the frame first.
-    let frameless = spread(after_need.iter().map(|after| !after).collect(), &cfg.successors, |block| !before_need[block]);
-    let is_crossed_into = |&block: &usize| cfg.predecessors[block].iter().any(|from| frameless[from.index()] != frameless[block]);
+    let frameless =
+        spread(after_need.iter().map(|after| !after).collect(), &cfg.successors, |block| !before_need[block]);
+    let is_crossed_into = |&block: &usize| {
+        cfg.predecessors[block].iter().any(|from| frameless[from.index()] != frameless[block])
+    };
     let returns_early = (0..count).any(|block| frameless[block] && cfg.successors[block].is_empty());
-    let is_worthwhile = !is_everywhere && (0..count).filter(is_crossed_into).count() <= MOST_CROSSINGS && returns_early;
+    let is_worthwhile =
+        !is_everywhere && (0..count).filter(is_crossed_into).count() <= MOST_CROSSINGS && returns_early;
     frameless.iter().map(|frameless| !(is_worthwhile && *frameless)).collect()
 }

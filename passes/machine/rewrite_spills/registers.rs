@@ -30,7 +30,8 @@ impl Storage {
 
     /// True if that is so for any value.
     pub fn store_early_where_cheaper(&mut self, write_runs: &[f32]) -> bool {
-        self.is_stored_early = self.store_runs.iter().zip(write_runs).map(|(late, early)| *late > 1.01 * early).collect();
+        self.is_stored_early =
+            self.store_runs.iter().zip(write_runs).map(|(late, early)| *late > 1.01 * early).collect();
         self.is_stored_early.contains(&true)
     }
 }
@@ -91,7 +92,9 @@ impl Registers {
         if wanted.iter().all(|&(var, reg)| self.of(var) == Some(reg)) {
             return;
         }
-        self.evict(|held| wanted.iter().any(|it| it.1 == held.reg) && wanted.iter().all(|it| it.0 != held.var));
+        self.evict(|held| {
+            wanted.iter().any(|it| it.1 == held.reg) && wanted.iter().all(|it| it.0 != held.var)
+        });
         let is_first = |&(index, it): &(usize, &(Var, Reg))| !wanted[..index].contains(it);
         let wanted: Vec<(Var, Reg)> = wanted.iter().enumerate().filter(is_first).map(|(_, &it)| it).collect();
         let mut parked = None;

@@ -67,7 +67,8 @@ pub fn condition(op: BinOp, lhs: Term, rhs: Term) -> (Condition, Register, Regis
 impl Builder<'_> {
     pub fn term(&self, value: Value) -> Term {
         let is_costly = self.local_definition(value).is_some() && self.use_count(value) <= 2;
-        let held = |constant: i64| if self.target == Target::Rv32 { (constant as i32).into() } else { constant };
+        let held =
+            |constant: i64| if self.target == Target::Rv32 { (constant as i32).into() } else { constant };
         Term { register: self.register(value), constant: self.constant(value).map(held), is_costly }
     }
 
@@ -95,7 +96,9 @@ impl Builder<'_> {
             }
             (BinOp::Sub, Some(constant @ -2047..=2048), _) => Inst::immediate(Op::Addi, rd, a, -constant),
             (BinOp::Subw, Some(constant @ -2047..=2048), _) => Inst::immediate(Op::Addiw, rd, a, -constant),
-            (_, Some(constant), (_, Some(with_immediate))) if fits(constant) => Inst::immediate(with_immediate, rd, a, constant),
+            (_, Some(constant), (_, Some(with_immediate))) if fits(constant) => {
+                Inst::immediate(with_immediate, rd, a, constant)
+            }
             (BinOp::And, Some(mask @ 1..), _) if rhs.is_costly && mask & mask.wrapping_add(1) == 0 => {
                 let spare = bits - i64::from(mask.count_ones());
                 Inst::immediate(Op::Srli, rd, self.immediate(Op::Slli, a, spare), spare)

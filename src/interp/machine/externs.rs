@@ -10,7 +10,9 @@ pub fn call(world: &mut World, target: Target, span: Span, name: Name, args: &[i
     let bad = |address| move || Halt::bad_access(span, address);
     match (name.as_str(), args) {
         ("memcpy", &[to, from, size]) => world.memory.copy(to, from, size as usize).ok_or_else(bad(to))?,
-        ("memset", &[to, byte, size]) => world.memory.bytes(to, size as usize).ok_or_else(bad(to))?.fill(byte as u8),
+        ("memset", &[to, byte, size]) => {
+            world.memory.bytes(to, size as usize).ok_or_else(bad(to))?.fill(byte as u8)
+        }
         _ if target == Target::Rv32 => return call_with_halves(world, span, name, args),
         _ => return Ok(world.call(span, name, args)?.into_iter().collect()),
     }
@@ -21,11 +23,15 @@ fn call_with_halves(world: &mut World, span: Span, name: Name, args: &[i64]) -> 
     let join = |low: i64, high: i64| high << 32 | low & 0xFFFF_FFFF;
     let words: Words = match (name.as_str(), args) {
         ("sysp_write", &[buffer]) => {
-            let load = |(offset, width)| world.memory.load(buffer + offset, width).ok_or(Halt::bad_access(span, buffer));
+            let load = |(offset, width)| {
+                world.memory.load(buffer + offset, width).ok_or(Halt::bad_access(span, buffer))
+            };
             [(0, Width::U32), (8, Width::I64)].into_iter().map(load).collect::<Result<_, _>>()?
         }
         (_, &[low, high]) => smallvec![join(low, high)],
-        (_, &[low, high, second_low, second_high]) => smallvec![join(low, high), join(second_low, second_high)],
+        (_, &[low, high, second_low, second_high]) => {
+            smallvec![join(low, high), join(second_low, second_high)]
+        }
         _ => args.into(),
     };
     let division = name.as_str().strip_prefix("sysi_").and_then(BinOp::parse).filter(|op| op.is_division());

@@ -4,8 +4,8 @@ use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
 use super::{
-    Code, Function, Label, Var, allocated, any, assigned, calls_explicit, copies_explicit, forms, linear, relaxed,
-    selected,
+    Code, Function, Label, Var, allocated, any, assigned, calls_explicit, copies_explicit, forms, linear,
+    relaxed, selected,
 };
 use crate::ir::graph::Cfg;
 use crate::ir::{Span, Unit};
@@ -195,20 +195,25 @@ fn number_registers(function: &mut any::Function) {
                 any::Instr::Receive(node) => registers.extend(&mut node.registers),
                 any::Instr::Params(node) => registers.extend(&mut node.registers),
                 any::Instr::Invoke(node) => registers.extend(node.args.iter_mut().chain(&mut node.results)),
-                any::Instr::Enter(forms::Enter { bindings, .. }) | any::Instr::Hold(forms::Hold { bindings, .. }) => {
+                any::Instr::Enter(forms::Enter { bindings, .. })
+                | any::Instr::Hold(forms::Hold { bindings, .. }) => {
                     vars.extend(bindings.iter_mut().map(|binding| &mut binding.var))
                 }
                 any::Instr::Evict(node) => vars.extend(&mut node.vars),
-                any::Instr::At(node) => vars.extend(node.notes.iter_mut().filter_map(|note| match &mut note.place {
-                    any::Place::InVirtual(place) => Some(&mut place.var),
-                    _ => None,
-                })),
+                any::Instr::At(node) => {
+                    vars.extend(node.notes.iter_mut().filter_map(|note| match &mut note.place {
+                        any::Place::InVirtual(place) => Some(&mut place.var),
+                        _ => None,
+                    }))
+                }
                 _ => {}
             }
         }
         let (operands, edges): (Vec<_>, Vec<_>) = match &mut block.end {
             any::Terminator::Jump(node) => (vec![], vec![&mut node.to]),
-            any::Terminator::Br(node) => (vec![&mut node.lhs, &mut node.rhs], vec![&mut node.then, &mut node.otherwise]),
+            any::Terminator::Br(node) => {
+                (vec![&mut node.lhs, &mut node.rhs], vec![&mut node.then, &mut node.otherwise])
+            }
             any::Terminator::Switch(node) => (vec![&mut node.address], node.edges.iter_mut().collect()),
             any::Terminator::Return(node) => (node.values.iter_mut().collect(), vec![]),
             _ => (vec![], vec![]),
@@ -220,7 +225,8 @@ fn number_registers(function: &mut any::Function) {
             }
         }
         let in_registers = registers.into_iter().filter_map(|register| match register {
-            any::Register::Virtual(forms::Virtual { var }) | any::Register::Bound(forms::Bound { var, .. }) => Some(var),
+            any::Register::Virtual(forms::Virtual { var })
+            | any::Register::Bound(forms::Bound { var, .. }) => Some(var),
             any::Register::Fixed(_) => None,
         });
         for var in in_registers.chain(vars).filter(|var| var.is_named()) {

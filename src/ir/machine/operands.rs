@@ -1,8 +1,8 @@
 //! The registers that each form reads and writes. For a `basic`, the instruction table says.
 
 use super::{
-    Area, Var, allocated, any, assigned, calls_explicit, copies_explicit, forms, linear, pseudo_expanded, relaxed,
-    selected, stack_explicit,
+    Area, Var, allocated, any, assigned, calls_explicit, copies_explicit, forms, linear, pseudo_expanded,
+    relaxed, selected, stack_explicit,
 };
 use crate::ir::{Name, Span, Target};
 use crate::riscv::{Action, Inst, Op, Reg, load_immediate};
@@ -46,7 +46,9 @@ impl Recipe {
         match self {
             Recipe::Number(number) => forms::Basic::new(span, Inst::constant(Op::Li, rd, number)).into(),
             Recipe::Symbol(symbol) => forms::La { span, rd, symbol }.into(),
-            Recipe::Local(area, offset) => forms::Local { span, op: Op::Addi, register: rd, area, offset }.into(),
+            Recipe::Local(area, offset) => {
+                forms::Local { span, op: Op::Addi, register: rd, area, offset }.into()
+            }
         }
     }
 }

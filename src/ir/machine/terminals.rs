@@ -221,11 +221,14 @@ impl<'a> Parse<'a> for any::Basic {
         let (rows, operands) = (Op::named(node.head().unwrap_or_default()), &node.items()[1..]);
         let has_count = |op: &&Op| written(**op).count() == operands.len();
         let has_kinds = |op: &&Op| {
-            written(**op).zip(operands).all(|(field, operand)| is_register(field) == i64::read(operand).is_none())
+            written(**op)
+                .zip(operands)
+                .all(|(field, operand)| is_register(field) == i64::read(operand).is_none())
         };
         let mut candidates = rows.iter().filter(has_count);
         let Some(&op) = candidates.clone().find(has_kinds).or(candidates.next()) else {
-            let kinds = written(rows[0]).map(|field| if is_register(field) { " REGISTER" } else { " NUMBER" });
+            let kinds =
+                written(rows[0]).map(|field| if is_register(field) { " REGISTER" } else { " NUMBER" });
             let message = format!("expected `({}{})`", rows[0].mnemonic(), kinds.collect::<String>());
             return Err(Diagnostic::error(Code::Ir, node.span, message));
         };

@@ -18,10 +18,11 @@ struct Validator<'m> {
 
 pub fn validate(module: &Module, dialect: Dialect) -> Vec<Diagnostic> {
     let (mut errors, mut names) = (Vec::new(), FxHashSet::default());
-    let tables = module.functions.iter().flat_map(|function| &function.blocks).filter_map(|block| match &block.end {
-        Terminator::Switch(switch) => Some((switch.table, switch.span)),
-        _ => None,
-    });
+    let tables =
+        module.functions.iter().flat_map(|function| &function.blocks).filter_map(|block| match &block.end {
+            Terminator::Switch(switch) => Some((switch.table, switch.span)),
+            _ => None,
+        });
     let data = module.data.iter().map(|data| (data.name, data.span));
     for (name, span) in data.chain(module.functions.iter().map(|it| (it.name, it.span))).chain(tables) {
         if !names.insert(name) {
@@ -31,9 +32,14 @@ pub fn validate(module: &Module, dialect: Dialect) -> Vec<Diagnostic> {
     for data in &module.data {
         let is_aligned = data.align.is_power_of_two() && data.align <= 4096;
         if !is_aligned || data.bytes.as_slice().len() > data.size as usize {
-            let message = format!("`{}` needs an alignment that is a power of two up to 4096, and room for its bytes", data.name);
+            let message = format!(
+                "`{}` needs an alignment that is a power of two up to 4096, and room for its bytes",
+                data.name
+            );
             errors.push(Diagnostic::error(Code::Ir, data.span, message));
-        } else if (!data.writable || !data.bytes.as_slice().is_empty()) && u64::from(data.size) > limits::DATA_BYTES {
+        } else if (!data.writable || !data.bytes.as_slice().is_empty())
+            && u64::from(data.size) > limits::DATA_BYTES
+        {
             errors.push(limits::exceeded(data.span, "this datum has too many bytes", limits::DATA_BYTES));
         }
     }
@@ -47,7 +53,11 @@ impl Validator<'_> {
     fn require(&mut self, holds: bool, span: Span, message: impl FnOnce() -> String) {
         if !holds {
             let span = if span == Span::NONE { self.function.span } else { span };
-            self.errors.push(Diagnostic::error(Code::Ir, span, format!("in `{}`, {}", self.function.name, message())));
+            self.errors.push(Diagnostic::error(
+                Code::Ir,
+                span,
+                format!("in `{}`, {}", self.function.name, message()),
+            ));
         }
     }
 
@@ -61,24 +71,32 @@ impl Validator<'_> {
         self.require(!function.blocks.is_empty(), function.span, || "there is no block".into());
         let (mut slots, mut labels) = (FxHashSet::<Name>::default(), FxHashSet::default());
         for slot in &function.slots {
-            self.require(slots.insert(slot.name), function.span, || format!("two slots are called `{}`", slot.name));
+            self.require(slots.insert(slot.name), function.span, || {
+                format!("two slots are called `{}`", slot.name)
+            });
             self.require(slot.align.is_power_of_two() && slot.align <= 16, function.span, || {
                 format!("the alignment of `{}` must be a power of two up to 16", slot.name)
             });
         }
         for block in &function.blocks {
-            self.require(labels.insert(block.label), block.end.span(), || format!("two blocks are called `{}`", block.label));
+            self.require(labels.insert(block.label), block.end.span(), || {
+                format!("two blocks are called `{}`", block.label)
+            });
         }
         for block in &function.blocks {
             for label in block.end.targets() {
-                self.require(labels.contains(&label), block.end.span(), || format!("there is no block `{label}`"));
+                self.require(labels.contains(&label), block.end.span(), || {
+                    format!("there is no block `{label}`")
+                });
             }
         }
         if self.errors.len() > before {
             return;
         }
         for (block, position) in function.blocks.iter().zip(0..) {
-            self.require(block.label == Label(position), block.end.span(), || format!("`{}` is out of place", block.label));
+            self.require(block.label == Label(position), block.end.span(), || {
+                format!("`{}` is out of place", block.label)
+            });
         }
         if self.errors.len() > before {
             return;
@@ -97,7 +115,8 @@ impl Validator<'_> {
     fn operands(&mut self, span: Span, code: &impl super::Code) {
         let is_framed = self.since(Dialect::StackExplicit);
         code.registers(&mut |var, role| {
-            let is_reserved = var.fixed().is_some_and(|reg| reg != Reg::ZERO && !RegSet::ALLOCATABLE.contains(reg));
+            let is_reserved =
+                var.fixed().is_some_and(|reg| reg != Reg::ZERO && !RegSet::ALLOCATABLE.contains(reg));
             self.require(is_framed || role == Role::Clobber || !is_reserved, span, || {
                 format!("`{var}` is reserved until the frame is laid out")
             });
@@ -123,29 +142,49 @@ impl Validator<'_> {
         match instr {
             Instr::Basic(node) => self.basic(node, block.body.get(position + 1)),
             Instr::Local(node) => {
-                let is_access = matches!(node.op.action(), Action::Load(_) | Action::LoadUnsigned(_) | Action::Store(_));
-                self.require((is_access || node.op == Op::Addi) && node.op.exists_on(self.target), span, || {
-                    format!("`local` takes a load, a store or `addi` of this target, not `{}`", node.op.mnemonic())
+                let is_access =
+                    matches!(node.op.action(), Action::Load(_) | Action::LoadUnsigned(_) | Action::Store(_));
+                self.require(
+                    (is_access || node.op == Op::Addi) && node.op.exists_on(self.target),
+                    span,
+                    || {
+                        format!(
+                            "`local` takes a load, a store or `addi` of this target, not `{}`",
+                            node.op.mnemonic()
+                        )
+                    },
+                );
+                self.require(i32::try_from(node.offset).is_ok(), span, || {
+                    "the offset does not fit 32 bits".into()
                 });
-                self.require(i32::try_from(node.offset).is_ok(), span, || "the offset does not fit 32 bits".into());
                 match node.area {
-                    Area::Slot(name) => self.require(slots.contains(&name), span, || format!("there is no slot `{name}`")),
-                    _ => self.require(node.offset >= 0, span, || "an argument's offset cannot be negative".into()),
+                    Area::Slot(name) => {
+                        self.require(slots.contains(&name), span, || format!("there is no slot `{name}`"))
+                    }
+                    _ => self
+                        .require(node.offset >= 0, span, || "an argument's offset cannot be negative".into()),
                 }
                 self.bindings(span, bound(&[node.register]));
             }
             Instr::La(node) => self.bindings(span, bound(&[node.rd])),
-            Instr::Receive(_) | Instr::Frame(_) => self.require(is_entry && position == 0, span, || misplaced("the entry")),
+            Instr::Receive(_) | Instr::Frame(_) => {
+                self.require(is_entry && position == 0, span, || misplaced("the entry"))
+            }
             Instr::Params(node) => {
                 self.require(!is_entry && position == 0, span, || misplaced("a block other than the entry"));
-                let distinct: FxHashSet<Var> = node.registers.iter().map(|it| it.var()).filter(|it| it.is_virtual()).collect();
+                let distinct: FxHashSet<Var> =
+                    node.registers.iter().map(|it| it.var()).filter(|it| it.is_virtual()).collect();
                 self.require(distinct.len() == node.registers.len(), span, || {
                     "parameters must be distinct virtual registers".into()
                 });
             }
-            Instr::Invoke(node) => self.require(node.results.len() <= 2, span, || "a call has at most two results".into()),
+            Instr::Invoke(node) => {
+                self.require(node.results.len() <= 2, span, || "a call has at most two results".into())
+            }
             Instr::Enter(Enter { bindings, .. }) | Instr::Hold(Hold { bindings, .. }) => {
-                self.require(position == 0 || matches!(instr, Instr::Hold(_)), span, || misplaced("its block"));
+                self.require(position == 0 || matches!(instr, Instr::Hold(_)), span, || {
+                    misplaced("its block")
+                });
                 self.bindings(span, bindings.iter().map(|binding| (binding.var, binding.reg)));
             }
             Instr::Call(Call { uses, defs, .. }) => {
@@ -170,7 +209,10 @@ impl Validator<'_> {
             _ => op.is_pure(),
         };
         self.require(is_allowed, span, || {
-            format!("`{}` cannot stand among a block's instructions, which compute, load and store", op.mnemonic())
+            format!(
+                "`{}` cannot stand among a block's instructions, which compute, load and store",
+                op.mnemonic()
+            )
         });
         self.require(!is_expanded || !matches!(op.row().form, Form::Sequence(_)), span, || {
             format!("the pseudo-instruction `{}` has not been expanded", op.mnemonic())
@@ -189,7 +231,9 @@ impl Validator<'_> {
                 Some(Instr::Params(params)) => params.registers.len(),
                 _ => 0,
             };
-            self.require(given == wanted, span, || format!("`{label}` takes {wanted} arguments, not {given}"));
+            self.require(given == wanted, span, || {
+                format!("`{label}` takes {wanted} arguments, not {given}")
+            });
         }
         let falls = match &block.end {
             Terminator::Br(br) => {
@@ -202,16 +246,20 @@ impl Validator<'_> {
                 return self.require(!switch.edges.is_empty(), span, || "a `switch` needs an edge".into());
             }
             Terminator::Return(end) => {
-                return self.require(end.values.len() <= 2, span, || "a function has at most two results".into());
+                return self
+                    .require(end.values.len() <= 2, span, || "a function has at most two results".into());
             }
             Terminator::Ret(Ret { uses, .. }) | Terminator::Tail(Tail { uses, .. }) => {
                 let holds = uses.iter().all(|&reg| RegSet::ARGUMENTS.contains(reg));
-                return self.require(holds, span, || "only `a0` to `a7` carry values out of a function".into());
+                return self
+                    .require(holds, span, || "only `a0` to `a7` carry values out of a function".into());
             }
             _ => None,
         };
         if let Some(label) = falls {
-            self.require(label.0 == block.label.0 + 1, span, || format!("`{label}` must be the next block, for `{}` to fall into it", block.label));
+            self.require(label.0 == block.label.0 + 1, span, || {
+                format!("`{label}` must be the next block, for `{}` to fall into it", block.label)
+            });
         }
     }
 
@@ -219,7 +267,9 @@ impl Validator<'_> {
     fn definitions(&mut self) {
         let function = self.function;
         let liveness = Liveness::new(function, &function.cfg());
-        let is_given = |var: Var| var.fixed().is_some_and(|reg| (RegSet::ARGUMENTS | RegSet::CALLEE_SAVED).contains(reg));
+        let is_given = |var: Var| {
+            var.fixed().is_some_and(|reg| (RegSet::ARGUMENTS | RegSet::CALLEE_SAVED).contains(reg))
+        };
         for &var in liveness.live_in[0].iter().filter(|&&var| !is_given(var)) {
             let reads = |instr: &&Instr| {
                 let mut found = false;
@@ -227,7 +277,9 @@ impl Validator<'_> {
                 found
             };
             let first = function.blocks.iter().flat_map(|block| &block.body).find(reads);
-            self.require(false, first.map_or(function.span, Instr::span), || format!("`{var}` may be read before it is written"));
+            self.require(false, first.map_or(function.span, Instr::span), || {
+                format!("`{var}` may be read before it is written")
+            });
         }
         for block in &function.blocks {
             let live_out = block.end.targets().into_iter().flat_map(|next| &liveness.live_in[next.index()]);
@@ -237,7 +289,9 @@ impl Validator<'_> {
                 instr.each(Role::Def, |var| live = var.fixed().map_or(live, |reg| live.without(reg)));
                 if instr.is_call() {
                     for reg in (live & RegSet::CALLER_SAVED & RegSet::ALLOCATABLE).iter() {
-                        self.require(false, instr.span(), || format!("this call overwrites `{reg}`, which is read later"));
+                        self.require(false, instr.span(), || {
+                            format!("this call overwrites `{reg}`, which is read later")
+                        });
                     }
                     live = live - RegSet::CALLER_SAVED;
                 }
@@ -248,6 +302,7 @@ impl Validator<'_> {
 }
 
 fn bound(registers: &[Register]) -> Vec<(Var, Reg)> {
-    let binding = |register: &Register| if let Register::Bound(it) = register { Some((it.var, it.reg)) } else { None };
+    let binding =
+        |register: &Register| if let Register::Bound(it) = register { Some((it.var, it.reg)) } else { None };
     registers.iter().filter_map(binding).collect()
 }
