@@ -48,6 +48,7 @@ fn behaviour(session: &Session, module: &Module) -> (Vec<u8>, Option<u8>) {
     let mut world = World::new(&mut input, &mut output);
     world.fuel = 10_000_000;
     let status = interp::run(&Unit::Sysi(module.clone()).widen(session.cx.arena), &mut world, false).ok();
+    drop(world);
     (output, status)
 }
 
