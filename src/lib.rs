@@ -31,3 +31,5 @@ pub mod sim;
 pub mod smt;
 #[doc(hidden)]
 pub mod symbolic;
+#[doc(hidden)]
+pub mod validate;

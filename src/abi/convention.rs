@@ -10,7 +10,7 @@ use crate::ir::{Mode, Name, Region, Target, Type, Width};
 pub const ARGUMENT_REGISTERS: u8 = 8;
 
 /// How a parameter or result becomes words.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Passing {
     /// `unit` or `never`.
     Nothing,
@@ -26,7 +26,7 @@ pub enum Passing {
 }
 
 /// A register's worth of an argument.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Part {
     /// Counted from `a0`.
     Register(u8),
@@ -34,7 +34,7 @@ pub enum Part {
     Stack(u32),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Location {
     /// On RV32, only the low half of the word travels.
     One(Part),
@@ -46,7 +46,7 @@ pub enum Location {
 }
 
 /// The memory that a word points at.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Lent {
     /// What the callee calls the region.
     pub name: Name,
@@ -54,7 +54,7 @@ pub struct Lent {
     pub mode: Mode,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Word {
     /// The word is the extension of this many low bits, but for the padding of a packed one.
     pub width: Width,
@@ -64,7 +64,7 @@ pub struct Word {
     pub location: Location,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Convention {
     /// How each parameter is passed, and its words among `arguments`.
     pub params: Vec<(Passing, std::ops::Range<usize>)>,

@@ -92,6 +92,16 @@ impl<'e> Judge<'e> {
         Err(error)
     }
 
+    /// Adds values that lead along `path` to an error that shows none.
+    pub fn with_example(&mut self, mut error: Box<Diagnostic>, path: Path) -> Box<Diagnostic> {
+        if error.notes.is_empty()
+            && let Ok(Verdict::Refuted(mut model)) = self.session.decide_on(&mut self.terms, &mut self.facts, path, Term::FALSE)
+        {
+            error.notes.extend(self.example(&mut model, path, Term::FALSE));
+        }
+        error
+    }
+
     fn value(&mut self, model: &mut Model, term: Term) -> Option<String> {
         match self.terms.sort(term) {
             Sort::Bool => model.truth(&mut self.terms, term).map(|truth| truth.to_string()),

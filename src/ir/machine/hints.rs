@@ -9,7 +9,7 @@ use crate::ir::Name;
 use crate::ir::graph::{Label, Value};
 use crate::riscv::Reg;
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct FunctionHints {
     pub name: Name,
     pub frame: Frame,
@@ -34,7 +34,7 @@ pub struct Frame {
 }
 
 /// Whenever the code is at `offset`, the module's function is at the start of the block `label`.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct BlockHint {
     pub label: Label,
     /// In bytes from the function's symbol.

@@ -1,0 +1,92 @@
+//! Proves that the instructions in an ELF file do what a sysi module does.
+//!
+//! The back end's hints cut both sides at the module's blocks, and say which register or part of
+//! the frame holds each value there. From each cut, the module's side runs to the next cuts and
+//! lists its accesses and calls. The decoded instructions must make the same ones in the same
+//! order, take the same branch, and restore the relation. Every other access must stay within the
+//! function's own frame.
+
+mod access;
+mod calls;
+mod code;
+mod cuts;
+mod data;
+mod execute;
+mod image;
+mod module;
+mod state;
+mod walk;
+
+use std::hash::Hash;
+
+use rustc_hash::FxHashMap;
+
+use self::code::Code;
+pub use self::image::Image;
+use crate::abi::{Convention, Layouts};
+use crate::ir::graph::sysi::{Function, Instr, Module, Signature};
+use crate::ir::machine::hints::FunctionHints;
+use crate::ir::{self, Diagnostic, Name, Span, Target};
+use crate::smt::Engine;
+
+/// What was proved.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Validated {
+    pub functions: usize,
+    pub instructions: usize,
+}
+
+/// What the check of one function sees of the others.
+struct Program {
+    target: Target,
+    conventions: FxHashMap<Name, Convention>,
+}
+
+fn error(span: Span, message: String) -> Diagnostic {
+    Diagnostic::error(ir::Code::Validate, span, message)
+}
+
+/// The module is well formed. An executable may lack a function that nothing in it calls.
+pub fn validate(module: &Module, hints: &[FunctionHints], image: &Image, engine: &Engine) -> Result<Validated, Vec<Diagnostic>> {
+    if image.target != module.target {
+        return Err(vec![error(Span::NONE, format!("the file is for {}, and the module for {}", image.target, module.target))]);
+    }
+    let layouts = Layouts::of_module(module);
+    let externs = module.externs.iter().map(|it| (it.name, &it.signature));
+    let signatures = externs.chain(module.functions.iter().map(|it| (it.name, &it.signature)));
+    let convention = |(name, signature): (Name, &Signature)| (name, Convention::of(&layouts, signature));
+    let program = Program { target: module.target, conventions: signatures.map(convention).collect() };
+    let hints: FxHashMap<_, _> = hints.iter().map(|hints| (hints.name, hints)).collect();
+    let is_kept = |function: &&Function| image.is_object || function.name == "main" || image.symbol(function.name).is_some();
+    let functions: Vec<_> = module.functions.iter().filter(is_kept).collect();
+
+    let check = |&function: &&Function| {
+        let hints = *hints.get(&function.name).ok_or_else(|| error(function.span, format!("`{}` has no hints", function.name)))?;
+        let code = Code::read(image, function, hints).map_err(|why| error(function.span, format!("`{}` {why}", function.name)))?;
+        let key = engine.caches().then(|| program.key(engine, function, hints, &code));
+        if key.as_ref().is_none_or(|key| engine.recall(key).is_none()) {
+            walk::check(&program, function, hints, &code, engine).map_err(|error| *error)?;
+            key.inspect(|key| engine.remember(key, &[]));
+        }
+        Ok(code.instructions.len())
+    };
+    let (mut errors, mut validated) = (data::compare(module, image), Validated { functions: functions.len(), instructions: 0 });
+    for result in engine.each("validating", &functions, check) {
+        result.map_or_else(|error| errors.push(error), |count| validated.instructions += count);
+    }
+    errors.dedup();
+    if errors.is_empty() { Ok(validated) } else { Err(errors) }
+}
+
+impl Program {
+    fn key(&self, engine: &Engine, function: &Function, hints: &FunctionHints, code: &Code) -> crate::smt::Key {
+        let mut key = engine.key("validate");
+        (self.target, function, hints, code, &self.conventions[&function.name]).hash(&mut key);
+        for instr in function.blocks.iter().flat_map(|block| &block.body) {
+            if let Instr::Call(call) = instr {
+                self.conventions[&call.callee].hash(&mut key);
+            }
+        }
+        key
+    }
+}

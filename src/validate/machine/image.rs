@@ -1,0 +1,149 @@
+//! An ELF file as a loader or a linker sees it. It shares no code with what wrote the file.
+
+use std::collections::BTreeMap;
+
+use object::{Architecture, FileFlags, Object, ObjectKind, ObjectSection, ObjectSegment, ObjectSymbol};
+use object::{RelocationFlags, RelocationTarget, SectionFlags, SegmentFlags, SymbolSection, elf};
+use rustc_hash::FxHashMap;
+
+use crate::ir::{Name, Target};
+
+/// A segment of an executable, or a section of an object.
+#[derive(Default)]
+pub struct Area<'f> {
+    pub start: u64,
+    pub size: u64,
+    /// The rest is zeros.
+    pub bytes: &'f [u8],
+    /// What a linker aligns its start to.
+    pub align: u64,
+    pub is_writable: bool,
+    pub is_executable: bool,
+}
+
+/// Two names with one location have one address however the file is linked.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Location {
+    /// In this section of an object, or anywhere in an executable, whose one space is 0.
+    At(usize, u64),
+    Undefined(Name),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Symbol {
+    pub location: Location,
+    pub size: u64,
+    pub is_global: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Relocation {
+    pub kind: elf::RelocationType,
+    pub target: Location,
+}
+
+pub struct Image<'f> {
+    pub target: Target,
+    pub is_object: bool,
+    pub entry: u64,
+    pub flags: FileFlags,
+    /// By their space and start.
+    pub areas: BTreeMap<(usize, u64), Area<'f>>,
+    pub symbols: FxHashMap<Name, Symbol>,
+    pub relocations: BTreeMap<(usize, u64), Relocation>,
+}
+
+impl<'f> Image<'f> {
+    /// An error says what is wrong with the file.
+    pub fn read(bytes: &'f [u8]) -> Result<Image<'f>, String> {
+        let file = object::File::parse(bytes).map_err(|_| "it is not a well-formed ELF file")?;
+        let target = match (file.architecture(), file.is_little_endian()) {
+            (Architecture::Riscv64, true) => Target::Rv64,
+            (Architecture::Riscv32, true) => Target::Rv32,
+            _ => return Err("it is not for RISC-V".into()),
+        };
+        if !matches!(file.kind(), ObjectKind::Relocatable | ObjectKind::Executable) {
+            return Err("it is neither an object nor a static executable".into());
+        }
+        let (is_object, (areas, symbols, relocations)) = (file.kind() == ObjectKind::Relocatable, Default::default());
+        let mut image = Image { target, is_object, entry: file.entry(), flags: file.flags(), areas, symbols, relocations };
+        let read = if is_object { image.read_sections(&file) } else { image.read_segments(&file) };
+        read.ok_or("its segments, sections or relocations are damaged or overlap")?;
+        for symbol in file.symbols() {
+            let (Ok(name), Some(location)) = (symbol.name(), image.locate(&symbol)) else { continue };
+            // The compiler's own symbols come before those of assembly files.
+            let found = Symbol { location, size: symbol.size(), is_global: !symbol.is_local() };
+            let known = image.symbols.entry(Name::new(name)).or_insert(found);
+            if found.is_global && !known.is_global {
+                *known = found;
+            }
+        }
+        Ok(image)
+    }
+
+    fn locate<'d>(&self, symbol: &impl ObjectSymbol<'d>) -> Option<Location> {
+        match (symbol.section(), self.is_object) {
+            (SymbolSection::Section(index), true) => Some(Location::At(index.0, symbol.address())),
+            (SymbolSection::Undefined, true) => Some(Location::Undefined(Name::new(symbol.name().ok()?))),
+            (SymbolSection::Section(_) | SymbolSection::Absolute, false) => Some(Location::At(0, symbol.address())),
+            _ => None,
+        }
+    }
+
+    fn read_segments(&mut self, file: &object::File<'f>) -> Option<()> {
+        for segment in file.segments().filter(|segment| segment.size() > 0) {
+            let SegmentFlags::Elf { p_flags, .. } = segment.flags() else { return None };
+            let (start, size, bytes) = (segment.address(), segment.size(), segment.data().ok()?);
+            let earlier = self.areas.range(..(0, start.checked_add(size)?)).next_back();
+            if earlier.is_some_and(|(_, area)| area.start + area.size > start) || bytes.len() as u64 > size || !p_flags.contains(elf::PF_R) {
+                return None;
+            }
+            let (is_writable, is_executable) = (p_flags.contains(elf::PF_W), p_flags.contains(elf::PF_X));
+            self.areas.insert((0, start), Area { start, size, bytes, align: u64::MAX, is_writable, is_executable });
+        }
+        Some(())
+    }
+
+    fn read_sections(&mut self, file: &object::File<'f>) -> Option<()> {
+        for section in file.sections() {
+            let SectionFlags::Elf { sh_flags, .. } = section.flags() else { return None };
+            if !sh_flags.contains(elf::SHF_ALLOC) {
+                continue;
+            }
+            let (space, size, bytes, align) = (section.index().0, section.size(), section.data().ok()?, section.align());
+            let (is_writable, is_executable) = (sh_flags.contains(elf::SHF_WRITE), sh_flags.contains(elf::SHF_EXECINSTR));
+            self.areas.insert((space, 0), Area { start: 0, size, bytes, align, is_writable, is_executable });
+            for (offset, relocation) in section.relocations() {
+                let (RelocationFlags::Elf { r_type: kind }, RelocationTarget::Symbol(index)) = (relocation.flags(), relocation.target()) else { return None };
+                let target = match (self.locate(&file.symbol_by_index(index).ok()?), relocation.addend()) {
+                    (Some(Location::At(space, address)), addend) => Location::At(space, address.wrapping_add_signed(addend)),
+                    (Some(location), 0) => location,
+                    _ => Location::Undefined(Name::new("#elsewhere")),
+                };
+                self.relocations.insert((space, offset), Relocation { kind, target }).is_none().then_some(())?;
+            }
+        }
+        Some(())
+    }
+
+    pub fn symbol(&self, name: Name) -> Option<Symbol> {
+        self.symbols.get(&name).copied()
+    }
+
+    /// The area that holds all of these bytes, and those of them that the file spells out.
+    pub fn contents(&self, (space, start): (usize, u64), size: u64) -> Option<(&Area<'f>, &'f [u8])> {
+        let (_, area) = self.areas.range((space, 0)..=(space, start)).next_back()?;
+        let (from, to) = (start - area.start, (start - area.start).checked_add(size).filter(|&to| to <= area.size)?);
+        let within = |offset: u64| offset.min(area.bytes.len() as u64) as usize;
+        Some((area, &area.bytes[within(from)..within(to)]))
+    }
+
+    /// The relocations that could change any of these bytes.
+    pub fn relocations_in(&self, (space, start): (usize, u64), size: u64) -> impl Iterator<Item = (u64, Relocation)> {
+        let found = self.relocations.range((space, start.saturating_sub(7))..(space, start + size));
+        let reaches = move |&(&(_, at), relocation): &(&(usize, u64), &Relocation)| {
+            at >= start || at + 4 > start || !matches!(relocation.kind, elf::R_RISCV_JAL | elf::R_RISCV_PCREL_LO12_I)
+        };
+        found.filter(reaches).map(|(&(_, at), &relocation)| (at, relocation))
+    }
+}

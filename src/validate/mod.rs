@@ -1,0 +1,3 @@
+//! The checks after `refine`: of each step of the optimiser, and of the machine code.
+
+pub mod machine;
