@@ -101,6 +101,15 @@ pub enum Command {
         #[arg(short, long, value_name = "OUT")]
         output: PathBuf,
     },
+    /// Prove that the machine code, or that in a given file, does what the module does
+    #[command(after_help = "Example: sysi validate parser.sysp --binary parser.o")]
+    Validate {
+        #[command(flatten)]
+        inputs: Inputs,
+        /// A file that `build` wrote with the same options
+        #[arg(long, value_name = "OUT")]
+        binary: Option<PathBuf>,
+    },
     /// Build, and run the program on the simulator
     #[command(after_help = "Example: sysi run wc.sysp --stats < notes.txt")]
     Run {

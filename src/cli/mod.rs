@@ -79,6 +79,7 @@ fn execute(session: &mut Session, reporter: &mut Reporter, command: &Command, st
             let unit = session.load(&inputs.files)?;
             session.build_file(unit, output)?;
         }
+        Command::Validate { inputs, binary } => session.validate(&inputs.files, binary.as_deref())?,
         Command::Run { inputs, simulation } => {
             return run::run(session, reporter, &inputs.files, simulation, stats);
         }

@@ -48,6 +48,7 @@ impl<'a> Session<'a> {
         let unit = self.optimise(unit)?;
         let built = self.generate(unit)?;
         self.stop_on_errors()?;
+        self.validate_built(&built)?;
         Ok(built)
     }
 

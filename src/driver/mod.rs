@@ -5,6 +5,7 @@ pub mod input;
 pub mod output;
 pub mod prove;
 pub mod refine;
+pub mod validate;
 
 use crate::ir::dialect::Root;
 use crate::ir::graph::sysi;

@@ -95,7 +95,8 @@ impl<'e> Judge<'e> {
     /// Adds values that lead along `path` to an error that shows none.
     pub fn with_example(&mut self, mut error: Box<Diagnostic>, path: Path) -> Box<Diagnostic> {
         if error.notes.is_empty()
-            && let Ok(Verdict::Refuted(mut model)) = self.session.decide_on(&mut self.terms, &mut self.facts, path, Term::FALSE)
+            && let Ok(Verdict::Refuted(mut model)) =
+                self.session.decide_on(&mut self.terms, &mut self.facts, path, Term::FALSE)
         {
             error.notes.extend(self.example(&mut model, path, Term::FALSE));
         }

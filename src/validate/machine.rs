@@ -47,9 +47,17 @@ fn error(span: Span, message: String) -> Diagnostic {
 }
 
 /// The module is well formed. An executable may lack a function that nothing in it calls.
-pub fn validate(module: &Module, hints: &[FunctionHints], image: &Image, engine: &Engine) -> Result<Validated, Vec<Diagnostic>> {
+pub fn validate(
+    module: &Module,
+    hints: &[FunctionHints],
+    image: &Image,
+    engine: &Engine,
+) -> Result<Validated, Vec<Diagnostic>> {
     if image.target != module.target {
-        return Err(vec![error(Span::NONE, format!("the file is for {}, and the module for {}", image.target, module.target))]);
+        return Err(vec![error(
+            Span::NONE,
+            format!("the file is for {}, and the module for {}", image.target, module.target),
+        )]);
     }
     let layouts = Layouts::of_module(module);
     let externs = module.externs.iter().map(|it| (it.name, &it.signature));
@@ -57,12 +65,17 @@ pub fn validate(module: &Module, hints: &[FunctionHints], image: &Image, engine:
     let convention = |(name, signature): (Name, &Signature)| (name, Convention::of(&layouts, signature));
     let program = Program { target: module.target, conventions: signatures.map(convention).collect() };
     let hints: FxHashMap<_, _> = hints.iter().map(|hints| (hints.name, hints)).collect();
-    let is_kept = |function: &&Function| image.is_object || function.name == "main" || image.symbol(function.name).is_some();
+    let is_kept = |function: &&Function| {
+        image.is_object || function.name == "main" || image.symbol(function.name).is_some()
+    };
     let functions: Vec<_> = module.functions.iter().filter(is_kept).collect();
 
     let check = |&function: &&Function| {
-        let hints = *hints.get(&function.name).ok_or_else(|| error(function.span, format!("`{}` has no hints", function.name)))?;
-        let code = Code::read(image, function, hints).map_err(|why| error(function.span, format!("`{}` {why}", function.name)))?;
+        let hints = *hints
+            .get(&function.name)
+            .ok_or_else(|| error(function.span, format!("`{}` has no hints", function.name)))?;
+        let code = Code::read(image, function, hints)
+            .map_err(|why| error(function.span, format!("`{}` {why}", function.name)))?;
         let key = engine.caches().then(|| program.key(engine, function, hints, &code));
         if key.as_ref().is_none_or(|key| engine.recall(key).is_none()) {
             walk::check(&program, function, hints, &code, engine).map_err(|error| *error)?;
@@ -70,7 +83,8 @@ pub fn validate(module: &Module, hints: &[FunctionHints], image: &Image, engine:
         }
         Ok(code.instructions.len())
     };
-    let (mut errors, mut validated) = (data::compare(module, image), Validated { functions: functions.len(), instructions: 0 });
+    let (mut errors, mut validated) =
+        (data::compare(module, image), Validated { functions: functions.len(), instructions: 0 });
     for result in engine.each("validating", &functions, check) {
         result.map_or_else(|error| errors.push(error), |count| validated.instructions += count);
     }
@@ -79,7 +93,13 @@ pub fn validate(module: &Module, hints: &[FunctionHints], image: &Image, engine:
 }
 
 impl Program {
-    fn key(&self, engine: &Engine, function: &Function, hints: &FunctionHints, code: &Code) -> crate::smt::Key {
+    fn key(
+        &self,
+        engine: &Engine,
+        function: &Function,
+        hints: &FunctionHints,
+        code: &Code,
+    ) -> crate::smt::Key {
         let mut key = engine.key("validate");
         (self.target, function, hints, code, &self.conventions[&function.name]).hash(&mut key);
         for instr in function.blocks.iter().flat_map(|block| &block.body) {

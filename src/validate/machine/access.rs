@@ -10,7 +10,8 @@ impl Reach {
     /// Where an aligned access of `size` bytes lies within these.
     fn holds(&self, (base, offset): Spot, size: u32) -> Option<i64> {
         let within = offset.checked_sub(self.at.1).filter(|_| base == self.at.0 && size <= self.align)?;
-        ((0..=i64::from(self.size) - i64::from(size)).contains(&within) && within % i64::from(size) == 0).then_some(within)
+        ((0..=i64::from(self.size) - i64::from(size)).contains(&within) && within % i64::from(size) == 0)
+            .then_some(within)
     }
 }
 
@@ -41,7 +42,9 @@ impl<'m> Checker<'m> {
             return Ok(None);
         };
         if offset < allowed.start || end > allowed.end || offset % i64::from(size) != 0 {
-            return Err(self.fail(state, format!("the access at offset {offset} is misaligned or outside the frame")));
+            return Err(
+                self.fail(state, format!("the access at offset {offset} is misaligned or outside the frame"))
+            );
         }
         let within = offset.rem_euclid(self.bytes());
         Ok(Some(((base, offset - within), 8 * within as u32)))
@@ -57,7 +60,8 @@ impl<'m> Checker<'m> {
     /// The bits of the device access that the code owes, if this is it.
     fn device(&mut self, state: &mut State<'m>, address: Term, size: u32, is_store: bool) -> Option<Term> {
         let Some(Effect::Device { at, bits, writes }) = state.phases[0].effect else { return None };
-        (self.spot(address) == at && self.judge.terms.width(bits) == 8 * size && writes == is_store).then_some(bits)
+        (self.spot(address) == at && self.judge.terms.width(bits) == 8 * size && writes == is_store)
+            .then_some(bits)
     }
 
     pub fn load(&mut self, state: &mut State<'m>, address: Term, size: u32) -> Judged<Term> {
@@ -71,7 +75,8 @@ impl<'m> Checker<'m> {
             return Ok(bits);
         }
         let phase = &state.phases[0];
-        let copied = if let Some(Effect::Write(_, Content::From(from))) = &phase.effect { Some(from) } else { None };
+        let copied =
+            if let Some(Effect::Write(_, Content::From(from))) = &phase.effect { Some(from) } else { None };
         let near = (0..8).filter_map(|back| phase.loads.get(&(at.0, at.1.wrapping_sub(back))));
         let found = near.chain(copied).find(|reach| reach.holds(at, size).is_some()).copied();
         let in_slot = match found {
@@ -82,7 +87,9 @@ impl<'m> Checker<'m> {
                 let cases: Vec<_> = like.iter().map(|reach| self.address_at(reach.at)).collect();
                 let cases: Vec<_> = cases.into_iter().map(|own| self.judge.terms.eq(own, address)).collect();
                 let goal = self.judge.terms.any(cases);
-                self.judge.require(state.path, goal, || format!("at +{:#x}, the code loads {size} bytes that the module does not", 4 * state.pc))?;
+                self.judge.require(state.path, goal, || {
+                    format!("at +{:#x}, the code loads {size} bytes that the module does not", 4 * state.pc)
+                })?;
                 like.iter().any(|reach| reach.in_slot)
             }
         };
@@ -96,7 +103,11 @@ impl<'m> Checker<'m> {
             let (old, top) = (self.cell(state, cell), low + 8 * size);
             let terms = &mut self.judge.terms;
             let above = (top < self.bits).then(|| terms.extract(old, top, self.bits - top));
-            let parts: Vec<_> = above.into_iter().chain([bits]).chain((low > 0).then(|| terms.extract(old, 0, low))).collect();
+            let parts: Vec<_> = above
+                .into_iter()
+                .chain([bits])
+                .chain((low > 0).then(|| terms.extract(old, 0, low)))
+                .collect();
             state.cells.insert(cell, if let [whole] = parts[..] { whole } else { terms.concat(&parts) });
             return Ok(());
         }
@@ -107,7 +118,11 @@ impl<'m> Checker<'m> {
         }
         let (to, content) = match &state.phases[0].effect {
             Some(Effect::Write(to, content)) if size <= to.align => (*to, content.clone()),
-            _ => return Err(self.fail(state, format!("the code stores {size} bytes where {}", self.owed(state)))),
+            _ => {
+                return Err(
+                    self.fail(state, format!("the code stores {size} bytes where {}", self.owed(state)))
+                );
+            }
         };
         let within = match to.holds(at, size) {
             Some(within) => within,
@@ -119,7 +134,9 @@ impl<'m> Checker<'m> {
         let expected = match content {
             Content::Bits(all) => self.judge.terms.extract(all, 8 * within as u32, 8 * size),
             Content::Zeros => self.judge.terms.bits(8 * size, 0),
-            Content::From(from) => self.contents(state.phases[0].memory, (from.at.0, from.at.1.wrapping_add(within)), size),
+            Content::From(from) => {
+                self.contents(state.phases[0].memory, (from.at.0, from.at.1.wrapping_add(within)), size)
+            }
         };
         self.same(state, expected, bits, || "the value stored".into())?;
         self.require_frame(state, to.in_slot)?;
@@ -128,7 +145,12 @@ impl<'m> Checker<'m> {
         phase.loads.clear();
         phase.written.push(within..within + i64::from(size));
         phase.written.sort_unstable_by_key(|range| range.start);
-        if phase.written.iter().fold(0, |done, range| if range.start <= done { done.max(range.end) } else { done }) == i64::from(to.size) {
+        if phase
+            .written
+            .iter()
+            .fold(0, |done, range| if range.start <= done { done.max(range.end) } else { done })
+            == i64::from(to.size)
+        {
             self.next_phase(state);
         }
         Ok(())

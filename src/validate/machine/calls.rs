@@ -16,8 +16,12 @@ pub enum Holder {
     Cell(Spot),
 }
 
-const DIVISIONS: [(&str, BinOp); 4] =
-    [("sysi_div", BinOp::Div), ("sysi_divu", BinOp::Divu), ("sysi_rem", BinOp::Rem), ("sysi_remu", BinOp::Remu)];
+const DIVISIONS: [(&str, BinOp); 4] = [
+    ("sysi_div", BinOp::Div),
+    ("sysi_divu", BinOp::Divu),
+    ("sysi_rem", BinOp::Rem),
+    ("sysi_remu", BinOp::Remu),
+];
 
 impl<'m> Checker<'m> {
     pub fn held(&mut self, state: &mut State, holder: Holder) -> Term {
@@ -48,7 +52,10 @@ impl<'m> Checker<'m> {
             Location::Two(low, high) => vec![self.holder(state, low), self.holder(state, high)],
             Location::Behind { pointer, offset } => {
                 let (base, start) = pair.unwrap_or_else(|| self.pointer(state, pointer));
-                (0..word.width.bytes()).step_by(4).map(|at| Holder::Cell((base, start.wrapping_add((offset + at).into())))).collect()
+                (0..word.width.bytes())
+                    .step_by(4)
+                    .map(|at| Holder::Cell((base, start.wrapping_add((offset + at).into()))))
+                    .collect()
             }
         }
     }
@@ -65,7 +72,10 @@ impl<'m> Checker<'m> {
     /// The state on entry.
     pub fn enter(&mut self) -> State<'m> {
         let mut state = self.start(0);
-        RegSet::CALLEE_SAVED.with(Reg::RA).iter().for_each(|kept| state.registers[kept.index()] = Some(self.entry[kept.index()]));
+        RegSet::CALLEE_SAVED
+            .with(Reg::RA)
+            .iter()
+            .for_each(|kept| state.registers[kept.index()] = Some(self.entry[kept.index()]));
         if self.returns_in_memory(self.convention) {
             self.result_pointer = Some(self.read(&mut state, Reg::A0));
             self.pairs.extend(self.result_pointer);
@@ -76,7 +86,10 @@ impl<'m> Checker<'m> {
                 self.pairs.push(base);
             }
             let parts = self.value(&state, param);
-            self.holders(&mut state, word, None).into_iter().zip(parts).for_each(|(holder, part)| self.hold(&mut state, holder, part));
+            self.holders(&mut state, word, None)
+                .into_iter()
+                .zip(parts)
+                .for_each(|(holder, part)| self.hold(&mut state, holder, part));
         }
         state
     }
@@ -88,13 +101,22 @@ impl<'m> Checker<'m> {
         }
         for register in RegSet::CALLEE_SAVED.iter() {
             let held = self.read(state, register);
-            self.same(state, self.entry[register.index()], held, || format!("the saved register `{register}`"))?;
+            self.same(state, self.entry[register.index()], held, || {
+                format!("the saved register `{register}`")
+            })?;
         }
         let pair = self.result_pointer.map(|base| (base, 0));
         self.passes(state, &self.convention.results, results, pair, &|at| format!("word {at} of the result"))
     }
 
-    fn passes(&mut self, state: &mut State, words: &[Word], values: &[Parts], pair: Option<Spot>, what: &dyn Fn(usize) -> String) -> Judged {
+    fn passes(
+        &mut self,
+        state: &mut State,
+        words: &[Word],
+        values: &[Parts],
+        pair: Option<Spot>,
+        what: &dyn Fn(usize) -> String,
+    ) -> Judged {
         for (at, (word, parts)) in words.iter().zip(values).enumerate() {
             for (holder, &part) in self.holders(state, word, pair).into_iter().zip(parts) {
                 let held = self.held(state, holder);
@@ -116,14 +138,21 @@ impl<'m> Checker<'m> {
     /// Runs a callee, up to its return.
     pub fn call(&mut self, state: &mut State<'m>, to: Address) -> Judged {
         match state.phases[0].effect.clone() {
-            Some(Effect::Call { call, args, results }) if self.owes_call(state, to) => self.call_function(state, call, &args, &results)?,
-            Some(Effect::Write(target, content @ (Content::Zeros | Content::From(_)))) if self.is_block_function(to, &content) => {
+            Some(Effect::Call { call, args, results }) if self.owes_call(state, to) => {
+                self.call_function(state, call, &args, &results)?
+            }
+            Some(Effect::Write(target, content @ (Content::Zeros | Content::From(_))))
+                if self.is_block_function(to, &content) =>
+            {
                 let (source, in_slot) = match content {
                     Content::From(from) => (self.address_at(from.at), from.in_slot),
                     _ => (self.constant(0), false),
                 };
                 self.require_frame(state, in_slot || target.in_slot)?;
-                for (at, expected) in [self.address_at(target.at), source, self.constant(target.size.into())].into_iter().enumerate() {
+                for (at, expected) in [self.address_at(target.at), source, self.constant(target.size.into())]
+                    .into_iter()
+                    .enumerate()
+                {
                     let given = self.read(state, Reg::argument(at));
                     self.same(state, expected, given, || format!("argument {at} of the copy or fill"))?;
                 }
@@ -141,7 +170,8 @@ impl<'m> Checker<'m> {
     }
 
     fn call_division(&mut self, state: &mut State<'m>, to: Address) -> Judged {
-        let found = DIVISIONS.iter().find(|(name, _)| self.program.target == Target::Rv32 && self.is_named(to, name));
+        let found =
+            DIVISIONS.iter().find(|(name, _)| self.program.target == Target::Rv32 && self.is_named(to, name));
         let Some(&(_, op)) = found else {
             let name = if let Address::Symbol(name) = to { name } else { self.function.name };
             return Err(self.fail(state, format!("the code calls `{name}` where {}", self.owed(state))));
@@ -149,7 +179,10 @@ impl<'m> Checker<'m> {
         let args = [0, 1, 2, 3].map(|at| self.read(state, Reg::argument(at)));
         let result = self.binary(op, &args[..2], &args[2..]);
         self.clobber(state);
-        [Reg::A0, Reg::A1].into_iter().zip(result).for_each(|(register, half)| self.hold(state, Holder::Register(register), half));
+        [Reg::A0, Reg::A1]
+            .into_iter()
+            .zip(result)
+            .for_each(|(register, half)| self.hold(state, Holder::Register(register), half));
         Ok(())
     }
 
@@ -157,22 +190,42 @@ impl<'m> Checker<'m> {
         RegSet::CALLER_SAVED.iter().for_each(|register| state.registers[register.index()] = None);
     }
 
-    fn call_function(&mut self, state: &mut State<'m>, call: &Call, args: &[Parts], results: &[Parts]) -> Judged {
+    fn call_function(
+        &mut self,
+        state: &mut State<'m>,
+        call: &Call,
+        args: &[Parts],
+        results: &[Parts],
+    ) -> Judged {
         let convention = &self.program.conventions[&call.callee];
         self.require_frame(state, call.lends.iter().any(|&region| self.is_slot(region)))?;
-        self.passes(state, &convention.arguments, args, None, &|at| format!("word {at} of the arguments of `{}`", call.callee))?;
+        self.passes(state, &convention.arguments, args, None, &|at| {
+            format!("word {at} of the arguments of `{}`", call.callee)
+        })?;
         // The callee may overwrite its arguments in memory, so they must be private and apart.
         let result = self.returns_in_memory(convention).then(|| self.pointer(state, Part::Register(0)));
         let mut pairs = Vec::from_iter(result);
         for word in &convention.arguments {
-            pairs.extend(if let Location::Behind { pointer, offset: 0 } = word.location { Some(self.pointer(state, pointer)) } else { None });
+            pairs.extend(if let Location::Behind { pointer, offset: 0 } = word.location {
+                Some(self.pointer(state, pointer))
+            } else {
+                None
+            });
         }
         let stack = (self.in_stack(state.sp), convention.stack_bytes);
         let mut given = Vec::new();
         for ((base, start), size) in pairs.into_iter().map(|pair| (pair, Layouts::PAIR_SIZE)).chain([stack]) {
-            for cell in (0..size.into()).step_by(self.bytes() as usize).map(|at| (base, start.wrapping_add(at))) {
-                if start % 8 != 0 || given.contains(&cell) || self.private(state, cell, self.bits / 8)?.is_none() {
-                    return Err(self.fail(state, format!("the arguments of `{}` are not in memory of their own", call.callee)));
+            for cell in
+                (0..size.into()).step_by(self.bytes() as usize).map(|at| (base, start.wrapping_add(at)))
+            {
+                if start % 8 != 0
+                    || given.contains(&cell)
+                    || self.private(state, cell, self.bits / 8)?.is_none()
+                {
+                    return Err(self.fail(
+                        state,
+                        format!("the arguments of `{}` are not in memory of their own", call.callee),
+                    ));
                 }
                 state.cells.remove(&cell);
                 given.push(cell);
@@ -180,7 +233,10 @@ impl<'m> Checker<'m> {
         }
         self.clobber(state);
         for (word, parts) in convention.results.iter().zip(results) {
-            self.holders(state, word, result).into_iter().zip(parts).for_each(|(holder, &part)| self.hold(state, holder, part));
+            self.holders(state, word, result)
+                .into_iter()
+                .zip(parts)
+                .for_each(|(holder, &part)| self.hold(state, holder, part));
         }
         Ok(())
     }

@@ -11,7 +11,8 @@ use crate::ir::machine::hints::{Fact, FunctionHints};
 use crate::riscv::{Inst, Op, Reg, decode, sign_extend};
 
 /// The functions that code may call although the module does not.
-pub const HELPERS: [&str; 7] = ["memcpy", "memmove", "memset", "sysi_div", "sysi_divu", "sysi_rem", "sysi_remu"];
+pub const HELPERS: [&str; 7] =
+    ["memcpy", "memmove", "memset", "sysi_div", "sysi_divu", "sysi_rem", "sysi_remu"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Address {
@@ -27,7 +28,11 @@ pub enum Instruction {
     /// `auipc` and `addi`.
     Address(Reg, Address),
     /// `jal`, or `auipc` through `scratch` and `jalr`.
-    Jump { link: Reg, scratch: Option<Reg>, to: Address },
+    Jump {
+        link: Reg,
+        scratch: Option<Reg>,
+        to: Address,
+    },
     /// The second of a pair, no instruction, or one that refers to something unknown.
     Invalid,
 }
@@ -56,7 +61,11 @@ fn names_in(function: &Function, hints: &FunctionHints) -> Vec<Name> {
         Instr::Let(Let { op: sysi::Op::DataAddress(data), .. }) => Some(data.name),
         _ => None,
     });
-    let tables = hints.blocks.iter().flat_map(|block| &block.facts).filter_map(|fact| if let Fact::Table(name, _) = fact { Some(*name) } else { None });
+    let tables = hints
+        .blocks
+        .iter()
+        .flat_map(|block| &block.facts)
+        .filter_map(|fact| if let Fact::Table(name, _) = fact { Some(*name) } else { None });
     let mut names: Vec<_> = named.chain(tables).chain(HELPERS.map(Name::new)).collect();
     names.sort_unstable();
     names.dedup();
@@ -67,12 +76,16 @@ impl Code {
     /// An error completes a sentence about the function.
     pub fn read(image: &Image, function: &Function, hints: &FunctionHints) -> Result<Code, String> {
         let symbol = image.symbol(function.name).ok_or("is missing from the file")?;
-        let Location::At(space, start) = symbol.location else { return Err("is not defined in the file".into()) };
+        let Location::At(space, start) = symbol.location else {
+            return Err("is not defined in the file".into());
+        };
         if image.is_object && function.exported && !symbol.is_global {
             return Err("is not exported".into());
         }
         let found = image.contents((space, start), symbol.size);
-        let is_code = |(area, _): &(&super::image::Area, _)| area.is_executable && !area.is_writable && area.align >= 4 && start % 4 == 0;
+        let is_code = |(area, _): &(&super::image::Area, _)| {
+            area.is_executable && !area.is_writable && area.align >= 4 && start % 4 == 0
+        };
         let (_, bytes) = found.filter(is_code).ok_or("does not lie in the file's code")?;
         let relocations = image.relocations_in((space, start), symbol.size).collect();
         let mut reader = Reader { image, space, start, bytes, known: FxHashMap::default(), relocations };
@@ -85,10 +98,15 @@ impl Code {
         let mut instructions = Vec::new();
         while instructions.len() < bytes.len() / 4 {
             let instruction = reader.instruction(instructions.len()).unwrap_or(Instruction::Invalid);
-            instructions.extend(std::iter::once(instruction).chain(instruction.is_pair().then_some(Instruction::Invalid)));
+            instructions.extend(
+                std::iter::once(instruction).chain(instruction.is_pair().then_some(Instruction::Invalid)),
+            );
         }
         match reader.relocations.keys().min() {
-            Some(at) => Err(format!("has a relocation at {:+#x} that does not suit its instruction", at.wrapping_sub(start))),
+            Some(at) => Err(format!(
+                "has a relocation at {:+#x} that does not suit its instruction",
+                at.wrapping_sub(start)
+            )),
             None => Ok(Code { instructions, names }),
         }
     }
@@ -107,7 +125,9 @@ impl Instruction {
 impl Reader<'_> {
     fn address(&self, location: Location) -> Option<Address> {
         match location {
-            Location::At(space, at) if space == self.space && at.wrapping_sub(self.start) < self.bytes.len() as u64 => {
+            Location::At(space, at)
+                if space == self.space && at.wrapping_sub(self.start) < self.bytes.len() as u64 =>
+            {
                 Some(Address::Own((at - self.start) as u32))
             }
             _ => self.known.get(&location).map(|&name| Address::Symbol(name)),
@@ -138,15 +158,23 @@ impl Reader<'_> {
         if first.op != Op::Auipc {
             return Some(Instruction::Plain(first));
         }
-        let second = self.decode(index + 1).filter(|second| second.rs1 == first.rd && first.rd != Reg::ZERO)?;
+        let second =
+            self.decode(index + 1).filter(|second| second.rs1 == first.rd && first.rd != Reg::ZERO)?;
         let unrelocated = self.relative(pc, sign_extend((first.imm as u64) << 12, 32) + second.imm);
         match second.op {
             Op::Jalr => {
                 let relocated = self.take(pc, elf::R_RISCV_CALL_PLT);
-                Some(Instruction::Jump { link: second.rd, scratch: Some(first.rd), to: self.address(relocated.unwrap_or(unrelocated))? })
+                Some(Instruction::Jump {
+                    link: second.rd,
+                    scratch: Some(first.rd),
+                    to: self.address(relocated.unwrap_or(unrelocated))?,
+                })
             }
             Op::Addi if second.rd == first.rd => {
-                let to = match (self.take(pc, elf::R_RISCV_PCREL_HI20), self.take(pc + 4, elf::R_RISCV_PCREL_LO12_I)) {
+                let to = match (
+                    self.take(pc, elf::R_RISCV_PCREL_HI20),
+                    self.take(pc + 4, elf::R_RISCV_PCREL_LO12_I),
+                ) {
                     (Some(to), Some(high)) if high == Location::At(self.space, pc) => to,
                     (None, None) => unrelocated,
                     _ => return None,

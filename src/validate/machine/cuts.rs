@@ -24,19 +24,36 @@ impl<'m> Checker<'m> {
         let (frame, wrong) = (&self.hints.frame, |what: &str| format!("the hints {what}"));
         for slot in &self.function.slots {
             let Some(&start) = self.slots.get(&slot.name) else { continue };
-            if !(-i64::from(frame.size)..=-i64::from(slot.size)).contains(&start) || start % i64::from(slot.align) != 0 {
-                return Err(self.judge.failure(wrong(&format!("misalign the slot `{}` or put it outside the frame", slot.name))));
+            if !(-i64::from(frame.size)..=-i64::from(slot.size)).contains(&start)
+                || start % i64::from(slot.align) != 0
+            {
+                return Err(self.judge.failure(wrong(&format!(
+                    "misalign the slot `{}` or put it outside the frame",
+                    slot.name
+                ))));
             }
             self.slot_extents.push(start..start + i64::from(slot.size));
         }
         self.slot_extents.sort_unstable_by_key(|extent| (extent.start, extent.end));
-        if self.slot_extents.windows(2).any(|pair| pair[0].end > pair[1].start) || !frame.size.is_multiple_of(16) {
+        if self.slot_extents.windows(2).any(|pair| pair[0].end > pair[1].start)
+            || !frame.size.is_multiple_of(16)
+        {
             return Err(self.judge.failure(wrong("let two slots overlap, or misalign the frame")));
         }
         for (at, hint) in self.hints.blocks.iter().enumerate() {
-            match (self.hints_of.get_mut(hint.label.index()), self.is_hinted.get_mut(hint.offset as usize / 4)) {
-                (Some(hints), Some(is_hinted)) if hint.offset % 4 == 0 => (*is_hinted, ()) = (true, hints.push(at)),
-                _ => return Err(self.judge.failure(wrong(&format!("put {} where there is no such block or instruction", hint.label)))),
+            match (
+                self.hints_of.get_mut(hint.label.index()),
+                self.is_hinted.get_mut(hint.offset as usize / 4),
+            ) {
+                (Some(hints), Some(is_hinted)) if hint.offset % 4 == 0 => {
+                    (*is_hinted, ()) = (true, hints.push(at))
+                }
+                _ => {
+                    return Err(self.judge.failure(wrong(&format!(
+                        "put {} where there is no such block or instruction",
+                        hint.label
+                    ))));
+                }
             }
         }
         Ok(())
@@ -44,17 +61,27 @@ impl<'m> Checker<'m> {
 
     fn relation(&mut self, hint: &BlockHint) -> Judged<Vec<(Place, Held)>> {
         let saved = if hint.framed { &self.hints.frame.saved[..] } else { &[] };
-        let home = |kept: Reg| saved.iter().find(|it| it.0 == kept).map_or(Place::Register(kept), |it| Place::Stack(it.1));
-        let mut relation: Vec<_> = RegSet::CALLEE_SAVED.with(Reg::RA).iter().map(|kept| (home(kept), Held::Kept(kept))).collect();
+        let home = |kept: Reg| {
+            saved.iter().find(|it| it.0 == kept).map_or(Place::Register(kept), |it| Place::Stack(it.1))
+        };
+        let mut relation: Vec<_> =
+            RegSet::CALLEE_SAVED.with(Reg::RA).iter().map(|kept| (home(kept), Held::Kept(kept))).collect();
         for &fact in &hint.facts {
             let is_known = |value: Value| value.index() < self.unknowns.len();
             let entry = match fact {
                 Fact::Low(value, place) if is_known(value) => Some((place, Held::Part(value, 0))),
-                Fact::High(value, place) if is_known(value) && self.bits == 32 => Some((place, Held::Part(value, 1))),
-                Fact::Table(name, place) => self.code.address_of(name).map(|address| (place, Held::Fixed(self.address(address)))),
+                Fact::High(value, place) if is_known(value) && self.bits == 32 => {
+                    Some((place, Held::Part(value, 1)))
+                }
+                Fact::Table(name, place) => {
+                    self.code.address_of(name).map(|address| (place, Held::Fixed(self.address(address))))
+                }
+                Fact::Result(place) => self.result_pointer.map(|pointer| (place, Held::Fixed(pointer))),
                 _ => None,
             };
-            relation.push(entry.ok_or_else(|| self.judge.failure(format!("the hint of {} names something that is not there", hint.label)))?);
+            relation.push(entry.ok_or_else(|| {
+                self.judge.failure(format!("the hint of {} names something that is not there", hint.label))
+            })?);
         }
         Ok(relation)
     }

@@ -37,7 +37,9 @@ fn compare_datum(datum: &Data, image: &Image, at: (usize, u64)) -> Result<(), &'
     let (area, bytes) = image.contents(at, datum.size.into()).ok_or("does not lie in what the file loads")?;
     let significant = |bytes: &[u8]| bytes.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1);
     let expected = datum.bytes.as_slice();
-    if bytes[..significant(bytes)] != expected[..significant(expected)] || image.relocations_in(at, datum.size.into()).next().is_some() {
+    if bytes[..significant(bytes)] != expected[..significant(expected)]
+        || image.relocations_in(at, datum.size.into()).next().is_some()
+    {
         Err("does not hold the module's bytes")
     } else if !at.1.is_multiple_of(datum.align.into()) || area.align < datum.align.into() {
         Err("is misaligned")
@@ -52,9 +54,20 @@ impl Image<'_> {
     /// The run-time and assembly files are not proved, so a given file must have them exactly as
     /// `own` has, and so must differ from it only within the module's functions.
     pub fn compare_rest(&self, own: &Image, module: &Module) -> Result<(), Diagnostic> {
-        let differs = |what: &str| Err(error(Span::NONE, format!("the file differs from what these sources and options give in {what}")));
+        let differs = |what: &str| {
+            Err(error(
+                Span::NONE,
+                format!("the file differs from what these sources and options give in {what}"),
+            ))
+        };
         let shapes = |image: &Image| -> Vec<_> {
-            image.areas.iter().map(|(&at, area)| (at, area.size, area.bytes.len(), area.align, area.is_writable, area.is_executable)).collect()
+            image
+                .areas
+                .iter()
+                .map(|(&at, area)| {
+                    (at, area.size, area.bytes.len(), area.align, area.is_writable, area.is_executable)
+                })
+                .collect()
         };
         if (self.is_object, self.entry, self.flags) != (own.is_object, own.entry, own.flags) {
             return differs("its kind, its ABI or its entry point");
@@ -69,11 +82,20 @@ impl Image<'_> {
         let proved: Vec<_> = module.functions.iter().filter_map(|function| extent(function.name)).collect();
         let is_outside = |at: &(usize, u64)| !proved.iter().any(|extent| extent.contains(at));
         let bytes = self.areas.iter().zip(own.areas.values()).flat_map(|((&(space, start), given), own)| {
-            (start..).zip(given.bytes.iter().zip(own.bytes)).filter(|(_, (a, b))| a != b).map(move |(at, _)| (space, at))
+            (start..)
+                .zip(given.bytes.iter().zip(own.bytes))
+                .filter(|(_, (a, b))| a != b)
+                .map(move |(at, _)| (space, at))
         });
-        let relocated = self.relocations.keys().chain(own.relocations.keys()).filter(|at| self.relocations.get(at) != own.relocations.get(at));
+        let relocated = self
+            .relocations
+            .keys()
+            .chain(own.relocations.keys())
+            .filter(|at| self.relocations.get(at) != own.relocations.get(at));
         match bytes.chain(relocated.copied()).find(is_outside) {
-            Some((_, address)) => differs(&format!("code or data outside the module's functions, at {address:#x}")),
+            Some((_, address)) => {
+                differs(&format!("code or data outside the module's functions, at {address:#x}"))
+            }
             None => Ok(()),
         }
     }

@@ -77,7 +77,9 @@ impl<'m> Checker<'m> {
     fn write(&mut self, state: &mut State, register: Reg, term: Term) -> Judged {
         if register == Reg::SP {
             let (base, sp) = self.spot(term);
-            let is_sound = base == self.entry[Reg::SP.index()] && sp % 16 == 0 && (-i64::from(self.hints.frame.size)..=0).contains(&sp);
+            let is_sound = base == self.entry[Reg::SP.index()]
+                && sp % 16 == 0
+                && (-i64::from(self.hints.frame.size)..=0).contains(&sp);
             if !is_sound || sp < state.sp && state.is_leaving {
                 return Err(self.fail(state, "`sp` becomes misaligned or leaves the frame"));
             }
@@ -105,7 +107,10 @@ impl<'m> Checker<'m> {
             _ => return None,
         };
         let (Action::Compute(op) | Action::ComputeWord(op)) = inst.op.action() else { return None };
-        let (a, b) = (self.read(state, inst.rs1), if inst.op.has_rs2() { self.read(state, inst.rs2) } else { self.constant(inst.imm) });
+        let (a, b) = (
+            self.read(state, inst.rs1),
+            if inst.op.has_rs2() { self.read(state, inst.rs2) } else { self.constant(inst.imm) },
+        );
         if op == Alu::Add && !inst.op.has_rs2() && inst.imm == 0 && width == self.bits {
             return Some(a);
         }
@@ -137,7 +142,12 @@ impl<'m> Checker<'m> {
         let instruction = self.code.instructions.get(state.pc).copied().unwrap_or(Instruction::Invalid);
         let after = state.pc + 1 + usize::from(instruction.is_pair());
         match instruction {
-            Instruction::Invalid => return Err(self.fail(state, "there is no valid instruction, or it refers to nothing that the module names")),
+            Instruction::Invalid => {
+                return Err(self.fail(
+                    state,
+                    "there is no valid instruction, or it refers to nothing that the module names",
+                ));
+            }
             Instruction::Address(register, address) => {
                 let address = self.address(address);
                 self.write(state, register, address)?;
@@ -152,7 +162,14 @@ impl<'m> Checker<'m> {
         Ok(Next::On)
     }
 
-    fn jump(&mut self, state: &mut State<'m>, link: Reg, scratch: Option<Reg>, to: Address, after: usize) -> Judged<Next> {
+    fn jump(
+        &mut self,
+        state: &mut State<'m>,
+        link: Reg,
+        scratch: Option<Reg>,
+        to: Address,
+        after: usize,
+    ) -> Judged<Next> {
         if let Some(scratch) = scratch {
             let junk = self.unknown();
             self.write(state, scratch, junk)?;
@@ -160,7 +177,9 @@ impl<'m> Checker<'m> {
         let back = self.address(Address::Own(4 * after as u32));
         self.write(state, link, back)?;
         match to {
-            Address::Own(offset) if !self.owes_call(state, to) => state.pc = self.index_of(state, offset.into())?,
+            Address::Own(offset) if !self.owes_call(state, to) => {
+                state.pc = self.index_of(state, offset.into())?
+            }
             _ => {
                 // A callee returns to wherever `ra` says, which for a tail call is the caller's caller.
                 let to_return = self.read(state, Reg::RA);
@@ -184,7 +203,9 @@ impl<'m> Checker<'m> {
                 let target = self.index_of(state, 4 * state.pc as i64 + inst.imm)?;
                 return Ok(Next::Branch(holds(&mut self.judge.terms, condition, first, second), target));
             }
-            Action::JumpAndLinkRegister if inst.rd == Reg::ZERO => return Ok(Next::To(self.judge.terms.offset(first, inst.imm))),
+            Action::JumpAndLinkRegister if inst.rd == Reg::ZERO => {
+                return Ok(Next::To(self.judge.terms.offset(first, inst.imm)));
+            }
             action @ (Action::Load(size) | Action::LoadUnsigned(size)) => {
                 let address = self.judge.terms.offset(first, inst.imm);
                 let bits = self.load(state, address, size.into())?;
@@ -193,7 +214,8 @@ impl<'m> Checker<'m> {
             }
             Action::Store(size) => {
                 let terms = &mut self.judge.terms;
-                let (address, bits) = (terms.offset(first, inst.imm), terms.extract(second, 0, 8 * u32::from(size)));
+                let (address, bits) =
+                    (terms.offset(first, inst.imm), terms.extract(second, 0, 8 * u32::from(size)));
                 self.store(state, address, bits)?;
             }
             _ => return Err(self.fail(state, format!("`{inst}` does nothing that a module can"))),
@@ -205,12 +227,18 @@ impl<'m> Checker<'m> {
     pub fn skip(&mut self, state: &mut State<'m>, taken: Term, target: usize) -> Judged<bool> {
         let computes = |instruction: &Instruction| match *instruction {
             Instruction::Plain(inst) if inst.rd != Reg::SP => {
-                matches!(inst.op.action(), Action::Upper | Action::Compute(_) | Action::ComputeWord(_)).then_some(inst)
+                matches!(inst.op.action(), Action::Upper | Action::Compute(_) | Action::ComputeWord(_))
+                    .then_some(inst)
             }
             _ => None,
         };
-        let skipped = self.code.instructions.get(state.pc + 1..target).filter(|skipped| skipped.len() <= LONGEST_SKIP);
-        let Some(skipped) = skipped.and_then(|skipped| skipped.iter().map(computes).collect::<Option<Vec<_>>>()) else { return Ok(false) };
+        let skipped =
+            self.code.instructions.get(state.pc + 1..target).filter(|skipped| skipped.len() <= LONGEST_SKIP);
+        let Some(skipped) =
+            skipped.and_then(|skipped| skipped.iter().map(computes).collect::<Option<Vec<_>>>())
+        else {
+            return Ok(false);
+        };
         let mut before: Vec<_> = skipped.iter().map(|inst| (inst.rd, self.read(state, inst.rd))).collect();
         before.sort_unstable_by_key(|&(register, _)| register.index());
         before.dedup();

@@ -65,8 +65,17 @@ impl<'f> Image<'f> {
         if !matches!(file.kind(), ObjectKind::Relocatable | ObjectKind::Executable) {
             return Err("it is neither an object nor a static executable".into());
         }
-        let (is_object, (areas, symbols, relocations)) = (file.kind() == ObjectKind::Relocatable, Default::default());
-        let mut image = Image { target, is_object, entry: file.entry(), flags: file.flags(), areas, symbols, relocations };
+        let (is_object, (areas, symbols, relocations)) =
+            (file.kind() == ObjectKind::Relocatable, Default::default());
+        let mut image = Image {
+            target,
+            is_object,
+            entry: file.entry(),
+            flags: file.flags(),
+            areas,
+            symbols,
+            relocations,
+        };
         let read = if is_object { image.read_sections(&file) } else { image.read_segments(&file) };
         read.ok_or("its segments, sections or relocations are damaged or overlap")?;
         for symbol in file.symbols() {
@@ -85,7 +94,9 @@ impl<'f> Image<'f> {
         match (symbol.section(), self.is_object) {
             (SymbolSection::Section(index), true) => Some(Location::At(index.0, symbol.address())),
             (SymbolSection::Undefined, true) => Some(Location::Undefined(Name::new(symbol.name().ok()?))),
-            (SymbolSection::Section(_) | SymbolSection::Absolute, false) => Some(Location::At(0, symbol.address())),
+            (SymbolSection::Section(_) | SymbolSection::Absolute, false) => {
+                Some(Location::At(0, symbol.address()))
+            }
             _ => None,
         }
     }
@@ -95,11 +106,15 @@ impl<'f> Image<'f> {
             let SegmentFlags::Elf { p_flags, .. } = segment.flags() else { return None };
             let (start, size, bytes) = (segment.address(), segment.size(), segment.data().ok()?);
             let earlier = self.areas.range(..(0, start.checked_add(size)?)).next_back();
-            if earlier.is_some_and(|(_, area)| area.start + area.size > start) || bytes.len() as u64 > size || !p_flags.contains(elf::PF_R) {
+            if earlier.is_some_and(|(_, area)| area.start + area.size > start)
+                || bytes.len() as u64 > size
+                || !p_flags.contains(elf::PF_R)
+            {
                 return None;
             }
             let (is_writable, is_executable) = (p_flags.contains(elf::PF_W), p_flags.contains(elf::PF_X));
-            self.areas.insert((0, start), Area { start, size, bytes, align: u64::MAX, is_writable, is_executable });
+            self.areas
+                .insert((0, start), Area { start, size, bytes, align: u64::MAX, is_writable, is_executable });
         }
         Some(())
     }
@@ -110,17 +125,28 @@ impl<'f> Image<'f> {
             if !sh_flags.contains(elf::SHF_ALLOC) {
                 continue;
             }
-            let (space, size, bytes, align) = (section.index().0, section.size(), section.data().ok()?, section.align());
-            let (is_writable, is_executable) = (sh_flags.contains(elf::SHF_WRITE), sh_flags.contains(elf::SHF_EXECINSTR));
+            let (space, size, bytes, align) =
+                (section.index().0, section.size(), section.data().ok()?, section.align());
+            let (is_writable, is_executable) =
+                (sh_flags.contains(elf::SHF_WRITE), sh_flags.contains(elf::SHF_EXECINSTR));
             self.areas.insert((space, 0), Area { start: 0, size, bytes, align, is_writable, is_executable });
             for (offset, relocation) in section.relocations() {
-                let (RelocationFlags::Elf { r_type: kind }, RelocationTarget::Symbol(index)) = (relocation.flags(), relocation.target()) else { return None };
+                let (RelocationFlags::Elf { r_type: kind }, RelocationTarget::Symbol(index)) =
+                    (relocation.flags(), relocation.target())
+                else {
+                    return None;
+                };
                 let target = match (self.locate(&file.symbol_by_index(index).ok()?), relocation.addend()) {
-                    (Some(Location::At(space, address)), addend) => Location::At(space, address.wrapping_add_signed(addend)),
+                    (Some(Location::At(space, address)), addend) => {
+                        Location::At(space, address.wrapping_add_signed(addend))
+                    }
                     (Some(location), 0) => location,
                     _ => Location::Undefined(Name::new("#elsewhere")),
                 };
-                self.relocations.insert((space, offset), Relocation { kind, target }).is_none().then_some(())?;
+                self.relocations
+                    .insert((space, offset), Relocation { kind, target })
+                    .is_none()
+                    .then_some(())?;
             }
         }
         Some(())
@@ -133,16 +159,23 @@ impl<'f> Image<'f> {
     /// The area that holds all of these bytes, and those of them that the file spells out.
     pub fn contents(&self, (space, start): (usize, u64), size: u64) -> Option<(&Area<'f>, &'f [u8])> {
         let (_, area) = self.areas.range((space, 0)..=(space, start)).next_back()?;
-        let (from, to) = (start - area.start, (start - area.start).checked_add(size).filter(|&to| to <= area.size)?);
+        let (from, to) =
+            (start - area.start, (start - area.start).checked_add(size).filter(|&to| to <= area.size)?);
         let within = |offset: u64| offset.min(area.bytes.len() as u64) as usize;
         Some((area, &area.bytes[within(from)..within(to)]))
     }
 
     /// The relocations that could change any of these bytes.
-    pub fn relocations_in(&self, (space, start): (usize, u64), size: u64) -> impl Iterator<Item = (u64, Relocation)> {
+    pub fn relocations_in(
+        &self,
+        (space, start): (usize, u64),
+        size: u64,
+    ) -> impl Iterator<Item = (u64, Relocation)> {
         let found = self.relocations.range((space, start.saturating_sub(7))..(space, start + size));
         let reaches = move |&(&(_, at), relocation): &(&(usize, u64), &Relocation)| {
-            at >= start || at + 4 > start || !matches!(relocation.kind, elf::R_RISCV_JAL | elf::R_RISCV_PCREL_LO12_I)
+            at >= start
+                || at + 4 > start
+                || !matches!(relocation.kind, elf::R_RISCV_JAL | elf::R_RISCV_PCREL_LO12_I)
         };
         found.filter(reaches).map(|(&(_, at), &relocation)| (at, relocation))
     }

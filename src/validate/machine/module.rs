@@ -20,12 +20,15 @@ pub enum Definition<'m> {
 
 impl<'m> Checker<'m> {
     pub fn find_definitions(&mut self) {
-        let passed = |values: &'m [Value], words: &'m [Word]| values.iter().zip(words.iter().map(Definition::Passed));
+        let passed =
+            |values: &'m [Value], words: &'m [Word]| values.iter().zip(words.iter().map(Definition::Passed));
         let mut found: Vec<_> = passed(&self.function.blocks[0].params, &self.convention.arguments).collect();
         for instr in self.function.blocks.iter().flat_map(|block| &block.body) {
             match instr {
                 Instr::Let(it) => found.push((&it.value, Definition::Op(&it.op))),
-                Instr::Call(it) => found.extend(passed(&it.results, &self.program.conventions[&it.callee].results)),
+                Instr::Call(it) => {
+                    found.extend(passed(&it.results, &self.program.conventions[&it.callee].results))
+                }
                 _ => {}
             }
         }
@@ -62,17 +65,24 @@ impl<'m> Checker<'m> {
                     self.extended(word, true)
                 }
                 Op::SlotAddress(SlotAddress { name }) => {
-                    let placed = self.slots.get(&name).map(|&offset| self.judge.terms.offset(self.entry[Reg::SP.index()], offset));
+                    let placed = self
+                        .slots
+                        .get(&name)
+                        .map(|&offset| self.judge.terms.offset(self.entry[Reg::SP.index()], offset));
                     let address = placed.unwrap_or_else(|| self.unknown());
                     self.extended(address, false)
                 }
                 Op::DataAddress(DataAddress { name }) => {
-                    let address = self.code.address_of(name).map(|address| self.address(address)).unwrap_or_else(|| self.unknown());
+                    let address = self
+                        .code
+                        .address_of(name)
+                        .map(|address| self.address(address))
+                        .unwrap_or_else(|| self.unknown());
                     self.extended(address, false)
                 }
-                Op::Load(Load { width, .. }) | Op::DeviceLoad(DeviceLoad { width, .. }) | Op::Sext(Sext { width, .. }) => {
-                    self.unknown_of(width.bits(), width.is_signed())
-                }
+                Op::Load(Load { width, .. })
+                | Op::DeviceLoad(DeviceLoad { width, .. })
+                | Op::Sext(Sext { width, .. }) => self.unknown_of(width.bits(), width.is_signed()),
                 Op::Binary(Binary { op, .. }) if op.is_comparison() => self.unknown_of(1, false),
                 Op::Binary(Binary { op, .. }) => self.unknown_of(if op.is_narrow() { 32 } else { 64 }, true),
             },
@@ -87,7 +97,10 @@ impl<'m> Checker<'m> {
 
     /// Whether the value is the same throughout a call of the function, so that code can make it again.
     pub fn is_fixed(&self, value: Value) -> bool {
-        matches!(self.definitions[value.index()], Some(Definition::Op(Op::Const(_) | Op::SlotAddress(_) | Op::DataAddress(_))))
+        matches!(
+            self.definitions[value.index()],
+            Some(Definition::Op(Op::Const(_) | Op::SlotAddress(_) | Op::DataAddress(_)))
+        )
     }
 
     pub fn values(&mut self, state: &State, values: &[Value]) -> Vec<Parts> {
@@ -103,7 +116,13 @@ impl<'m> Checker<'m> {
     }
 
     /// An access that is defined lies below 2^32 on RV32, so the address's low half settles it.
-    fn reach(&mut self, state: &State, region: Region, (address, offset): (Value, i64), (size, align): (u32, u32)) -> Reach {
+    fn reach(
+        &mut self,
+        state: &State,
+        region: Region,
+        (address, offset): (Value, i64),
+        (size, align): (u32, u32),
+    ) -> Reach {
         let address = self.value(state, address)[0];
         let address = self.judge.terms.offset(address, offset);
         Reach { at: self.spot(address), size, align, in_slot: self.is_slot(region) }
@@ -152,7 +171,8 @@ impl<'m> Checker<'m> {
                     self.emit_device(state, address, bits, true);
                 }
                 Instr::Call(ref call) => {
-                    let (args, words) = (self.values(state, &call.args), &self.program.conventions[&call.callee].results);
+                    let (args, words) =
+                        (self.values(state, &call.args), &self.program.conventions[&call.callee].results);
                     let results: Vec<_> = words.iter().map(|word| self.unknown_word(word)).collect();
                     state.values.extend(call.results.iter().copied().zip(results.iter().cloned()));
                     self.emit(state, Effect::Call { call, args, results });
@@ -175,7 +195,10 @@ impl<'m> Checker<'m> {
                 let from = self.reach(state, region, (address, offset), (width.bytes(), width.bytes()));
                 let phase = state.phases.back_mut().expect("an open phase");
                 let known = phase.loads.entry(from.at).or_insert(from);
-                *known = Reach { in_slot: known.in_slot || from.in_slot, ..if known.size < from.size { from } else { *known } };
+                *known = Reach {
+                    in_slot: known.in_slot || from.in_slot,
+                    ..if known.size < from.size { from } else { *known }
+                };
                 let bits = self.contents(phase.memory, from.at, from.size);
                 self.extended(bits, width.is_signed())
             }

@@ -43,8 +43,16 @@ pub enum Content {
 pub enum Effect<'m> {
     Write(Reach, Content),
     /// The bits that are read or written.
-    Device { at: Spot, bits: Term, writes: bool },
-    Call { call: &'m Call, args: Vec<Parts>, results: Vec<Parts> },
+    Device {
+        at: Spot,
+        bits: Term,
+        writes: bool,
+    },
+    Call {
+        call: &'m Call,
+        args: Vec<Parts>,
+        results: Vec<Parts>,
+    },
 }
 
 /// A stretch of the module's run in which memory does not change, and the effect that ends it.
@@ -136,9 +144,23 @@ impl<'m> Checker<'m> {
 
     pub fn start(&mut self, pc: usize) -> State<'m> {
         let mut registers = [None; Reg::COUNT];
-        (registers[Reg::ZERO.index()], registers[Reg::SP.index()]) = (Some(self.constant(0)), Some(self.entry[Reg::SP.index()]));
+        (registers[Reg::ZERO.index()], registers[Reg::SP.index()]) =
+            (Some(self.constant(0)), Some(self.entry[Reg::SP.index()]));
         let ((values, trail, decided, cells), phases) = (Default::default(), [self.phase()].into());
-        State { path: Path::START, values, phases, trail, decided, chosen: None, pc, steps: 0, registers, sp: 0, is_leaving: false, cells }
+        State {
+            path: Path::START,
+            values,
+            phases,
+            trail,
+            decided,
+            chosen: None,
+            pc,
+            steps: 0,
+            registers,
+            sp: 0,
+            is_leaving: false,
+            cells,
+        }
     }
 
     pub fn spot(&mut self, address: Term) -> Spot {
@@ -151,8 +173,12 @@ impl<'m> Checker<'m> {
     }
 
     pub fn address(&mut self, address: Address) -> Term {
-        let (origin, offset) = if let Address::Own(offset) = address { (Address::Own(0), offset) } else { (address, 0) };
-        let base = *self.addresses.entry(origin).or_insert_with(|| self.judge.terms.fresh(Sort::Bits(self.bits as u8)));
+        let (origin, offset) =
+            if let Address::Own(offset) = address { (Address::Own(0), offset) } else { (address, 0) };
+        let base = *self
+            .addresses
+            .entry(origin)
+            .or_insert_with(|| self.judge.terms.fresh(Sort::Bits(self.bits as u8)));
         self.judge.terms.offset(base, offset.into())
     }
 

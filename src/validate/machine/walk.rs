@@ -4,10 +4,10 @@ use super::Program;
 use super::code::{Code, Instruction};
 use super::execute::Next;
 use super::state::{Checker, Parts, State};
+use crate::ir;
 use crate::ir::graph::Label;
 use crate::ir::graph::sysi::{Edge, Function, Terminator};
 use crate::ir::machine::hints::FunctionHints;
-use crate::ir;
 use crate::riscv::{Action, Reg};
 use crate::smt::{Engine, Sort, Term};
 use crate::symbolic::{Judge, Judged};
@@ -25,8 +25,15 @@ enum Goal {
     Anywhere,
 }
 
-pub fn check(program: &Program, function: &Function, hints: &FunctionHints, code: &Code, engine: &Engine) -> Judged {
-    let mut judge = Judge::new(engine, "validate", ir::Code::Validate, function.name, ["the module", "the code"]);
+pub fn check(
+    program: &Program,
+    function: &Function,
+    hints: &FunctionHints,
+    code: &Code,
+    engine: &Engine,
+) -> Judged {
+    let mut judge =
+        Judge::new(engine, "validate", ir::Code::Validate, function.name, ["the module", "the code"]);
     judge.span = function.span;
     let (bits, values) = (8 * program.target.register_bytes(), function.value_count());
     let mut checker = Checker {
@@ -38,7 +45,13 @@ pub fn check(program: &Program, function: &Function, hints: &FunctionHints, code
         bits,
         entry: [(); Reg::COUNT].map(|()| judge.terms.fresh(Sort::Bits(bits as u8))),
         judge,
-        slots: hints.frame.slots.iter().copied().filter(|it| function.slots.iter().any(|slot| slot.name == it.0)).collect(),
+        slots: hints
+            .frame
+            .slots
+            .iter()
+            .copied()
+            .filter(|it| function.slots.iter().any(|slot| slot.name == it.0))
+            .collect(),
         slot_extents: Vec::new(),
         pairs: Vec::new(),
         result_pointer: None,
@@ -57,7 +70,8 @@ pub fn check(program: &Program, function: &Function, hints: &FunctionHints, code
     checker.follow(state, Label::ENTRY)?;
     while let Some(at) = checker.pending.pop() {
         let hint = &hints.blocks[at];
-        (checker.origin, checker.judge.cut) = (Some(at), format!("the cut at {} (+{:#x})", hint.label, hint.offset));
+        (checker.origin, checker.judge.cut) =
+            (Some(at), format!("the cut at {} (+{:#x})", hint.label, hint.offset));
         let state = checker.set_out(hint)?;
         checker.follow(state, hint.label)?;
     }
@@ -69,7 +83,9 @@ impl<'m> Checker<'m> {
     fn follow(&mut self, mut state: State<'m>, label: Label) -> Judged {
         let block = self.function.block(label);
         if state.trail.contains(&label) || state.trail.len() > LONGEST_TRAIL {
-            return Err(self.judge.failure(format!("the module goes round a loop through {label} that has no cut")));
+            return Err(self
+                .judge
+                .failure(format!("the module goes round a loop through {label} that has no cut")));
         }
         state.trail.push(label);
         let spans = block.body.iter().map(|instr| instr.span()).chain([block.end.span(), self.function.span]);
@@ -84,7 +100,8 @@ impl<'m> Checker<'m> {
             }
             Terminator::Br(br) => {
                 let parts = self.value(&state, br.test);
-                let any = parts.into_iter().reduce(|low, high| self.judge.terms.or(low, high)).expect("a part");
+                let any =
+                    parts.into_iter().reduce(|low, high| self.judge.terms.or(low, high)).expect("a part");
                 let holds = self.judge.terms.is_non_zero(any);
                 vec![(holds, &br.then, None), (self.judge.terms.not(holds), &br.otherwise, None)]
             }
@@ -127,7 +144,10 @@ impl<'m> Checker<'m> {
     fn run_straight(&mut self, state: &mut State<'m>) -> Judged {
         loop {
             let is_behind = state.phases.len() > 1;
-            let is_cut = self.is_hinted.get(state.pc).is_none_or(|&is_hinted| is_hinted && (state.steps > 0 || self.origin.is_none()));
+            let is_cut = self
+                .is_hinted
+                .get(state.pc)
+                .is_none_or(|&is_hinted| is_hinted && (state.steps > 0 || self.origin.is_none()));
             let goes_on = match self.code.instructions.get(state.pc) {
                 Some(Instruction::Plain(inst)) => inst.op.action() != Action::JumpAndLinkRegister,
                 Some(Instruction::Jump { link, .. }) => *link == Reg::RA,
@@ -137,11 +157,15 @@ impl<'m> Checker<'m> {
                 return Ok(());
             }
             match self.step(state)? {
-                Next::Branch(taken, target) if self.is_hinted[target] || !self.skip(state, taken, target)? => {
+                Next::Branch(taken, target)
+                    if self.is_hinted[target] || !self.skip(state, taken, target)? =>
+                {
                     state.steps -= 1;
                     return Ok(());
                 }
-                Next::To(_) => return Err(self.fail(state, "the code leaves before the module's block has ended")),
+                Next::To(_) => {
+                    return Err(self.fail(state, "the code leaves before the module's block has ended"));
+                }
                 _ => {}
             }
         }
@@ -150,7 +174,10 @@ impl<'m> Checker<'m> {
     /// The hint of the goal that the code is at. Without a step it must be a later one, so that the
     /// code cannot stand still while the module goes round.
     fn arrival(&self, state: &State, label: Label) -> Option<usize> {
-        let is_here = |&at: &usize| self.hints.blocks[at].offset as usize == 4 * state.pc && (state.steps > 0 || self.origin < Some(at));
+        let is_here = |&at: &usize| {
+            self.hints.blocks[at].offset as usize == 4 * state.pc
+                && (state.steps > 0 || self.origin < Some(at))
+        };
         self.hints_of[label.index()].iter().copied().find(is_here)
     }
 
@@ -173,9 +200,18 @@ impl<'m> Checker<'m> {
                     match (self.own_instruction(&state, address)?, goal) {
                         (Some(index), _) => state.pc = index,
                         (None, Goal::Anywhere) if state.phases.len() == 1 => return Ok(()),
-                        (None, Goal::Return(results)) if state.phases.len() == 1 => return self.leave(&mut state, address, results),
-                        (None, Goal::Cut(label)) => return Err(self.fail(&state, format!("the code leaves where the module goes to {label}"))),
-                        (None, _) => return Err(self.fail(&state, format!("the code leaves where {}", self.owed(&state)))),
+                        (None, Goal::Return(results)) if state.phases.len() == 1 => {
+                            return self.leave(&mut state, address, results);
+                        }
+                        (None, Goal::Cut(label)) => {
+                            return Err(self
+                                .fail(&state, format!("the code leaves where the module goes to {label}")));
+                        }
+                        (None, _) => {
+                            return Err(
+                                self.fail(&state, format!("the code leaves where {}", self.owed(&state)))
+                            );
+                        }
                     }
                 }
                 Next::Branch(taken, target) => {
