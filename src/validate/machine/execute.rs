@@ -19,8 +19,9 @@ pub enum Next {
     To(Term),
 }
 
-fn alu(terms: &mut Terms, alu: Alu, a: Term, b: Term) -> Term {
-    let op = match alu {
+/// The operator of the sysi IR that does the same, if there is one.
+fn operator(alu: Alu) -> Option<BinOp> {
+    Some(match alu {
         Alu::Add => BinOp::Add,
         Alu::Sub => BinOp::Sub,
         Alu::And => BinOp::And,
@@ -33,7 +34,7 @@ fn alu(terms: &mut Terms, alu: Alu, a: Term, b: Term) -> Term {
         Alu::Sltu => BinOp::Ltu,
         Alu::Mul => BinOp::Mul,
         Alu::Mulh => BinOp::Mulh,
-        Alu::Mulhsu => return terms.mul_high(a, true, b, false),
+        Alu::Mulhsu => return None,
         Alu::Mulhu => BinOp::Mulhu,
         Alu::Div => BinOp::Div,
         Alu::Divu => BinOp::Divu,
@@ -43,8 +44,7 @@ fn alu(terms: &mut Terms, alu: Alu, a: Term, b: Term) -> Term {
         Alu::Max => BinOp::Max,
         Alu::Minu => BinOp::Minu,
         Alu::Maxu => BinOp::Maxu,
-    };
-    symbolic::at_width(terms, op, a, b)
+    })
 }
 
 fn holds(terms: &mut Terms, condition: Condition, a: Term, b: Term) -> Term {
@@ -116,8 +116,36 @@ impl<'m> Checker<'m> {
         }
         let terms = &mut self.judge.terms;
         let (a, b) = (terms.extract(a, 0, width), terms.extract(b, 0, width));
-        let result = alu(terms, op, a, b);
-        Some(terms.sign_extend(result, self.bits))
+        let result = match operator(op) {
+            Some(op) => self.operate(op, a, b),
+            None => terms.mul_high(a, true, b, false),
+        };
+        Some(self.judge.terms.sign_extend(result, self.bits))
+    }
+
+    /// An operator at the width of its operands, for both sides. A shift up and back down is given
+    /// the form of the mask or extension that it stands for.
+    pub fn operate(&mut self, op: BinOp, a: Term, b: Term) -> Term {
+        let terms = &mut self.judge.terms;
+        let width = terms.width(a);
+        let count = terms.as_bits(b).map_or(0, |count| count as u32 % width);
+        match (op, self.shifted.get(&(a, count))) {
+            (BinOp::Shr | BinOp::Shrw, Some(&whole)) => {
+                let mask = terms.bits(width, (1 << (width - count)) - 1);
+                terms.and(whole, mask)
+            }
+            (BinOp::Sar | BinOp::Sarw, Some(&whole)) => {
+                let low = terms.extract(whole, 0, width - count);
+                terms.sign_extend(low, width)
+            }
+            _ => {
+                let result = symbolic::at_width(terms, op, a, b);
+                if matches!(op, BinOp::Shl | BinOp::Shlw) && count > 0 {
+                    self.shifted.insert((result, count), a);
+                }
+                result
+            }
+        }
     }
 
     fn index_of(&self, state: &State, offset: i64) -> Judged<usize> {

@@ -111,6 +111,8 @@ pub struct Checker<'m> {
     pub pairs: Vec<Term>,
     pub result_pointer: Option<Term>,
     pub addresses: FxHashMap<Address, Term>,
+    /// What was shifted up by a count to give a term.
+    pub shifted: FxHashMap<(Term, u32), Term>,
     pub definitions: Vec<Option<super::module::Definition<'m>>>,
     /// What the values that come from before a cut are taken to be.
     pub unknowns: Vec<Option<Parts>>,

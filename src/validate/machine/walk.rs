@@ -56,6 +56,7 @@ pub fn check(
         pairs: Vec::new(),
         result_pointer: None,
         addresses: Default::default(),
+        shifted: Default::default(),
         definitions: vec![None; values],
         unknowns: vec![None; values],
         hints_of: vec![Default::default(); function.blocks.len()],
