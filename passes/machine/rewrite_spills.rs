@@ -228,7 +228,19 @@ impl FromAssigned for Rewriter<'_> {
             self.registers.of(var).is_none() && self.registers.storage.recipes[var.index()].is_some()
         };
         at.notes.retain(|note| !matches!(&note.place, from::Place::InVirtual(place) if is_remade(place.var)));
-        walk_at(self, at)
+        // A later block may reload a value that is in its slot as well as in a register.
+        let in_slot_too = |note: &from::Note| {
+            let from::Place::InVirtual(from::InVirtual { var }) = note.place else { return None };
+            let is_stored = self.registers.held.iter().any(|held| held.var == var && held.is_stored);
+            let has_slot = self.registers.storage.recipes[var.index()].is_none();
+            (is_stored && has_slot).then(|| Note { about: note.about, place: Spilled { slot: var.0 }.into() })
+        };
+        let stored: Vec<_> = at.notes.iter().filter_map(in_slot_too).collect();
+        let mut folded = walk_at(self, at);
+        if let Instr::At(at) = &mut folded {
+            at.notes.extend(stored);
+        }
+        folded
     }
 }
 

@@ -22,7 +22,7 @@ use std::hash::Hash;
 use rustc_hash::FxHashMap;
 
 use self::code::Code;
-pub use self::image::Image;
+pub use self::image::{Image, Location};
 use crate::abi::{Convention, Layouts};
 use crate::ir::graph::sysi::{Function, Instr, Module, Signature};
 use crate::ir::machine::hints::FunctionHints;

@@ -9,12 +9,14 @@ mod refine;
 mod simulator;
 mod support;
 mod terms;
+mod validate;
 
 fn main() -> std::process::ExitCode {
     let mut suite = support::Suite::default();
     // One line a suite, each with a `pub fn register(suite: &mut Suite)`.
     prove::register(&mut suite);
     refine::register(&mut suite);
+    validate::register(&mut suite);
     terms::register(&mut suite);
     instructions::register(&mut suite);
     assembler::register(&mut suite);

@@ -213,7 +213,8 @@ impl<'m> Checker<'m> {
 
     pub fn binary(&mut self, op: BinOp, a: &[Term], b: &[Term]) -> Parts {
         if let (&[a], &[b]) = (a, b) {
-            let [a, b] = [a, b].map(|word| self.judge.terms.extract(word, 0, if op.is_narrow() { 32 } else { 64 }));
+            let [a, b] =
+                [a, b].map(|word| self.judge.terms.extract(word, 0, if op.is_narrow() { 32 } else { 64 }));
             let result = self.operate(op, a, b);
             return smallvec![self.judge.terms.sign_extend(result, 64)];
         }

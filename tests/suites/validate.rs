@@ -1,0 +1,270 @@
+//! `sysi validate` on machine code: every build is proved, and a changed file or hint never is,
+//! unless it runs the same.
+
+use std::path::Path;
+
+use sysi::driver::build::Built;
+use sysi::driver::{Checks, Session};
+use sysi::ir::machine::hints::{Fact, Place};
+use sysi::ir::{Code, Name, Target};
+use sysi::passes::options::{Emit, Level};
+use sysi::passes::{Options, Storage};
+use sysi::riscv::{Action, Inst, Op, Reg, decode};
+use sysi::sim::{self, Console, Program};
+use sysi::validate::machine::{Image, Location};
+
+use crate::prove::{provable, stem};
+use crate::refine::sample;
+use crate::support::{Outcome, Run, SOLVER, Scratch, Suite, project, sysi};
+
+const CONFIGURATIONS: [&[&str]; 5] = [
+    &["--recheck"],
+    &["--regalloc", "stack", "-O0"],
+    &["--regalloc", "linear", "--regs", "4"],
+    &["--regalloc", "linear-evict", "--regs", "6", "--target", "rv32im"],
+    &["--regalloc", "greedy", "--target", "rv32im", "-O0"],
+];
+
+pub fn register(suite: &mut Suite) {
+    for path in provable() {
+        suite.test(format!("validate::code::{}", stem(&path)), &[SOLVER], move || {
+            for options in CONFIGURATIONS {
+                let outcome = sysi()
+                    .args(["validate", "--no-verify", "--emit", "obj"])
+                    .args(options)
+                    .arg(&path)
+                    .succeeds();
+                assert_eq!(
+                    outcome.expect_stderr("proved: the machine code does").stderr.matches("warning").count(),
+                    1
+                );
+            }
+        });
+    }
+    for (target, level) in
+        [(Target::Rv64, Level::None), (Target::Rv64, Level::Full), (Target::Rv32, Level::Full)]
+    {
+        let options = move || Options { target, level, ..Options::default() };
+        suite.test(format!("validate::mutants::bits_{target}_O{level}"), &[SOLVER], move || {
+            with_features(options(), flipped_bits)
+        });
+        suite.test(format!("validate::mutants::instructions_{target}_O{level}"), &[SOLVER], move || {
+            with_features(options(), changed_instructions)
+        });
+    }
+    suite.test("validate::mutants::hints", &[SOLVER], || with_features(Options::default(), wrong_hints));
+    suite.test("validate::mutants::relocations", &[SOLVER], || {
+        with_features(Options { emit: Emit::Obj, ..Options::default() }, changed_relocations)
+    });
+    suite.test("validate::planted_faults", &[SOLVER], planted_faults);
+    suite.test("validate::given_files", &[SOLVER], given_files);
+}
+
+fn with_features(options: Options, test: fn(&mut Session, &mut Built)) {
+    let storage = Storage::default();
+    let mut session = Session::new(&storage, options, Default::default(), Checks::none());
+    let unit = session.load(&[project("tests/conformance/programs/features.sysp")]).unwrap();
+    let mut built = session.build(unit).unwrap();
+    assert!(accepts(&mut session, &built, &built.bytes));
+    test(&mut session, &mut built);
+}
+
+fn accepts(session: &mut Session, built: &Built, bytes: &[u8]) -> bool {
+    let errors =
+        Image::read(bytes).ok().map(|image| session.validate_given(built, &image).err().unwrap_or_default());
+    assert!(errors.iter().flatten().all(|error| error.code == Code::Validate), "{errors:?}");
+    errors.is_some_and(|errors| errors.is_empty())
+}
+
+fn behaviour(bytes: &[u8]) -> (Vec<u8>, Option<u8>) {
+    let (mut output, config) = (Vec::new(), sim::Config { limit: Some(20_000_000), ..Default::default() });
+    let console = Console { input: &mut &b""[..], output: &mut output, errors: &mut Vec::new(), trace: None };
+    let status = sim::run(&Program::load(bytes).unwrap(), &config, console).status.ok();
+    (output, status)
+}
+
+/// Where a symbol's bytes lie in the file.
+fn extent(bytes: &[u8], name: Name) -> Option<std::ops::Range<usize>> {
+    let image = Image::read(bytes).unwrap();
+    let symbol = image.symbol(name)?;
+    let Location::At(space, start) = symbol.location else { return None };
+    let start = image.contents((space, start), symbol.size)?.1.as_ptr() as usize - bytes.as_ptr() as usize;
+    Some(start..start + symbol.size as usize)
+}
+
+/// Each instruction of the module's functions: where it is, as text and in the file, and its bits.
+fn instructions(built: &Built) -> Vec<(String, usize, u32)> {
+    let mut found = Vec::new();
+    for hints in &built.hints {
+        let extent = extent(&built.bytes, hints.name).unwrap_or_default();
+        let word = |at: usize| u32::from_le_bytes(*built.bytes[at..].first_chunk().unwrap());
+        found.extend(
+            extent
+                .clone()
+                .step_by(4)
+                .map(|at| (format!("{}+{:#x}", hints.name, at - extent.start), at, word(at))),
+        );
+    }
+    found
+}
+
+/// Each mutant is rejected, or else runs exactly as the original.
+fn try_mutants(session: &mut Session, built: &Built, mutants: Vec<(String, usize, u32)>) {
+    let (expected, target, mut survived) = (behaviour(&built.bytes), session.cx.options.target, 0);
+    let mutants = sample(mutants, 40);
+    for (place, at, word) in &mutants {
+        let mut bytes = built.bytes.clone();
+        let old = std::mem::replace(bytes[*at..].first_chunk_mut().unwrap(), word.to_le_bytes());
+        if accepts(session, built, &bytes) {
+            let [old, new] = [u32::from_le_bytes(old), *word]
+                .map(|word| decode(word, target).map_or("?".into(), |inst| inst.to_string()));
+            println!("survived at {place}: {old} => {new}");
+            assert!(behaviour(&bytes) == expected, "at {place}, `{new}` for `{old}` changes the run");
+            survived += 1;
+        }
+    }
+    println!("{} mutants, {survived} survived", mutants.len());
+    assert!(4 * survived < mutants.len());
+}
+
+fn flipped_bits(session: &mut Session, built: &mut Built) {
+    let mut random = fastrand::Rng::with_seed(1);
+    let mutants =
+        instructions(built).into_iter().map(|(place, at, word)| (place, at, word ^ 1 << random.u32(0..32)));
+    try_mutants(session, built, mutants.collect());
+}
+
+/// Another register, or no save or reload.
+fn changed_instructions(session: &mut Session, built: &mut Built) {
+    let (mut random, target, mut mutants) =
+        (fastrand::Rng::with_seed(2), session.cx.options.target, Vec::new());
+    for (place, at, word) in instructions(built) {
+        let (inst, other) = (decode(word, target).unwrap(), Reg::x(random.u32(5..32)));
+        let changed = match random.u32(0..3) {
+            _ if inst.rs1 == Reg::SP && matches!(inst.op.action(), Action::Load(_) | Action::Store(_)) => {
+                Inst::bare(Op::Addi)
+            }
+            0 => Inst { rd: other, ..inst },
+            1 => Inst { rs1: other, ..inst },
+            _ => Inst { rs2: other, ..inst },
+        };
+        mutants.extend(
+            changed
+                .encode(target)
+                .ok()
+                .filter(|&changed| changed != word)
+                .map(|changed| (place, at, changed)),
+        );
+    }
+    try_mutants(session, built, mutants);
+}
+
+/// A wrong hint fails the check of right code far more often than not, and never saves wrong code.
+fn wrong_hints(session: &mut Session, built: &mut Built) {
+    let kept = (0..built.hints.len()).filter(|&at| extent(&built.bytes, built.hints[at].name).is_some());
+    let places =
+        kept.flat_map(|function| (0..built.hints[function].blocks.len()).map(move |block| (function, block)));
+    let mutants = sample(places.flat_map(|place| (0..5).map(move |kind| (place, kind))).collect(), 40);
+    let (mut rejected, count) = (0, mutants.len());
+    for ((function, block), kind) in mutants {
+        let original = built.hints[function].clone();
+        let hints = &mut built.hints[function];
+        let hint = &mut hints.blocks[block];
+        match kind {
+            0 => hint.offset += 4,
+            1 => hint.framed ^= true,
+            2 => hint.facts.clear(),
+            3 => hint.facts.push(Fact::Low(sysi::ir::graph::Value(0), Place::Register(Reg::ZERO))),
+            _ => hint.label.0 += 1,
+        }
+        rejected += usize::from(!accepts(session, built, &built.bytes));
+        let (mut broken, code) = (built.bytes.clone(), extent(&built.bytes, original.name).unwrap());
+        broken[code.start + original.blocks[block].offset as usize..][..4].fill(0);
+        assert!(
+            !accepts(session, built, &broken),
+            "hint {block} of {}, changed in way {kind}",
+            original.name
+        );
+        built.hints[function] = original;
+    }
+    assert!(2 * rejected > count, "{rejected} of {count}");
+}
+
+/// Each relocation is moved, retyped, given the next symbol, and given an addend.
+fn changed_relocations(session: &mut Session, built: &mut Built) {
+    use object::{Object, ObjectSection};
+    let file = object::File::parse(&built.bytes[..]).unwrap();
+    let tables = file.sections().filter(|section| section.name().unwrap().starts_with(".rela.text"));
+    let entries = tables
+        .flat_map(|table| table.file_range().map(|(start, size)| (start..start + size).step_by(24)).unwrap());
+    let fields = entries.flat_map(|entry| {
+        [(0, 4), (8, 1), (12, 1), (16, 4)].map(|(field, step)| (entry as usize + field, step))
+    });
+    let mutants = sample(fields.collect(), 60);
+    assert!(mutants.len() >= 60);
+    for (at, step) in mutants {
+        let mut bytes = built.bytes.clone();
+        bytes[at] = bytes[at].wrapping_add(step);
+        assert!(!accepts(session, built, &bytes), "the byte at {at}");
+    }
+}
+
+fn build(scratch: &Scratch, source: &Path, options: &[&str]) -> Vec<u8> {
+    sysi().arg("build").arg(source).args(options).arg("-o").arg(scratch.path("out")).succeeds();
+    std::fs::read(scratch.path("out")).unwrap()
+}
+
+fn validate(scratch: &Scratch, source: &Path, bytes: &[u8], options: &[&str]) -> Outcome {
+    sysi()
+        .arg("validate")
+        .arg(source)
+        .args(options)
+        .arg("--binary")
+        .arg(scratch.write("given", bytes))
+        .outcome()
+}
+
+/// No test input would reach these.
+fn planted_faults() {
+    let rare = "(fn f ((x w64)) w64 (if (= x 0x7FFFF800) 7 9))";
+    let late = "(extern tick () unit) (fn f () unit (let i w64 0) (while true (when (= i 1000000) (tick)) (set i (+ i 1))))";
+    for (source, from, to, shown) in
+        [(rare, "F800", "F801", "0x7ffff80"), (late, "1000000", "1000001", "0xf424")]
+    {
+        let (scratch, options) = (Scratch::new(), ["--emit", "obj", "-O0"]);
+        let wrong = build(&scratch, &scratch.write("wrong.sysp", source.replace(from, to)), &options);
+        let outcome =
+            validate(&scratch, &scratch.write("right.sysp", source), &wrong, &options).expect_status(1);
+        outcome
+            .expect_stderr("error[validate]: in `f`, from ")
+            .expect_stderr("right.sysp:1")
+            .expect_stderr(shown);
+    }
+}
+
+fn given_files() {
+    let (scratch, source) = (Scratch::new(), project("tests/conformance/programs/hex-codec.sysp"));
+    for options in [&["--emit", "obj"][..], &["--platform", "virt"], &[]] {
+        validate(&scratch, &source, &build(&scratch, &source, options), options)
+            .expect_status(0)
+            .expect_stderr("proved: the machine code");
+    }
+    let good = build(&scratch, &source, &[]);
+    let digits = good.windows(10).position(|window| window == b"0123456789").unwrap();
+    let cases = [
+        (digits, "does not hold the module's bytes"),
+        (extent(&good, "_start".into()).unwrap().start, "outside the module's functions"),
+        (24, "entry point"),
+    ];
+    for (at, message) in cases {
+        let mut bytes = good.clone();
+        bytes[at] ^= 4;
+        validate(&scratch, &source, &bytes, &[]).expect_status(1).expect_stderr(message);
+    }
+    validate(&scratch, &source, &good[..100], &[])
+        .expect_status(1)
+        .expect_stderr("not a well-formed ELF file");
+    validate(&scratch, &source, &good, &["--target", "rv32im"])
+        .expect_status(1)
+        .expect_stderr("the file is for rv64im");
+}
