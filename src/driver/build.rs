@@ -8,7 +8,7 @@ use super::{Session, Step, Stop};
 use crate::ir::graph::sysi;
 use crate::ir::machine::hints::FunctionHints;
 use crate::ir::machine::{Traffic, relaxed};
-use crate::ir::{Code, Diagnostic, Name, Span, Target, Unit};
+use crate::ir::{Code, Diagnostic, Name, Platform, Span, Target, Unit};
 use crate::link::runtime::{self, Runtime};
 use crate::link::{self, Abi, Layout, Object};
 use crate::manager::ENCODE;
@@ -59,6 +59,10 @@ impl<'a> Session<'a> {
 
     /// The machine passes, the encoder and the linker, on a module or a machine dump.
     pub fn generate(&mut self, unit: Unit<'a>) -> Step<Built> {
+        let Linking { stack_size, heap_size, .. } = self.linking;
+        if self.cx.options.platform == Platform::Linux && stack_size.or(heap_size).is_some() {
+            return Err(self.usage("Linux sizes the stack and the heap; these options need `--platform virt`"));
+        }
         let (abi, others) = (self.abi()?, self.assemble_inputs()?);
         let module = if let Unit::Sysi(module) = &unit { Some(module.clone()) } else { None };
         self.cx.options.other_code_bytes =

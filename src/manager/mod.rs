@@ -4,7 +4,8 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use crate::driver::{Step, Stop, output};
-use crate::ir::{Code, Diagnostic, Span, Unit};
+use crate::ir::machine::allocation;
+use crate::ir::{Code, Diagnostic, Dialect, Span, Superset, Unit};
 use crate::passes::options::Emit;
 use crate::passes::{self, Context, Options, Pass, Stage};
 
@@ -66,10 +67,18 @@ impl<'a> Manager<'a> {
             return Err(Stop::with(cx, Diagnostic::error(Code::Usage, Span::NONE, message)));
         }
         self.before(cx, &pass.name, &unit)?;
+        let allocates = pass.input == Dialect::Assigned || pass.name == "coalesce-copies";
+        let unallocated = (allocates && self.watch.validate_each).then(|| unit.widen(cx.arena));
         let unit = self.timed(&pass.name, || (pass.run)(cx, unit)).map_err(|error| Stop::with(cx, error))?;
         // The front end goes on after an error, to find the others.
         if pass.stage != Stage::Front && cx.has_errors() {
             return Err(Stop::Failed);
+        }
+        if let Some(Superset::Machine(before)) = unallocated
+            && let Superset::Machine(after) = unit.widen(cx.arena)
+        {
+            let errors = allocation::check(&before, &after);
+            errors.is_empty().then_some(()).ok_or_else(|| blame(cx, &pass.name, errors))?;
         }
         self.after(cx, &pass.name, &unit)?;
         Ok(unit)

@@ -1,7 +1,11 @@
 //! One binary for all suites, so that the library is linked once. Filter by name:
 //! `cargo test --test suites -- conformance::`.
 
+mod allocators;
 mod assembler;
+mod back_end;
+mod objects;
+mod signatures;
 mod instructions;
 mod machine;
 mod prove;
@@ -21,5 +25,9 @@ fn main() -> std::process::ExitCode {
     instructions::register(&mut suite);
     assembler::register(&mut suite);
     simulator::register(&mut suite);
+    allocators::register(&mut suite);
+    back_end::register(&mut suite);
+    objects::register(&mut suite);
+    signatures::register(&mut suite);
     suite.run()
 }

@@ -1,5 +1,6 @@
 //! The machine family: RISC-V instructions in basic blocks, from `selected` to `relaxed`.
 
+pub mod allocation;
 mod blocks;
 pub mod hints;
 pub mod liveness;

@@ -1,0 +1,216 @@
+//! Layout and calls in both directions, against GCC, on random structs and signatures. The C
+//! declarations are written here, so they owe nothing to the compiler's own idea of the ABI.
+
+use std::fmt::Write;
+
+use fastrand::Rng;
+use sysi::ir::{Platform, Target};
+use sysi::link::runtime::Runtime;
+
+use crate::machine::{TARGETS, gcc, interesting, qemu_file, qemu_for};
+use crate::objects::unproved;
+use crate::support::{CROSS_GCC, Run, Scratch, Suite, cases};
+
+const SIGNATURES: usize = 30;
+
+pub fn register(suite: &mut Suite) {
+    for target in TARGETS {
+        suite.test(format!("signatures::as_gcc::{target}"), &[CROSS_GCC, qemu_for(target, Platform::Linux)], move || {
+            (0..cases("SIGNATURE_FILES", 4)).for_each(|seed| agrees_with_gcc(target, seed))
+        });
+    }
+}
+
+#[derive(Clone)]
+enum Type {
+    /// `i`, `u`, `w` or `b`, and the bits.
+    Scalar(char, u32),
+    Array(Box<Type>, usize),
+    Struct(usize, Vec<Type>),
+}
+
+/// A scalar inside a variable: its place in sysp, its place in C, and its value.
+type Leaf = (String, String, i128);
+
+impl Type {
+    fn sysp(&self) -> String {
+        match self {
+            Type::Scalar('b', _) => "bool".into(),
+            Type::Scalar(kind, bits) => format!("{kind}{bits}"),
+            Type::Array(element, length) => format!("(array {} {length})", element.sysp()),
+            Type::Struct(number, _) => format!("S{number}"),
+        }
+    }
+
+    fn c(&self, name: &str) -> String {
+        match self {
+            Type::Scalar('b', _) => format!("_Bool {name}"),
+            Type::Scalar(kind, bits) => format!("__{}INT{bits}_TYPE__ {name}", if *kind == 'i' { "" } else { "U" }),
+            Type::Array(element, length) => element.c(&format!("{name}[{length}]")),
+            Type::Struct(number, _) => format!("struct S{number} {name}"),
+        }
+    }
+
+    /// A random value as a sysp expression. Its scalars are added to `leaves`.
+    fn value(&self, random: &mut Rng, sysp: &str, c: &str, leaves: &mut Vec<Leaf>) -> String {
+        let parts: Vec<String> = match self {
+            &Type::Scalar(kind, bits) => {
+                let top = (interesting(random) | i64::from(random.bool()) << (bits - 1)) << (64 - bits);
+                let value = if kind == 'i' { i128::from(top) } else { i128::from(top as u64) } >> (64 - bits);
+                let is_flag = kind == 'b';
+                leaves.push((if is_flag { format!("(as w64 {sysp})") } else { sysp.into() }, c.into(), value));
+                return if is_flag { (value == 1).to_string() } else { format!("(as {} {value})", self.sysp()) };
+            }
+            Type::Array(element, length) => {
+                (0..*length).map(|at| element.value(random, &format!("(get {sysp} {at})"), &format!("{c}[{at}]"), leaves)).collect()
+            }
+            Type::Struct(_, fields) => {
+                let field = |(at, field): (usize, &Type)| field.value(random, &format!("(. {sysp} f{at})"), &format!("{c}.f{at}"), leaves);
+                fields.iter().enumerate().map(field).collect()
+            }
+        };
+        format!("(new {} {})", self.sysp(), parts.join(" "))
+    }
+}
+
+/// A variable with a known value, in both languages.
+struct Known {
+    sysp: String,
+    leaves: Vec<Leaf>,
+}
+
+impl Known {
+    fn c_assignments(&self) -> String {
+        self.leaves.iter().map(|(_, place, value)| format!("{place} = {:#x}ull; ", *value as u64)).collect()
+    }
+
+    fn c_checks(&self) -> String {
+        self.leaves.iter().map(|(_, place, value)| format!("expect({place}, {:#x}ull); ", *value as u64)).collect()
+    }
+
+    fn sysp_checks(&self) -> String {
+        self.leaves.iter().map(|(place, _, value)| format!("(expect (wrap w64 {place}) {:#x}) ", *value as u64)).collect()
+    }
+}
+
+struct Generator {
+    random: Rng,
+    structs: Vec<Type>,
+    sysp: String,
+    c: String,
+}
+
+impl Generator {
+    fn scalar(&mut self) -> Type {
+        match self.random.choice("iiiuuwwb".chars()).unwrap() {
+            'b' => Type::Scalar('b', 1),
+            kind => Type::Scalar(kind, 8 << self.random.u32(..4)),
+        }
+    }
+
+    fn any(&mut self, struct_odds: u8) -> Type {
+        let is_struct = self.random.u8(..10) < struct_odds;
+        self.random.choice(&self.structs).filter(|_| is_struct).cloned().unwrap_or_else(|| self.scalar())
+    }
+
+    fn declare_struct(&mut self) {
+        let (number, count) = (self.structs.len(), self.random.usize(1..5));
+        let field = |_| match self.random.u8(..6) {
+            0 => Type::Array(Box::new(self.scalar()), self.random.usize(1..6)),
+            _ => self.any(1),
+        };
+        let fields: Vec<Type> = (0..count).map(field).collect();
+        let each = |show: fn(usize, &Type) -> String| fields.iter().enumerate().map(|(at, ty)| show(at, ty)).collect::<String>();
+        writeln!(self.sysp, "(struct S{number} {})", each(|at, ty| format!("(f{at} {})", ty.sysp()))).unwrap();
+        writeln!(self.c, "struct S{number} {{ {} }};", each(|at, ty| ty.c(&format!("f{at}")) + "; ")).unwrap();
+        self.structs.push(Type::Struct(number, fields));
+    }
+
+    fn known(&mut self, ty: &Type, sysp: &str, c: &str) -> Known {
+        let mut leaves = Vec::new();
+        Known { sysp: ty.value(&mut self.random, sysp, c, &mut leaves), leaves }
+    }
+
+    /// Adds a callee and a caller in each language. A callee checks its arguments and overwrites
+    /// them; a caller fills padding with rubbish, and checks the result and what it passed.
+    fn signature(&mut self, number: usize) {
+        let (mut sysp, mut c) = (Sides::default(), Sides::default());
+        for index in 0..self.random.usize(..14) {
+            let (name, ty, mode) = (format!("p{index}"), self.any(4), self.random.u8(..10));
+            if mode == 0 {
+                sysp.add(format!("(ref {name} (buf u8))"), format!("(expect (wrap w64 (len {name})) 3) (expect (as w64 (get {name} 2)) 99)"), "", "\"abc\"", "");
+                c.add(format!("struct Buffer {name}"), format!("expect({name}.len, 3); expect({name}.ptr[2], 99);"), "", "(struct Buffer){\"abc\", 3}", "");
+                continue;
+            }
+            let (is_ref, is_mut) = (mode == 1, mode == 2);
+            let place = if is_ref || is_mut { format!("(*{name})") } else { name.clone() };
+            let (old, new) = (self.known(&ty, &name, &place), self.known(&ty, &name, &place));
+            let after = if is_mut { &new } else { &old };
+            let (keyword, overwrite) = if is_ref { ("ref", String::new()) } else { (if is_mut { "mut" } else { "" }, format!("(set {name} {})", new.sysp)) };
+            sysp.add(format!("({keyword} {name} {})", ty.sysp()), old.sysp_checks() + &overwrite, &format!("(let {name} {})", old.sysp), &name, &after.sysp_checks());
+            let overwrite = if is_ref { String::new() } else { format!("{} keep(&{place});", new.c_assignments()) };
+            let variable = ty.c(&if is_ref || is_mut { format!("{name}[1]") } else { name.clone() });
+            let before = format!("{variable}; soil(&{place}, sizeof {place}); {}", old.c_assignments());
+            c.add(ty.c(&place), old.c_checks() + &overwrite, &before, &name, &format!("keep(&{place}); {}", after.c_checks()));
+        }
+        let ty = self.any(6);
+        let (result, sysp_type, declared) = (self.known(&ty, "r", "r"), ty.sysp(), ty.c("r"));
+        let Sides { params, callee, before, args, after } = sysp;
+        let (params, args, checks) = (params.join(" "), args.join(" "), result.sysp_checks());
+        writeln!(self.sysp, "(extern c-callee{number} ({params}) {sysp_type})").unwrap();
+        writeln!(self.sysp, "(fn callee{number} ({params}) {sysp_type} {callee} {})", result.sysp).unwrap();
+        writeln!(self.sysp, "(fn caller{number} () unit {before} (let r (c-callee{number} {args})) {checks} {after})").unwrap();
+        let Sides { params, callee, before, args, after } = c;
+        let (params, args) = (if params.is_empty() { "void".into() } else { params.join(", ") }, args.join(", "));
+        let (ours, theirs) = (ty.c(&format!("callee{number}({params})")), ty.c(&format!("c_callee{number}({params})")));
+        writeln!(self.c, "{ours}; void caller{number}(void);").unwrap();
+        writeln!(self.c, "{theirs} {{ {callee} {declared}; soil(&r, sizeof r); {} return r; }}", result.c_assignments()).unwrap();
+        writeln!(self.c, "void c_caller{number}(void) {{ {before} {declared} = callee{number}({args}); {} {after} }}", result.c_checks()).unwrap();
+    }
+}
+
+/// The parts of a callee and of its caller, in one language.
+#[derive(Default)]
+struct Sides {
+    params: Vec<String>,
+    callee: String,
+    before: String,
+    args: Vec<String>,
+    after: String,
+}
+
+impl Sides {
+    fn add(&mut self, param: String, callee: String, before: &str, arg: &str, after: &str) {
+        self.params.push(param);
+        self.args.push(arg.into());
+        self.callee += &callee;
+        self.before += before;
+        self.after += after;
+    }
+}
+
+const C_PRELUDE: &str = "
+struct Buffer { const char *ptr; long long len; };
+static int stage;
+void sysp_exit(long long);
+__attribute__((noipa)) void expect(unsigned long long found, unsigned long long wanted) { if (found != wanted) sysp_exit(stage); }
+__attribute__((noipa)) void keep(const void *p) {}
+__attribute__((noipa)) void soil(void *p, unsigned size) { while (size--) ((volatile char *)p)[size] = 0xA5; }
+";
+
+fn agrees_with_gcc(target: Target, seed: u64) {
+    let sysp = "(extern expect ((found w64) (wanted w64)) unit)\n".into();
+    let mut generator = Generator { random: Rng::with_seed(seed), structs: Vec::new(), sysp, c: C_PRELUDE.into() };
+    (0..12).for_each(|_| generator.declare_struct());
+    (0..SIGNATURES).for_each(|number| generator.signature(number));
+    let calls: String = (0..SIGNATURES).map(|n| format!("stage++; c_caller{n}(); stage++; caller{n}();\n")).collect();
+    let scratch = Scratch::new();
+    let c = scratch.write("main.c", format!("{}int main(void) {{ {calls} return 200; }}", generator.c));
+    let runtime = scratch.write("runtime.s", Runtime { target, main_returns_status: true, ..Runtime::default() }.text());
+    let (source, object, program) = (scratch.write("library.sysp", &generator.sysp), scratch.path("library.o"), scratch.path("program"));
+    let level = if seed % 2 == 0 { "-O2" } else { "-O0" };
+    unproved("build").arg(source).args([level, "--emit", "obj", "--target", target.as_str(), "-o"]).arg(&object).succeeds();
+    gcc(target, "im").args(["-O2", "-ffreestanding"]).args([&c, &runtime, &object]).arg("-o").arg(&program).succeeds();
+    let status = qemu_file(&program, target, Platform::Linux, b"").status;
+    assert_eq!(status, Some(200), "seed {seed}: status 2N+1 is C calling signature N, and 2N+2 is sysp calling it");
+}
