@@ -102,7 +102,7 @@ struct Generator {
 
 impl Generator {
     fn scalar(&mut self) -> Type {
-        match self.random.choice("iiiuuwwb".chars()).unwrap() {
+        match self.random.choice(['i', 'i', 'i', 'u', 'u', 'w', 'w', 'b']).unwrap() {
             'b' => Type::Scalar('b', 1),
             kind => Type::Scalar(kind, 8 << self.random.u32(..4)),
         }

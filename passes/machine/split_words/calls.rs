@@ -1,0 +1,120 @@
+//! The words of a call as ILP32 passes them: in one register, in two, or for a buffer in memory.
+
+use super::SplitWords;
+use crate::abi::{ARGUMENT_REGISTERS, Convention, Layouts, Location, Part, Passing, Word};
+use crate::ir::graph::{Value, sysi};
+use crate::ir::machine::{Area, Operand};
+use crate::ir::machine::selected::*;
+use crate::passes::machine::builder::ZERO;
+use crate::riscv::{Inst, Op};
+
+/// The register-sized arguments of a call, in order. One that only pads the stack is `zero`.
+#[derive(Default)]
+struct Parts(Vec<Register>);
+
+impl Parts {
+    fn at(&mut self, part: Part) -> &mut Register {
+        let index = match part {
+            Part::Register(number) => number.into(),
+            Part::Stack(offset) => usize::from(ARGUMENT_REGISTERS) + offset as usize / 4,
+        };
+        self.0.resize(self.0.len().max(index + 1), ZERO);
+        &mut self.0[index]
+    }
+}
+
+/// The offsets of a buffer's word's halves in its memory. Its address has no upper half.
+fn halves_at(offset: u32) -> impl Iterator<Item = (usize, i64)> {
+    (0..if offset == 0 { 1 } else { 2 }).map(move |half| (half, i64::from(offset) + 4 * half as i64))
+}
+
+impl SplitWords<'_> {
+    /// The registers in which a value arrives.
+    fn homes(&self, value: Value) -> [Register; 2] {
+        [self.code.register(value), self.highs[value.index()]]
+    }
+
+    /// `halves` gives the registers of each word that does not travel in memory.
+    fn parts(&mut self, values: &[Value], words: &[Word], halves: fn(&mut Self, Value) -> [Register; 2]) -> Parts {
+        let mut parts = Parts::default();
+        for (&value, word) in values.iter().zip(words) {
+            match word.location {
+                Location::One(part) => *parts.at(part) = self.code.register(value),
+                Location::Two(low, high) => [low, high].into_iter().zip(halves(self, value)).for_each(|(part, half)| *parts.at(part) = half),
+                Location::Behind { .. } => {}
+            }
+        }
+        parts
+    }
+
+    fn sent(&mut self, values: &[Value], words: &[Word]) -> Parts {
+        self.parts(values, words, |this, value| this.pair(value).map(|half| half.register))
+    }
+
+    fn taken(&mut self, values: &[Value], words: &[Word]) -> Parts {
+        self.parts(values, words, |this, value| this.homes(value))
+    }
+
+    pub(super) fn receive_words(&mut self, params: &[Value]) {
+        let (convention, span) = (&self.code.conventions[&self.code.source.name], self.code.span);
+        let (mut parts, mut loads) = (self.taken(params, &convention.arguments), Vec::new());
+        if convention.result == Passing::Pair {
+            *parts.at(Part::Register(0)) = *self.result_address.insert(self.code.fresh());
+        }
+        for (&value, word) in params.iter().zip(&convention.arguments) {
+            if let Location::Behind { pointer, offset } = word.location {
+                if offset == 0 {
+                    *parts.at(pointer) = self.code.fresh();
+                }
+                loads.extend(halves_at(offset).map(|(half, at)| Inst::immediate(Op::Lw, self.homes(value)[half], *parts.at(pointer), at)));
+            }
+        }
+        self.code.emit(Receive { span, registers: parts.0 });
+        for load in loads {
+            self.loaded.insert(load.rd.var());
+            self.code.inst(load);
+        }
+    }
+
+    pub(super) fn return_words(&mut self, values: &[Value]) -> Vec<Register> {
+        let words = &self.code.conventions[&self.code.source.name].results;
+        for (&value, word) in values.iter().zip(words) {
+            if let (Location::Behind { offset, .. }, Some(address)) = (word.location, self.result_address) {
+                let halves = self.pair(value);
+                halves_at(offset).for_each(|(half, at)| self.code.inst(Inst::sources(Op::Sw, address, halves[half].register, at)));
+            }
+        }
+        self.sent(values, words).0
+    }
+
+    fn outgoing(&mut self, op: Op, register: Register, offset: i64) -> Register {
+        self.code.emit(Local { span: self.code.span, op, register, area: Area::Outgoing, offset });
+        register
+    }
+
+    /// The buffers of a call lie above its stack arguments, the result first.
+    pub(super) fn call(&mut self, call: &sysi::Call) {
+        let convention: &Convention = &self.code.conventions[&call.callee];
+        let (first, size) = (i64::from(convention.stack_bytes.next_multiple_of(8)), i64::from(Layouts::PAIR_SIZE));
+        let (mut args, mut buffers) = (self.sent(&call.args, &convention.arguments), Vec::new());
+        buffers.extend((convention.result == Passing::Pair).then_some(Part::Register(0)));
+        for (&value, word) in call.args.iter().zip(&convention.arguments) {
+            if let Location::Behind { pointer, offset } = word.location {
+                buffers.extend((offset == 0).then_some(pointer));
+                let (halves, start) = (self.pair(value), first + size * (buffers.len() as i64 - 1));
+                halves_at(offset).for_each(|(half, at)| _ = self.outgoing(Op::Sw, halves[half].register, start + at));
+            }
+        }
+        for (pointer, index) in buffers.into_iter().zip(0..) {
+            let address = self.code.fresh();
+            *args.at(pointer) = self.outgoing(Op::Addi, address, first + size * index);
+        }
+        let results = self.taken(&call.results, &convention.results).0;
+        self.code.emit(Invoke { span: call.span, callee: call.callee, args: args.0, results });
+        for (&value, word) in call.results.iter().zip(&convention.results) {
+            if let Location::Behind { offset, .. } = word.location {
+                halves_at(offset).for_each(|(half, at)| _ = self.outgoing(Op::Lw, self.homes(value)[half], first + at));
+            }
+        }
+    }
+}

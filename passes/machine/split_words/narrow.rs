@@ -1,0 +1,114 @@
+//! Which values fit 32 bits. Each bound follows from the value's own definition: its type, its
+//! `range` fact, or the bounds of its operands. Finding ranges from branches is the optimiser's job.
+
+use crate::abi::Word;
+use crate::ir::BinOp::{self, *};
+use crate::ir::graph::sysi::{Instr, Op, Range};
+use crate::ir::graph::{Label, Value};
+use crate::passes::machine::builder::Builder;
+
+/// As a signed number, the value is between these.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Bound {
+    pub lo: i64,
+    pub hi: i64,
+}
+
+const ANY: Bound = Bound { lo: i64::MIN, hi: i64::MAX };
+const SIGNED: Bound = Bound { lo: i32::MIN as i64, hi: i32::MAX as i64 };
+const UNSIGNED: Bound = Bound { lo: 0, hi: u32::MAX as i64 };
+const BOTH: Bound = Bound { lo: 0, hi: SIGNED.hi };
+
+impl From<(i64, i64)> for Bound {
+    fn from((lo, hi): (i64, i64)) -> Bound {
+        Bound { lo, hi }
+    }
+}
+
+impl Bound {
+    pub fn is_within(self, outer: Bound) -> bool {
+        outer.lo <= self.lo && self.hi <= outer.hi
+    }
+
+    /// Its upper half is copies of its sign.
+    pub fn is_signed(self) -> bool {
+        self.is_within(SIGNED)
+    }
+
+    /// Its upper half is zero.
+    pub fn is_unsigned(self) -> bool {
+        self.is_within(UNSIGNED)
+    }
+
+    pub fn is_narrow(self) -> bool {
+        self.is_signed() || self.is_unsigned()
+    }
+
+    /// The least of the three narrow kinds that holds both.
+    fn joined(self, other: Bound) -> Bound {
+        [BOTH, SIGNED, UNSIGNED].into_iter().find(|&kind| self.is_within(kind) && other.is_within(kind)).unwrap_or(ANY)
+    }
+
+    /// Only narrow bounds are hints, so `validate` knows no others.
+    fn with(self, fact: &Option<Range>) -> Bound {
+        let both = fact.as_ref().map_or(self, |fact| Bound { lo: self.lo.max(fact.lo), hi: self.hi.min(fact.hi) });
+        if both.lo <= both.hi && both.is_narrow() { both } else { ANY }
+    }
+}
+
+fn result(op: BinOp, a: Bound, b: Bound) -> Bound {
+    let count = (b.lo == b.hi).then_some(b.lo & 63);
+    match (op, count) {
+        _ if op.is_comparison() => (0, 1).into(),
+        _ if op.is_narrow() => SIGNED,
+        (And, _) if a.lo >= 0 || b.lo >= 0 => (0, [a, b].iter().filter(|it| it.lo >= 0).map(|it| it.hi).min().unwrap_or(0)).into(),
+        (And | Or | Xor | Min | Max | Minu | Maxu, _) => a.joined(b),
+        (Sar, Some(count)) => (a.lo >> count, a.hi >> count).into(),
+        (Shr | Sar, _) if a.is_unsigned() => (0, a.hi >> count.unwrap_or(0)).into(),
+        (Shr, Some(count @ 32..)) => (0, (u64::MAX >> count) as i64).into(),
+        (Div | Divu | Rem | Remu, _) if a.is_unsigned() && b.is_unsigned() => (0, a.hi).into(),
+        (Rem, _) if a.is_signed() && b.is_signed() => SIGNED,
+        (Div, _) if a.is_signed() && b.is_signed() && b.lo >= 0 => SIGNED,
+        _ => ANY,
+    }
+}
+
+pub fn bounds(code: &Builder) -> Vec<Bound> {
+    let function = code.source;
+    let mut bounds: Vec<Option<Bound>> = vec![None; function.value_count()];
+    let passed = |bounds: &mut [Option<Bound>], values: &[Value], words: &[Word]| {
+        values.iter().zip(words).for_each(|(value, word)| bounds[value.index()] = Some(Bound::from(word.range).with(&None)));
+    };
+    passed(&mut bounds, &function.block(Label::ENTRY).params, &code.conventions[&function.name].arguments);
+    let mut has_grown = true;
+    while std::mem::take(&mut has_grown) {
+        for block in code.cfg.order.iter().map(|&label| function.block(label)) {
+            for instr in &block.body {
+                match instr {
+                    Instr::Let(node) => bounds[node.value.index()] = Some(of(&node.op, |value| bounds[value.index()].unwrap_or(ANY))),
+                    Instr::Call(call) => passed(&mut bounds, &call.results, &code.conventions[&call.callee].results),
+                    _ => {}
+                }
+            }
+            for edge in block.end.edges() {
+                for (param, arg) in function.block(edge.label).params.iter().zip(&edge.args) {
+                    let (old, given) = (bounds[param.index()], bounds[arg.index()].unwrap_or(ANY));
+                    bounds[param.index()] = Some(old.unwrap_or(given).joined(given));
+                    has_grown |= bounds[param.index()] != old && code.cfg.retreats(block.label, edge.label);
+                }
+            }
+        }
+    }
+    bounds.into_iter().map(|bound| bound.unwrap_or(ANY)).collect()
+}
+
+fn of(op: &Op, bound: impl Fn(Value) -> Bound) -> Bound {
+    match op {
+        Op::Const(node) => (node.value, node.value).into(),
+        Op::Binary(node) => result(node.op, bound(node.lhs), bound(node.rhs)).with(&node.range),
+        Op::Sext(node) => Bound::from(node.width.range()).with(&None),
+        Op::Load(node) => Bound::from(node.width.range()).with(&node.range),
+        Op::DeviceLoad(node) => Bound::from(node.width.range()).with(&None),
+        Op::SlotAddress(_) | Op::DataAddress(_) => UNSIGNED,
+    }
+}
