@@ -27,7 +27,8 @@
     ;; A hint, on RV32: the sysi values that have one register since they lie within these bounds.
     (narrowed (bounds Bounds*)))
   (Bounds record (bounds bare (value Value) (lo i64) (hi i64)))
-  (Note record (note bare (about About) (place Place)))
+  ;; A `constant` is one in the sysi function too, so it needs no note when it has no register.
+  (Note record (note bare (about About) (place Place) (constant flag)))
   (Place
     (in-register bare (reg Reg))
     (in-virtual bare (var Var)))

@@ -21,9 +21,11 @@ use crate::ir::machine::{Code, Role, Var, copies_explicit as from};
 use crate::ir::{Diagnostic, Span};
 use crate::passes::Context;
 use crate::passes::options::Allocator;
+use crate::riscv::{Inst, Op};
 
 pub fn run(cx: &Context, module: from::Module) -> Result<Module, Diagnostic> {
-    let assign = |function: from::Function| {
+    let assign = |mut function: from::Function| {
+        load_bounds(&mut function);
         let problem = Problem::new(&function, module.target, &cx.options);
         let mut plan = match cx.options.allocator {
             Allocator::Split => colour::plan(&problem, residence::choose(&problem)),
@@ -45,6 +47,27 @@ pub fn run(cx: &Context, module: from::Module) -> Result<Module, Diagnostic> {
     };
     let functions = module.functions.into_iter().map(assign).collect::<Result<_, Diagnostic>>()?;
     Ok(Module { target: module.target, data: module.data, functions })
+}
+
+/// `min` or `max` with an immediate may need a scratch register, so the immediate gets a virtual one.
+fn load_bounds(function: &mut from::Function) {
+    let bound = from::Register::from(Var(function.var_count() as u32));
+    let has_bound = |instr: &from::Instr| matches!(instr, from::Instr::Basic(node) if (Op::MinImm..=Op::MaxuImm).contains(&node.op));
+    for block in function.blocks.iter_mut().filter(|block| block.body.iter().any(has_bound)) {
+        for instr in std::mem::take(&mut block.body) {
+            match (has_bound(&instr), instr) {
+                (true, from::Instr::Basic(node)) => {
+                    let op = Op::find(node.op.action(), true).expect("a form with two registers");
+                    let code = [
+                        Inst::constant(Op::Li, bound, node.imm),
+                        Inst::registers(op, node.rd, node.rs1, bound),
+                    ];
+                    block.body.extend(code.map(|inst| from::Instr::from(from::Basic::new(node.span, inst))));
+                }
+                (_, other) => block.body.push(other),
+            }
+        }
+    }
 }
 
 /// Writes a plan into the code.

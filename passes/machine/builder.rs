@@ -33,6 +33,7 @@ pub trait Selector<'f>: Sized {
     fn instr(&mut self, instr: &sysi::Instr);
     fn branch(&mut self, test: Value, then: Edge, otherwise: Edge);
     fn results(&mut self, values: &[Value]) -> Vec<Register>;
+    fn finish(self, _: &mut Function) {}
 }
 
 pub struct Builder<'f> {
@@ -45,6 +46,7 @@ pub struct Builder<'f> {
     pub span: Span,
     definitions: Vec<Option<(&'f sysi::Op, Label)>>,
     use_counts: Vec<u32>,
+    registers: Vec<Register>,
     blocks: Vec<Block>,
     current: Label,
     next_register: u32,
@@ -95,7 +97,7 @@ pub fn function<'f, S: Selector<'f>>(builder: Builder<'f>) -> Function {
                 .chain(&live[label.index()])
                 .for_each(|&value| selector.notes(value, &mut notes));
             let hoisted = tables.iter().zip(&addresses).filter(|(table, _)| table.made_in != table.block);
-            notes.extend(hoisted.map(|(table, &address)| note(Fact::Table(table.name, ()), address)));
+            notes.extend(hoisted.map(|(table, &address)| note(Fact::Table(table.name, ()), address, true)));
             if !registers.is_empty() {
                 selector.builder().emit(Params { span, registers });
             }
@@ -119,6 +121,7 @@ pub fn function<'f, S: Selector<'f>>(builder: Builder<'f>) -> Function {
     let mut function =
         Function { span: source.span, name: source.name, exported: source.exported, slots, blocks };
     function.sort_blocks();
+    selector.finish(&mut function);
     function
 }
 
@@ -143,9 +146,13 @@ fn terminator<'f>(selector: &mut impl Selector<'f>, end: &sysi::Terminator, tabl
     selector.builder().finish(end);
 }
 
-pub fn note(about: About, register: Register) -> Note {
+pub fn note(about: About, register: Register, constant: bool) -> Note {
     let var = register.var();
-    Note { about, place: var.fixed().map_or(InVirtual { var }.into(), |reg| InRegister { reg }.into()) }
+    Note {
+        about,
+        place: var.fixed().map_or(InVirtual { var }.into(), |reg| InRegister { reg }.into()),
+        constant,
+    }
 }
 
 pub fn fits(immediate: i64) -> bool {
@@ -190,6 +197,7 @@ impl<'f> Builder<'f> {
             span,
             definitions,
             use_counts,
+            registers: (0..count as u32).map(|number| Var::numbered(number).into()).collect(),
             blocks: source.blocks.iter().map(empty).collect(),
             current: Label::ENTRY,
             next_register: count as u32,
@@ -242,7 +250,21 @@ impl<'f> Builder<'f> {
 
     /// The register of the value, or on RV32 of its low half.
     pub fn register(&self, value: Value) -> Register {
-        if self.constant(value) == Some(0) { ZERO } else { Var::numbered(value.0).into() }
+        if self.constant(value) == Some(0) { ZERO } else { self.registers[value.index()] }
+    }
+
+    /// From now on the value is in a register that another instruction wrote.
+    pub fn alias(&mut self, value: Value, register: Register) {
+        self.registers[value.index()] = register;
+    }
+
+    pub fn note(&self, value: Value, about: About, register: Register) -> Note {
+        use sysi::Op::{Const, DataAddress, SlotAddress};
+        note(
+            about,
+            register,
+            matches!(self.definition(value), Some(Const(_) | SlotAddress(_) | DataAddress(_))),
+        )
     }
 
     pub fn fresh(&mut self) -> Register {

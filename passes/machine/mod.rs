@@ -11,6 +11,7 @@ use crate::passes::options::Allocator;
 
 pipeline! { Machine;
     pass select: Sysi -> Selected, if |options| options.target == Target::Rv64;
+    pass split_words: Sysi -> Selected, if |options| options.target == Target::Rv32;
     pass lower_calls: Selected -> CallsExplicit;
     pass leave_ssa: CallsExplicit -> CopiesExplicit;
     pass remake_constants: CopiesExplicit -> CopiesExplicit;

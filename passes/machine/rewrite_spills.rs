@@ -233,7 +233,11 @@ impl FromAssigned for Rewriter<'_> {
             let from::Place::InVirtual(from::InVirtual { var }) = note.place else { return None };
             let is_stored = self.registers.held.iter().any(|held| held.var == var && held.is_stored);
             let has_slot = self.registers.storage.recipes[var.index()].is_none();
-            (is_stored && has_slot).then(|| Note { about: note.about, place: Spilled { slot: var.0 }.into() })
+            (is_stored && has_slot).then(|| Note {
+                about: note.about,
+                place: Spilled { slot: var.0 }.into(),
+                constant: note.constant,
+            })
         };
         let stored: Vec<_> = at.notes.iter().filter_map(in_slot_too).collect();
         let mut folded = walk_at(self, at);

@@ -11,7 +11,7 @@ pub mod operators;
 
 use smallvec::smallvec;
 
-use super::builder::{self, Builder, Registers, Selector, ZERO, note};
+use super::builder::{self, Builder, Registers, Selector, ZERO};
 use crate::ir::graph::{Value, sysi};
 use crate::ir::machine::Area;
 use crate::ir::machine::hints::Fact;
@@ -62,7 +62,7 @@ impl<'f> Selector<'f> for Select<'f> {
 
     fn notes(&self, value: Value, notes: &mut Vec<Note>) {
         let register = self.0.register(value);
-        notes.extend((register != ZERO).then(|| note(Fact::Low(value, ()), register)));
+        notes.extend((register != ZERO).then(|| self.0.note(value, Fact::Low(value, ()), register)));
     }
 
     fn receive(&mut self, params: &[Value]) {

@@ -45,7 +45,8 @@ impl SplitWords<'_> {
     }
 
     fn high(&mut self, value: Value) -> Term {
-        let (bound, constant) = (self.bounds[value.index()], self.code.constant(value).map(|word| word >> 32));
+        let (bound, constant) =
+            (self.bounds[value.index()], self.code.constant(value).map(|word| word >> 32));
         match constant {
             _ if bound.is_unsigned() => ZERO.into(),
             None if bound.is_signed() => self.code.immediate(Op::Srai, self.code.register(value), 31).into(),
@@ -64,7 +65,12 @@ impl SplitWords<'_> {
 
     fn load(&mut self, value: Value, width: Width, address: Value, offset: i64) -> [Register; 2] {
         let halves = [self.code.register(value), self.highs[value.index()]];
-        self.code.access(if width == Width::I64 { Op::Lw } else { self.code.load_op(width) }, halves[0], address, offset);
+        self.code.access(
+            if width == Width::I64 { Op::Lw } else { self.code.load_op(width) },
+            halves[0],
+            address,
+            offset,
+        );
         if width == Width::I64 {
             self.code.access(Op::Lw, halves[1], address, offset.wrapping_add(4));
         }
@@ -100,9 +106,13 @@ impl SplitWords<'_> {
                 self.set(value, low.register, high.register);
             }
             sysi::Op::Sext(node) => self.code.extend(node.width, rd, self.code.register(node.operand)),
-            sysi::Op::SlotAddress(slot) => {
-                self.code.emit(Local { span, op: Op::Addi, register: rd, area: Area::Slot(slot.name), offset: 0 })
-            }
+            sysi::Op::SlotAddress(slot) => self.code.emit(Local {
+                span,
+                op: Op::Addi,
+                register: rd,
+                area: Area::Slot(slot.name),
+                offset: 0,
+            }),
             sysi::Op::DataAddress(data) => self.code.emit(La { span, rd, symbol: data.name }),
             sysi::Op::Load(node) => {
                 let halves = self.load(value, node.width, node.address, node.offset);
@@ -136,12 +146,18 @@ impl<'f> Selector<'f> for SplitWords<'f> {
         let (low, is_constant) = (self.code.register(value), self.code.constant(value).is_some());
         let has_high = self.is_wide(value) || is_constant && !self.bounds[value.index()].is_unsigned();
         notes.extend((low != ZERO || !is_constant).then(|| self.code.note(value, Fact::Low(value, ()), low)));
-        notes.extend(has_high.then(|| self.code.note(value, Fact::High(value, ()), self.highs[value.index()])));
+        notes.extend(
+            has_high.then(|| self.code.note(value, Fact::High(value, ()), self.highs[value.index()])),
+        );
     }
 
     fn receive(&mut self, params: &[Value]) {
         self.receive_words(params);
-        let narrow = self.bounds.iter().zip((0..).map(Value)).filter(|(bound, value)| bound.is_narrow() && self.code.constant(*value).is_none());
+        let narrow = self
+            .bounds
+            .iter()
+            .zip((0..).map(Value))
+            .filter(|(bound, value)| bound.is_narrow() && self.code.constant(*value).is_none());
         let bounds: Vec<_> = narrow.map(|(&Bound { lo, hi }, value)| Bounds { value, lo, hi }).collect();
         if !bounds.is_empty() {
             self.code.emit(Narrowed { span: self.code.span, bounds });

@@ -3,7 +3,6 @@
 
 use super::Layouts;
 use crate::ir::graph::forms;
-use crate::ir::types::MAX_LEN;
 use crate::ir::{Mode, Name, Region, Target, Type, Width};
 
 /// `a0` to `a7`.
@@ -172,7 +171,12 @@ impl Assigner<'_> {
             ),
         };
         self.words.push(Word { width: address, range: address.range(), lent, location: first });
-        self.words.push(Word { width: Width::I64, range: (0, MAX_LEN), lent: None, location: second });
+        self.words.push(Word {
+            width: Width::I64,
+            range: (0, self.layouts.target.max_length()),
+            lent: None,
+            location: second,
+        });
     }
 
     fn word(&mut self, width: Width, range: (i64, i64), lent: Option<Lent>, align: u32) {

@@ -61,7 +61,9 @@ impl<'a> Session<'a> {
     pub fn generate(&mut self, unit: Unit<'a>) -> Step<Built> {
         let Linking { stack_size, heap_size, .. } = self.linking;
         if self.cx.options.platform == Platform::Linux && stack_size.or(heap_size).is_some() {
-            return Err(self.usage("Linux sizes the stack and the heap; these options need `--platform virt`"));
+            return Err(
+                self.usage("Linux sizes the stack and the heap; these options need `--platform virt`")
+            );
         }
         let (abi, others) = (self.abi()?, self.assemble_inputs()?);
         let module = if let Unit::Sysi(module) = &unit { Some(module.clone()) } else { None };

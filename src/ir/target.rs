@@ -12,6 +12,14 @@ keywords! {
 }
 
 impl Target {
+    /// The greatest length of a buffer that can exist. On RV32 a longer one is never allocated.
+    pub fn max_length(self) -> i64 {
+        match self {
+            Target::Rv64 => super::types::MAX_LEN,
+            Target::Rv32 => i32::MAX.into(),
+        }
+    }
+
     /// The size in bytes of a register, and of an address.
     pub fn register_bytes(self) -> u32 {
         match self {

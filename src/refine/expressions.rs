@@ -106,10 +106,10 @@ impl<'a> Checker<'_, 'a> {
                 let size = self.constant(self.layouts.size(ty.element().expect("a container")).into());
                 let count = self.binary(Op::Max, Type::I64, length, one);
                 self.assume_range(length, (0, crate::ir::types::MAX_LEN));
-                smallvec![
-                    self.call_platform(platform::ALLOC, [smallvec![count], smallvec![size]])?[0],
-                    length
-                ]
+                let address = self.call_platform(platform::ALLOC, [smallvec![count], smallvec![size]])?[0];
+                // An allocation that is too long for the target does not return.
+                self.assume_range(length, (0, self.layouts.target.max_length()));
+                smallvec![address, length]
             }
             Expr::Free(&Free { ty, value, .. }) => self.run(value).and_then(|value| self.free(ty, value))?,
             Expr::MmioRead(&MmioRead { ty, address, .. }) => self.device(ty, address, None)?,

@@ -6,7 +6,6 @@
 use smallvec::smallvec;
 
 use super::state::{Checker, Side, Value};
-use crate::ir::types::MAX_LEN;
 use crate::ir::{Region, Type};
 use crate::smt::Term;
 use crate::symbolic::{self, Judged};
@@ -113,7 +112,10 @@ impl Checker<'_, '_> {
             self.written.insert(bits);
             self.state.stretch.reads.insert(bits);
             if leaf.is_length || leaf.ty == Type::Bool {
-                self.assume_range(word, (0, if leaf.is_length { MAX_LEN } else { 1 }));
+                self.assume_range(
+                    word,
+                    (0, if leaf.is_length { self.layouts.target.max_length() } else { 1 }),
+                );
             }
             words.push(word);
         }

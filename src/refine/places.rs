@@ -6,7 +6,6 @@ use super::memory::{At, Space};
 use super::state::{Checker, Flow, Side, Value, Variable};
 use crate::abi;
 use crate::ir::tree::checked::Place;
-use crate::ir::types::MAX_LEN;
 use crate::ir::{Name, Region, Type};
 use crate::smt::Term;
 use crate::symbolic::Judged;
@@ -111,7 +110,7 @@ impl<'a> Checker<'_, 'a> {
             }
             (Place::Slice(slice), [before @ .., lo, hi]) => {
                 let length = self.judge.terms.sub(hi[0], lo[0]);
-                self.assume_range(length, (0, MAX_LEN));
+                self.assume_range(length, (0, self.layouts.target.max_length()));
                 Found::Elements(self.element(slice.container, slice.base, before, lo[0]), length)
             }
             _ => unreachable!("a value for each operand"),

@@ -9,7 +9,6 @@ use super::memory::{Access, Extent};
 use crate::abi::{Convention, Layouts};
 use crate::ir::graph::sysi::Function;
 use crate::ir::graph::{self, Cfg, Label};
-use crate::ir::types::MAX_LEN;
 use crate::ir::{Diagnostic, Name, Region, Type};
 use crate::smt::{Path, Sort, Term, Variables};
 use crate::symbolic::{self, Judge, Judged};
@@ -160,7 +159,7 @@ impl Checker<'_, '_> {
         }
         let word = symbolic::fresh(terms, self.layouts.width(if is_length { Type::I64 } else { ty }));
         if is_length {
-            self.assume_range(word, (0, MAX_LEN));
+            self.assume_range(word, (0, self.layouts.target.max_length()));
         }
         word
     }

@@ -18,15 +18,20 @@ fn main() {
     ];
     for (title, (text, expected), registers, spill_constants) in programs {
         println!("\n{title}\n");
-        println!("| allocator | spill_slots | spill_stores | reloads | pressure_peak | pressure_excess | stores run | reloads run | instructions |");
+        println!(
+            "| allocator | spill_slots | spill_stores | reloads | pressure_peak | pressure_excess | stores run | reloads run | instructions |"
+        );
         println!("{}|", "| --- ".repeat(9));
         for &allocator in Allocator::ALL {
-            let options = Options { allocator, register_limit: Some(registers), spill_constants, ..Options::default() };
+            let options =
+                Options { allocator, register_limit: Some(registers), spill_constants, ..Options::default() };
             let measured = Measured::new(&text, options);
             assert_eq!(measured.output, expected, "{title}, {allocator}");
-            let sums = ["spill_slots", "spill_stores", "reloads"].map(|name| measured.figure(name).sum::<u64>());
+            let sums =
+                ["spill_slots", "spill_stores", "reloads"].map(|name| measured.figure(name).sum::<u64>());
             let peaks = ["pressure_peak", "pressure_excess"].map(|name| measured.figure(name).max().unwrap());
-            let runs = [Traffic::Spill, Traffic::Reload].map(|traffic| measured.executed(traffic).sum::<u64>());
+            let runs =
+                [Traffic::Spill, Traffic::Reload].map(|traffic| measured.executed(traffic).sum::<u64>());
             let cells = sums.into_iter().chain(peaks).chain(runs).chain([measured.instructions]);
             println!("| {allocator} |{}", cells.map(|cell| format!(" {cell} |")).collect::<String>());
         }

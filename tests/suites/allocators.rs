@@ -52,7 +52,8 @@ fn random_program(seed: u64) {
         assert!(expected.0.is_ok() && !expected.1.is_empty(), "seed {seed}: {expected:?}");
         for &allocator in Allocator::ALL {
             let registers = [3, 3, 4, 5, 8, 16, 21, 27, 27][random.usize(..9)];
-            session.cx.options = Options { target, spill_constants: random.u8(..4) == 0, ..options(allocator, registers) };
+            session.cx.options =
+                Options { target, spill_constants: random.u8(..4) == 0, ..options(allocator, registers) };
             session.manager.passes = sysi::passes::for_options(&session.cx.options);
             let code = session.run_stage(Stage::Machine, unit.clone())?;
             assert_eq!(interpret(session, &code), expected, "seed {seed}, {allocator} with {registers}");
@@ -71,11 +72,21 @@ fn dense_is_within_its_bounds() {
     for &allocator in Allocator::ALL {
         let measured = Measured::new(&text, Options { spill_constants: true, ..options(allocator, 5) });
         assert_eq!(measured.output, trace, "{allocator}");
+        assert!(measured.instructions > 160);
         let [stores, reloads] = ["spill_stores", "reloads"].map(|name| measured.figure(name).sum::<u64>());
-        assert!(allocator != Allocator::Split || (stores <= 40 && reloads <= 60), "{stores} stores, {reloads} reloads");
+        assert!(
+            allocator != Allocator::Split || (stores <= 40 && reloads <= 60),
+            "{stores} stores, {reloads} reloads"
+        );
         // The code is straight, so each runs once.
-        assert_eq!([Traffic::Spill, Traffic::Reload].map(|it| measured.executed(it).sum::<u64>()), [stores, reloads]);
-        assert_eq!(measured.figure("pressure_excess").max(), measured.figure("pressure_peak").max().map(|peak| peak - 5));
+        assert_eq!(
+            [Traffic::Spill, Traffic::Reload].map(|it| measured.executed(it).sum::<u64>()),
+            [stores, reloads]
+        );
+        assert_eq!(
+            measured.figure("pressure_excess").max(),
+            measured.figure("pressure_peak").max().map(|peak| peak - 5)
+        );
     }
 }
 
@@ -88,8 +99,13 @@ fn inner_loops_do_not_spill() {
         let goes_back = |inst: sysi::riscv::Inst| inst.op.flow() == sysi::riscv::Flow::Branch && inst.imm < 0;
         for (end, line) in listing.lines.iter().enumerate().filter(|(_, line)| goes_back(line.inst)) {
             let body = &listing.lines[end - (-line.inst.imm / 4) as usize..end];
-            if !body.iter().any(|line| goes_back(line.inst) || line.inst.op.flow() == sysi::riscv::Flow::Call) {
-                assert!(body.iter().all(|line| line.traffic.is_none()), "a loop of `{}` spills", listing.name);
+            if !body.iter().any(|line| goes_back(line.inst) || line.inst.op.flow() == sysi::riscv::Flow::Call)
+            {
+                assert!(
+                    body.iter().all(|line| line.traffic.is_none()),
+                    "a loop of `{}` spills",
+                    listing.name
+                );
                 inner_loops += 1;
             }
         }

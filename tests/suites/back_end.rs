@@ -29,7 +29,9 @@ pub fn register(suite: &mut Suite) {
             let (linux, virt) = (qemu_for(target, Platform::Linux), qemu_for(target, Platform::Virt));
             let mut test = |route: &str, needs: &[_], body: fn(&Program, Target)| {
                 let program = program.clone();
-                suite.test(format!("back_end::{route}::{target}::{name}"), needs, move || body(&program, target));
+                suite.test(format!("back_end::{route}::{target}::{name}"), needs, move || {
+                    body(&program, target)
+                });
             };
             test("allocators", &[], Program::with_each_allocator);
             test("qemu", &[linux], Program::on_simulator_and_qemu);
@@ -63,13 +65,19 @@ impl Program {
     fn with_each_allocator(&self, target: Target) {
         let checked = with_program(&self.text, Options { target, ..Options::default() }, |session, unit| {
             let module = session.optimise(unit)?;
-            for (&allocator, registers) in Allocator::ALL.iter().flat_map(|it| [3, 5, 27].map(|count| (it, count))) {
+            for (&allocator, registers) in
+                Allocator::ALL.iter().flat_map(|it| [3, 5, 27].map(|count| (it, count)))
+            {
                 // RV32 shares the allocators, so one size does for it.
                 if target == Target::Rv64 || registers == 3 {
-                    session.cx.options = Options { target, ..crate::allocators::options(allocator, registers) };
+                    session.cx.options =
+                        Options { target, ..crate::allocators::options(allocator, registers) };
                     session.manager.passes = sysi::passes::for_options(&session.cx.options);
                     let built = session.generate(module.clone())?;
-                    self.expect(simulate(&built.bytes, &self.input), &format!("{allocator} with {registers}"));
+                    self.expect(
+                        simulate(&built.bytes, &self.input),
+                        &format!("{allocator} with {registers}"),
+                    );
                 }
             }
             Ok(())
@@ -80,7 +88,8 @@ impl Program {
     fn on_simulator_and_qemu(&self, target: Target) {
         for &level in Level::ALL {
             let elf = self.build(Options { target, level, ..Options::default() });
-            let (ours, theirs) = (simulate(&elf, &self.input), qemu(&elf, target, Platform::Linux, &self.input));
+            let (ours, theirs) =
+                (simulate(&elf, &self.input), qemu(&elf, target, Platform::Linux, &self.input));
             assert_eq!(ours.status, theirs.status);
             self.expect(ours, &format!("the simulator at -O{level}"));
             self.expect(theirs, &format!("QEMU at -O{level}"));
@@ -89,7 +98,8 @@ impl Program {
 
     fn through_the_gnu_assembler(&self, target: Target) {
         let scratch = Scratch::new();
-        let source = scratch.write("program.s", self.build(Options { target, emit: Emit::Asm, ..Options::default() }));
+        let source =
+            scratch.write("program.s", self.build(Options { target, emit: Emit::Asm, ..Options::default() }));
         gcc(target, "imac").arg(source).arg("-o").arg(scratch.path("program")).succeeds();
         self.expect(qemu_file(&scratch.path("program"), target, Platform::Linux, &self.input), "GNU as");
     }

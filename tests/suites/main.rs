@@ -4,12 +4,12 @@
 mod allocators;
 mod assembler;
 mod back_end;
-mod objects;
-mod signatures;
 mod instructions;
 mod machine;
+mod objects;
 mod prove;
 mod refine;
+mod signatures;
 mod simulator;
 mod support;
 mod terms;

@@ -15,9 +15,11 @@ const SIGNATURES: usize = 30;
 
 pub fn register(suite: &mut Suite) {
     for target in TARGETS {
-        suite.test(format!("signatures::as_gcc::{target}"), &[CROSS_GCC, qemu_for(target, Platform::Linux)], move || {
-            (0..cases("SIGNATURE_FILES", 4)).for_each(|seed| agrees_with_gcc(target, seed))
-        });
+        suite.test(
+            format!("signatures::as_gcc::{target}"),
+            &[CROSS_GCC, qemu_for(target, Platform::Linux)],
+            move || (0..cases("SIGNATURE_FILES", 4)).for_each(|seed| agrees_with_gcc(target, seed)),
+        );
     }
 }
 
@@ -45,7 +47,9 @@ impl Type {
     fn c(&self, name: &str) -> String {
         match self {
             Type::Scalar('b', _) => format!("_Bool {name}"),
-            Type::Scalar(kind, bits) => format!("__{}INT{bits}_TYPE__ {name}", if *kind == 'i' { "" } else { "U" }),
+            Type::Scalar(kind, bits) => {
+                format!("__{}INT{bits}_TYPE__ {name}", if *kind == 'i' { "" } else { "U" })
+            }
             Type::Array(element, length) => element.c(&format!("{name}[{length}]")),
             Type::Struct(number, _) => format!("struct S{number} {name}"),
         }
@@ -58,14 +62,24 @@ impl Type {
                 let top = (interesting(random) | i64::from(random.bool()) << (bits - 1)) << (64 - bits);
                 let value = if kind == 'i' { i128::from(top) } else { i128::from(top as u64) } >> (64 - bits);
                 let is_flag = kind == 'b';
-                leaves.push((if is_flag { format!("(as w64 {sysp})") } else { sysp.into() }, c.into(), value));
-                return if is_flag { (value == 1).to_string() } else { format!("(as {} {value})", self.sysp()) };
+                leaves.push((
+                    if is_flag { format!("(as w64 {sysp})") } else { sysp.into() },
+                    c.into(),
+                    value,
+                ));
+                return if is_flag {
+                    (value == 1).to_string()
+                } else {
+                    format!("(as {} {value})", self.sysp())
+                };
             }
-            Type::Array(element, length) => {
-                (0..*length).map(|at| element.value(random, &format!("(get {sysp} {at})"), &format!("{c}[{at}]"), leaves)).collect()
-            }
+            Type::Array(element, length) => (0..*length)
+                .map(|at| element.value(random, &format!("(get {sysp} {at})"), &format!("{c}[{at}]"), leaves))
+                .collect(),
             Type::Struct(_, fields) => {
-                let field = |(at, field): (usize, &Type)| field.value(random, &format!("(. {sysp} f{at})"), &format!("{c}.f{at}"), leaves);
+                let field = |(at, field): (usize, &Type)| {
+                    field.value(random, &format!("(. {sysp} f{at})"), &format!("{c}.f{at}"), leaves)
+                };
                 fields.iter().enumerate().map(field).collect()
             }
         };
@@ -85,11 +99,17 @@ impl Known {
     }
 
     fn c_checks(&self) -> String {
-        self.leaves.iter().map(|(_, place, value)| format!("expect({place}, {:#x}ull); ", *value as u64)).collect()
+        self.leaves
+            .iter()
+            .map(|(_, place, value)| format!("expect({place}, {:#x}ull); ", *value as u64))
+            .collect()
     }
 
     fn sysp_checks(&self) -> String {
-        self.leaves.iter().map(|(place, _, value)| format!("(expect (wrap w64 {place}) {:#x}) ", *value as u64)).collect()
+        self.leaves
+            .iter()
+            .map(|(place, _, value)| format!("(expect (wrap w64 {place}) {:#x}) ", *value as u64))
+            .collect()
     }
 }
 
@@ -120,9 +140,13 @@ impl Generator {
             _ => self.any(1),
         };
         let fields: Vec<Type> = (0..count).map(field).collect();
-        let each = |show: fn(usize, &Type) -> String| fields.iter().enumerate().map(|(at, ty)| show(at, ty)).collect::<String>();
-        writeln!(self.sysp, "(struct S{number} {})", each(|at, ty| format!("(f{at} {})", ty.sysp()))).unwrap();
-        writeln!(self.c, "struct S{number} {{ {} }};", each(|at, ty| ty.c(&format!("f{at}")) + "; ")).unwrap();
+        let each = |show: fn(usize, &Type) -> String| {
+            fields.iter().enumerate().map(|(at, ty)| show(at, ty)).collect::<String>()
+        };
+        writeln!(self.sysp, "(struct S{number} {})", each(|at, ty| format!("(f{at} {})", ty.sysp())))
+            .unwrap();
+        writeln!(self.c, "struct S{number} {{ {} }};", each(|at, ty| ty.c(&format!("f{at}")) + "; "))
+            .unwrap();
         self.structs.push(Type::Struct(number, fields));
     }
 
@@ -138,20 +162,49 @@ impl Generator {
         for index in 0..self.random.usize(..14) {
             let (name, ty, mode) = (format!("p{index}"), self.any(4), self.random.u8(..10));
             if mode == 0 {
-                sysp.add(format!("(ref {name} (buf u8))"), format!("(expect (wrap w64 (len {name})) 3) (expect (as w64 (get {name} 2)) 99)"), "", "\"abc\"", "");
-                c.add(format!("struct Buffer {name}"), format!("expect({name}.len, 3); expect({name}.ptr[2], 99);"), "", "(struct Buffer){\"abc\", 3}", "");
+                sysp.add(
+                    format!("(ref {name} (buf u8))"),
+                    format!("(expect (wrap w64 (len {name})) 3) (expect (as w64 (get {name} 2)) 99)"),
+                    "",
+                    "\"abc\"",
+                    "",
+                );
+                c.add(
+                    format!("struct Buffer {name}"),
+                    format!("expect({name}.len, 3); expect({name}.ptr[2], 99);"),
+                    "",
+                    "(struct Buffer){\"abc\", 3}",
+                    "",
+                );
                 continue;
             }
             let (is_ref, is_mut) = (mode == 1, mode == 2);
             let place = if is_ref || is_mut { format!("(*{name})") } else { name.clone() };
             let (old, new) = (self.known(&ty, &name, &place), self.known(&ty, &name, &place));
             let after = if is_mut { &new } else { &old };
-            let (keyword, overwrite) = if is_ref { ("ref", String::new()) } else { (if is_mut { "mut" } else { "" }, format!("(set {name} {})", new.sysp)) };
-            sysp.add(format!("({keyword} {name} {})", ty.sysp()), old.sysp_checks() + &overwrite, &format!("(let {name} {})", old.sysp), &name, &after.sysp_checks());
-            let overwrite = if is_ref { String::new() } else { format!("{} keep(&{place});", new.c_assignments()) };
+            let (keyword, overwrite) = if is_ref {
+                ("ref", String::new())
+            } else {
+                (if is_mut { "mut" } else { "" }, format!("(set {name} {})", new.sysp))
+            };
+            sysp.add(
+                format!("({keyword} {name} {})", ty.sysp()),
+                old.sysp_checks() + &overwrite,
+                &format!("(let {name} {})", old.sysp),
+                &name,
+                &after.sysp_checks(),
+            );
+            let overwrite =
+                if is_ref { String::new() } else { format!("{} keep(&{place});", new.c_assignments()) };
             let variable = ty.c(&if is_ref || is_mut { format!("{name}[1]") } else { name.clone() });
             let before = format!("{variable}; soil(&{place}, sizeof {place}); {}", old.c_assignments());
-            c.add(ty.c(&place), old.c_checks() + &overwrite, &before, &name, &format!("keep(&{place}); {}", after.c_checks()));
+            c.add(
+                ty.c(&place),
+                old.c_checks() + &overwrite,
+                &before,
+                &name,
+                &format!("keep(&{place}); {}", after.c_checks()),
+            );
         }
         let ty = self.any(6);
         let (result, sysp_type, declared) = (self.known(&ty, "r", "r"), ty.sysp(), ty.c("r"));
@@ -159,13 +212,29 @@ impl Generator {
         let (params, args, checks) = (params.join(" "), args.join(" "), result.sysp_checks());
         writeln!(self.sysp, "(extern c-callee{number} ({params}) {sysp_type})").unwrap();
         writeln!(self.sysp, "(fn callee{number} ({params}) {sysp_type} {callee} {})", result.sysp).unwrap();
-        writeln!(self.sysp, "(fn caller{number} () unit {before} (let r (c-callee{number} {args})) {checks} {after})").unwrap();
+        writeln!(
+            self.sysp,
+            "(fn caller{number} () unit {before} (let r (c-callee{number} {args})) {checks} {after})"
+        )
+        .unwrap();
         let Sides { params, callee, before, args, after } = c;
-        let (params, args) = (if params.is_empty() { "void".into() } else { params.join(", ") }, args.join(", "));
-        let (ours, theirs) = (ty.c(&format!("callee{number}({params})")), ty.c(&format!("c_callee{number}({params})")));
+        let (params, args) =
+            (if params.is_empty() { "void".into() } else { params.join(", ") }, args.join(", "));
+        let (ours, theirs) =
+            (ty.c(&format!("callee{number}({params})")), ty.c(&format!("c_callee{number}({params})")));
         writeln!(self.c, "{ours}; void caller{number}(void);").unwrap();
-        writeln!(self.c, "{theirs} {{ {callee} {declared}; soil(&r, sizeof r); {} return r; }}", result.c_assignments()).unwrap();
-        writeln!(self.c, "void c_caller{number}(void) {{ {before} {declared} = callee{number}({args}); {} {after} }}", result.c_checks()).unwrap();
+        writeln!(
+            self.c,
+            "{theirs} {{ {callee} {declared}; soil(&r, sizeof r); {} return r; }}",
+            result.c_assignments()
+        )
+        .unwrap();
+        writeln!(
+            self.c,
+            "void c_caller{number}(void) {{ {before} {declared} = callee{number}({args}); {} {after} }}",
+            result.c_checks()
+        )
+        .unwrap();
     }
 }
 
@@ -200,17 +269,34 @@ __attribute__((noipa)) void soil(void *p, unsigned size) { while (size--) ((vola
 
 fn agrees_with_gcc(target: Target, seed: u64) {
     let sysp = "(extern expect ((found w64) (wanted w64)) unit)\n".into();
-    let mut generator = Generator { random: Rng::with_seed(seed), structs: Vec::new(), sysp, c: C_PRELUDE.into() };
+    let mut generator =
+        Generator { random: Rng::with_seed(seed), structs: Vec::new(), sysp, c: C_PRELUDE.into() };
     (0..12).for_each(|_| generator.declare_struct());
     (0..SIGNATURES).for_each(|number| generator.signature(number));
-    let calls: String = (0..SIGNATURES).map(|n| format!("stage++; c_caller{n}(); stage++; caller{n}();\n")).collect();
+    let calls: String =
+        (0..SIGNATURES).map(|n| format!("stage++; c_caller{n}(); stage++; caller{n}();\n")).collect();
     let scratch = Scratch::new();
     let c = scratch.write("main.c", format!("{}int main(void) {{ {calls} return 200; }}", generator.c));
-    let runtime = scratch.write("runtime.s", Runtime { target, main_returns_status: true, ..Runtime::default() }.text());
-    let (source, object, program) = (scratch.write("library.sysp", &generator.sysp), scratch.path("library.o"), scratch.path("program"));
+    let runtime = scratch
+        .write("runtime.s", Runtime { target, main_returns_status: true, ..Runtime::default() }.text());
+    let (source, object, program) =
+        (scratch.write("library.sysp", &generator.sysp), scratch.path("library.o"), scratch.path("program"));
     let level = if seed % 2 == 0 { "-O2" } else { "-O0" };
-    unproved("build").arg(source).args([level, "--emit", "obj", "--target", target.as_str(), "-o"]).arg(&object).succeeds();
-    gcc(target, "im").args(["-O2", "-ffreestanding"]).args([&c, &runtime, &object]).arg("-o").arg(&program).succeeds();
+    unproved("build")
+        .arg(source)
+        .args([level, "--emit", "obj", "--target", target.as_str(), "-o"])
+        .arg(&object)
+        .succeeds();
+    gcc(target, "im")
+        .args(["-O2", "-ffreestanding"])
+        .args([&c, &runtime, &object])
+        .arg("-o")
+        .arg(&program)
+        .succeeds();
     let status = qemu_file(&program, target, Platform::Linux, b"").status;
-    assert_eq!(status, Some(200), "seed {seed}: status 2N+1 is C calling signature N, and 2N+2 is sysp calling it");
+    assert_eq!(
+        status,
+        Some(200),
+        "seed {seed}: status 2N+1 is C calling signature N, and 2N+2 is sysp calling it"
+    );
 }

@@ -5,7 +5,6 @@ use crate::abi::Layouts;
 use crate::ir::form::Build;
 use crate::ir::tree::laid_out::*;
 use crate::ir::tree::{Op, slotted as from};
-use crate::ir::types::MAX_LEN;
 use crate::ir::{Name, Region, Scalar, Span, Type};
 
 /// A place in memory.
@@ -142,7 +141,7 @@ impl<'a> LayOut<'_, 'a> {
                 let length = cx.node(Binary { span, op: Op::Sub, ty: Type::I64, lhs: hi, rhs: lo });
                 (
                     self.element(slice.container, all, lo),
-                    cx.node(Within { span, lo: 0, hi: MAX_LEN, value: length }),
+                    cx.node(Within { span, lo: 0, hi: self.layouts.target.max_length(), value: length }),
                 )
             }
             _ => {
@@ -150,7 +149,7 @@ impl<'a> LayOut<'_, 'a> {
                 let length = self.load(span, Type::I64, at.plus(Layouts::LENGTH_OFFSET));
                 (
                     first(Region::Heap, self.load(span, Type::Address, at)),
-                    cx.node(Within { span, lo: 0, hi: MAX_LEN, value: length }),
+                    cx.node(Within { span, lo: 0, hi: self.layouts.target.max_length(), value: length }),
                 )
             }
         }

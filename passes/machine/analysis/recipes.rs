@@ -1,11 +1,12 @@
 //! The registers whose value can be made again rather than kept.
 
 use crate::ir::Target;
-use crate::ir::machine::{Code, Exit, Function, Recipe, Role};
+use crate::ir::machine::selected::{Note, Place};
+use crate::ir::machine::{Code, Exit, Function, Recipe, Role, assigned, copies_explicit};
 
 /// For each virtual register that is written once, with a constant or an address that takes at
 /// most `budget` instructions: how.
-pub fn recipes<I: Code, T: Exit>(
+pub fn recipes<I: Hinted, T: Exit>(
     function: &Function<I, T>,
     target: Target,
     budget: usize,
@@ -19,5 +20,30 @@ pub fn recipes<I: Code, T: Exit>(
             recipes[var.index()] = recipe.filter(|recipe| is_first && recipe.cost(target) <= budget);
         });
     }
+    // `validate` must be told where a value is, unless it knows that it is a constant.
+    let hints = function.blocks.iter().flat_map(|block| &block.body).flat_map(Hinted::notes);
+    for note in hints.filter(|note| !note.constant) {
+        if let Place::InVirtual(place) = &note.place
+            && let Some(recipe) = recipes.get_mut(place.var.index())
+        {
+            *recipe = None;
+        }
+    }
     recipes
+}
+
+pub trait Hinted: Code {
+    fn notes(&self) -> &[Note];
+}
+
+impl Hinted for copies_explicit::Instr {
+    fn notes(&self) -> &[Note] {
+        if let Self::At(at) = self { &at.notes } else { &[] }
+    }
+}
+
+impl Hinted for assigned::Instr {
+    fn notes(&self) -> &[Note] {
+        if let Self::At(at) = self { &at.notes } else { &[] }
+    }
 }

@@ -3,8 +3,8 @@
 use super::SplitWords;
 use crate::abi::{ARGUMENT_REGISTERS, Convention, Layouts, Location, Part, Passing, Word};
 use crate::ir::graph::{Value, sysi};
-use crate::ir::machine::{Area, Operand};
 use crate::ir::machine::selected::*;
+use crate::ir::machine::{Area, Operand};
 use crate::passes::machine::builder::ZERO;
 use crate::riscv::{Inst, Op};
 
@@ -35,12 +35,20 @@ impl SplitWords<'_> {
     }
 
     /// `halves` gives the registers of each word that does not travel in memory.
-    fn parts(&mut self, values: &[Value], words: &[Word], halves: fn(&mut Self, Value) -> [Register; 2]) -> Parts {
+    fn parts(
+        &mut self,
+        values: &[Value],
+        words: &[Word],
+        halves: fn(&mut Self, Value) -> [Register; 2],
+    ) -> Parts {
         let mut parts = Parts::default();
         for (&value, word) in values.iter().zip(words) {
             match word.location {
                 Location::One(part) => *parts.at(part) = self.code.register(value),
-                Location::Two(low, high) => [low, high].into_iter().zip(halves(self, value)).for_each(|(part, half)| *parts.at(part) = half),
+                Location::Two(low, high) => [low, high]
+                    .into_iter()
+                    .zip(halves(self, value))
+                    .for_each(|(part, half)| *parts.at(part) = half),
                 Location::Behind { .. } => {}
             }
         }
@@ -66,7 +74,9 @@ impl SplitWords<'_> {
                 if offset == 0 {
                     *parts.at(pointer) = self.code.fresh();
                 }
-                loads.extend(halves_at(offset).map(|(half, at)| Inst::immediate(Op::Lw, self.homes(value)[half], *parts.at(pointer), at)));
+                loads.extend(halves_at(offset).map(|(half, at)| {
+                    Inst::immediate(Op::Lw, self.homes(value)[half], *parts.at(pointer), at)
+                }));
             }
         }
         self.code.emit(Receive { span, registers: parts.0 });
@@ -81,7 +91,9 @@ impl SplitWords<'_> {
         for (&value, word) in values.iter().zip(words) {
             if let (Location::Behind { offset, .. }, Some(address)) = (word.location, self.result_address) {
                 let halves = self.pair(value);
-                halves_at(offset).for_each(|(half, at)| self.code.inst(Inst::sources(Op::Sw, address, halves[half].register, at)));
+                halves_at(offset).for_each(|(half, at)| {
+                    self.code.inst(Inst::sources(Op::Sw, address, halves[half].register, at))
+                });
             }
         }
         self.sent(values, words).0
@@ -95,14 +107,16 @@ impl SplitWords<'_> {
     /// The buffers of a call lie above its stack arguments, the result first.
     pub(super) fn call(&mut self, call: &sysi::Call) {
         let convention: &Convention = &self.code.conventions[&call.callee];
-        let (first, size) = (i64::from(convention.stack_bytes.next_multiple_of(8)), i64::from(Layouts::PAIR_SIZE));
+        let (first, size) =
+            (i64::from(convention.stack_bytes.next_multiple_of(8)), i64::from(Layouts::PAIR_SIZE));
         let (mut args, mut buffers) = (self.sent(&call.args, &convention.arguments), Vec::new());
         buffers.extend((convention.result == Passing::Pair).then_some(Part::Register(0)));
         for (&value, word) in call.args.iter().zip(&convention.arguments) {
             if let Location::Behind { pointer, offset } = word.location {
                 buffers.extend((offset == 0).then_some(pointer));
                 let (halves, start) = (self.pair(value), first + size * (buffers.len() as i64 - 1));
-                halves_at(offset).for_each(|(half, at)| _ = self.outgoing(Op::Sw, halves[half].register, start + at));
+                halves_at(offset)
+                    .for_each(|(half, at)| _ = self.outgoing(Op::Sw, halves[half].register, start + at));
             }
         }
         for (pointer, index) in buffers.into_iter().zip(0..) {
@@ -113,7 +127,8 @@ impl SplitWords<'_> {
         self.code.emit(Invoke { span: call.span, callee: call.callee, args: args.0, results });
         for (&value, word) in call.results.iter().zip(&convention.results) {
             if let Location::Behind { offset, .. } = word.location {
-                halves_at(offset).for_each(|(half, at)| _ = self.outgoing(Op::Lw, self.homes(value)[half], first + at));
+                halves_at(offset)
+                    .for_each(|(half, at)| _ = self.outgoing(Op::Lw, self.homes(value)[half], first + at));
             }
         }
     }

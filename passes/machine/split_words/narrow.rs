@@ -46,12 +46,16 @@ impl Bound {
 
     /// The least of the three narrow kinds that holds both.
     fn joined(self, other: Bound) -> Bound {
-        [BOTH, SIGNED, UNSIGNED].into_iter().find(|&kind| self.is_within(kind) && other.is_within(kind)).unwrap_or(ANY)
+        [BOTH, SIGNED, UNSIGNED]
+            .into_iter()
+            .find(|&kind| self.is_within(kind) && other.is_within(kind))
+            .unwrap_or(ANY)
     }
 
     /// Only narrow bounds are hints, so `validate` knows no others.
     fn with(self, fact: &Option<Range>) -> Bound {
-        let both = fact.as_ref().map_or(self, |fact| Bound { lo: self.lo.max(fact.lo), hi: self.hi.min(fact.hi) });
+        let both =
+            fact.as_ref().map_or(self, |fact| Bound { lo: self.lo.max(fact.lo), hi: self.hi.min(fact.hi) });
         if both.lo <= both.hi && both.is_narrow() { both } else { ANY }
     }
 }
@@ -61,7 +65,9 @@ fn result(op: BinOp, a: Bound, b: Bound) -> Bound {
     match (op, count) {
         _ if op.is_comparison() => (0, 1).into(),
         _ if op.is_narrow() => SIGNED,
-        (And, _) if a.lo >= 0 || b.lo >= 0 => (0, [a, b].iter().filter(|it| it.lo >= 0).map(|it| it.hi).min().unwrap_or(0)).into(),
+        (And, _) if a.lo >= 0 || b.lo >= 0 => {
+            (0, [a, b].iter().filter(|it| it.lo >= 0).map(|it| it.hi).min().unwrap_or(0)).into()
+        }
         (And | Or | Xor | Min | Max | Minu | Maxu, _) => a.joined(b),
         (Sar, Some(count)) => (a.lo >> count, a.hi >> count).into(),
         (Shr | Sar, _) if a.is_unsigned() => (0, a.hi >> count.unwrap_or(0)).into(),
@@ -77,7 +83,10 @@ pub fn bounds(code: &Builder) -> Vec<Bound> {
     let function = code.source;
     let mut bounds: Vec<Option<Bound>> = vec![None; function.value_count()];
     let passed = |bounds: &mut [Option<Bound>], values: &[Value], words: &[Word]| {
-        values.iter().zip(words).for_each(|(value, word)| bounds[value.index()] = Some(Bound::from(word.range).with(&None)));
+        values
+            .iter()
+            .zip(words)
+            .for_each(|(value, word)| bounds[value.index()] = Some(Bound::from(word.range).with(&None)));
     };
     passed(&mut bounds, &function.block(Label::ENTRY).params, &code.conventions[&function.name].arguments);
     let mut has_grown = true;
@@ -85,8 +94,13 @@ pub fn bounds(code: &Builder) -> Vec<Bound> {
         for block in code.cfg.order.iter().map(|&label| function.block(label)) {
             for instr in &block.body {
                 match instr {
-                    Instr::Let(node) => bounds[node.value.index()] = Some(of(&node.op, |value| bounds[value.index()].unwrap_or(ANY))),
-                    Instr::Call(call) => passed(&mut bounds, &call.results, &code.conventions[&call.callee].results),
+                    Instr::Let(node) => {
+                        bounds[node.value.index()] =
+                            Some(of(&node.op, |value| bounds[value.index()].unwrap_or(ANY)))
+                    }
+                    Instr::Call(call) => {
+                        passed(&mut bounds, &call.results, &code.conventions[&call.callee].results)
+                    }
                     _ => {}
                 }
             }

@@ -30,9 +30,13 @@ impl SplitWords<'_> {
     /// One operator on 32 bits.
     pub(super) fn op(&mut self, op: BinOp, a: Term, b: Term) -> Term {
         match (op, a.constant, b.constant) {
-            (Add | Sub | Or | Xor | Shl | Shr | Sar, _, Some(0)) | (And, _, Some(-1)) | (Mul, _, Some(1)) => a,
+            (Add | Sub | Or | Xor | Shl | Shr | Sar, _, Some(0)) | (And, _, Some(-1)) | (Mul, _, Some(1)) => {
+                a
+            }
             (Add | Or | Xor, Some(0), _) | (And, Some(-1), _) | (Mul, Some(1), _) => b,
-            (And | Mul | Mulhu | Ltu, _, Some(0)) | (And | Mul | Mulhu | Shl | Shr | Sar, Some(0), _) => zero(),
+            (And | Mul | Mulhu | Ltu, _, Some(0)) | (And | Mul | Mulhu | Shl | Shr | Sar, Some(0), _) => {
+                zero()
+            }
             _ => self.code.compute(op, a, b).into(),
         }
     }
@@ -59,7 +63,9 @@ impl SplitWords<'_> {
             }
             Min | Max | Minu | Maxu if is_signed => self.op(op, a[0], b[0]),
             Div | Rem if is_signed && result.is_signed() && !is_unsigned => self.op(op, a[0], b[0]),
-            Min | Max | Minu | Maxu | Div | Divu | Rem | Remu if is_unsigned => self.op(unsigned(op), a[0], b[0]),
+            Min | Max | Minu | Maxu | Div | Divu | Rem | Remu if is_unsigned => {
+                self.op(unsigned(op), a[0], b[0])
+            }
             Mul if is_signed && !is_unsigned => return [self.op(Mul, a[0], b[0]), self.op(Mulh, a[0], b[0])],
             Shl | Shr | Sar => return self.shift(op, a, b[0], y, x),
             _ => return self.wide(op, a, b),
@@ -81,13 +87,15 @@ impl SplitWords<'_> {
                 [self.op(Sub, a[0], b[0]), self.op(Sub, high, borrow)]
             }
             Mul => {
-                let (carried, first, second) = (self.op(Mulhu, a[0], b[0]), self.op(Mul, a[0], b[1]), self.op(Mul, a[1], b[0]));
+                let (carried, first, second) =
+                    (self.op(Mulhu, a[0], b[0]), self.op(Mul, a[0], b[1]), self.op(Mul, a[1], b[0]));
                 let crossed = self.op(Add, first, second);
                 [self.op(Mul, a[0], b[0]), self.op(Add, carried, crossed)]
             }
             Mulhu => {
                 let mut product = |x: Term, y: Term| self.wide(Mul, [x, zero()], [y, zero()]);
-                let (lowest, first, second, highest) = (product(a[0], b[0]), product(a[0], b[1]), product(a[1], b[0]), product(a[1], b[1]));
+                let (lowest, first, second, highest) =
+                    (product(a[0], b[0]), product(a[0], b[1]), product(a[1], b[0]), product(a[1], b[1]));
                 let first = self.wide(Add, first, [lowest[1], zero()]);
                 let second = self.wide(Add, second, [first[0], zero()]);
                 let sum = self.wide(Add, highest, [first[1], zero()]);
@@ -108,7 +116,10 @@ impl SplitWords<'_> {
             }
             _ => {
                 let callee = Name::new(DIVISION[op as usize - Div as usize]);
-                let (args, results) = (a.iter().chain(&b).map(|half| half.register).collect(), [self.code.fresh(), self.code.fresh()]);
+                let (args, results) = (
+                    a.iter().chain(&b).map(|half| half.register).collect(),
+                    [self.code.fresh(), self.code.fresh()],
+                );
                 self.code.emit(Invoke { span: self.code.span, callee, args, results: results.to_vec() });
                 results.map(Term::from)
             }
@@ -126,7 +137,9 @@ impl SplitWords<'_> {
         let op = if op == Sar && operand.is_unsigned() { Shr } else { op };
         // Bits move from the `source` half into the other.
         let (source, inwards, back) = if op == Shl { (0, Shl, Shr) } else { (1, Shr, Shl) };
-        let arrange = |from_source: Term, other: Term| if op == Shl { [from_source, other] } else { [other, from_source] };
+        let arrange = |from_source: Term, other: Term| {
+            if op == Shl { [from_source, other] } else { [other, from_source] }
+        };
         let fill = if op == Sar { self.op_with(Sar, a[1], 31) } else { zero() };
         let constant = count.constant.map(|count| count & 63);
         if let Some(count @ 32..) = constant {
@@ -143,7 +156,11 @@ impl SplitWords<'_> {
             }
         };
         let staying = self.op(inwards, a[1 - source], count);
-        let far = if op == Sar && operand.is_signed() { self.op(Sar, a[0], count) } else { self.op(Or, staying, crossing) };
+        let far = if op == Sar && operand.is_signed() {
+            self.op(Sar, a[0], count)
+        } else {
+            self.op(Or, staying, crossing)
+        };
         if constant.is_some() || counts.is_within((0, 31).into()) {
             return arrange(near, far);
         }

@@ -22,7 +22,9 @@ pub fn prune(function: &mut Function, loaded: &FxHashSet<Var>) {
     for block in &function.blocks {
         for instr in &block.body {
             let result = droppable(instr);
-            instr.each(Role::Use, |var| result.map_or_else(|| pending.push(var), |result| sources[result.index()].push(var)));
+            instr.each(Role::Use, |var| {
+                result.map_or_else(|| pending.push(var), |result| sources[result.index()].push(var))
+            });
         }
         match &block.end {
             Terminator::Br(br) => pending.extend([br.lhs.var(), br.rhs.var()]),
@@ -43,7 +45,11 @@ pub fn prune(function: &mut Function, loaded: &FxHashSet<Var>) {
         pending.extend(sources[var.index()].drain(..));
     }
     let is_needed = |var: Var| !var.is_virtual() || needed.get(var.index()) == Some(&true);
-    let kept: Vec<Vec<bool>> = function.blocks.iter().map(|block| params(block).iter().map(|it| is_needed(it.var())).collect()).collect();
+    let kept: Vec<Vec<bool>> = function
+        .blocks
+        .iter()
+        .map(|block| params(block).iter().map(|it| is_needed(it.var())).collect())
+        .collect();
     for block in &mut function.blocks {
         block.body.retain_mut(|instr| match instr {
             Instr::Params(params) => {
@@ -51,7 +57,8 @@ pub fn prune(function: &mut Function, loaded: &FxHashSet<Var>) {
                 !params.registers.is_empty()
             }
             Instr::At(at) => {
-                at.notes.retain(|note| !matches!(&note.place, Place::InVirtual(place) if !is_needed(place.var)));
+                at.notes
+                    .retain(|note| !matches!(&note.place, Place::InVirtual(place) if !is_needed(place.var)));
                 true
             }
             other => droppable(other).is_none_or(is_needed),

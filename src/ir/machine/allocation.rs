@@ -48,7 +48,9 @@ pub fn check(before: &Module, after: &Module) -> Vec<Diagnostic> {
         return vec![Diagnostic::error(Code::Ir, Span::NONE, "the allocation has other functions")];
     }
     let check = |(before, after)| {
-        Checker { before, after, constants: IndexSet::from([Recipe::Number(0)]), unknowns: 0 }.function().err()
+        Checker { before, after, constants: IndexSet::from([Recipe::Number(0)]), unknowns: 0 }
+            .function()
+            .err()
     };
     before.functions.iter().zip(&after.functions).filter_map(check).collect()
 }
@@ -82,7 +84,8 @@ impl Checker<'_> {
                 let mut state = state.clone();
                 self.edge(taken, to, &mut state)?;
                 state.retain(|key, _| !matches!(key, Key::Before(var) if !liveness.is_live_in(to, *var)));
-                let needed: FxHashSet<Number> = state.range(..Key::After(Var(0))).map(|(_, &number)| number).collect();
+                let needed: FxHashSet<Number> =
+                    state.range(..Key::After(Var(0))).map(|(_, &number)| number).collect();
                 state.retain(|_, number| needed.contains(number) || matches!(number, Number::Constant(_)));
                 if self.meet(&mut entries[to.index()], state) {
                     pending.insert(cfg.position(to));
@@ -99,7 +102,10 @@ impl Checker<'_> {
         for (key, &a) in old.iter() {
             if let Some(&b) = new.get(key) {
                 let is_constant = a == b && matches!(a, Number::Constant(_));
-                met.insert(*key, *pairs.entry((a, b)).or_insert_with(|| if is_constant { a } else { self.unknown() }));
+                met.insert(
+                    *key,
+                    *pairs.entry((a, b)).or_insert_with(|| if is_constant { a } else { self.unknown() }),
+                );
             }
         }
         let classes: FxHashSet<Number> = old.values().copied().collect();
@@ -114,14 +120,26 @@ impl Checker<'_> {
     }
 
     /// Runs instructions up to one that does more than move values, and gives that.
-    fn next<'i>(&mut self, instrs: &mut impl Iterator<Item = &'i Instr>, side: Side, state: &mut State) -> Option<&'i Instr> {
+    fn next<'i>(
+        &mut self,
+        instrs: &mut impl Iterator<Item = &'i Instr>,
+        side: Side,
+        state: &mut State,
+    ) -> Option<&'i Instr> {
         for instr in instrs {
             let (key, number) = match (instr, instr.copy(), instr.recipe()) {
                 (_, Some((to, from)), _) => (side(to), Self::read(state, side, from)),
-                (_, _, Some((to, recipe))) => (side(to), Some(Number::Constant(self.constants.insert_full(recipe).0))),
+                (_, _, Some((to, recipe))) => {
+                    (side(to), Some(Number::Constant(self.constants.insert_full(recipe).0)))
+                }
                 (Instr::Spill(node), ..) => (Key::Slot(node.slot), Self::read(state, side, node.reg.into())),
-                (Instr::Reload(node), ..) => (side(node.reg.into()), state.get(&Key::Slot(node.slot)).copied()),
-                (Instr::At(_) | Instr::Narrowed(_) | Instr::Enter(_) | Instr::Hold(_) | Instr::Evict(_), ..) => continue,
+                (Instr::Reload(node), ..) => {
+                    (side(node.reg.into()), state.get(&Key::Slot(node.slot)).copied())
+                }
+                (
+                    Instr::At(_) | Instr::Narrowed(_) | Instr::Enter(_) | Instr::Hold(_) | Instr::Evict(_),
+                    ..,
+                ) => continue,
                 _ => return Some(instr),
             };
             match number {
@@ -139,8 +157,12 @@ impl Checker<'_> {
         loop {
             match (self.next(&mut left, Key::Before, state), self.next(&mut right, Key::After, state)) {
                 (None, None) => break,
-                (Some(old), Some(new)) if is_same_instr(old, new) => self.pair(old.span(), old, new, state)?,
-                (Some(instr), _) | (_, Some(instr)) => return self.fail(instr.span(), "the allocation has other instructions"),
+                (Some(old), Some(new)) if is_same_instr(old, new) => {
+                    self.pair(old.span(), old, new, state)?
+                }
+                (Some(instr), _) | (_, Some(instr)) => {
+                    return self.fail(instr.span(), "the allocation has other instructions");
+                }
             }
         }
         if !is_same_terminator(&before.end, &after.end) {
@@ -150,7 +172,13 @@ impl Checker<'_> {
         Ok(before.end.targets().into_iter().zip(after.end.targets()).collect())
     }
 
-    fn pair<C: super::Code>(&mut self, span: Span, old: &C, new: &C, state: &mut State) -> Result<(), Diagnostic> {
+    fn pair<C: super::Code>(
+        &mut self,
+        span: Span,
+        old: &C,
+        new: &C,
+        state: &mut State,
+    ) -> Result<(), Diagnostic> {
         let [old, new] = [old, new].map(|code| {
             let mut operands = SmallVec::<[(Var, Role); 4]>::new();
             code.registers(&mut |var, role| operands.push((var, role)));
@@ -177,13 +205,18 @@ impl Checker<'_> {
 
     /// Runs the block that the allocation put on an edge, if it did.
     fn edge(&mut self, mut taken: Label, to: Label, state: &mut State) -> Result<(), Diagnostic> {
-        if let Some(block) = self.after.blocks.get(taken.index()).filter(|_| taken.index() >= self.before.blocks.len())
+        if let Some(block) =
+            self.after.blocks.get(taken.index()).filter(|_| taken.index() >= self.before.blocks.len())
             && let Terminator::Jump(jump) = &block.end
             && self.next(&mut block.body.iter(), Key::After, state).is_none()
         {
             taken = jump.to.label();
         }
-        if taken == to { Ok(()) } else { self.fail(self.before.span, format!("an edge to `{to}` does more than move values")) }
+        if taken == to {
+            Ok(())
+        } else {
+            self.fail(self.before.span, format!("an edge to `{to}` does more than move values"))
+        }
     }
 }
 
@@ -200,9 +233,12 @@ fn is_same_instr(old: &Instr, new: &Instr) -> bool {
 
 fn is_same_terminator(old: &Terminator, new: &Terminator) -> bool {
     match (old, new) {
-        (Terminator::Jump(_), Terminator::Jump(_)) | (Terminator::Unreachable(_), Terminator::Unreachable(_)) => true,
+        (Terminator::Jump(_), Terminator::Jump(_))
+        | (Terminator::Unreachable(_), Terminator::Unreachable(_)) => true,
         (Terminator::Br(a), Terminator::Br(b)) => a.condition == b.condition,
-        (Terminator::Switch(a), Terminator::Switch(b)) => (a.table, a.edges.len()) == (b.table, b.edges.len()),
+        (Terminator::Switch(a), Terminator::Switch(b)) => {
+            (a.table, a.edges.len()) == (b.table, b.edges.len())
+        }
         (Terminator::Ret(a), Terminator::Ret(b)) => a.uses == b.uses,
         (Terminator::Tail(a), Terminator::Tail(b)) => (a.callee, &a.uses) == (b.callee, &b.uses),
         _ => false,

@@ -50,6 +50,7 @@ sysp_function sysp_alloc
     .if .LWORD == 4
     or      t0, a1, a3              # both arguments have 64 bits
     bnez    t0, 9f
+    bltz    a0, 9f                  # compiled code relies on every length being below 2^31
     mv      a1, a2
     .endif
     mulhu   t0, a0, a1

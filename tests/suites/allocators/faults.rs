@@ -47,5 +47,8 @@ pub fn is_caught(right: &str, wrong: &str) {
     assert_eq!(errors(AFTER), [""; 0]);
     assert!(AFTER.contains(right));
     let errors = errors(&AFTER.replacen(right, wrong, 1));
-    assert!(errors.len() == 1 && ["may not hold", "an edge to"].iter().any(|text| errors[0].contains(text)), "{errors:?}");
+    assert!(
+        errors.len() == 1 && ["may not hold", "an edge to"].iter().any(|text| errors[0].contains(text)),
+        "{errors:?}"
+    );
 }

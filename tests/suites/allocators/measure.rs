@@ -23,7 +23,12 @@ pub fn with_program<T: Send>(
         let file = session.cx.sources.add("test.sysp", text);
         session.load_files(vec![file]).and_then(|unit| work(&mut session, unit)).map_err(|_| {
             let line = |span| session.cx.sources.locate(span).map_or(0, |place| place.line);
-            session.cx.take_diagnostics().iter().map(|error| format!("{}: {}\n", line(error.span), error.message)).collect()
+            session
+                .cx
+                .take_diagnostics()
+                .iter()
+                .map(|error| format!("{}: {}\n", line(error.span), error.message))
+                .collect()
         })
     };
     let thread = std::thread::Builder::new().stack_size(sysi::ir::limits::STACK_BYTES);
@@ -40,7 +45,9 @@ pub struct Measured {
 
 impl Measured {
     pub fn new(text: &str, options: Options) -> Measured {
-        let built = with_program(text, options, |session, unit| Ok((session.build(unit)?, session.cx.figures.take())));
+        let built = with_program(text, options, |session, unit| {
+            Ok((session.build(unit)?, session.cx.figures.take()))
+        });
         let (built, figures) = built.unwrap_or_else(|errors| panic!("{errors}"));
         let config = sim::Config { profile: true, ..sim::Config::default() };
         let (outcome, output) = sim::run_captured(&sim::Program::load(&built.bytes).unwrap(), &config, b"");
@@ -55,7 +62,10 @@ impl Measured {
 
     /// How often each spill store, or each reload, ran.
     pub fn executed(&self, traffic: Traffic) -> impl Iterator<Item = u64> {
-        self.built.lines_run(&self.profile).filter(move |(line, _)| line.traffic == Some(traffic)).map(|(_, count)| count)
+        self.built
+            .lines_run(&self.profile)
+            .filter(move |(line, _)| line.traffic == Some(traffic))
+            .map(|(_, count)| count)
     }
 }
 
@@ -65,12 +75,17 @@ pub fn read(path: &str) -> String {
 
 /// `dense.txt` as a machine program that records each result as it is computed, and what it must print.
 pub fn dense() -> (String, Vec<u8>) {
-    let (mut body, mut trace, mut values) = (String::new(), Vec::new(), std::collections::HashMap::from([("zero", 0)]));
+    let (mut body, mut trace, mut values) =
+        (String::new(), Vec::new(), std::collections::HashMap::from([("zero", 0)]));
     let text = read("programs/regalloc/dense.txt");
     for line in text.lines().filter(|line| !line.starts_with('#')) {
         let [op, rd, a, b] = line.split_whitespace().collect::<Vec<_>>()[..] else { panic!("{line}") };
-        let meaning = [("addi", "add"), ("sll", "shl"), ("srl", "shr")].into_iter().find(|it| it.0 == op).map_or(op, |it| it.1);
-        let result = BinOp::parse(meaning).unwrap().apply(values[a], b.parse().unwrap_or_else(|_| values[b])).unwrap();
+        let meaning = [("addi", "add"), ("sll", "shl"), ("srl", "shr")]
+            .into_iter()
+            .find(|it| it.0 == op)
+            .map_or(op, |it| it.1);
+        let result =
+            BinOp::parse(meaning).unwrap().apply(values[a], b.parse().unwrap_or_else(|_| values[b])).unwrap();
         values.insert(rd, result);
         writeln!(body, "({}) (local sd %{rd} @trace {})", line.replace(" v", " %v"), trace.len()).unwrap();
         trace.extend(result.to_le_bytes());

@@ -6,8 +6,10 @@ use sysi::ir::Target;
 
 use crate::machine::interesting;
 
-const BINARY: [&str; 16] =
-    ["add", "sub", "xor", "or", "and", "mul", "sll", "srl", "sra", "slt", "sltu", "divu", "min", "max", "minu", "mulh"];
+const BINARY: [&str; 16] = [
+    "add", "sub", "xor", "or", "and", "mul", "sll", "srl", "sra", "slt", "sltu", "divu", "min", "max",
+    "minu", "mulh",
+];
 const CONDITIONS: [&str; 6] = ["eq", "ne", "lt", "ge", "ltu", "geu"];
 
 struct Function<'r> {
@@ -25,15 +27,30 @@ struct Function<'r> {
 }
 
 pub fn program(random: &mut Rng, target: Target) -> String {
-    let arities: Vec<usize> = (0..random.usize(1..4)).map(|number| if number == 0 { 0 } else { random.usize(..12) }).collect();
-    let mut text = format!("(dialect selected) (target {target}) (data (datum table (size 16) (align 8) \"0123456789abcdef\"))\n");
+    let arities: Vec<usize> =
+        (0..random.usize(1..4)).map(|number| if number == 0 { 0 } else { random.usize(..12) }).collect();
+    let mut text = format!(
+        "(dialect selected) (target {target}) (data (datum table (size 16) (align 8) \"0123456789abcdef\"))\n"
+    );
     for number in 0..arities.len() {
         let mut variables: Vec<String> = (0..random.usize(2..36)).map(|index| format!("%x{index}")).collect();
         // A virtual register may be called anything, and `s1` and `s7` are fixed throughout.
-        variables.extend(["%a0", "%7", "%007", "s1", "s7"].into_iter().filter(|_| random.u8(..3) == 0).map(String::from));
+        variables.extend(
+            ["%a0", "%7", "%007", "s1", "s7"].into_iter().filter(|_| random.u8(..3) == 0).map(String::from),
+        );
         let constants = (0..random.usize(1..5)).map(|index| format!("%k{index}")).collect();
         let params = (0..random.usize(2..9)).map(|_| random.usize(..4)).collect();
-        text += &Function { random, target, number, arities: &arities, variables, constants, params, text: String::new() }.finish();
+        text += &Function {
+            random,
+            target,
+            number,
+            arities: &arities,
+            variables,
+            constants,
+            params,
+            text: String::new(),
+        }
+        .finish();
     }
     text
 }
@@ -78,7 +95,10 @@ impl Function<'_> {
             9 => format!("(andi %byte {a} 255) (invoke sysp_put_byte (args %byte))"),
             10 if self.number + 1 < self.arities.len() => {
                 let callee = self.random.usize(self.number + 1..self.arities.len());
-                format!("(invoke f{callee} (args {}) %result) (mv {to} %result)", self.sources(self.arities[callee]))
+                format!(
+                    "(invoke f{callee} (args {}) %result) (mv {to} %result)",
+                    self.sources(self.arities[callee])
+                )
             }
             _ => format!("({op} {to} {a} {b})"),
         }
@@ -97,23 +117,40 @@ impl Function<'_> {
             2 => {
                 let table = format!("f{}.table{label}", self.number);
                 body += &format!("(andi %at {} 12) (la %base {table}) (add %at %at %base)", self.source());
-                format!("(switch %at {table} {} {} {} {})", self.edge(), self.edge(), self.edge(), self.edge())
+                format!(
+                    "(switch %at {table} {} {} {} {})",
+                    self.edge(),
+                    self.edge(),
+                    self.edge(),
+                    self.edge()
+                )
             }
-            _ => format!("(br {} {} {} {})", CONDITIONS[self.random.usize(..6)], self.sources(2), self.edge(), self.edge()),
+            _ => format!(
+                "(br {} {} {} {})",
+                CONDITIONS[self.random.usize(..6)],
+                self.sources(2),
+                self.edge(),
+                self.edge()
+            ),
         };
         self.text += &format!("(block b{label} (body {start}\n{body}) {end})\n");
     }
 
     fn finish(mut self) -> String {
-        let arguments: Vec<String> = (0..self.arities[self.number]).map(|index| format!("%in{index}")).collect();
-        let mut start = format!("(receive {}) (li %fuel {})", arguments.join(" "), if self.number == 0 { 24 } else { 5 });
+        let arguments: Vec<String> =
+            (0..self.arities[self.number]).map(|index| format!("%in{index}")).collect();
+        let mut start =
+            format!("(receive {}) (li %fuel {})", arguments.join(" "), if self.number == 0 { 24 } else { 5 });
         start += "(la %table table) (local addi %pointer @large 0) (local sw zero @small 0) (local sw zero @small 4)";
         for (index, name) in [self.variables.clone(), self.constants.clone()].concat().iter().enumerate() {
-            start += &arguments.get(index).map_or(format!("(li {name} {})", self.number()), |given| format!("(mv {name} {given})"));
+            start += &arguments
+                .get(index)
+                .map_or(format!("(li {name} {})", self.number()), |given| format!("(mv {name} {given})"));
         }
         self.block(0, &start);
         for label in 1..self.params.len() {
-            let mut virtuals: Vec<String> = self.variables.iter().filter(|name| name.starts_with('%')).cloned().collect();
+            let mut virtuals: Vec<String> =
+                self.variables.iter().filter(|name| name.starts_with('%')).cloned().collect();
             self.random.shuffle(&mut virtuals);
             virtuals.extend(["%p0".into(), "%p1".into()]);
             let params = virtuals[..self.params[label]].join(" ");
@@ -130,6 +167,9 @@ impl Function<'_> {
         }
         let name = if self.number == 0 { "main exported".into() } else { format!("f{}", self.number) };
         let large = [8, 8, 8, 2000, 5000][self.random.usize(..5)];
-        format!("(fn {name} (slots (small 8 8) (large {large} 8))\n{}(block b99 (body {end}) (return %sum)))\n", self.text)
+        format!(
+            "(fn {name} (slots (small 8 8) (large {large} 8))\n{}(block b99 (body {end}) (return %sum)))\n",
+            self.text
+        )
     }
 }
