@@ -8,6 +8,7 @@ mod instructions;
 mod machine;
 mod objects;
 mod prove;
+mod random;
 mod refine;
 mod signatures;
 mod simulator;
@@ -20,6 +21,7 @@ fn main() -> std::process::ExitCode {
     // One line a suite, each with a `pub fn register(suite: &mut Suite)`.
     prove::register(&mut suite);
     refine::register(&mut suite);
+    random::register(&mut suite);
     validate::register(&mut suite);
     terms::register(&mut suite);
     instructions::register(&mut suite);
