@@ -34,32 +34,44 @@ pub fn register(suite: &mut Suite) {
     suite.test("random::prover", &[SOLVER], move || batch(count, true, judged));
     suite.test("random::shrinker", &[], || {
         let program = "(fn f () unit (g 1) (when (h 2 3) (put xs (+ 4 (rare)) 5)))";
-        assert_eq!(shrink::shrink(program, Duration::from_secs(60), &|text| text.contains("(rare)")), "(rare)\n");
+        assert_eq!(
+            shrink::shrink(program, Duration::from_secs(60), &|text| text.contains("(rare)")),
+            "(rare)\n"
+        );
     });
     // Each of these once showed a fault.
     for path in files_in("tests/random", "sysp") {
         suite.test(format!("random::kept::{}", stem(&path)), &[SOLVER], move || {
             let text = std::fs::read_to_string(path).unwrap();
-            (0..8).for_each(|seed| assert_eq!(compiled(&text, seed), Ok("agreed"), "{}", flags(&options(seed))));
+            (0..8).for_each(|seed| {
+                assert_eq!(compiled(&text, seed), Ok("agreed"), "{}", flags(&options(seed)))
+            });
         });
     }
 }
 
 fn batch(count: u64, careless: bool, trial: fn(&str, u64) -> Trial) {
-    let attempt = |text: &str, seed| catch_unwind(AssertUnwindSafe(|| trial(text, seed))).unwrap_or(Err(("a panic".into(), String::new())));
+    let attempt = |text: &str, seed| {
+        catch_unwind(AssertUnwindSafe(|| trial(text, seed))).unwrap_or(Err(("a panic".into(), String::new())))
+    };
     let (first, patience) = (cases("RANDOM_SEED", 0), Duration::from_secs(cases("RANDOM_SHRINK", 20)));
     let (mut counts, mut faults) = (BTreeMap::<&str, u64>::new(), 0);
     for seed in first..first + count {
         let text = generate::program(seed, careless);
         let outcome = attempt(&text, seed).unwrap_or_else(|(kind, _)| {
-            let small = shrink::shrink(&text, patience, &|text| attempt(text, seed).is_err_and(|fault| fault.0 == kind));
+            let small = shrink::shrink(&text, patience, &|text| {
+                attempt(text, seed).is_err_and(|fault| fault.0 == kind)
+            });
             let details = attempt(&small, seed).err().unwrap_or_default().1;
             println!("seed {seed}, {}: {kind}\n{details}\n{small}", flags(&options(seed)));
             faults += 1;
             "failed"
         });
         if outcome == "unfit" {
-            println!("seed {seed} is unfit: {:?}", source_behaviour(&text, false).map(|((_, status), line)| (line, status)));
+            println!(
+                "seed {seed} is unfit: {:?}",
+                source_behaviour(&text, false).map(|((_, status), line)| (line, status))
+            );
         }
         *counts.entry(outcome).or_default() += 1;
         if (seed + 1 - first) % 500 == 0 || seed + 1 == first + count {
@@ -112,7 +124,11 @@ fn source_behaviour(text: &str, contracts: bool) -> Result<(Behaviour, usize), S
         return Err(messages(&session));
     }
     let history = session.manager.history.take().unwrap();
-    let behaviour = interpret(&session, &history.iter().find(|(_, unit)| unit.dialect() == Dialect::Typed).unwrap().1, contracts);
+    let behaviour = interpret(
+        &session,
+        &history.iter().find(|(_, unit)| unit.dialect() == Dialect::Typed).unwrap().1,
+        contracts,
+    );
     let line = behaviour.1.as_ref().err().map_or(0, |error| line(&session, error));
     Ok((behaviour, line))
 }
@@ -122,7 +138,15 @@ fn line(session: &Session, error: &Diagnostic) -> usize {
 }
 
 fn messages(session: &Session) -> String {
-    let describe = |error: &Diagnostic| format!("line {}: [{}] {} {}\n", line(session, error), error.code, error.message, error.notes.join("; "));
+    let describe = |error: &Diagnostic| {
+        format!(
+            "line {}: [{}] {} {}\n",
+            line(session, error),
+            error.code,
+            error.message,
+            error.notes.join("; ")
+        )
+    };
     session.cx.take_diagnostics().iter().map(describe).collect()
 }
 
@@ -142,32 +166,61 @@ fn compiled(text: &str, seed: u64) -> Trial {
     let built = session.build(unit);
     let complaints = messages(&session);
     let (Ok(built), true) = (built, complaints.is_empty()) else {
-        return Err((complaints.lines().filter_map(|line| line.split(['[', ']']).nth(1)).collect::<std::collections::BTreeSet<_>>().into_iter().collect::<Vec<_>>().join(" and "), complaints));
+        return Err((
+            complaints
+                .lines()
+                .filter_map(|line| line.split(['[', ']']).nth(1))
+                .collect::<std::collections::BTreeSet<_>>()
+                .into_iter()
+                .collect::<Vec<_>>()
+                .join(" and "),
+            complaints,
+        ));
     };
     let (history, mut random) = (session.manager.history.take().unwrap(), fastrand::Rng::with_seed(seed));
-    for (pass, unit) in random.choose_multiple(history.iter().skip_while(|(_, unit)| unit.dialect() != Dialect::Typed), 3) {
-        unit.validate(session.cx.arena).map_err(|errors| (format!("`{pass}` gives a malformed program"), format!("{errors:?}")))?;
+    for (pass, unit) in
+        random.choose_multiple(history.iter().skip_while(|(_, unit)| unit.dialect() != Dialect::Typed), 3)
+    {
+        unit.validate(session.cx.arena)
+            .map_err(|errors| (format!("`{pass}` gives a malformed program"), format!("{errors:?}")))?;
         same(&expected, &interpret(&session, unit, false), &format!("after `{pass}`"))?;
     }
     let (mut output, config) = (Vec::new(), sim::Config { limit: Some(200_000_000), ..Default::default() });
     let console = Console { input: &mut &b""[..], output: &mut output, errors: &mut Vec::new(), trace: None };
-    let status = sim::run(&Program::load(&built.bytes).unwrap(), &config, console).status.map_err(|fault| fault.diagnostic);
+    let status = sim::run(&Program::load(&built.bytes).unwrap(), &config, console)
+        .status
+        .map_err(|fault| fault.diagnostic);
     same(&expected, &(output, status), "on the simulator")
 }
 
 fn same(expected: &Behaviour, found: &Behaviour, how: &str) -> Trial {
     let show = |(output, status): &Behaviour| format!("{} {status:?}", String::from_utf8_lossy(output));
-    if expected == found { Ok("agreed") } else { Err((format!("it runs differently {how}"), format!("{}\n{}", show(expected), show(found)))) }
+    if expected == found {
+        Ok("agreed")
+    } else {
+        Err((format!("it runs differently {how}"), format!("{}\n{}", show(expected), show(found))))
+    }
 }
 
 fn through_c(text: &str, seed: u64) -> Trial {
     let Some(expected) = expected(text) else { return Ok("unfit") };
     let (scratch, level) = (Scratch::new(), format!("-O{}", options(seed).level));
-    let (source, c, program) = (scratch.write("random.sysp", text), scratch.path("random.c"), scratch.path("random"));
+    let (source, c, program) =
+        (scratch.write("random.sysp", text), scratch.path("random.c"), scratch.path("random"));
     let mut build = sysi();
     build.args(["build", "--no-verify", "--no-validate", "--emit", "c", &level, "-o"]).args([&c, &source]);
     let mut compile = HOST_CC.command();
-    compile.args(["-std=c11", "-Wall", "-Wextra", "-Werror", "-fsanitize=address,undefined", "-fno-sanitize-recover=all", "-o"]).args([&program, &c]);
+    compile
+        .args([
+            "-std=c11",
+            "-Wall",
+            "-Wextra",
+            "-Werror",
+            "-fsanitize=address,undefined",
+            "-fno-sanitize-recover=all",
+            "-o",
+        ])
+        .args([&program, &c]);
     for (what, mut command) in [("sysi", build), ("the C compiler", compile)] {
         let outcome = command.outcome();
         if outcome.status != Some(0) {
@@ -175,7 +228,11 @@ fn through_c(text: &str, seed: u64) -> Trial {
         }
     }
     let outcome = std::process::Command::new(program).outcome();
-    same(&expected, &([outcome.stdout, outcome.stderr.into()].concat(), Ok(outcome.status.unwrap_or(-1) as u8)), "through C")
+    same(
+        &expected,
+        &([outcome.stdout, outcome.stderr.into()].concat(), Ok(outcome.status.unwrap_or(-1) as u8)),
+        "through C",
+    )
 }
 
 /// Every obligation before the first trap held, so the prover must reject that very one.
@@ -190,7 +247,11 @@ fn judged(text: &str, _: u64) -> Trial {
     if errors.iter().any(|error| error.code == trap.code && line(&session, error) == trap_line) {
         return Ok("trapped, and was rejected there");
     }
-    let kind = if is_accepted { "the prover accepts a program that traps" } else { "the prover rejects something else" };
+    let kind = if is_accepted {
+        "the prover accepts a program that traps"
+    } else {
+        "the prover rejects something else"
+    };
     errors.into_iter().for_each(|error| session.cx.report(error));
     Err((kind.into(), format!("line {trap_line}: [{}] {}\n{}", trap.code, trap.message, messages(&session))))
 }

@@ -41,13 +41,24 @@ impl Generator {
     pub fn expression(&mut self, ty: &Type, depth: u32) -> String {
         self.work += self.turns;
         let Some(inner) = depth.checked_sub(1).filter(|_| !self.chance(15)) else {
-            return self.chance(80).then(|| self.place(ty, false, 0)).flatten().unwrap_or_else(|| self.constant(ty));
+            return self
+                .chance(80)
+                .then(|| self.place(ty, false, 0))
+                .flatten()
+                .unwrap_or_else(|| self.constant(ty));
         };
         let general = match self.random.u32(0..32) {
-            0 | 1 => Some(format!("(if {} {} {})", self.expression(&Type::Bool, inner), self.expression(ty, inner), self.expression(ty, inner))),
+            0 | 1 => Some(format!(
+                "(if {} {} {})",
+                self.expression(&Type::Bool, inner),
+                self.expression(ty, inner),
+                self.expression(ty, inner)
+            )),
             2 => Some(format!("(do{})", self.scoped(inner, 2, |this| this.finish_with(ty, inner)))),
             3..=5 => self.call(Some(ty), inner),
-            6 => self.place(ty, true, inner).map(|place| format!("(replace {place} {})", self.expression(ty, inner))),
+            6 => self
+                .place(ty, true, inner)
+                .map(|place| format!("(replace {place} {})", self.expression(ty, inner))),
             7 if self.chance(30) => self.atomic(|this| this.expression(ty, inner)),
             8..=11 => self.place(ty, false, inner),
             12 => self.part_of_value(ty, inner),
@@ -59,20 +70,29 @@ impl Generator {
             Type::Number(scalar) if scalar.is_word() => self.on_words(*scalar, inner),
             Type::Number(scalar) => self.on_integers(*scalar, inner),
             _ if self.size(ty) > 24 => self.expression(ty, 0),
-            _ => self.aggregate(ty, |this, part| this.expression(part, if this.size(ty) > 4 { 0 } else { inner })),
+            _ => self
+                .aggregate(ty, |this, part| this.expression(part, if this.size(ty) > 4 { 0 } else { inner })),
         })
     }
 
     fn part_of_value(&mut self, ty: &Type, depth: u32) -> Option<String> {
         let whole = self.modest_type();
         let value = format!("(do {})", self.expression(&whole, depth));
-        (whole != *ty).then(|| self.descend(value, &whole, &|part| part == ty, depth)).flatten().map(|found| found.0)
+        (whole != *ty)
+            .then(|| self.descend(value, &whole, &|part| part == ty, depth))
+            .flatten()
+            .map(|found| found.0)
     }
 
     fn condition(&mut self, depth: u32) -> String {
         let ty = if self.chance(35) { Type::Bool } else { Type::Number(self.number_type()) };
-        let op = self.pick(if ty == Type::Bool { &["and", "or", "and", "or", "=>", "not", "=", "!="] } else { &["<", "<=", ">", ">=", "=", "!="][..] });
-        let count = if op == "not" { 1 } else { 2 + u32::from(!matches!(op, "!=" | "=>") && self.chance(15)) };
+        let op = self.pick(if ty == Type::Bool {
+            &["and", "or", "and", "or", "=>", "not", "=", "!="]
+        } else {
+            &["<", "<=", ">", ">=", "=", "!="][..]
+        });
+        let count =
+            if op == "not" { 1 } else { 2 + u32::from(!matches!(op, "!=" | "=>") && self.chance(15)) };
         format!("({op} {})", (0..count).map(|_| self.expression(&ty, depth)).collect::<Vec<_>>().join(" "))
     }
 
@@ -85,8 +105,16 @@ impl Generator {
         if self.chance(60) {
             return format!("(wrap {to} {value})");
         }
-        let above = if from.least() < to.least() { self.guarded(format!("(max {value} {})", to.least()), &value) } else { value };
-        let within = if from.greatest() > to.greatest() { self.guarded(format!("(min {above} {})", to.greatest()), &above) } else { above };
+        let above = if from.least() < to.least() {
+            self.guarded(format!("(max {value} {})", to.least()), &value)
+        } else {
+            value
+        };
+        let within = if from.greatest() > to.greatest() {
+            self.guarded(format!("(min {above} {})", to.greatest()), &above)
+        } else {
+            above
+        };
         format!("(as {to} {within})")
     }
 
@@ -100,12 +128,18 @@ impl Generator {
 
     fn on_words(&mut self, ty: Scalar, depth: u32) -> String {
         let (a, b) = (self.expression(&Type::Number(ty), depth), self.expression(&Type::Number(ty), depth));
-        match self.pick(&["+", "+", "-", "*", "&", "|", "^", "^", "min", "max", "/", "%", "<<", ">>", "<<", ">>", "~", "neg"]) {
+        match self.pick(&[
+            "+", "+", "-", "*", "&", "|", "^", "^", "min", "max", "/", "%", "<<", ">>", "<<", ">>", "~",
+            "neg",
+        ]) {
             "~" => format!("(~ {a})"),
             "neg" => format!("(- {a})"),
             op @ ("/" | "%") => format!("({op} {a} {})", self.divisor(ty, &b)),
             op @ ("<<" | ">>") if self.chance(60) => format!("({op} {a} {})", self.random.u32(0..ty.bits())),
-            op @ ("<<" | ">>") => format!("({op} {a} {})", self.guarded(format!("(& {b} {})", ty.bits() - 1), &format!("(& {b} {})", 2 * ty.bits() - 1))),
+            op @ ("<<" | ">>") => format!(
+                "({op} {a} {})",
+                self.guarded(format!("(& {b} {})", ty.bits() - 1), &format!("(& {b} {})", 2 * ty.bits() - 1))
+            ),
             op => format!("({op} {a} {b})"),
         }
     }
@@ -121,7 +155,10 @@ impl Generator {
             2 => format!("(- {} {a})", ty.greatest() - slip),
             3 if ty.is_signed() => format!("(- {half_a})"),
             3 | 4 => format!("(* {} (% {b} {root}))", self.guarded(format!("(% {a} {root})"), &a)),
-            5 => format!("(do (let {t} {ty} {a}) (if (<= {t} {}) (+ {t} {step}) {b}))", ty.greatest() - step + slip),
+            5 => format!(
+                "(do (let {t} {ty} {a}) (if (<= {t} {}) (+ {t} {step}) {b}))",
+                ty.greatest() - step + slip
+            ),
             6 => format!("(- (max {a} {}) {step})", ty.least() + step - slip),
             7 | 8 => format!("({} {a} {})", self.pick(&["/", "%"]), self.divisor(ty, &b)),
             9 => match self.find(&|ty| matches!(ty, Type::Array(..) | Type::Buf(_)), false, 0) {
@@ -138,18 +175,32 @@ impl Generator {
     }
 
     fn index(&mut self, container: &str, ty: &Type, depth: u32) -> String {
-        let counter = self.scope.iter().rev().find(|variable| variable.indexes.as_deref() == Some(container)).map(|it| it.name.clone());
+        let counter = self
+            .scope
+            .iter()
+            .rev()
+            .find(|variable| variable.indexes.as_deref() == Some(container))
+            .map(|it| it.name.clone());
         match (counter.filter(|_| self.chance(80)), ty) {
             (Some(counter), _) => self.guarded(counter.clone(), &format!("(+ {counter} 1)")),
-            (_, Type::Array(_, length)) if depth == 0 || self.chance(40) => self.random.u32(0..*length).to_string(),
+            (_, Type::Array(_, length)) if depth == 0 || self.chance(40) => {
+                self.random.u32(0..*length).to_string()
+            }
             (_, Type::Array(_, length)) => {
                 let word = Type::Number(self.pick(&WORDS));
-                format!("(% {} {})", self.expression(&word, depth - 1), self.guarded(length.to_string(), &(length + 1).to_string()))
+                format!(
+                    "(% {} {})",
+                    self.expression(&word, depth - 1),
+                    self.guarded(length.to_string(), &(length + 1).to_string())
+                )
             }
             _ if depth == 0 => self.pick(&["0".into(), format!("(- (len {container}) 1)")]),
             _ => {
                 let small = self.small(depth - 1);
-                self.guarded(format!("(% {small} (len {container}))"), &format!("(min {small} (len {container}))"))
+                self.guarded(
+                    format!("(% {small} (len {container}))"),
+                    &format!("(min {small} (len {container}))"),
+                )
             }
         }
     }
@@ -163,13 +214,20 @@ impl Generator {
             }
     }
 
-    fn descend(&mut self, place: String, ty: &Type, wanted: &dyn Fn(&Type) -> bool, depth: u32) -> Option<(String, Type)> {
+    fn descend(
+        &mut self,
+        place: String,
+        ty: &Type,
+        wanted: &dyn Fn(&Type) -> bool,
+        depth: u32,
+    ) -> Option<(String, Type)> {
         match ty {
             _ if !self.holds(ty, wanted) => None,
             _ if wanted(ty) => Some((place, ty.clone())),
             Type::Struct(number) => {
                 let fields = self.structs[*number].iter().cloned().enumerate();
-                let (at, field) = self.pick(&fields.filter(|(_, field)| self.holds(field, wanted)).collect::<Vec<_>>());
+                let (at, field) =
+                    self.pick(&fields.filter(|(_, field)| self.holds(field, wanted)).collect::<Vec<_>>());
                 self.descend(format!("(. {place} f{at})"), &field, wanted, depth)
             }
             Type::Array(element, _) | Type::Buf(element) => {
@@ -181,8 +239,14 @@ impl Generator {
     }
 
     /// A variable, a place within it, and that place's type.
-    pub fn find(&mut self, wanted: &dyn Fn(&Type) -> bool, writable: bool, depth: u32) -> Option<(String, String, Type)> {
-        let suits = |variable: &&Variable| (variable.is_writable || !writable) && self.holds(&variable.ty, wanted);
+    pub fn find(
+        &mut self,
+        wanted: &dyn Fn(&Type) -> bool,
+        writable: bool,
+        depth: u32,
+    ) -> Option<(String, String, Type)> {
+        let suits =
+            |variable: &&Variable| (variable.is_writable || !writable) && self.holds(&variable.ty, wanted);
         let roots: Vec<_> = self.scope.iter().filter(suits).cloned().collect();
         let root = (!roots.is_empty()).then(|| self.pick(&roots))?;
         self.descend(root.name.clone(), &root.ty, wanted, depth).map(|(place, ty)| (root.name, place, ty))
@@ -194,12 +258,20 @@ impl Generator {
 
     /// An argument for a `ref` or `mut` parameter, in a variable that is not among those `lent`.
     pub fn lend(&mut self, ty: &Type, writable: bool, depth: u32, lent: &mut Vec<String>) -> Option<String> {
-        let suits = |found: &Type| found == ty || matches!((found, ty), (Type::Array(given, _), Type::Buf(wanted)) if given == wanted);
-        let (root, place, found) = (0..8).find_map(|_| self.find(&suits, writable, depth).filter(|found| !lent.contains(&found.0)))?;
+        let suits = |found: &Type| {
+            found == ty
+                || matches!((found, ty), (Type::Array(given, _), Type::Buf(wanted)) if given == wanted)
+        };
+        let (root, place, found) = (0..8)
+            .find_map(|_| self.find(&suits, writable, depth).filter(|found| !lent.contains(&found.0)))?;
         lent.push(root);
         Some(match (ty, found) {
-            (Type::Buf(_), Type::Array(_, length)) if self.chance(50) => format!("(slice {place} (% {} {length}) {length})", self.small(depth)),
-            (Type::Buf(_), Type::Buf(_)) if self.chance(50) && !place.starts_with('"') => format!("(slice {place} (/ (len {place}) 2) (len {place}))"),
+            (Type::Buf(_), Type::Array(_, length)) if self.chance(50) => {
+                format!("(slice {place} (% {} {length}) {length})", self.small(depth))
+            }
+            (Type::Buf(_), Type::Buf(_)) if self.chance(50) && !place.starts_with('"') => {
+                format!("(slice {place} (/ (len {place}) 2) (len {place}))")
+            }
             _ => place,
         })
     }

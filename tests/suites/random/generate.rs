@@ -82,7 +82,11 @@ pub struct Generator {
 }
 
 pub fn program(seed: u64, careless: bool) -> String {
-    let mut generator = Generator { random: Rng::with_seed(seed), carelessness: if careless { 60 } else { 0 }, ..Default::default() };
+    let mut generator = Generator {
+        random: Rng::with_seed(seed),
+        carelessness: if careless { 60 } else { 0 },
+        ..Default::default()
+    };
     let mut text = generator.declarations();
     for _ in 0..generator.random.u32(1..if careless { 3 } else { 5 }) {
         text += &generator.function();
@@ -109,7 +113,11 @@ impl Generator {
     }
 
     pub fn number_type(&mut self) -> Scalar {
-        if self.chance(30) { self.pick(&[Scalar::I64, Scalar::W64, Scalar::W32]) } else { self.pick(Scalar::ALL) }
+        if self.chance(30) {
+            self.pick(&[Scalar::I64, Scalar::W64, Scalar::W32])
+        } else {
+            self.pick(Scalar::ALL)
+        }
     }
 
     /// A copyable type.
@@ -136,22 +144,38 @@ impl Generator {
     }
 
     pub fn declare(&mut self, name: &str, ty: &Type, is_writable: bool) -> &mut Variable {
-        self.scope.push(Variable { name: name.into(), ty: ty.clone(), is_writable, release: None, indexes: None });
+        self.scope.push(Variable {
+            name: name.into(),
+            ty: ty.clone(),
+            is_writable,
+            release: None,
+            indexes: None,
+        });
         self.scope.last_mut().unwrap()
     }
 
     fn declarations(&mut self) -> String {
-        let mut text = String::from("(import \"std/io.sysp\")\n(fn see ((w w64)) unit (print-int (wrap i64 w)) (put-byte ' '))\n");
+        let mut text = String::from(
+            "(import \"std/io.sysp\")\n(fn see ((w w64)) unit (print-int (wrap i64 w)) (put-byte ' '))\n",
+        );
         for number in 0..self.random.usize(1..4) {
-            let fields: Vec<_> = (0..self.random.u32(1..5)).map(|_| if self.chance(70) { self.any_type(0) } else { self.modest_type() }).collect();
+            let fields: Vec<_> = (0..self.random.u32(1..5))
+                .map(|_| if self.chance(70) { self.any_type(0) } else { self.modest_type() })
+                .collect();
             let written: Vec<_> = fields.iter().enumerate().map(|(at, ty)| format!("(f{at} {ty})")).collect();
             text += &format!("(struct S{number} {})\n", written.join(" "));
             self.structs.push(fields);
         }
         let (kept, table, element) = (self.modest_type(), self.modest_type(), self.any_type(0));
         text += &format!("(struct Shared (count i64) (kept {kept}) (shared-invariant (<= 0 count 100)))\n");
-        text += &format!("(global g Shared (new Shared 1 {}))\n(const TABLE {table} {})\n", self.constant(&kept), self.constant(&table));
-        text += &format!("(struct Owner (tag u8) (data (buf {element})) (row (cells u8)))\n(fn relay ((o Owner)) Owner (ensures (= (len result.data) (len o.data))) o)\n");
+        text += &format!(
+            "(global g Shared (new Shared 1 {}))\n(const TABLE {table} {})\n",
+            self.constant(&kept),
+            self.constant(&table)
+        );
+        text += &format!(
+            "(struct Owner (tag u8) (data (buf {element})) (row (cells u8)))\n(fn relay ((o Owner)) Owner (ensures (= (len result.data) (len o.data))) o)\n"
+        );
         self.declare("TABLE", &table, false);
         self.declare("\"any text\"", &Type::Buf(Type::Number(Scalar::U8).into()), false);
         (self.kept, self.owned) = (Some(kept), Some(element));
@@ -160,7 +184,8 @@ impl Generator {
 
     fn begin(&mut self, result: Option<Type>) {
         self.scope.truncate(2);
-        (self.result, self.work, self.turns, self.opens_shared, self.shared) = (result, 1, 1, false, vec!["g".into()]);
+        (self.result, self.work, self.turns, self.opens_shared, self.shared) =
+            (result, 1, 1, false, vec!["g".into()]);
     }
 
     fn function(&mut self) -> String {
@@ -169,12 +194,17 @@ impl Generator {
         let (mut params, mut written, mut clauses) = (Vec::new(), Vec::new(), String::new());
         for _ in 0..if self.chance(15) { self.random.u32(7..13) } else { self.random.u32(0..5) } {
             let (param, mode) = (self.name("p"), self.pick(&["", "", "", "", "ref ", "mut "]));
-            let ty = if self.chance(if mode.is_empty() { 5 } else { 35 }) { Type::Buf(self.any_type(1).into()) } else { self.modest_type() };
+            let ty = if self.chance(if mode.is_empty() { 5 } else { 35 }) {
+                Type::Buf(self.any_type(1).into())
+            } else {
+                self.modest_type()
+            };
             written.push(format!("({mode}{param} {ty})"));
             if let Type::Buf(_) = ty {
                 clauses += &self.guarded(format!("\n (requires (< 0 (len {param})))"), "");
             }
-            self.declare(&param, &ty, mode != "ref ").release = (mode.is_empty() && matches!(ty, Type::Buf(_))).then(|| format!("(free {param})"));
+            self.declare(&param, &ty, mode != "ref ").release =
+                (mode.is_empty() && matches!(ty, Type::Buf(_))).then(|| format!("(free {param})"));
             params.push((mode, ty));
         }
         if self.chance(12) {
@@ -190,8 +220,18 @@ impl Generator {
         }
         let mut body = self.statements(3, if self.carelessness > 0 { 4 } else { 7 });
         body += &self.leave(3);
-        let text = format!("(fn {name} ({}) {}{clauses}{body})\n", written.join(" "), result.as_ref().map_or("unit".into(), Type::to_string));
-        self.functions.push(Function { name, params, result, work: self.work, opens_shared: self.opens_shared });
+        let text = format!(
+            "(fn {name} ({}) {}{clauses}{body})\n",
+            written.join(" "),
+            result.as_ref().map_or("unit".into(), Type::to_string)
+        );
+        self.functions.push(Function {
+            name,
+            params,
+            result,
+            work: self.work,
+            opens_shared: self.opens_shared,
+        });
         text + &if self.chance(15) { self.recursive() } else { String::new() }
     }
 
@@ -202,9 +242,19 @@ impl Generator {
         self.declare("n", &Type::Number(Scalar::U8), false);
         self.declare("x", &ty, true);
         let (next, step) = (self.expression(&ty, 2), self.guarded("(- (min n 3) 1)".into(), "(min n 1)"));
-        let again = if self.chance(50) { format!("({name} {step} {next})") } else { format!("(max ({name} {step} {next}) x)") };
+        let again = if self.chance(50) {
+            format!("({name} {step} {next})")
+        } else {
+            format!("(max ({name} {step} {next}) x)")
+        };
         let params = vec![("", Type::Number(Scalar::U8)), ("", ty.clone())];
-        self.functions.push(Function { name: name.clone(), params, result: Some(ty.clone()), work: self.work, opens_shared: self.opens_shared });
+        self.functions.push(Function {
+            name: name.clone(),
+            params,
+            result: Some(ty.clone()),
+            work: self.work,
+            opens_shared: self.opens_shared,
+        });
         format!("(fn {name} ((n u8) (x {ty})) {ty}\n (decreases n)\n (if (= n 0) x {again}))\n")
     }
 
@@ -215,7 +265,10 @@ impl Generator {
             let (before, call) = self.call_with_fresh_places(&function);
             body += &before;
             let name = self.name("r");
-            body += &function.result.as_ref().map_or(format!("\n {call}"), |ty| format!("\n (let {name} {ty} {call})"));
+            body += &function
+                .result
+                .as_ref()
+                .map_or(format!("\n {call}"), |ty| format!("\n (let {name} {ty} {call})"));
             function.result.inspect(|ty| _ = self.declare(&name, ty, true));
         }
         for variable in self.scope.clone().into_iter().skip(2) {
@@ -228,19 +281,28 @@ impl Generator {
     fn call_with_fresh_places(&mut self, function: &Function) -> (String, String) {
         let mut before = String::new();
         for (_, ty) in function.params.iter().filter(|(mode, _)| !mode.is_empty()) {
-            let (name, ty) = (self.name("m"), if let Type::Buf(element) = ty { Type::Array(element.clone(), 3) } else { ty.clone() });
+            let (name, ty) = (
+                self.name("m"),
+                if let Type::Buf(element) = ty { Type::Array(element.clone(), 3) } else { ty.clone() },
+            );
             before += &format!("\n (let {name} {ty} {})", self.expression(&ty, 1));
             self.declare(&name, &ty, true);
         }
         let call = (0..20).find_map(|_| self.call_of(function, 1));
-        (before, call.unwrap_or_else(|| function.result.as_ref().map_or("(do)".into(), |ty| self.constant(ty))))
+        (
+            before,
+            call.unwrap_or_else(|| function.result.as_ref().map_or("(do)".into(), |ty| self.constant(ty))),
+        )
     }
 
     /// A call that gives this type, or any if `None`.
     pub fn call(&mut self, wanted: Option<&Type>, depth: u32) -> Option<String> {
         let suits = |function: &&Function| {
-            let is_allowed = !self.shared.is_empty() || !function.opens_shared && function.params.iter().all(|param| param.0 != "shared ");
-            is_allowed && self.work + self.turns * function.work < MOST_WORK && wanted.is_none_or(|ty| function.result.as_ref() == Some(ty))
+            let is_allowed = !self.shared.is_empty()
+                || !function.opens_shared && function.params.iter().all(|param| param.0 != "shared ");
+            is_allowed
+                && self.work + self.turns * function.work < MOST_WORK
+                && wanted.is_none_or(|ty| function.result.as_ref() == Some(ty))
         };
         let candidates: Vec<_> = self.functions.iter().filter(suits).cloned().collect();
         let function = (!candidates.is_empty()).then(|| self.pick(&candidates))?;
@@ -248,14 +310,17 @@ impl Generator {
     }
 
     fn call_of(&mut self, function: &Function, depth: u32) -> Option<String> {
-        let gives_buffer = function.params.iter().any(|(mode, ty)| mode.is_empty() && matches!(ty, Type::Buf(_)));
+        let gives_buffer =
+            function.params.iter().any(|(mode, ty)| mode.is_empty() && matches!(ty, Type::Buf(_)));
         let (stayed, mut lent) = (self.must_stay, Vec::new());
         self.must_stay |= gives_buffer;
         let argument = |(mode, ty): &(&str, Type)| match (*mode, ty) {
             ("shared ", _) => Some(self.pick(&self.shared.clone())),
             ("", Type::Buf(element)) => Some(self.allocation(element)),
             ("", _) => Some(self.expression(ty, depth.min(if function.params.len() > 5 { 1 } else { 2 }))),
-            ("ref ", _) if !matches!(ty, Type::Buf(_)) && self.chance(25) => Some(format!("(do {})", self.expression(ty, depth))),
+            ("ref ", _) if !matches!(ty, Type::Buf(_)) && self.chance(25) => {
+                Some(format!("(do {})", self.expression(ty, depth)))
+            }
             _ => self.lend(ty, *mode == "mut ", depth, &mut lent),
         };
         let args: Option<Vec<_>> = function.params.iter().map(argument).collect();

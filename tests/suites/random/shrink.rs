@@ -13,7 +13,9 @@ impl fmt::Display for Node {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Node::Atom(text) => f.write_str(text),
-            Node::List(items) => write!(f, "({})", items.iter().map(Node::to_string).collect::<Vec<_>>().join(" ")),
+            Node::List(items) => {
+                write!(f, "({})", items.iter().map(Node::to_string).collect::<Vec<_>>().join(" "))
+            }
         }
     }
 }
@@ -39,7 +41,10 @@ fn read(text: &mut &str) -> Vec<Node> {
 }
 
 fn list<'n>(forms: &'n mut Vec<Node>, path: &[usize]) -> Option<&'n mut Vec<Node>> {
-    path.iter().try_fold(forms, |items, &at| if let Node::List(inner) = items.get_mut(at)? { Some(inner) } else { None })
+    path.iter().try_fold(
+        forms,
+        |items, &at| if let Node::List(inner) = items.get_mut(at)? { Some(inner) } else { None },
+    )
 }
 
 fn text(forms: &[Node]) -> String {
@@ -55,11 +60,15 @@ struct Shrinker<'f> {
 impl Shrinker<'_> {
     /// Tries simpler things in the place of one item of the list at `path`.
     fn simplify(&mut self, path: &[usize], at: usize) -> bool {
-        let Some(Node::List(parts)) = list(&mut self.forms, path).and_then(|items| items.get(at)).cloned() else { return false };
+        let Some(Node::List(parts)) = list(&mut self.forms, path).and_then(|items| items.get(at)).cloned()
+        else {
+            return false;
+        };
         let atom = |text: &str| vec![Node::Atom(text.into())];
         let inner = parts.iter().skip(1).map(|part| vec![part.clone()]);
         let bodies = (1..parts.len().min(3)).map(|skipped| parts[skipped..].to_vec());
-        let mut simpler = [vec![], atom("1"), atom("true"), atom("false")].into_iter().chain(inner).chain(bodies);
+        let mut simpler =
+            [vec![], atom("1"), atom("true"), atom("false")].into_iter().chain(inner).chain(bodies);
         simpler.any(|replacement| {
             let mut forms = self.forms.clone();
             list(&mut forms, path).unwrap().splice(at..=at, replacement);

@@ -27,12 +27,20 @@ impl Generator {
     }
 
     fn releases(&self, start: usize) -> String {
-        self.scope[start..].iter().filter_map(|variable| variable.release.as_ref()).map(|form| format!(" {form}")).collect()
+        self.scope[start..]
+            .iter()
+            .filter_map(|variable| variable.release.as_ref())
+            .map(|form| format!(" {form}"))
+            .collect()
     }
 
     fn value_then_releases(&mut self, ty: &Type, depth: u32, start: usize) -> String {
         let (value, releases, name) = (self.expression(ty, depth), self.releases(start), self.name("v"));
-        if releases.is_empty() { format!("\n {value}") } else { format!("\n (let {name} {ty} {value}){releases} {name}") }
+        if releases.is_empty() {
+            format!("\n {value}")
+        } else {
+            format!("\n (let {name} {ty} {value}){releases} {name}")
+        }
     }
 
     /// The value of the innermost scope.
@@ -42,7 +50,10 @@ impl Generator {
 
     /// The function's result.
     pub fn leave(&mut self, depth: u32) -> String {
-        self.result.clone().map(|ty| self.value_then_releases(&ty, depth, 0)).unwrap_or_else(|| self.releases(0))
+        self.result
+            .clone()
+            .map(|ty| self.value_then_releases(&ty, depth, 0))
+            .unwrap_or_else(|| self.releases(0))
     }
 
     /// Prints some of a value.
@@ -53,7 +64,11 @@ impl Generator {
             Type::Number(_) => format!("\n (see (wrap w64 {place}))"),
             Type::Struct(number) => {
                 let fields = self.structs[*number].clone();
-                fields.iter().enumerate().map(|(at, field)| self.show(&format!("(. {place} f{at})"), field)).collect()
+                fields
+                    .iter()
+                    .enumerate()
+                    .map(|(at, field)| self.show(&format!("(. {place} f{at})"), field))
+                    .collect()
             }
             Type::Array(element, length) => {
                 let at = self.random.u32(0..*length);
@@ -80,7 +95,12 @@ impl Generator {
             6 => self.exit(inner),
             7 => Some(self.claim("assert")).filter(|claim| !claim.is_empty()),
             11 | 12 => Some(format!("(when {}{})", self.expression(&Type::Bool, 2), self.body(inner))),
-            13 | 14 => Some(format!("(if {} (do{}) (do{}))", self.expression(&Type::Bool, 2), self.body(inner), self.body(inner))),
+            13 | 14 => Some(format!(
+                "(if {} (do{}) (do{}))",
+                self.expression(&Type::Bool, 2),
+                self.body(inner),
+                self.body(inner)
+            )),
             15 => Some(self.dense_cond(inner)),
             16..=19 if self.turns < 40 => Some(self.repeat(inner)),
             20 => self.atomic(|this| this.body(inner)),
@@ -100,7 +120,9 @@ impl Generator {
         let test = (!self.must_stay).then(|| self.expression(&Type::Bool, depth.max(1)))?;
         let in_loop = self.loop_start;
         let leave = match in_loop {
-            Some(start) if self.chance(80) => format!("{} ({})", self.releases(start), self.pick(&["break", "continue"])),
+            Some(start) if self.chance(80) => {
+                format!("{} ({})", self.releases(start), self.pick(&["break", "continue"]))
+            }
             _ if self.result.is_some() => format!(" (return (do{}))", self.leave(depth)),
             _ => format!("{} (return)", self.releases(0)),
         };
@@ -110,7 +132,9 @@ impl Generator {
     fn dense_cond(&mut self, depth: u32) -> String {
         let (name, ty, first) = (self.name("k"), self.number_type(), self.random.u32(0..3));
         let key = format!("(% {} 9)", self.expression(&Type::Number(ty), 1));
-        let arms: String = (first..first + self.random.u32(2..8)).map(|case| format!("\n ((= {name} {case}){})", self.body(depth.saturating_sub(1)))).collect();
+        let arms: String = (first..first + self.random.u32(2..8))
+            .map(|case| format!("\n ((= {name} {case}){})", self.body(depth.saturating_sub(1))))
+            .collect();
         format!("(let {name} {key})\n (cond{arms}\n (else{}))", self.body(depth))
     }
 
@@ -121,10 +145,20 @@ impl Generator {
         let (head, first) = match (&over, self.random.u32(0..6)) {
             (Some(place), _) => (format!("(for ({i} 0 (len {place}))"), String::new()),
             (_, 0) => (format!("(for ({i} 0 {count})"), String::new()),
-            (_, 1) => (format!("(for ({i} {} (% {bound} {count}))", self.guarded("-1".into(), "1")), String::new()),
-            (_, 2) => (format!("(let {i} 0) (while (and (< {i} {count}) {test})"), format!(" (set {i} (+ {i} 1))")),
-            (_, 3) => (format!("(let {i} (% {bound} {count})) (while (> {i} 0) (decreases {i})"), format!(" (set {i} (- {i} {}))", self.guarded("1".into(), "0"))),
-            _ => (format!("(let {i} 0) (while true"), format!(" (when (>= {i} {count}) (break)) (set {i} (+ {i} {}))", self.random.u32(1..3))),
+            (_, 1) => {
+                (format!("(for ({i} {} (% {bound} {count}))", self.guarded("-1".into(), "1")), String::new())
+            }
+            (_, 2) => {
+                (format!("(let {i} 0) (while (and (< {i} {count}) {test})"), format!(" (set {i} (+ {i} 1))"))
+            }
+            (_, 3) => (
+                format!("(let {i} (% {bound} {count})) (while (> {i} 0) (decreases {i})"),
+                format!(" (set {i} (- {i} {}))", self.guarded("1".into(), "0")),
+            ),
+            _ => (
+                format!("(let {i} 0) (while true"),
+                format!(" (when (>= {i} {count}) (break)) (set {i} (+ {i} {}))", self.random.u32(1..3)),
+            ),
         };
         self.declare(&i, &Type::Number(Scalar::I64), false).indexes = over;
         let (invariant, outer) = (self.claim("invariant"), (self.loop_start.replace(start), self.turns));
@@ -149,15 +183,21 @@ impl Generator {
     fn own(&mut self) -> String {
         let (name, is_struct) = (self.name("o"), self.chance(40));
         let element = if is_struct { self.owned.clone().unwrap() } else { self.any_type(1) };
-        let (first, place) = (self.allocation(&element), if is_struct { format!("{name}.data") } else { name.clone() });
+        let (first, place) =
+            (self.allocation(&element), if is_struct { format!("{name}.data") } else { name.clone() });
         let mut text = match is_struct {
             true => format!("(let {name} (new Owner 7 {first} (cells-new u8 {})))", self.random.u32(0..3)),
             false => format!("(let {name} {first})"),
         };
         text += &match self.random.u32(0..4) {
             0 => format!("\n (free (replace {place} {}))", self.allocation(&element)),
-            1 if is_struct => format!("\n (for (turn 0 2) (invariant (< 0 (len {place}))) (set {name} (relay {name})))"),
-            1 => format!("\n (when (= (len {name}) 2) (free {name}) (set {name} {}))", self.allocation(&element)),
+            1 if is_struct => {
+                format!("\n (for (turn 0 2) (invariant (< 0 (len {place}))) (set {name} (relay {name})))")
+            }
+            1 => format!(
+                "\n (when (= (len {name}) 2) (free {name}) (set {name} {}))",
+                self.allocation(&element)
+            ),
             _ => String::new(),
         };
         self.declare(&place, &Type::Buf(element.into()), true).release = Some(format!("(free {name})"));
@@ -168,7 +208,9 @@ impl Generator {
         let (name, element) = (self.name("c"), self.any_type(0));
         let (at, other, buffer) = (self.small(0), self.small(0), self.allocation(&element));
         let swap = format!("(free (cell-swap {name} (% {at} {}) {buffer}))", self.guarded("3".into(), "4"));
-        format!("(let {name} (cells-new {element} 3))\n {swap}\n (see (as w64 (len (get {name} (% {other} 3)))))\n (cells-free {name})")
+        format!(
+            "(let {name} (cells-new {element} 3))\n {swap}\n (see (as w64 (len (get {name} (% {other} 3)))))\n (cells-free {name})"
+        )
     }
 
     fn quantity(&mut self) -> String {
@@ -187,9 +229,16 @@ impl Generator {
         let (a, b, op) = (self.quantity(), self.quantity(), self.pick(&["<=", ">=", "!=", "!=", "<", "="]));
         let of_numbers = |ty: &Type| matches!(ty, Type::Array(element, _) | Type::Buf(element) if matches!(**element, Type::Number(_)));
         let claim = match (self.random.u32(0..5), self.find(&of_numbers, false, 0)) {
-            (0, Some((_, xs, _))) => format!("({} (q 0 (len {xs})) ({op} (as int (get {xs} q)) {b}))", self.pick(&["forall", "exists"])),
-            (1, _) if keyword != "requires" && !a.contains("result") && !a.contains(".kept") => format!("({op} {a} (old {a}))"),
-            (2, _) => format!("({op} ({} {a} {}) {b})", self.pick(&["+", "*", "/", "%"]), self.pick(&[-3, 2, 7])),
+            (0, Some((_, xs, _))) => format!(
+                "({} (q 0 (len {xs})) ({op} (as int (get {xs} q)) {b}))",
+                self.pick(&["forall", "exists"])
+            ),
+            (1, _) if keyword != "requires" && !a.contains("result") && !a.contains(".kept") => {
+                format!("({op} {a} (old {a}))")
+            }
+            (2, _) => {
+                format!("({op} ({} {a} {}) {b})", self.pick(&["+", "*", "/", "%"]), self.pick(&[-3, 2, 7]))
+            }
             _ => format!("({op} {a} {b})"),
         };
         format!("\n ({keyword} {claim})")
