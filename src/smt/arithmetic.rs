@@ -3,7 +3,7 @@
 use dashu_int::ops::{DivEuclid, Gcd, RemEuclid, UnsignedAbs};
 
 use super::term::signed_value;
-use super::{Int, LinearSum, Op, Sort, Term, Terms};
+use super::{Int, Interval, LinearSum, Op, Sort, Term, Terms};
 
 pub(super) fn power_of_two(exponent: u32) -> Int {
     Int::ONE << exponent as usize
@@ -103,7 +103,10 @@ impl Terms {
         if let Some(inner) = self.zero_extended(a) {
             return self.unsigned(inner);
         }
-        self.intern(Op::ToUnsigned, Sort::Int, &[a])
+        match self.matches(a, Op::FromInt) {
+            Some([number]) if Interval::of_width(self.width(a), false).contains(self.evident_range(number)) => number,
+            _ => self.intern(Op::ToUnsigned, Sort::Int, &[a]),
+        }
     }
 
     /// The integer that a bit-vector stands for, read in two's complement.
@@ -147,7 +150,13 @@ impl Terms {
                 let (yes, no) = (self.low_bits(args[1], width), self.low_bits(args[2], width));
                 self.ite(args[0], yes, no)
             }
-            _ => self.intern(Op::FromInt, Sort::Bits(width as u8), &[a]),
+            // A small unsigned number leaves the upper bits plainly zero.
+            _ => {
+                let fits = |&narrow: &u32| narrow < width && Interval::of_width(narrow, false).contains(self.evident_range(a));
+                let narrow = [8, 16, 32].into_iter().find(fits).unwrap_or(width);
+                let bits = self.intern(Op::FromInt, Sort::Bits(narrow as u8), &[a]);
+                self.zero_extend(bits, width)
+            }
         }
     }
 

@@ -231,6 +231,22 @@ impl Terms {
             _ => return Term::TRUE,
         }
         let (mut facts, mut total) = (Args::new(), self.int(0));
+        // A mask of all ones keeps the other operand, or turns it over.
+        if let (Op::And | Op::Xor, &[x, y]) = (op, &operands[..]) {
+            let ones = self.int(mask(self.width(a)));
+            for (ones_if, other) in [(x, y), (y, x)] {
+                if self.possible_ones(ones_if) == mask(self.width(a)) && self.op(ones_if) == Op::Sum {
+                    let (ones_if, other) = (self.unsigned(ones_if), self.unsigned(other));
+                    let result = if op == Op::And { other } else { self.sub(ones, other) };
+                    let (is_full, follows) = (self.eq(ones_if, ones), self.eq(value, result));
+                    facts.push(self.implies(is_full, follows));
+                    if op == Op::Xor {
+                        let with_mask = self.add(value, ones_if);
+                        facts.push(self.le(other, with_mask));
+                    }
+                }
+            }
+        }
         for operand in operands {
             let operand = self.unsigned(operand);
             total = self.add(total, operand);

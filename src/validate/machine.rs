@@ -7,6 +7,7 @@
 //! function's own frame.
 
 mod access;
+mod bounds;
 mod calls;
 mod code;
 mod cuts;
@@ -14,6 +15,7 @@ mod data;
 mod execute;
 mod image;
 mod module;
+pub mod operators;
 mod state;
 mod walk;
 
@@ -21,6 +23,7 @@ use std::hash::Hash;
 
 use rustc_hash::FxHashMap;
 
+pub use self::bounds::Bound;
 use self::code::Code;
 pub use self::image::{Image, Location};
 use crate::abi::{Convention, Layouts};

@@ -4,6 +4,7 @@
 mod allocators;
 mod assembler;
 mod back_end;
+mod halves;
 mod instructions;
 mod machine;
 mod objects;
@@ -21,6 +22,7 @@ fn main() -> std::process::ExitCode {
     // One line a suite, each with a `pub fn register(suite: &mut Suite)`.
     prove::register(&mut suite);
     refine::register(&mut suite);
+    halves::register(&mut suite);
     random::register(&mut suite);
     validate::register(&mut suite);
     terms::register(&mut suite);

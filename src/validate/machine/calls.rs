@@ -177,7 +177,7 @@ impl<'m> Checker<'m> {
             return Err(self.fail(state, format!("the code calls `{name}` where {}", self.owed(state))));
         };
         let args = [0, 1, 2, 3].map(|at| self.read(state, Reg::argument(at)));
-        let result = self.binary(op, &args[..2], &args[2..]);
+        let result = self.operators().wide(op, [args[0], args[1]], [args[2], args[3]]);
         self.clobber(state);
         [Reg::A0, Reg::A1]
             .into_iter()

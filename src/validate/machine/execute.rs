@@ -49,8 +49,11 @@ fn operator(alu: Alu) -> Option<BinOp> {
 
 fn holds(terms: &mut Terms, condition: Condition, a: Term, b: Term) -> Term {
     match condition {
-        Condition::Eq => terms.eq(a, b),
-        Condition::Ne => terms.ne(a, b),
+        Condition::Eq | Condition::Ne => {
+            let difference = terms.xor(a, b);
+            let differs = terms.is_non_zero(difference);
+            if condition == Condition::Ne { differs } else { terms.not(differs) }
+        }
         Condition::Lt => terms.slt(a, b),
         Condition::Ge => terms.sle(b, a),
         Condition::Ltu => terms.ult(a, b),
@@ -117,35 +120,10 @@ impl<'m> Checker<'m> {
         let terms = &mut self.judge.terms;
         let (a, b) = (terms.extract(a, 0, width), terms.extract(b, 0, width));
         let result = match operator(op) {
-            Some(op) => self.operate(op, a, b),
+            Some(op) => self.operators().apply(op, a, b),
             None => terms.mul_high(a, true, b, false),
         };
         Some(self.judge.terms.sign_extend(result, self.bits))
-    }
-
-    /// An operator at the width of its operands, for both sides. A shift up and back down is given
-    /// the form of the mask or extension that it stands for.
-    pub fn operate(&mut self, op: BinOp, a: Term, b: Term) -> Term {
-        let terms = &mut self.judge.terms;
-        let width = terms.width(a);
-        let count = terms.as_bits(b).map_or(0, |count| count as u32 % width);
-        match (op, self.shifted.get(&(a, count))) {
-            (BinOp::Shr | BinOp::Shrw, Some(&whole)) => {
-                let mask = terms.bits(width, (1 << (width - count)) - 1);
-                terms.and(whole, mask)
-            }
-            (BinOp::Sar | BinOp::Sarw, Some(&whole)) => {
-                let low = terms.extract(whole, 0, width - count);
-                terms.sign_extend(low, width)
-            }
-            _ => {
-                let result = symbolic::at_width(terms, op, a, b);
-                if matches!(op, BinOp::Shl | BinOp::Shlw) && count > 0 {
-                    self.shifted.insert((result, count), a);
-                }
-                result
-            }
-        }
     }
 
     fn index_of(&self, state: &State, offset: i64) -> Judged<usize> {

@@ -2,14 +2,14 @@
 
 use smallvec::smallvec;
 
+use super::operators::Operand;
 use super::state::{Checker, Content, Effect, Parts, Reach, State};
 use crate::abi::Word;
 use crate::ir::graph::Value;
 use crate::ir::graph::sysi::*;
-use crate::ir::{BinOp, Region, Width};
+use crate::ir::{Region, Width};
 use crate::riscv::Reg;
 use crate::smt::{Sort, Term};
-use crate::symbolic;
 
 /// Where a value comes from, if that says something about it wherever it is used.
 #[derive(Clone, Copy)]
@@ -55,6 +55,11 @@ impl<'m> Checker<'m> {
     }
 
     pub fn value(&mut self, state: &State, value: Value) -> Parts {
+        let (parts, bound) = (self.as_defined(state, value), self.bound(value));
+        if let [low, high] = parts[..] { self.operators().within(bound, [low, high]).into() } else { parts }
+    }
+
+    fn as_defined(&mut self, state: &State, value: Value) -> Parts {
         if let Some(known) = state.values.get(&value).or(self.unknowns[value.index()].as_ref()) {
             return known.clone();
         }
@@ -107,12 +112,10 @@ impl<'m> Checker<'m> {
         values.iter().map(|&value| self.value(state, value)).collect()
     }
 
+    /// At most a register's worth.
     fn low_bits(&mut self, state: &State, value: Value, width: Width) -> Term {
-        let mut parts = self.value(state, value);
-        parts.truncate(width.bits().div_ceil(self.bits) as usize);
-        parts.reverse();
-        let whole = self.judge.terms.concat(&parts);
-        self.judge.terms.extract(whole, 0, width.bits())
+        let low = self.value(state, value)[0];
+        self.judge.terms.extract(low, 0, width.bits().min(self.bits))
     }
 
     /// An access that is defined lies below 2^32 on RV32, so the address's low half settles it.
@@ -149,13 +152,13 @@ impl<'m> Checker<'m> {
             match *instr {
                 Instr::Let(Let { value, .. }) if self.is_fixed(value) => {}
                 Instr::Let(Let { value, ref op, .. }) => {
-                    let parts = self.compute(state, op);
+                    let parts = self.compute(state, value, op);
                     state.values.insert(value, parts);
                 }
                 Instr::Store(Store { width, region, address, offset, value, .. }) => {
                     let to = self.reach(state, region, (address, offset), (width.bytes(), width.bytes()));
-                    let bits = self.low_bits(state, value, width);
-                    self.emit(state, Effect::Write(to, Content::Bits(bits)));
+                    let parts = self.value(state, value);
+                    self.emit(state, Effect::Write(to, Content::Word(parts)));
                 }
                 Instr::Copy(Copy { size, align, to_region, to, from_region, from, .. }) => {
                     let to = self.reach(state, to_region, (to, 0), (size, align));
@@ -167,7 +170,11 @@ impl<'m> Checker<'m> {
                     self.emit(state, Effect::Write(to, Content::Zeros));
                 }
                 Instr::DeviceStore(DeviceStore { width, address, value, .. }) => {
-                    let bits = self.low_bits(state, value, width);
+                    let bits = match width.bits() > self.bits {
+                        // No one instruction makes such an access.
+                        true => self.judge.terms.fresh(Sort::WORD),
+                        false => self.low_bits(state, value, width),
+                    };
                     self.emit_device(state, address, bits, true);
                 }
                 Instr::Call(ref call) => {
@@ -181,12 +188,9 @@ impl<'m> Checker<'m> {
         }
     }
 
-    fn compute(&mut self, state: &mut State<'m>, op: &Op) -> Parts {
+    fn compute(&mut self, state: &mut State<'m>, value: Value, op: &Op) -> Parts {
         match *op {
-            Op::Binary(Binary { op, lhs, rhs, .. }) => {
-                let (a, b) = (self.value(state, lhs), self.value(state, rhs));
-                self.binary(op, &a, &b)
-            }
+            Op::Binary(ref binary) => self.binary(state, value, binary),
             Op::Sext(Sext { width, operand }) => {
                 let bits = self.low_bits(state, operand, width);
                 self.extended(bits, true)
@@ -211,15 +215,18 @@ impl<'m> Checker<'m> {
         }
     }
 
-    pub fn binary(&mut self, op: BinOp, a: &[Term], b: &[Term]) -> Parts {
-        if let (&[a], &[b]) = (a, b) {
-            let [a, b] =
-                [a, b].map(|word| self.judge.terms.extract(word, 0, if op.is_narrow() { 32 } else { 64 }));
-            let result = self.operate(op, a, b);
+    fn binary(&mut self, state: &State, value: Value, &Binary { op, lhs, rhs, .. }: &Binary) -> Parts {
+        let (a, b) = (self.value(state, lhs), self.value(state, rhs));
+        if let (&[a], &[b]) = (&a[..], &b[..]) {
+            let [a, b] = [a, b].map(|word| self.judge.terms.extract(word, 0, if op.is_narrow() { 32 } else { 64 }));
+            let result = self.operators().apply(op, a, b);
             return smallvec![self.judge.terms.sign_extend(result, 64)];
         }
-        let [a, b] = [a, b].map(|halves| self.judge.terms.concat(&[halves[1], halves[0]]));
-        let word = symbolic::binary(&mut self.judge.terms, op, a, b);
-        self.extended(word, true)
+        let operand = |value: Value, parts: Parts| {
+            let constant = if let Some(Definition::Op(Op::Const(it))) = self.definitions[value.index()] { Some(it.value) } else { None };
+            Operand { halves: [parts[0], parts[1]], bound: self.bound(value), constant }
+        };
+        let (x, y, result) = (operand(lhs, a), operand(rhs, b), self.bound(value));
+        self.operators().on_pairs(op, x, y, result).into()
     }
 }

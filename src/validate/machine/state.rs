@@ -7,7 +7,9 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::Program;
+use super::bounds::Bound;
 use super::code::{Address, Code};
+use super::operators::{Operators, Shifted};
 use crate::abi::Convention;
 use crate::ir::graph::sysi::{Call, Function};
 use crate::ir::graph::{Label, Value};
@@ -34,7 +36,8 @@ pub struct Reach {
 
 #[derive(Clone)]
 pub enum Content {
-    Bits(Term),
+    /// As many of its low bytes as are written.
+    Word(Parts),
     Zeros,
     From(Reach),
 }
@@ -111,8 +114,9 @@ pub struct Checker<'m> {
     pub pairs: Vec<Term>,
     pub result_pointer: Option<Term>,
     pub addresses: FxHashMap<Address, Term>,
-    /// What was shifted up by a count to give a term.
-    pub shifted: FxHashMap<(Term, u32), Term>,
+    pub shifted: Shifted,
+    /// On RV32, the bounds of each value.
+    pub bounds: Vec<Bound>,
     pub definitions: Vec<Option<super::module::Definition<'m>>>,
     /// What the values that come from before a cut are taken to be.
     pub unknowns: Vec<Option<Parts>>,
@@ -129,6 +133,10 @@ pub struct Checker<'m> {
 impl<'m> Checker<'m> {
     pub fn bytes(&self) -> i64 {
         (self.bits / 8).into()
+    }
+
+    pub fn operators(&mut self) -> Operators<'_> {
+        Operators { terms: &mut self.judge.terms, shifted: &mut self.shifted }
     }
 
     pub fn constant(&mut self, value: i64) -> Term {

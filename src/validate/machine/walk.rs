@@ -57,6 +57,7 @@ pub fn check(
         result_pointer: None,
         addresses: Default::default(),
         shifted: Default::default(),
+        bounds: Vec::new(),
         definitions: vec![None; values],
         unknowns: vec![None; values],
         hints_of: vec![Default::default(); function.blocks.len()],
@@ -67,6 +68,7 @@ pub fn check(
     };
     checker.read_hints()?;
     checker.find_definitions();
+    checker.read_bounds()?;
     let state = checker.enter();
     checker.follow(state, Label::ENTRY)?;
     while let Some(at) = checker.pending.pop() {
@@ -100,9 +102,10 @@ impl<'m> Checker<'m> {
                 return self.finish(state, &goal, 0);
             }
             Terminator::Br(br) => {
-                let parts = self.value(&state, br.test);
-                let any =
-                    parts.into_iter().reduce(|low, high| self.judge.terms.or(low, high)).expect("a part");
+                let any = match self.value(&state, br.test)[..] {
+                    [low, high] if !self.bound(br.test).is_narrow() => self.judge.terms.or(low, high),
+                    ref parts => parts[0],
+                };
                 let holds = self.judge.terms.is_non_zero(any);
                 vec![(holds, &br.then, None), (self.judge.terms.not(holds), &br.otherwise, None)]
             }
