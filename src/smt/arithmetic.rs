@@ -104,7 +104,11 @@ impl Terms {
             return self.unsigned(inner);
         }
         match self.matches(a, Op::FromInt) {
-            Some([number]) if Interval::of_width(self.width(a), false).contains(self.evident_range(number)) => number,
+            Some([number])
+                if Interval::of_width(self.width(a), false).contains(self.evident_range(number)) =>
+            {
+                number
+            }
             _ => self.intern(Op::ToUnsigned, Sort::Int, &[a]),
         }
     }
@@ -152,7 +156,9 @@ impl Terms {
             }
             // A small unsigned number leaves the upper bits plainly zero.
             _ => {
-                let fits = |&narrow: &u32| narrow < width && Interval::of_width(narrow, false).contains(self.evident_range(a));
+                let fits = |&narrow: &u32| {
+                    narrow < width && Interval::of_width(narrow, false).contains(self.evident_range(a))
+                };
                 let narrow = [8, 16, 32].into_iter().find(fits).unwrap_or(width);
                 let bits = self.intern(Op::FromInt, Sort::Bits(narrow as u8), &[a]);
                 self.zero_extend(bits, width)

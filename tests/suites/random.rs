@@ -1,8 +1,9 @@
 //! Random programs: every path through the compiler runs them alike, the checks accept each build,
 //! and the prover accepts none that traps.
 //!
-//! `RANDOM_PROGRAMS=20000 ./x test random::` is the long run. `RANDOM_SEED` is the first seed, and
-//! `RANDOM_SHRINK` the seconds to spend on shrinking each failure.
+//! `RANDOM_PROGRAMS=20000 ./x test random::` is the long run. `RANDOM_SEED` is the first seed,
+//! `RANDOM_SHRINK` the seconds to spend on shrinking each failure, and `RANDOM_SAVE` a file that
+//! gets each program before it is tried.
 
 mod expressions;
 mod generate;
@@ -11,7 +12,7 @@ mod statements;
 
 use std::collections::BTreeMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use sysi::driver::{Checks, Session};
 use sysi::interp::{self, World};
@@ -57,7 +58,8 @@ fn batch(count: u64, careless: bool, trial: fn(&str, u64) -> Trial) {
     let (first, patience) = (cases("RANDOM_SEED", 0), Duration::from_secs(cases("RANDOM_SHRINK", 20)));
     let (mut counts, mut faults) = (BTreeMap::<&str, u64>::new(), 0);
     for seed in first..first + count {
-        let text = generate::program(seed, careless);
+        let (text, started) = (generate::program(seed, careless), Instant::now());
+        std::env::var_os("RANDOM_SAVE").inspect(|path| std::fs::write(path, &text).unwrap());
         let outcome = attempt(&text, seed).unwrap_or_else(|(kind, _)| {
             let small = shrink::shrink(&text, patience, &|text| {
                 attempt(text, seed).is_err_and(|fault| fault.0 == kind)
@@ -67,6 +69,9 @@ fn batch(count: u64, careless: bool, trial: fn(&str, u64) -> Trial) {
             faults += 1;
             "failed"
         });
+        if outcome != "failed" && started.elapsed().as_secs() >= 2 {
+            println!("seed {seed} took {} s", started.elapsed().as_secs());
+        }
         if outcome == "unfit" {
             println!(
                 "seed {seed} is unfit: {:?}",

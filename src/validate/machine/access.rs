@@ -132,7 +132,11 @@ impl<'m> Checker<'m> {
             }
         };
         let expected = match content {
-            Content::Word(parts) => self.judge.terms.extract(parts[(within / self.bytes()) as usize], 8 * within as u32 % self.bits, 8 * size),
+            Content::Word(parts) => self.judge.terms.extract(
+                parts[(within / self.bytes()) as usize],
+                8 * within as u32 % self.bits,
+                8 * size,
+            ),
             Content::Zeros => self.judge.terms.bits(8 * size, 0),
             Content::From(from) => {
                 self.contents(state.phases[0].memory, (from.at.0, from.at.1.wrapping_add(within)), size)

@@ -4,9 +4,9 @@
 use super::module::Definition;
 use super::state::Checker;
 use crate::ir::BinOp::{self, *};
+use crate::ir::Width;
 use crate::ir::graph::Value;
 use crate::ir::graph::sysi::{Op, Range};
-use crate::ir::Width;
 use crate::symbolic::Judged;
 
 /// The least and the greatest signed number that a word can be.
@@ -47,9 +47,14 @@ impl Bound {
         match (op, count) {
             _ if op.is_comparison() => Bound(0, 1),
             _ if op.is_narrow() => signed,
-            (And, _) if a.0 >= 0 || b.0 >= 0 => Bound(0, [a, b].iter().filter(|it| it.0 >= 0).fold(i64::MAX, |least, it| least.min(it.1))),
+            (And, _) if a.0 >= 0 || b.0 >= 0 => {
+                Bound(0, [a, b].iter().filter(|it| it.0 >= 0).fold(i64::MAX, |least, it| least.min(it.1)))
+            }
             (And | Or | Xor | Min | Max | Minu | Maxu, _) => {
-                [Bound(0, signed.1), signed, Bound::of(Width::U32.range())].into_iter().find(both).unwrap_or(Bound::ANY)
+                [Bound(0, signed.1), signed, Bound::of(Width::U32.range())]
+                    .into_iter()
+                    .find(both)
+                    .unwrap_or(Bound::ANY)
             }
             (Sar, Some(count)) => Bound(a.0 >> count, a.1 >> count),
             (Shr | Sar, _) if a.0 >= 0 => Bound(0, a.1 >> count.unwrap_or(0)),
@@ -71,7 +76,9 @@ impl Checker<'_> {
         match definition {
             Definition::Passed(word) => Bound::of(word.range),
             Definition::Op(Op::Const(it)) => Bound(it.value, it.value),
-            Definition::Op(Op::Binary(it)) => Bound::after(it.op, self.bound(it.lhs), self.bound(it.rhs)).meet(&it.range),
+            Definition::Op(Op::Binary(it)) => {
+                Bound::after(it.op, self.bound(it.lhs), self.bound(it.rhs)).meet(&it.range)
+            }
             Definition::Op(Op::Load(it)) => Bound::of(it.width.range()).meet(&it.range),
             Definition::Op(Op::Sext(it)) => Bound::of(it.width.range()),
             Definition::Op(Op::DeviceLoad(it)) => Bound::of(it.width.range()),
@@ -91,12 +98,19 @@ impl Checker<'_> {
         for &(value, lo, hi) in self.hints.ranges.iter().filter(|it| it.0.index() < self.definitions.len()) {
             self.bounds[value.index()] = Bound(lo, hi);
         }
-        let defined = (0..).map(Value).zip(&self.definitions).filter_map(|(value, it)| Some((value, self.bound_by((*it)?))));
+        let defined = (0..)
+            .map(Value)
+            .zip(&self.definitions)
+            .filter_map(|(value, it)| Some((value, self.bound_by((*it)?))));
         let edges = self.function.blocks.iter().flat_map(|block| block.end.edges());
         let passed = edges.flat_map(|edge| self.function.block(edge.label).params.iter().zip(&edge.args));
         let mut claims = defined.chain(passed.map(|(&param, &arg)| (param, self.bound(arg))));
-        match claims.find(|&(value, found)| !found.is_within(self.bound(value)) || self.bound(value).0 > self.bound(value).1) {
-            Some((value, _)) => Err(self.judge.failure(format!("the hinted bounds of {value} do not follow from its definition"))),
+        match claims.find(|&(value, found)| {
+            !found.is_within(self.bound(value)) || self.bound(value).0 > self.bound(value).1
+        }) {
+            Some((value, _)) => Err(self
+                .judge
+                .failure(format!("the hinted bounds of {value} do not follow from its definition"))),
             None => Ok(()),
         }
     }

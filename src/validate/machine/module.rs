@@ -218,12 +218,17 @@ impl<'m> Checker<'m> {
     fn binary(&mut self, state: &State, value: Value, &Binary { op, lhs, rhs, .. }: &Binary) -> Parts {
         let (a, b) = (self.value(state, lhs), self.value(state, rhs));
         if let (&[a], &[b]) = (&a[..], &b[..]) {
-            let [a, b] = [a, b].map(|word| self.judge.terms.extract(word, 0, if op.is_narrow() { 32 } else { 64 }));
+            let [a, b] =
+                [a, b].map(|word| self.judge.terms.extract(word, 0, if op.is_narrow() { 32 } else { 64 }));
             let result = self.operators().apply(op, a, b);
             return smallvec![self.judge.terms.sign_extend(result, 64)];
         }
         let operand = |value: Value, parts: Parts| {
-            let constant = if let Some(Definition::Op(Op::Const(it))) = self.definitions[value.index()] { Some(it.value) } else { None };
+            let constant = if let Some(Definition::Op(Op::Const(it))) = self.definitions[value.index()] {
+                Some(it.value)
+            } else {
+                None
+            };
             Operand { halves: [parts[0], parts[1]], bound: self.bound(value), constant }
         };
         let (x, y, result) = (operand(lhs, a), operand(rhs, b), self.bound(value));

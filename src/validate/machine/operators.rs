@@ -84,13 +84,18 @@ impl Operators<'_> {
     /// The result is known to lie within `result`, and a divisor not to be zero.
     pub fn on_pairs(&mut self, op: BinOp, x: Operand, y: Operand, result: Bound) -> Pair {
         let (a, b) = (x.halves, y.halves);
-        let (is_signed, is_unsigned) = (x.bound.is_signed() && y.bound.is_signed(), x.bound.is_unsigned() && y.bound.is_unsigned());
+        let (is_signed, is_unsigned) =
+            (x.bound.is_signed() && y.bound.is_signed(), x.bound.is_unsigned() && y.bound.is_unsigned());
         let (low, extends_sign) = match op {
             _ if op.is_narrow() => (self.apply(op, a[0], b[0]), true),
             _ if op.is_comparison() && is_signed => (self.apply(op, a[0], b[0]), false),
             Min | Max | Minu | Maxu if is_signed => (self.apply(op, a[0], b[0]), true),
-            Div | Rem if is_signed && result.is_signed() && !is_unsigned => (self.apply(op, a[0], b[0]), true),
-            _ if is_unsigned && (op.is_comparison() || op.is_division() || matches!(op, Min | Max | Minu | Maxu)) => {
+            Div | Rem if is_signed && result.is_signed() && !is_unsigned => {
+                (self.apply(op, a[0], b[0]), true)
+            }
+            _ if is_unsigned
+                && (op.is_comparison() || op.is_division() || matches!(op, Min | Max | Minu | Maxu)) =>
+            {
                 (self.apply(unsigned(op), a[0], b[0]), false)
             }
             Eq | Ne => {
@@ -105,11 +110,16 @@ impl Operators<'_> {
             }
             Min | Max | Minu | Maxu => {
                 let (zero, is_less) = (self.zero(), self.less(matches!(op, Min | Max), x, y, false));
-                let (mask, (chosen, other)) = (self.apply(Sub, zero, is_less), if matches!(op, Min | Minu) { (a, b) } else { (b, a) });
+                let (mask, (chosen, other)) =
+                    (self.apply(Sub, zero, is_less), if matches!(op, Min | Minu) { (a, b) } else { (b, a) });
                 return [0, 1].map(|half| self.choose(mask, chosen[half], other[half]));
             }
-            Mul if is_signed && !is_unsigned => return [self.apply(Mul, a[0], b[0]), self.apply(Mulh, a[0], b[0])],
-            Shl | Shr | Sar => return self.shift(if op == Sar && x.bound.is_unsigned() { Shr } else { op }, x, y),
+            Mul if is_signed && !is_unsigned => {
+                return [self.apply(Mul, a[0], b[0]), self.apply(Mulh, a[0], b[0])];
+            }
+            Shl | Shr | Sar => {
+                return self.shift(if op == Sar && x.bound.is_unsigned() { Shr } else { op }, x, y);
+            }
             _ => return self.wide(op, a, b),
         };
         [low, if extends_sign { self.with(Sar, low, 31) } else { self.zero() }]
@@ -125,12 +135,14 @@ impl Operators<'_> {
                 [low, self.apply(op, high, carry)]
             }
             Mul => {
-                let parts = [self.apply(Mulhu, a[0], b[0]), self.apply(Mul, a[0], b[1]), self.apply(Mul, a[1], b[0])];
+                let parts =
+                    [self.apply(Mulhu, a[0], b[0]), self.apply(Mul, a[0], b[1]), self.apply(Mul, a[1], b[0])];
                 let crossed = self.apply(Add, parts[1], parts[2]);
                 [self.apply(Mul, a[0], b[0]), self.apply(Add, parts[0], crossed)]
             }
             Mulhu => {
-                let [lowest, first, second, highest] = [(0, 0), (0, 1), (1, 0), (1, 1)].map(|(i, j)| self.wide(Mul, [a[i], zero], [b[j], zero]));
+                let [lowest, first, second, highest] =
+                    [(0, 0), (0, 1), (1, 0), (1, 1)].map(|(i, j)| self.wide(Mul, [a[i], zero], [b[j], zero]));
                 let first = self.wide(Add, first, [lowest[1], zero]);
                 let second = self.wide(Add, second, [first[0], zero]);
                 let sum = self.wide(Add, highest, [first[1], zero]);
@@ -158,7 +170,8 @@ impl Operators<'_> {
     /// 1 if `x < y`. A narrow operand's high half can take the borrow without overflowing.
     fn less(&mut self, is_signed: bool, x: Operand, y: Operand, uses_narrow: bool) -> Term {
         let (op, a, b) = (if is_signed { Lt } else { Ltu }, x.halves, y.halves);
-        let (borrow, has_room) = (self.apply(Ltu, a[0], b[0]), |it: Operand| is_signed && uses_narrow && it.bound.is_narrow());
+        let (borrow, has_room) =
+            (self.apply(Ltu, a[0], b[0]), |it: Operand| is_signed && uses_narrow && it.bound.is_narrow());
         if y.constant.is_some_and(|constant| constant as i32 == 0) || y.bound.is_unsigned() || has_room(y) {
             let limit = self.apply(Add, b[1], borrow);
             self.apply(op, a[1], limit)
@@ -176,7 +189,9 @@ impl Operators<'_> {
         let (a, count, constant) = (x.halves, y.halves[0], y.constant.map(|count| count & 63));
         // Bits move from the `source` half into the other.
         let (source, inwards, back) = if op == Shl { (0, Shl, Shr) } else { (1, Shr, Shl) };
-        let arrange = |from_source: Term, other: Term| if op == Shl { [from_source, other] } else { [other, from_source] };
+        let arrange = |from_source: Term, other: Term| {
+            if op == Shl { [from_source, other] } else { [other, from_source] }
+        };
         let fill = if op == Sar { self.with(Sar, a[1], 31) } else { self.zero() };
         let crossing = match constant {
             Some(0) => return a,
@@ -188,7 +203,11 @@ impl Operators<'_> {
             }
         };
         let (near, staying) = (self.apply(op, a[source], count), self.apply(inwards, a[1 - source], count));
-        let far = if op == Sar && x.bound.is_signed() { self.apply(Sar, a[0], count) } else { self.apply(Or, staying, crossing) };
+        let far = if op == Sar && x.bound.is_signed() {
+            self.apply(Sar, a[0], count)
+        } else {
+            self.apply(Or, staying, crossing)
+        };
         if constant.is_some() || y.bound.is_within(Bound(0, 31)) {
             return arrange(near, far);
         }
