@@ -4,9 +4,11 @@ use std::cell::RefCell;
 
 use bumpalo::Bump;
 use indexmap::IndexSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Options;
 use crate::ir::form::Build;
+use crate::ir::graph::hints::Hints;
 use crate::ir::{Code, Diagnostic, Name, SourceFile, Sources, Span};
 
 /// Owns what a compilation's nodes and spans borrow.
@@ -32,6 +34,10 @@ pub struct Context<'a> {
     pub figures: RefCell<Vec<Figure>>,
     /// Declarations with an error. The front end goes on without them, to report what else it can.
     pub rejected: RefCell<IndexSet<Name>>,
+    /// What the latest optimisation said about each function.
+    pub hints: RefCell<FxHashMap<Name, Hints>>,
+    /// In a whole program, the only symbols that something outside the module names.
+    pub roots: RefCell<Option<FxHashSet<Name>>>,
     diagnostics: RefCell<Vec<Diagnostic>>,
 }
 
@@ -43,6 +49,8 @@ impl<'a> Context<'a> {
             options,
             figures: RefCell::default(),
             rejected: RefCell::default(),
+            hints: RefCell::default(),
+            roots: RefCell::default(),
             diagnostics: RefCell::default(),
         }
     }

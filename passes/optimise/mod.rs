@@ -1,4 +1,85 @@
-//! From sysi to better sysi. `validate` proves each step.
+//! From sysi to better sysi. `validate` proves each step, with the hints that the pass leaves.
+
+mod bits;
+mod counter;
+mod duplicate;
+mod edit;
+mod memory;
+mod ranges;
+
+use super::Options;
+use super::options::Level;
+
+fn is_on(options: &Options) -> bool {
+    options.level == Level::Full
+}
 
 pipeline! { Optimise;
+    // Each function on its own, so that its size is known.
+    pass drop_cuts: Sysi -> Sysi, if is_on;
+    pass drop_unused: Sysi -> Sysi, if is_on;
+    pass fold: Sysi -> Sysi, if is_on;
+    pass number_values: Sysi -> Sysi, if is_on;
+    pass forward_loads: Sysi -> Sysi, if is_on;
+    again fold: Sysi -> Sysi, if is_on;
+    pass prune_params: Sysi -> Sysi, if is_on;
+    pass drop_dead: Sysi -> Sysi, if is_on;
+    pass simplify_blocks: Sysi -> Sysi, if is_on;
+    // Across calls.
+    pass inline: Sysi -> Sysi, if is_on;
+    again drop_unused: Sysi -> Sysi, if is_on;
+    again fold: Sysi -> Sysi, if is_on;
+    again number_values: Sysi -> Sysi, if is_on;
+    again forward_loads: Sysi -> Sysi, if is_on;
+    again fold: Sysi -> Sysi, if is_on;
+    again prune_params: Sysi -> Sysi, if is_on;
+    again drop_dead: Sysi -> Sysi, if is_on;
+    again simplify_blocks: Sysi -> Sysi, if is_on;
+    pass thread_jumps: Sysi -> Sysi, if is_on;
+    pass rotate: Sysi -> Sysi, if is_on;
+    again fold: Sysi -> Sysi, if is_on;
+    again drop_dead: Sysi -> Sysi, if is_on;
+    again simplify_blocks: Sysi -> Sysi, if is_on;
+    // Short loops.
+    pass unroll: Sysi -> Sysi, if is_on;
+    again fold: Sysi -> Sysi, if is_on;
+    again drop_dead: Sysi -> Sysi, if is_on;
+    again simplify_blocks: Sysi -> Sysi, if is_on;
+    again unroll: Sysi -> Sysi, if is_on;
+    again fold: Sysi -> Sysi, if is_on;
+    // Memory.
+    pass fold_addresses: Sysi -> Sysi, if is_on;
+    again fold: Sysi -> Sysi, if is_on;
+    again number_values: Sysi -> Sysi, if is_on;
+    pass expand_copies: Sysi -> Sysi, if is_on;
+    pass add_preheaders: Sysi -> Sysi, if is_on;
+    again forward_loads: Sysi -> Sysi, if is_on;
+    again fold: Sysi -> Sysi, if is_on;
+    again prune_params: Sysi -> Sysi, if is_on;
+    // Arithmetic.
+    pass apply_ranges: Sysi -> Sysi, if is_on;
+    again fold: Sysi -> Sysi, if is_on;
+    again drop_dead: Sysi -> Sysi, if is_on;
+    pass sign_extend_words: Sysi -> Sysi, if is_on;
+    pass expand_division: Sysi -> Sysi, if is_on;
+    again fold: Sysi -> Sysi, if is_on;
+    again number_values: Sysi -> Sysi, if is_on;
+    pass drop_stores: Sysi -> Sysi, if is_on;
+    again drop_dead: Sysi -> Sysi, if is_on;
+    again simplify_blocks: Sysi -> Sysi, if is_on;
+    // Loops, and then the order that the back end wants.
+    again add_preheaders: Sysi -> Sysi, if is_on;
+    pass hoist: Sysi -> Sysi, if is_on;
+    again number_values: Sysi -> Sysi, if is_on;
+    pass reduce_strength: Sysi -> Sysi, if is_on;
+    again fold: Sysi -> Sysi, if is_on;
+    pass build_switches: Sysi -> Sysi, if is_on;
+    again drop_dead: Sysi -> Sysi, if is_on;
+    pass sink: Sysi -> Sysi, if is_on;
+    pass duplicate_tails: Sysi -> Sysi, if is_on;
+    again simplify_blocks: Sysi -> Sysi, if is_on;
+    again add_preheaders: Sysi -> Sysi, if is_on;
+    pass delay_updates: Sysi -> Sysi, if is_on;
+    again drop_dead: Sysi -> Sysi, if is_on;
+    pass place_constants: Sysi -> Sysi, if is_on;
 }

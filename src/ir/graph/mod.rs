@@ -1,11 +1,14 @@
 //! The graph family: functions of basic blocks, from `blocks` to `sysi`.
 
 mod cfg;
+pub mod hints;
+mod loops;
 mod operands;
 mod reorder;
 mod validate;
 
 pub use cfg::Cfg;
+pub use loops::{Loop, Loops};
 pub use validate::validate;
 
 use super::sexp::Sexp;

@@ -121,6 +121,17 @@ impl ssa_blocks::Instr {
 impl sysi::Instr {
     instr_operands!(operands, ;);
     instr_operands!(operands_mut, mut;);
+
+    pub fn regions_mut(&mut self) -> Operands<&mut Region> {
+        match self {
+            Self::Let(forms::Let { op: sysi::Op::Load(load), .. }) => smallvec![&mut load.region],
+            Self::Store(node) => smallvec![&mut node.region],
+            Self::Copy(node) => smallvec![&mut node.to_region, &mut node.from_region],
+            Self::Clear(node) => smallvec![&mut node.region],
+            Self::Call(node) => node.lends.iter_mut().collect(),
+            _ => smallvec![],
+        }
+    }
 }
 
 macro_rules! control {

@@ -1,0 +1,33 @@
+//! `sysi` -> `sysi`: each loop gets one block that jumps into it, where work can be done once.
+
+use super::edit::each_function;
+use crate::ir::graph::Loops;
+use crate::ir::graph::hints::{Meaning, Origin};
+use crate::ir::graph::sysi::{Edge, Jump, Module};
+use crate::passes::Context;
+
+pub fn run(cx: &Context, module: Module) -> Module {
+    each_function(cx, module, |edit| {
+        for cycle in Loops::new(&edit.cfg).all {
+            if edit.preheader(&cycle).is_some() {
+                continue;
+            }
+            let (head, entries) = (cycle.head, edit.cfg.entries(cycle.head).collect::<Vec<_>>());
+            let (mut params, mut args) = (Vec::new(), Vec::new());
+            if let [only] = entries[..] {
+                edit.edges_mut(only, head).for_each(|edge| args = std::mem::take(&mut edge.args));
+            } else {
+                for param in edit.block(head).params.clone() {
+                    params.push(edit.fresh(head));
+                    edit.hints.meanings.insert(params[params.len() - 1], Meaning::Same(param));
+                }
+                args.clone_from(&params);
+            }
+            let jump = Jump { span: edit.block(head).end.span(), to: Edge { label: head, args } };
+            let preheader = edit.add_block(Origin::Before(head), params, jump.into());
+            for from in entries {
+                edit.edges_mut(from, head).for_each(|edge| edge.label = preheader);
+            }
+        }
+    })
+}

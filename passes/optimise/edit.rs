@@ -1,0 +1,318 @@
+//! One function under a pass's hands: what defines each value, a place to emit new code, and the
+//! hints that go with the changes.
+
+use rustc_hash::FxHashMap;
+
+use crate::ir::graph::hints::{Hints, Origin};
+use crate::ir::graph::sysi::*;
+use crate::ir::graph::{Cfg, Label, Loop, Value};
+use crate::ir::{BinOp, Span, Width};
+use crate::passes::Context;
+
+pub struct Edit<'f> {
+    pub function: &'f mut Function,
+    pub hints: Hints,
+    /// The graph as the pass found it, until `refresh`.
+    pub cfg: Cfg,
+    /// The source of what is emitted next.
+    pub span: Span,
+    definitions: Vec<(Label, Option<Op>)>,
+    /// Constants and addresses, which stand at the start of the entry until `place-constants`.
+    pool: FxHashMap<Op, Value>,
+    pooled: Vec<Instr>,
+    emitted: (Label, Vec<Instr>),
+}
+
+/// Runs `pass` on each function. Afterwards its unreachable blocks are gone, and the rest in order.
+pub fn each_function(cx: &Context, mut module: Module, mut pass: impl FnMut(&mut Edit)) -> Module {
+    for function in &mut module.functions {
+        let cfg = function.cfg();
+        if cfg.is_reducible() {
+            let mut edit = Edit::new(function, cfg);
+            pass(&mut edit);
+            edit.finish(cx);
+        }
+    }
+    module
+}
+
+pub fn is_constant(op: &Op) -> bool {
+    matches!(op, Op::Const(_) | Op::SlotAddress(_) | Op::DataAddress(_))
+}
+
+pub fn binary(op: BinOp, lhs: Value, rhs: Value) -> Op {
+    Binary { op, lhs, rhs, range: None }.into()
+}
+
+impl<'f> Edit<'f> {
+    fn new(function: &'f mut Function, cfg: Cfg) -> Edit<'f> {
+        let mut definitions = vec![(Label::ENTRY, None); function.value_count()];
+        for block in &function.blocks {
+            block.params.iter().for_each(|param| definitions[param.index()].0 = block.label);
+            for instr in &block.body {
+                match instr {
+                    Instr::Let(node) => definitions[node.value.index()] = (block.label, Some(node.op.clone())),
+                    _ => instr.results().iter().for_each(|value| definitions[value.index()].0 = block.label),
+                }
+            }
+        }
+        let pool = function.blocks[0].body.iter().map_while(|instr| match instr {
+            Instr::Let(node) if is_constant(&node.op) => Some((node.op.clone(), node.value)),
+            _ => None,
+        });
+        let origins = function.blocks.iter().map(|block| Origin::Runs(block.label)).collect();
+        Edit {
+            hints: Hints { origins, ..Hints::default() },
+            cfg,
+            span: function.span,
+            definitions,
+            pool: pool.collect(),
+            pooled: Vec::new(),
+            emitted: (Label::ENTRY, Vec::new()),
+            function,
+        }
+    }
+
+    fn finish(mut self, cx: &Context) {
+        self.function.blocks[0].body.splice(..0, std::mem::take(&mut self.pooled));
+        let (blocks, known) = (&self.function.blocks, &self.cfg.successors);
+        let is_known = |(block, next): (&Block, &Vec<Label>)| {
+            block.end.edges().iter().map(|edge| &edge.label).eq(next)
+        };
+        if blocks.len() != known.len() || !blocks.iter().zip(known).all(is_known) {
+            self.refresh();
+        }
+        let order = &self.cfg.order;
+        if order.len() < self.function.blocks.len() || !order.is_sorted() {
+            self.hints.origins = order.iter().map(|block| self.hints.origins[block.index()]).collect();
+            self.function.keep_blocks(order);
+        }
+        cx.hints.borrow_mut().insert(self.function.name, self.hints);
+    }
+
+    pub fn refresh(&mut self) {
+        self.cfg = self.function.cfg();
+    }
+
+    pub fn block(&self, label: Label) -> &Block {
+        self.function.block(label)
+    }
+
+    pub fn block_mut(&mut self, label: Label) -> &mut Block {
+        &mut self.function.blocks[label.index()]
+    }
+
+    pub fn add_block(&mut self, origin: Origin, params: Vec<Value>, end: Terminator) -> Label {
+        let label = Label(self.function.blocks.len() as u32);
+        self.function.blocks.push(Block { label, params, cut: None, body: Vec::new(), end });
+        self.hints.origins.push(origin);
+        label
+    }
+
+    /// The only block that enters the loop, if it goes nowhere else.
+    pub fn preheader(&self, cycle: &Loop) -> Option<Label> {
+        let mut entries = self.cfg.entries(cycle.head);
+        let only = entries.next().filter(|_| entries.next().is_none())?;
+        matches!(self.block(only).end, Terminator::Jump(_)).then_some(only)
+    }
+
+    /// The edges from one block to another.
+    pub fn edges(&self, from: Label, to: Label) -> impl Iterator<Item = &Edge> {
+        self.block(from).end.edges().into_iter().filter(move |edge| edge.label == to)
+    }
+
+    pub fn edges_mut(&mut self, from: Label, to: Label) -> impl Iterator<Item = &mut Edge> {
+        self.block_mut(from).end.edges_mut().into_iter().filter(move |edge| edge.label == to)
+    }
+
+    /// The size of a table indexed by values.
+    pub fn value_count(&self) -> usize {
+        self.definitions.len()
+    }
+
+    pub fn fresh(&mut self, home: Label) -> Value {
+        self.definitions.push((home, None));
+        Value(self.definitions.len() as u32 - 1)
+    }
+
+    /// The block that defines the value.
+    pub fn home(&self, value: Value) -> Label {
+        self.definitions[value.index()].0
+    }
+
+    /// `None` for a parameter or the result of a call.
+    pub fn op(&self, value: Value) -> Option<&Op> {
+        self.definitions[value.index()].1.as_ref()
+    }
+
+    pub fn as_constant(&self, value: Value) -> Option<i64> {
+        if let Op::Const(node) = self.op(value)? { Some(node.value) } else { None }
+    }
+
+    pub fn as_binary(&self, value: Value) -> Option<(BinOp, Value, Value)> {
+        if let Op::Binary(node) = self.op(value)? { Some((node.op, node.lhs, node.rhs)) } else { None }
+    }
+
+    /// `x` and `c`, if the value is `(op x c)` for a constant `c`.
+    pub fn as_immediate(&self, value: Value, op: BinOp) -> Option<(Value, i64)> {
+        let (_, lhs, rhs) = self.as_binary(value).filter(|found| found.0 == op)?;
+        Some((lhs, self.as_constant(rhs)?))
+    }
+
+    /// The one value of a constant or an address, which can be used anywhere.
+    pub fn pooled(&mut self, op: Op) -> Value {
+        if let Some(&value) = self.pool.get(&op) {
+            return value;
+        }
+        let value = self.fresh(Label::ENTRY);
+        self.definitions[value.index()].1 = Some(op.clone());
+        self.pooled.push(Let { span: self.function.span, value, op: op.clone() }.into());
+        self.pool.insert(op, value);
+        value
+    }
+
+    pub fn constant(&mut self, value: i64) -> Value {
+        self.pooled(Const { value }.into())
+    }
+
+    /// Hands each instruction of a block to `replace`, which emits what stands for it.
+    pub fn rewrite(&mut self, block: Label, mut replace: impl FnMut(&mut Self, Instr)) {
+        let body = std::mem::take(&mut self.block_mut(block).body);
+        self.block_mut(block).body.reserve(body.len());
+        self.append(block, |edit| {
+            for instr in body {
+                edit.span = instr.span();
+                replace(edit, instr);
+            }
+        });
+    }
+
+    /// Gives each `let` of the function the operation that `improve` returns for it, if any.
+    pub fn improve_each(&mut self, mut improve: impl FnMut(&mut Self, Value, &Op) -> Option<Op>) {
+        for block in self.cfg.order.clone() {
+            self.rewrite(block, |edit, instr| match instr {
+                Instr::Let(Let { value, op, .. }) => {
+                    let better = improve(edit, value, &op);
+                    edit.define(value, better.unwrap_or(op));
+                }
+                _ => edit.push(instr),
+            });
+        }
+    }
+
+    /// What `emit` emits goes at the end of the block's body.
+    pub fn append<T>(&mut self, block: Label, emit: impl FnOnce(&mut Self) -> T) -> T {
+        let body = std::mem::take(&mut self.block_mut(block).body);
+        let outer = std::mem::replace(&mut self.emitted, (block, body));
+        let result = emit(self);
+        self.block_mut(block).body = std::mem::replace(&mut self.emitted, outer).1;
+        result
+    }
+
+    pub fn push(&mut self, instr: Instr) {
+        if let Instr::Let(node) = &instr {
+            self.definitions[node.value.index()] = (self.emitted.0, Some(node.op.clone()));
+        }
+        self.emitted.1.push(instr);
+    }
+
+    pub fn define(&mut self, value: Value, op: Op) {
+        self.push(Let { span: self.span, value, op }.into());
+    }
+
+    pub fn emit(&mut self, op: Op) -> Value {
+        let value = self.fresh(self.emitted.0);
+        self.define(value, op);
+        value
+    }
+
+    pub fn binary(&mut self, op: BinOp, lhs: Value, rhs: Value) -> Value {
+        self.emit(binary(op, lhs, rhs))
+    }
+
+    pub fn immediate(&mut self, op: BinOp, lhs: Value, rhs: i64) -> Value {
+        let rhs = self.constant(rhs);
+        self.binary(op, lhs, rhs)
+    }
+
+    /// An operation that gives `value`. A pass that knows a better way to a value keeps its number
+    /// with this, so that the check compares the two at once; `fold` then removes it.
+    pub fn copy(&mut self, value: Value) -> Op {
+        binary(BinOp::Add, value, self.constant(0))
+    }
+
+    /// The operation that extends the low bits of `value` as a load of this width would.
+    pub fn extension(&mut self, width: Width, value: Value) -> Op {
+        match width {
+            Width::I64 => self.copy(value),
+            _ if width.is_signed() => Sext { width, operand: value }.into(),
+            _ => binary(BinOp::And, value, self.constant(width.mask())),
+        }
+    }
+
+    /// Whether the operation can run anywhere that its operands are known.
+    pub fn is_pure(&self, op: &Op) -> bool {
+        match op {
+            Op::Load(_) | Op::DeviceLoad(_) => false,
+            Op::Binary(node) if node.op.is_division() => {
+                self.as_constant(node.rhs).is_some_and(|divisor| divisor as i32 != 0)
+            }
+            _ => true,
+        }
+    }
+
+    /// How many instructions the blocks will roughly become.
+    pub fn size(&self, blocks: &[Label]) -> usize {
+        blocks.iter().map(|&block| size(self.block(block))).sum()
+    }
+
+    /// Replaces every use of a value.
+    pub fn substitute(&mut self, replacement: impl Fn(Value) -> Value) {
+        for block in &mut self.function.blocks {
+            let operands = block.body.iter_mut().flat_map(Instr::operands_mut).chain(block.end.operands_mut());
+            operands.for_each(|value| *value = replacement(*value));
+        }
+    }
+
+    /// How often each value is used.
+    pub fn use_counts(&self) -> Vec<u32> {
+        let mut counts = vec![0; self.value_count()];
+        for block in &self.function.blocks {
+            let operands = block.body.iter().flat_map(Instr::operands).chain(block.end.operands());
+            operands.for_each(|value| counts[value.index()] += 1);
+        }
+        counts
+    }
+}
+
+pub fn size(block: &Block) -> usize {
+    let cost = |instr: &Instr| match instr {
+        Instr::Let(node) if is_constant(&node.op) => 0,
+        Instr::Call(call) => 2 + call.args.len(),
+        Instr::Copy(_) | Instr::Clear(_) => 6,
+        _ => 1,
+    };
+    block.body.iter().map(cost).sum()
+}
+
+/// Values that stand for others. A chain of them leads to its end.
+#[derive(Default)]
+pub struct Aliases(Vec<Option<Value>>);
+
+impl Aliases {
+    pub fn set(&mut self, value: Value, meaning: Value) {
+        self.0.resize(self.0.len().max(value.index() + 1), None);
+        self.0[value.index()] = Some(meaning);
+    }
+
+    pub fn get(&self, mut value: Value) -> Value {
+        while let Some(&Some(next)) = self.0.get(value.index()) {
+            value = next;
+        }
+        value
+    }
+
+    pub fn apply<'v>(&self, values: impl IntoIterator<Item = &'v mut Value>) {
+        values.into_iter().for_each(|value| *value = self.get(*value));
+    }
+}

@@ -1,0 +1,95 @@
+//! `sysi` -> `sysi`: a division by a positive constant becomes a multiplication by its reciprocal,
+//! after Granlund and Montgomery. The smaller the dividend's range, the cheaper the form.
+//!
+//!     (divu n 10)  =>  (shr (mul n 3435973837) 35)    for n below 2^32
+
+use super::edit::{Edit, binary, each_function};
+use super::ranges::Ranges;
+use crate::abi::Interfaces;
+use crate::ir::BinOp::*;
+use crate::ir::Target;
+use crate::ir::graph::Value;
+use crate::ir::graph::hints::{Method, Reciprocal};
+use crate::ir::graph::sysi::{Module, Op};
+use crate::passes::Context;
+
+pub fn run(cx: &Context, module: Module) -> Module {
+    let (interfaces, target) = (Interfaces::of(&module), module.target);
+    each_function(cx, module, |edit| {
+        let mut values = (0..edit.value_count()).filter_map(|value| edit.as_binary(Value(value as u32)));
+        if !values.any(|(op, _, divisor)| op.is_division() && edit.as_constant(divisor).is_some()) {
+            return;
+        }
+        let ranges = Ranges::new(edit, &interfaces);
+        edit.improve_each(|edit, value, op| {
+            let Op::Binary(node) = op else { return None };
+            let (n, d) = (node.lhs, edit.as_constant(node.rhs).filter(|&divisor| divisor > 1)?);
+            let dividend = ranges.operands[value.index()][0];
+            let range = match node.op {
+                Divu | Remu if dividend.lo < 0 => (0, u64::MAX.into()),
+                Div | Divu | Rem | Remu => (dividend.lo.min(0).into(), dividend.hi.max(0).into()),
+                _ => return None,
+            };
+            // On RV32 the high half of a 64-bit product takes four multiplications and their carries.
+            let is_cheap = |found: &Reciprocal| target == Target::Rv64 || matches!(found.method, Method::Low | Method::Shift);
+            let reciprocal = reciprocal(d as u128, range).filter(is_cheap)?;
+            edit.hints.reciprocals.insert(value, reciprocal);
+            let quotient = quotient(edit, n, reciprocal);
+            Some(match node.op {
+                Div | Divu => edit.copy(quotient),
+                _ => binary(Sub, n, edit.immediate(Mul, quotient, d)),
+            })
+        });
+        ranges.explain(edit);
+    })
+}
+
+fn reciprocal(divisor: u128, range: (i128, i128)) -> Option<Reciprocal> {
+    let (signed, most) = (range.0 < 0, range.0.unsigned_abs().max(range.1 as u128));
+    if divisor.is_power_of_two() {
+        return signed.then(|| Reciprocal { method: Method::Shift, multiplier: 1, shift: divisor.ilog2(), range });
+    }
+    // The first shift at which rounding the multiplier up errs by less than one over the whole range.
+    let exact = |from: u32| {
+        let rounded = (from..128).map(|shift| (shift, (1u128 << shift).div_ceil(divisor)));
+        rounded.into_iter().find(|&(shift, multiplier)| (multiplier * divisor - (1 << shift)) * most < 1 << shift)
+    };
+    let word = 1u128 << (64 - u32::from(signed));
+    let (method, (shift, multiplier)) = match (exact(1)?, exact(64)?) {
+        (low, _) if low.1 < word && low.1 * most < word && low.0 < 64 => (Method::Low, low),
+        (_, high) if high.1 < word => (Method::High, high),
+        (_, high) => (Method::HighAndAdd, Some(high).filter(|high| high.1 < 2 * word)?),
+    };
+    Some(Reciprocal { method, multiplier, shift, range })
+}
+
+fn quotient(edit: &mut Edit, n: Value, Reciprocal { method, multiplier, shift, range }: Reciprocal) -> Value {
+    let (signed, shift) = (range.0 < 0, i64::from(shift));
+    let (high, down) = if signed { (Mulh, Sar) } else { (Mulhu, Shr) };
+    if method == Method::Shift {
+        // The top bits of a small dividend are already copies of its sign.
+        let is_small = range.0 >= -1 << (64 - shift) && range.1 < 1 << (64 - shift);
+        let sign = if is_small { n } else { edit.immediate(Sar, n, 63) };
+        let bias = edit.immediate(Shr, sign, 64 - shift);
+        let rounded = edit.binary(Add, n, bias);
+        return edit.immediate(Sar, rounded, shift);
+    }
+    let product = edit.immediate(if method == Method::Low { Mul } else { high }, n, multiplier as i64);
+    let (product, shift) = match method {
+        Method::Low => (product, shift),
+        Method::HighAndAdd if signed => (edit.binary(Add, product, n), shift - 64),
+        Method::HighAndAdd => {
+            // The sum needs 65 bits, so this forms its half.
+            let rest = edit.binary(Sub, n, product);
+            let half = edit.immediate(Shr, rest, 1);
+            (edit.binary(Add, half, product), shift - 65)
+        }
+        _ => (product, shift - 64),
+    };
+    let floor = edit.immediate(down, product, shift);
+    if !signed {
+        return floor;
+    }
+    let sign = edit.immediate(Sar, n, 63);
+    edit.binary(Sub, floor, sign)
+}

@@ -1,0 +1,71 @@
+//! `sysi` -> `sysi`: a call is replaced by its callee's body if that is small, or is called only
+//! there, or is of modest size and called in a loop. Recursive functions stay as they are.
+//!
+//! The callee's slots join the caller's, and its parameters' regions become those that were lent.
+
+mod choose;
+
+use rustc_hash::FxHashMap;
+
+use self::choose::Choices;
+use super::edit::{Edit, each_function};
+use crate::abi::Interfaces;
+use crate::ir::graph::hints::{Origin, Site};
+use crate::ir::graph::sysi::*;
+use crate::ir::graph::{Label, Value};
+use crate::ir::{Name, Region};
+use crate::passes::Context;
+
+pub fn run(cx: &Context, module: Module) -> Module {
+    let (interfaces, choices) = (Interfaces::of(&module), Choices::new(&module));
+    let bodies: FxHashMap<Name, Function> =
+        module.functions.iter().filter(|it| choices.is_opened(it.name)).map(|it| (it.name, it.clone())).collect();
+    each_function(cx, module, |edit| {
+        // Each function whose calls are still to open, and the label that its entry has here.
+        let mut pending = vec![(edit.function.name, 0)];
+        while let Some((function, entry)) = pending.pop() {
+            for &(block, index, callee) in choices.sites(function).iter().rev() {
+                pending.push((callee, edit.function.blocks.len() as u32));
+                open(edit, &interfaces, Label(entry + block.0), index, &bodies[&callee]);
+            }
+        }
+    })
+}
+
+fn open(edit: &mut Edit, interfaces: &Interfaces, block: Label, index: usize, callee: &Function) {
+    let (first, entry) = (Value(edit.value_count() as u32), edit.function.blocks.len() as u32);
+    edit.hints.opened.push(Site { block, index, first });
+    let rest = edit.block_mut(block).body.split_off(index + 1);
+    let Some(Instr::Call(call)) = edit.block_mut(block).body.pop() else { unreachable!("a site is a call") };
+    let (span, after) = (call.span, Label(entry + callee.blocks.len() as u32));
+    let enter = Jump { span, to: Edge { label: Label(entry), args: call.args } };
+    let end = std::mem::replace(&mut edit.block_mut(block).end, enter.into());
+
+    let own = |slot: Name| slot.with_suffix(first.0);
+    edit.function.slots.extend(callee.slots.iter().map(|slot| Slot { name: own(slot.name), ..*slot }));
+    let lent = interfaces[callee.name].convention.lent().map(|lent| lent.name).zip(call.lends);
+    let slots = callee.slots.iter().map(|slot| (slot.name, Region::Named(own(slot.name))));
+    let regions: FxHashMap<_, _> = lent.chain(slots).map(|(name, region)| (Region::Named(name), region)).collect();
+    let defined = callee.blocks.iter().flat_map(|block| block.params.iter().chain(block.body.iter().flat_map(Instr::results)));
+    let values: FxHashMap<Value, Value> = defined.map(|&value| (value, edit.fresh(block))).collect();
+
+    for Block { label, mut params, mut body, mut end, .. } in callee.blocks.iter().cloned() {
+        for instr in &mut body {
+            instr.operands_mut().into_iter().for_each(|value| *value = values[value]);
+            instr.results_mut().iter_mut().for_each(|value| *value = values[value]);
+            instr.regions_mut().into_iter().for_each(|region| *region = *regions.get(region).unwrap_or(region));
+            if let Instr::Let(Let { op: Op::SlotAddress(slot), .. }) = instr {
+                slot.name = own(slot.name);
+            }
+        }
+        params.iter_mut().chain(end.operands_mut()).for_each(|value| *value = values[value]);
+        end.edges_mut().into_iter().for_each(|edge| edge.label.0 += entry);
+        if let Terminator::Return(Return { span, values }) = end {
+            end = Jump { span, to: Edge { label: after, args: values } }.into();
+        }
+        let added = edit.add_block(Origin::Runs(Label(entry + label.0)), params, end);
+        edit.block_mut(added).body = body;
+    }
+    edit.add_block(Origin::Runs(after), call.results, end);
+    edit.block_mut(after).body = rest;
+}

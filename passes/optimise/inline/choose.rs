@@ -1,0 +1,121 @@
+//! Chooses the calls to open, callees first, so that a size includes what was opened within.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::ir::Name;
+use crate::ir::graph::sysi::{Function, Instr, Module};
+use crate::ir::graph::{Label, Loops};
+use crate::passes::optimise::edit::size;
+
+/// A body this much larger than the call is opened anywhere.
+const SMALL: usize = 4;
+/// In a loop: the size of a callee that has loops or calls of its own, and of one that has neither.
+const HOT: usize = 32;
+const HOT_AND_STRAIGHT: usize = 90;
+/// Only a small body is opened in a function that has grown past this.
+const LARGEST: usize = 1_500;
+/// Opened callees' slots stay for the whole of the caller, so large ones would add up on the stack.
+const SLOT_BYTES: u64 = 512;
+
+#[derive(Default)]
+pub struct Choices {
+    /// The block, index and callee of each call to open, in order.
+    sites: FxHashMap<Name, Vec<(Label, usize, Name)>>,
+    opened: FxHashSet<Name>,
+}
+
+struct Node<'m> {
+    function: &'m Function,
+    /// The block, index and callee of each call, and whether it is in a loop.
+    calls: Vec<(Label, usize, Name, bool)>,
+    size: usize,
+    slot_bytes: u64,
+    is_straight: bool,
+}
+
+impl Choices {
+    pub fn new(module: &Module) -> Choices {
+        let mut nodes: FxHashMap<Name, Node> = module.functions.iter().filter_map(|it| Some((it.name, node(it)?))).collect();
+        let (order, recursive) = callees_first(module, &nodes);
+        let (mut callers, mut hot) = (FxHashMap::<Name, usize>::default(), recursive.clone());
+        for name in order.iter().rev() {
+            for &(_, _, callee, in_loop) in &nodes[name].calls {
+                *callers.entry(callee).or_default() += 1;
+                hot.extend((in_loop || hot.contains(name)).then_some(callee));
+            }
+        }
+        let mut choices = Choices::default();
+        for name in order {
+            let mut caller = nodes.remove(&name).expect("a function");
+            for &(block, index, callee, in_loop) in &caller.calls {
+                let is_worth = |node: &&Node| {
+                    let limit = match node.is_straight {
+                        _ if callers[&callee] == 1 && !node.function.exported => LARGEST,
+                        _ if !in_loop && !hot.contains(&name) => 0,
+                        true => HOT_AND_STRAIGHT,
+                        false => HOT,
+                    };
+                    let is_small = node.size <= SMALL + node.function.blocks[0].params.len();
+                    let fits = node.size <= limit && caller.size + node.size <= LARGEST;
+                    (is_small || fits) && node.slot_bytes <= SLOT_BYTES && !recursive.contains(&callee)
+                };
+                let opened = nodes.get(&callee).filter(is_worth);
+                caller.is_straight &= opened.is_some_and(|node| node.is_straight);
+                if let Some(node) = opened {
+                    caller.size += node.size;
+                    caller.slot_bytes += node.slot_bytes;
+                    choices.sites.entry(name).or_default().push((block, index, callee));
+                    choices.opened.insert(callee);
+                }
+            }
+            nodes.insert(name, caller);
+        }
+        choices
+    }
+
+    pub fn sites(&self, caller: Name) -> &[(Label, usize, Name)] {
+        self.sites.get(&caller).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn is_opened(&self, callee: Name) -> bool {
+        self.opened.contains(&callee)
+    }
+}
+
+fn node(function: &Function) -> Option<Node<'_>> {
+    let loops = Loops::new(&Some(function.cfg()).filter(|cfg| cfg.is_reducible())?);
+    let mut calls = Vec::new();
+    for block in &function.blocks {
+        for (index, instr) in block.body.iter().enumerate() {
+            if let Instr::Call(call) = instr {
+                calls.push((block.label, index, call.callee, loops.depth(block.label) > 0));
+            }
+        }
+    }
+    // A body that only calls is no larger than its call, but a tree of them must not count as nothing.
+    let size = function.blocks.iter().map(size).sum::<usize>() + function.blocks.len() / 2;
+    let slot_bytes = function.slots.iter().map(|slot| u64::from(slot.size)).sum();
+    Some(Node { function, calls, size, slot_bytes, is_straight: loops.all.is_empty() })
+}
+
+/// An order of the functions, and some of them such that every cycle of calls has one.
+fn callees_first(module: &Module, nodes: &FxHashMap<Name, Node>) -> (Vec<Name>, FxHashSet<Name>) {
+    let (mut order, mut recursive, mut is_open) = (Vec::new(), FxHashSet::default(), FxHashMap::default());
+    let mut pending: Vec<_> = module.functions.iter().rev().map(|function| (function.name, false)).collect();
+    while let Some((name, is_leaving)) = pending.pop() {
+        match (is_open.get(&name), nodes.get(&name)) {
+            _ if is_leaving => {
+                is_open.insert(name, false);
+                order.push(name);
+            }
+            (Some(true), _) => _ = recursive.insert(name),
+            (None, Some(node)) => {
+                is_open.insert(name, true);
+                pending.push((name, true));
+                pending.extend(node.calls.iter().map(|call| (call.2, false)));
+            }
+            _ => {}
+        }
+    }
+    (order, recursive)
+}

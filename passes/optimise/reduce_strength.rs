@@ -1,0 +1,185 @@
+//! `sysi` -> `sysi`: in an inner loop, a value that moves in step with a counter becomes a
+//! parameter that is added to. If the counter then only ends the loop, that value ends it instead.
+//!
+//!     do { load (p + 8 * i); i += 1 } while i < n
+//!  => q = p + 8 * i; end = p + 8 * n; do { load q; q += 8 } while q != end
+
+use rustc_hash::FxHashMap;
+
+use super::counter::{Counted, Counter};
+use super::edit::{Edit, binary, each_function};
+use super::ranges::{Interval, Ranges};
+use crate::abi::Interfaces;
+use crate::ir::BinOp::*;
+use crate::ir::graph::hints::{Fact, Meaning};
+use crate::ir::graph::sysi::*;
+use crate::ir::graph::{Label, Loop, Loops, Value};
+use crate::passes::Context;
+
+/// Each new parameter holds a register through the loop.
+const MOST_PARAMS: usize = 6;
+const LONGEST_FORMULA: u32 = 8;
+/// Counters and strides within these never make a moving value wrap round to its end.
+const COUNTS: Interval = Interval { lo: -1 << 44, hi: 1 << 44 };
+const STRIDES: Interval = Interval { lo: -1 << 16, hi: 1 << 16 };
+
+#[derive(Clone, Copy)]
+struct Moving {
+    /// How many operations lead to it from the counter.
+    cost: u32,
+    /// How far it moves when the counter moves by 1, if that is a constant.
+    stride: Option<i64>,
+}
+
+pub fn run(cx: &Context, module: Module) -> Module {
+    let interfaces = Interfaces::of(&module);
+    each_function(cx, module, |edit| {
+        let loops = Loops::new(&edit.cfg);
+        if loops.all.is_empty() {
+            return;
+        }
+        let (ranges, uses) = (Ranges::new(edit, &interfaces), edit.use_counts());
+        for cycle in loops.all.iter().filter(|cycle| cycle.is_innermost) {
+            let Some(counted) = edit.preheader(cycle).and_then(|_| Counted::of(edit, cycle)) else { continue };
+            for &counter in &counted.counters {
+                let moving = find_moving(edit, &loops, cycle, counter);
+                Reducer { cycle, counted: &counted, counter, moving }.reduce(edit, &loops, &ranges, &uses);
+            }
+        }
+        if !edit.hints.facts.is_empty() {
+            ranges.explain(edit);
+        }
+    })
+}
+
+/// The values of the loop that are a multiple of the counter plus something invariant.
+fn find_moving(edit: &Edit, loops: &Loops, cycle: &Loop, counter: Counter) -> FxHashMap<Value, Moving> {
+    let mut moving = FxHashMap::from_iter([(counter.param, Moving { cost: 0, stride: Some(1) })]);
+    for instr in cycle.blocks.iter().flat_map(|&block| &edit.block(block).body) {
+        let Instr::Let(Let { value, op: Op::Binary(node), .. }) = instr else { continue };
+        let is_fixed = |value| !loops.contains(cycle, edit.home(value));
+        let (inner, other, sign) = match (moving.get(&node.lhs), moving.get(&node.rhs)) {
+            (Some(&inner), None) if is_fixed(node.rhs) => (inner, node.rhs, 1),
+            (None, Some(&inner)) if is_fixed(node.lhs) && node.op != Shl => (inner, node.lhs, -1),
+            _ => continue,
+        };
+        let factor = match (node.op, edit.as_constant(other)) {
+            (Add, _) => Some(1),
+            (Sub, _) => Some(sign),
+            (Mul, factor) => factor,
+            (Shl, Some(count @ 0..32)) => Some(1 << count),
+            _ => continue,
+        };
+        if inner.cost < LONGEST_FORMULA {
+            let stride = inner.stride.zip(factor).map(|(stride, factor)| stride.wrapping_mul(factor));
+            moving.insert(*value, Moving { cost: inner.cost + 1, stride });
+        }
+    }
+    moving
+}
+
+struct Reducer<'r> {
+    cycle: &'r Loop,
+    counted: &'r Counted,
+    counter: Counter,
+    moving: FxHashMap<Value, Moving>,
+}
+
+impl Reducer<'_> {
+    fn reduce(&self, edit: &mut Edit, loops: &Loops, ranges: &Ranges, uses: &[u32]) {
+        let Counter { param, next, .. } = self.counter;
+        let mut inner_uses = FxHashMap::<Value, u32>::default();
+        let formulas = self.moving.keys().filter_map(|&value| edit.op(value));
+        formulas.flat_map(Op::operands).for_each(|&operand| *inner_uses.entry(operand).or_default() += 1);
+        let other_uses = |value: Value| uses[value.index()] - inner_uses.get(&value).unwrap_or(&0);
+        let is_root = |value: &Value| ![param, next].contains(value) && other_uses(*value) > 0;
+        let mut roots: Vec<Value> = self.moving.keys().copied().filter(is_root).collect();
+        roots.sort_unstable();
+        let is_always_run = |root: &Value| edit.cfg.dominates(edit.home(*root), self.counted.latch);
+        // The counter can go if only the edge back and the test need it, and if that is a gain.
+        let can_end = |root: &&Value| self.moving[*root].stride.is_some_and(|it| it != 0 && STRIDES.contains(Interval::point(it)));
+        let is_free = other_uses(param) == 0 && other_uses(next) == 2 && roots.len() <= MOST_PARAMS;
+        let is_gain = roots.iter().filter(|root| !is_always_run(root)).count() <= 1;
+        let ending = self.limit(edit, loops, ranges, uses).filter(|_| is_free && is_gain).zip(roots.iter().find(can_end).copied());
+        if ending.is_none() {
+            roots.retain(|root| self.moving[root].cost > 1 && is_always_run(root));
+            roots.truncate(MOST_PARAMS);
+        }
+        for root in roots {
+            let end = ending.filter(|&(_, by)| by == root).map(|(limit, _)| limit);
+            self.replace(edit, root, end);
+        }
+    }
+
+    /// `n`, if the loop goes on while `next < n`, counts by 1, and is entered only if `first < n`.
+    fn limit(&self, edit: &Edit, loops: &Loops, ranges: &Ranges, uses: &[u32]) -> Option<Value> {
+        let (Counter { first, next, step, .. }, br) = (self.counter, self.counted.test(edit)?);
+        let (Lt, tested, limit) = edit.as_binary(br.test)? else { return None };
+        let (from, to) = (*ranges.values.get(first.index())?, *ranges.values.get(limit.index())?);
+        let dominators = std::iter::successors(Some(self.counted.entry), |&block| Some(edit.cfg.dominator(block)));
+        let is_guarded = |block: Label| match &edit.cfg.predecessors[block.index()][..] {
+            &[only] => matches!(&edit.block(only).end, Terminator::Br(guard)
+                if guard.then.label == block && edit.as_binary(guard.test) == Some((Lt, first, limit))),
+            _ => false,
+        };
+        let is_counted = (tested, step, br.then.label) == (next, 1, self.cycle.head) && uses[br.test.index()] == 1;
+        let is_bounded = COUNTS.lo <= from.lo && to.hi <= COUNTS.hi && !loops.contains(self.cycle, edit.home(limit));
+        (is_counted && is_bounded && (from.hi < to.lo || dominators.take(8).any(is_guarded))).then_some(limit)
+    }
+
+    /// Emits the formula of a moving value, with `count` for the counter.
+    fn evaluate(&self, edit: &mut Edit, value: Value, count: Value) -> Value {
+        match edit.as_binary(value).filter(|_| self.moving.contains_key(&value)) {
+            Some((op, a, b)) => {
+                let (a, b) = (self.evaluate(edit, a, count), self.evaluate(edit, b, count));
+                edit.binary(op, a, b)
+            }
+            None if value == self.counter.param => count,
+            None => value,
+        }
+    }
+
+    /// Emits how far a moving value goes when the counter goes by 1.
+    fn stride(&self, edit: &mut Edit, value: Value) -> Value {
+        if let Some(stride) = self.moving[&value].stride {
+            return edit.constant(stride);
+        }
+        let (op, a, b) = edit.as_binary(value).expect("a formula");
+        let (inner, other) = if self.moving.contains_key(&a) { (a, b) } else { (b, a) };
+        let stride = self.stride(edit, inner);
+        match op {
+            Mul | Shl => edit.binary(op, stride, other),
+            Sub if inner == b => edit.immediate(Mul, stride, -1),
+            _ => stride,
+        }
+    }
+
+    fn replace(&self, edit: &mut Edit, root: Value, limit: Option<Value>) {
+        let (Counter { param: counter, first, step, .. }, &Counted { entry, latch, .. }) = (self.counter, self.counted);
+        let (head, param) = (self.cycle.head, edit.fresh(self.cycle.head));
+        edit.span = edit.block(latch).end.span();
+        let (start, stride, step, end) = edit.append(entry, |edit| {
+            let stride = self.stride(edit, root);
+            let end = limit.map(|limit| self.evaluate(edit, root, limit));
+            (self.evaluate(edit, root, first), stride, edit.immediate(Mul, stride, step), end)
+        });
+        let next = edit.append(latch, |edit| edit.binary(Add, param, step));
+        edit.block_mut(head).params.push(param);
+        edit.edges_mut(entry, head).for_each(|edge| edge.args.push(start));
+        edit.edges_mut(latch, head).for_each(|edge| edge.args.push(next));
+        edit.hints.meanings.insert(param, Meaning::Affine { counter, first, start, stride });
+        if let Some((limit, end)) = limit.zip(end) {
+            let test = edit.append(latch, |edit| edit.emit(binary(Ne, next, end)));
+            if let Terminator::Br(br) = &mut edit.block_mut(latch).end {
+                br.test = test;
+            }
+            edit.hints.facts.entry(counter).or_default().push(Fact::Below(limit));
+        }
+        // The edit's own table keeps the old formula, which the other roots may be built on.
+        let (copy, home) = (edit.copy(param), edit.home(root));
+        let definition = edit.block_mut(home).body.iter_mut().find(|instr| instr.results() == [root]);
+        if let Some(Instr::Let(node)) = definition {
+            node.op = copy;
+        }
+    }
+}

@@ -1,0 +1,171 @@
+//! `sysi` -> `sysi`: a 32-bit word is computed sign-extended, as the `w` instructions give it, and
+//! is masked only for a use that needs its upper bits.
+//!
+//!     (let s (add a b))  (let w (and s 0xFFFFFFFF)) (let r (shr w 3))
+//!  => (let t (addw a b)) (let w (and t 0xFFFFFFFF)) (let r (shrw t 3))
+//!
+//! Such a `w` is "flipped", and `t` is its twin. `drop-dead` then removes the masks that nothing uses.
+
+mod survey;
+
+use rustc_hash::FxHashMap;
+
+use self::survey::{SMALL, Survey, WORD};
+use super::edit::{Edit, binary, each_function};
+use crate::abi::Interfaces;
+use crate::ir::BinOp::*;
+use crate::ir::Width;
+use crate::ir::graph::hints::{Fact, Meaning};
+use crate::ir::graph::sysi::*;
+use crate::ir::graph::{Label, Value};
+use crate::passes::Context;
+
+struct Flipper {
+    survey: Survey,
+    twins: FxHashMap<Value, Value>,
+}
+
+pub fn run(cx: &Context, module: Module) -> Module {
+    let interfaces = Interfaces::of(&module);
+    each_function(cx, module, |edit| {
+        let Some(survey) = Survey::new(edit, &interfaces) else { return };
+        let mut flipper = Flipper { survey, twins: FxHashMap::default() };
+        let params: Vec<_> = edit.function.blocks.iter().map(|block| block.params.clone()).collect();
+        for block in edit.cfg.order.clone() {
+            let body = std::mem::take(&mut edit.block_mut(block).body);
+            edit.span = body.first().map_or(edit.block(block).end.span(), Instr::span);
+            edit.append(block, |edit| {
+                flipper.params(edit, block);
+                for instr in body {
+                    edit.span = instr.span();
+                    flipper.instr(edit, instr);
+                }
+                flipper.end(edit, block, &params);
+            });
+        }
+    })
+}
+
+impl Flipper {
+    /// A value with the same low half.
+    fn low(&self, value: Value) -> Value {
+        *self.twins.get(&value).unwrap_or(&value)
+    }
+
+    /// The sign extension of the low half.
+    fn extended(&self, edit: &mut Edit, value: Value) -> Value {
+        match self.twins.get(&value) {
+            Some(&twin) => twin,
+            None if self.survey.ones(edit, value) <= SMALL => value,
+            None => edit.emit(Sext { width: Width::I32, operand: value }.into()),
+        }
+    }
+
+    fn flip(&mut self, edit: &mut Edit, value: Value, twin: Value) {
+        self.twins.insert(value, twin);
+        let mask = edit.extension(Width::U32, twin);
+        edit.define(value, mask);
+    }
+
+    fn params(&mut self, edit: &mut Edit, block: Label) {
+        for (at, param) in edit.block(block).params.clone().into_iter().enumerate().filter(|_| block != Label::ENTRY) {
+            let ones = self.survey.ones(edit, param);
+            if ones <= WORD {
+                edit.hints.facts.insert(param, vec![Fact::Bits(ones.count_ones())]);
+            }
+            if self.survey.is_better_extended(edit, param) {
+                let twin = edit.fresh(block);
+                edit.block_mut(block).params[at] = twin;
+                edit.hints.meanings.insert(twin, Meaning::Extended(param));
+                self.flip(edit, param, twin);
+            }
+        }
+    }
+
+    fn end(&self, edit: &mut Edit, block: Label, params: &[Vec<Value>]) {
+        let mut end = edit.block(block).end.clone();
+        if let Terminator::Br(br) = &mut end {
+            br.test = self.low(br.test);
+        }
+        for edge in end.edges_mut() {
+            for (arg, &param) in edge.args.iter_mut().zip(&params[edge.label.index()]) {
+                if self.survey.is_better_extended(edit, param) {
+                    *arg = self.extended(edit, *arg);
+                }
+            }
+        }
+        edit.block_mut(block).end = end;
+    }
+
+    fn instr(&mut self, edit: &mut Edit, instr: Instr) {
+        let Instr::Let(Let { value, op, .. }) = instr else { return edit.push(instr) };
+        let twin = match &op {
+            Op::Load(load) if load.range.is_none() && self.survey.is_better_extended(edit, value) => {
+                Some(Load { width: Width::I32, ..load.clone() }.into())
+            }
+            Op::Binary(node) => self.twin(edit, value, node),
+            _ => None,
+        };
+        if let Some(twin) = twin {
+            let twin = edit.emit(twin);
+            return self.flip(edit, value, twin);
+        }
+        let same = match &op {
+            Op::Sext(node) if node.width == Width::I32 => self.twins.get(&node.operand).map(|&twin| edit.copy(twin)),
+            Op::Binary(node) => self.same(edit, node),
+            _ => None,
+        };
+        edit.define(value, same.unwrap_or(op));
+    }
+
+    /// Whether both operands are 32-bit words, and one of them is flipped.
+    fn is_on_twins(&self, edit: &Edit, node: &Binary) -> bool {
+        let operands = [node.lhs, node.rhs];
+        operands.iter().all(|&value| self.survey.ones(edit, value) <= WORD)
+            && operands.iter().any(|value| self.twins.contains_key(value))
+    }
+
+    /// The operation that gives the value's twin, if it is to have one.
+    fn twin(&self, edit: &mut Edit, value: Value, node: &Binary) -> Option<Op> {
+        let (a, b, constant) = (node.lhs, node.rhs, edit.as_constant(node.rhs));
+        if node.op == And && constant == Some(WORD as i64) {
+            let narrow = match edit.as_binary(a).filter(|_| !self.twins.contains_key(&a)) {
+                Some((Add, x, y)) => binary(Addw, self.low(x), self.low(y)),
+                Some((Sub, x, y)) => binary(Subw, self.low(x), self.low(y)),
+                Some((Mul, x, y)) => binary(Mulw, self.low(x), self.low(y)),
+                Some((Shl, x, y)) if self.survey.ones(edit, y) < 32 => binary(Shlw, self.low(x), y),
+                _ => Sext { width: Width::I32, operand: self.low(a) }.into(),
+            };
+            return Some(narrow);
+        }
+        if !self.is_on_twins(edit, node) || self.survey.ones(edit, value) <= SMALL {
+            return None;
+        }
+        let is_masked = !self.twins.contains_key(&a) || !self.twins.contains_key(&b);
+        match node.op {
+            And if is_masked && self.survey.is_used_whole(value) => None,
+            And | Or | Xor => Some(binary(node.op, self.extended(edit, a), self.extended(edit, b))),
+            Shr if self.survey.ones(edit, b) < 32 => Some(binary(Shrw, self.low(a), b)),
+            Divu if constant.is_none() => Some(binary(Divuw, self.low(a), self.low(b))),
+            Remu if constant.is_none() => Some(binary(Remuw, self.low(a), self.low(b))),
+            _ => None,
+        }
+    }
+
+    /// An operation that gives the same value from the operands' twins.
+    fn same(&self, edit: &mut Edit, node: &Binary) -> Option<Op> {
+        let (a, b) = (node.lhs, node.rhs);
+        let op = match node.op {
+            _ if !self.is_on_twins(edit, node) => return None,
+            And if !self.twins.contains_key(&a) || !self.twins.contains_key(&b) => {
+                return Some(binary(And, self.low(a), self.low(b)));
+            }
+            Shr if matches!(edit.as_constant(b), Some(1..32)) => return Some(binary(Shrw, self.low(a), b)),
+            Eq | Ne | Ltu | Leu => node.op,
+            Lt => Ltu,
+            Le => Leu,
+            _ => return None,
+        };
+        Some(binary(op, self.extended(edit, a), self.extended(edit, b)))
+    }
+}

@@ -1,0 +1,63 @@
+//! `sysi` -> `sysi`: an edge goes past a block that only jumps on, a branch with two equal edges
+//! becomes a jump, and a block joins its only predecessor if that jumps to it.
+
+use super::edit::{Aliases, Edit, each_function};
+use crate::ir::graph::Label;
+use crate::ir::graph::sysi::*;
+use crate::passes::Context;
+
+pub fn run(cx: &Context, module: Module) -> Module {
+    each_function(cx, module, |edit| {
+        for block in &mut edit.function.blocks {
+            if let Terminator::Br(br) = &block.end
+                && br.then == br.otherwise
+            {
+                block.end = Jump { span: br.span, to: br.then.clone() }.into();
+            }
+        }
+        skip_empty_blocks(edit);
+        edit.refresh();
+        merge_blocks(edit);
+    })
+}
+
+fn skip_empty_blocks(edit: &mut Edit) {
+    let uses = edit.use_counts();
+    let only_jumps = |block: &Block| {
+        let Terminator::Jump(Jump { to, .. }) = &block.end else { return false };
+        let is_passed_on = |param| to.args.iter().filter(|&arg| arg == param).count() == uses[param.index()] as usize;
+        block.body.is_empty() && block.params.iter().all(is_passed_on) && !edit.cfg.is_loop_head(block.label)
+    };
+    let is_empty: Vec<bool> = edit.function.blocks.iter().map(only_jumps).collect();
+    // Later blocks come first, so that the edge of an empty block is already as long as it gets.
+    for from in edit.cfg.order.clone().into_iter().rev() {
+        for at in 0..edit.cfg.successors[from.index()].len() {
+            let skipped = edit.block(edit.cfg.successors[from.index()][at]);
+            if !is_empty[skipped.label.index()] {
+                continue;
+            }
+            let (mut onward, given) = (skipped.end.edges()[0].clone(), edit.block(from).end.edges()[at]);
+            for arg in &mut onward.args {
+                *arg = skipped.params.iter().position(|param| param == arg).map_or(*arg, |at| given.args[at]);
+            }
+            *edit.block_mut(from).end.edges_mut()[at] = onward;
+        }
+    }
+}
+
+fn merge_blocks(edit: &mut Edit) {
+    let mut aliases = Aliases::default();
+    let is_only_way = |edit: &Edit, to: Label| edit.cfg.predecessors[to.index()].len() == 1;
+    for label in edit.cfg.order.clone() {
+        while let Terminator::Jump(Jump { span, to }) = edit.block(label).end.clone()
+            && is_only_way(edit, to.label)
+        {
+            let next = edit.block_mut(to.label);
+            next.params.iter().zip(to.args).for_each(|(&param, arg)| aliases.set(param, arg));
+            let (body, end) = (std::mem::take(&mut next.body), std::mem::replace(&mut next.end, Unreachable { span }.into()));
+            edit.block_mut(label).body.extend(body);
+            edit.block_mut(label).end = end;
+        }
+    }
+    edit.substitute(|value| aliases.get(value));
+}
