@@ -30,7 +30,9 @@ pub fn run(cx: &Context, module: Module) -> Module {
 
 fn simplify(edit: &mut Edit, op: &Op, [a, b]: [Interval; 2]) -> Option<Op> {
     let node = match op {
-        Op::Sext(node) if Interval::from(node.width.range()).contains(a) => return Some(edit.copy(node.operand)),
+        Op::Sext(node) if Interval::from(node.width.range()).contains(a) => {
+            return Some(edit.copy(node.operand));
+        }
         Op::Binary(node) => node,
         _ => return None,
     };
@@ -38,7 +40,9 @@ fn simplify(edit: &mut Edit, op: &Op, [a, b]: [Interval; 2]) -> Option<Op> {
     let is_low_mask = constant.is_some_and(|mask| mask & mask.wrapping_add(1) == 0);
     Some(match node.op {
         And if unsigned && is_low_mask && a.hi <= b.lo => edit.copy(node.lhs),
-        Xor if constant == Some(1) && Interval::from((0, 1)).contains(a) => binary(Eq, node.lhs, edit.constant(0)),
+        Xor if constant == Some(1) && Interval::from((0, 1)).contains(a) => {
+            binary(Eq, node.lhs, edit.constant(0))
+        }
         Div if unsigned && constant.is_some() => Binary { op: Divu, ..node.clone() }.into(),
         Rem if unsigned && constant.is_some() => Binary { op: Remu, ..node.clone() }.into(),
         Min | Max if a.hi <= b.lo => edit.copy(if node.op == Min { node.lhs } else { node.rhs }),

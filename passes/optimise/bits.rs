@@ -31,7 +31,8 @@ impl Ones {
             Op::Binary(node) => node,
             _ => return u64::MAX,
         };
-        let (a, b, constant) = (self.get(edit, node.lhs), self.get(edit, node.rhs), edit.as_constant(node.rhs));
+        let (a, b, constant) =
+            (self.get(edit, node.lhs), self.get(edit, node.rhs), edit.as_constant(node.rhs));
         match (node.op, constant) {
             (And, _) => a & b,
             (Or | Xor, _) => a | b,

@@ -25,12 +25,13 @@ pub fn run(cx: &Context, module: Module) -> Module {
             let only_tests = |label: Label| {
                 let Block { params, body, end, .. } = edit.block(label);
                 let is_test = |result: &Value| end.operands()[0] == result && uses[result.index()] == 1;
-                let is_only_test = body.iter().all(|instr| matches!(instr, Instr::Let(node) if is_test(&node.value)));
+                let is_only_test =
+                    body.iter().all(|instr| matches!(instr, Instr::Let(node) if is_test(&node.value)));
                 params.is_empty() && is_only_test && edit.cfg.predecessors[label.index()].len() == 1
             };
             let (mut cases, mut default, mut block) = (BTreeMap::new(), None, first);
             while let Some((_, constant, equal, other)) = case(edit, block).filter(|case| case.0 == value)
-                && (block == first || only_tests(block))
+                && (cases.is_empty() || only_tests(block))
                 && cases.len() < MOST_CASES
             {
                 is_taken[block.index()] = true;
@@ -68,5 +69,6 @@ fn build(edit: &mut Edit, block: Label, value: Value, cases: BTreeMap<i64, Edge>
     });
     let edges = (least..=most).map(|constant| cases.get(&constant).unwrap_or(&default).clone()).collect();
     let table = edit.add_block(Origin::Within, Vec::new(), Switch { span, index, edges }.into());
-    edit.block_mut(block).end = Br { span, test, then: Edge { label: table, args: Vec::new() }, otherwise: default }.into();
+    edit.block_mut(block).end =
+        Br { span, test, then: Edge { label: table, args: Vec::new() }, otherwise: default }.into();
 }

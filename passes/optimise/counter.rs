@@ -28,7 +28,8 @@ impl Counted {
             let (_, step) = edit.as_immediate(next, BinOp::Add).filter(|&(before, _)| before == param)?;
             Some(Counter { param, first, next, step })
         };
-        let counters = edit.block(cycle.head).params.iter().zip(&enter.args).zip(&back.args).filter_map(counter);
+        let counters =
+            edit.block(cycle.head).params.iter().zip(&enter.args).zip(&back.args).filter_map(counter);
         Some(Counted { entry, latch, counters: counters.collect() })
     }
 

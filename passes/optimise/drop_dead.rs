@@ -30,13 +30,19 @@ pub fn run(cx: &Context, module: Module) -> Module {
 fn find_live(function: &Function, value_count: usize) -> (Vec<bool>, FxHashSet<Region>) {
     let mut stores: FxHashMap<Region, Vec<&Instr>> =
         function.slots.iter().map(|slot| (Region::Named(slot.name), Vec::new())).collect();
-    let (mut definitions, mut args) = (vec![None; value_count], vec![SmallVec::<[Value; 4]>::new(); value_count]);
+    let (mut definitions, mut args) =
+        (vec![None; value_count], vec![SmallVec::<[Value; 4]>::new(); value_count]);
     let (mut instrs, mut values) = (Vec::new(), Vec::new());
     for block in &function.blocks {
         for instr in &block.body {
             match instr {
-                Instr::Let(node) if !matches!(node.op, Op::DeviceLoad(_)) => definitions[node.value.index()] = Some(instr),
-                _ => written(instr).and_then(|region| stores.get_mut(&region)).unwrap_or(&mut instrs).push(instr),
+                Instr::Let(node) if !matches!(node.op, Op::DeviceLoad(_)) => {
+                    definitions[node.value.index()] = Some(instr)
+                }
+                _ => written(instr)
+                    .and_then(|region| stores.get_mut(&region))
+                    .unwrap_or(&mut instrs)
+                    .push(instr),
             }
         }
         for edge in block.end.edges() {
@@ -44,7 +50,9 @@ fn find_live(function: &Function, value_count: usize) -> (Vec<bool>, FxHashSet<R
             params.iter().zip(&edge.args).for_each(|(param, &arg)| args[param.index()].push(arg));
         }
         match &block.end {
-            Terminator::Br(Br { test: value, .. }) | Terminator::Switch(Switch { index: value, .. }) => values.push(*value),
+            Terminator::Br(Br { test: value, .. }) | Terminator::Switch(Switch { index: value, .. }) => {
+                values.push(*value)
+            }
             Terminator::Return(node) => values.extend(&node.values),
             _ => {}
         }

@@ -22,7 +22,8 @@ pub fn run(cx: &Context, module: Module) -> Module {
             for instr in edit.block(label).body.iter().rev() {
                 is_dead.push(match instr {
                     Instr::Store(store) if !memory.is_shared(edit, store.region) => {
-                        let (base, sizes) = later.entry(store.region).or_insert((store.address, FxHashMap::default()));
+                        let (base, sizes) =
+                            later.entry(store.region).or_insert((store.address, FxHashMap::default()));
                         if std::mem::replace(base, store.address) != store.address {
                             sizes.clear();
                         }

@@ -10,7 +10,8 @@ pub fn run(cx: &Context, mut module: Module) -> Module {
     let roots = cx.roots.borrow();
     let is_root = |name, exported| roots.as_ref().map_or(exported, |roots| roots.contains(&name));
     module.functions.iter_mut().for_each(|function| function.exported &= is_root(function.name, true));
-    let functions: FxHashMap<_, _> = module.functions.iter().map(|function| (function.name, function)).collect();
+    let functions: FxHashMap<_, _> =
+        module.functions.iter().map(|function| (function.name, function)).collect();
     let mut pending: Vec<_> =
         module.functions.iter().filter(|it| is_root(it.name, it.exported)).map(|it| it.name).collect();
     let mut used = FxHashSet::default();
@@ -20,11 +21,13 @@ pub fn run(cx: &Context, mut module: Module) -> Module {
             continue;
         };
         used.insert(name);
-        pending.extend(function.blocks.iter().flat_map(|block| &block.body).filter_map(|instr| match instr {
-            Instr::Call(call) => Some(call.callee),
-            Instr::Let(Let { op: Op::DataAddress(data), .. }) => Some(data.name),
-            _ => None,
-        }));
+        pending.extend(function.blocks.iter().flat_map(|block| &block.body).filter_map(
+            |instr| match instr {
+                Instr::Call(call) => Some(call.callee),
+                Instr::Let(Let { op: Op::DataAddress(data), .. }) => Some(data.name),
+                _ => None,
+            },
+        ));
     }
     module.functions.retain(|function| used.contains(&function.name));
     module.externs.retain(|node| used.contains(&node.name));

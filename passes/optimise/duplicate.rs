@@ -45,7 +45,8 @@ impl Duplicates {
             for (at, param) in block.params.iter_mut().enumerate() {
                 rename(&mut current, param, is_copy || at >= own);
             }
-            let update = |current: &Renamer, value: &mut Value| *value = current.get(value.index()).unwrap_or(*value);
+            let update =
+                |current: &Renamer, value: &mut Value| *value = current.get(value.index()).unwrap_or(*value);
             for instr in &mut block.body {
                 instr.operands_mut().into_iter().for_each(|value| update(&current, value));
                 instr.results_mut().iter_mut().for_each(|value| rename(&mut current, value, is_copy));
@@ -81,7 +82,9 @@ fn needed_params(edit: &Edit, is_copied: &[bool]) -> Vec<Vec<usize>> {
     place_params(&edit.cfg, definitions, |value, join| {
         let mut pending = users.remove(&value).unwrap_or_default();
         while let Some(block) = pending.pop() {
-            if !defines.contains(&(value, block)) && std::mem::replace(&mut live[block.index()], value) != value {
+            if !defines.contains(&(value, block))
+                && std::mem::replace(&mut live[block.index()], value) != value
+            {
                 pending.extend(&edit.cfg.predecessors[block.index()]);
             }
         }

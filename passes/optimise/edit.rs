@@ -51,7 +51,9 @@ impl<'f> Edit<'f> {
             block.params.iter().for_each(|param| definitions[param.index()].0 = block.label);
             for instr in &block.body {
                 match instr {
-                    Instr::Let(node) => definitions[node.value.index()] = (block.label, Some(node.op.clone())),
+                    Instr::Let(node) => {
+                        definitions[node.value.index()] = (block.label, Some(node.op.clone()))
+                    }
                     _ => instr.results().iter().for_each(|value| definitions[value.index()].0 = block.label),
                 }
             }
@@ -76,9 +78,8 @@ impl<'f> Edit<'f> {
     fn finish(mut self, cx: &Context) {
         self.function.blocks[0].body.splice(..0, std::mem::take(&mut self.pooled));
         let (blocks, known) = (&self.function.blocks, &self.cfg.successors);
-        let is_known = |(block, next): (&Block, &Vec<Label>)| {
-            block.end.edges().iter().map(|edge| &edge.label).eq(next)
-        };
+        let is_known =
+            |(block, next): (&Block, &Vec<Label>)| block.end.edges().iter().map(|edge| &edge.label).eq(next);
         if blocks.len() != known.len() || !blocks.iter().zip(known).all(is_known) {
             self.refresh();
         }
@@ -269,7 +270,8 @@ impl<'f> Edit<'f> {
     /// Replaces every use of a value.
     pub fn substitute(&mut self, replacement: impl Fn(Value) -> Value) {
         for block in &mut self.function.blocks {
-            let operands = block.body.iter_mut().flat_map(Instr::operands_mut).chain(block.end.operands_mut());
+            let operands =
+                block.body.iter_mut().flat_map(Instr::operands_mut).chain(block.end.operands_mut());
             operands.for_each(|value| *value = replacement(*value));
         }
     }

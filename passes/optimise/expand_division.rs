@@ -31,7 +31,9 @@ pub fn run(cx: &Context, module: Module) -> Module {
                 _ => return None,
             };
             // On RV32 the high half of a 64-bit product takes four multiplications and their carries.
-            let is_cheap = |found: &Reciprocal| target == Target::Rv64 || matches!(found.method, Method::Low | Method::Shift);
+            let is_cheap = |found: &Reciprocal| {
+                target == Target::Rv64 || matches!(found.method, Method::Low | Method::Shift)
+            };
             let reciprocal = reciprocal(d as u128, range).filter(is_cheap)?;
             edit.hints.reciprocals.insert(value, reciprocal);
             let quotient = quotient(edit, n, reciprocal);
@@ -47,12 +49,19 @@ pub fn run(cx: &Context, module: Module) -> Module {
 fn reciprocal(divisor: u128, range: (i128, i128)) -> Option<Reciprocal> {
     let (signed, most) = (range.0 < 0, range.0.unsigned_abs().max(range.1 as u128));
     if divisor.is_power_of_two() {
-        return signed.then(|| Reciprocal { method: Method::Shift, multiplier: 1, shift: divisor.ilog2(), range });
+        return signed.then(|| Reciprocal {
+            method: Method::Shift,
+            multiplier: 1,
+            shift: divisor.ilog2(),
+            range,
+        });
     }
     // The first shift at which rounding the multiplier up errs by less than one over the whole range.
     let exact = |from: u32| {
         let rounded = (from..128).map(|shift| (shift, (1u128 << shift).div_ceil(divisor)));
-        rounded.into_iter().find(|&(shift, multiplier)| (multiplier * divisor - (1 << shift)) * most < 1 << shift)
+        rounded
+            .into_iter()
+            .find(|&(shift, multiplier)| (multiplier * divisor - (1 << shift)) * most < 1 << shift)
     };
     let word = 1u128 << (64 - u32::from(signed));
     let (method, (shift, multiplier)) = match (exact(1)?, exact(64)?) {

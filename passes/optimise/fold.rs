@@ -33,8 +33,12 @@ pub fn run(cx: &Context, module: Module) -> Module {
                 edit.block_mut(label).end = simpler;
             }
             for Edge { label, args } in edit.block(label).end.edges() {
-                let known = arriving[label.index()].get_or_insert_with(|| args.iter().copied().map(Some).collect());
-                known.iter_mut().zip(args).for_each(|(known, arg)| *known = known.filter(|known| known == arg));
+                let known =
+                    arriving[label.index()].get_or_insert_with(|| args.iter().copied().map(Some).collect());
+                known
+                    .iter_mut()
+                    .zip(args)
+                    .for_each(|(known, arg)| *known = known.filter(|known| known == arg));
             }
         }
     })

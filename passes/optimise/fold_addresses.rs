@@ -25,7 +25,9 @@ pub fn run(cx: &Context, module: Module) -> Module {
                 {
                     let mut sum = Sum { levels: &levels, terms: Vec::new(), constant: *offset };
                     sum.add(edit, *address, 1, 0);
-                    if (1..=MOST_TERMS).contains(&sum.terms.len()) && (sum.constant != *offset || sum.terms.len() > 2) {
+                    if (1..=MOST_TERMS).contains(&sum.terms.len())
+                        && (sum.constant != *offset || sum.terms.len() > 2)
+                    {
                         (*address, *offset) = sum.emit(edit);
                     }
                 }
@@ -38,7 +40,8 @@ pub fn run(cx: &Context, module: Module) -> Module {
 /// For each value, the depth of the innermost loop in which it changes.
 fn levels(edit: &Edit) -> Vec<u32> {
     let loops = Loops::new(&edit.cfg);
-    let mut levels: Vec<u32> = (0..edit.value_count()).map(|value| loops.depth(edit.home(Value(value as u32)))).collect();
+    let mut levels: Vec<u32> =
+        (0..edit.value_count()).map(|value| loops.depth(edit.home(Value(value as u32)))).collect();
     for instr in edit.cfg.order.iter().flat_map(|&block| &edit.block(block).body) {
         if let Instr::Let(Let { value, op, .. }) = instr
             && edit.is_pure(op)
@@ -68,7 +71,9 @@ impl Sum<'_> {
             Some((Mul, a, _, Some(by))) => self.add(edit, a, factor.wrapping_mul(by), depth + 1),
             Some((Shl, a, _, Some(by @ 0..32))) => self.add(edit, a, factor << by, depth + 1),
             // Taking a sum apart gains nothing if both its operands change equally often.
-            Some((op @ (Add | Sub), a, b, constant)) if depth == 0 || constant.is_some() || level(a) != level(b) => {
+            Some((op @ (Add | Sub), a, b, constant))
+                if depth == 0 || constant.is_some() || level(a) != level(b) =>
+            {
                 self.add(edit, a, factor, depth + 1);
                 self.add(edit, b, if op == Add { factor } else { factor.wrapping_neg() }, depth + 1);
             }
@@ -84,7 +89,8 @@ impl Sum<'_> {
         for group in self.terms.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)) {
             let (factor, rest) = (group[0].1, group[1..].iter());
             let sum = rest.fold(group[0].2, |sum, &(_, _, value)| edit.binary(Add, sum, value));
-            let (op, factor) = if factor < 0 && total.is_some() { (Sub, factor.wrapping_neg()) } else { (Add, factor) };
+            let (op, factor) =
+                if factor < 0 && total.is_some() { (Sub, factor.wrapping_neg()) } else { (Add, factor) };
             let scaled = if factor == 1 { sum } else { edit.immediate(Mul, sum, factor) };
             total = Some(total.map_or(scaled, |total| edit.binary(op, total, scaled)));
         }

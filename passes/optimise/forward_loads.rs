@@ -27,13 +27,18 @@ type Joins = IndexMap<(Load, Label), (Value, Vec<(Label, Source)>), FxBuildHashe
 pub fn run(cx: &Context, module: Module) -> Module {
     let memory = Memory::of(&module);
     each_function(cx, module, |edit| {
-        let (mut search, mut joins, mut sources) = (Search::new(edit, &memory), Joins::default(), FxHashMap::default());
+        let (mut search, mut joins, mut sources) =
+            (Search::new(edit, &memory), Joins::default(), FxHashMap::default());
         for block in edit.cfg.order.clone() {
             for at in 0..edit.block(block).body.len() {
-                let Instr::Let(Let { value, op: Op::Load(load), .. }) = &edit.block(block).body[at] else { continue };
+                let Instr::Let(Let { value, op: Op::Load(load), .. }) = &edit.block(block).body[at] else {
+                    continue;
+                };
                 let (value, cell) = (*value, Load { range: None, ..load.clone() });
                 let is_known = |join| joins.contains_key(&(cell.clone(), join));
-                let Some((source, needed)) = search.find(edit, &cell, (block, at), is_known) else { continue };
+                let Some((source, needed)) = search.find(edit, &cell, (block, at), is_known) else {
+                    continue;
+                };
                 for (join, arrivals) in needed {
                     joins.insert((cell.clone(), join), (edit.fresh(join), arrivals));
                 }

@@ -49,7 +49,8 @@ fn hoist(edit: &mut Edit, memory: &Memory, loops: &Loops, cycle: &Loop, preheade
                 return edit.push(instr);
             }
             // The fact may hold only where the operation stood.
-            if let (Op::Binary(Binary { range, .. }) | Op::Load(Load { range, .. }), false) = (op, runs_first) {
+            if let (Op::Binary(Binary { range, .. }) | Op::Load(Load { range, .. }), false) = (op, runs_first)
+            {
                 *range = None;
             }
             edit.append(preheader, |edit| edit.push(instr));

@@ -18,8 +18,12 @@ use crate::passes::Context;
 
 pub fn run(cx: &Context, module: Module) -> Module {
     let (interfaces, choices) = (Interfaces::of(&module), Choices::new(&module));
-    let bodies: FxHashMap<Name, Function> =
-        module.functions.iter().filter(|it| choices.is_opened(it.name)).map(|it| (it.name, it.clone())).collect();
+    let bodies: FxHashMap<Name, Function> = module
+        .functions
+        .iter()
+        .filter(|it| choices.is_opened(it.name))
+        .map(|it| (it.name, it.clone()))
+        .collect();
     each_function(cx, module, |edit| {
         // Each function whose calls are still to open, and the label that its entry has here.
         let mut pending = vec![(edit.function.name, 0)];
@@ -41,19 +45,26 @@ fn open(edit: &mut Edit, interfaces: &Interfaces, block: Label, index: usize, ca
     let enter = Jump { span, to: Edge { label: Label(entry), args: call.args } };
     let end = std::mem::replace(&mut edit.block_mut(block).end, enter.into());
 
-    let own = |slot: Name| slot.with_suffix(first.0);
+    let own = |slot: Name| first.slot(slot);
     edit.function.slots.extend(callee.slots.iter().map(|slot| Slot { name: own(slot.name), ..*slot }));
     let lent = interfaces[callee.name].convention.lent().map(|lent| lent.name).zip(call.lends);
     let slots = callee.slots.iter().map(|slot| (slot.name, Region::Named(own(slot.name))));
-    let regions: FxHashMap<_, _> = lent.chain(slots).map(|(name, region)| (Region::Named(name), region)).collect();
-    let defined = callee.blocks.iter().flat_map(|block| block.params.iter().chain(block.body.iter().flat_map(Instr::results)));
+    let regions: FxHashMap<_, _> =
+        lent.chain(slots).map(|(name, region)| (Region::Named(name), region)).collect();
+    let defined = callee
+        .blocks
+        .iter()
+        .flat_map(|block| block.params.iter().chain(block.body.iter().flat_map(Instr::results)));
     let values: FxHashMap<Value, Value> = defined.map(|&value| (value, edit.fresh(block))).collect();
 
     for Block { label, mut params, mut body, mut end, .. } in callee.blocks.iter().cloned() {
         for instr in &mut body {
             instr.operands_mut().into_iter().for_each(|value| *value = values[value]);
             instr.results_mut().iter_mut().for_each(|value| *value = values[value]);
-            instr.regions_mut().into_iter().for_each(|region| *region = *regions.get(region).unwrap_or(region));
+            instr
+                .regions_mut()
+                .into_iter()
+                .for_each(|region| *region = *regions.get(region).unwrap_or(region));
             if let Instr::Let(Let { op: Op::SlotAddress(slot), .. }) = instr {
                 slot.name = own(slot.name);
             }

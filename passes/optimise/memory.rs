@@ -61,7 +61,9 @@ impl Memory {
                 let slot = edit.function.slots.iter().find(|slot| slot.name == address.name)?;
                 Some((slot.size, slot.align))
             }
-            Some(Op::DataAddress(data)) if load.region == Region::Const => self.constants.get(&data.name).copied(),
+            Some(Op::DataAddress(data)) if load.region == Region::Const => {
+                self.constants.get(&data.name).copied()
+            }
             _ => {
                 let at = edit.block(Label::ENTRY).params.iter().position(|&param| param == load.address)?;
                 let own = &self.interfaces[edit.function.name];
@@ -71,7 +73,9 @@ impl Memory {
         };
         let bytes = i64::from(load.width.bytes());
         extent().is_some_and(|(size, align)| {
-            (0..=i64::from(size) - bytes).contains(&load.offset) && bytes <= align.into() && load.offset % bytes == 0
+            (0..=i64::from(size) - bytes).contains(&load.offset)
+                && bytes <= align.into()
+                && load.offset % bytes == 0
         })
     }
 }

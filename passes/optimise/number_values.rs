@@ -18,7 +18,9 @@ pub fn run(cx: &Context, module: Module) -> Module {
                 aliases.apply(instr.operands_mut());
                 let Instr::Let(Let { value, op, .. }) = instr else { return true };
                 let key = match op {
-                    Op::Binary(node) if node.op.is_commutative() && node.rhs < node.lhs => binary(node.op, node.rhs, node.lhs),
+                    Op::Binary(node) if node.op.is_commutative() && node.rhs < node.lhs => {
+                        binary(node.op, node.rhs, node.lhs)
+                    }
                     Op::Binary(node) => binary(node.op, node.lhs, node.rhs),
                     Op::Sext(_) => op.clone(),
                     _ => return true,

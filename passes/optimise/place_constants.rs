@@ -16,7 +16,8 @@ pub fn run(cx: &Context, module: Module) -> Module {
         let calls: Vec<bool> = loops.all.iter().map(|cycle| cycle.blocks.iter().any(has_call)).collect();
         let mut placer = Placer::default();
         for block in edit.cfg.order.clone() {
-            let around = loops.around(block).enumerate().take_while(|&(depth, cycle)| depth == 0 || !calls[cycle]);
+            let around =
+                loops.around(block).enumerate().take_while(|&(depth, cycle)| depth == 0 || !calls[cycle]);
             let outside = around.map_while(|(_, cycle)| edit.preheader(&loops.all[cycle])).last();
             edit.rewrite(block, |edit, mut instr| {
                 if matches!(&instr, Instr::Let(node) if is_constant(&node.op)) {
@@ -29,7 +30,9 @@ pub fn run(cx: &Context, module: Module) -> Module {
             });
             let mut end = edit.block(block).end.clone();
             edit.span = end.span();
-            edit.append(block, |edit| end.operands_mut().into_iter().for_each(|value| placer.place(edit, value, block, None)));
+            edit.append(block, |edit| {
+                end.operands_mut().into_iter().for_each(|value| placer.place(edit, value, block, None))
+            });
             edit.block_mut(block).end = end;
         }
     })

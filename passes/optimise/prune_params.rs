@@ -18,7 +18,8 @@ pub fn run(cx: &Context, module: Module) -> Module {
         let (mut aliases, mut changed) = (Aliases::default(), true);
         while std::mem::take(&mut changed) {
             for &param in edit.cfg.order.iter().flat_map(|&block| &edit.block(block).params) {
-                let mut others = sources[param.index()].iter().map(|&arg| aliases.get(arg)).filter(|&arg| arg != param);
+                let mut others =
+                    sources[param.index()].iter().map(|&arg| aliases.get(arg)).filter(|&arg| arg != param);
                 if let Some(only) = others.next().filter(|&first| others.all(|other| other == first)) {
                     aliases.set(param, only);
                     sources[param.index()].clear();

@@ -40,14 +40,16 @@ impl Ranges {
         };
         let (order, mut assumed) = (edit.cfg.dominator_order(), vec![None; count]);
         let heads = order.iter().filter(|&&block| edit.cfg.is_loop_head(block));
-        let carried: Vec<usize> = heads.flat_map(|&head| &edit.block(head).params).map(|param| param.index()).collect();
+        let carried: Vec<usize> =
+            heads.flat_map(|&head| &edit.block(head).params).map(|param| param.index()).collect();
         for sweep in 0.. {
             ranges.sweep(edit, interfaces, &order, &assumed);
             let mut grew = false;
             for &param in &carried {
                 let now = ranges.values[param];
                 if let Some(back) = ranges.returning[param].filter(|&back| !now.contains(back)) {
-                    (assumed[param], grew) = (Some(if sweep < PATIENCE { now.widened(back) } else { Interval::ANY }), true);
+                    (assumed[param], grew) =
+                        (Some(if sweep < PATIENCE { now.widened(back) } else { Interval::ANY }), true);
                 }
             }
             if !grew {
@@ -65,7 +67,9 @@ impl Ranges {
     /// Tells the check what was found of the parameters, and so lets it follow the rest.
     pub fn explain(&self, edit: &mut Edit) {
         for &param in edit.function.blocks[1..].iter().flat_map(|block| &block.params) {
-            if let Some(&Interval { lo, hi }) = self.values.get(param.index()).filter(|&&range| range != Interval::ANY) {
+            if let Some(&Interval { lo, hi }) =
+                self.values.get(param.index()).filter(|&&range| range != Interval::ANY)
+            {
                 edit.hints.facts.entry(param).or_default().push(Fact::Range(lo, hi));
             }
         }
@@ -95,12 +99,20 @@ impl Ranges {
                     }
                     _ => Learnt::new(),
                 };
-                let table = if edit.cfg.retreats(block.label, edge.label) { &mut self.returning } else { &mut arriving };
+                let table = if edit.cfg.retreats(block.label, edge.label) {
+                    &mut self.returning
+                } else {
+                    &mut arriving
+                };
                 for (param, &arg) in edit.block(edge.label).params.iter().zip(&edge.args) {
-                    let range = learnt.iter().find(|(value, _)| *value == arg).map_or(get(arg), |&(_, range)| range);
-                    table[param.index()] = Some(table[param.index()].map_or(range, |other| other.hull(range)));
+                    let range =
+                        learnt.iter().find(|(value, _)| *value == arg).map_or(get(arg), |&(_, range)| range);
+                    table[param.index()] =
+                        Some(table[param.index()].map_or(range, |other| other.hull(range)));
                 }
-                if edit.cfg.entries(edge.label).nth(1).is_none() && !edit.cfg.retreats(block.label, edge.label) {
+                if edit.cfg.entries(edge.label).nth(1).is_none()
+                    && !edit.cfg.retreats(block.label, edge.label)
+                {
                     learnt_at[edge.label.index()] = learnt;
                 }
             }

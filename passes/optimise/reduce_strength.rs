@@ -40,7 +40,9 @@ pub fn run(cx: &Context, module: Module) -> Module {
         }
         let (ranges, uses) = (Ranges::new(edit, &interfaces), edit.use_counts());
         for cycle in loops.all.iter().filter(|cycle| cycle.is_innermost) {
-            let Some(counted) = edit.preheader(cycle).and_then(|_| Counted::of(edit, cycle)) else { continue };
+            let Some(counted) = edit.preheader(cycle).and_then(|_| Counted::of(edit, cycle)) else {
+                continue;
+            };
             for &counter in &counted.counters {
                 let moving = find_moving(edit, &loops, cycle, counter);
                 Reducer { cycle, counted: &counted, counter, moving }.reduce(edit, &loops, &ranges, &uses);
@@ -97,10 +99,15 @@ impl Reducer<'_> {
         roots.sort_unstable();
         let is_always_run = |root: &Value| edit.cfg.dominates(edit.home(*root), self.counted.latch);
         // The counter can go if only the edge back and the test need it, and if that is a gain.
-        let can_end = |root: &&Value| self.moving[*root].stride.is_some_and(|it| it != 0 && STRIDES.contains(Interval::point(it)));
+        let can_end = |root: &&Value| {
+            self.moving[*root].stride.is_some_and(|it| it != 0 && STRIDES.contains(Interval::point(it)))
+        };
         let is_free = other_uses(param) == 0 && other_uses(next) == 2 && roots.len() <= MOST_PARAMS;
         let is_gain = roots.iter().filter(|root| !is_always_run(root)).count() <= 1;
-        let ending = self.limit(edit, loops, ranges, uses).filter(|_| is_free && is_gain).zip(roots.iter().find(can_end).copied());
+        let ending = self
+            .limit(edit, loops, ranges, uses)
+            .filter(|_| is_free && is_gain)
+            .zip(roots.iter().find(can_end).copied());
         if ending.is_none() {
             roots.retain(|root| self.moving[root].cost > 1 && is_always_run(root));
             roots.truncate(MOST_PARAMS);
@@ -116,14 +123,17 @@ impl Reducer<'_> {
         let (Counter { first, next, step, .. }, br) = (self.counter, self.counted.test(edit)?);
         let (Lt, tested, limit) = edit.as_binary(br.test)? else { return None };
         let (from, to) = (*ranges.values.get(first.index())?, *ranges.values.get(limit.index())?);
-        let dominators = std::iter::successors(Some(self.counted.entry), |&block| Some(edit.cfg.dominator(block)));
+        let dominators =
+            std::iter::successors(Some(self.counted.entry), |&block| Some(edit.cfg.dominator(block)));
         let is_guarded = |block: Label| match &edit.cfg.predecessors[block.index()][..] {
             &[only] => matches!(&edit.block(only).end, Terminator::Br(guard)
                 if guard.then.label == block && edit.as_binary(guard.test) == Some((Lt, first, limit))),
             _ => false,
         };
-        let is_counted = (tested, step, br.then.label) == (next, 1, self.cycle.head) && uses[br.test.index()] == 1;
-        let is_bounded = COUNTS.lo <= from.lo && to.hi <= COUNTS.hi && !loops.contains(self.cycle, edit.home(limit));
+        let is_counted =
+            (tested, step, br.then.label) == (next, 1, self.cycle.head) && uses[br.test.index()] == 1;
+        let is_bounded =
+            COUNTS.lo <= from.lo && to.hi <= COUNTS.hi && !loops.contains(self.cycle, edit.home(limit));
         (is_counted && is_bounded && (from.hi < to.lo || dominators.take(8).any(is_guarded))).then_some(limit)
     }
 
@@ -155,7 +165,8 @@ impl Reducer<'_> {
     }
 
     fn replace(&self, edit: &mut Edit, root: Value, limit: Option<Value>) {
-        let (Counter { param: counter, first, step, .. }, &Counted { entry, latch, .. }) = (self.counter, self.counted);
+        let (Counter { param: counter, first, step, .. }, &Counted { entry, latch, .. }) =
+            (self.counter, self.counted);
         let (head, param) = (self.cycle.head, edit.fresh(self.cycle.head));
         edit.span = edit.block(latch).end.span();
         let (start, stride, step, end) = edit.append(entry, |edit| {

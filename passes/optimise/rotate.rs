@@ -30,7 +30,8 @@ pub fn run(cx: &Context, module: Module) -> Module {
 }
 
 fn is_worth_rotating(edit: &Edit, loops: &Loops, cycle: &Loop) -> bool {
-    let exits = |block: Label| edit.cfg.successors[block.index()].iter().any(|&to| !loops.contains(cycle, to));
+    let exits =
+        |block: Label| edit.cfg.successors[block.index()].iter().any(|&to| !loops.contains(cycle, to));
     // An inner loop that began where the body does would merge with this one.
     let is_inner_head = |to: Label| {
         to.index() < edit.cfg.successors.len() && loops.contains(cycle, to) && edit.cfg.is_loop_head(to)

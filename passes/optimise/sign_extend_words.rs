@@ -68,7 +68,9 @@ impl Flipper {
     }
 
     fn params(&mut self, edit: &mut Edit, block: Label) {
-        for (at, param) in edit.block(block).params.clone().into_iter().enumerate().filter(|_| block != Label::ENTRY) {
+        for (at, param) in
+            edit.block(block).params.clone().into_iter().enumerate().filter(|_| block != Label::ENTRY)
+        {
             let ones = self.survey.ones(edit, param);
             if ones <= WORD {
                 edit.hints.facts.insert(param, vec![Fact::Bits(ones.count_ones())]);
@@ -111,7 +113,9 @@ impl Flipper {
             return self.flip(edit, value, twin);
         }
         let same = match &op {
-            Op::Sext(node) if node.width == Width::I32 => self.twins.get(&node.operand).map(|&twin| edit.copy(twin)),
+            Op::Sext(node) if node.width == Width::I32 => {
+                self.twins.get(&node.operand).map(|&twin| edit.copy(twin))
+            }
             Op::Binary(node) => self.same(edit, node),
             _ => None,
         };

@@ -2,8 +2,8 @@
 //! becomes a jump, and a block joins its only predecessor if that jumps to it.
 
 use super::edit::{Aliases, Edit, each_function};
-use crate::ir::graph::Label;
 use crate::ir::graph::sysi::*;
+use crate::ir::graph::{Label, Value};
 use crate::passes::Context;
 
 pub fn run(cx: &Context, module: Module) -> Module {
@@ -25,7 +25,9 @@ fn skip_empty_blocks(edit: &mut Edit) {
     let uses = edit.use_counts();
     let only_jumps = |block: &Block| {
         let Terminator::Jump(Jump { to, .. }) = &block.end else { return false };
-        let is_passed_on = |param| to.args.iter().filter(|&arg| arg == param).count() == uses[param.index()] as usize;
+        let is_passed_on = |param: &Value| {
+            to.args.iter().filter(|&arg| arg == param).count() == uses[param.index()] as usize
+        };
         block.body.is_empty() && block.params.iter().all(is_passed_on) && !edit.cfg.is_loop_head(block.label)
     };
     let is_empty: Vec<bool> = edit.function.blocks.iter().map(only_jumps).collect();
@@ -54,7 +56,10 @@ fn merge_blocks(edit: &mut Edit) {
         {
             let next = edit.block_mut(to.label);
             next.params.iter().zip(to.args).for_each(|(&param, arg)| aliases.set(param, arg));
-            let (body, end) = (std::mem::take(&mut next.body), std::mem::replace(&mut next.end, Unreachable { span }.into()));
+            let (body, end) = (
+                std::mem::take(&mut next.body),
+                std::mem::replace(&mut next.end, Unreachable { span }.into()),
+            );
             edit.block_mut(label).body.extend(body);
             edit.block_mut(label).end = end;
         }

@@ -20,7 +20,9 @@ pub fn run(cx: &Context, module: Module) -> Module {
         let mut bodies = vec![Vec::new(); edit.function.blocks.len()];
         for block in edit.cfg.order.clone().into_iter().rev() {
             let body = std::mem::take(&mut edit.block_mut(block).body);
-            let note = |user: &mut Option<Label>, at| *user = Some(user.map_or(at, |other| edit.cfg.common_dominator(other, at)));
+            let note = |user: &mut Option<Label>, at| {
+                *user = Some(user.map_or(at, |other| edit.cfg.common_dominator(other, at)))
+            };
             edit.block(block).end.operands().iter().for_each(|value| note(&mut users[value.index()], block));
             for instr in body.into_iter().rev() {
                 let target = match &instr {
@@ -30,7 +32,9 @@ pub fn run(cx: &Context, module: Module) -> Module {
                     _ => None,
                 };
                 let target = target.unwrap_or(block);
-                for value in instr.operands().into_iter().filter(|value| !edit.op(**value).is_some_and(is_constant)) {
+                for value in
+                    instr.operands().into_iter().filter(|value| !edit.op(**value).is_some_and(is_constant))
+                {
                     note(&mut users[value.index()], target);
                 }
                 bodies[target.index()].push(instr);

@@ -8,8 +8,8 @@ use rustc_hash::FxHashMap;
 
 use super::duplicate::Duplicates;
 use super::edit::{Edit, each_function, size};
-use crate::ir::graph::sysi::*;
 use crate::ir::graph::Label;
+use crate::ir::graph::sysi::*;
 use crate::passes::Context;
 
 /// The most instructions, and the most blocks, that are copied for one edge.
@@ -22,7 +22,8 @@ pub fn run(cx: &Context, module: Module) -> Module {
         for from in edit.cfg.order.clone() {
             for at in 0..edit.cfg.successors[from.index()].len() {
                 let mut last = (from, at);
-                for (block, onward) in settled_way(edit, edit.block(from).end.edges()[at]) {
+                let way = settled_way(edit, edit.block(from).end.edges()[at]);
+                for (block, onward) in way {
                     let copy = duplicates.copy(edit, block);
                     edit.block_mut(copy).end = Jump { span: edit.block(block).end.span(), to: onward }.into();
                     edit.block_mut(last.0).end.edges_mut()[last.1].label = copy;

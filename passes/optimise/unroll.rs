@@ -27,7 +27,8 @@ pub fn run(cx: &Context, module: Module) -> Module {
             let largest = if cycle.depth > 1 && !calls { LARGEST_NESTED } else { LARGEST };
             // The counter and its test go away.
             if edit.size(&cycle.blocks).saturating_sub(2).max(1) * rounds <= largest {
-                (0..rounds).fold(counted.entry, |from, _| peel(edit, &mut duplicates, cycle, from)[&counted.latch]);
+                (0..rounds)
+                    .fold(counted.entry, |from, _| peel(edit, &mut duplicates, cycle, from)[&counted.latch]);
             }
         }
         duplicates.repair(edit);
@@ -53,7 +54,8 @@ fn count_rounds(edit: &Edit, cycle: &Loop, counted: &Counted) -> Option<usize> {
 
 /// Puts a copy of one round on the edge from `from` to the head.
 fn peel(edit: &mut Edit, duplicates: &mut Duplicates, cycle: &Loop, from: Label) -> FxHashMap<Label, Label> {
-    let copies: FxHashMap<_, _> = cycle.blocks.iter().map(|&block| (block, duplicates.copy(edit, block))).collect();
+    let copies: FxHashMap<_, _> =
+        cycle.blocks.iter().map(|&block| (block, duplicates.copy(edit, block))).collect();
     for copy in cycle.blocks.iter().map(|block| copies[block]) {
         for edge in edit.block_mut(copy).end.edges_mut().into_iter().filter(|edge| edge.label != cycle.head) {
             edge.label = *copies.get(&edge.label).unwrap_or(&edge.label);

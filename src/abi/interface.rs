@@ -32,7 +32,10 @@ impl Interface {
     /// Whether the region is part of the memory of the globals.
     pub fn is_shared(&self, region: Region) -> bool {
         region == Region::Shared
-            || self.convention.lent().any(|lent| lent.mode == Mode::Shared && region == Region::Named(lent.name))
+            || self
+                .convention
+                .lent()
+                .any(|lent| lent.mode == Mode::Shared && region == Region::Named(lent.name))
     }
 
     /// The regions that a call may change, given those that it lends.

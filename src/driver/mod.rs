@@ -2,6 +2,7 @@
 
 pub mod build;
 pub mod input;
+mod optimise;
 pub mod output;
 pub mod prove;
 pub mod refine;
@@ -147,6 +148,6 @@ impl<'a> Session<'a> {
     pub fn optimise(&mut self, unit: Unit<'a>) -> Step<Unit<'a>> {
         let unit = self.lower(unit)?;
         self.refine_lowering(&unit)?;
-        self.run_stage(Stage::Optimise, unit)
+        if let Unit::Sysi(module) = unit { self.optimise_module(module) } else { Ok(unit) }
     }
 }

@@ -23,6 +23,8 @@ pub struct Judge<'e> {
     pub cut: String,
     /// The unknowns that a counterexample gives values to.
     pub inputs: Vec<(String, Term)>,
+    /// Some goal was neither proved nor refuted.
+    pub gave_up: bool,
 }
 
 impl<'e> Judge<'e> {
@@ -43,7 +45,14 @@ impl<'e> Judge<'e> {
             span: Span::NONE,
             cut: "its entry".into(),
             inputs: Vec::new(),
+            gave_up: false,
         }
+    }
+
+    /// Forgets everything, for another comparison of the same function.
+    pub fn start_again(&mut self) {
+        (self.terms, self.facts, self.inputs, self.gave_up) = Default::default();
+        self.cut = "its entry".into();
     }
 
     pub fn failure(&self, what: impl std::fmt::Display) -> Box<Diagnostic> {
@@ -53,7 +62,9 @@ impl<'e> Judge<'e> {
 
     /// Whether `goal` can be shown, for a caller that has something else to try.
     pub fn shows(&mut self, path: Path, goal: Term) -> Judged<bool> {
-        Ok(self.session.decide_on(&mut self.terms, &mut self.facts, path, goal)?.is_proved())
+        let verdict = self.session.decide_on(&mut self.terms, &mut self.facts, path, goal)?;
+        self.gave_up |= matches!(verdict, Verdict::Undecided(_));
+        Ok(verdict.is_proved())
     }
 
     /// Whether `goal` can be shown without the solver.
@@ -68,7 +79,7 @@ impl<'e> Judge<'e> {
 
     /// Proves that `what` is the same on both sides.
     pub fn same(&mut self, path: Path, [left, right]: [Term; 2], what: impl FnOnce() -> String) -> Judged {
-        let goal = self.terms.eq(left, right);
+        let goal = if left == right { Term::TRUE } else { self.terms.eq(left, right) };
         self.decide(path, goal, Some([left, right]), || format!("{} differs", what()))
     }
 
@@ -83,6 +94,7 @@ impl<'e> Judge<'e> {
             Verdict::Proved => return Ok(()),
             Verdict::Refuted(model) => model,
             Verdict::Undecided(_) => {
+                self.gave_up = true;
                 return Err(self.failure(format!("the solver could not decide whether {}", otherwise())));
             }
         };

@@ -91,7 +91,9 @@ impl Algebra {
         match (edit.as_constant(lhs), edit.as_constant(rhs)) {
             (Some(a), Some(b)) => constant(op.apply(a, b)?),
             (Some(_), None) if op.is_commutative() => with(rhs, lhs),
-            (_, Some(mask)) if op == And && self.ones.get(edit, lhs) & !mask as u64 == 0 => Some(Simpler::Value(lhs)),
+            (_, Some(mask)) if op == And && self.ones.get(edit, lhs) & !mask as u64 == 0 => {
+                Some(Simpler::Value(lhs))
+            }
             _ if low != lhs => with(low, rhs),
             (_, Some(b)) => self.with_constant(edit, node, b),
             _ if lhs == rhs => match op {
@@ -110,7 +112,9 @@ impl Algebra {
         let (log, inner) = (i64::from(b.trailing_zeros()), edit.as_immediate(a, node.op));
         let (op, lhs, rhs) = match (node.op, b) {
             (Add | Or | Xor | Shl | Shr | Sar, 0) | (Mul | Div | Divu, 1) => return Some(Simpler::Value(a)),
-            (Addw | Shlw | Shrw | Sarw, 0) => return Some(Simpler::Op(Sext { width: Width::I32, operand: a }.into())),
+            (Addw | Shlw | Shrw | Sarw, 0) => {
+                return Some(Simpler::Op(Sext { width: Width::I32, operand: a }.into()));
+            }
             (Mul | Ltu, 0) | (Rem | Remu, 1) => return constant(0),
             (And, _) if ones & b as u64 == 0 => return constant(0),
             (Shr, 0..64) if ones >> b == 0 => return constant(0),

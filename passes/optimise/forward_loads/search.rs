@@ -18,7 +18,10 @@ pub enum Source {
     /// An earlier load of the same cell.
     Same(Value),
     /// The bytes of a stored or loaded value, from this one up.
-    Part { value: Value, byte: i64 },
+    Part {
+        value: Value,
+        byte: i64,
+    },
     Zero,
     /// The region may differ between the edges into this block.
     Join(Label),
@@ -59,8 +62,15 @@ impl<'m> Search<'m> {
         }
         writers.extend((0..regions.len()).map(|region| (region, Label::ENTRY)));
         let placed = place_params(&edit.cfg, writers, |_, _| true).into_iter().zip(0..);
-        let joins = placed.flat_map(|(placed, block)| placed.into_iter().map(move |region| (region, Label(block))));
-        Search { memory, accesses, joins: joins.map(|(region, block)| (regions[region], block)).collect(), lent, steps: 0 }
+        let joins =
+            placed.flat_map(|(placed, block)| placed.into_iter().map(move |region| (region, Label(block))));
+        Search {
+            memory,
+            accesses,
+            joins: joins.map(|(region, block)| (regions[region], block)).collect(),
+            lent,
+            steps: 0,
+        }
     }
 
     /// Where the cell's value comes from, just before an instruction. `is_known` says which joins
@@ -96,7 +106,11 @@ impl<'m> Search<'m> {
                 let can_load = is_preheader && (runs_first || self.memory.is_always_readable(edit, cell));
                 // Carrying a value from further away would only hold a register for longer.
                 let found = match found {
-                    Some(Source::Join(outer)) if can_load && !is_known(outer) && !self.is_private(edit, cell) => None,
+                    Some(Source::Join(outer))
+                        if can_load && !is_known(outer) && !self.is_private(edit, cell) =>
+                    {
+                        None
+                    }
                     _ => found,
                 };
                 arrivals.push((from, found.or(can_load.then_some(Source::Memory))?));
@@ -142,12 +156,15 @@ fn effect(instr: &Instr, cell: &Load) -> Option<Option<Source>> {
             let source = if is_same { Source::Same(*value) } else { part(*value, load.offset) };
             (load.address, load.offset, load.width.bytes(), Some(source))
         }
-        Instr::Store(store) => (store.address, store.offset, store.width.bytes(), Some(part(store.value, store.offset))),
+        Instr::Store(store) => {
+            (store.address, store.offset, store.width.bytes(), Some(part(store.value, store.offset)))
+        }
         Instr::Clear(clear) => (clear.address, 0, clear.size, Some(Source::Zero)),
         Instr::Copy(copy) => (copy.to, 0, copy.size, None),
         _ => return None,
     };
-    let (from, to, same_base) = (i128::from(offset), i128::from(offset) + i128::from(size), address == cell.address);
+    let (from, to, same_base) =
+        (i128::from(offset), i128::from(offset) + i128::from(size), address == cell.address);
     if same_base && from <= start && end <= to {
         return source.map(Some);
     }

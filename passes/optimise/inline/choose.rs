@@ -35,7 +35,8 @@ struct Node<'m> {
 
 impl Choices {
     pub fn new(module: &Module) -> Choices {
-        let mut nodes: FxHashMap<Name, Node> = module.functions.iter().filter_map(|it| Some((it.name, node(it)?))).collect();
+        let mut nodes: FxHashMap<Name, Node> =
+            module.functions.iter().filter_map(|it| Some((it.name, node(it)?))).collect();
         let (order, recursive) = callees_first(module, &nodes);
         let (mut callers, mut hot) = (FxHashMap::<Name, usize>::default(), recursive.clone());
         for name in order.iter().rev() {

@@ -51,7 +51,8 @@ impl Interval {
     /// Grows to the next of a few limits, so that a loop's counter settles in a few sweeps.
     pub fn widened(self, other: Interval) -> Interval {
         let lower = [0, -1, i32::MIN.into(), i64::MIN + 1].into_iter().find(|&limit| limit <= other.lo);
-        let upper = [i32::MAX.into(), u32::MAX.into(), i64::MAX - 1].into_iter().find(|&limit| other.hi <= limit);
+        let upper =
+            [i32::MAX.into(), u32::MAX.into(), i64::MAX - 1].into_iter().find(|&limit| other.hi <= limit);
         Interval {
             lo: if other.lo < self.lo { lower.unwrap_or(i64::MIN) } else { self.lo },
             hi: if other.hi > self.hi { upper.unwrap_or(i64::MAX) } else { self.hi },
@@ -83,10 +84,16 @@ impl Interval {
     pub fn apply(self, op: BinOp, b: Interval) -> Interval {
         let a = self;
         let corners = |b: Interval, op: fn(i64, i64) -> Option<i64>| {
-            let found = [(a.lo, b.lo), (a.lo, b.hi), (a.hi, b.lo), (a.hi, b.hi)].map(|(x, y)| op(x, y).map(Interval::point));
-            found.into_iter().map(|corner| corner.unwrap_or(Interval::ANY)).reduce(Interval::hull).expect("four")
+            let found = [(a.lo, b.lo), (a.lo, b.hi), (a.hi, b.lo), (a.hi, b.hi)]
+                .map(|(x, y)| op(x, y).map(Interval::point));
+            found
+                .into_iter()
+                .map(|corner| corner.unwrap_or(Interval::ANY))
+                .reduce(Interval::hull)
+                .expect("four")
         };
-        let (unsigned, count) = (a.lo >= 0 && b.lo >= 0, b.as_point().filter(|count| (0..63).contains(count)));
+        let (unsigned, count) =
+            (a.lo >= 0 && b.lo >= 0, b.as_point().filter(|count| (0..63).contains(count)));
         let decided = |holds: bool, fails: bool| (i64::from(holds), i64::from(!fails)).into();
         let (apart, equal) = (a.hi < b.lo || b.hi < a.lo, a == b && a.lo == a.hi);
         match (op, count) {
@@ -100,7 +107,9 @@ impl Interval {
             (Remu, _) if b.lo > 0 => (0, b.hi - 1).into(),
             (And, _) if unsigned => (0, a.hi.min(b.hi)).into(),
             (And, _) if a.lo >= 0 || b.lo >= 0 => (0, if a.lo >= 0 { a.hi } else { b.hi }).into(),
-            (Or | Xor, _) if unsigned => (0, (((a.hi | b.hi) as u64 + 1).next_power_of_two() - 1) as i64).into(),
+            (Or | Xor, _) if unsigned => {
+                (0, (((a.hi | b.hi) as u64 + 1).next_power_of_two() - 1) as i64).into()
+            }
             (Sar, Some(count)) => (a.lo >> count, a.hi >> count).into(),
             (Shr, Some(count)) if a.lo >= 0 => (a.lo >> count, a.hi >> count).into(),
             (Shr, Some(count @ 1..)) => (0, (u64::MAX >> count) as i64).into(),

@@ -20,7 +20,9 @@ impl Survey {
     /// `None` if the function has no such word.
     pub fn new(edit: &Edit, interfaces: &Interfaces) -> Option<Survey> {
         let mut survey = Survey { ones: Ones::default(), is_used_whole: vec![false; edit.value_count()] };
-        let known = |range: (i64, i64)| if range.0 == 0 && range.1 < 1 << 16 { range.1 as u64 | 0xFF } else { u64::MAX };
+        let known = |range: (i64, i64)| {
+            if range.0 == 0 && range.1 < 1 << 16 { range.1 as u64 | 0xFF } else { u64::MAX }
+        };
         for block in &edit.function.blocks {
             block.params.iter().for_each(|&param| survey.ones.set(param, SMALL));
             for instr in &block.body {
@@ -29,7 +31,8 @@ impl Survey {
                 results.for_each(|(&value, word)| survey.ones.set(value, known(word.range)));
             }
         }
-        let arguments = edit.block(Label::ENTRY).params.iter().zip(&interfaces[edit.function.name].convention.arguments);
+        let arguments =
+            edit.block(Label::ENTRY).params.iter().zip(&interfaces[edit.function.name].convention.arguments);
         arguments.for_each(|(&param, word)| survey.ones.set(param, known(word.range)));
         while survey.spread_ones(edit) {}
         (0..edit.value_count()).find(|&value| survey.ones(edit, Value(value as u32)) == WORD)?;
@@ -79,7 +82,8 @@ impl Survey {
     fn find_whole_uses(&mut self, edit: &Edit, loops: &Loops, block: &Block) {
         // A use after the value's loop pays for its mask only once.
         let note = |survey: &mut Survey, value: Value, is_whole: bool| {
-            survey.is_used_whole[value.index()] |= is_whole && loops.depth(block.label) >= loops.depth(edit.home(value));
+            survey.is_used_whole[value.index()] |=
+                is_whole && loops.depth(block.label) >= loops.depth(edit.home(value));
         };
         for edge in block.end.edges() {
             for (&param, &arg) in edit.block(edge.label).params.iter().zip(&edge.args) {

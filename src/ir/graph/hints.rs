@@ -6,6 +6,7 @@
 use rustc_hash::FxHashMap;
 
 use super::{Label, Value};
+use crate::ir::Name;
 
 #[derive(Clone, Debug, Default)]
 pub struct Hints {
@@ -38,7 +39,12 @@ pub enum Meaning {
     /// A parameter that has the low 32 bits of this old value, sign-extended.
     Extended(Value),
     /// A parameter that is `start + stride * (counter - first)`. Only `counter` is an old value.
-    Affine { counter: Value, first: Value, start: Value, stride: Value },
+    Affine {
+        counter: Value,
+        first: Value,
+        start: Value,
+        stride: Value,
+    },
     /// A parameter that has what this load, from a new address, would give.
     Cell(super::sysi::Load),
 }
@@ -77,11 +83,18 @@ pub enum Method {
 }
 
 /// A call to open. The callee's values are numbered from `first` in the order of their
-/// definitions, and its slots get `#first` added to their names. Its blocks go at the end of the
+/// definitions, and its slots are renamed by `Value::slot`. Its blocks go at the end of the
 /// function, and after them the rest of the calling block.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Site {
     pub block: Label,
     pub index: usize,
     pub first: Value,
+}
+
+impl Value {
+    /// The name that a callee's slot has in the caller, at the site whose values start with this one.
+    pub fn slot(self, name: Name) -> Name {
+        name.with_suffix(self)
+    }
 }

@@ -1,0 +1,90 @@
+//! Runs the optimiser and proves its steps. A function whose step stays undecided is built again
+//! without that step and the later ones.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::prove::counted;
+use super::{Session, Step};
+use crate::ir::graph::sysi::{Function, Module};
+use crate::ir::{Code, Diagnostic, Name, Severity, Unit};
+use crate::manager::blame;
+use crate::passes::Stage;
+use crate::passes::options::Emit;
+use crate::validate::optimiser::History;
+
+impl<'a> Session<'a> {
+    pub fn optimise_module(&mut self, module: Module) -> Step<Unit<'a>> {
+        self.cx.roots.replace(self.roots(&module));
+        if !self.checks.validate || self.manager.stage(Stage::Optimise).is_empty() {
+            return self.run_stage(Stage::Optimise, Unit::Sysi(module));
+        }
+        let mut stopped = FxHashMap::default();
+        loop {
+            let mut history = History::new(&module);
+            let unit = self.run_recorded(module.clone(), &mut history, &stopped)?;
+            unit.validate(self.cx.arena).map_err(|errors| blame(&self.cx, "the optimiser", errors))?;
+            let (last, roots) = (self.expect(unit)?, self.cx.roots.borrow().clone());
+            let failures = self
+                .manager
+                .timed("validate-optimiser", || history.check(&last, roots.as_ref(), &self.engine));
+            if failures.is_empty() {
+                self.summary
+                    .push(format!("proved: the optimiser, in {}", counted(history.step_count(), "step")));
+                return Ok(Unit::Sysi(last));
+            }
+            let (undecided, refuted): (Vec<_>, Vec<_>) =
+                failures.into_iter().partition(|it| it.undecided.is_some());
+            if !refuted.is_empty() {
+                return Err(self
+                    .own_fault("the optimiser", refuted.into_iter().map(|failure| failure.error).collect()));
+            }
+            for failure in undecided {
+                stopped.extend(failure.undecided);
+                let warning =
+                    Diagnostic { severity: Severity::Warning, code: Code::Validate, ..failure.error };
+                self.cx.report(warning.note("the function is optimised only as far as could be proved"));
+            }
+        }
+    }
+
+    /// `stopped` has the number of the first pass that each of some functions is kept from.
+    fn run_recorded(
+        &mut self,
+        mut module: Module,
+        history: &mut History,
+        stopped: &FxHashMap<Name, usize>,
+    ) -> Step<Unit<'a>> {
+        for (number, pass) in self.manager.stage(Stage::Optimise).iter().enumerate() {
+            let unit = self.manager.run(&self.cx, pass, Unit::Sysi(module))?;
+            module = self.expect(unit)?;
+            for function in &mut module.functions {
+                if stopped.get(&function.name).is_some_and(|&first| first <= number)
+                    && let Some(before) = history.latest(function.name)
+                {
+                    *function = Function { exported: function.exported, ..before.clone() };
+                }
+            }
+            history.record(&pass.name, &module, self.cx.hints.take());
+        }
+        Ok(Unit::Sysi(module))
+    }
+
+    /// If the module is a whole program: `main`, the user entries and gates, and every word of the
+    /// assembly files, among which are all the symbols that they name.
+    fn roots(&self, module: &Module) -> Option<FxHashSet<Name>> {
+        let (options, main) = (&self.cx.options, Name::new("main"));
+        if matches!(options.emit, Emit::Obj | Emit::Header)
+            || module.functions.iter().all(|it| it.name != main)
+        {
+            return None;
+        }
+        let is_apart = |c: char| !c.is_ascii_alphanumeric() && c != '_';
+        let words =
+            self.assembly.iter().flat_map(|file| file.text.split(is_apart)).filter(|word| !word.is_empty());
+        let is_named = |it: &&Function| {
+            options.user_entries.iter().chain(&options.gates).any(|name| it.source.name == name.as_str())
+        };
+        let named = module.functions.iter().filter(is_named).map(|function| function.name);
+        Some(words.map(Name::new).chain(named).chain([main]).collect())
+    }
+}

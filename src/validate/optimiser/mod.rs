@@ -1,0 +1,227 @@
+//! Proves the optimiser a pass at a time: each function after a pass does what it did before.
+//!
+//! The two are run side by side, over the new function's blocks, and meet again at each of its
+//! joins and loop heads. The pass's [`Hints`] say how they correspond there. Calls and device
+//! accesses are events that both must reach in the same order, so each function stands alone.
+
+mod compare;
+mod joins;
+mod memory;
+mod new;
+mod old;
+mod open;
+mod reciprocal;
+
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use self::compare::Comparison;
+use crate::abi::Interfaces;
+use crate::ir::graph::hints::Hints;
+use crate::ir::graph::sysi::*;
+use crate::ir::{Code, Diagnostic, Name, Span};
+use crate::smt::{Engine, Key};
+use crate::symbolic::Judge;
+
+const CHECK: &str = "optimise";
+
+type Versions = FxHashMap<Name, Arc<Function>>;
+
+/// Every version that each function has had.
+pub struct History<'m> {
+    first: &'m Module,
+    latest: Versions,
+    steps: IndexMap<Name, Vec<Step>>,
+    passes: Vec<String>,
+}
+
+struct Step {
+    /// An index into `passes`.
+    pass: usize,
+    old: Arc<Function>,
+    new: Arc<Function>,
+    hints: Hints,
+    /// If calls were opened, all functions as they were before the pass.
+    callees: Option<Arc<Versions>>,
+}
+
+pub struct Failure {
+    /// The function and the number of the pass, if the check neither proved nor refuted that step.
+    pub undecided: Option<(Name, usize)>,
+    pub error: Diagnostic,
+}
+
+/// What the functions of a module are compared in.
+struct World<'m> {
+    interfaces: Interfaces,
+    data: FxHashMap<Name, &'m Data>,
+    signatures: FxHashMap<Name, &'m Signature>,
+}
+
+impl<'m> History<'m> {
+    /// The module must be well formed.
+    pub fn new(first: &'m Module) -> History<'m> {
+        let without_cuts = |function: &Function| {
+            let mut function = function.clone();
+            function.blocks.iter_mut().for_each(|block| block.cut = None);
+            (function.name, Arc::new(function))
+        };
+        History {
+            first,
+            latest: first.functions.iter().map(without_cuts).collect(),
+            steps: IndexMap::new(),
+            passes: Vec::new(),
+        }
+    }
+
+    pub fn latest(&self, function: Name) -> Option<&Function> {
+        self.latest.get(&function).map(Arc::as_ref)
+    }
+
+    /// Notes the functions that a pass has changed.
+    pub fn record(&mut self, pass: &str, module: &Module, mut hints: FxHashMap<Name, Hints>) {
+        let before =
+            hints.values().any(|hints| !hints.opened.is_empty()).then(|| Arc::new(self.latest.clone()));
+        for function in &module.functions {
+            let Some(latest) = self.latest.get_mut(&function.name) else { continue };
+            if (&latest.blocks, &latest.slots) != (&function.blocks, &function.slots) {
+                let (new, hints) =
+                    (Arc::new(function.clone()), hints.remove(&function.name).unwrap_or_default());
+                let (old, callees) = (std::mem::replace(latest, new.clone()), before.clone());
+                self.steps.entry(function.name).or_default().push(Step {
+                    pass: self.passes.len(),
+                    old,
+                    new,
+                    hints,
+                    callees,
+                });
+            }
+        }
+        self.passes.push(pass.into());
+    }
+
+    pub fn step_count(&self) -> usize {
+        self.steps.values().map(Vec::len).sum()
+    }
+
+    /// Proves every step. `last`, which must be well formed, is the module that was last recorded,
+    /// and `roots` are the symbols that it must keep, if not all that were exported.
+    pub fn check(&self, last: &Module, roots: Option<&FxHashSet<Name>>, engine: &Engine) -> Vec<Failure> {
+        let externs = self.first.externs.iter().map(|node| (node.name, &node.signature));
+        let world = World {
+            interfaces: Interfaces::of(self.first),
+            data: self.first.data.iter().map(|data| (data.name, data)).collect(),
+            signatures: externs
+                .chain(self.first.functions.iter().map(|it| (it.name, &it.signature)))
+                .collect(),
+        };
+        if let Err(why) = self.check_declarations(&world, last, roots) {
+            return vec![Failure {
+                undecided: None,
+                error: Diagnostic::error(Code::Validate, Span::NONE, why),
+            }];
+        }
+        let mut chains: Vec<_> = self.steps.values().collect();
+        chains.sort_by_key(|steps| {
+            std::cmp::Reverse(steps.iter().map(|step| step.new.blocks.len()).sum::<usize>())
+        });
+        let results = engine.each("validating", &chains, |steps| self.check_function(&world, steps, engine));
+        results.into_iter().filter_map(Result::err).map(|failure| *failure).collect()
+    }
+
+    fn check_declarations(
+        &self,
+        world: &World,
+        last: &Module,
+        roots: Option<&FxHashSet<Name>>,
+    ) -> Result<(), String> {
+        let first = self.first;
+        if (first.version, first.target, &first.structs) != (last.version, last.target, &last.structs) {
+            return Err("the optimiser changed the module's target or structs".into());
+        }
+        let (externs, functions): (FxHashSet<_>, FxHashMap<_, _>) =
+            (first.externs.iter().collect(), first.functions.iter().map(|it| (it.name, it)).collect());
+        let is_same = |new: &Function| {
+            functions.get(&new.name).is_some_and(|old| {
+                (&old.source, old.mode, &old.signature) == (&new.source, new.mode, &new.signature)
+                    && old.exported >= new.exported
+            })
+        };
+        let mut changed =
+            (last.data.iter().filter(|&data| world.data.get(&data.name) != Some(&data)).map(|it| it.name))
+                .chain(last.externs.iter().filter(|node| !externs.contains(node)).map(|it| it.name))
+                .chain(last.functions.iter().filter(|function| !is_same(function)).map(|it| it.name));
+        if let Some(name) = changed.next() {
+            return Err(format!("the optimiser added `{name}`, or changed its declaration"));
+        }
+        let symbols = |module: &Module| -> Vec<(Name, bool)> {
+            let functions = module.functions.iter().map(|function| (function.name, function.exported));
+            functions.chain(module.data.iter().map(|data| (data.name, data.writable))).collect()
+        };
+        let kept: FxHashSet<_> = symbols(last).into_iter().collect();
+        let is_root =
+            |&(name, exported): &(Name, bool)| roots.map_or(exported, |roots| roots.contains(&name));
+        match symbols(first).into_iter().filter(is_root).find(|symbol| !kept.contains(symbol)) {
+            Some((name, _)) => {
+                Err(format!("the optimiser dropped or hid `{name}`, which is used from outside"))
+            }
+            None => Ok(()),
+        }
+    }
+
+    fn check_function(&self, world: &World, steps: &[Step], engine: &Engine) -> Result<(), Box<Failure>> {
+        let name = steps[0].old.name;
+        let failure = |step: &Step, undecided: bool, mut error: Diagnostic| {
+            error.message = format!("after `{}`, {}", self.passes[step.pass], error.message);
+            Box::new(Failure { undecided: undecided.then_some((name, step.pass)), error })
+        };
+        let opened = |step: &Step| match step.callees.as_ref().filter(|_| !step.hints.opened.is_empty()) {
+            Some(callees) => open::open(&step.old, &step.hints.opened, callees, &world.interfaces)
+                .map(Arc::new)
+                .ok_or_else(|| {
+                    let message =
+                        format!("in `{name}`, a hint opens something that is no call of a function");
+                    failure(step, false, Diagnostic::error(Code::Validate, step.old.span, message))
+                }),
+            None => Ok(step.old.clone()),
+        };
+        let olds = steps.iter().map(opened).collect::<Result<Vec<_>, _>>()?;
+        let key = engine.caches().then(|| self.key(world, steps, &olds, engine));
+        if key.as_ref().is_some_and(|key| engine.recall(key).is_some()) {
+            return Ok(());
+        }
+        let mut judge = Judge::new(engine, CHECK, Code::Validate, name, ["the old code", "the new code"]);
+        for (step, old) in steps.iter().zip(&olds) {
+            judge.start_again();
+            Comparison::prove(&mut judge, world, old, &step.new, &step.hints)
+                .map_err(|error| failure(step, judge.gave_up || error.code == Code::Solver, *error))?;
+        }
+        key.inspect(|key| engine.remember(key, &[]));
+        Ok(())
+    }
+
+    /// Has every version, since a caller's proof may rest on any of them.
+    fn key(&self, world: &World, steps: &[Step], olds: &[Arc<Function>], engine: &Engine) -> Key {
+        let mut key = engine.key(CHECK);
+        key.add((self.first.target, &self.first.structs, &steps[0].old));
+        for (at, (step, old)) in steps.iter().zip(olds).enumerate() {
+            key.add(&step.new);
+            if at > 0 && step.hints.opened.is_empty() {
+                continue;
+            }
+            key.add(old);
+            for instr in old.blocks.iter().flat_map(|block| &block.body) {
+                match instr {
+                    Instr::Call(call) => key.add(world.signatures.get(&call.callee)),
+                    Instr::Let(Let { op: Op::DataAddress(address), .. }) => key.add(
+                        world.data.get(&address.name).map(|data| (data.writable, data.size, data.align)),
+                    ),
+                    _ => continue,
+                };
+            }
+        }
+        key
+    }
+}

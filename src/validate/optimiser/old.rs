@@ -1,0 +1,166 @@
+//! Runs the old function. What it needs in order to be defined is assumed, and it takes a branch
+//! only where the path already settles which way.
+
+use smallvec::SmallVec;
+
+use super::compare::{Comparison, Debt, Position, State, is_event};
+use crate::ir::graph::Label;
+use crate::ir::graph::sysi::*;
+use crate::smt::Term;
+use crate::symbolic::Judged;
+
+/// How hard to try to settle a branch.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Trying {
+    InProcess,
+    WithSolver,
+}
+
+impl<'c> Comparison<'c, '_> {
+    pub fn old_operands(&self, state: &State, instr: &Instr) -> Judged<SmallVec<[Term; 4]>> {
+        instr.operands().into_iter().map(|&value| self.old_value(state, value)).collect()
+    }
+
+    /// Runs a block from an instruction, as far as the next event or its end.
+    pub fn run_old_body(&mut self, state: &mut State, label: Label, from: usize) -> Judged {
+        let body = &self.old.block(label).body[from..];
+        let mut needs = SmallVec::<[Debt; 4]>::new();
+        state.at = Position::At(label, from + body.iter().position(is_event).unwrap_or(body.len()));
+        for instr in body.iter().take_while(|instr| !is_event(instr)) {
+            let operands = self.old_operands(state, instr)?;
+            let result =
+                self.execute(instr, &operands, &mut state.old_memory, &mut |debt| needs.push(debt))?;
+            if let Instr::Let(Let { value, op, .. }) = instr {
+                state.values.set(value.index(), result);
+                self.recent.computed.insert(*value, op);
+            }
+            for need in needs.drain(..) {
+                match need {
+                    Debt::Access(access) => self.recent.touched.add(access),
+                    Debt::Fact(fact) => {
+                        self.recent.assumed.insert(fact);
+                        state.path = self.judge.facts.assume(state.path, fact);
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Runs a body or takes an edge. `false` at an event, a return, or a branch that is not settled.
+    pub fn step_old(&mut self, state: &mut State, trying: Trying) -> Judged<bool> {
+        let block = match state.at {
+            Position::Entering(label) => return self.run_old_body(state, label, 0).map(|()| true),
+            Position::At(label, at) if at == self.old.block(label).body.len() => self.old.block(label),
+            _ => return Ok(false),
+        };
+        let edge = match &block.end {
+            Terminator::Jump(Jump { to, .. }) => Some(to),
+            Terminator::Br(br) if br.then == br.otherwise => Some(&br.then),
+            Terminator::Br(Br { test: value, .. }) | Terminator::Switch(Switch { index: value, .. }) => {
+                let tested = self.old_value(state, *value)?;
+                self.settle(state, &block.end, tested, trying)?
+                    .and_then(|at| block.end.edges().get(at).copied())
+            }
+            Terminator::Return(_) => None,
+            Terminator::Unreachable(_) => {
+                (state.at, state.path) =
+                    (Position::Undefined, self.judge.facts.assume(state.path, Term::FALSE));
+                None
+            }
+        };
+        let Some(Edge { label, args }) = edge else { return Ok(false) };
+        let args =
+            args.iter().map(|&arg| self.old_value(state, arg)).collect::<Judged<SmallVec<[Term; 8]>>>()?;
+        self.old
+            .block(*label)
+            .params
+            .iter()
+            .zip(args)
+            .for_each(|(param, arg)| state.values.set(param.index(), arg));
+        state.at = Position::Entering(*label);
+        Ok(true)
+    }
+
+    /// That a branch or a switch on `tested` takes the edge of this index.
+    pub fn takes(&mut self, end: &Terminator, tested: Term, edge: usize) -> Term {
+        let terms = &mut self.judge.terms;
+        if matches!(end, Terminator::Br(_)) {
+            let holds = terms.is_non_zero(tested);
+            return if edge == 0 { holds } else { terms.not(holds) };
+        }
+        let index = terms.word(edge as u64);
+        terms.eq(tested, index)
+    }
+
+    fn settle(
+        &mut self,
+        state: &State,
+        end: &Terminator,
+        tested: Term,
+        trying: Trying,
+    ) -> Judged<Option<usize>> {
+        if let Some((condition, edge)) = state.taken
+            && self.takes(end, tested, edge) == condition
+        {
+            return Ok(Some(edge));
+        }
+        let conditions: SmallVec<[Term; 2]> =
+            (0..end.edges().len()).map(|edge| self.takes(end, tested, edge)).collect();
+        let taken = state.taken.map(|(condition, _)| condition);
+        if let Some(edge) =
+            conditions.iter().position(|&condition| condition == Term::TRUE || Some(condition) == taken)
+        {
+            return Ok(Some(edge));
+        }
+        let with_solver = (trying == Trying::WithSolver).then_some(Trying::WithSolver);
+        for trying in [Trying::InProcess].into_iter().chain(with_solver) {
+            for (edge, &condition) in conditions.iter().enumerate() {
+                let holds = match trying {
+                    Trying::InProcess => self.judge.shows_at_once(state.path, condition)?,
+                    Trying::WithSolver => self.judge.shows(state.path, condition)?,
+                };
+                if holds {
+                    return Ok(Some(edge));
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    /// How many steps may pass on the old side for one on the new: enough for each block once.
+    pub fn fuel(&self) -> usize {
+        2 * self.old.blocks.len() + 2
+    }
+
+    /// Runs until it is about to enter `goal`, or with none, until an event or a return.
+    pub fn advance_old(&mut self, state: &mut State, goal: Option<Label>) -> Judged {
+        for _ in 0..self.fuel() {
+            if Some(state.at) == goal.map(Position::Entering) || !self.step_old(state, Trying::WithSolver)? {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// `advance_old` to a block. `false` if there is nothing to compare, as this way is never taken.
+    pub fn bring_old_to(&mut self, state: &mut State, goal: Label) -> Judged<bool> {
+        self.advance_old(state, Some(goal))?;
+        let arrived = state.at == Position::Entering(goal);
+        if !arrived {
+            self.never(state, || {
+                format!("the new code goes on to the old {goal}, and the old code does not")
+            })?;
+        }
+        Ok(arrived)
+    }
+
+    /// The two sides have parted, which is right only on a way that is never taken.
+    pub fn never(&mut self, state: &State, otherwise: impl FnOnce() -> String) -> Judged {
+        if state.at == Position::Undefined {
+            Ok(())
+        } else {
+            self.judge.require(state.path, Term::FALSE, otherwise)
+        }
+    }
+}
