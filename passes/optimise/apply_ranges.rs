@@ -5,9 +5,10 @@
 //!  => (let i ...in 0..100) (let j i)           (let k (remu j 8))
 
 use super::edit::{Edit, binary, each_function};
-use super::ranges::{Interval, Ranges};
+use super::ranges::Ranges;
 use crate::abi::Interfaces;
 use crate::ir::BinOp::*;
+use crate::ir::Bounds;
 use crate::ir::graph::sysi::*;
 use crate::passes::Context;
 
@@ -18,7 +19,7 @@ pub fn run(cx: &Context, module: Module) -> Module {
         edit.improve_each(|edit, value, op| simplify(edit, op, ranges.operands[value.index()]));
         for (block, test) in edit.function.blocks.iter_mut().zip(&ranges.tests) {
             if let Terminator::Br(br) = &block.end
-                && (test.as_point().is_some() || !test.contains(Interval::point(0)))
+                && (test.as_point().is_some() || !test.contains(Bounds::point(0)))
             {
                 let to = if test.as_point() == Some(0) { &br.otherwise } else { &br.then };
                 block.end = Jump { span: br.span, to: to.clone() }.into();
@@ -28,9 +29,9 @@ pub fn run(cx: &Context, module: Module) -> Module {
     })
 }
 
-fn simplify(edit: &mut Edit, op: &Op, [a, b]: [Interval; 2]) -> Option<Op> {
+fn simplify(edit: &mut Edit, op: &Op, [a, b]: [Bounds; 2]) -> Option<Op> {
     let node = match op {
-        Op::Sext(node) if Interval::from(node.width.range()).contains(a) => {
+        Op::Sext(node) if Bounds::from(node.width.range()).contains(a) => {
             return Some(edit.copy(node.operand));
         }
         Op::Binary(node) => node,
@@ -40,7 +41,7 @@ fn simplify(edit: &mut Edit, op: &Op, [a, b]: [Interval; 2]) -> Option<Op> {
     let is_low_mask = constant.is_some_and(|mask| mask & mask.wrapping_add(1) == 0);
     Some(match node.op {
         And if unsigned && is_low_mask && a.hi <= b.lo => edit.copy(node.lhs),
-        Xor if constant == Some(1) && Interval::from((0, 1)).contains(a) => {
+        Xor if constant == Some(1) && Bounds::from((0, 1)).contains(a) => {
             binary(Eq, node.lhs, edit.constant(0))
         }
         Div if unsigned && constant.is_some() => Binary { op: Divu, ..node.clone() }.into(),

@@ -1,13 +1,11 @@
 //! The least and greatest number that each value can be, from its operands, the IR's facts and the
 //! branches that lead to it.
 
-mod interval;
-
 use smallvec::{SmallVec, smallvec};
 
-pub use self::interval::Interval;
 use super::edit::Edit;
 use crate::abi::Interfaces;
+use crate::ir::Bounds;
 use crate::ir::graph::hints::Fact;
 use crate::ir::graph::sysi::*;
 use crate::ir::graph::{Label, Value};
@@ -18,24 +16,24 @@ const PATIENCE: usize = 12;
 
 pub struct Ranges {
     /// Where each value is defined.
-    pub values: Vec<Interval>,
+    pub values: Vec<Bounds>,
     /// Those of each value's operands, there.
-    pub operands: Vec<[Interval; 2]>,
+    pub operands: Vec<[Bounds; 2]>,
     /// That of the test of each block's branch.
-    pub tests: Vec<Interval>,
+    pub tests: Vec<Bounds>,
     /// What the edges back to a loop's head gave each parameter.
-    returning: Vec<Option<Interval>>,
+    returning: Vec<Option<Bounds>>,
 }
 
-type Learnt = SmallVec<[(Value, Interval); 3]>;
+type Learnt = SmallVec<[(Value, Bounds); 3]>;
 
 impl Ranges {
     pub fn new(edit: &Edit, interfaces: &Interfaces) -> Ranges {
         let count = edit.value_count();
         let mut ranges = Ranges {
-            values: vec![Interval::ANY; count],
-            operands: vec![[Interval::ANY; 2]; count],
-            tests: vec![Interval::ANY; edit.function.blocks.len()],
+            values: vec![Bounds::ANY; count],
+            operands: vec![[Bounds::ANY; 2]; count],
+            tests: vec![Bounds::ANY; edit.function.blocks.len()],
             returning: vec![None; count],
         };
         let (order, mut assumed) = (edit.cfg.dominator_order(), vec![None; count]);
@@ -49,7 +47,7 @@ impl Ranges {
                 let now = ranges.values[param];
                 if let Some(back) = ranges.returning[param].filter(|&back| !now.contains(back)) {
                     (assumed[param], grew) =
-                        (Some(if sweep < PATIENCE { now.widened(back) } else { Interval::ANY }), true);
+                        (Some(if sweep < PATIENCE { now.widened(back) } else { Bounds::ANY }), true);
                 }
             }
             if !grew {
@@ -66,17 +64,18 @@ impl Ranges {
 
     /// Tells the check what was found of the parameters, and so lets it follow the rest.
     pub fn explain(&self, edit: &mut Edit) {
+        edit.hints.follows_bounds = true;
         for &param in edit.function.blocks[1..].iter().flat_map(|block| &block.params) {
-            if let Some(&Interval { lo, hi }) =
-                self.values.get(param.index()).filter(|&&range| range != Interval::ANY)
+            if let Some(&Bounds { lo, hi }) =
+                self.values.get(param.index()).filter(|&&range| range != Bounds::ANY)
             {
                 edit.hints.facts.entry(param).or_default().push(Fact::Range(lo, hi));
             }
         }
     }
 
-    fn sweep(&mut self, edit: &Edit, interfaces: &Interfaces, order: &[Label], assumed: &[Option<Interval>]) {
-        let (mut arriving, mut scope) = (assumed.to_vec(), Renamer::<Interval>::new(assumed.len()));
+    fn sweep(&mut self, edit: &Edit, interfaces: &Interfaces, order: &[Label], assumed: &[Option<Bounds>]) {
+        let (mut arriving, mut scope) = (assumed.to_vec(), Renamer::<Bounds>::new(assumed.len()));
         let mut learnt_at = vec![Learnt::new(); edit.function.blocks.len()];
         self.returning.fill(None);
         let words = &interfaces[edit.function.name].convention.arguments;
@@ -87,7 +86,7 @@ impl Ranges {
             scope.enter(&edit.cfg, block.label);
             learnt_at[block.label.index()].iter().for_each(|&(value, range)| scope.set(value.index(), range));
             for param in &block.params {
-                self.values[param.index()] = arriving[param.index()].unwrap_or(Interval::ANY);
+                self.values[param.index()] = arriving[param.index()].unwrap_or(Bounds::ANY);
             }
             block.body.iter().for_each(|instr| self.instr(interfaces, &scope, instr));
             let get = |value: Value| scope.get(value.index()).unwrap_or(self.values[value.index()]);
@@ -119,7 +118,7 @@ impl Ranges {
         }
     }
 
-    fn instr(&mut self, interfaces: &Interfaces, scope: &Renamer<Interval>, instr: &Instr) {
+    fn instr(&mut self, interfaces: &Interfaces, scope: &Renamer<Bounds>, instr: &Instr) {
         let (value, op) = match instr {
             Instr::Let(node) => (node.value.index(), &node.op),
             Instr::Call(call) => {
@@ -129,29 +128,16 @@ impl Ranges {
             _ => return,
         };
         let get = |value: Value| scope.get(value.index()).unwrap_or(self.values[value.index()]);
-        let (found, fact) = match op {
-            Op::Const(node) => (Interval::point(node.value), &None),
-            Op::Binary(node) => {
-                let [a, b] = [get(node.lhs), get(node.rhs)];
-                self.operands[value] = [a, b];
-                (a.apply(node.op, b), &node.range)
-            }
-            Op::Sext(node) => {
-                let (operand, most) = (get(node.operand), Interval::from(node.width.range()));
-                self.operands[value][0] = operand;
-                (if most.contains(operand) { operand } else { most }, &None)
-            }
-            Op::Load(node) => (node.width.range().into(), &node.range),
-            Op::DeviceLoad(node) => (node.width.range().into(), &None),
-            Op::SlotAddress(_) | Op::DataAddress(_) => (Interval::ANY, &None),
-        };
-        self.values[value] = fact.as_ref().map_or(found, |fact| found.within((fact.lo, fact.hi).into()));
+        for (at, &operand) in op.operands().into_iter().enumerate() {
+            self.operands[value][at] = get(operand);
+        }
+        self.values[value] = op.bounds(|at| self.operands[value][at]);
     }
 }
 
 /// What taking a branch says about its test and that one's operands.
-fn learn(edit: &Edit, get: impl Fn(Value) -> Interval, test: Value, holds: bool) -> Learnt {
-    let zero = Interval::point(0);
+fn learn(edit: &Edit, get: impl Fn(Value) -> Bounds, test: Value, holds: bool) -> Learnt {
+    let zero = Bounds::point(0);
     let mut learnt: Learnt = smallvec![(test, if holds { get(test).without(zero) } else { zero })];
     if let Some((op, a, b)) = edit.as_binary(test).filter(|(op, ..)| op.is_comparison()) {
         let (x, y) = get(a).compared(op, get(b), holds);

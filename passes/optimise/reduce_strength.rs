@@ -8,9 +8,10 @@ use rustc_hash::FxHashMap;
 
 use super::counter::{Counted, Counter};
 use super::edit::{Edit, binary, each_function};
-use super::ranges::{Interval, Ranges};
+use super::ranges::Ranges;
 use crate::abi::Interfaces;
 use crate::ir::BinOp::*;
+use crate::ir::Bounds;
 use crate::ir::graph::hints::{Fact, Meaning};
 use crate::ir::graph::sysi::*;
 use crate::ir::graph::{Label, Loop, Loops, Value};
@@ -20,8 +21,8 @@ use crate::passes::Context;
 const MOST_PARAMS: usize = 6;
 const LONGEST_FORMULA: u32 = 8;
 /// Counters and strides within these never make a moving value wrap round to its end.
-const COUNTS: Interval = Interval { lo: -1 << 44, hi: 1 << 44 };
-const STRIDES: Interval = Interval { lo: -1 << 16, hi: 1 << 16 };
+const COUNTS: Bounds = Bounds { lo: -1 << 44, hi: 1 << 44 };
+const STRIDES: Bounds = Bounds { lo: -1 << 16, hi: 1 << 16 };
 
 #[derive(Clone, Copy)]
 struct Moving {
@@ -100,7 +101,7 @@ impl Reducer<'_> {
         let is_always_run = |root: &Value| edit.cfg.dominates(edit.home(*root), self.counted.latch);
         // The counter can go if only the edge back and the test need it, and if that is a gain.
         let can_end = |root: &&Value| {
-            self.moving[*root].stride.is_some_and(|it| it != 0 && STRIDES.contains(Interval::point(it)))
+            self.moving[*root].stride.is_some_and(|it| it != 0 && STRIDES.contains(Bounds::point(it)))
         };
         let is_free = other_uses(param) == 0 && other_uses(next) == 2 && roots.len() <= MOST_PARAMS;
         let is_gain = roots.iter().filter(|root| !is_always_run(root)).count() <= 1;
@@ -182,7 +183,11 @@ impl Reducer<'_> {
         if let Some((limit, end)) = limit.zip(end) {
             let test = edit.append(latch, |edit| edit.emit(binary(Ne, next, end)));
             if let Terminator::Br(br) = &mut edit.block_mut(latch).end {
-                br.test = test;
+                let old = std::mem::replace(&mut br.test, test);
+                edit.hints.meanings.insert(
+                    test,
+                    Meaning::Ends { test: old, stride: self.moving[&root].stride.unwrap_or(0) },
+                );
             }
             edit.hints.facts.entry(counter).or_default().push(Fact::Below(limit));
         }

@@ -1,5 +1,6 @@
 //! Spans, names, diagnostics, the reader and printer, the dialects and their validators.
 
+mod bounds;
 pub mod decode;
 pub mod diagnostic;
 pub mod dialect;
@@ -21,6 +22,7 @@ pub mod tree;
 pub mod types;
 pub mod word;
 
+pub use bounds::Bounds;
 pub use diagnostic::{Code, Diagnostic, Severity};
 pub use dialect::{Dialect, Superset, Unit};
 pub use name::{Bytes, Name};

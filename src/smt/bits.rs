@@ -138,6 +138,8 @@ impl Terms {
     }
 
     pub fn shl_by(&mut self, a: Term, count: u32) -> Term {
+        // Packing two halves into a word sees only the low half, however that was extended.
+        let a = if (count, self.width(a)) == (32, 64) { self.extend_low(a, 32, false) } else { a };
         let factor = self.bits(self.width(a), 1u128.checked_shl(count).unwrap_or(0));
         self.mul(a, factor)
     }

@@ -17,7 +17,7 @@ impl Term {
     pub const FALSE: Term = Term(0);
     pub const TRUE: Term = Term(1);
 
-    pub(super) fn index(self) -> usize {
+    pub fn index(self) -> usize {
         self.0 as usize
     }
 }

@@ -44,8 +44,13 @@ fn main() {
         }
         println!();
     }
-    let mean = |ratios: &[[f64; 2]], at: usize| (ratios.iter().map(|it| it[at].ln()).sum::<f64>() / ratios.len() as f64).exp();
-    let means: String = ratios.iter().map(|ratios| format!(" | {:.3} | | {:.3} |", mean(ratios, 0), mean(ratios, 1))).collect();
+    let mean = |ratios: &[[f64; 2]], at: usize| {
+        (ratios.iter().map(|it| it[at].ln()).sum::<f64>() / ratios.len() as f64).exp()
+    };
+    let means: String = ratios
+        .iter()
+        .map(|ratios| format!(" | {:.3} | | {:.3} |", mean(ratios, 0), mean(ratios, 1)))
+        .collect();
     println!("| geometric mean | | |{means}");
 }
 
@@ -53,7 +58,8 @@ fn main() {
 fn with_sysi(source: &Path, target: &str) -> Figures {
     let scratch = Scratch::new();
     let program = scratch.path("program");
-    let built = sysi().args(["build", "--stats", "--target", target]).arg(source).arg("-o").arg(&program).succeeds();
+    let built =
+        sysi().args(["build", "--stats", "--target", target]).arg(source).arg("-o").arg(&program).succeeds();
     assert!(!built.stderr.contains("warning"), "{}", built.stderr);
     Figures { instructions: count(&program, source), bytes: figure(&built.stderr, "code_bytes") }
 }
@@ -69,7 +75,12 @@ fn with_c(compiler: Tool, source: &Path, target: &str) -> Figures {
         command
     };
     flags(compiler).arg("-c").arg(source.with_extension("c")).arg("-o").arg(&own).succeeds();
-    flags(CROSS_GCC).args(["-ffreestanding", "-c"]).arg(project("programs/bench/bench.c")).arg("-o").arg(&runtime).succeeds();
+    flags(CROSS_GCC)
+        .args(["-ffreestanding", "-c"])
+        .arg(project("programs/bench/bench.c"))
+        .arg("-o")
+        .arg(&runtime)
+        .succeeds();
     let link = ["-no-pie", "-nostdlib", "-static", "-Wl,-z,separate-code", "-o"];
     flags(CROSS_GCC).args([&own, &runtime]).args(link).arg(&program).succeeds();
     Figures { instructions: count(&program, source), bytes: code_bytes(&own, &program) }
@@ -79,8 +90,10 @@ fn with_c(compiler: Tool, source: &Path, target: &str) -> Figures {
 fn code_bytes(own: &Path, program: &Path) -> f64 {
     let [own, program] = [own, program].map(|path| std::fs::read(path).unwrap());
     let [own, program] = [&own, &program].map(|bytes| object::File::parse(&bytes[..]).unwrap());
-    let functions = own.symbols().filter(|symbol| symbol.kind() == object::SymbolKind::Text && symbol.size() > 0);
-    let code: u64 = functions.map(|symbol| program.symbol_by_name(symbol.name().unwrap()).unwrap().size()).sum();
+    let functions =
+        own.symbols().filter(|symbol| symbol.kind() == object::SymbolKind::Text && symbol.size() > 0);
+    let code: u64 =
+        functions.map(|symbol| program.symbol_by_name(symbol.name().unwrap()).unwrap().size()).sum();
     let constants = own.sections().filter(|section| section.kind() == SectionKind::ReadOnlyData);
     let entries: usize = constants.map(|section| section.relocations().count()).sum();
     (code + 4 * entries as u64) as f64

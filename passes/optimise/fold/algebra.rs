@@ -82,7 +82,7 @@ impl Algebra {
         let with = |lhs, rhs| Some(Simpler::Op(Binary { lhs, rhs, ..node.clone() }.into()));
         let wanted = match (op, edit.as_constant(rhs)) {
             (And, Some(mask)) => mask,
-            (Shl, Some(count @ 0..64)) => (u64::MAX >> count) as i64,
+            (Shl, Some(32)) => Width::U32.mask(),
             (Shr | Sar, Some(count @ 0..64)) => -1 << count,
             _ if op.is_narrow() => Width::U32.mask(),
             _ => -1,

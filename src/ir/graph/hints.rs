@@ -16,6 +16,8 @@ pub struct Hints {
     pub meanings: FxHashMap<Value, Meaning>,
     /// What holds of an old block parameter whenever its block is entered. It is proved on each edge.
     pub facts: FxHashMap<Value, Vec<Fact>>,
+    /// The pass leant on the bounds of values, so the check is to follow them too.
+    pub follows_bounds: bool,
     /// How an old division by a constant is now computed.
     pub reciprocals: FxHashMap<Value, Reciprocal>,
     /// Old calls to replace by the callee's body, in order, before the two are compared.
@@ -44,6 +46,11 @@ pub enum Meaning {
         first: Value,
         start: Value,
         stride: Value,
+    },
+    /// A test that stands for a counter's, on something that moves `stride` times as far.
+    Ends {
+        test: Value,
+        stride: i64,
     },
     /// A parameter that has what this load, from a new address, would give.
     Cell(super::sysi::Load),

@@ -9,7 +9,7 @@ use crate::abi::{Interface, Word};
 use crate::ir::graph::hints::{Hints, Origin};
 use crate::ir::graph::sysi::*;
 use crate::ir::graph::{Cfg, Label, Loops, Value};
-use crate::ir::{BinOp, Name, Span};
+use crate::ir::{BinOp, Bounds, Name, Span};
 use crate::smt::{Path, Sort, Term, Variables};
 use crate::symbolic::{self, Judge, Judged};
 
@@ -31,6 +31,8 @@ pub struct State {
     pub at: Position,
     /// The old function's values.
     pub values: Variables<Term>,
+    /// Those of some terms, by their index, if the hints ask for them.
+    pub bounds: Variables<Bounds>,
     /// The contents of each region that has changed since the entry.
     pub old_memory: Variables<Term>,
     pub new_memory: Variables<Term>,
@@ -43,12 +45,14 @@ pub struct State {
 pub enum Debt {
     Access(Access),
     Fact(Term),
+    /// A range fact, as a term and as the word and its bounds.
+    Range(Term, Term, Bounds),
 }
 
 /// What the two have done since the last event, within one new block.
 #[derive(Default)]
 pub struct Recent<'c> {
-    pub computed: FxHashMap<Value, &'c Op>,
+    pub computed: FxHashMap<Value, &'c Instr>,
     pub touched: Touched,
     pub assumed: FxHashSet<Term>,
     pub debts: Vec<(Span, Debt)>,
@@ -71,6 +75,8 @@ pub struct Comparison<'c, 'e> {
     pub heads: FxHashMap<Label, Head>,
     /// A loop changes something that its head took to be constant, so the sweep proved nothing.
     pub is_stale: bool,
+    /// The operator and operands of each old comparison.
+    pub comparisons: FxHashMap<Value, &'c Binary>,
     data: FxHashMap<Name, Term>,
     /// Both sides mostly do the same, and a lookup is cheaper than normalising twice.
     results: FxHashMap<(BinOp, Term, Term), Term>,
@@ -101,7 +107,7 @@ impl<'c, 'e> Comparison<'c, 'e> {
         let cfg = is_whole.then(|| new.cfg()).filter(|cfg| cfg.is_reducible() && cfg.order.len() == count);
         let cfg = cfg.ok_or_else(|| judge.failure("the new blocks are not well formed"))?;
         let regions = Regions::new(judge, &world.interfaces[old.name], old, new)?;
-        let (values, recent, arrivals, heads, data, results, facts) = Default::default();
+        let (values, recent, arrivals, heads, comparisons, data, results, facts) = Default::default();
         let (block, is_stale) = (Label::ENTRY, true);
         let mut this = Comparison {
             judge,
@@ -117,6 +123,7 @@ impl<'c, 'e> Comparison<'c, 'e> {
             arrivals,
             heads,
             is_stale,
+            comparisons,
             data,
             results,
             facts,
@@ -144,11 +151,12 @@ impl<'c, 'e> Comparison<'c, 'e> {
     }
 
     fn start(&mut self) -> Judged<State> {
-        let (values, old_memory, new_memory) = Default::default();
+        let (values, bounds, old_memory, new_memory) = Default::default();
         let mut state = State {
             path: Path::START,
             at: Position::Entering(Label::ENTRY),
             values,
+            bounds,
             old_memory,
             new_memory,
             taken: None,
@@ -186,6 +194,7 @@ impl<'c, 'e> Comparison<'c, 'e> {
     /// An unknown argument or result.
     pub fn fresh_word(&mut self, state: &mut State, word: &Word) -> Term {
         let term = symbolic::fresh(&mut self.judge.terms, word.width);
+        self.narrow(state, term, word.range.into());
         if word.range != word.width.range() {
             let fact = self.in_range(term, word.range);
             state.path = self.judge.facts.assume(state.path, fact);
@@ -262,7 +271,10 @@ impl<'c, 'e> Comparison<'c, 'e> {
             }
             Op::DeviceLoad(_) => unreachable!("an event"),
         };
-        range.iter().for_each(|range| need(Debt::Fact(self.in_range(result, (range.lo, range.hi)))));
+        range.iter().for_each(|range| {
+            let bounds = (range.lo, range.hi);
+            need(Debt::Range(self.in_range(result, bounds), result, bounds.into()))
+        });
         Ok(Some(result))
     }
 }

@@ -3,11 +3,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::bounds::common_bounds;
 use super::compare::{Comparison, State};
-use crate::ir::Width;
 use crate::ir::graph::hints::{Fact, Meaning, Origin};
 use crate::ir::graph::sysi::Instr;
 use crate::ir::graph::{Label, Loop, Value};
+use crate::ir::{Bounds, Width};
 use crate::smt::{Sort, Term, Variables};
 use crate::symbolic::{self, Judged};
 
@@ -17,6 +18,14 @@ pub struct Head {
     /// The old values and the regions that may change, by index.
     changing: [BTreeSet<usize>; 2],
     assumed: Option<State>,
+}
+
+/// A hinted fact about an old parameter, whose value is `term`.
+struct Invariant {
+    param: Value,
+    term: Term,
+    holds: Term,
+    bounds: Option<Bounds>,
 }
 
 impl<'c> Comparison<'c, '_> {
@@ -71,7 +80,7 @@ impl<'c> Comparison<'c, '_> {
     /// What a parameter of a new join has to be.
     fn expected(&mut self, state: &State, join: Label, param: Value) -> Judged<Term> {
         Ok(match self.meaning(param) {
-            Meaning::Same(old) => self.old_value(state, old)?,
+            Meaning::Same(old) | Meaning::Ends { test: old, .. } => self.old_value(state, old)?,
             Meaning::Extended(old) => {
                 let old = self.old_value(state, old)?;
                 symbolic::extend(&mut self.judge.terms, Width::I32, old)
@@ -95,7 +104,7 @@ impl<'c> Comparison<'c, '_> {
     }
 
     /// The hinted facts about the old block's parameters.
-    fn invariants(&mut self, state: &State, join: Label) -> Judged<Vec<(Value, Term)>> {
+    fn invariants(&mut self, state: &State, join: Label) -> Judged<Vec<Invariant>> {
         let mut found = Vec::new();
         for &param in &self.old.block(self.counterpart(join)?).params {
             for &fact in self.hinted_facts(param) {
@@ -111,7 +120,8 @@ impl<'c> Comparison<'c, '_> {
                         self.judge.terms.slt(term, limit)
                     }
                 };
-                found.push((param, holds));
+                let bounds = if let Fact::Range(lo, hi) = fact { Some((lo, hi).into()) } else { None };
+                found.push(Invariant { param, term, holds, bounds });
             }
         }
         Ok(found)
@@ -126,7 +136,10 @@ impl<'c> Comparison<'c, '_> {
             let expected = self.expected(&state, join, param)?;
             self.judge.same(state.path, [expected, arg], || format!("the parameter {param} of {join}"))?;
         }
-        for (param, holds) in self.invariants(&state, join)? {
+        for Invariant { param, term, holds, bounds } in self.invariants(&state, join)? {
+            if bounds.is_some_and(|bounds| bounds.contains(self.bounds(&state, term))) {
+                continue;
+            }
             self.judge
                 .require(state.path, holds, || format!("a hinted fact about the old {param} is false"))?;
         }
@@ -148,7 +161,7 @@ impl<'c> Comparison<'c, '_> {
     pub fn join(&mut self, arrivals: &[State]) -> Judged<Option<State>> {
         let (join, Some(mut state)) = (self.block, arrivals.first().cloned()) else { return Ok(None) };
         state.path = arrivals.iter().fold(state.path, |path, other| self.judge.facts.fork(path, other.path));
-        state.taken = None;
+        (state.taken, state.bounds) = (None, common_bounds(arrivals));
         let (mut values, mut regions) =
             (differing(arrivals, |it| &it.values), differing(arrivals, |it| &it.old_memory));
         if let Some(Head { changing, .. }) = self.heads.get(&join) {
@@ -172,7 +185,10 @@ impl<'c> Comparison<'c, '_> {
             let term = self.expected(&state, join, param)?;
             self.define(param, join, term)?;
         }
-        for (_, holds) in self.invariants(&state, join)? {
+        for Invariant { term, holds, bounds, .. } in self.invariants(&state, join)? {
+            bounds
+                .filter(|bounds| bounds.lo <= bounds.hi)
+                .inspect(|&bounds| _ = self.narrow(&mut state, term, bounds));
             state.path = self.judge.facts.assume(state.path, holds);
         }
         self.heads.entry(join).and_modify(|head| head.assumed = Some(state.clone()));

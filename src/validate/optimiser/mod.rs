@@ -4,6 +4,7 @@
 //! joins and loop heads. The pass's [`Hints`] say how they correspond there. Calls and device
 //! accesses are events that both must reach in the same order, so each function stands alone.
 
+mod bounds;
 mod compare;
 mod joins;
 mod memory;

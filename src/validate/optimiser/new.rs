@@ -52,20 +52,47 @@ impl Comparison<'_, '_> {
     fn instr(&mut self, state: &mut State, instr: &Instr) -> Judged {
         let (operands, mut needs) = (self.new_values(instr.operands())?, SmallVec::<[Debt; 4]>::new());
         let result = self.execute(instr, &operands, &mut state.new_memory, &mut |debt| needs.push(debt))?;
+        needs.retain(|debt| !matches!(*debt, Debt::Range(_, word, bounds) if bounds.contains(self.bounds(state, word))));
         self.recent.debts.extend(needs.into_iter().map(|debt| (instr.span(), debt)));
         let (Some(mut term), &[value]) = (result, instr.results()) else { return Ok(()) };
-        let old = if let Some(&Meaning::Same(old)) = self.hints.meanings.get(&value) { old } else { value };
+        let meaning = self.hints.meanings.get(&value);
+        let old = if let Some(&(Meaning::Same(old) | Meaning::Ends { test: old, .. })) = meaning {
+            old
+        } else {
+            value
+        };
         // Comparing here, rather than at a later use, keeps each goal as small as one rewrite.
-        if let Some(&op) = self.recent.computed.get(&old) {
+        if let Some(&before) = self.recent.computed.get(&old) {
             let expected = self.old_value(state, old)?;
-            match self.hints.reciprocals.get(&old) {
-                _ if expected == term => {}
-                Some(reciprocal) => self.check_reciprocal(state, op, reciprocal, term)?,
-                None => self.judge.same(state.path, [expected, term], || value.to_string())?,
+            if expected != term && !self.is_known_rewrite(state, before, (instr, &operands), term)? {
+                self.judge.same(state.path, [expected, term], || value.to_string())?;
             }
             term = expected;
         }
         self.define(value, self.block, term)
+    }
+
+    /// Whether a rule shows that the new instruction, which gives `found`, gives the old one's value.
+    fn is_known_rewrite(
+        &mut self,
+        state: &State,
+        old: &Instr,
+        (new, operands): (&Instr, &[Term]),
+        found: Term,
+    ) -> Judged<bool> {
+        let (Instr::Let(before), Instr::Let(after), true) = (old, new, self.hints.follows_bounds) else {
+            return Ok(false);
+        };
+        let old_operands = self.old_operands(state, old)?;
+        match (self.hints.reciprocals.get(&before.value), self.hints.meanings.get(&after.value)) {
+            (Some(reciprocal), _) => {
+                self.check_reciprocal(state, &before.op, reciprocal, found).map(|()| true)
+            }
+            (_, Some(&Meaning::Ends { stride, .. })) => {
+                self.ends_alike(state, (&before.op, &old_operands), (&after.op, operands), stride)
+            }
+            _ => self.agree_within_bounds(state, [(old, &old_operands), (new, operands)]),
+        }
     }
 
     /// Proves what the new code has needed since the last event. The old code is run on, if need be,
@@ -78,7 +105,9 @@ impl Comparison<'_, '_> {
                 Debt::Access(access) => {
                     !recent.touched.covers(access) && !self.regions.lasting.covers(access)
                 }
-                Debt::Fact(fact) => *fact != Term::TRUE && !recent.assumed.contains(fact),
+                Debt::Fact(fact) | Debt::Range(fact, ..) => {
+                    *fact != Term::TRUE && !recent.assumed.contains(fact)
+                }
             });
             if recent.debts.is_empty()
                 || !self.step_old(ahead.get_or_insert_with(|| state.clone()), Trying::InProcess)?
@@ -93,7 +122,7 @@ impl Comparison<'_, '_> {
                 Debt::Access(_) => {
                     (Term::FALSE, "the new code makes an access that the old code may not make")
                 }
-                Debt::Fact(fact) => {
+                Debt::Fact(fact) | Debt::Range(fact, ..) => {
                     (fact, "the new code is undefined: a fact is false, or a divisor is zero")
                 }
             };
@@ -144,7 +173,9 @@ impl Comparison<'_, '_> {
                 callee.convention.results.iter().map(|word| self.fresh_word(state, word)).collect()
             }
             Instr::Let(Let { op: Op::DeviceLoad(load), .. }) => {
-                [symbolic::fresh(&mut self.judge.terms, load.width)].into_iter().collect()
+                let term = symbolic::fresh(&mut self.judge.terms, load.width);
+                self.narrow(state, term, load.width.range().into());
+                smallvec::smallvec![term]
             }
             _ => SmallVec::new(),
         })

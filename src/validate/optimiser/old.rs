@@ -4,8 +4,9 @@
 use smallvec::SmallVec;
 
 use super::compare::{Comparison, Debt, Position, State, is_event};
-use crate::ir::graph::Label;
+use crate::ir::Bounds;
 use crate::ir::graph::sysi::*;
+use crate::ir::graph::{Label, Value};
 use crate::smt::Term;
 use crate::symbolic::Judged;
 
@@ -32,12 +33,19 @@ impl<'c> Comparison<'c, '_> {
                 self.execute(instr, &operands, &mut state.old_memory, &mut |debt| needs.push(debt))?;
             if let Instr::Let(Let { value, op, .. }) = instr {
                 state.values.set(value.index(), result);
-                self.recent.computed.insert(*value, op);
+                self.recent.computed.insert(*value, instr);
+                result.inspect(|&result| self.bound_result(state, op, &operands, result));
+                if let Op::Binary(node) = op
+                    && self.hints.follows_bounds
+                    && node.op.is_comparison()
+                {
+                    self.comparisons.insert(*value, node);
+                }
             }
             for need in needs.drain(..) {
                 match need {
                     Debt::Access(access) => self.recent.touched.add(access),
-                    Debt::Fact(fact) => {
+                    Debt::Fact(fact) | Debt::Range(fact, ..) => {
                         self.recent.assumed.insert(fact);
                         state.path = self.judge.facts.assume(state.path, fact);
                     }
@@ -70,6 +78,14 @@ impl<'c> Comparison<'c, '_> {
             }
         };
         let Some(Edge { label, args }) = edge else { return Ok(false) };
+        if let Terminator::Br(br) = &block.end
+            && self.hints.follows_bounds
+            && br.then != br.otherwise
+            && !self.bound_branch(state, br.test, edge == Some(&br.then))?
+        {
+            (state.at, state.path) = (Position::Undefined, self.judge.facts.assume(state.path, Term::FALSE));
+            return Ok(false);
+        }
         let args =
             args.iter().map(|&arg| self.old_value(state, arg)).collect::<Judged<SmallVec<[Term; 8]>>>()?;
         self.old
@@ -80,6 +96,14 @@ impl<'c> Comparison<'c, '_> {
             .for_each(|(param, arg)| state.values.set(param.index(), arg));
         state.at = Position::Entering(*label);
         Ok(true)
+    }
+
+    fn bound_branch(&self, state: &mut State, test: Value, holds: bool) -> Judged<bool> {
+        let compared = match self.comparisons.get(&test) {
+            Some(node) => Some((node.op, self.old_value(state, node.lhs)?, self.old_value(state, node.rhs)?)),
+            None => None,
+        };
+        Ok(self.bound_test(state, self.old_value(state, test)?, compared, holds))
     }
 
     /// That a branch or a switch on `tested` takes the edge of this index.
@@ -104,6 +128,10 @@ impl<'c> Comparison<'c, '_> {
             && self.takes(end, tested, edge) == condition
         {
             return Ok(Some(edge));
+        }
+        let (bounds, zero) = (self.bounds(state, tested), Bounds::point(0));
+        if matches!(end, Terminator::Br(_)) && (bounds == zero || !bounds.contains(zero)) {
+            return Ok(Some(usize::from(bounds == zero)));
         }
         let conditions: SmallVec<[Term; 2]> =
             (0..end.edges().len()).map(|edge| self.takes(end, tested, edge)).collect();

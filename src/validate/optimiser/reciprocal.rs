@@ -23,9 +23,16 @@ impl Comparison<'_, '_> {
         if !constant.is_some_and(|divisor| is_exact(hint, divisor)) || hint.range.0 < 0 && !is_signed {
             return Err(self.judge.failure("a reciprocal does not give the quotient for its whole range"));
         }
+        let (lo, hi): (i128, i128) = match self.bounds(state, n) {
+            known if is_signed || known.lo >= 0 => (known.lo.into(), known.hi.into()),
+            _ => (0, u64::MAX.into()),
+        };
         let terms = &mut self.judge.terms;
         let number = terms.integer(n, is_signed);
-        let is_in_range = terms.lies_in(number, Interval::new(hint.range.0, hint.range.1));
+        let is_in_range = match hint.range {
+            (least, most) if least <= lo && hi <= most => Term::TRUE,
+            (least, most) => terms.lies_in(number, Interval::new(least, most)),
+        };
         let mut expected = quotient(terms, n, hint);
         if matches!(op, Rem | Remu) {
             let multiple = terms.mul(expected, divisor);

@@ -1,67 +1,69 @@
-//! Intervals of signed words, and what the operators make of them.
+//! The least and greatest number that a word can be, and what the operators make of those.
+//! The optimiser and its check both take this as a definition, so a test holds it to `BinOp::apply`.
 
-use crate::ir::BinOp::{self, *};
-use crate::ir::Width;
+use super::BinOp::{self, *};
+use super::Width;
+use super::graph::sysi::Op;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Interval {
+pub struct Bounds {
     pub lo: i64,
     pub hi: i64,
 }
 
-impl From<(i64, i64)> for Interval {
-    fn from((lo, hi): (i64, i64)) -> Interval {
-        Interval { lo, hi }
+impl From<(i64, i64)> for Bounds {
+    fn from((lo, hi): (i64, i64)) -> Bounds {
+        Bounds { lo, hi }
     }
 }
 
-impl Interval {
-    pub const ANY: Interval = Interval { lo: i64::MIN, hi: i64::MAX };
+impl Bounds {
+    pub const ANY: Bounds = Bounds { lo: i64::MIN, hi: i64::MAX };
 
-    pub fn point(value: i64) -> Interval {
-        Interval { lo: value, hi: value }
+    pub fn point(value: i64) -> Bounds {
+        Bounds { lo: value, hi: value }
     }
 
     pub fn as_point(self) -> Option<i64> {
         (self.lo == self.hi).then_some(self.lo)
     }
 
-    pub fn contains(self, inner: Interval) -> bool {
+    pub fn contains(self, inner: Bounds) -> bool {
         self.lo <= inner.lo && inner.hi <= self.hi
     }
 
-    pub fn hull(self, other: Interval) -> Interval {
-        Interval { lo: self.lo.min(other.lo), hi: self.hi.max(other.hi) }
+    pub fn hull(self, other: Bounds) -> Bounds {
+        Bounds { lo: self.lo.min(other.lo), hi: self.hi.max(other.hi) }
     }
 
     /// What both allow. If that is nothing the code is never run, and the nearest point will do.
-    pub fn within(self, other: Interval) -> Interval {
-        Interval { lo: self.lo.clamp(other.lo, other.hi), hi: self.hi.clamp(other.lo, other.hi) }
+    pub fn within(self, other: Bounds) -> Bounds {
+        Bounds { lo: self.lo.clamp(other.lo, other.hi), hi: self.hi.clamp(other.lo, other.hi) }
     }
 
     /// Leaves out `other`, if that is a point at one end.
-    pub fn without(self, other: Interval) -> Interval {
+    pub fn without(self, other: Bounds) -> Bounds {
         match other.as_point().filter(|_| self.lo < self.hi) {
-            Some(point) if point == self.lo => Interval { lo: point + 1, ..self },
-            Some(point) if point == self.hi => Interval { hi: point - 1, ..self },
+            Some(point) if point == self.lo => Bounds { lo: point + 1, ..self },
+            Some(point) if point == self.hi => Bounds { hi: point - 1, ..self },
             _ => self,
         }
     }
 
     /// Grows to the next of a few limits, so that a loop's counter settles in a few sweeps.
-    pub fn widened(self, other: Interval) -> Interval {
+    pub fn widened(self, other: Bounds) -> Bounds {
         let lower = [0, -1, i32::MIN.into(), i64::MIN + 1].into_iter().find(|&limit| limit <= other.lo);
         let upper =
             [i32::MAX.into(), u32::MAX.into(), i64::MAX - 1].into_iter().find(|&limit| other.hi <= limit);
-        Interval {
+        Bounds {
             lo: if other.lo < self.lo { lower.unwrap_or(i64::MIN) } else { self.lo },
             hi: if other.hi > self.hi { upper.unwrap_or(i64::MAX) } else { self.hi },
         }
     }
 
     /// The two operands of a comparison that is known to hold, or not to.
-    pub fn compared(self, op: BinOp, other: Interval, holds: bool) -> (Interval, Interval) {
-        let below = |a: Interval, b: Interval, gap: i64| match op {
+    pub fn compared(self, op: BinOp, other: Bounds, holds: bool) -> (Bounds, Bounds) {
+        let below = |a: Bounds, b: Bounds, gap: i64| match op {
             Ltu | Leu if b.lo < 0 => (a, b),
             _ => {
                 let least = if matches!(op, Ltu | Leu) { 0 } else { i64::MIN };
@@ -81,16 +83,12 @@ impl Interval {
         }
     }
 
-    pub fn apply(self, op: BinOp, b: Interval) -> Interval {
+    pub fn apply(self, op: BinOp, b: Bounds) -> Bounds {
         let a = self;
-        let corners = |b: Interval, op: fn(i64, i64) -> Option<i64>| {
+        let corners = |b: Bounds, op: fn(i64, i64) -> Option<i64>| {
             let found = [(a.lo, b.lo), (a.lo, b.hi), (a.hi, b.lo), (a.hi, b.hi)]
-                .map(|(x, y)| op(x, y).map(Interval::point));
-            found
-                .into_iter()
-                .map(|corner| corner.unwrap_or(Interval::ANY))
-                .reduce(Interval::hull)
-                .expect("four")
+                .map(|(x, y)| op(x, y).map(Bounds::point));
+            found.into_iter().map(|corner| corner.unwrap_or(Bounds::ANY)).reduce(Bounds::hull).expect("four")
         };
         let (unsigned, count) =
             (a.lo >= 0 && b.lo >= 0, b.as_point().filter(|count| (0..63).contains(count)));
@@ -100,7 +98,7 @@ impl Interval {
             (Add, _) => corners(b, i64::checked_add),
             (Sub, _) => corners(b, i64::checked_sub),
             (Mul, _) => corners(b, i64::checked_mul),
-            (Shl, Some(count)) => corners(Interval::point(1 << count), i64::checked_mul),
+            (Shl, Some(count)) => corners(Bounds::point(1 << count), i64::checked_mul),
             (Div, _) if b.lo > 0 && b.lo == b.hi => corners(b, i64::checked_div),
             (Divu, _) if a.lo >= 0 && b.lo > 0 && b.lo == b.hi => corners(b, i64::checked_div),
             (Rem, _) if b.lo > 0 => (if a.lo >= 0 { 0 } else { 1 - b.hi }, b.hi - 1).into(),
@@ -127,7 +125,27 @@ impl Interval {
             (Leu, _) if unsigned => a.apply(Le, b),
             (Ltu | Leu, _) => (0, 1).into(),
             _ if op.is_narrow() => Width::I32.range().into(),
-            _ => Interval::ANY,
+            _ => Bounds::ANY,
         }
+    }
+}
+
+impl Op {
+    /// The bounds of the result, given those of each operand by its index. Its fact is included.
+    pub fn bounds(&self, operand: impl Fn(usize) -> Bounds) -> Bounds {
+        let (found, fact) = match self {
+            Op::Const(node) => (Bounds::point(node.value), &None),
+            Op::Binary(node) => (operand(0).apply(node.op, operand(1)), &node.range),
+            Op::Sext(node) => {
+                let most = Bounds::from(node.width.range());
+                (Some(operand(0)).filter(|&fits| most.contains(fits)).unwrap_or(most), &None)
+            }
+            Op::Load(node) => (node.width.range().into(), &node.range),
+            Op::DeviceLoad(node) => (node.width.range().into(), &None),
+            Op::SlotAddress(_) | Op::DataAddress(_) => (Bounds::ANY, &None),
+        };
+        fact.iter()
+            .filter(|fact| fact.lo <= fact.hi)
+            .fold(found, |found, fact| found.within((fact.lo, fact.hi).into()))
     }
 }
