@@ -3,6 +3,7 @@
 pub mod analysis;
 pub mod assembly;
 mod builder;
+pub mod debug;
 pub mod encode;
 mod moves;
 

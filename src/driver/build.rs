@@ -13,7 +13,7 @@ use crate::link::runtime::{self, Runtime};
 use crate::link::{self, Abi, Layout, Object};
 use crate::manager::ENCODE;
 use crate::passes::Stage;
-use crate::passes::machine::assembly;
+use crate::passes::machine::{assembly, debug};
 use crate::passes::machine::encode::{self, Encoding, Line, Listing};
 use crate::passes::options::Emit;
 
@@ -65,6 +65,9 @@ impl<'a> Session<'a> {
                 self.usage("Linux sizes the stack and the heap; these options need `--platform virt`")
             );
         }
+        if self.linking.debug && self.cx.options.emit == Emit::Asm {
+            return Err(self.usage("`-g` needs `--emit exe` or `--emit obj`"));
+        }
         let (abi, others) = (self.abi()?, self.assemble_inputs()?);
         let module = if let Unit::Sysi(module) = &unit { Some(module.clone()) } else { None };
         self.cx.options.other_code_bytes =
@@ -73,7 +76,11 @@ impl<'a> Session<'a> {
         self.manager.before(&self.cx, ENCODE, &unit)?;
         let code: relaxed::Module = self.expect(unit)?;
         let encoding = self.manager.timed(ENCODE, || encode::run(&code));
-        let Encoding { object, hints, listings } = self.or_stop(encoding)?;
+        let mut encoding = self.or_stop(encoding)?;
+        if self.linking.debug {
+            debug::add(&mut encoding, &self.cx.sources, code.target);
+        }
+        let Encoding { object, hints, listings } = encoding;
         self.count_traffic(&listings);
         let (bytes, addresses) = match self.cx.options.emit {
             Emit::Exe => self.link_executable(&code, object, others, abi)?,

@@ -8,6 +8,8 @@ mod halves;
 mod instructions;
 mod machine;
 mod objects;
+mod debugging;
+mod kernel;
 mod prove;
 mod random;
 mod refine;
@@ -32,6 +34,8 @@ fn main() -> std::process::ExitCode {
     allocators::register(&mut suite);
     back_end::register(&mut suite);
     objects::register(&mut suite);
+    debugging::register(&mut suite);
+    kernel::register(&mut suite);
     signatures::register(&mut suite);
     suite.run()
 }
