@@ -3,8 +3,8 @@
 mod unwind;
 
 use gimli::write::{
-    self, Address, AttributeValue, DwarfUnit, EndianVec, FileId, FrameTable, LineProgram, LineString, Range, RangeList,
-    RelocateWriter, RelocationTarget, Sections,
+    self, Address, AttributeValue, DwarfUnit, EndianVec, FileId, FrameTable, LineProgram, LineString, Range,
+    RangeList, RelocateWriter, RelocationTarget, Sections,
 };
 use gimli::{Format, LineEncoding, LittleEndian, SectionId};
 use rustc_hash::FxHashMap;
@@ -46,10 +46,12 @@ fn text(text: &str) -> LineString {
 
 /// Paths stay as they were given, so the output does not depend on the directory.
 pub fn add(code: &mut Encoding, sources: &Sources, target: Target) {
-    let encoding = gimli::Encoding { format: Format::Dwarf32, version: 4, address_size: target.register_bytes() as u8 };
+    let encoding =
+        gimli::Encoding { format: Format::Dwarf32, version: 4, address_size: target.register_bytes() as u8 };
     let first = sources.files().first().map_or("-".into(), |file| file.path.clone());
     let mut describer = Describer { sources, dwarf: DwarfUnit::new(encoding) };
-    describer.dwarf.unit.line_program = LineProgram::new(encoding, LineEncoding::default(), text("."), None, text(&first), None);
+    describer.dwarf.unit.line_program =
+        LineProgram::new(encoding, LineEncoding::default(), text("."), None, text(&first), None);
     let (mut frames, mut ranges) = (FrameTable::default(), Vec::new());
     let common = frames.add_cie(unwind::common(encoding));
     for (section, (listing, hints)) in code.listings.iter().zip(&code.hints).enumerate() {
@@ -61,7 +63,10 @@ pub fn add(code: &mut Encoding, sources: &Sources, target: Target) {
     let unit = &mut describer.dwarf.unit;
     let (ranges, root) = (unit.ranges.add(RangeList(ranges)), unit.root());
     let root = unit.get_mut(root);
-    root.set(gimli::DW_AT_producer, AttributeValue::String(concat!("sysi ", env!("CARGO_PKG_VERSION")).into()));
+    root.set(
+        gimli::DW_AT_producer,
+        AttributeValue::String(concat!("sysi ", env!("CARGO_PKG_VERSION")).into()),
+    );
     // Debuggers do not know sysp, and its symbols and layout are C's.
     root.set(gimli::DW_AT_language, AttributeValue::Language(gimli::DW_LANG_C11));
     root.set(gimli::DW_AT_name, AttributeValue::String(first.into()));
@@ -77,7 +82,11 @@ impl Describer<'_, '_> {
     /// The file, line and column.
     fn locate(&mut self, span: Span) -> Option<(FileId, u64, u64)> {
         let (place, lines) = (self.sources.locate(span)?, &mut self.dwarf.unit.line_program);
-        Some((lines.add_file(text(&place.file.path), lines.default_directory(), None), place.line as u64, place.column as u64))
+        Some((
+            lines.add_file(text(&place.file.path), lines.default_directory(), None),
+            place.line as u64,
+            place.column as u64,
+        ))
     }
 
     fn function(&mut self, listing: &Listing, start: Address) {
@@ -95,7 +104,11 @@ impl Describer<'_, '_> {
         unit.line_program.begin_sequence(Some(start));
         let mut previous = None;
         for (line, offset) in listing.lines.iter().zip((0..).step_by(4)) {
-            let Some(place) = self.locate(line.span).or(previous).or(declared).filter(|&place| previous != Some(place)) else { continue };
+            let Some(place) =
+                self.locate(line.span).or(previous).or(declared).filter(|&place| previous != Some(place))
+            else {
+                continue;
+            };
             let lines = &mut self.dwarf.unit.line_program;
             let row = lines.row();
             (row.address_offset, (row.file, row.line, row.column)) = (offset, *previous.insert(place));
@@ -112,7 +125,8 @@ fn attach(object: &mut Object, sections: &Sections<Output>) {
         Ok::<(), std::convert::Infallible>(())
     });
     let (Ok(()), first) = (listed, object.sections.len());
-    let starts: FxHashMap<SectionId, usize> = outputs.iter().zip(first..).map(|((id, _), section)| (*id, object.add_label(section, 0))).collect();
+    let starts: FxHashMap<SectionId, usize> =
+        outputs.iter().zip(first..).map(|((id, _), section)| (*id, object.add_label(section, 0))).collect();
     for (id, output) in outputs {
         let mut section = Section::new(id.name(), SectionKind::Debug, 1);
         section.bytes = output.bytes.slice().to_vec();

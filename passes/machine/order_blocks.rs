@@ -58,7 +58,9 @@ fn chain(function: &Function) -> (Vec<Label>, Vec<Label>) {
         // A branch that can fall neither way needs a jump only on its rarer side.
         let saving = frequency.edges(&cfg, from).map(|(_, runs)| runs).fold(f32::MAX, f32::min);
         let is_jump = cfg.successors[from.index()].len() == 1;
-        edges.extend(frequency.edges(&cfg, from).map(|(to, runs)| (saving, is_jump, runs, from, to)));
+        let alike =
+            frequency.edges(&cfg, from).filter(|&(to, _)| frequency.is_cold(to) == frequency.is_cold(from));
+        edges.extend(alike.map(|(to, runs)| (saving, is_jump, runs, from, to)));
         let likeliest = frequency.edges(&cfg, from).reduce(|a, b| if b.1 > a.1 { b } else { a });
         likelier[from.index()] = likeliest.map_or(from, |(to, _)| to);
     }

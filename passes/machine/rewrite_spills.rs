@@ -265,17 +265,24 @@ fn share_slots(blocks: &mut [Block], ranges: impl FnOnce() -> Ranges) -> u32 {
         return 0;
     }
     let ranges = ranges();
-    slots.sort_by_key(|slot| (ranges.hull(Var(**slot)), **slot));
+    let mut numbers = vec![None; ranges.of.len()];
+    let mut values: Vec<_> = slots
+        .iter()
+        .filter(|slot| numbers[***slot as usize].replace(0).is_none())
+        .map(|slot| Var(**slot))
+        .collect();
+    values.sort_by_key(|&var| (ranges.hull(var), var));
     let (mut busy, mut count) = (BinaryHeap::new(), 0);
-    for group in slots.chunk_by_mut(|a, b| a == b) {
-        let hull = ranges.hull(Var(*group[0])).expect("a stored value is live");
+    for var in values {
+        let hull = ranges.hull(var).expect("a stored value is live");
         let number = match busy.peek() {
             Some(&Reverse((end, number))) if end < hull.start => busy.pop().map_or(number, |_| number),
             _ => count,
         };
         count = count.max(number + 1);
         busy.push(Reverse((hull.end, number)));
-        group.iter_mut().for_each(|slot| **slot = number);
+        numbers[var.index()] = Some(number);
     }
+    slots.into_iter().for_each(|slot| *slot = numbers[*slot as usize].expect("numbered above"));
     count
 }

@@ -27,9 +27,16 @@ use crate::riscv::{Condition, Inst, Op};
 pub fn run(cx: &Context, module: sysi::Module) -> Module {
     for instr in module.functions.iter().flat_map(|function| &function.blocks).flat_map(|block| &block.body) {
         if let sysi::Instr::DeviceStore(sysi::DeviceStore { width: Width::I64, .. })
-        | sysi::Instr::Let(sysi::Let { op: sysi::Op::DeviceLoad(sysi::DeviceLoad { width: Width::I64, .. }), .. }) = instr
+        | sysi::Instr::Let(sysi::Let {
+            op: sysi::Op::DeviceLoad(sysi::DeviceLoad { width: Width::I64, .. }),
+            ..
+        }) = instr
         {
-            let error = Diagnostic::error(Code::Type, instr.span(), "RV32 cannot reach a `w64` register in one access");
+            let error = Diagnostic::error(
+                Code::Type,
+                instr.span(),
+                "RV32 cannot reach a `w64` register in one access",
+            );
             cx.report(error.note("declare its halves as two `w32` registers"));
         }
     }

@@ -13,8 +13,8 @@ use crate::link::runtime::{self, Runtime};
 use crate::link::{self, Abi, Layout, Object};
 use crate::manager::ENCODE;
 use crate::passes::Stage;
-use crate::passes::machine::{assembly, debug};
 use crate::passes::machine::encode::{self, Encoding, Line, Listing};
+use crate::passes::machine::{assembly, debug};
 use crate::passes::options::Emit;
 
 /// How a program is linked and marked.

@@ -36,6 +36,8 @@ pub struct Blocks {
     starts: FxHashMap<u64, u32>,
     /// The key and block of recent targets of indirect jumps.
     recent: Vec<(u64, u32)>,
+    /// When profiling: how many more times each instruction ran than the one before it.
+    changes: Vec<i64>,
 }
 
 enum Exit {
@@ -52,7 +54,8 @@ impl Machine<'_> {
         let mut from: Option<usize> = None;
         while self.steps < deadline && self.pc >> 62 == 0 {
             if self.blocks.code.len() > MAX_DECODED {
-                (self.blocks, from) = (Blocks::default(), None);
+                self.drop_blocks();
+                from = None;
             }
             let start = self.block();
             if let Some(jump) = from {
@@ -64,6 +67,15 @@ impl Machine<'_> {
             };
             let Exit::Jump(jump) = exit else { return };
             from = jump;
+        }
+    }
+
+    /// Forgets the blocks, after adding what they ran to the profile.
+    pub(super) fn drop_blocks(&mut self) {
+        let (blocks, mut count) = (std::mem::take(&mut self.blocks), 0);
+        for (change, address) in blocks.changes.into_iter().zip(blocks.addresses) {
+            count += change;
+            self.count(address, count as u64);
         }
     }
 
@@ -89,11 +101,15 @@ impl Machine<'_> {
             }
         }
         self.blocks.push(Inst::bare(Op::Nop), address);
+        if self.config.profile {
+            self.blocks.changes.resize(self.blocks.code.len(), 0);
+        }
         start as u32
     }
 
     fn run_from<const BITS: u32>(&mut self, mut start: usize, deadline: u64) -> Exit {
-        let Blocks { code, addresses, recent, .. } = &self.blocks;
+        let Blocks { code, addresses, recent, changes, .. } = &mut self.blocks;
+        let (addresses, recent, changes) = (&addresses[..], &recent[..], &mut changes[..]);
         let (code, x) = (&code[..], &mut self.registers);
         let (base, bytes, shortcuts) =
             (self.memory.base, &mut self.memory.bytes[..], &self.memory.shortcuts[..]);
@@ -102,6 +118,13 @@ impl Machine<'_> {
         let mask = u64::MAX >> (64 - BITS);
         let (mut at, mut steps) = (start, self.steps);
 
+        let mut ran = |from: usize, to: usize| {
+            if !changes.is_empty() {
+                changes[from] += 1;
+                changes[to] -= 1;
+            }
+            (to - from) as u64
+        };
         let (pc, exit) = loop {
             let inst = &code[at];
             let (a, imm) = (x[usize::from(inst.rs1)], i64::from(inst.imm) as u64);
@@ -119,7 +142,7 @@ impl Machine<'_> {
             // Leaves the block, after `$done` more instructions, for the block `$link` at `$address`.
             macro_rules! jump {
                 ($done:expr, $link:expr, $address:expr, $from:expr) => {{
-                    steps += (at + $done - start) as u64;
+                    steps += ran(start, at + $done);
                     start = at;
                     if $link == UNLINKED || steps >= deadline {
                         break ($address & mask, Exit::Jump($from));
@@ -181,7 +204,7 @@ impl Machine<'_> {
                 Lb Lh Lw Ld Lbu Lhu Lwu Sb Sh Sw Sd Beq Bne Blt Bge Bltu Bgeu
             }
         };
-        (self.pc, self.steps) = (pc, steps + (at - start) as u64);
+        (self.pc, self.steps) = (pc, steps + ran(start, at));
         exit
     }
 }

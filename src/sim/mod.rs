@@ -101,6 +101,7 @@ pub fn run<'a>(program: &'a Program, config: &Config, console: Console<'a>) -> O
         Stop::Fault(message, status) => Err(machine.fault(message, status)),
     };
     let _ = machine.console.output.flush();
+    machine.drop_blocks();
     let mut profile: Vec<_> = machine.profile.into_iter().collect();
     profile.sort_unstable();
     let instructions = machine.steps - machine.control.exceptions;
@@ -152,7 +153,7 @@ impl Machine<'_> {
 
     fn run(&mut self) -> Stop {
         let limit = self.config.limit.unwrap_or(u64::MAX);
-        let is_watched = self.config.profile || self.console.trace.is_some();
+        let is_watched = self.console.trace.is_some();
         loop {
             if !is_watched {
                 self.run_blocks((limit - self.steps).min(self.steps_until_interrupt()));
@@ -191,9 +192,16 @@ impl Machine<'_> {
         }
     }
 
+    /// Adds to the profile, whose size is bounded.
+    fn count(&mut self, address: u64, times: u64) {
+        if times > 0 && (self.profile.len() < 16 * step::MAX_DECODED || self.profile.contains_key(&address)) {
+            *self.profile.entry(address).or_default() += times;
+        }
+    }
+
     /// Forgets what was decoded and what was allowed, after code or permissions change.
     fn forget(&mut self) {
-        self.blocks = blocks::Blocks::default();
+        self.drop_blocks();
         self.decoded.clear();
         self.memory.forget_permissions();
     }

@@ -41,10 +41,8 @@ impl Machine<'_> {
     pub(super) fn step(&mut self) -> Result<(), Stop> {
         self.steps += 1;
         let (inst, length) = self.decode_at(self.pc)?;
-        if self.config.profile
-            && (self.profile.len() < 16 * MAX_DECODED || self.profile.contains_key(&self.pc))
-        {
-            *self.profile.entry(self.pc).or_default() += 1;
+        if self.config.profile {
+            self.count(self.pc, 1);
         }
         let outcome = self.execute(inst, self.pc + u64::from(length));
         if self.console.trace.is_some() {

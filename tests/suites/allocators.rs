@@ -4,10 +4,10 @@ mod faults;
 pub mod measure;
 mod random;
 
-use sysi::driver::Session;
+use sysi::driver::{Session, Step};
 use sysi::interp::{self, World};
-use sysi::ir::machine::Traffic;
-use sysi::ir::{Target, Unit};
+use sysi::ir::machine::{Traffic, allocation};
+use sysi::ir::{Superset, Target, Unit};
 use sysi::passes::options::Allocator;
 use sysi::passes::{Options, Stage};
 
@@ -42,24 +42,50 @@ fn interpret<'a>(session: &Session<'a>, unit: &Unit<'a>) -> (Result<u8, String>,
     (status.map_err(|error| error.message), output)
 }
 
-/// It runs the same before and after each allocator, and now and then on the simulator too.
+fn run_passes<'a>(session: &mut Session<'a>, names: &[&str], unit: Unit<'a>) -> Step<Unit<'a>> {
+    let passes = session.manager.stage(Stage::Machine);
+    let mut named = passes.iter().filter(|pass| names.contains(&pass.name.as_str()));
+    named.try_fold(unit, |unit, pass| session.manager.run(&session.cx, pass, unit))
+}
+
+/// It passes the checker, and runs the same before and after each allocator. Now and then it also
+/// goes through the other passes, each validated, and runs on the simulator.
 fn random_program(seed: u64) {
     let mut random = fastrand::Rng::with_seed(seed);
-    let target = if seed % 5 == 0 { Target::Rv32 } else { Target::Rv64 };
+    let target = if seed.is_multiple_of(5) { Target::Rv32 } else { Target::Rv64 };
     let text = random::program(&mut random, target);
     let outcome = with_program(&text, Options::default(), |session, unit| {
         let expected = interpret(session, &unit);
         assert!(expected.0.is_ok() && !expected.1.is_empty(), "seed {seed}: {expected:?}");
+        session.manager.watch.validate_each = false;
+        let plain = run_passes(session, &["lower-calls", "leave-ssa"], unit.clone())?;
+        let tidied =
+            run_passes(session, &["remake-constants", "remove-dead-code", "coalesce-copies"], plain.clone())?;
         for &allocator in Allocator::ALL {
             let registers = [3, 3, 4, 5, 8, 16, 21, 27, 27][random.usize(..9)];
-            session.cx.options =
-                Options { target, spill_constants: random.u8(..4) == 0, ..options(allocator, registers) };
-            session.manager.passes = sysi::passes::for_options(&session.cx.options);
-            let code = session.run_stage(Stage::Machine, unit.clone())?;
-            assert_eq!(interpret(session, &code), expected, "seed {seed}, {allocator} with {registers}");
-            if random.u8(..16) == 0 {
+            let (spill_constants, how) =
+                (random.u8(..4) == 0, format!("seed {seed}, {allocator} with {registers}"));
+            session.cx.options = Options { target, spill_constants, ..options(allocator, registers) };
+            let assigned = run_passes(
+                session,
+                &["assign-registers"],
+                if random.bool() { &plain } else { &tidied }.clone(),
+            )?;
+            let allocated = run_passes(session, &["rewrite-spills"], assigned.clone())?;
+            let [Superset::Machine(before), Superset::Machine(after)] =
+                [&assigned, &allocated].map(|it| it.widen(session.cx.arena))
+            else {
+                unreachable!()
+            };
+            assert_eq!(allocation::check(&before, &after), [], "{how}");
+            assert_eq!(interpret(session, &allocated), expected, "{how}");
+            if seed < 500 && random.u8(..8) == 0 || random.u8(..) == 0 {
+                session.manager.watch.validate_each = true;
+                let code = session.run_stage(Stage::Machine, unit.clone())?;
+                assert_eq!(interpret(session, &code), expected, "{how}");
                 let ran = simulate(&session.generate(code)?.bytes, b"");
-                assert_eq!((Ok(ran.status.unwrap() as u8), ran.stdout), expected, "seed {seed}, {allocator}");
+                assert_eq!((Ok(ran.status.unwrap() as u8), ran.stdout), expected, "{how}");
+                session.manager.watch.validate_each = false;
             }
         }
         Ok(())

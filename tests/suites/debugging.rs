@@ -26,9 +26,11 @@ const SOURCE: &str = r#"(import "std/io.sysp")
 
 pub fn register(suite: &mut Suite) {
     for target in TARGETS {
-        suite.test(format!("debugging::gdb::{target}"), &[GDB, qemu_for(target, Platform::Linux)], move || {
-            ["-O0", "-O2"].into_iter().for_each(|level| breaks_and_unwinds(target, level))
-        });
+        suite.test(
+            format!("debugging::gdb::{target}"),
+            &[GDB, qemu_for(target, Platform::Linux)],
+            move || ["-O0", "-O2"].into_iter().for_each(|level| breaks_and_unwinds(target, level)),
+        );
     }
     suite.test("debugging::same_code", &[], same_code);
     suite.test("debugging::object", &[CROSS_GCC, GDB], lines_survive_gnu_ld);
@@ -36,7 +38,11 @@ pub fn register(suite: &mut Suite) {
 
 fn build(scratch: &Scratch, flags: &[&str], output: &str) {
     scratch.write("descend.sysp", SOURCE);
-    unproved("build").current_dir(scratch.path("")).args(["descend.sysp", "-o", output]).args(flags).succeeds();
+    unproved("build")
+        .current_dir(scratch.path(""))
+        .args(["descend.sysp", "-o", output])
+        .args(flags)
+        .succeeds();
 }
 
 fn gdb(scratch: &Scratch, commands: &[&str]) -> String {
@@ -55,7 +61,8 @@ fn breaks_and_unwinds(target: Target, level: &str) {
     while !scratch.path("socket").exists() && qemu.try_wait().unwrap().is_none() {
         std::thread::sleep(std::time::Duration::from_millis(10));
     }
-    let text = gdb(&scratch, &["target remote ./socket", "break descend.sysp:5", "continue", "backtrace", "kill"]);
+    let text =
+        gdb(&scratch, &["target remote ./socket", "break descend.sysp:5", "continue", "backtrace", "kill"]);
     qemu.kill().and_then(|()| qemu.wait()).unwrap();
     let frames: Vec<&str> = text.lines().filter(|line| line.starts_with('#')).collect();
     assert!(frames.len() == 4 && frames[0].ends_with("descend () at descend.sysp:5"), "{text}");
@@ -80,7 +87,14 @@ fn lines_survive_gnu_ld() {
     build(&scratch, &["-g", "-O0", "--emit", "obj", "--abi", "lp64d"], "descend.o");
     let io = "void sysp_write(void) {} void sysp_put_byte(void) {} void sysp_get_byte(void) {} void sysp_exit(void) {}";
     scratch.write("io.c", io);
-    CROSS_GCC.command().current_dir(scratch.path("")).args(["-g", "io.c", "descend.o", "-o", "program"]).succeeds();
+    CROSS_GCC
+        .command()
+        .current_dir(scratch.path(""))
+        .args(["-g", "io.c", "descend.o", "-o", "program"])
+        .succeeds();
     let text = gdb(&scratch, &["info line descend.sysp:6"]);
-    assert!(text.contains("Line 6 of \"descend.sysp\" starts at address") && text.contains("<descend+"), "{text}");
+    assert!(
+        text.contains("Line 6 of \"descend.sysp\" starts at address") && text.contains("<descend+"),
+        "{text}"
+    );
 }

@@ -12,7 +12,9 @@ use crate::support::{Outcome, QEMU_SYSTEM64, Run, SOLVER, Suite, project, sysi};
 pub fn register(suite: &mut Suite) {
     suite.test("kernel::proved_and_simulated", &[SOLVER], || {
         let image = build(sysi().arg("build"));
-        [1, 2, 3, 5, 7, 10, 13, 29, 100, 1000].into_iter().for_each(|speed| expect_clean_run(simulate(&image, speed)));
+        [1, 2, 3, 5, 7, 10, 13, 29, 100, 1000]
+            .into_iter()
+            .for_each(|speed| expect_clean_run(simulate(&image, speed)));
     });
     suite.test("kernel::other_builds", &[], || {
         for flags in [&["-O0"][..], &["--regalloc", "stack"], &["--regs", "3"]] {

@@ -51,10 +51,13 @@ fn states(code: &[Inst], frame: &Frame) -> Vec<Option<State>> {
         let upper = at.checked_sub(1).map(|before| code[before]).filter(|before| before.op == Op::Auipc);
         match (inst.op, inst.rd, inst.rs1, upper) {
             (Op::Jal, Reg::ZERO, ..) => pending.push(away(inst.imm)),
-            (Op::Jalr, Reg::ZERO, Reg::RA, Some(upper)) => pending.push(away(i64::from((upper.imm << 12) as i32) + inst.imm - 4)),
+            (Op::Jalr, Reg::ZERO, Reg::RA, Some(upper)) => {
+                pending.push(away(i64::from((upper.imm << 12) as i32) + inst.imm - 4))
+            }
             (Op::Jalr, Reg::ZERO, Reg::RA, _) | (Op::Jalr, Reg::ZERO, _, Some(_)) | (Op::Csrrw, ..) => {}
             (Op::Jalr, Reg::ZERO, ..) => {
-                let table = code[at + 1..].iter().take_while(|entry| entry.op == Op::Jal && entry.rd == Reg::ZERO);
+                let table =
+                    code[at + 1..].iter().take_while(|entry| entry.op == Op::Jal && entry.rd == Reg::ZERO);
                 pending.extend(table.zip(at + 1..).map(|(_, entry)| (entry, next)));
             }
             (op, ..) if matches!(op.action(), Action::Branch(_)) => pending.extend([away(inst.imm), away(4)]),
@@ -74,7 +77,9 @@ pub fn describe(listing: &Listing, frame: &Frame, start: Address) -> FrameDescri
         }
         for &(reg, home) in &frame.saved {
             match (known.saved.contains(reg), state.saved.contains(reg)) {
-                (false, true) => entry.add_instruction(offset, CallFrameInstruction::Offset(number(reg), home as i32)),
+                (false, true) => {
+                    entry.add_instruction(offset, CallFrameInstruction::Offset(number(reg), home as i32))
+                }
                 (true, false) => entry.add_instruction(offset, CallFrameInstruction::Restore(number(reg))),
                 _ => {}
             }

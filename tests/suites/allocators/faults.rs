@@ -1,9 +1,7 @@
 //! The allocation checker catches each classic fault of a spill rewriter.
 
-use sysi::ir::Superset;
-use sysi::ir::machine::allocation;
-
-use super::measure::with_program;
+use sysi::ir::machine::{allocation, normalise};
+use sysi::ir::{Sources, Superset, Unit};
 
 const BEFORE: &str = "(dialect copies-explicit) (target rv64im) (fn f
   (block b0 (body (addi %x a0 1) (addi %y a1 2) (addi %z a1 3) (sub %d %x %y) (mv t2 %d) (xor %e %z t2)) (br lt %e t2 b1 b2))
@@ -33,12 +31,13 @@ pub const FAULTS: [(&str, &str, &str); 10] = [
 ];
 
 fn errors(after: &str) -> Vec<String> {
+    let (arena, files) = Default::default();
     let [before, after] = [BEFORE, after].map(|text| {
-        with_program(text, Default::default(), |session, unit| match unit.widen(session.cx.arena) {
-            Superset::Machine(module) => Ok(module),
-            _ => unreachable!(),
-        })
-        .unwrap()
+        // Not validated, since the validator too would catch some of the faults.
+        let mut unit = Unit::parse(&arena, Sources::new(&files).add("test.ir", text)).unwrap();
+        normalise(&mut unit);
+        let Superset::Machine(module) = unit.widen(&arena) else { unreachable!() };
+        module
     });
     allocation::check(&before, &after).into_iter().map(|error| error.message).collect()
 }
