@@ -57,19 +57,21 @@ fn reciprocal(divisor: u128, range: (i128, i128)) -> Option<Reciprocal> {
         });
     }
     // The first shift at which rounding the multiplier up errs by less than one over the whole range.
-    let exact = |from: u32| {
-        let rounded = (from..128).map(|shift| (shift, (1u128 << shift).div_ceil(divisor)));
+    let exact = || {
+        let rounded = (1..128).map(|shift| (shift, (1u128 << shift).div_ceil(divisor)));
         rounded
             .into_iter()
             .find(|&(shift, multiplier)| (multiplier * divisor - (1 << shift)) * most < 1 << shift)
     };
     let word = 1u128 << (64 - u32::from(signed));
-    let (method, (shift, multiplier)) = match (exact(1)?, exact(64)?) {
-        (low, _) if low.1 < word && low.1 * most < word && low.0 < 64 => (Method::Low, low),
-        (_, high) if high.1 < word => (Method::High, high),
-        (_, high) => (Method::HighAndAdd, Some(high).filter(|high| high.1 < 2 * word)?),
+    let (method, shift, multiplier) = match exact()? {
+        (shift @ ..64, multiplier) if multiplier * most < word => (Method::Low, shift, multiplier),
+        // A short multiplier with zeros after it is cheap to build.
+        (shift @ ..64, multiplier) => (Method::High, 64, multiplier << (64 - shift)),
+        (shift, multiplier) if multiplier < word => (Method::High, shift, multiplier),
+        (shift, multiplier) => (Method::HighAndAdd, shift, multiplier),
     };
-    Some(Reciprocal { method, multiplier, shift, range })
+    (multiplier < 2 * word).then_some(Reciprocal { method, multiplier, shift, range })
 }
 
 fn quotient(edit: &mut Edit, n: Value, Reciprocal { method, multiplier, shift, range }: Reciprocal) -> Value {

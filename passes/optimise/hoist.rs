@@ -15,7 +15,8 @@ pub fn run(cx: &Context, module: Module) -> Module {
     let memory = Memory::of(&module);
     each_function(cx, module, |edit| {
         let loops = Loops::new(&edit.cfg);
-        for cycle in &loops.all {
+        // Inner loops come first, so that what leaves one can then leave the next.
+        for cycle in loops.all.iter().rev() {
             if let Some(preheader) = edit.preheader(cycle) {
                 hoist(edit, &memory, &loops, cycle, preheader);
             }

@@ -11,7 +11,6 @@ use super::edit::{Edit, binary, each_function};
 use super::ranges::Ranges;
 use crate::abi::Interfaces;
 use crate::ir::BinOp::*;
-use crate::ir::Bounds;
 use crate::ir::graph::hints::{Fact, Meaning};
 use crate::ir::graph::sysi::*;
 use crate::ir::graph::{Label, Loop, Loops, Value};
@@ -20,9 +19,6 @@ use crate::passes::Context;
 /// Each new parameter holds a register through the loop.
 const MOST_PARAMS: usize = 6;
 const LONGEST_FORMULA: u32 = 8;
-/// Counters and strides within these never make a moving value wrap round to its end.
-const COUNTS: Bounds = Bounds { lo: -1 << 44, hi: 1 << 44 };
-const STRIDES: Bounds = Bounds { lo: -1 << 16, hi: 1 << 16 };
 
 #[derive(Clone, Copy)]
 struct Moving {
@@ -99,18 +95,23 @@ impl Reducer<'_> {
         let mut roots: Vec<Value> = self.moving.keys().copied().filter(is_root).collect();
         roots.sort_unstable();
         let is_always_run = |root: &Value| edit.cfg.dominates(edit.home(*root), self.counted.latch);
-        // The counter can go if only the edge back and the test need it, and if that is a gain.
-        let can_end = |root: &&Value| {
-            self.moving[*root].stride.is_some_and(|it| it != 0 && STRIDES.contains(Bounds::point(it)))
+        let body = || self.cycle.blocks.iter().flat_map(|&block| &edit.block(block).body);
+        let is_used_within = |root: &Value| {
+            let is_formula =
+                |instr: &&Instr| instr.results().iter().any(|value| self.moving.contains_key(value));
+            body().filter(|instr| !is_formula(instr)).any(|instr| instr.operands().contains(&root))
         };
+        // The counter can go if only the edge back and the test need it, and if that is a gain.
         let is_free = other_uses(param) == 0 && other_uses(next) == 2 && roots.len() <= MOST_PARAMS;
         let is_gain = roots.iter().filter(|root| !is_always_run(root)).count() <= 1;
-        let ending = self
-            .limit(edit, loops, ranges, uses)
-            .filter(|_| is_free && is_gain)
-            .zip(roots.iter().find(can_end).copied());
+        let limit = self.limit(edit, loops, ranges, uses).filter(|_| is_free && is_gain);
+        let ending = limit.and_then(|(limit, rounds)| {
+            let never_wraps =
+                |stride: i64| stride != 0 && rounds * i128::from(stride.unsigned_abs()) < 1 << 64;
+            Some((limit, *roots.iter().find(|root| self.moving[root].stride.is_some_and(never_wraps))?))
+        });
         if ending.is_none() {
-            roots.retain(|root| self.moving[root].cost > 1 && is_always_run(root));
+            roots.retain(|root| self.moving[root].cost > 1 && is_always_run(root) && is_used_within(root));
             roots.truncate(MOST_PARAMS);
         }
         for root in roots {
@@ -119,8 +120,8 @@ impl Reducer<'_> {
         }
     }
 
-    /// `n`, if the loop goes on while `next < n`, counts by 1, and is entered only if `first < n`.
-    fn limit(&self, edit: &Edit, loops: &Loops, ranges: &Ranges, uses: &[u32]) -> Option<Value> {
+    /// `n` and the most rounds, if the loop goes on while `next < n`, counts by 1, and is entered only if `first < n`.
+    fn limit(&self, edit: &Edit, loops: &Loops, ranges: &Ranges, uses: &[u32]) -> Option<(Value, i128)> {
         let (Counter { first, next, step, .. }, br) = (self.counter, self.counted.test(edit)?);
         let (Lt, tested, limit) = edit.as_binary(br.test)? else { return None };
         let (from, to) = (*ranges.values.get(first.index())?, *ranges.values.get(limit.index())?);
@@ -133,9 +134,9 @@ impl Reducer<'_> {
         };
         let is_counted =
             (tested, step, br.then.label) == (next, 1, self.cycle.head) && uses[br.test.index()] == 1;
-        let is_bounded =
-            COUNTS.lo <= from.lo && to.hi <= COUNTS.hi && !loops.contains(self.cycle, edit.home(limit));
-        (is_counted && is_bounded && (from.hi < to.lo || dominators.take(8).any(is_guarded))).then_some(limit)
+        let is_entered = from.hi < to.lo || dominators.take(8).any(is_guarded);
+        (is_counted && is_entered && !loops.contains(self.cycle, edit.home(limit)))
+            .then_some((limit, i128::from(to.hi) - i128::from(from.lo)))
     }
 
     /// Emits the formula of a moving value, with `count` for the counter.

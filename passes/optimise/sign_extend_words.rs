@@ -29,6 +29,7 @@ pub fn run(cx: &Context, module: Module) -> Module {
     let interfaces = Interfaces::of(&module);
     each_function(cx, module, |edit| {
         let Some(survey) = Survey::new(edit, &interfaces) else { return };
+        edit.hints.narrows_by_facts = true;
         let mut flipper = Flipper { survey, twins: FxHashMap::default() };
         let params: Vec<_> = edit.function.blocks.iter().map(|block| block.params.clone()).collect();
         for block in edit.cfg.order.clone() {

@@ -3,7 +3,7 @@
 
 use super::BinOp::{self, *};
 use super::Width;
-use super::graph::sysi::Op;
+use super::graph::sysi::{Binary, Load, Op};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Bounds {
@@ -131,6 +131,13 @@ impl Bounds {
 }
 
 impl Op {
+    /// 8, 16, 31 or 32, if its fact says that only so many low bits can be set.
+    pub fn stated_bits(&self) -> Option<u32> {
+        let (Op::Binary(Binary { range, .. }) | Op::Load(Load { range, .. })) = self else { return None };
+        let most = range.as_ref().filter(|range| range.lo >= 0)?.hi;
+        [8, 16, 31, 32].into_iter().find(|count| most >> count == 0)
+    }
+
     /// The bounds of the result, given those of each operand by its index. Its fact is included.
     pub fn bounds(&self, operand: impl Fn(usize) -> Bounds) -> Bounds {
         let (found, fact) = match self {

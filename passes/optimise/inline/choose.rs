@@ -2,6 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::abi::platform;
 use crate::ir::Name;
 use crate::ir::graph::sysi::{Function, Instr, Module};
 use crate::ir::graph::{Label, Loops};
@@ -31,12 +32,16 @@ struct Node<'m> {
     size: usize,
     slot_bytes: u64,
     is_straight: bool,
+    /// It has a loop and calls an extern, so its time goes on that, and opening it gains nothing.
+    waits: bool,
 }
 
 impl Choices {
     pub fn new(module: &Module) -> Choices {
+        let is_platform = |name: &Name| platform::ALL.iter().any(|function| *name == function.symbol);
+        let externs = module.externs.iter().map(|node| node.name).filter(|name| !is_platform(name)).collect();
         let mut nodes: FxHashMap<Name, Node> =
-            module.functions.iter().filter_map(|it| Some((it.name, node(it)?))).collect();
+            module.functions.iter().filter_map(|it| Some((it.name, node(it, &externs)?))).collect();
         let (order, recursive) = callees_first(module, &nodes);
         let (mut callers, mut hot) = (FxHashMap::<Name, usize>::default(), recursive.clone());
         for name in order.iter().rev() {
@@ -51,7 +56,7 @@ impl Choices {
             for &(block, index, callee, in_loop) in &caller.calls {
                 let is_worth = |node: &&Node| {
                     let limit = match node.is_straight {
-                        _ if callers[&callee] == 1 && !node.function.exported => LARGEST,
+                        _ if callers[&callee] == 1 && !node.function.exported && !node.waits => LARGEST,
                         _ if !in_loop && !hot.contains(&name) => 0,
                         true => HOT_AND_STRAIGHT,
                         false => HOT,
@@ -83,7 +88,7 @@ impl Choices {
     }
 }
 
-fn node(function: &Function) -> Option<Node<'_>> {
+fn node<'m>(function: &'m Function, externs: &FxHashSet<Name>) -> Option<Node<'m>> {
     let loops = Loops::new(&Some(function.cfg()).filter(|cfg| cfg.is_reducible())?);
     let mut calls = Vec::new();
     for block in &function.blocks {
@@ -95,8 +100,9 @@ fn node(function: &Function) -> Option<Node<'_>> {
     }
     // A body that only calls is no larger than its call, but a tree of them must not count as nothing.
     let size = function.blocks.iter().map(size).sum::<usize>() + function.blocks.len() / 2;
+    let waits = !loops.all.is_empty() && calls.iter().any(|call| externs.contains(&call.2));
     let slot_bytes = function.slots.iter().map(|slot| u64::from(slot.size)).sum();
-    Some(Node { function, calls, size, slot_bytes, is_straight: loops.all.is_empty() })
+    Some(Node { function, calls, size, slot_bytes, is_straight: loops.all.is_empty(), waits })
 }
 
 /// An order of the functions, and some of them such that every cycle of calls has one.

@@ -14,12 +14,16 @@ pub const SMALL: u64 = WORD >> 1;
 pub struct Survey {
     ones: Ones,
     is_used_whole: Vec<bool>,
+    /// It comes from a mask, so its twin costs nothing.
+    is_masked_anyway: Vec<bool>,
 }
 
 impl Survey {
     /// `None` if the function has no such word.
     pub fn new(edit: &Edit, interfaces: &Interfaces) -> Option<Survey> {
-        let mut survey = Survey { ones: Ones::default(), is_used_whole: vec![false; edit.value_count()] };
+        let none = vec![false; edit.value_count()];
+        let mut survey =
+            Survey { ones: Ones::default(), is_used_whole: none.clone(), is_masked_anyway: none };
         let known = |range: (i64, i64)| {
             if range.0 == 0 && range.1 < 1 << 16 { range.1 as u64 | 0xFF } else { u64::MAX }
         };
@@ -54,7 +58,7 @@ impl Survey {
 
     /// For a load or a parameter, which can have either form at no cost.
     pub fn is_better_extended(&self, edit: &Edit, value: Value) -> bool {
-        self.ones(edit, value) == WORD && !self.is_used_whole(value)
+        self.ones(edit, value) == WORD && (!self.is_used_whole(value) || self.is_masked_anyway[value.index()])
     }
 
     /// Whether a parameter of a loop has grown, so that another sweep is needed.
@@ -63,11 +67,21 @@ impl Survey {
         for block in edit.cfg.order.iter().map(|&label| edit.block(label)) {
             for instr in &block.body {
                 if let Instr::Let(node) = instr {
-                    self.ones.set(node.value, self.ones.of(edit, &node.op));
+                    let stated = node.op.stated_bits().map_or(u64::MAX, |count| (1 << count) - 1);
+                    self.ones.set(node.value, self.ones.of(edit, &node.op) & stated);
+                    let is_masked = |value: Value| self.is_masked_anyway[value.index()];
+                    self.is_masked_anyway[node.value.index()] = match edit.as_binary(node.value) {
+                        Some((And, a, b)) => {
+                            edit.as_constant(b) == Some(WORD as i64) || is_masked(a) && is_masked(b)
+                        }
+                        Some((Or | Xor, a, b)) => is_masked(a) || is_masked(b),
+                        _ => false,
+                    };
                 }
             }
             for edge in block.end.edges() {
                 for (&param, &arg) in edit.block(edge.label).params.iter().zip(&edge.args) {
+                    self.is_masked_anyway[param.index()] |= self.is_masked_anyway[arg.index()];
                     let ones = self.ones(edit, arg);
                     if ones > self.ones(edit, param) {
                         self.ones.set(param, if ones <= WORD { WORD } else { u64::MAX });

@@ -18,6 +18,8 @@ pub struct Hints {
     pub facts: FxHashMap<Value, Vec<Fact>>,
     /// The pass leant on the bounds of values, so the check is to follow them too.
     pub follows_bounds: bool,
+    /// The pass leant on `Op::stated_bits`, so the check is to give such values that shape.
+    pub narrows_by_facts: bool,
     /// How an old division by a constant is now computed.
     pub reciprocals: FxHashMap<Value, Reciprocal>,
     /// Old calls to replace by the callee's body, in order, before the two are compared.

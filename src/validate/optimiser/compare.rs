@@ -275,7 +275,8 @@ impl<'c, 'e> Comparison<'c, 'e> {
             let bounds = (range.lo, range.hi);
             need(Debt::Range(self.in_range(result, bounds), result, bounds.into()))
         });
-        Ok(Some(result))
+        let bits = op.stated_bits().filter(|_| self.hints.narrows_by_facts);
+        Ok(Some(bits.map_or(result, |bits| self.judge.terms.extend_low(result, bits, false))))
     }
 }
 
