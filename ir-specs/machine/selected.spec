@@ -25,8 +25,8 @@
     ;; A hint for `validate`: here the sysi function is at the start of its block `label`.
     (at (label Label) (framed flag) (notes Note*))
     ;; A hint, on RV32: the sysi values that have one register since they lie within these bounds.
-    (narrowed (bounds Bounds*)))
-  (Bounds record (bounds bare (value Value) (lo i64) (hi i64)))
+    (narrowed (bounds Narrow*)))
+  (Narrow record (narrow bare (value Value) (lo i64) (hi i64)))
   ;; A `constant` is one in the sysi function too, so it needs no note when it has no register.
   (Note record (note bare (about About) (place Place) (constant flag)))
   (Place

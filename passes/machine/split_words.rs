@@ -13,14 +13,13 @@ mod prune;
 use rustc_hash::FxHashSet;
 use smallvec::smallvec;
 
-use self::narrow::Bound;
 use super::builder::{self, Builder, Registers, Selector, ZERO, note};
 use super::select::operators::{self, Term};
 use crate::ir::graph::{Value, sysi};
 use crate::ir::machine::hints::Fact;
 use crate::ir::machine::selected::*;
 use crate::ir::machine::{Area, Operand, Var};
-use crate::ir::{BinOp, Code, Diagnostic, Width};
+use crate::ir::{BinOp, Bounds, Code, Diagnostic, Width};
 use crate::passes::Context;
 use crate::riscv::{Condition, Inst, Op};
 
@@ -45,7 +44,7 @@ pub fn run(cx: &Context, module: sysi::Module) -> Module {
 
 struct SplitWords<'f> {
     code: Builder<'f>,
-    bounds: Vec<Bound>,
+    bounds: Vec<Bounds>,
     /// The upper half of each value that has one.
     highs: Vec<Register>,
     /// Where a buffer that the function returns is to be written.
@@ -173,7 +172,7 @@ impl<'f> Selector<'f> for SplitWords<'f> {
             .iter()
             .zip((0..).map(Value))
             .filter(|(bound, value)| bound.is_narrow() && self.code.constant(*value).is_none());
-        let bounds: Vec<_> = narrow.map(|(&Bound { lo, hi }, value)| Bounds { value, lo, hi }).collect();
+        let bounds: Vec<_> = narrow.map(|(&Bounds { lo, hi }, value)| Narrow { value, lo, hi }).collect();
         if !bounds.is_empty() {
             self.code.emit(Narrowed { span: self.code.span, bounds });
         }

@@ -9,6 +9,7 @@ mod ranges;
 
 use super::Options;
 use super::options::Level;
+use crate::ir::Target;
 
 fn is_on(options: &Options) -> bool {
     options.level == Level::Full
@@ -82,5 +83,6 @@ pipeline! { Optimise;
     again add_preheaders: Sysi -> Sysi, if is_on;
     pass delay_updates: Sysi -> Sysi, if is_on;
     again drop_dead: Sysi -> Sysi, if is_on;
+    pass state_ranges: Sysi -> Sysi, if |options| is_on(options) && options.target == Target::Rv32;
     pass place_constants: Sysi -> Sysi, if is_on;
 }

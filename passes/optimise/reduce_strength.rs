@@ -14,6 +14,7 @@ use crate::ir::BinOp::*;
 use crate::ir::graph::hints::{Fact, Meaning};
 use crate::ir::graph::sysi::*;
 use crate::ir::graph::{Label, Loop, Loops, Value};
+use crate::ir::{Bounds, Target, Width};
 use crate::passes::Context;
 
 /// Each new parameter holds a register through the loop.
@@ -29,7 +30,7 @@ struct Moving {
 }
 
 pub fn run(cx: &Context, module: Module) -> Module {
-    let interfaces = Interfaces::of(&module);
+    let (interfaces, target) = (Interfaces::of(&module), module.target);
     each_function(cx, module, |edit| {
         let loops = Loops::new(&edit.cfg);
         if loops.all.is_empty() {
@@ -42,7 +43,8 @@ pub fn run(cx: &Context, module: Module) -> Module {
             };
             for &counter in &counted.counters {
                 let moving = find_moving(edit, &loops, cycle, counter);
-                Reducer { cycle, counted: &counted, counter, moving }.reduce(edit, &loops, &ranges, &uses);
+                Reducer { target, cycle, counted: &counted, counter, moving }
+                    .reduce(edit, &loops, &ranges, &uses);
             }
         }
         if !edit.hints.facts.is_empty() {
@@ -78,6 +80,7 @@ fn find_moving(edit: &Edit, loops: &Loops, cycle: &Loop, counter: Counter) -> Fx
 }
 
 struct Reducer<'r> {
+    target: Target,
     cycle: &'r Loop,
     counted: &'r Counted,
     counter: Counter,
@@ -106,8 +109,10 @@ impl Reducer<'_> {
         let is_gain = roots.iter().filter(|root| !is_always_run(root)).count() <= 1;
         let limit = self.limit(edit, loops, ranges, uses).filter(|_| is_free && is_gain);
         let ending = limit.and_then(|(limit, rounds)| {
+            // RV32 compares only the low halves.
+            let bits = 8 * self.target.register_bytes();
             let never_wraps =
-                |stride: i64| stride != 0 && rounds * i128::from(stride.unsigned_abs()) < 1 << 64;
+                |stride: i64| stride != 0 && rounds * i128::from(stride.unsigned_abs()) < 1 << bits;
             Some((limit, *roots.iter().find(|root| self.moving[root].stride.is_some_and(never_wraps))?))
         });
         if ending.is_none() {
@@ -182,7 +187,12 @@ impl Reducer<'_> {
         edit.edges_mut(latch, head).for_each(|edge| edge.args.push(next));
         edit.hints.meanings.insert(param, Meaning::Affine { counter, first, start, stride });
         if let Some((limit, end)) = limit.zip(end) {
-            let test = edit.append(latch, |edit| edit.emit(binary(Ne, next, end)));
+            let test = edit.append(latch, |edit| {
+                let low_half = |operand| edit.emit(Sext { width: Width::I32, operand }.into());
+                let [next, end] =
+                    if self.target == Target::Rv32 { [next, end].map(low_half) } else { [next, end] };
+                edit.emit(binary(Ne, next, end))
+            });
             if let Terminator::Br(br) = &mut edit.block_mut(latch).end {
                 let old = std::mem::replace(&mut br.test, test);
                 edit.hints.meanings.insert(

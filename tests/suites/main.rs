@@ -4,8 +4,8 @@
 mod allocators;
 mod assembler;
 mod back_end;
-mod halves;
 mod debugging;
+mod halves;
 mod instructions;
 mod kernel;
 mod machine;

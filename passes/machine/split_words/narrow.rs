@@ -3,41 +3,25 @@
 
 use crate::abi::Word;
 use crate::ir::BinOp::{self, *};
+use crate::ir::Bounds;
 use crate::ir::graph::sysi::{Instr, Op, Range};
 use crate::ir::graph::{Label, Value};
 use crate::passes::machine::builder::Builder;
 
-/// As a signed number, the value is between these.
-#[derive(Clone, Copy, PartialEq)]
-pub struct Bound {
-    pub lo: i64,
-    pub hi: i64,
-}
+const ANY: Bounds = Bounds::ANY;
+const SIGNED: Bounds = Bounds { lo: i32::MIN as i64, hi: i32::MAX as i64 };
+const UNSIGNED: Bounds = Bounds { lo: 0, hi: u32::MAX as i64 };
+const BOTH: Bounds = Bounds { lo: 0, hi: SIGNED.hi };
 
-const ANY: Bound = Bound { lo: i64::MIN, hi: i64::MAX };
-const SIGNED: Bound = Bound { lo: i32::MIN as i64, hi: i32::MAX as i64 };
-const UNSIGNED: Bound = Bound { lo: 0, hi: u32::MAX as i64 };
-const BOTH: Bound = Bound { lo: 0, hi: SIGNED.hi };
-
-impl From<(i64, i64)> for Bound {
-    fn from((lo, hi): (i64, i64)) -> Bound {
-        Bound { lo, hi }
-    }
-}
-
-impl Bound {
-    pub fn is_within(self, outer: Bound) -> bool {
-        outer.lo <= self.lo && self.hi <= outer.hi
-    }
-
+impl Bounds {
     /// Its upper half is copies of its sign.
     pub fn is_signed(self) -> bool {
-        self.is_within(SIGNED)
+        SIGNED.contains(self)
     }
 
     /// Its upper half is zero.
     pub fn is_unsigned(self) -> bool {
-        self.is_within(UNSIGNED)
+        UNSIGNED.contains(self)
     }
 
     pub fn is_narrow(self) -> bool {
@@ -45,22 +29,22 @@ impl Bound {
     }
 
     /// The least of the three narrow kinds that holds both.
-    fn joined(self, other: Bound) -> Bound {
+    fn joined(self, other: Bounds) -> Bounds {
         [BOTH, SIGNED, UNSIGNED]
             .into_iter()
-            .find(|&kind| self.is_within(kind) && other.is_within(kind))
+            .find(|&kind| kind.contains(self) && kind.contains(other))
             .unwrap_or(ANY)
     }
 
     /// Only narrow bounds are hints, so `validate` knows no others.
-    fn with(self, fact: &Option<Range>) -> Bound {
+    fn with(self, fact: &Option<Range>) -> Bounds {
         let both =
-            fact.as_ref().map_or(self, |fact| Bound { lo: self.lo.max(fact.lo), hi: self.hi.min(fact.hi) });
+            fact.as_ref().map_or(self, |fact| Bounds { lo: self.lo.max(fact.lo), hi: self.hi.min(fact.hi) });
         if both.lo <= both.hi && both.is_narrow() { both } else { ANY }
     }
 }
 
-fn result(op: BinOp, a: Bound, b: Bound) -> Bound {
+fn result(op: BinOp, a: Bounds, b: Bounds) -> Bounds {
     let count = (b.lo == b.hi).then_some(b.lo & 63);
     match (op, count) {
         _ if op.is_comparison() => (0, 1).into(),
@@ -79,14 +63,14 @@ fn result(op: BinOp, a: Bound, b: Bound) -> Bound {
     }
 }
 
-pub fn bounds(code: &Builder) -> Vec<Bound> {
+pub fn bounds(code: &Builder) -> Vec<Bounds> {
     let function = code.source;
-    let mut bounds: Vec<Option<Bound>> = vec![None; function.value_count()];
-    let passed = |bounds: &mut [Option<Bound>], values: &[Value], words: &[Word]| {
+    let mut bounds: Vec<Option<Bounds>> = vec![None; function.value_count()];
+    let passed = |bounds: &mut [Option<Bounds>], values: &[Value], words: &[Word]| {
         values
             .iter()
             .zip(words)
-            .for_each(|(value, word)| bounds[value.index()] = Some(Bound::from(word.range).with(&None)));
+            .for_each(|(value, word)| bounds[value.index()] = Some(Bounds::from(word.range).with(&None)));
     };
     passed(&mut bounds, &function.block(Label::ENTRY).params, &code.conventions[&function.name].arguments);
     let mut has_grown = true;
@@ -116,13 +100,13 @@ pub fn bounds(code: &Builder) -> Vec<Bound> {
     bounds.into_iter().map(|bound| bound.unwrap_or(ANY)).collect()
 }
 
-fn of(op: &Op, bound: impl Fn(Value) -> Bound) -> Bound {
+fn of(op: &Op, bound: impl Fn(Value) -> Bounds) -> Bounds {
     match op {
         Op::Const(node) => (node.value, node.value).into(),
         Op::Binary(node) => result(node.op, bound(node.lhs), bound(node.rhs)).with(&node.range),
-        Op::Sext(node) => Bound::from(node.width.range()).with(&None),
-        Op::Load(node) => Bound::from(node.width.range()).with(&node.range),
-        Op::DeviceLoad(node) => Bound::from(node.width.range()).with(&None),
+        Op::Sext(node) => Bounds::from(node.width.range()).with(&None),
+        Op::Load(node) => Bounds::from(node.width.range()).with(&node.range),
+        Op::DeviceLoad(node) => Bounds::from(node.width.range()).with(&None),
         Op::SlotAddress(_) | Op::DataAddress(_) => UNSIGNED,
     }
 }

@@ -1,8 +1,8 @@
 //! Each operator on pairs of registers, in straight code. A half that is known to be zero drops out.
 
 use super::SplitWords;
-use super::narrow::Bound;
 use crate::ir::BinOp::{self, *};
+use crate::ir::Bounds;
 use crate::ir::Name;
 use crate::ir::graph::Value;
 use crate::ir::machine::selected::Invoke;
@@ -51,7 +51,7 @@ impl SplitWords<'_> {
     }
 
     /// `result` is the bound of the value being defined.
-    pub(super) fn binary(&mut self, op: BinOp, lhs: Value, rhs: Value, result: Bound) -> Pair {
+    pub(super) fn binary(&mut self, op: BinOp, lhs: Value, rhs: Value, result: Bounds) -> Pair {
         let (x, y) = (self.bounds[lhs.index()], self.bounds[rhs.index()]);
         let (is_signed, is_unsigned) = (x.is_signed() && y.is_signed(), x.is_unsigned() && y.is_unsigned());
         let (a, b) = (self.pair(lhs), self.pair(rhs));
@@ -133,7 +133,7 @@ impl SplitWords<'_> {
         self.op(Xor, other, change)
     }
 
-    fn shift(&mut self, op: BinOp, a: Pair, count: Term, counts: Bound, operand: Bound) -> Pair {
+    fn shift(&mut self, op: BinOp, a: Pair, count: Term, counts: Bounds, operand: Bounds) -> Pair {
         let op = if op == Sar && operand.is_unsigned() { Shr } else { op };
         // Bits move from the `source` half into the other.
         let (source, inwards, back) = if op == Shl { (0, Shl, Shr) } else { (1, Shr, Shl) };
@@ -161,7 +161,7 @@ impl SplitWords<'_> {
         } else {
             self.op(Or, staying, crossing)
         };
-        if constant.is_some() || counts.is_within((0, 31).into()) {
+        if constant.is_some() || Bounds::from((0, 31)).contains(counts) {
             return arrange(near, far);
         }
         let top_bit = self.op_with(Shl, count, 26);

@@ -99,7 +99,8 @@ impl Comparison<'_, '_> {
     }
 
     /// Whether `p != q` is the old test `next < limit`. It is if `p - q` is a multiple of
-    /// `next - limit` that is too small to wrap, and `next` has not passed `limit`.
+    /// `next - limit` that is too small to wrap, and `next` has not passed `limit`. If both are extended
+    /// from 32 bits, it is their low halves that must differ so.
     pub fn ends_alike(
         &mut self,
         state: &State,
@@ -119,10 +120,13 @@ impl Comparison<'_, '_> {
         let (factor, left, apart, before) =
             (terms.word(stride as u64), terms.sub(next, limit), terms.sub(p, q), terms.offset(next, -1));
         let scaled = terms.mul(factor, left);
+        let is_halves = [p, q].into_iter().all(|word| symbolic::extend(terms, Width::I32, word) == word);
+        let bits = if is_halves { 32 } else { 64 };
+        let [scaled, apart] = [scaled, apart].map(|word| terms.extract(word, 0, bits));
         let goals = [terms.eq(scaled, apart), terms.slt(before, limit)];
         let goal = terms.all(goals);
         Ok(stride != 0
-            && furthest * i128::from(stride.unsigned_abs()) < 1 << 64
+            && furthest * i128::from(stride.unsigned_abs()) < 1 << bits
             && self.judge.shows_at_once(state.path, goal)?)
     }
 }
