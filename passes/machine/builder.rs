@@ -4,9 +4,8 @@
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::analysis::Loops;
 use crate::abi::{Convention, Layouts};
-use crate::ir::graph::{Cfg, Label, Value, sysi};
+use crate::ir::graph::{Cfg, Label, Loops, Value, sysi};
 use crate::ir::machine::hints::Fact;
 use crate::ir::machine::liveness::live_in;
 use crate::ir::machine::selected::*;
@@ -225,7 +224,7 @@ impl<'f> Builder<'f> {
         let loops = std::cell::LazyCell::new(|| Loops::new(&self.cfg));
         let table = |(number, &block): (usize, &Label)| {
             let outermost = loops.around(block).last().filter(|_| number < HOISTED);
-            let made_in = outermost.map_or(block, |head| self.cfg.dominator(head));
+            let made_in = outermost.map_or(block, |outer| self.cfg.dominator(loops.all[outer].head));
             Table { name: Name::new(&format!("{}.table{number}", self.source.name)), block, made_in }
         };
         self.cfg.order.iter().filter(is_switch).enumerate().map(table).collect()

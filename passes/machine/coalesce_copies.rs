@@ -1,5 +1,5 @@
-//! `copies-explicit` -> `copies-explicit`: the two sides of a copy become one register if they are
-//! never live together. The copies that run most often go first.
+//! `copies-explicit` -> `copies-explicit`: the two sides of a copy become one register, unless one
+//! is given another value while the other is live. The copies that run most often go first.
 //!
 //!     (addi %2 %1 1) (mv %1 %2)  =>  (addi %1 %1 1)
 
@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use super::analysis::{Frequency, Point, Ranges};
 use crate::ir::machine::copies_explicit::*;
 use crate::ir::machine::liveness::Liveness;
-use crate::ir::machine::{Code, Operand, Var};
+use crate::ir::machine::{Code, Operand, Role, Var};
 use crate::passes::Context;
 
 pub fn run(_: &Context, mut module: Module) -> Module {
@@ -16,11 +16,36 @@ pub fn run(_: &Context, mut module: Module) -> Module {
     module
 }
 
-/// Sets of registers that have become one.
+/// What is known of registers that have become one.
+#[derive(Default)]
+struct Group {
+    /// The end of each stretch in which any of them is live, by its start.
+    live: BTreeMap<Point, Point>,
+    /// Where any of them is written, and with a copy of what.
+    writes: BTreeMap<Point, Option<Var>>,
+}
+
+impl Group {
+    fn is_live_at(&self, point: Point) -> bool {
+        self.live.range(..=point).next_back().is_some_and(|(_, &end)| end > point)
+    }
+
+    fn absorb(&mut self, other: Group) {
+        self.writes.extend(other.writes);
+        for (mut start, mut end) in other.live {
+            while let Some((&first, &last)) = self.live.range(..end).next_back().filter(|(_, last)| **last > start) {
+                self.live.remove(&first);
+                (start, end) = (start.min(first), end.max(last));
+            }
+            self.live.insert(start, end);
+        }
+    }
+}
+
 struct Groups {
     leader: Vec<Var>,
-    /// For a leader that has been compared: the end of each of its stretches, by its start.
-    stretches: Vec<Option<BTreeMap<Point, Point>>>,
+    /// By leader.
+    groups: Vec<Group>,
 }
 
 impl Groups {
@@ -32,26 +57,22 @@ impl Groups {
         var
     }
 
-    fn try_join(&mut self, a: Var, b: Var, ranges: &Ranges) {
+    fn try_join(&mut self, a: Var, b: Var) {
         let (a, b) = (self.find(a), self.find(b));
         if a == b {
             return;
         }
-        let mut both = [a, b].map(|var| {
-            let own = || ranges.of[var.index()].iter().map(|stretch| (stretch.start, stretch.end)).collect();
-            (var, self.stretches[var.index()].take().unwrap_or_else(own))
-        });
-        both.sort_by_key(|(_, stretches)| stretches.len());
+        let mut both = [a, b].map(|var| (var, std::mem::take(&mut self.groups[var.index()])));
+        both.sort_by_key(|(_, group)| group.live.len() + group.writes.len());
         let [(small, few), (large, mut many)] = both;
-        let overlaps = |(&start, &end): (&Point, &Point)| {
-            many.range(..end).next_back().is_some_and(|(_, &last)| last > start)
-        };
-        if few.iter().any(overlaps) {
-            (self.stretches[small.index()], self.stretches[large.index()]) = (Some(few), Some(many));
-        } else {
-            many.extend(few);
+        let within_few = few.live.iter().flat_map(|(&start, &end)| many.writes.range(start..end));
+        let mut overlapping = few.writes.iter().filter(|(point, _)| many.is_live_at(**point)).chain(within_few);
+        if overlapping.all(|(_, source)| source.is_some_and(|source| [a, b].contains(&self.find(source)))) {
+            many.absorb(few);
             self.leader[a.max(b).index()] = a.min(b);
-            self.stretches[a.min(b).index()] = Some(many);
+            self.groups[a.min(b).index()] = many;
+        } else {
+            (self.groups[small.index()], self.groups[large.index()]) = (few, many);
         }
     }
 
@@ -75,8 +96,25 @@ fn coalesce(function: &mut Function) {
     copies.sort_by(|a, b| b.0.total_cmp(&a.0));
     let ranges = Ranges::new(function, &cfg, &liveness);
     let count = ranges.of.len();
-    let mut groups = Groups { leader: (0..count as u32).map(Var).collect(), stretches: vec![None; count] };
-    copies.into_iter().for_each(|(_, (to, from))| groups.try_join(to, from, &ranges));
+    let mut groups = Groups { leader: (0..count as u32).map(Var).collect(), groups: Vec::new() };
+    groups.groups.resize_with(count, Group::default);
+    for var in copies.iter().flat_map(|&(_, (to, from))| [to, from]) {
+        let live = &mut groups.groups[var.index()].live;
+        if live.is_empty() {
+            live.extend(ranges.of[var.index()].iter().map(|stretch| (stretch.start, stretch.end)));
+        }
+    }
+    for block in &function.blocks {
+        for (index, instr) in block.body.iter().enumerate() {
+            instr.each(Role::Def, |var| {
+                if let Some(group) = groups.groups.get_mut(var.index()).filter(|group| !group.live.is_empty()) {
+                    group.writes.insert(ranges.point(block.label, index) + 1, instr.copy().map(|(_, from)| from));
+                }
+            });
+        }
+    }
+    // Joining two groups may turn a write that stood in the way into a harmless copy, so each has two tries.
+    copies.iter().chain(&copies).for_each(|&(_, (to, from))| groups.try_join(to, from));
     for block in &mut function.blocks {
         block.body.retain_mut(|instr| {
             match instr {

@@ -3,14 +3,14 @@
 //!
 //!     (divu n 10)  =>  (shr (mul n 3435973837) 35)    for n below 2^32
 
-use super::edit::{Edit, binary, each_function};
+use super::edit::{Edit, each_function};
 use super::ranges::Ranges;
 use crate::abi::Interfaces;
 use crate::ir::BinOp::*;
 use crate::ir::Target;
 use crate::ir::graph::Value;
 use crate::ir::graph::hints::{Method, Reciprocal};
-use crate::ir::graph::sysi::{Module, Op};
+use crate::ir::graph::sysi::{Binary, Range, Module, Op};
 use crate::passes::Context;
 
 pub fn run(cx: &Context, module: Module) -> Module {
@@ -39,7 +39,11 @@ pub fn run(cx: &Context, module: Module) -> Module {
             let quotient = quotient(edit, n, reciprocal);
             Some(match node.op {
                 Div | Divu => edit.copy(quotient),
-                _ => binary(Sub, n, edit.immediate(Mul, quotient, d)),
+                // The bounds of a difference would not show how small a remainder is.
+                _ => {
+                    let range = Some(Range { lo: if range.0 < 0 { 1 - d } else { 0 }, hi: d - 1 });
+                    Binary { op: Sub, lhs: n, rhs: edit.immediate(Mul, quotient, d), range }.into()
+                }
             })
         });
         ranges.explain(edit);

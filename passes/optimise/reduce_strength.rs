@@ -14,7 +14,7 @@ use crate::ir::BinOp::*;
 use crate::ir::graph::hints::{Fact, Meaning};
 use crate::ir::graph::sysi::*;
 use crate::ir::graph::{Label, Loop, Loops, Value};
-use crate::ir::{Bounds, Target, Width};
+use crate::ir::{Target, Width};
 use crate::passes::Context;
 
 /// Each new parameter holds a register through the loop.

@@ -1,8 +1,8 @@
-//! A function's loops, and a guess at how often each block and edge runs for one call.
+//! A guess at how often each block and edge runs for one call.
 
 use smallvec::SmallVec;
 
-use crate::ir::graph::{Cfg, Label};
+use crate::ir::graph::{Cfg, Label, Loops};
 use crate::ir::machine::{Code, Exit, Function};
 
 /// How many times a loop is taken to go round.
@@ -10,69 +10,8 @@ const ROUNDS: f32 = 8.0;
 /// The weight of an edge that can only lead to `unreachable`, beside 1 for any other.
 const COLD: f32 = 0.001;
 
-/// The natural loops, each known by its head.
-pub struct Loops {
-    innermost: Vec<Option<Label>>,
-    parent: Vec<Option<Label>>,
-    depth: Vec<u32>,
-}
-
-impl Loops {
-    pub fn new(cfg: &Cfg) -> Loops {
-        let count = cfg.successors.len();
-        let (mut innermost, mut parent) = (vec![None::<Label>; count], vec![None; count]);
-        // The head of the largest loop so far that holds each block, or else the block itself.
-        let mut top: Vec<Label> = (0..count as u32).map(Label).collect();
-        for &head in cfg.order.iter().rev() {
-            let latches = cfg.predecessors[head.index()].iter().filter(|&&from| cfg.dominates(head, from));
-            let mut pending: Vec<Label> = latches.copied().collect();
-            innermost[head.index()] = (!pending.is_empty()).then_some(head);
-            while let Some(mut block) = pending.pop() {
-                while top[block.index()] != block {
-                    top[block.index()] = top[top[block.index()].index()];
-                    block = top[block.index()];
-                }
-                if block != head {
-                    top[block.index()] = head;
-                    let is_head = innermost[block.index()].is_some();
-                    (if is_head { &mut parent } else { &mut innermost })[block.index()] = Some(head);
-                    pending.extend(&cfg.predecessors[block.index()]);
-                }
-            }
-        }
-        let mut depth = vec![0; count];
-        for &block in &cfg.order {
-            depth[block.index()] = match innermost[block.index()] {
-                Some(head) if head == block => {
-                    1 + parent[block.index()].map_or(0, |outer| depth[outer.index()])
-                }
-                head => head.map_or(0, |head| depth[head.index()]),
-            };
-        }
-        Loops { innermost, parent, depth }
-    }
-
-    pub fn is_head(&self, block: Label) -> bool {
-        self.innermost[block.index()] == Some(block)
-    }
-
-    pub fn depth(&self, block: Label) -> u32 {
-        self.depth[block.index()]
-    }
-
-    /// The heads of the loops that hold `block`, from the innermost.
-    pub fn around(&self, block: Label) -> impl Iterator<Item = Label> {
-        std::iter::successors(self.innermost[block.index()], |head| self.parent[head.index()])
-    }
-
-    /// The outermost loop that the edge leaves.
-    pub fn left_by(&self, from: Label, to: Label) -> Option<Label> {
-        // An edge enters at most one loop, so depths tell which loops hold both ends.
-        let inside =
-            |head: Label| self.around(to).find(|&it| self.depth(it) <= self.depth(head)) == Some(head);
-        self.around(from).take_while(|&head| !inside(head)).last()
-    }
-}
+/// And of an edge to a block that makes a call.
+const CALLING: f32 = 0.3;
 
 pub struct Frequency {
     pub loops: Loops,
@@ -91,10 +30,16 @@ impl Frequency {
             cold[block.index()] = function.blocks[block.index()].end.is_unreachable()
                 || (!next.is_empty() && next.iter().all(|to| cold[to.index()]));
         }
-        let weight = |to: Label| if cold[to.index()] { COLD } else { 1.0 };
+        let calls: Vec<bool> = function.blocks.iter().map(|block| block.body.iter().any(Code::is_call)).collect();
+        // A call in the block where the arms join says nothing about them.
+        let weight = |to: Label| match (cold[to.index()], calls[to.index()] && cfg.predecessors[to.index()].len() == 1) {
+            (true, _) => COLD,
+            (_, true) => CALLING,
+            _ => 1.0,
+        };
         for &block in &cfg.order {
             for &to in &cfg.successors[block.index()] {
-                loops.left_by(block, to).into_iter().for_each(|head| exits[head.index()] += weight(to));
+                loops.left_by(block, to).into_iter().for_each(|left| exits[left.head.index()] += weight(to));
             }
         }
         let (mut blocks, mut edges) = (vec![0.0f32; count], vec![SmallVec::new(); count]);
@@ -106,7 +51,7 @@ impl Frequency {
             let next = &cfg.successors[block.index()];
             // The exits of a loop share the runs that entered it, and the other edges what is left.
             let leaving = |to: Label| {
-                let head = loops.left_by(block, to)?;
+                let head = loops.left_by(block, to)?.head;
                 let entered = blocks[head.index()] / ROUNDS;
                 Some(
                     (entered * weight(to) / f32::max(exits[head.index()], COLD))

@@ -6,6 +6,6 @@ mod ranges;
 mod recipes;
 
 pub use dead::remove_dead;
-pub use frequency::{Frequency, Loops};
+pub use frequency::Frequency;
 pub use ranges::{Point, Ranges, Stretch};
 pub use recipes::recipes;

@@ -36,13 +36,14 @@ impl Cfg {
 }
 
 impl Loops {
-    /// The graph must be reducible.
+    /// A cycle that can be entered in several places is no loop.
     pub fn new(cfg: &Cfg) -> Loops {
         let mut loops = Loops { all: Vec::new(), innermost: vec![None; cfg.successors.len()] };
-        for &head in cfg.order.iter().filter(|&&block| cfg.is_loop_head(block)) {
+        let latches = |head: Label| cfg.latches(head).filter(move |&latch| cfg.dominates(head, latch));
+        for &head in cfg.order.iter().filter(|&&block| latches(block).next().is_some()) {
             let this = Some(loops.all.len());
             let parent = std::mem::replace(&mut loops.innermost[head.index()], this);
-            let (mut blocks, mut pending) = (vec![head], cfg.latches(head).collect::<Vec<_>>());
+            let (mut blocks, mut pending) = (vec![head], latches(head).collect::<Vec<_>>());
             while let Some(block) = pending.pop() {
                 if std::mem::replace(&mut loops.innermost[block.index()], this) != this {
                     blocks.push(block);
@@ -65,6 +66,15 @@ impl Loops {
     /// The indexes of the loops that have the block, from the innermost out.
     pub fn around(&self, block: Label) -> impl Iterator<Item = usize> {
         std::iter::successors(self.of(block), |&inner| self.all[inner].parent)
+    }
+
+    pub fn is_head(&self, block: Label) -> bool {
+        self.of(block).is_some_and(|inner| self.all[inner].head == block)
+    }
+
+    /// The outermost loop that the edge leaves.
+    pub fn left_by(&self, from: Label, to: Label) -> Option<&Loop> {
+        self.around(from).map(|index| &self.all[index]).take_while(|cycle| !self.contains(cycle, to)).last()
     }
 
     pub fn depth(&self, block: Label) -> u32 {
