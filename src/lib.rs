@@ -24,6 +24,8 @@ pub mod prove;
 #[doc(hidden)]
 pub mod refine;
 #[doc(hidden)]
+pub mod report;
+#[doc(hidden)]
 pub mod riscv;
 #[doc(hidden)]
 pub mod sim;

@@ -24,6 +24,8 @@ pub struct Listing {
     pub name: Name,
     pub span: Span,
     pub lines: Vec<Line>,
+    /// The symbols that it calls.
+    pub callees: Vec<Name>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -138,7 +140,12 @@ impl Encoder {
                 line.inst.encode(self.target).map_err(|why| Diagnostic::error(Code::Ir, line.span, why))?;
             self.object.sections[section].bytes.extend(word.to_le_bytes());
         }
-        Ok((hints, Listing { name, span: function.span, lines }))
+        let calls = self.object.sections[section]
+            .relocations
+            .iter()
+            .filter(|it| matches!(it.kind, RelocationKind::Call | RelocationKind::Jump));
+        let callees = calls.map(|call| self.object.symbols[call.symbol].name).collect();
+        Ok((hints, Listing { name, span: function.span, lines, callees }))
     }
 
     fn instr(&mut self, instr: &Instr, hints: &mut FunctionHints) {

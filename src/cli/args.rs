@@ -9,6 +9,7 @@ use super::render::Format;
 use super::run::Simulation;
 use crate::driver::Checks;
 use crate::driver::build::Linking;
+use crate::driver::policy::Policy;
 use crate::ir::{Code, Diagnostic, Span};
 use crate::ir::{Dialect, Platform, Target};
 use crate::link::Abi;
@@ -126,6 +127,9 @@ pub enum Command {
         #[command(flatten)]
         simulation: Simulation,
     },
+    /// Build, and say what is proved, what is assumed, what terminates and how much stack is needed
+    #[command(after_help = "Example: sysi report driver.sysp --emit obj --message-format json")]
+    Report(Inputs),
     /// Interpret source, or a dump of any dialect, without proving it
     #[command(after_help = "Example: sysi interp wc.sysp --contracts < notes.txt")]
     Interp {
@@ -231,6 +235,15 @@ pub struct Common {
     /// Show the range invariants that can be inferred for each loop
     #[arg(long, global = true, help_heading = "Proofs")]
     pub show_inferred: bool,
+    /// Make each `assume` an error
+    #[arg(long, global = true, help_heading = "Proofs")]
+    pub deny_assume: bool,
+    /// Fail a build in which an entry point may take more bytes of stack, or has no bound
+    #[arg(long, global = true, help_heading = "Proofs", value_name = "N")]
+    pub max_stack: Option<u64>,
+    /// Trust an extern to take at most this much stack; repeat for several
+    #[arg(long, global = true, help_heading = "Proofs", value_name = "NAME=BYTES", value_parser = stack_of_extern)]
+    pub extern_stack: Vec<(String, u64)>,
 
     /// Print the program after this pass, or after `all`
     #[arg(long, global = true, help_heading = "Passes", value_name = "PASS")]
@@ -254,6 +267,13 @@ pub struct Common {
     /// Print figures: goals, times, spills and instructions run
     #[arg(long, global = true, help_heading = "Messages")]
     pub stats: bool,
+}
+
+fn stack_of_extern(text: &str) -> Result<(String, u64), &'static str> {
+    let parsed = text
+        .rsplit_once('=')
+        .and_then(|(name, bytes)| Some((name.to_owned(), bytes.parse::<u32>().ok()?.into())));
+    parsed.ok_or("expected a name and a number of bytes, such as `uart-put=32`")
 }
 
 impl Common {
@@ -291,6 +311,11 @@ impl Common {
             validate: !self.no_validate,
             show_inferred: self.show_inferred,
             settings,
+            policy: Policy {
+                deny_assume: self.deny_assume,
+                max_stack: self.max_stack,
+                extern_stack: self.extern_stack.clone(),
+            },
         }
     }
 

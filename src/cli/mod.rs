@@ -6,6 +6,7 @@ mod layout;
 mod passes;
 mod profile;
 pub mod render;
+mod report;
 mod run;
 
 use std::path::PathBuf;
@@ -48,11 +49,21 @@ fn run(cli: &Cli) -> u8 {
     cli.common.warnings().for_each(|warning| session.cx.report(warning));
     let outcome = session.or_stop(selected).and_then(|()| match &cli.command {
         Some(_) if !cli.files.is_empty() => Err(session.usage("files come after the command")),
+        Some(Command::Check(_) | Command::Lower { .. } | Command::Refine { .. })
+            if cli.common.max_stack.is_some() =>
+        {
+            Err(session.usage(
+                "`--max-stack` needs the real frames; use it with `build`, `run`, `validate` or `report`",
+            ))
+        }
         Some(command) => execute(&mut session, &mut reporter, command, cli.common.stats),
         None => dump(&mut session, &cli.files),
     });
     reporter.flush(&mut session);
-    session.count_goals();
+    if cli.common.stats {
+        session.count_goals();
+        session.count_memory();
+    }
     reporter.figures(&session, cli.common.stats, cli.common.time_passes);
     match outcome {
         Ok(status) => status,
@@ -86,6 +97,7 @@ fn execute(session: &mut Session, reporter: &mut Reporter, command: &Command, st
         Command::Sim { executable, simulation } => {
             return run::sim(session, reporter, executable, simulation);
         }
+        Command::Report(inputs) => report::run(session, &inputs.files, reporter.format)?,
         Command::Interp { inputs, contracts } => {
             return interp::run(session, reporter, &inputs.files, *contracts);
         }

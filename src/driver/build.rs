@@ -49,6 +49,7 @@ impl<'a> Session<'a> {
         let built = self.generate(unit)?;
         self.stop_on_errors()?;
         self.validate_built(&built)?;
+        self.limit_stack(&built)?;
         Ok(built)
     }
 

@@ -4,8 +4,10 @@ pub mod build;
 pub mod input;
 mod optimise;
 pub mod output;
+pub mod policy;
 pub mod prove;
 pub mod refine;
+mod replay;
 pub mod validate;
 
 use crate::ir::dialect::Root;
@@ -49,11 +51,18 @@ pub struct Checks {
     pub show_inferred: bool,
     /// The solver, the cache and the threads.
     pub settings: Settings,
+    pub policy: policy::Policy,
 }
 
 impl Default for Checks {
     fn default() -> Checks {
-        Checks { verify: true, validate: true, show_inferred: false, settings: Settings::default() }
+        Checks {
+            verify: true,
+            validate: true,
+            show_inferred: false,
+            settings: Settings::default(),
+            policy: Default::default(),
+        }
     }
 }
 
@@ -126,6 +135,7 @@ impl<'a> Session<'a> {
         if let Unit::Checked(program) = unit {
             self.source = Some(program);
             self.prove(&program);
+            self.deny_assumptions(&program);
         }
         self.stop_on_errors()?;
         Ok(unit)

@@ -18,9 +18,7 @@ impl<'a> Session<'a> {
         let findings =
             self.manager.timed("prove", || prove(program, &self.engine, self.checks.show_inferred));
         self.proved = findings.is_proved();
-        for failure in &findings.failures {
-            self.cx.report(failure.diagnostic(&self.cx.sources));
-        }
+        self.explain(program, &findings.failures).into_iter().for_each(|error| self.cx.report(error));
         findings.diagnostics.into_iter().for_each(|diagnostic| self.cx.report(diagnostic));
         let library: Vec<_> =
             program.decls.iter().filter(|decl| matches!(decl, checked::Decl::Fn(it) if it.library)).collect();
@@ -33,6 +31,15 @@ impl<'a> Session<'a> {
         }
         let functions = program.decls.iter().filter(|decl| matches!(decl, checked::Decl::Fn(_))).count();
         self.summary.push(format!("proved: the safety and contracts of {}", counted(functions, "function")));
+    }
+
+    /// Adds the most memory that the process has had resident, where the system says.
+    pub fn count_memory(&self) {
+        let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+        let peak = status
+            .lines()
+            .find_map(|line| line.strip_prefix("VmHWM:")?.split_whitespace().next()?.parse().ok());
+        peak.into_iter().for_each(|peak| self.cx.figure(None, "peak_memory_kb", peak));
     }
 
     /// Adds how each check's goals were closed to the figures of `--stats`.

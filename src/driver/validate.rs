@@ -37,6 +37,7 @@ impl Session<'_> {
         if built.module.is_none() {
             return Err(self.usage("`validate` needs source or a module to compare the code with"));
         }
+        self.limit_stack(&built)?;
         match given {
             Some(given) => {
                 self.validate_given(&built, &given).map_err(|errors| Stop::with_all(&self.cx, errors))

@@ -21,7 +21,7 @@ mod vacuity;
 mod value;
 
 pub use failure::{Example, Failure, Sample, Suspect};
-pub use index::Index;
+pub use index::{Index, name_of};
 pub use infer::Inferred;
 
 use crate::ir::Diagnostic;

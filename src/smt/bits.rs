@@ -133,6 +133,7 @@ impl Terms {
     pub fn shl(&mut self, a: Term, count: Term) -> Term {
         match self.as_bits(count) {
             Some(count) => self.shl_by(a, count.min(128) as u32),
+            None if self.possible_ones(a) == 0 => a,
             None => self.intern(Op::Shl, self.sort(a), &[a, count]),
         }
     }
@@ -149,6 +150,7 @@ impl Terms {
             return self.lshr_by(a, count.min(128) as u32);
         }
         match self.unsigned_width(self.possible_ones(a) | self.possible_ones(count)) {
+            _ if self.possible_ones(a) == 0 => a,
             narrow if narrow < self.width(a) => self.through_width(narrow, false, a, count, Terms::lshr),
             _ => self.intern(Op::Lshr, self.sort(a), &[a, count]),
         }

@@ -10,9 +10,11 @@ mod instructions;
 mod kernel;
 mod machine;
 mod objects;
+mod proofs;
 mod prove;
 mod random;
 mod refine;
+mod report;
 mod signatures;
 mod simulator;
 mod support;
@@ -24,6 +26,8 @@ fn main() -> std::process::ExitCode {
     // One line a suite, each with a `pub fn register(suite: &mut Suite)`.
     prove::register(&mut suite);
     refine::register(&mut suite);
+    proofs::register(&mut suite);
+    report::register(&mut suite);
     halves::register(&mut suite);
     random::register(&mut suite);
     validate::register(&mut suite);

@@ -238,8 +238,9 @@ impl<'m> Checker<'m> {
             }
             _ => None,
         };
-        let skipped =
-            self.code.instructions.get(state.pc + 1..target).filter(|skipped| skipped.len() <= LONGEST_SKIP);
+        let skipped = self.code.instructions.get(state.pc + 1..target).filter(|skipped| {
+            skipped.len() <= LONGEST_SKIP && !self.is_hinted[state.pc + 1..target].contains(&true)
+        });
         let Some(skipped) =
             skipped.and_then(|skipped| skipped.iter().map(computes).collect::<Option<Vec<_>>>())
         else {

@@ -162,7 +162,7 @@ impl<'m> Checker<'m> {
             }
             match self.step(state)? {
                 Next::Branch(taken, target)
-                    if self.passes_a_cut(state.pc, target) || !self.skip(state, taken, target)? =>
+                    if self.is_hinted[target] || !self.skip(state, taken, target)? =>
                 {
                     state.steps -= 1;
                     return Ok(());
@@ -173,10 +173,6 @@ impl<'m> Checker<'m> {
                 _ => {}
             }
         }
-    }
-
-    fn passes_a_cut(&self, from: usize, to: usize) -> bool {
-        self.is_hinted.get(from + 1..=to).is_none_or(|between| between.contains(&true))
     }
 
     /// The hint of the goal that the code is at. Without a step it must be a later one, so that the

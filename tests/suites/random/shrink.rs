@@ -55,6 +55,8 @@ struct Shrinker<'f> {
     forms: Vec<Node>,
     fails: &'f dyn Fn(&str) -> bool,
     deadline: Instant,
+    /// How many kinds of replacement are tried. The first ones gain most for their time.
+    tries: usize,
 }
 
 impl Shrinker<'_> {
@@ -67,8 +69,11 @@ impl Shrinker<'_> {
         let atom = |text: &str| vec![Node::Atom(text.into())];
         let inner = parts.iter().skip(1).map(|part| vec![part.clone()]);
         let bodies = (1..parts.len().min(3)).map(|skipped| parts[skipped..].to_vec());
-        let mut simpler =
-            [vec![], atom("1"), atom("true"), atom("false")].into_iter().chain(inner).chain(bodies);
+        let mut simpler = [vec![], atom("1"), atom("true"), atom("false")]
+            .into_iter()
+            .chain(inner)
+            .chain(bodies)
+            .take(self.tries);
         simpler.any(|replacement| {
             let mut forms = self.forms.clone();
             list(&mut forms, path).unwrap().splice(at..=at, replacement);
@@ -95,12 +100,14 @@ impl Shrinker<'_> {
 
 /// The smallest program found within `patience` of which `fails` still holds.
 pub fn shrink(program: &str, patience: Duration, fails: &dyn Fn(&str) -> bool) -> String {
-    let mut shrinker = Shrinker { forms: read(&mut &*program), fails, deadline: Instant::now() + patience };
-    loop {
-        let before = text(&shrinker.forms);
-        shrinker.visit(&mut Vec::new());
-        if text(&shrinker.forms) == before {
-            return before;
+    let mut shrinker =
+        Shrinker { forms: read(&mut &*program), fails, deadline: Instant::now() + patience, tries: 0 };
+    for tries in [1, 2, usize::MAX] {
+        let mut before = String::new();
+        while before != text(&shrinker.forms) {
+            (before, shrinker.tries) = (text(&shrinker.forms), tries);
+            shrinker.visit(&mut Vec::new());
         }
     }
+    text(&shrinker.forms)
 }

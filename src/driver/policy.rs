@@ -1,0 +1,143 @@
+//! `--deny-assume` and `--max-stack`, and the stack use of a build's entry points.
+
+use rustc_hash::FxHashMap;
+
+use super::build::Built;
+use super::{Session, Step};
+use crate::abi::function_symbol;
+use crate::ir::tree::checked;
+use crate::ir::{Code, Diagnostic, Name, Span};
+use crate::link::runtime::STACK_USE;
+use crate::link::{self, Object};
+use crate::passes::options::Emit;
+use crate::report::{Obstacle, StackUse, assumptions, stack_use};
+
+#[derive(Clone, Debug, Default)]
+pub struct Policy {
+    pub deny_assume: bool,
+    pub max_stack: Option<u64>,
+    /// How many bytes of stack some externs are trusted to stay within.
+    pub extern_stack: Vec<(String, u64)>,
+}
+
+/// A function that is called from outside the module.
+pub struct Entry {
+    pub name: Name,
+    pub span: Span,
+    pub stack: StackUse,
+    /// The chain of calls that takes the most, unless there is recursion.
+    pub chain: Vec<Name>,
+}
+
+impl Entry {
+    pub fn stack_text(&self) -> String {
+        match self.stack.obstacle {
+            None => format!("at most {} bytes", self.stack.bytes),
+            Some(Obstacle::Extern(name)) => {
+                format!("no bound: {} bytes and whatever the extern `{name}` takes", self.stack.bytes)
+            }
+            Some(Obstacle::Recursion(name)) => format!("no bound: `{name}` is recursive"),
+        }
+    }
+}
+
+impl Session<'_> {
+    pub(super) fn deny_assumptions(&self, program: &checked::Program) {
+        for (_, span) in self.checks.policy.deny_assume.then(|| assumptions(program)).unwrap_or_default() {
+            self.cx.error(Code::Assume, span, "this is assumed without proof, which `--deny-assume` forbids");
+        }
+    }
+
+    /// In a library, every exported function. In a program, those that its start-up code or assembly can reach.
+    pub fn entries(&self, built: &Built) -> Vec<Entry> {
+        let (Some(module), options) = (&built.module, &self.cx.options) else { return Vec::new() };
+        let assembly: Vec<_> =
+            self.assembly.iter().filter_map(|file| link::assemble(file, options.target).ok()).collect();
+        let is_program = options.emit != Emit::Obj
+            && (options.emit == Emit::Exe || module.functions.iter().any(|it| it.name == "main"));
+        let defines = |object: &Object, name: Name| {
+            object.global(name.as_str()).is_some_and(|symbol| symbol.section().is_some())
+        };
+        let runtime = link::runtime::Runtime {
+            target: options.target,
+            platform: options.platform,
+            user_mode: !options.user_entries.is_empty(),
+            ..Default::default()
+        };
+        let runtime = if is_program { runtime.object() } else { link::runtime::division_object() };
+        let outside = |name: Name| {
+            let given =
+                self.checks.policy.extern_stack.iter().rev().find(|(given, _)| {
+                    name == crate::abi::symbol(Name::new(given)) || name == given.as_str()
+                });
+            let is_ours = defines(&runtime, name) && !assembly.iter().any(|object| defines(object, name));
+            given.map(|given| given.1).or(is_ours.then_some(STACK_USE))
+        };
+        let helpers: FxHashMap<_, _> =
+            built.listings.iter().map(|listing| (listing.name, &listing.callees)).collect();
+        let uses = stack_use(module, &built.hints, |name| helpers[&name].clone(), outside);
+        let is_entry = |name: Name| {
+            let is_named = options
+                .user_entries
+                .iter()
+                .chain(&options.gates)
+                .any(|it| function_symbol(Name::new(it)) == name);
+            !is_program
+                || name == "main"
+                || is_named
+                || assembly.iter().any(|object| object.needs().any(|needed| needed == name))
+        };
+        let entry = |function: &crate::ir::graph::sysi::Function| {
+            let stack = uses[&function.name];
+            let next = |callee: &Name| {
+                uses[callee].deepest.filter(|_| !matches!(stack.obstacle, Some(Obstacle::Recursion(_))))
+            };
+            Entry {
+                name: function.source.name,
+                span: function.span,
+                stack,
+                chain: std::iter::successors(Some(function.name), next).collect(),
+            }
+        };
+        module
+            .functions
+            .iter()
+            .filter(|function| function.exported && is_entry(function.name))
+            .map(entry)
+            .collect()
+    }
+
+    pub(super) fn limit_stack(&self, built: &Built) -> Step<()> {
+        let Some(limit) = self.checks.policy.max_stack else { return Ok(()) };
+        if built.module.is_none() {
+            return Err(self.usage("`--max-stack` needs source or a module"));
+        }
+        for entry in self
+            .entries(built)
+            .iter()
+            .filter(|entry| entry.stack.obstacle.is_some() || entry.stack.bytes > limit)
+        {
+            let message = format!(
+                "the stack use of `{}` is not within `--max-stack {limit}`: {}",
+                entry.name,
+                entry.stack_text()
+            );
+            let error = Diagnostic::error(
+                Code::Stack,
+                Span { end: entry.span.end.min(entry.span.start + 1), ..entry.span },
+                message,
+            );
+            self.cx.report(match entry.stack.obstacle {
+                None => error.note(format!(
+                    "the deepest calls: {}",
+                    entry.chain.iter().map(|name| name.as_str()).collect::<Vec<_>>().join(", ")
+                )),
+                Some(Obstacle::Extern(name)) => {
+                    error.note(format!("`--extern-stack {name}=BYTES` says how much it takes"))
+                }
+                Some(Obstacle::Recursion(_)) => error,
+            });
+        }
+        self.stop_on_errors()
+    }
+}

@@ -1,0 +1,90 @@
+//! Which functions of a proved program are proved to end: by returning, or by ending the program.
+
+use crate::ir::tree::checked::visit::{self, Visit};
+use crate::ir::tree::checked::{Clause, Decl, Expr, Program};
+use crate::ir::{Name, Span};
+use crate::prove::Index;
+
+/// From the best to the worst.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Ending {
+    Proved,
+    /// If the externs that it reaches end, of which this is one. The library's are trusted to.
+    IfExternsDo(Name),
+    /// It calls this function, which is not proved to end.
+    Calls(Name),
+    Recursion,
+    /// This `while` has no `decreases`.
+    Loop(Span),
+}
+
+#[derive(Default)]
+struct Body {
+    callees: Vec<Name>,
+    open_loop: Option<Span>,
+}
+
+fn is_measured(clauses: &[Clause]) -> bool {
+    clauses.iter().any(|clause| matches!(clause, Clause::Decreases(_) | Clause::Counted(_)))
+}
+
+impl<'a> Visit<'a> for Body {
+    fn visit_expr(&mut self, expr: Expr<'a>) {
+        match expr {
+            Expr::Call(call) => self.callees.push(call.callee),
+            Expr::Loop(node) if !is_measured(node.clauses) => {
+                self.open_loop = self.open_loop.or(Some(node.span))
+            }
+            _ => {}
+        }
+        visit::walk_expr(self, expr);
+    }
+}
+
+/// For each `fn` but the library's, in order.
+pub fn termination(program: &Program) -> Vec<(Name, Ending)> {
+    let index = Index::new(program);
+    let functions = || {
+        program
+            .decls
+            .iter()
+            .filter_map(|decl| if let Decl::Fn(function) = decl { Some(*function) } else { None })
+    };
+    let (mut order, mut endings) = (functions().collect::<Vec<_>>(), rustc_hash::FxHashMap::default());
+    order.sort_by_key(|function| index.cycle(function.name));
+    // Callees come first, and the members of a cycle share the worst ending among them.
+    for cycle in order.chunk_by(|a, b| index.recurs(a.name, b.name)) {
+        let mut own = Vec::new();
+        for function in cycle {
+            let mut body = Body::default();
+            body.visit_expr(function.body);
+            let through = |&callee: &Name| match (index.decl(callee), endings.get(&callee)) {
+                (Decl::Extern(it), _) if !it.library => Ending::IfExternsDo(callee),
+                (_, Some(&ending @ Ending::IfExternsDo(_))) => ending,
+                (_, None | Some(Ending::Proved)) => Ending::Proved,
+                _ => Ending::Calls(callee),
+            };
+            let recursion = (index.is_recursive(function.name) && !is_measured(function.clauses))
+                .then_some(Ending::Recursion);
+            let worst = body
+                .callees
+                .iter()
+                .map(through)
+                .chain(recursion)
+                .chain(body.open_loop.map(Ending::Loop))
+                .max();
+            own.push((worst.unwrap_or(Ending::Proved), function.name));
+        }
+        let shared = match *own.iter().max().expect("a member") {
+            (ending @ (Ending::Proved | Ending::IfExternsDo(_)), _) => ending,
+            (_, member) => Ending::Calls(member),
+        };
+        endings.extend(own.into_iter().map(|(ending, name)| {
+            (name, if let Ending::Proved | Ending::IfExternsDo(_) = ending { shared } else { ending })
+        }));
+    }
+    functions()
+        .filter(|function| !function.library)
+        .map(|function| (function.name, endings[&function.name]))
+        .collect()
+}
