@@ -6,6 +6,7 @@ mod context;
 pub mod options;
 
 pub mod analysis;
+pub mod c;
 pub mod front;
 pub mod lower;
 pub mod machine;
@@ -17,7 +18,7 @@ pub use pass::{Pass, Stage, header};
 
 /// Every pass between `parse` and `encode`, in order, for all targets and options.
 pub fn all() -> Vec<Pass> {
-    [front::passes(), lower::passes(), optimise::passes(), machine::passes()].concat()
+    [front::passes(), lower::passes(), optimise::passes(), c::passes(), machine::passes()].concat()
 }
 
 /// The passes that these options call for.

@@ -4,6 +4,7 @@
 
 #[doc(hidden)]
 pub mod abi;
+mod c;
 #[doc(hidden)]
 pub mod cli;
 #[doc(hidden)]

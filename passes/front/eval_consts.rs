@@ -16,12 +16,26 @@ use crate::passes::Context;
 use crate::passes::analysis::constant;
 
 pub fn run<'a>(cx: &Context<'a>, program: typed::Program<'a>) -> Program<'a> {
+    evaluator(cx, program).fold_program(program)
+}
+
+/// Each constant's name, type and value, in the order of the source.
+pub fn values<'a>(cx: &Context<'a>, program: typed::Program<'a>) -> Vec<(Name, Type, Datum<'a>)> {
+    let mut evaluator = evaluator(cx, program);
+    let value = |decl: &typed::Decl| {
+        let typed::Decl::Const(node) = decl else { return None };
+        evaluator.constant(node.name).map(|(ty, value)| (node.name, ty, value))
+    };
+    program.decls.iter().filter_map(value).collect()
+}
+
+fn evaluator<'c, 'a>(cx: &'c Context<'a>, program: typed::Program<'a>) -> EvalConsts<'c, 'a> {
     let constant = |decl: &typed::Decl<'a>| {
         if let typed::Decl::Const(node) = *decl { Some((node.name, node)) } else { None }
     };
     let (declared, layouts) =
         (program.decls.iter().filter_map(constant).collect(), Layouts::of_tree(&program));
-    EvalConsts { cx, layouts, declared, values: FxHashMap::default(), data_bytes: 0 }.fold_program(program)
+    EvalConsts { cx, layouts, declared, values: FxHashMap::default(), data_bytes: 0 }
 }
 
 struct EvalConsts<'c, 'a> {

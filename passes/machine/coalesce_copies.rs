@@ -33,7 +33,9 @@ impl Group {
     fn absorb(&mut self, other: Group) {
         self.writes.extend(other.writes);
         for (mut start, mut end) in other.live {
-            while let Some((&first, &last)) = self.live.range(..end).next_back().filter(|(_, last)| **last > start) {
+            while let Some((&first, &last)) =
+                self.live.range(..end).next_back().filter(|(_, last)| **last > start)
+            {
                 self.live.remove(&first);
                 (start, end) = (start.min(first), end.max(last));
             }
@@ -66,7 +68,8 @@ impl Groups {
         both.sort_by_key(|(_, group)| group.live.len() + group.writes.len());
         let [(small, few), (large, mut many)] = both;
         let within_few = few.live.iter().flat_map(|(&start, &end)| many.writes.range(start..end));
-        let mut overlapping = few.writes.iter().filter(|(point, _)| many.is_live_at(**point)).chain(within_few);
+        let mut overlapping =
+            few.writes.iter().filter(|(point, _)| many.is_live_at(**point)).chain(within_few);
         if overlapping.all(|(_, source)| source.is_some_and(|source| [a, b].contains(&self.find(source)))) {
             many.absorb(few);
             self.leader[a.max(b).index()] = a.min(b);
@@ -107,8 +110,11 @@ fn coalesce(function: &mut Function) {
     for block in &function.blocks {
         for (index, instr) in block.body.iter().enumerate() {
             instr.each(Role::Def, |var| {
-                if let Some(group) = groups.groups.get_mut(var.index()).filter(|group| !group.live.is_empty()) {
-                    group.writes.insert(ranges.point(block.label, index) + 1, instr.copy().map(|(_, from)| from));
+                if let Some(group) = groups.groups.get_mut(var.index()).filter(|group| !group.live.is_empty())
+                {
+                    group
+                        .writes
+                        .insert(ranges.point(block.label, index) + 1, instr.copy().map(|(_, from)| from));
                 }
             });
         }

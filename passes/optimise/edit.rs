@@ -24,10 +24,24 @@ pub struct Edit<'f> {
 }
 
 /// Runs `pass` on each function. Afterwards its unreachable blocks are gone, and the rest in order.
-pub fn each_function(cx: &Context, mut module: Module, mut pass: impl FnMut(&mut Edit)) -> Module {
+/// A function with a loop that has two ways in is left as it is.
+pub fn each_function(cx: &Context, module: Module, pass: impl FnMut(&mut Edit)) -> Module {
+    each_function_if(cx, module, Cfg::is_reducible, pass)
+}
+
+pub fn each_function_however_tangled(cx: &Context, module: Module, pass: impl FnMut(&mut Edit)) -> Module {
+    each_function_if(cx, module, |_| true, pass)
+}
+
+fn each_function_if(
+    cx: &Context,
+    mut module: Module,
+    suits: fn(&Cfg) -> bool,
+    mut pass: impl FnMut(&mut Edit),
+) -> Module {
     for function in &mut module.functions {
         let cfg = function.cfg();
-        if cfg.is_reducible() {
+        if suits(&cfg) {
             let mut edit = Edit::new(function, cfg);
             pass(&mut edit);
             edit.finish(cx);

@@ -10,7 +10,7 @@ use crate::ir::BinOp::*;
 use crate::ir::Target;
 use crate::ir::graph::Value;
 use crate::ir::graph::hints::{Method, Reciprocal};
-use crate::ir::graph::sysi::{Binary, Range, Module, Op};
+use crate::ir::graph::sysi::{Binary, Module, Op, Range};
 use crate::passes::Context;
 
 pub fn run(cx: &Context, module: Module) -> Module {

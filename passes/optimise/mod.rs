@@ -3,16 +3,21 @@
 mod bits;
 mod counter;
 mod duplicate;
-mod edit;
+pub mod edit;
 mod memory;
 mod ranges;
 
 use super::Options;
-use super::options::Level;
+use super::options::{Emit, Level};
 use crate::ir::Target;
 
 fn is_on(options: &Options) -> bool {
     options.level == Level::Full
+}
+
+/// For a pass that suits RISC-V's instructions. A C compiler does better without it.
+fn is_native(options: &Options) -> bool {
+    is_on(options) && options.emit != Emit::C
 }
 
 pipeline! { Optimise;
@@ -43,14 +48,14 @@ pipeline! { Optimise;
     again drop_dead: Sysi -> Sysi, if is_on;
     again simplify_blocks: Sysi -> Sysi, if is_on;
     // Short loops.
-    pass unroll: Sysi -> Sysi, if is_on;
+    pass unroll: Sysi -> Sysi, if is_native;
     again fold: Sysi -> Sysi, if is_on;
     again drop_dead: Sysi -> Sysi, if is_on;
     again simplify_blocks: Sysi -> Sysi, if is_on;
-    again unroll: Sysi -> Sysi, if is_on;
+    again unroll: Sysi -> Sysi, if is_native;
     again fold: Sysi -> Sysi, if is_on;
     // Memory.
-    pass fold_addresses: Sysi -> Sysi, if is_on;
+    pass fold_addresses: Sysi -> Sysi, if is_native;
     again fold: Sysi -> Sysi, if is_on;
     again number_values: Sysi -> Sysi, if is_on;
     pass expand_copies: Sysi -> Sysi, if is_on;
@@ -62,8 +67,8 @@ pipeline! { Optimise;
     pass apply_ranges: Sysi -> Sysi, if is_on;
     again fold: Sysi -> Sysi, if is_on;
     again drop_dead: Sysi -> Sysi, if is_on;
-    pass sign_extend_words: Sysi -> Sysi, if is_on;
-    pass expand_division: Sysi -> Sysi, if is_on;
+    pass sign_extend_words: Sysi -> Sysi, if is_native;
+    pass expand_division: Sysi -> Sysi, if is_native;
     again fold: Sysi -> Sysi, if is_on;
     again number_values: Sysi -> Sysi, if is_on;
     pass drop_stores: Sysi -> Sysi, if is_on;
@@ -73,16 +78,16 @@ pipeline! { Optimise;
     again add_preheaders: Sysi -> Sysi, if is_on;
     pass hoist: Sysi -> Sysi, if is_on;
     again number_values: Sysi -> Sysi, if is_on;
-    pass reduce_strength: Sysi -> Sysi, if is_on;
+    pass reduce_strength: Sysi -> Sysi, if is_native;
     again fold: Sysi -> Sysi, if is_on;
     pass build_switches: Sysi -> Sysi, if is_on;
     again drop_dead: Sysi -> Sysi, if is_on;
     pass sink: Sysi -> Sysi, if is_on;
-    pass duplicate_tails: Sysi -> Sysi, if is_on;
+    pass duplicate_tails: Sysi -> Sysi, if is_native;
     again simplify_blocks: Sysi -> Sysi, if is_on;
     again add_preheaders: Sysi -> Sysi, if is_on;
     pass delay_updates: Sysi -> Sysi, if is_on;
     again drop_dead: Sysi -> Sysi, if is_on;
     pass state_ranges: Sysi -> Sysi, if |options| is_on(options) && options.target == Target::Rv32;
-    pass place_constants: Sysi -> Sysi, if is_on;
+    pass place_constants: Sysi -> Sysi, if is_native;
 }

@@ -101,6 +101,9 @@ pub enum Command {
         /// Where to write the result; `-` is standard output
         #[arg(short, long, value_name = "OUT")]
         output: PathBuf,
+        /// Also write a rule for Make that lists the files which were read
+        #[arg(long, value_name = "FILE")]
+        depfile: Option<PathBuf>,
     },
     /// Prove that the machine code, or that in a given file, does what the module does
     #[command(after_help = "Example: sysi validate parser.sysp --binary parser.o")]

@@ -86,9 +86,9 @@ fn execute(session: &mut Session, reporter: &mut Reporter, command: &Command, st
             session.write(output, Unit::Sysi(module).dump(session.cx.arena).as_bytes(), false)?;
         }
         Command::Refine { inputs, module } => session.refine(&inputs.files, module.as_deref())?,
-        Command::Build { inputs, output } => {
+        Command::Build { inputs, output, depfile } => {
             let unit = session.load(&inputs.files)?;
-            session.build_file(unit, output)?;
+            session.build_file(unit, output, depfile.as_deref())?;
         }
         Command::Validate { inputs, binary } => session.validate(&inputs.files, binary.as_deref())?,
         Command::Run { inputs, simulation } => {

@@ -53,9 +53,21 @@ impl<'a> Session<'a> {
         Ok(built)
     }
 
-    pub fn build_file(&mut self, unit: Unit<'a>, output: &Path) -> Step<()> {
-        let built = self.build(unit)?;
-        self.write(output, &built.bytes, self.cx.options.emit == Emit::Exe)
+    /// The bytes of what `--emit` asks for.
+    pub fn emit(&mut self, unit: Unit<'a>) -> Step<Vec<u8>> {
+        Ok(match self.cx.options.emit {
+            Emit::C => self.c_text(unit)?.into_bytes(),
+            Emit::Header => self.header_text(unit)?.into_bytes(),
+            _ => self.build(unit)?.bytes,
+        })
+    }
+
+    pub fn build_file(&mut self, unit: Unit<'a>, output: &Path, depfile: Option<&Path>) -> Step<()> {
+        let bytes = self.emit(unit)?;
+        if let Some(depfile) = depfile {
+            self.write(depfile, self.dependencies(output)?.as_bytes(), false)?;
+        }
+        self.write(output, &bytes, self.cx.options.emit == Emit::Exe)
     }
 
     /// The machine passes, the encoder and the linker, on a module or a machine dump.

@@ -9,7 +9,7 @@ use crate::manager::PARSE;
 use crate::passes::front::parse;
 
 /// What standard input is called in messages.
-const STANDARD_INPUT: &str = "<stdin>";
+pub const STANDARD_INPUT: &str = "<stdin>";
 
 /// The bytes of a file, or for `-` of standard input.
 pub fn read(path: &Path) -> Result<Vec<u8>, Diagnostic> {

@@ -1,6 +1,7 @@
 //! The whole compiler as one chain: front end, prove, lower, refine, optimise, machine, validate.
 
 pub mod build;
+mod c;
 pub mod input;
 mod optimise;
 pub mod output;

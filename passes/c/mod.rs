@@ -1,0 +1,14 @@
+//! From sysi to the part of sysi that C says directly. These passes and `src/c` are trusted.
+
+use super::Options;
+use super::options::Emit;
+
+fn is_on(options: &Options) -> bool {
+    options.emit == Emit::C
+}
+
+pipeline! { C;
+    pass expand_operators: Sysi -> Sysi, if is_on;
+    pass prune_unused: Sysi -> Sysi, if is_on;
+    pass order_arguments: Sysi -> Sysi, if is_on;
+}

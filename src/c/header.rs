@@ -1,0 +1,144 @@
+//! A program's structs, constants, globals and functions as a header for C and C++.
+
+use rustc_hash::FxHashSet;
+
+use super::boundary::source_param;
+use super::names::{
+    INCLUDES, SYMBOLS, comment, identifier, label, may_be_built_in, spelling, string_literal,
+};
+use super::types::{self, Types};
+use crate::abi::{self, Layouts};
+use crate::ir::tree::evaluated::Datum;
+use crate::ir::tree::typed::*;
+use crate::ir::{Name, Sources, Type};
+
+/// Marks a function that does not return.
+const NEVER: &str =
+    "#ifdef __cplusplus\n#define SYSP_NEVER [[noreturn]]\n#else\n#define SYSP_NEVER _Noreturn\n#endif\n";
+
+/// Where the program has a function that compilers know under another type.
+const OWN_NAMES: &str = r#"#if defined(__clang__)
+#pragma clang diagnostic ignored "-Wincompatible-library-redeclaration"
+#elif defined(__GNUC__)
+#pragma GCC diagnostic ignored "-Wbuiltin-declaration-mismatch"
+#endif
+"#;
+
+pub fn print(program: &Program, constants: &[(Name, Type, Datum)], sources: &Sources) -> String {
+    let layouts = Layouts::of_tree(program);
+    let (mut types, mut text) = (Types::new(&layouts), String::new());
+    let functions = program.decls.iter().filter_map(|decl| match *decl {
+        Decl::Fn(&Fn { name, params, result, clauses, library: false, .. }) if name != "main" => {
+            Some(("fn", name, abi::function_symbol(name), params, result, clauses))
+        }
+        Decl::Extern(&Extern { name, params, result, clauses, library: false, .. }) => {
+            Some(("extern", name, abi::symbol(name), params, result, clauses))
+        }
+        _ => None,
+    });
+    let functions: Vec<_> = functions.collect();
+    let contract = |title: String, clauses: &[Clause]| {
+        let lines = clauses
+            .iter()
+            .map(|clause| sources.text(clause.span()).split_whitespace().collect::<Vec<_>>().join(" "));
+        comment(&lines.fold(title, |text, line| text + "\n  " + &line))
+    };
+
+    let symbols: FxHashSet<_> =
+        functions.iter().map(|it| it.2).chain(constants.iter().map(|it| abi::symbol(it.0))).collect();
+    for decl in program.decls {
+        let Decl::Struct(node) = decl else { continue };
+        let (ty, tag) = (types.of(Type::Struct(node.name)), types.tag(Type::Struct(node.name)));
+        text.extend(
+            (!node.clauses.is_empty())
+                .then(|| contract(format!("struct {}", node.name), node.clauses) + "\n"),
+        );
+        text.extend((!symbols.contains(&Name::new(&tag))).then(|| format!("typedef {ty} {tag};\n")));
+    }
+    // A macro would also replace a field or a parameter of its name.
+    let fields = layouts.structs().flat_map(|(_, layout)| &layout.fields).map(|field| field.name);
+    let params = functions.iter().flat_map(|it| it.3).map(|param| param.name);
+    let others =
+        fields.chain(params).map(identifier).chain(["ptr", "len", "items", "unused"].map(String::from));
+    let taken: FxHashSet<_> = others.collect();
+    text.extend((!constants.is_empty()).then_some("\n"));
+    for &(name, ty, value) in constants {
+        let (name, value) = (identifier(name), initialiser(&layouts, ty, value, true));
+        text += &match ty {
+            Type::Buf(_) if taken.contains(&name) => format!("static const char {name}[] = {value};\n"),
+            _ if ty.is_aggregate() || taken.contains(&name) => {
+                format!("static const {} = {value};\n", types.member(ty, &name))
+            }
+            _ => format!("#define {name} {value}\n"),
+        };
+    }
+    for decl in program.decls {
+        let Decl::Global(node) = decl else { continue };
+        let (symbol, note) = (
+            abi::symbol(node.name),
+            "/* Shared: touch it only with interrupts off, and keep its invariant. */",
+        );
+        text += &format!(
+            "\n{note}\nextern {} {}{};\n",
+            types.of(node.ty),
+            spelling(symbol),
+            label(symbol, &spelling(symbol))
+        );
+    }
+    for &(kind, name, symbol, params, result, clauses) in &functions {
+        let params: Vec<_> = params.iter().map(|param| (param.mode, param.name, param.ty)).collect();
+        let written: Vec<_> = params.iter().map(|&(mode, name, ty)| source_param(mode, name, ty)).collect();
+        let (c_name, never) = (spelling(symbol), if result == Type::Never { "SYSP_NEVER " } else { "" });
+        let (declarator, _) = types.signature(&c_name, &params, result, "");
+        let title = format!("{kind} {name} ({}) {result}", written.join(" "));
+        text += &format!("\n{}\n{never}{declarator}{};\n", contract(title, clauses), label(symbol, &c_name));
+    }
+
+    let mut body = types.definitions() + &text;
+    if functions.iter().any(|it| may_be_built_in(it.2)) {
+        body = format!("#pragma GCC diagnostic push\n{OWN_NAMES}\n{body}\n#pragma GCC diagnostic pop\n");
+    }
+    let guard = format!("SYSP_HEADER_{}", &blake3::hash(body.as_bytes()).to_hex()[..16]);
+    let needed = |word: &str, text: &'static str| if body.contains(word) { text } else { "" };
+    format!(
+        "/* Written by sysi, with the data layout of {}. The contracts are proved of sysp's code;\n   \
+         a C caller must keep each `requires`, and a C function each `ensures`. */\n\
+         #ifndef {guard}\n#define {guard}\n\n{INCLUDES}\n{}{}#ifdef __cplusplus\nextern \"C\" {{\n#endif\n\n{body}\n\
+         #ifdef __cplusplus\n}}\n#endif\n\n#endif\n",
+        program.target,
+        needed("SYSP_SYMBOL", SYMBOLS),
+        needed("SYSP_NEVER", NEVER),
+    )
+}
+
+/// `is_plain` for an array that is no struct's `items`.
+fn initialiser(layouts: &Layouts, ty: Type, value: Datum, is_plain: bool) -> String {
+    let parts: Vec<_> = match (ty, value) {
+        (_, Datum::Text(text)) => return string_literal(text.bytes.as_slice()),
+        (Type::Buf(_), _) => return "\"\"".into(),
+        (Type::Bool, _) => return matches!(value, Datum::Number(number) if number.value != 0).to_string(),
+        (Type::Scalar(scalar), _) => {
+            let number = if let Datum::Number(number) = value { number.value } else { 0 };
+            let literal = types::scalar(scalar).to_uppercase().replace("_T", "_C");
+            return match number {
+                _ if number == scalar.least() && number < 0 => literal.replace("_C", "_MIN"),
+                ..0 => format!("(-{literal}({}))", -number),
+                _ if scalar.is_word() => format!("{literal}({number:#X})"),
+                _ => format!("{literal}({number})"),
+            };
+        }
+        (_, Datum::Parts(node)) => {
+            layouts.parts(ty).map(|part| part.1).zip(node.parts.iter().copied()).collect()
+        }
+        // C fills the rest of an array with zeros.
+        (Type::Array(element, _), _) => vec![(*element, value)],
+        _ => layouts.parts(ty).map(|part| (part.1, value)).collect(),
+    };
+    let parts: Vec<_> = parts
+        .iter()
+        .map(|&(part, value)| initialiser(layouts, part, value, matches!(ty, Type::Struct(_))))
+        .collect();
+    let rows: Vec<_> = parts.chunks(4).map(|row| row.join(", ")).collect();
+    let list = format!("{{{}}}", if parts.is_empty() { "0".into() } else { rows.join(",\n    ") });
+    if matches!(ty, Type::Array(..)) && !is_plain { format!("{{{list}}}") } else { list }
+}

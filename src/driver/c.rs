@@ -1,0 +1,69 @@
+//! `--emit c`, `--emit header` and `--depfile`.
+
+use std::path::Path;
+
+use super::{Session, Step};
+use crate::c;
+use crate::ir::Unit;
+use crate::ir::graph::sysi;
+use crate::passes::Stage;
+use crate::passes::front::eval_consts;
+use crate::passes::front::load_imports::LIBRARY;
+
+impl<'a> Session<'a> {
+    pub fn c_text(&mut self, unit: Unit<'a>) -> Step<String> {
+        if let Some(file) = self.assembly.first() {
+            return Err(
+                self.usage(format!("C output cannot hold `{}`; give that to the C compiler", file.path))
+            );
+        }
+        let unit = self.optimise(unit)?;
+        let unit = self.run_stage(Stage::C, unit)?;
+        let module: sysi::Module = self.expect(unit)?;
+        self.summary.push("not proved: the C text, and what a C compiler makes of it".into());
+        Ok(c::print(&module, self.cx.roots.borrow().as_ref()))
+    }
+
+    /// Constants have names only up to `typed`, so the header is made from that.
+    pub fn header_text(&mut self, unit: Unit<'a>) -> Step<String> {
+        self.manager.history = Some(vec![(String::new(), unit.clone())]);
+        self.check(unit)?;
+        let mut history = self.manager.history.take().into_iter().flatten();
+        let typed =
+            history.find_map(|(_, unit)| if let Unit::Typed(program) = unit { Some(program) } else { None });
+        let program =
+            typed.ok_or_else(|| self.usage("`--emit header` needs source, or a dump up to `typed`"))?;
+        Ok(c::header::print(&program, &eval_consts::values(&self.cx, program), &self.cx.sources))
+    }
+
+    /// A rule for Make, and an empty one for each import, so that removing that is no error.
+    pub fn dependencies(&self, output: &Path) -> Step<String> {
+        let files = self.cx.sources.files().into_iter();
+        let files = files.filter(|file| {
+            !LIBRARY.contains(&(&file.path, &file.text)) && file.path != super::input::STANDARD_INPUT
+        });
+        let escape = |path: &str| {
+            make_word(path).ok_or_else(|| self.usage(format!("Make cannot name the file {path:?}")))
+        };
+        let inputs = files.map(|file| escape(&file.path)).collect::<Step<Vec<_>>>()?;
+        let rule =
+            inputs.iter().fold(escape(&output.to_string_lossy())? + ":", |rule, input| rule + " " + input);
+        Ok(inputs.iter().skip(1).fold(rule + "\n", |text, input| format!("{text}\n{input}:\n")))
+    }
+}
+
+/// `None` if no escape makes Make read the path as one name.
+fn make_word(path: &str) -> Option<String> {
+    let (mut word, mut backslashes) = (String::new(), 0);
+    for c in path.chars() {
+        match c {
+            '\n' | '\r' | '\t' | ';' | '=' | '|' => return None,
+            ' ' | '#' | ':' | '%' | '*' | '?' | '[' | ']' => word += &"\\".repeat(backslashes + 1),
+            '$' => word.push('$'),
+            _ => {}
+        }
+        word.push(c);
+        backslashes = if c == '\\' { backslashes + 1 } else { 0 };
+    }
+    (backslashes == 0).then_some(word)
+}
