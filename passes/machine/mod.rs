@@ -22,7 +22,7 @@ pipeline! { Machine;
     pass rewrite_spills: Assigned -> Allocated;
     pass remove_dead_moves: Allocated -> Allocated;
     pass lay_out_frame: Allocated -> StackExplicit;
-    pass thread_jumps: StackExplicit -> StackExplicit;
+    pass shorten_jumps: StackExplicit -> StackExplicit;
     pass order_blocks: StackExplicit -> Linear;
     pass expand_pseudos: Linear -> PseudoExpanded;
     pass relax_branches: PseudoExpanded -> Relaxed;

@@ -12,6 +12,7 @@ pub mod operators;
 use smallvec::smallvec;
 
 use super::builder::{self, Builder, Registers, Selector, ZERO};
+use crate::abi::Interfaces;
 use crate::ir::graph::{Value, sysi};
 use crate::ir::machine::Area;
 use crate::ir::machine::hints::Fact;
@@ -20,7 +21,7 @@ use crate::passes::Context;
 use crate::riscv::{Condition, Inst, Op};
 
 pub fn run(_: &Context, module: sysi::Module) -> Module {
-    builder::module(&module, |builder| builder::function::<Select>(builder))
+    builder::module::<Select>(&module, &Interfaces::of(&module))
 }
 
 struct Select<'f>(Builder<'f>);

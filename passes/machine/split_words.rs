@@ -15,6 +15,7 @@ use smallvec::smallvec;
 
 use super::builder::{self, Builder, Registers, Selector, ZERO, note};
 use super::select::operators::{self, Term};
+use crate::abi::Interfaces;
 use crate::ir::graph::{Value, sysi};
 use crate::ir::machine::hints::Fact;
 use crate::ir::machine::selected::*;
@@ -39,7 +40,7 @@ pub fn run(cx: &Context, module: sysi::Module) -> Module {
             cx.report(error.note("declare its halves as two `w32` registers"));
         }
     }
-    builder::module(&module, |builder| builder::function::<SplitWords>(builder))
+    builder::module::<SplitWords>(&module, &Interfaces::of(&module))
 }
 
 struct SplitWords<'f> {

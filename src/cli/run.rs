@@ -1,13 +1,14 @@
 //! `sysi run` and `sysi sim`.
 
-use std::io::{BufWriter, Write};
+use std::io::{BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
 
 use clap::Args;
 
 use super::render::Reporter;
-use crate::driver::{Session, Step, input};
+use crate::driver::{Session, Step};
 use crate::ir::machine::Traffic;
+use crate::ir::{Code, Diagnostic, Span, limits};
 use crate::passes::options::Emit;
 use crate::sim::{self, Console, Program};
 
@@ -57,12 +58,28 @@ pub fn run(
 }
 
 pub fn sim(session: &mut Session, reporter: &mut Reporter, file: &Path, how: &Simulation) -> Step<u8> {
-    let program = session.or_stop(input::read(file).and_then(|bytes| Program::load(&bytes)))?;
+    let program = session.or_stop(read_executable(file).and_then(|bytes| Program::load(&bytes)))?;
     let outcome = simulate(session, &program, how, false);
     if how.profile {
         super::profile::print(session, reporter, &program, None, &outcome.profile);
     }
     Ok(status(session, outcome))
+}
+
+fn read_executable(path: &Path) -> Result<Vec<u8>, Diagnostic> {
+    const MOST_BYTES: u64 = 1 << 28;
+    let mut bytes = Vec::new();
+    match std::fs::File::open(path).and_then(|file| file.take(MOST_BYTES + 1).read_to_end(&mut bytes)) {
+        Ok(count) if count as u64 > MOST_BYTES => {
+            Err(limits::exceeded(Span::NONE, "the executable has too many bytes", MOST_BYTES))
+        }
+        Ok(_) => Ok(bytes),
+        Err(error) => Err(Diagnostic::error(
+            Code::Usage,
+            Span::NONE,
+            format!("cannot read `{}`: {error}", path.display()),
+        )),
+    }
 }
 
 fn simulate(session: &Session, program: &Program, how: &Simulation, counts_each: bool) -> sim::Outcome {

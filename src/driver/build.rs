@@ -10,7 +10,7 @@ use crate::ir::machine::hints::FunctionHints;
 use crate::ir::machine::{Traffic, relaxed};
 use crate::ir::{Code, Diagnostic, Name, Platform, Span, Target, Unit};
 use crate::link::runtime::{self, Runtime};
-use crate::link::{self, Abi, Layout, Object};
+use crate::link::{self, Abi, Executable, Layout, Object};
 use crate::manager::ENCODE;
 use crate::passes::Stage;
 use crate::passes::machine::encode::{self, Encoding, Line, Listing};
@@ -96,7 +96,9 @@ impl<'a> Session<'a> {
         let Encoding { object, hints, listings } = encoding;
         self.count_traffic(&listings);
         let (bytes, addresses) = match self.cx.options.emit {
-            Emit::Exe => self.link_executable(&code, object, others, abi)?,
+            Emit::Exe => {
+                self.link_executable(&code, object, others, abi).map(|it| (it.bytes, it.addresses))?
+            }
             Emit::Obj => (self.link_object(object, others, abi)?, Vec::new()),
             Emit::Asm => (self.assembly_text(&code, &object).into_bytes(), Vec::new()),
             other => return Err(self.usage(format!("`--emit {other}` gives no machine code"))),
@@ -161,7 +163,7 @@ impl<'a> Session<'a> {
         object: Object,
         others: Vec<Object>,
         abi: Abi,
-    ) -> Step<(Vec<u8>, Vec<(Name, u64)>)> {
+    ) -> Step<Executable> {
         let defines =
             |object: &Object, name| object.global(name).is_some_and(|symbol| symbol.section().is_some());
         if !others
@@ -176,7 +178,7 @@ impl<'a> Session<'a> {
         let layout = Layout { target: code.target, platform: runtime.platform, abi, load_address };
         let objects = std::iter::once(object).chain(others);
         let linked = self.manager.timed("link", || link::link(objects.chain([runtime.object()]), &layout));
-        self.or_stop_all(linked).map(|executable| (executable.bytes, executable.addresses))
+        self.or_stop_all(linked)
     }
 
     fn link_object(&self, object: Object, others: Vec<Object>, abi: Abi) -> Step<Vec<u8>> {
@@ -185,11 +187,9 @@ impl<'a> Session<'a> {
         Ok(link::write_relocatable(merged, self.cx.options.target, abi))
     }
 
+    /// The `.s` inputs stay files of their own, so that their local names cannot collide.
     fn assembly_text(&self, code: &relaxed::Module, object: &Object) -> String {
         let mut text = assembly::print(code);
-        for file in &self.assembly {
-            text += &format!("\n    .text\n{}\n", file.text);
-        }
         if code.functions.iter().any(|function| function.name == "main") {
             text += &self.runtime(code).text();
         } else if needs_division(object) {

@@ -148,7 +148,7 @@ fn file_header(image: Option<&Image>, abi: Abi) -> FileHeader {
         e_type: if image.is_some() { elf::ET_EXEC } else { elf::ET_REL },
         e_machine: elf::EM_RISCV,
         e_entry: image.map_or(0, |image| image.entry),
-        e_flags: if abi == Abi::Lp64d { elf::EF_RISCV_FLOAT_ABI_DOUBLE.into() } else { elf::FileFlags(0) },
+        e_flags: if abi == Abi::Lp64d { elf::EF_RISCV_FLOAT_ABI_DOUBLE } else { elf::FileFlags(0) },
     }
 }
 

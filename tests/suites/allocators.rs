@@ -1,5 +1,6 @@
 //! The register allocators on hand-written and random machine programs.
 
+mod damaged;
 mod faults;
 pub mod measure;
 mod random;
@@ -26,6 +27,7 @@ pub fn register(suite: &mut Suite) {
     for (name, right, wrong) in faults::FAULTS {
         suite.test(format!("allocators::checker::{name}"), &[], move || faults::is_caught(right, wrong));
     }
+    suite.test("allocators::damaged", &[], damaged::never_panics);
     suite.test("allocators::dense", &[], dense_is_within_its_bounds);
     suite.test("allocators::conv_net", &[], inner_loops_do_not_spill);
     suite.test("allocators::far_slots", &[], spill_slots_beyond_twelve_bits);

@@ -4,6 +4,7 @@
 mod allocators;
 mod assembler;
 mod back_end;
+mod boards;
 mod debugging;
 mod halves;
 mod instructions;
@@ -39,6 +40,7 @@ fn main() -> std::process::ExitCode {
     back_end::register(&mut suite);
     objects::register(&mut suite);
     debugging::register(&mut suite);
+    boards::register(&mut suite);
     kernel::register(&mut suite);
     signatures::register(&mut suite);
     suite.run()

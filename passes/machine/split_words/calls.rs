@@ -64,7 +64,7 @@ impl SplitWords<'_> {
     }
 
     pub(super) fn receive_words(&mut self, params: &[Value]) {
-        let (convention, span) = (&self.code.conventions[&self.code.source.name], self.code.span);
+        let (convention, span) = (&self.code.interfaces[self.code.source.name].convention, self.code.span);
         let (mut parts, mut loads) = (self.taken(params, &convention.arguments), Vec::new());
         if convention.result == Passing::Pair {
             *parts.at(Part::Register(0)) = *self.result_address.insert(self.code.fresh());
@@ -87,7 +87,7 @@ impl SplitWords<'_> {
     }
 
     pub(super) fn return_words(&mut self, values: &[Value]) -> Vec<Register> {
-        let words = &self.code.conventions[&self.code.source.name].results;
+        let words = &self.code.interfaces[self.code.source.name].convention.results;
         for (&value, word) in values.iter().zip(words) {
             if let (Location::Behind { offset, .. }, Some(address)) = (word.location, self.result_address) {
                 let halves = self.pair(value);
@@ -106,7 +106,7 @@ impl SplitWords<'_> {
 
     /// The buffers of a call lie above its stack arguments, the result first.
     pub(super) fn call(&mut self, call: &sysi::Call) {
-        let convention: &Convention = &self.code.conventions[&call.callee];
+        let convention: &Convention = &self.code.interfaces[call.callee].convention;
         let (first, size) =
             (i64::from(convention.stack_bytes.next_multiple_of(8)), i64::from(Layouts::PAIR_SIZE));
         let (mut args, mut buffers) = (self.sent(&call.args, &convention.arguments), Vec::new());

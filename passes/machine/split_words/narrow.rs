@@ -72,7 +72,11 @@ pub fn bounds(code: &Builder) -> Vec<Bounds> {
             .zip(words)
             .for_each(|(value, word)| bounds[value.index()] = Some(Bounds::from(word.range).with(&None)));
     };
-    passed(&mut bounds, &function.block(Label::ENTRY).params, &code.conventions[&function.name].arguments);
+    passed(
+        &mut bounds,
+        &function.block(Label::ENTRY).params,
+        &code.interfaces[function.name].convention.arguments,
+    );
     let mut has_grown = true;
     while std::mem::take(&mut has_grown) {
         for block in code.cfg.order.iter().map(|&label| function.block(label)) {
@@ -83,7 +87,7 @@ pub fn bounds(code: &Builder) -> Vec<Bounds> {
                             Some(of(&node.op, |value| bounds[value.index()].unwrap_or(ANY)))
                     }
                     Instr::Call(call) => {
-                        passed(&mut bounds, &call.results, &code.conventions[&call.callee].results)
+                        passed(&mut bounds, &call.results, &code.interfaces[call.callee].convention.results)
                     }
                     _ => {}
                 }

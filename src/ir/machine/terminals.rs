@@ -12,7 +12,7 @@ use crate::ir::graph::Value;
 use crate::ir::keyword::keywords;
 use crate::ir::sexp::Sexp;
 use crate::ir::text::{Parse, Parsed, Print, Terminal};
-use crate::ir::{Code, Diagnostic, Name, limits};
+use crate::ir::{Code, Diagnostic, Name};
 use crate::riscv::{Condition, Field, Inst, Op, Reg};
 
 /// A physical or a virtual register, numbered so that both index one table.
@@ -28,6 +28,8 @@ fn with_names<T>(work: impl FnOnce(&mut IndexSet<Name>) -> T) -> T {
 
 impl Var {
     const FIRST_VIRTUAL: u32 = Reg::COUNT as u32;
+    /// A larger number in a dump is read as a name, since tables are as long as the largest.
+    const MOST_NUMBERED: u32 = 1 << 20;
     const FIRST_NAMED: u32 = 1 << 31;
 
     /// The virtual register `%number`.
@@ -85,7 +87,7 @@ impl Terminal for Var {
 
     fn read(node: &Sexp) -> Option<Var> {
         let name = node.word()?.strip_prefix('%').filter(|name| !name.is_empty())?;
-        let is_plain = |number: &u32| *number < limits::NUMBERED_NAMES && number.to_string() == name;
+        let is_plain = |number: &u32| *number < Var::MOST_NUMBERED && number.to_string() == name;
         Some(match name.parse().ok().filter(is_plain) {
             Some(number) => Var::numbered(number),
             None => Var(Var::FIRST_NAMED + with_names(|names| names.insert_full(Name::new(name)).0) as u32),

@@ -50,7 +50,10 @@ pub fn statements(file: &SourceFile) -> Result<Vec<Statement>, Diagnostic> {
 pub fn token_length(text: &str) -> Option<usize> {
     let mut characters = text.char_indices();
     let (_, first) = characters.next()?;
-    while matches!(first, '"' | '\'') {
+    if !matches!(first, '"' | '\'') {
+        return Some(first.len_utf8());
+    }
+    loop {
         let (at, character) = match characters.next()? {
             (_, '\n') => return None,
             (_, '\\') => characters.next().filter(|&(_, escaped)| escaped != '\n')?,
@@ -62,7 +65,6 @@ pub fn token_length(text: &str) -> Option<usize> {
             return Some(end + usize::from(text[end..].starts_with('\'')));
         }
     }
-    Some(first.len_utf8())
 }
 
 pub fn is_name_character(character: char) -> bool {

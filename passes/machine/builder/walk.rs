@@ -1,0 +1,150 @@
+//! The walk over a sysi function, which is the same on either target: blocks, edges, hints and jump tables.
+
+use super::{Builder, Registers, note};
+use crate::abi::Interfaces;
+use crate::ir::Name;
+use crate::ir::graph::{Label, Loops, Value, sysi};
+use crate::ir::machine::hints::Fact;
+use crate::ir::machine::liveness::live_in;
+use crate::ir::machine::selected::*;
+use crate::riscv::Op;
+
+/// How one target holds words in registers.
+pub trait Selector<'f>: Sized {
+    fn new(builder: Builder<'f>) -> Self;
+    fn builder(&mut self) -> &mut Builder<'f>;
+    /// The registers that carry `value` into the block parameter `param`.
+    fn pass(&mut self, value: Value, param: Value) -> Registers;
+    /// What `validate` should know of a live value.
+    fn notes(&self, value: Value, notes: &mut Vec<Note>);
+    fn receive(&mut self, params: &[Value]);
+    fn instr(&mut self, instr: &sysi::Instr);
+    fn branch(&mut self, test: Value, then: Edge, otherwise: Edge);
+    fn results(&mut self, values: &[Value]) -> Vec<Register>;
+    fn finish(self, _: &mut Function) {}
+}
+
+pub fn module<'f, S: Selector<'f>>(from: &'f sysi::Module, interfaces: &'f Interfaces) -> Module {
+    let datum = |&sysi::Data { span, name, writable, size, align, bytes }| Data {
+        span,
+        name,
+        writable,
+        size,
+        align,
+        bytes,
+    };
+    let functions =
+        from.functions.iter().map(|source| function::<S>(Builder::new(from.target, source, interfaces)));
+    Module {
+        target: from.target,
+        data: from.data.iter().map(datum).collect(),
+        functions: functions.collect(),
+    }
+}
+
+fn function<'f, S: Selector<'f>>(builder: Builder<'f>) -> Function {
+    let (source, live, order) = (builder.source, builder.live_values(), builder.cfg.order.clone());
+    let tables = builder.tables();
+    let mut selector = S::new(builder);
+    let addresses: Vec<Register> = tables.iter().map(|_| selector.builder().fresh()).collect();
+    for label in order {
+        let (block, builder) = (source.block(label), selector.builder());
+        let span = block.body.first().map_or(block.end.span(), sysi::Instr::span);
+        (builder.label, builder.current, builder.span) = (label, label, span);
+        if label == Label::ENTRY {
+            builder.span = source.span;
+            selector.receive(&block.params);
+        } else {
+            let registers: Vec<_> =
+                block.params.iter().flat_map(|&param| selector.pass(param, param)).collect();
+            let mut notes = Vec::new();
+            block
+                .params
+                .iter()
+                .chain(&live[label.index()])
+                .for_each(|&value| selector.notes(value, &mut notes));
+            let hoisted = tables.iter().zip(&addresses).filter(|(table, _)| table.made_in != table.block);
+            notes.extend(hoisted.map(|(table, &address)| note(Fact::Table(table.name, ()), address, true)));
+            if !registers.is_empty() {
+                selector.builder().emit(Params { span, registers });
+            }
+            selector.builder().emit(At { span, label, framed: false, notes });
+        }
+        for instr in &block.body {
+            selector.builder().span = instr.span();
+            selector.instr(instr);
+        }
+        let span = block.end.span();
+        selector.builder().span = span;
+        for (table, &rd) in tables.iter().zip(&addresses).filter(|(table, _)| table.made_in == label) {
+            selector.builder().emit(La { span, rd, symbol: table.name });
+        }
+        let table = tables.iter().zip(&addresses).find(|(table, _)| table.block == label);
+        terminator(&mut selector, &block.end, table.map(|(table, &address)| (table.name, address)));
+    }
+    let slots =
+        source.slots.iter().map(|&sysi::Slot { name, size, align }| Slot { name, size, align }).collect();
+    let blocks = std::mem::take(&mut selector.builder().blocks);
+    let mut function =
+        Function { span: source.span, name: source.name, exported: source.exported, slots, blocks };
+    function.sort_blocks();
+    selector.finish(&mut function);
+    function
+}
+
+fn terminator<'f>(selector: &mut impl Selector<'f>, end: &sysi::Terminator, table: Option<(Name, Register)>) {
+    let (span, source) = (end.span(), selector.builder().source);
+    let edge = |edge: &sysi::Edge| -> Edge {
+        let pairs = edge.args.iter().zip(&source.block(edge.label).params);
+        let args: Vec<_> = pairs.flat_map(|(&arg, &param)| selector.pass(arg, param)).collect();
+        if args.is_empty() { edge.label.into() } else { Passing { label: edge.label, args }.into() }
+    };
+    let mut edges: Vec<Edge> = end.edges().into_iter().map(edge).collect();
+    let end = match (end, table) {
+        (sysi::Terminator::Br(br), _) => return selector.branch(br.test, edges.remove(0), edges.remove(0)),
+        (sysi::Terminator::Switch(switch), Some((table, base))) => {
+            let builder = selector.builder();
+            let offset = builder.immediate(Op::Slli, builder.register(switch.index), 2);
+            Switch { span, address: builder.binary(Op::Add, base, offset), table, edges }.into()
+        }
+        (sysi::Terminator::Return(end), _) => Return { span, values: selector.results(&end.values) }.into(),
+        _ => edges.pop().map_or(Unreachable { span }.into(), |to| Jump { span, to }.into()),
+    };
+    selector.builder().finish(end);
+}
+
+/// The jump table of the `switch` that ends `block`. Its address is made outside any loop.
+struct Table {
+    name: Name,
+    block: Label,
+    made_in: Label,
+}
+
+impl Builder<'_> {
+    fn live_values(&self) -> Vec<Vec<Value>> {
+        let mut events = Vec::new();
+        for block in self.cfg.order.iter().map(|&label| self.source.block(label)) {
+            events.extend(block.params.iter().map(|&value| (value, block.label, false)));
+            for instr in &block.body {
+                events.extend(instr.operands().into_iter().map(|&value| (value, block.label, true)));
+                events.extend(instr.results().iter().map(|&value| (value, block.label, false)));
+            }
+            events.extend(block.end.operands().into_iter().map(|&value| (value, block.label, true)));
+        }
+        live_in(&self.cfg, events)
+    }
+
+    fn tables(&self) -> Vec<Table> {
+        /// Each hoisted table is noted in every block, so only this many are.
+        const HOISTED: usize = 8;
+        let is_switch =
+            |label: &&Label| matches!(self.source.block(**label).end, sysi::Terminator::Switch(_));
+        let loops = std::cell::LazyCell::new(|| Loops::new(&self.cfg));
+        let table = |(number, &block): (usize, &Label)| {
+            let outermost = loops.around(block).last().filter(|_| number < HOISTED);
+            let made_in = outermost.map_or(block, |outer| self.cfg.dominator(loops.all[outer].head));
+            Table { name: Name::new(&format!("{}.table{number}", self.source.name)), block, made_in }
+        };
+        self.cfg.order.iter().filter(is_switch).enumerate().map(table).collect()
+    }
+}
