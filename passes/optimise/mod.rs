@@ -41,7 +41,7 @@ pipeline! { Optimise;
     again prune_params: Sysi -> Sysi, if is_on;
     again drop_dead: Sysi -> Sysi, if is_on;
     again simplify_blocks: Sysi -> Sysi, if is_on;
-    pass thread_jumps: Sysi -> Sysi, if is_on;
+    pass thread_branches: Sysi -> Sysi, if is_on;
     pass rotate: Sysi -> Sysi, if is_on;
     again prune_params: Sysi -> Sysi, if is_on;
     again fold: Sysi -> Sysi, if is_on;

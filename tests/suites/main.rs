@@ -5,12 +5,16 @@ mod allocators;
 mod assembler;
 mod back_end;
 mod boards;
+mod c;
 mod debugging;
+mod files;
 mod halves;
 mod instructions;
 mod kernel;
 mod machine;
 mod objects;
+mod optimiser;
+mod pipeline;
 mod proofs;
 mod prove;
 mod random;
@@ -43,5 +47,9 @@ fn main() -> std::process::ExitCode {
     boards::register(&mut suite);
     kernel::register(&mut suite);
     signatures::register(&mut suite);
+    c::register(&mut suite);
+    optimiser::register(&mut suite);
+    pipeline::register(&mut suite);
+    files::register(&mut suite);
     suite.run()
 }

@@ -1,6 +1,6 @@
 //! `sysi refine`: every lowering is proved, and a wrong module never is.
 
-mod mutants;
+pub mod mutants;
 
 use std::path::Path;
 
@@ -43,7 +43,7 @@ pub fn sample<T>(mut all: Vec<T>, count: usize) -> Vec<T> {
     all
 }
 
-fn behaviour(session: &Session, module: &Module) -> (Vec<u8>, Option<u8>) {
+pub fn behaviour(session: &Session, module: &Module) -> (Vec<u8>, Option<u8>) {
     let (mut input, mut output) = (&b""[..], Vec::new());
     let mut world = World::new(&mut input, &mut output);
     world.fuel = 10_000_000;

@@ -85,6 +85,14 @@ pub fn files_in(directory: &str, extension: &str) -> Vec<PathBuf> {
     files
 }
 
+/// The acceptance programs and the tour: each source that has an expected output beside it.
+pub fn runnable() -> Vec<PathBuf> {
+    let directories =
+        ["tests/conformance/accept", "tests/conformance/programs", "programs/bench", "programs"];
+    let outputs = directories.into_iter().flat_map(|directory| files_in(directory, "out"));
+    outputs.map(|output| output.with_extension("sysp")).collect()
+}
+
 /// How many cases a random test runs: the value of `variable`, or a number that suits CI.
 pub fn cases(variable: &str, quick: u64) -> u64 {
     std::env::var(variable).map_or(quick, |count| count.parse().expect("a number of cases"))

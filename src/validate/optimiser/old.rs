@@ -173,6 +173,9 @@ impl<'c> Comparison<'c, '_> {
 
     /// `advance_old` to a block. `false` if there is nothing to compare, as this way is never taken.
     pub fn bring_old_to(&mut self, state: &mut State, goal: Label) -> Judged<bool> {
+        if goal.index() >= self.old.blocks.len() {
+            return Err(self.judge.failure(format!("the hints name an old {goal}, and there is none")));
+        }
         self.advance_old(state, Some(goal))?;
         let arrived = state.at == Position::Entering(goal);
         if !arrived {

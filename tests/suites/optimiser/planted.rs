@@ -1,0 +1,164 @@
+//! Classic faults of optimisers. Each has a twin that differs only in being right, and is proved.
+
+use sysi::ir::graph::Label;
+use sysi::ir::graph::Value;
+use sysi::ir::graph::hints::{Hints, Meaning, Origin};
+use sysi::ir::graph::sysi::Module;
+use sysi::ir::{Name, Unit};
+use sysi::passes::Options;
+use sysi::smt::{Engine, Settings};
+
+use super::check_step;
+use crate::allocators::measure::with_program;
+use crate::support::{SOLVER, Suite};
+
+/// `v0` and `v1` are any words, and `v2` and `v3` are the constants 0 and 1.
+fn module(entry: &str, rest: &str) -> Module {
+    let text = format!(
+        "(dialect sysi) (version 1) (target rv64im)
+         (extern sysp_irq_save (signature (params) #address))
+         (extern sysp_irq_restore (signature (params (val state #address)) unit))
+         (fn f exported (source f) (mode kernel) (signature (params (val a i64) (val b i64)) i64)
+           (block b0 (params v0 v1) (body (let v2 (const 0)) (let v3 (const 1)) {entry}) {rest})"
+    );
+    with_program(&text, Options::default(), |_, unit| {
+        if let Unit::Sysi(module) = unit { Ok(module) } else { unreachable!() }
+    })
+    .unwrap()
+}
+
+fn check(old: &Module, new: &Module, hints: Hints) -> Result<(), String> {
+    check_step(old, new, vec![(Name::new("f"), hints)], &Engine::new(Settings::default()))
+}
+
+#[track_caller]
+fn only_first_is_proved(results: [Result<(), String>; 2], complaint: &str) {
+    let [right, wrong] = results;
+    assert_eq!(right, Ok(()));
+    assert!(wrong.as_ref().is_err_and(|message| message.contains(complaint)), "{wrong:?}");
+}
+
+pub fn register(suite: &mut Suite) {
+    let mut test =
+        |name: &str, body: fn()| suite.test(format!("optimiser::planted::{name}"), &[SOLVER], body);
+    test("load_hoisted_past_a_store", || {
+        let results = ["shared", "heap"].map(|region| {
+            let with = |before: &str, within: &str| module(before, &format!(
+                "(jump (b1 v2)))
+                 (block b1 (params v4) (body {within} (store i64 {region} v1 0 v4) (let v6 (add v4 v5))) (br v6 (b1 v6) (b2)))
+                 (block b2 (return v4))"
+            ));
+            let load = "(let v5 (load i64 heap v0 0))";
+            check(&with("", load), &with(load, ""), Hints::default())
+        });
+        only_first_is_proved(results, "differs");
+    });
+    test("device_read_merged", || {
+        let results = ["load i64 heap v0 0", "device-load i64 v0"].map(|read| {
+            let with = |second: &str| {
+                module(&format!("(let v4 ({read})) (let v5 ({second})) (let v6 (xor v4 v5))"), "(return v6))")
+            };
+            check(&with(read), &with("add v4 v2"), Hints::default())
+        });
+        only_first_is_proved(results, "the new code returns");
+    });
+    test("access_moved_out_of_atomic", || {
+        let with = |before: &str, within: &str, after: &str| {
+            module(
+                &format!(
+                    "{before} (call sysp_irq_save v4) {within} (call sysp_irq_restore (args v4)) {after}"
+                ),
+                "(return v5))",
+            )
+        };
+        let [sum, load, store] =
+            ["(let v5 (add v0 v1))", "(let v5 (load i64 shared v0 0))", "(store i64 shared v0 0 v1)"];
+        let moved = |instr| check(&with("", instr, ""), &with(instr, "", ""), Hints::default());
+        only_first_is_proved([moved(sum), moved(load)], "makes an access");
+        assert!(
+            check(&with(sum, store, ""), &with(sum, "", store), Hints::default())
+                .unwrap_err()
+                .contains("`shared` differs")
+        );
+    });
+    test("division_hoisted_above_its_guard", || {
+        let results = ["mul", "div"].map(|op| {
+            let with = |before: &str, within: &str| {
+                module(
+                    before,
+                    &format!(
+                        "(br v1 (b1) (b2))) (block b1 (body {within}) (return v4)) (block b2 (return v2))"
+                    ),
+                )
+            };
+            let instr = format!("(let v4 ({op} v0 v1))");
+            check(&with("(let v5 (const 2))", &instr), &with(&instr, "(let v5 (const 2))"), Hints::default())
+        });
+        only_first_is_proved(results, "a divisor is zero");
+    });
+    test("unrolled_once_too_few_or_many", || {
+        let old = module("(let v4 (const 3))", "(jump (b1 v2 v0)))
+            (block b1 (params v5 v6) (body (let v7 (add v5 v3)) (let v8 (mul v6 v1)) (let v9 (lt v7 v4))) (br v9 (b1 v7 v8) (b2)))
+            (block b2 (return v8))");
+        let unrolled = |rounds: u32| {
+            let round = |k| {
+                format!(
+                    "(block b{k} (params v{k}0) (body (let v{k}1 (mul v{k}0 v1))) (jump (b{} v{k}1)))",
+                    k + 1
+                )
+            };
+            let blocks: String = (1..=rounds).map(round).collect();
+            let new = module(
+                "",
+                &format!("(jump (b1 v0))) {blocks} (block b{} (params v99) (return v99))", rounds + 1),
+            );
+            let origins = [0]
+                .into_iter()
+                .chain((0..rounds).map(|_| 1))
+                .chain([2])
+                .map(|block| Origin::Runs(Label(block)));
+            let meanings = (1..=rounds).map(|k| (Value(10 * k + 1), Meaning::Same(Value(8))));
+            check(
+                &old,
+                &new,
+                Hints { origins: origins.collect(), meanings: meanings.collect(), ..Hints::default() },
+            )
+        };
+        only_first_is_proved([unrolled(3), unrolled(2)], "the result differs");
+        only_first_is_proved([unrolled(3), unrolled(4)], "the old code does not");
+    });
+    test("fact_invented", || {
+        let with = |fact: &str| module(&format!("(let v4 (and v0 v3 {fact}))"), "(return v4))");
+        only_first_is_proved(
+            ["(range 0 1)", "(range 0 0)"].map(|fact| check(&with(""), &with(fact), Hints::default())),
+            "a fact is false",
+        );
+    });
+    test("loop_that_never_ends", || {
+        let (ends, spins) = (
+            module("", "(jump (b1))) (block b1 (return v2))"),
+            module("", "(jump (b1))) (block b1 (jump (b1)))"),
+        );
+        for origin in [Origin::Within, Origin::Before(Label(1)), Origin::Runs(Label(1))] {
+            let hints = Hints { origins: vec![Origin::Runs(Label(0)), origin], ..Hints::default() };
+            assert!(check(&ends, &spins, hints.clone()).is_err() && check(&spins, &ends, hints).is_err());
+        }
+    });
+    test("wrong_only_in_a_late_round", || {
+        let with = |step: &str| {
+            module("(let v4 (const 1000000))", &format!("(jump (b1 v2)))
+            (block b1 (params v5) (body (let v6 (eq v5 v4)) (let v7 (add v5 v3)) (let v8 (add v7 {step})) (let v9 (lt v8 v0))) (br v9 (b1 v8) (b2)))
+            (block b2 (return v8))"))
+        };
+        assert!(check(&with("v2"), &with("v6"), Hints::default()).unwrap_err().contains("v8 differs"));
+    });
+    test("exported_function_dropped", || {
+        let (old, engine) = (module("", "(return v2))"), Engine::new(Settings::default()));
+        let failures = sysi::validate::optimiser::History::new(&old).check(
+            &Module { functions: Vec::new(), ..old.clone() },
+            None,
+            &engine,
+        );
+        assert!(failures[0].error.message.contains("dropped or hid `f`"));
+    });
+}
