@@ -250,9 +250,9 @@ fn given_files() {
             .expect_stderr("proved: the machine code");
     }
     let good = build(&scratch, &source, &[]);
-    let digits = good.windows(10).position(|window| window == b"0123456789").unwrap();
+    let text = Image::read(&good).unwrap().symbols.into_keys().filter(|name| name.as_str().starts_with("sysi_text_")).min();
     let cases = [
-        (digits, "does not hold the module's bytes"),
+        (extent(&good, text.unwrap()).unwrap().start, "does not hold the module's bytes"),
         (extent(&good, "_start".into()).unwrap().start, "outside the module's functions"),
         (24, "entry point"),
     ];

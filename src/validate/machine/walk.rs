@@ -130,7 +130,8 @@ impl<'m> Checker<'m> {
                 state.decided.push(condition);
                 state.chosen = chosen.or(state.chosen);
             }
-            self.take(state, edge)?;
+            let path = state.path;
+            self.take(state, edge).map_err(|error| self.judge.with_example(error, path))?;
         }
         Ok(())
     }
