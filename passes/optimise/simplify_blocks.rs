@@ -8,12 +8,17 @@ use crate::passes::Context;
 
 pub fn run(cx: &Context, module: Module) -> Module {
     each_function(cx, module, |edit| {
+        let mut lost_an_edge = false;
         for block in &mut edit.function.blocks {
             if let Terminator::Br(br) = &block.end
                 && br.then == br.otherwise
             {
                 block.end = Jump { span: br.span, to: br.then.clone() }.into();
+                lost_an_edge = true;
             }
+        }
+        if lost_an_edge {
+            edit.refresh();
         }
         skip_empty_blocks(edit);
         edit.refresh();

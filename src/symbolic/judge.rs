@@ -104,15 +104,16 @@ impl<'e> Judge<'e> {
         Err(error)
     }
 
-    /// Adds values that lead along `path` to an error that shows none.
-    pub fn with_example(&mut self, mut error: Box<Diagnostic>, path: Path) -> Box<Diagnostic> {
-        if error.notes.is_empty()
-            && let Ok(Verdict::Refuted(mut model)) =
-                self.session.decide_on(&mut self.terms, &mut self.facts, path, Term::FALSE)
-        {
-            error.notes.extend(self.example(&mut model, path, Term::FALSE));
+    /// An error that shows no values gets some that lead along `path`, or is none if nothing does.
+    pub fn if_reached(&mut self, mut error: Box<Diagnostic>, path: Path) -> Judged {
+        if error.notes.is_empty() && error.code == self.code {
+            match self.session.decide_on(&mut self.terms, &mut self.facts, path, Term::FALSE) {
+                Ok(Verdict::Proved) => return Ok(()),
+                Ok(Verdict::Refuted(mut model)) => error.notes.extend(self.example(&mut model, path, Term::FALSE)),
+                _ => {}
+            }
         }
-        error
+        Err(error)
     }
 
     fn value(&mut self, model: &mut Model, term: Term) -> Option<String> {

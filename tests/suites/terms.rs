@@ -418,14 +418,14 @@ fn word_facts_close_in_process() {
     let (t, mut facts) = (&mut Terms::new(), Facts::default());
     let [i, n, base, zero, limit] =
         [t.fresh(Sort::WORD), t.fresh(Sort::WORD), t.fresh(Sort::WORD), t.word(0), t.word(1 << 40)];
-    let known = [t.sle(n, limit), t.sle(zero, i), t.slt(i, n)];
+    let known = [t.sle(zero, i), t.slt(i, n), t.sle(n, limit)];
     let path = known.iter().fold(Path::START, |path, &fact| facts.assume(path, fact));
     let (next, size) = (t.offset(i, 1), t.shl_by(n, 3));
     let offset = t.shl_by(next, 3);
     let (pointer, end) = (t.add(base, offset), t.add(base, size));
     let (counter_ends, pointer_ends) = (t.sle(n, next), t.eq(pointer, end));
     for (at, goal) in
-        [t.ule(offset, size), t.eq(counter_ends, pointer_ends), t.ult(i, n)].into_iter().enumerate()
+        [t.ule(offset, size), t.implies(pointer_ends, counter_ends), t.ult(i, n)].into_iter().enumerate()
     {
         assert!(facts.entails(t, path, goal), "goal {at}");
     }

@@ -131,7 +131,7 @@ impl<'m> Checker<'m> {
                 state.chosen = chosen.or(state.chosen);
             }
             let path = state.path;
-            self.take(state, edge).map_err(|error| self.judge.with_example(error, path))?;
+            self.take(state, edge).or_else(|error| self.judge.if_reached(error, path))?;
         }
         Ok(())
     }
@@ -249,7 +249,7 @@ impl<'m> Checker<'m> {
             let path = self.judge.facts.assume(state.path, condition);
             let mut state = State { pc, path, ..state.clone() };
             state.decided.push(condition);
-            self.finish(state, goal, open + 1).map_err(|error| self.judge.with_example(error, path))
+            self.finish(state, goal, open + 1).or_else(|error| self.judge.if_reached(error, path))
         })
     }
 

@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::compare::{Comparison, Debt, Position, State, is_event};
 use super::old::Trying;
-use crate::ir::Region;
+use crate::ir::{Bounds, Region};
 use crate::ir::graph::Value;
 use crate::ir::graph::hints::{Meaning, Origin};
 use crate::ir::graph::sysi::*;
@@ -52,9 +52,19 @@ impl Comparison<'_, '_> {
     fn instr(&mut self, state: &mut State, instr: &Instr) -> Judged {
         let (operands, mut needs) = (self.new_values(instr.operands())?, SmallVec::<[Debt; 4]>::new());
         let result = self.execute(instr, &operands, &mut state.new_memory, &mut |debt| needs.push(debt))?;
-        needs.retain(|debt| !matches!(*debt, Debt::Range(_, word, bounds) if bounds.contains(self.bounds(state, word))));
+        let term = match (result, instr.results()) {
+            (Some(term), &[value]) => Some(self.identify(state, (instr, &operands), value, term)?),
+            _ => None,
+        };
+        // The bounds are known of the old value's term.
+        let known = term.map_or(Bounds::ANY, |term| self.bounds(state, term));
+        needs.retain(|debt| !matches!(*debt, Debt::Range(_, word, bounds) if bounds.contains(known) || bounds.contains(self.bounds(state, word))));
         self.recent.debts.extend(needs.into_iter().map(|debt| (instr.span(), debt)));
-        let (Some(mut term), &[value]) = (result, instr.results()) else { return Ok(()) };
+        Ok(())
+    }
+
+    /// Defines a new value, as the old one that it stands for if that has just been computed.
+    fn identify(&mut self, state: &State, new: (&Instr, &[Term]), value: Value, mut term: Term) -> Judged<Term> {
         let meaning = self.hints.meanings.get(&value);
         let old = if let Some(&(Meaning::Same(old) | Meaning::Ends { test: old, .. })) = meaning {
             old
@@ -64,12 +74,12 @@ impl Comparison<'_, '_> {
         // Comparing here, rather than at a later use, keeps each goal as small as one rewrite.
         if let Some(&before) = self.recent.computed.get(&old) {
             let expected = self.old_value(state, old)?;
-            if expected != term && !self.is_known_rewrite(state, before, (instr, &operands), term)? {
+            if expected != term && !self.is_known_rewrite(state, before, new, term)? {
                 self.judge.same(state.path, [expected, term], || value.to_string())?;
             }
             term = expected;
         }
-        self.define(value, self.block, term)
+        self.define(value, self.block, term).map(|()| term)
     }
 
     /// Whether a rule shows that the new instruction, which gives `found`, gives the old one's value.
