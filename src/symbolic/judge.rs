@@ -109,7 +109,9 @@ impl<'e> Judge<'e> {
         if error.notes.is_empty() && error.code == self.code {
             match self.session.decide_on(&mut self.terms, &mut self.facts, path, Term::FALSE) {
                 Ok(Verdict::Proved) => return Ok(()),
-                Ok(Verdict::Refuted(mut model)) => error.notes.extend(self.example(&mut model, path, Term::FALSE)),
+                Ok(Verdict::Refuted(mut model)) => {
+                    error.notes.extend(self.example(&mut model, path, Term::FALSE))
+                }
                 _ => {}
             }
         }

@@ -250,7 +250,12 @@ fn given_files() {
             .expect_stderr("proved: the machine code");
     }
     let good = build(&scratch, &source, &[]);
-    let text = Image::read(&good).unwrap().symbols.into_keys().filter(|name| name.as_str().starts_with("sysi_text_")).min();
+    let text = Image::read(&good)
+        .unwrap()
+        .symbols
+        .into_keys()
+        .filter(|name| name.as_str().starts_with("sysi_text_"))
+        .min();
     let cases = [
         (extent(&good, text.unwrap()).unwrap().start, "does not hold the module's bytes"),
         (extent(&good, "_start".into()).unwrap().start, "outside the module's functions"),

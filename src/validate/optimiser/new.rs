@@ -4,10 +4,10 @@ use smallvec::SmallVec;
 
 use super::compare::{Comparison, Debt, Position, State, is_event};
 use super::old::Trying;
-use crate::ir::{Bounds, Region};
 use crate::ir::graph::Value;
 use crate::ir::graph::hints::{Meaning, Origin};
 use crate::ir::graph::sysi::*;
+use crate::ir::{Bounds, Region};
 use crate::smt::{Sort, Term};
 use crate::symbolic::{self, Judged};
 
@@ -64,7 +64,13 @@ impl Comparison<'_, '_> {
     }
 
     /// Defines a new value, as the old one that it stands for if that has just been computed.
-    fn identify(&mut self, state: &State, new: (&Instr, &[Term]), value: Value, mut term: Term) -> Judged<Term> {
+    fn identify(
+        &mut self,
+        state: &State,
+        new: (&Instr, &[Term]),
+        value: Value,
+        mut term: Term,
+    ) -> Judged<Term> {
         let meaning = self.hints.meanings.get(&value);
         let old = if let Some(&(Meaning::Same(old) | Meaning::Ends { test: old, .. })) = meaning {
             old
