@@ -63,6 +63,7 @@ fn build(edit: &mut Edit, block: Label, value: Value, cases: BTreeMap<i64, Edge>
     }
     let span = edit.block(block).end.span();
     edit.span = span;
+    edit.hints.opaque.push(value);
     let (index, test) = edit.append(block, |edit| {
         let index = if least == 0 { value } else { edit.immediate(BinOp::Add, value, least.wrapping_neg()) };
         (index, edit.immediate(BinOp::Ltu, index, count))

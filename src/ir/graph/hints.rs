@@ -20,6 +20,8 @@ pub struct Hints {
     pub follows_bounds: bool,
     /// The pass leant on `Op::stated_bits`, so the check is to give such values that shape.
     pub narrows_by_facts: bool,
+    /// Values whose definitions the pass did not look into, so that the check need not.
+    pub opaque: Vec<Value>,
     /// How an old division by a constant is now computed.
     pub reciprocals: FxHashMap<Value, Reciprocal>,
     /// Old calls to replace by the callee's body, in order, before the two are compared.

@@ -81,6 +81,8 @@ pub struct Comparison<'c, 'e> {
     /// Both sides mostly do the same, and a lookup is cheaper than normalising twice.
     results: FxHashMap<(BinOp, Term, Term), Term>,
     facts: FxHashMap<(Term, i64, i64), Term>,
+    /// The unknown that stands for each opaque value's term.
+    stand_ins: FxHashMap<Term, Term>,
 }
 
 impl<'c, 'e> Comparison<'c, 'e> {
@@ -107,7 +109,8 @@ impl<'c, 'e> Comparison<'c, 'e> {
         let cfg = is_whole.then(|| new.cfg()).filter(|cfg| cfg.is_reducible() && cfg.order.len() == count);
         let cfg = cfg.ok_or_else(|| judge.failure("the new blocks are not well formed"))?;
         let regions = Regions::new(judge, &world.interfaces[old.name], old, new)?;
-        let (values, recent, arrivals, heads, comparisons, data, results, facts) = Default::default();
+        let (values, recent, arrivals, heads, comparisons, data, results, facts, stand_ins) =
+            Default::default();
         let (block, is_stale) = (Label::ENTRY, true);
         let mut this = Comparison {
             judge,
@@ -127,6 +130,7 @@ impl<'c, 'e> Comparison<'c, 'e> {
             data,
             results,
             facts,
+            stand_ins,
         };
         Loops::new(&this.cfg).all.iter().try_for_each(|cycle| this.guess_changes(cycle))?;
         // A stale sweep adds to what some loop changes, so this ends.
@@ -241,7 +245,7 @@ impl<'c, 'e> Comparison<'c, 'e> {
         memory: &mut Variables<Term>,
         need: &mut impl FnMut(Debt),
     ) -> Judged<Option<Term>> {
-        let Instr::Let(Let { op, .. }) = instr else {
+        let Instr::Let(Let { value, op, .. }) = instr else {
             return self.write(instr, operands, memory, need).map(|()| None);
         };
         let terms = &mut self.judge.terms;
@@ -270,6 +274,10 @@ impl<'c, 'e> Comparison<'c, 'e> {
                 (term, &load.range)
             }
             Op::DeviceLoad(_) => unreachable!("an event"),
+        };
+        let result = match self.hints.opaque.contains(value) && !self.judge.terms.is_const(result) {
+            true => *self.stand_ins.entry(result).or_insert_with(|| self.judge.terms.fresh(Sort::WORD)),
+            false => result,
         };
         range.iter().for_each(|range| {
             let bounds = (range.lo, range.hi);

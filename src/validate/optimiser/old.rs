@@ -141,6 +141,14 @@ impl<'c> Comparison<'c, '_> {
         {
             return Ok(Some(edge));
         }
+        // Failing to prove a condition costs far more than seeing that its opposite is evident.
+        for (edge, &condition) in conditions.iter().enumerate().take(2) {
+            if self.judge.facts.evident(&mut self.judge.terms, state.path, condition)
+                && self.judge.shows_at_once(state.path, condition)?
+            {
+                return Ok(Some(edge));
+            }
+        }
         let with_solver = (trying == Trying::WithSolver).then_some(Trying::WithSolver);
         for trying in [Trying::InProcess].into_iter().chain(with_solver) {
             for (edge, &condition) in conditions.iter().enumerate() {
