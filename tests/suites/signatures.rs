@@ -281,7 +281,7 @@ fn agrees_with_gcc(target: Target, seed: u64) {
         .write("runtime.s", Runtime { target, main_returns_status: true, ..Runtime::default() }.text());
     let (source, object, program) =
         (scratch.write("library.sysp", &generator.sysp), scratch.path("library.o"), scratch.path("program"));
-    let level = if seed % 2 == 0 { "-O2" } else { "-O0" };
+    let level = if seed.is_multiple_of(2) { "-O2" } else { "-O0" };
     unproved("build")
         .arg(source)
         .args([level, "--emit", "obj", "--target", target.as_str(), "-o"])

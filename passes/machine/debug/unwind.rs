@@ -21,7 +21,7 @@ fn number(reg: Reg) -> gimli::Register {
 }
 
 pub fn common(encoding: gimli::Encoding) -> CommonInformationEntry {
-    let mut entry = CommonInformationEntry::new(encoding, 1, -4, number(Reg::RA));
+    let mut entry = CommonInformationEntry::new(encoding, 1, -1, number(Reg::RA));
     entry.add_instruction(CallFrameInstruction::Cfa(number(Reg::SP), 0));
     entry
 }
