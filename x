@@ -19,6 +19,7 @@ usage: ./x COMMAND [ARGUMENT]...
   test [FILTER]       install what the tests need, and run them
   bless               rewrite the goldens and the generated docs from what the compiler now gives
   bench NAME          run a benchmark from tests/benches
+  install-test [WAY]  install sysi with pip and with cargo, and try each result
   setup               only install Z3 and the tools that the tests need
   run, check, ...     build sysi and give it these arguments: ./x run programs/tour.sysp
 USAGE
@@ -86,6 +87,7 @@ case $command in
     setup) find_solver && install_test_tools ;;
     test) find_solver && install_test_tools && cargo_here test --no-fail-fast -- "$@" ;;
     bless) export BLESS=1 && cargo_here test --test golden && cargo_here test --test suites -- docs::generated ;;
+    install-test) find_solver && "$root/tests/install.sh" "$@" ;;
     bench) find_solver && install_test_tools && cargo_here bench --bench "$@" ;;
     *) find_solver && cargo_here run --release --bin sysi -- "$command" "$@" ;;
 esac
