@@ -5,7 +5,7 @@ use super::state::{Checker, State};
 use crate::ir::BinOp;
 use crate::riscv::{Action, Alu, Condition, Inst, Reg, RegSet, sign_extend};
 use crate::smt::{Term, Terms};
-use crate::symbolic::{self, Judged};
+use crate::symbolic::Judged;
 
 /// The most instructions that a branch may skip and still be read as a choice of values.
 const LONGEST_SKIP: usize = 8;

@@ -7,7 +7,7 @@ use super::compare::{Comparison, Debt, Position, State, is_event};
 use crate::ir::Bounds;
 use crate::ir::graph::sysi::*;
 use crate::ir::graph::{Label, Value};
-use crate::smt::Term;
+use crate::smt::{self, Substitution, Term};
 use crate::symbolic::Judged;
 
 /// How hard to try to settle a branch.
@@ -141,6 +141,11 @@ impl<'c> Comparison<'c, '_> {
         {
             return Ok(Some(edge));
         }
+        if let (Terminator::Br(_), Some(taken)) = (end, taken)
+            && let Some(edge) = conditions.iter().position(|&condition| self.rules_out(taken, condition))
+        {
+            return Ok(Some(1 - edge));
+        }
         // Failing to prove a condition costs far more than seeing that its opposite is evident.
         for (edge, &condition) in conditions.iter().enumerate().take(2) {
             if self.judge.facts.evident(&mut self.judge.terms, state.path, condition)
@@ -162,6 +167,13 @@ impl<'c> Comparison<'c, '_> {
             }
         }
         Ok(None)
+    }
+
+    /// Whether `condition` gives an unknown a value with which `known` is false.
+    fn rules_out(&mut self, known: Term, condition: Term) -> bool {
+        let terms = &mut self.judge.terms;
+        let equation = terms.matches(condition, smt::Op::Eq).filter(|&[x, c]| matches!(terms.op(x), smt::Op::Symbol(_)) && terms.is_const(c));
+        equation.is_some_and(|[x, c]| Substitution::new([(x, c)]).apply(terms, known) == Term::FALSE)
     }
 
     /// How many steps may pass on the old side for one on the new: enough for each block once.
