@@ -1,4 +1,4 @@
-//! How long builds take against `gcc -O2 -c` on the C twins, and the simulator against QEMU.
+//! How long builds take against `gcc -O2 -c` on the C twins.
 //!
 //! `./x bench speed [ROUNDS]`. Each time is that of the whole process. The commands take turns, and
 //! each counts with its fastest round, which is the one that other work disturbed least.
@@ -9,7 +9,7 @@ mod support;
 use std::process::{Command, Stdio};
 use std::time::Instant;
 
-use support::{CROSS_GCC, QEMU64, Run, Scratch, files_in, sysi};
+use support::{CROSS_GCC, Scratch, files_in, sysi};
 
 const BUILDS: [(&str, &[&str]); 3] = [
     ("no proofs", &["--no-verify", "--no-validate"]),
@@ -38,12 +38,8 @@ fn fastest<const N: usize>(rounds: usize, mut commands: [Command; N]) -> [f64; N
 fn main() {
     let rounds = std::env::args().find_map(|arg| arg.parse().ok()).unwrap_or(7).max(2);
     let (scratch, sources) = (Scratch::new(), files_in("programs/bench", "sysp"));
-    println!(
-        "| ms | gcc -O2 -c | {} | QEMU | `sysi sim` |\n|{}",
-        BUILDS.map(|build| build.0).join(" | "),
-        " --- |".repeat(7)
-    );
-    let mut logarithms = [0.0; 4];
+    println!("| ms | gcc -O2 -c | {} |\n|{}", BUILDS.map(|build| build.0).join(" | "), " --- |".repeat(5));
+    let mut logarithms = [0.0; 3];
     for source in &sources {
         let build = |options: &[&str], output: &str| {
             let mut command = sysi();
@@ -61,21 +57,13 @@ fn main() {
         let mut gcc = CROSS_GCC.command();
         gcc.args(["-O2", "-c", "-o"]).arg(scratch.path("twin.o")).arg(source.with_extension("c"));
         let [gcc, bare, proved, cached] = fastest(rounds, [gcc, bare, proved, cached]);
-
-        build(&[], "program").succeeds();
-        let (mut qemu, mut simulator) = (QEMU64.command(), sysi());
-        qemu.arg(scratch.path("program"));
-        simulator.arg("sim").arg(scratch.path("program"));
-        let [qemu, simulator] = fastest(rounds.min(3), [qemu, simulator]);
         println!(
-            "| {} | {gcc:.1} | {bare:.1} | {proved:.1} | {cached:.1} | {qemu:.1} | {simulator:.1} |",
+            "| {} | {gcc:.1} | {bare:.1} | {proved:.1} | {cached:.1} |",
             source.file_stem().unwrap().display()
         );
-        let ratios = [bare / gcc, proved / gcc, cached / gcc, simulator / qemu];
+        let ratios = [bare / gcc, proved / gcc, cached / gcc];
         logarithms.iter_mut().zip(ratios).for_each(|(sum, ratio)| *sum += ratio.ln());
     }
-    let [bare, proved, cached, simulator] = logarithms.map(|sum| (sum / sources.len() as f64).exp());
-    println!(
-        "| geometric mean of the ratios | 1 | {bare:.2} | {proved:.2} | {cached:.2} | 1 | {simulator:.2} |"
-    );
+    let [bare, proved, cached] = logarithms.map(|sum| (sum / sources.len() as f64).exp());
+    println!("| geometric mean of the ratios | 1 | {bare:.2} | {proved:.2} | {cached:.2} |");
 }

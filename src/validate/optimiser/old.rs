@@ -172,7 +172,9 @@ impl<'c> Comparison<'c, '_> {
     /// Whether `condition` gives an unknown a value with which `known` is false.
     fn rules_out(&mut self, known: Term, condition: Term) -> bool {
         let terms = &mut self.judge.terms;
-        let equation = terms.matches(condition, smt::Op::Eq).filter(|&[x, c]| matches!(terms.op(x), smt::Op::Symbol(_)) && terms.is_const(c));
+        let equation = terms
+            .matches(condition, smt::Op::Eq)
+            .filter(|&[x, c]| matches!(terms.op(x), smt::Op::Symbol(_)) && terms.is_const(c));
         equation.is_some_and(|[x, c]| Substitution::new([(x, c)]).apply(terms, known) == Term::FALSE)
     }
 
