@@ -237,9 +237,7 @@ impl<'a> FromSlotted<'a> for LayOut<'_, 'a> {
     fn fold_clear(&mut self, &from::Clear { span, ty, place }: &'a from::Clear<'a>) -> Expr<'a> {
         self.form(span, |this| {
             let (to, size, align) = (this.locate_once(place), this.layouts.size(ty), this.layouts.align(ty));
-            // A row of bytes is better cleared by the word.
-            let is_row_of_bytes = matches!(ty, Type::Array(_, 5..)) && align < 4;
-            if this.layouts.leaf_count(ty) <= SMALL && !is_row_of_bytes {
+            if this.layouts.leaf_count(ty) <= SMALL {
                 return this.store_each(span, ty, to, |_, _| this.int(span, 0));
             }
             vec![this.cx.node(ClearBytes { span, size, align, region: to.region, address: this.address(to) })]

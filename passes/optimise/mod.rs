@@ -72,6 +72,7 @@ pipeline! { Optimise;
     again fold: Sysi -> Sysi, if is_on;
     again number_values: Sysi -> Sysi, if is_on;
     pass drop_stores: Sysi -> Sysi, if is_on;
+    pass merge_stores: Sysi -> Sysi, if is_on;
     again drop_dead: Sysi -> Sysi, if is_on;
     again simplify_blocks: Sysi -> Sysi, if is_on;
     // Loops, and then the order that the back end wants.

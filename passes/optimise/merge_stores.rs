@@ -1,0 +1,45 @@
+//! `sysi` -> `sysi`: a run of stores of zero to adjacent bytes of a slot becomes as few stores as
+//! the slot's alignment allows.
+//!
+//!     (store u8 @s p 0 zero) (store u8 @s p 1 zero)  =>  (store u16 @s p 0 zero)
+
+use super::edit::{Edit, each_function};
+use crate::ir::Width;
+use crate::ir::graph::sysi::*;
+use crate::passes::Context;
+
+pub fn run(cx: &Context, module: Module) -> Module {
+    let word = module.target.register_bytes();
+    each_function(cx, module, |edit| {
+        if edit.function.slots.is_empty() {
+            return;
+        }
+        for label in edit.cfg.order.clone() {
+            let mut merged: Vec<Instr> = Vec::new();
+            for instr in std::mem::take(&mut edit.block_mut(label).body) {
+                merged.push(instr);
+                while let [.., Instr::Store(first), Instr::Store(second)] = &mut merged[..]
+                    && let Some(width) = joined(edit, first, second).filter(|width| width.bytes() <= word)
+                {
+                    first.width = width;
+                    merged.pop();
+                }
+            }
+            edit.block_mut(label).body = merged;
+        }
+    })
+}
+
+/// The width of one store that does the work of both.
+fn joined(edit: &Edit, first: &Store, second: &Store) -> Option<Width> {
+    let (Op::SlotAddress(base), bytes) = (edit.op(first.address)?, first.width.bytes()) else { return None };
+    let is_pair = (second.address, second.width.bytes(), second.offset)
+        == (first.address, bytes, first.offset.checked_add(bytes.into())?)
+        && [first, second].iter().all(|store| edit.as_constant(store.value) == Some(0));
+    let is_aligned = |slot: &Slot| slot.name == base.name && slot.align >= 2 * bytes;
+    (is_pair
+        && bytes < 8
+        && first.offset % i64::from(2 * bytes) == 0
+        && edit.function.slots.iter().any(is_aligned))
+    .then(|| Width::of(2 * bytes, false))
+}
