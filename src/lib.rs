@@ -1,20 +1,25 @@
 //! A nanopass compiler for RISC-V that proves each program safe and each build correct.
-
+//!
+#![doc = include_str!("../docs/library.md")]
 #![forbid(unsafe_code)]
 
 #[doc(hidden)]
 pub mod abi;
+mod api;
 mod c;
 #[doc(hidden)]
 pub mod cli;
 #[doc(hidden)]
 pub mod driver;
+mod explore;
+mod format;
 #[doc(hidden)]
 pub mod interp;
 #[doc(hidden)]
 pub mod ir;
 #[doc(hidden)]
 pub mod link;
+mod lsp;
 #[doc(hidden)]
 pub mod manager;
 #[doc(hidden)]
@@ -36,3 +41,7 @@ pub mod smt;
 pub mod symbolic;
 #[doc(hidden)]
 pub mod validate;
+
+pub use api::{Builder, Compiler, Error, Message, Output, Value};
+#[doc(inline)]
+pub use ir::BinOp;

@@ -1,5 +1,5 @@
 //! The build script: turns the dialect specs in `ir-specs/FAMILY/*.spec` into Rust.
-//! `docs/passes.md` describes the spec language and the code that comes out.
+//! `docs/architecture.md` describes the spec language and the code that comes out.
 
 mod convert;
 mod fold;

@@ -166,6 +166,48 @@ pub enum Command {
     /// Show each struct's offsets and padding, and how each function's arguments travel
     #[command(after_help = "Example: sysi layout parser.sysp --target rv32im")]
     Layout(Inputs),
+    /// Write the program through every pass, as one page that works offline
+    #[command(after_help = "Example: sysi explore tour.sysp -o tour.html")]
+    Explore {
+        #[command(flatten)]
+        inputs: Inputs,
+        /// Where to write the page
+        #[arg(short, long, value_name = "OUT.html")]
+        output: PathBuf,
+    },
+    /// Format source files in place; `-` goes from standard input to standard output
+    #[command(after_help = "Example: sysi fmt --check parser.sysp")]
+    Fmt {
+        #[command(flatten)]
+        inputs: Inputs,
+        /// Change nothing, and exit with 1 if a file is not formatted
+        #[arg(long)]
+        check: bool,
+    },
+    /// Serve an editor over the Language Server Protocol, on standard input and output
+    #[command(after_help = "Example: sysi lsp --target rv32im")]
+    Lsp {
+        /// Some editors always say this; there is no other way to connect
+        #[arg(long, hide = true)]
+        stdio: bool,
+    },
+    /// Show a failing example of an error code and its repair, or list the codes
+    #[command(after_help = "Example: sysi explain overflow")]
+    Explain {
+        /// The word in `error[...]`
+        code: Option<String>,
+    },
+    /// Say which solver and tools were found
+    #[command(after_help = "Example: sysi doctor --solver cvc5")]
+    Doctor,
+    /// Print a script of completions for a shell
+    #[command(
+        after_help = "Example: sysi completions bash > ~/.local/share/bash-completion/completions/sysi"
+    )]
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
 }
 
 /// The options that every command takes.

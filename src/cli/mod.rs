@@ -1,6 +1,6 @@
 //! The `sysi` command.
 
-mod args;
+pub mod args;
 mod interp;
 mod layout;
 mod passes;
@@ -8,6 +8,7 @@ mod profile;
 pub mod render;
 mod report;
 mod run;
+mod tools;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -103,6 +104,18 @@ fn execute(session: &mut Session, reporter: &mut Reporter, command: &Command, st
         }
         Command::Opt { dump, passes, output } => passes::opt(session, dump, passes, output)?,
         Command::Passes { dialect } => session.print(dialect.map_or_else(passes::list, passes::grammar))?,
+        Command::Explore { inputs, output } => {
+            let unit = session.load(&inputs.files)?;
+            let page = crate::explore::page(session, unit)?;
+            session.write(output, page.as_bytes(), false)?;
+        }
+        Command::Fmt { inputs, check } => return tools::fmt(session, &inputs.files, *check),
+        Command::Lsp { .. } => {
+            return Ok(crate::lsp::serve(session.cx.options.clone(), session.checks.clone()));
+        }
+        Command::Explain { code } => session.print(session.or_stop(tools::explain(code.as_deref()))?)?,
+        Command::Doctor => return tools::doctor(session),
+        Command::Completions { shell } => session.print(tools::completions(*shell))?,
         Command::Layout(inputs) => layout::run(session, &inputs.files)?,
     }
     Ok(0)

@@ -82,6 +82,8 @@ pub struct Session<'a> {
     pub engine: Engine,
     /// `prove` ran and passed.
     pub proved: bool,
+    /// Every exported function stays, even in a whole program.
+    pub keeps_all: bool,
     /// The `.s` files among the inputs.
     pub assembly: Vec<&'a SourceFile>,
     /// The program after the front end, unless the input was a later dump.
@@ -99,6 +101,7 @@ impl<'a> Session<'a> {
             engine: Engine::new(checks.settings.clone()),
             linking: build::Linking::default(),
             proved: false,
+            keeps_all: false,
             checks,
             assembly: Vec::new(),
             source: None,

@@ -73,7 +73,8 @@ impl<'a> Session<'a> {
     /// assembly files, among which are all the symbols that they name.
     fn roots(&self, module: &Module) -> Option<FxHashSet<Name>> {
         let (options, main) = (&self.cx.options, Name::new("main"));
-        if matches!(options.emit, Emit::Obj | Emit::Header)
+        if self.keeps_all
+            || matches!(options.emit, Emit::Obj | Emit::Header)
             || module.functions.iter().all(|it| it.name != main)
         {
             return None;

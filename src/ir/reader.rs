@@ -235,6 +235,9 @@ fn is_number(text: &str) -> bool {
 }
 
 fn atom(text: &str, span: Span, flavour: Flavour) -> Result<Sexp, Diagnostic> {
+    if text.contains('\0') {
+        return Err(syntax(span, "a name cannot hold a NUL byte; is this a text file?"));
+    }
     if is_number(text) {
         return Ok(Sexp { span, kind: Kind::Int(number(text, span)?) });
     }

@@ -48,6 +48,7 @@ impl Width {
 keywords! {
     /// An operator of the sysi IR. Comparisons give 0 or 1, and shifts take their count modulo the
     /// width. The `w` forms work on the low 32 bits and sign-extend the result, as RV64's do.
+    #[non_exhaustive]
     pub enum BinOp {
         Add = "add", Sub = "sub", Mul = "mul", Mulh = "mulh", Mulhu = "mulhu",
         Div = "div", Divu = "divu", Rem = "rem", Remu = "remu",

@@ -7,10 +7,14 @@ mod back_end;
 mod boards;
 mod c;
 mod debugging;
+mod docs;
+mod explore;
 mod files;
+mod format;
 mod halves;
 mod instructions;
 mod kernel;
+mod lsp;
 mod machine;
 mod objects;
 mod optimiser;
@@ -51,5 +55,9 @@ fn main() -> std::process::ExitCode {
     optimiser::register(&mut suite);
     pipeline::register(&mut suite);
     files::register(&mut suite);
+    docs::register(&mut suite);
+    explore::register(&mut suite);
+    format::register(&mut suite);
+    lsp::register(&mut suite);
     suite.run()
 }

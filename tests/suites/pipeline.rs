@@ -27,7 +27,7 @@ pub fn register(suite: &mut Suite) {
             every_pass_keeps_the_output(&path)
         });
     }
-    for emit in [Emit::Exe, Emit::C] {
+    for emit in [Emit::Obj, Emit::C] {
         suite.test(format!("pipeline::dumps_parse_back::{emit}"), &[], move || dumps_parse_back(emit));
     }
     suite.test("pipeline::dumps_compile_onward", &[], dumps_compile_onward);
@@ -162,7 +162,7 @@ fn spec_mistakes() {
         (name.to_string(), std::fs::read_to_string(project(format!("ir-specs/graph/{name}.spec"))).unwrap())
     };
     for (body, part) in [
-        ("(extends nowhere)\n  (Op (- const))", "nowhere"),
+        ("(extends nowhere)\n  (Op (- const))", "known one"),
         ("(extends blocks)\n  (Op (- absent))", "absent"),
         ("(extends blocks)\n  (Op (+ (extra (x Missing))))", "Missing"),
         ("(extends blocks)\n  (Op (+ (const (value i64))))", "const"),
@@ -170,7 +170,7 @@ fn spec_mistakes() {
         let specs =
             [real("family"), real("blocks"), ("new.spec".into(), format!(";; A doc.\n(dialect new {body})"))];
         let error = generator::resolve::families(&specs).err().unwrap().to_string();
-        let line = if part == "nowhere" { 2 } else { 3 };
+        let line = if part == "known one" { 2 } else { 3 };
         assert!(error.contains(&format!("new.spec:{line}")) && error.contains(part), "{error}");
     }
 }

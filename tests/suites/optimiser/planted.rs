@@ -16,8 +16,8 @@ use crate::support::{SOLVER, Suite};
 fn module(entry: &str, rest: &str) -> Module {
     let text = format!(
         "(dialect sysi) (version 1) (target rv64im)
-         (extern sysp_irq_save (signature (params) #address))
-         (extern sysp_irq_restore (signature (params (val state #address)) unit))
+         (externs (extern sysp_irq_save (signature (params) #address))
+         (extern sysp_irq_restore (signature (params (val state #address)) unit)))
          (fn f exported (source f) (mode kernel) (signature (params (val a i64) (val b i64)) i64)
            (block b0 (params v0 v1) (body (let v2 (const 0)) (let v3 (const 1)) {entry}) {rest})"
     );

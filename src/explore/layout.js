@@ -1,0 +1,84 @@
+// A struct to play with: C's layout, and how the calling convention packs it into registers.
+
+/** @returns {{size: number, align: number, parts: {name?: string, index?: number, offset: number, size: number}[]}} */
+function layOut(/** @type {{name: string, type: string}[]} */ fields, /** @type {{name: string, size: number, align: number}[]} */ types) {
+  let [size, align] = [0, 1];
+  const parts = [];
+  const padTo = (end) => {
+    if (end > size) parts.push({ offset: size, size: end - size });
+    size = end;
+  };
+  fields.forEach((field, index) => {
+    const type = types.find(({ name }) => name === field.type);
+    padTo(Math.ceil(size / type.align) * type.align);
+    parts.push({ name: field.name, index, offset: size, size: type.size });
+    [size, align] = [size + type.size, Math.max(align, type.align)];
+  });
+  padTo(Math.max(1, Math.ceil(size / align) * align));
+  return { size, align, parts };
+}
+
+/** How a struct of this size travels as a first argument, in the words of `sysi layout`. */
+function passing(/** @type {number} */ size, /** @type {number} */ word) {
+  return size > 2 * word ? "address of a copy in a0" : size > word ? "packed in a0, a1" : "packed in a0";
+}
+
+/** One row for each word. The middle of a long field is left out. */
+function drawBytes(/** @type {ReturnType<typeof layOut>} */ layout, /** @type {number} */ word) {
+  const cells = [];
+  for (const part of layout.parts) {
+    for (let at = part.offset, end = part.offset + part.size, next; at < end; at = next) {
+      const isSkipped = at >= part.offset + word && end - at > 3 * word;
+      next = isSkipped ? Math.floor((end - 1) / word) * word : Math.min(end, (Math.floor(at / word) + 1) * word);
+      if (at % word === 0) cells.push(make("span", { class: "word" }, layout.size > 2 * word ? `+${at}` : `a${at / word}`));
+      const style = `grid-column: span ${Math.min(word, next - at)}; --hue: ${215 + 67 * (part.index ?? 0)}`;
+      const title = `${part.name ?? "padding"}: ${part.size} bytes at ${part.offset}`;
+      cells.push(make("span", { class: part.name === undefined ? "padding" : "field", style, title }, isSkipped ? "⋮" : part.name ?? ""));
+    }
+  }
+  return make("div", { class: "bytes", style: `grid-template-columns: 3.6rem repeat(${word}, minmax(0, 1fr))` }, cells);
+}
+
+/** @returns {HTMLElement} */
+function layoutFigure(/** @type {{word: number, types: Object[], structs: {name: string, fields: Object[]}[]}} */ { word, types, structs }) {
+  const example = { name: "(an example)", fields: [{ name: "tag", type: "u8" }, { name: "value", type: "i64" }, { name: "flag", type: "u8" }] };
+  const [all, figure] = [[...structs, example], make("div", { class: "figure" })];
+  let [chosen, fields] = [0, structuredClone(all[0].fields)];
+  const options = (names, selected) => names.map((name, at) => make("option", { selected: at === selected && "" }, name));
+  /** A handler that makes a change, draws again, and puts the focus back. */
+  const then = (change, focus) => (event) => {
+    change(event.target);
+    draw();
+    (figure.querySelector(`[id="${focus ?? event.target.id}"]:enabled`) ?? figure.querySelector("#add-field")).focus();
+  };
+  const fieldRow = (field, at, { offset, size }) => {
+    const move = (by, text, name) => make("button", {
+      id: `${name}-${at}`, "aria-label": `Move ${field.name} ${name}`, disabled: !fields[at + by] && "",
+      onclick: then(() => fields.splice(at + by, 0, ...fields.splice(at, 1)), `${name}-${at + by}`),
+    }, text);
+    const names = types.map(({ name }) => name).filter((name) => name !== all[chosen].name);
+    return make("tr", {}, [
+      make("input", { id: `name-${at}`, type: "text", value: field.name, "aria-label": "Name", onchange: then((it) => (field.name = it.value)) }),
+      make("select", { id: `type-${at}`, "aria-label": `Type of ${field.name}`, onchange: then((it) => (field.type = it.value)) }, options(names, names.indexOf(field.type))),
+      `${offset}`, `${size}`, move(-1, "↑", "up"), move(1, "↓", "down"),
+      make("button", { id: `remove-${at}`, "aria-label": `Remove ${field.name}`, onclick: then(() => fields.splice(at, 1)) }, "✕"),
+    ].map((cell) => make("td", {}, cell)));
+  };
+  function draw() {
+    const layout = layOut(fields, types);
+    const placed = layout.parts.filter(({ name }) => name !== undefined);
+    const padding = layout.size - placed.reduce((sum, { size }) => sum + size, 0);
+    const choose = then((it) => ([chosen, fields] = [it.selectedIndex, structuredClone(all[it.selectedIndex].fields)]));
+    figure.replaceChildren(
+      make("label", {}, "Start from ", make("select", { id: "struct", onchange: choose }, options(all.map(({ name }) => name), chosen))),
+      make("strong", { id: "layout-summary", "aria-live": "polite" },
+        `size ${layout.size}, alignment ${layout.align}, padding ${padding}; as an argument, ${passing(layout.size, word)}`),
+      drawBytes(layout, word),
+      make("table", {}, make("tr", {}, ["Field", "Type", "Offset", "Size"].map((title) => make("th", {}, title))),
+        fields.map((field, at) => fieldRow(field, at, placed[at]))),
+      make("button", { id: "add-field", onclick: then(() => fields.push({ name: `field-${fields.length + 1}`, type: "u8" })) }, "Add a field"),
+    );
+  }
+  draw();
+  return figure;
+}

@@ -1,0 +1,165 @@
+// The page's state, and what ties its panes together. The state is also in the URL's fragment.
+
+const byId = (/** @type {string} */ id) => document.getElementById(id);
+const data = JSON.parse(byId("data").textContent);
+const TABS = ["code", "graph", "registers", "layout"];
+const BADGES = { proved: "✓ proved", failed: "✗ fails", unproved: "? not proved" };
+const NOTHING = { name: "", span: [0, 0], steps: [], proof: { status: "unproved", text: "The program has no function." } };
+const layoutPane = layoutFigure(data.layout);
+const state = { function: 0, pass: 0, tab: "code", changes: false, pinned: null };
+/** The pieces that can light up, and the forms of the file on show. */
+const shown = { file: null, source: [], result: [], forms: [] };
+
+const currentFunction = () => data.functions[state.function] ?? NOTHING;
+const viewAt = (/** @type {number} */ pass) => data.views[currentFunction().steps[pass]] ?? { text: "", marks: [], blocks: [] };
+const changesAt = (/** @type {number} */ pass) => viewAt(pass).text !== viewAt(pass - 1).text;
+const within = (mark, outer) => Boolean(mark && outer) && outer.from <= mark.from && mark.to <= outer.to;
+
+/** Every span that some form of some pass came from. */
+const allSpans = new Map();
+for (const { marks } of data.views) {
+  for (let at = 0; at < marks.length; at += 4) allSpans.set(`${marks[at + 2]}-${marks[at + 3]}`, { from: marks[at + 2], to: marks[at + 3] });
+}
+
+function reveal(/** @type {HTMLElement} */ pane, /** @type {Element | undefined} */ piece, /** @type {boolean} */ always = false) {
+  const [box, frame] = [piece?.getBoundingClientRect(), pane.getBoundingClientRect()];
+  if (box && (always || box.top < frame.top || box.bottom > frame.bottom)) pane.scrollTop += box.top - frame.top - 48;
+}
+
+/** Lights up a span of the source and all that it became, and scrolls these panes to it. */
+function light(/** @type {{from: number, to: number} | null} */ span, /** @type {string[]} */ ...panes) {
+  for (const pane of ["source", "result"]) {
+    const lit = shown[pane].filter((piece) => piece.classList.toggle("lit", within(piece.mark, span)));
+    if (panes.includes(pane)) reveal(byId(pane), lit[0]);
+  }
+}
+
+function showSource() {
+  const [from] = currentFunction().span;
+  const file = data.files.findLast(({ start }) => start <= from) ?? data.files[0];
+  if (file !== shown.file) {
+    const indexes = indexesOfBytes(file.text);
+    const own = [...allSpans.values()].filter((span) => span.from >= file.start && span.to - file.start < indexes.length);
+    shown.forms = own.sort((a, b) => a.from - b.from || b.to - a.to);
+    const lines = rows(file.text, own.map((span) => ({ ...span, start: indexes[span.from - file.start], end: indexes[span.to - file.start] })));
+    [shown.file, shown.source] = [file, lines.flatMap(({ pieces }) => pieces)];
+    byId("path").textContent = file.path;
+    byId("source").replaceChildren(make("span", {}, lines.map(({ row }) => row)));
+  }
+  reveal(byId("source"), shown.source.find((piece) => piece.mark?.from === from), true);
+}
+
+/** @returns {{figure: Element, pieces?: Element[]}} */
+function result() {
+  const [view, { registers }] = [viewAt(state.pass), currentFunction()];
+  const empty = (text) => ({ figure: make("p", { class: "empty" }, text) });
+  if (state.tab === "layout") return { figure: layoutPane };
+  if (state.tab === "registers") return registers ? { figure: drawRegisters(registers, byId("result").clientWidth) } : empty("This function has no machine code of its own.");
+  if (state.changes && state.tab === "code" && !changesAt(state.pass)) return empty("This pass leaves the function as it was.");
+  if (!view.text && !(state.changes && state.tab === "code")) return empty("Nothing calls this function any more, so it has been dropped.");
+  if (state.tab === "graph") return view.blocks.length ? drawGraph(view.blocks) : empty("A function has a graph from build-blocks until it is encoded.");
+  const lines = state.changes ? changedRows(viewRows(viewAt(state.pass - 1)), viewRows(view)) : viewRows(view);
+  return { figure: make("pre", { class: state.changes && "diff" }, lines.map(({ row }) => row)), pieces: lines.flatMap(({ pieces }) => pieces) };
+}
+
+function showPass() {
+  const pass = data.passes[state.pass];
+  const prose = (text) => make("p", {}, text.split("`").map((part, at) => (at % 2 ? make("code", {}, part) : part)));
+  const paragraphs = pass.text.replace(/^[^:]*->[^:]*: (.)/, (_, first) => first.toUpperCase()).split("\n\n");
+  byId("pass-title").textContent = `${pass.name}: ${pass.input} → ${pass.output}`;
+  byId("pass-text").replaceChildren(...paragraphs.map((text) => (text.startsWith(" ") ? make("pre", {}, text) : prose(text))));
+  byId("spec-title").textContent = pass.input === pass.output ? `It stays within the dialect ${pass.output}` : `The dialect ${pass.output}`;
+  byId("spec").replaceChildren(...rows(data.dialects[pass.output] ?? ";; Bytes, shown as they decode before linking.", []).map(({ row }) => row));
+  byId("passes").querySelectorAll("button").forEach((button, at) => {
+    button.classList.toggle("changes", changesAt(at));
+    button.setAttribute("aria-current", at === state.pass);
+    button.tabIndex = at === state.pass ? 0 : -1;
+    if (at === state.pass) reveal(byId("passes"), button);
+    if (at === state.pass && byId("passes").contains(document.activeElement)) button.focus();
+  });
+}
+
+function update(/** @type {Partial<typeof state>} */ change) {
+  const isMoving = "function" in change;
+  Object.assign(state, isMoving ? { pinned: null } : {}, change);
+  const { proof, name } = currentFunction();
+  byId("function").selectedIndex = state.function;
+  Object.assign(byId("proof"), { className: `badge ${proof.status}`, textContent: BADGES[proof.status] });
+  byId("proof-text").textContent = proof.text;
+  byId("changes").checked = state.changes;
+  byId("changes-label").style.visibility = state.tab === "code" ? "" : "hidden";
+  for (const tab of byId("tabs").children) tab.setAttribute("aria-selected", tab.dataset.tab === state.tab);
+  if (isMoving) showSource();
+  showPass();
+  const { figure, pieces = [] } = result();
+  shown.result = pieces;
+  byId("result").replaceChildren(figure);
+  light(state.pinned, "result");
+  history.replaceState(null, "", `#${new URLSearchParams({ function: name, pass: state.pass, view: state.tab, changes: Number(state.changes) })}`);
+}
+
+/** Moves to the next pass in this direction that suits. */
+function stepPass(/** @type {number} */ by, /** @type {(pass: number) => boolean} */ suits = () => true) {
+  let pass = state.pass + by;
+  while (data.passes[pass] && !suits(pass)) pass += by;
+  if (data.passes[pass]) update({ pass });
+}
+
+/** Lights up the next form of the function, for the keyboard. */
+function stepForm(/** @type {number} */ by) {
+  const [from, to] = currentFunction().span;
+  const forms = shown.forms.filter((form) => within(form, { from, to }));
+  const at = forms.findIndex((form) => within(form, state.pinned) && within(state.pinned, form));
+  state.pinned = forms[at + by] ?? state.pinned;
+  light(state.pinned, "source", "result");
+}
+
+function onKey(/** @type {KeyboardEvent} */ event) {
+  if (event.ctrlKey !== event.altKey || event.metaKey || event.target.matches?.("select, input[type=text]")) return;
+  const stepFunction = (by) => data.functions[state.function + by] && update({ function: state.function + by });
+  const arrows = byId("source") === event.target ? stepForm : byId("passes").contains(event.target) ? stepPass : null;
+  const action = {
+    "[": () => stepPass(-1), "]": () => stepPass(1), "{": () => stepPass(-1, changesAt), "}": () => stepPass(1, changesAt),
+    p: () => stepFunction(-1), n: () => stepFunction(1),
+    d: () => update({ changes: !state.changes }), Escape: () => update({ pinned: null }),
+    ArrowUp: arrows && (() => arrows(-1)), ArrowDown: arrows && (() => arrows(1)),
+    ArrowLeft: arrows && (() => arrows(-1)), ArrowRight: arrows && (() => arrows(1)),
+    ...Object.fromEntries(TABS.map((tab, at) => [at + 1, () => update({ tab })])),
+  }[event.key];
+  if (!action) return;
+  event.preventDefault();
+  action();
+}
+
+function start() {
+  const mark = ({ status }) => BADGES[status][0];
+  byId("function").append(...data.functions.map(({ name, proof, library }) => make("option", {}, `${mark(proof)} ${name}${library ? " (library)" : ""}`)));
+  data.passes.forEach(({ name, stage }, pass) => {
+    if (stage !== data.passes[pass - 1]?.stage) byId("passes").append(make("h3", {}, stage));
+    byId("passes").append(make("button", { onclick: () => update({ pass }) }, name));
+  });
+  for (const [pane, other] of [["source", "result"], ["result", "source"]]) {
+    byId(pane).addEventListener("mouseover", ({ target }) => target.mark && light(target.mark, other));
+    byId(pane).addEventListener("mouseleave", () => light(state.pinned));
+    byId(pane).addEventListener("click", ({ target }) => light((state.pinned = target.mark ?? null)));
+  }
+  for (const tab of byId("tabs").children) tab.addEventListener("click", () => update({ tab: tab.dataset.tab }));
+  byId("function").addEventListener("change", ({ target }) => update({ function: target.selectedIndex }));
+  byId("changes").addEventListener("change", ({ target }) => update({ changes: target.checked }));
+  const { style } = document.documentElement;
+  const isDark = () => (style.colorScheme ? style.colorScheme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches);
+  byId("theme").addEventListener("click", () => (style.colorScheme = isDark() ? "light" : "dark"));
+  document.addEventListener("keydown", onKey);
+  document.title = `${data.files[0].path} · sysi explore`;
+
+  const asked = new URLSearchParams(location.hash.slice(1));
+  const pass = asked.get("pass") ?? "attach-cuts";
+  update({
+    function: Math.max(0, data.functions.findIndex(({ name }) => name === asked.get("function"))),
+    pass: Math.max(0, data.passes.findIndex(({ name }, at) => name === pass || `${at}` === pass)),
+    tab: TABS.find((tab) => tab === asked.get("view")) ?? "code",
+    changes: asked.get("changes") === "1",
+  });
+}
+
+start();

@@ -1,0 +1,33 @@
+//! The structs that the layout figure starts from, and the types that a field can be given.
+
+use indexmap::IndexSet;
+use serde_json::{Value, json};
+
+use crate::abi::Layouts;
+use crate::ir::tree::checked::Program;
+use crate::ir::{Scalar, Type};
+
+pub fn describe(program: &Program) -> Value {
+    let layouts = Layouts::of_tree(program);
+    let used = layouts
+        .structs()
+        .flat_map(|(name, layout)| layout.fields.iter().map(|field| field.ty).chain([Type::Struct(name)]));
+    let built_in = Scalar::ALL.iter().map(|&scalar| scalar.into()).chain([
+        Type::Bool,
+        Type::TEXT,
+        Type::Array(&Type::U8, 3),
+    ]);
+    let types: IndexSet<Type> = built_in.chain(used).collect();
+    let structs = layouts.structs().map(|(name, layout)| {
+        let fields = layout
+            .fields
+            .iter()
+            .map(|field| json!({ "name": field.name.as_str(), "type": field.ty.to_string() }));
+        json!({ "name": name.as_str(), "fields": fields.collect::<Vec<_>>() })
+    });
+    json!({
+        "word": program.target.register_bytes(),
+        "types": types.iter().map(|&ty| json!({ "name": ty.to_string(), "size": layouts.size(ty), "align": layouts.align(ty) })).collect::<Vec<_>>(),
+        "structs": structs.collect::<Vec<_>>(),
+    })
+}

@@ -1,0 +1,88 @@
+//! What the compiler itself says about a document: its errors, and the types that it infers.
+
+use rustc_hash::FxHashMap;
+use serde_json::{Value, json};
+
+use super::document::{Document, uri_of};
+use crate::driver::{Checks, Session};
+use crate::ir::sexp::Sexp;
+use crate::ir::{Diagnostic, Dialect, Severity, SourceFile, Span, limits};
+use crate::manager::Watch;
+use crate::passes::{Options, Storage};
+
+pub struct Setup {
+    pub options: Options,
+    pub checks: Checks,
+}
+
+/// Runs `check`, and hands `look` the session and the document's file.
+fn checked<T>(
+    document: &Document,
+    setup: &Setup,
+    checks: Checks,
+    look: impl for<'a> FnOnce(&mut Session<'a>, &'a SourceFile) -> T,
+) -> T {
+    let storage = Storage::default();
+    let mut session = Session::new(&storage, setup.options.clone(), Watch::default(), checks);
+    session.manager.history = Some(Vec::new());
+    let file = session.cx.sources.add(document.path().to_string_lossy(), &document.text);
+    _ = session.load_files(vec![file]).and_then(|unit| session.check(unit));
+    look(&mut session, file)
+}
+
+pub fn diagnostics(document: &Document, setup: &Setup, with_proofs: bool) -> Vec<Value> {
+    checked(
+        document,
+        setup,
+        if with_proofs { setup.checks.clone() } else { Checks::none() },
+        |session, file| {
+            let sources = &session.cx.sources;
+            let location = |span: Span| match sources.file_of(span)? {
+                other if std::ptr::eq(other, file) => Some(document.location(&file.range(span))),
+                other => Some(
+                    Document::new(&uri_of(&std::fs::canonicalize(&other.path).ok()?), &other.text, None)
+                        .location(&other.range(span)),
+                ),
+            };
+            let convert = |Diagnostic { severity, code, span, mut message, labels, notes }: Diagnostic| {
+                // An error in an import is shown at the top, and leads there.
+                let elsewhere = sources.locate(span).filter(|_| !file.holds(span));
+                let there = elsewhere.iter().map(|_| (span, "here".to_string()));
+                let related = there
+                    .chain(labels)
+                    .filter_map(|(span, text)| Some(json!({ "location": location(span)?, "message": text })));
+                elsewhere.inspect(|place| message = format!("{place}: {message}"));
+                json!({
+                    "range": document.range(&if file.holds(span) { file.range(span) } else { 0..0 }),
+                    "severity": match severity { Severity::Error => 1, Severity::Warning => 2, Severity::Note => 3 },
+                    "code": code.as_str(),
+                    "source": "sysi",
+                    "message": notes.iter().fold(message, |text, note| text + "\n" + note),
+                    "relatedInformation": related.collect::<Vec<_>>(),
+                })
+            };
+            session.cx.take_diagnostics().into_iter().take(limits::ERRORS_SHOWN).map(convert).collect()
+        },
+    )
+}
+
+/// The type of each `let` and `ghost` in the document, by the offset of its bracket.
+pub fn inferred_types(document: &Document, setup: &Setup) -> FxHashMap<usize, String> {
+    checked(document, setup, Checks::none(), |session, file| {
+        let history = session.manager.history.iter().flatten();
+        let forms: Vec<Sexp> = history
+            .filter(|(_, unit)| unit.dialect() == Dialect::Typed)
+            .flat_map(|(_, unit)| unit.forms(session.cx.arena))
+            .collect();
+        let (mut pending, mut types): (Vec<&Sexp>, _) = (forms.iter().collect(), FxHashMap::default());
+        while let Some(form) = pending.pop() {
+            if let (Some("let" | "ghost"), [_, _, ty, _], true) =
+                (form.head(), form.items(), file.holds(form.span))
+            {
+                types.entry(file.range(form.span).start).or_insert_with(|| ty.to_string());
+            }
+            pending.extend(form.items());
+        }
+        types
+    })
+}

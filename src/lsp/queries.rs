@@ -1,0 +1,188 @@
+//! The answers to an editor's requests about one document.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use serde_json::{Value, json};
+
+use super::Documents;
+use super::analysis::{Setup, inferred_types};
+use super::document::{Document, uri_of};
+use super::index::{Definition, Index, Sort};
+use crate::format::{format, tree};
+use crate::ir::Sources;
+use crate::ir::decode::read_limited;
+use crate::ir::syntax::builtin_names;
+use crate::passes::front::load_imports::LIBRARY;
+
+/// A document, what it imports, and the open documents that import it.
+pub struct Workspace {
+    files: Vec<Arc<Document>>,
+    index: Index,
+}
+
+/// Where a file really is, so that two paths to it agree.
+fn identity(document: &Document) -> PathBuf {
+    document.path().canonicalize().unwrap_or_else(|_| document.path())
+}
+
+fn imports(open: &Documents, document: &Document, setup: &Setup) -> Vec<Arc<Document>> {
+    let load = |node: &tree::Node| {
+        let written =
+            node.code().get(1).filter(|_| node.head(&document.text) == Some("import"))?.range.clone();
+        let written = document.text[written].trim_matches('"');
+        if let Some(&(name, text)) = LIBRARY.iter().find(|(name, _)| *name == written) {
+            return Some(Arc::new(Document::new(&uri_of(&library_copy(setup, name, text)), text, None)));
+        }
+        let path =
+            document.path().parent()?.join(written).canonicalize().ok().filter(|path| path.is_file())?;
+        open.values().find(|other| identity(other) == path).cloned().or_else(|| {
+            let (storage, bytes) =
+                (Default::default(), std::fs::File::open(&path).and_then(read_limited).ok()?);
+            Some(Arc::new(Document::new(
+                &uri_of(&path),
+                &Sources::new(&storage).decode("", &bytes).ok()?.text,
+                None,
+            )))
+        })
+    };
+    tree::parse(&document.text).iter().filter_map(load).collect()
+}
+
+/// The library is built in, so an editor is shown a copy of it in the cache.
+fn library_copy(setup: &Setup, name: &str, text: &str) -> PathBuf {
+    let path = setup.checks.settings.cache.clone().unwrap_or_default().join(name);
+    if let Some(directory) = path.parent().filter(|_| setup.checks.settings.cache.is_some())
+        && std::fs::read_to_string(&path).ok().as_deref() != Some(text)
+    {
+        _ = std::fs::create_dir_all(directory)
+            .map(|()| crate::driver::output::write(&path, text.as_bytes(), false));
+    }
+    path
+}
+
+fn with_imports(
+    open: &Documents,
+    first: &Arc<Document>,
+    setup: &Setup,
+) -> indexmap::IndexMap<PathBuf, Arc<Document>> {
+    let (mut files, mut next) = (indexmap::IndexMap::from([(identity(first), Arc::clone(first))]), 0);
+    while let Some((_, file)) = files.get_index(next) {
+        imports(open, &Arc::clone(file), setup)
+            .into_iter()
+            .for_each(|import| _ = files.entry(identity(&import)).or_insert(import));
+        next += 1;
+    }
+    files
+}
+
+impl Workspace {
+    pub fn new(open: &Documents, uri: &str, setup: &Setup) -> Option<Workspace> {
+        let document = open.get(uri)?;
+        let mut files = with_imports(open, document, setup);
+        let others =
+            open.values().filter(|other| other.uri != uri).map(|other| with_imports(open, other, setup));
+        for (path, file) in others.filter(|theirs| theirs.contains_key(&identity(document))).flatten() {
+            files.entry(path).or_insert(file);
+        }
+        let files: Vec<_> = files.into_values().collect();
+        let trees: Vec<_> = files.iter().map(|file| tree::parse(&file.text)).collect();
+        let parsed: Vec<_> =
+            files.iter().zip(&trees).map(|(file, nodes)| (file.text.as_str(), nodes.as_slice())).collect();
+        let index = Index::new(&parsed, &inferred_types(document, setup));
+        Some(Workspace { files, index })
+    }
+
+    fn pointed(&self, params: &Value) -> Option<(usize, std::ops::Range<usize>)> {
+        self.index.find(self.files[0].offset(&params["position"])?)
+    }
+
+    pub fn hover(&self, params: &Value) -> Option<Value> {
+        let (id, range) = self.pointed(params)?;
+        let Definition { heading, comment, .. } = &self.index.definitions[id];
+        let text = format!("```sysp\n{heading}\n```\n{comment}");
+        Some(
+            json!({ "contents": { "kind": "markdown", "value": text.trim_end() }, "range": self.files[0].range(&range) }),
+        )
+    }
+
+    pub fn definition(&self, params: &Value) -> Option<Value> {
+        let definition = &self.index.definitions[self.pointed(params)?.0];
+        Some(self.files[definition.file].location(&definition.at))
+    }
+
+    pub fn references(&self, params: &Value) -> Option<Value> {
+        let (id, _) = self.pointed(params)?;
+        let own = self.definition(params).filter(|_| params["context"]["includeDeclaration"] == true);
+        let uses = self
+            .index
+            .uses
+            .iter()
+            .filter(|it| it.2 == id)
+            .map(|(file, range, _)| self.files[*file].location(range));
+        Some(own.into_iter().chain(uses).collect())
+    }
+
+    pub fn completion(&self, params: &Value) -> Option<Value> {
+        let (document, all) = (&self.files[0], &self.index.definitions);
+        let offset = document.offset(&params["position"])?;
+        let word =
+            document.text[..offset].rsplit(|c: char| c.is_whitespace() || "()[]".contains(c)).next()?;
+        let typed = word.rsplit('.').next()?;
+        // Editors end a word at `-`, so each item says what it replaces.
+        let range = document.range(&(offset - typed.len()..offset));
+        let item = |name: &str, kind: u8, detail: &str| json!({ "label": name, "kind": kind, "detail": detail.lines().next(), "textEdit": { "range": range, "newText": name } });
+        let defined = |it: &Definition| item(&it.name, kinds(it.sort).0, &it.heading);
+        if typed.len() < word.len() {
+            let (base, _) = self.index.find(offset - typed.len() - 1)?;
+            return Some(self.index.fields(&all[base].ty).map(|field| defined(&all[field])).collect());
+        }
+        let is_visible = |it: &&Definition| match it.sort {
+            Sort::Variable => it.file == 0 && (it.extent.start..=it.extent.end).contains(&offset),
+            sort => sort != Sort::Field,
+        };
+        let mut seen = rustc_hash::FxHashSet::default();
+        let visible = all.iter().rev().filter(is_visible).filter(|it| seen.insert(&it.name));
+        Some(visible.map(defined).chain(builtin_names().map(|name| item(name, 14, ""))).collect())
+    }
+
+    pub fn outline(&self, _: &Value) -> Option<Value> {
+        let (document, all) = (&self.files[0], &self.index.definitions);
+        let symbol = |it: &Definition, children: Vec<Value>| {
+            json!({
+                "name": it.name, "detail": it.heading.lines().next(), "kind": kinds(it.sort).1, "children": children,
+                "range": document.range(&it.extent), "selectionRange": document.range(&it.at),
+            })
+        };
+        let declarations =
+            all.iter().filter(|it| it.file == 0 && !matches!(it.sort, Sort::Variable | Sort::Field));
+        Some(
+            declarations
+                .map(|it| {
+                    symbol(
+                        it,
+                        self.index.fields(&it.name).map(|field| symbol(&all[field], Vec::new())).collect(),
+                    )
+                })
+                .collect(),
+        )
+    }
+
+    pub fn formatting(&self, _: &Value) -> Option<Value> {
+        let (document, storage) = (&self.files[0], Default::default());
+        let text = format(Sources::new(&storage).add("", &document.text)).ok()?;
+        let edit = json!({ "range": document.range(&(0..document.text.len())), "newText": text });
+        Some((text != document.text).then_some(edit).into_iter().collect())
+    }
+}
+
+/// The protocol's numbers for a completion and for a symbol.
+fn kinds(sort: Sort) -> (u8, u8) {
+    match sort {
+        Sort::Function => (3, 12),
+        Sort::Constant => (21, 14),
+        Sort::Struct => (22, 23),
+        Sort::Field => (5, 8),
+        Sort::Variable => (6, 13),
+    }
+}
