@@ -3,23 +3,25 @@
 #![doc = include_str!("../docs/library.md")]
 #![forbid(unsafe_code)]
 
-#[doc(hidden)]
-pub mod abi;
 mod api;
 mod c;
+mod explore;
+mod format;
+mod lsp;
+
+// These are public only for the command, the tests and the benchmarks.
+#[doc(hidden)]
+pub mod abi;
 #[doc(hidden)]
 pub mod cli;
 #[doc(hidden)]
 pub mod driver;
-mod explore;
-mod format;
 #[doc(hidden)]
 pub mod interp;
 #[doc(hidden)]
 pub mod ir;
 #[doc(hidden)]
 pub mod link;
-mod lsp;
 #[doc(hidden)]
 pub mod manager;
 #[doc(hidden)]

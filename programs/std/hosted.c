@@ -23,7 +23,7 @@ void *sysp_alloc(int64_t count, int64_t size) {
     void *memory = (uint64_t)count > PTRDIFF_MAX / (uint64_t)size ? NULL : calloc((size_t)count, (size_t)size);
     if (memory == NULL) {
         fputs("out of memory\n", stderr);
-        sysp_exit(134);
+        sysp_exit(1);
     }
     return memory;
 }

@@ -58,10 +58,6 @@ impl RelocationKind {
         NUMBERS.iter().find(|(kind, _)| *kind == self).expect("a relocation that ELF has").1
     }
 
-    pub fn from_number(number: elf::RelocationType) -> Option<RelocationKind> {
-        NUMBERS.iter().find(|(_, known)| *known == number).map(|&(kind, _)| kind)
-    }
-
     /// Whether the value that it takes is a distance from its own place.
     pub fn is_relative(self) -> bool {
         matches!(self, Jump | Call | PcHigh)

@@ -117,11 +117,7 @@ impl<'t> Walk<'_, 't> {
             |item: &&&Node| matches!(item.head(self.text), Some("requires" | "ensures" | "decreases"));
         let (sort, ty, end) = match head {
             "fn" | "extern" | "lemma" => {
-                let last = code.iter().filter(is_clause).next_back().or(code.get(if head == "lemma" {
-                    2
-                } else {
-                    3
-                }));
+                let last = code.iter().rfind(is_clause).or(code.get(if head == "lemma" { 2 } else { 3 }));
                 (Sort::Function, self.written(code.get(3)), last?.range.end)
             }
             "spec" => (Sort::Function, self.written(code.get(3)), code.last()?.range.end),

@@ -24,6 +24,8 @@ use crate::passes::Options;
 /// The open documents, by their URIs.
 type Documents = BTreeMap<String, Arc<Document>>;
 
+type Outbox = Box<dyn Fn(Message) + Send>;
+
 /// Gives the exit status: 0 after an orderly `shutdown` and `exit`, and otherwise 1.
 pub fn serve(options: Options, checks: Checks) -> u8 {
     let (connection, threads) = Connection::stdio();
@@ -77,7 +79,7 @@ pub fn serve(options: Options, checks: Checks) -> u8 {
 }
 
 struct Server {
-    outbox: Mutex<Option<Box<dyn Fn(Message) + Send>>>,
+    outbox: Mutex<Option<Outbox>>,
     documents: Mutex<Documents>,
     setup: Setup,
 }

@@ -203,11 +203,4 @@ impl Terms {
         });
         piecewise.unwrap_or_else(|| self.intern(Op::Eq, Sort::Bool, &[a.min(b), a.max(b)]))
     }
-
-    /// Whether `length` bytes of `a` from `p` are those of `b` from `q`.
-    pub fn same_bytes(&mut self, a: Term, p: Term, b: Term, q: Term, length: u64) -> Term {
-        let (blank, origin, size) = (self.zero(Sort::Memory), self.word(0), self.word(length));
-        let (a, b) = (self.copy(blank, origin, a, p, size), self.copy(blank, origin, b, q, size));
-        self.eq(a, b)
-    }
 }

@@ -112,11 +112,6 @@ impl Ranges {
         self.known.get(&term).copied().unwrap_or(Interval::ALL)
     }
 
-    /// Records the range of a bit-vector, read as signed or not.
-    pub fn narrow_bits(&mut self, terms: &mut Terms, term: Term, signed: bool, range: Interval) {
-        self.narrow(terms.integer(term, signed), range);
-    }
-
     pub fn of_bits(&mut self, terms: &mut Terms, term: Term, signed: bool) -> Interval {
         let integer = terms.integer(term, signed);
         self.of(terms, integer)

@@ -43,7 +43,8 @@ fn as_saved() {
     let utf16 = |text: &str, bytes: fn(u16) -> [u8; 2]| {
         format!("\u{FEFF}{text}").encode_utf16().flat_map(bytes).collect()
     };
-    let savers: [&dyn Fn(&str) -> Vec<u8>; 8] = [
+    type Saver<'s> = &'s dyn Fn(&str) -> Vec<u8>;
+    let savers: [Saver; 8] = [
         &|text| text.replace('\n', "\r\n").into(),
         &|text| text.replace('\n', "\r").into(),
         &|text| format!("\u{FEFF}{text}").into(),

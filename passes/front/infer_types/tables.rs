@@ -1,6 +1,7 @@
 //! Types, constants, signatures and devices, each worked out when it is first needed: an array's
 //! length is a constant, and a constant has a type.
 
+use id_arena::{Arena, Id};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Checked, Failed, code};
@@ -22,14 +23,21 @@ pub struct Register {
     pub address: u64,
 }
 
+/// A declaration, until what it means has been worked out.
+#[derive(Clone, Copy)]
+enum Entry<'a> {
+    Written(from::Decl<'a>),
+    Struct(Checked<()>),
+    Constant(Checked<(&'a Const<'a>, Datum<'a>)>),
+    Routine(RoutineKind, Checked<Signature<'a>>),
+    Device(Checked<&'a [Register]>),
+}
+
 pub struct Tables<'c, 'a> {
     pub cx: &'c Context<'a>,
     pub layouts: Layouts,
-    declared: FxHashMap<Name, from::Decl<'a>>,
-    constants: FxHashMap<Name, Checked<(&'a Const<'a>, Datum<'a>)>>,
-    signatures: FxHashMap<Name, Checked<Signature<'a>>>,
-    devices: FxHashMap<Name, Checked<&'a [Register]>>,
-    failed_structs: FxHashSet<Name>,
+    entries: Arena<Entry<'a>>,
+    declared: FxHashMap<Name, Id<Entry<'a>>>,
     /// The structs and constants that are being worked out.
     unfinished: FxHashSet<Name>,
 }
@@ -43,10 +51,19 @@ impl<'c, 'a> Tables<'c, 'a> {
             from::Decl::Mmio(node) => node.name,
             from::Decl::Routine(node) => node.name,
         };
-        let (constants, signatures, devices, failed_structs, unfinished) = Default::default();
-        let (layouts, declared) =
-            (Layouts::new(cx.options.target), decls.iter().map(|decl| (name(decl), *decl)).collect());
-        Tables { cx, layouts, declared, constants, signatures, devices, failed_structs, unfinished }
+        let mut entries = Arena::with_capacity(decls.len());
+        let declared = decls.iter().map(|&decl| (name(&decl), entries.alloc(Entry::Written(decl)))).collect();
+        Tables {
+            cx,
+            layouts: Layouts::new(cx.options.target),
+            entries,
+            declared,
+            unfinished: FxHashSet::default(),
+        }
+    }
+
+    fn entry(&self, name: Name) -> Option<(Id<Entry<'a>>, Entry<'a>)> {
+        self.declared.get(&name).map(|&id| (id, self.entries[id]))
     }
 
     fn fail<T>(&self, code: Code, span: Span, message: impl Into<String>) -> Checked<T> {
@@ -144,11 +161,10 @@ impl<'c, 'a> Tables<'c, 'a> {
     }
 
     pub fn lay_out(&mut self, name: Name, mention: Span) -> Checked<()> {
-        if self.layouts.get(name).is_some() || self.failed_structs.contains(&name) {
-            return self.layouts.get(name).map(drop).ok_or(Failed);
-        }
-        let Some(&from::Decl::Struct(node)) = self.declared.get(&name) else {
-            return self.missing(name, "a struct");
+        let (id, node) = match self.entry(name) {
+            Some((id, Entry::Written(from::Decl::Struct(node)))) => (id, node),
+            Some((_, Entry::Struct(result))) => return result,
+            _ => return self.missing(name, "a struct"),
         };
         self.enter(name, mention, "contains itself")?;
         let fields: Vec<_> =
@@ -158,21 +174,20 @@ impl<'c, 'a> Tables<'c, 'a> {
         let result = fields.and_then(|fields| {
             self.layouts.add(name, fields).or_else(|why| self.fail(Code::Limit, node.span, why))
         });
-        self.failed_structs.extend(result.is_err().then_some(name));
+        self.entries[id] = Entry::Struct(result);
         result
     }
 
     pub fn constant(&mut self, name: Name) -> Checked<&'a Const<'a>> {
-        if !self.constants.contains_key(&name) {
-            let Some(&from::Decl::Const(node)) = self.declared.get(&name) else {
-                return self.missing(name, "a constant");
-            };
-            self.enter(name, node.span, "is defined in terms of itself")?;
-            let result = self.define_constant(node);
-            self.unfinished.remove(&name);
-            self.constants.insert(name, result);
-        }
-        self.constants[&name].map(|(typed, _)| typed)
+        let (id, node) = match self.entry(name) {
+            Some((id, Entry::Written(from::Decl::Const(node)))) => (id, node),
+            Some((_, Entry::Constant(result))) => return result.map(|(typed, _)| typed),
+            _ => return self.missing(name, "a constant"),
+        };
+        self.enter(name, node.span, "is defined in terms of itself")?;
+        self.entries[id] = Entry::Constant(self.define_constant(node));
+        self.unfinished.remove(&name);
+        self.constant(name)
     }
 
     fn define_constant(&mut self, node: &from::Const<'a>) -> Checked<(&'a Const<'a>, Datum<'a>)> {
@@ -204,7 +219,7 @@ impl<'c, 'a> Tables<'c, 'a> {
     }
 
     pub fn global_type(&mut self, name: Name) -> Checked<Type> {
-        let Some(&from::Decl::Global(node)) = self.declared.get(&name) else {
+        let Some((_, Entry::Written(from::Decl::Global(node)))) = self.entry(name) else {
             return self.missing(name, "a global");
         };
         // Any other type is reported at the declaration.
@@ -221,7 +236,9 @@ impl<'c, 'a> Tables<'c, 'a> {
     ) -> Checked<(Expr<'a>, Type, Datum<'a>)> {
         self.check_constant(written)?;
         let (typed, ty) = code::constant(self, written, ty)?;
-        let known = |name| self.constants.get(&name)?.ok().map(|(_, datum)| datum);
+        let known = |name| {
+            if let (_, Entry::Constant(Ok((_, datum)))) = self.entry(name)? { Some(datum) } else { None }
+        };
         let datum = constant::evaluate(self.cx.arena, typed, &known).map_err(|error| self.cx.report(error));
         Ok((typed, ty, datum.map_err(|()| Failed)?))
     }
@@ -255,23 +272,25 @@ impl<'c, 'a> Tables<'c, 'a> {
     }
 
     pub fn routine_kind(&self, name: Name) -> Checked<RoutineKind> {
-        let Some(from::Decl::Routine(node)) = self.declared.get(&name) else {
-            return self.missing(name, "a function");
-        };
-        Ok(node.kind)
+        match self.entry(name) {
+            Some((_, Entry::Written(from::Decl::Routine(node)))) => Ok(node.kind),
+            Some((_, Entry::Routine(kind, _))) => Ok(kind),
+            _ => self.missing(name, "a function"),
+        }
     }
 
     pub fn signature(&mut self, name: Name) -> Checked<Signature<'a>> {
-        if !self.signatures.contains_key(&name) {
-            let Some(&from::Decl::Routine(node)) = self.declared.get(&name) else {
-                return self.missing(name, "a function");
-            };
-            let params: Vec<_> = node.params.iter().map(|param| self.param(node.kind, param)).collect();
-            let result = self.result(node);
-            let params = params.into_iter().collect::<Checked<Vec<_>>>();
-            self.signatures.insert(name, params.and_then(|params| Ok((self.cx.list(params), result?))));
-        }
-        self.signatures[&name]
+        let (id, node) = match self.entry(name) {
+            Some((id, Entry::Written(from::Decl::Routine(node)))) => (id, node),
+            Some((_, Entry::Routine(_, signature))) => return signature,
+            _ => return self.missing(name, "a function"),
+        };
+        let params: Vec<_> = node.params.iter().map(|param| self.param(node.kind, param)).collect();
+        let result = self.result(node);
+        let params = params.into_iter().collect::<Checked<Vec<_>>>();
+        let signature = params.and_then(|params| Ok((self.cx.list(params), result?)));
+        self.entries[id] = Entry::Routine(node.kind, signature);
+        signature
     }
 
     fn param(
@@ -313,18 +332,18 @@ impl<'c, 'a> Tables<'c, 'a> {
     }
 
     pub fn device(&mut self, name: Name) -> Checked<&'a [Register]> {
-        if !self.devices.contains_key(&name) {
-            let Some(&from::Decl::Mmio(node)) = self.declared.get(&name) else {
-                return self.missing(name, "a device");
-            };
-            let registers = self.number(node.address).and_then(|base| {
-                let registers: Vec<_> =
-                    node.registers.iter().map(|register| self.register(base, register)).collect();
-                Ok(self.cx.list(registers.into_iter().collect::<Checked<Vec<_>>>()?))
-            });
-            self.devices.insert(name, registers);
-        }
-        self.devices[&name]
+        let (id, node) = match self.entry(name) {
+            Some((id, Entry::Written(from::Decl::Mmio(node)))) => (id, node),
+            Some((_, Entry::Device(registers))) => return registers,
+            _ => return self.missing(name, "a device"),
+        };
+        let registers = self.number(node.address).and_then(|base| {
+            let registers: Vec<_> =
+                node.registers.iter().map(|register| self.register(base, register)).collect();
+            Ok(self.cx.list(registers.into_iter().collect::<Checked<Vec<_>>>()?))
+        });
+        self.entries[id] = Entry::Device(registers);
+        registers
     }
 
     fn register(&mut self, base: i128, node: &from::Register<'a>) -> Checked<Register> {

@@ -106,11 +106,6 @@ impl<'a, 'w, 'io> Interpreter<'a, 'w, 'io> {
         let cells = halted(cells.collect::<Run<Vec<_>>>())?;
         halted(self.enter(span, decl, &cells, 0)).map(|words| words.to_vec())
     }
-
-    /// Sets a global, as an interrupt might.
-    pub fn set_global(&mut self, name: Name, input: &Input) -> Result<(), Halt> {
-        halted(self.data(Span::NONE, name).and_then(|cell| self.write_input(Span::NONE, cell, input)))
-    }
 }
 
 fn halted<T>(run: Run<T>) -> Result<T, Halt> {
