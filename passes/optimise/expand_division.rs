@@ -1,7 +1,7 @@
 //! `sysi` -> `sysi`: a division by a positive constant becomes a multiplication by its reciprocal,
 //! after Granlund and Montgomery. The smaller the dividend's range, the cheaper the form.
 //!
-//!     (divu n 10)  =>  (shr (mul n 3435973837) 35)    for n below 2^32
+//!     (divu n 10)  =>  (mulhu n 0x19999999A0000000)    for n below 2^32
 
 use super::edit::{Edit, each_function};
 use super::ranges::Ranges;
@@ -34,7 +34,7 @@ pub fn run(cx: &Context, module: Module) -> Module {
             let is_cheap = |found: &Reciprocal| {
                 target == Target::Rv64 || matches!(found.method, Method::Low | Method::Shift)
             };
-            let reciprocal = reciprocal(d as u128, range).filter(is_cheap)?;
+            let reciprocal = reciprocal(d as u128, range, target).filter(is_cheap)?;
             edit.hints.reciprocals.insert(value, reciprocal);
             let quotient = quotient(edit, n, reciprocal);
             Some(match node.op {
@@ -50,7 +50,7 @@ pub fn run(cx: &Context, module: Module) -> Module {
     })
 }
 
-fn reciprocal(divisor: u128, range: (i128, i128)) -> Option<Reciprocal> {
+fn reciprocal(divisor: u128, range: (i128, i128), target: Target) -> Option<Reciprocal> {
     let (signed, most) = (range.0 < 0, range.0.unsigned_abs().max(range.1 as u128));
     if divisor.is_power_of_two() {
         return signed.then(|| Reciprocal {
@@ -69,7 +69,10 @@ fn reciprocal(divisor: u128, range: (i128, i128)) -> Option<Reciprocal> {
     };
     let word = 1u128 << (64 - u32::from(signed));
     let (method, shift, multiplier) = match exact()? {
-        (shift @ ..64, multiplier) if multiplier * most < word => (Method::Low, shift, multiplier),
+        // On RV64 the high half saves the shift.
+        (shift @ ..64, multiplier) if multiplier * most < word && target == Target::Rv32 => {
+            (Method::Low, shift, multiplier)
+        }
         // A short multiplier with zeros after it is cheap to build.
         (shift @ ..64, multiplier) => (Method::High, 64, multiplier << (64 - shift)),
         (shift, multiplier) if multiplier < word => (Method::High, shift, multiplier),

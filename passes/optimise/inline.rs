@@ -1,5 +1,6 @@
 //! `sysi` -> `sysi`: a call is replaced by its callee's body if that is small, or is called only
-//! there, or is of modest size and called in a loop. Recursive functions stay as they are.
+//! there, or is of modest size and called in a loop. A recursive function is opened only in
+//! itself, once, and only if it is very small.
 //!
 //! The callee's slots join the caller's, and its parameters' regions become those that were lent.
 
@@ -29,7 +30,7 @@ pub fn run(cx: &Context, module: Module) -> Module {
         let mut pending = vec![(edit.function.name, 0)];
         while let Some((function, entry)) = pending.pop() {
             for &(block, index, callee) in choices.sites(function).iter().rev() {
-                pending.push((callee, edit.function.blocks.len() as u32));
+                pending.extend((callee != function).then_some((callee, edit.function.blocks.len() as u32)));
                 open(edit, &interfaces, Label(entry + block.0), index, &bodies[&callee]);
             }
         }

@@ -32,6 +32,7 @@ pipeline! { Optimise;
     pass drop_dead: Sysi -> Sysi, if is_on;
     pass simplify_blocks: Sysi -> Sysi, if is_on;
     // Across calls.
+    pass loop_tail_calls: Sysi -> Sysi, if is_on;
     pass inline: Sysi -> Sysi, if is_on;
     again drop_unused: Sysi -> Sysi, if is_on;
     again fold: Sysi -> Sysi, if is_on;

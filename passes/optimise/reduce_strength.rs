@@ -126,19 +126,22 @@ impl Reducer<'_> {
     }
 
     /// `n` and the most rounds, if the loop goes on while `next < n`, counts by 1, and is entered only if `first < n`.
+    /// Or all that the other way round.
     fn limit(&self, edit: &Edit, loops: &Loops, ranges: &Ranges, uses: &[u32]) -> Option<(Value, i128)> {
         let (Counter { first, next, step, .. }, br) = (self.counter, self.counted.test(edit)?);
-        let (Lt, tested, limit) = edit.as_binary(br.test)? else { return None };
-        let (from, to) = (*ranges.values.get(first.index())?, *ranges.values.get(limit.index())?);
+        let (Lt, low, high) = edit.as_binary(br.test)? else { return None };
+        let (tested, limit, (low, high)) =
+            if step > 0 { (low, high, (first, high)) } else { (high, low, (low, first)) };
+        let (from, to) = (*ranges.values.get(low.index())?, *ranges.values.get(high.index())?);
         let dominators =
             std::iter::successors(Some(self.counted.entry), |&block| Some(edit.cfg.dominator(block)));
         let is_guarded = |block: Label| match &edit.cfg.predecessors[block.index()][..] {
             &[only] => matches!(&edit.block(only).end, Terminator::Br(guard)
-                if guard.then.label == block && edit.as_binary(guard.test) == Some((Lt, first, limit))),
+                if guard.then.label == block && edit.as_binary(guard.test) == Some((Lt, low, high))),
             _ => false,
         };
-        let is_counted =
-            (tested, step, br.then.label) == (next, 1, self.cycle.head) && uses[br.test.index()] == 1;
+        let is_counted = (tested, step.unsigned_abs(), br.then.label) == (next, 1, self.cycle.head)
+            && uses[br.test.index()] == 1;
         let is_entered = from.hi < to.lo || dominators.take(8).any(is_guarded);
         (is_counted && is_entered && !loops.contains(self.cycle, edit.home(limit)))
             .then_some((limit, i128::from(to.hi) - i128::from(from.lo)))
@@ -195,12 +198,14 @@ impl Reducer<'_> {
             });
             if let Terminator::Br(br) = &mut edit.block_mut(latch).end {
                 let old = std::mem::replace(&mut br.test, test);
-                edit.hints.meanings.insert(
-                    test,
-                    Meaning::Ends { test: old, stride: self.moving[&root].stride.unwrap_or(0) },
-                );
+                let stride = self.moving[&root].stride.unwrap_or(0).wrapping_mul(self.counter.step);
+                edit.hints.meanings.insert(test, Meaning::Ends { test: old, stride });
             }
-            edit.hints.facts.entry(counter).or_default().push(Fact::Below(limit));
+            edit.hints.facts.entry(counter).or_default().push(if self.counter.step > 0 {
+                Fact::Below(limit)
+            } else {
+                Fact::Above(limit)
+            });
         }
         // The edit's own table keeps the old formula, which the other roots may be built on.
         let (copy, home) = (edit.copy(param), edit.home(root));

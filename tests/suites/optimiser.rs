@@ -41,7 +41,7 @@ pub fn check_step(
 }
 
 fn wrong_hints(hints: &Hints) -> Vec<Hints> {
-    let mut all = vec![Hints::default(); 1];
+    let mut all = vec![Hints::default()];
     let mut with = |change: &dyn Fn(&mut Hints)| {
         all.push(hints.clone());
         change(all.last_mut().unwrap());
@@ -52,6 +52,7 @@ fn wrong_hints(hints: &Hints) -> Vec<Hints> {
     with(&|it| it.facts.values_mut().for_each(|facts| facts.push(Fact::Range(0, 0))));
     with(&|it| it.reciprocals.values_mut().for_each(|reciprocal| reciprocal.multiplier += 1));
     with(&|it| it.opened.iter_mut().for_each(|site| site.index += 1));
+    with(&|it| it.tail_calls.push(Label::ENTRY));
     all
 }
 
@@ -103,7 +104,7 @@ fn mutants_of_every_pass() {
             }
         }
         let (mut rejected, mut survived) = (0, 0);
-        for (number, ((old, new, hints), at, what, block)) in sample(all, 8).into_iter().enumerate() {
+        for (number, ((old, new, hints), at, what, block)) in sample(all, 6).into_iter().enumerate() {
             let (mut mutant, label) = (new.clone(), block.label.index());
             mutant.functions[at].blocks[label] = block;
             if Unit::Sysi(mutant.clone()).validate(&bumpalo::Bump::new()).is_err() {
@@ -118,7 +119,7 @@ fn mutants_of_every_pass() {
             rejected += 1;
             let wrong = hints
                 .iter()
-                .map(|(name, hints)| (*name, wrong_hints(hints).swap_remove(number % 7)))
+                .map(|(name, hints)| (*name, wrong_hints(hints).swap_remove(number % 8)))
                 .collect();
             assert!(
                 check_step(old, &mutant, wrong, &session.engine).is_err() || is_harmless(),

@@ -13,6 +13,8 @@ const SMALL: usize = 4;
 /// In a loop: the size of a callee that has loops or calls of its own, and of one that has neither.
 const HOT: usize = 32;
 const HOT_AND_STRAIGHT: usize = 90;
+/// A function of this size that calls only itself is opened in itself, once.
+const SMALL_RECURSION: usize = 16;
 /// Only a small body is opened in a function that has grown past this.
 const LARGEST: usize = 1_500;
 /// Opened callees' slots stay for the whole of the caller, so large ones would add up on the stack.
@@ -65,6 +67,15 @@ impl Choices {
                     let fits = node.size <= limit && caller.size + node.size <= LARGEST;
                     (is_small || fits) && node.slot_bytes <= SLOT_BYTES && !recursive.contains(&callee)
                 };
+                // One level of a small recursion halves its calls.
+                if callee == name
+                    && caller.size <= SMALL_RECURSION
+                    && caller.slot_bytes == 0
+                    && caller.calls.iter().all(|call| call.2 == name)
+                {
+                    choices.sites.entry(name).or_default().push((block, index, callee));
+                    choices.opened.insert(callee);
+                }
                 let opened = nodes.get(&callee).filter(is_worth);
                 caller.is_straight &= opened.is_some_and(|node| node.is_straight);
                 if let Some(node) = opened {

@@ -26,6 +26,9 @@ pub struct Hints {
     pub reciprocals: FxHashMap<Value, Reciprocal>,
     /// Old calls to replace by the callee's body, in order, before the two are compared.
     pub opened: Vec<Site>,
+    /// Old blocks whose last call is of the function itself, and is to be read as a jump to its start.
+    /// The old entry then becomes the last block, and a new one with new parameters jumps there.
+    pub tail_calls: Vec<Label>,
 }
 
 /// Where the old function is when the new one enters a block.
@@ -68,6 +71,8 @@ pub enum Fact {
     Bits(u32),
     /// As a signed number, it is less than this new value.
     Below(Value),
+    /// Or greater.
+    Above(Value),
 }
 
 /// `n / d` is `n * multiplier >> shift`, plus 1 if `n` is negative, for every `n` in `range`.

@@ -98,8 +98,8 @@ impl Comparison<'_, '_> {
         term
     }
 
-    /// Whether `p != q` is the old test `next < limit`. It is if `p - q` is a multiple of
-    /// `next - limit` that is too small to wrap, and `next` has not passed `limit`. If both are extended
+    /// Whether `p != q` is the old test `low < high`. It is if `p - q` is a multiple of
+    /// `low - high` that is too small to wrap, and the two have not passed each other. If both are extended
     /// from 32 bits, it is their low halves that must differ so.
     pub fn ends_alike(
         &mut self,
@@ -108,26 +108,27 @@ impl Comparison<'_, '_> {
         new: (&Op, &[Term]),
         stride: i64,
     ) -> Judged<bool> {
-        let (
-            (Op::Binary(Binary { op: Lt, .. }), &[next, limit]),
-            (Op::Binary(Binary { op: Ne, .. }), &[p, q]),
-        ) = (old, new)
+        let ((Op::Binary(Binary { op: Lt, .. }), &[low, high]), (Op::Binary(Binary { op: Ne, .. }), &[p, q])) =
+            (old, new)
         else {
             return Ok(false);
         };
-        let furthest = i128::from(self.bounds(state, limit).hi) - i128::from(self.bounds(state, next).lo);
+        let furthest = i128::from(self.bounds(state, high).hi) - i128::from(self.bounds(state, low).lo);
         let terms = &mut self.judge.terms;
         let (factor, left, apart, before) =
-            (terms.word(stride as u64), terms.sub(next, limit), terms.sub(p, q), terms.offset(next, -1));
+            (terms.word(stride as u64), terms.sub(low, high), terms.sub(p, q), terms.offset(low, -1));
         let scaled = terms.mul(factor, left);
         let is_halves = [p, q].into_iter().all(|word| symbolic::extend(terms, Width::I32, word) == word);
         let bits = if is_halves { 32 } else { 64 };
         let [scaled, apart] = [scaled, apart].map(|word| terms.extract(word, 0, bits));
-        let goals = [terms.eq(scaled, apart), terms.slt(before, limit)];
-        let goal = terms.all(goals);
+        // In the round before, one of them was a step further from the other.
+        let after = terms.offset(high, 1);
+        let (is_scaled, [up, down]) =
+            (terms.eq(scaled, apart), [terms.slt(before, high), terms.slt(low, after)]);
         Ok(stride != 0
             && furthest * i128::from(stride.unsigned_abs()) < 1 << bits
-            && self.judge.shows_at_once(state.path, goal)?)
+            && self.judge.shows_at_once(state.path, is_scaled)?
+            && (self.judge.shows_at_once(state.path, up)? || self.judge.shows_at_once(state.path, down)?))
     }
 }
 

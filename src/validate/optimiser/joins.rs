@@ -115,6 +115,10 @@ impl<'c> Comparison<'c, '_> {
                         let low = self.judge.terms.extend_low(term, count.clamp(1, 64), false);
                         self.judge.terms.eq(term, low)
                     }
+                    Fact::Above(limit) => {
+                        let limit = self.settled_before(limit, join)?;
+                        self.judge.terms.slt(limit, term)
+                    }
                     Fact::Below(limit) => {
                         let limit = self.settled_before(limit, join)?;
                         self.judge.terms.slt(term, limit)

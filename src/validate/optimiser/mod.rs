@@ -178,15 +178,19 @@ impl<'m> History<'m> {
             error.message = format!("after `{}`, {}", self.passes[step.pass], error.message);
             Box::new(Failure { undecided: undecided.then_some((name, step.pass)), error })
         };
-        let opened = |step: &Step| match step.callees.as_ref().filter(|_| !step.hints.opened.is_empty()) {
-            Some(callees) => open::open(&step.old, &step.hints.opened, callees, &world.interfaces)
-                .map(Arc::new)
-                .ok_or_else(|| {
-                    let message =
-                        format!("in `{name}`, a hint opens something that is no call of a function");
-                    failure(step, false, Diagnostic::error(Code::Validate, step.old.span, message))
-                }),
-            None => Ok(step.old.clone()),
+        let opened = |step: &Step| {
+            let old = match (&step.hints.opened[..], &step.hints.tail_calls[..]) {
+                ([], []) => return Ok(step.old.clone()),
+                ([], blocks) => open::open_tail_calls(&step.old, blocks, &world.interfaces),
+                (sites, _) => step
+                    .callees
+                    .as_ref()
+                    .and_then(|callees| open::open(&step.old, sites, callees, &world.interfaces)),
+            };
+            old.map(Arc::new).ok_or_else(|| {
+                let message = format!("in `{name}`, a hint opens something that is no such call");
+                failure(step, false, Diagnostic::error(Code::Validate, step.old.span, message))
+            })
         };
         let olds = steps.iter().map(opened).collect::<Result<Vec<_>, _>>()?;
         let key = engine.caches().then(|| self.key(world, steps, &olds, engine));

@@ -4,11 +4,13 @@
 use rustc_hash::FxHashMap;
 
 use super::Versions;
-use crate::abi::Interfaces;
+use crate::abi::{Interfaces, Word};
 use crate::ir::Region;
 use crate::ir::graph::hints::Site;
 use crate::ir::graph::sysi::*;
 use crate::ir::graph::{Label, Value};
+use crate::smt::Terms;
+use crate::symbolic;
 
 /// `None` if a site is no call of a function, or if its values would not be new.
 pub fn open(
@@ -78,4 +80,76 @@ fn renumber(blocks: &mut [Block], first: Value) -> Option<u32> {
         }
     }
     Some(next)
+}
+
+/// Opens the last call of each of these blocks, however often they recur. A call of the function itself,
+/// on its own regions and with nothing left to do after it, means starting again with its arguments.
+/// `None` if a block ends otherwise.
+pub fn open_tail_calls(function: &Function, blocks: &[Label], interfaces: &Interfaces) -> Option<Function> {
+    let own: Vec<_> =
+        interfaces[function.name].convention.lent().map(|lent| Region::Named(lent.name)).collect();
+    let (mut looped, head) = (function.clone(), Label(function.blocks.len() as u32));
+    for label in blocks {
+        let block = looped.blocks.get_mut(label.index())?;
+        let at = function.block(*label).body.iter().rposition(|instr| matches!(instr, Instr::Call(_)))?;
+        let Instr::Call(call) = block.body.get(at)?.clone() else { return None };
+        if call.callee != function.name || call.lends != own {
+            return None;
+        }
+        returns_results(
+            function,
+            (*label, at + 1),
+            &call.results,
+            &interfaces[function.name].convention.results,
+        )?;
+        block.body.truncate(at);
+        block.end = Jump { span: call.span, to: Edge { label: head, args: call.args } }.into();
+    }
+    let params: Vec<_> =
+        (function.value_count() as u32..).map(Value).take(looped.blocks[0].params.len()).collect();
+    let end = Jump { span: function.span, to: Edge { label: head, args: params.clone() } }.into();
+    let entry = Block { label: Label::ENTRY, params, cut: None, body: Vec::new(), end };
+    let start = std::mem::replace(&mut looped.blocks[0], entry);
+    looped.blocks.push(Block { label: head, ..start });
+    Some(looped)
+}
+
+/// `Some` if all that the function does from here is to return these values, which are such words.
+fn returns_results(
+    function: &Function,
+    (label, at): (Label, usize),
+    results: &[Value],
+    words: &[Word],
+) -> Option<()> {
+    let (terms, mut known) = (&mut Terms::new(), FxHashMap::default());
+    for instr in function.blocks.iter().flat_map(|block| &block.body) {
+        if let Instr::Let(Let { value, op: Op::Const(constant), .. }) = instr {
+            known.insert(*value, terms.word(constant.value as u64));
+        }
+    }
+    let given: Vec<_> = words.iter().map(|word| symbolic::fresh(terms, word.width)).collect();
+    known.extend(results.iter().copied().zip(given.iter().copied()));
+    let (mut block, mut from) = (function.block(label), at);
+    for _ in &function.blocks {
+        for instr in &block.body[from..] {
+            let Instr::Let(Let { value, op, .. }) = instr else { return None };
+            let term = match op {
+                Op::Binary(node) => {
+                    symbolic::binary(terms, node.op, *known.get(&node.lhs)?, *known.get(&node.rhs)?)
+                }
+                Op::Sext(node) => symbolic::extend(terms, node.width, *known.get(&node.operand)?),
+                _ => return None,
+            };
+            known.insert(*value, term);
+        }
+        let passed =
+            block.end.operands().iter().map(|value| known.get(value).copied()).collect::<Option<Vec<_>>>()?;
+        match &block.end {
+            Terminator::Return(_) => return (passed == given).then_some(()),
+            Terminator::Jump(jump) => (block, from) = (function.block(jump.to.label), 0),
+            _ => return None,
+        }
+        known.extend(block.params.iter().copied().zip(passed));
+    }
+    None
 }

@@ -152,6 +152,17 @@ pub fn register(suite: &mut Suite) {
         };
         assert!(check(&with("v2"), &with("v6"), Hints::default()).unwrap_err().contains("v8 differs"));
     });
+    test("call_that_is_no_tail_call", || {
+        let results = ["v4", "v0"].map(|returned| {
+            let old = module("", &format!("(br v0 (b1) (b2))) (block b1 (body (call f (args v1 v2) v4)) (return {returned})) (block b2 (return v1))"));
+            let storage = Default::default();
+            let cx = sysi::passes::Context::new(&storage, Options::default());
+            let tail = module("", "(br v0 (b1) (b2))) (block b1 (body (call f (args v1 v2) v4)) (return v4)) (block b2 (return v1))");
+            let new = sysi::passes::optimise::loop_tail_calls::run(&cx, tail);
+            check(&old, &new, cx.hints.take().into_values().next().unwrap())
+        });
+        only_first_is_proved(results, "no such call");
+    });
     test("exported_function_dropped", || {
         let (old, engine) = (module("", "(return v2))"), Engine::new(Settings::default()));
         let failures = sysi::validate::optimiser::History::new(&old).check(
