@@ -25,11 +25,10 @@ use crate::passes::{Stage, Storage};
 const COMPILER_FAULT: u8 = 3;
 
 pub fn main() -> ExitCode {
-    let cli = Cli::parse();
     std::panic::set_hook(Box::new(|panic| {
         render::eprint(&format!("error[internal]: the compiler has a fault; please report it\n{panic}\n"))
     }));
-    let worker = std::thread::Builder::new().stack_size(limits::STACK_BYTES).spawn(move || run(&cli));
+    let worker = std::thread::Builder::new().stack_size(limits::STACK_BYTES).spawn(|| run(&Cli::parse()));
     ExitCode::from(match worker {
         Ok(worker) => worker.join().unwrap_or(COMPILER_FAULT),
         Err(error) => {
