@@ -155,13 +155,18 @@ impl<'m> Checker<'m> {
                 .is_none_or(|&is_hinted| is_hinted && (state.steps > 0 || self.origin.is_none()));
             let goes_on = match self.code.instructions.get(state.pc) {
                 Some(Instruction::Plain(inst)) => inst.op.action() != Action::JumpAndLinkRegister,
-                Some(Instruction::Jump { link, .. }) => *link == Reg::RA,
+                Some(Instruction::Jump { link, .. }) => *link == Reg::RA && is_behind,
                 other => matches!(other, Some(Instruction::Address(..))),
             };
             if !goes_on || is_cut && !is_behind {
                 return Ok(());
             }
-            match self.step(state)? {
+            let next = match self.step(state) {
+                // The access may be one of a later block that has no cut.
+                Err(_) if !is_behind => return Ok(()),
+                next => next?,
+            };
+            match next {
                 Next::Branch(taken, target)
                     if self.is_hinted[target] || !self.skip(state, taken, target)? =>
                 {
