@@ -43,7 +43,10 @@ impl Entry {
 
 impl Session<'_> {
     pub(super) fn deny_assumptions(&self, program: &checked::Program) {
-        for (_, span) in self.checks.policy.deny_assume.then(|| assumptions(program)).unwrap_or_default() {
+        if !self.checks.policy.deny_assume {
+            return;
+        }
+        for (_, span) in assumptions(program) {
             self.cx.error(Code::Assume, span, "this is assumed without proof, which `--deny-assume` forbids");
         }
     }

@@ -75,12 +75,11 @@ impl<'a> Checker<'_, 'a> {
     fn call(&mut self, symbol: Name, params: &[(Mode, Name, Type)], result: Type, args: &[Argument]) -> Flow {
         let convention = Convention::new(self.layouts, params.iter().copied(), result);
         // The source reads what it packs before the module's side does.
-        let pack =
-            |(arg, (&(.., ty), (passing, _))): (&Argument, (&(Mode, Name, Type), &(Passing, _)))| match arg {
-                Argument::Given(value, _) => self.pack(*passing, ty, value),
-                Argument::Lent(..) => Value::new(),
-            };
-        let packed: Vec<_> = args.iter().zip(params.iter().zip(&convention.params)).map(pack).collect();
+        let pack = |(at, arg): (usize, &Argument)| match arg {
+            Argument::Given(value, _) => self.pack(convention.params[at].0, params[at].2, value),
+            Argument::Lent(..) => Value::new(),
+        };
+        let packed: Vec<_> = args.iter().enumerate().map(pack).collect();
         let call = match self.catch_up()? {
             Point::Event(ir::Instr::Call(call)) if call.callee == symbol => call,
             other => return Err(self.out_of_step(&format!("calls `{symbol}`"), other).into()),

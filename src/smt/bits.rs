@@ -161,6 +161,9 @@ impl Terms {
         if count >= width {
             return self.bits(width, 0);
         }
+        if count == 0 {
+            return a;
+        }
         // Known zeros stay a factor, so that `(x << 32) >> 30` is 4 times the low half of `x`.
         let low = self.possible_ones(a).trailing_zeros().clamp(count, width - 1);
         let kept = self.extract(a, low, width - low);
@@ -180,7 +183,7 @@ impl Terms {
     }
 
     pub fn ashr_by(&mut self, a: Term, count: u32) -> Term {
-        if self.is_non_negative(a) {
+        if count == 0 || self.is_non_negative(a) {
             return self.lshr_by(a, count);
         }
         let width = self.width(a);

@@ -132,9 +132,7 @@ impl Terms {
         if zeros == 0 {
             return a;
         }
-        // The bits that an extraction left out are shifted away in any case.
-        let whole = self.matches(a, Op::Extract(0)).map(|[whole]| whole).filter(|&whole| self.width(whole) == width);
-        let wide = whole.unwrap_or_else(|| self.zero_extend(a, width));
+        let wide = self.zero_extend(a, width);
         self.shl_by(wide, zeros)
     }
 

@@ -16,6 +16,8 @@ use std::time::{Duration, Instant};
 
 use sysi::driver::{Checks, Session};
 use sysi::interp::{self, World};
+use sysi::ir::form::Build;
+use sysi::ir::tree::checked::{self, Decl, Extern, Fn};
 use sysi::ir::{Code, Diagnostic, Dialect, Platform, Target, Unit};
 use sysi::passes::options::{Allocator, Level};
 use sysi::passes::{Options, Storage};
@@ -240,23 +242,30 @@ fn through_c(text: &str, seed: u64) -> Trial {
     )
 }
 
-/// Every obligation before the first trap held, so the prover must reject that very one.
+/// Every obligation before the first trap held, so the prover must reject that very one. To save
+/// time, the other functions are left only their contracts.
 fn judged(text: &str, _: u64) -> Trial {
     let Ok(((_, status), trap_line)) = source_behaviour(text, true) else { return Ok("unfit") };
     let Some(trap) = status.err().filter(|trap| trap.code != Code::Trap) else { return Ok("ran safely") };
     let storage = Storage::default();
-    let mut session = Session::new(&storage, Options::default(), Default::default(), Checks::default());
+    let mut session = Session::new(&storage, Options::default(), Default::default(), Checks::none());
     let unit = load(&mut session, text).unwrap();
-    let is_accepted = session.check(unit).is_ok();
-    let errors = session.cx.take_diagnostics();
-    if errors.iter().any(|error| error.code == trap.code && line(&session, error) == trap_line) {
+    session.check(unit).unwrap();
+    let program = session.source.unwrap();
+    let has_trap = |decl: &Decl| matches!(decl, Decl::Fn(it) if it.span.contains(trap.span));
+    let is_in_a_function = program.decls.iter().any(has_trap);
+    let decls = session.cx.list(program.decls.iter().map(|decl| match *decl {
+        Decl::Fn(&Fn { span, name, library, params, result, clauses, .. }) if is_in_a_function && !has_trap(decl) => {
+            session.cx.node(Extern { span, name, library, params, result, clauses })
+        }
+        other => other,
+    }));
+    let findings = sysi::prove::prove(&checked::Program { decls, ..program }, &session.engine, false);
+    if findings.failures.iter().any(|failure| (failure.claim.code, failure.claim.span) == (trap.code, trap.span)) {
         return Ok("trapped, and was rejected there");
     }
-    let kind = if is_accepted {
-        "the prover accepts a program that traps"
-    } else {
-        "the prover rejects something else"
-    };
-    errors.into_iter().for_each(|error| session.cx.report(error));
-    Err((kind.into(), format!("line {trap_line}: [{}] {}\n{}", trap.code, trap.message, messages(&session))))
+    findings.failures.iter().for_each(|failure| session.cx.report(failure.diagnostic(&session.cx.sources)));
+    findings.diagnostics.into_iter().for_each(|error| session.cx.report(error));
+    let details = format!("line {trap_line}: [{}] {}\n{}", trap.code, trap.message, messages(&session));
+    Err(("the prover passes an obligation that a run breaks".into(), details))
 }

@@ -163,7 +163,10 @@ impl<'m> Checker<'m> {
             }
             let next = match self.step(state) {
                 // The access may be one of a later block that has no cut.
-                Err(_) if !is_behind => return Ok(()),
+                Err(_) if !is_behind => {
+                    state.steps -= 1;
+                    return Ok(());
+                }
                 next => next?,
             };
             match next {
