@@ -255,13 +255,19 @@ fn judged(text: &str, _: u64) -> Trial {
     let has_trap = |decl: &Decl| matches!(decl, Decl::Fn(it) if it.span.contains(trap.span));
     let is_in_a_function = program.decls.iter().any(has_trap);
     let decls = session.cx.list(program.decls.iter().map(|decl| match *decl {
-        Decl::Fn(&Fn { span, name, library, params, result, clauses, .. }) if is_in_a_function && !has_trap(decl) => {
+        Decl::Fn(&Fn { span, name, library, params, result, clauses, .. })
+            if is_in_a_function && !has_trap(decl) =>
+        {
             session.cx.node(Extern { span, name, library, params, result, clauses })
         }
         other => other,
     }));
     let findings = sysi::prove::prove(&checked::Program { decls, ..program }, &session.engine, false);
-    if findings.failures.iter().any(|failure| (failure.claim.code, failure.claim.span) == (trap.code, trap.span)) {
+    if findings
+        .failures
+        .iter()
+        .any(|failure| (failure.claim.code, failure.claim.span) == (trap.code, trap.span))
+    {
         return Ok("trapped, and was rejected there");
     }
     findings.failures.iter().for_each(|failure| session.cx.report(failure.diagnostic(&session.cx.sources)));
