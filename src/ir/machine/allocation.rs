@@ -187,6 +187,7 @@ impl Checker<'_> {
         for ((var, role), (reg, _)) in old.into_iter().zip(new) {
             let keys = [Key::Before(var), Key::After(reg)];
             match role {
+                Role::Use if var == Reg::RA.into() && var == reg => {}
                 Role::Use => {
                     let wanted = Self::read(state, Key::Before, var);
                     if wanted.is_none() || wanted != Self::read(state, Key::After, reg) {

@@ -214,8 +214,8 @@ operands! {
     To |_it| {}
     Passing<R: Operand> |it| { Use &it.args; }
     Return<R: Operand> |it| { Use &it.values; }
-    Ret |it| { Use &it.uses; }
-    Tail |it| { Use &it.uses; Clobber Op::Tail.clobbers().iter(); }
+    Ret |it| { Use &it.uses; Use Op::Ret.implicit_uses().iter(); }
+    Tail |it| { Use &it.uses; Use Op::Tail.implicit_uses().iter(); Clobber Op::Tail.clobbers().iter(); }
     Unreachable |_it| {}
     Fall<E: Sized> |_it| {}
     FarJump<E: Sized> |_it| { Clobber [Reg::RA]; }

@@ -107,7 +107,9 @@ impl Validator<'_> {
                 self.operands(instr.span(), instr);
             }
             self.terminator(block);
-            self.operands(block.end.span(), &block.end);
+            if !matches!(block.end, Terminator::Ret(_) | Terminator::Tail(_)) {
+                self.operands(block.end.span(), &block.end);
+            }
         }
         self.definitions();
     }
@@ -281,6 +283,9 @@ impl Validator<'_> {
                 format!("`{var}` may be read before it is written")
             });
         }
+        // Until there is a frame, keeping `ra` is not the code's job.
+        let tracked = if self.since(Dialect::StackExplicit) { RegSet::ALL } else { RegSet::ALLOCATABLE };
+        let overwritten = RegSet::CALLER_SAVED & tracked;
         for block in &function.blocks {
             let live_out = block.end.targets().into_iter().flat_map(|next| &liveness.live_in[next.index()]);
             let mut live: RegSet = live_out.filter_map(|var| var.fixed()).collect();
@@ -288,7 +293,7 @@ impl Validator<'_> {
             for instr in block.body.iter().rev() {
                 instr.each(Role::Def, |var| live = var.fixed().map_or(live, |reg| live.without(reg)));
                 if instr.is_call() {
-                    for reg in (live & RegSet::CALLER_SAVED & RegSet::ALLOCATABLE).iter() {
+                    for reg in (live & overwritten).iter() {
                         self.require(false, instr.span(), || {
                             format!("this call overwrites `{reg}`, which is read later")
                         });
