@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use clap::Parser;
 
-use crate::cli::args::Common;
+use crate::cli::options::Common;
 use crate::cli::render::{Format, render};
 use crate::driver::{Session, Step};
 use crate::ir::graph::{self, sysi};

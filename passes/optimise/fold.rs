@@ -9,7 +9,8 @@
 mod algebra;
 
 use self::algebra::{Algebra, Simpler};
-use super::edit::{Aliases, Edit, each_function, is_constant};
+use super::aliases::Aliases;
+use super::edit::{Edit, each_function, is_constant};
 use super::memory::OFFSETS;
 use crate::ir::BinOp;
 use crate::ir::graph::sysi::*;

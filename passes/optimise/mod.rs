@@ -1,5 +1,6 @@
 //! From sysi to better sysi. `validate` proves each step, with the hints that the pass leaves.
 
+mod aliases;
 mod bits;
 mod counter;
 mod duplicate;

@@ -5,7 +5,8 @@
 
 use rustc_hash::FxHashMap;
 
-use super::edit::{Aliases, binary, each_function};
+use super::aliases::Aliases;
+use super::edit::{binary, each_function};
 use crate::ir::graph::sysi::*;
 use crate::passes::Context;
 

@@ -3,7 +3,8 @@
 //!     (jump (b1 x)) (block b1 (params p) ... p ... (jump (b1 p)))
 //!  => (jump (b1))   (block b1            ... x ... (jump (b1)))
 
-use super::edit::{Aliases, Edit, each_function};
+use super::aliases::Aliases;
+use super::edit::{Edit, each_function};
 use crate::ir::graph::Value;
 use crate::ir::graph::sysi::Module;
 use crate::passes::Context;

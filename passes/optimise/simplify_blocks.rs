@@ -1,7 +1,8 @@
 //! `sysi` -> `sysi`: an edge goes past a block that only jumps on, a branch with two equal edges
 //! becomes a jump, and a block joins its only predecessor if that jumps to it.
 
-use super::edit::{Aliases, Edit, each_function};
+use super::aliases::Aliases;
+use super::edit::{Edit, each_function};
 use crate::ir::graph::sysi::*;
 use crate::ir::graph::{Label, Value};
 use crate::passes::Context;

@@ -1,8 +1,9 @@
 //! The `sysi` command.
 
-pub mod args;
+mod args;
 mod interp;
 mod layout;
+pub mod options;
 mod passes;
 mod profile;
 pub mod render;

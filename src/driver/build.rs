@@ -63,6 +63,9 @@ impl<'a> Session<'a> {
     }
 
     pub fn build_file(&mut self, unit: Unit<'a>, output: &Path, depfile: Option<&Path>) -> Step<()> {
+        if depfile.is_some_and(|depfile| depfile == output || super::output::is_same_file(depfile, output)) {
+            return Err(self.usage("`--depfile` and `-o` name the same file"));
+        }
         let bytes = self.emit(unit)?;
         if let Some(depfile) = depfile {
             self.write(depfile, self.dependencies(output)?.as_bytes(), false)?;

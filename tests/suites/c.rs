@@ -153,6 +153,11 @@ fn depfile() {
         .args("main.sysp --emit obj -o out.o --depfile out.d".split(' '))
         .current_dir(scratch.path(""))
         .succeeds();
+    unproved("build")
+        .args("main.sysp -o x --depfile x".split(' '))
+        .current_dir(scratch.path(""))
+        .outcome()
+        .expect_status(2);
     let is_current = || MAKE.command().args(["-q", "out.o", "-C"]).arg(scratch.path("")).outcome().status;
     assert_eq!(is_current(), Some(0));
     let later = std::time::SystemTime::now() + std::time::Duration::from_secs(60);

@@ -1,0 +1,221 @@
+//! The options that every command takes. Scripts are written against these spellings.
+
+use std::path::PathBuf;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, Parser};
+
+use super::render::Format;
+use crate::driver::Checks;
+use crate::driver::build::Linking;
+use crate::driver::policy::Policy;
+use crate::ir::{Code, Diagnostic, Span};
+use crate::ir::{Platform, Target};
+use crate::link::Abi;
+use crate::manager::Watch;
+use crate::passes::Options;
+use crate::passes::options::{Allocator, Emit, Level};
+use crate::smt::Settings;
+
+/// A parser for the words of a `keywords!` enum.
+macro_rules! one_of {
+    ($ty:ty) => {
+        PossibleValuesParser::new(<$ty>::ALL.iter().map(|value| value.as_str()))
+            .map(|text| <$ty>::parse(&text).expect("a possible value"))
+    };
+}
+pub(super) use one_of;
+
+/// Decimal or hexadecimal, with an optional `K`, `M` or `G`.
+fn number(text: &str) -> Result<u64, String> {
+    let suffix = [("K", 10), ("M", 20), ("G", 30)]
+        .into_iter()
+        .find_map(|(unit, shift)| Some((text.strip_suffix(unit)?, shift)));
+    let (digits, shift) = suffix.unwrap_or((text, 0));
+    let digits = digits.replace('_', "");
+    let value = digits.strip_prefix("0x").map_or(digits.parse(), |hex| u64::from_str_radix(hex, 16));
+    value
+        .ok()
+        .and_then(|value| value.checked_mul(1 << shift))
+        .ok_or("expected a number such as 4096, 0x1000 or 4K".into())
+}
+
+fn size(text: &str) -> Result<u64, String> {
+    Some(number(text)?).filter(|&bytes| bytes <= 1 << 30).ok_or("the most is 1G".into())
+}
+
+#[derive(Args)]
+pub struct Common {
+    /// What to write
+    #[arg(long, global = true, help_heading = "Code", value_parser = one_of!(Emit), default_value = "exe")]
+    pub emit: Emit,
+    /// The instruction set
+    #[arg(long, global = true, help_heading = "Code", value_parser = one_of!(Target), default_value = "rv64im")]
+    pub target: Target,
+    /// `linux` is static and uses only system calls; `virt` is bare metal
+    #[arg(long, global = true, help_heading = "Code", value_parser = one_of!(Platform), default_value = "linux")]
+    pub platform: Platform,
+    /// How much to optimise
+    #[arg(short = 'O', global = true, help_heading = "Code", value_parser = one_of!(Level), default_value = "2")]
+    pub level: Level,
+    /// `lp64d` marks an object to link with a Linux distribution's [default: `lp64`, or on RV32 `ilp32`]
+    #[arg(long, global = true, help_heading = "Code", value_parser = one_of!(Abi))]
+    pub abi: Option<Abi>,
+    /// The register allocator; `stack` keeps every value in memory
+    #[arg(long, global = true, help_heading = "Code", value_parser = one_of!(Allocator), default_value = "split")]
+    pub regalloc: Allocator,
+    /// Allocate from this many registers only, reload temporaries included
+    #[arg(long, global = true, help_heading = "Code", value_name = "N", value_parser = clap::value_parser!(u8).range(3..=27))]
+    pub regs: Option<u8>,
+    /// Spill constants like any other value, rather than make them again
+    #[arg(long, global = true, help_heading = "Code")]
+    pub no_remat: bool,
+    /// Add line tables and frame information for a debugger; the code stays the same
+    #[arg(short = 'g', global = true, help_heading = "Code")]
+    pub debug: bool,
+    /// The address of the first instruction [default: 0x80000000 on `virt`]
+    #[arg(long, global = true, help_heading = "Code", value_name = "ADDRESS", value_parser = number)]
+    pub load_address: Option<u64>,
+    /// On bare metal, the size of the stack, such as `16K` [default: 8M]
+    #[arg(long, global = true, help_heading = "Code", value_name = "BYTES", value_parser = size)]
+    pub stack_size: Option<u64>,
+    /// On bare metal, the size of the heap [default: 96M]
+    #[arg(long, global = true, help_heading = "Code", value_name = "BYTES", value_parser = size)]
+    pub heap_size: Option<u64>,
+    /// A function in which user mode starts; repeat for several
+    #[arg(long, global = true, help_heading = "Code", value_name = "F")]
+    pub user_entry: Vec<String>,
+    /// A function that user code reaches by a trap; repeat for several
+    #[arg(long, global = true, help_heading = "Code", value_name = "G")]
+    pub gate: Vec<String>,
+
+    /// Skip `prove`, with a warning
+    #[arg(long, global = true, help_heading = "Proofs")]
+    pub no_verify: bool,
+    /// Skip `refine` and `validate`, with a warning
+    #[arg(long, global = true, help_heading = "Proofs")]
+    pub no_validate: bool,
+    /// The SMT solver, Z3 or cvc5 [default: `SYSI_SOLVER`, or `z3` beside sysi or on `PATH`]
+    #[arg(long, global = true, help_heading = "Proofs", value_name = "PATH")]
+    pub solver: Option<PathBuf>,
+    /// Neither read nor write the proof cache, which is in `SYSI_CACHE_DIR` or the user's cache directory
+    #[arg(long, global = true, help_heading = "Proofs")]
+    pub no_cache: bool,
+    /// Check this many functions at once [default: one for each core, up to 8]
+    #[arg(short, long, global = true, help_heading = "Proofs", value_name = "N")]
+    pub jobs: Option<std::num::NonZeroUsize>,
+    /// Write each solver query into this directory, as a file that stands alone
+    #[arg(long, global = true, help_heading = "Proofs", value_name = "DIR")]
+    pub dump_smt: Option<PathBuf>,
+    /// Have the solver confirm every goal that is closed in process
+    #[arg(long, global = true, help_heading = "Proofs")]
+    pub recheck: bool,
+    /// Show the range invariants that can be inferred for each loop
+    #[arg(long, global = true, help_heading = "Proofs")]
+    pub show_inferred: bool,
+    /// Make each `assume` an error
+    #[arg(long, global = true, help_heading = "Proofs")]
+    pub deny_assume: bool,
+    /// Fail a build in which an entry point may take more bytes of stack, or has no bound
+    #[arg(long, global = true, help_heading = "Proofs", value_name = "N")]
+    pub max_stack: Option<u64>,
+    /// Trust an extern to take at most this much stack; repeat for several
+    #[arg(long, global = true, help_heading = "Proofs", value_name = "NAME=BYTES", value_parser = stack_of_extern)]
+    pub extern_stack: Vec<(String, u64)>,
+
+    /// Print the program after this pass, or after `all`
+    #[arg(long, global = true, help_heading = "Passes", value_name = "PASS")]
+    pub dump_after: Vec<String>,
+    /// Print the program before this pass, or before `all`
+    #[arg(long, global = true, help_heading = "Passes", value_name = "PASS")]
+    pub dump_before: Vec<String>,
+    /// Write dumps as numbered files in this directory
+    #[arg(long, global = true, help_heading = "Passes", value_name = "DIR")]
+    pub dump_dir: Option<PathBuf>,
+    /// Check scope, types, dominance and operand shapes after each pass
+    #[arg(long, global = true, help_heading = "Passes")]
+    pub validate_each: bool,
+    /// Print how long each pass took
+    #[arg(long, global = true, help_heading = "Passes")]
+    pub time_passes: bool,
+
+    /// How errors and figures are written to standard error
+    #[arg(long, global = true, help_heading = "Messages", value_parser = one_of!(Format), default_value = "human")]
+    pub message_format: Format,
+    /// Print figures: goals, times, spills and instructions run
+    #[arg(long, global = true, help_heading = "Messages")]
+    pub stats: bool,
+}
+
+fn stack_of_extern(text: &str) -> Result<(String, u64), &'static str> {
+    let parsed = text
+        .rsplit_once('=')
+        .and_then(|(name, bytes)| Some((name.to_owned(), bytes.parse::<u32>().ok()?.into())));
+    parsed.ok_or("expected a name and a number of bytes, such as `uart-put=32`")
+}
+
+impl Common {
+    pub fn options(&self) -> Options {
+        Options {
+            emit: self.emit,
+            target: self.target,
+            platform: self.platform,
+            level: self.level,
+            user_entries: self.user_entry.clone(),
+            gates: self.gate.clone(),
+            allocator: self.regalloc,
+            register_limit: self.regs,
+            spill_constants: self.no_remat,
+            ..Options::default()
+        }
+    }
+
+    pub fn linking(&self) -> Linking {
+        let Common { abi, load_address, stack_size, heap_size, debug, .. } = *self;
+        Linking { abi, load_address, stack_size, heap_size, debug }
+    }
+
+    pub fn checks(&self) -> Checks {
+        let settings = Settings {
+            solver: self.solver.clone(),
+            dump: self.dump_smt.clone(),
+            recheck: self.recheck,
+            jobs: self.jobs.map(usize::from),
+            cache: Settings::default_cache().filter(|_| !self.no_cache),
+            ..Settings::default()
+        };
+        Checks {
+            verify: !self.no_verify,
+            validate: !self.no_validate,
+            show_inferred: self.show_inferred,
+            settings,
+            policy: Policy {
+                deny_assume: self.deny_assume,
+                max_stack: self.max_stack,
+                extern_stack: self.extern_stack.clone(),
+            },
+        }
+    }
+
+    /// A warning for each check that is switched off.
+    pub fn warnings(&self) -> impl Iterator<Item = Diagnostic> {
+        let switches = [
+            (self.no_verify, "`--no-verify`: the program is not proved safe, and has no run-time checks"),
+            (self.no_validate, "`--no-validate`: the output is not proved to match the source"),
+        ];
+        switches
+            .into_iter()
+            .filter(|switch| switch.0)
+            .map(|(_, text)| Diagnostic::warning(Code::Unproved, Span::NONE, text))
+    }
+
+    pub fn watch(&self) -> Watch {
+        Watch {
+            dump_before: self.dump_before.clone(),
+            dump_after: self.dump_after.clone(),
+            dump_dir: self.dump_dir.clone(),
+            validate_each: self.validate_each,
+            stop_after_dumps: false,
+        }
+    }
+}
