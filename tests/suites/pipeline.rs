@@ -31,6 +31,15 @@ pub fn register(suite: &mut Suite) {
         suite.test(format!("pipeline::dumps_parse_back::{emit}"), &[], move || dumps_parse_back(emit));
     }
     suite.test("pipeline::dumps_compile_onward", &[], dumps_compile_onward);
+    // These files are as a release wrote them, and are never written again.
+    for path in files_in("tests/stored", "sysi") {
+        suite.test(format!("pipeline::stored::{}", stem(&path)), &[], move || {
+            assert_eq!(
+                sysi().arg("run").arg(&path).succeeds().stdout,
+                std::fs::read(path.with_extension("out")).unwrap()
+            );
+        });
+    }
     suite.test("pipeline::every_pass", &[], every_pass);
     suite.test("pipeline::checks_never_use_passes", &[], checks_never_use_passes);
     suite.test("pipeline::spec_mistakes", &[], spec_mistakes);
