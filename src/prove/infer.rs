@@ -3,6 +3,9 @@
 //! Each round assumes every guess at its loop's head, and loosens or drops each that it cannot
 //! prove on entry and after a turn. A round that changes nothing has proved all that are left.
 
+mod candidates;
+mod text;
+
 use super::index::writes;
 use super::places::frame_path;
 use super::state::{Prover, Root};
@@ -140,50 +143,6 @@ impl LoopGuesses {
     }
 }
 
-/// The numbers and places that some code mentions.
-#[derive(Default)]
-struct Mentions {
-    numbers: Vec<i128>,
-    places: Vec<(Root, Vec<Name>)>,
-}
-
-fn plain_place(place: Place) -> Option<(Root, Vec<Name>)> {
-    match place {
-        Place::Var(variable) => Some((Root::Variable(variable.name), Vec::new())),
-        Place::Global(global) => Some((Root::Global(global.name), Vec::new())),
-        Place::Field(field) => {
-            plain_place(field.base).map(|(root, fields)| (root, [fields, vec![field.name]].concat()))
-        }
-        _ => None,
-    }
-}
-
-impl<'a> Visit<'a> for Mentions {
-    fn visit_expr(&mut self, expr: Expr<'a>) {
-        match expr {
-            Expr::Int(literal) => self.numbers.push(literal.value),
-            Expr::Var(variable) => self.places.push((Root::Variable(variable.name), Vec::new())),
-            _ => visit::walk_expr(self, expr),
-        }
-    }
-
-    fn visit_place(&mut self, place: Place<'a>) {
-        if let Place::Element(&PlaceElement { container: Type::Array(_, length), .. }) = place {
-            self.numbers.push(length.into());
-        }
-        self.places.extend(plain_place(place));
-        visit::walk_place(self, place);
-    }
-
-    fn visit_spec(&mut self, spec: Spec<'a>) {
-        match spec {
-            Spec::Int(literal) => self.numbers.push(literal.value),
-            Spec::Var(variable) => self.places.push((Root::Variable(variable.name), Vec::new())),
-            _ => visit::walk_spec(self, spec),
-        }
-    }
-}
-
 impl<'a> Prover<'a, '_> {
     fn part<'v>(&self, variables: &'v smt::Variables<Value>, quantity: &Quantity) -> Option<&'v Value> {
         quantity.fields.iter().try_fold(variables.get(quantity.slot)?, |value, &field| match value {
@@ -198,83 +157,6 @@ impl<'a> Prover<'a, '_> {
             Value::Buffer(length, _) => Some(*length),
             _ => None,
         }
-    }
-
-    /// The quantities at or below a place, to a small number.
-    fn quantities(&mut self, place: Quantity, found: &mut Vec<Quantity>, most: usize) {
-        let variables = self.state.variables.clone();
-        if found.len() >= most || found.contains(&place) {
-            return;
-        }
-        if let Some(Value::Struct(owner, _)) = self.part(&variables, &place) {
-            for member in self.index.structure(*owner).members {
-                self.quantities(
-                    Quantity { fields: [&place.fields[..], &[member.name]].concat(), ..place },
-                    found,
-                    most,
-                );
-            }
-        } else if self.measure(&variables, &place).is_some() {
-            found.push(place);
-        }
-    }
-
-    fn first_guesses(&mut self, node: &'a Loop<'a>) -> LoopGuesses {
-        let counter = node
-            .clauses
-            .iter()
-            .find_map(|clause| if let Clause::Counted(it) = clause { Some(it.index) } else { None });
-        let counter =
-            counter.map(|index| Quantity { slot: self.slot(Root::Variable(index)), fields: Vec::new() });
-        let (mut subjects, mut others, mut mentions) = (Vec::new(), Vec::new(), Mentions::default());
-        for (root, steps) in writes(node.clauses).unwrap_or_default().iter().map(|&path| frame_path(path)) {
-            if let Some(fields) = steps.into_iter().collect() {
-                let slot = self.slot(root);
-                self.quantities(Quantity { slot, fields }, &mut subjects, MOST_SUBJECTS);
-            }
-        }
-        mentions.visit_expr(Expr::Loop(node));
-        self.own.iter().flat_map(|own| own.clauses).for_each(|&clause| mentions.visit_clause(clause));
-        others.extend(counter.clone());
-        for (root, fields) in mentions.places {
-            if let Some(slot) = self.roots.get_index_of(&root) {
-                self.quantities(Quantity { slot, fields }, &mut others, MOST_OTHERS);
-            }
-        }
-        let (mut guesses, variables) = (Vec::new(), self.state.variables.clone());
-        for subject in subjects.into_iter().filter(|subject| Some(subject) != counter.as_ref()) {
-            let value = self.measure(&variables, &subject).expect("a quantity");
-            let entry = self.facts.range(self.terms, self.state.path, value);
-            let mut thresholds = vec![entry.low, entry.high, MAX_LEN.into()];
-            for near in
-                [0].iter().chain(&mentions.numbers).flat_map(|&number| [number - 1, number, number + 1])
-            {
-                if thresholds.len() < MOST_THRESHOLDS && !thresholds.contains(&near) {
-                    thresholds.push(near);
-                }
-            }
-            thresholds.retain(|threshold| threshold.unsigned_abs() < (1 << 63) - 1);
-            for (is_upper, sign) in [(false, -1), (true, 1)] {
-                let mut guess = |bound, mut offsets: Vec<i128>| {
-                    offsets.sort_unstable_by_key(|offset| -sign * offset);
-                    guesses.push(Guess { subject: subject.clone(), is_upper, bound, offsets, step: None });
-                };
-                let reach = if is_upper { entry.low } else { entry.high };
-                guess(
-                    Bound::Constant,
-                    thresholds
-                        .iter()
-                        .copied()
-                        .filter(|threshold| threshold * sign >= reach.saturating_mul(sign))
-                        .collect(),
-                );
-                guess(Bound::Entry, vec![0]);
-                for other in others.iter().filter(|other| **other != subject) {
-                    guess(Bound::Other(other.clone()), vec![-sign, 0, sign, 2 * sign]);
-                }
-            }
-        }
-        LoopGuesses { guesses, counter, shown: None }
     }
 
     /// What a guess says of the present state.
@@ -429,51 +311,5 @@ impl<'a> Prover<'a, '_> {
             }
         }
         false
-    }
-
-    fn quantity_text(&mut self, variables: &smt::Variables<Value>, quantity: &Quantity) -> String {
-        let (Root::Variable(name) | Root::Global(name)) =
-            *self.roots.get_index(quantity.slot).expect("a slot").0;
-        let text =
-            quantity.fields.iter().fold(name.written().to_owned(), |text, field| format!("{text}.{field}"));
-        match self.part(variables, quantity) {
-            Some(Value::Buffer(..)) => format!("(len {text})"),
-            Some(Value::Leaf(term)) if self.terms.sort(*term) != Sort::Int => format!("(as int {text})"),
-            _ => text,
-        }
-    }
-
-    fn guess_text(&mut self, head: &Head, guess: &Guess) -> String {
-        let plus = |text: String, other: String| match (text.as_str(), other.as_str()) {
-            (_, "0") => text,
-            ("0", _) => other,
-            _ => format!("(+ {text} {other})"),
-        };
-        let before = |prover: &mut Self, quantity: &Quantity| {
-            let constant =
-                prover.measure(&head.entry, quantity).and_then(|value| prover.terms.as_small_int(value));
-            constant.map_or_else(
-                || format!("{}@entry", prover.quantity_text(&head.head, quantity)),
-                |value| value.to_string(),
-            )
-        };
-        let base = match &guess.bound {
-            Bound::Constant => "0".to_owned(),
-            Bound::Entry => before(self, &guess.subject),
-            Bound::Other(other) => self.quantity_text(&head.head, other),
-            Bound::PerTurn(counter, rate) => {
-                let (first, present) = (before(self, counter), self.quantity_text(&head.head, counter));
-                let turns = if first == "0" { present } else { format!("(- {present} {first})") };
-                plus(
-                    before(self, &guess.subject),
-                    if *rate == 1 { turns } else { format!("(* {rate} {turns})") },
-                )
-            }
-        };
-        let (subject, bound) = (
-            self.quantity_text(&head.head, &guess.subject),
-            plus(base, guess.offsets[guess.offsets.len() - 1].to_string()),
-        );
-        if guess.is_upper { format!("(<= {subject} {bound})") } else { format!("(<= {bound} {subject})") }
     }
 }

@@ -101,7 +101,7 @@ fn range_invariants_are_inferred() {
     assert!(all > 10 && 5 * deleted >= 4 * all);
     let counting =
         "(fn f ((ref xs (buf u8))) i64 (let i 0) (while (< i (len xs)) (get xs i) (set i (+ i 1))) i)";
-    on(counting, &["check", "--show-inferred"]).expect_status(0).expect_stderr("inferred (invariant (<= 0 i");
+    on(counting, &["check", "--show-inferred"]).expect_status(0).expect_stderr("inferred (<= 0 i)");
 }
 
 fn queries(source: &str) -> BTreeMap<String, String> {

@@ -1,0 +1,126 @@
+//! The first guesses for a loop: bounds between what it writes and what it mentions.
+
+use super::*;
+
+/// The numbers and places that some code mentions.
+#[derive(Default)]
+struct Mentions {
+    numbers: Vec<i128>,
+    places: Vec<(Root, Vec<Name>)>,
+}
+
+fn plain_place(place: Place) -> Option<(Root, Vec<Name>)> {
+    match place {
+        Place::Var(variable) => Some((Root::Variable(variable.name), Vec::new())),
+        Place::Global(global) => Some((Root::Global(global.name), Vec::new())),
+        Place::Field(field) => {
+            plain_place(field.base).map(|(root, fields)| (root, [fields, vec![field.name]].concat()))
+        }
+        _ => None,
+    }
+}
+
+impl<'a> Visit<'a> for Mentions {
+    fn visit_expr(&mut self, expr: Expr<'a>) {
+        match expr {
+            Expr::Int(literal) => self.numbers.push(literal.value),
+            Expr::Var(variable) => self.places.push((Root::Variable(variable.name), Vec::new())),
+            _ => visit::walk_expr(self, expr),
+        }
+    }
+
+    fn visit_place(&mut self, place: Place<'a>) {
+        if let Place::Element(&PlaceElement { container: Type::Array(_, length), .. }) = place {
+            self.numbers.push(length.into());
+        }
+        self.places.extend(plain_place(place));
+        visit::walk_place(self, place);
+    }
+
+    fn visit_spec(&mut self, spec: Spec<'a>) {
+        match spec {
+            Spec::Int(literal) => self.numbers.push(literal.value),
+            Spec::Var(variable) => self.places.push((Root::Variable(variable.name), Vec::new())),
+            _ => visit::walk_spec(self, spec),
+        }
+    }
+}
+
+impl<'a> Prover<'a, '_> {
+    /// The quantities at or below a place, to a small number.
+    fn quantities(&mut self, place: Quantity, found: &mut Vec<Quantity>, most: usize) {
+        let variables = self.state.variables.clone();
+        if found.len() >= most || found.contains(&place) {
+            return;
+        }
+        if let Some(Value::Struct(owner, _)) = self.part(&variables, &place) {
+            for member in self.index.structure(*owner).members {
+                self.quantities(
+                    Quantity { fields: [&place.fields[..], &[member.name]].concat(), ..place },
+                    found,
+                    most,
+                );
+            }
+        } else if self.measure(&variables, &place).is_some() {
+            found.push(place);
+        }
+    }
+
+    pub(super) fn first_guesses(&mut self, node: &'a Loop<'a>) -> LoopGuesses {
+        let counter = node
+            .clauses
+            .iter()
+            .find_map(|clause| if let Clause::Counted(it) = clause { Some(it.index) } else { None });
+        let counter =
+            counter.map(|index| Quantity { slot: self.slot(Root::Variable(index)), fields: Vec::new() });
+        let (mut subjects, mut others, mut mentions) = (Vec::new(), Vec::new(), Mentions::default());
+        for (root, steps) in writes(node.clauses).unwrap_or_default().iter().map(|&path| frame_path(path)) {
+            if let Some(fields) = steps.into_iter().collect() {
+                let slot = self.slot(root);
+                self.quantities(Quantity { slot, fields }, &mut subjects, MOST_SUBJECTS);
+            }
+        }
+        mentions.visit_expr(Expr::Loop(node));
+        self.own.iter().flat_map(|own| own.clauses).for_each(|&clause| mentions.visit_clause(clause));
+        others.extend(counter.clone());
+        for (root, fields) in mentions.places {
+            if let Some(slot) = self.roots.get_index_of(&root) {
+                self.quantities(Quantity { slot, fields }, &mut others, MOST_OTHERS);
+            }
+        }
+        let (mut guesses, variables) = (Vec::new(), self.state.variables.clone());
+        for subject in subjects.into_iter().filter(|subject| Some(subject) != counter.as_ref()) {
+            let value = self.measure(&variables, &subject).expect("a quantity");
+            let entry = self.facts.range(self.terms, self.state.path, value);
+            let mut thresholds = vec![entry.low, entry.high, MAX_LEN.into()];
+            for near in
+                [0].iter().chain(&mentions.numbers).flat_map(|&number| [number - 1, number, number + 1])
+            {
+                if thresholds.len() < MOST_THRESHOLDS && !thresholds.contains(&near) {
+                    thresholds.push(near);
+                }
+            }
+            thresholds.retain(|threshold| threshold.unsigned_abs() < (1 << 63) - 1);
+            for (is_upper, sign) in [(false, -1), (true, 1)] {
+                let mut guess = |bound, mut offsets: Vec<i128>| {
+                    offsets.sort_unstable_by_key(|offset| -sign * offset);
+                    guesses.push(Guess { subject: subject.clone(), is_upper, bound, offsets, step: None });
+                };
+                let reach = if is_upper { entry.low } else { entry.high };
+                guess(
+                    Bound::Constant,
+                    thresholds
+                        .iter()
+                        .copied()
+                        .filter(|threshold| threshold * sign >= reach.saturating_mul(sign))
+                        .collect(),
+                );
+                guess(Bound::Entry, vec![0]);
+                for other in others.iter().filter(|other| **other != subject) {
+                    guess(Bound::Other(other.clone()), vec![-sign, 0, sign, 2 * sign]);
+                }
+            }
+        }
+        LoopGuesses { guesses, counter, shown: None }
+    }
+}
