@@ -17,7 +17,9 @@ registers! {
     TCONTROL = 0x7A5, MCYCLE = 0xB00, MINSTRET = 0xB02, MCYCLEH = 0xB80, MINSTRETH = 0xB82,
     CYCLE = 0xC00, TIME = 0xC01, INSTRET = 0xC02, CYCLEH = 0xC80, TIMEH = 0xC81,
     INSTRETH = 0xC82, MVENDORID = 0xF11, MARCHID = 0xF12, MIMPID = 0xF13, MHARTID = 0xF14,
-    MCONFIGPTR = 0xF15,
+    MCONFIGPTR = 0xF15, FFLAGS = 0x001, FRM = 0x002, FCSR = 0x003, SENVCFG = 0x10A,
+    STIMECMP = 0x14D, STIMECMPH = 0x15D, MTINST = 0x34A, MTVAL2 = 0x34B, MSECCFG = 0x747,
+    MSECCFGH = 0x757, TINFO = 0x7A4, DCSR = 0x7B0, DPC = 0x7B1, DSCRATCH0 = 0x7B2, DSCRATCH1 = 0x7B3,
 }
 
 pub const PMPCFG0: u16 = 0x3A0;
@@ -39,11 +41,18 @@ pub fn parse(text: &str) -> Option<u16> {
             indices.contains(&index).then(|| first + index)
         })
     };
+    // On RV32, a counter's upper half.
+    let upper = || {
+        let lower =
+            text.strip_suffix('h').filter(|lower| lower.contains("hpmcounter") && !lower.ends_with('h'))?;
+        Some(parse(lower)? + (MCYCLEH - MCYCLE))
+    };
     NAMED
         .iter()
         .find(|(name, _)| name.eq_ignore_ascii_case(text))
         .map(|&(_, number)| number)
         .or_else(numbered)
+        .or_else(upper)
 }
 
 /// The register's name, or else its number.

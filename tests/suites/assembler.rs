@@ -1,11 +1,11 @@
 //! The assembler, the linker and the run-time.
 
-use object::{Object as _, ObjectSymbol};
+use object::{Object as _, ObjectSection, ObjectSymbol};
 use sysi::ir::{Platform, Target};
 use sysi::link::runtime::{self, Runtime};
 use sysi::link::{self, Abi, Layout};
 
-use crate::machine::{TARGETS, assemble, executable, gcc, qemu, qemu_file, qemu_for, simulate};
+use crate::machine::{TARGETS, assemble, executable, gcc, gnu_assemble, qemu, qemu_file, qemu_for, simulate};
 use crate::support::{CROSS_GCC, Run, Scratch, Suite, cases, project};
 
 pub fn register(suite: &mut Suite) {
@@ -20,6 +20,7 @@ pub fn register(suite: &mut Suite) {
             suite.test(name, &needs, move || runtime_works(target, platform));
         }
     }
+    suite.test("assembler::spellings", &[CROSS_GCC], spellings_as_gnu);
     suite.test("assembler::errors", &[], errors_name_their_line);
     suite.test("assembler::link_errors", &[], link_errors);
     suite.test("assembler::linking", &[], linking);
@@ -45,6 +46,14 @@ fn as_gnu(target: Target) {
             ours.stdout
         );
     }
+}
+
+fn spellings_as_gnu() {
+    let text = read("tests/assembly/spellings.s");
+    let theirs = gnu_assemble(&text, Target::Rv32, "im");
+    let theirs = object::File::parse(&*theirs).unwrap();
+    let ours = assemble(&text, Target::Rv32).unwrap();
+    assert_eq!(ours.sections[0].bytes, theirs.section_by_name(".text").unwrap().data().unwrap());
 }
 
 /// GCC's assembly for a C program that uses all of the run-time goes through our assembler.

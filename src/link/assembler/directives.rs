@@ -1,13 +1,24 @@
 //! The section, symbol, alignment and data directives.
 
 use super::expression::Value;
-use super::{Assembler, Outcome, text};
+use super::{Assembler, Outcome, Skip, text};
 use crate::ir::name::nearest;
 use crate::link::{Binding, RelocationKind, SectionKind, SymbolKind};
 
 /// They say nothing about the bytes that we make.
-const IGNORED: [&str; 8] =
-    [".file", ".ident", ".loc", ".attribute", ".hidden", ".protected", ".internal", ".addrsig"];
+const IGNORED: [&str; 11] = [
+    ".extern",
+    ".func",
+    ".endfunc",
+    ".file",
+    ".ident",
+    ".loc",
+    ".attribute",
+    ".hidden",
+    ".protected",
+    ".internal",
+    ".addrsig",
+];
 const OPTIONS: [&str; 9] = ["push", "pop", "relax", "norelax", "pic", "nopic", "rvc", "norvc", "arch"];
 const COMMON: [&str; 16] = [
     ".text", ".data", ".section", ".globl", ".weak", ".type", ".size", ".align", ".balign", ".byte", ".half",
@@ -66,12 +77,12 @@ impl Assembler {
             (".half" | ".short" | ".hword" | ".2byte", _) => self.data(2, operands)?,
             (".word" | ".long" | ".int" | ".4byte", _) => self.data(4, operands)?,
             (".dword" | ".quad" | ".8byte", _) => self.data(8, operands)?,
+            (".uleb128" | ".sleb128", _) => {
+                operands.iter().try_for_each(|operand| self.leb128(operand, name == ".sleb128"))?
+            }
             (".ascii" | ".asciz" | ".string", _) => {
-                for string in operands {
-                    if !string.starts_with('"') || text::token_length(string) != Some(string.len()) {
-                        return Err(format!("expected a string, not `{string}`").into());
-                    }
-                    self.emit(&text::unescape(text::unquoted(string))?, 1)?;
+                for strings in operands {
+                    self.emit(&text::joined_strings(strings)?, 1)?;
                     self.emit(&[0], u64::from(name != ".ascii"))?;
                 }
             }
@@ -88,6 +99,7 @@ impl Assembler {
             }
 
             (".option", [option, ..]) if OPTIONS.contains(option) => {}
+            (".end", []) => self.round.skipping = Some(Skip::File),
             (".error", [message]) => return Err(text::unquoted(message).into()),
             _ if IGNORED.contains(&name) || name.starts_with(".cfi_") => {}
             _ => {
@@ -191,6 +203,18 @@ impl Assembler {
     fn fill(&mut self, count: &str, size: &str, value: &str) -> Outcome {
         let (count, size, value) = (self.count(count)?, self.count(size)?, self.constant(value)?);
         self.emit(value.to_le_bytes().get(..size as usize).ok_or("a value has at most 8 bytes")?, count)
+    }
+
+    /// Seven bits a byte, lowest first; the top bit says that more follow.
+    fn leb128(&mut self, operand: &str, is_signed: bool) -> Outcome {
+        let value = self.constant(operand)?;
+        let mut rest = if is_signed { i128::from(value) } else { i128::from(value as u64) };
+        let last = if is_signed { -64..64 } else { 0..128 };
+        while !last.contains(&rest) {
+            self.emit(&[rest as u8 | 0x80], 1)?;
+            rest >>= 7;
+        }
+        self.emit(&[rest as u8 & 0x7F], 1)
     }
 
     fn data(&mut self, size: u8, operands: &[&str]) -> Outcome {

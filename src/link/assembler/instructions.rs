@@ -62,6 +62,9 @@ fn with_immediate(op: Op) -> Option<Op> {
 
 impl Assembler {
     pub(super) fn instruction(&mut self, mnemonic: &str, operands: &[&str]) -> Outcome {
+        if let Some(outcome) = self.other_spelling(mnemonic, operands) {
+            return outcome;
+        }
         let orderings = [(".aqrl", 3), (".aq", 2), (".rl", 1)].into_iter();
         let mut suffixed =
             orderings.filter_map(|(suffix, bits)| Some((mnemonic.strip_suffix(suffix)?, bits)));
@@ -93,6 +96,29 @@ impl Assembler {
                     .into())
             }),
         }
+    }
+
+    /// What GNU syntax allows beside the table's rows, and the compiler never writes.
+    fn other_spelling(&mut self, mnemonic: &str, operands: &[&str]) -> Option<Outcome> {
+        const PAUSE: u32 = 0x0100_000F;
+        let is_offset = |text| Reg::parse(text).is_none() && split_memory(text).is_none();
+        Some(match (mnemonic, operands) {
+            ("move", _) => self.instruction("mv", operands),
+            ("scall", []) => self.instruction("ecall", operands),
+            ("sbreak", []) => self.instruction("ebreak", operands),
+            ("pause", []) => self.emit(&PAUSE.to_le_bytes(), 1),
+            ("jr", &[base, offset]) => self.instruction("jalr", &["zero", base, offset]),
+            ("jalr", &[base, offset]) if is_offset(offset) => self.instruction("jalr", &["ra", base, offset]),
+            ("call", [link, symbol]) => self.far_jump(Reg::parse(link)?, Reg::T1, symbol),
+            ("jump", [symbol, base]) => self.far_jump(Reg::ZERO, Reg::parse(base)?, symbol),
+            _ => return None,
+        })
+    }
+
+    fn far_jump(&mut self, link: Reg, base: Reg, symbol: &str) -> Outcome {
+        self.code(&[Inst::constant(Op::Auipc, base, 0), Inst::immediate(Op::Jalr, link, base, 0)])?;
+        let value = self.evaluate(symbol.trim_end_matches("@plt"))?;
+        self.refer(8, RelocationKind::Call, value)
     }
 
     /// `lw rd, symbol` and `sw rs, symbol, temporary`.

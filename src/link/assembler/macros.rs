@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::text::{self, Statement};
-use super::{Assembler, Failure, Outcome};
+use super::{Assembler, Failure, Outcome, Skip};
 
 const MAX_DEPTH: usize = 100;
 /// The most text that a file's macros and repetitions may make.
@@ -12,11 +12,16 @@ const MAX_EXPANDED_BYTES: usize = 1 << 23;
 pub struct Macro {
     /// Each name, and its default.
     parameters: Vec<(String, String)>,
+    /// The last parameter is `:vararg`, and takes all the remaining arguments.
+    is_variadic: bool,
     body: Vec<Statement>,
 }
 
-const CONDITIONALS: [&str; 5] = [".if", ".ifdef", ".ifndef", ".ifeq", ".ifne"];
-const REPETITIONS: [&str; 2] = [".rept", ".irp"];
+const CONDITIONALS: [&str; 13] = [
+    ".if", ".ifdef", ".ifndef", ".ifeq", ".ifne", ".iflt", ".ifle", ".ifgt", ".ifge", ".ifb", ".ifnb",
+    ".ifc", ".ifnc",
+];
+const REPETITIONS: [&str; 3] = [".rept", ".irp", ".irpc"];
 
 /// Takes the statements up to the first of `ends` that is not nested, and that statement.
 fn block<'s>(
@@ -48,8 +53,18 @@ impl Assembler {
     ) -> Option<Outcome> {
         Some(match head {
             ".macro" => self.define_macro(tail, rest),
-            ".rept" | ".irp" => self.repeat(head, tail, rest),
-            ".endm" | ".endr" | ".endif" | ".else" | ".elseif" => {
+            ".purgem" => self
+                .round
+                .macros
+                .remove(tail)
+                .map(drop)
+                .ok_or_else(|| format!("there is no macro `{tail}`").into()),
+            ".exitm" if self.round.open_macros > 0 => {
+                self.round.skipping = Some(Skip::Macro);
+                Ok(())
+            }
+            _ if REPETITIONS.contains(&head) => self.repeat(head, tail, rest),
+            ".exitm" | ".endm" | ".endr" | ".endif" | ".else" | ".elseif" => {
                 Err(format!("nothing is open for this `{head}`").into())
             }
             _ if CONDITIONALS.contains(&head) => self.conditional(head, tail, rest),
@@ -64,10 +79,14 @@ impl Assembler {
         let body = block(rest, &[".macro"], &[".endm"])?.0.to_vec();
         let mut words = header.split([' ', ',']).filter(|word| !word.is_empty());
         let name = words.next().ok_or("`.macro` needs a name")?;
-        let parameters =
-            words.map(|word| word.split_once('=').unwrap_or((word.trim_end_matches(":req"), "")));
+        let parameters = words.map(|word| {
+            word.split_once('=').unwrap_or((word.trim_end_matches(":req").trim_end_matches(":vararg"), ""))
+        });
         let parameters = parameters.map(|(name, default)| (name.to_owned(), default.to_owned())).collect();
-        self.round.macros.insert(name.to_owned(), Rc::new(Macro { parameters, body }));
+        self.round.macros.insert(
+            name.to_owned(),
+            Rc::new(Macro { parameters, is_variadic: header.ends_with(":vararg"), body }),
+        );
         Ok(())
     }
 
@@ -76,16 +95,31 @@ impl Assembler {
         if arguments.len() == 1 && arguments[0].split_whitespace().all(text::is_label) {
             arguments = arguments[0].split_whitespace().collect();
         }
-        if arguments.len() > called.parameters.len() {
-            return Err(format!("macro `{name}` takes at most {} arguments", called.parameters.len()).into());
+        let count = called.parameters.len();
+        let remaining;
+        if called.is_variadic && count > 0 && arguments.len() > count {
+            remaining = arguments.split_off(count - 1).join(", ");
+            arguments.push(&remaining);
         }
-        let bindings = called.parameters.iter().enumerate().map(|(index, (name, default))| {
-            (
-                name.as_str(),
-                arguments.get(index).copied().filter(|given| !given.is_empty()).unwrap_or(default),
-            )
-        });
-        self.expand(&called.body, Some(&bindings.collect::<Vec<_>>()))
+        if arguments.len() > count {
+            return Err(format!("macro `{name}` takes at most {count} arguments").into());
+        }
+        let mut bindings: Vec<_> =
+            called.parameters.iter().map(|(name, default)| (name.as_str(), default.as_str())).collect();
+        for (position, argument) in arguments.into_iter().enumerate().filter(|(_, given)| !given.is_empty()) {
+            let by_name = argument.split_once('=').filter(|(_, value)| !value.starts_with('=')).and_then(
+                |(key, value)| {
+                    Some((bindings.iter().position(|(name, _)| *name == key.trim())?, value.trim()))
+                },
+            );
+            let (index, value) = by_name.unwrap_or((position, argument));
+            bindings[index].1 = value;
+        }
+        self.round.open_macros += 1;
+        let outcome = self.expand(&called.body, Some(&bindings));
+        self.round.open_macros -= 1;
+        self.round.skipping.take_if(|skip| *skip == Skip::Macro);
+        outcome
     }
 
     fn repeat(&mut self, head: &str, tail: &str, rest: &mut &[Statement]) -> Outcome {
@@ -95,6 +129,12 @@ impl Assembler {
         }
         let operands = text::operands(tail);
         let (&name, values) = operands.split_first().ok_or("`.irp` needs a name")?;
+        if head == ".irpc" {
+            let characters = values.iter().flat_map(|value| text::unquoted(value).chars());
+            return characters
+                .map(String::from)
+                .try_for_each(|value| self.expand(body, Some(&[(name, &value)])));
+        }
         values.iter().try_for_each(|&value| self.expand(body, Some(&[(name, value)])))
     }
 
@@ -112,6 +152,15 @@ impl Assembler {
         }
         for (head, tail, body) in arms {
             let holds = match head {
+                ".ifb" | ".ifnb" => tail.is_empty() == (head == ".ifb"),
+                ".ifc" | ".ifnc" => {
+                    let (left, right) = tail.split_once(',').ok_or("expected two texts to compare")?;
+                    (left.trim() == right.trim()) == (head == ".ifc")
+                }
+                ".iflt" => self.constant(tail)? < 0,
+                ".ifle" => self.constant(tail)? <= 0,
+                ".ifgt" => self.constant(tail)? > 0,
+                ".ifge" => self.constant(tail)? >= 0,
                 ".else" => true,
                 ".ifdef" => self.is_defined(tail),
                 ".ifndef" => !self.is_defined(tail),

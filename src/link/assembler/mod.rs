@@ -34,6 +34,13 @@ impl<T: Into<String>> From<T> for Failure {
     }
 }
 
+/// What `.exitm` or `.end` leaves the rest of.
+#[derive(Clone, Copy, PartialEq)]
+enum Skip {
+    Macro,
+    File,
+}
+
 type Outcome<T = ()> = Result<T, Failure>;
 
 pub fn assemble(file: &SourceFile, target: Target) -> Result<Object, Vec<Diagnostic>> {
@@ -87,11 +94,16 @@ struct Round {
     span: Span,
     errors: Vec<Diagnostic>,
     stopped: bool,
+    open_macros: usize,
+    skipping: Option<Skip>,
 }
 
 impl Assembler {
     fn statements(&mut self, mut rest: &[Statement]) {
         while let Some((statement, after)) = rest.split_first().filter(|_| !self.round.stopped) {
+            if self.round.skipping.is_some() {
+                return;
+            }
             rest = after;
             self.round.count += 1;
             self.round.span = statement.span;

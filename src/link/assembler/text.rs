@@ -103,6 +103,21 @@ pub fn operands(text: &str) -> Vec<&str> {
     operands
 }
 
+/// The bytes of one string, or of several side by side.
+pub fn joined_strings(text: &str) -> Result<Vec<u8>, String> {
+    let (mut bytes, mut rest) = (Vec::new(), text);
+    loop {
+        let length = token_length(rest).filter(|_| rest.starts_with('"'));
+        let (string, after) =
+            rest.split_at(length.ok_or_else(|| format!("expected a string, not `{text}`"))?);
+        bytes.extend(unescape(unquoted(string))?);
+        rest = after.trim_start();
+        if rest.is_empty() {
+            return Ok(bytes);
+        }
+    }
+}
+
 /// The bytes of what stands between the quotes of a string.
 pub fn unescape(text: &str) -> Result<Vec<u8>, String> {
     let mut bytes = Vec::new();
