@@ -49,7 +49,10 @@ fn is_tail(edit: &Edit, own: &[Region], label: Label) -> bool {
     let Some(at) = block.body.iter().rposition(|instr| matches!(instr, Instr::Call(_))) else { return false };
     let Instr::Call(call) = &block.body[at] else { unreachable!("just found") };
     let (mut results, mut body) = (call.results.clone(), &block.body[at + 1..]);
-    while call.callee == edit.function.name && call.lends == own {
+    if call.callee != edit.function.name || call.lends != own {
+        return false;
+    }
+    loop {
         for instr in body {
             let Instr::Let(Let { value, op, .. }) = instr else { return false };
             if op.operands().first().map(|&&operand| vec![operand])
@@ -79,8 +82,7 @@ fn is_tail(edit: &Edit, own: &[Region], label: Label) -> bool {
                 block = edit.block(to.label);
                 (results, body) = (block.params.clone(), &block.body);
             }
-            _ => break,
+            _ => return false,
         }
     }
-    false
 }
