@@ -56,6 +56,7 @@ pub fn register(suite: &mut Suite) {
     suite.test("validate::mutants::relocations", &[SOLVER], || {
         with_features(Options { emit: Emit::Obj, ..Options::default() }, changed_relocations)
     });
+    suite.test("validate::own_fault", &[SOLVER], || with_features(Options::default(), own_fault));
     suite.test("validate::planted_faults", &[SOLVER], planted_faults);
     suite.test("validate::given_files", &[SOLVER], given_files);
 }
@@ -207,6 +208,19 @@ fn changed_relocations(session: &mut Session, built: &mut Built) {
         bytes[at] = bytes[at].wrapping_add(step);
         assert!(!accepts(session, built, &bytes), "the byte at {at}");
     }
+}
+
+/// Wrong code of the compiler's own is an internal error, and leaves a reproducer.
+fn own_fault(session: &mut Session, built: &mut Built) {
+    let main = extent(&built.bytes, "main".into()).unwrap();
+    built.bytes[main][..4].fill(0);
+    session.checks.validate = true;
+    assert!(session.validate_built(built).is_err());
+    let errors = session.cx.take_diagnostics();
+    let fault = errors.iter().find(|error| error.code == Code::Internal).unwrap();
+    let reproducer = fault.notes[0].split('`').nth(1).unwrap();
+    assert!(std::fs::read_to_string(reproducer).unwrap().contains("(fn main "));
+    std::fs::remove_file(reproducer).unwrap();
 }
 
 fn build(scratch: &Scratch, source: &Path, options: &[&str]) -> Vec<u8> {
