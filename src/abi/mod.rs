@@ -10,4 +10,4 @@ mod symbol;
 pub use convention::{ARGUMENT_REGISTERS, Convention, Lent, Location, Part, Passing, Word, points_at_region};
 pub use interface::{Interface, Interfaces};
 pub use layout::{FieldLayout, Layouts, Leaf, StructLayout};
-pub use symbol::{C_KEYWORDS, function_symbol, symbol, text_symbol};
+pub use symbol::{C_KEYWORDS, MEMORY_FUNCTIONS, function_symbol, symbol, text_symbol};

@@ -68,6 +68,9 @@ pub const C_KEYWORDS: &[&str] = &[
     "while",
 ];
 
+/// Compilers call these on their own.
+pub const MEMORY_FUNCTIONS: [&str; 4] = ["memcpy", "memmove", "memset", "memcmp"];
+
 /// The symbol of an extern, a constant or a global; also the C name of a struct or field.
 pub fn symbol(name: Name) -> Name {
     let mut text = String::new();
@@ -87,9 +90,7 @@ pub fn symbol(name: Name) -> Name {
 /// The symbol of a `fn`, which must not replace a function that compilers call on their own.
 pub fn function_symbol(name: Name) -> Name {
     match symbol(name) {
-        taken if matches!(taken.as_str(), "memcpy" | "memmove" | "memset" | "memcmp") => {
-            Name::new(&format!("{taken}_"))
-        }
+        taken if MEMORY_FUNCTIONS.contains(&taken.as_str()) => Name::new(&format!("{taken}_")),
         free => free,
     }
 }

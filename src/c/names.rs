@@ -18,7 +18,7 @@ const RESERVED: &str = "and and_eq bitand bitor catch char8_t char16_t char32_t 
     compl concept const_cast consteval constinit decltype delete dynamic_cast explicit export friend mutable \
     namespace new noexcept not not_eq operator or or_eq private protected public reinterpret_cast requires \
     static_cast std template this throw try typeid typename using virtual xor xor_eq NULL offsetof unreachable \
-    linux unix i386 main";
+    linux unix i386 main defined";
 
 /// Functions that compilers know without a header, and so would check or replace.
 const BUILT_IN: &str = "abort abs alloca bcmp bcopy bzero calloc cbrt ceil conj exit fabs fdim ffs finite floor fma \

@@ -98,6 +98,7 @@ impl<'a> Session<'a> {
         }
         let Encoding { object, hints, listings } = encoding;
         self.count_traffic(&listings);
+        self.check_runtime_symbols(&code, &object)?;
         let (bytes, addresses) = match self.cx.options.emit {
             Emit::Exe => {
                 self.link_executable(&code, object, others, abi).map(|it| (it.bytes, it.addresses))?
@@ -160,6 +161,24 @@ impl<'a> Session<'a> {
         }
     }
 
+    /// The run-time's symbols are weak, so a declaration that happened to have one would take its place.
+    fn check_runtime_symbols(&self, code: &relaxed::Module, object: &Object) -> Step<()> {
+        let has_main = code.functions.iter().any(|function| function.name == "main");
+        if self.source.is_none() || self.cx.options.emit == Emit::Obj || !has_main {
+            return Ok(());
+        }
+        let runtime = std::cell::LazyCell::new(|| self.runtime(code).object());
+        let mut defined = object.symbols.iter().filter(|symbol| symbol.section().is_some());
+        let Some(clash) = defined.find(|symbol| {
+            ["_", "sysp_"].iter().any(|prefix| symbol.name.as_str().starts_with(prefix))
+                && runtime.symbols.iter().any(|theirs| theirs.name == symbol.name)
+        }) else {
+            return Ok(());
+        };
+        let message = format!("the run-time needs the symbol `{}`; rename this declaration", clash.name);
+        self.or_stop(Err(Diagnostic::error(Code::Link, clash.span, message)))
+    }
+
     fn link_executable(
         &mut self,
         code: &relaxed::Module,
@@ -179,6 +198,7 @@ impl<'a> Session<'a> {
         }
         let (runtime, load_address) = (self.runtime(code), self.linking.load_address);
         let layout = Layout { target: code.target, platform: runtime.platform, abi, load_address };
+        let object = self.or_stop(keep_namesakes(object, &others))?;
         let objects = std::iter::once(object).chain(others);
         let linked = self.manager.timed("link", || link::link(objects.chain([runtime.object()]), &layout));
         self.or_stop_all(linked)
@@ -220,4 +240,24 @@ impl Built {
             })
         })
     }
+}
+
+/// `validate` finds the compiler's symbols by name, so none may be dropped or hidden in favour of an
+/// assembly file's symbol of that name.
+fn keep_namesakes(mut object: Object, others: &[Object]) -> Result<Object, Diagnostic> {
+    let defined = others
+        .iter()
+        .flat_map(|other| &other.symbols)
+        .filter(|it| it.section().is_some() && !it.is_temporary());
+    for theirs in defined {
+        let Some(ours) = object.symbols.iter().find(|ours| ours.name == theirs.name) else { continue };
+        let Some(section) = ours.section() else { continue };
+        if ours.binding == link::Binding::Local && theirs.binding != link::Binding::Local {
+            let error =
+                Diagnostic::error(Code::Link, theirs.span, format!("`{}` is defined twice", ours.name));
+            return Err(error.label(ours.span, "first defined here"));
+        }
+        object.sections[section].keep = true;
+    }
+    Ok(object)
 }

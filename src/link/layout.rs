@@ -112,8 +112,9 @@ fn first_section(object: &mut Object, entry: usize, target: Target) -> usize {
 fn reachable(object: &Object, first: usize) -> Vec<usize> {
     let sections = &object.sections;
     let mut work: Vec<usize> = (0..sections.len()).filter(|&index| sections[index].keep).collect();
-    // The simulator looks for `tohost`, though the program might not name it.
-    work.extend([first].into_iter().chain(object.global("tohost").and_then(Symbol::section)));
+    // The simulator looks for `tohost`, and `validate` for `main`, though the start-up code might name neither.
+    let sought = ["tohost", "main"].into_iter().filter_map(|name| object.global(name)?.section());
+    work.extend(sought.chain([first]));
     let mut reached: Vec<bool> = sections.iter().map(|section| section.kind == SectionKind::Debug).collect();
     while let Some(index) = work.pop() {
         if !std::mem::replace(&mut reached[index], true) {

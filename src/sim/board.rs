@@ -6,6 +6,7 @@ use std::ops::Range;
 use super::control::{EXTERNAL, SOFTWARE, TIMER};
 use super::memory::{Access, MAX_WINDOW, Memory, READ_WRITE, little_endian};
 use super::{Machine, Program, Stop};
+use crate::ir::Platform;
 
 const RAM: Range<u64> = 0x8000_0000..0x8800_0000;
 const FINISHER: u64 = 0x10_0000;
@@ -75,6 +76,7 @@ impl Board {
     pub fn new(program: &Program) -> Board {
         let (tohost, default_handler) =
             (program.address_of("tohost"), program.address_of("sysp_unhandled_trap"));
+        let tohost = tohost.filter(|_| program.platform() == Platform::Virt);
         Board { tohost, default_handler, ..Board::default() }
     }
 

@@ -65,6 +65,10 @@ impl Program {
 
     /// Bare metal if it has that run-time, reports through `tohost`, or starts in the board's memory.
     pub fn platform(&self) -> Platform {
+        // Only the Linux run-time flushes. A program with it may use the name `tohost` for anything.
+        if self.address_of("sysp_flush").is_some() {
+            return Platform::Linux;
+        }
         let is_marked = ["tohost", "sysp_start"].iter().any(|name| self.address_of(name).is_some());
         if is_marked || self.entry >> 31 == 1 { Platform::Virt } else { Platform::Linux }
     }

@@ -6,7 +6,8 @@ use sysi::link::runtime::{self, Runtime};
 use sysi::link::{self, Abi, Layout};
 
 use crate::machine::{TARGETS, assemble, executable, gcc, gnu_assemble, qemu, qemu_file, qemu_for, simulate};
-use crate::support::{CROSS_GCC, Run, Scratch, Suite, cases, project};
+use crate::report::on;
+use crate::support::{CROSS_GCC, Run, Scratch, Suite, cases, project, sysi};
 
 pub fn register(suite: &mut Suite) {
     for target in TARGETS {
@@ -23,6 +24,9 @@ pub fn register(suite: &mut Suite) {
     suite.test("assembler::spellings", &[CROSS_GCC], spellings_as_gnu);
     suite.test("assembler::errors", &[], errors_name_their_line);
     suite.test("assembler::link_errors", &[], link_errors);
+    suite.test("assembler::runtime_names", &[], declarations_never_replace_the_runtime);
+    suite.test("assembler::start_without_main", &[], start_up_code_need_not_call_main);
+    suite.test("assembler::namesakes", &[], labels_may_share_a_declarations_name);
     suite.test("assembler::linking", &[], linking);
     suite.test("assembler::fuzz", &[], mutated_text_never_panics);
 }
@@ -76,6 +80,43 @@ fn runtime_works(target: Target, platform: Platform) {
         if platform == Platform::Virt { "out of memory\n" } else { "" }
     );
     assert!(Runtime { target, platform, ..Runtime::default() }.object().code_size() < runtime::CODE_SIZE);
+}
+
+fn declarations_never_replace_the_runtime() {
+    let with_global = |name| {
+        format!(
+            "(struct S (n i64)) (global {name} S (zero S)) (fn main () i64 (atomic {name} (set {name}.n 3)) 4)"
+        )
+    };
+    for name in ["memcpy", "memset", "sysi-div"] {
+        on(&with_global(name), &["check"]).expect_status(1).expect_stderr("error[name]");
+    }
+    let functions = ["_start", "_end"].map(|name| format!("(fn {name} () i64 4) (fn main () i64 ({name}))"));
+    for source in ["sysp-exit", "__bss_start"].map(with_global).iter().chain(&functions) {
+        on(source, &["run", "-O0", "--platform", "virt"])
+            .expect_status(1)
+            .expect_stderr("the run-time needs");
+    }
+    on(&with_global("tohost"), &["run"]).expect_status(4);
+}
+
+fn start_up_code_need_not_call_main() {
+    let scratch = Scratch::new();
+    let program = scratch.write("a.sysp", "(fn other () i64 7) (fn main () i64 4)");
+    let start = scratch.write("start.s", ".globl _start; _start: call other; li a7, 93; ecall");
+    sysi().arg("run").arg(program).arg(start).outcome().expect_status(7);
+}
+
+fn labels_may_share_a_declarations_name() {
+    let scratch = Scratch::new();
+    let program = scratch.write(
+        "a.sysp",
+        "(const text (array u8 2) (new (array u8 2) 1 2)) (extern e ((ref s (buf u8))) i64)
+         (fn done () i64 7) (fn main () i64 (done) (e text))",
+    );
+    let run = |text: &str| sysi().arg("run").arg(&program).arg(scratch.write("e.s", text)).outcome();
+    run(".globl e; e: li a0, 5; done: text: ret").expect_status(5);
+    run(".globl e, text; e: text: ret").expect_status(1).expect_stderr("`text` is defined twice");
 }
 
 fn errors_name_their_line() {

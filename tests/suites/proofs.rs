@@ -102,6 +102,10 @@ fn range_invariants_are_inferred() {
     let counting =
         "(fn f ((ref xs (buf u8))) i64 (let i 0) (while (< i (len xs)) (get xs i) (set i (+ i 1))) i)";
     on(counting, &["check", "--show-inferred"]).expect_status(0).expect_stderr("inferred (<= 0 i)");
+    let probing = "(fn f ((ref xs (buf u8)) (i i64)) unit (requires (and (<= 0 i) (< i (len xs))))
+        (for (t 0 (len xs)) (get xs i) (set i (if (= (+ i 1) (len xs)) 0 (+ i 1)))))";
+    let shown = on(probing, &["check", "--show-inferred"]).expect_status(0).expect_stderr("inferred");
+    assert!(!shown.stderr.contains("(<= i (+ t -1))"), "the loop's bound is shown as its index");
 }
 
 fn queries(source: &str) -> BTreeMap<String, String> {

@@ -69,7 +69,11 @@ fn check_symbols(cx: &Context, declared: &Declared) {
             platform::ALL.iter().chain([&platform::CELLS_FREE]).any(|function| symbol == function.symbol);
         let prefixes: &[&str] =
             if is_fn { &["sysp_", "sysi_"] } else { &["sysp_kernel_", "sysp_gate_", "sysi_text_"] };
-        if is_platform || prefixes.iter().any(|prefix| symbol.as_str().starts_with(prefix)) {
+        // Compiled code calls these, and would jump into the data.
+        let hides_helper = matches!(decl, Decl::Const(_) | Decl::Global(_))
+            && (abi::MEMORY_FUNCTIONS.contains(&symbol.as_str())
+                || ["sysi_div", "sysi_rem"].iter().any(|helper| symbol.as_str().starts_with(helper)));
+        if is_platform || hides_helper || prefixes.iter().any(|prefix| symbol.as_str().starts_with(prefix)) {
             cx.error(
                 Code::Name,
                 decl.span(),

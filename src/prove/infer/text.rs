@@ -6,8 +6,12 @@ impl Prover<'_, '_> {
     fn quantity_text(&mut self, variables: &smt::Variables<Value>, quantity: &Quantity) -> String {
         let (Root::Variable(name) | Root::Global(name)) =
             *self.roots.get_index(quantity.slot).expect("a slot").0;
-        let text =
-            quantity.fields.iter().fold(name.written().to_owned(), |text, field| format!("{text}.{field}"));
+        // The bounds of a `for` are kept in variables that are named after its index.
+        let root = match name.as_str().rsplit_once('#') {
+            Some((_, bound @ ("start" | "end"))) => format!("{}@{bound}", name.written()),
+            _ => name.written().to_owned(),
+        };
+        let text = quantity.fields.iter().fold(root, |text, field| format!("{text}.{field}"));
         match self.part(variables, quantity) {
             Some(Value::Buffer(..)) => format!("(len {text})"),
             Some(Value::Leaf(term)) if self.terms.sort(*term) != Sort::Int => format!("(as int {text})"),
