@@ -119,6 +119,19 @@ fn coalesce(function: &mut Function) {
             });
         }
     }
+    // A dead value's note would come to name a register that holds another.
+    for block in &mut function.blocks {
+        for (index, instr) in block.body.iter_mut().enumerate() {
+            let (Instr::At(at), point) = (instr, ranges.point(block.label, index)) else { continue };
+            let is_live = |var: Var| {
+                let stretches = ranges.of.get(var.index()).map_or(&[][..], |stretches| &stretches[..]);
+                stretches
+                    .get(stretches.partition_point(|it| it.end <= point))
+                    .is_some_and(|it| it.start <= point)
+            };
+            at.notes.retain(|note| !matches!(&note.place, Place::InVirtual(place) if !is_live(place.var)));
+        }
+    }
     // Joining two groups may turn a write that stood in the way into a harmless copy, so each has two tries.
     copies.iter().chain(&copies).for_each(|&(_, (to, from))| groups.try_join(to, from));
     for block in &mut function.blocks {

@@ -313,16 +313,22 @@ impl Terms {
         self.not(opposite)
     }
 
+    /// Holds if `a < b`, and not if `b < a`.
+    fn in_order(&mut self, a: Term, b: Term, signed: bool) -> Term {
+        let op = if signed { Op::Slt } else { Op::Ult };
+        if self.less(op, b, a) == Term::FALSE { Term::TRUE } else { self.less(op, a, b) }
+    }
+
     /// The lesser of two bit-vectors, whichever comes first.
     pub fn min(&mut self, a: Term, b: Term, signed: bool) -> Term {
         let (a, b) = (a.min(b), a.max(b));
-        let less = self.less(if signed { Op::Slt } else { Op::Ult }, a, b);
+        let less = self.in_order(a, b, signed);
         self.ite(less, a, b)
     }
 
     pub fn max(&mut self, a: Term, b: Term, signed: bool) -> Term {
         let (a, b) = (a.min(b), a.max(b));
-        let less = self.less(if signed { Op::Slt } else { Op::Ult }, a, b);
+        let less = self.in_order(a, b, signed);
         self.ite(less, b, a)
     }
 

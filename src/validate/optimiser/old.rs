@@ -125,6 +125,7 @@ impl<'c> Comparison<'c, '_> {
         trying: Trying,
     ) -> Judged<Option<usize>> {
         if let Some((condition, edge)) = state.taken
+            && edge < end.edges().len()
             && self.takes(end, tested, edge) == condition
         {
             return Ok(Some(edge));
