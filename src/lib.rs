@@ -2,6 +2,8 @@
 //!
 #![doc = include_str!("../docs/library.md")]
 #![forbid(unsafe_code)]
+// The indented examples in the passes' headers are not Rust, so only the page above has doctests.
+#![cfg(not(doctest))]
 
 mod api;
 mod c;
