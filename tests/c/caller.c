@@ -16,7 +16,7 @@ Wide widen(Wide w, uint32_t x) {
 }
 
 int main(void) {
-    assert(LEAST == INT64_MIN && MASK == 0xFFFF0000u && tag == 3 && sizeof GREETING == 12 && ORIGIN.value == -2);
+    assert(LEAST == INT64_MIN && MASK == 0xFFFF0000u && tag == 3 && defined_ && sizeof GREETING == 12 && ORIGIN.value == -2);
     const int16_t shorts[] = {-300};
     struct sysp_ref_i16 view = {shorts, 1};
     assert(first(view) == -300);
