@@ -61,14 +61,11 @@ fn reciprocal(divisor: u128, range: (i128, i128), target: Target) -> Option<Reci
         });
     }
     // The first shift at which rounding the multiplier up errs by less than one over the whole range.
-    let exact = || {
-        let rounded = (1..128).map(|shift| (shift, (1u128 << shift).div_ceil(divisor)));
-        rounded
-            .into_iter()
-            .find(|&(shift, multiplier)| (multiplier * divisor - (1 << shift)) * most < 1 << shift)
-    };
+    let mut rounded = (1..128).map(|shift| (shift, (1u128 << shift).div_ceil(divisor)));
+    let exact =
+        rounded.find(|&(shift, multiplier)| (multiplier * divisor - (1 << shift)) * most < 1 << shift)?;
     let word = 1u128 << (64 - u32::from(signed));
-    let (method, shift, multiplier) = match exact()? {
+    let (method, shift, multiplier) = match exact {
         // On RV64 the high half saves the shift.
         (shift @ ..64, multiplier) if multiplier * most < word && target == Target::Rv32 => {
             (Method::Low, shift, multiplier)

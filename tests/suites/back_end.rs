@@ -1,6 +1,6 @@
 //! Every program that has an expected output gives it, by each route through the back end.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use sysi::ir::{Platform, Target};
 use sysi::passes::Options;
@@ -8,7 +8,7 @@ use sysi::passes::options::{Allocator, Emit, Level};
 
 use crate::allocators::measure::with_program;
 use crate::machine::{TARGETS, gcc, qemu, qemu_file, qemu_for, simulate};
-use crate::support::{CROSS_GCC, Outcome, Run, Scratch, Suite, files_in};
+use crate::support::{CROSS_GCC, Outcome, Run, Scratch, Suite, runnable};
 
 #[derive(Clone)]
 struct Program {
@@ -17,13 +17,8 @@ struct Program {
     output: Vec<u8>,
 }
 
-fn programs() -> impl Iterator<Item = PathBuf> {
-    let directories = ["tests/conformance/accept", "tests/conformance/programs", "programs/bench"];
-    directories.into_iter().flat_map(|directory| files_in(directory, "out"))
-}
-
 pub fn register(suite: &mut Suite) {
-    for path in programs() {
+    for path in runnable() {
         let (name, program) = (path.file_stem().unwrap().display(), Program::read(&path));
         for target in TARGETS {
             let (linux, virt) = (qemu_for(target, Platform::Linux), qemu_for(target, Platform::Virt));
@@ -44,11 +39,11 @@ pub fn register(suite: &mut Suite) {
 }
 
 impl Program {
-    fn read(output: &Path) -> Program {
+    fn read(source: &Path) -> Program {
         Program {
-            text: std::fs::read_to_string(output.with_extension("sysp")).unwrap(),
-            input: std::fs::read(output.with_extension("in")).unwrap_or_default(),
-            output: std::fs::read(output).unwrap(),
+            text: std::fs::read_to_string(source).unwrap(),
+            input: std::fs::read(source.with_extension("in")).unwrap_or_default(),
+            output: std::fs::read(source.with_extension("out")).unwrap(),
         }
     }
 
