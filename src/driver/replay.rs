@@ -92,6 +92,8 @@ impl<'a> Session<'a> {
                     let with = inputs.map_or(String::new(), |inputs| format!(" with {inputs}"));
                     return error.note(format!("this is a real bug: running `{}`{with} fails here", failure.function));
                 }
+                // The specification is at fault, so no run shows it and no contract is to blame.
+                Some(Replay::NotReproduced | Replay::Impossible(_)) if !failure.undefined.is_empty() => return error,
                 Some(Replay::NotReproduced) if failure.suspects.is_empty() => "not reproduced: running it with these values does not fail here".into(),
                 Some(Replay::NotReproduced) => "not reproduced: running it with these values does not fail here, so an invariant or a contract may be too weak".into(),
                 Some(Replay::Impossible(why)) => format!("not replayed: {why}"),

@@ -27,6 +27,10 @@ pub const CONSTANT_DEPTH: usize = 10_000;
 pub const DATA_BYTES: u64 = 64 << 20;
 /// The largest number in the name of a value or block.
 pub const NUMBERED_NAMES: u32 = 1 << 24;
+/// The bits of a number that a proof computes.
+pub const PROOF_NUMBER_BITS: usize = 1 << 16;
+/// The memory of one solver process, past which its goal is undecided.
+pub const SOLVER_BYTES: u64 = 1 << 30;
 pub const ERRORS_SHOWN: usize = 100;
 /// The stack of each thread that walks a program, which the limits on nesting fit in.
 pub const STACK_BYTES: usize = 512 << 20;

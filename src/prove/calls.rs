@@ -1,13 +1,14 @@
-//! Contracts: what a call must prove and then knows, what a return must prove, and shared invariants.
+//! Contracts: what a call must prove and then knows, and what a return must prove.
 
 use super::failure::{Claim, Reason, Suspect};
-use super::index::{Contract, decreases, writes};
-use super::places::{Location, frame_path};
+use super::frames::frame_of;
+use super::index::{Contract, decreases};
+use super::places::Location;
 use super::specs::Scope;
-use super::state::{Prover, Root};
+use super::state::{Assumed, Prover};
 use super::value::Value;
 use crate::ir::tree::checked::*;
-use crate::ir::{Code, Mode, Name, Span, Type};
+use crate::ir::{Code, Mode, Span, Type};
 use crate::smt::Term;
 
 pub fn requires<'a>(clauses: &'a [Clause<'a>]) -> impl Iterator<Item = &'a Requires<'a>> {
@@ -38,16 +39,15 @@ impl<'a> Prover<'a, '_> {
         for (at, ((value, place), param)) in operands.into_iter().zip(callee.params).enumerate() {
             let found = place.as_ref().map(|(_, location)| self.find(location));
             before.push(found.unwrap_or(value).passed_as(self.terms, param.ty));
-            let stays_shared = |arg: &ArgLend| {
-                arg.mode == Mode::Shared && self.is_shared(arg.place) && !self.is_open(arg.ty)
+            let stays_shared = |arg: &ArgLend, location: &Location| {
+                arg.mode == Mode::Shared && self.is_shared(arg.place) && self.is_closed(location)
             };
-            lent.extend(
-                place.filter(|(arg, _)| !stays_shared(arg)).map(|(arg, location)| (at, arg, location)),
-            );
+            let changes_hands = place.filter(|(arg, location)| !stays_shared(arg, location));
+            lent.extend(changes_hands.map(|(arg, location)| (at, arg, location)));
         }
-        for (_, arg, location) in &lent {
+        for (at, arg, _) in &lent {
             if let (Mode::Shared, Type::Struct(owner)) = (arg.mode, arg.ty) {
-                self.restore_shared(location, owner, arg.span);
+                self.meet_shared_invariant(before[*at].clone(), owner, arg.span);
             }
         }
         self.meet_requires(callee, &before, call.span);
@@ -57,8 +57,9 @@ impl<'a> Prover<'a, '_> {
             match (arg.mode, arg.ty) {
                 (Mode::Shared, Type::Struct(owner)) => self.forget_shared(location, owner, origin),
                 (Mode::Mut, _) => {
-                    after[*at] = self.after_call(callee, callee.params[*at], &before[*at], origin);
-                    let whole = if let Type::Buf(_) = callee.params[*at].ty {
+                    let param = callee.params[*at];
+                    after[*at] = self.forget(&before[*at], param.ty, &frame_of(callee, param), origin);
+                    let whole = if let Type::Buf(_) = param.ty {
                         self.read(location).with_elements(after[*at].elements().clone())
                     } else {
                         after[*at].clone()
@@ -68,12 +69,15 @@ impl<'a> Prover<'a, '_> {
                 _ => {}
             }
         }
-        let result = self.fresh(callee.result, 0, origin);
+        let (result, called) = (self.fresh(callee.result, 0, origin), self.state.path);
         self.assume_ensures(callee, &before, &after, result.clone());
+        if matches!(self.index.decl(callee.name), Decl::Extern(_)) && callee.result != Type::Never {
+            self.note_assumption(Assumed::Call(callee.name), call.span, called);
+        }
         (callee.result != Type::Never).then_some(result)
     }
 
-    /// Whether a place is a global or a `shared` parameter, which has its invariant unless it is open.
+    /// Whether a place is a global or a `shared` parameter.
     fn is_shared(&self, place: Place) -> bool {
         let params = self.own.map_or(&[][..], |own| own.params);
         match place {
@@ -83,35 +87,6 @@ impl<'a> Prover<'a, '_> {
             }
             _ => false,
         }
-    }
-
-    fn is_open(&self, ty: Type) -> bool {
-        self.atomics.iter().any(|&(_, owner, _)| Type::Struct(owner) == ty)
-    }
-
-    /// A `mut` argument with all that the callee may write forgotten.
-    pub fn after_call(
-        &mut self,
-        callee: Contract<'a>,
-        param: Param,
-        value: &Value,
-        origin: Suspect,
-    ) -> Value {
-        let root = Root::Variable(param.name);
-        let frame = match writes(callee.clauses) {
-            Some(paths) => paths
-                .iter()
-                .map(|&path| frame_path(path))
-                .filter(|path| path.0 == root)
-                .map(|path| path.1)
-                .collect(),
-            None => vec![Vec::new()],
-        };
-        frame.into_iter().fold(value.clone(), |value, steps| {
-            // A borrowed buffer keeps its length.
-            let steps = if steps.is_empty() && matches!(param.ty, Type::Buf(_)) { vec![None] } else { steps };
-            self.forget(&value, param.ty, &steps, 0, origin)
-        })
     }
 
     /// Proves a callee's `requires`, and that a recursive call makes progress.
@@ -166,6 +141,9 @@ impl<'a> Prover<'a, '_> {
         self.close_atomics(0, site);
         let Some(own) = self.own else { return };
         let before = self.entry_values();
+        for (slot, &param) in own.params.iter().enumerate().filter(|(_, param)| param.mode == Mode::Mut) {
+            self.check_frame(slot, &before[slot], &frame_of(own, param), self.index.decl(own.name).span());
+        }
         let now = |(slot, param): (usize, &Param)| {
             if param.mode == Mode::Mut { self.load(slot) } else { before[slot].clone() }
         };
@@ -177,29 +155,6 @@ impl<'a> Prover<'a, '_> {
                 &mut scope,
                 Claim { site, ..Claim::new(Code::Ensures, clause.span, Reason::Ensures, &[]) },
             );
-        }
-    }
-
-    /// Gives a place contents about which only its struct's invariant is known.
-    pub fn forget_shared(&mut self, location: &Location, owner: Name, origin: Suspect) {
-        let value = self.fresh(Type::Struct(owner), 0, origin);
-        self.write(location, value.clone());
-        for clause in invariants(self.index.structure(owner).clauses) {
-            let fact = self.spec(clause.claim, &mut Scope::of_struct(value.clone())).term();
-            self.assume(fact);
-        }
-    }
-
-    pub fn restore_shared(&mut self, location: &Location, owner: Name, site: Span) {
-        let value = self.read(location);
-        self.meet_shared_invariant(value, owner, site);
-    }
-
-    pub fn meet_shared_invariant(&mut self, value: Value, owner: Name, site: Span) {
-        for clause in invariants(self.index.structure(owner).clauses) {
-            let claim =
-                Claim { site, ..Claim::new(Code::Invariant, clause.span, Reason::Shared(owner), &[]) };
-            self.oblige_spec(clause.claim, &mut Scope::of_struct(value.clone()), claim);
         }
     }
 }

@@ -2,9 +2,10 @@
 
 use super::failure::{Example, Failure, Reason, Sample, Suspect};
 use super::index::Index;
+use super::partial::{Hazard, Undefined};
 use super::state::{Open, Trace};
 use super::value::Value;
-use crate::ir::{Diagnostic, Name, Type};
+use crate::ir::{Diagnostic, Name, Span, Type};
 use crate::smt::{Effort, Facts, Model, Op, Path, Session, Sort, Term, Terms, Verdict};
 
 /// How many elements of a sequence the solver is asked for; and of one inside another.
@@ -38,12 +39,41 @@ impl Explainer<'_, '_> {
         };
         let known = self.facts.since(Path::START, open.path);
         let suspects = self.suspects(open.goal, &known);
-        let mut failure = Failure { function, claim: open.claim.clone(), undecided, example: None, suspects };
+        let claim = open.claim.clone();
+        let mut failure =
+            Failure { function, claim, undecided, example: None, suspects, undefined: Vec::new() };
         if let Some(model) = model.filter(|_| with_example) {
-            let mut model = self.smaller(session, open, known, model)?;
+            let mut model = self.smaller(session, open, known.clone(), model)?;
             failure.example = Some(self.example(open, &mut model));
+            failure.undefined = self.undefined(session, open, known, &mut model)?;
         }
         Ok(failure)
+    }
+
+    /// The goal's operations whose operands are bad in the model. Under a quantifier the model cannot
+    /// tell, so the solver is asked whether they can be while the goal fails.
+    fn undefined(
+        &mut self,
+        session: &mut Session,
+        open: &Open,
+        mut known: Vec<Term>,
+        model: &mut Model,
+    ) -> Result<Vec<(Span, Undefined)>, Diagnostic> {
+        known.push(self.terms.not(open.goal));
+        let (mut found, mut queries) = (Vec::new(), 0..MOST_TRIES);
+        for &Hazard { span, what, safe } in &open.hazards {
+            let is_bad = match model.truth(self.terms, safe) {
+                _ if found.contains(&(span, what)) || found.len() == 3 => false,
+                Some(is_safe) => !is_safe,
+                None if queries.next().is_none() => false,
+                None => matches!(
+                    session.solve(self.terms, &known, safe, &[], Effort::Brief)?,
+                    Verdict::Refuted(_) | Verdict::Undecided(Some(_))
+                ),
+            };
+            found.extend(is_bad.then_some((span, what)));
+        }
+        Ok(found)
     }
 
     /// The loops and calls behind the goal's unknowns; failing those, the latest that the path rests on.
@@ -91,7 +121,7 @@ impl Explainer<'_, '_> {
         mut model: Model,
     ) -> Result<Model, Diagnostic> {
         let mut scalars = Vec::new();
-        for (_, _, value) in self.trace.inputs.iter().chain(&open.turn) {
+        for (_, _, value) in self.trace.inputs.iter().chain(open.turn.iter()) {
             self.scalars(value, 0, &mut scalars);
         }
         scalars.retain(|&(term, _)| !self.terms.is_const(term));

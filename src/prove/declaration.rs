@@ -1,20 +1,24 @@
 //! Proves one declaration: executes it, hands what is left to the solver, and if that fails tries
 //! again with inferred invariants.
+//!
+//! Each obligation need only be proved by one of the executions. Take the first that a real run
+//! breaks: until then all that any execution assumes is true, so a proof of it would be false.
 
 use rustc_hash::FxHashSet;
 
 use super::calls::{ensures, requires};
 use super::counterexample::Explainer;
 use super::failure::Suspect;
+use super::frames::frame_of;
 use super::index::{Contract, Index, contract_of, decreases, name_of};
 use super::infer::Guesses;
 use super::specs::Scope;
-use super::state::{Assumption, Open, Prover, Root, Trace};
+use super::state::{Assumed, Open, Prover, Root, Trace};
 use super::value::Value;
 use super::{Findings, vacuity};
 use crate::ir::tree::checked::visit::{self, Visit};
 use crate::ir::tree::checked::*;
-use crate::ir::{Code, Diagnostic, Mode, Name, Span, Type};
+use crate::ir::{Code, Diagnostic, Mode, Name, Span, Type, limits};
 use crate::smt::{self, Effort, Engine, Facts, Session, Terms, Verdict};
 
 /// The most scalars that one value may hold, counting an array's element once.
@@ -85,7 +89,7 @@ impl<'a> Attempts<'_, 'a> {
             .note("an array counts as one element, however long it is"))
     }
 
-    fn execute(&mut self, guesses: &mut Guesses) -> Result<Run, Diagnostic> {
+    fn execute(&mut self, guesses: &mut Guesses, is_rehearsal: bool) -> Result<Run, Diagnostic> {
         let (mut terms, mut facts) = (Terms::new(), Facts::default());
         let mut prover = Prover {
             index: self.index,
@@ -100,21 +104,46 @@ impl<'a> Attempts<'_, 'a> {
             atomics: Vec::new(),
             unfolder: Default::default(),
             guesses,
+            is_rehearsal,
             trace: Trace::default(),
         };
         prover.run_declaration(self.decl);
         let mut trace = prover.trace;
         trace.errors.drain(..).next().map_or(Ok(()), Err)?;
+        if terms.has_overgrown() {
+            let what = format!("the proof of `{}` needs a number that is too large", name_of(self.decl));
+            return Err(limits::exceeded(
+                self.decl.span(),
+                &what,
+                format!("{} bits", limits::PROOF_NUMBER_BITS),
+            ));
+        }
         Ok(Run { terms, facts, trace })
     }
 
-    /// Executes with the invariants that survive testing.
+    fn execute_plainly(&mut self) -> Result<Run, Diagnostic> {
+        self.execute(&mut Guesses::none(), false)
+    }
+
+    /// Executes with the invariants that survive testing; or with none, unless all of those are proved.
     fn execute_inferring(&mut self, guesses: &mut Guesses) -> Result<Run, Diagnostic> {
         while guesses.are_being_tested() {
-            self.execute(guesses)?;
+            self.execute(guesses, true)?;
             guesses.end_round();
         }
-        self.execute(guesses)
+        let mut run = self.execute(guesses, false)?;
+        for (path, goal) in std::mem::take(&mut run.trace.unconfirmed) {
+            if !self.ask(&mut run, path, goal)?.is_proved() {
+                *guesses = Guesses::none();
+                return self.execute_plainly();
+            }
+        }
+        Ok(run)
+    }
+
+    fn ask(&mut self, run: &mut Run, path: smt::Path, goal: smt::Term) -> Result<Verdict, Diagnostic> {
+        self.session.goals.solver += 1;
+        self.session.solve(&mut run.terms, &run.facts.since(smt::Path::START, path), goal, &[], Effort::Full)
     }
 
     /// Asks the solver about the open obligations, and gives those that it does not prove: all of
@@ -125,9 +154,7 @@ impl<'a> Attempts<'_, 'a> {
             if self.proved.contains(&open.number) || reported.contains(&(open.claim.code, open.claim.span)) {
                 continue;
             }
-            self.session.goals.solver += 1;
-            let known = run.facts.since(smt::Path::START, open.path);
-            let verdict = self.session.solve(&mut run.terms, &known, open.goal, &[], Effort::Full)?;
+            let verdict = self.ask(run, open.path, open.goal)?;
             if verdict.is_proved() {
                 self.proved.insert(open.number);
                 continue;
@@ -148,15 +175,10 @@ impl<'a> Attempts<'_, 'a> {
     }
 
     fn prove(&mut self, infer_all: bool, findings: &mut Findings) -> Result<(), Diagnostic> {
-        let mut run = self.execute(&mut Guesses::none())?;
-        for assumption in std::mem::take(&mut run.trace.assumptions) {
-            findings.diagnostics.extend(vacuity::check(
-                &mut self.session,
-                &mut run.terms,
-                &mut run.facts,
-                &assumption,
-            )?);
-        }
+        let mut run = self.execute_plainly()?;
+        let assumptions = std::mem::take(&mut run.trace.assumptions);
+        findings.diagnostics =
+            vacuity::check(&mut self.session, &mut run.terms, &mut run.facts, &assumptions)?;
         let (has_loops, has_solver) = (run.trace.loops > 0, self.session.engine().solver().is_ok());
         let mut failed = Vec::new();
         if !has_loops {
@@ -198,7 +220,7 @@ impl<'a> Attempts<'_, 'a> {
     fn last_try(&mut self, mut inferring: Run) -> Result<(Run, Vec<(Open, Verdict)>), Diagnostic> {
         let mut failed = self.unproved(&mut inferring, true)?;
         if !failed.is_empty() && failed.iter().all(|(_, verdict)| matches!(verdict, Verdict::Undecided(_))) {
-            let mut plain = self.execute(&mut Guesses::none())?;
+            let mut plain = self.execute_plainly()?;
             if self.unproved(&mut plain, false)?.is_empty() {
                 failed.clear();
             }
@@ -231,18 +253,16 @@ impl<'a> Prover<'a, '_> {
             self.declare(Root::Variable(param.name), param.ty, value);
         }
         self.entry = self.state.variables.clone();
+        for (slot, _) in own.params.iter().enumerate().filter(|(_, param)| param.mode == Mode::Shared) {
+            self.state.variables.set(slot, None);
+        }
         let (before, mut span) = (self.state.path, None);
         for clause in requires(own.clauses) {
             let fact = self.spec(clause.claim, &mut Scope::of_body()).term();
             self.assume(fact);
             span = span.or(Some(clause.span));
         }
-        self.trace.assumptions.extend(span.map(|span| Assumption {
-            span,
-            what: "`requires`",
-            before,
-            after: self.state.path,
-        }));
+        span.into_iter().for_each(|span| self.note_assumption(Assumed::Requires, span, before));
     }
 
     /// Assumes an extern's `ensures` as a caller would, to see whether it can hold.
@@ -251,18 +271,13 @@ impl<'a> Prover<'a, '_> {
         let (origin, entry, before) =
             (Suspect::Call(first.span, own.name), self.entry_values(), self.state.path);
         let left = |(param, value): (&Param, &Value)| match param.mode {
-            Mode::Mut => self.after_call(own, *param, value, origin),
+            Mode::Mut => self.forget(value, param.ty, &frame_of(own, *param), origin),
             _ => value.clone(),
         };
         let after: Vec<_> = own.params.iter().zip(&entry).map(left).collect();
         let result = self.fresh(own.result, 0, origin);
         self.assume_ensures(own, &entry, &after, result);
-        self.trace.assumptions.push(Assumption {
-            span: first.span,
-            what: "contract",
-            before,
-            after: self.state.path,
-        });
+        self.note_assumption(Assumed::Contract, first.span, before);
     }
 
     /// Proves that a recursive spec function's measure falls at each call in its cycle.

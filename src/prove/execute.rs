@@ -66,7 +66,8 @@ impl<'a> Prover<'a, '_> {
                 let operand = self.run(unary.operand)?.term();
                 let result = self.unary(unary.op, operand);
                 if unary.op == UnaryOp::Negate {
-                    self.must_fit(result, unary.ty, unary.span, &[(unary.operand.span(), operand)]);
+                    let shown = [(unary.operand.span(), operand)];
+                    return Some(Value::Leaf(self.must_fit(result, unary.ty, unary.span, &shown)));
                 }
                 Value::Leaf(result)
             }
@@ -94,11 +95,13 @@ impl<'a> Prover<'a, '_> {
         })
     }
 
-    fn must_fit(&mut self, result: Term, ty: Type, span: Span, shown: &[(Span, Term)]) {
-        if let Some(scalar) = ty.scalar().filter(|scalar| !scalar.is_word()) {
-            let fits = self.terms.lies_in(result, range_of(scalar));
-            self.oblige(fits, || Claim::new(Code::Overflow, span, Reason::Fits(scalar), shown));
-        }
+    /// No run goes on from a result that cannot fit, so an unknown stands for it rather than a number
+    /// that later steps would make ever larger.
+    fn must_fit(&mut self, result: Term, ty: Type, span: Span, shown: &[(Span, Term)]) -> Term {
+        let Some(scalar) = ty.scalar().filter(|scalar| !scalar.is_word()) else { return result };
+        let fits = self.terms.lies_in(result, range_of(scalar));
+        self.oblige(fits, || Claim::new(Code::Overflow, span, Reason::Fits(scalar), shown));
+        if fits == Term::FALSE { self.terms.fresh_within(Sort::Int, range_of(scalar)) } else { result }
     }
 
     fn run_binary(&mut self, binary: &Binary<'a>) -> Option<Term> {
@@ -124,10 +127,8 @@ impl<'a> Prover<'a, '_> {
             _ => {}
         }
         let result = self.binary(op, a, b);
-        if matches!(op, Op::Add | Op::Sub | Op::Mul) {
-            self.must_fit(result, ty, span, &shown);
-        }
-        Some(result)
+        let may_overflow = matches!(op, Op::Add | Op::Sub | Op::Mul);
+        Some(if may_overflow { self.must_fit(result, ty, span, &shown) } else { result })
     }
 
     fn run_logic(&mut self, op: Connective, operands: &[Expr<'a>]) -> Option<Value> {
@@ -157,23 +158,5 @@ impl<'a> Prover<'a, '_> {
             Claim::new(Code::Conversion, span, Reason::Converts(to), &[(operand.span(), value)])
         });
         Some(if to.is_word() { self.wrapped(value, to) } else { number })
-    }
-
-    fn run_atomic(&mut self, atomic: &Atomic<'a>) -> Option<Value> {
-        let location = self.place_operands(atomic.place)?;
-        self.find(&location);
-        self.forget_shared(&location, atomic.owner, Suspect::Atomic(atomic.span));
-        self.atomics.push((location.clone(), atomic.owner, self.loops.len()));
-        let value = self.run(atomic.body);
-        self.atomics.pop();
-        value.inspect(|_| self.restore_shared(&location, atomic.owner, atomic.span))
-    }
-
-    /// Proves the invariant of each place that is open inside the innermost `depth` loops.
-    pub fn close_atomics(&mut self, depth: usize, exit: Span) {
-        let open: Vec<_> = self.atomics.iter().rev().take_while(|open| open.2 >= depth).cloned().collect();
-        for (location, owner, _) in open {
-            self.restore_shared(&location, owner, exit);
-        }
     }
 }

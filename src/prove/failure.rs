@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use super::partial::Undefined;
 use crate::ir::operator::Op;
 use crate::ir::{Code, Diagnostic, Name, Scalar, Sources, Span, Type};
 use crate::smt::{Int, Term};
@@ -123,6 +124,8 @@ pub struct Failure {
     pub undecided: bool,
     pub example: Option<Example>,
     pub suspects: Vec<Suspect>,
+    /// The operations in the specification that have no particular value where it fails.
+    pub undefined: Vec<(Span, Undefined)>,
 }
 
 /// Source text on one line, cut short if it is long.
@@ -209,9 +212,20 @@ impl Failure {
         if site != Span::NONE {
             error = error.label(site, "it is needed here");
         }
+        for &(at, what) in &self.undefined {
+            let cause = match what {
+                Undefined::Index => "the index may be out of range",
+                Undefined::Slice => "the ends of the slice may be out of range",
+                Undefined::Divisor => "the divisor may be zero",
+            };
+            error = error.note(format!("in `{}` {cause}, and then its value is unknown", quote(sources, at)));
+            if !span.contains(at) {
+                error = error.label(at, cause);
+            }
+        }
         if self.undecided {
             error = error.note(
-                "the solver used up its budget; an `assert` or a lemma that states a smaller step may help",
+                "the solver used up its budget of work or memory; an `assert` or a lemma that states a smaller step may help",
             );
         }
         let Some(example) = &self.example else { return error };

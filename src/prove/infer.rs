@@ -1,13 +1,16 @@
 //! Guesses range invariants, and keeps those that are inductive.
 //!
 //! Each round assumes every guess at its loop's head, and loosens or drops each that it cannot
-//! prove on entry and after a turn. A round that changes nothing has proved all that are left.
+//! prove on entry and after a turn. When a round changes nothing, those that are left are proposed.
+//! Nothing here is trusted: `proposals` proves each again.
 
 mod candidates;
 mod text;
 
+use super::frames::frame_path;
 use super::index::writes;
-use super::places::frame_path;
+use super::loops::Head;
+use super::proposals::{Moment, Proposal, Quantity};
 use super::state::{Prover, Root};
 use super::value::Value;
 use crate::ir::tree::checked::visit::{self, Visit};
@@ -19,8 +22,10 @@ use crate::smt::{self, Effort, Interval, Model, Op, Sort, Term, Verdict};
 const MOST_SUBJECTS: usize = 16;
 const MOST_OTHERS: usize = 12;
 const MOST_THRESHOLDS: usize = 48;
-/// Inference gives up on a declaration after this many tests, and stops asking the solver sooner.
+/// Inference gives up on a declaration after this many tests and some more for each loop, and stops
+/// asking the solver sooner.
 const MOST_TESTS: usize = 40_000;
+const TESTS_A_LOOP: usize = 1_000;
 const MOST_QUERIES: usize = 400;
 
 /// The invariants that were inferred for one loop, written as specifications.
@@ -28,13 +33,6 @@ const MOST_QUERIES: usize = 400;
 pub struct Inferred {
     pub span: Span,
     pub invariants: Vec<String>,
-}
-
-/// An integer or word in a variable, or the length of a sequence there.
-#[derive(Clone, Debug, PartialEq)]
-struct Quantity {
-    slot: usize,
-    fields: Vec<Name>,
 }
 
 #[derive(Clone, Debug)]
@@ -83,13 +81,23 @@ pub struct Guesses {
     queries_left: usize,
 }
 
-/// The values of a loop's variables before it and at its head.
-#[derive(Clone)]
-pub struct Head {
-    number: usize,
-    span: Span,
-    entry: smt::Variables<Value>,
-    head: smt::Variables<Value>,
+impl Guess {
+    /// The guess with `offset` added to its bound.
+    fn proposal(&self, offset: i128) -> Proposal {
+        let (sign, subject) = (if self.is_upper { 1 } else { -1 }, || self.subject.clone());
+        let mut summands = vec![(sign, subject(), Moment::Now)];
+        match &self.bound {
+            Bound::Constant => {}
+            Bound::Entry => summands.push((-sign, subject(), Moment::BeforeTheLoop)),
+            Bound::Other(other) => summands.push((-sign, other.clone(), Moment::Now)),
+            Bound::PerTurn(counter, rate) => summands.extend([
+                (-sign, subject(), Moment::BeforeTheLoop),
+                (-sign * rate, counter.clone(), Moment::Now),
+                (sign * rate, counter.clone(), Moment::BeforeTheLoop),
+            ]),
+        }
+        Proposal { constant: -sign * offset, summands }
+    }
 }
 
 impl Guesses {
@@ -109,8 +117,12 @@ impl Guesses {
         matches!(self.phase, Phase::Ranges | Phase::Rates)
     }
 
+    fn is_spent(&self) -> bool {
+        self.tests > MOST_TESTS + TESTS_A_LOOP * self.loops.len()
+    }
+
     pub fn end_round(&mut self) {
-        if self.tests > MOST_TESTS {
+        if self.is_spent() {
             *self = Guesses::none();
         } else if !std::mem::take(&mut self.changed) {
             let grew = self.phase == Phase::Ranges
@@ -144,77 +156,30 @@ impl LoopGuesses {
 }
 
 impl<'a> Prover<'a, '_> {
-    fn part<'v>(&self, variables: &'v smt::Variables<Value>, quantity: &Quantity) -> Option<&'v Value> {
-        quantity.fields.iter().try_fold(variables.get(quantity.slot)?, |value, &field| match value {
-            Value::Struct(owner, fields) => fields.get(self.index.field(*owner, field)),
-            _ => None,
-        })
-    }
-
-    fn measure(&mut self, variables: &smt::Variables<Value>, quantity: &Quantity) -> Option<Term> {
-        match self.part(variables, quantity)? {
-            Value::Leaf(term) if self.terms.sort(*term) != Sort::Bool => Some(self.number(*term)),
-            Value::Buffer(length, _) => Some(*length),
-            _ => None,
-        }
-    }
-
-    /// What a guess says of the present state.
-    fn guess_term(&mut self, head: &Head, guess: &Guess) -> Option<Term> {
-        let (now, offset) = (self.state.variables.clone(), self.terms.int(*guess.offsets.last()?));
-        let base = match &guess.bound {
-            Bound::Constant => self.terms.int(0),
-            Bound::Entry => self.measure(&head.entry, &guess.subject)?,
-            Bound::Other(other) => self.measure(&now, other)?,
-            Bound::PerTurn(counter, rate) => {
-                let (first, present, rate) = (
-                    self.measure(&head.entry, counter)?,
-                    self.measure(&now, counter)?,
-                    self.terms.int(*rate),
-                );
-                let (turns, start) =
-                    (self.terms.sub(present, first), self.measure(&head.entry, &guess.subject)?);
-                let change = self.terms.mul(turns, rate);
-                self.terms.add(start, change)
-            }
-        };
-        let (subject, bound) = (self.measure(&now, &guess.subject)?, self.terms.add(base, offset));
-        Some(if guess.is_upper { self.terms.le(subject, bound) } else { self.terms.le(bound, subject) })
-    }
-
-    pub fn enter_guesses(&mut self, node: &'a Loop<'a>) -> Head {
-        let entry = self.state.variables.clone();
-        let head = Head { number: self.trace.loops - 1, span: node.span, head: entry.clone(), entry };
-        if self.guesses.are_being_tested() && self.guesses.loops.len() == head.number {
+    /// Before a loop: the guesses in force, each with its position.
+    pub fn propose(&mut self, node: &'a Loop<'a>, number: usize) -> Vec<(usize, Proposal)> {
+        if self.guesses.are_being_tested() && self.guesses.loops.len() == number {
             let guesses = self.first_guesses(node);
             self.guesses.loops.push(guesses);
         }
-        self.loosen(&head);
-        head
+        self.loosen(number, &self.state.variables.clone());
+        let guesses = self.guesses.loops.get(number).map_or(&[][..], |found| &found.guesses);
+        let in_force = |(at, guess): (usize, &Guess)| Some((at, guess.proposal(*guess.offsets.last()?)));
+        guesses.iter().enumerate().filter_map(in_force).collect()
     }
 
-    pub fn assume_guesses(&mut self, head: &mut Head) {
-        head.head = self.state.variables.clone();
-        let mut invariants = Vec::new();
-        for guess in
-            self.guesses.loops.get(head.number).map(|found| found.guesses.clone()).unwrap_or_default()
-        {
-            let Some(claim) = self.guess_term(head, &guess) else { continue };
-            // Facts that add nothing would crowd out those that do.
-            if !self.facts.entails(self.terms, self.state.path, claim) {
-                self.assume(claim);
-                invariants
-                    .extend((self.guesses.phase == Phase::Settled).then(|| self.guess_text(head, &guess)));
-            }
-        }
-        if let Some(found) = self.guesses.loops.get_mut(head.number) {
-            found.shown = Some(Inferred { span: head.span, invariants });
+    /// Words the proposals that were taken, for `--show-inferred`.
+    pub fn describe_inferred(&mut self, head: &Head, taken: &[usize]) {
+        if self.guesses.phase == Phase::Settled {
+            let guesses = self.guesses.loops[head.number].guesses.clone();
+            let invariants = taken.iter().map(|&at| self.guess_text(head, &guesses[at])).collect();
+            self.guesses.loops[head.number].shown = Some(Inferred { span: head.node.span, invariants });
         }
     }
 
     /// Tests the guesses at the end of a turn, and measures the steps that were made.
     pub fn test_guesses(&mut self, head: &Head) {
-        self.loosen(head);
+        self.loosen(head.number, &head.entry.variables);
         if self.guesses.phase != Phase::Ranges {
             return;
         }
@@ -222,7 +187,7 @@ impl<'a> Prover<'a, '_> {
             (std::mem::take(&mut self.guesses.loops[head.number].guesses), self.state.variables.clone());
         for guess in guesses.iter_mut().filter(|guess| matches!(guess.bound, Bound::Entry)) {
             if let Some((new, old)) =
-                self.measure(&now, &guess.subject).zip(self.measure(&head.head, &guess.subject))
+                self.measure(&now, &guess.subject).zip(self.measure(&head.variables, &guess.subject))
             {
                 let change = self.terms.sub(new, old);
                 let step = self.range_by_cases(change, 8);
@@ -250,17 +215,15 @@ impl<'a> Prover<'a, '_> {
     }
 
     /// Loosens each guess until it holds in the present state, or is gone.
-    fn loosen(&mut self, head: &Head) {
+    fn loosen(&mut self, number: usize, entry: &smt::Variables<Value>) {
         if !self.guesses.are_being_tested() {
             return;
         }
-        self.assume(Term::TRUE);
-        let (mut guesses, mut models) =
-            (std::mem::take(&mut self.guesses.loops[head.number].guesses), Vec::new());
+        let (mut guesses, mut models) = (std::mem::take(&mut self.guesses.loops[number].guesses), Vec::new());
+        let now = self.state.variables.clone();
         for guess in guesses.iter_mut().filter(|guess| !guess.offsets.is_empty()) {
             let mut holds = |kept: usize| {
-                let claim =
-                    self.guess_term(head, &Guess { offsets: vec![guess.offsets[kept]], ..guess.clone() });
+                let claim = self.proposed(&guess.proposal(guess.offsets[kept]), [entry, &now]);
                 claim.is_some_and(|claim| self.guess_holds(claim, &mut models))
             };
             let tightest = guess.offsets.len() - 1;
@@ -276,19 +239,19 @@ impl<'a> Prover<'a, '_> {
             guess.offsets.truncate(kept.start);
             self.guesses.changed = true;
         }
-        self.guesses.loops[head.number].guesses = guesses;
+        self.guesses.loops[number].guesses = guesses;
     }
 
     fn guess_holds(&mut self, claim: Term, models: &mut Vec<Model>) -> bool {
         self.guesses.tests += 1;
-        if self.guesses.tests > MOST_TESTS
+        if self.guesses.is_spent()
             || models.iter_mut().any(|model| model.truth(self.terms, claim) == Some(false))
         {
             return false;
         }
         let path = self.state.path;
         let verdict = if self.facts.entails(self.terms, path, claim) {
-            self.session.recheck(self.terms, self.facts, path, claim).map(|()| Verdict::Proved)
+            return true;
         } else if self.guesses.queries_left > 0 {
             self.guesses.queries_left -= 1;
             self.session.solve(

@@ -1,61 +1,59 @@
 //! Cuts a loop at its head: the invariants are proved on entry and after each turn, and are all
 //! that is known of what the loop writes.
 
+use std::rc::Rc;
+
 use super::calls::invariants;
 use super::failure::{Claim, Reason, Suspect};
+use super::frames::{Frame, frame_path};
 use super::index::{decreases, writes};
-use super::infer::Head;
-use super::places::frame_path;
+use super::proposals::Proposal;
 use super::specs::Scope;
 use super::state::{Prover, Root, State};
 use super::value::Value;
 use crate::ir::tree::checked::{Bool, Expr, Loop};
 use crate::ir::{Code, Name, Span, Type};
-use crate::smt::Term;
+use crate::smt::{Term, Variables};
+
+/// What each turn of a loop is compared with.
+pub struct Head<'a> {
+    pub node: &'a Loop<'a>,
+    /// Counts the declaration's loops in the order of execution.
+    pub number: usize,
+    /// The state before the loop, and the variables at the start of some turn.
+    pub entry: State,
+    pub variables: Variables<Value>,
+    frame: Frame,
+    proposals: Vec<Proposal>,
+    measure: Option<Term>,
+}
 
 /// A loop whose body is being executed.
 pub struct OpenLoop<'a> {
-    node: &'a Loop<'a>,
-    head: Head,
-    measure: Option<Term>,
+    head: Rc<Head<'a>>,
     exits: Vec<State>,
     /// The variables that it writes, as they were at its head.
-    pub turn: Vec<(Name, Type, Value)>,
+    pub turn: Rc<[(Name, Type, Value)]>,
 }
 
 impl<'a> Prover<'a, '_> {
     pub fn run_loop(&mut self, node: &'a Loop<'a>) -> Option<Value> {
-        self.trace.loops += 1;
-        self.meet_invariants(node, Reason::OnEntry, Span::NONE);
-        let mut head = self.enter_guesses(node);
-        let mut written = Vec::new();
-        for &path in writes(node.clauses).unwrap_or_default() {
-            let (root, steps) = frame_path(path);
-            let (slot, value) = (self.slot(root), self.variable(root));
-            let value = self.forget(&value, self.roots[slot], &steps, 0, Suspect::Loop(node.span));
-            self.state.variables.set(slot, value);
-            written.extend(if let Root::Variable(name) = root { Some((slot, name)) } else { None });
-        }
+        let head = self.enter_loop(node);
+        let mut written: Vec<_> = head.frame.keys().copied().collect();
         written.sort_unstable();
-        written.dedup();
-        let turn =
-            written.into_iter().map(|(slot, name)| (name, self.roots[slot], self.load(slot))).collect();
-        for clause in invariants(node.clauses) {
-            let fact = self.spec(clause.claim, &mut Scope::of_body()).term();
-            self.assume(fact);
-        }
-        self.assume_guesses(&mut head);
-        let measure =
-            decreases(node.clauses).map(|clause| self.spec(clause.measure, &mut Scope::of_body()).term());
+        let shown = |slot: usize| match self.roots.get_index(slot)? {
+            (&Root::Variable(name), &ty) => Some((name, ty, head.variables.get(slot)?.clone())),
+            (Root::Global(_), _) => None,
+        };
+        let turn = written.into_iter().filter_map(shown).collect();
 
         let test = self.run(node.test)?.term();
-        self.assume(Term::TRUE);
         let (tested, fails) = (self.state.clone(), self.terms.not(test));
         self.take(fails);
         let exit = std::mem::replace(&mut self.state, tested);
         let exits =
             if matches!(node.test, Expr::Bool(Bool { value: true, .. })) { Vec::new() } else { vec![exit] };
-        self.loops.push(OpenLoop { node, head, measure, exits, turn });
+        self.loops.push(OpenLoop { head: head.into(), exits, turn });
         self.take(test);
         if self.run(node.body).is_some() {
             self.next_turn(Span::NONE);
@@ -69,6 +67,37 @@ impl<'a> Prover<'a, '_> {
         Some(Value::Unit)
     }
 
+    /// Moves from the state before a loop to the state at the start of any turn.
+    fn enter_loop(&mut self, node: &'a Loop<'a>) -> Head<'a> {
+        let number = self.trace.loops;
+        self.trace.loops += 1;
+        self.meet_invariants(node, Reason::OnEntry, Span::NONE);
+        let (entry, mut frame) = (self.state.clone(), Frame::default());
+        let offered = self.propose(node, number);
+        for (root, steps) in writes(node.clauses).unwrap_or_default().iter().map(|&path| frame_path(path)) {
+            let slot = self.slot(root);
+            // A shared place that is not open has no value to forget.
+            let Some(value) = self.state.variables.get(slot).cloned() else { continue };
+            let value =
+                self.forget(&value, self.roots[slot], std::slice::from_ref(&steps), Suspect::Loop(node.span));
+            self.state.variables.set(slot, value);
+            frame.entry(slot).or_default().push(steps);
+        }
+        for clause in invariants(node.clauses) {
+            let fact = self.spec(clause.claim, &mut Scope::of_body()).term();
+            self.assume(fact);
+        }
+        let (taken, proposals): (Vec<_>, Vec<_>) =
+            offered.into_iter().filter(|(_, proposal)| self.assume_proposal(proposal, &entry)).unzip();
+        self.meet_proposals(&proposals, &entry, &entry);
+        let measure =
+            decreases(node.clauses).map(|clause| self.spec(clause.measure, &mut Scope::of_body()).term());
+        let head =
+            Head { node, number, entry, variables: self.state.variables.clone(), frame, proposals, measure };
+        self.describe_inferred(&head, &taken);
+        head
+    }
+
     fn meet_invariants(&mut self, node: &Loop<'a>, reason: Reason, site: Span) {
         for clause in invariants(node.clauses) {
             let claim = Claim { site, ..Claim::new(Code::Invariant, clause.span, reason, &[]) };
@@ -78,7 +107,6 @@ impl<'a> Prover<'a, '_> {
 
     pub fn leave_loop(&mut self, site: Span) -> Option<Value> {
         self.close_atomics(self.loops.len(), site);
-        self.assume(Term::TRUE);
         self.loops.last_mut().expect("a loop").exits.push(self.state.clone());
         None
     }
@@ -86,12 +114,13 @@ impl<'a> Prover<'a, '_> {
     /// Runs the step, and proves what must hold on the way back to the head.
     pub fn next_turn(&mut self, site: Span) -> Option<Value> {
         self.close_atomics(self.loops.len(), site);
-        let open = self.loops.last().expect("a loop");
-        let (node, measure, head) = (open.node, open.measure, open.head.clone());
-        self.run(node.step)?;
-        self.meet_invariants(node, Reason::AfterTurn, site);
+        let head = self.loops.last().expect("a loop").head.clone();
+        self.run(head.node.step)?;
+        self.check_turn(&head.variables, &head.frame, head.node.span);
+        self.meet_invariants(head.node, Reason::AfterTurn, site);
+        self.meet_proposals(&head.proposals, &head.entry, &self.state.clone());
         self.test_guesses(&head);
-        let (clause, old) = decreases(node.clauses).zip(measure)?;
+        let (clause, old) = decreases(head.node.clauses).zip(head.measure)?;
         let new = self.spec(clause.measure, &mut Scope::of_body()).term();
         let (goal, claim) = self.falls(clause, old, new, site);
         self.oblige(goal, || claim);

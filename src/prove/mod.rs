@@ -5,16 +5,22 @@
 //! element, so a write leaves every other field the very same term.
 
 mod calls;
+mod claims;
 mod counterexample;
 mod declaration;
 mod execute;
 mod failure;
+mod fields;
+mod frames;
 mod index;
 mod infer;
 mod loops;
 mod operators;
+mod partial;
 mod places;
 mod proofs;
+mod proposals;
+mod shared;
 mod specs;
 mod state;
 mod vacuity;

@@ -5,8 +5,10 @@ use crate::ir::Scalar;
 use crate::ir::operator::{Op, UnaryOp};
 use crate::smt::{Sort, Term};
 
-/// Stands for the value of a word divided by zero. Spec functions are numbered after it.
-pub const BY_ZERO: u32 = 0;
+/// The uninterpreted functions: a word divided by zero, an element out of range, then spec functions.
+const BY_ZERO: u32 = 0;
+pub const OUT_OF_RANGE: u32 = 1;
+pub const FIRST_SPEC_FUNCTION: u32 = 2;
 
 impl Prover<'_, '_> {
     fn is_word(&self, term: Term) -> bool {

@@ -1,10 +1,10 @@
-//! Finds, reads and writes places, and forgets what a frame may write.
+//! Finds, reads and writes places.
 
-use super::failure::{Claim, Reason, Suspect};
+use super::failure::{Claim, Reason};
 use super::state::{Prover, Root};
 use super::value::Value;
-use crate::ir::tree::checked::{Path, Place};
-use crate::ir::{Code, Name, Span, Type};
+use crate::ir::tree::checked::Place;
+use crate::ir::{Code, Span, Type};
 use crate::smt::{Op, Term};
 
 #[derive(Clone)]
@@ -28,21 +28,6 @@ enum Step {
 pub struct Location {
     start: Start,
     steps: Vec<Step>,
-}
-
-/// A step of a frame's path: a field, or every element.
-pub type FrameStep = Option<Name>;
-
-pub fn frame_path(path: Path) -> (Root, Vec<FrameStep>) {
-    let (base, step) = match path {
-        Path::Var(root) => return (Root::Variable(root.name), Vec::new()),
-        Path::Global(root) => return (Root::Global(root.name), Vec::new()),
-        Path::Field(field) => (field.base, Some(field.name)),
-        Path::Element(element) => (element.base, None),
-    };
-    let (root, mut steps) = frame_path(base);
-    steps.push(step);
-    (root, steps)
 }
 
 impl<'a> Prover<'a, '_> {
@@ -165,37 +150,14 @@ impl<'a> Prover<'a, '_> {
             }
         }
     }
-
-    /// `value`, which lies `depth` arrays deep, with everything at or below `steps` unknown.
-    pub fn forget(
-        &mut self,
-        value: &Value,
-        ty: Type,
-        steps: &[FrameStep],
-        depth: usize,
-        origin: Suspect,
-    ) -> Value {
-        match (steps.split_first(), ty, ty.element()) {
-            (Some((&Some(field), rest)), Type::Struct(owner), _) => {
-                let at = self.index.field(owner, field);
-                let part = self.forget(
-                    value.field(at),
-                    self.index.structure(owner).members[at].ty,
-                    rest,
-                    depth,
-                    origin,
-                );
-                value.with_field(at, part)
-            }
-            (Some((None, rest)), _, Some(element)) => {
-                value.with_elements(self.forget(value.elements(), element, rest, depth + 1, origin))
-            }
-            _ => self.fresh(ty, depth, origin),
-        }
-    }
 }
 
 impl Location {
+    /// The slot of a place that is a whole variable.
+    pub fn whole(&self) -> Option<usize> {
+        if let (Start::Slot(slot), []) = (&self.start, &self.steps[..]) { Some(*slot) } else { None }
+    }
+
     fn then(mut self, step: Step) -> Location {
         self.steps.push(step);
         self

@@ -2,11 +2,10 @@
 
 use super::failure::{Claim, Reason};
 use super::specs::Scope;
-use super::state::{Assumption, Prover, Root};
+use super::state::{Assumed, Prover, Root};
 use super::value::Value;
 use crate::ir::tree::checked::Proof;
 use crate::ir::{Code, Type};
-use crate::smt::Term;
 
 impl<'a> Prover<'a, '_> {
     pub fn run_proof(&mut self, proof: Proof<'a>) -> Option<Value> {
@@ -18,19 +17,12 @@ impl<'a> Prover<'a, '_> {
             }
             Proof::Assume(step) => {
                 let fact = self.spec(step.claim, scope).term();
-                self.assume(Term::TRUE);
                 let before = self.state.path;
                 self.assume(fact);
-                self.trace.assumptions.push(Assumption {
-                    span: step.span,
-                    what: "assumption",
-                    before,
-                    after: self.state.path,
-                });
+                self.note_assumption(Assumed::Assume, step.span, before);
             }
             Proof::Ghost(step) => {
                 let value = self.spec(step.value, scope);
-                self.assume(Term::TRUE);
                 self.declare(Root::Variable(step.name), step.ty.in_spec(), value);
             }
             Proof::Use(step) => {

@@ -1,26 +1,26 @@
 //! Turns specifications into terms.
 //!
 //! A spec function that is not recursive is replaced by its body. A recursive one is an
-//! uninterpreted function, and each use brings the equations that unfold it twice.
+//! uninterpreted function, and each use puts the equations that unfold it twice on the present path.
+//! They hold of the function that its definition gives, which exists because its measure falls.
 
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::failure::{Claim, Conjunct};
+use super::failure::Claim;
 use super::index::{Contract, decreases};
-use super::operators::BY_ZERO;
+use super::operators::FIRST_SPEC_FUNCTION;
+use super::partial::{Hazard, Undefined};
 use super::state::{Prover, Root};
 use super::value::{LENGTHS, Value, sort_of};
-use crate::ir::operator::{Connective, Quantifier};
+use crate::ir::operator::{Connective, Op, Quantifier};
 use crate::ir::tree::checked::*;
-use crate::ir::{Bytes, Code, Name, Span, Type};
+use crate::ir::{Bytes, Name, Span, Type};
 use crate::smt::{Sort, Term, Terms};
 
 const UNFOLDINGS: usize = 2;
 /// Uses with constant arguments unfold further, this many times in all for one declaration.
 const FREE_UNFOLDINGS: usize = 300;
-/// A claim is split into at most about this many goals.
-const MOST_CONJUNCTS: usize = 64;
 
 /// What the names of a specification mean.
 pub struct Scope {
@@ -51,13 +51,16 @@ impl Scope {
 }
 
 #[derive(Default)]
-pub struct Unfolder {
-    /// Equations that the terms built so far call for, and that the path does not have yet.
-    pub definitions: Vec<Term>,
+pub struct Unfolder<'a> {
     /// The variables of the quantifiers around the present point.
     binders: Vec<Term>,
     /// The conditions under which the present point is evaluated.
-    guards: Vec<Term>,
+    pub guards: Vec<Term>,
+    /// How many of those lie outside the spec function whose body is being evaluated.
+    outer_guards: usize,
+    /// While a claim is being turned into a goal: its operations that may have no value.
+    pub hazards: Option<Vec<Hazard>>,
+    pub unknown_outside: FxHashMap<Term, bool>,
     /// The recursive functions that are being unfolded, with whether each unfolding was free.
     unfolding: Vec<(Name, bool)>,
     free_unfoldings: usize,
@@ -68,7 +71,7 @@ pub struct Unfolder {
     applied: FxHashMap<(Name, Vec<Value>, usize, usize), Value>,
     nesting: usize,
     texts: FxHashMap<Bytes, Value>,
-    data: FxHashMap<Name, Value>,
+    data: FxHashMap<(Type, *const DatumParts<'a>), Value>,
     /// The length of a slice whose ends are out of range, by its ends.
     wild_lengths: Option<Term>,
 }
@@ -80,25 +83,21 @@ impl<'a> Prover<'a, '_> {
 
     pub fn data(&mut self, name: Name) -> Value {
         let data = self.index.data(name);
-        self.unfolder
-            .data
-            .entry(name)
-            .or_insert_with(|| Value::datum(self.terms, self.index, data.ty, data.value))
-            .clone()
+        Value::datum(self.terms, self.index, (data.ty, data.value), &mut self.unfolder.data)
     }
 
     pub fn spec(&mut self, spec: Spec<'a>, scope: &mut Scope) -> Value {
         self.unfolder.nesting += 1;
         let value = self.evaluate(spec, scope);
         self.unfolder.nesting -= 1;
-        // A term may lean on the facts of its path, and its definitions are added to that path alone.
+        // A term may lean on the facts of its path, which only grows within one specification.
         if self.unfolder.nesting == 0 && !self.unfolder.applied.is_empty() {
             self.unfolder.applied = FxHashMap::default();
         }
         value
     }
 
-    fn scalar(&mut self, spec: Spec<'a>, scope: &mut Scope) -> Term {
+    pub fn scalar(&mut self, spec: Spec<'a>, scope: &mut Scope) -> Term {
         self.spec(spec, scope).term()
     }
 
@@ -127,12 +126,16 @@ impl<'a> Prover<'a, '_> {
             Spec::Get(get) => {
                 let (base, index) = (self.spec(get.base, scope), self.scalar(get.index, scope));
                 let index = self.number(index);
-                return base.element(self.terms, index);
+                return self.spec_element(get.span, &base, index);
             }
             Spec::Len(len) => self.spec(len.base, scope).length(self.terms),
             Spec::Slice(slice) => return self.spec_slice(slice, scope),
             Spec::Binary(binary) => {
                 let (a, b) = (self.scalar(binary.lhs, scope), self.scalar(binary.rhs, scope));
+                if matches!(binary.op, Op::Div | Op::Rem) {
+                    let divides = self.terms.is_non_zero(b);
+                    self.note_hazard(binary.span, Undefined::Divisor, divides);
+                }
                 self.total_binary(binary.op, a, b)
             }
             Spec::Unary(unary) => {
@@ -176,6 +179,7 @@ impl<'a> Prover<'a, '_> {
             (self.terms.int(0), base.length(self.terms), self.terms.sub(end, start));
         let inside = [(zero, start), (start, end), (end, whole)].map(|(a, b)| self.terms.le(a, b));
         let inside = self.terms.all(inside);
+        self.note_hazard(slice.span, Undefined::Slice, inside);
         if !self.plainly(inside) {
             let wild = *self
                 .unfolder
@@ -247,6 +251,20 @@ impl<'a> Prover<'a, '_> {
             .rfold(statement, |body, &variable| self.terms.forall(variable, body, &[]))
     }
 
+    /// That `claim` holds in every case in which the present point is evaluated.
+    pub fn wherever_evaluated(&mut self, claim: Term) -> Term {
+        let reached = self.terms.all(self.unfolder.guards.iter().copied());
+        let claim = self.terms.implies(reached, claim);
+        self.closed(claim)
+    }
+
+    /// Whether that can be shown in process, from the guards within the present spec function.
+    pub fn holds_where_evaluated(&mut self, claim: Term) -> bool {
+        let guards = &self.unfolder.guards[self.unfolder.outer_guards..];
+        let path = guards.iter().fold(self.state.path, |path, &guard| self.facts.assume(path, guard));
+        self.facts.entails(self.terms, path, claim)
+    }
+
     pub fn spec_arguments(
         &mut self,
         callee: Contract<'a>,
@@ -279,8 +297,10 @@ impl<'a> Prover<'a, '_> {
         }
         let Decl::SpecFn(function) = self.index.decl(callee.name) else { unreachable!("a spec function") };
         let mut inner = Scope::of_call(callee.params, &key.1, &key.1, Value::Unit);
+        // The value serves every use with these arguments, so it owes nothing to the guards of this one.
+        let outer_guards = std::mem::replace(&mut self.unfolder.outer_guards, self.unfolder.guards.len());
         let value = if self.index.is_recursive(callee.name) {
-            let used = self.uninterpreted(callee, &key.1);
+            let mut used = self.uninterpreted(callee, &key.1);
             let is_fixed = |leaf: &Term| !self.terms.sort(*leaf).is_scalar() || self.terms.is_const(*leaf);
             let free = key.1.iter().flat_map(Value::leaves).all(|leaf| is_fixed(&leaf))
                 && self.unfolder.free_unfoldings < FREE_UNFOLDINGS;
@@ -291,12 +311,14 @@ impl<'a> Prover<'a, '_> {
                 self.unfolder.unfolding.pop();
                 let equation = self.terms.eq(used, body);
                 let equation = self.closed(equation);
-                self.unfolder.definitions.push(equation);
+                self.assume(equation);
+                used = if self.terms.is_const(body) { body } else { used };
             }
             Value::Leaf(used)
         } else {
             self.spec(function.body, &mut inner)
         };
+        self.unfolder.outer_guards = outer_guards;
         self.unfolder.applied.insert(key, value.clone());
         value
     }
@@ -304,83 +326,15 @@ impl<'a> Prover<'a, '_> {
     fn uninterpreted(&mut self, callee: Contract, args: &[Value]) -> Term {
         let (number, _) = self.unfolder.functions.insert_full(callee.name);
         let leaves: Vec<_> = args.iter().flat_map(Value::leaves).collect();
-        self.terms.apply(BY_ZERO + 1 + number as u32, &leaves, sort_of(callee.result).0)
+        self.terms.apply(FIRST_SPEC_FUNCTION + number as u32, &leaves, sort_of(callee.result).0)
     }
 
     fn require_progress(&mut self, callee: Contract<'a>, args: &[Value], call: Span) {
         // Taking the list out keeps a measure that calls the cycle from recurring here.
         let Some(mut goals) = self.unfolder.progress.take() else { return };
         if let Some((falls, claim)) = self.progress(callee, args, call) {
-            let reached = self.terms.all(self.unfolder.guards.clone());
-            let goal = self.terms.implies(reached, falls);
-            goals.push((self.closed(goal), claim));
+            goals.push((self.wherever_evaluated(falls), claim));
         }
         self.unfolder.progress = Some(goals);
     }
-
-    /// Proves a specification one conjunct at a time, and then knows it.
-    pub fn oblige_spec(&mut self, spec: Spec<'a>, scope: &mut Scope, claim: Claim) {
-        let mut conjuncts = Vec::new();
-        self.split(spec, scope, Term::TRUE, None, &mut conjuncts);
-        for (goal, conjunct, shown) in conjuncts {
-            let open = self.trace.open.len();
-            self.oblige(goal, || Claim { conjunct: Some(conjunct), shown, ..claim.clone() });
-            // A contract's own facts are of no more use once shown; an assertion is there to be used.
-            if self.trace.open.len() == open && !self.guesses.are_being_tested() && claim.code == Code::Assert
-            {
-                self.assume(goal);
-            }
-        }
-    }
-
-    fn split(
-        &mut self,
-        spec: Spec<'a>,
-        scope: &mut Scope,
-        guard: Term,
-        within: Option<Span>,
-        found: &mut Vec<Part>,
-    ) {
-        let (mut conjunct, mut shown) =
-            (Conjunct { span: spec.span(), comparison: None, within }, Vec::new());
-        let claim = match spec {
-            _ if found.len() >= MOST_CONJUNCTS => self.scalar(spec, scope),
-            Spec::Logic(SpecLogic { op: Connective::And, operands, .. }) => {
-                return operands.iter().for_each(|&operand| self.split(operand, scope, guard, within, found));
-            }
-            Spec::Logic(&SpecLogic {
-                op: Connective::Implies, operands: &[condition, consequence], ..
-            }) => {
-                let condition = self.scalar(condition, scope);
-                let guard = self.terms.and(guard, condition);
-                return self.split(consequence, scope, guard, within, found);
-            }
-            Spec::If(choice) => {
-                let test = self.scalar(choice.test, scope);
-                for (condition, arm) in [(test, choice.then), (self.terms.not(test), choice.otherwise)] {
-                    let guard = self.terms.and(guard, condition);
-                    self.split(arm, scope, guard, within, found);
-                }
-                return;
-            }
-            Spec::Apply(apply) if !self.index.is_recursive(apply.callee) => {
-                let Decl::SpecFn(function) = self.index.decl(apply.callee) else {
-                    unreachable!("a spec function")
-                };
-                let args = self.spec_arguments(self.index.contract(apply.callee), apply.args, scope);
-                let mut inner = Scope::of_call(function.params, &args, &args, Value::Unit);
-                return self.split(function.body, &mut inner, guard, within.or(Some(apply.span)), found);
-            }
-            Spec::Binary(binary) => {
-                shown = [binary.lhs, binary.rhs].map(|side| (side.span(), self.scalar(side, scope))).to_vec();
-                conjunct.comparison = Some(binary.op);
-                self.total_binary(binary.op, shown[0].1, shown[1].1)
-            }
-            _ => self.scalar(spec, scope),
-        };
-        found.push((self.terms.implies(guard, claim), conjunct, shown));
-    }
 }
-
-/// A goal, the conjunct that it stands for, and the operands of that.
-type Part = (Term, Conjunct, Vec<(Span, Term)>);

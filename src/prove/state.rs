@@ -1,4 +1,10 @@
 //! The state of one symbolic execution: variables, the path, joins and obligations.
+//!
+//! Every real run that reaches a point gives values to the unknowns under which the path there holds
+//! and the variables are the run's own. A term may be simplified by the facts of its path, so a fact is
+//! never kept anywhere but on a path: `assume` is the only way to state one.
+
+use std::rc::Rc;
 
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
@@ -7,9 +13,10 @@ use super::failure::{Claim, Suspect};
 use super::index::{Contract, Index};
 use super::infer::Guesses;
 use super::loops::OpenLoop;
-use super::places::Location;
+use super::partial::Hazard;
+use super::shared::Opened;
 use super::specs::Unfolder;
-use super::value::Value;
+use super::value::{Change, Value};
 use crate::ir::{Code, Diagnostic, Name, Span, Type};
 use crate::smt::{Facts, Path, Session, Term, Terms, Variables};
 
@@ -34,13 +41,25 @@ pub struct Open {
     pub path: Path,
     pub goal: Term,
     /// The variables that the innermost loop writes, as they were at its head.
-    pub turn: Vec<(Name, Type, Value)>,
+    pub turn: Rc<[(Name, Type, Value)]>,
+    /// The operations in the goal that have no particular value for some operands.
+    pub hazards: Vec<Hazard>,
 }
 
-/// An `assume`, a `requires` or an extern's contract, and the paths before and after it.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Assumed {
+    Assume,
+    Requires,
+    /// An extern's `ensures`, for any arguments.
+    Contract,
+    /// This extern's `ensures`, for the arguments of one call.
+    Call(Name),
+}
+
+/// Something that is assumed without proof, and the paths before and after it.
 pub struct Assumption {
     pub span: Span,
-    pub what: &'static str,
+    pub what: Assumed,
     pub before: Path,
     pub after: Path,
 }
@@ -57,10 +76,11 @@ pub struct Prover<'a, 'r> {
     pub entry: Variables<Value>,
     pub roots: IndexMap<Root, Type, FxBuildHasher>,
     pub loops: Vec<OpenLoop<'a>>,
-    /// The places that `atomic` has open, each with its struct and how many loops lie around it.
-    pub atomics: Vec<(Location, Name, usize)>,
-    pub unfolder: Unfolder,
+    pub atomics: Vec<Opened>,
+    pub unfolder: Unfolder<'a>,
     pub guesses: &'r mut Guesses,
+    /// This execution only tries guesses out. It raises no obligation, and proves nothing.
+    pub is_rehearsal: bool,
     pub trace: Trace,
 }
 
@@ -69,6 +89,8 @@ pub struct Prover<'a, 'r> {
 pub struct Trace {
     pub obligations: usize,
     pub open: Vec<Open>,
+    /// What is left for the solver of the proof that the proposed invariants hold.
+    pub unconfirmed: Vec<(Path, Term)>,
     pub assumptions: Vec<Assumption>,
     pub errors: Vec<Diagnostic>,
     pub inputs: Vec<(Name, Type, Value)>,
@@ -105,11 +127,15 @@ impl<'a> Prover<'a, '_> {
 
     /// Also notes the range of a new integer, so that later goals need not look inside it.
     pub fn assign(&mut self, slot: usize, value: Value) {
-        let (mut integers, mut before) = (Vec::new(), Vec::new());
-        value.integers(self.index, self.roots[slot], &mut integers);
-        self.state.variables.get(slot).inspect(|old| old.integers(self.index, self.roots[slot], &mut before));
-        for (at, (term, of_type)) in integers.into_iter().enumerate() {
-            if self.terms.args(term).len() > 1 && before.get(at).is_none_or(|old| old.0 != term) {
+        let (ty, mut integers, mut changes) = (self.roots[slot], Vec::new(), Vec::new());
+        match self.state.variables.get(slot) {
+            Some(old) => value.changed_integers(old, self.index, ty, &mut changes),
+            None => value.integers(self.index, ty, &mut integers),
+        }
+        for (term, of_type) in
+            integers.into_iter().chain(changes.into_iter().map(|(both, range)| (both[0], range)))
+        {
+            if self.terms.args(term).len() > 1 {
                 let range = self.facts.range(self.terms, self.state.path, term).meet(of_type);
                 self.state.path = self.facts.note(self.state.path, term, range);
             }
@@ -123,19 +149,19 @@ impl<'a> Prover<'a, '_> {
         value
     }
 
-    /// Assumes a fact, after the definitions of the spec functions that were used to state it.
     pub fn assume(&mut self, fact: Term) {
-        for definition in std::mem::take(&mut self.unfolder.definitions) {
-            self.state.path = self.facts.assume(self.state.path, definition);
-        }
         self.state.path = self.facts.assume(self.state.path, fact);
+    }
+
+    /// Records that all since `before` was assumed without proof.
+    pub fn note_assumption(&mut self, what: Assumed, span: Span, before: Path) {
+        self.trace.assumptions.push(Assumption { span, what, before, after: self.state.path });
     }
 
     /// Shows `goal` in process or leaves it for the solver. Either way it holds from here on.
     pub fn oblige(&mut self, goal: Term, claim: impl FnOnce() -> Claim) {
-        self.assume(Term::TRUE);
         self.trace.obligations += 1;
-        if self.guesses.are_being_tested() {
+        if self.is_rehearsal {
             return self.assume(goal);
         }
         match self.session.closes(self.terms, self.facts, self.state.path, goal) {
@@ -148,6 +174,7 @@ impl<'a> Prover<'a, '_> {
                     path: self.state.path,
                     goal,
                     turn,
+                    hazards: Vec::new(),
                 });
                 self.assume(goal);
             }
@@ -161,7 +188,6 @@ impl<'a> Prover<'a, '_> {
 
     /// Narrows the path by the condition of a branch.
     pub fn take(&mut self, condition: Term) {
-        self.assume(Term::TRUE);
         self.state.path = self.facts.branch(self.state.path, condition);
     }
 
@@ -174,7 +200,6 @@ impl<'a> Prover<'a, '_> {
         then: impl FnOnce(&mut Self) -> Option<Value>,
         otherwise: impl FnOnce(&mut Self) -> Option<Value>,
     ) -> Option<Value> {
-        self.assume(Term::TRUE);
         let start = self.state.clone();
         self.take(condition);
         let yes = then(self);
@@ -202,25 +227,23 @@ impl<'a> Prover<'a, '_> {
                 None => self.state.variables.set(slot, None),
             }
         }
-        let integers = |prover: &Self, side: usize| {
-            let mut found = Vec::new();
-            pairs.iter().for_each(|(_, ty, values)| values[side].integers(prover.index, *ty, &mut found));
-            found
-        };
-        let (firsts, seconds) = (integers(self, 0), integers(self, 1));
-        let changed: Vec<_> = firsts.into_iter().zip(seconds).filter(|(a, b)| a.0 != b.0).collect();
-        let second_ranges: Vec<_> =
-            changed.iter().map(|(_, b)| self.facts.range(self.terms, paths[1], b.0)).collect();
-        let first_ranges: Vec<_> =
-            changed.iter().map(|(a, _)| self.facts.range(self.terms, paths[0], a.0)).collect();
+        let mut changed = Vec::new();
+        pairs.iter().for_each(|(_, ty, [a, b])| a.changed_integers(b, self.index, *ty, &mut changed));
+        // One side at a time, since moving between the paths costs their distance.
+        let [second_ranges, first_ranges] = [1, 0].map(|side| {
+            let range = |(both, _): &Change| self.facts.range(self.terms, paths[side], both[side]);
+            changed.iter().map(range).collect::<Vec<_>>()
+        });
         let (mut path, by_other) = self.facts.join(self.terms, paths[0], paths[1]);
-        for ((a, b), (x, y)) in changed.into_iter().zip(first_ranges.into_iter().zip(second_ranges)) {
-            path = self.facts.note(path, self.terms.ite(by_other, a.0, b.0), x.hull(y).meet(a.1));
+        for (([a, b], of_type), (x, y)) in
+            changed.into_iter().zip(first_ranges.into_iter().zip(second_ranges))
+        {
+            path = self.facts.note(path, self.terms.ite(by_other, a, b), x.hull(y).meet(of_type));
         }
         self.state.path = path;
         let mut result = Value::Unit;
         for (slot, _, [a, b]) in pairs {
-            let merged = a.zip(&b, &mut |a, b| self.terms.ite(by_other, a, b));
+            let merged = a.merged(self.terms, by_other, &b);
             match slot {
                 Some(slot) => self.state.variables.set(slot, merged),
                 None => result = merged,

@@ -2,46 +2,84 @@
 //!
 //! Nothing here is trusted: it can only add or miss a warning.
 
-use super::state::Assumption;
+use rustc_hash::FxHashSet;
+
+use super::state::{Assumed, Assumption};
 use crate::ir::{Code, Diagnostic};
 use crate::smt::{Effort, Facts, Op, Path, Session, Sort, Substitution, Term, Terms};
 
 /// How many values are tried before the solver is asked.
 const MOST_GUESSES: usize = 60;
+/// Past this many assumptions in one declaration, a call is tested only in process.
+const MOST_SEARCHED: usize = 200;
 
 pub fn check(
     session: &mut Session,
     terms: &mut Terms,
     facts: &mut Facts,
-    assumption: &Assumption,
-) -> Result<Option<Diagnostic>, Diagnostic> {
-    let Assumption { span, what, before, after } = *assumption;
-    let hollow = before != after
-        && cannot_hold(session, terms, facts, after)?
-        && !cannot_hold(session, terms, facts, before)?;
-    let warning = || {
-        Diagnostic::warning(Code::Vacuous, span, format!("this {what} cannot hold"))
-            .note("anything follows from it, so the proofs that rest on it show nothing")
-    };
-    Ok(hollow.then(warning))
+    assumptions: &[Assumption],
+) -> Result<Vec<Diagnostic>, Diagnostic> {
+    let mut warnings = Vec::new();
+    for (at, &Assumption { span, what, before, after }) in
+        assumptions.iter().filter(|it| it.before != it.after).enumerate()
+    {
+        let ends_the_path = match what {
+            Assumed::Call(_) => {
+                let new = facts.since(before, after);
+                let all = terms.all(new.iter().copied());
+                let denied = terms.not(all);
+                facts.entails(terms, before, denied)
+                    || at < MOST_SEARCHED && {
+                        let related = related(terms, &new, &facts.since(Path::START, before));
+                        cannot_hold(session, terms, &[related, new].concat())?
+                    }
+            }
+            _ => cannot_hold(session, terms, &facts.since(Path::START, after))?,
+        };
+        if ends_the_path && !cannot_hold(session, terms, &facts.since(Path::START, before))? {
+            let message = match what {
+                Assumed::Assume => "this assumption cannot hold".into(),
+                Assumed::Requires => "this `requires` cannot hold".into(),
+                Assumed::Contract => "this contract cannot hold".into(),
+                Assumed::Call(callee) => {
+                    format!("the contract of `{callee}` cannot hold for these arguments")
+                }
+            };
+            warnings.push(
+                Diagnostic::warning(Code::Vacuous, span, message)
+                    .note("anything follows from it, so the proofs that rest on it show nothing"),
+            );
+        }
+    }
+    Ok(warnings)
 }
 
-fn cannot_hold(
-    session: &mut Session,
-    terms: &mut Terms,
-    facts: &mut Facts,
-    path: Path,
-) -> Result<bool, Diagnostic> {
-    let known = facts.since(Path::START, path);
+/// The facts that share an unknown with `new`, or with a later such fact.
+fn related(terms: &Terms, new: &[Term], known: &[Term]) -> Vec<Term> {
+    let unknowns = |roots: &[Term]| -> Vec<Term> {
+        terms.reachable(roots).into_iter().filter(|&term| matches!(terms.op(term), Op::Symbol(_))).collect()
+    };
+    let mut seen: FxHashSet<_> = unknowns(new).into_iter().collect();
+    let is_related = |fact: &Term| {
+        let own = unknowns(&[*fact]);
+        own.iter().any(|unknown| seen.contains(unknown)) && {
+            seen.extend(own);
+            true
+        }
+    };
+    known.iter().rev().copied().filter(is_related).collect()
+}
+
+fn cannot_hold(session: &mut Session, terms: &mut Terms, known: &[Term]) -> Result<bool, Diagnostic> {
     let all = terms.all(known.iter().copied());
     if has_witness(terms, all, &mut { MOST_GUESSES }) {
         return Ok(false);
     }
-    if facts.entails(terms, path, Term::FALSE) {
-        return Ok(true);
-    }
-    Ok(session.engine().solver().is_ok()
-        && session.solve(terms, &known, Term::FALSE, &[], Effort::Brief)?.is_proved())
+    let mut facts = Facts::default();
+    let path = known.iter().fold(Path::START, |path, &fact| facts.assume(path, fact));
+    Ok(facts.entails(terms, path, Term::FALSE)
+        || session.engine().solver().is_ok()
+            && session.solve(terms, known, Term::FALSE, &[], Effort::Brief)?.is_proved())
 }
 
 /// Looks for values that make `formula` true, which spares most contracts a solver.

@@ -2,8 +2,11 @@
 
 use std::rc::Rc;
 
+use rustc_hash::FxHashMap;
+
+use super::fields::Fields;
 use super::index::Index;
-use crate::ir::tree::checked::Datum;
+use crate::ir::tree::checked::{Datum, DatumParts};
 use crate::ir::types::MAX_LEN;
 use crate::ir::{Name, Scalar, Type};
 use crate::smt::{Interval, Sort, Term, Terms};
@@ -15,11 +18,13 @@ pub const LENGTHS: Interval = Interval { low: 0, high: MAX_LEN as i128 };
 pub enum Value {
     Unit,
     Leaf(Term),
-    Struct(Name, Rc<[Value]>),
+    Struct(Name, Fields),
     Array(u32, Rc<Value>),
     /// A buffer, slice or cells, with its length.
     Buffer(Term, Rc<Value>),
 }
+
+pub type Change = ([Term; 2], Interval);
 
 pub fn range_of(scalar: Scalar) -> Interval {
     Interval::new(scalar.least(), scalar.greatest())
@@ -92,23 +97,31 @@ impl Value {
         Value::Buffer(terms.int(bytes.len()), Value::elements_from(terms, &parts).into())
     }
 
-    pub fn datum(terms: &mut Terms, index: &Index, ty: Type, datum: Datum) -> Value {
+    /// `made` has the value of each part so far, since constants may hold one another many times over.
+    pub fn datum<'a>(
+        terms: &mut Terms,
+        index: &Index,
+        (ty, datum): (Type, Datum<'a>),
+        made: &mut FxHashMap<(Type, *const DatumParts<'a>), Value>,
+    ) -> Value {
         match datum {
             Datum::Number(number) => Value::number(terms, ty, number.value),
             Datum::Text(text) => Value::text(terms, text.bytes.as_slice()),
             Datum::Zero(_) => Value::zero(terms, index, ty),
-            Datum::Parts(parts) => {
+            Datum::Parts(node) => {
+                if let Some(value) = made.get(&(ty, node)) {
+                    return value.clone();
+                }
                 let part_type = |at: usize| match ty {
                     Type::Struct(name) => index.structure(name).members[at].ty,
                     _ => ty.element().expect("an array"),
                 };
-                let parts = parts
-                    .parts
-                    .iter()
-                    .enumerate()
-                    .map(|(at, &part)| Value::datum(terms, index, part_type(at), part));
+                let parts = node.parts.iter().enumerate();
+                let parts = parts.map(|(at, &part)| Value::datum(terms, index, (part_type(at), part), made));
                 let parts = parts.collect();
-                Value::aggregate(terms, ty, parts)
+                let value = Value::aggregate(terms, ty, parts);
+                made.insert((ty, node), value.clone());
+                value
             }
         }
     }
@@ -116,7 +129,7 @@ impl Value {
     /// A struct or an array from its parts.
     pub fn aggregate(terms: &mut Terms, ty: Type, parts: Vec<Value>) -> Value {
         match ty {
-            Type::Struct(name) => Value::Struct(name, parts.into()),
+            Type::Struct(name) => Value::Struct(name, parts.into_iter().collect()),
             _ => Value::Array(parts.len() as u32, Value::elements_from(terms, &parts).into()),
         }
     }
@@ -155,6 +168,18 @@ impl Value {
         }
     }
 
+    /// The value that is `self` where `condition` holds, and `other` elsewhere.
+    pub fn merged(&self, terms: &mut Terms, condition: Term, other: &Value) -> Value {
+        let (Value::Struct(name, mine), Value::Struct(_, others)) = (self, other) else {
+            return self.zip(other, &mut |a, b| terms.ite(condition, a, b));
+        };
+        let mut fields = mine.clone();
+        for (at, a, b) in mine.unshared(others).filter(|(_, a, b)| a != b) {
+            fields.set(at, a.merged(terms, condition, b));
+        }
+        Value::Struct(*name, fields)
+    }
+
     pub fn map(&self, change: &mut impl FnMut(Term) -> Term) -> Value {
         self.zip(self, &mut |leaf, _| change(leaf))
     }
@@ -184,9 +209,26 @@ impl Value {
         }
     }
 
+    /// Those of `integers` that differ in `other`: both terms, and the range of their type.
+    pub fn changed_integers(&self, other: &Value, index: &Index, ty: Type, found: &mut Vec<Change>) {
+        match (self, other) {
+            (Value::Leaf(a), Value::Leaf(b)) if a != b && sort_of(ty).0 == Sort::Int => {
+                found.push(([*a, *b], sort_of(ty).1))
+            }
+            (Value::Buffer(a, _), Value::Buffer(b, _)) if a != b => found.push(([*a, *b], LENGTHS)),
+            (Value::Struct(name, mine), Value::Struct(_, others)) => {
+                let members = index.structure(*name).members;
+                for (at, a, b) in mine.unshared(others) {
+                    a.changed_integers(b, index, members[at].ty, found);
+                }
+            }
+            _ => {}
+        }
+    }
+
     pub fn field(&self, at: usize) -> &Value {
         if let Value::Struct(_, fields) = self {
-            &fields[at]
+            fields.get(at)
         } else {
             unreachable!("{self:?} is not a struct")
         }
@@ -194,9 +236,9 @@ impl Value {
 
     pub fn with_field(&self, at: usize, value: Value) -> Value {
         let Value::Struct(name, fields) = self else { unreachable!("{self:?} is not a struct") };
-        let mut fields = fields.to_vec();
-        fields[at] = value;
-        Value::Struct(*name, fields.into())
+        let mut fields = fields.clone();
+        fields.set(at, value);
+        Value::Struct(*name, fields)
     }
 
     pub fn length(&self, terms: &mut Terms) -> Term {
@@ -226,8 +268,13 @@ impl Value {
         self.elements().map(&mut |array| terms.select(array, at))
     }
 
+    /// The array of a field that the element keeps stays the very same term, which frames rely on.
     pub fn with_element(&self, terms: &mut Terms, at: Term, element: &Value) -> Value {
-        self.with_elements(self.elements().zip(element, &mut |array, leaf| terms.update(array, at, leaf)))
+        let old = if let Value::Leaf(_) = element { Vec::new() } else { self.element(terms, at).leaves() };
+        let mut old = old.into_iter();
+        let mut write =
+            |array, leaf| if old.next() == Some(leaf) { array } else { terms.update(array, at, leaf) };
+        self.with_elements(self.elements().zip(element, &mut write))
     }
 
     pub fn slice(&self, terms: &mut Terms, start: Term, length: Term) -> Value {

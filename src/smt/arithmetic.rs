@@ -74,8 +74,17 @@ impl Terms {
         match (self.as_int(a), self.as_int(b)) {
             (_, Some(y)) if *y == Int::ONE => a,
             (Some(x), Some(y)) if *y != Int::ZERO => self.int(x.div_euclid(y)),
+            // Each byte of a number is then a difference of its quotients, and their sum telescopes.
+            _ if self.op(a) == Op::Div && self.is_positive(b) && self.is_positive(self.arg(a, 1)) => {
+                let both = self.mul(self.arg(a, 1), b);
+                self.intern(Op::Div, Sort::Int, &[self.arg(a, 0), both])
+            }
             _ => self.intern(Op::Div, Sort::Int, &[a, b]),
         }
+    }
+
+    fn is_positive(&self, term: Term) -> bool {
+        self.as_int(term).is_some_and(|constant| *constant > Int::ZERO)
     }
 
     /// The remainder of `div`, which is never negative.

@@ -9,6 +9,8 @@ use super::{Interval, Op, Sort, Term, Terms};
 
 const INSTANCE_ROUNDS: usize = 3;
 const MOST_INSTANCES: usize = 400;
+/// A solver multiplies higher powers out without counting the work, so such a goal is left undecided.
+const HIGHEST_DEGREE: u64 = 256;
 
 /// One way to ask the solver.
 #[derive(Clone, Copy, Debug)]
@@ -47,7 +49,24 @@ fn shape(terms: &Terms, assertions: &[Term]) -> Shape {
     shape
 }
 
+/// The highest degree of a polynomial over the integers among the assertions.
+fn degree(terms: &Terms, assertions: &[Term]) -> u64 {
+    let mut degrees = FxHashMap::<Term, u64>::default();
+    for term in terms.reachable(assertions) {
+        let parts = terms.args(term).iter().map(|part| degrees[part]);
+        let multiplies = terms.op(term) == Op::Product && terms.sort(term) == Sort::Int;
+        degrees.insert(
+            term,
+            if multiplies { parts.fold(0, u64::saturating_add) } else { parts.max().unwrap_or(1) },
+        );
+    }
+    degrees.into_values().max().unwrap_or(0)
+}
+
 pub(super) fn attempts(terms: &Terms, assertions: &[Term]) -> Vec<Attempt> {
+    if degree(terms, assertions) > HIGHEST_DEGREE {
+        return Vec::new();
+    }
     let shape = shape(terms, assertions);
     let ground: &[(Words, u64)] = match shape {
         Shape { conversions: true, .. } => &[(Words::Integers, 20), (Words::Linked, 50), (Words::Exact, 50)],
@@ -185,7 +204,9 @@ impl Closure<'_> {
         if let Some(family) = self.terms.family(subject) {
             self.reads.entry(family).or_default().push(subject);
         }
-        if converts && abstracted || op == Op::Select && self.unfold_reads {
+        let is_digit = op == Op::Mod && self.terms.op(self.terms.arg(term, 0)) == Op::Div;
+        let is_digit = is_digit && self.terms.as_int(self.terms.arg(term, 1)).is_some();
+        if converts && abstracted || op == Op::Select && self.unfold_reads || is_digit {
             let lemma = self.terms.lemma(term);
             self.state(lemma);
         }
@@ -270,7 +291,9 @@ impl Closure<'_> {
             variables.push(self.terms.bound(variables.len(), Sort::Int));
             element = self.terms.select(element, variables[variables.len() - 1]);
         }
-        self.bound_all(element, &variables);
+        if self.terms.sort(element) == Sort::Int {
+            self.bound_all(element, &variables);
+        }
     }
 
     fn bound_all(&mut self, term: Term, variables: &[Term]) {

@@ -1,9 +1,11 @@
 //! Sums and products in normal form, over the integers and modulo 2^w.
 
+use dashu_int::ops::BitTest;
 use smallvec::SmallVec;
 
 use super::term::{Args, mask};
 use super::{Int, Op, Sort, Term, Terms};
+use crate::ir::limits::PROOF_NUMBER_BITS;
 
 /// A sum of more monomials stays whole inside other sums, so that a long chain costs linear time.
 const LONGEST_SUM: usize = 48;
@@ -230,9 +232,18 @@ impl Terms {
     pub fn mul(&mut self, a: Term, b: Term) -> Term {
         debug_assert_eq!(self.sort(a), self.sort(b));
         match self.sort(a) {
+            Sort::Int if self.coefficient_bits(a) + self.coefficient_bits(b) > PROOF_NUMBER_BITS => {
+                self.overgrown = true;
+                self.intern(Op::Product, Sort::Int, &[a.min(b), a.max(b)])
+            }
             Sort::Int => self.multiply::<Int>(a, b),
             _ => self.multiply::<u128>(a, b),
         }
+    }
+
+    fn coefficient_bits(&self, term: Term) -> usize {
+        let parts = if self.op(term) == Op::Sum { self.args(term) } else { std::slice::from_ref(&term) };
+        parts.iter().filter_map(|&part| self.as_int(part)).map(BitTest::bit_len).max().unwrap_or(0)
     }
 
     fn multiply<R: Ring>(&mut self, a: Term, b: Term) -> Term {

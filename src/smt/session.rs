@@ -5,7 +5,7 @@ use std::time::Instant;
 use super::encode::{Attempt, attempts, with_lemmas};
 use super::engine::Goals;
 use super::script::Words;
-use super::solver::Process;
+use super::solver::{Process, is_out_of_memory};
 use super::{Engine, Facts, Int, Model, Path, Script, Sort, Term, Terms};
 use crate::ir::{Code, Diagnostic, Span};
 
@@ -196,7 +196,9 @@ impl<'e> Session<'e> {
         if let Some(directory) = &self.engine.settings.dump {
             let path = directory.join(format!("{}.{}.{}.smt2", self.check, self.label, self.queries));
             std::fs::create_dir_all(directory)
-                .and_then(|()| std::fs::write(&path, format!("{preamble}{}{check}", script.text)))
+                .and_then(|()| {
+                    std::fs::write(&path, format!("(set-logic ALL)\n{}(check-sat)\n", script.text))
+                })
                 .map_err(|error| {
                     Diagnostic::error(
                         Code::Usage,
@@ -234,6 +236,10 @@ impl<'e> Session<'e> {
                 ))
             }
             "unknown" => Ok(Verdict::Undecided(None)),
+            text if is_out_of_memory(text) => {
+                (self.process, self.prepared) = (None, false);
+                Ok(Verdict::Undecided(None))
+            }
             // Some of Z3's tactics report an exhausted budget as an error.
             text if text.lines().all(|line| {
                 line == "unknown" || line.contains("canceled") || line.contains("resource limit")

@@ -6,6 +6,7 @@ use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
 use std::time::Duration;
 
+use crate::ir::limits::SOLVER_BYTES;
 use crate::ir::{Code, Diagnostic, Span};
 
 /// The solver echoes this after each reply.
@@ -82,10 +83,20 @@ impl Solver {
 
     pub(super) fn start(&self) -> Result<Process, Diagnostic> {
         let mut command = Command::new(&self.path);
-        command.args(if self.is_cvc5 { &["--incremental", "--lang=smt2"] } else { &["-in", "-smt2"] });
+        match self.is_cvc5 {
+            true => command.args(["--incremental", "--lang=smt2"]),
+            false => command.args(["-in", "-smt2", &format!("-memory:{}", SOLVER_BYTES >> 20)]),
+        };
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
         let mut child = children::spawn(&mut command)
             .map_err(|error| self.failure(&format!("cannot be started: {error}")))?;
+        // cvc5 has no option for it.
+        #[cfg(target_os = "linux")]
+        if self.is_cvc5 {
+            use rustix::process::{Pid, Resource, Rlimit, prlimit};
+            let limit = Rlimit { current: Some(SOLVER_BYTES), maximum: Some(SOLVER_BYTES) };
+            _ = prlimit(Some(Pid::from_child(&child)), Resource::As, limit);
+        }
         let (mut input, mut output) =
             (child.stdin.take().expect("piped"), BufReader::new(child.stdout.take().expect("piped")));
         let ((requests, to_write), (to_read, replies)) = (channel::<String>(), channel());
@@ -105,11 +116,18 @@ fn missing(message: String) -> Diagnostic {
         .note("install Z3 with `pip install z3-solver` or your system's `z3` package, or name a solver with `--solver PATH` or `SYSI_SOLVER`")
 }
 
+/// Whether these are the last words of a solver that has reached its cap.
+pub(super) fn is_out_of_memory(reply: &str) -> bool {
+    ["out of memory", "memory exceeded", "bad_alloc"].iter().any(|words| reply.contains(words))
+}
+
 fn read_reply(output: &mut impl BufRead) -> Option<String> {
     let (mut reply, mut output) = (String::new(), output.take(LONGEST_REPLY));
     loop {
         let start = reply.len();
-        output.read_line(&mut reply).ok().filter(|&length| length > 0)?;
+        if output.read_line(&mut reply).ok()? == 0 {
+            return is_out_of_memory(&reply).then_some(reply);
+        }
         if reply[start..].trim().trim_matches('"') == END {
             reply.truncate(start);
             return Some(reply);

@@ -163,6 +163,7 @@ pub struct Terms {
     integers: IndexSet<Int, FxBuildHasher>,
     bit_constants: FxHashMap<(u128, u8), Term>,
     symbols: u32,
+    pub(super) overgrown: bool,
     declared: FxHashMap<Term, Interval>,
     pub(super) extracts: FxHashMap<(Term, u8, u8), Term>,
     pub(super) definitions: FxHashMap<Term, Option<Term>>,
@@ -194,6 +195,7 @@ impl Terms {
             integers: IndexSet::default(),
             bit_constants: FxHashMap::default(),
             symbols: 0,
+            overgrown: false,
             declared: FxHashMap::default(),
             extracts: FxHashMap::default(),
             definitions: FxHashMap::default(),
@@ -206,6 +208,11 @@ impl Terms {
     /// How many terms have been built.
     pub fn count(&self) -> usize {
         self.nodes.len()
+    }
+
+    /// Whether some product's coefficients were too large to work out, so that it was left as it is.
+    pub fn has_overgrown(&self) -> bool {
+        self.overgrown
     }
 
     pub fn op(&self, term: Term) -> Op {

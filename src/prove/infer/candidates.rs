@@ -71,22 +71,18 @@ impl<'a> Prover<'a, '_> {
             .clauses
             .iter()
             .find_map(|clause| if let Clause::Counted(it) = clause { Some(it.index) } else { None });
-        let counter =
-            counter.map(|index| Quantity { slot: self.slot(Root::Variable(index)), fields: Vec::new() });
+        let counter = counter.map(|index| Quantity { root: Root::Variable(index), fields: Vec::new() });
         let (mut subjects, mut others, mut mentions) = (Vec::new(), Vec::new(), Mentions::default());
         for (root, steps) in writes(node.clauses).unwrap_or_default().iter().map(|&path| frame_path(path)) {
             if let Some(fields) = steps.into_iter().collect() {
-                let slot = self.slot(root);
-                self.quantities(Quantity { slot, fields }, &mut subjects, MOST_SUBJECTS);
+                self.quantities(Quantity { root, fields }, &mut subjects, MOST_SUBJECTS);
             }
         }
         mentions.visit_expr(Expr::Loop(node));
         self.own.iter().flat_map(|own| own.clauses).for_each(|&clause| mentions.visit_clause(clause));
         others.extend(counter.clone());
         for (root, fields) in mentions.places {
-            if let Some(slot) = self.roots.get_index_of(&root) {
-                self.quantities(Quantity { slot, fields }, &mut others, MOST_OTHERS);
-            }
+            self.quantities(Quantity { root, fields }, &mut others, MOST_OTHERS);
         }
         let (mut guesses, variables) = (Vec::new(), self.state.variables.clone());
         for subject in subjects.into_iter().filter(|subject| Some(subject) != counter.as_ref()) {

@@ -4,8 +4,7 @@ use super::*;
 
 impl Prover<'_, '_> {
     fn quantity_text(&mut self, variables: &smt::Variables<Value>, quantity: &Quantity) -> String {
-        let (Root::Variable(name) | Root::Global(name)) =
-            *self.roots.get_index(quantity.slot).expect("a slot").0;
+        let (Root::Variable(name) | Root::Global(name)) = quantity.root;
         // The bounds of a `for` are kept in variables that are named after its index.
         let root = match name.as_str().rsplit_once('#') {
             Some((_, bound @ ("start" | "end"))) => format!("{}@{bound}", name.written()),
@@ -26,19 +25,20 @@ impl Prover<'_, '_> {
             _ => format!("(+ {text} {other})"),
         };
         let before = |prover: &mut Self, quantity: &Quantity| {
-            let constant =
-                prover.measure(&head.entry, quantity).and_then(|value| prover.terms.as_small_int(value));
+            let constant = prover
+                .measure(&head.entry.variables, quantity)
+                .and_then(|value| prover.terms.as_small_int(value));
             constant.map_or_else(
-                || format!("{}@entry", prover.quantity_text(&head.head, quantity)),
+                || format!("{}@entry", prover.quantity_text(&head.variables, quantity)),
                 |value| value.to_string(),
             )
         };
         let base = match &guess.bound {
             Bound::Constant => "0".to_owned(),
             Bound::Entry => before(self, &guess.subject),
-            Bound::Other(other) => self.quantity_text(&head.head, other),
+            Bound::Other(other) => self.quantity_text(&head.variables, other),
             Bound::PerTurn(counter, rate) => {
-                let (first, present) = (before(self, counter), self.quantity_text(&head.head, counter));
+                let (first, present) = (before(self, counter), self.quantity_text(&head.variables, counter));
                 let turns = if first == "0" { present } else { format!("(- {present} {first})") };
                 plus(
                     before(self, &guess.subject),
@@ -47,7 +47,7 @@ impl Prover<'_, '_> {
             }
         };
         let (subject, bound) = (
-            self.quantity_text(&head.head, &guess.subject),
+            self.quantity_text(&head.variables, &guess.subject),
             plus(base, guess.offsets[guess.offsets.len() - 1].to_string()),
         );
         if guess.is_upper { format!("(<= {subject} {bound})") } else { format!("(<= {bound} {subject})") }

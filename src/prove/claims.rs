@@ -1,0 +1,88 @@
+//! Proves a specification one conjunct at a time, so that a failure names the smallest part.
+
+use super::failure::{Claim, Conjunct};
+use super::partial::Hazard;
+use super::specs::Scope;
+use super::state::Prover;
+use super::value::Value;
+use crate::ir::operator::Connective;
+use crate::ir::tree::checked::*;
+use crate::ir::{Code, Span};
+use crate::smt::Term;
+
+/// A claim is split into at most about this many goals.
+const MOST_CONJUNCTS: usize = 64;
+
+struct Part {
+    goal: Term,
+    conjunct: Conjunct,
+    /// The operands of a comparison.
+    shown: Vec<(Span, Term)>,
+    hazards: Vec<Hazard>,
+}
+
+impl<'a> Prover<'a, '_> {
+    /// Proves a specification, and then knows it.
+    pub fn oblige_spec(&mut self, spec: Spec<'a>, scope: &mut Scope, claim: Claim) {
+        let mut parts = Vec::new();
+        self.unfolder.hazards = (!self.is_rehearsal).then(Vec::new);
+        self.split(spec, scope, None, &mut parts);
+        self.unfolder.hazards = None;
+        for Part { goal, conjunct, shown, hazards } in parts {
+            let open = self.trace.open.len();
+            self.oblige(goal, || Claim { conjunct: Some(conjunct), shown, ..claim.clone() });
+            match self.trace.open.get_mut(open) {
+                Some(left) => left.hazards = hazards,
+                // A contract's own facts are of no more use once shown; an assertion is there to be used.
+                None if !self.is_rehearsal && claim.code == Code::Assert => self.assume(goal),
+                None => {}
+            }
+        }
+    }
+
+    /// How a claim is split depends on its text alone, so every execution numbers the goals alike.
+    fn split(&mut self, spec: Spec<'a>, scope: &mut Scope, within: Option<Span>, found: &mut Vec<Part>) {
+        let (mut conjunct, mut shown) =
+            (Conjunct { span: spec.span(), comparison: None, within }, Vec::new());
+        let is_full = found.len() >= MOST_CONJUNCTS;
+        let mut under = |prover: &mut Self, scope: &mut Scope, guard: Term, part: Spec<'a>| {
+            prover.unfolder.guards.push(guard);
+            prover.split(part, scope, within, found);
+            prover.unfolder.guards.pop();
+        };
+        let claim = match spec {
+            _ if is_full => self.scalar(spec, scope),
+            Spec::Logic(SpecLogic { op: Connective::And, operands, .. }) => {
+                return operands.iter().for_each(|&operand| under(self, scope, Term::TRUE, operand));
+            }
+            Spec::Logic(&SpecLogic {
+                op: Connective::Implies, operands: &[condition, consequence], ..
+            }) => {
+                let condition = self.scalar(condition, scope);
+                return under(self, scope, condition, consequence);
+            }
+            Spec::If(choice) => {
+                let test = self.scalar(choice.test, scope);
+                let opposite = self.terms.not(test);
+                under(self, scope, test, choice.then);
+                return under(self, scope, opposite, choice.otherwise);
+            }
+            Spec::Apply(apply) if !self.index.is_recursive(apply.callee) => {
+                let Decl::SpecFn(function) = self.index.decl(apply.callee) else {
+                    unreachable!("a spec function")
+                };
+                let args = self.spec_arguments(self.index.contract(apply.callee), apply.args, scope);
+                let mut inner = Scope::of_call(function.params, &args, &args, Value::Unit);
+                return self.split(function.body, &mut inner, within.or(Some(apply.span)), found);
+            }
+            Spec::Binary(binary) => {
+                shown = [binary.lhs, binary.rhs].map(|side| (side.span(), self.scalar(side, scope))).to_vec();
+                conjunct.comparison = Some(binary.op);
+                self.total_binary(binary.op, shown[0].1, shown[1].1)
+            }
+            _ => self.scalar(spec, scope),
+        };
+        let hazards = self.unfolder.hazards.as_mut().map(std::mem::take).unwrap_or_default();
+        found.push(Part { goal: self.wherever_evaluated(claim), conjunct, shown, hazards });
+    }
+}
