@@ -18,7 +18,9 @@ use std::{env, fs, io};
 use model::Family;
 
 fn main() -> io::Result<ExitCode> {
-    println!("cargo::rerun-if-changed=ir-specs");
+    // Messages name a spec by its path in the project.
+    env::set_current_dir("../../..")?;
+    println!("cargo::rerun-if-changed=../../../ir-specs");
     let mut specs = Vec::new();
     for directory in entries(Path::new("ir-specs"))?.iter().filter(|path| path.is_dir()) {
         for path in entries(directory)?.iter().filter(|path| path.extension().is_some_and(|e| e == "spec")) {

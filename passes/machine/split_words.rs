@@ -11,6 +11,7 @@ mod pairs;
 mod prune;
 
 use rustc_hash::FxHashSet;
+use self::narrow::Narrow as _;
 use smallvec::smallvec;
 
 use super::builder::{self, Builder, Registers, Selector, ZERO, note};

@@ -3,12 +3,12 @@
 use std::path::Path;
 
 use super::{Session, Step};
-use crate::c;
 use crate::ir::Unit;
 use crate::ir::graph::sysi;
 use crate::passes::Stage;
 use crate::passes::front::eval_consts;
 use crate::passes::front::load_imports::LIBRARY;
+use sysi_c as c;
 
 impl<'a> Session<'a> {
     pub fn c_text(&mut self, unit: Unit<'a>) -> Step<String> {

@@ -10,7 +10,7 @@ use crate::ir::{Code, Diagnostic, Name, Severity, Unit};
 use crate::manager::blame;
 use crate::passes::Stage;
 use crate::passes::options::Emit;
-use crate::validate::optimiser::History;
+use sysi_validate::optimiser::History;
 
 impl<'a> Session<'a> {
     pub fn optimise_module(&mut self, module: Module) -> Step<Unit<'a>> {

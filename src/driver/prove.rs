@@ -3,7 +3,7 @@
 use super::Session;
 use crate::ir::tree::checked;
 use crate::ir::{Code, Diagnostic, Name, Severity};
-use crate::prove::{Inferred, prove};
+use sysi_prove::{Inferred, prove};
 
 /// `1 loop`, `2 loops`.
 pub fn counted(count: usize, noun: &str) -> String {

@@ -7,7 +7,7 @@ use super::{Session, Step, Stop, output};
 use crate::ir::graph::sysi;
 use crate::ir::{Code, Diagnostic, Span, Unit};
 use crate::manager::blame;
-use crate::refine::refine;
+use sysi_refine::refine;
 
 impl<'a> Session<'a> {
     /// `sysi refine`.

@@ -5,7 +5,7 @@ use crate::interp::tree::{Input, Interpreter};
 use crate::interp::{Halt, World};
 use crate::ir::tree::checked::{Decl, Program};
 use crate::ir::{Code, Diagnostic, Mode, Superset, Unit};
-use crate::prove::{Failure, Sample, Suspect};
+use sysi_prove::{Failure, Sample, Suspect};
 
 /// How many calls and loop turns a replay may make.
 const FUEL: u64 = 200_000;

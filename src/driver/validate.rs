@@ -8,7 +8,7 @@ use super::{Session, Step, Stop, input};
 use crate::ir::{Code, Diagnostic, Sources, Span};
 use crate::link::{self, Abi};
 use crate::passes::options::Emit;
-use crate::validate::machine::{Image, validate};
+use sysi_validate::machine::{Image, validate};
 
 fn unreadable(why: String) -> Vec<Diagnostic> {
     vec![Diagnostic::error(Code::Validate, Span::NONE, format!("the file cannot be validated: {why}"))]

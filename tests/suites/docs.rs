@@ -122,7 +122,7 @@ fn passes_page() {
     };
     let mut seen = std::collections::BTreeSet::new();
     for &stage in Stage::ALL {
-        text += &format!("\n## {stage}\n\n{}\n\n", source(&format!("passes/{stage}/mod.rs")));
+        text += &format!("\n## {stage}\n\n{}\n\n", source(&format!("passes/{stage}/lib.rs")));
         if stage == Stage::Front {
             text += &entry("parse", source("passes/front/parse.rs"), Some(sysi::ir::Dialect::Surface));
         }

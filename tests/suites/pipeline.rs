@@ -155,13 +155,20 @@ fn every_pass() {
     assert!(seen.iter().any(|&(_, stage)| stage == Stage::C as u8));
 }
 
+/// A crate can name only those that its manifest lists.
 fn checks_never_use_passes() {
-    let mut pending: Vec<_> =
-        ["prove", "refine", "validate", "symbolic", "smt", "interp"].map(|it| project("src").join(it)).into();
-    while let Some(path) = pending.pop() {
-        match std::fs::read_dir(&path) {
-            Ok(entries) => pending.extend(entries.map(|entry| entry.unwrap().path())),
-            Err(_) => assert!(!std::fs::read_to_string(&path).unwrap().contains("passes::"), "{path:?}"),
+    let crates = |group: &str| std::fs::read_dir(project(group)).unwrap().map(|entry| entry.unwrap().path());
+    let manifest =
+        |directory: std::path::PathBuf| std::fs::read_to_string(directory.join("Cargo.toml")).unwrap();
+    let name = |manifest: &str| manifest.split('"').nth(1).unwrap().to_owned();
+    let below: Vec<_> =
+        ["src/definitions", "src/checks", "src/run"].into_iter().flat_map(crates).map(manifest).collect();
+    let names: Vec<_> = below.iter().map(|manifest| name(manifest)).collect();
+    assert!(names.contains(&"sysi-validate".into()));
+    for manifest in &below {
+        for line in manifest.lines().filter(|line| line.starts_with("sysi")) {
+            let used = line.split(['.', ' ']).next().unwrap();
+            assert!(names.iter().any(|name| name == used), "{} uses {used}", name(manifest));
         }
     }
 }

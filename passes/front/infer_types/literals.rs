@@ -12,7 +12,7 @@ use crate::ir::{Scalar, Type};
 pub struct Unknown(u32);
 
 impl UnifyKey for Unknown {
-    type Value = Option<Scalar>;
+    type Value = Option<Demanded>;
 
     fn index(&self) -> u32 {
         self.0
@@ -27,7 +27,11 @@ impl UnifyKey for Unknown {
     }
 }
 
-impl EqUnifyValue for Scalar {}
+/// The type that some use demands of a literal.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Demanded(Scalar);
+
+impl EqUnifyValue for Demanded {}
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Ty {
@@ -69,7 +73,7 @@ impl Literals {
             *self.by_node.entry(std::ptr::from_ref(node).addr()).or_insert_with(|| self.table.new_key(None));
         match self.learning {
             true => Ty::Literal(unknown),
-            false => Ty::Known(self.table.probe_value(unknown).unwrap_or(Scalar::I64).into()),
+            false => Ty::Known(self.table.probe_value(unknown).map_or(Type::I64, |demanded| demanded.0.into())),
         }
     }
 
@@ -80,7 +84,7 @@ impl Literals {
             (Ty::Error, _) | (_, Ty::Error) => Some(Ty::Error),
             (Ty::Literal(x), Ty::Literal(y)) => self.table.unify_var_var(x, y).ok().map(|()| a),
             (Ty::Literal(unknown), Ty::Known(ty)) | (Ty::Known(ty), Ty::Literal(unknown)) => {
-                self.table.unify_var_value(unknown, Some(ty.scalar()?)).ok().map(|()| Ty::Known(ty))
+                self.table.unify_var_value(unknown, Some(Demanded(ty.scalar()?))).ok().map(|()| Ty::Known(ty))
             }
             _ => (a == b).then_some(a),
         }

@@ -13,22 +13,29 @@ const SIGNED: Bounds = Bounds { lo: i32::MIN as i64, hi: i32::MAX as i64 };
 const UNSIGNED: Bounds = Bounds { lo: 0, hi: u32::MAX as i64 };
 const BOTH: Bounds = Bounds { lo: 0, hi: SIGNED.hi };
 
-impl Bounds {
+pub trait Narrow {
     /// Its upper half is copies of its sign.
-    pub fn is_signed(self) -> bool {
-        SIGNED.contains(self)
-    }
-
+    fn is_signed(&self) -> bool;
     /// Its upper half is zero.
-    pub fn is_unsigned(self) -> bool {
-        UNSIGNED.contains(self)
-    }
+    fn is_unsigned(&self) -> bool;
+    /// The least of the three narrow kinds that holds both.
+    fn joined(self, other: Bounds) -> Bounds;
+    fn with(self, fact: &Option<Range>) -> Bounds;
 
-    pub fn is_narrow(self) -> bool {
+    fn is_narrow(&self) -> bool {
         self.is_signed() || self.is_unsigned()
     }
+}
 
-    /// The least of the three narrow kinds that holds both.
+impl Narrow for Bounds {
+    fn is_signed(&self) -> bool {
+        SIGNED.contains(*self)
+    }
+
+    fn is_unsigned(&self) -> bool {
+        UNSIGNED.contains(*self)
+    }
+
     fn joined(self, other: Bounds) -> Bounds {
         [BOTH, SIGNED, UNSIGNED]
             .into_iter()

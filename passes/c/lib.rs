@@ -1,0 +1,24 @@
+//! From sysi to the part of sysi that C says directly. These passes and `src/c` are trusted.
+
+use sysi_framework::options::Emit;
+
+fn is_on(options: &Options) -> bool {
+    options.emit == Emit::C
+}
+
+sysi_framework::pipeline! { C;
+    pass expand_operators: Sysi -> Sysi, if is_on;
+    pass prune_unused: Sysi -> Sysi, if is_on;
+    pass order_arguments: Sysi -> Sysi, if is_on;
+}
+
+#[allow(unused_imports)]
+use sysi_framework::{Context, Options, options};
+#[allow(unused_imports)]
+use {sysi_ir as ir, sysi_ir::abi};
+#[allow(unused_imports)]
+mod passes {
+    pub use crate as c;
+    pub use sysi_framework::*;
+    pub use sysi_optimise as optimise;
+}

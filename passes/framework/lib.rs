@@ -1,0 +1,17 @@
+//! What a pass is, what it is given, and the helpers that several stages share.
+
+mod context;
+mod fresh;
+pub mod options;
+pub mod pass;
+pub mod ssa;
+
+pub use context::{Context, Figure, Storage};
+pub use fresh::Fresh;
+pub use options::Options;
+pub use pass::{Pass, Stage, header};
+pub use sysi_ir as ir;
+
+pub mod analysis {
+    pub use crate::{Fresh, ssa};
+}

@@ -1,0 +1,34 @@
+//! From source to `checked`: names, types, ownership and frames. These passes are trusted.
+//!
+//! A pass that finds an error in one declaration rejects it and goes on, so that one run reports
+//! the errors of all declarations.
+
+pub mod constant;
+pub mod path;
+
+pub mod parse;
+
+sysi_framework::pipeline! { Front;
+    pass load_imports: Surface -> Linked;
+    pass resolve_names: Linked -> Resolved;
+    pass infer_types: Resolved -> Typed;
+    pass eval_consts: Typed -> Evaluated;
+    pass desugar_forms: Evaluated -> Core;
+    pass desugar_for: Core -> DesugaredFor;
+    pass check_ownership: DesugaredFor -> MovesExplicit;
+    pass infer_frames: MovesExplicit -> Checked;
+}
+
+#[allow(unused_imports)]
+use sysi_framework::{Context, Options, options};
+#[allow(unused_imports)]
+use {sysi_ir as ir, sysi_ir::abi};
+#[allow(unused_imports)]
+mod passes {
+    pub use crate as front;
+    pub use sysi_framework::*;
+    pub mod analysis {
+        pub use crate::{constant, path};
+        pub use sysi_framework::Fresh;
+    }
+}

@@ -1,0 +1,39 @@
+//! From sysi to machine code. `validate` proves the bytes against the module.
+
+pub mod analysis;
+pub mod assembly;
+mod builder;
+pub mod debug;
+pub mod encode;
+mod moves;
+
+use crate::ir::Target;
+use crate::passes::options::Allocator;
+
+sysi_framework::pipeline! { Machine;
+    pass select: Sysi -> Selected, if |options| options.target == Target::Rv64;
+    pass split_words: Sysi -> Selected, if |options| options.target == Target::Rv32;
+    pass lower_calls: Selected -> CallsExplicit;
+    pass leave_ssa: CallsExplicit -> CopiesExplicit;
+    pass remake_constants: CopiesExplicit -> CopiesExplicit;
+    pass remove_dead_code: CopiesExplicit -> CopiesExplicit;
+    pass coalesce_copies: CopiesExplicit -> CopiesExplicit, if |options| options.allocator == Allocator::Split;
+    pass assign_registers: CopiesExplicit -> Assigned;
+    pass rewrite_spills: Assigned -> Allocated;
+    pass remove_dead_moves: Allocated -> Allocated;
+    pass lay_out_frame: Allocated -> StackExplicit;
+    pass shorten_jumps: StackExplicit -> StackExplicit;
+    pass order_blocks: StackExplicit -> Linear;
+    pass expand_pseudos: Linear -> PseudoExpanded;
+    pass relax_branches: PseudoExpanded -> Relaxed;
+}
+
+#[allow(unused_imports)]
+use sysi_framework::{Context, Options, options};
+#[allow(unused_imports)]
+use {sysi_ir as ir, sysi_ir::abi, sysi_link as link, sysi_riscv as riscv};
+#[allow(unused_imports)]
+mod passes {
+    pub use crate as machine;
+    pub use sysi_framework::*;
+}

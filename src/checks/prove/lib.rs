@@ -1,0 +1,84 @@
+//! Proves a `checked` program safe and true to its contracts, one declaration at a time.
+//!
+//! It executes each body symbolically, merging at joins and cutting at loop heads. Checked integers
+//! are SMT integers, words are bit-vectors, and a buffer is one array for each scalar of its
+//! element, so a write leaves every other field the very same term.
+
+mod calls;
+mod claims;
+mod counterexample;
+mod declaration;
+mod execute;
+mod failure;
+mod fields;
+mod frames;
+mod index;
+mod infer;
+mod loops;
+mod operators;
+mod partial;
+mod places;
+mod proofs;
+mod proposals;
+mod shared;
+mod specs;
+mod state;
+mod vacuity;
+mod value;
+
+pub use failure::{Example, Failure, Sample, Suspect};
+pub use index::{Index, name_of};
+pub use infer::Inferred;
+
+use crate::ir::Diagnostic;
+use crate::ir::tree::checked::Program;
+use crate::smt::Engine;
+
+/// What proving found, in the order of the declarations.
+#[derive(Debug, Default)]
+pub struct Findings {
+    /// The obligations that were not proved.
+    pub failures: Vec<Failure>,
+    /// Other errors, and warnings.
+    pub diagnostics: Vec<Diagnostic>,
+    pub inferred: Vec<Inferred>,
+}
+
+impl Findings {
+    pub fn is_proved(&self) -> bool {
+        self.failures.is_empty() && !self.diagnostics.iter().any(Diagnostic::is_error)
+    }
+}
+
+/// Invariants are inferred for the loops of a function that needs them, or with `infer_all` for every loop.
+pub fn prove(program: &Program, engine: &Engine, infer_all: bool) -> Findings {
+    let index = Index::new(program);
+    let keys = (engine.caches() && !infer_all).then(|| index.keys(engine));
+    let mut all = Findings { diagnostics: index.recursion_errors(), ..Findings::default() };
+    let work = |at: &usize| {
+        let key = keys.as_ref().map(|keys| &keys[*at]);
+        let findings = declaration::prove(&index, program.decls[*at], engine, infer_all);
+        if let Some(key) = key.filter(|_| findings.failures.is_empty() && findings.diagnostics.is_empty()) {
+            engine.remember(key, &[]);
+        }
+        findings
+    };
+    let is_cached = |at: usize| keys.as_ref().is_some_and(|keys| engine.recall(&keys[at]).is_some());
+    let open: Vec<_> = (0..program.decls.len())
+        .filter(|&at| declaration::has_obligations(&index, program.decls[at]) && !is_cached(at))
+        .collect();
+    for findings in engine.each("proving", &open, work) {
+        all.failures.extend(findings.failures);
+        all.inferred.extend(findings.inferred);
+        for diagnostic in findings.diagnostics {
+            // A missing solver is reported once, not for each function that wanted it.
+            if !all.diagnostics.iter().rev().take(8).any(|earlier| *earlier == diagnostic) {
+                all.diagnostics.push(diagnostic);
+            }
+        }
+    }
+    all
+}
+
+#[allow(unused_imports)]
+use {crate as prove, sysi_ir as ir, sysi_ir::abi, sysi_smt as smt};

@@ -1,0 +1,31 @@
+//! What a proved program still rests on, which of its functions end, and how much stack it takes.
+
+mod stack;
+mod termination;
+
+pub use self::stack::{Obstacle, StackUse, stack_use};
+pub use self::termination::{Ending, termination};
+use crate::ir::tree::checked::visit::{self, Visit};
+use crate::ir::tree::checked::{Program, Proof};
+use crate::ir::{Name, Span};
+use crate::prove::name_of;
+
+/// Each `assume`, with the declaration that it lies in.
+pub fn assumptions(program: &Program) -> Vec<(Name, Span)> {
+    struct Assumed(Vec<Span>);
+    impl<'a> Visit<'a> for Assumed {
+        fn visit_proof(&mut self, proof: Proof<'a>) {
+            self.0.extend(matches!(proof, Proof::Assume(_)).then(|| proof.span()));
+            visit::walk_proof(self, proof);
+        }
+    }
+    let within = |&decl| {
+        let mut assumed = Assumed(Vec::new());
+        assumed.visit_decl(decl);
+        assumed.0.into_iter().map(move |span| (name_of(decl), span))
+    };
+    program.decls.iter().flat_map(within).collect()
+}
+
+#[allow(unused_imports)]
+use {crate as report, sysi_ir as ir, sysi_ir::abi, sysi_prove as prove};

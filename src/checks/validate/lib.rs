@@ -1,0 +1,10 @@
+//! The checks after `refine`: of each step of the optimiser, and of the machine code.
+
+pub mod machine;
+pub mod optimiser;
+
+#[allow(unused_imports)]
+use {
+    crate as validate, sysi_ir as ir, sysi_ir::abi, sysi_riscv as riscv, sysi_smt as smt,
+    sysi_symbolic as symbolic,
+};

@@ -1,0 +1,204 @@
+//! The RISC-V psABI's integer calling convention: which words of the sysi IR a call passes, and
+//! where in the machine each one travels.
+
+use super::Layouts;
+use crate::ir::{Mode, Name, Region, Target, Type, Width};
+
+/// `a0` to `a7`.
+pub const ARGUMENT_REGISTERS: u8 = 8;
+
+/// How a parameter or result becomes words.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Passing {
+    /// `unit` or `never`.
+    Nothing,
+    Scalar,
+    /// An address and a length.
+    Pair,
+    /// The bytes of a small struct or array, eight to a word. Padding is unspecified.
+    Packed,
+    /// The address of a copy that the callee may overwrite; for a result, of where to put it.
+    Copy,
+    /// The address of the caller's place.
+    Address,
+}
+
+/// A register's worth of an argument.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Part {
+    /// Counted from `a0`.
+    Register(u8),
+    /// The offset from `sp` at the call.
+    Stack(u32),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Location {
+    /// On RV32, only the low half of the word travels.
+    One(Part),
+    /// The low and the high half, on RV32.
+    Two(Part, Part),
+    /// A buffer is too large for two registers of RV32. It lies in memory that the caller
+    /// provides, and `pointer` has that address.
+    Behind { pointer: Part, offset: u32 },
+}
+
+/// The memory that a word points at.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Lent {
+    /// What the callee calls the region.
+    pub name: Name,
+    /// `Value` for a copy or a result.
+    pub mode: Mode,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Word {
+    /// The word is the extension of this many low bits, but for the padding of a packed one.
+    pub width: Width,
+    /// The signed numbers that it can be.
+    pub range: (i64, i64),
+    pub lent: Option<Lent>,
+    pub location: Location,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Convention {
+    /// How each parameter is passed, and its words among `arguments`.
+    pub params: Vec<(Passing, std::ops::Range<usize>)>,
+    pub result: Passing,
+    /// If `result` is `Copy`, the first is its address.
+    pub arguments: Vec<Word>,
+    pub results: Vec<Word>,
+    /// The bytes of arguments on the stack, before they are rounded up to its alignment.
+    pub stack_bytes: u32,
+}
+
+impl Passing {
+    pub fn of(layouts: &Layouts, mode: Mode, ty: Type) -> Passing {
+        match (mode, ty) {
+            (_, Type::Unit | Type::Never) => Passing::Nothing,
+            (_, Type::Buf(_)) | (Mode::Value | Mode::Ref, Type::Cells(_)) => Passing::Pair,
+            (Mode::Ref | Mode::Mut | Mode::Shared, _) => Passing::Address,
+            _ if !ty.is_aggregate() => Passing::Scalar,
+            _ if layouts.size(ty) <= 2 * layouts.target.register_bytes() => Passing::Packed,
+            _ => Passing::Copy,
+        }
+    }
+}
+
+impl Convention {
+    pub fn new(
+        layouts: &Layouts,
+        params: impl IntoIterator<Item = (Mode, Name, Type)>,
+        result_type: Type,
+    ) -> Convention {
+        let result = Passing::of(layouts, Mode::Value, result_type);
+        let mut arguments = Assigner { layouts, words: Vec::new(), registers: 0, stack: 0 };
+        let mut results = Assigner { layouts, words: Vec::new(), registers: 0, stack: 0 };
+        match result {
+            Passing::Copy => arguments.add(result, Mode::Value, Region::result_name(), result_type),
+            _ => results.add(result, Mode::Value, Region::result_name(), result_type),
+        }
+        // A buffer's memory on RV32 is found through a hidden first argument.
+        arguments.registers += u8::from(result == Passing::Pair && layouts.target == Target::Rv32);
+        let add = |(mode, name, ty)| {
+            let (passing, first) = (Passing::of(layouts, mode, ty), arguments.words.len());
+            arguments.add(passing, mode, name, ty);
+            (passing, first..arguments.words.len())
+        };
+        let params = params.into_iter().map(add).collect();
+        Convention {
+            params,
+            result,
+            arguments: arguments.words,
+            results: results.words,
+            stack_bytes: arguments.stack,
+        }
+    }
+
+    pub fn of(layouts: &Layouts, signature: &impl Signed) -> Convention {
+        Convention::new(layouts, signature.params(), signature.result())
+    }
+
+    /// The regions that a call lends, in the order of its `lends`.
+    pub fn lent(&self) -> impl Iterator<Item = Lent> {
+        self.arguments.iter().filter_map(|word| word.lent)
+    }
+}
+
+struct Assigner<'l> {
+    layouts: &'l Layouts,
+    words: Vec<Word>,
+    registers: u8,
+    stack: u32,
+}
+
+impl Assigner<'_> {
+    fn add(&mut self, passing: Passing, mode: Mode, name: Name, ty: Type) {
+        let (address, lent) = (self.layouts.width(Type::Address), Some(Lent { name, mode }));
+        match passing {
+            Passing::Nothing => {}
+            Passing::Scalar if ty == Type::Bool => self.word(Width::U8, (0, 1), None, 1),
+            Passing::Scalar => {
+                let width = self.layouts.width(ty);
+                let width = if width == Width::U32 && ty != Type::Address { Width::I32 } else { width };
+                self.word(width, width.range(), None, width.bytes());
+            }
+            Passing::Pair => self.pair(lent.filter(|_| mode != Mode::Value && matches!(ty, Type::Buf(_)))),
+            Passing::Packed => {
+                let size = self.layouts.size(ty);
+                let width = if size <= 4 { address } else { Width::I64 };
+                (0..size.div_ceil(8))
+                    .for_each(|_| self.word(width, width.range(), None, self.layouts.align(ty)));
+            }
+            Passing::Copy | Passing::Address => self.word(address, address.range(), lent, address.bytes()),
+        }
+    }
+
+    fn pair(&mut self, lent: Option<Lent>) {
+        let address = self.layouts.width(Type::Address);
+        let (first, second) = match (self.layouts.target, self.part(1)) {
+            (Target::Rv64, first) => (Location::One(first), Location::One(self.part(1))),
+            (Target::Rv32, pointer) => (
+                Location::Behind { pointer, offset: 0 },
+                Location::Behind { pointer, offset: Layouts::LENGTH_OFFSET },
+            ),
+        };
+        self.words.push(Word { width: address, range: address.range(), lent, location: first });
+        self.words.push(Word {
+            width: Width::I64,
+            range: (0, self.layouts.target.max_length()),
+            lent: None,
+            location: second,
+        });
+    }
+
+    fn word(&mut self, width: Width, range: (i64, i64), lent: Option<Lent>, align: u32) {
+        let first = self.part(align);
+        let is_split = width.bytes() > self.layouts.target.register_bytes();
+        let location = if is_split { Location::Two(first, self.part(1)) } else { Location::One(first) };
+        self.words.push(Word { width, range, lent, location });
+    }
+
+    fn part(&mut self, align: u32) -> Part {
+        if self.registers < ARGUMENT_REGISTERS {
+            self.registers += 1;
+            return Part::Register(self.registers - 1);
+        }
+        let offset = self.stack.next_multiple_of(align);
+        self.stack = offset + self.layouts.target.register_bytes();
+        Part::Stack(offset)
+    }
+}
+
+/// Whether an argument points at memory whose region the call names, before small structs are packed.
+pub fn points_at_region(mode: Mode, ty: Type) -> bool {
+    ty.is_aggregate() || !matches!((mode, ty), (Mode::Value, _) | (Mode::Ref, Type::Cells(_)))
+}
+
+/// The signature of a function, in any dialect.
+pub trait Signed {
+    fn params(&self) -> impl Iterator<Item = (Mode, Name, Type)>;
+    fn result(&self) -> Type;
+}

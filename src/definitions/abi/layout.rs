@@ -1,0 +1,241 @@
+//! Where the parts of a value lie in memory. The rules are C's.
+
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
+
+use crate::ir::{Name, Target, Type, Width, limits};
+
+/// A program or a module, in any dialect.
+pub trait DeclaresStructs {
+    fn target(&self) -> Target;
+    /// Each struct with its fields, after those that it holds.
+    fn structs(&self) -> impl Iterator<Item = (Name, impl Iterator<Item = (Name, Type)>)>;
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct FieldLayout {
+    pub name: Name,
+    pub ty: Type,
+    pub offset: u32,
+}
+
+#[derive(Clone, Debug)]
+pub struct StructLayout {
+    pub size: u32,
+    pub align: u32,
+    pub fields: Vec<FieldLayout>,
+    owning: bool,
+    leaf_count: u64,
+    field_count: u64,
+    depth: usize,
+}
+
+/// A scalar inside a value. A buffer has two: its address, and its length.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Leaf {
+    pub offset: u32,
+    pub ty: Type,
+    pub width: Width,
+    pub is_length: bool,
+}
+
+/// The layout of every struct of a program.
+#[derive(Clone, Debug)]
+pub struct Layouts {
+    pub target: Target,
+    structs: IndexMap<Name, StructLayout, FxBuildHasher>,
+}
+
+impl Layouts {
+    /// A buffer is `struct { T *ptr; int64_t len; }` on both targets.
+    pub const PAIR_SIZE: u32 = 16;
+    pub const LENGTH_OFFSET: u32 = 8;
+
+    pub fn new(target: Target) -> Layouts {
+        Layouts { target, structs: IndexMap::default() }
+    }
+
+    /// The layouts of a valid program, whose structs each come after those that they hold.
+    pub fn of<F>(target: Target, structs: impl IntoIterator<Item = (Name, F)>) -> Layouts
+    where
+        F: IntoIterator<Item = (Name, Type)>,
+    {
+        let mut layouts = Layouts::new(target);
+        for (name, fields) in structs {
+            layouts.add(name, fields).expect("the structs of a valid program");
+        }
+        layouts
+    }
+
+    pub fn of_module(module: &impl DeclaresStructs) -> Layouts {
+        Layouts::of(module.target(), module.structs())
+    }
+
+    pub fn of_tree(program: &impl DeclaresStructs) -> Layouts {
+        Layouts::of_module(program)
+    }
+
+    /// Lays out a struct, or says why it cannot be.
+    pub fn add(&mut self, name: Name, members: impl IntoIterator<Item = (Name, Type)>) -> Result<(), String> {
+        let (mut end, mut align, mut fields) = (0u64, 1, Vec::new());
+        for (name, ty) in members {
+            self.check(ty)?;
+            let offset = end.next_multiple_of(self.align(ty).into());
+            (end, align) = (offset + u64::from(self.size(ty)), align.max(self.align(ty)));
+            fields.push(FieldLayout { name, ty, offset: offset as u32 });
+        }
+        let size = end.max(1).next_multiple_of(align.into());
+        let types = || fields.iter().map(|field| field.ty);
+        let (owning, depth) = (types().any(|ty| self.is_owning(ty)), types().map(|ty| self.depth(ty)).max());
+        let (leaf_count, field_count) = (
+            types().map(|ty| self.leaf_count(ty)).sum(),
+            types().map(|ty| self.field_count(ty)).sum::<u64>(),
+        );
+        let (depth, field_count) = (depth.unwrap_or(0) + 1, field_count.max(1));
+        within_limits(Type::Struct(name), size, depth, field_count)?;
+        self.structs.insert(
+            name,
+            StructLayout { size: size as u32, align, fields, owning, leaf_count, field_count, depth },
+        );
+        Ok(())
+    }
+
+    /// Says why values of this type cannot be laid out, if they cannot.
+    pub fn check(&self, ty: Type) -> Result<(), String> {
+        match ty {
+            Type::Struct(name) if !self.structs.contains_key(&name) => {
+                Err(format!("the struct `{name}` is not declared before its use"))
+            }
+            Type::Unit | Type::Never | Type::Int | Type::Array(_, 0) => {
+                Err(format!("`{ty}` has no values in memory"))
+            }
+            Type::Array(&element, _) | Type::Buf(&element) | Type::Cells(&element) => {
+                self.check(element)?;
+                let length = if let Type::Array(_, length) = ty { length } else { 1 };
+                within_limits(ty, u64::from(self.size(element)) * u64::from(length), self.depth(ty), 1)
+            }
+            _ => Ok(()),
+        }
+    }
+
+    pub fn structs(&self) -> impl Iterator<Item = (Name, &StructLayout)> {
+        self.structs.iter().map(|(&name, layout)| (name, layout))
+    }
+
+    pub fn get(&self, name: Name) -> Option<&StructLayout> {
+        self.structs.get(&name)
+    }
+
+    pub fn fields(&self, owner: Name) -> &[FieldLayout] {
+        &self.structs[&owner].fields
+    }
+
+    pub fn field(&self, owner: Name, name: Name) -> Option<FieldLayout> {
+        self.get(owner)?.fields.iter().find(|field| field.name == name).copied()
+    }
+
+    /// The offset and type of each field of a struct or element of an array.
+    pub fn parts(&self, ty: Type) -> impl Iterator<Item = (u32, Type)> {
+        let (fields, element, length) = match ty {
+            Type::Struct(name) => (self.fields(name), Type::Bool, 0),
+            Type::Array(&element, length) => (&[][..], element, length),
+            _ => (&[][..], Type::Bool, 0),
+        };
+        let stride = self.size(element);
+        fields
+            .iter()
+            .map(|field| (field.offset, field.ty))
+            .chain((0..length).map(move |at| (at * stride, element)))
+    }
+
+    pub fn size(&self, ty: Type) -> u32 {
+        match ty {
+            Type::Struct(name) => self.structs[&name].size,
+            Type::Array(&element, length) => self.size(element) * length,
+            Type::Buf(_) | Type::Cells(_) => Layouts::PAIR_SIZE,
+            scalar => self.width(scalar).bytes(),
+        }
+    }
+
+    pub fn align(&self, ty: Type) -> u32 {
+        match ty {
+            Type::Struct(name) => self.structs[&name].align,
+            Type::Array(&element, _) => self.align(element),
+            Type::Buf(_) | Type::Cells(_) => 8,
+            scalar => self.size(scalar),
+        }
+    }
+
+    /// How a scalar, a `bool` or an address is kept in memory.
+    pub fn width(&self, ty: Type) -> Width {
+        match ty {
+            Type::Scalar(scalar) => scalar.width(),
+            Type::Bool => Width::U8,
+            _ => Width::of(self.target.register_bytes(), false),
+        }
+    }
+
+    pub fn is_owning(&self, ty: Type) -> bool {
+        if let Type::Struct(name) = ty { self.structs[&name].owning } else { ty.is_pair() }
+    }
+
+    pub fn leaf_count(&self, ty: Type) -> u64 {
+        match ty {
+            Type::Struct(name) => self.structs[&name].leaf_count,
+            Type::Array(&element, length) => self.leaf_count(element) * u64::from(length),
+            _ => 1 + u64::from(ty.is_pair()),
+        }
+    }
+
+    /// Every scalar of a value, in order. Ask `leaf_count` first if the type may be large.
+    pub fn leaves(&self, ty: Type) -> Vec<Leaf> {
+        let mut leaves = Vec::new();
+        self.add_leaves(ty, 0, &mut leaves);
+        leaves
+    }
+
+    fn add_leaves(&self, ty: Type, offset: u32, leaves: &mut Vec<Leaf>) {
+        let leaf = |offset, ty, is_length| Leaf { offset, ty, width: self.width(ty), is_length };
+        match ty {
+            _ if self.leaf_count(ty) == 0 => {}
+            _ if ty.is_aggregate() => {
+                self.parts(ty).for_each(|(at, part)| self.add_leaves(part, offset + at, leaves))
+            }
+            _ if ty.is_pair() => leaves.extend([
+                leaf(offset, Type::Address, false),
+                leaf(offset + Layouts::LENGTH_OFFSET, Type::I64, true),
+            ]),
+            _ => leaves.push(leaf(offset, ty, false)),
+        }
+    }
+
+    fn depth(&self, ty: Type) -> usize {
+        match ty {
+            Type::Struct(name) => self.structs[&name].depth,
+            Type::Array(&element, _) | Type::Buf(&element) | Type::Cells(&element) => self.depth(element) + 1,
+            _ => 0,
+        }
+    }
+
+    fn field_count(&self, ty: Type) -> u64 {
+        match ty {
+            Type::Struct(name) => self.structs[&name].field_count,
+            Type::Array(&element, _) | Type::Buf(&element) | Type::Cells(&element) => {
+                self.field_count(element)
+            }
+            _ => 1,
+        }
+    }
+}
+
+fn within_limits(ty: Type, size: u64, depth: usize, fields: u64) -> Result<(), String> {
+    if size >= limits::TYPE_BYTES {
+        Err(format!("`{ty}` takes {size} bytes; the limit is below 2^31"))
+    } else if depth > limits::TYPE_DEPTH {
+        Err(format!("types are nested too deeply here; the limit is {}", limits::TYPE_DEPTH))
+    } else if fields > limits::TYPE_FIELDS {
+        Err(format!("`{ty}` has {fields} fields, nested ones included; the limit is {}", limits::TYPE_FIELDS))
+    } else {
+        Ok(())
+    }
+}

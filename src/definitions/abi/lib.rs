@@ -1,0 +1,16 @@
+//! Layout, the calling convention and symbols: the one definition that the lowering, the back ends
+//! and the checks share. It is tested against GCC, which shares nothing with it.
+
+mod convention;
+mod layout;
+pub mod platform;
+mod symbol;
+
+pub use convention::{ARGUMENT_REGISTERS, Convention, Lent, Location, Part, Passing, Word, points_at_region};
+pub use layout::{DeclaresStructs, FieldLayout, Layouts, Leaf, StructLayout};
+pub use symbol::{C_KEYWORDS, MEMORY_FUNCTIONS, function_symbol, symbol, text_symbol};
+
+pub use self::convention::Signed;
+
+#[allow(unused_imports)]
+use {crate as abi, sysi_base as ir, sysi_riscv as riscv};

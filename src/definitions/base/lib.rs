@@ -1,0 +1,29 @@
+//! Spans, names, diagnostics, types and operators, and the reader and printer of every dialect.
+
+mod bounds;
+pub mod decode;
+pub mod diagnostic;
+pub mod form;
+pub mod keyword;
+pub mod limits;
+pub mod name;
+pub mod operator;
+pub mod printer;
+pub mod reader;
+pub mod sexp;
+pub mod span;
+pub mod target;
+pub mod text;
+pub mod types;
+pub mod word;
+
+pub use bounds::Bounds;
+pub use diagnostic::{Code, Diagnostic, Severity};
+pub use name::{Bytes, Name};
+pub use span::{SourceFile, Sources, Span};
+pub use target::*;
+pub use types::{Mode, Scalar, Type};
+pub use word::{BinOp, Region, Width};
+
+#[allow(unused_imports)]
+use crate as ir;

@@ -1,0 +1,19 @@
+//! The dialects, which are generated from `ir-specs`, and their validators.
+
+pub mod dialect;
+pub mod graph;
+pub mod machine;
+pub mod syntax;
+pub mod tree;
+
+pub use dialect::{Dialect, Superset, Unit};
+pub use sysi_base::*;
+use sysi_riscv as riscv;
+
+use crate as ir;
+
+pub mod abi {
+    pub use sysi_abi::*;
+
+    pub use crate::graph::{Interface, Interfaces};
+}

@@ -1,0 +1,55 @@
+//! The tree family: typed expressions, from `typed` to `struct-packed`.
+
+mod validate;
+
+pub use self::validate::validate;
+pub use super::operator::{Connective, Conversion, Op, Quantifier, UnaryOp, operator_failure};
+use super::{BinOp, Bytes, Code, Mode, Name, Privilege, Region, Scalar, Target, Type, Width};
+
+include!(concat!(env!("OUT_DIR"), "/tree.rs"));
+
+/// The parameters and the result type of each `fn` and `extern`.
+pub type Signatures<'a> = rustc_hash::FxHashMap<Name, (&'a [forms::Param], Type)>;
+
+/// The declarations of any dialect.
+pub trait Declaration<'a> {
+    fn as_struct(&self) -> Option<(Name, &'a [forms::Member])>;
+    fn as_function(&self) -> Option<(Name, (&'a [forms::Param], Type))>;
+}
+
+impl<'a, D: Declaration<'a>> forms::Program<'a, D> {
+    pub fn signatures(&self) -> Signatures<'a> {
+        self.decls.iter().filter_map(Declaration::as_function).collect()
+    }
+}
+
+impl<'a, D: Declaration<'a>> crate::abi::DeclaresStructs for forms::Program<'a, D> {
+    fn target(&self) -> Target {
+        self.target
+    }
+
+    fn structs(&self) -> impl Iterator<Item = (Name, impl Iterator<Item = (Name, Type)>)> {
+        let structs = self.decls.iter().filter_map(Declaration::as_struct);
+        structs.map(|(name, members)| (name, members.iter().map(|member| (member.name, member.ty))))
+    }
+}
+
+macro_rules! declarations {
+    ($($dialect:ident)*) => {$(
+        impl<'a> Declaration<'a> for $dialect::Decl<'a> {
+            fn as_struct(&self) -> Option<(Name, &'a [forms::Member])> {
+                if let Self::Struct(node) = self { Some((node.name, node.members)) } else { None }
+            }
+
+            fn as_function(&self) -> Option<(Name, (&'a [forms::Param], Type))> {
+                match *self {
+                    Self::Fn(&forms::Fn { name, params, result, .. })
+                    | Self::Extern(&forms::Extern { name, params, result, .. }) => Some((name, (params, result))),
+                    _ => None,
+                }
+            }
+        }
+    )*};
+}
+
+declarations!(any typed desugared_for checked branching atomic_expanded platform_explicit slotted words_explicit struct_packed);

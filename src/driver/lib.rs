@@ -1,0 +1,153 @@
+//! The whole compiler as one chain: front end, prove, lower, refine, optimise, machine, validate.
+
+pub mod build;
+mod c;
+pub mod input;
+mod optimise;
+pub mod policy;
+pub mod prove;
+pub mod refine;
+mod replay;
+pub mod validate;
+
+use crate::ir::dialect::Root;
+use crate::ir::graph::sysi;
+use crate::ir::tree::checked;
+use crate::ir::{Code, Diagnostic, SourceFile, Span, Unit};
+use crate::manager::{Manager, Watch, blame};
+use crate::passes::{Context, Options, Stage, Storage};
+use crate::smt::{Engine, Settings};
+
+/// Which checks run, and how.
+#[derive(Clone, Debug)]
+pub struct Checks {
+    /// `prove`.
+    pub verify: bool,
+    /// `refine` and `validate`.
+    pub validate: bool,
+    /// Infer range invariants for every loop, and report them.
+    pub show_inferred: bool,
+    /// The solver, the cache and the threads.
+    pub settings: Settings,
+    pub policy: policy::Policy,
+}
+
+impl Default for Checks {
+    fn default() -> Checks {
+        Checks {
+            verify: true,
+            validate: true,
+            show_inferred: false,
+            settings: Settings::default(),
+            policy: Default::default(),
+        }
+    }
+}
+
+impl Checks {
+    pub fn none() -> Checks {
+        Checks { verify: false, validate: false, ..Checks::default() }
+    }
+}
+
+/// One compilation.
+pub struct Session<'a> {
+    pub cx: Context<'a>,
+    pub manager: Manager<'a>,
+    pub checks: Checks,
+    pub linking: build::Linking,
+    pub engine: Engine,
+    /// `prove` ran and passed.
+    pub proved: bool,
+    /// Every exported function stays, even in a whole program.
+    pub keeps_all: bool,
+    /// The `.s` files among the inputs.
+    pub assembly: Vec<&'a SourceFile>,
+    /// The program after the front end, unless the input was a later dump.
+    pub source: Option<checked::Program<'a>>,
+    /// A line for each link from source to bytes, saying what was proved of it.
+    pub summary: Vec<String>,
+}
+
+impl<'a> Session<'a> {
+    pub fn new(storage: &'a Storage, options: Options, watch: Watch, checks: Checks) -> Session<'a> {
+        let manager = Manager::new(&options, watch);
+        Session {
+            cx: Context::new(storage, options),
+            manager,
+            engine: Engine::new(checks.settings.clone()),
+            linking: build::Linking::default(),
+            proved: false,
+            keeps_all: false,
+            checks,
+            assembly: Vec::new(),
+            source: None,
+            summary: Vec::new(),
+        }
+    }
+
+    pub fn or_stop<T>(&self, result: Result<T, Diagnostic>) -> Step<T> {
+        result.map_err(|error| Stop::with(&self.cx, error))
+    }
+
+    pub fn usage(&self, message: impl Into<String>) -> Stop {
+        Stop::with(&self.cx, Diagnostic::error(Code::Usage, Span::NONE, message))
+    }
+
+    pub fn stop_on_errors(&self) -> Step<()> {
+        if self.cx.has_errors() { Err(Stop::Failed) } else { Ok(()) }
+    }
+
+    /// The program, if it is in the dialect that a command needs.
+    pub fn expect<R: Root<'a>>(&self, unit: Unit<'a>) -> Step<R> {
+        let found = unit.dialect();
+        R::from_unit(unit).ok_or_else(|| {
+            self.usage(format!("this command needs source or a dump up to `{}`, not `{found}`", R::DIALECT))
+        })
+    }
+
+    pub fn run_stage(&mut self, stage: Stage, unit: Unit<'a>) -> Step<Unit<'a>> {
+        self.manager.run_stage(&self.cx, stage, unit)
+    }
+
+    /// The front end, and then every proof. A later dump passes through.
+    pub fn check(&mut self, unit: Unit<'a>) -> Step<Unit<'a>> {
+        let unit = self.run_stage(Stage::Front, unit)?;
+        if let Unit::Checked(program) = unit {
+            self.source = Some(program);
+            self.prove(&program);
+            self.deny_assumptions(&program);
+        }
+        self.stop_on_errors()?;
+        Ok(unit)
+    }
+
+    /// `check`, and then the unoptimised module. A machine dump passes through.
+    pub fn lower(&mut self, unit: Unit<'a>) -> Step<Unit<'a>> {
+        let unit = self.check(unit)?;
+        self.run_stage(Stage::Lower, unit)
+    }
+
+    /// `lower`, for a command that needs the module itself, which is checked to be well formed.
+    pub fn module(&mut self, unit: Unit<'a>) -> Step<sysi::Module> {
+        let unit = self.lower(unit)?;
+        unit.validate(self.cx.arena).map_err(|errors| blame(&self.cx, "the lowering", errors))?;
+        self.expect(unit)
+    }
+
+    /// `lower`, `refine`, and then the optimiser with the check of each of its steps.
+    pub fn optimise(&mut self, unit: Unit<'a>) -> Step<Unit<'a>> {
+        let unit = self.lower(unit)?;
+        self.refine_lowering(&unit)?;
+        if let Unit::Sysi(module) = unit { self.optimise_module(module) } else { Ok(unit) }
+    }
+}
+
+use sysi_manager::passes;
+pub use sysi_manager::{Step, Stop, output};
+
+#[allow(unused_imports)]
+use {
+    crate as driver, sysi_interp as interp, sysi_ir as ir, sysi_ir::abi, sysi_link as link,
+    sysi_manager as manager, sysi_report as report, sysi_smt as smt,
+};

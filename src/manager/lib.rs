@@ -1,0 +1,203 @@
+//! Runs passes in order, and dumps, validates and times them on request.
+
+pub mod output;
+pub mod passes;
+mod stop;
+
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+pub use self::stop::{Step, Stop};
+use crate::ir::machine::allocation;
+use crate::ir::{Code, Diagnostic, Dialect, Span, Superset, Unit};
+use crate::passes::options::Emit;
+use crate::passes::{Context, Options, Pass, Stage};
+
+/// The first step of the pipeline, whose input is text and so no dialect.
+pub const PARSE: &str = "parse";
+/// The last step, whose output is bytes.
+pub const ENCODE: &str = "encode";
+const ALL: &str = "all";
+
+/// What to show of the passes as they run.
+#[derive(Clone, Debug, Default)]
+pub struct Watch {
+    pub dump_before: Vec<String>,
+    pub dump_after: Vec<String>,
+    pub dump_dir: Option<PathBuf>,
+    pub validate_each: bool,
+    /// Ends the compilation once everything that was named has been dumped.
+    pub stop_after_dumps: bool,
+}
+
+pub struct Manager<'a> {
+    pub passes: Vec<Pass>,
+    pub watch: Watch,
+    /// If set, the name and the output of each pass are added to it.
+    pub history: Option<Vec<(String, Unit<'a>)>>,
+    /// How long each pass and check took, in the order in which they first ran.
+    pub times: indexmap::IndexMap<String, Duration>,
+    dumps_written: usize,
+}
+
+impl<'a> Manager<'a> {
+    pub fn new(options: &Options, watch: Watch) -> Manager<'a> {
+        Manager {
+            passes: passes::for_options(options),
+            watch,
+            history: None,
+            times: Default::default(),
+            dumps_written: 0,
+        }
+    }
+
+    pub fn stage(&self, stage: Stage) -> Vec<Pass> {
+        self.passes.iter().filter(|pass| pass.stage == stage).cloned().collect()
+    }
+
+    /// Runs the passes of a stage, from the first that takes the unit's dialect.
+    pub fn run_stage(&mut self, cx: &Context<'a>, stage: Stage, unit: Unit<'a>) -> Step<Unit<'a>> {
+        let start = unit.dialect();
+        self.stage(stage)
+            .iter()
+            .skip_while(|pass| pass.input != start)
+            .try_fold(unit, |unit, pass| self.run(cx, pass, unit))
+    }
+
+    pub fn run(&mut self, cx: &Context<'a>, pass: &Pass, unit: Unit<'a>) -> Step<Unit<'a>> {
+        if unit.dialect() != pass.input {
+            let message =
+                format!("`{}` takes the dialect `{}`, not `{}`", pass.name, pass.input, unit.dialect());
+            return Err(Stop::with(cx, Diagnostic::error(Code::Usage, Span::NONE, message)));
+        }
+        self.before(cx, &pass.name, &unit)?;
+        let allocates = pass.input == Dialect::Assigned || pass.name == "coalesce-copies";
+        let unallocated = (allocates && self.watch.validate_each).then(|| unit.widen(cx.arena));
+        let unit = self.timed(&pass.name, || (pass.run)(cx, unit)).map_err(|error| Stop::with(cx, error))?;
+        // The front end goes on after an error, to find the others.
+        if pass.stage != Stage::Front && cx.has_errors() {
+            return Err(Stop::Failed);
+        }
+        if let Some(Superset::Machine(before)) = unallocated
+            && let Superset::Machine(after) = unit.widen(cx.arena)
+        {
+            let errors = allocation::check(&before, &after);
+            errors.is_empty().then_some(()).ok_or_else(|| blame(cx, &pass.name, errors))?;
+        }
+        self.after(cx, &pass.name, &unit)?;
+        Ok(unit)
+    }
+
+    pub fn timed<T>(&mut self, name: &str, work: impl FnOnce() -> T) -> T {
+        let start = Instant::now();
+        let result = work();
+        *self.times.entry(name.into()).or_default() += start.elapsed();
+        result
+    }
+
+    pub fn before(&mut self, cx: &Context<'a>, pass: &str, unit: &Unit<'a>) -> Step<()> {
+        self.dump(cx, pass, "before", unit, |watch| &mut watch.dump_before)
+    }
+
+    pub fn after(&mut self, cx: &Context<'a>, pass: &str, unit: &Unit<'a>) -> Step<()> {
+        if self.watch.validate_each && !cx.has_errors() {
+            unit.validate(cx.arena).map_err(|errors| blame(cx, pass, errors))?;
+        }
+        self.history.iter_mut().for_each(|history| history.push((pass.into(), unit.clone())));
+        self.dump(cx, pass, "after", unit, |watch| &mut watch.dump_after)
+    }
+
+    fn dump(
+        &mut self,
+        cx: &Context<'a>,
+        pass: &str,
+        when: &str,
+        unit: &Unit<'a>,
+        list: fn(&mut Watch) -> &mut Vec<String>,
+    ) -> Step<()> {
+        if !list(&mut self.watch).iter().any(|name| name == pass || name == ALL) {
+            return Ok(());
+        }
+        if cx.has_errors() {
+            return Err(Stop::Failed);
+        }
+        self.dumps_written += 1;
+        let names = self.watch.dump_after.iter().chain(&self.watch.dump_before);
+        let is_alone =
+            self.dumps_written == 1 && names.clone().count() == 1 && names.clone().all(|name| name != ALL);
+        let text = unit.dump(cx.arena);
+        let written = match &self.watch.dump_dir {
+            Some(directory) => {
+                let name = format!("{:03}-{when}-{pass}.{}", self.dumps_written, unit.dialect());
+                output::write_into(directory, &name, text.as_bytes())
+            }
+            None if is_alone => output::print(text.as_bytes()),
+            None => output::print(format!(";; {when} {pass}\n{text}\n").as_bytes()),
+        };
+        written.map_err(|error| Stop::with(cx, error))?;
+        if self.watch.stop_after_dumps {
+            list(&mut self.watch).retain(|name| name != pass);
+            if self.watch.dump_after.is_empty() && self.watch.dump_before.is_empty() {
+                return Err(Stop::Done);
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Reports invalid output of a pass as a fault of the compiler.
+pub fn blame(cx: &Context, pass: &str, errors: Vec<Diagnostic>) -> Stop {
+    let blamed = |error: Diagnostic| Diagnostic {
+        code: Code::Internal,
+        message: format!("`{pass}` gave invalid IR: {}", error.message),
+        ..error
+    };
+    Stop::with_all(cx, errors.into_iter().map(blamed))
+}
+
+pub fn find_pass(name: &str) -> Result<Pass, Diagnostic> {
+    let passes = passes::all();
+    passes.iter().find(|pass| pass.name == name).cloned().ok_or_else(|| {
+        let message = match name {
+            PARSE => "`parse` takes text, which is no dialect".into(),
+            ENCODE => "`encode` gives bytes, which are no dialect".into(),
+            _ => format!("there is no pass `{name}`"),
+        };
+        let names = passes.iter().map(|pass| pass.name.as_str());
+        Diagnostic::error(Code::Usage, Span::NONE, message)
+            .suggest(name, names)
+            .note("`sysi passes` lists them")
+    })
+}
+
+/// Changes the options, if need be, so that the pipeline has every pass that `watch` names.
+pub fn select_pipeline(watch: &Watch, options: &mut Options) -> Result<(), Diagnostic> {
+    let changes: [fn(&mut Options); 4] = [
+        |_| {},
+        |options| options.level = passes::options::Level::Full,
+        |options| options.target = crate::ir::Target::Rv32,
+        |options| options.emit = Emit::C,
+    ];
+    let after = watch.dump_after.iter().filter(|&name| name != PARSE);
+    for name in
+        after.chain(watch.dump_before.iter().filter(|&name| name != ENCODE)).filter(|&name| name != ALL)
+    {
+        let pass = find_pass(name)?;
+        let changed = |change: &fn(&mut Options)| {
+            let mut changed = options.clone();
+            change(&mut changed);
+            changed
+        };
+        *options = changes.iter().map(changed).find(|changed| (pass.applies)(changed)).ok_or_else(|| {
+            Diagnostic::error(
+                Code::Usage,
+                Span::NONE,
+                format!("`{name}` is not in the pipeline for these options"),
+            )
+        })?;
+    }
+    Ok(())
+}
+
+#[allow(unused_imports)]
+use {crate as manager, sysi_ir as ir, sysi_ir::abi};

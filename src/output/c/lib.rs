@@ -1,0 +1,106 @@
+//! C text: a module as C11, and a program's interface as a header.
+//!
+//! Each function becomes a `static` one on words, as in the IR. Where C code meets it, a small
+//! function converts between those words and the true C types, so the C compiler's own calling
+//! convention applies on any host.
+
+mod body;
+mod boundary;
+mod expression;
+pub mod header;
+mod names;
+mod types;
+
+use std::fmt::Write;
+
+use rustc_hash::FxHashSet;
+
+use self::boundary::Boundary;
+use self::names::{INCLUDES, SYMBOLS, comment, data_name, string_literal};
+use self::types::Types;
+use crate::abi::{Interfaces, Layouts};
+use crate::ir::graph::sysi::{Data, Module};
+use crate::ir::{Name, Type};
+
+const PRELUDE: &str = include_str!("prelude.c");
+const HOSTED: &str = include_str!("../../../programs/std/hosted.c");
+/// C promises no longer string literal.
+const LONGEST_LITERAL: usize = 4_000;
+
+/// `roots` are the symbols that stay visible, if the module is a whole program. It must have been
+/// through the C passes.
+pub fn print(module: &Module, roots: Option<&FxHashSet<Name>>) -> String {
+    let (layouts, interfaces) = (Layouts::of_module(module), Interfaces::of(module));
+    let mut types = Types::new(&layouts);
+    let boundary = Boundary { interfaces: &interfaces, is_whole: roots.is_some() };
+    let is_visible = |data: &Data| data.writable && roots.is_none_or(|roots| roots.contains(&data.name));
+    let visible: FxHashSet<Name> =
+        module.data.iter().filter(|data| is_visible(data)).map(|data| data.name).collect();
+    let mut code: String = module.data.iter().map(|it| data(it, visible.contains(&it.name))).collect();
+    for node in &module.externs {
+        code += &format!("\n{}", boundary.import(&mut types, node));
+    }
+    code.push('\n');
+    module
+        .functions
+        .iter()
+        .for_each(|function| code += &format!("{};\n", body::declarator(function, &interfaces)));
+    for function in &module.functions {
+        let params = function
+            .signature
+            .params
+            .iter()
+            .map(|param| boundary::source_param(param.mode, param.name, param.ty));
+        let source = format!(
+            "(fn {} ({}) {})",
+            function.source.name,
+            params.collect::<Vec<_>>().join(" "),
+            function.signature.result
+        );
+        code += &format!("\n{}\n{}", comment(&source), body::print(function, &interfaces, &visible));
+        if function.name == "main" && roots.is_some() {
+            code += &main(function.signature.result);
+        } else if function.exported {
+            code += &format!("\n{}", boundary.export(&mut types, function));
+        }
+    }
+    let title = format!("/* Written by sysi, with the data layout of {}. */", module.target);
+    let runtime =
+        if roots.is_some() { format!("\n#if __STDC_HOSTED__\n{HOSTED}#endif\n") } else { String::new() };
+    format!("{title}\n{INCLUDES}\n{SYMBOLS}\n{PRELUDE}\n{}{code}{runtime}", types.definitions())
+}
+
+fn main(result: Type) -> String {
+    let body = if result.has_value() {
+        "return (int)(sysi_fn_main() & 255);"
+    } else {
+        "sysi_fn_main();\n    return 0;"
+    };
+    format!("\nint main(void) {{\n    {body}\n}}\n")
+}
+
+/// One byte longer than the data, for the end of a string literal and because C has no empty array.
+fn data(data: &Data, is_visible: bool) -> String {
+    let (bytes, name) = (data.bytes.as_slice(), data_name(data.name, is_visible));
+    let class = match (is_visible, data.writable) {
+        (true, _) => "",
+        (_, true) => "static ",
+        _ => "static const ",
+    };
+    let is_text =
+        bytes.len() <= LONGEST_LITERAL && str::from_utf8(bytes).is_ok_and(|text| !text.contains('\0'));
+    let mut value = String::from("{");
+    for (at, byte) in bytes.iter().enumerate() {
+        write!(value, "{}{byte},", if at % 24 == 0 { "\n    " } else { " " }).expect("writing to a string");
+    }
+    let value = if is_text { string_literal(bytes) } else { value + "\n}" };
+    let label = if is_visible { names::label(data.name, &name) } else { String::new() };
+    format!(
+        "{class}_Alignas({}) unsigned char {name}[{}]{label} = {value};\n",
+        data.align,
+        u64::from(data.size) + 1
+    )
+}
+
+#[allow(unused_imports)]
+use {crate as c, sysi_ir as ir, sysi_ir::abi};

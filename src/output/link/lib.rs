@@ -1,0 +1,19 @@
+//! From sections and symbols to an ELF file: the assembler, the static linker and the run-time.
+
+mod assembler;
+mod elf;
+mod layout;
+mod merge;
+mod object;
+mod relocation;
+pub mod runtime;
+
+pub use assembler::assemble;
+pub use elf::{Abi, write_relocatable};
+pub use layout::{Executable, Layout, link};
+pub use merge::merge;
+pub use object::{Binding, Definition, Object, Section, SectionKind, Symbol, SymbolKind};
+pub use relocation::{Relocation, RelocationKind};
+
+#[allow(unused_imports)]
+use {crate as link, sysi_base as ir, sysi_riscv as riscv};

@@ -1,0 +1,230 @@
+//! A deterministic simulator of RV32 and RV64 IMAC: a Linux process, or the whole `virt` board.
+//!
+//! `step` runs any one instruction. `blocks` runs the common ones quickly, from decoded blocks,
+//! and hands the rest back to `step`.
+
+mod blocks;
+mod board;
+mod control;
+mod linux;
+mod memory;
+mod pmp;
+mod program;
+mod step;
+mod trap;
+
+use std::io::{Read, Write};
+
+use rustc_hash::FxHashMap;
+
+pub use self::program::Program;
+use self::trap::Trap;
+use crate::ir::{Code, Diagnostic, Platform, Span, Target};
+use crate::riscv::{Inst, Reg};
+
+#[derive(Clone, Copy, Debug)]
+pub struct Config {
+    /// By default, what the program seems to be made for.
+    pub platform: Option<Platform>,
+    /// Stop after this many instructions.
+    pub limit: Option<u64>,
+    /// Count the instructions at each address.
+    pub profile: bool,
+    /// How many instructions run in a tick of the board's 10 MHz timer.
+    pub instructions_per_tick: u64,
+}
+
+impl Default for Config {
+    fn default() -> Config {
+        Config { platform: None, limit: None, profile: false, instructions_per_tick: 10 }
+    }
+}
+
+/// All of the host that a program can reach.
+pub struct Console<'a> {
+    pub input: &'a mut dyn Read,
+    pub output: &'a mut dyn Write,
+    pub errors: &'a mut dyn Write,
+    /// Takes a line for each instruction and trap.
+    pub trace: Option<&'a mut dyn Write>,
+}
+
+#[derive(Debug)]
+pub struct Outcome {
+    /// The exit status, or why the program stopped without one.
+    pub status: Result<u8, Fault>,
+    pub instructions: u64,
+    pub interrupts: u64,
+    /// With [`Config::profile`], each address that ran and how often, in order.
+    pub profile: Vec<(u64, u64)>,
+}
+
+#[derive(Debug)]
+pub struct Fault {
+    pub diagnostic: Diagnostic,
+    /// The status that a shell would show: 128 and the signal, or 124 at the instruction limit.
+    pub status: u8,
+    pub pc: u64,
+}
+
+/// Runs `program` with this input, and gives its output too.
+pub fn run_captured(program: &Program, config: &Config, mut input: &[u8]) -> (Outcome, Vec<u8>) {
+    let mut output = Vec::new();
+    let console =
+        Console { input: &mut input, output: &mut output, errors: &mut std::io::sink(), trace: None };
+    (run(program, config, console), output)
+}
+
+pub fn run<'a>(program: &'a Program, config: &Config, console: Console<'a>) -> Outcome {
+    let platform = config.platform.unwrap_or_else(|| program.platform());
+    let mut machine = Machine {
+        program,
+        config: Config { instructions_per_tick: config.instructions_per_tick.max(1), ..*config },
+        platform,
+        target: program.target,
+        console,
+        registers: [0; 256],
+        pc: program.entry,
+        steps: 0,
+        memory: memory::Memory::default(),
+        blocks: blocks::Blocks::default(),
+        decoded: FxHashMap::default(),
+        reservation: None,
+        control: control::Control::new(platform),
+        board: board::Board::new(program),
+        process: linux::Process::default(),
+        profile: FxHashMap::default(),
+    };
+    let status = match machine.load().map_or_else(|stop| stop, |()| machine.run()) {
+        Stop::Exit(status) => Ok(status),
+        Stop::Trap(trap) => Err(machine.fault(trap.describe(), trap.status())),
+        Stop::Fault(message, status) => Err(machine.fault(message, status)),
+    };
+    let _ = machine.console.output.flush();
+    machine.drop_blocks();
+    let mut profile: Vec<_> = machine.profile.into_iter().collect();
+    profile.sort_unstable();
+    let instructions = machine.steps - machine.control.exceptions;
+    Outcome { status, instructions, interrupts: machine.control.interrupts, profile }
+}
+
+/// Why an instruction did not simply complete.
+enum Stop {
+    Trap(Trap),
+    Exit(u8),
+    Fault(String, u8),
+}
+
+impl From<Trap> for Stop {
+    fn from(trap: Trap) -> Stop {
+        Stop::Trap(trap)
+    }
+}
+
+struct Machine<'a> {
+    program: &'a Program,
+    config: Config,
+    platform: Platform,
+    target: Target,
+    console: Console<'a>,
+    /// Any byte is an index, which spares `blocks` its bounds checks. On RV32 they are sign-extended.
+    registers: [u64; 256],
+    pc: u64,
+    /// The instructions begun, those that trapped included.
+    steps: u64,
+    memory: memory::Memory,
+    blocks: blocks::Blocks,
+    /// What `step` has fetched, with its length, by address and mode.
+    decoded: FxHashMap<u64, (Inst, u8)>,
+    reservation: Option<u64>,
+    control: control::Control,
+    board: board::Board,
+    process: linux::Process,
+    profile: FxHashMap<u64, u64>,
+}
+
+impl Machine<'_> {
+    fn load(&mut self) -> Result<(), Stop> {
+        match self.platform {
+            Platform::Linux => self.start_process(),
+            Platform::Virt => self.power_on(),
+        }
+    }
+
+    fn run(&mut self) -> Stop {
+        let limit = self.config.limit.unwrap_or(u64::MAX);
+        let is_watched = self.console.trace.is_some();
+        loop {
+            if !is_watched {
+                self.run_blocks((limit - self.steps).min(self.steps_until_interrupt()));
+            }
+            if self.steps >= limit {
+                return Stop::Fault(format!("reached the limit of {limit} instructions"), 124);
+            }
+            let outcome = match self.pending_interrupt() {
+                Some(interrupt) => Err(interrupt.into()),
+                None => self.step(),
+            };
+            match outcome {
+                Ok(()) => {}
+                Err(Stop::Trap(trap)) if self.has_handler(trap) => self.enter_handler(trap),
+                Err(stop) => return stop,
+            }
+        }
+    }
+
+    fn bits(&self) -> u32 {
+        self.target.register_bytes() * 8
+    }
+
+    /// A register's value as an address or a size.
+    fn unsigned(&self, value: u64) -> u64 {
+        value & u64::MAX >> (64 - self.bits())
+    }
+
+    fn get(&self, reg: Reg) -> u64 {
+        self.registers[reg.index()]
+    }
+
+    fn set(&mut self, reg: Reg, value: u64) {
+        if reg != Reg::ZERO {
+            self.registers[reg.index()] = crate::riscv::sign_extend(value, self.bits()) as u64;
+        }
+    }
+
+    /// Adds to the profile, whose size is bounded.
+    fn count(&mut self, address: u64, times: u64) {
+        if times > 0 && (self.profile.len() < 16 * step::MAX_DECODED || self.profile.contains_key(&address)) {
+            *self.profile.entry(address).or_default() += times;
+        }
+    }
+
+    /// Forgets what was decoded and what was allowed, after code or permissions change.
+    fn forget(&mut self) {
+        self.drop_blocks();
+        self.decoded.clear();
+        self.memory.forget_permissions();
+    }
+
+    /// Gives the program's bytes to the host. A closed pipe ends the run, as SIGPIPE would.
+    fn print(&mut self, bytes: &[u8], is_error: bool) -> Result<(), Stop> {
+        let stream = if is_error { &mut *self.console.errors } else { &mut *self.console.output };
+        stream.write_all(bytes).map_err(|error| match error.kind() {
+            std::io::ErrorKind::BrokenPipe => Stop::Exit(141),
+            _ => Stop::Fault(format!("cannot write the program's output: {error}"), 2),
+        })
+    }
+
+    fn fault(&self, message: String, status: u8) -> Fault {
+        let message = format!("{message}, at {:#x} in {}", self.pc, self.program.describe(self.pc));
+        let mut diagnostic = Diagnostic::error(Code::Trap, Span::NONE, message);
+        if self.platform == Platform::Linux && self.process.is_beyond_stack(self.unsigned(self.get(Reg::SP)))
+        {
+            diagnostic = diagnostic.note("the stack has overflowed");
+        }
+        Fault { diagnostic, status, pc: self.pc }
+    }
+}
+
+#[allow(unused_imports)]
+use {crate as sim, sysi_base as ir, sysi_riscv as riscv};

@@ -1,0 +1,23 @@
+//! A nanopass compiler for RISC-V that proves each program safe and each build correct.
+//!
+#![doc = include_str!("../../docs/library.md")]
+
+mod api;
+#[doc(hidden)]
+pub mod cli;
+mod explore;
+mod format;
+mod lsp;
+
+// These are public only for the tests and the benchmarks.
+#[doc(hidden)]
+pub use {
+    sysi_driver as driver, sysi_interp as interp, sysi_ir as ir, sysi_ir::abi, sysi_link as link,
+    sysi_manager as manager, sysi_manager::passes, sysi_prove as prove, sysi_refine as refine,
+    sysi_report as report, sysi_riscv as riscv, sysi_sim as sim, sysi_smt as smt, sysi_symbolic as symbolic,
+    sysi_validate as validate,
+};
+
+pub use api::{Builder, Compiler, Error, Message, Output, Value};
+#[doc(inline)]
+pub use ir::BinOp;
