@@ -32,6 +32,10 @@ pub struct Settings {
     pub cache: Option<PathBuf>,
     /// How long one query may take by the clock before the solver counts as hung.
     pub patience: Duration,
+    /// The part of the usual budget that each query gets, in hundredths.
+    pub budget: u64,
+    /// Spend queries on a small counterexample for each failure.
+    pub examples: bool,
 }
 
 impl Default for Settings {
@@ -39,7 +43,7 @@ impl Default for Settings {
     fn default() -> Settings {
         let seconds = std::env::var("SYSI_SOLVER_TIMEOUT").ok().and_then(|text| text.parse().ok());
         let patience = Duration::from_secs(seconds.unwrap_or(60));
-        Settings { solver: None, dump: None, recheck: false, jobs: None, cache: None, patience }
+        Settings { solver: None, dump: None, recheck: false, jobs: None, cache: None, patience, budget: 100, examples: true }
     }
 }
 

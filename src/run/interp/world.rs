@@ -3,6 +3,7 @@
 use std::io::{BufRead, BufWriter, Write};
 
 use super::memory::Memory;
+use super::tree::Adversary;
 use crate::abi::platform;
 use crate::ir::{Code, Diagnostic, Name, Span, limits};
 
@@ -35,6 +36,10 @@ pub struct World<'io> {
     pub fuel: u64,
     /// How many specifications were left unchecked, since their value is unspecified or too large.
     pub unchecked: u64,
+    /// Plays other tasks, devices and externs, in a run of source with its contracts.
+    pub adversary: Option<Adversary>,
+    /// If wanted, each `ghost` that was reached and its value, where that is a definite number.
+    pub ghosts: Option<Vec<(Name, Option<i128>)>>,
     input: &'io mut dyn BufRead,
     output: BufWriter<&'io mut dyn Write>,
     host_stack_base: usize,
@@ -52,6 +57,8 @@ impl<'io> World<'io> {
             memory: Memory::default(),
             fuel: u64::MAX,
             unchecked: 0,
+            adversary: None,
+            ghosts: None,
             input,
             output: BufWriter::new(output),
             host_stack_base: host_stack_position(),

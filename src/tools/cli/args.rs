@@ -107,6 +107,9 @@ pub enum Command {
         /// Check every specification while running
         #[arg(long)]
         contracts: bool,
+        /// Also play other tasks, devices and externs, doing whatever their contracts allow
+        #[arg(long, value_name = "SEED")]
+        adversary: Option<u64>,
     },
     /// Read and validate a dump of any dialect, run passes on it, and print the result
     #[command(

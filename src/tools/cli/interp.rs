@@ -4,11 +4,12 @@ use std::path::PathBuf;
 
 use super::render::Reporter;
 use crate::driver::{Session, Step};
+use crate::interp::tree::Adversary;
 use crate::interp::{self, World};
 use crate::ir::{Code, Diagnostic, Dialect, Span};
 use crate::passes::Stage;
 
-pub fn run(session: &mut Session, reporter: &mut Reporter, files: &[PathBuf], contracts: bool) -> Step<u8> {
+pub fn run(session: &mut Session, reporter: &mut Reporter, files: &[PathBuf], contracts: bool, seed: Option<u64>) -> Step<u8> {
     let mut unit = session.load(files)?;
     if unit.dialect().info().family == Dialect::Surface.info().family {
         // Source runs as `typed`, so that the passes after it are tested against something independent.
@@ -18,10 +19,14 @@ pub fn run(session: &mut Session, reporter: &mut Reporter, files: &[PathBuf], co
         let mut history = session.manager.history.take().into_iter().flatten().map(|(_, unit)| unit);
         unit = history.find(|unit| unit.dialect() == Dialect::Typed).expect("the front end gives `typed`");
     }
+    if seed.is_some() && !(Dialect::Typed..=Dialect::Checked).contains(&unit.dialect()) {
+        return Err(session.usage("`--adversary` needs contracts: give it source, or a dump up to `checked`"));
+    }
     reporter.flush(session);
     let (mut input, mut output) = (std::io::stdin().lock(), std::io::stdout().lock());
     let mut world = World::new(&mut input, &mut output);
-    let status = interp::run(&unit.widen(session.cx.arena), &mut world, contracts);
+    world.adversary = seed.map(Adversary::new);
+    let status = interp::run(&unit.widen(session.cx.arena), &mut world, contracts || seed.is_some());
     if world.unchecked > 0 {
         let message = format!(
             "{} evaluations of a specification had no definite value, and were not checked",

@@ -99,8 +99,8 @@ fn execute(session: &mut Session, reporter: &mut Reporter, command: &Command, st
             return run::sim(session, reporter, executable, simulation);
         }
         Command::Report(inputs) => report::run(session, &inputs.files, reporter.format)?,
-        Command::Interp { inputs, contracts } => {
-            return interp::run(session, reporter, &inputs.files, *contracts);
+        Command::Interp { inputs, contracts, adversary } => {
+            return interp::run(session, reporter, &inputs.files, *contracts, *adversary);
         }
         Command::Opt { dump, passes, output } => passes::opt(session, dump, passes, output)?,
         Command::Passes { dialect } => session.print(dialect.map_or_else(passes::list, passes::grammar))?,

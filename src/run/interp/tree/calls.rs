@@ -58,6 +58,9 @@ impl<'a> Interpreter<'a, '_, '_> {
         self.in_frame(span, Frame { variables, result, ..Frame::default() }, |this| {
             this.under_contract(span, decl, |this| match decl {
                 Decl::Fn(function) => this.body(function),
+                Decl::Extern(function) if this.has_adversary() && !function.library => {
+                    this.play_extern(span, function)
+                }
                 _ => {
                     let words = cells.iter().map(|&cell| this.read(span, cell)).collect::<Run<Vec<_>>>()?;
                     this.call_words(span, decl.name(), &words.iter().flatten().copied().collect::<Vec<_>>())

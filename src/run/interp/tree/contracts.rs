@@ -28,6 +28,16 @@ impl ProofState {
     }
 }
 
+/// A clause's place and claim, if breaking it is an error with this code.
+pub(super) fn claim_of(code: Code, clause: Clause<'_>) -> Option<(Span, Spec<'_>)> {
+    match (code, clause) {
+        (Code::Requires, Clause::Requires(&Requires { span, claim }))
+        | (Code::Ensures, Clause::Ensures(&Ensures { span, claim }))
+        | (Code::Invariant, Clause::Invariant(&Invariant { span, claim })) => Some((span, claim)),
+        _ => None,
+    }
+}
+
 impl<'a> Interpreter<'a, '_, '_> {
     fn evaluate(&mut self, spec: Spec<'a>) -> Option<i128> {
         self.frame.proof.budget = BUDGET;
@@ -46,13 +56,8 @@ impl<'a> Interpreter<'a, '_, '_> {
 
     /// Checks the clauses of one kind. A `requires` is reported at the call.
     fn require_all(&mut self, code: Code, call: Span, clauses: &[Clause<'a>]) -> Run<()> {
-        clauses.iter().try_for_each(|&clause| match (code, clause) {
-            (Code::Requires, Clause::Requires(node)) => self.require(code, call, node.claim),
-            (Code::Ensures, Clause::Ensures(&Ensures { span, claim }))
-            | (Code::Invariant, Clause::Invariant(&Invariant { span, claim })) => {
-                self.require(code, span, claim)
-            }
-            _ => Ok(()),
+        clauses.iter().filter_map(|&clause| claim_of(code, clause)).try_for_each(|(span, claim)| {
+            self.require(code, if code == Code::Requires { call } else { span }, claim)
         })
     }
 
@@ -109,11 +114,7 @@ impl<'a> Interpreter<'a, '_, '_> {
                 .transpose()?;
             self.frame.proof.on_entry.extend(copy.map(|copy| (param.name, copy)));
         }
-        let outer = self.measures.remove(&name);
-        self.check_measure(clauses, outer)?.map(|measure| self.measures.insert(name, measure));
-        let words = body(self)?;
-        self.measures.remove(&name);
-        self.measures.extend(outer.map(|measure| (name, measure)));
+        let words = self.measured(name, clauses, body)?;
         if result.has_value() && !words.is_empty() {
             let cell = self.new_cell(call, result)?;
             self.frame.proof.result = self.write(call, cell, &words).map(|()| self.meaning_of(cell))?;
@@ -138,22 +139,54 @@ impl<'a> Interpreter<'a, '_, '_> {
                     .spec(node.value)
                     .map(|meaning| self.snapshot(node.span, node.name, meaning))
                     .transpose()?;
+                if let Some(ghosts) = &mut self.world.ghosts {
+                    let number = if let Some(Meaning::Number(number, _)) = copy { Some(number) } else { None };
+                    ghosts.push((node.name, number));
+                }
                 self.frame.proof.bound.remove(&node.name);
                 self.frame.proof.bound.extend(copy.map(|copy| (node.name, copy)));
                 Ok(())
             }
-            Proof::Use(node) if self.contracts => {
-                let Decl::Lemma(lemma) = self.decls[&node.lemma] else { return Ok(()) };
-                let Some(bindings) = self.arguments(lemma.params, node.args) else { return Ok(()) };
-                self.with_bindings(bindings, |this| {
-                    [Code::Requires, Code::Ensures]
-                        .into_iter()
-                        .try_for_each(|code| this.require_all(code, node.span, lemma.clauses))
-                })
-            }
-            // Only the body of a lemma has `do` and `if`, and a lemma is checked by its contract.
+            Proof::Use(node) if self.contracts => self.use_lemma(node),
+            Proof::Do(node) if self.contracts => node.steps.iter().try_for_each(|&step| self.check_proof(step)),
+            Proof::If(node) if self.contracts => match self.evaluate(node.test) {
+                Some(test) => self.check_proof(if test != 0 { node.then } else { node.otherwise }),
+                None => Ok(()),
+            },
             _ => Ok(()),
         }
+    }
+
+    /// An induction may take as long as the program does, so only an adversary looks at the body.
+    fn use_lemma(&mut self, node: &ProofUse<'a>) -> Run<()> {
+        let Decl::Lemma(lemma) = self.decls[&node.lemma] else { return Ok(()) };
+        let Some(bindings) = self.arguments(lemma.params, node.args) else {
+            self.world.unchecked += 1;
+            return Ok(());
+        };
+        let proof = ProofState { bound: bindings.into_iter().collect(), ..ProofState::default() };
+        self.in_frame(node.span, Frame { proof, ..Frame::default() }, |this| {
+            this.require_all(Code::Requires, node.span, lemma.clauses)?;
+            if this.has_adversary() {
+                this.measured(lemma.name, lemma.clauses, |this| this.check_proof(lemma.body))?;
+            }
+            this.require_all(Code::Ensures, node.span, lemma.clauses)
+        })
+    }
+
+    /// Runs one call of a function or a lemma, whose measure must be below that of an unfinished one.
+    fn measured<T>(
+        &mut self,
+        name: Name,
+        clauses: &[Clause<'a>],
+        body: impl FnOnce(&mut Self) -> Run<T>,
+    ) -> Run<T> {
+        let outer = self.measures.remove(&name);
+        self.check_measure(clauses, outer)?.map(|measure| self.measures.insert(name, measure));
+        let result = body(self)?;
+        self.measures.remove(&name);
+        self.measures.extend(outer.map(|measure| (name, measure)));
+        Ok(result)
     }
 
     /// A copy that later writes leave alone. It replaces any earlier one of this name.

@@ -96,6 +96,7 @@ impl<'a> Interpreter<'a, '_, '_> {
                 word if (node.lo..=node.hi).contains(&word) => word,
                 word => return Err(Halt::trap(span, format!("{word} is outside the stated range")).into()),
             },
+            Expr::MmioRead(node) => self.read_device(span, node.ty.into())?,
             Expr::SlotAddress(node) => self.slot(span, node.name)?,
             Expr::DataAddress(node) => self.data(span, node.name)?.address,
             Expr::TextAddress(node) => self.text(span, node.bytes)?[0],
@@ -125,8 +126,9 @@ impl<'a> Interpreter<'a, '_, '_> {
                 return self.expr(node.otherwise);
             }
             Expr::Atomic(node) => {
-                let (cell, outcome) =
-                    (self.locate(node.place, Type::Struct(node.owner))?, self.expr(node.body));
+                let cell = self.locate(node.place, Type::Struct(node.owner))?;
+                self.disturb(span, cell)?;
+                let outcome = self.expr(node.body);
                 return if matches!(outcome, Err(Unwind::Halt(_))) {
                     outcome
                 } else {
@@ -207,7 +209,8 @@ impl<'a> Interpreter<'a, '_, '_> {
             Expr::Continue(_) => Err(Unwind::Continue),
             Expr::Return(node) => Err(Unwind::Return(self.all(node.value.as_slice())?)),
             Expr::Prove(node) => self.check_proof(node.proof),
-            Expr::MmioRead(_) | Expr::MmioWrite(_) => Err(Halt::no_device(span).into()),
+            Expr::MmioWrite(node) if self.has_adversary() => self.expr(node.value).map(drop),
+            Expr::MmioWrite(_) => Err(Halt::no_device(span).into()),
             _ => unreachable!("`{}` gives a value", expr.keyword()),
         }
     }

@@ -1,6 +1,7 @@
 //! Interprets the tree family. Every variable lives in memory, laid out as compiled code has it,
 //! so the same interpreter runs typed places and bare addresses. A broken obligation is a trap.
 
+mod adversary;
 mod calls;
 mod contracts;
 mod expressions;
@@ -10,6 +11,7 @@ mod values;
 
 use rustc_hash::FxHashMap;
 
+pub use self::adversary::Adversary;
 pub use self::values::Input;
 use super::{Halt, World};
 use crate::abi::Layouts;

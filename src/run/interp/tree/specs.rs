@@ -33,7 +33,7 @@ impl<'a> Interpreter<'a, '_, '_> {
         if let Meaning::Number(value, ty) = self.spec(spec)? { Some((value, ty)) } else { None }
     }
 
-    fn holds(&mut self, spec: Spec<'a>) -> Option<bool> {
+    pub(super) fn holds(&mut self, spec: Spec<'a>) -> Option<bool> {
         self.spec_number(spec).map(|(value, _)| value != 0)
     }
 
@@ -113,6 +113,9 @@ impl<'a> Interpreter<'a, '_, '_> {
             }
             Spec::Binary(node) => {
                 let ((lhs, ty), (rhs, _)) = (self.spec_number(node.lhs)?, self.spec_number(node.rhs)?);
+                if let (Some(adversary), Type::Bool) = (&mut self.world.adversary, node.op.result(ty)) {
+                    adversary.notice([lhs, rhs]);
+                }
                 let value = node
                     .op
                     .apply(ty, lhs, rhs)

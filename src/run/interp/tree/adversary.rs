@@ -1,0 +1,259 @@
+//! Plays everything outside the program: other tasks, devices, externs and callers. It does
+//! whatever their contracts allow, so a proof that assumes more than those is caught by a run.
+//!
+//! Values are found by climbing: a change is kept if no fewer conjuncts of the contract hold.
+
+use super::specs::{BUDGET, Meaning};
+use super::values::number;
+use super::*;
+use crate::ir::Mode;
+use crate::ir::tree::Connective;
+
+const MOST_STEPS: u32 = 300;
+const LONGEST_BUFFER: i64 = 5;
+/// How many elements of a sequence a fresh value has filled in.
+const MOST_FILLED: i64 = 16;
+const MOST_HINTS: usize = 32;
+
+pub struct Adversary {
+    random: fastrand::Rng,
+    /// The operands of the comparisons in the contract at hand, near which good values lie.
+    hints: Vec<i128>,
+    is_searching: bool,
+}
+
+impl Adversary {
+    pub fn new(seed: u64) -> Adversary {
+        Adversary { random: fastrand::Rng::with_seed(seed), hints: Vec::new(), is_searching: false }
+    }
+
+    pub(super) fn notice(&mut self, operands: [i128; 2]) {
+        if self.is_searching && self.hints.len() < MOST_HINTS {
+            self.hints.extend(operands);
+        }
+    }
+
+    /// Mostly small, or near the present value, a hint or an end of the type.
+    fn word(&mut self, ty: Type, present: i128) -> i64 {
+        let Some(scalar) = ty.scalar() else { return self.random.bool().into() };
+        let near = self.random.i128(-1..=1);
+        let chosen = match self.random.u32(0..12) {
+            0 => scalar.least() + near,
+            1 => self.random.i128(..) >> self.random.u32(64..127),
+            2 | 3 => present + near,
+            4..=7 if !self.hints.is_empty() => {
+                self.hints[self.random.usize(..self.hints.len())].saturating_add(near)
+            }
+            _ => self.random.i128(if scalar.is_signed() { -7 } else { 0 }..12),
+        };
+        scalar.wrap(chosen) as i64
+    }
+}
+
+/// Memory that the adversary may change.
+#[derive(Clone, Copy)]
+struct Target {
+    cell: Cell,
+    /// A borrowed buffer keeps its length.
+    is_borrowed: bool,
+}
+
+/// A cell, and what it held before a change.
+type Change = (Cell, Words);
+
+fn conjuncts<'a>(claim: Spec<'a>, found: &mut Vec<Spec<'a>>) {
+    match claim {
+        Spec::Logic(node) if node.op == Connective::And => {
+            node.operands.iter().for_each(|&operand| conjuncts(operand, found))
+        }
+        _ => found.push(claim),
+    }
+}
+
+/// The conjuncts of the clauses of one kind.
+fn contract<'a>(code: Code, clauses: &[Clause<'a>]) -> Vec<Spec<'a>> {
+    let mut found = Vec::new();
+    for (_, claim) in clauses.iter().filter_map(|&clause| contracts::claim_of(code, clause)) {
+        conjuncts(claim, &mut found);
+    }
+    found
+}
+
+impl<'a> Interpreter<'a, '_, '_> {
+    /// Calls a function with any arguments that its `requires` allows. The world needs an adversary.
+    pub fn call_at_will(&mut self, name: Name) -> Result<(), Halt> {
+        let decl @ Decl::Fn(&Fn { span, params, clauses, .. }) = self.decls[&name] else {
+            return Err(Halt::trap(Span::NONE, format!("`{name}` is not a function")));
+        };
+        let mut choose = || {
+            let cells = params.iter().map(|param| self.any_value(span, param.ty)).collect::<Run<Vec<_>>>()?;
+            let mut targets = Vec::new();
+            for (param, &cell) in params.iter().zip(&cells) {
+                match param.mode {
+                    Mode::Shared => self.disturb(span, cell)?,
+                    _ => targets.push(Target { cell, is_borrowed: false }),
+                }
+            }
+            self.frame.variables = params.iter().map(|param| param.name).zip(cells.iter().copied()).collect();
+            self.search(span, &targets, &contract(Code::Requires, clauses), 0, |_| {})?;
+            self.enter(span, decl, &cells, 0).map(drop)
+        };
+        halted(choose())
+    }
+
+    pub(super) fn has_adversary(&self) -> bool {
+        self.world.adversary.is_some()
+    }
+
+    fn adversary(&mut self) -> &mut Adversary {
+        self.world.adversary.as_mut().expect("the caller has looked")
+    }
+
+    pub(super) fn read_device(&mut self, span: Span, ty: Type) -> Run<i64> {
+        Ok(self.world.adversary.as_mut().ok_or_else(|| Halt::no_device(span))?.word(ty, 0))
+    }
+
+    /// Changes shared state that is not open, within its invariant.
+    pub(super) fn disturb(&mut self, span: Span, cell: Cell) -> Run<()> {
+        let (true, Type::Struct(owner)) = (self.has_adversary(), cell.ty) else { return Ok(()) };
+        let Decl::Struct(declared) = self.decls[&owner] else { return Ok(()) };
+        let (claims, changes) = (contract(Code::Invariant, declared.clauses), self.how_many_changes());
+        self.with_bindings([("self".into(), Meaning::Struct(cell))], |this| {
+            this.search(span, &[Target { cell, is_borrowed: false }], &claims, changes, |_| {})
+        })
+    }
+
+    /// Does what an extern might. Its parameters are the variables of the present frame.
+    pub(super) fn play_extern(&mut self, span: Span, function: &Extern<'a>) -> Run {
+        if function.result == Type::Never {
+            return Err(Halt::Exit(0).into());
+        }
+        let mut targets = Vec::new();
+        for param in function.params {
+            let cell = self.frame.variables[&param.name];
+            match param.mode {
+                Mode::Mut => targets.push(Target { cell, is_borrowed: matches!(param.ty, Type::Buf(_)) }),
+                Mode::Shared => self.disturb(span, cell)?,
+                Mode::Value | Mode::Ref => {}
+            }
+        }
+        let result = function.result.has_value().then(|| self.any_value(span, function.result)).transpose()?;
+        targets.extend(result.map(|cell| Target { cell, is_borrowed: false }));
+        let changes = self.how_many_changes();
+        self.search(span, &targets, &contract(Code::Ensures, function.clauses), changes, |this| {
+            this.frame.proof.result = result.and_then(|cell| this.meaning_of(cell));
+        })?;
+        result.map_or(Ok(Words::new()), |cell| self.read(span, cell))
+    }
+
+    fn how_many_changes(&mut self) -> u32 {
+        self.adversary().random.u32(0..12).saturating_sub(1)
+    }
+
+    /// Tries at least `changes` changes to the targets, and then more until every claim holds.
+    fn search(
+        &mut self,
+        span: Span,
+        targets: &[Target],
+        claims: &[Spec<'a>],
+        changes: u32,
+        bind: impl std::ops::Fn(&mut Self),
+    ) -> Run<()> {
+        let holding = |this: &mut Self| {
+            bind(this);
+            this.adversary().hints.clear();
+            this.adversary().is_searching = true;
+            this.frame.proof.budget = BUDGET;
+            let count = claims.iter().filter(|&&claim| this.holds(claim) == Some(true)).count();
+            this.adversary().is_searching = false;
+            count
+        };
+        let (mut best, mut steps) = (holding(self), 0);
+        while (steps < changes || best < claims.len()) && steps < MOST_STEPS && !targets.is_empty() {
+            steps += 1;
+            let mut made = Vec::new();
+            // Some contracts let two values change only together.
+            for _ in 0..self.adversary().random.u32(1..=2) {
+                let target = targets[self.adversary().random.usize(..targets.len())];
+                self.change(span, target, &mut made)?;
+            }
+            let count = holding(self);
+            let is_kept = count >= best;
+            best = best.max(count);
+            for (cell, before) in made.into_iter().rev() {
+                let unwanted = if is_kept { before.clone() } else { self.read(span, cell)? };
+                if !is_kept {
+                    self.write(span, cell, &before)?;
+                }
+                if cell.ty.is_pair() {
+                    self.world.release(span, unwanted[0])?;
+                }
+            }
+        }
+        self.adversary().hints.clear();
+        if best < claims.len() {
+            return Err(Halt::trap(span, "the adversary found no values that meet this contract").into());
+        }
+        Ok(())
+    }
+
+    /// Changes one scalar, every element of one sequence, or the length of one buffer.
+    fn change(&mut self, span: Span, Target { cell, is_borrowed }: Target, made: &mut Vec<Change>) -> Run<()> {
+        let within = |cell| Target { cell, is_borrowed: false };
+        if let Type::Struct(_) = cell.ty {
+            let parts = self.parts(cell);
+            let part = self.adversary().random.choice(parts);
+            return part.map_or(Ok(()), |part| self.change(span, within(part), made));
+        }
+        let before = if cell.ty.is_aggregate() { Words::new() } else { self.read(span, cell)? };
+        if cell.ty.element().is_none() {
+            let word = self.adversary().word(cell.ty, number(before[0], cell.ty));
+            made.push((cell, before));
+            return self.write(span, cell, &[word]);
+        }
+        let [first, length] = self.elements(span, cell)?;
+        if cell.ty.is_pair() && !is_borrowed && (length == 0 || self.adversary().random.u32(0..4) == 0) {
+            made.push((cell, before));
+            return self.scramble(span, cell);
+        }
+        if length == 0 {
+            return Ok(());
+        }
+        let at = self.adversary().random.i64(0..length);
+        let chosen = self.element(cell.ty, first, at);
+        self.change(span, within(chosen), made)?;
+        if !self.layouts.is_owning(chosen.ty) && self.adversary().random.u32(0..4) == 0 {
+            let value = self.read(span, chosen)?;
+            for at in 0..length {
+                let other = self.element(cell.ty, first, at);
+                made.push((other, self.read(span, other)?));
+                self.write(span, other, &value)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn any_value(&mut self, span: Span, ty: Type) -> Run<Cell> {
+        let cell = self.new_cell(span, ty)?;
+        self.scramble(span, cell).map(|()| cell)
+    }
+
+    /// Fills a cell without looking at what it held.
+    fn scramble(&mut self, span: Span, cell: Cell) -> Run<()> {
+        if let Type::Struct(_) = cell.ty {
+            return self.parts(cell).into_iter().try_for_each(|part| self.scramble(span, part));
+        }
+        if cell.ty.element().is_none() {
+            let word = self.adversary().word(cell.ty, 0);
+            return self.write(span, cell, &[word]);
+        }
+        if cell.ty.is_pair() {
+            let hinted = self.adversary().word(Type::I64, 0);
+            let any = self.adversary().random.i64(0..=LONGEST_BUFFER);
+            let length = if self.adversary().hints.is_empty() || !(0..=4096).contains(&hinted) { any } else { hinted };
+            self.allocate(span, cell.ty, length).and_then(|pair| self.write(span, cell, &pair))?;
+        }
+        let [first, length] = self.elements(span, cell)?;
+        (0..length.min(MOST_FILLED)).try_for_each(|at| self.scramble(span, self.element(cell.ty, first, at)))
+    }
+}
