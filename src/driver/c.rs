@@ -9,6 +9,7 @@ use crate::passes::Stage;
 use crate::passes::front::eval_consts;
 use crate::passes::front::load_imports::LIBRARY;
 use sysi_c as c;
+use sysi_report::summary::Link;
 
 impl<'a> Session<'a> {
     pub fn c_text(&mut self, unit: Unit<'a>) -> Step<String> {
@@ -20,7 +21,7 @@ impl<'a> Session<'a> {
         let unit = self.optimise(unit)?;
         let unit = self.run_stage(Stage::C, unit)?;
         let module: sysi::Module = self.expect(unit)?;
-        self.summary.push("not proved: the C text, and what a C compiler makes of it".into());
+        self.summary.unproved(Link::C);
         Ok(c::print(&module, self.cx.roots.borrow().as_ref()))
     }
 

@@ -16,6 +16,7 @@ use crate::ir::tree::checked;
 use crate::ir::{Code, Diagnostic, SourceFile, Span, Unit};
 use crate::manager::{Manager, Watch, blame};
 use crate::passes::{Context, Options, Stage, Storage};
+use sysi_report::summary::Summary;
 use crate::smt::{Engine, Settings};
 
 /// Which checks run, and how.
@@ -57,16 +58,14 @@ pub struct Session<'a> {
     pub checks: Checks,
     pub linking: build::Linking,
     pub engine: Engine,
-    /// `prove` ran and passed.
-    pub proved: bool,
     /// Every exported function stays, even in a whole program.
     pub keeps_all: bool,
     /// The `.s` files among the inputs.
     pub assembly: Vec<&'a SourceFile>,
     /// The program after the front end, unless the input was a later dump.
     pub source: Option<checked::Program<'a>>,
-    /// A line for each link from source to bytes, saying what was proved of it.
-    pub summary: Vec<String>,
+    /// What was proved of each link from source to bytes.
+    pub summary: Summary,
 }
 
 impl<'a> Session<'a> {
@@ -77,12 +76,11 @@ impl<'a> Session<'a> {
             manager,
             engine: Engine::new(checks.settings.clone()),
             linking: build::Linking::default(),
-            proved: false,
             keeps_all: false,
             checks,
             assembly: Vec::new(),
             source: None,
-            summary: Vec::new(),
+            summary: Summary::default(),
         }
     }
 

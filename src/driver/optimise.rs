@@ -3,7 +3,6 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::prove::counted;
 use super::{Session, Step};
 use crate::ir::graph::sysi::{Function, Module};
 use crate::ir::{Code, Diagnostic, Name, Severity, Unit};
@@ -11,6 +10,7 @@ use crate::manager::blame;
 use crate::passes::Stage;
 use crate::passes::options::Emit;
 use sysi_validate::optimiser::History;
+use sysi_report::summary::Proof;
 
 impl<'a> Session<'a> {
     pub fn optimise_module(&mut self, module: Module) -> Step<Unit<'a>> {
@@ -28,8 +28,7 @@ impl<'a> Session<'a> {
                 .manager
                 .timed("validate-optimiser", || history.check(&last, roots.as_ref(), &self.engine));
             if failures.is_empty() {
-                self.summary
-                    .push(format!("proved: the optimiser, in {}", counted(history.step_count(), "step")));
+                self.summary.passed(Proof::Optimiser { steps: history.step_count() });
                 return Ok(Unit::Sysi(last));
             }
             let (undecided, refuted): (Vec<_>, Vec<_>) =

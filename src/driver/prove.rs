@@ -4,20 +4,22 @@ use super::Session;
 use crate::ir::tree::checked;
 use crate::ir::{Code, Diagnostic, Name, Severity};
 use sysi_prove::{Inferred, prove};
-
-/// `1 loop`, `2 loops`.
-pub fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
+use sysi_report::assumptions;
+use sysi_report::summary::{Link, Proof};
 
 impl<'a> Session<'a> {
     pub(super) fn prove(&mut self, program: &checked::Program<'a>) {
+        self.summary.unproved(Link::Source);
         if !self.checks.verify || self.cx.is_rejected(Name::new("#imports")) {
-            return self.summary.push("not proved: the source's safety and contracts".into());
+            return;
         }
         let findings =
             self.manager.timed("prove", || prove(program, &self.engine, self.checks.show_inferred));
-        self.proved = findings.is_proved();
+        // A function that the front end rejected reaches the prover as a bare contract.
+        if findings.is_proved() && !self.cx.has_errors() {
+            let functions = program.decls.iter().filter(|decl| matches!(decl, checked::Decl::Fn(_))).count();
+            self.summary.passed(Proof::Source { functions, assumptions: assumptions(program).len() });
+        }
         self.explain(program, &findings.failures).into_iter().for_each(|error| self.cx.report(error));
         findings.diagnostics.into_iter().for_each(|diagnostic| self.cx.report(diagnostic));
         let library: Vec<_> =
@@ -29,8 +31,6 @@ impl<'a> Session<'a> {
                 self.cx.report(Diagnostic { severity: Severity::Note, ..note });
             }
         }
-        let functions = program.decls.iter().filter(|decl| matches!(decl, checked::Decl::Fn(_))).count();
-        self.summary.push(format!("proved: the safety and contracts of {}", counted(functions, "function")));
     }
 
     /// Adds the most memory that the process has had resident, where the system says.

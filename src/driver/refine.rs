@@ -2,12 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use super::prove::counted;
 use super::{Session, Step, Stop, output};
 use crate::ir::graph::sysi;
 use crate::ir::{Code, Diagnostic, Span, Unit};
 use crate::manager::blame;
 use sysi_refine::refine;
+use sysi_report::summary::{Link, Proof};
 
 impl<'a> Session<'a> {
     /// `sysi refine`.
@@ -40,7 +40,7 @@ impl<'a> Session<'a> {
     /// Proves what the lowering gave. A failure is the compiler's.
     pub fn refine_lowering(&mut self, unit: &Unit<'a>) -> Step<()> {
         let (Unit::Sysi(module), true) = (unit, self.checks.validate && self.source.is_some()) else {
-            self.summary.push("not proved: that the module does what a source does".into());
+            self.summary.unproved(Link::Module);
             return Ok(());
         };
         unit.validate(self.cx.arena).map_err(|errors| blame(&self.cx, "the lowering", errors))?;
@@ -55,10 +55,7 @@ impl<'a> Session<'a> {
         if !errors.is_empty() {
             return Err(errors);
         }
-        self.summary.push(format!(
-            "proved: the module does what the source does, in {}",
-            counted(module.functions.len(), "function")
-        ));
+        self.summary.passed(Proof::Module { functions: module.functions.len() });
         Ok(())
     }
 

@@ -3,12 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use super::build::Built;
-use super::prove::counted;
 use super::{Session, Step, Stop, input};
 use crate::ir::{Code, Diagnostic, Sources, Span};
 use crate::link::{self, Abi};
 use crate::passes::options::Emit;
 use sysi_validate::machine::{Image, validate};
+use sysi_report::summary::{Link, Proof};
 
 fn unreadable(why: String) -> Vec<Diagnostic> {
     vec![Diagnostic::error(Code::Validate, Span::NONE, format!("the file cannot be validated: {why}"))]
@@ -56,7 +56,7 @@ impl Session<'_> {
     /// Proves what the back end gave. A failure is the compiler's.
     pub fn validate_built(&mut self, built: &Built) -> Step<()> {
         if !self.checks.validate || built.module.is_none() {
-            self.summary.push("not proved: that the machine code does what a module does".into());
+            self.summary.unproved(Link::Machine);
             return Ok(());
         }
         let assembled = match self.cx.options.emit {
@@ -89,11 +89,8 @@ impl Session<'_> {
         let module = built.module.as_ref().expect("a module");
         let proved =
             self.manager.timed("validate", || validate(module, &built.hints, image, &self.engine))?;
-        let (instructions, functions) =
-            (counted(proved.instructions, "instruction"), counted(proved.functions, "function"));
-        self.summary.push(format!(
-            "proved: the machine code does what the module does, in {instructions} of {functions}"
-        ));
+        self.summary
+            .passed(Proof::Machine { instructions: proved.instructions, functions: proved.functions });
         Ok(())
     }
 }

@@ -164,7 +164,7 @@ impl Compiler {
         };
         let messages = session.cx.take_diagnostics().into_iter().map(message).collect();
         match bytes {
-            Ok(bytes) => Ok(Output { bytes, summary: session.summary, messages }),
+            Ok(bytes) => Ok(Output { bytes, summary: session.summary.lines(), messages }),
             Err(_) => Err(Error { messages }),
         }
     }

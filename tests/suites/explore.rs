@@ -19,6 +19,7 @@ const choose = (id, value) => Object.assign(document.getElementById(id), { value
 pub fn register(suite: &mut Suite) {
     suite.test("explore::following_a_form", &[CHROMIUM, SOLVER], following_a_form);
     suite.test("explore::every_view_of_a_large_program", &[CHROMIUM, SOLVER], every_view_of_a_large_program);
+    suite.test("explore::says_only_what_was_proved", &[SOLVER], says_only_what_was_proved);
     for target in ["rv64im", "rv32im"] {
         suite.test(format!("explore::layout::{target}"), &[CHROMIUM], move || layout(target));
     }
@@ -47,6 +48,29 @@ fn in_browser(source: &Path, options: &[&str], script: &str) -> Value {
     let bytes: Vec<u8> =
         document.split("FOUND").nth(1).unwrap().split(',').map(|byte| byte.parse().unwrap()).collect();
     serde_json::from_slice(&bytes).unwrap()
+}
+
+fn says_only_what_was_proved() {
+    let explore = |text: &str, options: &[&str]| {
+        let outcome =
+            sysi().args(["explore", "-", "-o", "-"]).args(options).feed(text.as_bytes()).expect_status(0);
+        let page = outcome.text();
+        let data = &page[page.find("{\"files\"").unwrap()..];
+        let data: Value = serde_json::Deserializer::from_str(data).into_iter().next().unwrap().unwrap();
+        let status = |function: &Value| function["proof"]["status"].as_str().unwrap().to_owned();
+        let statuses: Vec<_> = data["functions"].as_array().unwrap().iter().map(status).collect();
+        (statuses.join(" "), outcome.stderr.lines().filter(|line| line.starts_with("proved")).count())
+    };
+    let safe = "(fn same ((x u8)) u8 x)";
+    assert_eq!(explore(safe, &[]), ("proved".into(), 4));
+    assert_eq!(explore(safe, &["--no-verify"]), ("unproved".into(), 3));
+    assert_eq!(explore(safe, &["--no-validate"]), ("unproved".into(), 1));
+    assert_eq!(explore(&format!("{safe} (fn next ((x u8)) u8 (+ x 1))"), &[]), ("unproved failed".into(), 0));
+    let hard = "(fn f ((x w8)) unit (assert (!= (* x x) 2)))";
+    assert_eq!(explore(hard, &["--no-cache", "--solver", "no-such-solver"]), ("unproved".into(), 0));
+    let assuming = "(lemma small ((x int)) (ensures (< x 9)) (assume (< x 9)))
+        (fn next ((x u8)) u8 (small x) (+ x 1)) (fn two () u8 (next 1))";
+    assert_eq!(explore(&format!("{safe} {assuming}"), &[]), ("proved assumed assumed".into(), 4));
 }
 
 fn following_a_form() {

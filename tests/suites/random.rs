@@ -3,38 +3,63 @@
 //!
 //! `RANDOM_PROGRAMS=20000 ./x test random::` is the long run. `RANDOM_SEED` is the first seed,
 //! `RANDOM_SHRINK` the seconds to spend on shrinking each failure, and `RANDOM_SAVE` a file that
-//! gets each program before it is tried.
+//! gets each program before it is tried. `AIMED_PROGRAMS` is the count for `random::aimed`.
 
+mod aim;
 mod expressions;
 mod generate;
 mod shrink;
+mod small;
 mod statements;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::{Duration, Instant};
 
+use sysi::driver::build::Built;
 use sysi::driver::{Checks, Session};
 use sysi::interp::{self, World};
-use sysi::ir::form::Build;
-use sysi::ir::tree::checked::{self, Decl, Extern, Fn};
 use sysi::ir::{Code, Diagnostic, Dialect, Platform, Target, Unit};
-use sysi::passes::options::{Allocator, Level};
+use sysi::passes::options::{Allocator, Emit, Level};
 use sysi::passes::{Options, Storage};
 use sysi::sim::{self, Console, Program};
+use sysi::smt::Engine;
 
 use crate::prove::stem;
 use crate::support::{HOST_CC, Run, SOLVER, Scratch, Suite, cases, files_in, sysi};
 
-/// What became of a program: a word to count it under, or a kind of fault and its details.
-type Trial = Result<&'static str, (String, String)>;
+/// A kind of fault, and its details.
+type Fault = (String, String);
+/// What became of a program: a word to count it under, or a fault.
+type Trial = Result<&'static str, Fault>;
 type Behaviour = (Vec<u8>, Result<u8, Diagnostic>);
+
+/// The extern of a plain program, which is linked but never runs.
+const OUTSIDE: &str = ".text\n.globl outside\noutside:\n ret\n";
+const OUTSIDE_IN_C: &str = "void outside(void) {}\n";
 
 pub fn register(suite: &mut Suite) {
     let count = cases("RANDOM_PROGRAMS", 60);
-    suite.test("random::compiled", &[SOLVER], move || batch(count, false, compiled));
-    suite.test("random::through_c", &[HOST_CC], move || batch(count.div_ceil(20), false, through_c));
-    suite.test("random::prover", &[SOLVER], move || batch(count, true, judged));
+    let (plain, careless) = (|seed| generate::program(seed, false), |seed| generate::program(seed, true));
+    suite.test("random::compiled", &[SOLVER], move || _ = batch(count, plain, &compiled));
+    suite.test("random::through_c", &[HOST_CC], move || _ = batch(count.div_ceil(20), plain, &through_c));
+    suite.test("random::validated", &[SOLVER], move || _ = batch(4 * count, aim::unaimed, &validated));
+    suite.test("random::prover", &[SOLVER], move || {
+        let engine = aim::engine();
+        batch(count, careless, &|text, _| judged(text, &engine));
+    });
+    suite.test("random::aimed", &[SOLVER], || {
+        let (count, engine) = (cases("AIMED_PROGRAMS", 600), aim::engine());
+        let counts = batch(count, aim::program, &|text, seed| aim::judged(text, seed, &engine));
+        assert!(counts.get("nothing broken").is_none_or(|&missed| missed <= count.div_ceil(10)));
+    });
+    suite.test("random::false_frames", &[SOLVER], move || {
+        let engine = aim::engine();
+        let counts =
+            batch(100, aim::with_false_frame, &|text, seed| aim::judged_with_frames(text, seed, &engine));
+        assert!(counts.contains_key("the frame was refused"));
+    });
+    suite.test("random::adversary", &[], adversary);
     suite.test("random::shrinker", &[], || {
         let program = "(fn f () unit (g 1) (when (h 2 3) (put xs (+ 4 (rare)) 5)))";
         assert_eq!(
@@ -53,14 +78,18 @@ pub fn register(suite: &mut Suite) {
     }
 }
 
-fn batch(count: u64, careless: bool, trial: fn(&str, u64) -> Trial) {
+fn batch(
+    count: u64,
+    program: fn(u64) -> String,
+    trial: &dyn Fn(&str, u64) -> Trial,
+) -> BTreeMap<&'static str, u64> {
     let attempt = |text: &str, seed| {
         catch_unwind(AssertUnwindSafe(|| trial(text, seed))).unwrap_or(Err(("a panic".into(), String::new())))
     };
     let (first, patience) = (cases("RANDOM_SEED", 0), Duration::from_secs(cases("RANDOM_SHRINK", 20)));
     let (mut counts, mut faults) = (BTreeMap::<&str, u64>::new(), 0);
     for seed in first..first + count {
-        let (text, started) = (generate::program(seed, careless), Instant::now());
+        let (text, started) = (program(seed), Instant::now());
         std::env::var_os("RANDOM_SAVE").inspect(|path| std::fs::write(path, &text).unwrap());
         let outcome = attempt(&text, seed).unwrap_or_else(|(kind, _)| {
             let small = shrink::shrink(&text, patience, &|text| {
@@ -87,6 +116,7 @@ fn batch(count: u64, careless: bool, trial: fn(&str, u64) -> Trial) {
     }
     assert_eq!(faults, 0);
     assert!(!counts.contains_key("unfit"), "the generator made programs that are ill typed or unsafe");
+    counts
 }
 
 /// The first eight seeds give every pair of a target and a level twice.
@@ -112,6 +142,7 @@ fn interpret<'a>(session: &Session<'a>, unit: &Unit<'a>, contracts: bool) -> Beh
     let (mut input, mut output) = (&b""[..], Vec::new());
     let mut world = World::new(&mut input, &mut output);
     world.fuel = 2_000_000;
+    world.adversary = contracts.then(|| interp::tree::Adversary::new(0));
     let status = interp::run(&unit.widen(session.cx.arena), &mut world, contracts);
     drop(world);
     (output, status)
@@ -161,29 +192,51 @@ fn expected(text: &str) -> Option<Behaviour> {
     source_behaviour(text, false).ok().map(|(behaviour, _)| behaviour).filter(|behaviour| behaviour.1.is_ok())
 }
 
-/// `refine` and `validate` accept the build without a warning, and it runs as the source does: on
-/// the simulator, and on the interpreter after three of the passes.
+/// Builds with `refine` and `validate`, which must not even warn.
+fn build<'a>(storage: &'a Storage, text: &str, options: Options) -> Result<(Session<'a>, Built), Fault> {
+    let mut checks = Checks { verify: false, ..Checks::default() };
+    checks.settings.jobs = Some(1);
+    let mut session = Session::new(storage, options, Default::default(), checks);
+    session.manager.history = Some(Vec::new());
+    let mut files = vec![session.cx.sources.add("random.sysp", text)];
+    if session.cx.options.emit == Emit::Exe {
+        files.push(session.cx.sources.add("outside.s", OUTSIDE));
+    }
+    let built = session.load_files(files).and_then(|unit| session.build(unit));
+    let complaints = messages(&session);
+    let codes: BTreeSet<_> = complaints.lines().filter_map(|line| line.split(['[', ']']).nth(1)).collect();
+    match built {
+        Ok(built) if complaints.is_empty() => Ok((session, built)),
+        _ => Err((Vec::from_iter(codes).join(" and "), complaints)),
+    }
+}
+
+/// A small program is accepted as an object. Half of the time `f` runs in user mode, and its helper
+/// is a gate or has a twin.
+fn validated(text: &str, seed: u64) -> Trial {
+    if source_behaviour(text, false).is_err() {
+        return Ok("unfit");
+    }
+    let (mut options, mut random) =
+        (Options { emit: Emit::Obj, ..options(seed) }, fastrand::Rng::with_seed(!seed));
+    let has = |name| text.contains(&format!("(fn {name} "));
+    (options.user_entries, options.gates) = match random.u32(0..4) {
+        0 if has("helper") => (vec!["helper".into()], vec![]),
+        1 if has("helper") && has("f") => (vec!["f".into()], vec!["helper".into()]),
+        0 | 1 if has("f") => (vec!["f".into()], vec![]),
+        _ => (vec![], vec![]),
+    };
+    build(&Storage::default(), text, options).map(|_| "accepted")
+}
+
+/// The checks accept the build, and it runs as the source does: on the simulator, and on the
+/// interpreter after three of the passes.
 fn compiled(text: &str, seed: u64) -> Trial {
     let Some(expected) = expected(text) else { return Ok("unfit") };
-    let (storage, mut checks) = (Storage::default(), Checks { verify: false, ..Checks::default() });
-    checks.settings.jobs = Some(1);
-    let mut session = Session::new(&storage, options(seed), Default::default(), checks);
-    session.manager.history = Some(Vec::new());
-    let unit = load(&mut session, text).unwrap();
-    let built = session.build(unit);
-    let complaints = messages(&session);
-    let (Ok(built), true) = (built, complaints.is_empty()) else {
-        return Err((
-            complaints
-                .lines()
-                .filter_map(|line| line.split(['[', ']']).nth(1))
-                .collect::<std::collections::BTreeSet<_>>()
-                .into_iter()
-                .collect::<Vec<_>>()
-                .join(" and "),
-            complaints,
-        ));
-    };
+    let (storage, mut options) = (Storage::default(), options(seed));
+    // `main` calls it too, so it has a twin if it has an `atomic`.
+    options.user_entries.extend(text.contains("(fn task ").then(|| "task".into()));
+    let (mut session, built) = build(&storage, text, options)?;
     let (history, mut random) = (session.manager.history.take().unwrap(), fastrand::Rng::with_seed(seed));
     for (pass, unit) in
         random.choose_multiple(history.iter().skip_while(|(_, unit)| unit.dialect() != Dialect::Typed), 3)
@@ -227,7 +280,7 @@ fn through_c(text: &str, seed: u64) -> Trial {
             "-fno-sanitize-recover=all",
             "-o",
         ])
-        .args([&program, &c]);
+        .args([&program, &c, &scratch.write("outside.c", OUTSIDE_IN_C)]);
     for (what, mut command) in [("sysi", build), ("the C compiler", compile)] {
         let outcome = command.outcome();
         if outcome.status != Some(0) {
@@ -242,36 +295,52 @@ fn through_c(text: &str, seed: u64) -> Trial {
     )
 }
 
-/// Every obligation before the first trap held, so the prover must reject that very one. To save
-/// time, the other functions are left only their contracts.
-fn judged(text: &str, _: u64) -> Trial {
-    let Ok(((_, status), trap_line)) = source_behaviour(text, true) else { return Ok("unfit") };
+/// The prover refuses the first obligation that a run of `main` breaks.
+fn judged(text: &str, engine: &Engine) -> Trial {
+    let Ok(((_, status), _)) = source_behaviour(text, true) else { return Ok("unfit") };
     let Some(trap) = status.err().filter(|trap| trap.code != Code::Trap) else { return Ok("ran safely") };
     let storage = Storage::default();
     let mut session = Session::new(&storage, Options::default(), Default::default(), Checks::none());
     let unit = load(&mut session, text).unwrap();
     session.check(unit).unwrap();
-    let program = session.source.unwrap();
-    let has_trap = |decl: &Decl| matches!(decl, Decl::Fn(it) if it.span.contains(trap.span));
-    let is_in_a_function = program.decls.iter().any(has_trap);
-    let decls = session.cx.list(program.decls.iter().map(|decl| match *decl {
-        Decl::Fn(&Fn { span, name, library, params, result, clauses, .. })
-            if is_in_a_function && !has_trap(decl) =>
-        {
-            session.cx.node(Extern { span, name, library, params, result, clauses })
-        }
-        other => other,
-    }));
-    let findings = sysi::prove::prove(&checked::Program { decls, ..program }, &session.engine, false);
-    if findings
-        .failures
-        .iter()
-        .any(|failure| (failure.claim.code, failure.claim.span) == (trap.code, trap.span))
-    {
-        return Ok("trapped, and was rejected there");
+    let broken = [trap];
+    aim::refuses(&session, &aim::only_broken(&session, session.source.unwrap(), &broken), &broken, engine)
+}
+
+/// Whatever the seed, the adversary keeps each contract; and with some seed it does each thing that
+/// they allow.
+fn adversary() {
+    let scratch = Scratch::new();
+    let source = scratch.write(
+        "outside.sysp",
+        "(struct Range (low i32) (high i32) (shared-invariant (<= 0 low high)))
+        (global range Range (zero Range))
+        (mmio device 0x1000_0000 (status w8 0))
+        (extern fill ((mut xs (buf u8)) (n i64)) (buf u8)
+          (ensures (= (len result) (+ n 7)))
+          (ensures (forall (i 0 (len xs)) (< 100 (get xs i)))))
+        (fn main () i64
+          (let xs (zero (array u8 3)))
+          (let made (fill xs 10))
+          (assert (and (= (len made) 17) (< 100 (get xs 2))))
+          (free made)
+          (let is-wide (atomic range (assert (<= 0 range.low range.high)) (< range.low range.high)))
+          (+ (as i64 is-wide) (if (= (& (mmio-read device.status) 1) 0) 0 2) (if (= (get xs 0) 101) 0 4)))",
+    );
+    let run =
+        |seed: u32| sysi().arg("interp").arg(&source).args(["--adversary", &seed.to_string()]).outcome();
+    let outcomes: Vec<_> = (0..24).map(run).collect();
+    assert!(outcomes.iter().all(|outcome| outcome.stderr.is_empty()), "{outcomes:?}");
+    for bit in [1, 2, 4] {
+        let seen: BTreeSet<_> = outcomes.iter().map(|outcome| outcome.status.unwrap() & bit).collect();
+        assert_eq!(seen.len(), 2, "bit {bit} of {outcomes:?}");
     }
-    findings.failures.iter().for_each(|failure| session.cx.report(failure.diagnostic(&session.cx.sources)));
-    findings.diagnostics.into_iter().for_each(|error| session.cx.report(error));
-    let details = format!("line {trap_line}: [{}] {}\n{}", trap.code, trap.message, messages(&session));
-    Err(("the prover passes an obligation that a run breaks".into(), details))
+    assert_eq!(run(5).status, outcomes[5].status);
+
+    let impossible = "(extern f () u8 (ensures (< result 0))) (fn main () unit (f) (do))";
+    let mut interp = sysi();
+    interp
+        .args(["interp", "--adversary", "1", "-"])
+        .feed(impossible.as_bytes())
+        .expect_stderr("found no values");
 }

@@ -1,8 +1,11 @@
 //! What a proved program still rests on, which of its functions end, and how much stack it takes.
 
+mod reliance;
 mod stack;
+pub mod summary;
 mod termination;
 
+pub use self::reliance::{Reliance, reliances};
 pub use self::stack::{Obstacle, StackUse, stack_use};
 pub use self::termination::{Ending, termination};
 use crate::ir::tree::checked::visit::{self, Visit};

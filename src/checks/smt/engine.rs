@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::solver::Process;
-use super::{Session, Solver};
+use super::{Effort, Session, Solver};
 use crate::ir::Diagnostic;
 
 /// The checks recurse over programs and terms. Untouched stack costs only address space.
@@ -32,7 +32,7 @@ pub struct Settings {
     pub cache: Option<PathBuf>,
     /// How long one query may take by the clock before the solver counts as hung.
     pub patience: Duration,
-    /// The part of the usual budget that each query gets, in hundredths.
+    /// The most that one goal may spend, in the units of [`Effort`].
     pub budget: u64,
     /// Spend queries on a small counterexample for each failure.
     pub examples: bool,
@@ -43,7 +43,16 @@ impl Default for Settings {
     fn default() -> Settings {
         let seconds = std::env::var("SYSI_SOLVER_TIMEOUT").ok().and_then(|text| text.parse().ok());
         let patience = Duration::from_secs(seconds.unwrap_or(60));
-        Settings { solver: None, dump: None, recheck: false, jobs: None, cache: None, patience, budget: 100, examples: true }
+        Settings {
+            solver: None,
+            dump: None,
+            recheck: false,
+            jobs: None,
+            cache: None,
+            patience,
+            budget: Effort::Full as u64,
+            examples: true,
+        }
     }
 }
 

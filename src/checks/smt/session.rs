@@ -159,7 +159,7 @@ impl<'e> Session<'e> {
             let stated = with_lemmas(terms, attempt.encoding, &assertions, observed);
             let script = Script::new(terms, attempt.encoding, &stated, observed);
             let started = Instant::now();
-            let budget = (effort as u64).min(Effort::Full as u64 * self.engine.settings.budget / 100);
+            let budget = (effort as u64).min(self.engine.settings.budget);
             let answer = self.ask(terms, &script, attempt, budget * attempt.share / 100);
             self.goals.solver_time += started.elapsed();
             match answer.inspect_err(|_| self.process = None)? {

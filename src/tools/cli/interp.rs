@@ -9,7 +9,13 @@ use crate::interp::{self, World};
 use crate::ir::{Code, Diagnostic, Dialect, Span};
 use crate::passes::Stage;
 
-pub fn run(session: &mut Session, reporter: &mut Reporter, files: &[PathBuf], contracts: bool, seed: Option<u64>) -> Step<u8> {
+pub fn run(
+    session: &mut Session,
+    reporter: &mut Reporter,
+    files: &[PathBuf],
+    contracts: bool,
+    seed: Option<u64>,
+) -> Step<u8> {
     let mut unit = session.load(files)?;
     if unit.dialect().info().family == Dialect::Surface.info().family {
         // Source runs as `typed`, so that the passes after it are tested against something independent.

@@ -63,7 +63,7 @@ impl Reporter {
         for diagnostic in diagnostics.iter().take(limits::ERRORS_SHOWN).chain((hidden > 0).then_some(&more)) {
             eprint(&render(&session.cx.sources, diagnostic, self.format, self.colour));
         }
-        let summary = std::mem::take(&mut session.summary);
+        let summary = std::mem::take(&mut session.summary).lines();
         match self.format {
             _ if summary.is_empty() || diagnostics.iter().any(Diagnostic::is_error) => {}
             Format::Human => summary.iter().for_each(|line| eprint(&format!("{line}\n"))),

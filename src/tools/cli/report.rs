@@ -10,6 +10,7 @@ use crate::driver::{Session, Step};
 use crate::ir::tree::checked::{Clause, Decl, Program};
 use crate::ir::{Name, Span};
 use crate::passes::options::Emit;
+use crate::report::summary::Link;
 use crate::report::{Ending, assumptions, termination};
 
 /// A line of the report, and the same as data.
@@ -26,15 +27,10 @@ pub fn run(session: &mut Session, files: &[PathBuf], format: Format) -> Step<()>
     }
     let built = session.build(unit)?;
     let program = session.source.ok_or_else(|| session.usage("`report` needs source"))?;
+    let summary = std::mem::take(&mut session.summary);
+    let is_proved = summary.proves(Link::Source);
     let sections = [
-        (
-            "checks",
-            "Checks",
-            std::mem::take(&mut session.summary)
-                .into_iter()
-                .map(|line| (line.clone(), line.into()))
-                .collect(),
-        ),
+        ("checks", "Checks", summary.lines().into_iter().map(|line| (line.clone(), line.into())).collect()),
         ("assumptions", "Assumed without proof", assumed(session, &program)),
         ("externs", "Externs, whose contracts are trusted", externs(session, &program)),
         (
@@ -45,7 +41,10 @@ pub fn run(session: &mut Session, files: &[PathBuf], format: Format) -> Step<()>
         (
             "termination",
             "Termination",
-            termination(&program).into_iter().map(|(name, ending)| ends(session, name, ending)).collect(),
+            termination(&program)
+                .into_iter()
+                .map(|(name, ending)| ends(session, name, is_proved.then_some(ending)))
+                .collect(),
         ),
         (
             "stack",
@@ -111,18 +110,21 @@ fn externs(session: &Session, program: &Program) -> Vec<Item> {
     program.decls.iter().filter_map(item).collect()
 }
 
-fn ends(session: &Session, name: Name, ending: Ending) -> Item {
+/// An ending counts only if the source was proved.
+fn ends(session: &Session, name: Name, ending: Option<Ending>) -> Item {
     let text = match ending {
-        _ if !session.proved => "not proved, under `--no-verify`".into(),
-        Ending::Proved => "terminates".into(),
-        Ending::IfExternsDo(callee) => {
+        None => "not proved, under `--no-verify`".into(),
+        Some(Ending::Proved) => "terminates".into(),
+        Some(Ending::IfExternsDo(callee)) => {
             format!("terminates if the externs that it reaches do, such as `{callee}`")
         }
-        Ending::Calls(callee) => format!("not proved: it calls `{callee}`"),
-        Ending::Recursion => "not proved: it is recursive, and has no `decreases`".into(),
-        Ending::Loop(span) => format!("not proved: the loop at {} has no `decreases`", place(session, span)),
+        Some(Ending::Calls(callee)) => format!("not proved: it calls `{callee}`"),
+        Some(Ending::Recursion) => "not proved: it is recursive, and has no `decreases`".into(),
+        Some(Ending::Loop(span)) => {
+            format!("not proved: the loop at {} has no `decreases`", place(session, span))
+        }
     };
-    let terminates = session.proved && ending == Ending::Proved;
+    let terminates = ending == Some(Ending::Proved);
     (format!("{name}: {text}"), json!({ "function": name.as_str(), "terminates": terminates, "text": text }))
 }
 

@@ -43,17 +43,18 @@ pub fn page<'a>(session: &mut Session<'a>, unit: Unit<'a>) -> Step<String> {
     let (program, front) = (session.expect::<Program>(checked.clone())?, session.manager.history.clone());
     // Every function is kept, so that each can be followed to its instructions.
     session.keeps_all = true;
-    let (checks, mut built) = (session.checks.clone(), session.build(checked.clone()));
+    let mut built = session.build(checked.clone());
     let found = session.cx.take_diagnostics();
     if found.iter().any(|error| matches!(error.code, Code::Internal | Code::Usage)) {
         return Err(crate::driver::Stop::with_all(&session.cx, found));
     }
     if built.is_err() {
-        (session.checks, session.manager.history) = (Checks::none(), front);
+        (session.checks, session.manager.history, session.summary) =
+            (Checks::none(), front, Default::default());
         built = session.build(checked);
     }
     let (built, history) = (built?, session.manager.history.take().unwrap_or_default());
-    let is_validated = session.checks.validate;
+    let reliances = crate::report::reliances(&program);
 
     let mut functions: Vec<_> = program
         .decls
@@ -76,10 +77,11 @@ pub fn page<'a>(session: &mut Session<'a>, unit: Unit<'a>) -> Step<String> {
 
     let charts = registers::charts(&history);
     let describe = |(function, steps): (&&crate::ir::tree::checked::Fn, &Vec<usize>)| {
+        let (standing, why) = session.summary.of_function(function.span, &reliances[&function.name], &found);
         json!({
             "name": function.name.as_str(), "library": function.library, "span": [function.span.start, function.span.end],
             "steps": steps, "registers": charts.get(&function.span),
-            "proof": proof(function.span, &found, checks.verify, is_validated),
+            "proof": { "status": standing.as_str(), "text": why },
         })
     };
     let dialect = |dialect: &Dialect| (dialect.to_string(), dialect.info().spec.into());
@@ -118,28 +120,4 @@ fn pass(name: &str) -> Value {
         ),
     };
     json!({ "name": name, "stage": stage.as_str(), "input": input, "output": output, "text": text })
-}
-
-/// An error outside every function, such as a missing solver or a failed lemma, leaves all unproved.
-fn proof(function: Span, found: &[Diagnostic], is_verified: bool, is_validated: bool) -> Value {
-    let errors = || found.iter().filter(|error| error.is_error());
-    let own: Vec<_> = errors()
-        .filter(|error| function.contains(error.span))
-        .map(|it| format!("[{}] {}", it.code, it.message))
-        .collect();
-    let (status, text) = match (is_verified, is_validated) {
-        _ if !own.is_empty() => ("failed", own.join("\n")),
-        _ if errors().next().is_some() => {
-            ("unproved", "No error of its own, but another part of the program fails its proof.".into())
-        }
-        (true, true) => (
-            "proved",
-            "Safe and true to its contract, and the machine code does what the source says.".into(),
-        ),
-        (true, false) => {
-            ("unproved", "Safe and true to its contract. The machine code was not validated.".into())
-        }
-        (false, _) => ("unproved", "Its safety and its contract were not checked.".into()),
-    };
-    json!({ "status": status, "text": text })
 }

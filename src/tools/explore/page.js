@@ -3,7 +3,7 @@
 const byId = (/** @type {string} */ id) => document.getElementById(id);
 const data = JSON.parse(byId("data").textContent);
 const TABS = ["code", "graph", "registers", "layout"];
-const BADGES = { proved: "✓ proved", failed: "✗ fails", unproved: "? not proved" };
+const BADGES = { proved: "✓ proved", assumed: "! rests on an assume", failed: "✗ fails", unproved: "? not proved" };
 const NOTHING = { name: "", span: [0, 0], steps: [], proof: { status: "unproved", text: "The program has no function." } };
 const layoutPane = layoutFigure(data.layout);
 const state = { function: 0, pass: 0, tab: "code", changes: false, pinned: null };

@@ -62,6 +62,9 @@ impl Generator {
             7 if self.chance(30) => self.atomic(|this| this.expression(ty, inner)),
             8..=11 => self.place(ty, false, inner),
             12 => self.part_of_value(ty, inner),
+            13 | 14 if self.may_reach_outside && matches!(ty, Type::Number(_)) => {
+                Some(format!("(wrap {ty} (mmio-read device.r{}))", self.pick(&[8, 16, 32])))
+            }
             _ => None,
         };
         general.unwrap_or_else(|| match ty {

@@ -10,6 +10,12 @@ use sysi::ir::Scalar;
 /// About how many forms a call of one function may run.
 const MOST_WORK: u64 = 3000;
 
+const PROOFS: &str =
+    "(spec double ((n int) (k int)) int (decreases k) (if (<= k 0) n (* 2 (double n (- k 1)))))
+(lemma keeps-zero ((k int)) (ensures (= (double 0 k) 0)) (decreases k) (when (> k 0) (keeps-zero (- k 1))))
+(mmio device 0x1000_0000 (r8 w8 0) (r16 w16 2) (r32 w32 4))
+";
+
 #[derive(Clone, PartialEq)]
 pub enum Type {
     Bool,
@@ -51,6 +57,7 @@ pub struct Function {
     pub result: Option<Type>,
     work: u64,
     opens_shared: bool,
+    is_extern: bool,
 }
 
 #[derive(Default)]
@@ -76,6 +83,8 @@ pub struct Generator {
     /// The shared places, unless one is open.
     pub shared: Vec<String>,
     pub opens_shared: bool,
+    /// Devices and the extern may be used, since only an adversary runs the form being made.
+    pub may_reach_outside: bool,
     pub work: u64,
     /// How often the form being made may run in one call.
     pub turns: u64,
@@ -85,9 +94,13 @@ pub fn program(seed: u64, careless: bool) -> String {
     let mut generator = Generator {
         random: Rng::with_seed(seed),
         carelessness: if careless { 60 } else { 0 },
+        may_reach_outside: careless,
         ..Default::default()
     };
     let mut text = generator.declarations();
+    if generator.chance(40) {
+        text += &generator.outside();
+    }
     for _ in 0..generator.random.u32(1..if careless { 3 } else { 5 }) {
         text += &generator.function();
     }
@@ -176,6 +189,7 @@ impl Generator {
         text += &format!(
             "(struct Owner (tag u8) (data (buf {element})) (row (cells u8)))\n(fn relay ((o Owner)) Owner (ensures (= (len result.data) (len o.data))) o)\n"
         );
+        text += PROOFS;
         self.declare("TABLE", &table, false);
         self.declare("\"any text\"", &Type::Buf(Type::Number(Scalar::U8).into()), false);
         (self.kept, self.owned) = (Some(kept), Some(element));
@@ -189,7 +203,10 @@ impl Generator {
     }
 
     fn function(&mut self) -> String {
-        let (name, result) = (self.name("f"), self.chance(80).then(|| self.modest_type()));
+        // The tests make a function of this name a user entry.
+        let is_task = self.chance(15) && self.functions.iter().all(|function| function.name != "task");
+        let name = if is_task { "task".into() } else { self.name("f") };
+        let result = self.chance(80).then(|| self.modest_type());
         self.begin(result.clone());
         let (mut params, mut written, mut clauses) = (Vec::new(), Vec::new(), String::new());
         for _ in 0..if self.chance(15) { self.random.u32(7..13) } else { self.random.u32(0..5) } {
@@ -231,8 +248,23 @@ impl Generator {
             result,
             work: self.work,
             opens_shared: self.opens_shared,
+            is_extern: false,
         });
         text + &if self.chance(15) { self.recursive() } else { String::new() }
+    }
+
+    fn outside(&mut self) -> String {
+        let params: Vec<_> = (0..self.random.u32(0..10))
+            .map(|_| (self.pick(&["", "", "ref ", "mut "]), self.modest_type()))
+            .collect();
+        let written: Vec<_> =
+            params.iter().enumerate().map(|(at, (mode, ty))| format!("({mode}p{at} {ty})")).collect();
+        let result = self.modest_type();
+        let promise = if let Type::Number(_) = result { " (ensures (!= result 1))" } else { "" };
+        let text = format!("(extern outside ({}) {result}{promise})\n", written.join(" "));
+        let (name, result) = ("outside".into(), Some(result));
+        self.functions.push(Function { name, params, result, work: 1, opens_shared: false, is_extern: true });
+        text
     }
 
     fn recursive(&mut self) -> String {
@@ -254,6 +286,7 @@ impl Generator {
             result: Some(ty.clone()),
             work: self.work,
             opens_shared: self.opens_shared,
+            is_extern: false,
         });
         format!("(fn {name} ((n u8) (x {ty})) {ty}\n (decreases n)\n (if (= n 0) x {again}))\n")
     }
@@ -261,7 +294,8 @@ impl Generator {
     fn main(&mut self) -> String {
         self.begin(Some(Type::Number(Scalar::I64)));
         let mut body = self.statements(2, 4);
-        for function in [self.functions.clone(), self.functions.clone()].concat() {
+        let own: Vec<_> = self.functions.iter().filter(|function| !function.is_extern).cloned().collect();
+        for function in [own.clone(), own].concat() {
             let (before, call) = self.call_with_fresh_places(&function);
             body += &before;
             let name = self.name("r");
@@ -301,6 +335,7 @@ impl Generator {
             let is_allowed = !self.shared.is_empty()
                 || !function.opens_shared && function.params.iter().all(|param| param.0 != "shared ");
             is_allowed
+                && (self.may_reach_outside || !function.is_extern)
                 && self.work + self.turns * function.work < MOST_WORK
                 && wanted.is_none_or(|ty| function.result.as_ref() == Some(ty))
         };

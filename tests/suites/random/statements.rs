@@ -80,7 +80,7 @@ impl Generator {
 
     fn statement(&mut self, depth: u32) -> String {
         let inner = depth.saturating_sub(1);
-        let chosen = match self.random.u32(0..if depth == 0 { 11 } else { 24 }) {
+        let chosen = match self.random.u32(0..if depth == 0 { 11 } else { 26 }) {
             0..=3 => {
                 let ty = if self.chance(50) { self.modest_type() } else { self.pick(&self.scope.clone()).ty };
                 let ty = if let Type::Buf(element) = ty { *element } else { ty };
@@ -106,6 +106,8 @@ impl Generator {
             20 => self.atomic(|this| this.body(inner)),
             21 | 22 => Some(self.own()),
             23 => Some(self.cells()),
+            24 => Some(self.proof()),
+            25 => Some(self.reach_outside(inner)),
             _ => None,
         };
         chosen.unwrap_or_else(|| {
@@ -114,6 +116,26 @@ impl Generator {
             self.declare(&name, &ty, true);
             text
         })
+    }
+
+    /// A ghost, and true claims about it.
+    fn proof(&mut self) -> String {
+        let (name, quantity) = (self.name("was"), self.quantity());
+        format!(
+            "(ghost {name} {quantity}) (keeps-zero 3)\n (assert (forall (q 0 2) (= (double {name} q) (* {name} (+ q 1)))))"
+        )
+    }
+
+    /// Uses a device and the extern. A plain program has no input, so there this is only compiled.
+    fn reach_outside(&mut self, depth: u32) -> String {
+        let could = std::mem::replace(&mut self.may_reach_outside, true);
+        let ty = self.pick(&[Scalar::W8, Scalar::W16, Scalar::W32]);
+        let value = self.expression(&Type::Number(ty), 1);
+        let (call, body) = (self.call(None, depth).unwrap_or_default(), self.body(depth));
+        self.may_reach_outside = could;
+        let (test, register) =
+            (if could { "true" } else { "(= (get-byte) 0)" }, format!("device.r{}", ty.bits()));
+        format!("(when {test} (mmio-write {register} (^ (mmio-read {register}) {value})) {call}{body})")
     }
 
     fn exit(&mut self, depth: u32) -> Option<String> {

@@ -137,7 +137,8 @@ impl<'a> Interpreter<'a, '_, '_> {
                 Mode::Value | Mode::Ref => {}
             }
         }
-        let result = function.result.has_value().then(|| self.any_value(span, function.result)).transpose()?;
+        let result =
+            function.result.has_value().then(|| self.any_value(span, function.result)).transpose()?;
         targets.extend(result.map(|cell| Target { cell, is_borrowed: false }));
         let changes = self.how_many_changes();
         self.search(span, &targets, &contract(Code::Ensures, function.clauses), changes, |this| {
@@ -198,7 +199,12 @@ impl<'a> Interpreter<'a, '_, '_> {
     }
 
     /// Changes one scalar, every element of one sequence, or the length of one buffer.
-    fn change(&mut self, span: Span, Target { cell, is_borrowed }: Target, made: &mut Vec<Change>) -> Run<()> {
+    fn change(
+        &mut self,
+        span: Span,
+        Target { cell, is_borrowed }: Target,
+        made: &mut Vec<Change>,
+    ) -> Run<()> {
         let within = |cell| Target { cell, is_borrowed: false };
         if let Type::Struct(_) = cell.ty {
             let parts = self.parts(cell);
@@ -250,7 +256,8 @@ impl<'a> Interpreter<'a, '_, '_> {
         if cell.ty.is_pair() {
             let hinted = self.adversary().word(Type::I64, 0);
             let any = self.adversary().random.i64(0..=LONGEST_BUFFER);
-            let length = if self.adversary().hints.is_empty() || !(0..=4096).contains(&hinted) { any } else { hinted };
+            let length =
+                if self.adversary().hints.is_empty() || !(0..=4096).contains(&hinted) { any } else { hinted };
             self.allocate(span, cell.ty, length).and_then(|pair| self.write(span, cell, &pair))?;
         }
         let [first, length] = self.elements(span, cell)?;

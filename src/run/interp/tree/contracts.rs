@@ -140,7 +140,8 @@ impl<'a> Interpreter<'a, '_, '_> {
                     .map(|meaning| self.snapshot(node.span, node.name, meaning))
                     .transpose()?;
                 if let Some(ghosts) = &mut self.world.ghosts {
-                    let number = if let Some(Meaning::Number(number, _)) = copy { Some(number) } else { None };
+                    let number =
+                        if let Some(Meaning::Number(number, _)) = copy { Some(number) } else { None };
                     ghosts.push((node.name, number));
                 }
                 self.frame.proof.bound.remove(&node.name);
@@ -148,7 +149,9 @@ impl<'a> Interpreter<'a, '_, '_> {
                 Ok(())
             }
             Proof::Use(node) if self.contracts => self.use_lemma(node),
-            Proof::Do(node) if self.contracts => node.steps.iter().try_for_each(|&step| self.check_proof(step)),
+            Proof::Do(node) if self.contracts => {
+                node.steps.iter().try_for_each(|&step| self.check_proof(step))
+            }
             Proof::If(node) if self.contracts => match self.evaluate(node.test) {
                 Some(test) => self.check_proof(if test != 0 { node.then } else { node.otherwise }),
                 None => Ok(()),
