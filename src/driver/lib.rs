@@ -16,8 +16,8 @@ use crate::ir::tree::checked;
 use crate::ir::{Code, Diagnostic, SourceFile, Span, Unit};
 use crate::manager::{Manager, Watch, blame};
 use crate::passes::{Context, Options, Stage, Storage};
-use sysi_report::summary::Summary;
 use crate::smt::{Engine, Settings};
+use sysi_report::summary::Summary;
 
 /// Which checks run, and how.
 #[derive(Clone, Debug)]

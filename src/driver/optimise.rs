@@ -9,8 +9,8 @@ use crate::ir::{Code, Diagnostic, Name, Severity, Unit};
 use crate::manager::blame;
 use crate::passes::Stage;
 use crate::passes::options::Emit;
-use sysi_validate::optimiser::History;
 use sysi_report::summary::Proof;
+use sysi_validate::optimiser::History;
 
 impl<'a> Session<'a> {
     pub fn optimise_module(&mut self, module: Module) -> Step<Unit<'a>> {

@@ -7,8 +7,8 @@ use super::{Session, Step, Stop, input};
 use crate::ir::{Code, Diagnostic, Sources, Span};
 use crate::link::{self, Abi};
 use crate::passes::options::Emit;
-use sysi_validate::machine::{Image, validate};
 use sysi_report::summary::{Link, Proof};
+use sysi_validate::machine::{Image, validate};
 
 fn unreadable(why: String) -> Vec<Diagnostic> {
     vec![Diagnostic::error(Code::Validate, Span::NONE, format!("the file cannot be validated: {why}"))]

@@ -45,16 +45,18 @@ pub fn register(suite: &mut Suite) {
     suite.test("random::through_c", &[HOST_CC], move || _ = batch(count.div_ceil(20), plain, &through_c));
     suite.test("random::validated", &[SOLVER], move || _ = batch(4 * count, aim::unaimed, &validated));
     suite.test("random::prover", &[SOLVER], move || {
-        let engine = aim::engine();
+        let engine = aim::engine(false);
         batch(count, careless, &|text, _| judged(text, &engine));
     });
     suite.test("random::aimed", &[SOLVER], || {
-        let (count, engine) = (cases("AIMED_PROGRAMS", 600), aim::engine());
-        let counts = batch(count, aim::program, &|text, seed| aim::judged(text, seed, &engine));
+        let (count, engines) = (cases("AIMED_PROGRAMS", 1000), [false, true].map(aim::engine));
+        // Guessing with the solver takes most of the time, so only some programs get that.
+        let engine = |seed| &engines[usize::from(seed % 25 == 0)];
+        let counts = batch(count, aim::program, &|text, seed| aim::judged(text, seed, engine(seed)));
         assert!(counts.get("nothing broken").is_none_or(|&missed| missed <= count.div_ceil(10)));
     });
     suite.test("random::false_frames", &[SOLVER], move || {
-        let engine = aim::engine();
+        let engine = aim::engine(false);
         let counts =
             batch(100, aim::with_false_frame, &|text, seed| aim::judged_with_frames(text, seed, &engine));
         assert!(counts.contains_key("the frame was refused"));
@@ -78,16 +80,21 @@ pub fn register(suite: &mut Suite) {
     }
 }
 
-fn batch(
-    count: u64,
-    program: fn(u64) -> String,
-    trial: &dyn Fn(&str, u64) -> Trial,
-) -> BTreeMap<&'static str, u64> {
+type Counts = BTreeMap<&'static str, u64>;
+
+/// On a stack as large as the interpreter counts on.
+fn batch(count: u64, program: fn(u64) -> String, trial: &(dyn Fn(&str, u64) -> Trial + Sync)) -> Counts {
+    let large = std::thread::Builder::new().stack_size(sysi::ir::limits::STACK_BYTES);
+    std::thread::scope(|scope| large.spawn_scoped(scope, || try_each(count, program, trial)).unwrap().join())
+        .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+}
+
+fn try_each(count: u64, program: fn(u64) -> String, trial: &dyn Fn(&str, u64) -> Trial) -> Counts {
     let attempt = |text: &str, seed| {
         catch_unwind(AssertUnwindSafe(|| trial(text, seed))).unwrap_or(Err(("a panic".into(), String::new())))
     };
     let (first, patience) = (cases("RANDOM_SEED", 0), Duration::from_secs(cases("RANDOM_SHRINK", 20)));
-    let (mut counts, mut faults) = (BTreeMap::<&str, u64>::new(), 0);
+    let (mut counts, mut faults) = (Counts::new(), 0);
     for seed in first..first + count {
         let (text, started) = (program(seed), Instant::now());
         std::env::var_os("RANDOM_SAVE").inspect(|path| std::fs::write(path, &text).unwrap());

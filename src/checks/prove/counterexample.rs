@@ -42,7 +42,7 @@ impl Explainer<'_, '_> {
         let claim = open.claim.clone();
         let mut failure =
             Failure { function, claim, undecided, example: None, suspects, undefined: Vec::new() };
-        if let Some(model) = model.filter(|_| with_example && session.engine().settings.examples) {
+        if let Some(model) = model.filter(|_| with_example && session.engine().settings.extras) {
             let mut model = self.smaller(session, open, known.clone(), model)?;
             failure.example = Some(self.example(open, &mut model));
             failure.undefined = self.undefined(session, open, known, &mut model)?;

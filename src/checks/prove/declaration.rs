@@ -188,7 +188,8 @@ impl<'a> Attempts<'_, 'a> {
             // Without a solver, guesses that are tested in process may still close everything.
             let needs_guesses = !has_solver || !self.unproved(&mut run, false)?.is_empty();
             let mut guesses = Guesses::none();
-            for with_solver in [false, true].into_iter().filter(|&asks| has_solver || !asks) {
+            let may_ask = has_solver && self.session.engine().settings.extras;
+            for with_solver in [false, true].into_iter().filter(|&asks| may_ask || !asks) {
                 if needs_guesses || infer_all && with_solver {
                     guesses = Guesses::new(with_solver);
                     run = self.execute_inferring(&mut guesses)?;

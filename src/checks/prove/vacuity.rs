@@ -78,7 +78,8 @@ fn cannot_hold(session: &mut Session, terms: &mut Terms, known: &[Term]) -> Resu
     let mut facts = Facts::default();
     let path = known.iter().fold(Path::START, |path, &fact| facts.assume(path, fact));
     Ok(facts.entails(terms, path, Term::FALSE)
-        || session.engine().solver().is_ok()
+        || session.engine().settings.extras
+            && session.engine().solver().is_ok()
             && session.solve(terms, known, Term::FALSE, &[], Effort::Brief)?.is_proved())
 }
 

@@ -34,8 +34,8 @@ pub struct Settings {
     pub patience: Duration,
     /// The most that one goal may spend, in the units of [`Effort`].
     pub budget: u64,
-    /// Spend queries on a small counterexample for each failure.
-    pub examples: bool,
+    /// Also spend queries on small counterexamples, on warnings, and on guesses at invariants.
+    pub extras: bool,
 }
 
 impl Default for Settings {
@@ -51,7 +51,7 @@ impl Default for Settings {
             cache: None,
             patience,
             budget: Effort::Full as u64,
-            examples: true,
+            extras: true,
         }
     }
 }

@@ -18,15 +18,15 @@ use super::{Trial, line, load, messages};
 
 /// How many times each function is run.
 const RUNS: u64 = 6;
-const MOST_CLAIMS: usize = 3;
+const MOST_CLAIMS: usize = 4;
 const GIVES_UP: &str = "the prover gives up with an error";
 
 /// The values of a hole's observables on one visit.
 type Visit = Vec<Option<i128>>;
 
-/// A short budget, and no queries for counterexamples.
-pub fn engine() -> Engine {
-    Engine::new(Settings { jobs: Some(1), budget: 30_000, examples: false, ..Settings::default() })
+/// With a short budget, which can only leave a goal undecided.
+pub fn engine(extras: bool) -> Engine {
+    Engine::new(Settings { jobs: Some(1), budget: 30_000, extras, ..Settings::default() })
 }
 
 /// Gives `look` the program as the prover gets it, and as it was before it was desugared, if it was.
@@ -99,7 +99,7 @@ pub fn program(seed: u64) -> String {
     // A run stops at the first claim that it breaks, so each run serves one. Those of `f` are last.
     visits.retain(|run| !run.is_empty());
     let mut claims = BTreeMap::<usize, String>::new();
-    for at in 0..random.usize(1..=MOST_CLAIMS).min(visits.len()) {
+    for at in 0..random.usize(2..=MOST_CLAIMS).min(visits.len()) {
         let run = visits.remove(if at == 1 { random.usize(..visits.len()) } else { visits.len() - 1 });
         let (hole, visit) = &run[if random.bool() { run.len() - 1 } else { random.usize(..run.len()) }];
         let known = |hole: usize, visit: &Visit| -> Vec<_> {

@@ -97,6 +97,8 @@ struct Generator {
     must_stay: bool,
     /// The uses of spec functions in this function, and the variables that each names.
     applications: Vec<(String, Vec<String>)>,
+    /// The number that the innermost branch tests, of which more is known in each arm.
+    tested: Option<String>,
     holes: Vec<Vec<Observable>>,
     names: u32,
 }
@@ -132,6 +134,7 @@ pub fn sketch(seed: u64) -> Sketch {
         loops: 0,
         must_stay: false,
         applications: Vec::new(),
+        tested: None,
         holes: Vec::new(),
         names: 0,
     };
@@ -299,6 +302,7 @@ impl Generator {
         for _ in 0..self.random.u32(0..3) {
             body += &self.binding();
         }
+        body += &self.sometimes(60, |this| this.exchange().unwrap_or_default());
         body += &self.statements(depth, most);
         body += &self.hole();
         if self.has_result {

@@ -9,8 +9,10 @@ use super::*;
 use crate::ir::Mode;
 use crate::ir::tree::Connective;
 
-const MOST_STEPS: u32 = 300;
-const LONGEST_BUFFER: i64 = 5;
+const MOST_STEPS: u32 = 1000;
+/// A buffer is short unless its contract names a length.
+const SHORT_BUFFER: i64 = 5;
+const LONG_BUFFER: i128 = 4096;
 /// How many elements of a sequence a fresh value has filled in.
 const MOST_FILLED: i64 = 16;
 const MOST_HINTS: usize = 32;
@@ -47,6 +49,12 @@ impl Adversary {
             _ => self.random.i128(if scalar.is_signed() { -7 } else { 0 }..12),
         };
         scalar.wrap(chosen) as i64
+    }
+
+    fn length(&mut self) -> i64 {
+        let (short, near) = (self.random.i64(0..=SHORT_BUFFER), self.random.i128(0..=1));
+        let hinted = self.random.choice(&self.hints).filter(|hint| (0..=LONG_BUFFER).contains(hint));
+        hinted.filter(|_| self.random.bool()).map_or(short, |hint| (hint + near) as i64)
     }
 }
 
@@ -165,7 +173,17 @@ impl<'a> Interpreter<'a, '_, '_> {
             this.adversary().hints.clear();
             this.adversary().is_searching = true;
             this.frame.proof.budget = BUDGET;
-            let count = claims.iter().filter(|&&claim| this.holds(claim) == Some(true)).count();
+            let mut count = 0;
+            for &claim in claims {
+                let known = this.adversary().hints.len();
+                // Once a claim holds, its numbers would only distract from those of the others.
+                if this.holds(claim) == Some(true) {
+                    count += 1;
+                    if count < claims.len() {
+                        this.adversary().hints.truncate(known);
+                    }
+                }
+            }
             this.adversary().is_searching = false;
             count
         };
@@ -254,10 +272,7 @@ impl<'a> Interpreter<'a, '_, '_> {
             return self.write(span, cell, &[word]);
         }
         if cell.ty.is_pair() {
-            let hinted = self.adversary().word(Type::I64, 0);
-            let any = self.adversary().random.i64(0..=LONGEST_BUFFER);
-            let length =
-                if self.adversary().hints.is_empty() || !(0..=4096).contains(&hinted) { any } else { hinted };
+            let length = self.adversary().length();
             self.allocate(span, cell.ty, length).and_then(|pair| self.write(span, cell, &pair))?;
         }
         let [first, length] = self.elements(span, cell)?;

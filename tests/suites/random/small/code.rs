@@ -115,6 +115,7 @@ impl Generator {
 
     fn condition(&mut self, depth: u32) -> String {
         let (a, op) = (self.variable_number(), self.pick(&["<", "<=", ">", ">=", ">=", "=", "!="]));
+        self.tested = Some(a.clone());
         match self.random.u32(0..if depth == 0 { 7 } else { 9 }) {
             0 | 1 => format!(
                 "({} {a} 0)",
@@ -162,7 +163,13 @@ impl Generator {
 
     fn block(&mut self, depth: u32, most: u32) -> String {
         let start = self.scope.len();
-        let text = self.statements(depth, most) + &self.sometimes(35, Generator::hole);
+        let (tested, mut text) = (self.tested.clone(), self.statements(depth, most));
+        self.tested = tested;
+        // What the last step of an arm leaves behind is what may leak into another.
+        if self.features.specs && self.chance(40) {
+            text += &format!("\n {}", self.lemma_call());
+        }
+        text += &self.sometimes(35, Generator::hole);
         self.scope.truncate(start);
         text
     }
@@ -177,7 +184,8 @@ impl Generator {
             10..=12 if features.specs => self.lemma_call(),
             13 => self.proof_step(),
             14 => self.exit()?,
-            15..=18 => self.atomic(|this| match this.chance(75) {
+            15..=17 => self.exchange()?,
+            18 => self.atomic(|this| match this.chance(50) {
                 true => this.assignment().unwrap_or_default(),
                 false => this.block(inner, 2),
             })?,
@@ -207,6 +215,19 @@ impl Generator {
             _ => self.value(1),
         };
         Some(format!("(set {place} {value})"))
+    }
+
+    /// Passes one number into or out of shared state.
+    pub(super) fn exchange(&mut self) -> Option<String> {
+        let (own, value) = (self.writable(&[Type::Number])?.1, self.value(0));
+        self.atomic(|this| {
+            let Variable { name, ty, .. } = this.scope.last().unwrap().clone();
+            let field = if ty == Type::Inner { "v" } else { this.pick(&["x", "x", "x", "y"]) };
+            match this.chance(if this.loops > 0 { 75 } else { 40 }) {
+                true => format!("(set {own} (. {name} {field}))"),
+                false => format!("(set (. {name} {field}) {value})"),
+            }
+        })
     }
 
     /// Writes a whole aggregate, a flag, or a buffer that a struct or a cell owns.
@@ -269,7 +290,7 @@ impl Generator {
         self.declare(&i, ty, Mode::Ref);
         let invariant = self.sometimes(15, |this| format!("\n (invariant {})", this.promise()));
         self.loops += 1;
-        let body = self.block(depth, 2);
+        let body = self.sometimes(40, |this| this.exchange().unwrap_or_default()) + &self.block(depth, 2);
         self.loops -= 1;
         self.scope.truncate(if ty == Type::Counter { start } else { start + 1 });
         format!("\n {head}{invariant}{first}{body})")

@@ -111,7 +111,9 @@ impl Generator {
             Some((self.as_int(&place, ty)?, variable.is_param))
         };
         let all: Vec<_> = self.nameable().into_iter().filter_map(read).collect();
-        self.pick(&all)
+        let tested = self.tested.as_ref().and_then(|place| self.as_int(place, Type::Number));
+        let tested = all.iter().find(|it| Some(&it.0) == tested.as_ref()).cloned();
+        tested.filter(|_| self.chance(60)).unwrap_or_else(|| self.pick(&all))
     }
 
     fn sequence(&mut self) -> Option<(String, bool)> {
@@ -122,7 +124,7 @@ impl Generator {
     }
 
     fn application(&mut self) -> String {
-        let (n, depth) = (self.quantity().0, self.random.u32(0..4));
+        let (n, depth) = (self.quantity().0, self.pick(&[0, 0, 1, 1, 2, 3]));
         let k = if self.chance(75) { depth.to_string() } else { format!("(min {} 3)", self.quantity().0) };
         let text = match (self.random.u32(0..6), self.sequence()) {
             (0, _) => format!("(plain {n} {k})"),
