@@ -7,7 +7,8 @@ tools=${CARGO_TARGET_DIR:-$root/target}/tools
 z3_version=5.5.0.0
 # Each program that the tests run, and the Debian package that has it.
 test_tools='cc:gcc c++:g++ make:make qemu-riscv64:qemu-user qemu-system-riscv64:qemu-system-misc
-riscv64-linux-gnu-gcc:gcc-riscv64-linux-gnu gdb-multiarch:gdb-multiarch chromium:chromium cvc5:cvc5'
+riscv64-linux-gnu-gcc:gcc-riscv64-linux-gnu gdb-multiarch:gdb-multiarch chromium:chromium cvc5:cvc5
+riscv64-unknown-elf-gcc:gcc-riscv64-unknown-elf llvm-dwarfdump:llvm ld.lld:lld'
 
 say() { printf 'x: %s\n' "$*" >&2; }
 has() { command -v "$1" >/dev/null 2>&1; }

@@ -3,23 +3,23 @@
 use std::fmt::Write;
 
 use super::encode::section_of;
-use crate::ir::Name;
 use crate::ir::machine::Exit;
 use crate::ir::machine::relaxed::*;
+use crate::ir::{Extension, Name, Target};
 use crate::link::SectionKind;
 use crate::riscv::{Action, Inst, Op};
 
 struct Text {
     text: String,
+    target: Target,
     function: usize,
 }
 
 pub fn print(module: &Module) -> String {
-    let mut out = Text { text: String::new(), function: 0 };
+    let mut out = Text { text: String::new(), target: module.target, function: 0 };
     out.line(format_args!("# Made by sysi for {}.", module.target));
-    // A jump table needs four bytes an entry, and distances have been worked out.
     out.line(".option push");
-    out.line(".option norvc");
+    out.line(if module.target.has(Extension::C) { ".option rvc" } else { ".option norvc" });
     for (index, function) in module.functions.iter().enumerate() {
         out.function = index;
         out.function(function);
@@ -57,7 +57,8 @@ impl Text {
     }
 
     fn function(&mut self, function: &Function) {
-        self.open(function.name, ".text", "\"ax\", @progbits", 4, function.exported, "function");
+        let align = self.target.instruction_alignment() as u32;
+        self.open(function.name, ".text", "\"ax\", @progbits", align, function.exported, "function");
         let mut is_named = vec![false; function.blocks.len()];
         for block in &function.blocks {
             let falls = matches!(block.end, Terminator::Fall(_) | Terminator::Br(_));
@@ -111,7 +112,10 @@ impl Text {
             Terminator::Switch(switch) => {
                 self.line(format_args!("jr {}", switch.address.get()));
                 self.label(switch.table);
+                let compresses = self.target.has(Extension::C);
+                compresses.then(|| self.line(".option norvc"));
                 switch.edges.iter().for_each(|to| self.line(format_args!("j {}", self.block(to))));
+                compresses.then(|| self.line(".option rvc"));
             }
             Terminator::Ret(_) => self.line("ret"),
             Terminator::Tail(tail) => self.line(format_args!("tail {}", tail.callee)),

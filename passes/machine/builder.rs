@@ -43,7 +43,7 @@ pub fn note(about: About, register: Register, constant: bool) -> Note {
 }
 
 pub fn fits(immediate: i64) -> bool {
-    Imm::I.fits(immediate, Target::Rv64)
+    Imm::I.fits(immediate, Target::default())
 }
 
 impl<'f> Builder<'f> {

@@ -1,14 +1,19 @@
 //! `-g`: adds DWARF line tables, functions and frame information to an encoded object.
+//!
+//! Every address is a label, never a distance from one. So it stays right when a linker shortens
+//! the code, and a function that is dropped covers no addresses at all.
 
+mod frames;
 mod unwind;
 
 use gimli::write::{
-    self, Address, AttributeValue, DwarfUnit, EndianVec, FileId, FrameTable, LineProgram, LineString, Range,
-    RangeList, RelocateWriter, RelocationTarget, Sections,
+    self, Address, AttributeValue, DwarfUnit, EndianVec, FileId, LineProgram, LineString, Range, RangeList,
+    RelocateWriter, RelocationTarget, Sections,
 };
 use gimli::{Format, LineEncoding, LittleEndian, SectionId};
 use rustc_hash::FxHashMap;
 
+use self::frames::Table;
 use super::encode::{Encoding, Listing};
 use crate::ir::{Sources, Span, Target};
 use crate::link::{Object, Relocation, RelocationKind, Section, SectionKind};
@@ -40,25 +45,42 @@ struct Describer<'s, 'a> {
     dwarf: DwarfUnit,
 }
 
+/// A symbol for each place in the code that is described.
+struct Labels<'o> {
+    object: &'o mut Object,
+    known: FxHashMap<(usize, u64), usize>,
+}
+
+impl Labels<'_> {
+    fn at(&mut self, section: usize, offset: u64) -> usize {
+        *self.known.entry((section, offset)).or_insert_with(|| self.object.add_label(section, offset))
+    }
+}
+
 fn text(text: &str) -> LineString {
     LineString::String(text.into())
 }
 
-/// Paths stay as they were given, so the output does not depend on the directory.
-pub fn add(code: &mut Encoding, sources: &Sources, target: Target) {
+/// Paths stay as they were given, so the output does not depend on the directory. An object also
+/// gets the tables by which a C or C++ run-time unwinds.
+pub fn add(code: &mut Encoding, sources: &Sources, target: Target, is_object: bool) {
     let encoding =
         gimli::Encoding { format: Format::Dwarf32, version: 4, address_size: target.register_bytes() as u8 };
     let first = sources.files().first().map_or("-".into(), |file| file.path.clone());
     let mut describer = Describer { sources, dwarf: DwarfUnit::new(encoding) };
     describer.dwarf.unit.line_program =
         LineProgram::new(encoding, LineEncoding::default(), text("."), None, text(&first), None);
-    let (mut frames, mut ranges) = (FrameTable::default(), Vec::new());
-    let common = frames.add_cie(unwind::common(encoding));
-    for (section, (listing, hints)) in code.listings.iter().zip(&code.hints).enumerate() {
-        let start = Address::Symbol { symbol: code.object.add_label(section, 0), addend: 0 };
-        describer.function(listing, start);
-        frames.add_fde(common, unwind::describe(listing, &hints.frame, start));
-        ranges.push(Range::StartLength { begin: start, length: 4 * listing.lines.len() as u64 });
+    let (mut labels, mut ranges) =
+        (Labels { object: &mut code.object, known: FxHashMap::default() }, Vec::new());
+    for (section, listing) in code.listings.iter().enumerate() {
+        let mut address = |offset| Address::Symbol { symbol: labels.at(section, offset), addend: 0 };
+        describer.function(listing, &mut address);
+        ranges.push(Range::StartEnd { begin: address(0), end: address(listing.size()) });
+    }
+    let rules: Vec<_> =
+        code.listings.iter().zip(&code.hints).map(|(it, hints)| unwind::rules(it, &hints.frame)).collect();
+    for table in [Table::Debugger].into_iter().chain(is_object.then_some(Table::RunTime)) {
+        frames::add(&mut labels, table, &rules, target);
     }
     let unit = &mut describer.dwarf.unit;
     let (ranges, root) = (unit.ranges.add(RangeList(ranges)), unit.root());
@@ -74,7 +96,6 @@ pub fn add(code: &mut Encoding, sources: &Sources, target: Target) {
     root.set(gimli::DW_AT_ranges, AttributeValue::RangeListRef(ranges));
     let mut sections = Sections::new(Output { bytes: EndianVec::new(LittleEndian), relocations: Vec::new() });
     describer.dwarf.write(&mut sections).expect("well-formed DWARF");
-    frames.write_debug_frame(&mut sections.debug_frame).expect("well-formed frame information");
     attach(&mut code.object, &sections);
 }
 
@@ -89,32 +110,33 @@ impl Describer<'_, '_> {
         ))
     }
 
-    fn function(&mut self, listing: &Listing, start: Address) {
-        let (size, declared) = (4 * listing.lines.len() as u64, self.locate(listing.span));
+    fn function(&mut self, listing: &Listing, address: &mut impl FnMut(u64) -> Address) {
+        let (start, end, declared) = (address(0), address(listing.size()), self.locate(listing.span));
         let unit = &mut self.dwarf.unit;
         let entry = unit.add(unit.root(), gimli::DW_TAG_subprogram);
         let entry = unit.get_mut(entry);
         entry.set(gimli::DW_AT_name, AttributeValue::String(listing.name.as_str().into()));
         entry.set(gimli::DW_AT_low_pc, AttributeValue::Address(start));
-        entry.set(gimli::DW_AT_high_pc, AttributeValue::Udata(size));
+        entry.set(gimli::DW_AT_high_pc, AttributeValue::Address(end));
         if let Some((file, line, _)) = declared {
             entry.set(gimli::DW_AT_decl_file, AttributeValue::FileIndex(Some(file)));
             entry.set(gimli::DW_AT_decl_line, AttributeValue::Udata(line));
         }
-        unit.line_program.begin_sequence(Some(start));
         let mut previous = None;
-        for (line, offset) in listing.lines.iter().zip((0..).step_by(4)) {
+        for line in &listing.lines {
             let Some(place) =
                 self.locate(line.span).or(previous).or(declared).filter(|&place| previous != Some(place))
             else {
                 continue;
             };
             let lines = &mut self.dwarf.unit.line_program;
+            lines.set_address(address(line.offset));
             let row = lines.row();
-            (row.address_offset, (row.file, row.line, row.column)) = (offset, *previous.insert(place));
+            (row.file, row.line, row.column) = *previous.insert(place);
             lines.generate_row();
         }
-        self.dwarf.unit.line_program.end_sequence(size);
+        self.dwarf.unit.line_program.set_address(end);
+        self.dwarf.unit.line_program.end_sequence(0);
     }
 }
 

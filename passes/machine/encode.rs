@@ -1,15 +1,18 @@
 //! `relaxed` -> an object: a section for each function and datum, and what tools need to know of the code.
 
+mod draft;
+
 use rustc_hash::FxHashMap;
 
-use crate::ir::machine::hints::{self, BlockHint, FunctionHints};
+use self::draft::{Draft, Reference};
+use crate::ir::machine::Traffic;
+use crate::ir::machine::hints::FunctionHints;
 use crate::ir::machine::relaxed::*;
-use crate::ir::machine::{Encoded, Traffic};
 use crate::ir::{Code, Diagnostic, Name, Span, Target};
 use crate::link::{
     Binding, Definition, Object, Relocation, RelocationKind, Section, SectionKind, Symbol, SymbolKind,
 };
-use crate::riscv::{Imm, Inst, Op, Reg, split_offset};
+use crate::riscv::{Action, FULL_SIZE, Imm, Inst, Op, compress};
 
 pub struct Encoding {
     pub object: Object,
@@ -18,7 +21,7 @@ pub struct Encoding {
     pub listings: Vec<Listing>,
 }
 
-/// The instructions of a function, four bytes each.
+/// The instructions of a function, in order.
 #[derive(Clone, Debug)]
 pub struct Listing {
     pub name: Name,
@@ -33,21 +36,36 @@ pub struct Line {
     pub span: Span,
     /// Before relocation.
     pub inst: Inst,
+    /// In bytes, from the function's start.
+    pub offset: u64,
+    pub size: u64,
     pub traffic: Option<Traffic>,
+}
+
+impl Listing {
+    /// In bytes.
+    pub fn size(&self) -> u64 {
+        self.lines.last().map_or(0, |last| last.offset + last.size)
+    }
+
+    /// The index of the line that starts at `offset`.
+    pub fn line_at(&self, offset: u64) -> Option<usize> {
+        self.lines.binary_search_by_key(&offset, |line| line.offset).ok()
+    }
 }
 
 struct Encoder {
     target: Target,
     object: Object,
     symbols: FxHashMap<Name, usize>,
-    /// Of the function being encoded, whose section is the last.
-    lines: Vec<Line>,
-    traffic: Option<Traffic>,
+    is_relaxable: bool,
 }
 
-pub fn run(module: &Module) -> Result<Encoding, Diagnostic> {
-    let (object, symbols, lines) = Default::default();
-    let mut encoder = Encoder { target: module.target, object, symbols, lines, traffic: None };
+/// If the object `is_relaxable`, another linker may shorten its calls and addresses. That moves the
+/// code around them, so its branches have relocations too.
+pub fn run(module: &Module, is_relaxable: bool) -> Result<Encoding, Diagnostic> {
+    let (object, symbols) = Default::default();
+    let mut encoder = Encoder { target: module.target, object, symbols, is_relaxable };
     let (hints, listings) =
         module.functions.iter().map(|function| encoder.function(function)).collect::<Result<_, _>>()?;
     module.data.iter().for_each(|data| encoder.data(data));
@@ -96,143 +114,78 @@ impl Encoder {
         self.define(data.name, data.span, data.writable, SymbolKind::Data, 0..data.size.into());
     }
 
-    fn offset(&self) -> u64 {
-        4 * self.lines.len() as u64
-    }
-
-    fn emit(&mut self, span: Span, insts: impl IntoIterator<Item = Inst>) {
-        self.lines.extend(insts.into_iter().map(|inst| Line { span, inst, traffic: self.traffic.take() }));
-    }
-
-    /// Emits a pseudo-instruction that names a symbol.
-    fn refer(&mut self, span: Span, inst: Inst, kind: RelocationKind, name: Name) {
-        let section = self.object.sections.len() - 1;
-        let relocation =
-            Relocation { offset: self.offset(), kind, symbol: self.symbol(name), addend: 0, span };
-        match kind {
-            RelocationKind::PcHigh => {
-                self.object.relocate_pair(section, relocation, RelocationKind::PcLow(Imm::I))
-            }
-            _ => self.object.sections[section].relocations.push(relocation),
-        }
-        self.emit(span, inst.expand(self.target, None).expect("no scratch register is needed"));
-    }
-
     fn function(&mut self, function: &Function) -> Result<(FunctionHints, Listing), Diagnostic> {
-        let (name, offsets) = (function.name, function.offsets());
-        let section = self.object.add_section(Section::new(format!(".text.{name}"), SectionKind::Text, 4));
-        self.define(
-            name,
-            function.span,
-            function.exported,
-            SymbolKind::Function,
-            0..offsets[offsets.len() - 1],
-        );
-        let mut hints =
-            FunctionHints { name, frame: hints::Frame::default(), blocks: Vec::new(), ranges: Vec::new() };
-        for block in &function.blocks {
-            block.body.iter().for_each(|instr| self.instr(instr, &mut hints));
-            self.terminator(&block.end, &offsets);
-        }
-        let lines = std::mem::take(&mut self.lines);
-        for line in &lines {
+        let (name, span, draft) = (function.name, function.span, Draft::new(function, self.target));
+        let mut section =
+            Section::new(format!(".text.{name}"), SectionKind::Text, self.target.instruction_alignment());
+        for line in &draft.lines {
             let word =
                 line.inst.encode(self.target).map_err(|why| Diagnostic::error(Code::Ir, line.span, why))?;
-            self.object.sections[section].bytes.extend(word.to_le_bytes());
+            match compress(line.inst, self.target).filter(|_| line.size < FULL_SIZE) {
+                Some(half) => section.bytes.extend(half.to_le_bytes()),
+                None => section.bytes.extend(word.to_le_bytes()),
+            }
         }
-        let calls = self.object.sections[section]
-            .relocations
-            .iter()
-            .filter(|it| matches!(it.kind, RelocationKind::Call | RelocationKind::Jump));
-        let callees = calls.map(|call| self.object.symbols[call.symbol].name).collect();
-        Ok((hints, Listing { name, span: function.span, lines, callees }))
+        let size = section.size();
+        self.object.add_section(section);
+        self.define(name, span, function.exported, SymbolKind::Function, 0..size);
+        for &(table, span, line) in &draft.tables {
+            self.define(table, span, false, SymbolKind::Label, draft.offset(line)..draft.offset(line));
+        }
+        self.relocate(&draft);
+        let callees = draft.references.iter().filter_map(|(_, reference)| match *reference {
+            Reference::Symbol(RelocationKind::Call | RelocationKind::Jump, callee) => Some(callee),
+            Reference::Symbol(..) | Reference::Line(_) => None,
+        });
+        Ok((draft.hints, Listing { name, span, callees: callees.collect(), lines: draft.lines }))
     }
 
-    fn instr(&mut self, instr: &Instr, hints: &mut FunctionHints) {
-        let span = instr.span();
-        match instr {
-            Instr::Basic(node) => self.emit(span, [node.physical()]),
-            Instr::AuipcAddi(node) => {
-                self.refer(span, Inst::constant(Op::Lla, node.rd, 0), RelocationKind::PcHigh, node.symbol)
-            }
-            Instr::AuipcJalr(node) => {
-                self.refer(span, Inst::bare(Op::Call), RelocationKind::Call, node.callee)
-            }
-            Instr::Jal(node) => self.refer(span, Inst::bare(Op::JalRa), RelocationKind::Jump, node.callee),
-            Instr::Mark(mark) => self.traffic = Some(mark.traffic),
-            Instr::Narrowed(node) => {
-                hints.ranges.extend(node.bounds.iter().map(|it| (it.value, it.lo, it.hi)))
-            }
-            Instr::Frame(frame) => {
-                hints.frame = hints::Frame {
-                    size: frame.size,
-                    saved: frame.saved.iter().map(|it| (it.reg, it.offset)).collect(),
-                    slots: frame.slots.iter().map(|it| (it.name, it.offset)).collect(),
-                    spills: frame.spills_from..frame.spills_to,
+    /// Gives the last section the relocations of its references.
+    fn relocate(&mut self, draft: &Draft) {
+        let (section, mut labels) = (self.object.sections.len() - 1, FxHashMap::default());
+        let may_shrink = |reference| {
+            matches!(reference, Reference::Symbol(RelocationKind::Call | RelocationKind::PcHigh, _))
+        };
+        let moves = self.is_relaxable && draft.references.iter().any(|&(_, reference)| may_shrink(reference));
+        let mut relocations = Vec::new();
+        for &(line, reference) in &draft.references {
+            let Line { span, inst, offset, size, .. } = draft.lines[line];
+            let mut add = |offset, kind, symbol| {
+                let relocation = Relocation { offset, kind, symbol, addend: 0, span };
+                let relax = Relocation { kind: RelocationKind::Relax, ..relocation };
+                relocations.extend(
+                    std::iter::once(relocation).chain((moves && may_shrink(reference)).then_some(relax)),
+                );
+            };
+            match reference {
+                Reference::Symbol(kind, name) => {
+                    add(offset, kind, self.symbol(name));
+                    // The second instruction of an address names the first, as ELF requires.
+                    if kind == RelocationKind::PcHigh {
+                        add(
+                            offset + size,
+                            RelocationKind::PcLow(Imm::I),
+                            self.object.add_label(section, offset),
+                        );
+                    }
                 }
-            }
-            Instr::At(at) => {
-                let fact = |note: &Note| {
-                    note.about.map(|()| match &note.place {
-                        Place::InRegister(place) => hints::Place::Register(place.reg),
-                        Place::Stack(place) => hints::Place::Stack(place.offset),
-                    })
-                };
-                let offset = self.offset() as u32;
-                hints.blocks.pop_if(|earlier| earlier.offset == offset);
-                hints.blocks.push(BlockHint {
-                    label: at.label,
-                    offset,
-                    framed: at.framed,
-                    facts: at.notes.iter().map(fact).collect(),
-                });
+                Reference::Line(to) if moves => {
+                    let kind = match (matches!(inst.op.action(), Action::Branch(_)), size == FULL_SIZE) {
+                        _ if inst.op == Op::Auipc => RelocationKind::Call,
+                        (true, true) => RelocationKind::Branch,
+                        (true, false) => RelocationKind::ShortBranch,
+                        (false, true) => RelocationKind::Jump,
+                        (false, false) => RelocationKind::ShortJump,
+                    };
+                    add(
+                        offset,
+                        kind,
+                        *labels.entry(to).or_insert_with(|| self.object.add_label(section, draft.offset(to))),
+                    );
+                }
+                Reference::Line(_) => {}
             }
         }
-    }
-
-    fn terminator(&mut self, end: &Terminator, offsets: &[u64]) {
-        let (span, here) = (end.span(), self.offset());
-        let distance = |to: &Edge, from: u64| offsets[to.label().index()] as i64 - from as i64;
-        let jump = |to: &Edge, from: u64| Inst::constant(Op::Jal, Reg::ZERO, distance(to, from));
-        match end {
-            Terminator::Fall(_) => {}
-            Terminator::Jump(node) => self.emit(span, [jump(&node.to, here)]),
-            Terminator::FarJump(node) => {
-                let (high, low) = split_offset(distance(&node.to, here));
-                self.emit(
-                    span,
-                    [
-                        Inst::constant(Op::Auipc, Reg::RA, high),
-                        Inst::immediate(Op::Jalr, Reg::ZERO, Reg::RA, low),
-                    ],
-                );
-            }
-            Terminator::Br(br) => self.emit(
-                span,
-                [Inst::sources(
-                    Op::branch(br.condition),
-                    br.lhs.get(),
-                    br.rhs.get(),
-                    distance(&br.then, here),
-                )],
-            ),
-            Terminator::Switch(switch) => {
-                self.emit(span, [Inst::immediate(Op::Jalr, Reg::ZERO, switch.address.get(), 0)]);
-                self.define(switch.table, span, false, SymbolKind::Label, here + 4..here + 4);
-                self.emit(
-                    span,
-                    switch
-                        .edges
-                        .iter()
-                        .zip((here + 4..here + end.size()).step_by(4))
-                        .map(|(to, from)| jump(to, from)),
-                );
-            }
-            Terminator::Ret(_) => self.emit(span, [Inst::bare(Op::Ret).unaliased()]),
-            Terminator::Tail(tail) => {
-                self.refer(span, Inst::bare(Op::Tail), RelocationKind::Call, tail.callee)
-            }
-            Terminator::Unreachable(_) => self.emit(span, [Inst::bare(Op::Unimp).unaliased()]),
-        }
+        self.object.sections[section].relocations = relocations;
     }
 }

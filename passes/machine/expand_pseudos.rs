@@ -11,7 +11,7 @@ use crate::ir::machine::pseudo_expanded::*;
 use crate::ir::machine::{Label, linear as from};
 use crate::ir::{Code, Target};
 use crate::passes::Context;
-use crate::riscv::{Reg, RegSet};
+use crate::riscv::{Reg, Roles};
 
 pub fn run(cx: &Context, module: from::Module) -> Module {
     ExpandPseudos { cx, target: module.target, scratch: Vec::new() }.fold_module(module)
@@ -38,7 +38,7 @@ impl ExpandPseudos<'_, '_> {
             for instr in block.body.iter().rev() {
                 live.step_back(instr);
                 if self.needs_scratch(instr) {
-                    let mut candidates = (RegSet::TEMPORARIES | RegSet::ARGUMENTS).iter();
+                    let mut candidates = Roles::of(self.target).scratch().iter();
                     self.scratch.push(candidates.find(|&reg| !live.contains(reg.into())));
                 }
             }

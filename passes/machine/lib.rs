@@ -7,12 +7,11 @@ pub mod debug;
 pub mod encode;
 mod moves;
 
-use crate::ir::Target;
 use crate::passes::options::Allocator;
 
 sysi_framework::pipeline! { Machine;
-    pass select: Sysi -> Selected, if |options| options.target == Target::Rv64;
-    pass split_words: Sysi -> Selected, if |options| options.target == Target::Rv32;
+    pass select: Sysi -> Selected, if |options| !options.target.splits_words();
+    pass split_words: Sysi -> Selected, if |options| options.target.splits_words();
     pass lower_calls: Selected -> CallsExplicit;
     pass leave_ssa: CallsExplicit -> CopiesExplicit;
     pass remake_constants: CopiesExplicit -> CopiesExplicit;

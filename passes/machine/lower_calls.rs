@@ -1,10 +1,9 @@
-//! `selected` -> `calls-explicit`: the first eight arguments go in `a0` to `a7` and the rest on the
-//! stack, and results come back in `a0` and `a1`.
+//! `selected` -> `calls-explicit`: the first arguments go in the registers from `a0` up and the rest on
+//! the stack, and results come back in `a0` and `a1`.
 //!
 //!     (invoke f (args %1 %2) %3)  =>  (mv a0 %1) (mv a1 %2) (call f (uses a0 a1) (defs a0)) (mv %3 a0)
 
 use super::moves::{self, Step};
-use crate::abi::ARGUMENT_REGISTERS;
 use crate::ir::machine::calls_explicit::*;
 use crate::ir::machine::{Area, Operand, Var, selected};
 use crate::ir::{Span, Target};
@@ -23,11 +22,12 @@ struct LowerCalls {
     before_return: Vec<Instr>,
 }
 
-fn argument_registers(count: usize) -> Vec<Reg> {
-    (0..count.min(ARGUMENT_REGISTERS.into())).map(Reg::argument).collect()
-}
 
 impl LowerCalls {
+    fn argument_registers(&self, count: usize) -> Vec<Reg> {
+        (0..count.min(self.target.argument_registers().into())).map(Reg::argument).collect()
+    }
+
     fn copies(&self, span: Span, pairs: impl Iterator<Item = (Var, Var)>) -> impl Iterator<Item = Instr> {
         let distinct = pairs.filter(|&(to, _)| to != Reg::ZERO.into());
         moves::sequence(distinct).into_iter().map(move |step| {
@@ -41,18 +41,18 @@ impl LowerCalls {
     }
 
     fn send(&self, span: Span, values: &[Register]) -> impl Iterator<Item = Instr> {
-        let pairs = argument_registers(values.len()).into_iter().zip(values);
+        let pairs = self.argument_registers(values.len()).into_iter().zip(values);
         self.copies(span, pairs.map(|(reg, value)| (reg.into(), value.var())))
     }
 
     fn take(&self, span: Span, values: &[Register]) -> impl Iterator<Item = Instr> {
-        let pairs = argument_registers(values.len()).into_iter().zip(values);
+        let pairs = self.argument_registers(values.len()).into_iter().zip(values);
         self.copies(span, pairs.map(|(reg, value)| (value.var(), reg.into())))
     }
 
     fn on_stack(&self, span: Span, op: Op, area: Area, values: &[Register]) -> impl Iterator<Item = Instr> {
         let offsets = (0..).step_by(self.target.register_bytes() as usize);
-        let rest = values.iter().skip(ARGUMENT_REGISTERS.into()).zip(offsets);
+        let rest = values.iter().skip(self.target.argument_registers().into()).zip(offsets);
         rest.map(move |(&register, offset)| Local { span, op, register, area, offset }.into())
     }
 }
@@ -82,14 +82,14 @@ impl FromSelected for LowerCalls {
         let call = Call {
             span,
             callee,
-            uses: argument_registers(args.len()),
-            defs: argument_registers(results.len()),
+            uses: self.argument_registers(args.len()),
+            defs: self.argument_registers(results.len()),
         };
         stores.chain(self.send(span, &args)).chain([call.into()]).chain(self.take(span, &results)).collect()
     }
 
     fn fold_return(&mut self, selected::Return { span, values }: selected::Return) -> Terminator {
         self.before_return = self.send(span, &values).collect();
-        Ret { span, uses: argument_registers(values.len()) }.into()
+        Ret { span, uses: self.argument_registers(values.len()) }.into()
     }
 }

@@ -6,18 +6,18 @@
 //! distance, a call is one `jal`.
 
 use crate::ir::machine::relaxed::*;
-use crate::ir::machine::{Encoded, Exit, Label, pseudo_expanded as from};
+use crate::ir::machine::{Encoded, Exit, Label, TABLE_ENTRY, pseudo_expanded as from};
 use crate::ir::{Code, Diagnostic, Target};
 use crate::passes::Context;
 use crate::passes::options::Emit;
-use crate::riscv::{Imm, Reg};
+use crate::riscv::{FULL_SIZE, Imm, Reg};
 
 pub fn run(cx: &Context, module: from::Module) -> Result<Module, Diagnostic> {
     let mut module = Relax.fold_module(module);
     // Relaxing at most triples the size of a terminator.
     let blocks = module.functions.iter().flat_map(|function| &function.blocks);
     let size =
-        blocks.map(|block| block.size() + 2 * block.end.size()).sum::<u64>() + cx.options.other_code_bytes;
+        blocks.map(|block| block.size(module.target) + 2 * block.end.size(module.target)).sum::<u64>() + cx.options.other_code_bytes;
     let is_near = cx.options.emit == Emit::Exe && Imm::J.fits(size as i64, module.target);
     for function in &mut module.functions {
         for instr in function.blocks.iter_mut().flat_map(|block| &mut block.body).filter(|_| is_near) {
@@ -42,13 +42,13 @@ impl FromPseudoExpanded for Relax {}
 
 /// Lengthens whatever does not reach. That moves other code, so it is repeated until it gives false.
 fn lengthen(function: &mut Function, target: Target) -> Result<bool, Diagnostic> {
-    let (offsets, count) = (function.offsets(), function.blocks.len());
+    let (offsets, count) = (function.offsets(target), function.blocks.len());
     let saves_ra = matches!(function.blocks[0].body.first(), Some(Instr::Frame(frame)) if frame.saved.iter().any(|it| it.reg == Reg::RA));
     let (mut order, mut changed) = (Vec::with_capacity(count), false);
     for label in (0..count as u32).map(Label) {
         order.push(label);
         let mut end = function.blocks[label.index()].end.clone();
-        let (span, start) = (end.span(), offsets[label.index() + 1] - end.size());
+        let (span, start) = (end.span(), offsets[label.index() + 1] - end.size(target));
         let reaches = |kind: Imm, skipped: u64, to: &Edge| {
             kind.fits(offsets[to.label().index()] as i64 - (start + skipped) as i64, target)
         };
@@ -62,7 +62,7 @@ fn lengthen(function: &mut Function, target: Target) -> Result<bool, Diagnostic>
                 (br.condition, br.otherwise) = (br.condition.negated(), skip);
             }
             Terminator::Switch(switch) => {
-                let entries = switch.edges.iter_mut().zip((4..).step_by(4));
+                let entries = switch.edges.iter_mut().zip((FULL_SIZE..).step_by(TABLE_ENTRY as usize));
                 entries
                     .filter(|(to, at)| !reaches(Imm::J, *at, to))
                     .for_each(|(to, _)| *to = detour(to.clone()));

@@ -32,7 +32,7 @@ pub fn run(cx: &Context, module: Module) -> Module {
             };
             // On RV32 the high half of a 64-bit product takes four multiplications and their carries.
             let is_cheap = |found: &Reciprocal| {
-                target == Target::Rv64 || matches!(found.method, Method::Low | Method::Shift)
+                !target.splits_words() || matches!(found.method, Method::Low | Method::Shift)
             };
             let reciprocal = reciprocal(d as u128, range, target).filter(is_cheap)?;
             edit.hints.reciprocals.insert(value, reciprocal);
@@ -67,7 +67,7 @@ fn reciprocal(divisor: u128, range: (i128, i128), target: Target) -> Option<Reci
     let word = 1u128 << (64 - u32::from(signed));
     let (method, shift, multiplier) = match exact {
         // On RV64 the high half saves the shift.
-        (shift @ ..64, multiplier) if multiplier * most < word && target == Target::Rv32 => {
+        (shift @ ..64, multiplier) if multiplier * most < word && target.splits_words() => {
             (Method::Low, shift, multiplier)
         }
         // A short multiplier with zeros after it is cheap to build.

@@ -8,7 +8,6 @@ pub mod edit;
 mod memory;
 mod ranges;
 
-use crate::ir::Target;
 use sysi_framework::options::{Emit, Level};
 
 fn is_on(options: &Options) -> bool {
@@ -90,7 +89,7 @@ sysi_framework::pipeline! { Optimise;
     again add_preheaders: Sysi -> Sysi, if is_on;
     pass delay_updates: Sysi -> Sysi, if is_on;
     again drop_dead: Sysi -> Sysi, if is_on;
-    pass state_ranges: Sysi -> Sysi, if |options| is_on(options) && options.target == Target::Rv32;
+    pass state_ranges: Sysi -> Sysi, if |options| is_on(options) && options.target.splits_words();
     pass place_constants: Sysi -> Sysi, if is_native;
 }
 

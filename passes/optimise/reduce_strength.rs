@@ -193,7 +193,7 @@ impl Reducer<'_> {
             let test = edit.append(latch, |edit| {
                 let low_half = |operand| edit.emit(Sext { width: Width::I32, operand }.into());
                 let [next, end] =
-                    if self.target == Target::Rv32 { [next, end].map(low_half) } else { [next, end] };
+                    if self.target.splits_words() { [next, end].map(low_half) } else { [next, end] };
                 edit.emit(binary(Ne, next, end))
             });
             if let Terminator::Br(br) = &mut edit.block_mut(latch).end {

@@ -8,9 +8,10 @@ use super::{Session, Step, Stop};
 use crate::ir::graph::sysi;
 use crate::ir::machine::hints::FunctionHints;
 use crate::ir::machine::{Traffic, relaxed};
-use crate::ir::{Code, Diagnostic, Name, Platform, Span, Target, Unit};
+use sysi_riscv::Routine;
+use crate::ir::{Abi, Code, Diagnostic, Name, Platform, Span, Target, Unit};
 use crate::link::runtime::{self, Runtime};
-use crate::link::{self, Abi, Executable, Layout, Object};
+use crate::link::{self, Executable, Layout, Object};
 use crate::manager::ENCODE;
 use crate::passes::Stage;
 use crate::passes::machine::encode::{self, Encoding, Line, Listing};
@@ -20,7 +21,7 @@ use crate::passes::options::Emit;
 /// How a program is linked and marked.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Linking {
-    /// By default, the target's integer one.
+    /// By default, the target's usual one.
     pub abi: Option<Abi>,
     /// On bare metal, if not the usual ones.
     pub load_address: Option<u64>,
@@ -91,10 +92,11 @@ impl<'a> Session<'a> {
         let unit = self.run_stage(Stage::Machine, unit)?;
         self.manager.before(&self.cx, ENCODE, &unit)?;
         let code: relaxed::Module = self.expect(unit)?;
-        let encoding = self.manager.timed(ENCODE, || encode::run(&code));
+        let is_object = self.cx.options.emit == Emit::Obj;
+        let encoding = self.manager.timed(ENCODE, || encode::run(&code, is_object));
         let mut encoding = self.or_stop(encoding)?;
         if self.linking.debug {
-            debug::add(&mut encoding, &self.cx.sources, code.target);
+            debug::add(&mut encoding, &self.cx.sources, code.target, is_object);
         }
         let Encoding { object, hints, listings } = encoding;
         self.count_traffic(&listings);
@@ -110,13 +112,14 @@ impl<'a> Session<'a> {
         Ok(Built { module, bytes, hints, listings, addresses })
     }
 
-    fn abi(&self) -> Step<Abi> {
+    pub(super) fn abi(&self) -> Step<Abi> {
         let target = self.cx.options.target;
-        let usual = if target == Target::Rv32 { Abi::Ilp32 } else { Abi::Lp64 };
         match self.linking.abi {
-            Some(abi) if (abi == Abi::Ilp32) != (target == Target::Rv32) => Err(self
-                .usage(format!("`--abi {abi}` does not suit `--target {target}`, whose ABI is `{usual}`"))),
-            abi => Ok(abi.unwrap_or(usual)),
+            Some(abi) if target.with_abi(abi) != Some(target) => Err(self.usage(format!(
+                "`--abi {abi}` does not suit `--target {target}`, whose ABI is `{}`",
+                target.usual_abi()
+            ))),
+            abi => Ok(abi.unwrap_or(target.usual_abi())),
         }
     }
 
@@ -137,11 +140,7 @@ impl<'a> Session<'a> {
             self.cx.figure(Some(listing.name), "spill_stores", count(Traffic::Spill));
             self.cx.figure(Some(listing.name), "reloads", count(Traffic::Reload));
         }
-        self.cx.figure(
-            None,
-            "code_bytes",
-            listings.iter().map(|listing| 4 * listing.lines.len() as u64).sum(),
-        );
+        self.cx.figure(None, "code_bytes", listings.iter().map(Listing::size).sum());
     }
 
     fn runtime(&self, code: &relaxed::Module) -> Runtime {
@@ -156,6 +155,7 @@ impl<'a> Session<'a> {
             // A `main` in assembly is like one in C.
             main_returns_status: main.is_none_or(|main| main.blocks.iter().any(gives_value)),
             user_mode: !self.cx.options.user_entries.is_empty(),
+            for_size: false,
             stack_size: self.linking.stack_size,
             heap_size: self.linking.heap_size,
         }
@@ -197,7 +197,7 @@ impl<'a> Session<'a> {
             return self.or_stop(Err(error.note("`--emit obj` builds a library")));
         }
         let (runtime, load_address) = (self.runtime(code), self.linking.load_address);
-        let layout = Layout { target: code.target, platform: runtime.platform, abi, load_address };
+        let layout = Layout { target: code.target, platform: runtime.platform, abi: Some(abi), load_address };
         let object = self.or_stop(keep_namesakes(object, &others))?;
         let objects = std::iter::once(object).chain(others);
         let linked = self.manager.timed("link", || link::link(objects.chain([runtime.object()]), &layout));
@@ -205,9 +205,10 @@ impl<'a> Session<'a> {
     }
 
     fn link_object(&self, object: Object, others: Vec<Object>, abi: Abi) -> Step<Vec<u8>> {
-        let division = needs_division(&object).then(runtime::division_object);
-        let merged = self.or_stop_all(link::merge(std::iter::once(object).chain(others).chain(division)))?;
-        Ok(link::write_relocatable(merged, self.cx.options.target, abi))
+        let target = self.cx.options.target;
+        let routines = needs_routines(&object, target).then(|| runtime::arithmetic_object(target));
+        let merged = self.or_stop_all(link::merge(std::iter::once(object).chain(others).chain(routines)))?;
+        Ok(link::write_relocatable(merged, target, abi))
     }
 
     /// The `.s` inputs stay files of their own, so that their local names cannot collide.
@@ -215,15 +216,15 @@ impl<'a> Session<'a> {
         let mut text = assembly::print(code);
         if code.functions.iter().any(|function| function.name == "main") {
             text += &self.runtime(code).text();
-        } else if needs_division(object) {
-            text += &runtime::division_text();
+        } else if needs_routines(object, code.target) {
+            text += &runtime::arithmetic_text(code.target);
         }
         text
     }
 }
 
-fn needs_division(object: &Object) -> bool {
-    object.needs().any(|name| runtime::DIVISION.contains(&name.as_str()))
+fn needs_routines(object: &Object, target: Target) -> bool {
+    object.needs().any(|name| Routine::named(name, target).is_some())
 }
 
 impl Built {
@@ -236,7 +237,7 @@ impl Built {
         placed.flat_map(move |(listing, start)| {
             let within = profile[profile.partition_point(|&(address, _)| address < start)..].iter();
             within.map_while(move |&(address, count)| {
-                Some((listing.lines.get((address - start) as usize / 4)?, count))
+                Some((&listing.lines[listing.line_at(address - start)?], count))
             })
         })
     }

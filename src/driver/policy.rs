@@ -6,8 +6,8 @@ use super::build::Built;
 use super::{Session, Step};
 use crate::abi::function_symbol;
 use crate::ir::tree::checked;
-use crate::ir::{Code, Diagnostic, Name, Span};
-use crate::link::runtime::STACK_USE;
+use crate::ir::{Code, Diagnostic, Name, Platform, Span};
+use crate::link::runtime::{STACK_USE, USUAL_STACK};
 use crate::link::{self, Object};
 use crate::passes::options::Emit;
 use crate::report::{Obstacle, StackUse, assumptions, stack_use};
@@ -30,6 +30,21 @@ pub struct Entry {
 }
 
 impl Entry {
+    fn error(&self, message: String) -> Diagnostic {
+        let opening = Span { end: self.span.end.min(self.span.start + 1), ..self.span };
+        let error = Diagnostic::error(Code::Stack, opening, message);
+        match self.stack.obstacle {
+            None => error.note(format!(
+                "the deepest calls: {}",
+                self.chain.iter().map(|name| name.as_str()).collect::<Vec<_>>().join(", ")
+            )),
+            Some(Obstacle::Extern(name)) => {
+                error.note(format!("`--extern-stack {name}=BYTES` says how much it takes"))
+            }
+            Some(Obstacle::Recursion(_)) => error,
+        }
+    }
+
     pub fn stack_text(&self) -> String {
         match self.stack.obstacle {
             None => format!("at most {} bytes", self.stack.bytes),
@@ -67,7 +82,8 @@ impl Session<'_> {
             user_mode: !options.user_entries.is_empty(),
             ..Default::default()
         };
-        let runtime = if is_program { runtime.object() } else { link::runtime::division_object() };
+        let runtime =
+            if is_program { runtime.object() } else { link::runtime::arithmetic_object(options.target) };
         let outside = |name: Name| {
             let given =
                 self.checks.policy.extern_stack.iter().rev().find(|(given, _)| {
@@ -110,7 +126,21 @@ impl Session<'_> {
             .collect()
     }
 
+    /// On bare metal nothing guards the stack, so it must hold all that `main` is known to take.
+    fn check_stack_size(&self, built: &Built) -> Step<()> {
+        let options = &self.cx.options;
+        if options.platform == Platform::Linux || options.emit == Emit::Obj {
+            return Ok(());
+        }
+        let size = self.linking.stack_size.unwrap_or(USUAL_STACK);
+        let is_too_deep = |entry: &Entry| entry.name == "main" && entry.stack.bytes > size;
+        let Some(entry) = self.entries(built).into_iter().find(is_too_deep) else { return Ok(()) };
+        let message = format!("the stack has {size} bytes, and `main` may take {}", entry.stack.bytes);
+        self.or_stop(Err(entry.error(message).note("`--stack-size` sets its size")))
+    }
+
     pub(super) fn limit_stack(&self, built: &Built) -> Step<()> {
+        self.check_stack_size(built)?;
         let Some(limit) = self.checks.policy.max_stack else { return Ok(()) };
         if built.module.is_none() {
             return Err(self.usage("`--max-stack` needs source or a module"));
@@ -125,21 +155,7 @@ impl Session<'_> {
                 entry.name,
                 entry.stack_text()
             );
-            let error = Diagnostic::error(
-                Code::Stack,
-                Span { end: entry.span.end.min(entry.span.start + 1), ..entry.span },
-                message,
-            );
-            self.cx.report(match entry.stack.obstacle {
-                None => error.note(format!(
-                    "the deepest calls: {}",
-                    entry.chain.iter().map(|name| name.as_str()).collect::<Vec<_>>().join(", ")
-                )),
-                Some(Obstacle::Extern(name)) => {
-                    error.note(format!("`--extern-stack {name}=BYTES` says how much it takes"))
-                }
-                Some(Obstacle::Recursion(_)) => error,
-            });
+            self.cx.report(entry.error(message));
         }
         self.stop_on_errors()
     }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::build::Built;
 use super::{Session, Step, Stop, input};
 use crate::ir::{Code, Diagnostic, Sources, Span};
-use crate::link::{self, Abi};
+use crate::link;
 use crate::passes::options::Emit;
 use sysi_report::summary::{Link, Proof};
 use sysi_validate::machine::{Image, validate};
@@ -82,7 +82,7 @@ impl Session<'_> {
             )
         };
         let object = object.map_err(|errors| Stop::with_all(&self.cx, errors.into_iter().map(in_output)))?;
-        Ok(link::write_relocatable(object, target, Abi::default()))
+        Ok(link::write_relocatable(object, target, target.usual_abi()))
     }
 
     fn validate_image(&mut self, built: &Built, image: &Image) -> Result<(), Vec<Diagnostic>> {

@@ -175,7 +175,7 @@ pub fn select_pipeline(watch: &Watch, options: &mut Options) -> Result<(), Diagn
     let changes: [fn(&mut Options); 4] = [
         |_| {},
         |options| options.level = passes::options::Level::Full,
-        |options| options.target = crate::ir::Target::Rv32,
+        |options| options.target = crate::ir::Target::RV32IM,
         |options| options.emit = Emit::C,
     ];
     let after = watch.dump_after.iter().filter(|&name| name != PARSE);

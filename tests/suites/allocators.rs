@@ -54,7 +54,7 @@ fn run_passes<'a>(session: &mut Session<'a>, names: &[&str], unit: Unit<'a>) -> 
 /// goes through the other passes, each validated, and runs on the simulator.
 fn random_program(seed: u64) {
     let mut random = fastrand::Rng::with_seed(seed);
-    let target = if seed.is_multiple_of(5) { Target::Rv32 } else { Target::Rv64 };
+    let target = if seed.is_multiple_of(5) { Target::RV32IM } else { Target::RV64IM };
     let text = random::program(&mut random, target);
     let outcome = with_program(&text, Options::default(), |session, unit| {
         let expected = interpret(session, &unit);

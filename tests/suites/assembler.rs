@@ -1,9 +1,9 @@
 //! The assembler, the linker and the run-time.
 
 use object::{Object as _, ObjectSection, ObjectSymbol};
-use sysi::ir::{Platform, Target};
+use sysi::ir::{Abi, Platform, Target};
 use sysi::link::runtime::{self, Runtime};
-use sysi::link::{self, Abi, Layout};
+use sysi::link::{self, Layout};
 
 use crate::machine::{TARGETS, assemble, executable, gcc, gnu_assemble, qemu, qemu_file, qemu_for, simulate};
 use crate::report::on;
@@ -22,6 +22,9 @@ pub fn register(suite: &mut Suite) {
         }
     }
     suite.test("assembler::spellings", &[CROSS_GCC], spellings_as_gnu);
+    suite.test("assembler::directives", &[CROSS_GCC], directives_as_gnu);
+    suite.test("assembler::common_blocks", &[], the_largest_common_block_is_kept);
+    suite.test("assembler::differences", &[], differences_across_sections);
     suite.test("assembler::errors", &[], errors_name_their_line);
     suite.test("assembler::link_errors", &[], link_errors);
     suite.test("assembler::runtime_names", &[], declarations_never_replace_the_runtime);
@@ -40,7 +43,7 @@ fn as_gnu(target: Target) {
     let (text, scratch) = (read("tests/assembly/syntax.s"), Scratch::new());
     let runtime = scratch
         .write("runtime.s", Runtime { target, main_returns_status: true, ..Runtime::default() }.text());
-    let object = link::write_relocatable(assemble(&text, target).unwrap(), target, Abi::default());
+    let object = link::write_relocatable(assemble(&text, target).unwrap(), target, target.usual_abi());
     let ours = simulate(&executable(&text, target, Platform::Linux), b"").expect_status(0);
     assert!(ours.stdout.ends_with(b"z") && ours.stdout.len() > 50);
     for input in [scratch.write("syntax.s", &text), scratch.write("syntax.o", object)] {
@@ -54,10 +57,47 @@ fn as_gnu(target: Target) {
 
 fn spellings_as_gnu() {
     let text = read("tests/assembly/spellings.s");
-    let theirs = gnu_assemble(&text, Target::Rv32, "im");
+    let theirs = gnu_assemble(&text, Target::RV32IM, "im");
     let theirs = object::File::parse(&*theirs).unwrap();
-    let ours = assemble(&text, Target::Rv32).unwrap();
+    let ours = assemble(&text, Target::RV32IM).unwrap();
     assert_eq!(ours.sections[0].bytes, theirs.section_by_name(".text").unwrap().data().unwrap());
+}
+
+fn directives_as_gnu() {
+    let text = read("tests/assembly/directives.s");
+    let theirs = gnu_assemble(&text, Target::RV32IM, "im");
+    let ours = link::write_relocatable(assemble(&text, Target::RV32IM).unwrap(), Target::RV32IM, Abi::Ilp32);
+    let [ours, theirs] = [&ours, &theirs].map(|bytes| {
+        let file = object::File::parse(&**bytes).unwrap();
+        let sections =
+            [".data", ".rodata"].map(|name| file.section_by_name(name).unwrap().data().unwrap().to_vec());
+        let symbols =
+            ["shared", "odd", "first", "second", "third"].map(|name| file.symbol_by_name(name).unwrap());
+        (sections, symbols.map(|symbol| (symbol.is_common(), symbol.size(), symbol.address())))
+    });
+    assert_eq!(ours, theirs);
+}
+
+fn the_largest_common_block_is_kept() {
+    let main = ".comm block, 4, 64; .globl main; main: la a0, block; andi a0, a0, 63; ret";
+    for (other, size) in [(".comm block, 100, 4", 100), (".comm block, 2", 4)] {
+        let elf =
+            link_texts(&[".bss; .globl tohos; tohos: .zero 4", main, other], Layout::default()).unwrap();
+        simulate(&elf, b"").expect_status(0);
+        assert_eq!(object::File::parse(&*elf).unwrap().symbol_by_name("block").unwrap().size(), size);
+    }
+}
+
+fn differences_across_sections() {
+    let scratch = Scratch::new();
+    let source = scratch.write("a.sysp", "(fn f () i64 1)");
+    let text = ".set span, b - a; .data; a: .byte b - a; .half b - .; .word span + 4, f - a; .dword other - b; .text; b: ret";
+    sysi()
+        .arg("build")
+        .arg(source)
+        .arg(scratch.write("a.s", text))
+        .args(["--emit", "obj", "-o", "-"])
+        .succeeds();
 }
 
 /// GCC's assembly for a C program that uses all of the run-time goes through our assembler.
@@ -134,6 +174,10 @@ fn errors_name_their_line() {
         ("j 1f", "label `1f` is not defined"),
         ("j 1b", "no label `1:`"),
         ("x: x:", "`x` is defined twice"),
+        (".equiv a, 1; .equiv a, 1", "`a` is defined twice"),
+        (".equiv a, 1; .set a, 2", "`a` is defined twice"),
+        ("a: .set a, 2", "`a` is defined twice"),
+        ("sh1add a0, a0, a1", "needs the extension `zba`"),
         (".wrod 1", "did you mean `.word`"),
         (".byte 256", "does not fit in 8 bits"),
         (".bss; .word 1", "only zeros"),
@@ -147,7 +191,7 @@ fn errors_name_their_line() {
         ("lui a0, %got(x)", "not supported"),
     ];
     for (text, expected) in cases {
-        let errors = assemble(&format!("nop\n{text}\nnop"), Target::Rv32).unwrap_err();
+        let errors = assemble(&format!("nop\n{text}\nnop"), Target::RV32IM).unwrap_err();
         assert!(errors.starts_with("2: ") && errors.contains(expected), "{text}: {errors}");
     }
 }
@@ -230,7 +274,7 @@ fn mutated_text_never_panics() {
         let (text, target) =
             (format!(".globl _start; _start:\n{}", String::from_iter(text)), TARGETS[random.usize(..2)]);
         if let Ok(object) = assemble(&text, target) {
-            link::write_relocatable(object.clone(), target, Abi::default());
+            link::write_relocatable(object.clone(), target, target.usual_abi());
             linked += usize::from(link::link([object], &Layout { target, ..Layout::default() }).is_ok());
         }
     }

@@ -64,7 +64,7 @@ impl Program {
                 Allocator::ALL.iter().flat_map(|it| [3, 5, 27].map(|count| (it, count)))
             {
                 // RV32 shares the allocators, so one size does for it.
-                if target == Target::Rv64 || registers == 3 {
+                if target == Target::RV64IM || registers == 3 {
                     session.cx.options =
                         Options { target, ..crate::allocators::options(allocator, registers) };
                     session.manager.passes = sysi::passes::for_options(&session.cx.options);

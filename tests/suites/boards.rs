@@ -40,7 +40,7 @@ fn own_start_up(target: Target) {
     let board = ".globl _start, sysp_put_byte
         sysp_put_byte: li t0, 0x10000000; xori a0, a0, 32; sb a0, 0(t0); ret
         _start: li sp, 0x80020000; j sysp_start";
-    let image = build(&allocating("u8", 9), board, &["--platform", "virt", "--target", target.as_str()]);
+    let image = build(&allocating("u8", 9), board, &["--platform", "virt", "--target", &target.to_string()]);
     for ran in [simulate(&image, b""), qemu(&image, target, Platform::Virt, b"")] {
         assert_eq!(ran.expect_status(0).text(), "ALLOCATED");
     }
@@ -51,7 +51,7 @@ fn sizes(target: Target) {
         "--platform",
         "virt",
         "--target",
-        target.as_str(),
+        &target.to_string(),
         "--load-address",
         "0x8020_0000",
         "--stack-size",

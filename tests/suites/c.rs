@@ -53,7 +53,7 @@ fn on_this_host(source: &Path) {
 fn on_the_simulator(source: &Path) {
     let (scratch, (input, expected)) = (Scratch::new(), input_and_output(source));
     let (text, program) = (emit(source, "c", &["-O0"], scratch.path("program.c")), scratch.path("program"));
-    let mut compiler = gcc(Target::Rv64, "im");
+    let mut compiler = gcc(Target::RV64IM, "im");
     compiler.args(STRICT).args(["-O2", "-ffreestanding"]).args([text, project("tests/c/bare.c")]);
     compiler.arg("-o").arg(&program).succeeds();
     assert_eq!(simulate(&std::fs::read(program).unwrap(), &input).text(), expected);
@@ -102,7 +102,7 @@ fn library() {
 }
 
 fn library_is_freestanding() {
-    for (target, name) in [(Target::Rv64, "rv64im"), (Target::Rv32, "rv32im")] {
+    for (target, name) in [(Target::RV64IM, "rv64im"), (Target::RV32IM, "rv32im")] {
         let scratch = Scratch::new();
         let text =
             emit(&project("tests/c/library.sysp"), "c", &["--target", name], scratch.path("library.c"));

@@ -54,7 +54,7 @@ fn gdb(scratch: &Scratch, commands: &[&str]) -> String {
 
 fn breaks_and_unwinds(target: Target, level: &str) {
     let scratch = Scratch::new();
-    build(&scratch, &["-g", level, "--target", target.as_str()], "program");
+    build(&scratch, &["-g", level, "--target", &target.to_string()], "program");
     let mut qemu = qemu_for(target, Platform::Linux).command();
     qemu.arg("-g").args([scratch.path("socket"), scratch.path("program")]);
     let mut qemu = qemu.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();

@@ -1,25 +1,30 @@
 //! The instruction table, against the GNU assembler and against itself.
 
 use object::{Object as _, ObjectSection};
-use sysi::ir::Target;
+use sysi::ir::{Extension, Target, Xlen};
 use sysi::riscv::{
-    Action, Field, Flow, Form, Imm, Inst, Op, Reg, Source, decode, decode_compressed, load_immediate,
+    Action, Field, Flow, Form, Imm, Inst, Op, Reg, Source, compress, decode, decode_compressed,
+    load_immediate,
 };
 
 use crate::machine::{TARGETS, assemble, gnu_assemble, interesting};
 use crate::support::{CROSS_GCC, Suite};
 
 pub fn register(suite: &mut Suite) {
-    suite.test("instructions::rows_are_consistent", &[], rows_are_consistent);
+    suite.test("instructions::rows_are_consistent", &[], || {
+        [Xlen::X32, Xlen::X64].into_iter().for_each(rows_are_consistent)
+    });
     for target in TARGETS {
         suite.test(format!("instructions::every_row_as_gnu::{target}"), &[CROSS_GCC], move || {
-            every_row_as_gnu(target)
+            every_row_as_gnu(target.with(Extension::A), "ima");
+            let bits = [Extension::Zba, Extension::Zbb, Extension::Zbs];
+            every_row_as_gnu(target.with_all(bits), "im_zba_zbb_zbs")
         });
         suite.test(format!("instructions::decoder_is_inverse::{target}"), &[], move || {
-            decoder_is_inverse(target)
+            decoder_is_inverse(target.with_all(Extension::ALL.iter().copied()))
         });
         suite.test(format!("instructions::compressed_as_gnu::{target}"), &[CROSS_GCC], move || {
-            compressed_as_gnu(target)
+            compressed_as_gnu(target.with(Extension::C))
         });
         suite
             .test(format!("instructions::li::{target}"), &[CROSS_GCC], move || li_is_right_and_short(target));
@@ -29,8 +34,8 @@ pub fn register(suite: &mut Suite) {
     }
 }
 
-fn rows_are_consistent() {
-    let real: Vec<_> = Op::ALL.iter().filter_map(|&op| Some((op, op.pattern()?))).collect();
+fn rows_are_consistent(xlen: Xlen) {
+    let real: Vec<_> = Op::ALL.iter().filter_map(|&op| Some((op, op.pattern(xlen)?))).collect();
     for (index, &(op, (bits, mask))) in real.iter().enumerate() {
         assert_eq!(bits & !mask, 0, "{op:?} has fixed bits in an operand");
         for &(other, (other_bits, other_mask)) in &real[..index] {
@@ -38,7 +43,9 @@ fn rows_are_consistent() {
         }
     }
     for &op in Op::ALL {
-        let twins = Op::named(op.mnemonic()).iter().filter(|other| other.row().fields == op.row().fields);
+        let twins = Op::named(op.mnemonic())
+            .iter()
+            .filter(|other| other.row().fields == op.row().fields && other.is_pseudo() == op.is_pseudo());
         assert_eq!(twins.count(), 1, "{op:?} is written like another row");
         let has_label = op.row().fields.iter().any(|field| matches!(field, Field::Label(_)));
         assert!(has_label || !matches!(op.flow(), Flow::Branch | Flow::Jump), "{op:?} has nowhere to go");
@@ -74,7 +81,7 @@ fn text_section(file: &[u8], name: &str) -> Vec<u8> {
 }
 
 /// `li`, `min` and `max` have tests of their own, and those that take a symbol are linked in `assembler`.
-fn every_row_as_gnu(target: Target) {
+fn every_row_as_gnu(target: Target, extensions: &str) {
     let mut random = fastrand::Rng::with_seed(1);
     let is_ours = |op: Op| {
         op.immediate() == Some(Imm::Any) || matches!(op.row().form, Form::Sequence(Action::Compute(_)))
@@ -83,7 +90,7 @@ fn every_row_as_gnu(target: Target) {
     let insts: Vec<_> =
         rows.flat_map(|op| [op; 24]).map(|op| random_operands(op, target, &mut random)).collect();
     let text: String = insts.iter().map(|inst| format!("{inst}\n")).collect();
-    let theirs = text_section(&gnu_assemble(&text, target, "ima"), ".text");
+    let theirs = text_section(&gnu_assemble(&text, target, extensions), ".text");
     let mut words = theirs.chunks(4).map(|word| u32::from_le_bytes(word.try_into().unwrap()));
     for inst in &insts {
         for real in inst.expand(target, None).unwrap() {
@@ -117,6 +124,10 @@ fn compressed_as_gnu(target: Target) {
     for &(half, inst) in &all {
         let word = u16::from_le_bytes([theirs[at], theirs[at + 1]]);
         at += if word & 3 == 3 { 4 } else { 2 };
+        // What GNU compresses we do, and to something that does the same.
+        let ours = compress(inst, target).map(|ours| decode_compressed(ours, target).unwrap());
+        assert!(ours.is_some() || word != half || inst.rd == Reg::ZERO, "{inst}");
+        assert!(ours.is_none_or(|ours| ours == inst || inst.imm == 0 && ours.op == Op::Add), "{inst}");
         same += usize::from(word == half);
         let is_move = inst.op == Op::Addi && inst.imm == 0 || inst.op == Op::Add && inst.rs1 == Reg::ZERO;
         assert!(
@@ -159,7 +170,7 @@ fn boundaries(target: Target) -> Vec<i64> {
     values.extend((0..2000).map(|_| interesting(&mut random)));
     values
         .into_iter()
-        .map(|value| if target == Target::Rv32 { (value as i32).into() } else { value })
+        .map(|value| if target == Target::RV32IM { (value as i32).into() } else { value })
         .collect()
 }
 
@@ -179,7 +190,9 @@ fn li_is_right_and_short(target: Target) {
 fn min_and_max_under_aliasing(target: Target) {
     let regs = [Reg::ZERO, Reg::A0, Reg::A1, Reg::A7];
     let values = [0, 1, -1, 2047, 2048, -2049, i32::MAX.into(), i32::MIN.into()];
-    for &op in ["min", "max", "minu", "maxu"].iter().flat_map(|name| Op::named(name)) {
+    for &op in
+        ["min", "max", "minu", "maxu"].iter().flat_map(|name| Op::named(name)).filter(|op| op.is_pseudo())
+    {
         let Action::Compute(alu) = op.action() else { panic!() };
         for case in 0..3 * 4 * 4 * 8 * 8 {
             let (rd, rs1, rs2) = (regs[1 + case % 3], regs[case / 3 % 4], regs[case / 12 % 4]);

@@ -23,7 +23,7 @@ pub fn register(suite: &mut Suite) {
         }
     });
     suite.test("kernel::qemu", &[QEMU_SYSTEM64], || {
-        expect_clean_run(qemu(&build(&mut unproved("build")), Target::Rv64, Platform::Virt, b""))
+        expect_clean_run(qemu(&build(&mut unproved("build")), Target::RV64IM, Platform::Virt, b""))
     });
     suite.test("kernel::twins", &[], || {
         let image = Program::load(&build(unproved("build").arg("-O0"))).unwrap();

@@ -3,14 +3,14 @@
 use std::path::Path;
 use std::process::Command;
 
-use sysi::ir::{Diagnostic, Platform, Sources, Target};
+use sysi::ir::{Diagnostic, Platform, Sources, Target, Xlen};
 use sysi::link::runtime::Runtime;
 use sysi::link::{self, Layout, Object};
 use sysi::sim;
 
 use crate::support::{CROSS_GCC, Outcome, QEMU_SYSTEM32, QEMU_SYSTEM64, QEMU32, QEMU64, Run, Scratch, Tool};
 
-pub const TARGETS: [Target; 2] = [Target::Rv64, Target::Rv32];
+pub const TARGETS: [Target; 2] = [Target::RV64IM, Target::RV32IM];
 
 /// A number that is often near a power of two, or has long runs of equal bits.
 pub fn interesting(random: &mut fastrand::Rng) -> i64 {
@@ -43,9 +43,10 @@ pub fn executable(text: &str, target: Target, platform: Platform) -> Vec<u8> {
 
 /// GCC for `target` with these extensions, and no C library.
 pub fn gcc(target: Target, extensions: &str) -> Command {
-    let (bits, abi) = if target == Target::Rv64 { (64, "lp64") } else { (32, "ilp32") };
+    let (bits, abi) = (target.register_bits(), target.usual_abi());
+    let (letters, rest) = extensions.split_at(extensions.find('_').unwrap_or(extensions.len()));
     let mut command = CROSS_GCC.command();
-    command.args([format!("-march=rv{bits}{extensions}_zicsr_zifencei"), format!("-mabi={abi}")]);
+    command.args([format!("-march=rv{bits}{letters}_zicsr_zifencei{rest}"), format!("-mabi={abi}")]);
     command.args(["-nostdlib", "-static", "-fno-pie", "-no-pie", "-Wl,--build-id=none"]);
     command
 }
@@ -58,11 +59,11 @@ pub fn gnu_assemble(text: &str, target: Target, extensions: &str) -> Vec<u8> {
 }
 
 pub fn qemu_for(target: Target, platform: Platform) -> Tool {
-    match (target, platform) {
-        (Target::Rv64, Platform::Linux) => QEMU64,
-        (Target::Rv32, Platform::Linux) => QEMU32,
-        (Target::Rv64, Platform::Virt) => QEMU_SYSTEM64,
-        (Target::Rv32, Platform::Virt) => QEMU_SYSTEM32,
+    match (target.xlen(), platform) {
+        (Xlen::X64, Platform::Linux) => QEMU64,
+        (Xlen::X32, Platform::Linux) => QEMU32,
+        (Xlen::X64, Platform::Virt) => QEMU_SYSTEM64,
+        (Xlen::X32, Platform::Virt) => QEMU_SYSTEM32,
     }
 }
 

@@ -88,7 +88,7 @@ fn assembly_inputs() {
     unproved("run").args(&files).outcome().expect_status(41);
     unproved("build").args(&files).arg("-o").arg(scratch.path("program")).succeeds();
     sysi().arg("sim").arg(scratch.path("program")).outcome().expect_status(41);
-    qemu_file(&scratch.path("program"), Target::Rv64, Platform::Linux, b"").expect_status(41);
+    qemu_file(&scratch.path("program"), Target::RV64IM, Platform::Linux, b"").expect_status(41);
     let alone = scratch.write("alone.s", ".globl main\nmain:\n  li a0, 7\n  ret\n");
     unproved("run").arg(alone).outcome().expect_status(7);
 }

@@ -61,9 +61,9 @@ fn wrong_hints(hints: &Hints) -> Vec<Hints> {
 fn mutants_of_every_pass() {
     let (mut steps, mut counts) = (BTreeMap::<String, Vec<_>>::new(), BTreeMap::new());
     for (path, target) in [
-        ("tests/optimiser/workout.sysp", Target::Rv64),
-        ("tests/optimiser/workout.sysp", Target::Rv32),
-        ("programs/tour.sysp", Target::Rv64),
+        ("tests/optimiser/workout.sysp", Target::RV64IM),
+        ("tests/optimiser/workout.sysp", Target::RV32IM),
+        ("programs/tour.sysp", Target::RV64IM),
     ] {
         let recorded = with_program(
             &std::fs::read_to_string(project(path)).unwrap(),

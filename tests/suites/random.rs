@@ -130,7 +130,7 @@ fn try_each(count: u64, program: fn(u64) -> String, trial: &dyn Fn(&str, u64) ->
 fn options(seed: u64) -> Options {
     let mut random = fastrand::Rng::with_seed(seed);
     Options {
-        target: Target::ALL[seed as usize % 2],
+        target: [Target::RV64IM, Target::RV32IM][seed as usize % 2],
         level: if seed % 8 / 2 == 1 { Level::None } else { Level::Full },
         platform: if random.u32(0..10) == 0 { Platform::Virt } else { Platform::Linux },
         allocator: if random.bool() { Allocator::default() } else { *random.choice(Allocator::ALL).unwrap() },

@@ -284,7 +284,7 @@ fn agrees_with_gcc(target: Target, seed: u64) {
     let level = if seed.is_multiple_of(2) { "-O2" } else { "-O0" };
     unproved("build")
         .arg(source)
-        .args([level, "--emit", "obj", "--target", target.as_str(), "-o"])
+        .args([level, "--emit", "obj", "--target", &target.to_string(), "-o"])
         .arg(&object)
         .succeeds();
     gcc(target, "im")

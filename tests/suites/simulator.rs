@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use sysi::ir::{Platform, Target};
+use sysi::ir::{Extension, Platform, Target};
 use sysi::riscv::{Action, Flow, Inst, Op, Reg};
 use sysi::sim::{self, Config, Program};
 
@@ -13,7 +13,9 @@ use crate::support::{CROSS_GCC, Run, Scratch, Suite, cases, project};
 pub fn register(suite: &mut Suite) {
     for target in TARGETS {
         let needs = [CROSS_GCC, qemu_for(target, Platform::Linux)];
-        suite.test(format!("simulator::random_as_qemu::{target}"), &needs, move || random_as_qemu(target));
+        suite.test(format!("simulator::random_as_qemu::{target}"), &needs, move || {
+            random_as_qemu(target.with_all([Extension::A, Extension::Zba, Extension::Zbb, Extension::Zbs]))
+        });
         let needs = [qemu_for(target, Platform::Virt)];
         suite.test(format!("simulator::traps_as_qemu::{target}"), &needs, move || traps_as_qemu(target));
         suite.test(format!("simulator::faults::{target}"), &[], move || faults_name_their_place(target));
@@ -68,11 +70,7 @@ fn random_program(target: Target, random: &mut fastrand::Rng) -> String {
         // Folding every result into one register keeps a wrong one from being overwritten unseen.
         writeln!(text, "add t6, t6, {}", inst.rd).unwrap();
         if random.u32(..3) == 0 {
-            let value = if target == Target::Rv32 {
-                (interesting(random) as i32).into()
-            } else {
-                interesting(random)
-            };
+            let value = target.wrap(interesting(random));
             writeln!(text, "li x{}, {value}\n{store} t6, 80(s0)\nlw t5, 80(s0)", 9 + random.u32(..20))
                 .unwrap();
         }
@@ -86,7 +84,12 @@ fn random_as_qemu(target: Target) {
     for seed in 0..cases("SIMULATOR_CASES", 12) {
         let scratch = Scratch::new();
         let source = scratch.write("random.s", random_program(target, &mut fastrand::Rng::with_seed(seed)));
-        gcc(target, "imac").arg("-mno-relax").arg(source).arg("-o").arg(scratch.path("random")).succeeds();
+        gcc(target, "imac_zba_zbb_zbs")
+            .arg("-mno-relax")
+            .arg(source)
+            .arg("-o")
+            .arg(scratch.path("random"))
+            .succeeds();
         let elf = std::fs::read(scratch.path("random")).unwrap();
         let expected = qemu(&elf, target, Platform::Linux, b"").expect_status(0).stdout;
         // Profiling takes every instruction the slow way.
@@ -135,7 +138,7 @@ fn tohost() {
     let report = |value| {
         let text = main_doing(&format!("li a0, {value}; sw a0, tohost, t0; j ."))
             + ".data\n.globl tohost\ntohost: .dword 0";
-        simulate(&executable(&text, Target::Rv32, Platform::Virt), b"")
+        simulate(&executable(&text, Target::RV32IM, Platform::Virt), b"")
     };
     report(1).expect_status(0);
     report(2 * 5 + 1).expect_status(5);
@@ -144,7 +147,7 @@ fn tohost() {
 fn counts_and_traces() {
     let elf = executable(
         &main_doing("li a0, 1000\n1: addi a0, a0, -1\nbnez a0, 1b\nret"),
-        Target::Rv64,
+        Target::RV64IM,
         Platform::Linux,
     );
     let program = Program::load(&elf).unwrap();
@@ -168,7 +171,7 @@ fn counts_and_traces() {
 
 fn no_host_files_and_bounded_memory() {
     let status =
-        |body: &str| simulate(&executable(&main_doing(body), Target::Rv64, Platform::Linux), b"").status;
+        |body: &str| simulate(&executable(&main_doing(body), Target::RV64IM, Platform::Linux), b"").status;
     // `openat` does not exist, no other descriptor does, and 4 GiB cannot be mapped.
     assert_eq!(status("li a7, 56; ecall; neg a0, a0; ret"), Some(38));
     assert_eq!(status("li a0, 3; mv a1, sp; li a2, 1; li a7, 64; ecall; neg a0, a0; ret"), Some(9));
@@ -183,9 +186,11 @@ fn damaged_files() {
     let mut random = fastrand::Rng::with_seed(4);
     let text = main_doing("li a0, 65; tail sysp_put_byte");
     let mut refused = 0;
-    for (target, platform) in
-        [(Target::Rv64, Platform::Linux), (Target::Rv32, Platform::Linux), (Target::Rv64, Platform::Virt)]
-    {
+    for (target, platform) in [
+        (Target::RV64IM, Platform::Linux),
+        (Target::RV32IM, Platform::Linux),
+        (Target::RV64IM, Platform::Virt),
+    ] {
         let original = executable(&text, target, platform);
         for _ in 0..cases("LOADER_CASES", 1000) {
             let mut elf = original.clone();

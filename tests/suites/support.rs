@@ -21,6 +21,7 @@ pub const QEMU32: Tool = Tool::Program("qemu-riscv32");
 pub const QEMU_SYSTEM64: Tool = Tool::Program("qemu-system-riscv64");
 pub const QEMU_SYSTEM32: Tool = Tool::Program("qemu-system-riscv32");
 pub const CROSS_GCC: Tool = Tool::Program("riscv64-linux-gnu-gcc");
+pub const BARE_GCC: Tool = Tool::Program("riscv64-unknown-elf-gcc");
 pub const HOST_CC: Tool = Tool::Program("cc");
 
 impl Tool {

@@ -42,7 +42,7 @@ pub fn register(suite: &mut Suite) {
         });
     }
     for (target, level) in
-        [(Target::Rv64, Level::None), (Target::Rv64, Level::Full), (Target::Rv32, Level::Full)]
+        [(Target::RV64IM, Level::None), (Target::RV64IM, Level::Full), (Target::RV32IM, Level::Full)]
     {
         let options = move || Options { target, level, ..Options::default() };
         suite.test(format!("validate::mutants::bits_{target}_O{level}"), &[SOLVER], move || {

@@ -7,8 +7,9 @@ use std::cmp::Reverse;
 
 use smallvec::SmallVec;
 
-use super::plan::{Plan, Problem, cheapest};
+use super::plan::{Plan, Problem};
 use super::residence::Piece;
+use crate::ir::Extension;
 use crate::ir::machine::copies_explicit::Instr;
 use crate::ir::machine::{Code, Label, Operand, Var};
 use crate::passes::machine::analysis::{Point, Stretch};
@@ -119,6 +120,10 @@ impl Colouring<'_> {
                             .iter()
                             .for_each(|it| self.pair((node.rd.var(), point + 1), (it.var(), point), runs))
                     }
+                    // Most compressed instructions overwrite their first operand. That saves less than a copy does.
+                    (Instr::Basic(node), _) if problem.target.has(Extension::C) && node.is_pure() && node.rs1.var().is_virtual() => {
+                        self.pair((node.rd.var(), point + 1), (node.rs1.var(), point), runs / 8.0)
+                    }
                     _ => {}
                 }
             }
@@ -208,7 +213,7 @@ impl Colouring<'_> {
         saving.max_by(|a, b| savings[a.index()].total_cmp(&savings[b.index()])).or_else(|| {
             let points = web.iter().flat_map(|&piece| &self.wanted[self.pieces[piece].stretch.points()]);
             let unwanted = points.fold(free & RegSet::CALLER_SAVED, |left, &wanted| left - wanted);
-            cheapest(unwanted).or(cheapest(free))
+            self.problem.cheapest(unwanted).or(self.problem.cheapest(free))
         })
     }
 

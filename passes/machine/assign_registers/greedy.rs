@@ -2,7 +2,7 @@
 //! is furthest off. A block starts with the registers as its first predecessor left them.
 
 use super::next_use::{NEVER, NextUses};
-use super::plan::{Plan, Problem, cheapest};
+use super::plan::{Plan, Problem};
 use crate::ir::machine::{Label, Var};
 use crate::passes::machine::analysis::{Point, Stretch};
 use crate::riscv::Reg;
@@ -43,7 +43,7 @@ impl Greedy<'_> {
         let free = self.problem.available(point) - self.held.iter().map(|held| held.1).collect();
         let spare = self.held.iter().filter(|held| held.2.end <= point);
         let furthest = || spare.max_by_key(|held| self.uses.next[held.0.index()]).map(|held| held.1);
-        if let Some(chosen) = cheapest(free).or_else(furthest) {
+        if let Some(chosen) = self.problem.cheapest(free).or_else(furthest) {
             self.release(|_, reg, _| reg == chosen);
             self.held.push((var, chosen, Stretch { start: point, end: point + 1 }));
         }

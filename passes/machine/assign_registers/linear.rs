@@ -1,7 +1,7 @@
 //! Linear scan, after Poletto and Sarkar: a value has one register from the first point at which it
 //! is live to the last, or else none at all.
 
-use super::plan::{Plan, Problem, cheapest};
+use super::plan::{Plan, Problem};
 use crate::ir::machine::Var;
 use crate::passes::machine::analysis::Stretch;
 use crate::riscv::{Reg, RegSet};
@@ -55,7 +55,7 @@ fn scan(problem: &Problem, pool: RegSet, victim: Victim) -> Vec<Option<Reg>> {
                 .is_none_or(|it| it.start >= interval.end)
         };
         let usable: RegSet = pool.iter().filter(is_usable).collect();
-        homes[var.index()] = cheapest(usable - active.iter().map(|&(.., reg)| reg).collect()).or_else(|| {
+        homes[var.index()] = problem.cheapest(usable - active.iter().map(|&(.., reg)| reg).collect()).or_else(|| {
             let last = (0..active.len())
                 .filter(|&index| usable.contains(active[index].2))
                 .max_by_key(|&index| active[index].0.end)?;

@@ -6,10 +6,10 @@ use crate::ir::graph::Cfg;
 use crate::ir::machine::copies_explicit::Function;
 use crate::ir::machine::liveness::Liveness;
 use crate::ir::machine::{Code as _, Label, Recipe, Role, Var};
-use crate::ir::{Code, Diagnostic, Span, Target};
+use crate::ir::{Code, Diagnostic, Extension, Span, Target};
 use crate::passes::Options;
 use crate::passes::machine::analysis::{Frequency, Point, Ranges, Stretch, recipes};
-use crate::riscv::{Reg, RegSet};
+use crate::riscv::{Reg, RegSet, Roles};
 
 /// The virtual registers that an instruction or a terminator names.
 #[derive(Clone, Default)]
@@ -37,24 +37,28 @@ pub struct Problem<'f> {
     accesses: Vec<Access>,
 }
 
-/// The register of `choices` that costs least to use: one that needs no saving, and that calls are
-/// least likely to want.
-pub fn cheapest(choices: RegSet) -> Option<Reg> {
-    let temporary = (choices & RegSet::TEMPORARIES).iter().next();
-    temporary.or((choices & RegSet::ARGUMENTS).iter().last()).or(choices.iter().next())
-}
 
 impl<'f> Problem<'f> {
+    /// The register of `choices` that costs least to use: one that needs no saving, that compressed
+    /// instructions can name, and that calls are least likely to want.
+    pub fn cheapest(&self, choices: RegSet) -> Option<Reg> {
+        let roles = Roles::of(self.target);
+        let compressible = if self.target.has(Extension::C) { RegSet::COMPRESSIBLE } else { RegSet::EMPTY };
+        let last_argument = |among: RegSet| (choices & among & roles.arguments).iter().last();
+        let temporary = (choices & roles.temporaries).iter().next();
+        last_argument(compressible).or(temporary).or(last_argument(RegSet::ALL)).or(choices.iter().next())
+    }
+
     pub fn new(function: &'f Function, target: Target, options: &Options) -> Problem<'f> {
-        let cfg = function.cfg();
+        let (cfg, roles) = (function.cfg(), Roles::of(target));
         let (liveness, frequency) = (Liveness::new(function, &cfg), Frequency::new(function, &cfg));
         let ranges = Ranges::new(function, &cfg, &liveness);
         let mut fixed = vec![RegSet::EMPTY; ranges.point_count()];
-        for reg in RegSet::ALLOCATABLE.iter() {
+        for reg in roles.allocatable().iter() {
             let points = ranges.of[reg.index()].iter().flat_map(|stretch| stretch.points());
             points.for_each(|point| fixed[point] = fixed[point].with(reg));
         }
-        let (mut accesses, mut named) = (Vec::with_capacity(fixed.len() / 2), RegSet::ARGUMENTS);
+        let (mut accesses, mut named) = (Vec::with_capacity(fixed.len() / 2), roles.arguments);
         let mut note = |access: &mut Access, var: Var, role| match (var.fixed(), role) {
             (_, Role::Clobber) => {}
             (Some(reg), _) => named = named.with(reg),
@@ -73,8 +77,8 @@ impl<'f> Problem<'f> {
             accesses.push(access);
         }
         // A small pool has both kinds of register, and if it can, none that the code names.
-        let mut order: Vec<Reg> = RegSet::ALLOCATABLE.iter().collect();
-        order.sort_by_key(|&reg| (named.contains(reg), RegSet::ARGUMENTS.contains(reg)));
+        let mut order: Vec<Reg> = roles.allocatable().iter().collect();
+        order.sort_by_key(|&reg| (named.contains(reg), roles.arguments.contains(reg)));
         let pool = order.into_iter().take(options.register_limit.map_or(Reg::COUNT, usize::from)).collect();
         let (recipes, pressure) = (recipes(function, target, options.remake_budget()), ranges.pressure());
         Problem {
@@ -174,7 +178,7 @@ impl Plan {
             for (var, point) in operands {
                 if self.register(var, point).is_none() {
                     let free = &mut self.free[point as usize];
-                    let reg = cheapest(*free).ok_or_else(|| too_few(problem, access.span))?;
+                    let reg = problem.cheapest(*free).ok_or_else(|| too_few(problem, access.span))?;
                     *free = free.without(reg);
                     let stretch = Stretch { start: point, end: point + 1 };
                     let is_replaced = point == read && access.def == Some(var);

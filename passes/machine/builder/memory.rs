@@ -4,7 +4,7 @@ use super::{Builder, ZERO, fits};
 use crate::ir::graph::{Value, sysi};
 use crate::ir::machine::Area;
 use crate::ir::machine::selected::{Invoke, Local, Register};
-use crate::ir::{Name, Target, Width};
+use crate::ir::{Name, Width};
 use crate::riscv::{Action, Inst, Op};
 
 /// A copy or a clear of more pieces than this calls `memcpy` or `memset`.
@@ -14,9 +14,7 @@ impl Builder<'_> {
     /// Loads into `register`, or stores it, at `address + offset`.
     pub fn access(&mut self, op: Op, register: Register, address: Value, mut offset: i64) {
         let (span, mut base) = (self.span, self.register(address));
-        if self.target == Target::Rv32 {
-            offset = (offset as i32).into();
-        }
+        offset = self.target.wrap(offset);
         match self.definition(address) {
             Some(sysi::Op::SlotAddress(slot)) if fits(offset) => {
                 return self.emit(Local { span, op, register, area: Area::Slot(slot.name), offset });
@@ -25,7 +23,7 @@ impl Builder<'_> {
             _ => {
                 let low = offset << 52 >> 52;
                 let high = offset.wrapping_sub(low);
-                let high = self.number(if self.target == Target::Rv32 { (high as i32).into() } else { high });
+                let high = self.number(self.target.wrap(high));
                 (base, offset) = (self.binary(Op::Add, base, high), low);
             }
         }
@@ -43,7 +41,7 @@ impl Builder<'_> {
             Width::U8 => Op::Lbu,
             Width::I16 => Op::Lh,
             Width::U16 => Op::Lhu,
-            Width::U32 if self.target == Target::Rv64 => Op::Lwu,
+            Width::U32 if Op::Lwu.exists_on(self.target) => Op::Lwu,
             Width::I32 | Width::U32 => Op::Lw,
             Width::I64 => Op::Ld,
         }

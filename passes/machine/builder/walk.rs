@@ -7,6 +7,7 @@ use crate::ir::graph::{Label, Loops, Value, sysi};
 use crate::ir::machine::hints::Fact;
 use crate::ir::machine::liveness::live_in;
 use crate::ir::machine::selected::*;
+use crate::ir::machine::{Area, TABLE_ENTRY};
 use crate::riscv::Op;
 
 /// How one target holds words in registers.
@@ -54,6 +55,7 @@ fn function<'f, S: Selector<'f>>(builder: Builder<'f>) -> Function {
         if label == Label::ENTRY {
             builder.span = source.span;
             selector.receive(&block.params);
+            selector.builder().load_narrow_arguments();
         } else {
             let registers: Vec<_> =
                 block.params.iter().flat_map(|&param| selector.pass(param, param)).collect();
@@ -104,7 +106,8 @@ fn terminator<'f>(selector: &mut impl Selector<'f>, end: &sysi::Terminator, tabl
         (sysi::Terminator::Br(br), _) => return selector.branch(br.test, edges.remove(0), edges.remove(0)),
         (sysi::Terminator::Switch(switch), Some((table, base))) => {
             let builder = selector.builder();
-            let offset = builder.immediate(Op::Slli, builder.register(switch.index), 2);
+            let offset =
+                builder.immediate(Op::Slli, builder.register(switch.index), TABLE_ENTRY.ilog2().into());
             Switch { span, address: builder.binary(Op::Add, base, offset), table, edges }.into()
         }
         (sysi::Terminator::Return(end), _) => Return { span, values: selector.results(&end.values) }.into(),
@@ -121,6 +124,20 @@ struct Table {
 }
 
 impl Builder<'_> {
+    /// `receive` takes whole registers from the stack, so a narrower argument there gets a load of its own.
+    fn load_narrow_arguments(&mut self) {
+        let (target, span) = (self.target, self.span);
+        for word in &self.interfaces[self.source.name].convention.arguments {
+            let Some(offset) = word.narrow_on_stack(target) else { continue };
+            let position =
+                usize::from(target.argument_registers()) + (offset / target.register_bytes()) as usize;
+            let (unused, op, body) = (self.fresh(), self.load_op(word.width), &mut self.blocks[0].body);
+            let Some(Instr::Receive(receive)) = body.first_mut() else { continue };
+            let register = std::mem::replace(&mut receive.registers[position], unused);
+            body.insert(1, Local { span, op, register, area: Area::Incoming, offset: offset.into() }.into());
+        }
+    }
+
     fn live_values(&self) -> Vec<Vec<Value>> {
         let mut events = Vec::new();
         for block in self.cfg.order.iter().map(|&label| self.source.block(label)) {

@@ -1,8 +1,6 @@
 //! Where the caller's frame and registers are at each instruction. A prologue need not come first,
 //! so this follows the code's own branches.
 
-use gimli::write::{Address, CallFrameInstruction, CommonInformationEntry, FrameDescriptionEntry};
-
 use crate::ir::machine::hints::Frame;
 use crate::passes::machine::encode::Listing;
 use crate::riscv::{Action, Inst, Op, Reg, RegSet};
@@ -16,14 +14,20 @@ struct State {
     saved: RegSet,
 }
 
-fn number(reg: Reg) -> gimli::Register {
-    gimli::Register(reg.index() as u16)
+/// What changes at an instruction.
+#[derive(Clone, Copy)]
+pub enum Rule {
+    Depth(i64),
+    /// At this offset from `sp` on entry.
+    Saved(Reg, i64),
+    Restored(Reg),
 }
 
-pub fn common(encoding: gimli::Encoding) -> CommonInformationEntry {
-    let mut entry = CommonInformationEntry::new(encoding, 1, -1, number(Reg::RA));
-    entry.add_instruction(CallFrameInstruction::Cfa(number(Reg::SP), 0));
-    entry
+pub struct Rules {
+    /// Of the function, in bytes.
+    pub size: u64,
+    /// With the offset from which each holds.
+    pub changes: Vec<(u64, Rule)>,
 }
 
 impl State {
@@ -41,18 +45,21 @@ impl State {
 }
 
 /// The state before each instruction that can run.
-fn states(code: &[Inst], frame: &Frame) -> Vec<Option<State>> {
+fn states(listing: &Listing, frame: &Frame) -> Vec<Option<State>> {
+    let code: Vec<Inst> = listing.lines.iter().map(|line| line.inst).collect();
     let (mut states, mut pending) = (vec![None; code.len()], vec![(0, State::default())]);
     while let Some((at, state)) = pending.pop() {
         let Some(unknown @ None) = states.get_mut(at) else { continue };
         *unknown = Some(state);
         let (inst, next) = (code[at], state.after(code[at], frame));
-        let away = |distance: i64| (at.wrapping_add_signed(distance as isize / 4), next);
+        let away = |from: usize, distance: i64| {
+            Some((listing.line_at(listing.lines[from].offset.wrapping_add_signed(distance))?, next))
+        };
         let upper = at.checked_sub(1).map(|before| code[before]).filter(|before| before.op == Op::Auipc);
         match (inst.op, inst.rd, inst.rs1, upper) {
-            (Op::Jal, Reg::ZERO, ..) => pending.push(away(inst.imm)),
+            (Op::Jal, Reg::ZERO, ..) => pending.extend(away(at, inst.imm)),
             (Op::Jalr, Reg::ZERO, Reg::RA, Some(upper)) => {
-                pending.push(away(i64::from((upper.imm << 12) as i32) + inst.imm - 4))
+                pending.extend(away(at - 1, i64::from((upper.imm << 12) as i32) + inst.imm))
             }
             (Op::Jalr, Reg::ZERO, Reg::RA, _) | (Op::Jalr, Reg::ZERO, _, Some(_)) | (Op::Csrrw, ..) => {}
             (Op::Jalr, Reg::ZERO, ..) => {
@@ -60,31 +67,28 @@ fn states(code: &[Inst], frame: &Frame) -> Vec<Option<State>> {
                     code[at + 1..].iter().take_while(|entry| entry.op == Op::Jal && entry.rd == Reg::ZERO);
                 pending.extend(table.zip(at + 1..).map(|(_, entry)| (entry, next)));
             }
-            (op, ..) if matches!(op.action(), Action::Branch(_)) => pending.extend([away(inst.imm), away(4)]),
-            _ => pending.push(away(4)),
+            (op, ..) if matches!(op.action(), Action::Branch(_)) => {
+                pending.extend(away(at, inst.imm).into_iter().chain([(at + 1, next)]))
+            }
+            _ => pending.push((at + 1, next)),
         }
     }
     states
 }
 
-pub fn describe(listing: &Listing, frame: &Frame, start: Address) -> FrameDescriptionEntry {
-    let code: Vec<Inst> = listing.lines.iter().map(|line| line.inst).collect();
-    let (mut entry, mut known) = (FrameDescriptionEntry::new(start, 4 * code.len() as u32), State::default());
-    for (state, offset) in states(&code, frame).into_iter().zip((0..).step_by(4)) {
+pub fn rules(listing: &Listing, frame: &Frame) -> Rules {
+    let (mut changes, mut known) = (Vec::new(), State::default());
+    for (state, line) in states(listing, frame).into_iter().zip(&listing.lines) {
         let state = state.unwrap_or(known);
-        if state.depth != known.depth {
-            entry.add_instruction(offset, CallFrameInstruction::CfaOffset(state.depth as i32));
-        }
+        changes.extend((state.depth != known.depth).then_some((line.offset, Rule::Depth(state.depth))));
         for &(reg, home) in &frame.saved {
             match (known.saved.contains(reg), state.saved.contains(reg)) {
-                (false, true) => {
-                    entry.add_instruction(offset, CallFrameInstruction::Offset(number(reg), home as i32))
-                }
-                (true, false) => entry.add_instruction(offset, CallFrameInstruction::Restore(number(reg))),
+                (false, true) => changes.push((line.offset, Rule::Saved(reg, home))),
+                (true, false) => changes.push((line.offset, Rule::Restored(reg))),
                 _ => {}
             }
         }
         known = state;
     }
-    entry
+    Rules { size: listing.size(), changes }
 }

@@ -8,9 +8,8 @@ use crate::ir::machine::allocated::{Function, Instr};
 use crate::ir::machine::stack_explicit::{Frame, Placed, Saved};
 use crate::ir::machine::{Area, Code, Role};
 use crate::ir::{Diagnostic, Name, Span, Target, limits};
-use crate::riscv::{Op, Reg, RegSet};
+use crate::riscv::{Linkage, Op, Reg, RegSet};
 
-const ALIGNMENT: i64 = 16;
 /// The largest aligned amount that one `addi` can both take from `sp` and give back.
 const ONE_STEP: i64 = 2032;
 const LARGEST: i64 = (1 << 31) - (1 << 13);
@@ -61,7 +60,7 @@ impl Layout {
         let mut slots: Vec<_> = function.slots.iter().filter(|slot| named.contains(&slot.name)).collect();
         slots.sort_by_key(|slot| std::cmp::Reverse(slot.size));
         let arrange = |written: RegSet| {
-            let registers = (written & RegSet::CALLEE_SAVED.with(Reg::RA)).iter();
+            let registers = (written & Linkage::Ordinary.preserved(target)).iter();
             let saved: Vec<_> = registers.zip(1..).map(|(reg, place)| (reg, -word * place)).collect();
             let mut bottom = -word * saved.len() as i64;
             let mut below = |size: u32, align: u32| {
@@ -70,7 +69,7 @@ impl Layout {
             };
             let slots = slots.iter().map(|slot| (slot.name, below(slot.size, slot.align))).collect();
             let spills = (bottom & -word) - word * spill_count..bottom & -word;
-            let size = -((spills.start - outgoing) & -ALIGNMENT);
+            let size = -((spills.start - outgoing) & -i64::from(target.stack_alignment()));
             Layout { size, first_step: size.min(ONE_STEP), saved, slots, is_everywhere, spills, word }
         };
         let mut layout = arrange(written);

@@ -7,9 +7,9 @@ use crate::riscv::RegSet;
 /// With more copies of the prologue and the epilogue than this, the entry makes the frame.
 const MOST_CROSSINGS: usize = 3;
 
-fn needs_frame(block: &Block) -> bool {
+fn needs_frame(block: &Block, preserved: RegSet) -> bool {
     let mut needs = false;
-    let mut note = |var: Var, _| needs |= var.fixed().is_some_and(|reg| RegSet::CALLEE_SAVED.contains(reg));
+    let mut note = |var: Var, _| needs |= var.fixed().is_some_and(|reg| preserved.contains(reg));
     block.body.iter().for_each(|instr| instr.registers(&mut note));
     block.end.registers(&mut note);
     needs
@@ -30,9 +30,9 @@ fn spread(mut marked: Vec<bool>, edges: &[Vec<Label>], allows: impl Fn(usize) ->
 }
 
 /// No path enters the framed blocks twice.
-pub fn framed_blocks(function: &Function, is_everywhere: bool) -> Vec<bool> {
+pub fn framed_blocks(function: &Function, preserved: RegSet, is_everywhere: bool) -> Vec<bool> {
     let (cfg, count) = (function.cfg(), function.blocks.len());
-    let needing: Vec<bool> = function.blocks.iter().map(needs_frame).collect();
+    let needing: Vec<bool> = function.blocks.iter().map(|block| needs_frame(block, preserved)).collect();
     // Once the address of a slot has been taken, any later block may use the slot.
     let takes_address = |instr: &Instr| matches!(instr, Instr::Local(_)) && instr.recipe().is_some();
     let exposing = function.blocks.iter().map(|block| block.body.iter().any(takes_address)).collect();

@@ -2,7 +2,7 @@
 
 use crate::ir::graph::Value;
 use crate::ir::machine::selected::Register;
-use crate::ir::{BinOp, Target, Width};
+use crate::ir::{BinOp, Width};
 use crate::passes::machine::builder::{Builder, ZERO, fits};
 use crate::riscv::{Condition, Inst, Op};
 
@@ -68,7 +68,7 @@ impl Builder<'_> {
     pub fn term(&self, value: Value) -> Term {
         let is_costly = self.local_definition(value).is_some() && self.use_count(value) <= 2;
         let held =
-            |constant: i64| if self.target == Target::Rv32 { (constant as i32).into() } else { constant };
+            |constant: i64| self.target.wrap(constant);
         Term { register: self.register(value), constant: self.constant(value).map(held), is_costly }
     }
 

@@ -1,7 +1,8 @@
 //! The words of a call as ILP32 passes them: in one register, in two, or for a buffer in memory.
 
 use super::SplitWords;
-use crate::abi::{ARGUMENT_REGISTERS, Convention, Layouts, Location, Part, Passing, Word};
+use crate::abi::{Convention, Layouts, Location, Part, Passing, Word};
+use crate::ir::Target;
 use crate::ir::graph::{Value, sysi};
 use crate::ir::machine::selected::*;
 use crate::ir::machine::{Area, Operand};
@@ -9,14 +10,13 @@ use crate::passes::machine::builder::ZERO;
 use crate::riscv::{Inst, Op};
 
 /// The register-sized arguments of a call, in order. One that only pads the stack is `zero`.
-#[derive(Default)]
-struct Parts(Vec<Register>);
+struct Parts(Vec<Register>, Target);
 
 impl Parts {
     fn at(&mut self, part: Part) -> &mut Register {
         let index = match part {
             Part::Register(number) => number.into(),
-            Part::Stack(offset) => usize::from(ARGUMENT_REGISTERS) + offset as usize / 4,
+            Part::Stack(offset) => usize::from(self.1.argument_registers()) + offset as usize / 4,
         };
         self.0.resize(self.0.len().max(index + 1), ZERO);
         &mut self.0[index]
@@ -41,7 +41,7 @@ impl SplitWords<'_> {
         words: &[Word],
         halves: fn(&mut Self, Value) -> [Register; 2],
     ) -> Parts {
-        let mut parts = Parts::default();
+        let mut parts = Parts(Vec::new(), self.code.target);
         for (&value, word) in values.iter().zip(words) {
             match word.location {
                 Location::One(part) => *parts.at(part) = self.code.register(value),

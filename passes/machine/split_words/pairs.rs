@@ -4,10 +4,8 @@ use super::narrow::Narrow;
 use super::SplitWords;
 use crate::ir::BinOp::{self, *};
 use crate::ir::Bounds;
-use crate::ir::Name;
 use crate::ir::graph::Value;
 use crate::ir::machine::selected::Invoke;
-use crate::link::runtime::DIVISION;
 use crate::passes::machine::builder::ZERO;
 use crate::passes::machine::select::operators::Term;
 
@@ -116,7 +114,7 @@ impl SplitWords<'_> {
                 [0, 1].map(|half| self.choose(mask, chosen[half], other[half]))
             }
             _ => {
-                let callee = Name::new(DIVISION[op as usize - Div as usize]);
+                let callee = crate::riscv::Routine::Division(op).symbol();
                 let (args, results) = (
                     a.iter().chain(&b).map(|half| half.register).collect(),
                     [self.code.fresh(), self.code.fresh()],

@@ -10,6 +10,7 @@ mod access;
 mod bounds;
 mod calls;
 mod code;
+mod compute;
 mod cuts;
 mod data;
 mod execute;
@@ -56,10 +57,10 @@ pub fn validate(
     image: &Image,
     engine: &Engine,
 ) -> Result<Validated, Vec<Diagnostic>> {
-    if image.target != module.target {
+    if image.xlen != module.target.xlen() {
         return Err(vec![error(
             Span::NONE,
-            format!("the file is for {}, and the module for {}", image.target, module.target),
+            format!("the file is for registers of another width than those of {}", module.target),
         )]);
     }
     let layouts = Layouts::of_module(module);
@@ -77,14 +78,14 @@ pub fn validate(
         let hints = *hints
             .get(&function.name)
             .ok_or_else(|| error(function.span, format!("`{}` has no hints", function.name)))?;
-        let code = Code::read(image, function, hints)
+        let code = Code::read(image, function, hints, program.target)
             .map_err(|why| error(function.span, format!("`{}` {why}", function.name)))?;
         let key = engine.caches().then(|| program.key(engine, function, hints, &code));
         if key.as_ref().is_none_or(|key| engine.recall(key).is_none()) {
             walk::check(&program, function, hints, &code, engine).map_err(|error| *error)?;
             key.inspect(|key| engine.remember(key, &[]));
         }
-        Ok(code.instructions.len())
+        Ok(code.instruction_count())
     };
     let (mut errors, mut validated) =
         (data::compare(module, image), Validated { functions: functions.len(), instructions: 0 });

@@ -2,10 +2,7 @@
 //! where in the machine each one travels.
 
 use super::Layouts;
-use crate::ir::{Mode, Name, Region, Target, Type, Width};
-
-/// `a0` to `a7`.
-pub const ARGUMENT_REGISTERS: u8 = 8;
+use crate::ir::{Mode, Name, Region, Target, Type, Width, Xlen};
 
 /// How a parameter or result becomes words.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -62,6 +59,19 @@ pub struct Word {
     pub location: Location,
 }
 
+impl Word {
+    /// The offset of a scalar on the stack that is narrower than its slot. Some callers store only
+    /// its own bytes, so a callee reads no others.
+    pub fn narrow_on_stack(&self, target: Target) -> Option<u32> {
+        match self.location {
+            Location::One(Part::Stack(offset)) if self.width.bytes() < target.register_bytes() => {
+                Some(offset)
+            }
+            Location::One(_) | Location::Two(..) | Location::Behind { .. } => None,
+        }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Convention {
     /// How each parameter is passed, and its words among `arguments`.
@@ -101,7 +111,7 @@ impl Convention {
             _ => results.add(result, Mode::Value, Region::result_name(), result_type),
         }
         // A buffer's memory on RV32 is found through a hidden first argument.
-        arguments.registers += u8::from(result == Passing::Pair && layouts.target == Target::Rv32);
+        arguments.registers += u8::from(result == Passing::Pair && layouts.target.splits_words());
         let add = |(mode, name, ty)| {
             let (passing, first) = (Passing::of(layouts, mode, ty), arguments.words.len());
             arguments.add(passing, mode, name, ty);
@@ -158,9 +168,9 @@ impl Assigner<'_> {
 
     fn pair(&mut self, lent: Option<Lent>) {
         let address = self.layouts.width(Type::Address);
-        let (first, second) = match (self.layouts.target, self.part(1)) {
-            (Target::Rv64, first) => (Location::One(first), Location::One(self.part(1))),
-            (Target::Rv32, pointer) => (
+        let (first, second) = match (self.layouts.target.xlen(), self.part(1)) {
+            (Xlen::X64, first) => (Location::One(first), Location::One(self.part(1))),
+            (Xlen::X32, pointer) => (
                 Location::Behind { pointer, offset: 0 },
                 Location::Behind { pointer, offset: Layouts::LENGTH_OFFSET },
             ),
@@ -182,11 +192,11 @@ impl Assigner<'_> {
     }
 
     fn part(&mut self, align: u32) -> Part {
-        if self.registers < ARGUMENT_REGISTERS {
+        if self.registers < self.layouts.target.argument_registers() {
             self.registers += 1;
             return Part::Register(self.registers - 1);
         }
-        let offset = self.stack.next_multiple_of(align);
+        let offset = self.stack.next_multiple_of(align.min(self.layouts.target.stack_alignment()));
         self.stack = offset + self.layouts.target.register_bytes();
         Part::Stack(offset)
     }

@@ -6,7 +6,7 @@ mod layout;
 pub mod platform;
 mod symbol;
 
-pub use convention::{ARGUMENT_REGISTERS, Convention, Lent, Location, Part, Passing, Word, points_at_region};
+pub use convention::{Convention, Lent, Location, Part, Passing, Word, points_at_region};
 pub use layout::{DeclaresStructs, FieldLayout, Layouts, Leaf, StructLayout};
 pub use symbol::{C_KEYWORDS, MEMORY_FUNCTIONS, function_symbol, symbol, text_symbol};
 

@@ -33,6 +33,29 @@ pub enum Alu {
     Max,
     Minu,
     Maxu,
+    /// `(a << count) + b`.
+    ShiftAdd(u8),
+    /// `a & !b`, `a | !b` and `a ^ !b`.
+    Andn,
+    Orn,
+    Xnor,
+    Rol,
+    Ror,
+    /// Clears, extracts, inverts or sets bit `b` of `a`.
+    Bclr,
+    Bext,
+    Binv,
+    Bset,
+    /// Zero if `b` is zero, or if it is not; otherwise `a`.
+    CzeroEqz,
+    CzeroNez,
+    /// These five ignore `b`.
+    Clz,
+    Ctz,
+    Cpop,
+    /// Each byte that is not zero becomes all ones.
+    OrcB,
+    Rev8,
 }
 
 impl Alu {
@@ -68,6 +91,23 @@ impl Alu {
             Alu::Max => signed_a.max(signed_b) as u64,
             Alu::Minu => a.min(b),
             Alu::Maxu => a.max(b),
+            Alu::ShiftAdd(count) => (a << count).wrapping_add(b),
+            Alu::Andn => a & !b,
+            Alu::Orn => a | !b,
+            Alu::Xnor => a ^ !b,
+            Alu::Rol => a << count | a >> 1 >> (u64::from(bits - 1) - count),
+            Alu::Ror => a >> count | a << 1 << (u64::from(bits - 1) - count),
+            Alu::Bclr => a & !(1 << count),
+            Alu::Bext => a >> count & 1,
+            Alu::Binv => a ^ 1 << count,
+            Alu::Bset => a | 1 << count,
+            Alu::CzeroEqz => a * u64::from(b != 0),
+            Alu::CzeroNez => a * u64::from(b == 0),
+            Alu::Clz => (a.leading_zeros() - (64 - bits)).into(),
+            Alu::Ctz => a.trailing_zeros().min(bits).into(),
+            Alu::Cpop => a.count_ones().into(),
+            Alu::OrcB => u64::from_le_bytes(a.to_le_bytes().map(|byte| if byte == 0 { 0 } else { 0xFF })),
+            Alu::Rev8 => a.swap_bytes() >> (64 - bits),
         };
         sign_extend(result, bits) as u64
     }

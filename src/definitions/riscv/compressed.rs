@@ -1,12 +1,50 @@
-//! Decoding the C extension. Each 16-bit instruction is short for a real one; sysi never emits them.
+//! The C extension. Each 16-bit instruction is short for a real one. Only decoding is spelt out:
+//! encoding inverts it.
 
-use super::{Inst, Op, Reg, sign_extend};
-use crate::ir::Target;
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashMap;
+
+use super::{Flow, Inst, Op, Reg, sign_extend};
+use crate::ir::{Base, Extension, Target, Xlen};
+
+/// The 16 bits that do what `inst` does, if the target has them.
+pub fn compress(inst: Inst, target: Target) -> Option<u16> {
+    static RV32: LazyLock<FxHashMap<Inst, u16>> = LazyLock::new(|| encodings(Base::Rv32i));
+    static RV64: LazyLock<FxHashMap<Inst, u16>> = LazyLock::new(|| encodings(Base::Rv64i));
+    if !target.has(Extension::C) {
+        return None;
+    }
+    let encodings = match target.xlen() {
+        Xlen::X32 => &RV32,
+        Xlen::X64 => &RV64,
+    };
+    let inst = inst.unaliased();
+    let commutes = matches!(inst.op, Op::Add | Op::Addw | Op::And | Op::Or | Op::Xor | Op::Beq | Op::Bne);
+    let swapped = commutes.then_some(Inst { rs1: inst.rs2, rs2: inst.rs1, ..inst });
+    let moved = (inst.op == Op::Addi && inst.imm == 0)
+        .then(|| Inst::registers(Op::Add, inst.rd, Reg::ZERO, inst.rs1));
+    [Some(inst), swapped, moved].into_iter().flatten().find_map(|same| encodings.get(&same).copied())
+}
+
+/// Of two encodings of one instruction the lower is kept. Those that do nothing are reserved as hints.
+fn encodings(base: Base) -> FxHashMap<Inst, u16> {
+    let target = Target::of(base).with(Extension::C);
+    let is_hint = |inst: Inst| {
+        let keeps_value = matches!(inst.op, Op::Addi | Op::Slli | Op::Srli | Op::Srai)
+            && inst.imm == 0
+            && inst.rd == inst.rs1;
+        let is_nop = inst == Inst::bare(Op::Nop).unaliased();
+        !is_nop && (keeps_value || inst.op.has_rd() && inst.op.flow() == Flow::Next && inst.rd == Reg::ZERO)
+    };
+    let decoded = (0..=u16::MAX).rev().filter_map(|half| Some((decode_compressed(half, target)?, half)));
+    decoded.filter(|&(inst, _)| !is_hint(inst)).collect()
+}
 
 /// The instruction that `half` is short for on `target`.
 pub fn decode_compressed(half: u16, target: Target) -> Option<Inst> {
     let word = u32::from(half);
-    let rv64 = target == Target::Rv64;
+    let rv64 = target.xlen() == Xlen::X64;
     // The bits of an immediate as the manual lists them: `order` gives the place of each, from bit `top` down.
     let gather = |top: u32, order: &[u32]| -> i64 {
         order.iter().zip((0..=top).rev()).map(|(&to, from)| i64::from(word >> from & 1) << to).sum()
@@ -71,5 +109,5 @@ pub fn decode_compressed(half: u16, target: Target) -> Option<Inst> {
         (2, 7) => Inst::sources(Op::Sd, Reg::SP, rs2, gather(12, &[5, 4, 3, 8, 7, 6])),
         _ => return None,
     };
-    inst.check(target).is_ok().then_some(inst)
+    (target.has(Extension::C) && inst.check(target).is_ok()).then_some(inst)
 }

@@ -1,9 +1,12 @@
-//! Between instructions and their 32 bits. Both directions read the same description of the fields.
+//! Between instructions and their bits. Both directions read the same description of the fields.
 
 use std::sync::LazyLock;
 
-use super::{Field, Form, Imm, Inst, Op, Reg, sign_extend};
-use crate::ir::Target;
+use super::{Field, Form, Imm, Inst, Op, Reg, compress, decode_compressed, sign_extend};
+use crate::ir::{Target, Xlen};
+
+/// The size in bytes of an instruction that is not compressed.
+pub const FULL_SIZE: u64 = 4;
 
 impl Imm {
     /// The pieces of the immediate: its lowest bit in the value, the number of bits, its lowest bit in the word.
@@ -35,7 +38,7 @@ impl Imm {
             Imm::I | Imm::S => sign_extend(value.into(), 12),
             Imm::B => sign_extend(value.into(), 13),
             Imm::J => sign_extend(value.into(), 21),
-            _ => value.into(),
+            Imm::U | Imm::Shift | Imm::WordShift | Imm::Unsigned12 | Imm::Ordering | Imm::Any => value.into(),
         }
     }
 
@@ -57,15 +60,16 @@ fn operand_bits(inst: Inst) -> u32 {
 
 impl Op {
     /// For a real instruction, its fixed bits and the mask that selects them.
-    pub fn pattern(self) -> Option<(u32, u32)> {
-        let (Form::Encoded(bits, _) | Form::Encoded64(bits, _)) = self.row().form else { return None };
-        let last = Reg::x(31);
-        let mask = match self {
-            // Their unused fields are reserved for finer fences, and must be ignored.
-            Op::Fence | Op::FenceI => 0x707F,
-            _ => !operand_bits(Inst { op: self, rd: last, rs1: last, rs2: last, imm: -1 }),
+    pub fn pattern(self, xlen: Xlen) -> Option<(u32, u32)> {
+        let bits = match (self.row().form, xlen) {
+            (Form::Encoded(bits, _), _) | (Form::EncodedEach(bits, ..), Xlen::X32) => bits,
+            (Form::Encoded64(bits, _) | Form::EncodedEach(_, bits, _), Xlen::X64) => bits,
+            (Form::Encoded64(..), Xlen::X32) | (Form::Alias(..) | Form::Sequence(_), _) => return None,
         };
-        Some((bits, mask))
+        // A fence's unused fields are reserved for finer fences, and must be ignored.
+        let (is_fence, last) = (matches!(self, Op::Fence | Op::FenceI), Reg::x(31));
+        let operands = operand_bits(Inst { op: self, rd: last, rs1: last, rs2: last, imm: -1 });
+        Some((bits, if is_fence { 0x707F } else { !operands }))
     }
 }
 
@@ -73,8 +77,18 @@ impl Inst {
     /// Why this instruction does not exist on `target`, if it does not.
     pub fn check(&self, target: Target) -> Result<(), String> {
         let mnemonic = self.op.mnemonic();
-        if !self.op.exists_on(target) {
+        if !self.op.suits(target.xlen()) {
             return Err(format!("`{mnemonic}` exists only on RV64"));
+        }
+        if let Some(extension) = self.op.row().extension.filter(|&extension| !target.has(extension)) {
+            return Err(format!(
+                "`{mnemonic}` needs the extension `{extension}`, which `{}` lacks",
+                target.isa()
+            ));
+        }
+        let registers = [self.rd, if self.op.has_rs1() { self.rs1 } else { Reg::ZERO }, self.rs2];
+        if let Some(missing) = registers.iter().find(|register| register.index() >= target.register_count()) {
+            return Err(format!("`{}` has no register `{missing}`", target.isa()));
         }
         match self.op.immediate() {
             Some(kind) if !kind.fits(self.imm, target) => {
@@ -86,22 +100,48 @@ impl Inst {
         }
     }
 
-    /// The bits of a real instruction or an alias.
+    /// The 32 bits of a real instruction or an alias.
     pub fn encode(self, target: Target) -> Result<u32, String> {
         self.check(target)?;
         let real = self.unaliased();
-        match real.op.row().form {
-            Form::Encoded(bits, _) | Form::Encoded64(bits, _) => Ok(bits | operand_bits(real)),
-            _ => Err(format!("`{}` must be expanded before it is encoded", self.op.mnemonic())),
+        match real.op.pattern(target.xlen()) {
+            Some((bits, _)) => Ok(bits | operand_bits(real)),
+            None => Err(format!("`{}` must be expanded before it is encoded", self.op.mnemonic())),
         }
+    }
+
+    /// The size in bytes of its shortest encoding.
+    pub fn size(self, target: Target) -> u64 {
+        compress(self, target).map_or(FULL_SIZE, |half| length_of(half as u8))
+    }
+}
+
+/// The size in bytes of the instruction that starts with this byte.
+pub fn length_of(first: u8) -> u64 {
+    if first & 3 == 3 { FULL_SIZE } else { 2 }
+}
+
+/// The real instruction that `bytes` start with, whatever its length.
+pub fn decode_first(bytes: &[u8], target: Target) -> Option<Inst> {
+    match length_of(*bytes.first()?) {
+        FULL_SIZE => decode(u32::from_le_bytes(*bytes.first_chunk()?), target),
+        _ => decode_compressed(u16::from_le_bytes(*bytes.first_chunk()?), target),
     }
 }
 
 /// The real instruction that `word` encodes on `target`.
 pub fn decode(word: u32, target: Target) -> Option<Inst> {
-    static PATTERNS: LazyLock<Vec<(Op, (u32, u32))>> =
-        LazyLock::new(|| Op::ALL.iter().filter_map(|&op| Some((op, op.pattern()?))).collect());
-    let &(op, _) = PATTERNS.iter().find(|(_, (bits, mask))| word & mask == *bits)?;
+    type Patterns = LazyLock<Vec<(Op, (u32, u32))>>;
+    fn patterns(xlen: Xlen) -> Vec<(Op, (u32, u32))> {
+        Op::ALL.iter().filter_map(|&op| Some((op, op.pattern(xlen)?))).collect()
+    }
+    static RV32: Patterns = LazyLock::new(|| patterns(Xlen::X32));
+    static RV64: Patterns = LazyLock::new(|| patterns(Xlen::X64));
+    let patterns = match target.xlen() {
+        Xlen::X32 => &RV32,
+        Xlen::X64 => &RV64,
+    };
+    let &(op, _) = patterns.iter().find(|(_, (bits, mask))| word & mask == *bits)?;
     let register = |present: bool, at: u32| if present { Reg::x(word >> at) } else { Reg::ZERO };
     let inst = Inst {
         op,

@@ -2,10 +2,13 @@
 
 use smallvec::{SmallVec, smallvec};
 
-use super::{Action, Alu, Form, Inst, Op, Reg, sign_extend};
-use crate::ir::Target;
+use super::{Action, Alu, FULL_SIZE, Form, Inst, Op, Reg, sign_extend};
+use crate::ir::{Extension, Target, Xlen};
 
 pub type Sequence = SmallVec<[Inst; 4]>;
+
+/// The distance of a branch that skips one instruction, where neither is compressed.
+pub const SKIP_ONE: i64 = 2 * FULL_SIZE as i64;
 
 /// The expansion needs a register of its own, and was given none.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,10 +22,13 @@ pub fn split_offset(offset: i64) -> (i64, i64) {
 
 /// The shortest way we know to put `value` in `rd`, using no other register.
 pub fn load_immediate(rd: Reg, value: i64, target: Target) -> Sequence {
-    if target == Target::Rv32 {
-        return load_32(rd, value as i32, Op::Addi);
+    let mut best = match target.xlen() {
+        Xlen::X32 => load_32(rd, value as i32, Op::Addi),
+        Xlen::X64 => load_64(rd, value),
+    };
+    if best.len() > 1 && target.has(Extension::Zbs) && value.count_ones() == 1 {
+        return smallvec![Inst::immediate(Op::Bseti, rd, Reg::ZERO, value.trailing_zeros().into())];
     }
-    let mut best = load_64(rd, value);
     let mut consider = |start: i64, op: Op, imm: i64| {
         if best.len() > 2 {
             let mut other = load_64(rd, start);
@@ -70,6 +76,9 @@ impl Inst {
     /// instructions of `la`, `call` and `tail` are given the distance in `imm`.
     pub fn expand(self, target: Target, scratch: Option<Reg>) -> Result<Sequence, NeedsScratch> {
         let Form::Sequence(action) = self.op.row().form else { return Ok(smallvec![self.unaliased()]) };
+        if let Some(real) = self.natively(target) {
+            return Ok(smallvec![real]);
+        }
         let Inst { rd, rs1, imm, .. } = self;
         let (high, low) = split_offset(imm);
         let relative = |base, op, rd| {
@@ -79,6 +88,12 @@ impl Inst {
             let count = i64::from(target.register_bytes() - u32::from(bytes)) * 8;
             smallvec![Inst::immediate(Op::Slli, rd, rs1, count), Inst::immediate(right, rd, rd, count)]
         };
+        let choose = |alu, a, b| match Inst::registers(Op::find(action, true).unwrap_or(self.op), rd, a, b)
+            .natively(target)
+        {
+            Some(real) => smallvec![real],
+            None => choose(alu, rd, a, b),
+        };
         Ok(match action {
             Action::Constant => load_immediate(rd, imm, target),
             Action::Address => relative(rd, Op::Addi, rd),
@@ -86,15 +101,41 @@ impl Inst {
             Action::TailCall => relative(Reg::T1, Op::Jalr, Reg::ZERO),
             Action::Extend(bytes) => extend(bytes, Op::Srai),
             Action::ExtendUnsigned(bytes) => extend(bytes, Op::Srli),
-            Action::Compute(alu) if self.op.has_rs2() => choose(alu, rd, rs1, self.rs2),
-            Action::Compute(alu) if imm == 0 || rd == Reg::ZERO => choose(alu, rd, rs1, Reg::ZERO),
+            Action::Compute(alu) if self.op.has_rs2() => choose(alu, rs1, self.rs2),
+            Action::Compute(alu) if imm == 0 || rd == Reg::ZERO => choose(alu, rs1, Reg::ZERO),
             Action::Compute(alu) => {
                 let bound =
                     if rd == rs1 { scratch.filter(|&reg| reg != rd).ok_or(NeedsScratch)? } else { rd };
-                load_immediate(bound, imm, target).into_iter().chain(choose(alu, rd, rs1, bound)).collect()
+                load_immediate(bound, imm, target).into_iter().chain(choose(alu, rs1, bound)).collect()
             }
-            _ => unreachable!("`{}` has no expansion", self.op.mnemonic()),
+            Action::ComputeWord(_)
+            | Action::ComputeUnsignedWord(_)
+            | Action::Load(_)
+            | Action::LoadUnsigned(_)
+            | Action::Store(_)
+            | Action::Upper
+            | Action::UpperPc
+            | Action::Branch(_)
+            | Action::JumpAndLink
+            | Action::JumpAndLinkRegister
+            | Action::LoadReserved(_)
+            | Action::StoreConditional(_)
+            | Action::Atomic(..)
+            | Action::CsrWrite
+            | Action::CsrSet
+            | Action::CsrClear
+            | Action::System => {
+                unreachable!("`{}` has no expansion", self.op.mnemonic())
+            }
         })
+    }
+
+    /// The one instruction of an extension that does what this pseudo-instruction does.
+    fn natively(self, target: Target) -> Option<Inst> {
+        let is_same = |op: &Op| !op.is_pseudo() && op.row().fields == self.op.row().fields;
+        let real = Op::named(self.op.mnemonic()).iter().copied().find(is_same);
+        let op = real.or((self.op == Op::ZextW).then_some(Op::AddUw))?;
+        op.exists_on(target).then_some(Inst { op, ..self })
     }
 }
 
@@ -104,6 +145,6 @@ fn choose(alu: Alu, rd: Reg, a: Reg, b: Reg) -> Sequence {
     let at_least = if matches!(alu, Alu::Min | Alu::Max) { Op::Bge } else { Op::Bgeu };
     let (big, small) = if matches!(alu, Alu::Max | Alu::Maxu) { (kept, other) } else { (other, kept) };
     let mut code: Sequence = (rd != kept).then(|| Inst::mv(rd, kept).unaliased()).into_iter().collect();
-    code.extend([Inst::sources(at_least, big, small, 8), Inst::mv(rd, other).unaliased()]);
+    code.extend([Inst::sources(at_least, big, small, SKIP_ONE), Inst::mv(rd, other).unaliased()]);
     code
 }

@@ -7,16 +7,20 @@ mod encoding;
 mod expand;
 mod inst;
 mod reg;
+mod roles;
+mod routines;
 mod row;
 mod table;
 mod text;
 
 pub use alu::{Alu, Condition, sign_extend};
-pub use compressed::decode_compressed;
-pub use encoding::decode;
-pub use expand::{NeedsScratch, Sequence, load_immediate, split_offset};
+pub use compressed::{compress, decode_compressed};
+pub use encoding::{FULL_SIZE, decode, decode_first, length_of};
+pub use expand::{NeedsScratch, SKIP_ONE, Sequence, load_immediate, split_offset};
 pub use inst::Inst;
 pub use reg::{Reg, RegSet};
+pub use roles::{Linkage, Roles};
+pub use routines::Routine;
 pub use row::{Action, Amo, Field, Flow, Form, Imm, Row, Source};
 pub use table::Op;
 

@@ -1,4 +1,4 @@
-//! Registers, sets of them, and their roles in the calling convention.
+//! Registers, and sets of them.
 
 use std::fmt;
 use std::ops::{BitAnd, BitOr, Sub};
@@ -17,6 +17,7 @@ impl Reg {
     pub const ZERO: Reg = Reg(0);
     pub const RA: Reg = Reg(1);
     pub const SP: Reg = Reg(2);
+    pub const GP: Reg = Reg(3);
     pub const T0: Reg = Reg(5);
     pub const T1: Reg = Reg(6);
     pub const A0: Reg = Reg(10);
@@ -71,13 +72,17 @@ pub struct RegSet(u64);
 impl RegSet {
     pub const EMPTY: RegSet = RegSet(0);
     pub const ALL: RegSet = RegSet(0xFFFF_FFFF);
-    pub const ARGUMENTS: RegSet = RegSet(0xFF << 10);
-    pub const TEMPORARIES: RegSet = RegSet(0b111 << 5 | 0xF << 28);
-    pub const CALLEE_SAVED: RegSet = RegSet(0b11 << 8 | 0x3FF << 18);
-    /// What a call may overwrite.
-    pub const CALLER_SAVED: RegSet = RegSet(Self::ARGUMENTS.0 | Self::TEMPORARIES.0).with(Reg::RA);
-    /// All but `zero`, `ra`, `sp`, `gp` and `tp`.
-    pub const ALLOCATABLE: RegSet = RegSet(0xFFFF_FFE0);
+    /// `x8` to `x15`, which most compressed instructions need.
+    pub const COMPRESSIBLE: RegSet = RegSet::range(8, 15);
+
+    /// From `x{first}` to `x{last}`, both included.
+    pub const fn range(first: u8, last: u8) -> RegSet {
+        RegSet((2 << last) - (1 << first))
+    }
+
+    pub const fn union(self, other: RegSet) -> RegSet {
+        RegSet(self.0 | other.0)
+    }
 
     pub const fn of(reg: Reg) -> RegSet {
         RegSet(1 << reg.0)

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use super::{Alu, Condition, Op, Reg, RegSet};
-use crate::ir::Target;
+use crate::ir::{Extension, Target, Xlen};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Row {
@@ -11,6 +11,8 @@ pub struct Row {
     /// The operands in the order they are written. `rd` is defined; `rs1` and `rs2` are used.
     pub fields: &'static [Field],
     pub form: Form,
+    /// `None` if every target has it.
+    pub extension: Option<Extension>,
 }
 
 /// One written operand.
@@ -54,17 +56,17 @@ pub enum Imm {
 
 impl Imm {
     pub fn range(self, target: Target) -> RangeInclusive<i64> {
-        match (self, target) {
+        match (self, target.xlen()) {
             (Imm::I | Imm::S, _) => -2048..=2047,
             (Imm::B, _) => -4096..=4094,
             (Imm::U, _) => 0..=0xF_FFFF,
             (Imm::J, _) => -0x10_0000..=0xF_FFFE,
-            (Imm::Shift, Target::Rv64) => 0..=63,
+            (Imm::Shift, Xlen::X64) => 0..=63,
             (Imm::Shift | Imm::WordShift, _) => 0..=31,
             (Imm::Unsigned12, _) => 0..=0xFFF,
             (Imm::Ordering, _) => 0..=3,
-            (Imm::Any, Target::Rv64) => i64::MIN..=i64::MAX,
-            (Imm::Any, Target::Rv32) => i32::MIN.into()..=u32::MAX.into(),
+            (Imm::Any, Xlen::X64) => i64::MIN..=i64::MAX,
+            (Imm::Any, Xlen::X32) => i32::MIN.into()..=u32::MAX.into(),
         }
     }
 
@@ -79,6 +81,8 @@ pub enum Form {
     Encoded(u32, Action),
     /// A real instruction that RV32 lacks.
     Encoded64(u32, Action),
+    /// A real instruction whose bits on RV32, given first, are not those on RV64.
+    EncodedEach(u32, u32, Action),
     /// Another instruction, with these as its `rd`, `rs1` and `rs2`, and a fixed immediate if there is one.
     Alias(Op, [Source; 3], Option<i64>),
     /// Several instructions, which `expand` chooses.
@@ -101,6 +105,8 @@ pub enum Action {
     Compute(Alu),
     /// The same on the low 32 bits, sign-extended.
     ComputeWord(Alu),
+    /// The same as `Compute`, on the low 32 bits of `rs1`, zero-extended.
+    ComputeUnsignedWord(Alu),
     Load(u8),
     LoadUnsigned(u8),
     Store(u8),
@@ -159,18 +165,24 @@ impl Op {
         matches!(self.row().form, Form::Alias(..) | Form::Sequence(_))
     }
 
-    pub fn exists_on(self, target: Target) -> bool {
+    /// Whether registers of this width have it, given its extension.
+    pub fn suits(self, xlen: Xlen) -> bool {
         match self.row().form {
-            Form::Encoded64(..) | Form::Sequence(Action::ExtendUnsigned(4)) => target == Target::Rv64,
-            Form::Alias(base, ..) => base.exists_on(target),
-            Form::Encoded(..) | Form::Sequence(_) => true,
+            Form::Encoded64(..) | Form::Sequence(Action::ExtendUnsigned(4)) => xlen == Xlen::X64,
+            Form::Alias(base, ..) => base.suits(xlen),
+            Form::Encoded(..) | Form::EncodedEach(..) | Form::Sequence(_) => true,
         }
+    }
+
+    pub fn exists_on(self, target: Target) -> bool {
+        self.suits(target.xlen()) && self.row().extension.is_none_or(|extension| target.has(extension))
     }
 
     /// For an alias, the meaning of the instruction that it stands for.
     pub const fn action(self) -> Action {
         match self.row().form {
-            Form::Encoded(_, action) | Form::Encoded64(_, action) | Form::Sequence(action) => action,
+            Form::Encoded(_, action) | Form::Encoded64(_, action) => action,
+            Form::EncodedEach(_, _, action) | Form::Sequence(action) => action,
             Form::Alias(base, ..) => base.action(),
         }
     }
@@ -201,34 +213,48 @@ impl Op {
     }
 
     pub fn flow(self) -> Flow {
+        use Action::*;
         let links = !matches!(self.row().form, Form::Alias(_, [Source::Fixed(Reg::ZERO), ..], _));
         match self.action() {
-            Action::Branch(_) => Flow::Branch,
-            Action::JumpAndLink | Action::JumpAndLinkRegister if links => Flow::Call,
-            Action::Call => Flow::Call,
-            Action::JumpAndLink => Flow::Jump,
-            Action::JumpAndLinkRegister | Action::TailCall => Flow::Leave,
-            _ if matches!(self, Op::Mret | Op::Sret | Op::Unimp) => Flow::Leave,
-            _ => Flow::Next,
+            Branch(_) => Flow::Branch,
+            JumpAndLink | JumpAndLinkRegister if links => Flow::Call,
+            Call => Flow::Call,
+            JumpAndLink => Flow::Jump,
+            JumpAndLinkRegister | TailCall => Flow::Leave,
+            System | CsrWrite if matches!(self, Op::Mret | Op::Sret | Op::Unimp) => Flow::Leave,
+            Compute(_)
+            | ComputeWord(_)
+            | ComputeUnsignedWord(_)
+            | Upper
+            | UpperPc
+            | Constant
+            | Address
+            | Extend(_)
+            | ExtendUnsigned(_)
+            | Load(_)
+            | LoadUnsigned(_)
+            | Store(_)
+            | LoadReserved(_)
+            | StoreConditional(_)
+            | Atomic(..)
+            | CsrWrite
+            | CsrSet
+            | CsrClear
+            | System => Flow::Next,
         }
     }
 
     /// The registers that are read without being written as operands, but for a call's arguments.
     pub fn implicit_uses(self) -> RegSet {
-        match self {
-            Op::Ret | Op::Tail => RegSet::of(Reg::RA),
-            Op::Ecall => RegSet::of(Reg::A7),
-            _ => RegSet::EMPTY,
-        }
+        if matches!(self, Op::Ret | Op::Tail) { RegSet::of(Reg::RA) } else { RegSet::EMPTY }
     }
 
     /// The registers, other than `rd`, that may hold something else afterwards.
     pub fn clobbers(self) -> RegSet {
-        match self {
-            Op::Ecall => RegSet::of(Reg::A0),
-            Op::Tail => RegSet::of(Reg::T1),
-            _ if self.flow() == Flow::Call => RegSet::CALLER_SAVED,
-            _ => RegSet::EMPTY,
+        match self.flow() {
+            Flow::Call => RegSet::CALLER_SAVED,
+            Flow::Leave if self == Op::Tail => RegSet::of(Reg::T1),
+            Flow::Next | Flow::Branch | Flow::Jump | Flow::Leave => RegSet::EMPTY,
         }
     }
 
@@ -237,11 +263,18 @@ impl Op {
         use Action::*;
         matches!(
             self.action(),
-            Compute(_) | ComputeWord(_) | Upper | Constant | Address | Extend(_) | ExtendUnsigned(_)
+            Compute(_)
+                | ComputeWord(_)
+                | ComputeUnsignedWord(_)
+                | Upper
+                | Constant
+                | Address
+                | Extend(_)
+                | ExtendUnsigned(_)
         )
     }
 
-    /// The real instruction that has this meaning, and that has an `rs2` or not.
+    /// The first row, aliases apart, that has this meaning, and that has an `rs2` or not.
     pub fn find(action: Action, has_rs2: bool) -> Option<Op> {
         let has_meaning = |op: &Op| op.action() == action && !matches!(op.row().form, Form::Alias(..));
         Op::ALL.iter().copied().find(|op| has_meaning(op) && op.has_rs2() == has_rs2)
@@ -253,12 +286,18 @@ impl Op {
 
     /// The load of a whole register.
     pub fn load_register(target: Target) -> Op {
-        if target == Target::Rv64 { Op::Ld } else { Op::Lw }
+        match target.xlen() {
+            Xlen::X32 => Op::Lw,
+            Xlen::X64 => Op::Ld,
+        }
     }
 
     /// The store of a whole register.
     pub fn store_register(target: Target) -> Op {
-        if target == Target::Rv64 { Op::Sd } else { Op::Sw }
+        match target.xlen() {
+            Xlen::X32 => Op::Sw,
+            Xlen::X64 => Op::Sd,
+        }
     }
 
     /// The rows with this mnemonic; they differ in their operands.

@@ -1,11 +1,12 @@
-//! The one table of instructions and pseudo-instructions: RV32 and RV64 IMA, Zicsr, Zifencei and
-//! the privileged ones. Everything that knows about an instruction reads its row here.
+//! The one table of instructions and pseudo-instructions, by the extension that has them.
+//! Everything that knows about an instruction reads its row here.
 
 use super::Action::*;
 use super::Amo::{Combine, Swap};
-use super::Form::{Alias, Encoded, Encoded64, Sequence};
+use super::Form::{Alias, Encoded, Encoded64, EncodedEach, Sequence};
 use super::Source::{self, Rd, Rs1, Rs2};
 use super::{Alu, Condition, Field, Imm, Reg, Row};
+use crate::ir::Extension::{A, M, Zba, Zbb, Zbs, Zicond, Zmmul};
 
 const X0: Source = Source::Fixed(Reg::ZERO);
 const RA: Source = Source::Fixed(Reg::RA);
@@ -32,15 +33,16 @@ const SET_CSR_BITS: &[Field] = &[Field::Csr, Field::CsrBits];
 
 /// Declares [`Op`] and its rows together, so that no instruction can lack one.
 macro_rules! table {
-    ($($op:ident $mnemonic:literal $fields:expr, $form:expr;)*) => {
+    ($([$extension:expr] $($op:ident $mnemonic:literal $fields:expr, $form:expr;)*)*) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-        pub enum Op { $($op),* }
+        pub enum Op { $($($op,)*)* }
 
         impl Op {
-            pub const ALL: &'static [Op] = &[$(Op::$op),*];
+            pub const ALL: &'static [Op] = &[$($(Op::$op,)*)*];
 
             pub const fn row(self) -> &'static Row {
-                const ROWS: &[Row] = &[$(Row { mnemonic: $mnemonic, fields: $fields, form: $form }),*];
+                const ROWS: &[Row] =
+                    &[$($(Row { mnemonic: $mnemonic, fields: $fields, form: $form, extension: $extension },)*)*];
                 &ROWS[self as usize]
             }
         }
@@ -48,6 +50,7 @@ macro_rules! table {
 }
 
 table! {
+    [None]
     // Arithmetic on registers.
     Add        "add"        RRR,         Encoded(0x0000_0033, Compute(Alu::Add));
     Sub        "sub"        RRR,         Encoded(0x4000_0033, Compute(Alu::Sub));
@@ -59,24 +62,11 @@ table! {
     Sra        "sra"        RRR,         Encoded(0x4000_5033, Compute(Alu::Sra));
     Or         "or"         RRR,         Encoded(0x0000_6033, Compute(Alu::Or));
     And        "and"        RRR,         Encoded(0x0000_7033, Compute(Alu::And));
-    Mul        "mul"        RRR,         Encoded(0x0200_0033, Compute(Alu::Mul));
-    Mulh       "mulh"       RRR,         Encoded(0x0200_1033, Compute(Alu::Mulh));
-    Mulhsu     "mulhsu"     RRR,         Encoded(0x0200_2033, Compute(Alu::Mulhsu));
-    Mulhu      "mulhu"      RRR,         Encoded(0x0200_3033, Compute(Alu::Mulhu));
-    Div        "div"        RRR,         Encoded(0x0200_4033, Compute(Alu::Div));
-    Divu       "divu"       RRR,         Encoded(0x0200_5033, Compute(Alu::Divu));
-    Rem        "rem"        RRR,         Encoded(0x0200_6033, Compute(Alu::Rem));
-    Remu       "remu"       RRR,         Encoded(0x0200_7033, Compute(Alu::Remu));
     Addw       "addw"       RRR,         Encoded64(0x0000_003B, ComputeWord(Alu::Add));
     Subw       "subw"       RRR,         Encoded64(0x4000_003B, ComputeWord(Alu::Sub));
     Sllw       "sllw"       RRR,         Encoded64(0x0000_103B, ComputeWord(Alu::Sll));
     Srlw       "srlw"       RRR,         Encoded64(0x0000_503B, ComputeWord(Alu::Srl));
     Sraw       "sraw"       RRR,         Encoded64(0x4000_503B, ComputeWord(Alu::Sra));
-    Mulw       "mulw"       RRR,         Encoded64(0x0200_003B, ComputeWord(Alu::Mul));
-    Divw       "divw"       RRR,         Encoded64(0x0200_403B, ComputeWord(Alu::Div));
-    Divuw      "divuw"      RRR,         Encoded64(0x0200_503B, ComputeWord(Alu::Divu));
-    Remw       "remw"       RRR,         Encoded64(0x0200_603B, ComputeWord(Alu::Rem));
-    Remuw      "remuw"      RRR,         Encoded64(0x0200_703B, ComputeWord(Alu::Remu));
 
     // Arithmetic with an immediate.
     Addi       "addi"       RRI,         Encoded(0x0000_0013, Compute(Alu::Add));
@@ -117,30 +107,6 @@ table! {
     Bgeu       "bgeu"       BRANCH,      Encoded(0x0000_7063, Branch(Condition::Geu));
     Jal        "jal"        &[Field::Rd, FAR], Encoded(0x0000_006F, JumpAndLink);
     Jalr       "jalr"       LOAD,        Encoded(0x0000_0067, JumpAndLinkRegister);
-
-    // Atomics.
-    LrW        "lr.w"       RESERVE,     Encoded(0x1000_202F, LoadReserved(4));
-    ScW        "sc.w"       ATOMIC,      Encoded(0x1800_202F, StoreConditional(4));
-    AmoswapW   "amoswap.w"  ATOMIC,      Encoded(0x0800_202F, Atomic(Swap, 4));
-    AmoaddW    "amoadd.w"   ATOMIC,      Encoded(0x0000_202F, Atomic(Combine(Alu::Add), 4));
-    AmoxorW    "amoxor.w"   ATOMIC,      Encoded(0x2000_202F, Atomic(Combine(Alu::Xor), 4));
-    AmoandW    "amoand.w"   ATOMIC,      Encoded(0x6000_202F, Atomic(Combine(Alu::And), 4));
-    AmoorW     "amoor.w"    ATOMIC,      Encoded(0x4000_202F, Atomic(Combine(Alu::Or), 4));
-    AmominW    "amomin.w"   ATOMIC,      Encoded(0x8000_202F, Atomic(Combine(Alu::Min), 4));
-    AmomaxW    "amomax.w"   ATOMIC,      Encoded(0xA000_202F, Atomic(Combine(Alu::Max), 4));
-    AmominuW   "amominu.w"  ATOMIC,      Encoded(0xC000_202F, Atomic(Combine(Alu::Minu), 4));
-    AmomaxuW   "amomaxu.w"  ATOMIC,      Encoded(0xE000_202F, Atomic(Combine(Alu::Maxu), 4));
-    LrD        "lr.d"       RESERVE,     Encoded64(0x1000_302F, LoadReserved(8));
-    ScD        "sc.d"       ATOMIC,      Encoded64(0x1800_302F, StoreConditional(8));
-    AmoswapD   "amoswap.d"  ATOMIC,      Encoded64(0x0800_302F, Atomic(Swap, 8));
-    AmoaddD    "amoadd.d"   ATOMIC,      Encoded64(0x0000_302F, Atomic(Combine(Alu::Add), 8));
-    AmoxorD    "amoxor.d"   ATOMIC,      Encoded64(0x2000_302F, Atomic(Combine(Alu::Xor), 8));
-    AmoandD    "amoand.d"   ATOMIC,      Encoded64(0x6000_302F, Atomic(Combine(Alu::And), 8));
-    AmoorD     "amoor.d"    ATOMIC,      Encoded64(0x4000_302F, Atomic(Combine(Alu::Or), 8));
-    AmominD    "amomin.d"   ATOMIC,      Encoded64(0x8000_302F, Atomic(Combine(Alu::Min), 8));
-    AmomaxD    "amomax.d"   ATOMIC,      Encoded64(0xA000_302F, Atomic(Combine(Alu::Max), 8));
-    AmominuD   "amominu.d"  ATOMIC,      Encoded64(0xC000_302F, Atomic(Combine(Alu::Minu), 8));
-    AmomaxuD   "amomaxu.d"  ATOMIC,      Encoded64(0xE000_302F, Atomic(Combine(Alu::Maxu), 8));
 
     // Control registers, fences and privileged instructions.
     Csrrw      "csrrw"      CSR,         Encoded(0x0000_1073, CsrWrite);
@@ -225,4 +191,96 @@ table! {
     MaxImm     "max"        RR_ANY,      Sequence(Compute(Alu::Max));
     MinuImm    "minu"       RR_ANY,      Sequence(Compute(Alu::Minu));
     MaxuImm    "maxu"       RR_ANY,      Sequence(Compute(Alu::Maxu));
+
+    [Some(Zmmul)]
+    Mul        "mul"        RRR,         Encoded(0x0200_0033, Compute(Alu::Mul));
+    Mulh       "mulh"       RRR,         Encoded(0x0200_1033, Compute(Alu::Mulh));
+    Mulhsu     "mulhsu"     RRR,         Encoded(0x0200_2033, Compute(Alu::Mulhsu));
+    Mulhu      "mulhu"      RRR,         Encoded(0x0200_3033, Compute(Alu::Mulhu));
+    Mulw       "mulw"       RRR,         Encoded64(0x0200_003B, ComputeWord(Alu::Mul));
+
+    [Some(M)]
+    Div        "div"        RRR,         Encoded(0x0200_4033, Compute(Alu::Div));
+    Divu       "divu"       RRR,         Encoded(0x0200_5033, Compute(Alu::Divu));
+    Rem        "rem"        RRR,         Encoded(0x0200_6033, Compute(Alu::Rem));
+    Remu       "remu"       RRR,         Encoded(0x0200_7033, Compute(Alu::Remu));
+    Divw       "divw"       RRR,         Encoded64(0x0200_403B, ComputeWord(Alu::Div));
+    Divuw      "divuw"      RRR,         Encoded64(0x0200_503B, ComputeWord(Alu::Divu));
+    Remw       "remw"       RRR,         Encoded64(0x0200_603B, ComputeWord(Alu::Rem));
+    Remuw      "remuw"      RRR,         Encoded64(0x0200_703B, ComputeWord(Alu::Remu));
+
+    [Some(A)]
+    LrW        "lr.w"       RESERVE,     Encoded(0x1000_202F, LoadReserved(4));
+    ScW        "sc.w"       ATOMIC,      Encoded(0x1800_202F, StoreConditional(4));
+    AmoswapW   "amoswap.w"  ATOMIC,      Encoded(0x0800_202F, Atomic(Swap, 4));
+    AmoaddW    "amoadd.w"   ATOMIC,      Encoded(0x0000_202F, Atomic(Combine(Alu::Add), 4));
+    AmoxorW    "amoxor.w"   ATOMIC,      Encoded(0x2000_202F, Atomic(Combine(Alu::Xor), 4));
+    AmoandW    "amoand.w"   ATOMIC,      Encoded(0x6000_202F, Atomic(Combine(Alu::And), 4));
+    AmoorW     "amoor.w"    ATOMIC,      Encoded(0x4000_202F, Atomic(Combine(Alu::Or), 4));
+    AmominW    "amomin.w"   ATOMIC,      Encoded(0x8000_202F, Atomic(Combine(Alu::Min), 4));
+    AmomaxW    "amomax.w"   ATOMIC,      Encoded(0xA000_202F, Atomic(Combine(Alu::Max), 4));
+    AmominuW   "amominu.w"  ATOMIC,      Encoded(0xC000_202F, Atomic(Combine(Alu::Minu), 4));
+    AmomaxuW   "amomaxu.w"  ATOMIC,      Encoded(0xE000_202F, Atomic(Combine(Alu::Maxu), 4));
+    LrD        "lr.d"       RESERVE,     Encoded64(0x1000_302F, LoadReserved(8));
+    ScD        "sc.d"       ATOMIC,      Encoded64(0x1800_302F, StoreConditional(8));
+    AmoswapD   "amoswap.d"  ATOMIC,      Encoded64(0x0800_302F, Atomic(Swap, 8));
+    AmoaddD    "amoadd.d"   ATOMIC,      Encoded64(0x0000_302F, Atomic(Combine(Alu::Add), 8));
+    AmoxorD    "amoxor.d"   ATOMIC,      Encoded64(0x2000_302F, Atomic(Combine(Alu::Xor), 8));
+    AmoandD    "amoand.d"   ATOMIC,      Encoded64(0x6000_302F, Atomic(Combine(Alu::And), 8));
+    AmoorD     "amoor.d"    ATOMIC,      Encoded64(0x4000_302F, Atomic(Combine(Alu::Or), 8));
+    AmominD    "amomin.d"   ATOMIC,      Encoded64(0x8000_302F, Atomic(Combine(Alu::Min), 8));
+    AmomaxD    "amomax.d"   ATOMIC,      Encoded64(0xA000_302F, Atomic(Combine(Alu::Max), 8));
+    AmominuD   "amominu.d"  ATOMIC,      Encoded64(0xC000_302F, Atomic(Combine(Alu::Minu), 8));
+    AmomaxuD   "amomaxu.d"  ATOMIC,      Encoded64(0xE000_302F, Atomic(Combine(Alu::Maxu), 8));
+
+    [Some(Zba)]
+    Sh1add     "sh1add"     RRR,         Encoded(0x2000_2033, Compute(Alu::ShiftAdd(1)));
+    Sh2add     "sh2add"     RRR,         Encoded(0x2000_4033, Compute(Alu::ShiftAdd(2)));
+    Sh3add     "sh3add"     RRR,         Encoded(0x2000_6033, Compute(Alu::ShiftAdd(3)));
+    AddUw      "add.uw"     RRR,         Encoded64(0x0800_003B, ComputeUnsignedWord(Alu::Add));
+    Sh1addUw   "sh1add.uw"  RRR,         Encoded64(0x2000_203B, ComputeUnsignedWord(Alu::ShiftAdd(1)));
+    Sh2addUw   "sh2add.uw"  RRR,         Encoded64(0x2000_403B, ComputeUnsignedWord(Alu::ShiftAdd(2)));
+    Sh3addUw   "sh3add.uw"  RRR,         Encoded64(0x2000_603B, ComputeUnsignedWord(Alu::ShiftAdd(3)));
+    SlliUw     "slli.uw"    SHIFT,       Encoded64(0x0800_101B, ComputeUnsignedWord(Alu::Sll));
+
+    [Some(Zbb)]
+    Andn       "andn"       RRR,         Encoded(0x4000_7033, Compute(Alu::Andn));
+    Orn        "orn"        RRR,         Encoded(0x4000_6033, Compute(Alu::Orn));
+    Xnor       "xnor"       RRR,         Encoded(0x4000_4033, Compute(Alu::Xnor));
+    Rol        "rol"        RRR,         Encoded(0x6000_1033, Compute(Alu::Rol));
+    Ror        "ror"        RRR,         Encoded(0x6000_5033, Compute(Alu::Ror));
+    Rori       "rori"       SHIFT,       Encoded(0x6000_5013, Compute(Alu::Ror));
+    Rolw       "rolw"       RRR,         Encoded64(0x6000_103B, ComputeWord(Alu::Rol));
+    Rorw       "rorw"       RRR,         Encoded64(0x6000_503B, ComputeWord(Alu::Ror));
+    Roriw      "roriw"      WORD_SHIFT,  Encoded64(0x6000_501B, ComputeWord(Alu::Ror));
+    Clz        "clz"        RR,          Encoded(0x6000_1013, Compute(Alu::Clz));
+    Ctz        "ctz"        RR,          Encoded(0x6010_1013, Compute(Alu::Ctz));
+    Cpop       "cpop"       RR,          Encoded(0x6020_1013, Compute(Alu::Cpop));
+    Clzw       "clzw"       RR,          Encoded64(0x6000_101B, ComputeWord(Alu::Clz));
+    Ctzw       "ctzw"       RR,          Encoded64(0x6010_101B, ComputeWord(Alu::Ctz));
+    Cpopw      "cpopw"      RR,          Encoded64(0x6020_101B, ComputeWord(Alu::Cpop));
+    OrcB       "orc.b"      RR,          Encoded(0x2870_5013, Compute(Alu::OrcB));
+    Rev8       "rev8"       RR,          EncodedEach(0x6980_5013, 0x6B80_5013, Compute(Alu::Rev8));
+    // The pseudo-instructions of these names become these where the target has them.
+    RealMin    "min"        RRR,         Encoded(0x0A00_4033, Compute(Alu::Min));
+    RealMinu   "minu"       RRR,         Encoded(0x0A00_5033, Compute(Alu::Minu));
+    RealMax    "max"        RRR,         Encoded(0x0A00_6033, Compute(Alu::Max));
+    RealMaxu   "maxu"       RRR,         Encoded(0x0A00_7033, Compute(Alu::Maxu));
+    RealSextB  "sext.b"     RR,          Encoded(0x6040_1013, Extend(1));
+    RealSextH  "sext.h"     RR,          Encoded(0x6050_1013, Extend(2));
+    RealZextH  "zext.h"     RR,          EncodedEach(0x0800_4033, 0x0800_403B, ExtendUnsigned(2));
+
+    [Some(Zbs)]
+    Bclr       "bclr"       RRR,         Encoded(0x4800_1033, Compute(Alu::Bclr));
+    Bext       "bext"       RRR,         Encoded(0x4800_5033, Compute(Alu::Bext));
+    Binv       "binv"       RRR,         Encoded(0x6800_1033, Compute(Alu::Binv));
+    Bset       "bset"       RRR,         Encoded(0x2800_1033, Compute(Alu::Bset));
+    Bclri      "bclri"      SHIFT,       Encoded(0x4800_1013, Compute(Alu::Bclr));
+    Bexti      "bexti"      SHIFT,       Encoded(0x4800_5013, Compute(Alu::Bext));
+    Binvi      "binvi"      SHIFT,       Encoded(0x6800_1013, Compute(Alu::Binv));
+    Bseti      "bseti"      SHIFT,       Encoded(0x2800_1013, Compute(Alu::Bset));
+
+    [Some(Zicond)]
+    CzeroEqz   "czero.eqz"  RRR,         Encoded(0x0E00_5033, Compute(Alu::CzeroEqz));
+    CzeroNez   "czero.nez"  RRR,         Encoded(0x0E00_7033, Compute(Alu::CzeroNez));
 }

@@ -1,10 +1,12 @@
 //! A program's structs, constants, globals and functions as a header for C and C++.
 
+use indexmap::IndexSet;
 use rustc_hash::FxHashSet;
 
 use super::boundary::source_param;
+use super::macros::{is_common_word, may_be_replaced, may_replace_function, renaming};
 use super::names::{
-    INCLUDES, SYMBOLS, comment, identifier, label, may_be_built_in, spelling, string_literal,
+    INCLUDES, SYMBOLS, comment, firm_label, identifier, label, may_be_built_in, spelling, string_literal,
 };
 use super::types::{self, Types};
 use crate::abi::{self, Layouts};
@@ -60,18 +62,29 @@ pub fn print(program: &Program, constants: &[(Name, Type, Datum)], sources: &Sou
     let params = functions.iter().flat_map(|it| it.3).map(|param| param.name);
     let others =
         fields.chain(params).map(identifier).chain(["ptr", "len", "items", "unused"].map(String::from));
-    let taken: FxHashSet<_> = others.collect();
+    let taken: IndexSet<_> = others.collect();
+    // The names at file scope, and the macros, which come last so that they replace nothing here.
+    let mut declared: IndexSet<_> =
+        layouts.structs().map(|(name, _)| types.tag(Type::Struct(name))).collect();
+    let mut macros = String::new();
     text.extend((!constants.is_empty()).then_some("\n"));
-    for &(name, ty, value) in constants {
-        let (name, value) = (identifier(name), initialiser(&layouts, ty, value, true));
-        text += &match ty {
-            Type::Buf(_) if taken.contains(&name) => format!("static const char {name}[] = {value};\n"),
-            _ if ty.is_aggregate() || taken.contains(&name) => {
-                format!("static const {} = {value};\n", types.member(ty, &name))
-            }
-            _ => format!("#define {name} {value}\n"),
-        };
+    for &(name, ty, datum) in constants {
+        let (name, value) = (identifier(name), initialiser(&layouts, ty, datum, true));
+        if ty.is_aggregate() || taken.contains(&name) || is_common_word(&name) {
+            text += &constant(&mut types, &name, ty, datum, &value);
+            declared.insert(name);
+        } else if may_be_replaced(&name) {
+            macros +=
+                &format!("#ifdef {name}\n#define {name}_ {value}\n#else\n#define {name} {value}\n#endif\n");
+        } else {
+            macros += &format!("#define {name} {value}\n");
+        }
     }
+    // A name that may be changed needs its symbol stated. Compilers without labels keep the name.
+    let label = |symbol: Name, name: &str, may_change: bool| match may_change && symbol == name {
+        true => format!("\n#ifdef SYSP_RENAMED_{name}\n   {}\n#endif\n", firm_label(symbol)),
+        false => label(symbol, name),
+    };
     for decl in program.decls {
         let Decl::Global(node) = decl else { continue };
         let (symbol, note) = (
@@ -82,8 +95,9 @@ pub fn print(program: &Program, constants: &[(Name, Type, Datum)], sources: &Sou
             "\n{note}\nextern {} {}{};\n",
             types.of(node.ty),
             spelling(symbol),
-            label(symbol, &spelling(symbol))
+            label(symbol, &spelling(symbol), may_be_replaced(&spelling(symbol)))
         );
+        declared.insert(spelling(symbol));
     }
     for &(kind, name, symbol, params, result, clauses) in &functions {
         let params: Vec<_> = params.iter().map(|param| (param.mode, param.name, param.ty)).collect();
@@ -91,10 +105,17 @@ pub fn print(program: &Program, constants: &[(Name, Type, Datum)], sources: &Sou
         let (c_name, never) = (spelling(symbol), if result == Type::Never { "SYSP_NEVER " } else { "" });
         let (declarator, _) = types.signature(&c_name, &params, result, "");
         let title = format!("{kind} {name} ({}) {result}", written.join(" "));
-        text += &format!("\n{}\n{never}{declarator}{};\n", contract(title, clauses), label(symbol, &c_name));
+        let label = label(symbol, &c_name, may_replace_function(&c_name));
+        text += &format!("\n{}\n{never}{declarator}{label};\n", contract(title, clauses));
     }
 
-    let mut body = types.definitions() + &text;
+    let function_names: IndexSet<_> = functions.iter().map(|it| spelling(it.2)).collect();
+    let at_risk = declared.iter().chain(&taken).filter(|name| may_be_replaced(name));
+    let at_risk: IndexSet<_> =
+        at_risk.chain(function_names.iter().filter(|name| may_replace_function(name))).cloned().collect();
+    let only_members = |name: &str| !declared.contains(name) && !function_names.contains(name);
+    let mut body = renaming(&Vec::from_iter(at_risk), only_members, &(types.definitions() + &text));
+    body.extend((!macros.is_empty()).then(|| format!("\n{macros}")));
     if functions.iter().any(|it| may_be_built_in(it.2)) {
         body = format!("#pragma GCC diagnostic push\n{OWN_NAMES}\n{body}\n#pragma GCC diagnostic pop\n");
     }
@@ -109,6 +130,19 @@ pub fn print(program: &Program, constants: &[(Name, Type, Datum)], sources: &Sou
         needed("SYSP_SYMBOL", SYMBOLS),
         needed("SYSP_NEVER", NEVER),
     )
+}
+
+/// A constant that is no macro. An integer is still a constant expression, if C's `enum` can hold it.
+fn constant(types: &mut Types, name: &str, ty: Type, datum: Datum, value: &str) -> String {
+    let fits_int = !matches!(datum, Datum::Number(number) if i32::try_from(number.value).is_err());
+    match ty {
+        Type::Buf(_) => format!("static const char {name}[] = {value};\n"),
+        Type::Scalar(_) | Type::Bool if fits_int && is_common_word(name) => format!(
+            "#ifdef __cplusplus\nstatic const {} = {value};\n#else\nenum {{ {name} = {value} }};\n#endif\n",
+            types.member(ty, name)
+        ),
+        _ => format!("static const {} = {value};\n", types.member(ty, name)),
+    }
 }
 
 /// `is_plain` for an array that is no struct's `items`.

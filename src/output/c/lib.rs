@@ -8,6 +8,7 @@ mod body;
 mod boundary;
 mod expression;
 pub mod header;
+mod macros;
 mod names;
 mod types;
 
@@ -67,7 +68,11 @@ pub fn print(module: &Module, roots: Option<&FxHashSet<Name>>) -> String {
     let title = format!("/* Written by sysi, with the data layout of {}. */", module.target);
     let runtime =
         if roots.is_some() { format!("\n#if __STDC_HOSTED__\n{HOSTED}#endif\n") } else { String::new() };
-    format!("{title}\n{INCLUDES}\n{SYMBOLS}\n{PRELUDE}\n{}{code}{runtime}", types.definitions())
+    // Memory holds addresses of the target's size. A host's may be narrower, but never wider.
+    let (bytes, target) = (module.target.register_bytes(), module.target);
+    let pointers =
+        format!("_Static_assert(sizeof(void *) <= {bytes}, \"pointers do not fit the layout of {target}\");");
+    format!("{title}\n{INCLUDES}\n{pointers}\n\n{SYMBOLS}\n{PRELUDE}\n{}{code}{runtime}", types.definitions())
 }
 
 fn main(result: Type) -> String {

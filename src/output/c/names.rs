@@ -29,7 +29,7 @@ const BUILT_IN: &str = "abort abs alloca bcmp bcopy bzero calloc cbrt ceil conj 
 const BUILT_IN_STARTS: &str = "str stp mem wcs wmem is to put fput exec fe sin cos tan asin acos atan exp log pow \
     erf ilogb lrint llrint lround llround cac cas cat cco cex clo cpo csi csq cta dget dcget nexttoward";
 
-fn is_listed(list: &str, name: &str) -> bool {
+pub fn is_listed(list: &str, name: &str) -> bool {
     list.split_whitespace().any(|word| word == name)
 }
 
@@ -53,14 +53,17 @@ fn is_reserved(name: &str) -> bool {
         || is_ours
 }
 
+pub fn is_built_in(name: &str) -> bool {
+    is_listed(BUILT_IN, name) || is_listed("sin cos tan exp log log2 log10 pow", name)
+}
+
 /// Whether a C compiler may know a function of this name. It errs towards yes.
 pub fn may_be_built_in(symbol: Name) -> bool {
     let name = symbol.as_str();
-    let is_known = |name: &str| is_listed(BUILT_IN, name);
     let is_family =
         BUILT_IN_STARTS.split_whitespace().any(|start| name.starts_with(start)) && !name.contains('_');
     let is_formatting = ["printf", "scanf", "_unlocked"].iter().any(|end| name.ends_with(end));
-    is_known(name) || name.strip_suffix(['f', 'l']).is_some_and(is_known) || is_family || is_formatting
+    is_built_in(name) || name.strip_suffix(['f', 'l']).is_some_and(is_built_in) || is_family || is_formatting
 }
 
 /// The C name of a symbol: itself, unless C or C++ has taken that.
@@ -88,7 +91,11 @@ pub fn distinct(names: impl IntoIterator<Item = Name>) -> Vec<String> {
 
 /// What ties a declaration called `c_name` to its symbol, if the two differ.
 pub fn label(symbol: Name, c_name: &str) -> String {
-    if symbol == c_name { String::new() } else { format!(" SYSP_SYMBOL(\"{symbol}\")") }
+    if symbol == c_name { String::new() } else { firm_label(symbol) }
+}
+
+pub fn firm_label(symbol: Name) -> String {
+    format!(" SYSP_SYMBOL(\"{symbol}\")")
 }
 
 pub fn function_name(symbol: Name) -> String {

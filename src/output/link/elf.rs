@@ -4,26 +4,18 @@ use object::write::elf::{FileHeader, ProgramHeader, Rel, SectionHeader, Sym, Wri
 use object::{Endianness, elf};
 
 use super::layout::PAGE;
-use super::{Binding, Definition, Object, Section, SectionKind, Symbol, SymbolKind};
-use crate::ir::Target;
-use crate::ir::keyword::keywords;
-
-keywords! {
-    /// How a file is marked. sysp has no floating point, so the code is the same.
-    #[derive(Default)]
-    pub enum Abi {
-        #[default]
-        Lp64 = "lp64",
-        Lp64d = "lp64d",
-        Ilp32 = "ilp32",
-    }
-}
+use super::{
+    Binding, Definition, Object, RelocationKind, Section, SectionKind, Symbol, SymbolKind, attributes,
+};
+use crate::ir::{Abi, Target, Xlen};
 
 /// What an executable has beyond an object.
 pub(super) struct Image {
     pub entry: u64,
     /// The address of each section.
     pub addresses: Vec<u64>,
+    /// Whether a loader must leave `.noinit` as it finds it, and need not map it.
+    pub is_bare: bool,
 }
 
 pub fn write_relocatable(mut object: Object, target: Target, abi: Abi) -> Vec<u8> {
@@ -31,14 +23,23 @@ pub fn write_relocatable(mut object: Object, target: Target, abi: Abi) -> Vec<u8
     if !object.sections.iter().any(|section| section.name == ".note.GNU-stack") {
         object.add_section(Section::new(".note.GNU-stack", SectionKind::Debug, 1));
     }
-    write(&object, None, target, abi)
+    // The linker makes the room for a common block, whose symbol holds its alignment.
+    for symbol in object.symbols.iter_mut().filter(|symbol| symbol.binding == Binding::Common) {
+        let Some(section) = symbol.section().map(|section| &mut object.sections[section]) else { continue };
+        (section.zeros, symbol.definition) = (0, Definition::Absolute(section.align));
+    }
+    write(object, None, target, abi)
 }
 
-pub(super) fn write(object: &Object, image: Option<&Image>, target: Target, abi: Abi) -> Vec<u8> {
+pub(super) fn write(mut object: Object, image: Option<&Image>, target: Target, abi: Abi) -> Vec<u8> {
+    let target = target.with_all(object.extensions.iter());
+    object.add_section(attributes::section(target));
     let sections = &object.sections;
-    let address = |index: usize| image.map_or(0, |image| image.addresses[index]);
-    let is_loaded =
-        |section: &Section| image.is_some() && section.kind != SectionKind::Debug && section.size() > 0;
+    let address = |index: usize| image.and_then(|image| image.addresses.get(index).copied()).unwrap_or(0);
+    let is_loaded = |section: &Section| {
+        let is_left = |image: &Image| image.is_bare && section.kind == SectionKind::NoInit;
+        image.is_some_and(|image| !is_left(image)) && section.kind != SectionKind::Debug && section.size() > 0
+    };
     let relocation_names: Vec<_> = sections.iter().map(|section| format!(".rela{}", section.name)).collect();
     // ELF wants the local symbols first.
     let mut symbol_order: Vec<usize> = (0..object.symbols.len()).collect();
@@ -46,7 +47,7 @@ pub(super) fn write(object: &Object, image: Option<&Image>, target: Target, abi:
     let locals = object.symbols.iter().filter(|symbol| symbol.binding == Binding::Local).count();
 
     let mut bytes = Vec::new();
-    let mut writer = Writer::new(Endianness::Little, target == Target::Rv64, &mut bytes);
+    let mut writer = Writer::new(Endianness::Little, target.xlen() == Xlen::X64, &mut bytes);
     writer.reserve_file_header();
     let segments = sections.iter().filter(|section| is_loaded(section)).count() as u32;
     writer.reserve_program_headers(segments + u32::from(image.is_some()));
@@ -91,7 +92,7 @@ pub(super) fn write(object: &Object, image: Option<&Image>, target: Target, abi:
     writer.reserve_shstrtab().expect("section names that fit ELF");
     writer.reserve_section_headers();
 
-    writer.write_file_header(&file_header(image, abi)).expect("room for the file");
+    writer.write_file_header(&file_header(image, attributes::flags(target, abi))).expect("room for the file");
     if image.is_some() {
         writer.write_align_program_headers();
         for (index, section) in sections.iter().enumerate().filter(|(_, section)| is_loaded(section)) {
@@ -116,7 +117,9 @@ pub(super) fn write(object: &Object, image: Option<&Image>, target: Target, abi:
     for section in sections.iter().filter(|section| !section.relocations.is_empty()) {
         writer.write_align_relocation();
         for relocation in &section.relocations {
-            let (r_sym, r_type) = (symbol_numbers[relocation.symbol], relocation.kind.number());
+            let r_sym =
+                if relocation.kind == RelocationKind::Relax { 0 } else { symbol_numbers[relocation.symbol] };
+            let r_type = relocation.kind.number();
             writer.write_relocation(
                 true,
                 &Rel { r_offset: relocation.offset, r_sym, r_type, r_addend: relocation.addend },
@@ -141,14 +144,14 @@ pub(super) fn write(object: &Object, image: Option<&Image>, target: Target, abi:
     bytes
 }
 
-fn file_header(image: Option<&Image>, abi: Abi) -> FileHeader {
+fn file_header(image: Option<&Image>, e_flags: elf::FileFlags) -> FileHeader {
     FileHeader {
         os_abi: elf::ELFOSABI_NONE,
         abi_version: 0,
         e_type: if image.is_some() { elf::ET_EXEC } else { elf::ET_REL },
         e_machine: elf::EM_RISCV,
         e_entry: image.map_or(0, |image| image.entry),
-        e_flags: if abi == Abi::Lp64d { elf::EF_RISCV_FLOAT_ABI_DOUBLE } else { elf::FileFlags(0) },
+        e_flags,
     }
 }
 
@@ -157,7 +160,7 @@ fn segment(section: &Section, offset: u64, address: u64) -> ProgramHeader {
         p_type: elf::PT_LOAD,
         p_flags: match section.kind {
             SectionKind::Text => elf::PF_R | elf::PF_X,
-            SectionKind::Data | SectionKind::Zero => elf::PF_R | elf::PF_W,
+            SectionKind::Data | SectionKind::NoInit | SectionKind::Zero => elf::PF_R | elf::PF_W,
             SectionKind::ReadOnly | SectionKind::Debug => elf::PF_R,
         },
         p_offset: offset,
@@ -172,11 +175,15 @@ fn segment(section: &Section, offset: u64, address: u64) -> ProgramHeader {
 fn section_header(section: &Section, name: u32, offset: u64, address: u64) -> SectionHeader {
     SectionHeader {
         sh_name: name,
-        sh_type: if section.kind == SectionKind::Zero { elf::SHT_NOBITS } else { elf::SHT_PROGBITS },
+        sh_type: match section.kind.has_contents() {
+            true if section.name == attributes::SECTION => elf::SHT_RISCV_ATTRIBUTES,
+            true => elf::SHT_PROGBITS,
+            false => elf::SHT_NOBITS,
+        },
         sh_flags: match section.kind {
             SectionKind::Text => elf::SHF_ALLOC | elf::SHF_EXECINSTR,
             SectionKind::ReadOnly => elf::SHF_ALLOC,
-            SectionKind::Data | SectionKind::Zero => elf::SHF_ALLOC | elf::SHF_WRITE,
+            SectionKind::Data | SectionKind::NoInit | SectionKind::Zero => elf::SHF_ALLOC | elf::SHF_WRITE,
             SectionKind::Debug => elf::SectionFlags(0),
         },
         sh_addr: address,
@@ -193,7 +200,7 @@ fn section_header(section: &Section, name: u32, offset: u64, address: u64) -> Se
 fn symbol_entry(symbol: &Symbol) -> Sym {
     let binding = match symbol.binding {
         Binding::Local => elf::STB_LOCAL,
-        Binding::Global => elf::STB_GLOBAL,
+        Binding::Global | Binding::Common => elf::STB_GLOBAL,
         Binding::Weak => elf::STB_WEAK,
     };
     let kind = match symbol.kind {
@@ -204,6 +211,7 @@ fn symbol_entry(symbol: &Symbol) -> Sym {
     let (st_shndx, st_value) = match symbol.definition {
         Definition::Undefined => (elf::SHN_UNDEF, 0),
         Definition::At { offset, .. } => (elf::SHN_UNDEF, offset),
+        Definition::Absolute(align) if symbol.binding == Binding::Common => (elf::SHN_COMMON, align),
         Definition::Absolute(value) => (elf::SHN_ABS, value),
     };
     let (st_info, st_other) = (elf::SymbolInfo::new(binding, kind), elf::SymbolOther(0));

@@ -3,9 +3,9 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::elf::{self, Abi, Image};
+use super::elf::{self, Image};
 use super::{Binding, Definition, Object, Relocation, RelocationKind, Section, SectionKind, Symbol, merge};
-use crate::ir::{Code, Diagnostic, Name, Platform, Span, Target};
+use crate::ir::{Abi, Code, Diagnostic, Name, Platform, Span, Target};
 use crate::riscv::{Inst, Op, Reg};
 
 const ENTRY: &str = "_start";
@@ -18,7 +18,8 @@ const PROVIDED: [&str; 4] = ["__bss_start", "_edata", "_end", "__global_pointer$
 pub struct Layout {
     pub target: Target,
     pub platform: Platform,
-    pub abi: Abi,
+    /// If not the target's usual one.
+    pub abi: Option<Abi>,
     /// The address of the first instruction, if not the platform's usual one.
     pub load_address: Option<u64>,
 }
@@ -55,8 +56,12 @@ pub fn link(
     let (mut outputs, places) = place(&object, &order, layout);
     let loaded = || outputs.iter().filter(|(_, section)| section.kind != SectionKind::Debug);
     let end = loaded().map(|(address, section)| address.saturating_add(section.size())).max().unwrap_or(0);
-    let limit = if layout.target == Target::Rv32 { 1 << 32 } else { 1 << 62 };
-    if end > limit || !layout.start().is_multiple_of(object.sections[first].align.max(4)) {
+    let limit = 1 << layout.target.register_bits().min(62);
+    if end > limit
+        || !layout
+            .start()
+            .is_multiple_of(object.sections[first].align.max(layout.target.instruction_alignment()))
+    {
         let start = layout.start();
         return Err(error(format!(
             "the program cannot be loaded at {start:#x}: it is misaligned or does not fit"
@@ -80,9 +85,11 @@ pub fn link(
             None => *symbol,
         });
     let (addresses, sections) = outputs.into_iter().unzip();
-    let image = Image { entry: linker.address(&object.symbols[entry]).unwrap_or(0), addresses };
-    let bytes =
-        elf::write(&Object { sections, symbols: symbols.collect() }, Some(&image), layout.target, layout.abi);
+    let (entry, is_bare) =
+        (linker.address(&object.symbols[entry]).unwrap_or(0), layout.platform != Platform::Linux);
+    let linked = Object { sections, symbols: symbols.collect(), extensions: object.extensions };
+    let abi = layout.abi.unwrap_or(layout.target.usual_abi());
+    let bytes = elf::write(linked, Some(&Image { entry, addresses, is_bare }), layout.target, abi);
     Ok(Executable {
         bytes,
         addresses: placed.iter().map(|&(symbol, address)| (symbol.name, address)).collect(),
@@ -143,6 +150,7 @@ fn place(object: &Object, order: &[usize], layout: &Layout) -> (Vec<(u64, Sectio
             SectionKind::Text => ".text",
             SectionKind::ReadOnly => ".rodata",
             SectionKind::Data => ".data",
+            SectionKind::NoInit => ".noinit",
             SectionKind::Zero => ".bss",
             SectionKind::Debug => &input.name,
         };
@@ -159,7 +167,7 @@ fn place(object: &Object, order: &[usize], layout: &Layout) -> (Vec<(u64, Sectio
         let (start, section) = &mut outputs[output];
         let address = (*start + section.size()).next_multiple_of(input.align);
         section.align = section.align.max(input.align.min(1 << start.trailing_zeros().min(30)));
-        if input.kind == SectionKind::Zero {
+        if !input.kind.has_contents() {
             section.zeros = address - *start + input.size();
         } else {
             section.bytes.resize((address - *start) as usize, 0);
@@ -195,7 +203,9 @@ impl Linker<'_> {
                 continue;
             };
             let value = |relocation: &Relocation| {
-                let address = self.address(&self.object.symbols[relocation.symbol]).unwrap_or(0);
+                // What describes dropped code gets an empty range. In a list of ranges, 0 would end the list.
+                let nowhere = u64::from(self.object.sections[index].name == ".debug_ranges");
+                let address = self.address(&self.object.symbols[relocation.symbol]).unwrap_or(nowhere);
                 let origin =
                     if relocation.kind.is_relative() { place.address + relocation.offset } else { 0 };
                 (address.wrapping_sub(origin) as i64).wrapping_add(relocation.addend)
@@ -213,9 +223,9 @@ impl Linker<'_> {
                     );
                     continue;
                 }
-                let value = match relocation.kind {
-                    RelocationKind::PcLow(_) => highs.get(&value(relocation)).copied(),
-                    _ => Some(value(relocation)),
+                let value = match matches!(relocation.kind, RelocationKind::PcLow(_)) {
+                    true => highs.get(&value(relocation)).copied(),
+                    false => Some(value(relocation)),
                 };
                 let bytes = &mut output.bytes[(place.address - *start + relocation.offset) as usize..];
                 match value.map(|value| relocation.kind.apply(bytes, value, self.target)) {

@@ -1,6 +1,7 @@
 //! From sections and symbols to an ELF file: the assembler, the static linker and the run-time.
 
 mod assembler;
+pub mod attributes;
 mod elf;
 mod layout;
 mod merge;
@@ -9,7 +10,7 @@ mod relocation;
 pub mod runtime;
 
 pub use assembler::assemble;
-pub use elf::{Abi, write_relocatable};
+pub use elf::write_relocatable;
 pub use layout::{Executable, Layout, link};
 pub use merge::merge;
 pub use object::{Binding, Definition, Object, Section, SectionKind, Symbol, SymbolKind};

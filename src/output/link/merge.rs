@@ -3,14 +3,15 @@
 use rustc_hash::FxHashMap;
 
 use super::{Binding, Definition, Object, Symbol};
-use crate::ir::{Code, Diagnostic, Name};
+use crate::ir::{Code, Diagnostic, Extensions, Name};
 
 /// The result may still have undefined symbols. Of two weak definitions the earlier wins.
 pub fn merge(objects: impl IntoIterator<Item = Object>) -> Result<Object, Vec<Diagnostic>> {
     let mut merged = Object::default();
     let mut globals = FxHashMap::<Name, usize>::default();
-    let mut errors = Vec::new();
+    let (mut errors, mut commons) = (Vec::new(), Vec::new());
     for object in objects {
+        merged.extensions = object.extensions.iter().fold(merged.extensions, Extensions::with);
         let mut renumbered = Vec::with_capacity(object.symbols.len());
         for mut symbol in object.symbols {
             if let Definition::At { section, .. } = &mut symbol.definition {
@@ -19,6 +20,11 @@ pub fn merge(objects: impl IntoIterator<Item = Object>) -> Result<Object, Vec<Di
             renumbered.push(match globals.get(&symbol.name) {
                 _ if symbol.binding == Binding::Local => merged.add_symbol(symbol),
                 Some(&known) => {
+                    let rival = merged.symbols[known];
+                    if rival.binding == Binding::Common && symbol.binding == Binding::Common {
+                        commons.extend(symbol.section().map(|section| (known, section)));
+                        commons.extend(rival.section().map(|section| (known, section)));
+                    }
                     errors.extend(resolve(&mut merged.symbols[known], symbol).err());
                     known
                 }
@@ -33,13 +39,27 @@ pub fn merge(objects: impl IntoIterator<Item = Object>) -> Result<Object, Vec<Di
             merged.sections.push(section);
         }
     }
+    // The common block that is kept has the strictest alignment of those of its name.
+    for (symbol, section) in commons {
+        if let Some(kept) = merged.symbols[symbol].section() {
+            merged.sections[kept].align = merged.sections[kept].align.max(merged.sections[section].align);
+        }
+    }
     if errors.is_empty() { Ok(merged) } else { Err(errors) }
 }
 
 fn resolve(known: &mut Symbol, new: Symbol) -> Result<(), Diagnostic> {
-    let strength =
-        |symbol: &Symbol| (symbol.definition != Definition::Undefined, symbol.binding == Binding::Global);
-    if strength(known) == (true, true) && strength(&new) == (true, true) {
+    let strength = |symbol: &Symbol| {
+        let rank = match symbol.binding {
+            Binding::Local | Binding::Weak => (0, 0),
+            Binding::Common => (1, symbol.size),
+            Binding::Global => (2, 0),
+        };
+        (symbol.definition != Definition::Undefined, rank)
+    };
+    let is_firm =
+        |symbol: &Symbol| symbol.definition != Definition::Undefined && symbol.binding == Binding::Global;
+    if is_firm(known) && is_firm(&new) {
         let error = Diagnostic::error(Code::Link, new.span, format!("`{}` is defined twice", new.name));
         return Err(error.label(known.span, "first defined here"));
     }

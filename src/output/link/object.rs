@@ -1,12 +1,14 @@
 //! An object file in memory: what the encoder and the assembler make, and the linker takes.
 
-use super::{Relocation, RelocationKind};
-use crate::ir::{Name, Span};
+use super::Relocation;
+use crate::ir::{Extensions, Name, Span};
 
 #[derive(Clone, Debug, Default)]
 pub struct Object {
     pub sections: Vec<Section>,
     pub symbols: Vec<Symbol>,
+    /// Those that its assembly text took for itself, whatever the target has.
+    pub extensions: Extensions,
 }
 
 /// In the order in which an executable holds them.
@@ -15,10 +17,19 @@ pub enum SectionKind {
     Text,
     ReadOnly,
     Data,
+    /// Like `Zero`, but start-up code leaves it as a reset found it.
+    NoInit,
     /// Zeros, which take no room in the file.
     Zero,
     /// Not loaded.
     Debug,
+}
+
+impl SectionKind {
+    /// Whether the file holds its bytes.
+    pub fn has_contents(self) -> bool {
+        !matches!(self, SectionKind::NoInit | SectionKind::Zero)
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -27,7 +38,7 @@ pub struct Section {
     pub kind: SectionKind,
     pub align: u64,
     pub bytes: Vec<u8>,
-    /// The size of a [`SectionKind::Zero`] section.
+    /// The size of a section that has no contents.
     pub zeros: u64,
     pub relocations: Vec<Relocation>,
     /// The linker keeps it even if nothing refers to it.
@@ -58,6 +69,8 @@ pub enum Binding {
     Global,
     /// Yields to a global of the same name; undefined, it is 0.
     Weak,
+    /// From `.comm`, with a section of its own. It yields to a global, and to a larger one of its kind.
+    Common,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -122,13 +135,6 @@ impl Object {
             definition,
             ..Symbol::undefined(Name::new(".L0 "))
         })
-    }
-
-    /// Relocates an `auipc`, and with `low` the instruction after it, which names the `auipc` as ELF requires.
-    pub fn relocate_pair(&mut self, section: usize, high: Relocation, low: RelocationKind) {
-        let symbol = self.add_label(section, high.offset);
-        let low = Relocation { offset: high.offset + 4, kind: low, symbol, addend: 0, span: high.span };
-        self.sections[section].relocations.extend([high, low]);
     }
 
     /// The symbol of this name that other objects can see.

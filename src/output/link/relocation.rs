@@ -3,7 +3,7 @@
 use object::elf;
 
 use crate::ir::{Span, Target};
-use crate::riscv::{Imm, sign_extend, split_offset};
+use crate::riscv::{FULL_SIZE, Imm, split_offset};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Relocation {
@@ -20,6 +20,14 @@ pub enum RelocationKind {
     Address(u8),
     Add(u8),
     Subtract(u8),
+    /// 32 bits that hold a distance.
+    Distance,
+    /// Only for another linker, which may move code: our own objects have these distances filled in.
+    Branch,
+    ShortBranch,
+    ShortJump,
+    /// Lets another linker shorten the instruction that the relocation before it is for. It has no symbol.
+    Relax,
     Jump,
     /// An `auipc` and a `jalr`.
     Call,
@@ -32,7 +40,12 @@ pub enum RelocationKind {
 
 use RelocationKind::*;
 
-const NUMBERS: [(RelocationKind, elf::RelocationType); 18] = [
+const NUMBERS: [(RelocationKind, elf::RelocationType); 23] = [
+    (Distance, elf::R_RISCV_32_PCREL),
+    (Branch, elf::R_RISCV_BRANCH),
+    (ShortBranch, elf::R_RISCV_RVC_BRANCH),
+    (ShortJump, elf::R_RISCV_RVC_JUMP),
+    (Relax, elf::R_RISCV_RELAX),
     (Address(4), elf::R_RISCV_32),
     (Address(8), elf::R_RISCV_64),
     (Add(1), elf::R_RISCV_ADD8),
@@ -60,19 +73,21 @@ impl RelocationKind {
 
     /// Whether the value that it takes is a distance from its own place.
     pub fn is_relative(self) -> bool {
-        matches!(self, Jump | Call | PcHigh)
+        matches!(self, Jump | Call | PcHigh | Distance)
     }
 
     /// Puts `value` into the start of `bytes`. False if it does not fit.
     pub fn apply(self, bytes: &mut [u8], value: i64, target: Target) -> bool {
-        let wrapped = sign_extend(value as u64, target.register_bytes() * 8);
+        let wrapped = target.wrap(value);
         let (high, low) = split_offset(wrapped);
-        let reachable = target == Target::Rv32 || i32::try_from(wrapped.wrapping_sub(low)).is_ok();
+        let reachable = target.register_bits() <= 32 || i32::try_from(wrapped.wrapping_sub(low)).is_ok();
         let mut patch = |at: usize, kind: Imm, value: i64| {
             let word: &mut [u8; 4] = bytes[at..].first_chunk_mut().expect("a whole instruction");
             *word = kind.patch(u32::from_le_bytes(*word), value).to_le_bytes();
         };
         match self {
+            Branch | ShortBranch | ShortJump | Relax => true,
+            Distance => Address(4).apply(bytes, wrapped, target) && i32::try_from(wrapped).is_ok(),
             Jump => {
                 patch(0, Imm::J, wrapped);
                 Imm::J.fits(wrapped, target)
@@ -80,7 +95,7 @@ impl RelocationKind {
             Call | High | PcHigh => {
                 patch(0, Imm::U, high);
                 if self == Call {
-                    patch(4, Imm::I, low);
+                    patch(FULL_SIZE as usize, Imm::I, low);
                 }
                 reachable
             }
@@ -91,13 +106,11 @@ impl RelocationKind {
             Address(size) | Add(size) | Subtract(size) => {
                 let field = &mut bytes[..size.into()];
                 let old = field.iter().rev().fold(0, |sum, &byte| sum << 8 | i64::from(byte));
-                let new = match self {
-                    Add(_) => old.wrapping_add(value),
-                    Subtract(_) => old.wrapping_sub(value),
-                    _ => value,
-                };
+                let kept = if self == Address(size) { 0 } else { old };
+                let new =
+                    kept.wrapping_add(if self == Subtract(size) { value.wrapping_neg() } else { value });
                 field.copy_from_slice(&new.to_le_bytes()[..size.into()]);
-                self != Address(4) || Imm::Any.fits(value, Target::Rv32)
+                self != Address(4) || (i32::MIN.into()..=u32::MAX.into()).contains(&value)
             }
         }
     }

@@ -10,7 +10,7 @@ use super::{Halt, World};
 use crate::ir::machine::any::*;
 use crate::ir::machine::{Area, Operand};
 use crate::ir::{Name, Span, Target, Width};
-use crate::riscv::{Action, Inst, Op, Reg, RegSet, sign_extend};
+use crate::riscv::{Action, Inst, Op, Reg, sign_extend};
 
 const RUBBISH: i64 = 0x5EED_BAD1;
 /// For functions that have laid out their frames.
@@ -125,7 +125,7 @@ impl Interpreter<'_, '_, '_> {
         let results = self.body(function, &mut frame)?;
         self.world.memory.pop_to(height);
         let is_framed = matches!(function.blocks[0].body.first(), Some(Instr::Frame(_)));
-        for reg in RegSet::CALLEE_SAVED.with(Reg::SP).iter() {
+        for reg in crate::riscv::Roles::of(self.target).callee_saved.with(Reg::SP).iter() {
             if is_framed && self.registers[reg.index()] != before[reg.index()] {
                 return Err(Halt::trap(function.span, format!("`{name}` does not restore `{reg}`")));
             }
@@ -249,6 +249,7 @@ impl Interpreter<'_, '_, '_> {
         Ok(match op.action() {
             Action::Compute(alu) => alu.apply(first as u64, operand, bits) as i64,
             Action::ComputeWord(alu) => alu.apply(first as u64, operand, 32) as i64,
+            Action::ComputeUnsignedWord(alu) => alu.apply((first as u32).into(), operand, bits) as i64,
             Action::Load(bytes) => memory.load(address, Width::of(bytes.into(), true)).ok_or_else(bad)?,
             Action::LoadUnsigned(bytes) => {
                 memory.load(address, Width::of(bytes.into(), false)).ok_or_else(bad)?

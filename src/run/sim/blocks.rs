@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::Machine;
 use super::memory::{Access, PAGE, shortcut};
 use super::step::MAX_DECODED;
-use crate::ir::Target;
+use crate::ir::Xlen;
 use crate::riscv::{Action, Inst, Op, Reg, sign_extend};
 
 const MAX_BLOCK: usize = 64;
@@ -61,9 +61,9 @@ impl Machine<'_> {
             if let Some(jump) = from {
                 self.blocks.code[jump].link = start;
             }
-            let exit = match self.target {
-                Target::Rv64 => self.run_from::<64>(start as usize, deadline),
-                Target::Rv32 => self.run_from::<32>(start as usize, deadline),
+            let exit = match self.target.xlen() {
+                Xlen::X64 => self.run_from::<64>(start as usize, deadline),
+                Xlen::X32 => self.run_from::<32>(start as usize, deadline),
             };
             let Exit::Jump(jump) = exit else { return };
             from = jump;
@@ -111,8 +111,8 @@ impl Machine<'_> {
         let Blocks { code, addresses, recent, changes, .. } = &mut self.blocks;
         let (addresses, recent, changes) = (&addresses[..], &recent[..], &mut changes[..]);
         let (code, x) = (&code[..], &mut self.registers);
-        let (base, bytes, shortcuts) =
-            (self.memory.base, &mut self.memory.bytes[..], &self.memory.shortcuts[..]);
+        let (base, frames, shortcuts) =
+            (self.memory.base, &mut self.memory.frames[..], &self.memory.shortcuts[..]);
         let [may_read, may_write] =
             [Access::Read, Access::Write].map(|it| shortcut(it, self.control.accesses_as_user()));
         let mask = u64::MAX >> (64 - BITS);
@@ -128,11 +128,20 @@ impl Machine<'_> {
         let (pc, exit) = loop {
             let inst = &code[at];
             let (a, imm) = (x[usize::from(inst.rs1)], i64::from(inst.imm) as u64);
-            let plain_offset = |size: u8, need: u8| {
-                let offset = (a.wrapping_add(imm) & mask).wrapping_sub(base);
-                let is_allowed = shortcuts.get((offset / PAGE) as usize).is_some_and(|page| page & need != 0);
-                (is_allowed && offset.is_multiple_of(size.into())).then_some(offset as usize)
-            };
+            // The bytes at the address, if the access needs no further check.
+            macro_rules! plain_bytes {
+                ($size:expr, $need:expr) => {{
+                    let offset = (a.wrapping_add(imm) & mask).wrapping_sub(base);
+                    let page = (offset / PAGE) as usize;
+                    let is_allowed = shortcuts.get(page).is_some_and(|page| page & $need != 0);
+                    match frames.get_mut(page) {
+                        Some(Some(frame)) if is_allowed && offset.is_multiple_of($size.into()) => {
+                            &mut frame[(offset & (PAGE - u64::from($size))) as usize..][..$size.into()]
+                        }
+                        _ => break (addresses[at], Exit::Step),
+                    }
+                }};
+            }
             macro_rules! result {
                 ($value:expr) => {{
                     x[usize::from(inst.rd)] = $value;
@@ -160,16 +169,15 @@ impl Machine<'_> {
                             match const { Op::$op.action() } {
                                 Action::Compute(alu) => result!(alu.apply(a, b, BITS)),
                                 Action::ComputeWord(alu) => result!(alu.apply(a, b, 32)),
+                                Action::ComputeUnsignedWord(alu) => result!(alu.apply((a as u32).into(), b, BITS)),
                                 action @ (Action::Load(size) | Action::LoadUnsigned(size)) => {
-                                    let Some(offset) = plain_offset(size, may_read) else { break (addresses[at], Exit::Step) };
                                     let mut word = [0; 8];
-                                    word[..size.into()].copy_from_slice(&bytes[offset..][..size.into()]);
+                                    word[..size.into()].copy_from_slice(plain_bytes!(size, may_read));
                                     let bits = if matches!(action, Action::Load(_)) { u32::from(size) * 8 } else { 64 };
                                     result!(sign_extend(u64::from_le_bytes(word), bits) as u64)
                                 }
                                 Action::Store(size) => {
-                                    let Some(offset) = plain_offset(size, may_write) else { break (addresses[at], Exit::Step) };
-                                    bytes[offset..][..size.into()].copy_from_slice(&b.to_le_bytes()[..size.into()]);
+                                    plain_bytes!(size, may_write).copy_from_slice(&b.to_le_bytes()[..size.into()]);
                                     at += 1;
                                 }
                                 Action::Branch(condition) if condition.holds(a, b) => {
@@ -202,6 +210,7 @@ impl Machine<'_> {
                 Addw Subw Sllw Srlw Sraw Mulw Divw Divuw Remw Remuw
                 Addi Slti Sltiu Xori Ori Andi Slli Srli Srai Addiw Slliw Srliw Sraiw
                 Lb Lh Lw Ld Lbu Lhu Lwu Sb Sh Sw Sd Beq Bne Blt Bge Bltu Bgeu
+                Sh1add Sh2add Sh3add AddUw Sh2addUw Sh3addUw SlliUw Andn Rori Roriw RealMin RealMinu RealMax RealMaxu
             }
         };
         (self.pc, self.steps) = (pc, steps + ran(start, at));

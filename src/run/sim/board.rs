@@ -4,7 +4,7 @@
 use std::ops::Range;
 
 use super::control::{EXTERNAL, SOFTWARE, TIMER};
-use super::memory::{Access, MAX_WINDOW, Memory, READ_WRITE, little_endian};
+use super::memory::{Access, MAX_WINDOW, Memory, READ_WRITE};
 use super::{Machine, Program, Stop};
 use crate::ir::Platform;
 
@@ -106,7 +106,7 @@ impl Machine<'_> {
         for device in [FINISHER..FINISHER + 1, MSIP..MTIME.end, UART] {
             self.memory.pages(device.start, device.end - device.start).fill(0);
         }
-        segments.iter().for_each(|segment| self.memory.initialise(segment.physical, &segment.bytes));
+        segments.iter().for_each(|segment| _ = self.memory.initialise(segment.physical, &segment.bytes));
         Ok(())
     }
 
@@ -255,9 +255,7 @@ impl Machine<'_> {
         let Some(tohost) = self.board.tohost.filter(|tohost| address.wrapping_sub(*tohost) < 8) else {
             return Ok(());
         };
-        let word = |memory: &mut Memory, address| {
-            memory.slice(address, 8, Access::Read).map_or(0, |it| little_endian(it))
-        };
+        let word = |memory: &mut Memory, address| memory.number(address, 8, Access::Read).unwrap_or(0);
         let request = word(&mut self.memory, tohost);
         match request {
             0 => return Ok(()),
@@ -266,11 +264,7 @@ impl Machine<'_> {
             _ => {
                 let [call, _, buffer, size] =
                     [0, 8, 16, 24].map(|at| word(&mut self.memory, request.wrapping_add(at)));
-                let bytes = self
-                    .memory
-                    .slice(buffer, size, Access::Read)
-                    .filter(|_| call == WRITE)
-                    .map(|it| it.to_vec());
+                let bytes = self.memory.bytes(buffer, size).filter(|_| call == WRITE);
                 self.print(bytes.as_deref().unwrap_or_default(), false)?;
                 self.memory.initialise(request, &bytes.map_or(u64::MAX, |_| size).to_le_bytes());
             }

@@ -2,7 +2,7 @@
 
 use super::Machine;
 use super::pmp::Pmp;
-use crate::ir::{Platform, Target};
+use crate::ir::{Base, Extension, Platform, Target};
 use crate::riscv::csr::*;
 
 // The fields of `mstatus`.
@@ -17,8 +17,19 @@ pub const SOFTWARE: u64 = 1 << 3;
 pub const TIMER: u64 = 1 << 7;
 pub const EXTERNAL: u64 = 1 << 11;
 
-/// A, C, I, M and U.
-const EXTENSIONS: u64 = 1 | 1 << 2 | 1 << 8 | 1 << 12 | 1 << 20;
+/// The low bits of `misa`: the base, user mode, and each extension of one letter that is simulated.
+fn letters(target: Target) -> u64 {
+    use Extension::*;
+    let base = match target.base {
+        Base::Rv64i | Base::Rv32i => b'i',
+        Base::Rv32e => b'e',
+    };
+    let extensions = target.extensions.iter().filter_map(|extension| match extension {
+        M | A | C => extension.as_str().bytes().next(),
+        F | D | Zicond | Zmmul | Zba | Zbb | Zbs => None,
+    });
+    extensions.chain([base, b'u']).map(|letter| 1 << (letter - b'a')).sum()
+}
 
 #[derive(Default)]
 pub struct Control {
@@ -74,14 +85,14 @@ impl Machine<'_> {
 
     /// `None` if there is no such register, or the present mode may not read it.
     pub(super) fn read_control(&self, number: u16) -> Option<u64> {
-        let (control, is_rv32) = (&self.control, self.target == Target::Rv32);
+        let (control, is_rv32) = (&self.control, self.bits() == 32);
         let index = usize::from(number & 31);
         if control.is_user && (number & 0x300 != 0 || control.user_counters >> index & 1 == 0) {
             return None;
         }
         Some(match number {
             MSTATUS => control.status | if is_rv32 { 0 } else { 2 << 32 },
-            MISA => EXTENSIONS | if is_rv32 { 1 << 30 } else { 2 << 62 },
+            MISA => letters(self.target) | if is_rv32 { 1 << 30 } else { 2 << 62 },
             crate::riscv::csr::MIE => control.enabled,
             MIP => self.raised_interrupts(),
             MTVEC => control.vector,

@@ -8,6 +8,7 @@ mod board;
 mod control;
 mod linux;
 mod memory;
+mod patient;
 mod pmp;
 mod program;
 mod step;
@@ -17,6 +18,7 @@ use std::io::{Read, Write};
 
 use rustc_hash::FxHashMap;
 
+pub use self::patient::Patient;
 pub use self::program::Program;
 use self::trap::Trap;
 use crate::ir::{Code, Diagnostic, Platform, Span, Target};
@@ -95,12 +97,20 @@ pub fn run<'a>(program: &'a Program, config: &Config, console: Console<'a>) -> O
         process: linux::Process::default(),
         profile: FxHashMap::default(),
     };
-    let status = match machine.load().map_or_else(|stop| stop, |()| machine.run()) {
+    let stop = machine.load().map_or_else(|stop| stop, |()| machine.run());
+    let stop = match (stop, machine.console.output.flush()) {
+        _ if machine.memory.is_exhausted => {
+            machine.memory = memory::Memory::default();
+            Stop::Fault("this computer has no more memory for the program".into(), 1)
+        }
+        (Stop::Exit(_), Err(error)) => lost_output(error),
+        (stop, _) => stop,
+    };
+    let status = match stop {
         Stop::Exit(status) => Ok(status),
         Stop::Trap(trap) => Err(machine.fault(trap.describe(), trap.status())),
         Stop::Fault(message, status) => Err(machine.fault(message, status)),
     };
-    let _ = machine.console.output.flush();
     machine.drop_blocks();
     let mut profile: Vec<_> = machine.profile.into_iter().collect();
     profile.sort_unstable();
@@ -118,6 +128,14 @@ enum Stop {
 impl From<Trap> for Stop {
     fn from(trap: Trap) -> Stop {
         Stop::Trap(trap)
+    }
+}
+
+/// A closed pipe ends the run, as SIGPIPE would.
+fn lost_output(error: std::io::Error) -> Stop {
+    match error.kind() {
+        std::io::ErrorKind::BrokenPipe => Stop::Exit(141),
+        _ => Stop::Fault(format!("cannot write the program's output: {error}"), 2),
     }
 }
 
@@ -206,13 +224,9 @@ impl Machine<'_> {
         self.memory.forget_permissions();
     }
 
-    /// Gives the program's bytes to the host. A closed pipe ends the run, as SIGPIPE would.
     fn print(&mut self, bytes: &[u8], is_error: bool) -> Result<(), Stop> {
         let stream = if is_error { &mut *self.console.errors } else { &mut *self.console.output };
-        stream.write_all(bytes).map_err(|error| match error.kind() {
-            std::io::ErrorKind::BrokenPipe => Stop::Exit(141),
-            _ => Stop::Fault(format!("cannot write the program's output: {error}"), 2),
-        })
+        stream.write_all(bytes).map_err(lost_output)
     }
 
     fn fault(&self, message: String, status: u8) -> Fault {

@@ -67,7 +67,7 @@ impl Machine<'_> {
 
     pub(super) fn system_call(&mut self) -> Result<(), Stop> {
         let [a, b, c, d] = [0, 1, 2, 3].map(|index| self.unsigned(self.get(Reg::argument(index))));
-        let result = match self.get(Reg::A7) {
+        let result = match self.get(self.program.system_call) {
             63 => self.read_input(a, b, c),
             64 => self.write_output(a, b, c)?,
             66 => self.write_vectors(a, b, c)?,
@@ -96,27 +96,25 @@ impl Machine<'_> {
 
     fn read_input(&mut self, file: u64, address: u64, size: u64) -> i64 {
         let _ = self.console.output.flush();
-        match self.memory.slice(address, size, Access::Write) {
-            _ if file != 0 => -EBADF,
-            Some(buffer) => {
-                // A line at a time, so that the run does not depend on how the host delivers the input.
-                let mut count = 0;
-                while count < buffer.len() && buffer[..count].last() != Some(&b'\n') {
-                    match self.console.input.read_exact(&mut buffer[count..=count]) {
-                        Ok(()) => count += 1,
-                        Err(error) if error.kind() == std::io::ErrorKind::UnexpectedEof => break,
-                        Err(_) => return -EIO,
-                    }
-                }
-                count as i64
-            }
-            None => -EFAULT,
+        if file != 0 || !self.memory.allows(address, size, Access::Write) {
+            return if file == 0 { -EFAULT } else { -EBADF };
         }
+        // A line at a time, so that the run does not depend on how the host delivers the input.
+        let (mut line, mut byte) = (Vec::new(), [0]);
+        while (line.len() as u64) < size && line.last() != Some(&b'\n') {
+            match self.console.input.read_exact(&mut byte) {
+                Ok(()) => line.push(byte[0]),
+                Err(error) if error.kind() == std::io::ErrorKind::UnexpectedEof => break,
+                Err(_) => return -EIO,
+            }
+        }
+        self.memory.initialise(address, &line);
+        line.len() as i64
     }
 
     fn write_output(&mut self, file: u64, address: u64, size: u64) -> Result<i64, Stop> {
         let size = size.min(1 << 24);
-        match self.memory.slice(address, size, Access::Read).map(|bytes| bytes.to_vec()) {
+        match self.memory.bytes(address, size) {
             _ if !matches!(file, 1 | 2) => Ok(-EBADF),
             Some(bytes) => self.print(&bytes, file == 2).map(|()| size as i64),
             None => Ok(-EFAULT),
@@ -125,12 +123,11 @@ impl Machine<'_> {
 
     fn write_vectors(&mut self, file: u64, address: u64, count: u64) -> Result<i64, Stop> {
         let word = self.target.register_bytes() as usize;
-        let Some(vectors) = self.memory.slice(address, count.min(1024) * 2 * word as u64, Access::Read)
-        else {
+        let Some(vectors) = self.memory.bytes(address, count.min(1024) * 2 * word as u64) else {
             return Ok(-EFAULT);
         };
         let mut total = 0;
-        for vector in vectors.to_vec().chunks(2 * word) {
+        for vector in vectors.chunks(2 * word) {
             match self.write_output(file, little_endian(&vector[..word]), little_endian(&vector[word..]))? {
                 error @ ..0 => return Ok(error),
                 count => total += count,
@@ -168,9 +165,7 @@ impl Machine<'_> {
             return -EINVAL;
         }
         let size = size.next_multiple_of(PAGE);
-        (address..address + size)
-            .step_by(PAGE as usize)
-            .for_each(|page| self.memory.initialise(page, &[0; PAGE as usize]));
+        self.memory.release(address, size);
         self.memory.pages(address, size).fill(0);
         if address == self.process.mapped && address + size <= self.process.stack - GUARD {
             self.process.mapped += size;

@@ -3,14 +3,18 @@
 use object::read::elf::{ElfFile, FileHeader, ProgramHeader};
 use object::{Endianness, FileKind, Object, ObjectSymbol, SymbolKind, elf};
 
-use crate::ir::{Code, Diagnostic, Platform, Span, Target};
+use crate::ir::{Base, Code, Diagnostic, Extension, Platform, Span, Target};
+use crate::riscv::{Reg, Roles};
 
 /// The most that the segments may span, gaps included.
 const MAX_SPAN: u64 = 1 << 30;
 const MAX_SEGMENTS: usize = 64;
 
 pub struct Program {
+    /// With every extension, since a file need not say which it uses.
     pub target: Target,
+    /// Where it puts the number of a system call.
+    pub(super) system_call: Reg,
     pub entry: u64,
     pub(super) segments: Vec<Segment>,
     /// In order of address.
@@ -36,8 +40,8 @@ struct Symbol {
 impl Program {
     pub fn load(bytes: &[u8]) -> Result<Program, Diagnostic> {
         let program = match FileKind::parse(bytes) {
-            Ok(FileKind::Elf32) => read::<elf::FileHeader32<Endianness>>(bytes, Target::Rv32),
-            Ok(FileKind::Elf64) => read::<elf::FileHeader64<Endianness>>(bytes, Target::Rv64),
+            Ok(FileKind::Elf32) => read::<elf::FileHeader32<Endianness>>(bytes, Base::Rv32i),
+            Ok(FileKind::Elf64) => read::<elf::FileHeader64<Endianness>>(bytes, Base::Rv64i),
             _ => Err("it is not an ELF file".into()),
         };
         program
@@ -74,7 +78,8 @@ impl Program {
     }
 }
 
-fn read<Header: FileHeader<Endian = Endianness>>(bytes: &[u8], target: Target) -> Result<Program, String> {
+fn read<Header: FileHeader<Endian = Endianness>>(bytes: &[u8], base: Base) -> Result<Program, String> {
+    let target = Target::of(base).with_all(Extension::ALL.iter().copied());
     let file = ElfFile::<Header>::parse(bytes).map_err(|error| format!("it is damaged ({error})"))?;
     let (header, endian) = (file.elf_header(), file.endian());
     if header.e_machine(endian) != elf::EM_RISCV || endian != Endianness::Little {
@@ -95,7 +100,7 @@ fn read<Header: FileHeader<Endian = Endianness>>(bytes: &[u8], target: Target) -
         let size: u64 = header.p_memsz(endian).into();
         let data = header.data(endian, bytes).ok().filter(|data| data.len() as u64 <= size);
         let data = data.ok_or("a segment lies outside the file, or is longer than its memory")?;
-        let top = if target == Target::Rv32 { 1 << 32 } else { 1 << 62 };
+        let top = 1 << target.register_bits().min(62);
         if size.saturating_add(address.max(physical)) > top || segments.len() == MAX_SEGMENTS {
             return Err("a segment lies outside the address space, or there are too many".into());
         }
@@ -121,5 +126,7 @@ fn read<Header: FileHeader<Endian = Endianness>>(bytes: &[u8], target: Target) -
     });
     let mut symbols: Vec<Symbol> = symbols.collect();
     symbols.sort_by_key(|symbol| symbol.address);
-    Ok(Program { target, entry: file.entry(), segments, symbols })
+    let is_embedded = header.e_flags(endian).contains(elf::EF_RISCV_RVE);
+    let system_call = Roles::of(if is_embedded { Target::of(Base::Rv32e) } else { target }).system_call;
+    Ok(Program { target, system_call, entry: file.entry(), segments, symbols })
 }

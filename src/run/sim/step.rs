@@ -4,7 +4,7 @@ use super::control::TW;
 use super::trap::{Cause, Trap};
 use super::{Machine, Stop};
 use crate::ir::Platform;
-use crate::riscv::{Action, Amo, Field, Inst, Op, Reg, decode, decode_compressed, sign_extend};
+use crate::riscv::{Action, Amo, FULL_SIZE, Field, Inst, Op, Reg, decode_first, length_of, sign_extend};
 
 /// The most instructions that are kept decoded.
 pub const MAX_DECODED: usize = 1 << 20;
@@ -17,7 +17,11 @@ impl Machine<'_> {
 
     fn fetch_word(&mut self, address: u64) -> Result<u32, Trap> {
         let low = u32::from(self.fetch(address)?);
-        Ok(if low & 3 == 3 { u32::from(self.fetch(address + 2)?) << 16 | low } else { low })
+        Ok(if length_of(low as u8) == FULL_SIZE {
+            u32::from(self.fetch(address + 2)?) << 16 | low
+        } else {
+            low
+        })
     }
 
     /// The instruction at `address`, and its length.
@@ -26,10 +30,7 @@ impl Machine<'_> {
             return Ok(known);
         }
         let word = self.fetch_word(address)?;
-        let (inst, length) = match word & 3 {
-            3 => (decode(word, self.target), 4),
-            _ => (decode_compressed(word as u16, self.target), 2),
-        };
+        let (inst, length) = (decode_first(&word.to_le_bytes(), self.target), length_of(word as u8) as u8);
         let inst = inst.ok_or(Trap::new(Cause::IllegalInstruction, word.into()))?;
         if self.decoded.len() == MAX_DECODED {
             self.decoded.clear();
@@ -77,6 +78,9 @@ impl Machine<'_> {
         let result = match inst.op.action() {
             Action::Compute(alu) => alu.apply(a, operand, self.bits()),
             Action::ComputeWord(alu) => alu.apply(a, operand, 32),
+            Action::ComputeUnsignedWord(alu) => alu.apply((a as u32).into(), operand, self.bits()),
+            Action::Extend(size) => extended(a, size),
+            Action::ExtendUnsigned(size) => a & !(u64::MAX << (8 * size)),
             Action::Load(size) => extended(self.read(address, size)?, size),
             Action::LoadUnsigned(size) => self.read(address, size)?,
             Action::Store(size) => return self.write(address, size, b).map(|()| next),
@@ -112,7 +116,10 @@ impl Machine<'_> {
             Action::CsrWrite | Action::CsrSet | Action::CsrClear => {
                 self.exchange_control(inst).ok_or_else(|| self.illegal())?
             }
-            _ => return self.system(inst.op, next),
+            Action::System => return self.system(inst.op, next),
+            Action::Constant | Action::Address | Action::Call | Action::TailCall => {
+                unreachable!("a real instruction")
+            }
         };
         self.set(inst.rd, result);
         Ok(target)

@@ -92,9 +92,13 @@ impl Machine<'_> {
     /// False where taking the trap would only hide it: with no code to go to, or the run-time's default.
     pub(super) fn has_handler(&mut self, trap: Trap) -> bool {
         let handler = self.handler(trap);
-        let is_code = self.memory.slice(handler, 2, super::memory::Access::Execute).is_some();
+        let is_code = self.memory.allows(handler, 2, super::memory::Access::Execute);
         let is_stuck = handler == self.pc && !self.control.is_user && matches!(trap, Trap::Exception(..));
-        self.platform == Platform::Virt && is_code && !is_stuck && Some(handler) != self.board.default_handler
+        !self.memory.is_exhausted
+            && self.platform == Platform::Virt
+            && is_code
+            && !is_stuck
+            && Some(handler) != self.board.default_handler
     }
 
     pub(super) fn enter_handler(&mut self, trap: Trap) {

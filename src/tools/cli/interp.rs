@@ -8,6 +8,7 @@ use crate::interp::tree::Adversary;
 use crate::interp::{self, World};
 use crate::ir::{Code, Diagnostic, Dialect, Span};
 use crate::passes::Stage;
+use crate::sim::Patient;
 
 pub fn run(
     session: &mut Session,
@@ -29,7 +30,8 @@ pub fn run(
         return Err(session.usage("`--adversary` needs contracts: give it source, or a dump up to `checked`"));
     }
     reporter.flush(session);
-    let (mut input, mut output) = (std::io::stdin().lock(), std::io::stdout().lock());
+    let (mut input, mut output) =
+        (std::io::BufReader::new(Patient(std::io::stdin())), Patient(std::io::stdout().lock()));
     let mut world = World::new(&mut input, &mut output);
     world.adversary = seed.map(Adversary::new);
     let status = interp::run(&unit.widen(session.cx.arena), &mut world, contracts || seed.is_some());

@@ -9,9 +9,8 @@ use super::render::Format;
 use crate::driver::Checks;
 use crate::driver::build::Linking;
 use crate::driver::policy::Policy;
+use crate::ir::{Abi, Platform, Target};
 use crate::ir::{Code, Diagnostic, Span};
-use crate::ir::{Platform, Target};
-use crate::link::Abi;
 use crate::manager::Watch;
 use crate::passes::Options;
 use crate::passes::options::{Allocator, Emit, Level};
@@ -49,8 +48,8 @@ pub struct Common {
     /// What to write
     #[arg(long, global = true, help_heading = "Code", value_parser = one_of!(Emit), default_value = "exe")]
     pub emit: Emit,
-    /// The instruction set
-    #[arg(long, global = true, help_heading = "Code", value_parser = one_of!(Target), default_value = "rv64im")]
+    /// The instruction set, as GCC's `-march` spells it, such as `rv32imac` or `rv32ec_zmmul`
+    #[arg(long, global = true, help_heading = "Code", value_name = "ISA", value_parser = Target::parse, default_value = "rv64im")]
     pub target: Target,
     /// `linux` is static and uses only system calls; `virt` is bare metal
     #[arg(long, global = true, help_heading = "Code", value_parser = one_of!(Platform), default_value = "linux")]
@@ -58,7 +57,7 @@ pub struct Common {
     /// How much to optimise
     #[arg(short = 'O', global = true, help_heading = "Code", value_parser = one_of!(Level), default_value = "2")]
     pub level: Level,
-    /// `lp64d` marks an object to link with a Linux distribution's [default: `lp64`, or on RV32 `ilp32`]
+    /// The calling convention; `lp64d` is a Linux distribution's [default: the one that GCC gives the target]
     #[arg(long, global = true, help_heading = "Code", value_parser = one_of!(Abi))]
     pub abi: Option<Abi>,
     /// The register allocator; `stack` keeps every value in memory
@@ -158,7 +157,7 @@ impl Common {
     pub fn options(&self) -> Options {
         Options {
             emit: self.emit,
-            target: self.target,
+            target: self.abi.and_then(|abi| self.target.with_abi(abi)).unwrap_or(self.target),
             platform: self.platform,
             level: self.level,
             user_entries: self.user_entry.clone(),

@@ -10,7 +10,7 @@ use crate::driver::{Session, Step};
 use crate::ir::machine::Traffic;
 use crate::ir::{Code, Diagnostic, Span, limits};
 use crate::passes::options::Emit;
-use crate::sim::{self, Console, Program};
+use crate::sim::{self, Console, Patient, Program};
 
 #[derive(Args)]
 #[command(next_help_heading = "Simulator")]
@@ -91,8 +91,8 @@ fn simulate(session: &Session, program: &Program, how: &Simulation, counts_each:
     };
     let mut trace = BufWriter::new(std::io::stderr());
     let console = Console {
-        input: &mut std::io::stdin().lock(),
-        output: &mut std::io::stdout().lock(),
+        input: &mut Patient(std::io::stdin().lock()),
+        output: &mut Patient(std::io::stdout().lock()),
         errors: &mut std::io::stderr(),
         trace: how.trace.then_some(&mut trace as &mut dyn Write),
     };

@@ -48,8 +48,8 @@ impl View {
         let mut view = View::default();
         for listing in listings.iter().filter(|listing| listing.span == function) {
             view.text += &format!("{}:\n", listing.name);
-            for (at, line) in listing.lines.iter().enumerate() {
-                view.text += &format!("{:6x}  ", 4 * at);
+            for line in &listing.lines {
+                view.text += &format!("{:6x}  ", line.offset);
                 let start = view.text.len() as u32;
                 view.text += &line.inst.to_string();
                 view.marks.push([start, view.text.len() as u32, line.span.start, line.span.end]);

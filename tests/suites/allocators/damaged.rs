@@ -14,7 +14,7 @@ pub fn never_panics() {
     let mut accepted = 0;
     for seed in 0..cases("DAMAGED_PROGRAMS", 12) {
         let mut random = fastrand::Rng::with_seed(seed);
-        let text = random::program(&mut random, sysi::ir::Target::Rv64);
+        let text = random::program(&mut random, sysi::ir::Target::RV64IM);
         let dumps = with_program(&text, Default::default(), |session, unit| {
             session.manager.history = Some(Vec::new());
             session.run_stage(Stage::Machine, unit)?;

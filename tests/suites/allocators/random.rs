@@ -74,7 +74,7 @@ impl Function<'_> {
 
     fn number(&mut self) -> i64 {
         let number = interesting(self.random);
-        if self.target == Target::Rv32 { (number as i32).into() } else { number }
+        if self.target == Target::RV32IM { (number as i32).into() } else { number }
     }
 
     fn instr(&mut self) -> String {

@@ -87,8 +87,9 @@ impl<'m> Checker<'m> {
                 let cases: Vec<_> = like.iter().map(|reach| self.address_at(reach.at)).collect();
                 let cases: Vec<_> = cases.into_iter().map(|own| self.judge.terms.eq(own, address)).collect();
                 let goal = self.judge.terms.any(cases);
+                let offset = self.code.offset(state.pc);
                 self.judge.require(state.path, goal, || {
-                    format!("at +{:#x}, the code loads {size} bytes that the module does not", 4 * state.pc)
+                    format!("at +{offset:#x}, the code loads {size} bytes that the module does not")
                 })?;
                 like.iter().any(|reach| reach.in_slot)
             }

@@ -3,10 +3,10 @@
 use super::code::Address;
 use super::state::{Checker, Content, Effect, Parts, Spot, State};
 use crate::abi::{Convention, Layouts, Location, Part, Passing, Word};
+use crate::ir::Name;
 use crate::ir::graph::sysi::Call;
-use crate::ir::{BinOp, Name, Target};
-use crate::riscv::{Reg, RegSet};
-use crate::smt::Term;
+use crate::riscv::{Inst, Reg, RegSet, Roles, Routine};
+use crate::smt::{Sort, Term};
 use crate::symbolic::Judged;
 
 /// A register, or as many bytes of memory.
@@ -15,13 +15,6 @@ pub enum Holder {
     Register(Reg),
     Cell(Spot),
 }
-
-const DIVISIONS: [(&str, BinOp); 4] = [
-    ("sysi_div", BinOp::Div),
-    ("sysi_divu", BinOp::Divu),
-    ("sysi_rem", BinOp::Rem),
-    ("sysi_remu", BinOp::Remu),
-];
 
 impl<'m> Checker<'m> {
     pub fn held(&mut self, state: &mut State, holder: Holder) -> Term {
@@ -53,7 +46,7 @@ impl<'m> Checker<'m> {
             Location::Behind { pointer, offset } => {
                 let (base, start) = pair.unwrap_or_else(|| self.pointer(state, pointer));
                 (0..word.width.bytes())
-                    .step_by(4)
+                    .step_by(self.bytes() as usize)
                     .map(|at| Holder::Cell((base, start.wrapping_add((offset + at).into()))))
                     .collect()
             }
@@ -66,16 +59,13 @@ impl<'m> Checker<'m> {
     }
 
     fn returns_in_memory(&self, convention: &Convention) -> bool {
-        convention.result == Passing::Pair && self.program.target == Target::Rv32
+        convention.result == Passing::Pair && self.program.target.splits_words()
     }
 
     /// The state on entry.
     pub fn enter(&mut self) -> State<'m> {
         let mut state = self.start(0);
-        RegSet::CALLEE_SAVED
-            .with(Reg::RA)
-            .iter()
-            .for_each(|kept| state.registers[kept.index()] = Some(self.entry[kept.index()]));
+        self.preserved.iter().for_each(|kept| state.registers[kept.index()] = Some(self.entry[kept.index()]));
         if self.returns_in_memory(self.convention) {
             self.result_pointer = Some(self.read(&mut state, Reg::A0));
             self.pairs.extend(self.result_pointer);
@@ -85,7 +75,13 @@ impl<'m> Checker<'m> {
                 let (base, _) = self.pointer(&mut state, pointer);
                 self.pairs.push(base);
             }
-            let parts = self.value(&state, param);
+            let mut parts = self.value(&state, param);
+            if word.narrow_on_stack(self.program.target).is_some() {
+                let (terms, bits) = (&mut self.judge.terms, word.width.bits());
+                let slot =
+                    [terms.fresh(Sort::Bits((self.bits - bits) as u8)), terms.extract(parts[0], 0, bits)];
+                parts[0] = terms.concat(&slot);
+            }
             self.holders(&mut state, word, None)
                 .into_iter()
                 .zip(parts)
@@ -99,7 +95,7 @@ impl<'m> Checker<'m> {
         if state.sp != 0 {
             return Err(self.fail(state, "`sp` is not restored"));
         }
-        for register in RegSet::CALLEE_SAVED.iter() {
+        for register in self.preserved.without(Reg::RA).iter() {
             let held = self.read(state, register);
             self.same(state, self.entry[register.index()], held, || {
                 format!("the saved register `{register}`")
@@ -158,7 +154,7 @@ impl<'m> Checker<'m> {
                 }
                 self.clobber(state);
             }
-            _ => return self.call_division(state, to),
+            _ => return self.call_routine(state, to),
         }
         self.next_phase(state);
         Ok(())
@@ -169,25 +165,32 @@ impl<'m> Checker<'m> {
         names.iter().any(|name| self.is_named(to, name))
     }
 
-    fn call_division(&mut self, state: &mut State<'m>, to: Address) -> Judged {
+    fn call_routine(&mut self, state: &mut State<'m>, to: Address) -> Judged {
         let found =
-            DIVISIONS.iter().find(|(name, _)| self.program.target == Target::Rv32 && self.is_named(to, name));
-        let Some(&(_, op)) = found else {
-            let name = if let Address::Symbol(name) = to { name } else { self.function.name };
-            return Err(self.fail(state, format!("the code calls `{name}` where {}", self.owed(state))));
+            Routine::all(self.program.target).find(|it| self.code.address_of(it.symbol()) == Some(to));
+        let results: Vec<Term> = match found {
+            Some(Routine::Instruction(op)) => {
+                Vec::from_iter(self.computed(state, Inst::registers(op, Reg::A0, Reg::A0, Reg::A1)))
+            }
+            Some(Routine::Division(op)) => {
+                let args = [0, 1, 2, 3].map(|at| self.read(state, Reg::argument(at)));
+                self.operators().wide(op, [args[0], args[1]], [args[2], args[3]]).into()
+            }
+            None => {
+                let name = if let Address::Symbol(name) = to { name } else { self.function.name };
+                return Err(self.fail(state, format!("the code calls `{name}` where {}", self.owed(state))));
+            }
         };
-        let args = [0, 1, 2, 3].map(|at| self.read(state, Reg::argument(at)));
-        let result = self.operators().wide(op, [args[0], args[1]], [args[2], args[3]]);
         self.clobber(state);
-        [Reg::A0, Reg::A1]
-            .into_iter()
-            .zip(result)
-            .for_each(|(register, half)| self.hold(state, Holder::Register(register), half));
+        for (at, result) in results.into_iter().enumerate() {
+            self.hold(state, Holder::Register(Reg::argument(at)), result);
+        }
         Ok(())
     }
 
     fn clobber(&self, state: &mut State) {
-        RegSet::CALLER_SAVED.iter().for_each(|register| state.registers[register.index()] = None);
+        let kept = Roles::of(self.program.target).callee_saved | RegSet::RESERVED.without(Reg::RA);
+        (RegSet::ALL - kept).iter().for_each(|register| state.registers[register.index()] = None);
     }
 
     fn call_function(
@@ -218,7 +221,7 @@ impl<'m> Checker<'m> {
             for cell in
                 (0..size.into()).step_by(self.bytes() as usize).map(|at| (base, start.wrapping_add(at)))
             {
-                if start % 8 != 0
+                if start % i64::from(self.program.target.stack_alignment().min(8)) != 0
                     || given.contains(&cell)
                     || self.private(state, cell, self.bits / 8)?.is_none()
                 {

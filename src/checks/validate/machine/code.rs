@@ -1,18 +1,21 @@
 //! Decodes one function from the file, and finds what each address in it refers to. The result is
 //! the same for an object and an executable, wherever the function lies.
+//!
+//! An object may let a linker shorten calls and addresses. A shortened one does the same but for
+//! keeping its scratch register, which the check takes to be lost. Shortening moves the code after it,
+//! so in such a function every distance to its own code must have a relocation to a label.
 
 use object::elf;
 use rustc_hash::FxHashMap;
 
 use super::image::{Image, Location, Relocation};
-use crate::ir::Name;
 use crate::ir::graph::sysi::{self, Function, Instr, Let};
 use crate::ir::machine::hints::{Fact, FunctionHints};
-use crate::riscv::{Inst, Op, Reg, decode, sign_extend};
+use crate::ir::{Name, Target};
+use crate::riscv::{FULL_SIZE, Flow, Inst, Op, Reg, Routine, decode_first, length_of, sign_extend};
 
-/// The functions that code may call although the module does not.
-pub const HELPERS: [&str; 7] =
-    ["memcpy", "memmove", "memset", "sysi_div", "sysi_divu", "sysi_rem", "sysi_remu"];
+/// With the [`Routine`]s, the functions that code may call although the module does not.
+const HELPERS: [&str; 3] = ["memcpy", "memmove", "memset"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Address {
@@ -33,29 +36,37 @@ pub enum Instruction {
         scratch: Option<Reg>,
         to: Address,
     },
-    /// The second of a pair, no instruction, or one that refers to something unknown.
+    /// No instruction, or one that refers to something unknown.
     Invalid,
 }
 
 #[derive(Hash)]
 pub struct Code {
-    /// One for every four bytes.
+    /// In order of address. A pair is one of them.
     pub instructions: Vec<Instruction>,
+    /// Where each starts, and then where the last ends.
+    offsets: Vec<u32>,
+    /// Where those start that a linker may shorten.
+    relaxable: Vec<u32>,
     /// Each symbol that the function may use and that the file has, in order.
     names: Vec<(Name, Address)>,
 }
 
 struct Reader<'r> {
     image: &'r Image<'r>,
+    target: Target,
     space: usize,
     start: u64,
     bytes: &'r [u8],
     known: FxHashMap<Location, Name>,
     /// Those that no instruction has taken yet.
-    relocations: FxHashMap<u64, Relocation>,
+    relocations: FxHashMap<u64, Vec<Relocation>>,
+    /// Whether a linker may move one part of the function against another.
+    moves: bool,
+    relaxable: Vec<u32>,
 }
 
-fn names_in(function: &Function, hints: &FunctionHints) -> Vec<Name> {
+fn names_in(function: &Function, hints: &FunctionHints, target: Target) -> Vec<Name> {
     let named = function.blocks.iter().flat_map(|block| &block.body).filter_map(|instr| match instr {
         Instr::Call(call) => Some(call.callee),
         Instr::Let(Let { op: sysi::Op::DataAddress(data), .. }) => Some(data.name),
@@ -66,7 +77,8 @@ fn names_in(function: &Function, hints: &FunctionHints) -> Vec<Name> {
         .iter()
         .flat_map(|block| &block.facts)
         .filter_map(|fact| if let Fact::Table(name, _) = fact { Some(*name) } else { None });
-    let mut names: Vec<_> = named.chain(tables).chain(HELPERS.map(Name::new)).collect();
+    let helpers = HELPERS.map(Name::new).into_iter().chain(Routine::all(target).map(Routine::symbol));
+    let mut names: Vec<_> = named.chain(tables).chain(helpers).collect();
     names.sort_unstable();
     names.dedup();
     names
@@ -74,7 +86,12 @@ fn names_in(function: &Function, hints: &FunctionHints) -> Vec<Name> {
 
 impl Code {
     /// An error completes a sentence about the function.
-    pub fn read(image: &Image, function: &Function, hints: &FunctionHints) -> Result<Code, String> {
+    pub fn read(
+        image: &Image,
+        function: &Function,
+        hints: &FunctionHints,
+        target: Target,
+    ) -> Result<Code, String> {
         let symbol = image.symbol(function.name).ok_or("is missing from the file")?;
         let Location::At(space, start) = symbol.location else {
             return Err("is not defined in the file".into());
@@ -84,31 +101,58 @@ impl Code {
         }
         let found = image.contents((space, start), symbol.size);
         let is_code = |(area, _): &(&super::image::Area, _)| {
-            area.is_executable && !area.is_writable && area.align >= 4 && start % 4 == 0
+            let align = target.instruction_alignment();
+            area.is_executable && !area.is_writable && area.align >= align && start % align == 0
         };
         let (_, bytes) = found.filter(is_code).ok_or("does not lie in the file's code")?;
-        let relocations = image.relocations_in((space, start), symbol.size).collect();
-        let mut reader = Reader { image, space, start, bytes, known: FxHashMap::default(), relocations };
+        let mut relocations = FxHashMap::<u64, Vec<Relocation>>::default();
+        image
+            .relocations_in((space, start), symbol.size)
+            .for_each(|(at, it)| relocations.entry(at).or_default().push(it));
+        let moves = relocations.values().flatten().any(|relocation| relocation.kind == elf::R_RISCV_RELAX);
+        let (known, relaxable) = Default::default();
+        let mut reader = Reader { image, target, space, start, bytes, known, relocations, moves, relaxable };
         let mut names = Vec::new();
-        for name in names_in(function, hints) {
+        for name in names_in(function, hints, target) {
             let Some(symbol) = image.symbol(name) else { continue };
             reader.known.entry(symbol.location).or_insert(name);
             names.extend(reader.address(symbol.location).map(|address| (name, address)));
         }
-        let mut instructions = Vec::new();
-        while instructions.len() < bytes.len() / 4 {
-            let instruction = reader.instruction(instructions.len()).unwrap_or(Instruction::Invalid);
-            instructions.extend(
-                std::iter::once(instruction).chain(instruction.is_pair().then_some(Instruction::Invalid)),
-            );
+        let (mut instructions, mut offsets, mut offset) = (Vec::new(), vec![0], 0);
+        while let Some(&first) = bytes.get(offset as usize) {
+            let instruction = reader.instruction(offset).unwrap_or(Instruction::Invalid);
+            offset += if instruction.is_pair() { 2 * FULL_SIZE } else { length_of(first) };
+            instructions.push(instruction);
+            offsets.push(u32::try_from(offset).map_err(|_| "is too long")?);
         }
         match reader.relocations.keys().min() {
             Some(at) => Err(format!(
                 "has a relocation at {:+#x} that does not suit its instruction",
                 at.wrapping_sub(start)
             )),
-            None => Ok(Code { instructions, names }),
+            None => Ok(Code { instructions, offsets, relaxable: reader.relaxable, names }),
         }
+    }
+
+    /// With a pair as two.
+    pub fn instruction_count(&self) -> usize {
+        self.instructions.len() + self.instructions.iter().filter(|it| it.is_pair()).count()
+    }
+
+    /// Of the instruction of this index, or of the end.
+    pub fn offset(&self, index: usize) -> u32 {
+        self.offsets[index.min(self.instructions.len())]
+    }
+
+    /// The instruction that starts at this offset.
+    pub fn index_at(&self, offset: i64) -> Option<usize> {
+        self.offsets[..self.instructions.len()].binary_search(&offset.try_into().ok()?).ok()
+    }
+
+    /// Whether the distance between two offsets is the same however the function is linked.
+    pub fn is_rigid(&self, a: u32, b: u32) -> bool {
+        let before = |offset: u32| self.relaxable.partition_point(|&start| start < offset);
+        before(a) == before(b)
     }
 
     pub fn address_of(&self, name: Name) -> Option<Address> {
@@ -134,54 +178,90 @@ impl Reader<'_> {
         }
     }
 
-    fn decode(&self, index: usize) -> Option<Inst> {
-        decode(u32::from_le_bytes(*self.bytes.get(4 * index..)?.first_chunk()?), self.image.target)
+    fn decode(&self, offset: u64) -> Option<Inst> {
+        decode_first(self.bytes.get(offset as usize..)?, self.target)
     }
 
-    /// The target of the relocation of this kind, if the instruction has one.
-    fn take(&mut self, pc: u64, kind: elf::RelocationType) -> Option<Location> {
-        self.relocations.get(&pc).filter(|relocation| relocation.kind == kind)?;
-        self.relocations.remove(&pc).map(|relocation| relocation.target)
+    fn size(&self, offset: u64) -> Option<u64> {
+        self.bytes.get(offset as usize).map(|&first| length_of(first))
     }
 
-    fn relative(&self, pc: u64, distance: i64) -> Location {
-        let unused = 64 - 8 * self.image.target.register_bytes();
-        Location::At(self.space, pc.wrapping_add_signed(distance) << unused >> unused)
-    }
-
-    fn instruction(&mut self, index: usize) -> Option<Instruction> {
-        let (first, pc) = (self.decode(index)?, self.start + 4 * index as u64);
-        if first.op == Op::Jal {
-            let to = self.take(pc, elf::R_RISCV_JAL).unwrap_or(self.relative(pc, first.imm));
-            return Some(Instruction::Jump { link: first.rd, scratch: None, to: self.address(to)? });
-        }
-        if first.op != Op::Auipc {
-            return Some(Instruction::Plain(first));
-        }
-        let second =
-            self.decode(index + 1).filter(|second| second.rs1 == first.rd && first.rd != Reg::ZERO)?;
-        let unrelocated = self.relative(pc, sign_extend((first.imm as u64) << 12, 32) + second.imm);
-        match second.op {
-            Op::Jalr => {
-                let relocated = self.take(pc, elf::R_RISCV_CALL_PLT);
-                Some(Instruction::Jump {
-                    link: second.rd,
-                    scratch: Some(first.rd),
-                    to: self.address(relocated.unwrap_or(unrelocated))?,
-                })
+    /// The instruction's relocation, if it has just one, of this kind, and whether that allows shortening.
+    fn take(&mut self, offset: u64, kind: elf::RelocationType) -> Option<(Relocation, bool)> {
+        let is_pair =
+            matches!(kind, elf::R_RISCV_CALL_PLT | elf::R_RISCV_PCREL_HI20 | elf::R_RISCV_PCREL_LO12_I);
+        let found = match self.relocations.get(&(self.start + offset))?[..] {
+            [only] if only.kind == kind => (only, false),
+            [first, second] if is_pair && first.kind == kind && second.kind == elf::R_RISCV_RELAX => {
+                (first, true)
             }
-            Op::Addi if second.rd == first.rd => {
-                let to = match (
-                    self.take(pc, elf::R_RISCV_PCREL_HI20),
-                    self.take(pc + 4, elf::R_RISCV_PCREL_LO12_I),
-                ) {
-                    (Some(to), Some(high)) if high == Location::At(self.space, pc) => to,
-                    (None, None) => unrelocated,
-                    _ => return None,
-                };
-                Some(Instruction::Address(first.rd, self.address(to)?))
-            }
-            _ => None,
+            _ => return None,
+        };
+        self.relocations.remove(&(self.start + offset));
+        Some(found)
+    }
+
+    /// What the instruction at `offset` refers to: by its relocation, or else by the distance in it.
+    fn referent(
+        &mut self,
+        offset: u64,
+        relocation: Option<(Relocation, bool)>,
+        distance: i64,
+    ) -> Option<Address> {
+        let Some((relocation, is_relaxable)) = relocation else {
+            let unused = 64 - self.target.register_bits();
+            let at = (self.start + offset).wrapping_add_signed(distance) << unused >> unused;
+            let address = self.address(Location::At(self.space, at))?;
+            // In an object, other code of the same section may be shortened too.
+            let is_fixed = !self.image.is_object || !self.moves && matches!(address, Address::Own(_));
+            return is_fixed.then_some(address);
+        };
+        self.relaxable.extend(is_relaxable.then_some(offset as u32));
+        self.address(relocation.target).filter(|_| !relocation.has_addend)
+    }
+
+    fn instruction(&mut self, offset: u64) -> Option<Instruction> {
+        let (first, is_full) = (self.decode(offset)?, self.size(offset)? == FULL_SIZE);
+        if first.op == Op::Auipc {
+            return self.pair(offset, first);
         }
+        let kind = match (first.op == Op::Jal, first.op.flow() == Flow::Branch, is_full) {
+            (true, _, true) => elf::R_RISCV_JAL,
+            (true, _, false) => elf::R_RISCV_RVC_JUMP,
+            (_, true, true) => elf::R_RISCV_BRANCH,
+            (_, true, false) => elf::R_RISCV_RVC_BRANCH,
+            (false, false, _) => return Some(Instruction::Plain(first)),
+        };
+        let relocation = self.take(offset, kind);
+        match self.referent(offset, relocation, first.imm)? {
+            to if first.op == Op::Jal => Some(Instruction::Jump { link: first.rd, scratch: None, to }),
+            Address::Own(to) => {
+                Some(Instruction::Plain(Inst { imm: i64::from(to) - offset as i64, ..first }))
+            }
+            Address::Symbol(_) => None,
+        }
+    }
+
+    fn pair(&mut self, offset: u64, first: Inst) -> Option<Instruction> {
+        let next = offset + FULL_SIZE;
+        let completes = |second: &Inst| second.rs1 == first.rd && first.rd != Reg::ZERO;
+        let second = self.decode(next).filter(completes).filter(|_| self.size(next) == Some(FULL_SIZE))?;
+        let distance = sign_extend((first.imm as u64) << 12, 32) + second.imm;
+        if second.op == Op::Jalr {
+            let relocation = self.take(offset, elf::R_RISCV_CALL_PLT);
+            let to = self.referent(offset, relocation, distance)?;
+            return Some(Instruction::Jump { link: second.rd, scratch: Some(first.rd), to });
+        }
+        let (high, low) =
+            (self.take(offset, elf::R_RISCV_PCREL_HI20), self.take(next, elf::R_RISCV_PCREL_LO12_I));
+        let here = Location::At(self.space, self.start + offset);
+        let is_matched = match (high, low) {
+            (Some((_, relaxes)), Some((low, also))) => {
+                low.target == here && !low.has_addend && relaxes == also
+            }
+            (high, low) => high.is_none() && low.is_none(),
+        };
+        let is_address = is_matched && second.op == Op::Addi && second.rd == first.rd;
+        Some(Instruction::Address(first.rd, self.referent(offset, high, distance).filter(|_| is_address)?))
     }
 }

@@ -4,7 +4,7 @@ use super::calls::Holder;
 use super::state::{Checker, State};
 use crate::ir::graph::Value;
 use crate::ir::machine::hints::{BlockHint, Fact, Place};
-use crate::riscv::{Reg, RegSet};
+use crate::riscv::Reg;
 use crate::smt::Term;
 use crate::symbolic::Judged;
 
@@ -36,17 +36,15 @@ impl<'m> Checker<'m> {
         }
         self.slot_extents.sort_unstable_by_key(|extent| (extent.start, extent.end));
         if self.slot_extents.windows(2).any(|pair| pair[0].end > pair[1].start)
-            || !frame.size.is_multiple_of(16)
+            || !frame.size.is_multiple_of(self.program.target.stack_alignment())
         {
             return Err(self.judge.failure(wrong("let two slots overlap, or misalign the frame")));
         }
         for (at, hint) in self.hints.blocks.iter().enumerate() {
-            match (
-                self.hints_of.get_mut(hint.label.index()),
-                self.is_hinted.get_mut(hint.offset as usize / 4),
-            ) {
-                (Some(hints), Some(is_hinted)) if hint.offset % 4 == 0 => {
-                    (*is_hinted, ()) = (true, hints.push(at))
+            match (self.hints_of.get_mut(hint.label.index()), self.code.index_at(hint.offset.into())) {
+                (Some(hints), Some(index)) => {
+                    self.is_hinted[index] = true;
+                    hints.push(at)
                 }
                 _ => {
                     return Err(self.judge.failure(wrong(&format!(
@@ -64,8 +62,7 @@ impl<'m> Checker<'m> {
         let home = |kept: Reg| {
             saved.iter().find(|it| it.0 == kept).map_or(Place::Register(kept), |it| Place::Stack(it.1))
         };
-        let mut relation: Vec<_> =
-            RegSet::CALLEE_SAVED.with(Reg::RA).iter().map(|kept| (home(kept), Held::Kept(kept))).collect();
+        let mut relation: Vec<_> = self.preserved.iter().map(|kept| (home(kept), Held::Kept(kept))).collect();
         for &fact in &hint.facts {
             let is_known = |value: Value| value.index() < self.unknowns.len();
             let entry = match fact {
@@ -107,7 +104,8 @@ impl<'m> Checker<'m> {
 
     /// Any state in which the hint holds.
     pub fn set_out(&mut self, hint: &BlockHint) -> Judged<State<'m>> {
-        let mut state = self.start(hint.offset as usize / 4);
+        let mut state =
+            self.start(self.code.index_at(hint.offset.into()).expect("a hint that has been read"));
         state.sp = self.depth(hint);
         state.registers[Reg::SP.index()] = Some(self.address_at(self.in_stack(state.sp)));
         let mut relation = self.relation(hint)?;

@@ -2,8 +2,7 @@
 
 use super::code::{Address, Instruction};
 use super::state::{Checker, State};
-use crate::ir::BinOp;
-use crate::riscv::{Action, Alu, Condition, Inst, Reg, RegSet, sign_extend};
+use crate::riscv::{Action, Condition, Inst, Reg, RegSet};
 use crate::smt::{Term, Terms};
 use crate::symbolic::Judged;
 
@@ -17,34 +16,6 @@ pub enum Next {
     Branch(Term, usize),
     /// To an address that was computed.
     To(Term),
-}
-
-/// The operator of the sysi IR that does the same, if there is one.
-fn operator(alu: Alu) -> Option<BinOp> {
-    Some(match alu {
-        Alu::Add => BinOp::Add,
-        Alu::Sub => BinOp::Sub,
-        Alu::And => BinOp::And,
-        Alu::Or => BinOp::Or,
-        Alu::Xor => BinOp::Xor,
-        Alu::Sll => BinOp::Shl,
-        Alu::Srl => BinOp::Shr,
-        Alu::Sra => BinOp::Sar,
-        Alu::Slt => BinOp::Lt,
-        Alu::Sltu => BinOp::Ltu,
-        Alu::Mul => BinOp::Mul,
-        Alu::Mulh => BinOp::Mulh,
-        Alu::Mulhsu => return None,
-        Alu::Mulhu => BinOp::Mulhu,
-        Alu::Div => BinOp::Div,
-        Alu::Divu => BinOp::Divu,
-        Alu::Rem => BinOp::Rem,
-        Alu::Remu => BinOp::Remu,
-        Alu::Min => BinOp::Min,
-        Alu::Max => BinOp::Max,
-        Alu::Minu => BinOp::Minu,
-        Alu::Maxu => BinOp::Maxu,
-    })
 }
 
 fn holds(terms: &mut Terms, condition: Condition, a: Term, b: Term) -> Term {
@@ -81,7 +52,7 @@ impl<'m> Checker<'m> {
         if register == Reg::SP {
             let (base, sp) = self.spot(term);
             let is_sound = base == self.entry[Reg::SP.index()]
-                && sp % 16 == 0
+                && sp % i64::from(self.program.target.stack_alignment()) == 0
                 && (-i64::from(self.hints.frame.size)..=0).contains(&sp);
             if !is_sound || sp < state.sp && state.is_leaving {
                 return Err(self.fail(state, "`sp` becomes misaligned or leaves the frame"));
@@ -92,7 +63,7 @@ impl<'m> Checker<'m> {
                 state.is_leaving = true;
             }
             state.sp = sp;
-        } else if !RegSet::ALLOCATABLE.with(Reg::RA).with(Reg::ZERO).contains(register) {
+        } else if RegSet::RESERVED.without(Reg::RA).without(Reg::ZERO).contains(register) {
             return Err(self.fail(state, format!("the code writes `{register}`")));
         }
         if register != Reg::ZERO {
@@ -101,42 +72,21 @@ impl<'m> Checker<'m> {
         Ok(())
     }
 
-    /// The result of an instruction that only computes.
-    fn computed(&mut self, state: &mut State, inst: Inst) -> Option<Term> {
-        let width = match inst.op.action() {
-            Action::Upper => return Some(self.constant(sign_extend((inst.imm as u64) << 12, 32))),
-            Action::Compute(_) => self.bits,
-            Action::ComputeWord(_) => 32,
-            _ => return None,
-        };
-        let (Action::Compute(op) | Action::ComputeWord(op)) = inst.op.action() else { return None };
-        let (a, b) = (
-            self.read(state, inst.rs1),
-            if inst.op.has_rs2() { self.read(state, inst.rs2) } else { self.constant(inst.imm) },
-        );
-        if op == Alu::Add && !inst.op.has_rs2() && inst.imm == 0 && width == self.bits {
-            return Some(a);
-        }
-        let terms = &mut self.judge.terms;
-        let (a, b) = (terms.extract(a, 0, width), terms.extract(b, 0, width));
-        let result = match operator(op) {
-            Some(op) => self.operators().apply(op, a, b),
-            None => terms.mul_high(a, true, b, false),
-        };
-        Some(self.judge.terms.sign_extend(result, self.bits))
-    }
-
     fn index_of(&self, state: &State, offset: i64) -> Judged<usize> {
-        match usize::try_from(offset) {
-            Ok(offset) if offset % 4 == 0 && offset / 4 < self.code.instructions.len() => Ok(offset / 4),
-            _ => Err(self.fail(state, "the code jumps to no instruction of the function")),
-        }
+        self.code
+            .index_at(offset)
+            .ok_or_else(|| self.fail(state, "the code jumps to no instruction of the function"))
     }
 
     /// The instruction at an address, if that is a fixed one in the function.
     pub fn own_instruction(&mut self, state: &State, address: Term) -> Judged<Option<usize>> {
-        let (base, offset) = self.spot(address);
-        (base == self.address(Address::Own(0))).then(|| self.index_of(state, offset)).transpose()
+        let (base, distance) = self.spot(address);
+        let Some(&from) = self.own_places.get(&base) else { return Ok(None) };
+        let index = self.index_of(state, distance.saturating_add(from.into()))?;
+        match self.code.is_rigid(from, self.code.offset(index)) {
+            true => Ok(Some(index)),
+            false => Err(self.fail(state, "the code jumps by a distance that a linker may change")),
+        }
     }
 
     pub fn step(&mut self, state: &mut State<'m>) -> Judged<Next> {
@@ -146,7 +96,7 @@ impl<'m> Checker<'m> {
             return Err(self.fail(state, "the code goes round a loop that has no cut"));
         }
         let instruction = self.code.instructions.get(state.pc).copied().unwrap_or(Instruction::Invalid);
-        let after = state.pc + 1 + usize::from(instruction.is_pair());
+        let after = state.pc + 1;
         match instruction {
             Instruction::Invalid => {
                 return Err(self.fail(
@@ -161,7 +111,7 @@ impl<'m> Checker<'m> {
             Instruction::Jump { link, scratch, to } => return self.jump(state, link, scratch, to, after),
             Instruction::Plain(inst) => match self.plain(state, inst)? {
                 Next::On => {}
-                other => return Ok(other),
+                other @ (Next::Branch(..) | Next::To(_)) => return Ok(other),
             },
         }
         state.pc = after;
@@ -180,13 +130,13 @@ impl<'m> Checker<'m> {
             let junk = self.unknown();
             self.write(state, scratch, junk)?;
         }
-        let back = self.address(Address::Own(4 * after as u32));
+        let back = self.address(Address::Own(self.code.offset(after)));
         self.write(state, link, back)?;
         match to {
             Address::Own(offset) if !self.owes_call(state, to) => {
                 state.pc = self.index_of(state, offset.into())?
             }
-            _ => {
+            Address::Own(_) | Address::Symbol(_) => {
                 // A callee returns to wherever `ra` says, which for a tail call is the caller's caller.
                 let to_return = self.read(state, Reg::RA);
                 self.call(state, to)?;
@@ -206,7 +156,7 @@ impl<'m> Checker<'m> {
         let (first, second) = (self.read(state, inst.rs1), self.read(state, inst.rs2));
         match inst.op.action() {
             Action::Branch(condition) => {
-                let target = self.index_of(state, 4 * state.pc as i64 + inst.imm)?;
+                let target = self.index_of(state, i64::from(self.code.offset(state.pc)) + inst.imm)?;
                 return Ok(Next::Branch(holds(&mut self.judge.terms, condition, first, second), target));
             }
             Action::JumpAndLinkRegister if inst.rd == Reg::ZERO => {
@@ -224,7 +174,28 @@ impl<'m> Checker<'m> {
                     (terms.offset(first, inst.imm), terms.extract(second, 0, 8 * u32::from(size)));
                 self.store(state, address, bits)?;
             }
-            _ => return Err(self.fail(state, format!("`{inst}` does nothing that a module can"))),
+            Action::Compute(_)
+            | Action::ComputeWord(_)
+            | Action::ComputeUnsignedWord(_)
+            | Action::Upper
+            | Action::UpperPc
+            | Action::JumpAndLink
+            | Action::JumpAndLinkRegister
+            | Action::Constant
+            | Action::Address
+            | Action::Extend(_)
+            | Action::ExtendUnsigned(_)
+            | Action::Call
+            | Action::TailCall
+            | Action::LoadReserved(_)
+            | Action::StoreConditional(_)
+            | Action::Atomic(..)
+            | Action::CsrWrite
+            | Action::CsrSet
+            | Action::CsrClear
+            | Action::System => {
+                return Err(self.fail(state, format!("`{inst}` does nothing that a module can")));
+            }
         }
         Ok(Next::On)
     }
@@ -232,11 +203,8 @@ impl<'m> Checker<'m> {
     /// Takes a branch both ways at once if it only skips a few computations, and says whether it did.
     pub fn skip(&mut self, state: &mut State<'m>, taken: Term, target: usize) -> Judged<bool> {
         let computes = |instruction: &Instruction| match *instruction {
-            Instruction::Plain(inst) if inst.rd != Reg::SP => {
-                matches!(inst.op.action(), Action::Upper | Action::Compute(_) | Action::ComputeWord(_))
-                    .then_some(inst)
-            }
-            _ => None,
+            Instruction::Plain(inst) => (inst.op.is_pure() && inst.rd != Reg::SP).then_some(inst),
+            Instruction::Address(..) | Instruction::Jump { .. } | Instruction::Invalid => None,
         };
         let skipped = self.code.instructions.get(state.pc + 1..target).filter(|skipped| {
             skipped.len() <= LONGEST_SKIP && !self.is_hinted[state.pc + 1..target].contains(&true)

@@ -6,7 +6,8 @@ use object::{Architecture, FileFlags, Object, ObjectKind, ObjectSection, ObjectS
 use object::{RelocationFlags, RelocationTarget, SectionFlags, SegmentFlags, SymbolSection, elf};
 use rustc_hash::FxHashMap;
 
-use crate::ir::{Name, Target};
+use crate::ir::{Name, Xlen};
+use crate::riscv::FULL_SIZE;
 
 /// A segment of an executable, or a section of an object.
 #[derive(Default)]
@@ -40,26 +41,29 @@ pub struct Symbol {
 pub struct Relocation {
     pub kind: elf::RelocationType,
     pub target: Location,
+    /// Whether the target is a distance from a symbol, which a linker that moves code does not correct.
+    pub has_addend: bool,
 }
 
 pub struct Image<'f> {
-    pub target: Target,
+    pub xlen: Xlen,
     pub is_object: bool,
     pub entry: u64,
     pub flags: FileFlags,
     /// By their space and start.
     pub areas: BTreeMap<(usize, u64), Area<'f>>,
     pub symbols: FxHashMap<Name, Symbol>,
-    pub relocations: BTreeMap<(usize, u64), Relocation>,
+    /// By their space and offset, in the order in which they apply.
+    pub relocations: BTreeMap<(usize, u64), Vec<Relocation>>,
 }
 
 impl<'f> Image<'f> {
     /// An error says what is wrong with the file.
     pub fn read(bytes: &'f [u8]) -> Result<Image<'f>, String> {
         let file = object::File::parse(bytes).map_err(|_| "it is not a well-formed ELF file")?;
-        let target = match (file.architecture(), file.is_little_endian()) {
-            (Architecture::Riscv64, true) => Target::Rv64,
-            (Architecture::Riscv32, true) => Target::Rv32,
+        let xlen = match (file.architecture(), file.is_little_endian()) {
+            (Architecture::Riscv64, true) => Xlen::X64,
+            (Architecture::Riscv32, true) => Xlen::X32,
             _ => return Err("it is not for RISC-V".into()),
         };
         if !matches!(file.kind(), ObjectKind::Relocatable | ObjectKind::Executable) {
@@ -67,15 +71,8 @@ impl<'f> Image<'f> {
         }
         let (is_object, (areas, symbols, relocations)) =
             (file.kind() == ObjectKind::Relocatable, Default::default());
-        let mut image = Image {
-            target,
-            is_object,
-            entry: file.entry(),
-            flags: file.flags(),
-            areas,
-            symbols,
-            relocations,
-        };
+        let mut image =
+            Image { xlen, is_object, entry: file.entry(), flags: file.flags(), areas, symbols, relocations };
         let read = if is_object { image.read_sections(&file) } else { image.read_segments(&file) };
         read.ok_or("its segments, sections or relocations are damaged or overlap")?;
         for symbol in file.symbols() {
@@ -131,22 +128,24 @@ impl<'f> Image<'f> {
                 (sh_flags.contains(elf::SHF_WRITE), sh_flags.contains(elf::SHF_EXECINSTR));
             self.areas.insert((space, 0), Area { start: 0, size, bytes, align, is_writable, is_executable });
             for (offset, relocation) in section.relocations() {
-                let (RelocationFlags::Elf { r_type: kind }, RelocationTarget::Symbol(index)) =
-                    (relocation.flags(), relocation.target())
-                else {
-                    return None;
+                let RelocationFlags::Elf { r_type: kind } = relocation.flags() else { return None };
+                let symbol = match relocation.target() {
+                    RelocationTarget::Symbol(index) => self.locate(&file.symbol_by_index(index).ok()?),
+                    _ => None,
                 };
-                let target = match (self.locate(&file.symbol_by_index(index).ok()?), relocation.addend()) {
+                let target = match (symbol, relocation.addend()) {
                     (Some(Location::At(space, address)), addend) => {
                         Location::At(space, address.wrapping_add_signed(addend))
                     }
                     (Some(location), 0) => location,
                     _ => Location::Undefined(Name::new("#elsewhere")),
                 };
-                self.relocations
-                    .insert((space, offset), Relocation { kind, target })
-                    .is_none()
-                    .then_some(())?;
+                let has_addend = relocation.addend() != 0;
+                self.relocations.entry((space, offset)).or_default().push(Relocation {
+                    kind,
+                    target,
+                    has_addend,
+                });
             }
         }
         Some(())
@@ -171,12 +170,13 @@ impl<'f> Image<'f> {
         (space, start): (usize, u64),
         size: u64,
     ) -> impl Iterator<Item = (u64, Relocation)> {
-        let found = self.relocations.range((space, start.saturating_sub(7))..(space, start + size));
-        let reaches = move |&(&(_, at), relocation): &(&(usize, u64), &Relocation)| {
-            at >= start
-                || at + 4 > start
-                || !matches!(relocation.kind, elf::R_RISCV_JAL | elf::R_RISCV_PCREL_LO12_I)
-        };
-        found.filter(reaches).map(|(&(_, at), &relocation)| (at, relocation))
+        /// No relocation changes more bytes.
+        const WIDEST: u64 = 8;
+        let found = self.relocations.range((space, start.saturating_sub(WIDEST - 1))..(space, start + size));
+        let each = found.flat_map(|(&(_, at), all)| all.iter().map(move |&relocation| (at, relocation)));
+        each.filter(move |(at, relocation)| {
+            let is_one_instruction = matches!(relocation.kind, elf::R_RISCV_JAL | elf::R_RISCV_PCREL_LO12_I);
+            at + if is_one_instruction { FULL_SIZE } else { WIDEST } > start
+        })
     }
 }

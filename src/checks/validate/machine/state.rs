@@ -15,7 +15,7 @@ use crate::ir::graph::sysi::{Call, Function};
 use crate::ir::graph::{Label, Value};
 use crate::ir::machine::hints::FunctionHints;
 use crate::ir::{Diagnostic, Name};
-use crate::riscv::Reg;
+use crate::riscv::{Reg, RegSet};
 use crate::smt::{Path, Sort, Term};
 use crate::symbolic::{Judge, Judged};
 
@@ -83,7 +83,7 @@ pub struct State<'m> {
     pub decided: Vec<Term>,
     /// The index of the latest `switch`, and the number that it is.
     pub chosen: Option<(Term, Term)>,
-    /// In instructions from the function's start.
+    /// The index of an instruction.
     pub pc: usize,
     pub steps: usize,
     /// `None` for one whose contents are unknown.
@@ -105,6 +105,8 @@ pub struct Checker<'m> {
     pub judge: Judge<'m>,
     /// The bits in a register.
     pub bits: u32,
+    /// The registers, beside `sp`, that the function must leave as it found them.
+    pub preserved: RegSet,
     /// What each register held on entry.
     pub entry: [Term; Reg::COUNT],
     /// Each slot's offset from `sp` on entry, and their extents in order.
@@ -114,6 +116,8 @@ pub struct Checker<'m> {
     pub pairs: Vec<Term>,
     pub result_pointer: Option<Term>,
     pub addresses: FxHashMap<Address, Term>,
+    /// The terms among those that are places in the function, with their offsets.
+    pub own_places: FxHashMap<Term, u32>,
     pub shifted: Shifted,
     /// On RV32, the bounds of each value.
     pub bounds: Vec<Bound>,
@@ -182,14 +186,14 @@ impl<'m> Checker<'m> {
         (self.entry[Reg::SP.index()], offset)
     }
 
+    /// Nothing is known of the distance between two addresses, since a linker may change it.
     pub fn address(&mut self, address: Address) -> Term {
-        let (origin, offset) =
-            if let Address::Own(offset) = address { (Address::Own(0), offset) } else { (address, 0) };
-        let base = *self
-            .addresses
-            .entry(origin)
-            .or_insert_with(|| self.judge.terms.fresh(Sort::Bits(self.bits as u8)));
-        self.judge.terms.offset(base, offset.into())
+        let sort = Sort::Bits(self.bits as u8);
+        let term = *self.addresses.entry(address).or_insert_with(|| self.judge.terms.fresh(sort));
+        if let Address::Own(offset) = address {
+            self.own_places.insert(term, offset);
+        }
+        term
     }
 
     pub fn read(&mut self, state: &mut State, register: Reg) -> Term {
@@ -201,11 +205,12 @@ impl<'m> Checker<'m> {
     }
 
     pub fn fail(&self, state: &State, what: impl std::fmt::Display) -> Box<Diagnostic> {
-        self.judge.failure(format!("at +{:#x}, {what}", 4 * state.pc))
+        self.judge.failure(format!("at +{:#x}, {what}", self.code.offset(state.pc)))
     }
 
     pub fn same(&mut self, state: &State, module: Term, code: Term, what: impl FnOnce() -> String) -> Judged {
-        self.judge.same(state.path, [module, code], || format!("at +{:#x}, {}", 4 * state.pc, what()))
+        let offset = self.code.offset(state.pc);
+        self.judge.same(state.path, [module, code], || format!("at +{offset:#x}, {}", what()))
     }
 
     /// Takes a fact to hold once the code has caught up with the module.

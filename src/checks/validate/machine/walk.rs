@@ -7,8 +7,9 @@ use super::state::{Checker, Parts, State};
 use crate::ir;
 use crate::ir::graph::Label;
 use crate::ir::graph::sysi::{Edge, Function, Terminator};
+use crate::ir::machine::TABLE_ENTRY;
 use crate::ir::machine::hints::FunctionHints;
-use crate::riscv::{Action, Reg};
+use crate::riscv::{Action, Linkage, Reg};
 use crate::smt::{Engine, Sort, Term};
 use crate::symbolic::{Judge, Judged};
 
@@ -56,6 +57,8 @@ pub fn check(
         pairs: Vec::new(),
         result_pointer: None,
         addresses: Default::default(),
+        own_places: Default::default(),
+        preserved: Linkage::Ordinary.preserved(program.target),
         shifted: Default::default(),
         bounds: Vec::new(),
         definitions: vec![None; values],
@@ -188,7 +191,7 @@ impl<'m> Checker<'m> {
     /// code cannot stand still while the module goes round.
     fn arrival(&self, state: &State, label: Label) -> Option<usize> {
         let is_here = |&at: &usize| {
-            self.hints.blocks[at].offset as usize == 4 * state.pc
+            self.hints.blocks[at].offset == self.code.offset(state.pc)
                 && (state.steps > 0 || self.origin < Some(at))
         };
         self.hints_of[label.index()].iter().copied().find(is_here)
@@ -266,8 +269,9 @@ impl<'m> Checker<'m> {
         let Some((index, number)) = state.chosen else { return address };
         let terms = &mut self.judge.terms;
         let excess = terms.sub(index, number);
-        let scaled = terms.shl_by(excess, 2);
+        let scaled = terms.shl_by(excess, TABLE_ENTRY.ilog2());
         let entry = terms.sub(address, scaled);
-        if self.spot(entry).0 == self.address(super::code::Address::Own(0)) { entry } else { address }
+        let (base, _) = self.spot(entry);
+        if self.own_places.contains_key(&base) { entry } else { address }
     }
 }

@@ -73,7 +73,7 @@ impl Checker<'_> {
         let liveness = Liveness::new(self.before, &cfg);
         let mut entries: Vec<Option<State>> = vec![None; self.before.blocks.len()];
         let entry = entries[0].insert(State::new());
-        for var in RegSet::ALLOCATABLE.iter().map(Var::from) {
+        for var in (RegSet::ALL - RegSet::RESERVED).iter().map(Var::from) {
             let number = self.unknown();
             entry.extend([(Key::Before(var), number), (Key::After(var), number)]);
         }

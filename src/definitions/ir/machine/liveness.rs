@@ -11,7 +11,7 @@ pub struct Liveness {
 
 /// Whether allocation has to care about it: `zero`, `sp` and the like always hold what they should.
 pub fn is_tracked(var: Var) -> bool {
-    var.fixed().is_none_or(|reg| RegSet::ALLOCATABLE.contains(reg))
+    var.fixed().is_none_or(|reg| !RegSet::RESERVED.contains(reg))
 }
 
 impl Liveness {

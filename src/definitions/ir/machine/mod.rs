@@ -11,7 +11,7 @@ mod validate;
 
 pub use blocks::{Exit, normalise, number_blocks};
 pub use operands::{Code, Operand, Recipe, Role};
-pub use size::Encoded;
+pub use size::{Encoded, TABLE_ENTRY};
 pub use terminals::{About, Area, Traffic, Var};
 pub use validate::validate;
 

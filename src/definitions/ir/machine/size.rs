@@ -1,43 +1,51 @@
-//! How many bytes the forms of `relaxed` take.
+//! The most bytes that the forms of `relaxed` take. The encoder may yet compress a branch or a jump.
 
 use super::relaxed::{Block, Function, Instr, Terminator};
+use crate::ir::Target;
+use crate::riscv::FULL_SIZE;
+
+/// Each entry of a jump table is a `j` that is never compressed.
+pub const TABLE_ENTRY: u64 = FULL_SIZE;
 
 pub trait Encoded {
-    fn size(&self) -> u64;
+    fn size(&self, target: Target) -> u64;
 }
 
 impl Encoded for Instr {
-    fn size(&self) -> u64 {
+    fn size(&self, target: Target) -> u64 {
         match self {
             Instr::At(_) | Instr::Narrowed(_) | Instr::Frame(_) | Instr::Mark(_) => 0,
-            Instr::Basic(_) | Instr::Jal(_) => 4,
-            Instr::AuipcAddi(_) | Instr::AuipcJalr(_) => 8,
+            Instr::Basic(node) => node.physical().size(target),
+            Instr::Jal(_) => FULL_SIZE,
+            Instr::AuipcAddi(_) | Instr::AuipcJalr(_) => 2 * FULL_SIZE,
         }
     }
 }
 
 impl Encoded for Terminator {
-    fn size(&self) -> u64 {
+    fn size(&self, _: Target) -> u64 {
         match self {
             Terminator::Fall(_) => 0,
-            Terminator::Jump(_) | Terminator::Br(_) | Terminator::Ret(_) | Terminator::Unreachable(_) => 4,
-            Terminator::Tail(_) | Terminator::FarJump(_) => 8,
-            Terminator::Switch(switch) => 4 + 4 * switch.edges.len() as u64,
+            Terminator::Jump(_) | Terminator::Br(_) | Terminator::Ret(_) | Terminator::Unreachable(_) => {
+                FULL_SIZE
+            }
+            Terminator::Tail(_) | Terminator::FarJump(_) => 2 * FULL_SIZE,
+            Terminator::Switch(switch) => FULL_SIZE + TABLE_ENTRY * switch.edges.len() as u64,
         }
     }
 }
 
 impl Encoded for Block {
-    fn size(&self) -> u64 {
-        self.body.iter().map(Instr::size).sum::<u64>() + self.end.size()
+    fn size(&self, target: Target) -> u64 {
+        self.body.iter().map(|instr| instr.size(target)).sum::<u64>() + self.end.size(target)
     }
 }
 
 impl Function {
     /// The offset of each block, and then of the function's end.
-    pub fn offsets(&self) -> Vec<u64> {
+    pub fn offsets(&self, target: Target) -> Vec<u64> {
         let ends = self.blocks.iter().scan(0, |offset, block| {
-            *offset += block.size();
+            *offset += block.size(target);
             Some(*offset)
         });
         std::iter::once(0).chain(ends).collect()

@@ -7,10 +7,11 @@ use super::any::*;
 use super::liveness::Liveness;
 use super::{Area, Code as _, Exit, Label, Operand, Role, Var};
 use crate::ir::{Code, Diagnostic, Dialect, Name, Span, Target, limits};
-use crate::riscv::{Action, Form, Inst, Op, Reg, RegSet};
+use crate::riscv::{Action, Form, Inst, Op, Reg, RegSet, Roles, Routine, SKIP_ONE};
 
 struct Validator<'m> {
     target: Target,
+    roles: Roles,
     dialect: Dialect,
     function: &'m Function,
     errors: &'m mut Vec<Diagnostic>,
@@ -44,7 +45,14 @@ pub fn validate(module: &Module, dialect: Dialect) -> Vec<Diagnostic> {
         }
     }
     for function in &module.functions {
-        Validator { target: module.target, dialect, function, errors: &mut errors }.function();
+        Validator {
+            target: module.target,
+            roles: Roles::of(module.target),
+            dialect,
+            function,
+            errors: &mut errors,
+        }
+        .function();
     }
     errors
 }
@@ -118,17 +126,25 @@ impl Validator<'_> {
         let is_framed = self.since(Dialect::StackExplicit);
         code.registers(&mut |var, role| {
             let is_reserved =
-                var.fixed().is_some_and(|reg| reg != Reg::ZERO && !RegSet::ALLOCATABLE.contains(reg));
+                var.fixed().is_some_and(|reg| reg != Reg::ZERO && RegSet::RESERVED.contains(reg));
             self.require(is_framed || role == Role::Clobber || !is_reserved, span, || {
                 format!("`{var}` is reserved until the frame is laid out")
             });
+            let (target, usable) = (self.target, self.roles.allocatable() | RegSet::RESERVED);
+            self.require(
+                role == Role::Clobber || var.fixed().is_none_or(|reg| usable.contains(reg)),
+                span,
+                || format!("code for `{target}` has no register `{var}`"),
+            );
         });
     }
 
     fn bindings(&mut self, span: Span, bindings: impl IntoIterator<Item = (Var, Reg)>) {
         let mut seen = Vec::<(Var, Reg)>::new();
         for (var, reg) in bindings {
-            self.require(RegSet::ALLOCATABLE.contains(reg), span, || format!("`{reg}` cannot be allocated"));
+            self.require(self.roles.allocatable().contains(reg), span, || {
+                format!("`{reg}` cannot be allocated")
+            });
             let clash = seen.iter().find(|other| (other.0 == var) != (other.1 == reg)).copied();
             self.require(clash.is_none(), span, || {
                 let (other, its) = clash.expect("a clash");
@@ -190,7 +206,7 @@ impl Validator<'_> {
                 self.bindings(span, bindings.iter().map(|binding| (binding.var, binding.reg)));
             }
             Instr::Call(Call { uses, defs, .. }) => {
-                let holds = uses.iter().chain(defs).all(|&reg| RegSet::ARGUMENTS.contains(reg));
+                let holds = uses.iter().chain(defs).all(|&reg| self.roles.arguments.contains(reg));
                 self.require(holds, span, || "a call uses and defines only `a0` to `a7`".into());
             }
             Instr::Spill(Spill { slot, .. }) | Instr::Reload(Reload { slot, .. }) => {
@@ -202,11 +218,15 @@ impl Validator<'_> {
 
     fn basic(&mut self, node: &Basic, next: Option<&Instr>) {
         let (span, op, is_expanded) = (node.span, node.op, self.since(Dialect::PseudoExpanded));
-        let checked = Inst::<Reg>::constant(op, Reg::ZERO, node.imm).check(self.target);
+        // Until calls are lowered, a routine can still stand in for an instruction.
+        let has_routine =
+            !self.since(Dialect::CallsExplicit) && Routine::in_place_of(op, self.target).is_some();
+        let target = self.target.with_all(op.row().extension.filter(|_| has_routine));
+        let checked = Inst::<Reg>::constant(op, Reg::ZERO, node.imm).check(target);
         self.require(checked.is_ok(), span, || checked.clone().unwrap_err());
         let is_allowed = match op.action() {
             Action::Load(_) | Action::LoadUnsigned(_) | Action::Store(_) => true,
-            Action::Branch(_) => is_expanded && node.imm == 8 && matches!(next, Some(Instr::Basic(_))),
+            Action::Branch(_) => is_expanded && node.imm == SKIP_ONE && matches!(next, Some(Instr::Basic(_))),
             Action::Address => false,
             _ => op.is_pure(),
         };
@@ -252,7 +272,7 @@ impl Validator<'_> {
                     .require(end.values.len() <= 2, span, || "a function has at most two results".into());
             }
             Terminator::Ret(Ret { uses, .. }) | Terminator::Tail(Tail { uses, .. }) => {
-                let holds = uses.iter().all(|&reg| RegSet::ARGUMENTS.contains(reg));
+                let holds = uses.iter().all(|&reg| self.roles.arguments.contains(reg));
                 return self
                     .require(holds, span, || "only `a0` to `a7` carry values out of a function".into());
             }
@@ -269,9 +289,8 @@ impl Validator<'_> {
     fn definitions(&mut self) {
         let function = self.function;
         let liveness = Liveness::new(function, &function.cfg());
-        let is_given = |var: Var| {
-            var.fixed().is_some_and(|reg| (RegSet::ARGUMENTS | RegSet::CALLEE_SAVED).contains(reg))
-        };
+        let given = self.roles.arguments | self.roles.callee_saved;
+        let is_given = |var: Var| var.fixed().is_some_and(|reg| given.contains(reg));
         for &var in liveness.live_in[0].iter().filter(|&&var| !is_given(var)) {
             let reads = |instr: &&Instr| {
                 let mut found = false;
@@ -284,7 +303,7 @@ impl Validator<'_> {
             });
         }
         // Until there is a frame, keeping `ra` is not the code's job.
-        let tracked = if self.since(Dialect::StackExplicit) { RegSet::ALL } else { RegSet::ALLOCATABLE };
+        let tracked = if self.since(Dialect::StackExplicit) { RegSet::ALL } else { self.roles.allocatable() };
         let overwritten = RegSet::CALLER_SAVED & tracked;
         for block in &function.blocks {
             let live_out = block.end.targets().into_iter().flat_map(|next| &liveness.live_in[next.index()]);

@@ -3,6 +3,7 @@
 use super::expression::Value;
 use super::{Assembler, Outcome, Skip, text};
 use crate::ir::name::nearest;
+use crate::ir::{Extension, Target};
 use crate::link::{Binding, RelocationKind, SectionKind, SymbolKind};
 
 /// They say nothing about the bytes that we make.
@@ -19,12 +20,12 @@ const IGNORED: [&str; 11] = [
     ".internal",
     ".addrsig",
 ];
-const OPTIONS: [&str; 9] = ["push", "pop", "relax", "norelax", "pic", "nopic", "rvc", "norvc", "arch"];
 const COMMON: [&str; 16] = [
     ".text", ".data", ".section", ".globl", ".weak", ".type", ".size", ".align", ".balign", ".byte", ".half",
     ".word", ".dword", ".ascii", ".string", ".zero",
 ];
 const NOP: [u8; 4] = [0x13, 0, 0, 0];
+const SHORT_NOP: [u8; 2] = [1, 0];
 const MAX_ALIGNMENT: i64 = 1 << 24;
 
 impl Assembler {
@@ -33,11 +34,12 @@ impl Assembler {
             (".text" | ".data" | ".rodata" | ".bss", []) => self.open_section(name, &[])?,
             (".section", [section, attributes @ ..]) => self.open_section(section, attributes)?,
             (".pushsection", [section, attributes @ ..]) => {
-                self.round.section_stack.push(self.round.section);
+                self.round.section_stack.push((self.round.section, self.round.previous_section));
                 self.open_section(section, attributes)?;
             }
             (".popsection", []) => {
-                self.round.section = self.round.section_stack.pop().ok_or("no section was pushed")?
+                (self.round.section, self.round.previous_section) =
+                    self.round.section_stack.pop().ok_or("no section was pushed")?
             }
             (".previous", []) => std::mem::swap(&mut self.round.section, &mut self.round.previous_section),
 
@@ -62,10 +64,10 @@ impl Assembler {
             }
             (".equ" | ".set" | ".equiv", [symbol, value]) => {
                 self.named(symbol)?;
-                self.set(symbol, value)?;
+                self.set(symbol, value, name != ".equiv")?;
             }
             (".comm" | ".lcomm", [symbol, size, align @ ..]) if align.len() < 2 => {
-                self.common(symbol, size, align.first().unwrap_or(&"16"), name == ".comm")?;
+                self.common(symbol, size, align.first().copied(), name == ".comm")?;
             }
 
             (".align" | ".p2align" | ".balign", [amount, rest @ ..]) if rest.len() < 3 => {
@@ -98,7 +100,7 @@ impl Assembler {
                 self.emit(&[0], gap.ok_or("`.org` cannot move backwards")?)?;
             }
 
-            (".option", [option, ..]) if OPTIONS.contains(option) => {}
+            (".option", [option, rest @ ..]) => self.option(option, rest)?,
             (".end", []) => self.round.skipping = Some(Skip::File),
             (".error", [message]) => return Err(text::unquoted(message).into()),
             _ if IGNORED.contains(&name) || name.starts_with(".cfi_") => {}
@@ -129,7 +131,9 @@ impl Assembler {
     fn bind(&mut self, names: &[&str], binding: Binding) -> Outcome {
         for name in names {
             let number = self.named(name)?;
-            if self.symbols[number].binding != Binding::Weak {
+            if self.symbols[number].binding != Binding::Weak
+                && self.symbols[number].binding != Binding::Common
+            {
                 self.symbols[number].binding = binding;
             }
         }
@@ -147,6 +151,9 @@ impl Assembler {
         let kind = match family {
             _ if has('T') || matches!(family, "tdata" | "tbss") => {
                 return Err("thread-local data is not supported".into());
+            }
+            "noinit" if !attributes.get(1).is_some_and(|kind| kind.ends_with("progbits")) => {
+                SectionKind::NoInit
             }
             _ if attributes.get(1).is_some_and(|kind| kind.ends_with("nobits")) => SectionKind::Zero,
             "bss" | "sbss" => SectionKind::Zero,
@@ -168,22 +175,48 @@ impl Assembler {
         Ok(())
     }
 
-    fn common(&mut self, symbol: &str, size: &str, align: &str, is_shared: bool) -> Outcome {
-        let (number, bytes, align) = (self.named(symbol)?, self.count(size)?, self.constant(align)?);
-        self.symbols[number].kind = SymbolKind::Data;
-        self.symbols[number].size = bytes;
-        if is_shared && !self.round.locals.contains(symbol) {
-            self.symbols[number].binding = Binding::Weak;
+    fn option(&mut self, option: &str, rest: &[&str]) -> Outcome {
+        let round = &mut self.round;
+        match option {
+            "push" => round.option_stack.push(round.options),
+            "pop" => round.options = round.option_stack.pop().ok_or("no options were pushed")?,
+            "rvc" | "norvc" => round.options.compresses = option == "rvc",
+            "arch" => {
+                rest.iter().for_each(|change| round.options.target = changed(round.options.target, change))
+            }
+            "relax" | "norelax" | "pic" | "nopic" => {}
+            _ => return Err(format!("`.option {option}` is not supported").into()),
         }
-        let section = self.round.section;
-        self.switch_section(".bss", SectionKind::Zero);
-        let outcome =
-            self.align(align, &[]).and_then(|()| self.label(symbol)).and_then(|()| self.emit(&[0], bytes));
-        self.round.section = section;
+        Ok(())
+    }
+
+    /// A shared block gets a section of its own, which the linker drops if another file's is larger.
+    fn common(&mut self, symbol: &str, size: &str, align: Option<&str>, is_comm: bool) -> Outcome {
+        let (number, bytes) = (self.named(symbol)?, self.count(size)?);
+        let is_shared = is_comm && !self.round.locals.contains(symbol);
+        if self.symbols[number].binding == Binding::Common && self.is_defined(text::unquoted(symbol)) {
+            return Ok(());
+        }
+        let natural = match (is_shared, is_comm) {
+            (true, _) => bytes.min(16).next_power_of_two(),
+            (false, true) => 1,
+            (false, false) => 1 << bytes.clamp(1, 8).ilog2(),
+        };
+        let stated = align.map(|align| self.constant(align)).transpose()?.filter(|&align| align != 0);
+        (self.symbols[number].kind, self.symbols[number].size) = (SymbolKind::Data, bytes);
+        if is_shared {
+            self.symbols[number].binding = Binding::Common;
+        }
+        let sections = (self.round.section, self.round.previous_section);
+        let name = if is_shared { format!(".bss.common.{number}") } else { ".bss".into() };
+        self.switch_section(&name, SectionKind::Zero);
+        let aligned = self.align(stated.unwrap_or(natural as i64), &[]);
+        let outcome = aligned.and_then(|()| self.label(symbol)).and_then(|()| self.emit(&[0], bytes));
+        (self.round.section, self.round.previous_section) = sections;
         outcome
     }
 
-    /// `rest` may give the byte to fill with, and the most bytes to skip.
+    /// `rest` may give the byte to fill with, and the most bytes to skip, where 0 is no limit.
     fn align(&mut self, alignment: i64, rest: &[&str]) -> Outcome {
         if !(1..=MAX_ALIGNMENT).contains(&alignment) || alignment.count_ones() != 1 {
             return Err(format!("an alignment must be a power of two, at most {MAX_ALIGNMENT} bytes").into());
@@ -191,10 +224,12 @@ impl Assembler {
         let gap = self.offset().next_multiple_of(alignment as u64) - self.offset();
         self.section().align = self.section().align.max(alignment as u64);
         match rest {
-            [_, most] if gap > self.count(most)? => Ok(()),
+            [_, most] if (1..gap).contains(&self.count(most)?) => Ok(()),
             [fill, ..] if !fill.is_empty() => self.fill(&gap.to_string(), "1", fill),
             _ if self.section().kind == SectionKind::Text => {
-                self.emit(&[0], gap % 4).and_then(|()| self.emit(&NOP, gap / 4))
+                let short = u64::from(self.target().has(Extension::C) && gap % 4 >= 2);
+                self.emit(&[0], gap % 4 - 2 * short)?;
+                self.emit(&SHORT_NOP, short).and_then(|()| self.emit(&NOP, gap / 4))
             }
             _ => self.emit(&[0], gap),
         }
@@ -202,7 +237,14 @@ impl Assembler {
 
     fn fill(&mut self, count: &str, size: &str, value: &str) -> Outcome {
         let (count, size, value) = (self.count(count)?, self.count(size)?, self.constant(value)?);
-        self.emit(value.to_le_bytes().get(..size as usize).ok_or("a value has at most 8 bytes")?, count)
+        // GNU takes only four bytes of the value, and fills the rest with zeros.
+        self.emit(
+            u64::from(value as u32)
+                .to_le_bytes()
+                .get(..size as usize)
+                .ok_or("a value has at most 8 bytes")?,
+            count,
+        )
     }
 
     /// Seven bits a byte, lowest first; the top bit says that more follow.
@@ -240,5 +282,16 @@ impl Assembler {
             }
         }
         Ok(())
+    }
+}
+
+/// After one operand of `.option arch`. An extension that we lack is passed over, and its instructions refused.
+fn changed(target: Target, change: &str) -> Target {
+    let named = |sign| Extension::parse(change.strip_prefix(sign)?);
+    match (named('+'), named('-'), Target::parse(change)) {
+        (Some(extension), ..) => target.with(extension),
+        (_, Some(extension), _) => target.without(extension),
+        (.., Ok(whole)) => Target { extensions: whole.extensions, ..target },
+        (None, None, Err(_)) => target,
     }
 }

@@ -1,7 +1,7 @@
 //! Expressions, with the GNU assembler's operators and precedence.
 
 use super::{Assembler, Failure, Outcome, numeric_label, text};
-use crate::link::Definition;
+use crate::link::{Binding, Definition, Symbol};
 
 const MAX_NESTING: usize = 200;
 
@@ -16,7 +16,7 @@ const LEVELS: [&[&str]; 6] = [
 ];
 
 /// `symbol - minus + offset`.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub struct Value {
     pub symbol: Option<usize>,
     pub minus: Option<usize>,
@@ -169,8 +169,12 @@ impl<'t> Parser<'_, 't> {
         } else {
             return Err(format!("expected an expression, not `{token}`").into());
         };
-        Ok(match assembler.symbols[symbol].definition {
-            Definition::Absolute(value) => (value as i64).into(),
+        let Symbol { definition, binding, .. } = assembler.symbols[symbol];
+        // A place that other files can see is named by its own symbol, since one of them may replace it.
+        let is_shared = binding != Binding::Local && matches!(definition, Definition::At { .. });
+        Ok(match (assembler.equates.get(&symbol), definition) {
+            (Some(&value), _) if !is_shared => value,
+            (_, Definition::Absolute(value)) => (value as i64).into(),
             _ => Value { symbol: Some(symbol), ..Value::default() },
         })
     }

@@ -2,9 +2,12 @@
 
 use super::expression::Value;
 use super::{Assembler, Outcome};
+use crate::ir::Extension;
 use crate::ir::name::nearest;
 use crate::link::{Binding, Definition, RelocationKind};
-use crate::riscv::{Action, Field, Imm, Inst, NeedsScratch, Op, Reg, csr, sign_extend, split_offset};
+use crate::riscv::{
+    Action, FULL_SIZE, Field, Flow, Imm, Inst, NeedsScratch, Op, Reg, SKIP_ONE, compress, csr, split_offset,
+};
 
 /// An instruction, and the address that it refers to, with the relocation that was asked for.
 struct Parsed {
@@ -79,17 +82,14 @@ impl Assembler {
                 let outcome = self.parse(op, operands, ordering).and_then(|parsed| self.encode(parsed));
                 if outcome.is_err() && self.offset() == start {
                     // Keeping its room lets the labels settle sooner.
-                    self.emit(&[0], 4)?;
+                    self.emit(&[0], FULL_SIZE)?;
                 }
                 outcome
             }
             (None, []) => {
                 let hint = nearest(name, Op::ALL.iter().map(|op| op.mnemonic()));
                 let hint = hint.map_or(String::new(), |near| format!("; did you mean `{near}`?"));
-                Err(format!(
-                    "`{mnemonic}` is not an instruction of RV32 or RV64 IMA, Zicsr or Zifencei{hint}"
-                )
-                .into())
+                Err(format!("`{mnemonic}` is not an instruction that sysi knows{hint}").into())
             }
             (None, &[op, ..]) => self.symbol_access(op, operands).unwrap_or_else(|| {
                 Err(format!("expected {}", rows.iter().map(|&op| usage(op)).collect::<Vec<_>>().join(" or "))
@@ -118,7 +118,7 @@ impl Assembler {
     fn far_jump(&mut self, link: Reg, base: Reg, symbol: &str) -> Outcome {
         self.code(&[Inst::constant(Op::Auipc, base, 0), Inst::immediate(Op::Jalr, link, base, 0)])?;
         let value = self.evaluate(symbol.trim_end_matches("@plt"))?;
-        self.refer(8, RelocationKind::Call, value)
+        self.refer(2 * FULL_SIZE, RelocationKind::Call, value)
     }
 
     /// `lw rd, symbol` and `sw rs, symbol, temporary`.
@@ -182,9 +182,8 @@ impl Assembler {
         let Some((operator, _)) = text.strip_prefix('%').and_then(|text| text.split_once('(')) else {
             let value = self.constant(text)?;
             // On RV32, 0xFFFFFFFF is a way to write -1.
-            let wraps = kind != Imm::Any && Imm::Any.fits(value, self.target);
-            parsed.inst.imm =
-                if wraps { sign_extend(value as u64, self.target.register_bytes() * 8) } else { value };
+            let wraps = kind != Imm::Any && Imm::Any.fits(value, self.target());
+            parsed.inst.imm = if wraps { self.target().wrap(value) } else { value };
             return Ok(());
         };
         let relocation = match (operator.trim(), kind) {
@@ -207,26 +206,30 @@ impl Assembler {
     }
 
     fn encode(&mut self, Parsed { inst, reference }: Parsed) -> Outcome {
-        inst.check(self.target)?;
-        let code = inst.expand(self.target, None).map_err(|NeedsScratch| {
+        inst.check(self.target())?;
+        let code = inst.expand(self.target(), None).map_err(|NeedsScratch| {
             format!(
                 "this `{}` would need a scratch register; give it a different destination",
                 inst.op.mnemonic()
             )
         })?;
         match (reference, inst.op.action()) {
-            (None, _) => self.code(&code),
-            (Some((Some(kind), value)), _) => self.code(&code).and_then(|()| self.refer(4, kind, value)),
+            // A branch within an expansion counts on the size of what it skips.
+            (None, _) if code.iter().any(|inst| inst.op.flow() == Flow::Branch) => self.code(&code),
+            (None, _) => code.iter().try_for_each(|&inst| self.shortest(inst)),
+            (Some((Some(kind), value)), _) => {
+                self.code(&code).and_then(|()| self.refer(FULL_SIZE, kind, value))
+            }
             (Some((_, value)), Action::Branch(condition)) => {
                 let branch = code[0];
                 let reaches = self
                     .distance(value)
                     .map_or(self.round.is_first, |distance| distance.abs() < 4096 || distance == -4096);
                 if reaches && !self.long_branches.contains(&self.round.count) {
-                    return self.code(&[Inst { imm: self.distance(value).unwrap_or(0), ..branch }]);
+                    return self.transfer(Inst { imm: self.distance(value).unwrap_or(0), ..branch });
                 }
                 self.long_branches.insert(self.round.count);
-                self.code(&[Inst { op: Op::branch(condition.negated()), imm: 8, ..branch }])?;
+                self.code(&[Inst { op: Op::branch(condition.negated()), imm: SKIP_ONE, ..branch }])?;
                 self.jump(Inst::bare(Op::Jal), value)
             }
             (Some((_, value)), Action::JumpAndLink) => self.jump(code[0], value),
@@ -235,15 +238,17 @@ impl Assembler {
             }
             (Some((_, value)), Action::Address) => self.pc_relative(&code, value),
             (Some((_, value)), _) => {
-                self.code(&code).and_then(|()| self.refer(8, RelocationKind::Call, value))
+                self.code(&code).and_then(|()| self.refer(2 * FULL_SIZE, RelocationKind::Call, value))
             }
         }
     }
 
     fn jump(&mut self, jump: Inst, value: Value) -> Outcome {
         match self.distance(value) {
-            Some(imm) => self.code(&[Inst { imm, ..jump }]),
-            None => self.code(&[jump]).and_then(|()| self.refer(4, RelocationKind::Jump, value)),
+            Some(imm) => self.transfer(Inst { imm, ..jump }),
+            // Taking a label that is yet to come as near lets all that can be short end up so.
+            None if self.round.is_first => self.transfer(jump),
+            None => self.code(&[jump]).and_then(|()| self.refer(FULL_SIZE, RelocationKind::Jump, value)),
         }
     }
 
@@ -251,8 +256,8 @@ impl Assembler {
     fn pc_relative(&mut self, pair: &[Inst], value: Value) -> Outcome {
         let label = self.dot();
         self.code(pair)?;
-        self.refer(8, RelocationKind::PcHigh, value)?;
-        self.relocate(4, RelocationKind::PcLow(pair[1].op.immediate().unwrap_or(Imm::I)), label, 0)
+        self.refer(2 * FULL_SIZE, RelocationKind::PcHigh, value)?;
+        self.relocate(FULL_SIZE, RelocationKind::PcLow(pair[1].op.immediate().unwrap_or(Imm::I)), label, 0)
     }
 
     fn refer(&mut self, back: u64, kind: RelocationKind, value: Value) -> Outcome {
@@ -278,8 +283,39 @@ impl Assembler {
         Some(self.offset_in_section(value)?.saturating_sub(self.offset() as i64).max(-i64::MAX))
     }
 
-    fn code(&mut self, code: &[Inst]) -> Outcome {
-        code.iter().try_for_each(|inst| self.emit(&inst.encode(self.target)?.to_le_bytes(), 1))
+    /// A branch or jump that once needed its full size keeps it, so that the rounds come to an end.
+    fn transfer(&mut self, inst: Inst) -> Outcome {
+        if self.compressed(inst).is_some() && !self.full_branches.contains(&self.round.count) {
+            return self.shortest(inst);
+        }
+        self.full_branches.extend(self.target().has(Extension::C).then_some(self.round.count));
+        self.code(&[inst])
+    }
+
+    fn compressed(&self, inst: Inst) -> Option<u16> {
+        compress(inst, self.target()).filter(|_| self.round.options.compresses)
+    }
+
+    fn shortest(&mut self, inst: Inst) -> Outcome {
+        match self.compressed(inst) {
+            Some(half) => self.half(half),
+            None => self.code(&[inst]),
+        }
+    }
+
+    pub(super) fn half(&mut self, half: u16) -> Outcome {
+        self.round.extensions = self.round.extensions.with(Extension::C);
+        self.emit(&half.to_le_bytes(), 1)
+    }
+
+    /// At their full size.
+    pub(super) fn code(&mut self, code: &[Inst]) -> Outcome {
+        for inst in code {
+            self.emit(&inst.encode(self.target())?.to_le_bytes(), 1)?;
+            self.round.extensions =
+                inst.op.row().extension.into_iter().fold(self.round.extensions, |all, it| all.with(it));
+        }
+        Ok(())
     }
 }
 

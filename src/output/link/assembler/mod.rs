@@ -15,7 +15,7 @@ use self::expression::Value;
 use self::macros::Macro;
 use self::text::Statement;
 use super::{Binding, Definition, Object, Relocation, RelocationKind, Section, SectionKind, Symbol};
-use crate::ir::{Code, Diagnostic, Name, SourceFile, Span, Target};
+use crate::ir::{Code, Diagnostic, Extension, Extensions, Name, SourceFile, Span, Target};
 
 const MAX_ROUNDS: usize = 30;
 /// The most bytes of code and data in one file.
@@ -45,14 +45,17 @@ type Outcome<T = ()> = Result<T, Failure>;
 
 pub fn assemble(file: &SourceFile, target: Target) -> Result<Object, Vec<Diagnostic>> {
     let statements = text::statements(file).map_err(|error| vec![error])?;
-    let mut assembler = Assembler { target, ..Assembler::default() };
+    let mut assembler = Assembler::default();
     for round in 0..MAX_ROUNDS {
-        let before = (assembler.symbols.clone(), assembler.long_branches.len());
-        assembler.round = Round { is_first: round == 0, ..Round::default() };
+        let before = assembler.progress();
+        assembler.equates = std::mem::take(&mut assembler.round.first_equates);
+        // Atomics have always been at hand, whatever the target.
+        let options = Options { target: target.with(Extension::A), compresses: true };
+        assembler.round = Round { is_first: round == 0, options, ..Round::default() };
         assembler.switch_section(".text", SectionKind::Text);
-        assembler.assign("__riscv_xlen", Definition::Absolute(u64::from(target.register_bytes()) * 8));
+        assembler.assign("__riscv_xlen", Definition::Absolute(target.register_bits().into()));
         assembler.statements(&statements);
-        if assembler.round.stopped || before == (assembler.symbols.clone(), assembler.long_branches.len()) {
+        if assembler.round.stopped || round > 0 && before == assembler.progress() {
             return assembler.finish();
         }
     }
@@ -62,12 +65,22 @@ pub fn assemble(file: &SourceFile, target: Target) -> Result<Object, Vec<Diagnos
 
 #[derive(Default)]
 struct Assembler {
-    target: Target,
     symbols: Vec<Symbol>,
     symbol_numbers: FxHashMap<String, usize>,
     /// The statements, by [`Round::count`], whose branch does not reach.
     long_branches: FxHashSet<usize>,
+    /// Those whose branch or jump does not reach when it is compressed.
+    full_branches: FxHashSet<usize>,
+    /// What each symbol of a `.set` now stands for. Before its first `.set`, that is what that one gave.
+    equates: FxHashMap<usize, Value>,
     round: Round,
+}
+
+/// What `.option` changes.
+#[derive(Clone, Copy, Default)]
+struct Options {
+    target: Target,
+    compresses: bool,
 }
 
 /// What each round starts afresh.
@@ -78,7 +91,15 @@ struct Round {
     section_numbers: FxHashMap<String, usize>,
     section: usize,
     previous_section: usize,
-    section_stack: Vec<usize>,
+    /// The present and the previous section at each `.pushsection`.
+    section_stack: Vec<(usize, usize)>,
+    options: Options,
+    option_stack: Vec<Options>,
+    /// Those of the instructions so far.
+    extensions: Extensions,
+    first_equates: FxHashMap<usize, Value>,
+    /// The symbols that `.set` may change.
+    variables: FxHashSet<usize>,
     bytes: u64,
     defined: FxHashSet<usize>,
     /// The names declared `.local`.
@@ -99,6 +120,16 @@ struct Round {
 }
 
 impl Assembler {
+    /// The rounds end when this stays the same.
+    fn progress(&self) -> impl PartialEq + use<> {
+        let lengthened = self.long_branches.len() + self.full_branches.len();
+        (self.symbols.clone(), self.round.first_equates.clone(), lengthened)
+    }
+
+    fn target(&self) -> Target {
+        self.round.options.target
+    }
+
     fn statements(&mut self, mut rest: &[Statement]) {
         while let Some((statement, after)) = rest.split_first().filter(|_| !self.round.stopped) {
             if self.round.skipping.is_some() {
@@ -129,7 +160,7 @@ impl Assembler {
         }
         let (head, tail) = text::split_head(text);
         if let Some(value) = tail.strip_prefix('=').filter(|_| text::is_label(head)) {
-            return self.set(head, value);
+            return self.set(head, value, true);
         }
         if let Some(outcome) = self.macro_statement(head, tail, rest) {
             return outcome;
@@ -181,16 +212,28 @@ impl Assembler {
         Ok(())
     }
 
-    fn set(&mut self, name: &str, expression: &str) -> Outcome {
-        let Value { symbol, minus, offset } = self.evaluate(expression)?;
-        let definition = match (symbol.map(|symbol| self.symbols[symbol].definition), minus) {
-            (None, None) => Definition::Absolute(offset as u64),
-            (Some(Definition::At { section, offset: base }), None) => {
-                Definition::At { section, offset: base.wrapping_add_signed(offset) }
+    fn set(&mut self, name: &str, expression: &str, may_change: bool) -> Outcome {
+        let (name, value) = (text::unquoted(name), self.evaluate(expression)?);
+        let number = self.symbol(name);
+        if self.is_defined(name) && !(may_change && self.round.variables.contains(&number)) {
+            return Err(format!("`{name}` is defined twice").into());
+        }
+        self.round.variables.extend(may_change.then_some(number));
+        self.round.first_equates.entry(number).or_insert(value);
+        self.equates.insert(number, value);
+        let definition = match (value.symbol.map(|symbol| self.symbols[symbol].definition), value.minus) {
+            (Some(Definition::At { section, offset }), None) => {
+                Definition::At { section, offset: offset.wrapping_add_signed(value.offset) }
             }
-            _ => return Err(format!("`{name}` must be set to a number, or to a place in this file").into()),
+            // What only the linker can work out serves in this file's expressions, but is no symbol.
+            (Some(_), _) | (_, Some(_))
+                if self.symbols[number].binding != Binding::Local || value.symbol == Some(number) =>
+            {
+                return Err(format!("`{name}` must be set to a number, or to a place in this file").into());
+            }
+            _ => Definition::Absolute(value.offset as u64),
         };
-        self.assign(text::unquoted(name), definition);
+        self.assign(name, definition);
         Ok(())
     }
 
@@ -212,9 +255,14 @@ impl Assembler {
     }
 
     fn switch_section(&mut self, name: &str, kind: SectionKind) {
+        let code_alignment = self.target().instruction_alignment();
         let Round { sections, section_numbers, .. } = &mut self.round;
         let number = *section_numbers.entry(name.to_owned()).or_insert_with(|| {
-            sections.push(Section::new(name, kind, if kind == SectionKind::Text { 4 } else { 1 }));
+            sections.push(Section::new(
+                name,
+                kind,
+                if kind == SectionKind::Text { code_alignment } else { 1 },
+            ));
             sections.len() - 1
         });
         self.round.previous_section = std::mem::replace(&mut self.round.section, number);
@@ -223,7 +271,7 @@ impl Assembler {
     /// Adds `count` copies of `bytes` to the section.
     fn emit(&mut self, bytes: &[u8], count: u64) -> Outcome {
         let size = count.saturating_mul(bytes.len() as u64);
-        let is_zero = self.section().kind == SectionKind::Zero;
+        let is_zero = !self.section().kind.has_contents();
         let (used, limit) = if is_zero { (self.offset(), 1 << 40) } else { (self.round.bytes, MAX_BYTES) };
         if size > limit - used {
             return Err(Failure::Limit(format!("this file would take more than {limit} bytes")));
@@ -241,7 +289,7 @@ impl Assembler {
 
     /// Relocates the bytes that start `back` bytes before the end of the section.
     fn relocate(&mut self, back: u64, kind: RelocationKind, symbol: usize, addend: i64) -> Outcome {
-        if self.section().kind == SectionKind::Zero {
+        if !self.section().kind.has_contents() {
             return Err(format!("section `{}` can hold only zeros", self.section().name).into());
         }
         let relocation =
@@ -275,8 +323,12 @@ impl Assembler {
                 _ => {}
             }
         }
-        let Round { sections, errors, .. } = self.round;
-        if errors.is_empty() { Ok(Object { sections, symbols: self.symbols }) } else { Err(errors) }
+        let Round { sections, errors, extensions, .. } = self.round;
+        if errors.is_empty() {
+            Ok(Object { sections, symbols: self.symbols, extensions })
+        } else {
+            Err(errors)
+        }
     }
 }
 

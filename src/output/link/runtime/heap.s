@@ -53,9 +53,23 @@ sysp_function sysp_alloc
     bltz    a0, 9f                  # compiled code relies on every length being below 2^31
     mv      a1, a2
     .endif
+    .if .LMULTIPLIES
     mulhu   t0, a0, a1
     bnez    t0, 9f
     mul     t0, a0, a1
+    .else
+    li      t0, 0
+1:  andi    t1, a1, 1
+    beqz    t1, 2f
+    add     t0, t0, a0
+    bltu    t0, a0, 9f
+2:  srli    a1, a1, 1
+    beqz    a1, 3f
+    bltz    a0, 9f
+    slli    a0, a0, 1
+    j       1b
+3:
+    .endif
     addi    a0, t0, 8 + 15
     bltu    a0, t0, 9f
     andi    a0, a0, -16
@@ -70,6 +84,7 @@ sysp_function sysp_alloc
     sx      t1, .LSMALL(t0)
     j       4f
 
+.Lfrom_large:
 1:  addi    t0, a2, .LLARGE - .LNEXT
     lx      a1, .LNEXT(t0)
     bnez    a1, 2f
@@ -97,11 +112,11 @@ sysp_function sysp_alloc
 2:  lx      t2, .LNEXT(a1)
     sx      t2, .LNEXT(t0)
     beq     t1, a0, 4f
-    add     t3, a1, a0              # its end stays free
+    add     a4, a1, a0              # its end stays free
     sub     t1, t1, a0
-    sx      t1, 0(t3)
-    sx      t2, .LNEXT(t3)
-    sx      t3, .LNEXT(t0)
+    sx      t1, 0(a4)
+    sx      t2, .LNEXT(a4)
+    sx      a4, .LNEXT(t0)
     j       4f
 
 3:  bgeu    t1, t0, 4f
@@ -126,23 +141,27 @@ sysp_function sysp_alloc
     bne     t0, t1, 5b
 6:  ret
 
-7:  li      a5, 0                   # whether any small block was free
-    lx      t0, .LTOP(a2)
+7:  lx      t0, .LTOP(a2)
     beqz    t0, 8f
+    addi    sp, sp, -16
+    sx      zero, 8(sp)             # not zero once a small block was free
     addi    a3, a2, 8
-    addi    a4, a2, .LSMALL_MAX / 2
 7:  lx      a1, .LSMALL(a3)
     bnez    a1, .Lrelease_small
     addi    a3, a3, 8
-    bleu    a3, a4, 7b
-    bnez    a5, 1b
-8:  jal     t6, sysp_grow_heap
+    addi    t0, a2, .LSMALL_MAX / 2
+    bleu    a3, t0, 7b
+    lx      t0, 8(sp)
+    addi    sp, sp, 16
+    bnez    t0, .Lfrom_large
+8:  jal     a3, sysp_grow_heap
     j       .Lfrom_top
 .Lrelease_small:
     lx      t0, .LNEXT(a1)
     sx      t0, .LSMALL(a3)
-    jal     t6, sysp_release
-    li      a5, 1
+    sx      a3, 8(sp)
+    jal     a3, sysp_release
+    lx      a3, 8(sp)
     j       7b
 9:  j       sysp_out_of_memory
 sysp_end sysp_alloc
@@ -161,16 +180,16 @@ sysp_function sysp_free
     sx      a1, .LSMALL(t0)
 1:  sysp_leave_heap
 2:  ret
-3:  jal     t6, sysp_release
+3:  jal     a3, sysp_release
     j       1b
 sysp_end sysp_free
 
-# Puts the block at a1 on the large list of the heap at a2. Returns through t6.
+# Puts the block at a1 on the large list of the heap at a2. Returns through a3.
 sysp_function sysp_release
     addi    t0, a2, .LLARGE - .LNEXT
-    li      t4, 0                   # the entry before t0
+    li      a5, 0                   # the entry before t0
     j       2f
-1:  mv      t4, t0
+1:  mv      a5, t0
     mv      t0, t1
 2:  lx      t1, .LNEXT(t0)
     beqz    t1, 3f
@@ -178,24 +197,24 @@ sysp_function sysp_release
 3:  lx      t2, 0(a1)
     add     t2, t2, a1              # the end of the block
     bne     t2, t1, 4f
-    lx      t3, 0(t1)               # it joins the one after
-    add     t2, t2, t3
+    lx      a4, 0(t1)               # it joins the one after
+    add     t2, t2, a4
     lx      t1, .LNEXT(t1)
-4:  beqz    t4, 5f
-    lx      t3, 0(t0)
-    add     t3, t3, t0
-    bne     t3, a1, 5f
+4:  beqz    a5, 5f
+    lx      a4, 0(t0)
+    add     a4, a4, t0
+    bne     a4, a1, 5f
     mv      a1, t0                  # it joins the one before
-    mv      t0, t4
-5:  lx      t3, .LTOP(a2)
-    beq     t2, t3, 6f
+    mv      t0, a5
+5:  lx      a4, .LTOP(a2)
+    beq     t2, a4, 6f
     sub     t2, t2, a1
     sx      t2, 0(a1)
     sx      t1, .LNEXT(a1)
     sx      a1, .LNEXT(t0)
-    jr      t6
+    jr      a3
 6:  sx      a1, .LTOP(a2)           # it joins the top
     sx      zero, .LNEXT(t0)
-    jr      t6
+    jr      a3
 sysp_end sysp_release
 

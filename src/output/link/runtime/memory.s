@@ -1,10 +1,12 @@
 # Copying and filling: four words at a time where the addresses allow, then words, then bytes.
+# Where size matters most, only bytes.
 
 sysp_function memmove
     sub     t0, a0, a1
     bgeu    t0, a2, .Lcopy_up
     add     a1, a1, a2
     add     a3, a0, a2
+    .if .LFOR_SIZE == 0
     or      t0, a1, a3
     andi    t0, t0, .LWORD - 1
     bnez    t0, 2f
@@ -16,6 +18,7 @@ sysp_function memmove
     lx      t0, 0(a1)
     sx      t0, 0(a3)
     bne     a3, t1, 1b
+    .endif
 2:  beq     a3, a0, 4f
 3:  addi    a1, a1, -1
     addi    a3, a3, -1
@@ -31,6 +34,7 @@ memcpy:
 .Lcopy_up:
     mv      a3, a0
     add     a4, a0, a2
+    .if .LFOR_SIZE == 0
     or      t0, a0, a1
     andi    t0, t0, .LWORD - 1
     bnez    t0, 4f
@@ -39,12 +43,12 @@ memcpy:
     add     t1, t1, a0
 1:  lx      t0, 0(a1)
     lx      t2, .LWORD(a1)
-    lx      t3, 2 * .LWORD(a1)
-    lx      t4, 3 * .LWORD(a1)
+    lx      a5, 2 * .LWORD(a1)
+    lx      a2, 3 * .LWORD(a1)
     sx      t0, 0(a3)
     sx      t2, .LWORD(a3)
-    sx      t3, 2 * .LWORD(a3)
-    sx      t4, 3 * .LWORD(a3)
+    sx      a5, 2 * .LWORD(a3)
+    sx      a2, 3 * .LWORD(a3)
     addi    a1, a1, 4 * .LWORD
     addi    a3, a3, 4 * .LWORD
     bne     a3, t1, 1b
@@ -55,6 +59,7 @@ memcpy:
     addi    a1, a1, .LWORD
     addi    a3, a3, .LWORD
     bne     a3, t1, 3b
+    .endif
 4:  beq     a3, a4, 6f
 5:  lbu     t0, 0(a1)
     sb      t0, 0(a3)
@@ -67,12 +72,15 @@ sysp_end memcpy
 sysp_function memset
     mv      a3, a0
     add     a4, a0, a2
+    .if .LFOR_SIZE == 0
     andi    a1, a1, 255
     beqz    a1, 2f
-    li      t0, -1
-    li      t1, 255
-    divu    t0, t0, t1
-    mul     a1, a1, t0
+    .irp count, 8, 16, 32
+    .if \count < 8 * .LWORD
+    slli    t0, a1, \count
+    or      a1, a1, t0
+    .endif
+    .endr
     j       2f
 1:  beq     a3, a4, 7f
     sb      a1, 0(a3)
@@ -94,6 +102,7 @@ sysp_function memset
 5:  sx      a1, 0(a3)
     addi    a3, a3, .LWORD
     bne     a3, t1, 5b
+    .endif
 6:  beq     a3, a4, 7f
     sb      a1, 0(a3)
     addi    a3, a3, 1

@@ -1,8 +1,9 @@
 # The run-time of sysi. Every function is weak, so a program may bring its own.
+# It keeps to the registers of RV32E, and multiplies and divides only where the target can.
 
-    .macro sysp_function name
+    .macro sysp_function name, alignment=.LCODE_ALIGNMENT
     .section .text.\name, "ax", @progbits
-    .balign 4
+    .balign \alignment
     .weak \name
     .type \name, @function
 \name:

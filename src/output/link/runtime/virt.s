@@ -47,7 +47,7 @@ sysp_function sysp_start
     tail    sysp_exit
 sysp_end sysp_start
 
-sysp_function sysp_unhandled_trap
+sysp_function sysp_unhandled_trap, 4
     li      a0, 134
     tail    sysp_exit
 sysp_end sysp_unhandled_trap
@@ -113,22 +113,22 @@ sysp_function sysp_get_byte
     li      t0, .LUART
     li      t1, .LMTIME
     lw      t2, 0(t1)
-    lw      t3, sysp_input_patience
-1:  lbu     t4, .LLSR(t0)
-    andi    t5, t4, .LBREAK
-    andi    t4, t4, .LDATA_READY
-    beqz    t4, 2f
+    lw      a3, sysp_input_patience
+1:  lbu     a4, .LLSR(t0)
+    andi    a5, a4, .LBREAK
+    andi    a4, a4, .LDATA_READY
+    beqz    a4, 2f
     lbu     a0, 0(t0)
     li      a1, 0
-    beqz    t5, 4f
-2:  bnez    t5, 3f
-    beqz    t3, 1b
-    lw      t4, 0(t1)
-    sub     t4, t4, t2
+    beqz    a5, 4f
+2:  bnez    a5, 3f
+    beqz    a3, 1b
+    lw      a4, 0(t1)
+    sub     a4, a4, t2
     .if .LWORD == 8
-    sext.w  t4, t4
+    sext.w  a4, a4
     .endif
-    bltu    t4, t3, 1b
+    bltu    a4, a3, 1b
 3:  li      a0, -1
     li      a1, -1
 4:  ret
@@ -160,7 +160,7 @@ sysp_function sysp_unlock
     tail    sysp_irq_restore
 sysp_end sysp_unlock
 
-# Sets up the heap at a2 on its first use; after that there is no more. Returns through t6.
+# Sets up the heap at a2 on its first use; after that there is no more. Returns through a3.
 sysp_function sysp_grow_heap
     lx      t0, .LTOP(a2)
     bnez    t0, 1f
@@ -175,7 +175,7 @@ sysp_function sysp_grow_heap
     addi    t1, t1, 8
     sx      t1, .LLIMIT(a2)
     sx      t1, .LCLEAN(a2)         # nothing is known to be zero
-    jr      t6
+    jr      a3
 1:  j       sysp_out_of_memory
 sysp_end sysp_grow_heap
 

@@ -5,15 +5,23 @@ use smallvec::smallvec;
 use super::Words;
 use crate::interp::{Halt, World};
 use crate::ir::{BinOp, Name, Span, Target, Width};
+use crate::riscv::{Action, Routine};
 
 pub fn call(world: &mut World, target: Target, span: Span, name: Name, args: &[i64]) -> Result<Words, Halt> {
     let bad = |address| move || Halt::bad_access(span, address);
+    if let (Some(Routine::Instruction(op)), &[a, b]) = (Routine::named(name, target), args) {
+        let (Action::Compute(alu) | Action::ComputeWord(alu)) = op.action() else {
+            unreachable!("it computes")
+        };
+        let bits = if op.action() == Action::Compute(alu) { target.register_bits() } else { 32 };
+        return Ok(smallvec![alu.apply(a as u64, b as u64, bits) as i64]);
+    }
     match (name.as_str(), args) {
         ("memcpy", &[to, from, size]) => world.memory.copy(to, from, size as usize).ok_or_else(bad(to))?,
         ("memset", &[to, byte, size]) => {
             world.memory.bytes(to, size as usize).ok_or_else(bad(to))?.fill(byte as u8)
         }
-        _ if target == Target::Rv32 => return call_with_halves(world, span, name, args),
+        _ if target.splits_words() => return call_with_halves(world, span, name, args),
         _ => return Ok(world.call(span, name, args)?.into_iter().collect()),
     }
     Ok(smallvec![args[0]])
