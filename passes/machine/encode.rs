@@ -165,7 +165,7 @@ impl Encoder {
                         add(
                             offset + size,
                             RelocationKind::PcLow(Imm::I),
-                            self.object.add_label(section, offset),
+                            *labels.entry(line).or_insert_with(|| self.object.add_label(section, offset)),
                         );
                     }
                 }

@@ -8,7 +8,6 @@ use super::{Session, Step, Stop};
 use crate::ir::graph::sysi;
 use crate::ir::machine::hints::FunctionHints;
 use crate::ir::machine::{Traffic, relaxed};
-use sysi_riscv::Routine;
 use crate::ir::{Abi, Code, Diagnostic, Name, Platform, Span, Target, Unit};
 use crate::link::runtime::{self, Runtime};
 use crate::link::{self, Executable, Layout, Object};
@@ -17,6 +16,7 @@ use crate::passes::Stage;
 use crate::passes::machine::encode::{self, Encoding, Line, Listing};
 use crate::passes::machine::{assembly, debug};
 use crate::passes::options::Emit;
+use sysi_riscv::Routine;
 
 /// How a program is linked and marked.
 #[derive(Clone, Copy, Debug, Default)]

@@ -203,21 +203,21 @@ fn streams() {
 fn headers_among_macros() {
     let scratch = Scratch::new();
     let source =
-        "(const size i64 4) (const EOF i32 7) (const LIMIT i64 9) (const max-len i64 3) (const index i64 2)
+        "(const size i64 4) (const EOF i32 7) (const LIMIT i64 9) (const most-rows i64 3) (const index i64 2)
         (struct Reply (errno i32) (stdin i32) (EINVAL u8))
-        (fn assert ((BUFSIZ i32)) i32 BUFSIZ)
+        (fn getc ((BUFSIZ i32)) i32 BUFSIZ)
         (fn code ((ref reply Reply)) i32 reply.errno)";
     for emit in [("header", "names.h"), ("c", "names.c")] {
         scratch.write(emit.1, on(source, &["build", "--emit", emit.0, "-o", "-"]).expect_status(0).stdout);
     }
     let library = "#include <assert.h>\n#include <errno.h>\n#include <stdio.h>\n#include <string.h>\n";
-    let uses = "#if LIMIT != 9 || max_len != 3\n#error\n#endif\nstatic char row[size + index];\nstruct Own { int size; };\n";
+    let uses = "#if LIMIT != 9 || most_rows != 3\n#error\n#endif\nstatic char row[size + index];\nstruct Own { int size; };\n";
     let after = format!(
-        "{library}#include \"names.h\"\n{uses}int main(void) {{ Reply reply = {{5, 0, 0}}; errno = 0; assert(EOF == -1);
-        return row[0] + code(&reply) + assert_(reply.errno_) + EOF_; }}"
+        "{library}#undef getc\n#define getc(file) fgetc(file)\n#include \"names.h\"\n{uses}int main(void) {{ Reply reply = {{5, 0, 0}}; errno = 0; assert(EOF == -1);
+        return row[0] + code(&reply) + getc_(reply.errno_) + EOF_; }}"
     );
     let alone = format!(
-        "#include \"names.h\"\n{uses}int main(void) {{ Reply reply = {{5, 0, 0}}; return row[0] + code(&reply) + assert(reply.errno) + EOF; }}"
+        "#include \"names.h\"\n{uses}int main(void) {{ Reply reply = {{5, 0, 0}}; return row[0] + code(&reply) + getc(reply.errno) + EOF; }}"
     );
     for text in [after, alone] {
         scratch.write("main.c", text);

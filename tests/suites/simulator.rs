@@ -64,6 +64,10 @@ fn random_program(target: Target, random: &mut fastrand::Rng) -> String {
                 writeln!(text, "lr.{} a1, (s0)\n{atomic}\n{atomic}", if size == 4 { 'w' } else { 'd' })
             }
             Action::Branch(_) => writeln!(text, "{}\nxori a2, a2, 85\n1:", inst.text_with(&"1f")),
+            // QEMU before 8.0 counts on into the upper half when the lower is zero.
+            _ if op == Op::Ctzw => {
+                writeln!(text, "zext.w a3, {}\n{}", inst.rs1, Inst { rs1: Reg::x(13), ..inst })
+            }
             _ => writeln!(text, "{inst}"),
         }
         .unwrap();

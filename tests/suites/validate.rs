@@ -285,5 +285,5 @@ fn given_files() {
         .expect_stderr("not a well-formed ELF file");
     validate(&scratch, &source, &good, &["--target", "rv32im"])
         .expect_status(1)
-        .expect_stderr("the file is for rv64im");
+        .expect_stderr("the file is for RV64");
 }

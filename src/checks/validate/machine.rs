@@ -30,7 +30,7 @@ pub use self::image::{Image, Location};
 use crate::abi::{Convention, Layouts};
 use crate::ir::graph::sysi::{Function, Instr, Module, Signature};
 use crate::ir::machine::hints::FunctionHints;
-use crate::ir::{self, Diagnostic, Name, Span, Target};
+use crate::ir::{self, Diagnostic, Name, Span, Target, Xlen};
 use crate::smt::Engine;
 
 /// What was proved.
@@ -60,7 +60,11 @@ pub fn validate(
     if image.xlen != module.target.xlen() {
         return Err(vec![error(
             Span::NONE,
-            format!("the file is for registers of another width than those of {}", module.target),
+            format!(
+                "the file is for RV{}, and the module for {}",
+                if image.xlen == Xlen::X32 { 32 } else { 64 },
+                module.target
+            ),
         )]);
     }
     let layouts = Layouts::of_module(module);

@@ -190,11 +190,10 @@ impl Reader<'_> {
     fn take(&mut self, offset: u64, kind: elf::RelocationType) -> Option<(Relocation, bool)> {
         let is_pair =
             matches!(kind, elf::R_RISCV_CALL_PLT | elf::R_RISCV_PCREL_HI20 | elf::R_RISCV_PCREL_LO12_I);
+        let relax = Relocation { kind: elf::R_RISCV_RELAX, target: Location::nowhere(), has_addend: false };
         let found = match self.relocations.get(&(self.start + offset))?[..] {
             [only] if only.kind == kind => (only, false),
-            [first, second] if is_pair && first.kind == kind && second.kind == elf::R_RISCV_RELAX => {
-                (first, true)
-            }
+            [first, second] if is_pair && first.kind == kind && second == relax => (first, true),
             _ => return None,
         };
         self.relocations.remove(&(self.start + offset));

@@ -30,6 +30,13 @@ pub enum Location {
     Undefined(Name),
 }
 
+impl Location {
+    /// The target of a relocation that names no symbol.
+    pub fn nowhere() -> Location {
+        Location::Undefined(Name::new("#nowhere"))
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Symbol {
     pub location: Location,
@@ -131,6 +138,7 @@ impl<'f> Image<'f> {
                 let RelocationFlags::Elf { r_type: kind } = relocation.flags() else { return None };
                 let symbol = match relocation.target() {
                     RelocationTarget::Symbol(index) => self.locate(&file.symbol_by_index(index).ok()?),
+                    RelocationTarget::Absolute => Some(Location::nowhere()),
                     _ => None,
                 };
                 let target = match (symbol, relocation.addend()) {
