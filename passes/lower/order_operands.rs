@@ -203,12 +203,15 @@ impl<'a> FromBranching<'a> for OrderOperands<'_, 'a> {
         })
     }
 
+    /// The parts keep their order, since each is put in its place before the next one runs.
     fn fold_new(&mut self, &from::New { span, ty, parts }: &'a from::New<'a>) -> Expr<'a> {
-        let operands: Vec<_> =
-            parts.iter().zip(self.layouts.parts(ty)).map(|(&part, (_, ty))| operand(part, ty)).collect();
-        self.form(span, &operands, |this, ordered| {
-            this.cx.node(New { span, ty, parts: this.cx.list(&mut ordered.operands) })
-        })
+        let typed: Vec<_> = parts.iter().zip(self.layouts.parts(ty)).collect();
+        let part = |(&part, (_, ty)): (&from::Expr<'a>, (u32, Type))| match ty.is_aggregate() {
+            true => self.fold_expr(part),
+            false => self.form(part.span(), &[operand(part, ty)], |_, ordered| ordered.next()),
+        };
+        let parts: Vec<_> = typed.into_iter().map(part).collect();
+        self.cx.node(New { span, ty, parts: self.cx.list(parts) })
     }
 
     fn fold_read(&mut self, &from::Read { span, ty, place }: &'a from::Read<'a>) -> Expr<'a> {

@@ -4,6 +4,10 @@
 //!     (let p Point (new Point 1 y))  => (slot p Point) (set (field (slot p) x) 1) (set (field ...) y)
 //!     (let q Point p)                => (slot q Point) (copy Point (slot q) (slot p))
 //!     (let r Point (call f p))       => (slot r Point) ... (call-into (slot r) f (give (slot #slot1)))
+//!
+//! A variable that is only there to be returned needs no slot: it lives where the result goes.
+
+mod returned;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -18,7 +22,8 @@ use crate::passes::analysis::Fresh;
 pub fn run<'a>(cx: &Context<'a>, program: from::Program<'a>) -> Program<'a> {
     let (layouts, signatures, (lent, in_memory)) =
         (&Layouts::of_tree(&program), program.signatures(), Default::default());
-    PlaceVariables { cx, layouts, signatures, fresh: Fresh::new("slot"), result: Type::Unit, lent, in_memory }
+    let (fresh, returned) = (Fresh::new("slot"), FxHashSet::default());
+    PlaceVariables { cx, layouts, signatures, fresh, result: Type::Unit, lent, returned, in_memory }
         .fold_program(program)
 }
 
@@ -30,6 +35,8 @@ struct PlaceVariables<'c, 'a> {
     result: Type,
     /// The variables whose own address some call takes.
     lent: FxHashSet<Name>,
+    /// The variables that live in the result.
+    returned: FxHashSet<Name>,
     in_memory: FxHashMap<Name, (Type, Place<'a>)>,
 }
 
@@ -73,9 +80,16 @@ impl<'a> PlaceVariables<'_, 'a> {
     fn fill(&mut self, to: Place<'a>, ty: Type, value: from::Expr<'a>) -> Expr<'a> {
         let (cx, span) = (self.cx, value.span());
         match value {
+            from::Expr::Do(from::Do { body: [before @ .., last], .. }) => {
+                let before = self.fold_expr_list(before).iter().copied();
+                cx.node(Do { span, body: cx.list(before.chain([self.fill(to, ty, *last)])) })
+            }
             _ if !ty.is_aggregate() => cx.node(Set { span, ty, place: to, value: self.fold_expr(value) }),
             from::Expr::Var(&Var { name, .. }) | from::Expr::Move(&from::Move { name, .. }) => {
-                cx.node(Copy { span, ty, to, from: self.in_memory[&name].1 })
+                match (to, self.in_memory[&name].1) {
+                    (Place::Result(_), Place::Result(_)) => self.body(span, []),
+                    (_, from) => cx.node(Copy { span, ty, to, from }),
+                }
             }
             from::Expr::Read(read) => cx.node(Copy { span, ty, to, from: self.fold_place(read.place) }),
             from::Expr::Zero(_) => cx.node(Clear { span, ty, place: to }),
@@ -96,10 +110,6 @@ impl<'a> PlaceVariables<'_, 'a> {
                     self.fill(to, ty, node.otherwise),
                 );
                 cx.node(If { span, ty: Type::Unit, test, then, otherwise })
-            }
-            from::Expr::Do(from::Do { body: [before @ .., last], .. }) => {
-                let before = self.fold_expr_list(before).iter().copied();
-                cx.node(Do { span, body: cx.list(before.chain([self.fill(to, ty, *last)])) })
             }
             never => self.fold_expr(never),
         }
@@ -159,6 +169,8 @@ impl<'a> FromPlatformExplicit<'a> for PlaceVariables<'_, 'a> {
         (self.result, self.lent, self.in_memory) = (result, FxHashSet::default(), FxHashMap::default());
         self.fresh.restart();
         self.visit_expr(body);
+        let is_in_memory = Passing::of(self.layouts, Mode::Value, result) == Passing::Copy;
+        self.returned = if is_in_memory { returned::variables(body, result) } else { FxHashSet::default() };
         for &Param { span, mode, name, ty } in params {
             if ty.is_aggregate() || Passing::of(self.layouts, mode, ty) == Passing::Address {
                 self.in_memory.insert(name, (ty, cx.node(PlacePointee { span, name })));
@@ -185,6 +197,11 @@ impl<'a> FromPlatformExplicit<'a> for PlaceVariables<'_, 'a> {
     fn fold_let(&mut self, node @ &from::Let { span, name, ty, value }: &'a from::Let<'a>) -> Expr<'a> {
         if !ty.is_aggregate() && !self.lent.contains(&name) {
             return walk_let(self, node);
+        }
+        if self.returned.contains(&name) {
+            let place = self.cx.node(PlaceResult { span });
+            self.in_memory.insert(name, (ty, place));
+            return self.fill(place, ty, value);
         }
         let (_, forms) = self.slot(span, name, ty, value);
         self.body(span, forms)

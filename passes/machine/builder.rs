@@ -1,6 +1,7 @@
 //! Builds a `selected` function from a sysi one, for `select` and for `split-words`.
 
 mod memory;
+mod overlay;
 mod walk;
 
 use smallvec::SmallVec;

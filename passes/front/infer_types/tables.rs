@@ -192,8 +192,8 @@ impl<'c, 'a> Tables<'c, 'a> {
 
     fn define_constant(&mut self, node: &from::Const<'a>) -> Checked<(&'a Const<'a>, Datum<'a>)> {
         let ty = self.value_type(node.ty)?;
-        let is_string =
-            ty == Type::TEXT && matches!(node.value, from::Expr::Text(_) | from::Expr::Constant(_));
+        let is_string = ty == Type::TEXT
+            && matches!(node.value, from::Expr::Text(_) | from::Expr::Constant(_) | from::Expr::Mistake(_));
         if self.layouts.is_owning(ty) && !is_string {
             return self.fail(
                 Code::Type,

@@ -84,8 +84,7 @@ fn function<'f, S: Selector<'f>>(builder: Builder<'f>) -> Function {
         let table = tables.iter().zip(&addresses).find(|(table, _)| table.block == label);
         terminator(&mut selector, &block.end, table.map(|(table, &address)| (table.name, address)));
     }
-    let slots =
-        source.slots.iter().map(|&sysi::Slot { name, size, align }| Slot { name, size, align }).collect();
+    let slots = super::overlay::slots(source, selector.builder().interfaces);
     let blocks = std::mem::take(&mut selector.builder().blocks);
     let mut function =
         Function { span: source.span, name: source.name, exported: source.exported, slots, blocks };

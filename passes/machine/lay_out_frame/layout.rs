@@ -63,14 +63,17 @@ impl Layout {
             let registers = (written & Linkage::Ordinary.preserved(target)).iter();
             let saved: Vec<_> = registers.zip(1..).map(|(reg, place)| (reg, -word * place)).collect();
             let mut bottom = -word * saved.len() as i64;
-            let mut below = |size: u32, align: u32| {
-                bottom = (bottom - i64::from(size.max(1))) & -i64::from(align);
-                bottom
-            };
-            let slots = slots.iter().map(|slot| (slot.name, below(slot.size, slot.align))).collect();
+            let overlaid = slots.iter().filter_map(|slot| Some((slot, i64::from(slot.overlay.as_ref()?.depth))));
+            let top = overlaid.clone().fold(bottom, |top, (slot, _)| top & -i64::from(slot.align));
+            let mut placed: IndexMap<_, _> = overlaid.map(|(slot, depth)| (slot.name, top - depth)).collect();
+            bottom = placed.values().copied().fold(bottom, i64::min);
+            for slot in slots.iter().filter(|slot| slot.overlay.is_none()) {
+                bottom = (bottom - i64::from(slot.size.max(1))) & -i64::from(slot.align);
+                placed.insert(slot.name, bottom);
+            }
             let spills = (bottom & -word) - word * spill_count..bottom & -word;
             let size = -((spills.start - outgoing) & -i64::from(target.stack_alignment()));
-            Layout { size, first_step: size.min(ONE_STEP), saved, slots, is_everywhere, spills, word }
+            Layout { size, first_step: size.min(ONE_STEP), saved, slots: placed, is_everywhere, spills, word }
         };
         let mut layout = arrange(written);
         if is_everywhere || layout.size + reach > ONE_STEP {

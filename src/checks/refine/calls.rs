@@ -99,7 +99,7 @@ impl<'a> Checker<'_, 'a> {
                 Argument::Given(ref value, moved) if *passing == Passing::Copy => {
                     let place = self.private_place(call, next_lent(), words[0], ty)?;
                     self.same_value(value[0], place, ty, &what)?;
-                    spent.push((place.0, moved.is_some_and(|name| place.0 == Region::Named(name))));
+                    spent.push((place.0, moved.is_some_and(|name| place.0 == self.region_of(name))));
                 }
                 Argument::Given(..) => self.same_words(
                     *passing,

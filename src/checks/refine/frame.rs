@@ -37,6 +37,7 @@ pub fn check(declarations: &Declarations, function: &Function, engine: &Engine) 
         },
         variables: Default::default(),
         scope: Vec::new(),
+        in_result: None,
         loops: Vec::new(),
         atomics: Vec::new(),
         words: vec![Term::FALSE; function.value_count()],

@@ -89,7 +89,7 @@ impl<'c, 'a> Checker<'c, 'a> {
             Ok((name, *hints.get(&name).ok_or_else(missing)?))
         };
         let homes = self.scope.iter().map(home).collect::<Judged<_>>()?;
-        let in_scope: FxHashSet<_> = self.scope.iter().map(|&name| Region::Named(name)).collect();
+        let in_scope: FxHashSet<_> = self.scope.iter().map(|&name| self.region_of(name)).collect();
         let (paired, scratch) = self
             .written_in(label)
             .into_iter()
@@ -143,7 +143,7 @@ impl<'c, 'a> Checker<'c, 'a> {
                 }
                 (Found::Memory(at), Home::Mem(mem)) => {
                     let address = self.judge.terms.offset(word(self, mem.address), mem.offset);
-                    let offset = self.offset_in(Region::Named(name), address);
+                    let offset = self.offset_in(self.region_of(name), address);
                     self.same(at.offset, offset, || format!("{when}, the address of `{}`", name.written()))?;
                 }
                 _ => {
@@ -188,7 +188,8 @@ impl<'c, 'a> Checker<'c, 'a> {
                 start.memories[side as usize].differences(&self.state.memories[side as usize])
             {
                 let region = self.regions[cell].memory;
-                let is_inner = matches!((side, region), (Side::Source, Region::Named(name)) if !self.scope.contains(&name));
+                let is_inner = matches!((side, region), (Side::Source, Region::Named(_)))
+                    && !self.scope.iter().any(|&name| self.region_of(name) == region);
                 if !changing.contains(&region) && !is_inner {
                     let [before, after] = [before, after].map(|memory| memory.unwrap_or(self.unwritten));
                     self.same(after, before, || {

@@ -21,13 +21,16 @@ pub enum Found {
 }
 
 impl<'a> Checker<'_, 'a> {
-    /// A variable lives in memory if the module has a slot of its name. Either way is sound.
+    /// A variable lives in memory if the module has a slot of its name. A struct or an array that has
+    /// none lives in the result, unless one in scope does. Each way is sound: the source's side has its
+    /// own memory for every region, and no two variables in scope share one.
     pub fn declare(&mut self, name: Name, ty: Type, value: Value) -> Judged {
-        let slot = self
-            .regions
-            .get(&Region::Named(name))
-            .filter(|extent| extent.is_own)
-            .and_then(|extent| extent.shape);
+        let is_result_free = self.in_result.is_none_or(|holder| !self.scope.contains(&holder));
+        if ty.is_aggregate() && !self.regions.contains_key(&Region::Named(name)) && is_result_free {
+            self.in_result = Some(name);
+        }
+        let region = self.region_of(name);
+        let slot = self.regions.get(&region).filter(|extent| extent.is_own).and_then(|extent| extent.shape);
         if slot.map_or(ty.is_aggregate(), |shape| shape != (self.layouts.size(ty), self.layouts.align(ty))) {
             return Err(self
                 .judge
@@ -35,11 +38,16 @@ impl<'a> Checker<'_, 'a> {
         }
         self.enter_scope(name, Variable { ty, in_memory: slot.is_some() });
         if slot.is_some() {
-            self.set_memory(Side::Source, Region::Named(name), None);
+            self.set_memory(Side::Source, region, None);
         }
         let place = self.variable(name);
         self.write(&place, ty, value);
         Ok(())
+    }
+
+    /// Where a variable is, if it is in memory.
+    pub fn region_of(&self, name: Name) -> Region {
+        Region::Named(if self.in_result == Some(name) { Region::result_name() } else { name })
     }
 
     pub fn enter_scope(&mut self, name: Name, variable: Variable) {
@@ -51,7 +59,7 @@ impl<'a> Checker<'_, 'a> {
         if !self.variables[&name].in_memory {
             return Found::Variable(name);
         }
-        let region = Region::Named(name);
+        let region = self.region_of(name);
         let offset = self.shared_parameters.get(&name).copied();
         let start = self.start_of(region);
         Found::Memory(At { offset: offset.unwrap_or(start.offset), ..start })

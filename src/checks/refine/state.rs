@@ -82,7 +82,7 @@ pub struct Stretch {
 #[derive(Clone, Copy)]
 pub struct Variable {
     pub ty: Type,
-    /// It lives in the region of its own name.
+    /// It lives in a region: that of its own name, or of the result.
     pub in_memory: bool,
 }
 
@@ -104,6 +104,8 @@ pub struct Checker<'c, 'a> {
     pub state: State,
     pub variables: IndexMap<Name, Variable, FxBuildHasher>,
     pub scope: Vec<Name>,
+    /// The latest variable that lives in the region of the result.
+    pub in_result: Option<Name>,
     pub loops: Vec<OpenLoop>,
     /// What each open `atomic` restores.
     pub atomics: Vec<Term>,

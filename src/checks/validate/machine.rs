@@ -17,6 +17,7 @@ mod execute;
 mod image;
 mod module;
 pub mod operators;
+mod slots;
 mod state;
 mod walk;
 
@@ -27,10 +28,10 @@ use rustc_hash::FxHashMap;
 pub use self::bounds::Bound;
 use self::code::Code;
 pub use self::image::{Image, Location};
-use crate::abi::{Convention, Layouts};
-use crate::ir::graph::sysi::{Function, Instr, Module, Signature};
+use crate::abi::Interfaces;
+use crate::ir::graph::sysi::{Function, Instr, Module};
 use crate::ir::machine::hints::FunctionHints;
-use crate::ir::{self, Diagnostic, Name, Span, Target, Xlen};
+use crate::ir::{self, Diagnostic, Span, Target, Xlen};
 use crate::smt::Engine;
 
 /// What was proved.
@@ -43,7 +44,7 @@ pub struct Validated {
 /// What the check of one function sees of the others.
 struct Program {
     target: Target,
-    conventions: FxHashMap<Name, Convention>,
+    interfaces: Interfaces,
 }
 
 fn error(span: Span, message: String) -> Diagnostic {
@@ -67,11 +68,7 @@ pub fn validate(
             ),
         )]);
     }
-    let layouts = Layouts::of_module(module);
-    let externs = module.externs.iter().map(|it| (it.name, &it.signature));
-    let signatures = externs.chain(module.functions.iter().map(|it| (it.name, &it.signature)));
-    let convention = |(name, signature): (Name, &Signature)| (name, Convention::of(&layouts, signature));
-    let program = Program { target: module.target, conventions: signatures.map(convention).collect() };
+    let program = Program { target: module.target, interfaces: Interfaces::of(module) };
     let hints: FxHashMap<_, _> = hints.iter().map(|hints| (hints.name, hints)).collect();
     let is_kept = |function: &&Function| {
         image.is_object || function.name == "main" || image.symbol(function.name).is_some()
@@ -109,10 +106,10 @@ impl Program {
         code: &Code,
     ) -> crate::smt::Key {
         let mut key = engine.key("validate");
-        (self.target, function, hints, code, &self.conventions[&function.name]).hash(&mut key);
+        (self.target, function, hints, code, &self.interfaces[function.name]).hash(&mut key);
         for instr in function.blocks.iter().flat_map(|block| &block.body) {
             if let Instr::Call(call) = instr {
-                self.conventions[&call.callee].hash(&mut key);
+                self.interfaces[call.callee].hash(&mut key);
             }
         }
         key

@@ -200,7 +200,7 @@ impl<'m> Checker<'m> {
         args: &[Parts],
         results: &[Parts],
     ) -> Judged {
-        let convention = &self.program.conventions[&call.callee];
+        let convention = &self.program.interfaces[call.callee].convention;
         self.require_frame(state, call.lends.iter().any(|&region| self.is_slot(region)))?;
         self.passes(state, &convention.arguments, args, None, &|at| {
             format!("word {at} of the arguments of `{}`", call.callee)

@@ -22,24 +22,11 @@ impl<'m> Checker<'m> {
     /// Checks the hints' shape, and indexes them.
     pub fn read_hints(&mut self) -> Judged {
         let (frame, wrong) = (&self.hints.frame, |what: &str| format!("the hints {what}"));
-        for slot in &self.function.slots {
-            let Some(&start) = self.slots.get(&slot.name) else { continue };
-            if !(-i64::from(frame.size)..=-i64::from(slot.size)).contains(&start)
-                || start % i64::from(slot.align) != 0
-            {
-                return Err(self.judge.failure(wrong(&format!(
-                    "misalign the slot `{}` or put it outside the frame",
-                    slot.name
-                ))));
-            }
-            self.slot_extents.push(start..start + i64::from(slot.size));
+        if !frame.size.is_multiple_of(self.program.target.stack_alignment()) {
+            return Err(self.judge.failure(wrong("misalign the frame")));
         }
-        self.slot_extents.sort_unstable_by_key(|extent| (extent.start, extent.end));
-        if self.slot_extents.windows(2).any(|pair| pair[0].end > pair[1].start)
-            || !frame.size.is_multiple_of(self.program.target.stack_alignment())
-        {
-            return Err(self.judge.failure(wrong("let two slots overlap, or misalign the frame")));
-        }
+        self.slot_extents = super::slots::extents(self.function, &self.slots, frame.size, &self.program.interfaces)
+            .map_err(|what| self.judge.failure(wrong(&what)))?;
         for (at, hint) in self.hints.blocks.iter().enumerate() {
             match (self.hints_of.get_mut(hint.label.index()), self.code.index_at(hint.offset.into())) {
                 (Some(hints), Some(index)) => {

@@ -27,7 +27,7 @@ impl<'m> Checker<'m> {
             match instr {
                 Instr::Let(it) => found.push((&it.value, Definition::Op(&it.op))),
                 Instr::Call(it) => {
-                    found.extend(passed(&it.results, &self.program.conventions[&it.callee].results))
+                    found.extend(passed(&it.results, &self.program.interfaces[it.callee].convention.results))
                 }
                 _ => {}
             }
@@ -179,7 +179,7 @@ impl<'m> Checker<'m> {
                 }
                 Instr::Call(ref call) => {
                     let (args, words) =
-                        (self.values(state, &call.args), &self.program.conventions[&call.callee].results);
+                        (self.values(state, &call.args), &self.program.interfaces[call.callee].convention.results);
                     let results: Vec<_> = words.iter().map(|word| self.unknown_word(word)).collect();
                     state.values.extend(call.results.iter().copied().zip(results.iter().cloned()));
                     self.emit(state, Effect::Call { call, args, results });

@@ -40,7 +40,7 @@ pub fn check(
     let mut checker = Checker {
         program,
         function,
-        convention: &program.conventions[&function.name],
+        convention: &program.interfaces[function.name].convention,
         hints,
         code,
         bits,

@@ -7,12 +7,14 @@ use crate::abi::{Convention, DeclaresStructs, Layouts, Passing, Signed};
 use crate::ir::graph::sysi::{Module, Signature};
 use crate::ir::{Mode, Name, Region, Target, Type};
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Hash)]
 pub struct Interface {
     pub convention: Convention,
     /// For each argument word that points at one whole object, which stays readable until the
     /// function returns, its size and alignment.
     pub extents: Vec<Option<(u32, u32)>>,
+    /// The size of a result that is written where the first argument points.
+    pub result_size: Option<u32>,
 }
 
 /// The interface of every function and extern.
@@ -27,7 +29,8 @@ impl Interface {
                 extents[words.start] = Some((layouts.size(param.ty), layouts.align(param.ty)));
             }
         }
-        Interface { convention, extents }
+        let result_size = (convention.result == Passing::Copy).then(|| layouts.size(signature.result));
+        Interface { convention, extents, result_size }
     }
 
     /// Whether the region is part of the memory of the globals.

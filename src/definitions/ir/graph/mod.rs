@@ -7,11 +7,13 @@ mod interface;
 mod loops;
 mod operands;
 mod reorder;
+mod slots;
 mod validate;
 
 pub use cfg::Cfg;
 pub use interface::{Interface, Interfaces};
 pub use loops::{Loop, Loops};
+pub use slots::Clashes;
 pub use validate::validate;
 
 use super::sexp::Sexp;

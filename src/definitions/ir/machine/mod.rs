@@ -22,4 +22,4 @@ use crate::riscv::{Condition, Op as Opcode, Reg};
 include!(concat!(env!("OUT_DIR"), "/machine.rs"));
 
 /// A function of any dialect, for code that serves several.
-pub type Function<I, T> = forms::Function<forms::Slot, forms::Block<I, T>>;
+pub type Function<I, T> = forms::Function<forms::Slot<forms::Overlay>, forms::Block<I, T>>;

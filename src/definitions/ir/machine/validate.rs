@@ -82,6 +82,10 @@ impl Validator<'_> {
             self.require(slots.insert(slot.name), function.span, || {
                 format!("two slots are called `{}`", slot.name)
             });
+            let fits = |depth: u32| depth >= slot.size && depth.is_multiple_of(slot.align);
+            self.require(slot.overlay.as_ref().is_none_or(|it| fits(it.depth)), function.span, || {
+                format!("the overlay of `{}` must be aligned, and at least its size", slot.name)
+            });
             self.require(slot.align.is_power_of_two() && slot.align <= 16, function.span, || {
                 format!("the alignment of `{}` must be a power of two up to 16", slot.name)
             });
