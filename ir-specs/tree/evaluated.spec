@@ -8,4 +8,6 @@
     (number bare (value i128))
     (text bare (bytes Bytes))
     (zero)
-    (parts (parts Datum*))))
+    (parts (parts Datum*))
+    ;; As a part only: the value of a constant, which is not written out again.
+    (same (name Name))))

@@ -3,7 +3,7 @@
 use bumpalo::Bump;
 
 use crate::ir::form::Build;
-use crate::ir::tree::evaluated::{Datum, DatumNumber, DatumParts, DatumText, DatumZero};
+use crate::ir::tree::evaluated::{Datum, DatumNumber, DatumParts, DatumSame, DatumText, DatumZero};
 use crate::ir::tree::typed::{Expr, Place, Read};
 use crate::ir::tree::{Connective, Op, operator_failure};
 use crate::ir::{Code, Diagnostic, Name, Type};
@@ -20,8 +20,13 @@ pub fn evaluate<'a>(arena: &'a Bump, expr: Expr<'a>, known: Known<'_, 'a>) -> Re
         })?,
         Expr::Zero(zero) if zero.ty.is_aggregate() || zero.ty.is_pair() => arena.node(DatumZero {}),
         Expr::New(new) => {
-            let parts =
-                new.parts.iter().map(|&part| evaluate(arena, part, known)).collect::<Result<Vec<_>, _>>()?;
+            let part = |&part: &Expr<'a>| match (part, evaluate(arena, part, known)?) {
+                (Expr::Read(Read { place: Place::Const(constant), .. }), Datum::Parts(_)) => {
+                    Ok(arena.node(DatumSame { name: constant.name }))
+                }
+                (_, datum) => Ok(datum),
+            };
+            let parts = new.parts.iter().map(part).collect::<Result<Vec<_>, Diagnostic>>()?;
             if parts.iter().any(|part| matches!(part, Datum::Text(_))) {
                 return Err(Diagnostic::error(
                     Code::Moved,

@@ -21,10 +21,11 @@ pub fn run<'a>(cx: &Context<'a>, program: typed::Program<'a>) -> Program<'a> {
 
 /// Each constant's name, type and value, in the order of the source.
 pub fn values<'a>(cx: &Context<'a>, program: typed::Program<'a>) -> Vec<(Name, Type, Datum<'a>)> {
-    let mut evaluator = evaluator(cx, program);
+    let (mut evaluator, mut shared) = (evaluator(cx, program), FxHashMap::default());
     let value = |decl: &typed::Decl| {
         let typed::Decl::Const(node) = decl else { return None };
-        evaluator.constant(node.name).map(|(ty, value)| (node.name, ty, value))
+        let (ty, value) = evaluator.constant(node.name)?;
+        Some((node.name, ty, evaluator.written_out(value, &mut shared)))
     };
     program.decls.iter().filter_map(value).collect()
 }
@@ -72,6 +73,24 @@ impl<'a> EvalConsts<'_, 'a> {
             self.values.insert(name, (node.ty, datum));
         }
         self.values.get(&name).copied()
+    }
+
+    /// The value with no part that names a constant.
+    fn written_out(&mut self, value: Datum<'a>, shared: &mut FxHashMap<Name, Datum<'a>>) -> Datum<'a> {
+        match value {
+            Datum::Parts(node) => {
+                let parts: Vec<_> = node.parts.iter().map(|&part| self.written_out(part, shared)).collect();
+                self.cx.node(DatumParts { parts: self.cx.list(parts) })
+            }
+            Datum::Same(&DatumSame { name }) => {
+                if !shared.contains_key(&name) {
+                    let whole = self.written_out(self.values[&name].1, shared);
+                    shared.insert(name, whole);
+                }
+                shared[&name]
+            }
+            Datum::Number(_) | Datum::Text(_) | Datum::Zero(_) => value,
+        }
     }
 
     fn literal(&mut self, span: Span, name: Name) -> Option<(Type, Expr<'a>)> {

@@ -150,7 +150,11 @@ impl Explainer<'_, '_> {
                 Some(Verdict::Refuted(found) | Verdict::Undecided(Some(found))) => {
                     (model, refreshed) = (found, true)
                 }
-                _ => _ = known.pop(),
+                Some(Verdict::Undecided(None)) => {
+                    known.pop();
+                    tries += MOST_TRIES / 3;
+                }
+                Some(Verdict::Proved) | None => _ = known.pop(),
             }
         }
         Ok(model)

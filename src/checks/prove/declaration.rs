@@ -11,7 +11,7 @@ use super::counterexample::Explainer;
 use super::failure::Suspect;
 use super::frames::frame_of;
 use super::index::{Contract, Index, contract_of, decreases, name_of};
-use super::infer::Guesses;
+use super::infer::{Guesses, Strength};
 use super::specs::Scope;
 use super::state::{Assumed, Open, Prover, Root, Trace};
 use super::value::Value;
@@ -186,12 +186,13 @@ impl<'a> Attempts<'_, 'a> {
         } else if infer_all || !run.trace.open.is_empty() {
             self.credit(&run);
             // Without a solver, guesses that are tested in process may still close everything.
-            let needs_guesses = !has_solver || !self.unproved(&mut run, false)?.is_empty();
-            let mut guesses = Guesses::none();
+            let first = if has_solver { self.unproved(&mut run, false)?.pop().map(|it| it.0.number) } else { None };
+            let (needs_guesses, mut guesses) = (!has_solver || first.is_some(), Guesses::none());
             let may_ask = has_solver && self.session.engine().settings.extras;
-            for with_solver in [false, true].into_iter().filter(|&asks| may_ask || !asks) {
-                if needs_guesses || infer_all && with_solver {
-                    guesses = Guesses::new(with_solver);
+            let strengths = [Strength::NearFacts, Strength::InProcess, Strength::WithSolver];
+            for strength in strengths.into_iter().filter(|&it| may_ask || it != Strength::WithSolver) {
+                if needs_guesses || infer_all && strength == Strength::WithSolver {
+                    guesses = Guesses::new(strength);
                     run = self.execute_inferring(&mut guesses)?;
                     self.credit(&run);
                 }
@@ -199,7 +200,7 @@ impl<'a> Attempts<'_, 'a> {
                     break;
                 }
             }
-            (run, failed) = self.last_try(run)?;
+            (run, failed) = self.last_try(run, first)?;
             findings.inferred = guesses.inferred();
         }
         let mut explainer =
@@ -217,10 +218,13 @@ impl<'a> Attempts<'_, 'a> {
     }
 
     /// What still fails with inferred invariants. More facts can only make a goal undecided, so such
-    /// a goal is tried without them too.
-    fn last_try(&mut self, mut inferring: Run) -> Result<(Run, Vec<(Open, Verdict)>), Diagnostic> {
+    /// a goal is tried without them too, unless one is `failed_plainly`.
+    fn last_try(&mut self, mut inferring: Run, failed_plainly: Option<usize>) -> Result<(Run, Vec<(Open, Verdict)>), Diagnostic> {
         let mut failed = self.unproved(&mut inferring, true)?;
-        if !failed.is_empty() && failed.iter().all(|(_, verdict)| matches!(verdict, Verdict::Undecided(_))) {
+        let may_pass = |(open, verdict): &(Open, Verdict)| {
+            matches!(verdict, Verdict::Undecided(_)) && Some(open.number) != failed_plainly
+        };
+        if !failed.is_empty() && failed.iter().all(may_pass) {
             let mut plain = self.execute_plainly()?;
             if self.unproved(&mut plain, false)?.is_empty() {
                 failed.clear();

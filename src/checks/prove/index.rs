@@ -97,6 +97,13 @@ impl<'a> Visit<'a> for Uses {
         visit::walk_spec(self, spec);
     }
 
+    fn visit_datum(&mut self, datum: Datum<'a>) {
+        if let Datum::Same(constant) = datum {
+            self.0.insert(constant.name);
+        }
+        visit::walk_datum(self, datum);
+    }
+
     fn visit_proof(&mut self, proof: Proof<'a>) {
         if let Proof::Use(step) = proof {
             self.0.insert(step.lemma);
@@ -195,7 +202,10 @@ impl<'a> Index<'a> {
                 contract.params.iter().for_each(|&param| uses.visit_param(param));
                 contract.clauses.iter().for_each(|&clause| uses.visit_clause(clause));
             }
-            (Decl::Data(data), _) => uses.of_type(data.ty),
+            (Decl::Data(data), _) => {
+                uses.of_type(data.ty);
+                uses.visit_datum(data.value);
+            }
             _ => uses.visit_decl(decl),
         }
         uses.of_type(contract_of(decl).map_or(Type::Unit, |contract| contract.result));
@@ -212,6 +222,10 @@ impl<'a> Index<'a> {
 
     pub fn structure(&self, name: Name) -> &'a Struct<'a> {
         if let Decl::Struct(found) = self.decl(name) { found } else { unreachable!("`{name}` is a struct") }
+    }
+
+    pub fn members(&self, ty: Type) -> &'a [Member] {
+        if let Type::Struct(name) = ty { self.structure(name).members } else { &[] }
     }
 
     pub fn data(&self, name: Name) -> &'a Data<'a> {

@@ -17,7 +17,7 @@ use crate::ir::tree::checked::visit::{self, Visit};
 use crate::ir::tree::checked::*;
 use crate::ir::types::MAX_LEN;
 use crate::ir::{Name, Span, Type};
-use crate::smt::{self, Effort, Interval, Model, Op, Sort, Term, Verdict};
+use crate::smt::{self, Effort, Interval, Model, Op, Reach, Sort, Term, Verdict};
 
 const MOST_SUBJECTS: usize = 16;
 const MOST_OTHERS: usize = 12;
@@ -27,6 +27,8 @@ const MOST_THRESHOLDS: usize = 48;
 const MOST_TESTS: usize = 40_000;
 const TESTS_A_LOOP: usize = 1_000;
 const MOST_QUERIES: usize = 400;
+/// After this many queries that the solver does not settle, it is told only the simple facts.
+const MOST_UNDECIDED: usize = 6;
 
 /// The invariants that were inferred for one loop, written as specifications.
 #[derive(Clone, Debug)]
@@ -78,7 +80,18 @@ pub struct Guesses {
     loops: Vec<LoopGuesses>,
     changed: bool,
     tests: usize,
+    strength: Strength,
     queries_left: usize,
+    undecided: usize,
+}
+
+/// How hard each guess is tested. A weaker test is tried first, since it is much quicker.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Strength {
+    #[default]
+    NearFacts,
+    InProcess,
+    WithSolver,
 }
 
 impl Guess {
@@ -105,12 +118,17 @@ impl Guesses {
         Guesses::default()
     }
 
-    pub fn new(with_solver: bool) -> Guesses {
+    pub fn new(strength: Strength) -> Guesses {
         Guesses {
             phase: Phase::Ranges,
-            queries_left: if with_solver { MOST_QUERIES } else { 0 },
+            strength,
+            queries_left: if strength == Strength::WithSolver { MOST_QUERIES } else { 0 },
             ..Guesses::default()
         }
+    }
+
+    pub fn reach(&self) -> Reach {
+        if self.strength == Strength::NearFacts { Reach::NEAR } else { Reach::FULL }
     }
 
     pub fn are_being_tested(&self) -> bool {
@@ -250,20 +268,20 @@ impl<'a> Prover<'a, '_> {
             return false;
         }
         let path = self.state.path;
-        let verdict = if self.facts.entails(self.terms, path, claim) {
+        let verdict = if self.facts.entails_within(self.guesses.reach(), self.terms, path, claim) {
             return true;
         } else if self.guesses.queries_left > 0 {
             self.guesses.queries_left -= 1;
-            self.session.solve(
-                self.terms,
-                &self.facts.since(smt::Path::START, path),
-                claim,
-                &[],
-                Effort::Brief,
-            )
+            let mut known = self.facts.since(smt::Path::START, path);
+            if self.guesses.undecided >= MOST_UNDECIDED {
+                let is_hard = |&part: &Term| matches!(self.terms.op(part), Op::Forall | Op::Product);
+                known.retain(|&fact| !self.terms.reachable(&[fact]).iter().any(is_hard));
+            }
+            self.session.solve(self.terms, &known, claim, &[], Effort::Brief)
         } else {
             return false;
         };
+        self.guesses.undecided += usize::from(matches!(verdict, Ok(Verdict::Undecided(_))));
         match verdict {
             Ok(Verdict::Proved) => return true,
             Ok(Verdict::Refuted(model) | Verdict::Undecided(Some(model))) => models.push(model),

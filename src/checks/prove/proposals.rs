@@ -61,7 +61,7 @@ impl Prover<'_, '_> {
         let head = self.state.variables.clone();
         let Some(claim) = self.proposed(proposal, [&entry.variables, &head]) else { return false };
         // Facts that add nothing would crowd out those that do.
-        let is_new = !self.facts.entails(self.terms, self.state.path, claim);
+        let is_new = !self.facts.entails_within(self.guesses.reach(), self.terms, self.state.path, claim);
         if is_new {
             self.assume(claim);
         }

@@ -51,7 +51,7 @@ impl Scope {
 }
 
 #[derive(Default)]
-pub struct Unfolder<'a> {
+pub struct Unfolder {
     /// The variables of the quantifiers around the present point.
     binders: Vec<Term>,
     /// The conditions under which the present point is evaluated.
@@ -71,7 +71,7 @@ pub struct Unfolder<'a> {
     applied: FxHashMap<(Name, Vec<Value>, usize, usize), Value>,
     nesting: usize,
     texts: FxHashMap<Bytes, Value>,
-    data: FxHashMap<(Type, *const DatumParts<'a>), Value>,
+    data: FxHashMap<Name, Value>,
     /// The length of a slice whose ends are out of range, by its ends.
     wild_lengths: Option<Term>,
 }
@@ -82,8 +82,31 @@ impl<'a> Prover<'a, '_> {
     }
 
     pub fn data(&mut self, name: Name) -> Value {
+        if let Some(known) = self.unfolder.data.get(&name) {
+            return known.clone();
+        }
         let data = self.index.data(name);
-        Value::datum(self.terms, self.index, (data.ty, data.value), &mut self.unfolder.data)
+        let value = self.datum(data.ty, data.value);
+        self.unfolder.data.insert(name, value.clone());
+        value
+    }
+
+    fn datum(&mut self, ty: Type, datum: Datum) -> Value {
+        match datum {
+            Datum::Number(number) => Value::number(self.terms, ty, number.value),
+            Datum::Text(text) => self.text(text.bytes),
+            Datum::Zero(_) => Value::zero(self.terms, self.index, ty),
+            Datum::Same(constant) => self.data(constant.name),
+            Datum::Parts(node) => {
+                let index = self.index;
+                let part_type = |at: usize| match ty.element() {
+                    Some(element) => element,
+                    None => index.members(ty)[at].ty,
+                };
+                let parts = node.parts.iter().enumerate().map(|(at, &part)| self.datum(part_type(at), part)).collect();
+                Value::aggregate(self.terms, ty, parts)
+            }
+        }
     }
 
     pub fn spec(&mut self, spec: Spec<'a>, scope: &mut Scope) -> Value {

@@ -77,7 +77,7 @@ pub struct Prover<'a, 'r> {
     pub roots: IndexMap<Root, Type, FxBuildHasher>,
     pub loops: Vec<OpenLoop<'a>>,
     pub atomics: Vec<Opened>,
-    pub unfolder: Unfolder<'a>,
+    pub unfolder: Unfolder,
     pub guesses: &'r mut Guesses,
     /// This execution only tries guesses out. It raises no obligation, and proves nothing.
     pub is_rehearsal: bool,

@@ -2,11 +2,8 @@
 
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
-
 use super::fields::Fields;
 use super::index::Index;
-use crate::ir::tree::checked::{Datum, DatumParts};
 use crate::ir::types::MAX_LEN;
 use crate::ir::{Name, Scalar, Type};
 use crate::smt::{Interval, Sort, Term, Terms};
@@ -95,35 +92,6 @@ impl Value {
         let mut parts: Vec<_> = bytes.iter().map(|&byte| Value::Leaf(terms.int(byte))).collect();
         parts.resize_with(bytes.len().max(1), || Value::Leaf(terms.int(0)));
         Value::Buffer(terms.int(bytes.len()), Value::elements_from(terms, &parts).into())
-    }
-
-    /// `made` has the value of each part so far, since constants may hold one another many times over.
-    pub fn datum<'a>(
-        terms: &mut Terms,
-        index: &Index,
-        (ty, datum): (Type, Datum<'a>),
-        made: &mut FxHashMap<(Type, *const DatumParts<'a>), Value>,
-    ) -> Value {
-        match datum {
-            Datum::Number(number) => Value::number(terms, ty, number.value),
-            Datum::Text(text) => Value::text(terms, text.bytes.as_slice()),
-            Datum::Zero(_) => Value::zero(terms, index, ty),
-            Datum::Parts(node) => {
-                if let Some(value) = made.get(&(ty, node)) {
-                    return value.clone();
-                }
-                let part_type = |at: usize| match ty {
-                    Type::Struct(name) => index.structure(name).members[at].ty,
-                    _ => ty.element().expect("an array"),
-                };
-                let parts = node.parts.iter().enumerate();
-                let parts = parts.map(|(at, &part)| Value::datum(terms, index, (part_type(at), part), made));
-                let parts = parts.collect();
-                let value = Value::aggregate(terms, ty, parts);
-                made.insert((ty, node), value.clone());
-                value
-            }
-        }
     }
 
     /// A struct or an array from its parts.

@@ -139,7 +139,7 @@ impl<'a> Declarations<'a> {
                 "differs from the source in size, alignment or being writable",
             );
             let mut bytes = vec![0; given.len()];
-            let same = self.write(&mut bytes, 0, data.ty, data.value).is_some() && bytes == given;
+            let same = self.write(&mut bytes, &mut FxHashMap::default(), (0, data.ty), data.value).is_some() && bytes == given;
             require(same, span, name, "does not hold the bytes that the source gives it");
         }
         for decl in self.program.decls {
@@ -150,8 +150,15 @@ impl<'a> Declarations<'a> {
         }
     }
 
-    /// Fails if a byte that is not zero lies past the end.
-    fn write(&self, bytes: &mut [u8], offset: u32, ty: Type, value: Datum) -> Option<()> {
+    /// Fails if a byte that is not zero lies past the end. `whole` says where the constants that are
+    /// parts of this one already stand in full.
+    fn write(
+        &self,
+        bytes: &mut [u8],
+        whole: &mut FxHashMap<Name, usize>,
+        (offset, ty): (u32, Type),
+        value: Datum,
+    ) -> Option<()> {
         match value {
             Datum::Zero(_) => Some(()),
             Datum::Text(_) => None,
@@ -162,7 +169,17 @@ impl<'a> Declarations<'a> {
             }
             Datum::Parts(node) => {
                 let mut parts = self.layouts.parts(ty).zip(node.parts);
-                parts.try_for_each(|((at, ty), &part)| self.write(bytes, offset + at, ty, part))
+                parts.try_for_each(|((at, ty), &part)| self.write(bytes, whole, (offset + at, ty), part))
+            }
+            Datum::Same(node) => {
+                let (start, size) = (offset as usize, self.layouts.size(ty) as usize);
+                let fits = start + size <= bytes.len();
+                match whole.get(&node.name).filter(|_| fits) {
+                    Some(&first) => bytes.copy_within(first..first + size, start),
+                    None => self.write(bytes, whole, (offset, ty), self.data[&node.name].value)?,
+                }
+                whole.extend(fits.then_some((node.name, start)));
+                Some(())
             }
         }
     }

@@ -5,12 +5,12 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::instances::Trigger;
 use super::script::{Encoding, Words};
 use super::term::mask;
-use super::{Interval, Op, Sort, Term, Terms};
+use super::{Interval, Op, Sort, Substitution, Term, Terms};
 
 const INSTANCE_ROUNDS: usize = 3;
 const MOST_INSTANCES: usize = 400;
-/// A solver multiplies higher powers out without counting the work, so such a goal is left undecided.
-const HIGHEST_DEGREE: u64 = 256;
+/// A solver multiplies higher powers out without counting the work.
+const HIGHEST_DEGREE: u64 = 12;
 
 /// One way to ask the solver.
 #[derive(Clone, Copy, Debug)]
@@ -49,24 +49,26 @@ fn shape(terms: &Terms, assertions: &[Term]) -> Shape {
     shape
 }
 
-/// The highest degree of a polynomial over the integers among the assertions.
-fn degree(terms: &Terms, assertions: &[Term]) -> u64 {
-    let mut degrees = FxHashMap::<Term, u64>::default();
+/// The assertions with an unknown in place of each very high power of integers, if there is one.
+pub(super) fn without_high_powers(terms: &mut Terms, assertions: &[Term]) -> Option<Vec<Term>> {
+    let (mut degrees, mut high) = (FxHashMap::<Term, u64>::default(), Vec::new());
     for term in terms.reachable(assertions) {
         let parts = terms.args(term).iter().map(|part| degrees[part]);
-        let multiplies = terms.op(term) == Op::Product && terms.sort(term) == Sort::Int;
-        degrees.insert(
-            term,
-            if multiplies { parts.fold(0, u64::saturating_add) } else { parts.max().unwrap_or(1) },
-        );
+        let degree = match (terms.op(term), terms.sort(term)) {
+            (Op::Product, Sort::Int) => parts.fold(0, u64::saturating_add),
+            (Op::Sum | Op::Ite, Sort::Int) => parts.max().unwrap_or(1),
+            _ => 1,
+        };
+        if degree > HIGHEST_DEGREE && terms.op(term) == Op::Product && terms.is_closed(term) {
+            high.push((term, terms.fresh(Sort::Int)));
+        }
+        degrees.insert(term, degree);
     }
-    degrees.into_values().max().unwrap_or(0)
+    let mut hide = (!high.is_empty()).then(|| Substitution::new(high))?;
+    Some(assertions.iter().map(|&assertion| hide.apply(terms, assertion)).collect())
 }
 
 pub(super) fn attempts(terms: &Terms, assertions: &[Term]) -> Vec<Attempt> {
-    if degree(terms, assertions) > HIGHEST_DEGREE {
-        return Vec::new();
-    }
     let shape = shape(terms, assertions);
     let ground: &[(Words, u64)] = match shape {
         Shape { conversions: true, .. } => &[(Words::Integers, 20), (Words::Linked, 50), (Words::Exact, 50)],

@@ -37,6 +37,7 @@ pub use polynomial::LinearSum;
 pub use ranges::{Interval, Ranges};
 pub use rebuild::Substitution;
 pub use script::Script;
+pub use search::Reach;
 pub use session::{Effort, Session, Verdict};
 pub use solver::Solver;
 pub use term::{Op, Scalar, Sort, Term, Terms};

@@ -14,11 +14,22 @@ use super::{Facts, Interval, Op, Path, Sort, Term, Terms};
 /// Atoms taken in before the first split, and after each.
 const FIRST_ATOMS: usize = 32;
 const MORE_ATOMS: usize = 6;
-/// Of the facts about one atom, this many of the oldest and of the newest are used.
-const FACTS_EACH_END: usize = 16;
 const MOST_INSTANCES: usize = 24;
 const DEEPEST_SPLIT: u32 = 28;
-const MOST_BRANCHES: u32 = 256;
+
+/// How far a search goes before it gives up.
+#[derive(Clone, Copy)]
+pub struct Reach {
+    /// Of the facts about one atom, this many of the oldest and of the newest are used.
+    facts_each_end: usize,
+    branches: u32,
+}
+
+impl Reach {
+    pub const FULL: Reach = Reach { facts_each_end: 16, branches: 256 };
+    /// For guesses, most of which are false, and so take a search to its end.
+    pub const NEAR: Reach = Reach { facts_each_end: 4, branches: 12 };
+}
 
 /// A contradiction, with the splits that it rests on.
 type Closed = Result<(), Splits>;
@@ -49,6 +60,7 @@ impl Branch {
 struct Search<'a> {
     terms: &'a mut Terms,
     facts: &'a mut Facts,
+    reach: Reach,
     branches: u32,
 }
 
@@ -56,21 +68,25 @@ impl Facts {
     /// Whether ranges and the path's own facts show `goal`. This is quick.
     pub fn evident(&mut self, terms: &mut Terms, path: Path, goal: Term) -> bool {
         self.visit(terms, path);
-        let mut search = Search { terms, facts: self, branches: 0 };
+        let mut search = Search { terms, facts: self, reach: Reach::NEAR, branches: 0 };
         search.facts.literals.contains_key(&Term::FALSE)
             || search.value(&Branch::default(), goal, 3).is_some_and(|(truth, _)| truth)
     }
 
     /// Whether `goal` can be shown on `path` without a solver.
     pub fn entails(&mut self, terms: &mut Terms, path: Path, goal: Term) -> bool {
+        self.entails_within(Reach::FULL, terms, path, goal)
+    }
+
+    pub fn entails_within(&mut self, reach: Reach, terms: &mut Terms, path: Path, goal: Term) -> bool {
         if goal == Term::TRUE || self.evident(terms, path, goal) {
             return true;
         }
         if terms.op(goal) == Op::And {
-            return terms.owned_args(goal).iter().all(|&conjunct| self.entails(terms, path, conjunct));
+            return terms.owned_args(goal).iter().all(|&conjunct| self.entails_within(reach, terms, path, conjunct));
         }
         let latest = self.latest(if goal == Term::FALSE { 8 } else { 0 });
-        let (mut search, mut branch) = (Search { terms, facts: self, branches: 0 }, Branch::default());
+        let (mut search, mut branch) = (Search { terms, facts: self, reach, branches: 0 }, Branch::default());
         let mut open = || {
             search.assert(&mut branch, goal, false, 0)?;
             latest.iter().try_for_each(|&fact| search.assert(&mut branch, fact, true, 0))?;
@@ -217,9 +233,9 @@ impl Search<'_> {
         }
         for key in std::iter::once(subject).chain(family) {
             let all = self.facts.mentions.get(&key).map_or(&[][..], Vec::as_slice);
-            let (oldest, rest) = all.split_at(all.len().min(FACTS_EACH_END));
+            let (oldest, rest) = all.split_at(all.len().min(self.reach.facts_each_end));
             let chosen: Vec<_> =
-                rest.iter().rev().take(FACTS_EACH_END).chain(oldest.iter().rev()).copied().collect();
+                rest.iter().rev().take(self.reach.facts_each_end).chain(oldest.iter().rev()).copied().collect();
             chosen.into_iter().try_for_each(|fact| self.assert(branch, fact, true, 0))?;
         }
         Ok(())
@@ -303,7 +319,7 @@ impl Search<'_> {
             }
         }
         self.branches += 1;
-        if branch.clauses.is_empty() || depth == DEEPEST_SPLIT || self.branches > MOST_BRANCHES {
+        if branch.clauses.is_empty() || depth == DEEPEST_SPLIT || self.branches > self.reach.branches {
             return Ok(());
         }
         let (case, split) = (branch.clauses[0].0[0], 1 << depth);

@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use super::encode::{Attempt, attempts, with_lemmas};
+use super::encode::{Attempt, attempts, with_lemmas, without_high_powers};
 use super::engine::Goals;
 use super::script::Words;
 use super::solver::{Process, is_out_of_memory};
@@ -154,9 +154,11 @@ impl<'e> Session<'e> {
         if assertions.is_empty() {
             return Ok(Verdict::Refuted(Model::default()));
         }
-        for attempt in attempts(terms, &assertions) {
+        let tamed = without_high_powers(terms, &assertions);
+        let asked = tamed.as_ref().unwrap_or(&assertions);
+        for attempt in attempts(terms, asked) {
             let observed = if attempt.encoding.words == Words::Integers { &[] } else { observed };
-            let stated = with_lemmas(terms, attempt.encoding, &assertions, observed);
+            let stated = with_lemmas(terms, attempt.encoding, asked, observed);
             let script = Script::new(terms, attempt.encoding, &stated, observed);
             let started = Instant::now();
             let budget = (effort as u64).min(self.engine.settings.budget);
@@ -166,7 +168,7 @@ impl<'e> Session<'e> {
                 Verdict::Proved => return Ok(Verdict::Proved),
                 Verdict::Refuted(mut model) => {
                     // A model of an abstraction counts only if it meets the real assertions.
-                    if attempt.faithful
+                    if attempt.faithful && tamed.is_none()
                         || assertions.iter().all(|&term| model.truth(terms, term) == Some(true))
                     {
                         return Ok(Verdict::Refuted(model));

@@ -1,9 +1,12 @@
 //! Where the parts of a value lie in memory. The rules are C's.
 
 use indexmap::IndexMap;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::ir::{Name, Target, Type, Width, limits};
+
+/// So many fields are quicker to search than to index.
+const FEW_FIELDS: usize = 16;
 
 /// A program or a module, in any dialect.
 pub trait DeclaresStructs {
@@ -24,6 +27,8 @@ pub struct StructLayout {
     pub size: u32,
     pub align: u32,
     pub fields: Vec<FieldLayout>,
+    /// The positions of the fields by name, if there are many.
+    positions: FxHashMap<Name, usize>,
     owning: bool,
     leaf_count: u64,
     field_count: u64,
@@ -93,9 +98,11 @@ impl Layouts {
         );
         let (depth, field_count) = (depth.unwrap_or(0) + 1, field_count.max(1));
         within_limits(Type::Struct(name), size, depth, field_count)?;
+        let many = if fields.len() > FEW_FIELDS { &fields[..] } else { &[] };
+        let positions = many.iter().enumerate().map(|(at, field)| (field.name, at)).collect();
         self.structs.insert(
             name,
-            StructLayout { size: size as u32, align, fields, owning, leaf_count, field_count, depth },
+            StructLayout { size: size as u32, align, fields, positions, owning, leaf_count, field_count, depth },
         );
         Ok(())
     }
@@ -131,7 +138,8 @@ impl Layouts {
     }
 
     pub fn field(&self, owner: Name, name: Name) -> Option<FieldLayout> {
-        self.get(owner)?.fields.iter().find(|field| field.name == name).copied()
+        let StructLayout { fields, positions, .. } = self.get(owner)?;
+        fields[positions.get(&name).copied().unwrap_or(0)..].iter().find(|field| field.name == name).copied()
     }
 
     /// The offset and type of each field of a struct or element of an array.

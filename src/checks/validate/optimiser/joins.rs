@@ -164,7 +164,10 @@ impl<'c> Comparison<'c, '_> {
     /// The state in the present block, unless nothing arrives there.
     pub fn join(&mut self, arrivals: &[State]) -> Judged<Option<State>> {
         let (join, Some(mut state)) = (self.block, arrivals.first().cloned()) else { return Ok(None) };
-        state.path = arrivals.iter().fold(state.path, |path, other| self.judge.facts.fork(path, other.path));
+        // Neighbours part late, so this climbs far less than going from the first to each would.
+        let facts = &self.judge.facts;
+        let forks = arrivals.windows(2).map(|pair| facts.fork(pair[0].path, pair[1].path));
+        state.path = forks.min_by_key(|&fork| facts.depth(fork)).unwrap_or(state.path);
         (state.taken, state.bounds) = (None, common_bounds(arrivals));
         let (mut values, mut regions) =
             (differing(arrivals, |it| &it.values), differing(arrivals, |it| &it.old_memory));

@@ -1,7 +1,7 @@
 //! Each region as a memory of its own, and which accesses are known to be defined.
 
 use indexmap::IndexMap;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use super::compare::{Comparison, Debt, State};
@@ -12,7 +12,7 @@ use crate::smt::{Sort, Term, Variables};
 use crate::symbolic::{self, Judge, Judged};
 
 /// Bytes at a constant distance from a base, whose start is a multiple of `align`.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Access {
     region: usize,
     base: Term,
@@ -24,15 +24,20 @@ pub struct Access {
 
 /// Accesses that are known to be defined.
 #[derive(Default)]
-pub struct Touched(FxHashMap<(usize, Term), SmallVec<[Access; 2]>>);
+pub struct Touched {
+    by_base: FxHashMap<(usize, Term), SmallVec<[Access; 2]>>,
+    all: FxHashSet<Access>,
+}
 
 impl Touched {
     pub fn add(&mut self, access: Access) {
-        self.0.entry((access.region, access.base)).or_default().push(access);
+        if self.all.insert(access) {
+            self.by_base.entry((access.region, access.base)).or_default().push(access);
+        }
     }
 
     pub fn covers(&self, inner: &Access) -> bool {
-        self.0.get(&(inner.region, inner.base)).into_iter().flatten().rev().any(|outer| {
+        self.all.contains(inner) || self.by_base.get(&(inner.region, inner.base)).into_iter().flatten().rev().any(|outer| {
             let distance = inner.offset.wrapping_sub(outer.offset);
             let is_aligned = inner.align <= outer.align && distance.is_multiple_of(inner.align.into());
             let is_inside = outer.size.checked_sub(inner.size).is_some_and(|spare| distance <= spare.into());
@@ -41,7 +46,8 @@ impl Touched {
     }
 
     pub fn clear(&mut self) {
-        self.0.clear();
+        self.by_base.clear();
+        self.all.clear();
     }
 }
 

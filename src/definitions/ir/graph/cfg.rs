@@ -4,7 +4,7 @@ use super::Label;
 
 pub struct Cfg {
     pub successors: Vec<Vec<Label>>,
-    /// Reachable predecessors, once for each edge.
+    /// Reachable predecessors, once for each edge, in the order of `order`.
     pub predecessors: Vec<Vec<Label>>,
     /// The reachable blocks in reverse postorder: only an edge that closes a cycle goes backwards.
     pub order: Vec<Label>,
@@ -48,7 +48,7 @@ impl Cfg {
     }
 
     pub fn is_loop_head(&self, block: Label) -> bool {
-        self.predecessors[block.index()].iter().any(|&from| self.retreats(from, block))
+        self.predecessors[block.index()].last().is_some_and(|&from| self.retreats(from, block))
     }
 
     /// The nearest other block that dominates this one; the entry's is itself.
@@ -84,15 +84,22 @@ impl Cfg {
     /// The iterative algorithm of Cooper, Harvey and Kennedy.
     fn find_dominators(&mut self) {
         self.dominator[0] = Label::ENTRY;
-        let mut changed = true;
+        // For each block, the latest search that climbed through it, which need not do so again.
+        let (mut changed, mut climbed, mut search) = (true, vec![0; self.dominator.len()], 0u64);
         while std::mem::take(&mut changed) {
             for at in 1..self.order.len() {
                 let block = self.order[at];
-                // Latest first, so that a long chain of tests that share an exit is climbed once.
-                let from = self.predecessors[block.index()].iter().rev().copied();
-                let known = from.filter(|&from| self.dominator(from).0 != UNREACHED);
-                let nearest =
-                    known.reduce(|a, b| self.common_dominator(a, b)).expect("an earlier predecessor");
+                let from = self.predecessors[block.index()].iter().copied();
+                let mut known = from.filter(|&from| self.dominator(from).0 != UNREACHED);
+                let mut nearest = known.next().expect("an earlier predecessor");
+                search += 1;
+                for mut other in known {
+                    while other != nearest && climbed[other.index()] != search {
+                        let lower = if self.position(other) > self.position(nearest) { &mut other } else { &mut nearest };
+                        climbed[lower.index()] = search;
+                        *lower = self.dominator(*lower);
+                    }
+                }
                 changed |= std::mem::replace(&mut self.dominator[block.index()], nearest) != nearest;
             }
         }

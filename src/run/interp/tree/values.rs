@@ -116,6 +116,10 @@ impl<'a> Interpreter<'a, '_, '_> {
             Datum::Zero(_) => Ok(()),
             Datum::Number(number) => self.write(span, cell, &[number.value as i64]),
             Datum::Text(text) => self.text(span, text.bytes).and_then(|pair| self.write(span, cell, &pair)),
+            Datum::Same(node) => {
+                let words = self.data(span, node.name).and_then(|constant| self.read(span, constant))?;
+                self.write(span, cell, &words)
+            }
             Datum::Parts(node) => self
                 .parts(cell)
                 .into_iter()
