@@ -2,7 +2,7 @@
 
 use super::Session;
 use crate::ir::tree::checked;
-use crate::ir::{Code, Diagnostic, Name, Severity};
+use crate::ir::{Code, Diagnostic, Name, Severity, Span};
 use sysi_prove::{Inferred, prove};
 use sysi_report::assumptions;
 use sysi_report::summary::{Link, Proof};
@@ -30,6 +30,16 @@ impl<'a> Session<'a> {
                     Diagnostic::warning(Code::Invariant, span, format!("inferred {}", invariants.join(" ")));
                 self.cx.report(Diagnostic { severity: Severity::Note, ..note });
             }
+        }
+    }
+
+    /// Says why `--dump-smt` has written nothing, if it has not.
+    pub fn explain_empty_dump(&self) {
+        let goals = self.engine.goals();
+        if self.engine.settings.dump.is_some() && goals.values().all(|goals| goals.queries == 0) {
+            let note = Diagnostic::warning(Code::Usage, Span::NONE, "`--dump-smt` wrote nothing, since no goal went to the solver")
+                .note("`--no-cache` proves again what is cached, and `--recheck` also sends what is closed in process");
+            self.cx.report(Diagnostic { severity: Severity::Note, ..note });
         }
     }
 

@@ -12,7 +12,10 @@ use support::{Run, Scratch};
 
 type Shape = (&'static str, fn(usize) -> String, &'static [usize]);
 
-const SHAPES: [Shape; 6] = [
+const SHAPES: [Shape; 9] = [
+    ("breaks", breaks, &[800, 8000]),
+    ("inferred-loops", inferred_loops, &[20, 200]),
+    ("fields", fields, &[900, 9000]),
     ("functions", functions, &[300, 3000]),
     ("branches", branches, &[200, 2000]),
     ("branches-on-memory", branches_on_memory, &[200, 2000]),
@@ -23,6 +26,21 @@ const SHAPES: [Shape; 6] = [
 
 fn each(count: usize, text: impl Fn(usize) -> String) -> String {
     (0..count).map(text).collect()
+}
+
+fn breaks(count: usize) -> String {
+    let exits = each(count, |n| format!("(when (= x {n}) (set r {n}) (break))\n"));
+    format!("(extern next () i64)\n(fn f () i64 (let r 0) (while true (let x (next))\n{exits}) r)")
+}
+
+fn inferred_loops(count: usize) -> String {
+    let search = |n| format!("(let a 0) (while (and (< a (len xs)) (!= (get xs a) {n})) (set a (+ a 1))) (set r a)\n");
+    format!("(fn f ((ref xs (buf u8))) i64 (let r 0)\n{} r)", each(count, search))
+}
+
+fn fields(count: usize) -> String {
+    let writes = each(count, |n| format!("(set s.f{n} (+ (as i64 x) {n}))\n"));
+    format!("(struct S {})\n(fn f ((mut s S) (x i32)) unit\n{writes})", each(count, |n| format!("(f{n} i64)")))
 }
 
 /// Ten lines each, with a contract, a loop, a branch and a call.

@@ -6,9 +6,10 @@ use std::path::Path;
 use sysi::driver::build::Built;
 use sysi::driver::{Checks, Session};
 use sysi::ir::machine::hints::{Fact, Place};
-use sysi::ir::{Code, Name, Target};
+use sysi::ir::machine::selected::Overlay;
+use sysi::ir::{Code, Name, Target, Unit};
 use sysi::passes::options::{Emit, Level};
-use sysi::passes::{Options, Storage};
+use sysi::passes::{Options, Stage, Storage};
 use sysi::riscv::{Action, Inst, Op, Reg, decode};
 use sysi::sim::{self, Console, Program};
 use sysi::validate::machine::{Image, Location};
@@ -56,6 +57,7 @@ pub fn register(suite: &mut Suite) {
     suite.test("validate::mutants::relocations", &[SOLVER], || {
         with_features(Options { emit: Emit::Obj, ..Options::default() }, changed_relocations)
     });
+    suite.test("validate::overlapping_slots", &[SOLVER], overlapping_slots);
     suite.test("validate::own_fault", &[SOLVER], || with_features(Options::default(), own_fault));
     suite.test("validate::planted_faults", &[SOLVER], planted_faults);
     suite.test("validate::given_files", &[SOLVER], given_files);
@@ -189,6 +191,35 @@ fn wrong_hints(session: &mut Session, built: &mut Built) {
         built.hints[function] = original;
     }
     assert!(2 * rejected > count, "{rejected} of {count}");
+}
+
+/// Two slots are put in one place, in the code and in its hints. That is right only if one is done
+/// with before the other is written.
+fn overlapping_slots() {
+    let accepted = |body: &str| {
+        let (storage, scratch) = (Storage::default(), Scratch::new());
+        let options = Options { emit: Emit::Obj, level: Level::None, ..Options::default() };
+        let mut session = Session::new(&storage, options, Default::default(), Checks::none());
+        let source = format!(
+            "(struct B (bytes (array u8 64))) (extern use ((mut b B)) unit) (extern both ((ref a B) (ref b B)) unit)
+             (fn f ((n i64)) unit {body})"
+        );
+        let unit = session.load(&[scratch.write("a.sysp", source)]).unwrap();
+        let unit = session.optimise(unit).unwrap();
+        let module = session.expect(unit.clone()).unwrap();
+        let select = session.manager.stage(Stage::Machine).remove(0);
+        let Ok(Unit::Selected(mut code)) = session.manager.run(&session.cx, &select, unit) else { panic!("not selected") };
+        code.functions[0].slots.iter_mut().for_each(|slot| slot.overlay = Some(Overlay { depth: 64 }));
+        let built = Built { module: Some(module), ..session.generate(Unit::Selected(code)).unwrap() };
+        accepts(&mut session, &built, &built.bytes)
+    };
+    assert!(accepted("(let a (zero B)) (use a) (let b (zero B)) (use b)"));
+    assert!(accepted("(for (i 0 n) (if (= i 1) (do (let a (zero B)) (use a)) (do (let b (zero B)) (use b))))"));
+    assert!(!accepted("(let a (zero B)) (let b (zero B)) (use b) (use a)"));
+    assert!(!accepted("(let a (zero B)) (let b a) (use b)"));
+    assert!(!accepted("(let a (zero B)) (let b (zero B)) (both a b)"));
+    assert!(!accepted("(let a (zero B)) (for (i 0 n) (use a) (let b (zero B)) (use b))"));
+    assert!(!accepted("(let a (zero B)) (let b (zero B)) (use b) (put a.bytes 0 1) (use a)"));
 }
 
 /// Each relocation is moved, retyped, given the next symbol, and given an addend.

@@ -33,15 +33,22 @@ impl Prover<'_, '_> {
         }
     }
 
+    pub fn slice_of(&mut self, row: &Value, start: Term, length: Term) -> Value {
+        let slice = row.slice(self.terms, start, length);
+        if slice.elements() == row.elements() && length != row.length(self.terms) {
+            self.unfolder.prefixes.insert(slice.clone());
+        }
+        slice
+    }
+
     pub fn spec_element(&mut self, span: Span, row: &Value, index: Term) -> Value {
         let (zero, length) = (self.terms.int(0), row.length(self.terms));
         let ends = [self.terms.le(zero, index), self.terms.lt(index, length)];
         let inside = self.terms.all(ends);
         self.note_hazard(span, Undefined::Index, inside);
-        let arrays = row.elements().leaves();
-        if arrays.into_iter().all(|array| self.is_unknown_outside(array))
-            || self.holds_where_evaluated(inside)
-        {
+        let is_unknown = !self.unfolder.prefixes.contains(row)
+            && row.elements().leaves().into_iter().all(|array| self.is_unknown_outside(array));
+        if is_unknown || self.holds_where_evaluated(inside) {
             return row.element(self.terms, index);
         }
         row.elements().map(&mut |array| {

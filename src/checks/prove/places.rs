@@ -76,7 +76,7 @@ impl<'a> Prover<'a, '_> {
             Step::Element { index, .. } => value.element(self.terms, index.1),
             Step::Slice { ends: [(_, start), (_, end)], .. } => {
                 let length = self.terms.sub(end, start);
-                value.slice(self.terms, start, length)
+                self.slice_of(value, start, length)
             }
         }
     }

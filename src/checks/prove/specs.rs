@@ -5,7 +5,7 @@
 //! They hold of the function that its definition gives, which exists because its measure falls.
 
 use indexmap::IndexSet;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::failure::Claim;
 use super::index::{Contract, decreases};
@@ -61,6 +61,8 @@ pub struct Unfolder {
     /// While a claim is being turned into a goal: its operations that may have no value.
     pub hazards: Option<Vec<Hazard>>,
     pub unknown_outside: FxHashMap<Term, bool>,
+    /// Slices from 0, which have the very arrays of what they are part of.
+    pub prefixes: FxHashSet<Value>,
     /// The recursive functions that are being unfolded, with whether each unfolding was free.
     unfolding: Vec<(Name, bool)>,
     free_unfoldings: usize,
@@ -211,7 +213,7 @@ impl<'a> Prover<'a, '_> {
             let wild = [start, end].into_iter().fold(wild, |table, at| self.terms.select(table, at));
             length = self.terms.ite(inside, length, wild);
         }
-        base.slice(self.terms, start, length)
+        self.slice_of(&base, start, length)
     }
 
     fn spec_logic(&mut self, logic: &SpecLogic<'a>, scope: &mut Scope) -> Term {

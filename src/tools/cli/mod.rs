@@ -60,6 +60,7 @@ fn run(cli: &Cli) -> u8 {
         Some(command) => execute(&mut session, &mut reporter, command, cli.common.stats),
         None => dump(&mut session, &cli.files),
     });
+    session.explain_empty_dump();
     reporter.flush(&mut session);
     if cli.common.stats {
         session.count_goals();

@@ -7,6 +7,8 @@ use super::*;
 struct Mentions {
     numbers: Vec<i128>,
     places: Vec<(Root, Vec<Name>)>,
+    /// The structs that it opens.
+    opened: Vec<Name>,
 }
 
 fn plain_place(place: Place) -> Option<(Root, Vec<Name>)> {
@@ -25,6 +27,10 @@ impl<'a> Visit<'a> for Mentions {
         match expr {
             Expr::Int(literal) => self.numbers.push(literal.value),
             Expr::Var(variable) => self.places.push((Root::Variable(variable.name), Vec::new())),
+            Expr::Atomic(atomic) => {
+                self.opened.push(atomic.owner);
+                visit::walk_expr(self, expr)
+            }
             _ => visit::walk_expr(self, expr),
         }
     }
@@ -80,6 +86,9 @@ impl<'a> Prover<'a, '_> {
         }
         mentions.visit_expr(Expr::Loop(node));
         self.own.iter().flat_map(|own| own.clauses).for_each(|&clause| mentions.visit_clause(clause));
+        for owner in std::mem::take(&mut mentions.opened) {
+            self.index.structure(owner).clauses.iter().for_each(|&clause| mentions.visit_clause(clause));
+        }
         others.extend(counter.clone());
         for (root, fields) in mentions.places {
             self.quantities(Quantity { root, fields }, &mut others, MOST_OTHERS);
