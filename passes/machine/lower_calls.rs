@@ -22,7 +22,6 @@ struct LowerCalls {
     before_return: Vec<Instr>,
 }
 
-
 impl LowerCalls {
     fn argument_registers(&self, count: usize) -> Vec<Reg> {
         (0..count.min(self.target.argument_registers().into())).map(Reg::argument).collect()

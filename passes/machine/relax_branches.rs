@@ -16,8 +16,8 @@ pub fn run(cx: &Context, module: from::Module) -> Result<Module, Diagnostic> {
     let mut module = Relax.fold_module(module);
     // Relaxing at most triples the size of a terminator.
     let blocks = module.functions.iter().flat_map(|function| &function.blocks);
-    let size =
-        blocks.map(|block| block.size(module.target) + 2 * block.end.size(module.target)).sum::<u64>() + cx.options.other_code_bytes;
+    let size = blocks.map(|block| block.size(module.target) + 2 * block.end.size(module.target)).sum::<u64>()
+        + cx.options.other_code_bytes;
     let is_near = cx.options.emit == Emit::Exe && Imm::J.fits(size as i64, module.target);
     for function in &mut module.functions {
         for instr in function.blocks.iter_mut().flat_map(|block| &mut block.body).filter(|_| is_near) {

@@ -10,8 +10,8 @@ mod narrow;
 mod pairs;
 mod prune;
 
-use rustc_hash::FxHashSet;
 use self::narrow::Narrow as _;
+use rustc_hash::FxHashSet;
 use smallvec::smallvec;
 
 use super::builder::{self, Builder, Registers, Selector, ZERO, note};

@@ -34,13 +34,17 @@ fn breaks(count: usize) -> String {
 }
 
 fn inferred_loops(count: usize) -> String {
-    let search = |n| format!("(let a 0) (while (and (< a (len xs)) (!= (get xs a) {n})) (set a (+ a 1))) (set r a)\n");
+    let search =
+        |n| format!("(let a 0) (while (and (< a (len xs)) (!= (get xs a) {n})) (set a (+ a 1))) (set r a)\n");
     format!("(fn f ((ref xs (buf u8))) i64 (let r 0)\n{} r)", each(count, search))
 }
 
 fn fields(count: usize) -> String {
     let writes = each(count, |n| format!("(set s.f{n} (+ (as i64 x) {n}))\n"));
-    format!("(struct S {})\n(fn f ((mut s S) (x i32)) unit\n{writes})", each(count, |n| format!("(f{n} i64)")))
+    format!(
+        "(struct S {})\n(fn f ((mut s S) (x i32)) unit\n{writes})",
+        each(count, |n| format!("(f{n} i64)"))
+    )
 }
 
 /// Ten lines each, with a contract, a loop, a branch and a call.

@@ -5,17 +5,6 @@ use std::process::Command;
 
 use crate::support::{BARE_GCC, CROSS_GCC, HOST_CC, QEMU32, QEMU64, Run, SOLVER, Suite, Tool, project};
 
-/// Not yet mended.
-const EXCLUDED: [&str; 7] = [
-    "bad-operation-in-spec",
-    "built-in-place",
-    "explore-says-proved",
-    "scopes-share-stack",
-    "standard-smt",
-    "vacuous-extern",
-    "word-as-bytes",
-];
-
 const TOOLS: [Tool; 7] =
     [BARE_GCC, CROSS_GCC, HOST_CC, QEMU32, QEMU64, Tool::Program("llvm-dwarfdump"), Tool::Program("cvc5")];
 
@@ -25,9 +14,6 @@ pub fn register(suite: &mut Suite) {
     folders.sort();
     for folder in folders {
         let (name, check) = (folder.file_name().unwrap().to_str().unwrap(), folder.join("check"));
-        if EXCLUDED.contains(&name) {
-            continue;
-        }
         let script = std::fs::read_to_string(&check).unwrap();
         let is_named = |tool: &Tool| script.split([' ', '\n', '(']).any(|word| word == tool.name());
         let needs: Vec<_> = TOOLS.into_iter().filter(is_named).chain([SOLVER]).collect();

@@ -130,10 +130,17 @@ fn repeat(count: usize, each: impl Fn(usize) -> String) -> String {
 
 fn past_the_limits() -> [Named; 11] {
     [
-        ("squares", || format!("(spec sq ((x int)) int (* x x)) (fn f () unit (assert (> {}3{} 0)))", "(sq ".repeat(40), ")".repeat(40))),
+        ("squares", || {
+            format!(
+                "(spec sq ((x int)) int (* x x)) (fn f () unit (assert (> {}3{} 0)))",
+                "(sq ".repeat(40),
+                ")".repeat(40)
+            )
+        }),
         ("recursive_squares", || {
             "(spec sq ((n int)) int (decreases n) (if (<= n 0) 3 (* (sq (- n 1)) (sq (- n 1)))))
-             (fn f () unit (assert (> (sq 40) 9)))".into()
+             (fn f () unit (assert (> (sq 40) 9)))"
+                .into()
         }),
         ("brackets", || "(".repeat(5_000_000)),
         ("digits", || format!("(const N i64 {})", "9".repeat(3_000_000))),
@@ -151,12 +158,26 @@ fn past_the_limits() -> [Named; 11] {
 
 fn hard_to_prove() -> [(Named, &'static str); 3] {
     [
-        (("squares", || format!("(fn f () i64 (let a 3) {} a)", "(set a (* a a))".repeat(40))), "error[overflow]"),
-        (("unknown_squares", || format!("(fn f ((a i64)) i64 {} a)", "(set a (* a a))".repeat(40))), "error[overflow]"),
-        (("deep_array", || {
-            let (ty, element) = (format!("{}u8{}", "(array ".repeat(70), " 1)".repeat(70)), format!("{}xs{}", "(get ".repeat(70), " k)".repeat(70)));
-            format!("(fn f ((ref xs {ty}) (n i64)) unit (requires (forall (k 0 1) (< {element} n))) (assert (> n 5)))")
-        }), "error[assert]"),
+        (
+            ("squares", || format!("(fn f () i64 (let a 3) {} a)", "(set a (* a a))".repeat(40))),
+            "error[overflow]",
+        ),
+        (
+            ("unknown_squares", || format!("(fn f ((a i64)) i64 {} a)", "(set a (* a a))".repeat(40))),
+            "error[overflow]",
+        ),
+        (
+            ("deep_array", || {
+                let (ty, element) = (
+                    format!("{}u8{}", "(array ".repeat(70), " 1)".repeat(70)),
+                    format!("{}xs{}", "(get ".repeat(70), " k)".repeat(70)),
+                );
+                format!(
+                    "(fn f ((ref xs {ty}) (n i64)) unit (requires (forall (k 0 1) (< {element} n))) (assert (> n 5)))"
+                )
+            }),
+            "error[assert]",
+        ),
     ]
 }
 
@@ -167,18 +188,32 @@ fn large_but_allowed() -> [Named; 7] {
             format!("(fn f ((x i64)) i64 (let r 0) (for (i 0 3) {breaks}) r) (fn main () i64 (f 1997))")
         }),
         ("inferred_loops", || {
-            let search = |n| format!("(let a 0) (while (and (< a (len xs)) (!= (get xs a) {n})) (set a (+ a 1))) (set r a)");
-            format!("(fn f ((ref xs (buf u8))) i64 (let r 0) {} r) (fn main () i64 (f \"\\xFF\\xFF\\xFF\\xFF\\xFF\\xFF\\xFF\"))", repeat(200, search))
+            let search = |n| {
+                format!(
+                    "(let a 0) (while (and (< a (len xs)) (!= (get xs a) {n})) (set a (+ a 1))) (set r a)"
+                )
+            };
+            format!(
+                "(fn f ((ref xs (buf u8))) i64 (let r 0) {} r) (fn main () i64 (f \"\\xFF\\xFF\\xFF\\xFF\\xFF\\xFF\\xFF\"))",
+                repeat(200, search)
+            )
         }),
         ("fields", || {
-            let (fields, writes) = (repeat(9_000, |n| format!("(f{n} u8)")), repeat(9_000, |n| format!("(set s.f{n} x)")));
-            format!("(struct S {fields}) (fn f ((mut s S) (x u8)) unit {writes})
-                     (fn main () i64 (let s (zero S)) (f s 7) (as i64 s.f8999))")
+            let (fields, writes) =
+                (repeat(9_000, |n| format!("(f{n} u8)")), repeat(9_000, |n| format!("(set s.f{n} x)")));
+            format!(
+                "(struct S {fields}) (fn f ((mut s S) (x u8)) unit {writes})
+                     (fn main () i64 (let s (zero S)) (f s 7) (as i64 s.f8999))"
+            )
         }),
         ("doubled_constants", || {
             let ty = |n| format!("{}u8{}", "(array ".repeat(n), " 2)".repeat(n));
             let constants = repeat(24, |n| format!("(const C{} {1} (new {1} C{n} C{n}))", n + 1, ty(n + 1)));
-            format!("(const C0 u8 7) {constants} (fn main () i64 (as i64 {}C24{}))", "(get ".repeat(24), " 1)".repeat(24))
+            format!(
+                "(const C0 u8 7) {constants} (fn main () i64 (as i64 {}C24{}))",
+                "(get ".repeat(24),
+                " 1)".repeat(24)
+            )
         }),
         ("body", || {
             format!(

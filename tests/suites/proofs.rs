@@ -26,7 +26,9 @@ pub fn register(suite: &mut Suite) {
     suite.test("proofs::nothing_to_dump", &[], || {
         let scratch = Scratch::new();
         let options = ["check", "--dump-smt", scratch.path("queries").to_str().unwrap()].map(str::to_owned);
-        on("(fn f () i64 1)", &options.each_ref().map(String::as_str)).expect_status(0).expect_stderr("wrote nothing");
+        on("(fn f () i64 1)", &options.each_ref().map(String::as_str))
+            .expect_status(0)
+            .expect_stderr("wrote nothing");
     });
     suite.test("proofs::cache", &[SOLVER], cache);
     suite.test("proofs::bad_solvers", &[], bad_solvers);
@@ -63,12 +65,21 @@ fn real_bugs() {
 
 fn bad_operations_are_named() {
     let index = "the index may be out of range";
-    rejected("(fn f ((ref xs (array u8 4))) unit (requires (forall (k 0 4) (= (get xs k) 0)))
-                (assert (forall (k 0 5) (= (get xs k) 0))))", &[index]);
-    rejected("(spec last ((xs (buf u8))) int (get xs (len xs)))
-              (fn f ((ref xs (buf u8))) unit (assert (= (last xs) 0)))", &["(get xs (len xs))", index]);
+    rejected(
+        "(fn f ((ref xs (array u8 4))) unit (requires (forall (k 0 4) (= (get xs k) 0)))
+                (assert (forall (k 0 5) (= (get xs k) 0))))",
+        &[index],
+    );
+    rejected(
+        "(spec last ((xs (buf u8))) int (get xs (len xs)))
+              (fn f ((ref xs (buf u8))) unit (assert (= (last xs) 0)))",
+        &["(get xs (len xs))", index],
+    );
     rejected("(fn f ((a w8) (b w8)) unit (assert (<= (% a b) a)))", &["the divisor may be zero"]);
-    rejected("(fn f ((ref xs (buf u8))) unit (assert (= (len (slice xs 0 1)) 1)))", &["the ends of the slice"]);
+    rejected(
+        "(fn f ((ref xs (buf u8))) unit (assert (= (len (slice xs 0 1)) 1)))",
+        &["the ends of the slice"],
+    );
     let guarded = on("(fn f ((a u8) (b u8)) unit (assert (=> (> b 0) (> (/ a b) 0))))", &["check"]);
     assert!(!guarded.expect_status(1).stderr.contains("divisor"));
 }
@@ -78,9 +89,13 @@ fn impossible_calls() {
         let externs = "(extern below ((n i64)) i64 (ensures (and (<= 0 result) (< result n))))
                        (extern root ((n w8)) w8 (ensures (= (* result result) n)))
                        (extern first ((mut xs (buf u8))) unit (ensures (exists (k 0 (len xs)) (= (get xs k) 0))))";
-        on(&format!("{externs} (fn f ((n i64) (mut xs (buf u8))) unit {body})"), &["check"]).expect_status(0).stderr.contains("[vacuous]")
+        on(&format!("{externs} (fn f ((n i64) (mut xs (buf u8))) unit {body})"), &["check"])
+            .expect_status(0)
+            .stderr
+            .contains("[vacuous]")
     };
-    for body in ["(when (< n 0) (below n))", "(root 2)", "(first (slice xs 0 0))", "(for (i 0 1) (below i))"] {
+    for body in ["(when (< n 0) (below n))", "(root 2)", "(first (slice xs 0 0))", "(for (i 0 1) (below i))"]
+    {
         assert!(warns(body), "{body}");
     }
     for body in ["(below n)", "(root 4)", "(first xs)", "(when (< n n) (below 0))"] {
@@ -102,7 +117,8 @@ fn frames_are_checked() {
 
 fn a_solver_out_of_memory() {
     let scratch = Scratch::new();
-    let solver = scratch.write("solver", "#!/bin/sh\nread line\necho '(error \"out of memory\")'\nexit 101\n");
+    let solver =
+        scratch.write("solver", "#!/bin/sh\nread line\necho '(error \"out of memory\")'\nexit 101\n");
     std::fs::set_permissions(&solver, std::fs::Permissions::from_mode(0o755)).unwrap();
     on(HARD, &["check", "--solver", solver.to_str().unwrap()]).expect_status(1).expect_stderr("undecided");
 }

@@ -6,8 +6,13 @@ use crate::support::{Run, SOLVER, Suite, files_in, project, sysi};
 
 /// Every program that is meant to be proved.
 pub fn provable() -> Vec<PathBuf> {
-    let directories =
-        ["tests/conformance/accept", "tests/conformance/programs", "tests/stack", "programs/bench", "programs"];
+    let directories = [
+        "tests/conformance/accept",
+        "tests/conformance/programs",
+        "tests/stack",
+        "programs/bench",
+        "programs",
+    ];
     directories.iter().flat_map(|directory| files_in(directory, "sysp")).collect()
 }
 

@@ -88,8 +88,13 @@ pub fn files_in(directory: &str, extension: &str) -> Vec<PathBuf> {
 
 /// The acceptance programs and the tour: each source that has an expected output beside it.
 pub fn runnable() -> Vec<PathBuf> {
-    let directories =
-        ["tests/conformance/accept", "tests/conformance/programs", "tests/stack", "programs/bench", "programs"];
+    let directories = [
+        "tests/conformance/accept",
+        "tests/conformance/programs",
+        "tests/stack",
+        "programs/bench",
+        "programs",
+    ];
     let outputs = directories.into_iter().flat_map(|directory| files_in(directory, "out"));
     outputs.map(|output| output.with_extension("sysp")).collect()
 }

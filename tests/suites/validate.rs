@@ -208,13 +208,17 @@ fn overlapping_slots() {
         let unit = session.optimise(unit).unwrap();
         let module = session.expect(unit.clone()).unwrap();
         let select = session.manager.stage(Stage::Machine).remove(0);
-        let Ok(Unit::Selected(mut code)) = session.manager.run(&session.cx, &select, unit) else { panic!("not selected") };
+        let Ok(Unit::Selected(mut code)) = session.manager.run(&session.cx, &select, unit) else {
+            panic!("not selected")
+        };
         code.functions[0].slots.iter_mut().for_each(|slot| slot.overlay = Some(Overlay { depth: 64 }));
         let built = Built { module: Some(module), ..session.generate(Unit::Selected(code)).unwrap() };
         accepts(&mut session, &built, &built.bytes)
     };
     assert!(accepted("(let a (zero B)) (use a) (let b (zero B)) (use b)"));
-    assert!(accepted("(for (i 0 n) (if (= i 1) (do (let a (zero B)) (use a)) (do (let b (zero B)) (use b))))"));
+    assert!(accepted(
+        "(for (i 0 n) (if (= i 1) (do (let a (zero B)) (use a)) (do (let b (zero B)) (use b))))"
+    ));
     assert!(!accepted("(let a (zero B)) (let b (zero B)) (use b) (use a)"));
     assert!(!accepted("(let a (zero B)) (let b a) (use b)"));
     assert!(!accepted("(let a (zero B)) (let b (zero B)) (both a b)"));

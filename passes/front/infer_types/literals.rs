@@ -73,7 +73,9 @@ impl Literals {
             *self.by_node.entry(std::ptr::from_ref(node).addr()).or_insert_with(|| self.table.new_key(None));
         match self.learning {
             true => Ty::Literal(unknown),
-            false => Ty::Known(self.table.probe_value(unknown).map_or(Type::I64, |demanded| demanded.0.into())),
+            false => {
+                Ty::Known(self.table.probe_value(unknown).map_or(Type::I64, |demanded| demanded.0.into()))
+            }
         }
     }
 

@@ -72,7 +72,9 @@ fn check_symbols(cx: &Context, declared: &Declared) {
         // Compiled code calls these, and would jump into the data.
         let hides_helper = matches!(decl, Decl::Const(_) | Decl::Global(_))
             && (abi::MEMORY_FUNCTIONS.contains(&symbol.as_str())
-                || ["sysi_div", "sysi_rem", "sysi_op_", "sysi_high_product", "sysi_long_division"].iter().any(|helper| symbol.as_str().starts_with(helper)));
+                || ["sysi_div", "sysi_rem", "sysi_op_", "sysi_high_product", "sysi_long_division"]
+                    .iter()
+                    .any(|helper| symbol.as_str().starts_with(helper)));
         if is_platform || hides_helper || prefixes.iter().any(|prefix| symbol.as_str().starts_with(prefix)) {
             cx.error(
                 Code::Name,

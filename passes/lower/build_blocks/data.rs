@@ -14,7 +14,12 @@ impl Globals<'_> {
     pub(super) fn data_symbol(&mut self, name: Name) -> Name {
         let (node, name, layouts) = (self.declared[&name], abi::symbol(name), &self.layouts);
         self.data.entry(name).or_insert_with(|| {
-            let mut writer = Writer { layouts, declared: &self.declared, bytes: Vec::new(), written: FxHashMap::default() };
+            let mut writer = Writer {
+                layouts,
+                declared: &self.declared,
+                bytes: Vec::new(),
+                written: FxHashMap::default(),
+            };
             writer.write(0, node.ty, node.value);
             Data {
                 span: node.span,
@@ -59,9 +64,10 @@ impl Writer<'_, '_> {
                 self.bytes.resize(start, 0);
                 self.bytes.extend(&number.value.to_le_bytes()[..layouts.size(ty) as usize]);
             }
-            Datum::Parts(node) => {
-                layouts.parts(ty).zip(node.parts).for_each(|((at, ty), &part)| self.write(offset + at, ty, part))
-            }
+            Datum::Parts(node) => layouts
+                .parts(ty)
+                .zip(node.parts)
+                .for_each(|((at, ty), &part)| self.write(offset + at, ty, part)),
             Datum::Same(node) => match self.written.get(&node.name).cloned() {
                 Some(first) if first.is_empty() => {}
                 Some(first) => {

@@ -57,7 +57,9 @@ impl<'a> Visit<'a> for Uses {
     fn visit_expr(&mut self, expr: Expr<'a>) {
         match expr {
             Expr::Return(&Return { value: Some(value), .. }) => return self.exit(value),
-            Expr::Var(&Var { name, .. }) | Expr::Move(&Move { name, .. }) | Expr::Let(&Let { name, .. }) => self.name(name),
+            Expr::Var(&Var { name, .. }) | Expr::Move(&Move { name, .. }) | Expr::Let(&Let { name, .. }) => {
+                self.name(name)
+            }
             Expr::Break(_) | Expr::Continue(_) => self.is_abandoned |= self.is_writing,
             _ => {}
         }

@@ -121,7 +121,11 @@ impl Colouring<'_> {
                             .for_each(|it| self.pair((node.rd.var(), point + 1), (it.var(), point), runs))
                     }
                     // Most compressed instructions overwrite their first operand. That saves less than a copy does.
-                    (Instr::Basic(node), _) if problem.target.has(Extension::C) && node.is_pure() && node.rs1.var().is_virtual() => {
+                    (Instr::Basic(node), _)
+                        if problem.target.has(Extension::C)
+                            && node.is_pure()
+                            && node.rs1.var().is_virtual() =>
+                    {
                         self.pair((node.rd.var(), point + 1), (node.rs1.var(), point), runs / 8.0)
                     }
                     _ => {}

@@ -55,15 +55,16 @@ fn scan(problem: &Problem, pool: RegSet, victim: Victim) -> Vec<Option<Reg>> {
                 .is_none_or(|it| it.start >= interval.end)
         };
         let usable: RegSet = pool.iter().filter(is_usable).collect();
-        homes[var.index()] = problem.cheapest(usable - active.iter().map(|&(.., reg)| reg).collect()).or_else(|| {
-            let last = (0..active.len())
-                .filter(|&index| usable.contains(active[index].2))
-                .max_by_key(|&index| active[index].0.end)?;
-            let (_, spilled, reg) = (victim == Victim::Active || active[last].0.end > interval.end)
-                .then(|| active.swap_remove(last))?;
-            homes[spilled.index()] = None;
-            Some(reg)
-        });
+        homes[var.index()] =
+            problem.cheapest(usable - active.iter().map(|&(.., reg)| reg).collect()).or_else(|| {
+                let last = (0..active.len())
+                    .filter(|&index| usable.contains(active[index].2))
+                    .max_by_key(|&index| active[index].0.end)?;
+                let (_, spilled, reg) = (victim == Victim::Active || active[last].0.end > interval.end)
+                    .then(|| active.swap_remove(last))?;
+                homes[spilled.index()] = None;
+                Some(reg)
+            });
         active.extend(homes[var.index()].map(|reg| (interval, var, reg)));
     }
     homes

@@ -37,7 +37,6 @@ pub struct Problem<'f> {
     accesses: Vec<Access>,
 }
 
-
 impl<'f> Problem<'f> {
     /// The register of `choices` that costs least to use: one that needs no saving, that compressed
     /// instructions can name, and that calls are least likely to want.

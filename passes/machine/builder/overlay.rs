@@ -21,14 +21,17 @@ pub fn slots(function: &sysi::Function, interfaces: &Interfaces) -> Vec<Slot> {
     let (mut depths, mut saves) = (Vec::<std::ops::Range<u64>>::new(), false);
     // Each goes as near to the top as it fits, which leaves the small ones where `sp` reaches them.
     for (at, slot) in sharing.iter().enumerate() {
-        let mut taken: Vec<_> = (0..at).filter(|&other| clashes.between(at, other)).map(|other| &depths[other]).collect();
+        let mut taken: Vec<_> =
+            (0..at).filter(|&other| clashes.between(at, other)).map(|other| &depths[other]).collect();
         taken.sort_unstable_by_key(|range| range.start);
         let below = |top: u64| {
             let bottom = (top + u64::from(slot.size)).next_multiple_of(slot.align.into());
             bottom - u64::from(slot.size)..bottom
         };
         let overlap = |a: &std::ops::Range<u64>, b: &std::ops::Range<u64>| a.start < b.end && b.start < a.end;
-        let place = taken.iter().fold(below(0), |place, other| if overlap(&place, other) { below(other.end) } else { place });
+        let place = taken
+            .iter()
+            .fold(below(0), |place, other| if overlap(&place, other) { below(other.end) } else { place });
         saves |= depths.iter().any(|other| overlap(&place, other));
         depths.push(place);
     }

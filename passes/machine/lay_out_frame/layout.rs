@@ -63,7 +63,8 @@ impl Layout {
             let registers = (written & Linkage::Ordinary.preserved(target)).iter();
             let saved: Vec<_> = registers.zip(1..).map(|(reg, place)| (reg, -word * place)).collect();
             let mut bottom = -word * saved.len() as i64;
-            let overlaid = slots.iter().filter_map(|slot| Some((slot, i64::from(slot.overlay.as_ref()?.depth))));
+            let overlaid =
+                slots.iter().filter_map(|slot| Some((slot, i64::from(slot.overlay.as_ref()?.depth))));
             let top = overlaid.clone().fold(bottom, |top, (slot, _)| top & -i64::from(slot.align));
             let mut placed: IndexMap<_, _> = overlaid.map(|(slot, depth)| (slot.name, top - depth)).collect();
             bottom = placed.values().copied().fold(bottom, i64::min);

@@ -67,8 +67,7 @@ pub fn condition(op: BinOp, lhs: Term, rhs: Term) -> (Condition, Register, Regis
 impl Builder<'_> {
     pub fn term(&self, value: Value) -> Term {
         let is_costly = self.local_definition(value).is_some() && self.use_count(value) <= 2;
-        let held =
-            |constant: i64| self.target.wrap(constant);
+        let held = |constant: i64| self.target.wrap(constant);
         Term { register: self.register(value), constant: self.constant(value).map(held), is_costly }
     }
 

@@ -1,7 +1,7 @@
 //! Each operator on pairs of registers, in straight code. A half that is known to be zero drops out.
 
-use super::narrow::Narrow;
 use super::SplitWords;
+use super::narrow::Narrow;
 use crate::ir::BinOp::{self, *};
 use crate::ir::Bounds;
 use crate::ir::graph::Value;

@@ -186,7 +186,8 @@ impl<'a> Attempts<'_, 'a> {
         } else if infer_all || !run.trace.open.is_empty() {
             self.credit(&run);
             // Without a solver, guesses that are tested in process may still close everything.
-            let first = if has_solver { self.unproved(&mut run, false)?.pop().map(|it| it.0.number) } else { None };
+            let first =
+                if has_solver { self.unproved(&mut run, false)?.pop().map(|it| it.0.number) } else { None };
             let (needs_guesses, mut guesses) = (!has_solver || first.is_some(), Guesses::none());
             let may_ask = has_solver && self.session.engine().settings.extras;
             let strengths = [Strength::NearFacts, Strength::InProcess, Strength::WithSolver];
@@ -219,7 +220,11 @@ impl<'a> Attempts<'_, 'a> {
 
     /// What still fails with inferred invariants. More facts can only make a goal undecided, so such
     /// a goal is tried without them too, unless one is `failed_plainly`.
-    fn last_try(&mut self, mut inferring: Run, failed_plainly: Option<usize>) -> Result<(Run, Vec<(Open, Verdict)>), Diagnostic> {
+    fn last_try(
+        &mut self,
+        mut inferring: Run,
+        failed_plainly: Option<usize>,
+    ) -> Result<(Run, Vec<(Open, Verdict)>), Diagnostic> {
         let mut failed = self.unproved(&mut inferring, true)?;
         let may_pass = |(open, verdict): &(Open, Verdict)| {
             matches!(verdict, Verdict::Undecided(_)) && Some(open.number) != failed_plainly

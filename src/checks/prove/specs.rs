@@ -105,7 +105,12 @@ impl<'a> Prover<'a, '_> {
                     Some(element) => element,
                     None => index.members(ty)[at].ty,
                 };
-                let parts = node.parts.iter().enumerate().map(|(at, &part)| self.datum(part_type(at), part)).collect();
+                let parts = node
+                    .parts
+                    .iter()
+                    .enumerate()
+                    .map(|(at, &part)| self.datum(part_type(at), part))
+                    .collect();
                 Value::aggregate(self.terms, ty, parts)
             }
         }

@@ -139,7 +139,8 @@ impl<'a> Declarations<'a> {
                 "differs from the source in size, alignment or being writable",
             );
             let mut bytes = vec![0; given.len()];
-            let same = self.write(&mut bytes, &mut FxHashMap::default(), (0, data.ty), data.value).is_some() && bytes == given;
+            let same = self.write(&mut bytes, &mut FxHashMap::default(), (0, data.ty), data.value).is_some()
+                && bytes == given;
             require(same, span, name, "does not hold the bytes that the source gives it");
         }
         for decl in self.program.decls {

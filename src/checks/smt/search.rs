@@ -83,7 +83,10 @@ impl Facts {
             return true;
         }
         if terms.op(goal) == Op::And {
-            return terms.owned_args(goal).iter().all(|&conjunct| self.entails_within(reach, terms, path, conjunct));
+            return terms
+                .owned_args(goal)
+                .iter()
+                .all(|&conjunct| self.entails_within(reach, terms, path, conjunct));
         }
         let latest = self.latest(if goal == Term::FALSE { 8 } else { 0 });
         let (mut search, mut branch) = (Search { terms, facts: self, reach, branches: 0 }, Branch::default());
@@ -234,8 +237,13 @@ impl Search<'_> {
         for key in std::iter::once(subject).chain(family) {
             let all = self.facts.mentions.get(&key).map_or(&[][..], Vec::as_slice);
             let (oldest, rest) = all.split_at(all.len().min(self.reach.facts_each_end));
-            let chosen: Vec<_> =
-                rest.iter().rev().take(self.reach.facts_each_end).chain(oldest.iter().rev()).copied().collect();
+            let chosen: Vec<_> = rest
+                .iter()
+                .rev()
+                .take(self.reach.facts_each_end)
+                .chain(oldest.iter().rev())
+                .copied()
+                .collect();
             chosen.into_iter().try_for_each(|fact| self.assert(branch, fact, true, 0))?;
         }
         Ok(())

@@ -102,7 +102,16 @@ impl Layouts {
         let positions = many.iter().enumerate().map(|(at, field)| (field.name, at)).collect();
         self.structs.insert(
             name,
-            StructLayout { size: size as u32, align, fields, positions, owning, leaf_count, field_count, depth },
+            StructLayout {
+                size: size as u32,
+                align,
+                fields,
+                positions,
+                owning,
+                leaf_count,
+                field_count,
+                depth,
+            },
         );
         Ok(())
     }

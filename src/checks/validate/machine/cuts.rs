@@ -25,8 +25,9 @@ impl<'m> Checker<'m> {
         if !frame.size.is_multiple_of(self.program.target.stack_alignment()) {
             return Err(self.judge.failure(wrong("misalign the frame")));
         }
-        self.slot_extents = super::slots::extents(self.function, &self.slots, frame.size, &self.program.interfaces)
-            .map_err(|what| self.judge.failure(wrong(&what)))?;
+        self.slot_extents =
+            super::slots::extents(self.function, &self.slots, frame.size, &self.program.interfaces)
+                .map_err(|what| self.judge.failure(wrong(&what)))?;
         for (at, hint) in self.hints.blocks.iter().enumerate() {
             match (self.hints_of.get_mut(hint.label.index()), self.code.index_at(hint.offset.into())) {
                 (Some(hints), Some(index)) => {

@@ -178,8 +178,10 @@ impl<'m> Checker<'m> {
                     self.emit_device(state, address, bits, true);
                 }
                 Instr::Call(ref call) => {
-                    let (args, words) =
-                        (self.values(state, &call.args), &self.program.interfaces[call.callee].convention.results);
+                    let (args, words) = (
+                        self.values(state, &call.args),
+                        &self.program.interfaces[call.callee].convention.results,
+                    );
                     let results: Vec<_> = words.iter().map(|word| self.unknown_word(word)).collect();
                     state.values.extend(call.results.iter().copied().zip(results.iter().cloned()));
                     self.emit(state, Effect::Call { call, args, results });

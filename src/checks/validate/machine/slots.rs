@@ -20,7 +20,9 @@ pub fn extents(
     let mut placed: Vec<(Range<i64>, &Slot)> = Vec::new();
     for slot in &function.slots {
         let Some(&start) = starts.get(&slot.name) else { continue };
-        if !(-i64::from(frame_size)..=-i64::from(slot.size)).contains(&start) || start % i64::from(slot.align) != 0 {
+        if !(-i64::from(frame_size)..=-i64::from(slot.size)).contains(&start)
+            || start % i64::from(slot.align) != 0
+        {
             return Err(format!("misalign the slot `{}` or put it outside the frame", slot.name));
         }
         placed.push((start..start + i64::from(slot.size), slot));
@@ -37,11 +39,15 @@ pub fn extents(
     let crowded = stretches.iter().filter(|(_, members)| members.len() > 1);
     let sharing: Vec<_> = crowded.flat_map(|(_, members)| &placed[members.clone()]).collect();
     if !sharing.is_empty() {
-        let clashes = Clashes::among(&sharing.iter().map(|it| it.1).collect::<Vec<_>>(), function, interfaces);
+        let clashes =
+            Clashes::among(&sharing.iter().map(|it| it.1).collect::<Vec<_>>(), function, interfaces);
         for (a, (extent, first)) in sharing.iter().enumerate() {
             let mut overlapping = (a + 1..sharing.len()).take_while(|&b| sharing[b].0.start < extent.end);
             if let Some(b) = overlapping.find(|&b| clashes.between(a, b)) {
-                return Err(format!("let the slots `{}` and `{}` overlap while both are in use", first.name, sharing[b].1.name));
+                return Err(format!(
+                    "let the slots `{}` and `{}` overlap while both are in use",
+                    first.name, sharing[b].1.name
+                ));
             }
         }
     }

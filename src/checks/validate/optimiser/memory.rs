@@ -37,12 +37,14 @@ impl Touched {
     }
 
     pub fn covers(&self, inner: &Access) -> bool {
-        self.all.contains(inner) || self.by_base.get(&(inner.region, inner.base)).into_iter().flatten().rev().any(|outer| {
-            let distance = inner.offset.wrapping_sub(outer.offset);
-            let is_aligned = inner.align <= outer.align && distance.is_multiple_of(inner.align.into());
-            let is_inside = outer.size.checked_sub(inner.size).is_some_and(|spare| distance <= spare.into());
-            is_aligned && is_inside && outer.writes >= inner.writes
-        })
+        self.all.contains(inner)
+            || self.by_base.get(&(inner.region, inner.base)).into_iter().flatten().rev().any(|outer| {
+                let distance = inner.offset.wrapping_sub(outer.offset);
+                let is_aligned = inner.align <= outer.align && distance.is_multiple_of(inner.align.into());
+                let is_inside =
+                    outer.size.checked_sub(inner.size).is_some_and(|spare| distance <= spare.into());
+                is_aligned && is_inside && outer.writes >= inner.writes
+            })
     }
 
     pub fn clear(&mut self) {

@@ -95,7 +95,11 @@ impl Cfg {
                 search += 1;
                 for mut other in known {
                     while other != nearest && climbed[other.index()] != search {
-                        let lower = if self.position(other) > self.position(nearest) { &mut other } else { &mut nearest };
+                        let lower = if self.position(other) > self.position(nearest) {
+                            &mut other
+                        } else {
+                            &mut nearest
+                        };
                         climbed[lower.index()] = search;
                         *lower = self.dominator(*lower);
                     }

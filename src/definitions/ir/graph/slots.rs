@@ -31,7 +31,8 @@ impl Clashes {
         let (accesses, cfg) = (accesses(slots, function, interfaces), function.cfg());
         let none = FixedBitSet::with_capacity(slots.len());
         // The slots that may have been reached before each block, and that may be read after it.
-        let (mut begun, mut needed) = (vec![none.clone(); accesses.len()], vec![none.clone(); accesses.len()]);
+        let (mut begun, mut needed) =
+            (vec![none.clone(); accesses.len()], vec![none.clone(); accesses.len()]);
         let mut changed = true;
         while std::mem::take(&mut changed) {
             let mut grow = |set: &mut FixedBitSet, more: &FixedBitSet| {
@@ -86,9 +87,11 @@ fn walk_back(
         visit(at, &needed);
         for Access { slot, replaces, .. } in instr.iter().filter(|access| !access.replaces.is_empty()) {
             let known = replaced.entry(*slot).or_default();
-            let met = known.partition_point(|it| it.end < replaces.start)..known.partition_point(|it| it.start <= replaces.end);
+            let met = known.partition_point(|it| it.end < replaces.start)
+                ..known.partition_point(|it| it.start <= replaces.end);
             let start = met.start;
-            let whole = known.drain(met).fold(replaces.clone(), |a, b| a.start.min(b.start)..a.end.max(b.end));
+            let whole =
+                known.drain(met).fold(replaces.clone(), |a, b| a.start.min(b.start)..a.end.max(b.end));
             if whole.start <= 0 && whole.end >= slots[*slot].size.into() {
                 needed.remove(*slot);
             }
@@ -104,7 +107,8 @@ fn walk_back(
 
 /// For each block, the accesses of each instruction that has any.
 fn accesses(slots: &[&Slot], function: &Function, interfaces: &Interfaces) -> Vec<Vec<Vec<Access>>> {
-    let positions: FxHashMap<Name, usize> = slots.iter().enumerate().map(|(at, slot)| (slot.name, at)).collect();
+    let positions: FxHashMap<Name, usize> =
+        slots.iter().enumerate().map(|(at, slot)| (slot.name, at)).collect();
     let mut definitions = vec![None; function.value_count()];
     for instr in function.blocks.iter().flat_map(|block| &block.body) {
         if let Instr::Let(node) = instr {
@@ -122,10 +126,17 @@ fn accesses(slots: &[&Slot], function: &Function, interfaces: &Interfaces) -> Ve
     };
     let of_instr = |instr: &Instr| -> Vec<Access> {
         let found = match instr {
-            Instr::Let(_) | Instr::DeviceStore(_) => instr.regions().iter().map(|&region| access(region, true, None)).collect(),
-            Instr::Store(it) => vec![access(it.region, false, Some((it.address, it.offset, it.width.bytes())))],
+            Instr::Let(_) | Instr::DeviceStore(_) => {
+                instr.regions().iter().map(|&region| access(region, true, None)).collect()
+            }
+            Instr::Store(it) => {
+                vec![access(it.region, false, Some((it.address, it.offset, it.width.bytes())))]
+            }
             Instr::Clear(it) => vec![access(it.region, false, Some((it.address, 0, it.size)))],
-            Instr::Copy(it) => vec![access(it.to_region, false, Some((it.to, 0, it.size))), access(it.from_region, true, None)],
+            Instr::Copy(it) => vec![
+                access(it.to_region, false, Some((it.to, 0, it.size))),
+                access(it.from_region, true, None),
+            ],
             Instr::Call(call) => {
                 let lent = |(at, &region): (usize, &Region)| match interfaces[call.callee].result_size {
                     Some(size) if at == 0 => access(region, false, Some((call.args[0], 0, size))),
@@ -136,7 +147,8 @@ fn accesses(slots: &[&Slot], function: &Function, interfaces: &Interfaces) -> Ve
         };
         found.into_iter().flatten().collect()
     };
-    let of_block = |block: &Block| block.body.iter().map(of_instr).filter(|found| !found.is_empty()).collect();
+    let of_block =
+        |block: &Block| block.body.iter().map(of_instr).filter(|found| !found.is_empty()).collect();
     function.blocks.iter().map(of_block).collect()
 }
 
@@ -150,7 +162,12 @@ fn offset_in(slot: Name, mut address: Value, definitions: &[Option<&Op>]) -> Opt
                 let Op::Const(step) = definitions[rhs.index()]? else { return None };
                 (address, offset) = (*lhs, offset.checked_add(step.value)?);
             }
-            Op::Binary(_) | Op::Const(_) | Op::Sext(_) | Op::DataAddress(_) | Op::Load(_) | Op::DeviceLoad(_) => return None,
+            Op::Binary(_)
+            | Op::Const(_)
+            | Op::Sext(_)
+            | Op::DataAddress(_)
+            | Op::Load(_)
+            | Op::DeviceLoad(_) => return None,
         }
     }
     None

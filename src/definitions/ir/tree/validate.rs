@@ -192,9 +192,11 @@ impl<'a> Scope<'_, 'a> {
             Decl::Const(&Const { ty, value, .. }) | Decl::Global(&Global { ty, value, .. }) => {
                 self.check(value, ty)
             }
-            Decl::Data(node) => {
-                require(!matches!(node.value, Datum::Same(_)) && self.is_datum_of(node.value, node.ty), span, "the value does not have this type")
-            }
+            Decl::Data(node) => require(
+                !matches!(node.value, Datum::Same(_)) && self.is_datum_of(node.value, node.ty),
+                span,
+                "the value does not have this type",
+            ),
             Decl::Extern(node) => self.clauses(node.clauses),
             Decl::SpecFn(node) => {
                 self.clauses(node.clauses).and_then(|()| self.spec_of(node.body, node.result))
@@ -213,7 +215,9 @@ impl<'a> Scope<'_, 'a> {
             (Datum::Number(number), Type::Scalar(scalar)) => scalar.holds(number.value),
             (Datum::Number(number), _) => ty == Type::Bool && (0..=1).contains(&number.value),
             (Datum::Text(_), _) => ty == Type::TEXT,
-            (Datum::Same(node), _) => ty.is_aggregate() && self.data(node.name, Some(false), Span::NONE).ok() == Some(ty),
+            (Datum::Same(node), _) => {
+                ty.is_aggregate() && self.data(node.name, Some(false), Span::NONE).ok() == Some(ty)
+            }
             (Datum::Parts(node), _) => {
                 let mut types = self.layouts.parts(ty);
                 let fits = |&part: &Datum| {
