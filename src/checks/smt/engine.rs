@@ -1,22 +1,13 @@
-//! What all the checks of one run share: settings, solver processes, threads and figures.
+//! What all the checks of one run share: settings, solver processes and figures.
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
-use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
-use std::time::{Duration, Instant};
-
-use indicatif::{ProgressBar, ProgressStyle};
+use std::time::Duration;
 
 use super::solver::Process;
 use super::{Effort, Session, Solver};
 use crate::ir::Diagnostic;
-
-/// The checks recurse over programs and terms. Untouched stack costs only address space.
-const STACK_BYTES: usize = 256 << 20;
-const MOST_THREADS: usize = 8;
-/// Work shorter than this shows no progress bar.
-const QUIET: Duration = Duration::from_millis(700);
 
 #[derive(Clone, Debug)]
 pub struct Settings {
@@ -135,49 +126,13 @@ impl Engine {
         lock(&self.goals).clone()
     }
 
-    /// Runs `work` on every item, in parallel and on large stacks, and gives the results in order.
-    /// Long work shows a progress bar if standard error is a terminal.
+    /// Runs `work` on every item, on as many threads as the settings ask for.
     pub fn each<T: Sync, R: Send>(
         &self,
         doing: &'static str,
         items: &[T],
         work: impl Fn(&T) -> R + Sync,
     ) -> Vec<R> {
-        let cores = || std::thread::available_parallelism().map_or(1, usize::from).min(MOST_THREADS);
-        let threads = self.settings.jobs.unwrap_or_else(cores).max(1).min(items.len());
-        let (next, finished, started, bar) =
-            (AtomicUsize::new(0), AtomicUsize::new(0), Instant::now(), OnceLock::new());
-        let worker = || {
-            let mut results = Vec::new();
-            loop {
-                let at = next.fetch_add(1, Ordering::Relaxed);
-                let Some(item) = items.get(at) else { return results };
-                results.push((at, work(item)));
-                let count = finished.fetch_add(1, Ordering::Relaxed) + 1;
-                if started.elapsed() > QUIET {
-                    bar.get_or_init(|| progress_bar(doing, items.len())).set_position(count as u64);
-                }
-            }
-        };
-        let mut results = std::thread::scope(|scope| {
-            let spawn =
-                |_| std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, worker).ok();
-            let workers: Vec<_> = (0..threads).filter_map(spawn).collect();
-            // With no room for a thread, this one does the work.
-            let mut results = if workers.is_empty() { worker() } else { Vec::new() };
-            for worker in workers {
-                results.extend(worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
-            }
-            results
-        });
-        bar.get().inspect(|bar| bar.finish_and_clear());
-        results.sort_unstable_by_key(|&(at, _)| at);
-        results.into_iter().map(|(_, result)| result).collect()
+        sysi_parallel::each(self.settings.jobs, doing, items, work)
     }
-}
-
-fn progress_bar(doing: &'static str, count: usize) -> ProgressBar {
-    let style =
-        ProgressStyle::with_template("{msg:>12} [{bar:30}] {pos}/{len} functions").expect("a valid template");
-    ProgressBar::new(count as u64).with_style(style.progress_chars("=> ")).with_message(doing)
 }

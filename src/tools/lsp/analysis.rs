@@ -1,7 +1,7 @@
 //! What the compiler itself says about a document: its errors, and the types that it infers.
 
+use lsp_types::{DiagnosticRelatedInformation, DiagnosticSeverity, NumberOrString};
 use rustc_hash::FxHashMap;
-use serde_json::{Value, json};
 
 use super::document::{Document, uri_of};
 use crate::driver::{Checks, Session};
@@ -30,7 +30,7 @@ fn checked<T>(
     look(&mut session, file)
 }
 
-pub fn diagnostics(document: &Document, setup: &Setup, with_proofs: bool) -> Vec<Value> {
+pub fn diagnostics(document: &Document, setup: &Setup, with_proofs: bool) -> Vec<lsp_types::Diagnostic> {
     checked(
         document,
         setup,
@@ -40,7 +40,7 @@ pub fn diagnostics(document: &Document, setup: &Setup, with_proofs: bool) -> Vec
             let location = |span: Span| match sources.file_of(span)? {
                 other if std::ptr::eq(other, file) => Some(document.location(&file.range(span))),
                 other => Some(
-                    Document::new(&uri_of(&std::fs::canonicalize(&other.path).ok()?), &other.text, None)
+                    Document::new(&uri_of(&std::fs::canonicalize(&other.path).ok()?)?, &other.text, None)
                         .location(&other.range(span)),
                 ),
             };
@@ -48,18 +48,23 @@ pub fn diagnostics(document: &Document, setup: &Setup, with_proofs: bool) -> Vec
                 // An error in an import is shown at the top, and leads there.
                 let elsewhere = sources.locate(span).filter(|_| !file.holds(span));
                 let there = elsewhere.iter().map(|_| (span, "here".to_string()));
-                let related = there
-                    .chain(labels)
-                    .filter_map(|(span, text)| Some(json!({ "location": location(span)?, "message": text })));
+                let related = there.chain(labels).filter_map(|(span, message)| {
+                    Some(DiagnosticRelatedInformation { location: location(span)?, message })
+                });
                 elsewhere.inspect(|place| message = format!("{place}: {message}"));
-                json!({
-                    "range": document.range(&if file.holds(span) { file.range(span) } else { 0..0 }),
-                    "severity": match severity { Severity::Error => 1, Severity::Warning => 2, Severity::Note => 3 },
-                    "code": code.as_str(),
-                    "source": "sysi",
-                    "message": notes.iter().fold(message, |text, note| text + "\n" + note),
-                    "relatedInformation": related.collect::<Vec<_>>(),
-                })
+                lsp_types::Diagnostic {
+                    range: document.range(&if file.holds(span) { file.range(span) } else { 0..0 }),
+                    severity: Some(match severity {
+                        Severity::Error => DiagnosticSeverity::ERROR,
+                        Severity::Warning => DiagnosticSeverity::WARNING,
+                        Severity::Note => DiagnosticSeverity::INFORMATION,
+                    }),
+                    code: Some(NumberOrString::String(code.to_string())),
+                    source: Some("sysi".into()),
+                    message: notes.iter().fold(message, |text, note| text + "\n" + note),
+                    related_information: Some(related.collect()),
+                    ..Default::default()
+                }
             };
             session.cx.take_diagnostics().into_iter().take(limits::ERRORS_SHOWN).map(convert).collect()
         },

@@ -12,7 +12,14 @@ use std::sync::mpsc::{Receiver, Sender, channel};
 use std::sync::{Arc, Mutex};
 
 use lsp_server::{Connection, ErrorCode, Message, Notification, Request, Response};
-use serde_json::{Value, json};
+use lsp_types::notification::{self, Notification as _};
+use lsp_types::request::{self, Request as _};
+use lsp_types::{
+    CompletionOptions, InitializeResult, OneOf, PositionEncodingKind, PublishDiagnosticsParams,
+    ReferenceContext, ServerCapabilities, ServerInfo, TextDocumentContentChangeEvent, TextDocumentSyncKind,
+    TextDocumentSyncOptions, Uri,
+};
+use serde_json::{Value, from_value, json};
 
 use self::analysis::{Setup, diagnostics};
 use self::document::Document;
@@ -22,24 +29,37 @@ use crate::ir::limits;
 use crate::passes::Options;
 
 /// The open documents, by their URIs.
-type Documents = BTreeMap<String, Arc<Document>>;
+type Documents = BTreeMap<Uri, Arc<Document>>;
 
 type Outbox = Box<dyn Fn(Message) + Send>;
+
+fn introduction() -> InitializeResult {
+    let sync = TextDocumentSyncOptions {
+        open_close: Some(true),
+        change: Some(TextDocumentSyncKind::FULL),
+        save: Some(true.into()),
+        ..Default::default()
+    };
+    let trigger_characters = Some(vec!["(".into(), ".".into()]);
+    let capabilities = ServerCapabilities {
+        position_encoding: Some(PositionEncodingKind::UTF16),
+        text_document_sync: Some(sync.into()),
+        hover_provider: Some(true.into()),
+        definition_provider: Some(OneOf::Left(true)),
+        references_provider: Some(OneOf::Left(true)),
+        completion_provider: Some(CompletionOptions { trigger_characters, ..Default::default() }),
+        document_symbol_provider: Some(OneOf::Left(true)),
+        document_formatting_provider: Some(OneOf::Left(true)),
+        ..Default::default()
+    };
+    let version = Some(env!("CARGO_PKG_VERSION").into());
+    InitializeResult { capabilities, server_info: Some(ServerInfo { name: "sysi".into(), version }) }
+}
 
 /// Gives the exit status: 0 after an orderly `shutdown` and `exit`, and otherwise 1.
 pub fn serve(options: Options, checks: Checks) -> u8 {
     let (connection, threads) = Connection::stdio();
-    let capabilities = json!({
-        "positionEncoding": "utf-16",
-        "textDocumentSync": { "openClose": true, "change": 1, "save": true },
-        "hoverProvider": true,
-        "definitionProvider": true,
-        "referencesProvider": true,
-        "completionProvider": { "triggerCharacters": ["(", "."] },
-        "documentSymbolProvider": true,
-        "documentFormattingProvider": true,
-    });
-    let info = json!({ "capabilities": capabilities, "serverInfo": { "name": "sysi", "version": env!("CARGO_PKG_VERSION") } });
+    let info = json!(introduction());
     if connection.initialize_start().and_then(|(id, _)| connection.initialize_finish(id, info)).is_err() {
         return 1;
     }
@@ -55,7 +75,7 @@ pub fn serve(options: Options, checks: Checks) -> u8 {
     let mut is_shut_down = false;
     for message in &receiver {
         match message {
-            Message::Request(request) if request.method == "shutdown" && !is_shut_down => {
+            Message::Request(request) if request.method == request::Shutdown::METHOD && !is_shut_down => {
                 is_shut_down = true;
                 server.send(Response::new_ok(request.id, Value::Null));
             }
@@ -67,8 +87,8 @@ pub fn serve(options: Options, checks: Checks) -> u8 {
                 ));
             }
             Message::Request(request) => server.answer(request),
-            Message::Notification(note) if note.method == "exit" => break,
-            Message::Notification(note) => _ = server.notice(&note, &to_prove),
+            Message::Notification(note) if note.method == notification::Exit::METHOD => break,
+            Message::Notification(note) => _ = server.notice(note, &to_prove),
             Message::Response(_) => {}
         }
     }
@@ -93,60 +113,68 @@ impl Server {
         self.documents.lock().expect("no panic").clone()
     }
 
-    fn answer(&self, Request { id, method, params }: Request) {
-        let query = match method.strip_prefix("textDocument/") {
-            Some("hover") => Workspace::hover,
-            Some("definition") => Workspace::definition,
-            Some("references") => Workspace::references,
-            Some("completion") => Workspace::completion,
-            Some("documentSymbol") => Workspace::outline,
-            Some("formatting") => Workspace::formatting,
+    /// Only the fields that an answer needs are read, so a client may leave out the others.
+    fn answer(&self, Request { id, method, mut params }: Request) {
+        let mut field = |path| params.pointer_mut(path).map(Value::take).unwrap_or_default();
+        let (uri, position) =
+            (from_value(field("/textDocument/uri")).ok(), from_value(field("/position")).ok());
+        let with_definition =
+            from_value(field("/context")).is_ok_and(|it: ReferenceContext| it.include_declaration);
+        let workspace = || Workspace::new(&self.documents(), uri.as_ref()?, &self.setup);
+        let pointed = || workspace().zip(position);
+        let answer = match method.as_str() {
+            request::HoverRequest::METHOD => json!(pointed().and_then(|(it, at)| it.hover(at))),
+            request::GotoDefinition::METHOD => json!(pointed().and_then(|(it, at)| it.definition(at))),
+            request::References::METHOD => {
+                json!(pointed().and_then(|(it, at)| it.references(at, with_definition)))
+            }
+            request::Completion::METHOD => json!(pointed().and_then(|(it, at)| it.completion(at))),
+            request::DocumentSymbolRequest::METHOD => json!(workspace().map(|it| it.outline())),
+            request::Formatting::METHOD => json!(workspace().and_then(|it| it.formatting())),
             _ => {
-                return self.send(Response::new_err(
-                    id,
-                    ErrorCode::MethodNotFound as i32,
-                    format!("there is no `{method}`"),
-                ));
+                let message = format!("there is no `{method}`");
+                return self.send(Response::new_err(id, ErrorCode::MethodNotFound as i32, message));
             }
         };
-        let workspace = params["textDocument"]["uri"]
-            .as_str()
-            .and_then(|uri| Workspace::new(&self.documents(), uri, &self.setup));
-        self.send(Response::new_ok(id, workspace.and_then(|workspace| query(&workspace, &params))));
+        self.send(Response::new_ok(id, answer));
     }
 
     fn notice(
         &self,
-        Notification { method, params }: &Notification,
-        to_prove: &Sender<String>,
+        Notification { method, mut params }: Notification,
+        to_prove: &Sender<Uri>,
     ) -> Option<()> {
-        let (item, method) = (&params["textDocument"], method.strip_prefix("textDocument/")?);
-        let (uri, version) = (item["uri"].as_str()?, item["version"].as_i64());
+        let mut field = |path| params.pointer_mut(path).map(Value::take).unwrap_or_default();
+        let uri: Uri = from_value(field("/textDocument/uri")).ok()?;
+        let version = from_value(field("/textDocument/version")).ok();
         let mut documents = self.documents.lock().expect("no panic");
-        let text = match method {
-            "didOpen" => item["text"].as_str()?.to_owned(),
-            "didChange" => params["contentChanges"]
-                .as_array()?
-                .iter()
-                .try_fold(documents.get(uri)?.text.clone(), |text, change| {
-                    Document::new(uri, &text, None).changed(change)
-                })?,
-            "didSave" => return documents.keys().rev().try_for_each(|open| to_prove.send(open.clone()).ok()),
-            "didClose" => {
-                documents.remove(uri);
-                self.send(Notification::new(
-                    "textDocument/publishDiagnostics".into(),
-                    json!({ "uri": uri, "diagnostics": [] }),
-                ));
+        let text = match method.as_str() {
+            notification::DidOpenTextDocument::METHOD => from_value(field("/textDocument/text")).ok()?,
+            notification::DidChangeTextDocument::METHOD => {
+                let changes: Vec<TextDocumentContentChangeEvent> =
+                    from_value(field("/contentChanges")).ok()?;
+                let change = |text: String, change| Document::new(&uri, &text, None).changed(change);
+                changes.iter().fold(documents.get(&uri)?.text.clone(), change)
+            }
+            notification::DidSaveTextDocument::METHOD => {
+                return documents.keys().rev().try_for_each(|open| to_prove.send(open.clone()).ok());
+            }
+            notification::DidCloseTextDocument::METHOD => {
+                documents.remove(&uri);
+                self.send_diagnostics(PublishDiagnosticsParams::new(uri, Vec::new(), None));
                 return None;
             }
             _ => return None,
         };
-        let document = Arc::new(Document::new(uri, &text, version));
-        documents.insert(uri.into(), Arc::clone(&document));
+        let document = Arc::new(Document::new(&uri, &text, version));
+        documents.insert(uri.clone(), Arc::clone(&document));
         drop(documents);
         self.publish(&document, false);
-        (method == "didOpen").then(|| to_prove.send(uri.into()).ok())?
+        (method == notification::DidOpenTextDocument::METHOD).then(|| to_prove.send(uri).ok())?
+    }
+
+    fn send_diagnostics(&self, params: PublishDiagnosticsParams) {
+        self.send(Notification::new(notification::PublishDiagnostics::METHOD.into(), params));
     }
 
     /// Says nothing if the document has changed meanwhile.
@@ -154,12 +182,15 @@ impl Server {
         let found = diagnostics(document, &self.setup, with_proofs);
         let documents = self.documents.lock().expect("no panic");
         if documents.get(&document.uri).is_some_and(|latest| Arc::ptr_eq(latest, document)) {
-            let params = json!({ "uri": document.uri, "version": document.version, "diagnostics": found });
-            self.send(Notification::new("textDocument/publishDiagnostics".into(), params));
+            self.send_diagnostics(PublishDiagnosticsParams::new(
+                document.uri.clone(),
+                found,
+                document.version,
+            ));
         }
     }
 
-    fn prove_each(&self, queue: &Receiver<String>) {
+    fn prove_each(&self, queue: &Receiver<Uri>) {
         while let Ok(first) = queue.recv() {
             let waiting: indexmap::IndexSet<_> = [first].into_iter().chain(queue.try_iter()).collect();
             waiting

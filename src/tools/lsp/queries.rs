@@ -3,7 +3,10 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use serde_json::{Value, json};
+use lsp_types::{
+    CompletionItem, CompletionItemKind, DocumentSymbol, Hover, HoverContents, Location, MarkupContent,
+    MarkupKind, Position, SymbolKind, TextEdit, Uri,
+};
 
 use super::Documents;
 use super::analysis::{Setup, inferred_types};
@@ -32,7 +35,7 @@ fn imports(open: &Documents, document: &Document, setup: &Setup) -> Vec<Arc<Docu
             node.code().get(1).filter(|_| node.head(&document.text) == Some("import"))?.range.clone();
         let written = document.text[written].trim_matches('"');
         if let Some(&(name, text)) = LIBRARY.iter().find(|(name, _)| *name == written) {
-            return Some(Arc::new(Document::new(&uri_of(&library_copy(setup, name, text)), text, None)));
+            return Some(Arc::new(Document::new(&uri_of(&library_copy(setup, name, text))?, text, None)));
         }
         let path =
             document.path().parent()?.join(written).canonicalize().ok().filter(|path| path.is_file())?;
@@ -40,7 +43,7 @@ fn imports(open: &Documents, document: &Document, setup: &Setup) -> Vec<Arc<Docu
             let (storage, bytes) =
                 (Default::default(), std::fs::File::open(&path).and_then(read_limited).ok()?);
             Some(Arc::new(Document::new(
-                &uri_of(&path),
+                &uri_of(&path)?,
                 &Sources::new(&storage).decode("", &bytes).ok()?.text,
                 None,
             )))
@@ -77,11 +80,11 @@ fn with_imports(
 }
 
 impl Workspace {
-    pub fn new(open: &Documents, uri: &str, setup: &Setup) -> Option<Workspace> {
+    pub fn new(open: &Documents, uri: &Uri, setup: &Setup) -> Option<Workspace> {
         let document = open.get(uri)?;
         let mut files = with_imports(open, document, setup);
         let others =
-            open.values().filter(|other| other.uri != uri).map(|other| with_imports(open, other, setup));
+            open.values().filter(|other| other.uri != *uri).map(|other| with_imports(open, other, setup));
         for (path, file) in others.filter(|theirs| theirs.contains_key(&identity(document))).flatten() {
             files.entry(path).or_insert(file);
         }
@@ -93,45 +96,45 @@ impl Workspace {
         Some(Workspace { files, index })
     }
 
-    fn pointed(&self, params: &Value) -> Option<(usize, std::ops::Range<usize>)> {
-        self.index.find(self.files[0].offset(&params["position"])?)
+    fn pointed(&self, position: Position) -> Option<(usize, std::ops::Range<usize>)> {
+        self.index.find(self.files[0].offset(position))
     }
 
-    pub fn hover(&self, params: &Value) -> Option<Value> {
-        let (id, range) = self.pointed(params)?;
+    pub fn hover(&self, position: Position) -> Option<Hover> {
+        let (id, range) = self.pointed(position)?;
         let Definition { heading, comment, .. } = &self.index.definitions[id];
-        let text = format!("```sysp\n{heading}\n```\n{comment}");
-        Some(
-            json!({ "contents": { "kind": "markdown", "value": text.trim_end() }, "range": self.files[0].range(&range) }),
-        )
+        let value = format!("```sysp\n{heading}\n```\n{comment}").trim_end().into();
+        let contents = HoverContents::Markup(MarkupContent { kind: MarkupKind::Markdown, value });
+        Some(Hover { contents, range: Some(self.files[0].range(&range)) })
     }
 
-    pub fn definition(&self, params: &Value) -> Option<Value> {
-        let definition = &self.index.definitions[self.pointed(params)?.0];
+    pub fn definition(&self, position: Position) -> Option<Location> {
+        let definition = &self.index.definitions[self.pointed(position)?.0];
         Some(self.files[definition.file].location(&definition.at))
     }
 
-    pub fn references(&self, params: &Value) -> Option<Value> {
-        let (id, _) = self.pointed(params)?;
-        let own = self.definition(params).filter(|_| params["context"]["includeDeclaration"] == true);
-        let uses = self
-            .index
-            .uses
-            .iter()
-            .filter(|it| it.2 == id)
-            .map(|(file, range, _)| self.files[*file].location(range));
-        Some(own.into_iter().chain(uses).collect())
+    pub fn references(&self, position: Position, with_definition: bool) -> Option<Vec<Location>> {
+        let (id, _) = self.pointed(position)?;
+        let own = self.definition(position).filter(|_| with_definition);
+        let uses = self.index.uses.iter().filter(|it| it.2 == id);
+        Some(own.into_iter().chain(uses.map(|(file, range, _)| self.files[*file].location(range))).collect())
     }
 
-    pub fn completion(&self, params: &Value) -> Option<Value> {
+    pub fn completion(&self, position: Position) -> Option<Vec<CompletionItem>> {
         let (document, all) = (&self.files[0], &self.index.definitions);
-        let offset = document.offset(&params["position"])?;
+        let offset = document.offset(position);
         let word =
             document.text[..offset].rsplit(|c: char| c.is_whitespace() || "()[]".contains(c)).next()?;
         let typed = word.rsplit('.').next()?;
         // Editors end a word at `-`, so each item says what it replaces.
         let range = document.range(&(offset - typed.len()..offset));
-        let item = |name: &str, kind: u8, detail: &str| json!({ "label": name, "kind": kind, "detail": detail.lines().next(), "textEdit": { "range": range, "newText": name } });
+        let item = |name: &str, kind, detail: &str| CompletionItem {
+            label: name.into(),
+            kind: Some(kind),
+            detail: detail.lines().next().map(String::from),
+            text_edit: Some(TextEdit::new(range, name.into()).into()),
+            ..Default::default()
+        };
         let defined = |it: &Definition| item(&it.name, kinds(it.sort).0, &it.heading);
         if typed.len() < word.len() {
             let (base, _) = self.index.find(offset - typed.len() - 1)?;
@@ -143,46 +146,49 @@ impl Workspace {
         };
         let mut seen = rustc_hash::FxHashSet::default();
         let visible = all.iter().rev().filter(is_visible).filter(|it| seen.insert(&it.name));
-        Some(visible.map(defined).chain(builtin_names().map(|name| item(name, 14, ""))).collect())
-    }
-
-    pub fn outline(&self, _: &Value) -> Option<Value> {
-        let (document, all) = (&self.files[0], &self.index.definitions);
-        let symbol = |it: &Definition, children: Vec<Value>| {
-            json!({
-                "name": it.name, "detail": it.heading.lines().next(), "kind": kinds(it.sort).1, "children": children,
-                "range": document.range(&it.extent), "selectionRange": document.range(&it.at),
-            })
-        };
-        let declarations =
-            all.iter().filter(|it| it.file == 0 && !matches!(it.sort, Sort::Variable | Sort::Field));
         Some(
-            declarations
-                .map(|it| {
-                    symbol(
-                        it,
-                        self.index.fields(&it.name).map(|field| symbol(&all[field], Vec::new())).collect(),
-                    )
-                })
+            visible
+                .map(defined)
+                .chain(builtin_names().map(|name| item(name, CompletionItemKind::KEYWORD, "")))
                 .collect(),
         )
     }
 
-    pub fn formatting(&self, _: &Value) -> Option<Value> {
+    pub fn outline(&self) -> Vec<DocumentSymbol> {
+        let (document, all) = (&self.files[0], &self.index.definitions);
+        #[expect(deprecated, reason = "the struct has no default, so its old field must be named")]
+        let symbol = |it: &Definition, children| DocumentSymbol {
+            name: it.name.clone(),
+            detail: it.heading.lines().next().map(String::from),
+            kind: kinds(it.sort).1,
+            tags: None,
+            deprecated: None,
+            range: document.range(&it.extent),
+            selection_range: document.range(&it.at),
+            children: Some(children),
+        };
+        let with_fields = |it: &Definition| {
+            symbol(it, self.index.fields(&it.name).map(|field| symbol(&all[field], Vec::new())).collect())
+        };
+        let is_declaration =
+            |it: &&Definition| it.file == 0 && !matches!(it.sort, Sort::Variable | Sort::Field);
+        all.iter().filter(is_declaration).map(with_fields).collect()
+    }
+
+    pub fn formatting(&self) -> Option<Vec<TextEdit>> {
         let (document, storage) = (&self.files[0], Default::default());
         let text = format(Sources::new(&storage).add("", &document.text)).ok()?;
-        let edit = json!({ "range": document.range(&(0..document.text.len())), "newText": text });
-        Some((text != document.text).then_some(edit).into_iter().collect())
+        let whole = document.range(&(0..document.text.len()));
+        Some((text != document.text).then(|| TextEdit::new(whole, text)).into_iter().collect())
     }
 }
 
-/// The protocol's numbers for a completion and for a symbol.
-fn kinds(sort: Sort) -> (u8, u8) {
+fn kinds(sort: Sort) -> (CompletionItemKind, SymbolKind) {
     match sort {
-        Sort::Function => (3, 12),
-        Sort::Constant => (21, 14),
-        Sort::Struct => (22, 23),
-        Sort::Field => (5, 8),
-        Sort::Variable => (6, 13),
+        Sort::Function => (CompletionItemKind::FUNCTION, SymbolKind::FUNCTION),
+        Sort::Constant => (CompletionItemKind::CONSTANT, SymbolKind::CONSTANT),
+        Sort::Struct => (CompletionItemKind::STRUCT, SymbolKind::STRUCT),
+        Sort::Field => (CompletionItemKind::FIELD, SymbolKind::FIELD),
+        Sort::Variable => (CompletionItemKind::VARIABLE, SymbolKind::VARIABLE),
     }
 }
