@@ -1,6 +1,6 @@
 //! Generates `widen`, from a dialect to its family's superset, and `narrow`, back again.
 
-use super::model::{Arity, Dialect, Family, Field, Form, Nonterminal, construct, snake};
+use super::model::{Arity, Dialect, Family, Field, Form, Nonterminal, camel, construct, snake};
 
 pub fn code(family: &Family, dialect: &Dialect) -> String {
     let mut code = String::from("use super::any;\n");
@@ -30,7 +30,7 @@ fn widen(family: &Family, sort: &Nonterminal) -> String {
         }
     };
     let (name, ty) = (snake(&sort.name), family.sort_type(&sort.name));
-    let body = rebuild(family, sort, ("", "any::"), |form| construct("any::", sort, form, field), "");
+    let body = rebuild(family, sort, ("", "any::"), |form| construct(family, "any::", sort, form, field), "");
     format!("pub fn widen_{name}<'a>(arena: &'a Bump, node: &{ty}) -> any::{ty} {{ {body} }}\n")
 }
 
@@ -53,7 +53,8 @@ fn narrow(family: &Family, dialect: &Dialect, sort: &Nonterminal) -> String {
         "    other => return Err(form::Foreign::new({span}, other.keyword(), {:?})),\n",
         dialect.name
     );
-    let body = rebuild(family, sort, ("any::", ""), |form| construct("", sort, form, field), &foreign);
+    let body =
+        rebuild(family, sort, ("any::", ""), |form| construct(family, "", sort, form, field), &foreign);
     format!(
         "pub fn narrow_{name}<'a>(arena: &'a Bump, node: &any::{ty}) -> form::Narrowed<{ty}> {{ Ok({body}) }}\n"
     )
@@ -68,11 +69,18 @@ fn rebuild(
     rest: &str,
 ) -> String {
     if sort.record {
-        return build(&sort.forms[0]);
+        return format!("{{ {}{} }}", family.loosen(&sort.forms[0], "node.clone()"), build(&sort.forms[0]));
     }
     let arm = |form: &Form| {
         let variant = format!("{}::{}", sort.name, form.variant());
-        format!("    {from}{variant}(node) => {to}{variant}({}),\n", family.boxed("arena", &build(form)))
+        match form.refines.as_deref().map(|wider| format!("any::{}::{}", sort.name, camel(wider))) {
+            Some(wider) if from.is_empty() => format!("    {variant}(node) => {wider}(node.widen()),\n"),
+            Some(wider) => format!("    {wider}(node) => {variant}({}::narrow(node)?),\n", form.rust),
+            None => format!(
+                "    {from}{variant}(node) => {to}{variant}({}),\n",
+                family.boxed("arena", &build(form))
+            ),
+        }
     };
     format!("match node {{\n{}{rest}}}", sort.forms.iter().map(arm).collect::<String>())
 }

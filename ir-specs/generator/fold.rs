@@ -47,7 +47,9 @@ impl Fold<'_> {
         let (name, ty) = (snake(&sort.name), self.family.sort_type(&sort.name));
         let splices = self.dialect.splices(sort);
         if sort.record {
-            let body = construct("", sort, &sort.forms[0], |field| self.field(field));
+            let form = &sort.forms[0];
+            let body = self.family.loosen(form, "node")
+                + &construct(self.family, "", sort, form, |field| self.field(field));
             self.method(&name, &format!("from::{ty}"), &ty, &body);
         } else {
             let arms: String = sort.forms.iter().map(|form| self.form(sort, form, splices)).collect();
@@ -87,9 +89,10 @@ impl Fold<'_> {
             }
             None => {
                 let rebuilt = match form.fields.iter().any(|field| self.dialect.is_changed(&field.sort)) {
-                    true => self
-                        .family
-                        .boxed("fold.arena()", &construct("", sort, form, |field| self.field(field))),
+                    true => self.family.boxed(
+                        "fold.arena()",
+                        &construct(self.family, "", sort, form, |field| self.field(field)),
+                    ),
                     false => "node".into(),
                 };
                 self.method(&name, &input, &output, &format!("{}::{}({rebuilt})", sort.name, form.variant()));

@@ -5,6 +5,7 @@ mod convert;
 mod fold;
 mod index;
 mod model;
+mod pools;
 mod reader;
 mod resolve;
 mod syntax;
@@ -59,7 +60,7 @@ fn family_code(family: &Family) -> String {
             body += &convert::code(family, dialect);
             body += &fold::code(family, dialect);
         }
-        if dialect.visitor {
+        if dialect.visitor && dialect.forms().all(|form| family.pool_of(form).is_none()) {
             body += &visit::code(family, dialect);
         }
         code += &types::module(family, &dialect.doc, &dialect.module(), &body);

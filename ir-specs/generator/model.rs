@@ -17,6 +17,8 @@ pub struct Field {
     pub arity: Arity,
     /// Written as `(name value...)`.
     pub labelled: bool,
+    /// A list that lies in the arena of the record which holds a list of this field's record.
+    pub pooled: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -33,6 +35,8 @@ pub struct Form {
     pub tall: bool,
     /// Printed and parsed by hand-written code.
     pub custom: bool,
+    /// A hand-written type that holds only some nodes of this other form, which it is in the superset and in text.
+    pub refines: Option<String>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -105,6 +109,11 @@ impl Field {
     pub fn rust(&self) -> String {
         snake(&self.name)
     }
+
+    /// The name of the arena that holds this field's nodes.
+    pub fn pool_name(&self) -> String {
+        snake(&self.sort) + "s"
+    }
 }
 
 impl Form {
@@ -114,6 +123,9 @@ impl Form {
 
     /// The form as its spec gives it.
     pub fn grammar(&self) -> String {
+        if let Some(wider) = &self.refines {
+            return format!("a `{wider}` that is {}", self.keyword);
+        }
         let sort = |field: &Field| match field.arity {
             Arity::One => field.sort.clone(),
             Arity::Optional => format!("{}?", field.sort),
@@ -176,6 +188,19 @@ impl Family {
         self.any.get(sort).is_some()
     }
 
+    /// If `form` owns an arena: its list of records, and the field of theirs that lies in the arena.
+    pub fn pool_of<'f>(&'f self, form: &'f Form) -> Option<(&'f Field, &'f Field)> {
+        form.fields.iter().find_map(|list| {
+            let record = self.any.get(&list.sort).filter(|sort| sort.record && list.arity == Arity::List)?;
+            Some((list, record.forms[0].fields.iter().find(|field| field.pooled)?))
+        })
+    }
+
+    /// Before code that takes `form` apart: makes `node` its loose twin, in which every list is a vector.
+    pub fn loosen(&self, form: &Form, node: &str) -> String {
+        self.pool_of(form).map_or(String::new(), |_| format!("let node = {node}.loosen(); "))
+    }
+
     /// `<'a>` where nodes are borrowed.
     pub fn lifetime(&self) -> &'static str {
         if self.arena { "<'a>" } else { "" }
@@ -205,8 +230,20 @@ impl Family {
 }
 
 /// A struct expression for `form`, with the span of `node` and each field computed by `value`.
-pub fn construct(path: &str, sort: &Nonterminal, form: &Form, value: impl Fn(&Field) -> String) -> String {
+pub fn construct(
+    family: &Family,
+    path: &str,
+    sort: &Nonterminal,
+    form: &Form,
+    value: impl Fn(&Field) -> String,
+) -> String {
     let span = sort.spanned.then(|| "span: node.span".to_string());
     let fields = form.fields.iter().map(|field| format!("{}: {}", field.rust(), value(field)));
-    format!("{path}{} {{ {} }}", form.rust, span.into_iter().chain(fields).collect::<Vec<_>>().join(", "))
+    let fields = span.into_iter().chain(fields).collect::<Vec<_>>().join(", ");
+    match family.pool_of(form) {
+        Some((_, pooled)) => {
+            format!("{path}Loose{} {{ {fields}, {}: () }}.pool()", form.rust, pooled.pool_name())
+        }
+        None => format!("{path}{} {{ {fields} }}", form.rust),
+    }
 }

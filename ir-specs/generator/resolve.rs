@@ -165,6 +165,7 @@ fn add_form(sort: &mut Nonterminal, node: &Node) -> Result<()> {
         bare: false,
         tall: false,
         custom: false,
+        refines: None,
     };
     for part in parts {
         match part.atom.as_deref() {
@@ -173,6 +174,9 @@ fn add_form(sort: &mut Nonterminal, node: &Node) -> Result<()> {
             Some("custom") => form.custom = true,
             Some(other) => {
                 return part.error(format!("`{other}` is not `bare`, `tall`, `custom` or a `(field Sort)`"));
+            }
+            None if part.split()?.0 == "refines" && part.items.len() == 2 => {
+                form.refines = Some(part.items[1].name()?.into())
             }
             None => form.fields.push(field(part, &form.fields)?),
         }
@@ -193,10 +197,13 @@ const RESERVED: &str = "as async await box break const continue crate do dyn els
     true try type unsafe use virtual where while yield";
 
 fn field(node: &Node, earlier: &[Field]) -> Result<Field> {
-    let (name, sort, labelled) = match node.split()? {
-        (name, [sort]) => (name, sort.name()?, false),
-        (name, [sort, option]) if option.name()? == "labelled" => (name, sort.name()?, true),
-        _ => return node.error("expected `(field Sort)` or `(field Sort labelled)`"),
+    let (name, sort, labelled, pooled) = match node.split()? {
+        (name, [sort]) => (name, sort.name()?, false, false),
+        (name, [sort, option]) if option.name()? == "labelled" => (name, sort.name()?, true, false),
+        (name, [sort, option]) if option.name()? == "pooled" && sort.name()?.ends_with('*') => {
+            (name, sort.name()?, false, true)
+        }
+        _ => return node.error("expected `(field Sort)`, `(field Sort labelled)` or `(field Sort* pooled)`"),
     };
     let taken =
         RESERVED.split(' ').any(|word| word == name) || earlier.iter().any(|field| field.name == name);
@@ -209,7 +216,7 @@ fn field(node: &Node, earlier: &[Field]) -> Result<Field> {
         _ if sort == "flag" => ("bool", Arity::Flag),
         _ => (sort, Arity::One),
     };
-    Ok(Field { place: node.place.clone(), name: name.into(), sort: sort.into(), arity, labelled })
+    Ok(Field { place: node.place.clone(), name: name.into(), sort: sort.into(), arity, labelled, pooled })
 }
 
 fn is_identifier(name: &str) -> bool {
@@ -269,7 +276,7 @@ fn merge(any: &mut Dialect, terminals: &[String], sort: &Nonterminal) -> Result<
         any.nonterminals.push(Nonterminal { forms: Vec::new(), ..sort.clone() });
         any.changed.push(sort.name.clone());
     }
-    for form in &sort.forms {
+    for form in sort.forms.iter().filter(|form| form.refines.is_none()) {
         let clashes_with_sort =
             terminals.contains(&form.rust) || (!sort.record && any.get(&form.rust).is_some());
         let known = any.forms().find(|other| other.rust == form.rust).map(|other| other.place.clone());

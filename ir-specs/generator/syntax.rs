@@ -8,12 +8,24 @@ pub fn code(family: &Family) -> String {
         let ty = family.sort_type(&sort.name);
         for form in sort.forms.iter().filter(|form| !form.custom) {
             code += &(print_form(family, sort, form) + &parse_form(family, sort, form));
+            code += &family.pool_of(form).map_or(String::new(), |_| through_loose(&form.rust));
         }
         if !sort.record {
             code += &choice(family, sort, &ty);
         }
     }
     code
+}
+
+/// Text has no arenas, so the owner of one is printed and parsed as its loose twin.
+fn written_type(family: &Family, form: &Form) -> String {
+    family.pool_of(form).map_or("", |_| "Loose").to_owned() + &family.form_type(form)
+}
+
+fn through_loose(ty: &str) -> String {
+    let parse = format!("<Loose{ty} as Parse>::parse(arena, node).map(Loose{ty}::pool)");
+    format!("impl Print for {ty} {{ fn print(&self) -> Sexp {{ self.clone().loosen().print() }} }}\n")
+        + &parse_impl(ty, &parse, &format!("<Loose{ty} as Parse>::recognises(node)"))
 }
 
 fn label(field: &Field) -> String {
@@ -37,7 +49,7 @@ fn print_form(family: &Family, sort: &Nonterminal, form: &Form) -> String {
         let fields: String = form.fields.iter().map(field).collect();
         format!("text::Writer::new({keyword:?}){fields}.finish({span}, {})", form.tall)
     };
-    format!("impl<'a> Print for {} {{ fn print(&self) -> Sexp {{ {body} }} }}\n", family.form_type(form))
+    format!("impl<'a> Print for {} {{ fn print(&self) -> Sexp {{ {body} }} }}\n", written_type(family, form))
 }
 
 fn parse_form(family: &Family, sort: &Nonterminal, form: &Form) -> String {
@@ -54,7 +66,9 @@ fn parse_form(family: &Family, sort: &Nonterminal, form: &Form) -> String {
         format!("{}: {value}, ", field.rust())
     };
     let span = if sort.spanned { "span: node.span, " } else { "" };
-    let value = format!("Self {{ {span}{}}}", form.fields.iter().map(field).collect::<String>());
+    let pool =
+        family.pool_of(form).map_or(String::new(), |(_, pooled)| format!("{}: (), ", pooled.pool_name()));
+    let value = format!("Self {{ {span}{pool}{}}}", form.fields.iter().map(field).collect::<String>());
     let keyword = (!form.bare).then_some(&form.keyword);
     let first = form.fields.first().map(|field| family.sort_type(&field.sort)).unwrap_or_default();
     let (body, recognises) = match keyword {
@@ -73,7 +87,7 @@ fn parse_form(family: &Family, sort: &Nonterminal, form: &Form) -> String {
             },
         ),
     };
-    parse_impl(&family.form_type(form), &body, &recognises)
+    parse_impl(&written_type(family, form), &body, &recognises)
 }
 
 fn parse_impl(ty: &str, body: &str, recognises: &str) -> String {

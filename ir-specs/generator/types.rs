@@ -1,12 +1,13 @@
 //! Generates the types: one generic struct a form, and for each dialect an enum a nonterminal.
 
 use super::model::{Arity, Dialect, Family, Field, Form, Nonterminal, doc_comment};
+use super::pools;
 
 pub fn module(family: &Family, doc: &str, name: &str, body: &str) -> String {
     let terminals = family.terminals.iter().filter(|name| name.starts_with(char::is_uppercase));
     let imports: Vec<&str> = terminals.map(String::as_str).collect();
     format!(
-        "{}#[allow(unused, noop_method_call, clippy::all)]\npub mod {name} {{\nuse super::{{{}}};\nuse crate::ir::{{Span, form}};\n\
+        "{}#[allow(unused, noop_method_call, clippy::all)]\npub mod {name} {{\nuse super::{{{}}};\nuse crate::ir::{{Span, form, pool}};\n\
          use bumpalo::Bump;\n{body}}}\n",
         doc_comment(doc),
         imports.join(", ")
@@ -23,6 +24,12 @@ fn derives(family: &Family) -> &'static str {
 
 /// The arguments of a form's struct: a lifetime if it has a borrowed list, and its nonterminals.
 fn generics(family: &Family, form: &Form, spell: impl Fn(&str) -> String) -> String {
+    let arguments = arguments(family, form, spell);
+    if arguments.is_empty() { String::new() } else { format!("<{}>", arguments.join(", ")) }
+}
+
+/// The owner of an arena has one more, for that.
+pub fn arguments(family: &Family, form: &Form, spell: impl Fn(&str) -> String) -> Vec<String> {
     let has_list = form.fields.iter().any(|field| field.arity == Arity::List);
     let mut arguments: Vec<String> = (family.arena && has_list).then(|| "'a".into()).into_iter().collect();
     for field in form.fields.iter().filter(|field| family.is_nonterminal(&field.sort)) {
@@ -30,7 +37,8 @@ fn generics(family: &Family, form: &Form, spell: impl Fn(&str) -> String) -> Str
             arguments.push(spell(&field.sort));
         }
     }
-    if arguments.is_empty() { String::new() } else { format!("<{}>", arguments.join(", ")) }
+    arguments.extend(family.pool_of(form).map(|_| spell(pools::ARENA)));
+    arguments
 }
 
 pub fn list_type(family: &Family, element: &str) -> String {
@@ -39,6 +47,8 @@ pub fn list_type(family: &Family, element: &str) -> String {
 
 fn field_type(family: &Family, field: &Field) -> String {
     match field.arity {
+        // The parameter stands for the whole list, which is a vector or a handle.
+        Arity::List if field.pooled => field.sort.clone(),
         Arity::One | Arity::Flag => field.sort.clone(),
         Arity::Optional => format!("std::option::Option<{}>", field.sort),
         Arity::List => list_type(family, &field.sort),
@@ -49,6 +59,7 @@ fn field_type(family: &Family, field: &Field) -> String {
 fn hash_without_position(family: &Family, form: &Form, parameters: &str) -> String {
     let bounded = generics(family, form, |sort| format!("{sort}: std::hash::Hash"));
     let kept = form.fields.iter().map(Field::rust).filter(|field| !matches!(&field[..], "line" | "column"));
+    let kept = kept.chain(family.pool_of(form).map(|(_, pooled)| pooled.pool_name()));
     let fields: String = kept.map(|field| format!("&self.{field}, ")).collect();
     format!(
         "impl{bounded} std::hash::Hash for {}{parameters} {{\n    fn hash<Out: std::hash::Hasher>(&self, state: &mut Out) {{\n        std::hash::Hash::hash(&({fields}), state);\n    }}\n}}\n",
@@ -72,10 +83,12 @@ pub fn forms(family: &Family) -> String {
             for field in &form.fields {
                 code += &format!("    pub {}: {},\n", field.rust(), field_type(family, field));
             }
+            code += &pools::field(family, form);
             code += "}\n";
             code += &if own_hash { hash_without_position(family, form, &generics) } else { String::new() };
         }
     }
+    code.extend(family.any.nonterminals.iter().filter_map(|sort| pools::conversions(family, sort)));
     module(family, "Every form of the family, generic over the dialect of its fields.", "forms", &code)
 }
 
@@ -84,8 +97,13 @@ pub fn dialect(family: &Family, dialect: &Dialect) -> String {
     for sort in &dialect.nonterminals {
         for form in &sort.forms {
             let arguments = generics(family, form, |sort| family.sort_type(sort));
-            code +=
-                &format!("pub type {} = super::forms::{}{arguments};\n", family.form_type(form), form.rust);
+            code += &match (&form.refines, pools::aliases(family, form)) {
+                (Some(_), _) => format!("pub use super::{};\n", form.rust),
+                (None, Some(aliases)) => aliases,
+                (None, None) => {
+                    format!("pub type {} = super::forms::{}{arguments};\n", family.form_type(form), form.rust)
+                }
+            };
         }
         match family.parent_of(dialect) {
             _ if sort.record => {}

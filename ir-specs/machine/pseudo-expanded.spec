@@ -1,7 +1,8 @@
-;; Each `basic` is one real instruction. A branch among them skips the instruction after it.
+;; Only real instructions are left. A branch among them skips the instruction after it.
 (dialect pseudo-expanded (extends linear)
-  (Instr (- la call)
+  (Instr (- la call) (splice basic)
     (+
+      (real (refines basic))
       ;; `auipc` and `addi`.
       (auipc-addi (rd Reg) (symbol Name))
       ;; `auipc` and `jalr`.

@@ -21,6 +21,8 @@ keywords! {
         None = "0",
         #[default]
         Full = "2",
+        /// The least code.
+        Size = "s",
     }
 }
 

@@ -7,7 +7,7 @@ use crate::ir::machine::Exit;
 use crate::ir::machine::relaxed::*;
 use crate::ir::{Extension, Name, Target};
 use crate::link::SectionKind;
-use crate::riscv::{Action, Inst, Op};
+use crate::riscv::{Action, Inst, Linkage, Op};
 
 struct Text {
     text: String,
@@ -57,7 +57,7 @@ impl Text {
     }
 
     fn function(&mut self, function: &Function) {
-        let align = self.target.instruction_alignment() as u32;
+        let align = function.linkage().alignment(self.target) as u32;
         self.open(function.name, ".text", "\"ax\", @progbits", align, function.exported, "function");
         let mut is_named = vec![false; function.blocks.len()];
         for block in &function.blocks {
@@ -69,25 +69,24 @@ impl Text {
                 self.label(self.block(&block.label.into()));
             }
             let mut is_skipped = false;
-            for instr in &block.body {
+            for instr in &function.instrs[block.body] {
                 self.instr(instr);
-                let skips =
-                    matches!(instr, Instr::Basic(node) if matches!(node.op.action(), Action::Branch(_)));
+                let skips = matches!(instr, Instr::Real(node) if matches!(node.inst().op.action(), Action::Branch(_)));
                 if std::mem::replace(&mut is_skipped, skips) {
                     self.label(1);
                 }
             }
-            self.terminator(&block.end);
+            self.terminator(&block.end, function.linkage());
         }
         self.line(format_args!(".size {0}, . - {0}", function.name));
     }
 
     fn instr(&mut self, instr: &Instr) {
         match instr {
-            Instr::Basic(node) if matches!(node.op.action(), Action::Branch(_)) => {
-                self.line(node.physical().text_with(&"1f"))
+            Instr::Real(node) if matches!(node.inst().op.action(), Action::Branch(_)) => {
+                self.line(node.inst().text_with(&"1f"))
             }
-            Instr::Basic(node) => self.line(node.physical().aliased()),
+            Instr::Real(node) => self.line(node.inst().aliased()),
             Instr::AuipcAddi(node) => self.line(format_args!("lla {}, {}", node.rd, node.symbol)),
             Instr::AuipcJalr(AuipcJalr { callee, .. }) | Instr::Jal(Jal { callee, .. }) => {
                 self.line(format_args!("call {callee}"))
@@ -96,7 +95,7 @@ impl Text {
         }
     }
 
-    fn terminator(&mut self, end: &Terminator) {
+    fn terminator(&mut self, end: &Terminator, linkage: Linkage) {
         match end {
             Terminator::Fall(_) => {}
             Terminator::Jump(node) => self.line(format_args!("j {}", self.block(&node.to))),
@@ -117,7 +116,7 @@ impl Text {
                 switch.edges.iter().for_each(|to| self.line(format_args!("j {}", self.block(to))));
                 compresses.then(|| self.line(".option rvc"));
             }
-            Terminator::Ret(_) => self.line("ret"),
+            Terminator::Ret(_) => self.line(linkage.return_op().mnemonic()),
             Terminator::Tail(tail) => self.line(format_args!("tail {}", tail.callee)),
             Terminator::Unreachable(_) => self.line("unimp"),
         }

@@ -53,8 +53,12 @@ pub fn run(cx: &Context, module: from::Module) -> Result<Module, Diagnostic> {
 fn load_bounds(function: &mut from::Function) {
     let bound = from::Register::from(Var(function.var_count() as u32));
     let has_bound = |instr: &from::Instr| matches!(instr, from::Instr::Basic(node) if (Op::MinImm..=Op::MaxuImm).contains(&node.op));
-    for block in function.blocks.iter_mut().filter(|block| block.body.iter().any(has_bound)) {
-        for instr in std::mem::take(&mut block.body) {
+    for block in &mut function.blocks {
+        if !function.instrs[block.body].iter().any(has_bound) {
+            continue;
+        }
+        let mut body = Vec::new();
+        for instr in function.instrs.take(block.body) {
             match (has_bound(&instr), instr) {
                 (true, from::Instr::Basic(node)) => {
                     let op = Op::find(node.op.action(), true).expect("a form with two registers");
@@ -62,11 +66,12 @@ fn load_bounds(function: &mut from::Function) {
                         Inst::constant(Op::Li, bound, node.imm),
                         Inst::registers(op, node.rd, node.rs1, bound),
                     ];
-                    block.body.extend(code.map(|inst| from::Instr::from(from::Basic::new(node.span, inst))));
+                    body.extend(code.map(|inst| from::Instr::from(from::Basic::new(node.span, inst))));
                 }
-                (_, other) => block.body.push(other),
+                (_, other) => body.push(other),
             }
         }
+        block.body = function.instrs.add(body);
     }
 }
 

@@ -1,5 +1,6 @@
 //! Builds a `selected` function from a sysi one, for `select` and for `split-words`.
 
+mod homes;
 mod memory;
 mod overlay;
 mod walk;
@@ -12,6 +13,7 @@ use crate::ir::graph::{Cfg, Label, Value, sysi};
 use crate::ir::machine::selected::*;
 use crate::ir::machine::{About, Operand, Var};
 use crate::ir::{Span, Target};
+use crate::passes::options::Level;
 use crate::riscv::{Condition, Imm, Inst, Op, Reg};
 
 pub type Registers = SmallVec<[Register; 2]>;
@@ -20,13 +22,16 @@ pub const ZERO: Register = Register::Fixed(Fixed { reg: Reg::ZERO });
 
 pub struct Builder<'f> {
     pub target: Target,
+    pub level: Level,
     pub source: &'f sysi::Function,
     pub cfg: Cfg,
     pub interfaces: &'f Interfaces,
     /// The block of `source`, and the instruction, that are being translated.
     pub label: Label,
     pub span: Span,
-    definitions: Vec<Option<(&'f sysi::Op, Label)>>,
+    definitions: Vec<Option<&'f sysi::Op>>,
+    /// The block that defines each value.
+    origins: Vec<Label>,
     use_counts: Vec<u32>,
     registers: Vec<Register>,
     blocks: Vec<Block>,
@@ -48,7 +53,12 @@ pub fn fits(immediate: i64) -> bool {
 }
 
 impl<'f> Builder<'f> {
-    fn new(target: Target, source: &'f sysi::Function, interfaces: &'f Interfaces) -> Builder<'f> {
+    fn new(
+        target: Target,
+        level: Level,
+        source: &'f sysi::Function,
+        interfaces: &'f Interfaces,
+    ) -> Builder<'f> {
         let (count, span) = (source.value_count(), source.span);
         let (mut definitions, mut use_counts) = (vec![None; count], vec![0; count]);
         let cfg = source.cfg();
@@ -56,10 +66,11 @@ impl<'f> Builder<'f> {
             for instr in &block.body {
                 instr.operands().into_iter().for_each(|value| use_counts[value.index()] += 1);
                 if let sysi::Instr::Let(node) = instr {
-                    definitions[node.value.index()] = Some((&node.op, block.label));
+                    definitions[node.value.index()] = Some(&node.op);
                 }
             }
         }
+        let origins = source.defining_blocks();
         let empty = |block: &sysi::Block| Block {
             label: block.label,
             body: Vec::new(),
@@ -67,12 +78,14 @@ impl<'f> Builder<'f> {
         };
         Builder {
             target,
+            level,
             source,
             cfg,
             interfaces,
             label: Label::ENTRY,
             span,
             definitions,
+            origins,
             use_counts,
             registers: (0..count as u32).map(|number| Var::numbered(number).into()).collect(),
             blocks: source.blocks.iter().map(empty).collect(),
@@ -82,12 +95,22 @@ impl<'f> Builder<'f> {
     }
 
     pub fn definition(&self, value: Value) -> Option<&'f sysi::Op> {
-        self.definitions[value.index()].map(|(op, _)| op)
+        self.definitions[value.index()]
     }
 
     /// The definition, if it is in the block that is being translated.
     pub fn local_definition(&self, value: Value) -> Option<&'f sysi::Op> {
-        self.definitions[value.index()].filter(|&(_, label)| label == self.label).map(|(op, _)| op)
+        self.definition(value).filter(|_| self.block_of(value) == self.label)
+    }
+
+    pub fn block_of(&self, value: Value) -> Label {
+        self.origins[value.index()]
+    }
+
+    /// Whether it is the same throughout a call, so that it can be made again.
+    pub fn is_fixed(&self, value: Value) -> bool {
+        use sysi::Op::{Const, DataAddress, SlotAddress};
+        matches!(self.definition(value), Some(Const(_) | SlotAddress(_) | DataAddress(_)))
     }
 
     pub fn use_count(&self, value: Value) -> u32 {
@@ -109,12 +132,7 @@ impl<'f> Builder<'f> {
     }
 
     pub fn note(&self, value: Value, about: About, register: Register) -> Note {
-        use sysi::Op::{Const, DataAddress, SlotAddress};
-        note(
-            about,
-            register,
-            matches!(self.definition(value), Some(Const(_) | SlotAddress(_) | DataAddress(_))),
-        )
+        note(about, register, self.is_fixed(value))
     }
 
     pub fn fresh(&mut self) -> Register {

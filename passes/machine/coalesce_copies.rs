@@ -90,7 +90,7 @@ fn coalesce(function: &mut Function) {
     let mut copies = Vec::new();
     for block in &function.blocks {
         let between_virtuals =
-            block.body.iter().filter_map(Code::copy).filter(|(a, b)| a.is_virtual() && b.is_virtual());
+            function.instrs[block.body].iter().filter_map(Code::copy).filter(|(a, b)| a.is_virtual() && b.is_virtual());
         copies.extend(between_virtuals.map(|copy| (frequency.of(block.label), copy)));
     }
     if copies.is_empty() {
@@ -108,7 +108,7 @@ fn coalesce(function: &mut Function) {
         }
     }
     for block in &function.blocks {
-        for (index, instr) in block.body.iter().enumerate() {
+        for (index, instr) in function.instrs[block.body].iter().enumerate() {
             instr.each(Role::Def, |var| {
                 if let Some(group) = groups.groups.get_mut(var.index()).filter(|group| !group.live.is_empty())
                 {
@@ -121,7 +121,7 @@ fn coalesce(function: &mut Function) {
     }
     // A dead value's note would come to name a register that holds another.
     for block in &mut function.blocks {
-        for (index, instr) in block.body.iter_mut().enumerate() {
+        for (index, instr) in function.instrs[block.body].iter_mut().enumerate() {
             let (Instr::At(at), point) = (instr, ranges.point(block.label, index)) else { continue };
             let is_live = |var: Var| {
                 let stretches = ranges.of.get(var.index()).map_or(&[][..], |stretches| &stretches[..]);
@@ -135,7 +135,7 @@ fn coalesce(function: &mut Function) {
     // Joining two groups may turn a write that stood in the way into a harmless copy, so each has two tries.
     copies.iter().chain(&copies).for_each(|&(_, (to, from))| groups.try_join(to, from));
     for block in &mut function.blocks {
-        block.body.retain_mut(|instr| {
+        function.instrs.retain(&mut block.body, |instr| {
             match instr {
                 Instr::Basic(node) => {
                     [&mut node.rd, &mut node.rs1, &mut node.rs2].into_iter().for_each(|it| groups.rename(it))

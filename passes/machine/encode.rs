@@ -116,8 +116,11 @@ impl Encoder {
 
     fn function(&mut self, function: &Function) -> Result<(FunctionHints, Listing), Diagnostic> {
         let (name, span, draft) = (function.name, function.span, Draft::new(function, self.target));
-        let mut section =
-            Section::new(format!(".text.{name}"), SectionKind::Text, self.target.instruction_alignment());
+        let mut section = Section::new(
+            format!(".text.{name}"),
+            SectionKind::Text,
+            function.linkage().alignment(self.target),
+        );
         for line in &draft.lines {
             let word =
                 line.inst.encode(self.target).map_err(|why| Diagnostic::error(Code::Ir, line.span, why))?;

@@ -35,10 +35,11 @@ impl ExpandPseudos<'_, '_> {
         for (block, label) in function.blocks.iter().zip(0..function.blocks.len() as u32).rev() {
             liveness.live_out(&cfg, Label(label), &mut live);
             live.step_back(&block.end);
-            for instr in block.body.iter().rev() {
+            for instr in function.instrs[block.body].iter().rev() {
                 live.step_back(instr);
                 if self.needs_scratch(instr) {
-                    let mut candidates = Roles::of(self.target).scratch().iter();
+                    // A handler has no register to spare: it has saved only those that it writes.
+                    let mut candidates = (Roles::of(self.target).scratch() - function.linkage().preserved(self.target)).iter();
                     self.scratch.push(candidates.find(|&reg| !live.contains(reg.into())));
                 }
             }
@@ -48,35 +49,22 @@ impl ExpandPseudos<'_, '_> {
 
 impl FromLinear for ExpandPseudos<'_, '_> {
     fn fold_function(&mut self, function: from::Function) -> Function {
-        if function.blocks.iter().flat_map(|block| &block.body).any(|instr| self.needs_scratch(instr)) {
+        if function.code().any(|instr| self.needs_scratch(instr)) {
             self.find_scratch(&function);
         }
         walk_function(self, function)
     }
 
-    fn fold_instr_list(&mut self, instrs: Vec<from::Instr>) -> Vec<Instr> {
-        let mut expanded = Vec::with_capacity(instrs.len());
-        for instr in instrs {
-            let from::Instr::Basic(node) = instr else {
-                expanded.push(self.fold_instr(instr));
-                continue;
-            };
-            let inst = node.physical();
-            match inst
-                .expand(self.target, None)
-                .or_else(|_| inst.expand(self.target, self.scratch.pop().flatten()))
-            {
-                Ok(code) => {
-                    expanded.extend(code.into_iter().map(|inst| Instr::from(Basic::real(node.span, inst))))
-                }
-                Err(_) => self.cx.error(
-                    Code::Ir,
-                    node.span,
-                    format!("`{inst}` needs a scratch register, but all are busy"),
-                ),
+    fn fold_basic(&mut self, node: from::Basic) -> Vec<Instr> {
+        let (inst, target) = (node.physical(), self.target);
+        let expand = |scratch| Real::expand(node.span, inst, target, scratch);
+        match expand(None).or_else(|_| expand(self.scratch.pop().flatten())) {
+            Ok(code) => code.map(Instr::from).collect(),
+            Err(_) => {
+                self.cx.error(Code::Ir, node.span, format!("`{inst}` needs a scratch register, but all are busy"));
+                Vec::new()
             }
         }
-        expanded
     }
 
     fn fold_la(&mut self, from::La { span, rd, symbol }: from::La) -> Instr {

@@ -14,13 +14,12 @@ use crate::ir::machine::stack_explicit::*;
 use crate::ir::machine::{Area, Exit, Label, Traffic, allocated as from};
 use crate::ir::{Diagnostic, Span, Target};
 use crate::passes::Context;
-use crate::riscv::{Inst, Op, Reg, Roles};
+use crate::riscv::{Inst, Op, Reg};
 
 pub fn run(_: &Context, module: from::Module) -> Result<Module, Diagnostic> {
     let lay_out = |function: from::Function| {
         let layout = Layout::new(&function, module.target)?;
-        let framed =
-            region::framed_blocks(&function, Roles::of(module.target).callee_saved, layout.is_everywhere);
+        let framed = region::framed_blocks(&function, function.linkage().preserved(module.target), layout.is_everywhere);
         Ok(LayOut { target: module.target, layout, framed, is_framed: false }.fold_function(function))
     };
     let functions = module.functions.into_iter().map(lay_out).collect::<Result<_, Diagnostic>>()?;
@@ -106,7 +105,7 @@ impl LayOut {
         }
         // `validate` follows the straight code after an epilogue without hints.
         while let Some(block) = left.pop().map(|label| &mut function.blocks[label.index()]) {
-            block.body.retain(|instr| !matches!(instr, Instr::At(_)));
+            function.instrs.retain(&mut block.body, |instr| !matches!(instr, Instr::At(_)));
             left.extend(block.end.targets());
         }
     }
@@ -128,9 +127,8 @@ impl FromAllocated for LayOut {
         self.cross_edges(&mut function);
         let prologue =
             if self.framed[Label::ENTRY.index()] { self.prologue(function.span) } else { Vec::new() };
-        function.blocks[0]
-            .body
-            .splice(..0, std::iter::once(self.layout.frame(function.span).into()).chain(prologue));
+        let frame = self.layout.frame(function.span).into();
+        function.edit(Label::ENTRY, |body| drop(body.splice(..0, std::iter::once(frame).chain(prologue))));
         function
     }
 

@@ -25,14 +25,14 @@ struct LeaveSsa {
 
 impl FromCallsExplicit for LeaveSsa {
     fn fold_function(&mut self, function: from::Function) -> Function {
-        let params = |block: &from::Block| match block.body.first() {
+        let params = |block: &from::PooledBlock| match function.instrs[block.body].first() {
             Some(from::Instr::Params(params)) => params.registers.clone(),
             _ => Vec::new(),
         };
         (self.params, self.next_register) =
             (function.blocks.iter().map(params).collect(), function.var_count() as u32);
         let mut function = walk_function(self, function);
-        function.blocks.append(&mut self.edge_blocks);
+        self.edge_blocks.drain(..).for_each(|block| _ = function.add_block(block.body, block.end));
         function.sort_blocks();
         function
     }

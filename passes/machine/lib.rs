@@ -12,6 +12,8 @@ use crate::passes::options::Allocator;
 sysi_framework::pipeline! { Machine;
     pass select: Sysi -> Selected, if |options| !options.target.splits_words();
     pass split_words: Sysi -> Selected, if |options| options.target.splits_words();
+    pass use_extensions: Selected -> Selected, if |options| use_extensions::has_rules(options.target);
+    pass replace_missing: Selected -> Selected, if |options| !options.target.has(crate::ir::Extension::M);
     pass lower_calls: Selected -> CallsExplicit;
     pass leave_ssa: CallsExplicit -> CopiesExplicit;
     pass remake_constants: CopiesExplicit -> CopiesExplicit;

@@ -15,13 +15,15 @@ use crate::riscv::{FULL_SIZE, Imm, Reg};
 pub fn run(cx: &Context, module: from::Module) -> Result<Module, Diagnostic> {
     let mut module = Relax.fold_module(module);
     // Relaxing at most triples the size of a terminator.
-    let blocks = module.functions.iter().flat_map(|function| &function.blocks);
-    let size = blocks.map(|block| block.size(module.target) + 2 * block.end.size(module.target)).sum::<u64>()
-        + cx.options.other_code_bytes;
+    let most = |function: &Function| {
+        let ends: u64 = function.blocks.iter().map(|block| block.end.size(module.target)).sum();
+        function.code().map(|instr| instr.size(module.target)).sum::<u64>() + 3 * ends
+    };
+    let size = module.functions.iter().map(most).sum::<u64>() + cx.options.other_code_bytes;
     let is_near = cx.options.emit == Emit::Exe && Imm::J.fits(size as i64, module.target);
     for function in &mut module.functions {
-        for instr in function.blocks.iter_mut().flat_map(|block| &mut block.body).filter(|_| is_near) {
-            if let Instr::AuipcJalr(AuipcJalr { span, callee, uses, defs }) = instr {
+        function.each_instr(|instr| {
+            if is_near && let Instr::AuipcJalr(AuipcJalr { span, callee, uses, defs }) = instr {
                 *instr = Jal {
                     span: *span,
                     callee: *callee,
@@ -30,7 +32,7 @@ pub fn run(cx: &Context, module: from::Module) -> Result<Module, Diagnostic> {
                 }
                 .into();
             }
-        }
+        });
         while lengthen(function, module.target)? {}
     }
     Ok(module)
@@ -43,7 +45,7 @@ impl FromPseudoExpanded for Relax {}
 /// Lengthens whatever does not reach. That moves other code, so it is repeated until it gives false.
 fn lengthen(function: &mut Function, target: Target) -> Result<bool, Diagnostic> {
     let (offsets, count) = (function.offsets(target), function.blocks.len());
-    let saves_ra = matches!(function.blocks[0].body.first(), Some(Instr::Frame(frame)) if frame.saved.iter().any(|it| it.reg == Reg::RA));
+    let saves_ra = matches!(function.code().next(), Some(Instr::Frame(frame)) if frame.saved.iter().any(|it| it.reg == Reg::RA));
     let (mut order, mut changed) = (Vec::with_capacity(count), false);
     for label in (0..count as u32).map(Label) {
         order.push(label);

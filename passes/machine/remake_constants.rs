@@ -11,13 +11,13 @@ use crate::passes::Context;
 pub fn run(_: &Context, mut module: Module) -> Module {
     for function in &mut module.functions {
         let recipes = recipes(function, module.target, 1);
-        for instr in function.blocks.iter_mut().flat_map(|block| &mut block.body) {
+        function.each_instr(|instr| {
             if let Some((to, from)) = instr.copy()
                 && let Some(recipe) = recipes[from.index()]
             {
                 *instr = recipe.instr(instr.span(), Register::from(to));
             }
-        }
+        });
     }
     module
 }

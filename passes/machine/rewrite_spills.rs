@@ -36,7 +36,7 @@ fn rewrite(cx: &Context, target: Target, function: &from::Function) -> Function 
     let count = storage.recipes.len();
     let (mut writes, mut write_runs) = (vec![0u32; count], vec![0.0; count]);
     for block in &function.blocks {
-        for instr in &block.body {
+        for instr in &function.instrs[block.body] {
             instr.each(Role::Def, |var| {
                 writes[var.index()] += 1;
                 write_runs[var.index()] += frequency.of(block.label);
@@ -59,13 +59,16 @@ fn rewrite(cx: &Context, target: Target, function: &from::Function) -> Function 
     }
     let slot_count = share_slots(&mut blocks, || Ranges::new(function, &cfg, &liveness));
     cx.figure(Some(function.name), "spill_slots", slot_count.into());
-    Function {
+    LooseFunction {
         span: function.span,
         name: function.name,
         exported: function.exported,
+        handler: function.handler,
         slots: function.slots.clone(),
         blocks,
+        instrs: (),
     }
+    .pool()
 }
 
 struct Rewriter<'f> {
@@ -128,7 +131,7 @@ impl Rewriter<'_> {
 
     /// A value's slot is up to date on entry if it is on every edge so far, and a loop cannot change it.
     fn entry(&self, label: Label, exits: &[Vec<Held>]) -> Vec<Held> {
-        let Some(from::Instr::Enter(enter)) = self.function.blocks[label.index()].body.first() else {
+        let Some(from::Instr::Enter(enter)) = self.function.body(label).first() else {
             return Vec::new();
         };
         let is_stored = |var: Var| {
@@ -146,12 +149,12 @@ impl Rewriter<'_> {
         .collect()
     }
 
-    fn block(&mut self, block: &from::Block) -> Block {
+    fn block(&mut self, block: &from::PooledBlock) -> Block {
         // Backwards first, to trim each instruction to what is live and find where values die.
         self.liveness.live_out(self.cfg, block.label, &mut self.live);
         self.live.step_back(&block.end);
         let mut steps = Vec::with_capacity(block.body.len());
-        for instr in block.body.iter().rev() {
+        for instr in self.function.instrs[block.body].iter().rev() {
             let (mut instr, mut dead, mut written) = (instr.clone(), SmallVec::<[Var; 3]>::new(), None);
             instr.each(Role::Def, |var| written = Some((var, self.live.contains(var))));
             let is_overwritten = |var| written.is_some_and(|(written, _)| written == var);

@@ -20,8 +20,8 @@ use crate::ir::machine::selected::*;
 use crate::passes::Context;
 use crate::riscv::{Condition, Inst, Op};
 
-pub fn run(_: &Context, module: sysi::Module) -> Module {
-    builder::module::<Select>(&module, &Interfaces::of(&module))
+pub fn run(cx: &Context, module: sysi::Module) -> Module {
+    builder::module::<Select>(&module, cx.options.level, &Interfaces::of(&module))
 }
 
 struct Select<'f>(Builder<'f>);
@@ -59,6 +59,11 @@ impl<'f> Selector<'f> for Select<'f> {
 
     fn pass(&mut self, value: Value, _: Value) -> Registers {
         smallvec![self.0.register(value)]
+    }
+
+    fn renew(&mut self, value: Value) {
+        let register = self.0.fresh();
+        self.0.alias(value, register);
     }
 
     fn notes(&self, value: Value, notes: &mut Vec<Note>) {

@@ -19,9 +19,8 @@ pub fn run(_: &Context, mut module: Module) -> Module {
     module
 }
 
-fn length(block: &Block) -> usize {
-    block
-        .body
+fn length(body: &[Instr]) -> usize {
+    body
         .iter()
         .filter(|instr| {
             !matches!(instr, Instr::At(_) | Instr::Narrowed(_) | Instr::Frame(_) | Instr::Mark(_))
@@ -45,7 +44,7 @@ fn skip_empty_blocks(function: &mut Function) {
         {
             block.end = Terminator::jump(br.span, br.then.label());
         }
-        if let (Terminator::Jump(jump), 0) = (&block.end, length(block)) {
+        if let (Terminator::Jump(jump), 0) = (&block.end, length(&function.instrs[block.body])) {
             leads_to[label.index()] = jump.to.label();
         }
     }
@@ -58,19 +57,21 @@ fn copy_short_blocks(function: &mut Function) {
     let cfg = function.cfg();
     for &label in &cfg.order {
         let block = &function.blocks[label.index()];
-        if length(block) > SHORT || !matches!(block.end, Terminator::Ret(_) | Terminator::Br(_)) {
+        let length = length(&function.instrs[block.body]);
+        if length > SHORT || !matches!(block.end, Terminator::Ret(_) | Terminator::Br(_)) {
             continue;
         }
-        let (block, blocks) = (block.clone(), &mut function.blocks);
+        let (block, blocks) = (block.clone(), &function.blocks);
         let is_jump = |from: &Label| matches!(&blocks[from.index()].end, Terminator::Jump(jump) if jump.to.label() == label);
         let mut jumps: Vec<Label> = cfg.predecessors[label.index()].iter().copied().filter(is_jump).collect();
         jumps.pop();
         // A copied branch can fall into neither side, and saves a jump only when it is taken.
         for from in
-            jumps.into_iter().filter(|_| length(&block) == 0 || matches!(block.end, Terminator::Ret(_)))
+            jumps.into_iter().filter(|_| length == 0 || matches!(block.end, Terminator::Ret(_)))
         {
-            blocks[from.index()].body.extend(block.body.iter().cloned());
-            blocks[from.index()].end = block.end.clone();
+            let copy = function.instrs[block.body].to_vec();
+            function.edit(from, |body| body.extend(copy));
+            function.blocks[from.index()].end = block.end.clone();
         }
     }
 }

@@ -41,7 +41,7 @@ pub fn run(cx: &Context, module: sysi::Module) -> Module {
             cx.report(error.note("declare its halves as two `w32` registers"));
         }
     }
-    builder::module::<SplitWords>(&module, &Interfaces::of(&module))
+    builder::module::<SplitWords>(&module, cx.options.level, &Interfaces::of(&module))
 }
 
 struct SplitWords<'f> {
@@ -158,6 +158,11 @@ impl<'f> Selector<'f> for SplitWords<'f> {
         registers
     }
 
+    fn renew(&mut self, value: Value) {
+        let (low, high) = (self.code.fresh(), self.code.fresh());
+        self.set(value, low, high);
+    }
+
     fn notes(&self, value: Value, notes: &mut Vec<Note>) {
         let (low, is_constant) = (self.code.register(value), self.code.constant(value).is_some());
         let has_high = self.is_wide(value) || is_constant && !self.bounds[value.index()].is_unsigned();
@@ -211,11 +216,11 @@ impl<'f> Selector<'f> for SplitWords<'f> {
     }
 
     fn finish(self, function: &mut Function) {
-        for instr in function.blocks.iter_mut().flat_map(|block| &mut block.body) {
+        function.each_instr(|instr| {
             if let (Instr::At(at), Some(address)) = (instr, self.result_address) {
                 at.notes.push(note(Fact::Result(()), address, false));
             }
-        }
+        });
         prune::prune(function, &self.loaded);
     }
 }

@@ -32,7 +32,9 @@ pub fn run(cx: &Context, module: Module) -> Module {
             };
             // On RV32 the high half of a 64-bit product takes four multiplications and their carries.
             let is_cheap = |found: &Reciprocal| {
-                !target.splits_words() || matches!(found.method, Method::Low | Method::Shift)
+                let has_high_half = !target.splits_words() && target.has(crate::ir::Extension::Zmmul);
+                let is_allowed = crate::is_for_speed(&cx.options) || matches!(found.method, Method::Shift);
+                is_allowed && (has_high_half || matches!(found.method, Method::Low | Method::Shift))
             };
             let reciprocal = reciprocal(d as u128, range, target).filter(is_cheap)?;
             edit.hints.reciprocals.insert(value, reciprocal);

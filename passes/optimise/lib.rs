@@ -11,7 +11,18 @@ mod ranges;
 use sysi_framework::options::{Emit, Level};
 
 fn is_on(options: &Options) -> bool {
-    options.level == Level::Full
+    match options.level {
+        Level::None => false,
+        Level::Full | Level::Size => true,
+    }
+}
+
+/// For a pass that spends code to save time.
+fn is_for_speed(options: &Options) -> bool {
+    match options.level {
+        Level::Full => true,
+        Level::None | Level::Size => false,
+    }
 }
 
 /// For a pass that suits RISC-V's instructions. A C compiler does better without it.
@@ -42,17 +53,17 @@ sysi_framework::pipeline! { Optimise;
     again drop_dead: Sysi -> Sysi, if is_on;
     again simplify_blocks: Sysi -> Sysi, if is_on;
     pass thread_branches: Sysi -> Sysi, if is_on;
-    pass rotate: Sysi -> Sysi, if is_on;
+    pass rotate: Sysi -> Sysi, if is_for_speed;
     again prune_params: Sysi -> Sysi, if is_on;
     again fold: Sysi -> Sysi, if is_on;
     again drop_dead: Sysi -> Sysi, if is_on;
     again simplify_blocks: Sysi -> Sysi, if is_on;
     // Short loops.
-    pass unroll: Sysi -> Sysi, if is_native;
+    pass unroll: Sysi -> Sysi, if |options| is_native(options) && is_for_speed(options);
     again fold: Sysi -> Sysi, if is_on;
     again drop_dead: Sysi -> Sysi, if is_on;
     again simplify_blocks: Sysi -> Sysi, if is_on;
-    again unroll: Sysi -> Sysi, if is_native;
+    again unroll: Sysi -> Sysi, if |options| is_native(options) && is_for_speed(options);
     again fold: Sysi -> Sysi, if is_on;
     // Memory.
     pass fold_addresses: Sysi -> Sysi, if is_native;
@@ -79,12 +90,12 @@ sysi_framework::pipeline! { Optimise;
     again add_preheaders: Sysi -> Sysi, if is_on;
     pass hoist: Sysi -> Sysi, if is_on;
     again number_values: Sysi -> Sysi, if is_on;
-    pass reduce_strength: Sysi -> Sysi, if is_native;
+    pass reduce_strength: Sysi -> Sysi, if |options| is_native(options) && is_for_speed(options);
     again fold: Sysi -> Sysi, if is_on;
     pass build_switches: Sysi -> Sysi, if is_on;
     again drop_dead: Sysi -> Sysi, if is_on;
     pass sink: Sysi -> Sysi, if is_on;
-    pass duplicate_tails: Sysi -> Sysi, if is_native;
+    pass duplicate_tails: Sysi -> Sysi, if |options| is_native(options) && is_for_speed(options);
     again simplify_blocks: Sysi -> Sysi, if is_on;
     again add_preheaders: Sysi -> Sysi, if is_on;
     pass delay_updates: Sysi -> Sysi, if is_on;

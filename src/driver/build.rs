@@ -15,7 +15,7 @@ use crate::manager::ENCODE;
 use crate::passes::Stage;
 use crate::passes::machine::encode::{self, Encoding, Line, Listing};
 use crate::passes::machine::{assembly, debug};
-use crate::passes::options::Emit;
+use crate::passes::options::{Emit, Level};
 use sysi_riscv::Routine;
 
 /// How a program is linked and marked.
@@ -144,7 +144,7 @@ impl<'a> Session<'a> {
     }
 
     fn runtime(&self, code: &relaxed::Module) -> Runtime {
-        let gives_value = |block: &relaxed::Block| match &block.end {
+        let gives_value = |block: &relaxed::PooledBlock| match &block.end {
             relaxed::Terminator::Ret(ret) => !ret.uses.is_empty(),
             other => matches!(other, relaxed::Terminator::Tail(_)),
         };
@@ -155,7 +155,7 @@ impl<'a> Session<'a> {
             // A `main` in assembly is like one in C.
             main_returns_status: main.is_none_or(|main| main.blocks.iter().any(gives_value)),
             user_mode: !self.cx.options.user_entries.is_empty(),
-            for_size: false,
+            for_size: self.cx.options.level == Level::Size,
             stack_size: self.linking.stack_size,
             heap_size: self.linking.heap_size,
         }

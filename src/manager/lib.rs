@@ -8,7 +8,6 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 pub use self::stop::{Step, Stop};
-use crate::ir::machine::allocation;
 use crate::ir::{Code, Diagnostic, Dialect, Span, Superset, Unit};
 use crate::passes::options::Emit;
 use crate::passes::{Context, Options, Pass, Stage};
@@ -81,7 +80,7 @@ impl<'a> Manager<'a> {
         if let Some(Superset::Machine(before)) = unallocated
             && let Superset::Machine(after) = unit.widen(cx.arena)
         {
-            let errors = allocation::check(&before, &after);
+            let errors = sysi_validate::allocation::check(&before, &after);
             errors.is_empty().then_some(()).ok_or_else(|| blame(cx, &pass.name, errors))?;
         }
         self.after(cx, &pass.name, &unit)?;
@@ -172,10 +171,12 @@ pub fn find_pass(name: &str) -> Result<Pass, Diagnostic> {
 
 /// Changes the options, if need be, so that the pipeline has every pass that `watch` names.
 pub fn select_pipeline(watch: &Watch, options: &mut Options) -> Result<(), Diagnostic> {
-    let changes: [fn(&mut Options); 4] = [
+    let changes: [fn(&mut Options); 6] = [
         |_| {},
         |options| options.level = passes::options::Level::Full,
         |options| options.target = crate::ir::Target::RV32IM,
+        |options| options.target = options.target.with(crate::ir::Extension::Zbb),
+        |options| options.target = options.target.without(crate::ir::Extension::M),
         |options| options.emit = Emit::C,
     ];
     let after = watch.dump_after.iter().filter(|&name| name != PARSE);

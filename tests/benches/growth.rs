@@ -12,7 +12,7 @@ use support::{Run, Scratch};
 
 type Shape = (&'static str, fn(usize) -> String, &'static [usize]);
 
-const SHAPES: [Shape; 9] = [
+const SHAPES: [Shape; 10] = [
     ("breaks", breaks, &[800, 8000]),
     ("inferred-loops", inferred_loops, &[20, 200]),
     ("fields", fields, &[900, 9000]),
@@ -21,6 +21,7 @@ const SHAPES: [Shape; 9] = [
     ("branches-on-memory", branches_on_memory, &[200, 2000]),
     ("cond-arms", cond_arms, &[200, 2000]),
     ("loops", loops, &[200, 2000]),
+    ("live-values", live_values, &[400, 4000]),
     ("lines", |lines| functions(lines / 10), &[100_000]),
 ];
 
@@ -94,6 +95,16 @@ fn cond_arms(count: usize) -> String {
 fn loops(count: usize) -> String {
     let one = |n| format!("  (for (i 0 (len xs)) (set s (+ (* s 31) (as w32 (get xs i)) {n})))\n");
     format!("(fn f ((ref xs (buf u8))) w32\n  (let s w32 0)\n{}  s)\n", each(count, one))
+}
+
+/// As many values as branches, all live across all of them.
+fn live_values(count: usize) -> String {
+    format!(
+        "(extern next () w64)\n(fn f ((x w64)) w64\n{}{}{}  x)\n",
+        each(count, |n| format!("  (let v{n} (next))\n")),
+        each(count, |n| format!("  (when (< (& x 255) {}) (set x (next)))\n", n % 200 + 20)),
+        each(count, |n| format!("  (set x (+ (>> x 1) v{n}))\n")),
+    )
 }
 
 /// Seconds and megabytes: the least of three runs, or of one that is long.

@@ -7,7 +7,7 @@ mod random;
 
 use sysi::driver::{Session, Step};
 use sysi::interp::{self, World};
-use sysi::ir::machine::{Traffic, allocation};
+use sysi::ir::machine::Traffic;
 use sysi::ir::{Superset, Target, Unit};
 use sysi::passes::options::Allocator;
 use sysi::passes::{Options, Stage};
@@ -79,7 +79,7 @@ fn random_program(seed: u64) {
             else {
                 unreachable!()
             };
-            assert_eq!(allocation::check(&before, &after), [], "{how}");
+            assert_eq!(sysi::validate::allocation::check(&before, &after), [], "{how}");
             assert_eq!(interpret(session, &allocated), expected, "{how}");
             if seed < 500 && random.u8(..8) == 0 || random.u8(..) == 0 {
                 session.manager.watch.validate_each = true;

@@ -30,6 +30,7 @@ mod routines;
 mod signatures;
 mod simulator;
 mod support;
+mod targets;
 mod terms;
 mod validate;
 
@@ -55,6 +56,7 @@ fn main() -> std::process::ExitCode {
     faults::register(&mut suite);
     interop::register(&mut suite);
     routines::register(&mut suite);
+    targets::register(&mut suite);
     kernel::register(&mut suite);
     signatures::register(&mut suite);
     c::register(&mut suite);

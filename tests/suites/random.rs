@@ -129,9 +129,19 @@ fn try_each(count: u64, program: fn(u64) -> String, trial: &dyn Fn(&str, u64) ->
 /// The first eight seeds give every pair of a target and a level twice.
 fn options(seed: u64) -> Options {
     let mut random = fastrand::Rng::with_seed(seed);
+    let isas = [
+        ["rv64im", "rv64im", "rv64imac_zba_zbb_zbs", "rv64ic", "rv64imc_zicond"],
+        ["rv32im", "rv32i", "rv32ec", "rv32imac", "rv32imc_zicond_zba_zbb_zbs"],
+    ];
     Options {
-        target: [Target::RV64IM, Target::RV32IM][seed as usize % 2],
-        level: if seed % 8 / 2 == 1 { Level::None } else { Level::Full },
+        target: Target::parse(isas[seed as usize % 2][if seed < 8 { 0 } else { random.usize(..5) }]).unwrap(),
+        level: if seed % 8 / 2 == 1 {
+            Level::None
+        } else if seed % 16 >= 12 {
+            Level::Size
+        } else {
+            Level::Full
+        },
         platform: if random.u32(0..10) == 0 { Platform::Virt } else { Platform::Linux },
         allocator: if random.bool() { Allocator::default() } else { *random.choice(Allocator::ALL).unwrap() },
         register_limit: (random.u32(0..3) == 0).then(|| random.u8(4..12)),

@@ -10,7 +10,7 @@ use sysi::ir::machine::selected::Overlay;
 use sysi::ir::{Code, Name, Target, Unit};
 use sysi::passes::options::{Emit, Level};
 use sysi::passes::{Options, Stage, Storage};
-use sysi::riscv::{Action, Inst, Op, Reg, decode};
+use sysi::riscv::{Action, FULL_SIZE, Inst, Op, Reg, compress, decode_first, length_of};
 use sysi::sim::{self, Console, Program};
 use sysi::validate::machine::{Image, Location};
 
@@ -42,9 +42,13 @@ pub fn register(suite: &mut Suite) {
             }
         });
     }
-    for (target, level) in
-        [(Target::RV64IM, Level::None), (Target::RV64IM, Level::Full), (Target::RV32IM, Level::Full)]
-    {
+    for (target, level) in [
+        (Target::RV64IM, Level::None),
+        (Target::RV64IM, Level::Full),
+        (Target::RV32IM, Level::Full),
+        (Target::parse("rv32ec").unwrap(), Level::Size),
+        (Target::parse("rv64imc_zba_zbb_zbs").unwrap(), Level::Full),
+    ] {
         let options = move || Options { target, level, ..Options::default() };
         suite.test(format!("validate::mutants::bits_{target}_O{level}"), &[SOLVER], move || {
             with_features(options(), flipped_bits)
@@ -95,18 +99,16 @@ fn extent(bytes: &[u8], name: Name) -> Option<std::ops::Range<usize>> {
     Some(start..start + symbol.size as usize)
 }
 
-/// Each instruction of the module's functions: where it is, as text and in the file, and its bits.
+/// Each instruction of the module's functions: where it is, as text and in the file, and the 32 bits from there on.
 fn instructions(built: &Built) -> Vec<(String, usize, u32)> {
     let mut found = Vec::new();
-    for hints in &built.hints {
-        let extent = extent(&built.bytes, hints.name).unwrap_or_default();
-        let word = |at: usize| u32::from_le_bytes(*built.bytes[at..].first_chunk().unwrap());
-        found.extend(
-            extent
-                .clone()
-                .step_by(4)
-                .map(|at| (format!("{}+{:#x}", hints.name, at - extent.start), at, word(at))),
-        );
+    for listing in &built.listings {
+        let Some(extent) = extent(&built.bytes, listing.name) else { continue };
+        for line in &listing.lines {
+            let at = extent.start + line.offset as usize;
+            let word = u32::from_le_bytes(*built.bytes[at..].first_chunk().unwrap());
+            found.push((format!("{}+{:#x}", listing.name, line.offset), at, word));
+        }
     }
     found
 }
@@ -119,8 +121,9 @@ fn try_mutants(session: &mut Session, built: &Built, mutants: Vec<(String, usize
         let mut bytes = built.bytes.clone();
         let old = std::mem::replace(bytes[*at..].first_chunk_mut().unwrap(), word.to_le_bytes());
         if accepts(session, built, &bytes) {
-            let [old, new] = [u32::from_le_bytes(old), *word]
-                .map(|word| decode(word, target).map_or("?".into(), |inst| inst.to_string()));
+            let [old, new] = [u32::from_le_bytes(old), *word].map(|word| {
+                decode_first(&word.to_le_bytes(), target).map_or("?".into(), |inst| inst.to_string())
+            });
             println!("survived at {place}: {old} => {new}");
             assert!(behaviour(&bytes) == expected, "at {place}, `{new}` for `{old}` changes the run");
             survived += 1;
@@ -132,8 +135,9 @@ fn try_mutants(session: &mut Session, built: &Built, mutants: Vec<(String, usize
 
 fn flipped_bits(session: &mut Session, built: &mut Built) {
     let mut random = fastrand::Rng::with_seed(1);
-    let mutants =
-        instructions(built).into_iter().map(|(place, at, word)| (place, at, word ^ 1 << random.u32(0..32)));
+    let mutants = instructions(built)
+        .into_iter()
+        .map(|(place, at, word)| (place, at, word ^ 1 << random.u64(0..8 * length_of(word as u8))));
     try_mutants(session, built, mutants.collect());
 }
 
@@ -142,7 +146,10 @@ fn changed_instructions(session: &mut Session, built: &mut Built) {
     let (mut random, target, mut mutants) =
         (fastrand::Rng::with_seed(2), session.cx.options.target, Vec::new());
     for (place, at, word) in instructions(built) {
-        let (inst, other) = (decode(word, target).unwrap(), Reg::x(random.u32(5..32)));
+        let (inst, other) = (
+            decode_first(&word.to_le_bytes(), target).unwrap(),
+            Reg::x(random.u32(5..target.register_count() as u32)),
+        );
         let changed = match random.u32(0..3) {
             _ if inst.rs1 == Reg::SP && matches!(inst.op.action(), Action::Load(_) | Action::Store(_)) => {
                 Inst::bare(Op::Addi)
@@ -152,11 +159,12 @@ fn changed_instructions(session: &mut Session, built: &mut Built) {
             _ => Inst { rs2: other, ..inst },
         };
         mutants.extend(
-            changed
-                .encode(target)
-                .ok()
-                .filter(|&changed| changed != word)
-                .map(|changed| (place, at, changed)),
+            match length_of(word as u8) {
+                FULL_SIZE => changed.encode(target).ok(),
+                _ => compress(changed, target).map(|half| word & !0xFFFF | u32::from(half)),
+            }
+            .filter(|&changed| changed != word)
+            .map(|changed| (place, at, changed)),
         );
     }
     try_mutants(session, built, mutants);

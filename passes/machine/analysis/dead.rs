@@ -4,7 +4,10 @@ use crate::ir::machine::liveness::{Liveness, VarSet};
 use crate::ir::machine::{Code, Exit, Function, Role};
 
 /// `update` sees each instruction that stays, with what is live before it.
-pub fn remove_dead<I: Code, T: Exit>(function: &mut Function<I, T>, mut update: impl FnMut(&mut I, &VarSet)) {
+pub fn remove_dead<I: Code + Default, T: Exit>(
+    function: &mut Function<I, T>,
+    mut update: impl FnMut(&mut I, &VarSet),
+) {
     let (cfg, mut live) = (function.cfg(), VarSet::new(function.var_count()));
     loop {
         let (mut liveness, mut is_exact) = (Liveness::new(function, &cfg), true);
@@ -12,8 +15,8 @@ pub fn remove_dead<I: Code, T: Exit>(function: &mut Function<I, T>, mut update: 
             let block = &mut function.blocks[label.index()];
             liveness.live_out(&cfg, label, &mut live);
             live.step_back(&block.end);
-            block.body.reverse();
-            block.body.retain_mut(|instr| {
+            function.instrs[block.body].reverse();
+            function.instrs.retain(&mut block.body, |instr| {
                 let mut is_needed = !instr.is_pure();
                 instr.each(Role::Def, |var| is_needed |= live.contains(var));
                 is_needed &= instr.copy().is_none_or(|(to, from)| to != from);
@@ -23,7 +26,7 @@ pub fn remove_dead<I: Code, T: Exit>(function: &mut Function<I, T>, mut update: 
                 }
                 is_needed
             });
-            block.body.reverse();
+            function.instrs[block.body].reverse();
             // Blocks that come earlier see the change at once; only a loop's latch has missed it.
             if live.members().len() != liveness.live_in[label.index()].len() {
                 liveness.live_in[label.index()].retain(|&var| live.contains(var));

@@ -30,8 +30,11 @@ impl Frequency {
             cold[block.index()] = function.blocks[block.index()].end.is_unreachable()
                 || (!next.is_empty() && next.iter().all(|to| cold[to.index()]));
         }
-        let calls: Vec<bool> =
-            function.blocks.iter().map(|block| block.body.iter().any(Code::is_call)).collect();
+        let calls: Vec<bool> = function
+            .blocks
+            .iter()
+            .map(|block| function.instrs[block.body].iter().any(Code::is_call))
+            .collect();
         // A call in the block where the arms join says nothing about them.
         let weight = |to: Label| match (
             cold[to.index()],

@@ -2,10 +2,12 @@
 
 mod dead;
 mod frequency;
+mod origins;
 mod ranges;
 mod recipes;
 
 pub use dead::remove_dead;
 pub use frequency::Frequency;
+pub use origins::Origins;
 pub use ranges::{Point, Ranges, Stretch};
 pub use recipes::recipes;

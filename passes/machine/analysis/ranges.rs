@@ -45,7 +45,7 @@ impl Ranges {
             liveness.live_out(cfg, block.label, &mut live);
             live.members().iter().for_each(|&var| ranges.prepend(var, whole));
             ranges.step_back(&mut live, whole.start, whole.end - 2, &block.end);
-            for (index, instr) in block.body.iter().enumerate().rev() {
+            for (index, instr) in function.instrs[block.body].iter().enumerate().rev() {
                 ranges.step_back(&mut live, whole.start, ranges.point(block.label, index), instr);
             }
         }

@@ -13,7 +13,7 @@ pub fn recipes<I: Hinted, T: Exit>(
 ) -> Vec<Option<Recipe>> {
     let count = function.var_count();
     let (mut recipes, mut written) = (vec![None; count], vec![false; count]);
-    for instr in function.blocks.iter().flat_map(|block| &block.body) {
+    for instr in function.code() {
         instr.each(Role::Def, |var| {
             let is_first = !std::mem::replace(&mut written[var.index()], true) && var.is_virtual();
             let recipe = instr.recipe().map(|(_, recipe)| recipe);
@@ -21,7 +21,7 @@ pub fn recipes<I: Hinted, T: Exit>(
         });
     }
     // `validate` must be told where a value is, unless it knows that it is a constant.
-    let hints = function.blocks.iter().flat_map(|block| &block.body).flat_map(Hinted::notes);
+    let hints = function.code().flat_map(Hinted::notes);
     for note in hints.filter(|note| !note.constant) {
         if let Place::InVirtual(place) = &note.place
             && let Some(recipe) = recipes.get_mut(place.var.index())

@@ -105,7 +105,7 @@ impl Colouring<'_> {
         let problem = self.problem;
         for block in &problem.function.blocks {
             let runs = problem.frequency.of(block.label);
-            for (index, instr) in block.body.iter().enumerate() {
+            for (index, instr) in problem.function.instrs[block.body].iter().enumerate() {
                 let point = problem.ranges.point(block.label, index);
                 match (instr, instr.copy()) {
                     (_, Some((to, from))) => self.pair((to, point + 1), (from, point), runs),

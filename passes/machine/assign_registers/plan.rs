@@ -66,7 +66,7 @@ impl<'f> Problem<'f> {
         };
         for block in &function.blocks {
             accesses.push(Access::default());
-            for instr in &block.body {
+            for instr in &function.instrs[block.body] {
                 let mut access = Access { span: instr.span(), is_call: instr.is_call(), ..Access::default() };
                 instr.registers(&mut |var, role| note(&mut access, var, role));
                 accesses.push(access);

@@ -1,13 +1,14 @@
 //! The walk over a sysi function, which is the same on either target: blocks, edges, hints and jump tables.
 
+use super::homes::Homes;
 use super::{Builder, Registers, note};
 use crate::abi::Interfaces;
 use crate::ir::Name;
 use crate::ir::graph::{Label, Loops, Value, sysi};
 use crate::ir::machine::hints::Fact;
-use crate::ir::machine::liveness::live_in;
 use crate::ir::machine::selected::*;
 use crate::ir::machine::{Area, TABLE_ENTRY};
+use crate::passes::options::Level;
 use crate::riscv::Op;
 
 /// How one target holds words in registers.
@@ -16,6 +17,8 @@ pub trait Selector<'f>: Sized {
     fn builder(&mut self) -> &mut Builder<'f>;
     /// The registers that carry `value` into the block parameter `param`.
     fn pass(&mut self, value: Value, param: Value) -> Registers;
+    /// Gives the value new registers, which nothing has written.
+    fn renew(&mut self, value: Value);
     /// What `validate` should know of a live value.
     fn notes(&self, value: Value, notes: &mut Vec<Note>);
     fn receive(&mut self, params: &[Value]);
@@ -25,7 +28,11 @@ pub trait Selector<'f>: Sized {
     fn finish(self, _: &mut Function) {}
 }
 
-pub fn module<'f, S: Selector<'f>>(from: &'f sysi::Module, interfaces: &'f Interfaces) -> Module {
+pub fn module<'f, S: Selector<'f>>(
+    from: &'f sysi::Module,
+    level: Level,
+    interfaces: &'f Interfaces,
+) -> Module {
     let datum = |&sysi::Data { span, name, writable, size, align, bytes }| Data {
         span,
         name,
@@ -34,8 +41,10 @@ pub fn module<'f, S: Selector<'f>>(from: &'f sysi::Module, interfaces: &'f Inter
         align,
         bytes,
     };
-    let functions =
-        from.functions.iter().map(|source| function::<S>(Builder::new(from.target, source, interfaces)));
+    let functions = from
+        .functions
+        .iter()
+        .map(|source| function::<S>(Builder::new(from.target, level, source, interfaces)));
     Module {
         target: from.target,
         data: from.data.iter().map(datum).collect(),
@@ -44,7 +53,8 @@ pub fn module<'f, S: Selector<'f>>(from: &'f sysi::Module, interfaces: &'f Inter
 }
 
 fn function<'f, S: Selector<'f>>(builder: Builder<'f>) -> Function {
-    let (source, live, order) = (builder.source, builder.live_values(), builder.cfg.order.clone());
+    let (source, (live, mut homes), order) =
+        (builder.source, Homes::choose(&builder), builder.cfg.order.clone());
     let tables = builder.tables();
     let mut selector = S::new(builder);
     let addresses: Vec<Register> = tables.iter().map(|_| selector.builder().fresh()).collect();
@@ -74,20 +84,31 @@ fn function<'f, S: Selector<'f>>(builder: Builder<'f>) -> Function {
         }
         for instr in &block.body {
             selector.builder().span = instr.span();
+            homes.fetch(&mut selector, instr.operands());
             selector.instr(instr);
         }
         let span = block.end.span();
         selector.builder().span = span;
+        homes.store(&mut selector, block);
+        homes.fetch(&mut selector, block.end.operands());
         for (table, &rd) in tables.iter().zip(&addresses).filter(|(table, _)| table.made_in == label) {
             selector.builder().emit(La { span, rd, symbol: table.name });
         }
         let table = tables.iter().zip(&addresses).find(|(table, _)| table.block == label);
         terminator(&mut selector, &block.end, table.map(|(table, &address)| (table.name, address)));
     }
-    let slots = super::overlay::slots(source, selector.builder().interfaces);
+    let slots = [super::overlay::slots(source, selector.builder().interfaces), homes.slots].concat();
     let blocks = std::mem::take(&mut selector.builder().blocks);
-    let mut function =
-        Function { span: source.span, name: source.name, exported: source.exported, slots, blocks };
+    let mut function = LooseFunction {
+        span: source.span,
+        name: source.name,
+        exported: source.exported,
+        handler: false,
+        slots,
+        blocks,
+        instrs: (),
+    }
+    .pool();
     function.sort_blocks();
     selector.finish(&mut function);
     function
@@ -135,19 +156,6 @@ impl Builder<'_> {
             let register = std::mem::replace(&mut receive.registers[position], unused);
             body.insert(1, Local { span, op, register, area: Area::Incoming, offset: offset.into() }.into());
         }
-    }
-
-    fn live_values(&self) -> Vec<Vec<Value>> {
-        let mut events = Vec::new();
-        for block in self.cfg.order.iter().map(|&label| self.source.block(label)) {
-            events.extend(block.params.iter().map(|&value| (value, block.label, false)));
-            for instr in &block.body {
-                events.extend(instr.operands().into_iter().map(|&value| (value, block.label, true)));
-                events.extend(instr.results().iter().map(|&value| (value, block.label, false)));
-            }
-            events.extend(block.end.operands().into_iter().map(|&value| (value, block.label, true)));
-        }
-        live_in(&self.cfg, events)
     }
 
     fn tables(&self) -> Vec<Table> {

@@ -61,7 +61,9 @@ fn states(listing: &Listing, frame: &Frame) -> Vec<Option<State>> {
             (Op::Jalr, Reg::ZERO, Reg::RA, Some(upper)) => {
                 pending.extend(away(at - 1, i64::from((upper.imm << 12) as i32) + inst.imm))
             }
-            (Op::Jalr, Reg::ZERO, Reg::RA, _) | (Op::Jalr, Reg::ZERO, _, Some(_)) | (Op::Csrrw, ..) => {}
+            (Op::Jalr, Reg::ZERO, Reg::RA, _)
+            | (Op::Jalr, Reg::ZERO, _, Some(_))
+            | (Op::Csrrw | Op::Mret, ..) => {}
             (Op::Jalr, Reg::ZERO, ..) => {
                 let table =
                     code[at + 1..].iter().take_while(|entry| entry.op == Op::Jal && entry.rd == Reg::ZERO);

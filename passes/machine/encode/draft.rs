@@ -1,12 +1,12 @@
 //! A function as a row of real instructions, each as short as it can be.
 
 use super::Line;
-use crate::ir::machine::hints::{self, BlockHint, FunctionHints};
+use crate::ir::machine::hints::{self, BlockHint, Fact, FunctionHints};
 use crate::ir::machine::relaxed::*;
 use crate::ir::machine::{Label, Traffic};
 use crate::ir::{Name, Span, Target};
 use crate::link::RelocationKind;
-use crate::riscv::{FULL_SIZE, Flow, Inst, Op, Reg, split_offset};
+use crate::riscv::{FULL_SIZE, Flow, Inst, Linkage, Op, Reg, split_offset};
 
 /// What an instruction's immediate is the distance to.
 #[derive(Clone, Copy)]
@@ -33,15 +33,15 @@ pub struct Draft {
 
 impl Draft {
     pub fn new(function: &Function, target: Target) -> Draft {
-        let (frame, blocks, ranges) = Default::default();
-        let hints = FunctionHints { name: function.name, frame, blocks, ranges };
+        let (frame, blocks, homes, ranges) = Default::default();
+        let hints = FunctionHints { name: function.name, frame, blocks, homes, ranges };
         let (lines, references, tables, edges, flexible) = Default::default();
         let mut draft = Draft { lines, references, tables, hints, target, edges, flexible, traffic: None };
         let mut starts = Vec::with_capacity(function.blocks.len());
         for block in &function.blocks {
             starts.push(draft.lines.len());
-            block.body.iter().for_each(|instr| draft.instr(instr));
-            draft.terminator(&block.end);
+            function.instrs[block.body].iter().for_each(|instr| draft.instr(instr));
+            draft.terminator(&block.end, function.linkage());
         }
         draft
             .references
@@ -114,10 +114,11 @@ impl Draft {
     fn instr(&mut self, instr: &Instr) {
         let (span, here) = (instr.span(), self.lines.len());
         match instr {
-            Instr::Basic(node) => {
-                self.references
-                    .extend((node.op.flow() == Flow::Branch).then_some((here, Reference::Line(here + 2))));
-                self.emit(span, node.physical())
+            Instr::Real(node) => {
+                self.references.extend(
+                    (node.inst().op.flow() == Flow::Branch).then_some((here, Reference::Line(here + 2))),
+                );
+                self.emit(span, node.inst())
             }
             Instr::AuipcAddi(node) => {
                 self.refer(span, Inst::constant(Op::Lla, node.rd, 0), RelocationKind::PcHigh, node.symbol)
@@ -131,6 +132,8 @@ impl Draft {
                 self.hints.ranges.extend(node.bounds.iter().map(|it| (it.value, it.lo, it.hi)))
             }
             Instr::Frame(frame) => {
+                let home = |slot: &Placed| Some(Fact::at_home(slot.name)?.map(|()| slot.offset));
+                self.hints.homes = frame.slots.iter().filter_map(home).collect();
                 self.hints.frame = hints::Frame {
                     size: frame.size,
                     saved: frame.saved.iter().map(|it| (it.reg, it.offset)).collect(),
@@ -153,7 +156,7 @@ impl Draft {
         }
     }
 
-    fn terminator(&mut self, end: &Terminator) {
+    fn terminator(&mut self, end: &Terminator, linkage: Linkage) {
         let (span, jump) = (end.span(), Inst::bare(Op::Jal));
         if matches!(end, Terminator::Jump(_) | Terminator::Br(_)) {
             self.flexible.push(self.lines.len());
@@ -175,7 +178,7 @@ impl Draft {
                 self.tables.push((switch.table, span, self.lines.len()));
                 switch.edges.iter().for_each(|to| self.transfer(span, jump, to));
             }
-            Terminator::Ret(_) => self.emit(span, Inst::bare(Op::Ret)),
+            Terminator::Ret(_) => self.emit(span, Inst::bare(linkage.return_op())),
             Terminator::Tail(tail) => {
                 self.refer(span, Inst::bare(Op::Tail), RelocationKind::Call, tail.callee)
             }

@@ -8,7 +8,7 @@ use crate::ir::machine::allocated::{Function, Instr};
 use crate::ir::machine::stack_explicit::{Frame, Placed, Saved};
 use crate::ir::machine::{Area, Code, Role};
 use crate::ir::{Diagnostic, Name, Span, Target, limits};
-use crate::riscv::{Linkage, Op, Reg, RegSet};
+use crate::riscv::{Op, Reg, RegSet};
 
 /// The largest aligned amount that one `addi` can both take from `sp` and give back.
 const ONE_STEP: i64 = 2032;
@@ -33,9 +33,9 @@ impl Layout {
         let (mut written, mut named, mut spill_count) = (RegSet::EMPTY, FxHashSet::default(), 0);
         let (word, mut outgoing, mut reach, mut has_far_offset) =
             (i64::from(target.register_bytes()), 0, 0, false);
-        for instr in function.blocks.iter().flat_map(|block| &block.body) {
+        for instr in function.code() {
             instr.each(Role::Def, |var| written = var.fixed().map_or(written, |reg| written.with(reg)));
-            written = if instr.is_call() { written.with(Reg::RA) } else { written };
+            written = if instr.is_call() { written | RegSet::CALLER_SAVED } else { written };
             match instr {
                 Instr::Local(node) => {
                     match node.area {
@@ -60,7 +60,7 @@ impl Layout {
         let mut slots: Vec<_> = function.slots.iter().filter(|slot| named.contains(&slot.name)).collect();
         slots.sort_by_key(|slot| std::cmp::Reverse(slot.size));
         let arrange = |written: RegSet| {
-            let registers = (written & Linkage::Ordinary.preserved(target)).iter();
+            let registers = (written & function.linkage().preserved(target)).iter();
             let saved: Vec<_> = registers.zip(1..).map(|(reg, place)| (reg, -word * place)).collect();
             let mut bottom = -word * saved.len() as i64;
             let overlaid =

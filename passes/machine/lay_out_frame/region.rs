@@ -1,19 +1,19 @@
 //! Shrink-wrapping: the blocks in which the frame exists.
 
-use crate::ir::machine::allocated::{Block, Function, Instr};
+use crate::ir::machine::allocated::{Function, Instr, PooledBlock};
 use crate::ir::machine::{Area, Code, Label, Var};
-use crate::riscv::RegSet;
+use crate::riscv::{Reg, RegSet};
 
 /// With more copies of the prologue and the epilogue than this, the entry makes the frame.
 const MOST_CROSSINGS: usize = 3;
 
-fn needs_frame(block: &Block, preserved: RegSet) -> bool {
+fn needs_frame(function: &Function, block: &PooledBlock, preserved: RegSet) -> bool {
     let mut needs = false;
-    let mut note = |var: Var, _| needs |= var.fixed().is_some_and(|reg| preserved.contains(reg));
-    block.body.iter().for_each(|instr| instr.registers(&mut note));
+    let mut note = |var: Var, _| needs |= var.fixed().is_some_and(|reg| preserved.without(Reg::RA).contains(reg));
+    function.instrs[block.body].iter().for_each(|instr| instr.registers(&mut note));
     block.end.registers(&mut note);
     needs
-        || block.body.iter().any(|instr| match instr {
+        || function.instrs[block.body].iter().any(|instr| match instr {
             Instr::Local(local) => local.area != Area::Incoming,
             other => matches!(other, Instr::Call(_) | Instr::Spill(_) | Instr::Reload(_)),
         })
@@ -32,10 +32,10 @@ fn spread(mut marked: Vec<bool>, edges: &[Vec<Label>], allows: impl Fn(usize) ->
 /// No path enters the framed blocks twice.
 pub fn framed_blocks(function: &Function, preserved: RegSet, is_everywhere: bool) -> Vec<bool> {
     let (cfg, count) = (function.cfg(), function.blocks.len());
-    let needing: Vec<bool> = function.blocks.iter().map(|block| needs_frame(block, preserved)).collect();
+    let needing: Vec<bool> = function.blocks.iter().map(|block| needs_frame(function, block, preserved)).collect();
     // Once the address of a slot has been taken, any later block may use the slot.
     let takes_address = |instr: &Instr| matches!(instr, Instr::Local(_)) && instr.recipe().is_some();
-    let exposing = function.blocks.iter().map(|block| block.body.iter().any(takes_address)).collect();
+    let exposing = function.blocks.iter().map(|block| function.instrs[block.body].iter().any(takes_address)).collect();
     let exposed = spread(exposing, &cfg.successors, |_| true);
     let after_need = spread(needing.clone(), &cfg.successors, |_| true);
     // `validate` takes no hint after an epilogue, so only straight code may follow one.

@@ -6,8 +6,8 @@ use smallvec::SmallVec;
 use crate::ir::machine::selected::*;
 use crate::ir::machine::{Code, Operand, Role, Var};
 
-fn params(block: &Block) -> &[Register] {
-    if let Some(Instr::Params(params)) = block.body.first() { &params.registers } else { &[] }
+fn params(body: &[Instr]) -> &[Register] {
+    if let Some(Instr::Params(params)) = body.first() { &params.registers } else { &[] }
 }
 
 /// `loaded` has the results of the loads that may go, which a device's may not.
@@ -20,7 +20,7 @@ pub fn prune(function: &mut Function, loaded: &FxHashSet<Var>) {
     let count = function.var_count();
     let (mut sources, mut pending) = (vec![SmallVec::<[Var; 2]>::new(); count], Vec::new());
     for block in &function.blocks {
-        for instr in &block.body {
+        for instr in &function.instrs[block.body] {
             let result = droppable(instr);
             instr.each(Role::Use, |var| {
                 result.map_or_else(|| pending.push(var), |result| sources[result.index()].push(var))
@@ -34,7 +34,7 @@ pub fn prune(function: &mut Function, loaded: &FxHashSet<Var>) {
         }
         for edge in block.end.edges() {
             if let Edge::Passing(edge) = edge {
-                let pairs = params(&function.blocks[edge.label.index()]).iter().zip(&edge.args);
+                let pairs = params(function.body(edge.label)).iter().zip(&edge.args);
                 pairs.for_each(|(param, arg)| sources[param.var().index()].push(arg.var()));
             }
         }
@@ -48,10 +48,10 @@ pub fn prune(function: &mut Function, loaded: &FxHashSet<Var>) {
     let kept: Vec<Vec<bool>> = function
         .blocks
         .iter()
-        .map(|block| params(block).iter().map(|it| is_needed(it.var())).collect())
+        .map(|block| params(&function.instrs[block.body]).iter().map(|it| is_needed(it.var())).collect())
         .collect();
     for block in &mut function.blocks {
-        block.body.retain_mut(|instr| match instr {
+        function.instrs.retain(&mut block.body, |instr| match instr {
             Instr::Params(params) => {
                 params.registers.retain(|param| is_needed(param.var()));
                 !params.registers.is_empty()

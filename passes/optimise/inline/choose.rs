@@ -39,7 +39,7 @@ struct Node<'m> {
 }
 
 impl Choices {
-    pub fn new(module: &Module) -> Choices {
+    pub fn new(module: &Module, is_for_speed: bool) -> Choices {
         let is_platform = |name: &Name| platform::ALL.iter().any(|function| *name == function.symbol);
         let externs = module.externs.iter().map(|node| node.name).filter(|name| !is_platform(name)).collect();
         let mut nodes: FxHashMap<Name, Node> =
@@ -59,16 +59,17 @@ impl Choices {
                 let is_worth = |node: &&Node| {
                     let limit = match node.is_straight {
                         _ if callers[&callee] == 1 && !node.function.exported && !node.waits => LARGEST,
-                        _ if !in_loop && !hot.contains(&name) => 0,
+                        _ if !is_for_speed || !in_loop && !hot.contains(&name) => 0,
                         true => HOT_AND_STRAIGHT,
                         false => HOT,
                     };
-                    let is_small = node.size <= SMALL + node.function.blocks[0].params.len();
+                    let is_small = node.size <= if is_for_speed { SMALL } else { 1 } + node.function.blocks[0].params.len();
                     let fits = node.size <= limit && caller.size + node.size <= LARGEST;
                     (is_small || fits) && node.slot_bytes <= SLOT_BYTES && !recursive.contains(&callee)
                 };
                 // One level of a small recursion halves its calls.
                 if callee == name
+                    && is_for_speed
                     && caller.size <= SMALL_RECURSION
                     && caller.slot_bytes == 0
                     && caller.calls.iter().all(|call| call.2 == name)

@@ -1,5 +1,6 @@
 //! The checks after `refine`: of each step of the optimiser, and of the machine code.
 
+pub mod allocation;
 pub mod machine;
 pub mod optimiser;
 

@@ -14,6 +14,7 @@ mod compute;
 mod cuts;
 mod data;
 mod execute;
+mod homes;
 mod image;
 mod module;
 pub mod operators;

@@ -8,6 +8,7 @@ pub mod keyword;
 pub mod limits;
 pub mod name;
 pub mod operator;
+pub mod pool;
 pub mod printer;
 pub mod reader;
 pub mod sexp;

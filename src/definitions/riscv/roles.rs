@@ -74,6 +74,14 @@ impl Linkage {
         }
     }
 
+    /// Of its first instruction. The low two bits of `mtvec` are not part of the address.
+    pub fn alignment(self, target: Target) -> u64 {
+        match self {
+            Linkage::Ordinary => target.instruction_alignment(),
+            Linkage::Handler => 4,
+        }
+    }
+
     pub fn return_op(self) -> Op {
         match self {
             Linkage::Ordinary => Op::Ret,

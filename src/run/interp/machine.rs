@@ -55,7 +55,7 @@ pub fn run(module: &Module, world: &mut World) -> Result<i64, Halt> {
             if let Terminator::Switch(switch) = &block.end {
                 symbols.insert(switch.table, TABLE);
             }
-            for instr in &block.body {
+            for instr in &function.instrs[block.body] {
                 if let Instr::Local(Local { area: Area::Outgoing, offset, .. }) = instr {
                     outgoing_bytes = outgoing_bytes.max(*offset as u32 + 16);
                 }
@@ -66,7 +66,7 @@ pub fn run(module: &Module, world: &mut World) -> Result<i64, Halt> {
     let main = Name::new("main");
     functions.get(&main).ok_or_else(super::no_main)?;
     let is_frame = |instr: &Instr| matches!(instr, Instr::Frame(_));
-    if module.functions.iter().any(|function| function.blocks[0].body.first().is_some_and(is_frame)) {
+    if module.functions.iter().any(|function| function.code().next().is_some_and(is_frame)) {
         registers[Reg::SP.index()] =
             (world.allocate(Span::NONE, 1, STACK_BYTES.into())? + i64::from(STACK_BYTES)) & -16;
     }
@@ -124,7 +124,7 @@ impl Interpreter<'_, '_, '_> {
         };
         let results = self.body(function, &mut frame)?;
         self.world.memory.pop_to(height);
-        let is_framed = matches!(function.blocks[0].body.first(), Some(Instr::Frame(_)));
+        let is_framed = matches!(function.code().next(), Some(Instr::Frame(_)));
         for reg in crate::riscv::Roles::of(self.target).callee_saved.with(Reg::SP).iter() {
             if is_framed && self.registers[reg.index()] != before[reg.index()] {
                 return Err(Halt::trap(function.span, format!("`{name}` does not restore `{reg}`")));
@@ -139,7 +139,7 @@ impl Interpreter<'_, '_, '_> {
         loop {
             let span = block.end.span();
             self.world.step(span)?;
-            let mut instrs = block.body.iter();
+            let mut instrs = function.instrs[block.body].iter();
             while let Some(instr) = instrs.next() {
                 if self.instr(frame, instr)? {
                     instrs.next();

@@ -54,7 +54,7 @@ pub struct Common {
     /// `linux` is static and uses only system calls; `virt` is bare metal
     #[arg(long, global = true, help_heading = "Code", value_parser = one_of!(Platform), default_value = "linux")]
     pub platform: Platform,
-    /// How much to optimise
+    /// How much to optimise; `s` gives the least code
     #[arg(short = 'O', global = true, help_heading = "Code", value_parser = one_of!(Level), default_value = "2")]
     pub level: Level,
     /// The calling convention; `lp64d` is a Linux distribution's [default: the one that GCC gives the target]

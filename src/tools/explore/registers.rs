@@ -41,9 +41,12 @@ fn chart(function: &copies_explicit::Function, allocated: &allocated::Function) 
         };
         let Some(old) = function.blocks.get(home.index()) else { continue };
         let mut at = 0;
-        for instr in &block.body {
+        for instr in &allocated.instrs[block.body] {
             // An instruction is found again by its source.
-            at += old.body[at..].iter().position(|old| is_old && old.span() == instr.span()).unwrap_or(0);
+            at += function.instrs[old.body][at..]
+                .iter()
+                .position(|old| is_old && old.span() == instr.span())
+                .unwrap_or(0);
             let (kind, reg, slot) = match instr {
                 allocated::Instr::Spill(it) => ("spill", it.reg, it.slot),
                 allocated::Instr::Reload(it) => ("reload", it.reg, it.slot),

@@ -1,6 +1,6 @@
 //! The allocation checker catches each classic fault of a spill rewriter.
 
-use sysi::ir::machine::{allocation, normalise};
+use sysi::ir::machine::normalise;
 use sysi::ir::{Sources, Superset, Unit};
 
 const BEFORE: &str = "(dialect copies-explicit) (target rv64im) (fn f
@@ -39,7 +39,7 @@ fn errors(after: &str) -> Vec<String> {
         let Superset::Machine(module) = unit.widen(&arena) else { unreachable!() };
         module
     });
-    allocation::check(&before, &after).into_iter().map(|error| error.message).collect()
+    sysi::validate::allocation::check(&before, &after).into_iter().map(|error| error.message).collect()
 }
 
 pub fn is_caught(right: &str, wrong: &str) {

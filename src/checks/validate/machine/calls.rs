@@ -230,7 +230,7 @@ impl<'m> Checker<'m> {
                         format!("the arguments of `{}` are not in memory of their own", call.callee),
                     ));
                 }
-                state.cells.remove(&cell);
+                state.cells.insert(cell, self.unknown());
                 given.push(cell);
             }
         }

@@ -20,6 +20,14 @@ impl Checker<'_> {
             Action::Compute(alu) => self.alu(alu, a, b),
             Action::ComputeWord(alu) => {
                 let [a, b] = [a, b].map(|operand| self.judge.terms.extract(operand, 0, 32));
+                // The module has a rotation as two shifts, each extended.
+                if alu == Alu::Ror {
+                    let back = self.judge.terms.neg(b);
+                    let shifts =
+                        [(Shl, back), (Shr, b)].map(|(op, count)| self.operators().apply(op, a, count));
+                    let [left, right] = shifts.map(|part| self.judge.terms.sign_extend(part, self.bits));
+                    return Some(self.operators().apply(Or, left, right));
+                }
                 self.alu(alu, a, b).map(|result| self.judge.terms.sign_extend(result, self.bits))
             }
             Action::ComputeUnsignedWord(alu) => {

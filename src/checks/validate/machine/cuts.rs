@@ -145,6 +145,7 @@ impl<'m> Checker<'m> {
                 format!("on reaching {}, {what} in {place}", hint.label)
             })?;
         }
+        self.check_homes(state, hint.label)?;
         if !std::mem::replace(&mut self.reached[at], true) {
             self.pending.push(at);
         }

@@ -112,6 +112,7 @@ pub struct Checker<'m> {
     /// Each slot's offset from `sp` on entry, and their extents in order.
     pub slots: FxHashMap<Name, i64>,
     pub slot_extents: Vec<Range<i64>>,
+    pub homes: Option<super::homes::Homes>,
     /// On RV32, the addresses of the buffers that arrive or leave in the caller's memory.
     pub pairs: Vec<Term>,
     pub result_pointer: Option<Term>,
@@ -201,7 +202,7 @@ impl<'m> Checker<'m> {
     }
 
     pub fn cell(&mut self, state: &mut State, at: Spot) -> Term {
-        *state.cells.entry(at).or_insert_with(|| self.unknown())
+        *state.cells.entry(at).or_insert_with(|| self.at_home(at).unwrap_or_else(|| self.unknown()))
     }
 
     pub fn fail(&self, state: &State, what: impl std::fmt::Display) -> Box<Diagnostic> {

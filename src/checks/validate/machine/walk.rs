@@ -3,6 +3,7 @@
 use super::Program;
 use super::code::{Code, Instruction};
 use super::execute::Next;
+use super::homes::Homes;
 use super::state::{Checker, Parts, State};
 use crate::ir;
 use crate::ir::graph::Label;
@@ -54,6 +55,7 @@ pub fn check(
             .filter(|it| function.slots.iter().any(|slot| slot.name == it.0))
             .collect(),
         slot_extents: Vec::new(),
+        homes: Homes::new(function, hints, 64 / bits as usize),
         pairs: Vec::new(),
         result_pointer: None,
         addresses: Default::default(),

@@ -76,3 +76,15 @@ numbered!(
 impl Label {
     pub const ENTRY: Label = Label(0);
 }
+
+impl sysi::Function {
+    /// For each value, the block that has it as a parameter or a result.
+    pub fn defining_blocks(&self) -> Vec<Label> {
+        let mut blocks = vec![Label::ENTRY; self.value_count()];
+        for block in &self.blocks {
+            let defined = block.params.iter().chain(block.body.iter().flat_map(sysi::Instr::results));
+            defined.for_each(|value| blocks[value.index()] = block.label);
+        }
+        blocks
+    }
+}

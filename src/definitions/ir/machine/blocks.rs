@@ -9,6 +9,7 @@ use super::{
 };
 use crate::ir::graph::Cfg;
 use crate::ir::{Span, Unit};
+use crate::riscv::Linkage;
 
 /// A terminator.
 pub trait Exit: Code + Sized {
@@ -92,12 +93,37 @@ impl<I: Code, T: Exit> Function<I, T> {
         Cfg::new(self.blocks.iter().map(|block| block.end.targets().into_vec()).collect())
     }
 
+    pub fn linkage(&self) -> Linkage {
+        if self.handler { Linkage::Handler } else { Linkage::Ordinary }
+    }
+
+    pub fn body(&self, block: Label) -> &[I] {
+        &self.instrs[self.blocks[block.index()].body]
+    }
+
+    /// Every instruction, block by block.
+    pub fn code(&self) -> impl Iterator<Item = &I> + Clone {
+        self.blocks.iter().flat_map(|block| &self.instrs[block.body])
+    }
+
+    pub fn each_instr(&mut self, mut change: impl FnMut(&mut I)) {
+        self.blocks.iter().for_each(|block| self.instrs[block.body].iter_mut().for_each(&mut change));
+    }
+
+    /// Makes any change to a block's instructions.
+    pub fn edit<R>(&mut self, block: Label, change: impl FnOnce(&mut Vec<I>) -> R) -> R
+    where
+        I: Default,
+    {
+        self.instrs.edit(&mut self.blocks[block.index()].body, change)
+    }
+
     /// The size of a table that its registers index.
     pub fn var_count(&self) -> usize {
         let mut last = Var::numbered(0);
         let mut note = |var: Var, _| last = if var.is_named() { last } else { last.max(var) };
         for block in &self.blocks {
-            block.body.iter().for_each(|instr| instr.registers(&mut note));
+            self.instrs[block.body].iter().for_each(|instr| instr.registers(&mut note));
             block.end.registers(&mut note);
         }
         last.index() + 1
@@ -105,7 +131,7 @@ impl<I: Code, T: Exit> Function<I, T> {
 
     pub fn add_block(&mut self, body: Vec<I>, end: T) -> Label {
         let label = Label(self.blocks.len() as u32);
-        self.blocks.push(forms::Block { label, body, end });
+        self.blocks.push(forms::Block { label, body: self.instrs.add(body), end });
         label
     }
 
@@ -187,7 +213,7 @@ fn number_registers(function: &mut any::Function) {
     let (first, mut numbers) = (function.var_count(), FxHashMap::default());
     for block in &mut function.blocks {
         let (mut registers, mut vars) = (Vec::<&mut any::Register>::new(), Vec::<&mut Var>::new());
-        for instr in &mut block.body {
+        for instr in &mut function.instrs[block.body] {
             match instr {
                 any::Instr::Basic(node) => registers.extend([&mut node.rd, &mut node.rs1, &mut node.rs2]),
                 any::Instr::La(node) => registers.push(&mut node.rd),

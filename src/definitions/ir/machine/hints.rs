@@ -16,6 +16,9 @@ pub struct FunctionHints {
     /// In order of address, no two at one. The entry has no hint, nor has a block of the module that
     /// has no code of its own. A block whose code was duplicated has several.
     pub blocks: Vec<BlockHint>,
+    /// Each holds at every cut that its value's block strictly dominates. A value that is live across
+    /// very many blocks is kept so, and no block's hint names it.
+    pub homes: Vec<Fact<i64>>,
     /// On RV32: each of these values, as a signed number, is always between the two bounds. That
     /// settles its upper half, so it has one register.
     pub ranges: Vec<(Value, i64, i64)>,
@@ -80,5 +83,21 @@ impl<P: Copy> Fact<P> {
             Fact::Result(place) => Fact::Result(change(place)),
             Fact::Table(name, place) => Fact::Table(name, change(place)),
         }
+    }
+}
+
+impl Fact<()> {
+    /// The name of the slot that is this half of a value's home. No variable of a program has such a name.
+    pub fn home(self) -> Option<Name> {
+        match self {
+            Fact::Low(value, ()) => Some(Name::new(&format!("%{}.low", value.0))),
+            Fact::High(value, ()) => Some(Name::new(&format!("%{}.high", value.0))),
+            Fact::Result(()) | Fact::Table(..) => None,
+        }
+    }
+
+    pub fn at_home(slot: Name) -> Option<Fact<()>> {
+        let value = Value(slot.as_str().strip_prefix('%')?.split('.').next()?.parse().ok()?);
+        [Fact::Low(value, ()), Fact::High(value, ())].into_iter().find(|fact| fact.home() == Some(slot))
     }
 }

@@ -1,5 +1,7 @@
 //! Which registers hold a value that is still needed. The cost is that of the answer's size.
 
+use std::cmp::Reverse;
+
 use super::{Code, Exit, Function, Label, Role, Var};
 use crate::ir::graph::Cfg;
 use crate::riscv::RegSet;
@@ -26,7 +28,7 @@ impl Liveness {
                     events.push((var, block.label, role == Role::Use));
                 }
             };
-            block.body.iter().for_each(|instr| instr.registers(&mut note));
+            function.instrs[block.body].iter().for_each(|instr| instr.registers(&mut note));
             block.end.registers(&mut note);
         }
         Liveness { live_in: live_in(cfg, events) }
@@ -47,24 +49,84 @@ impl Liveness {
 
 /// What is live into each block. `events` has, block by block and in order, each variable that is
 /// read (`true`) or written.
-pub fn live_in<V: Copy + Ord>(cfg: &Cfg, mut events: Vec<(V, Label, bool)>) -> Vec<Vec<V>> {
-    events.sort_by_key(|event| event.0);
-    events.dedup_by_key(|event| (event.0, event.1));
-    let count = cfg.successors.len();
-    let (mut live, mut settled, mut pending) = (vec![Vec::new(); count], vec![None; count], Vec::new());
-    for group in events.chunk_by(|a, b| a.0 == b.0) {
-        let var = group[0].0;
-        for &(_, block, is_read) in group {
-            settled[block.index()] = Some(var);
-            pending.extend(is_read.then_some(block));
-        }
-        while let Some(block) = pending.pop() {
-            live[block.index()].push(var);
-            let before = cfg.predecessors[block.index()].iter();
-            pending.extend(before.filter(|from| settled[from.index()].replace(var) != Some(var)));
-        }
+pub fn live_in<V: Copy + Ord>(cfg: &Cfg, events: Vec<(V, Label, bool)>) -> Vec<Vec<V>> {
+    let mut search = Search::new(cfg);
+    search
+        .first_events(events)
+        .chunk_by(|a, b| a.0 == b.0)
+        .for_each(|group| _ = search.add(group, usize::MAX));
+    search.live
+}
+
+/// The same, but for the variables that would make the answer larger than `budget`, which are given
+/// apart. Those whose reads have the most `weight` are served first, and those that stay near always.
+pub fn live_in_within<V: Copy + Ord>(
+    cfg: &Cfg,
+    events: Vec<(V, Label, bool)>,
+    mut budget: usize,
+    weight: impl Fn(Label) -> u64,
+) -> (Vec<Vec<V>>, Vec<V>) {
+    /// In blocks.
+    const NEAR: usize = 16;
+    let (mut search, mut left_out) = (Search::new(cfg), Vec::new());
+    let events = search.first_events(events);
+    let mut groups: Vec<_> = events.chunk_by(|a, b| a.0 == b.0).collect();
+    groups.sort_by_cached_key(|group| {
+        Reverse(group.iter().filter(|it| it.2).map(|it| weight(it.1)).sum::<u64>())
+    });
+    for group in groups {
+        let limit = budget.max(NEAR);
+        let reached = search.add(group, limit);
+        left_out.extend(reached.is_none().then_some(group[0].0));
+        budget = budget.saturating_sub(reached.unwrap_or(limit));
     }
-    live
+    search.live.iter_mut().for_each(|live| live.sort_unstable());
+    left_out.sort_unstable();
+    (search.live, left_out)
+}
+
+/// Goes back from each read of one variable to its writes.
+struct Search<'c, V> {
+    cfg: &'c Cfg,
+    live: Vec<Vec<V>>,
+    /// The last variable for which each block has been met.
+    settled: Vec<Option<V>>,
+    reached: Vec<Label>,
+}
+
+impl<'c, V: Copy + Ord> Search<'c, V> {
+    fn new(cfg: &'c Cfg) -> Self {
+        let count = cfg.successors.len();
+        Search { cfg, live: vec![Vec::new(); count], settled: vec![None; count], reached: Vec::new() }
+    }
+
+    /// By variable. Only the first thing that a block does to one matters.
+    fn first_events(&self, mut events: Vec<(V, Label, bool)>) -> Vec<(V, Label, bool)> {
+        events.sort_by_key(|event| event.0);
+        events.dedup_by_key(|event| (event.0, event.1));
+        events
+    }
+
+    /// Gives the number of blocks that the variable is live into, unless that is more than `limit`.
+    fn add(&mut self, events: &[(V, Label, bool)], limit: usize) -> Option<usize> {
+        let (var, mut done) = (events[0].0, 0);
+        self.reached.clear();
+        for &(_, block, is_read) in events {
+            self.settled[block.index()] = Some(var);
+            self.reached.extend(is_read.then_some(block));
+        }
+        while let Some(block) = self.reached.get(done) {
+            let before = self.cfg.predecessors[block.index()].iter();
+            let new = before.filter(|from| self.settled[from.index()].replace(var) != Some(var));
+            self.reached.extend(new.take(limit));
+            done += 1;
+            if self.reached.len() > limit {
+                return None;
+            }
+        }
+        self.reached.iter().for_each(|block| self.live[block.index()].push(var));
+        Some(self.reached.len())
+    }
 }
 
 /// A set that is cleared and listed in time proportional to its size.

@@ -1,25 +1,27 @@
 //! The machine family: RISC-V instructions in basic blocks, from `selected` to `relaxed`.
 
-pub mod allocation;
 mod blocks;
 pub mod hints;
 pub mod liveness;
 mod operands;
+mod real;
 mod size;
 mod terminals;
 mod validate;
 
 pub use blocks::{Exit, normalise, number_blocks};
 pub use operands::{Code, Operand, Recipe, Role};
+pub use real::Real;
 pub use size::{Encoded, TABLE_ENTRY};
 pub use terminals::{About, Area, Traffic, Var};
 pub use validate::validate;
 
 pub use super::graph::{Label, Value};
+use super::pool::{Pool, Run};
 use super::{Bytes, Name, Target};
 use crate::riscv::{Condition, Op as Opcode, Reg};
 
 include!(concat!(env!("OUT_DIR"), "/machine.rs"));
 
 /// A function of any dialect, for code that serves several.
-pub type Function<I, T> = forms::Function<forms::Slot<forms::Overlay>, forms::Block<I, T>>;
+pub type Function<I, T> = forms::Function<forms::Slot<forms::Overlay>, forms::Block<Run<I>, T>, Pool<I>>;

@@ -273,8 +273,8 @@ choices! {
     assigned::Instr: Basic La Local At Narrowed Call Enter Hold Evict;
     allocated::Instr: Basic La Local At Narrowed Call Spill Reload;
     stack_explicit::Instr: Basic La At Narrowed Call Frame Mark;
-    pseudo_expanded::Instr: Basic At Narrowed Frame Mark AuipcAddi AuipcJalr;
-    relaxed::Instr: Basic At Narrowed Frame Mark AuipcAddi AuipcJalr Jal;
+    pseudo_expanded::Instr: Real At Narrowed Frame Mark AuipcAddi AuipcJalr;
+    relaxed::Instr: Real At Narrowed Frame Mark AuipcAddi AuipcJalr Jal;
     any::Instr: Basic La Local At Narrowed Receive Params Invoke Call Enter Hold Evict Spill Reload Frame Mark AuipcAddi AuipcJalr Jal;
 
     selected::Terminator: Jump Br Switch Unreachable Return;
@@ -290,6 +290,19 @@ choices! {
     copies_explicit::Edge: To;
     any::Edge: To Passing;
 }
+
+/// What an arena holds where an instruction has been taken out. No block lists it.
+macro_rules! vacancies {
+    ($($dialect:ident)*) => {$(
+        impl Default for $dialect::Instr {
+            fn default() -> Self {
+                forms::At { span: Span::NONE, label: super::Label::ENTRY, framed: false, notes: Vec::new() }.into()
+            }
+        }
+    )*};
+}
+
+vacancies!(selected calls_explicit copies_explicit assigned allocated stack_explicit pseudo_expanded relaxed any);
 
 impl Copy for forms::Fixed {}
 impl Copy for forms::Virtual {}

@@ -1,6 +1,6 @@
 //! The most bytes that the forms of `relaxed` take. The encoder may yet compress a branch or a jump.
 
-use super::relaxed::{Block, Function, Instr, Terminator};
+use super::relaxed::{Function, Instr, Terminator};
 use crate::ir::Target;
 use crate::riscv::FULL_SIZE;
 
@@ -15,7 +15,7 @@ impl Encoded for Instr {
     fn size(&self, target: Target) -> u64 {
         match self {
             Instr::At(_) | Instr::Narrowed(_) | Instr::Frame(_) | Instr::Mark(_) => 0,
-            Instr::Basic(node) => node.physical().size(target),
+            Instr::Real(node) => node.inst().size(target),
             Instr::Jal(_) => FULL_SIZE,
             Instr::AuipcAddi(_) | Instr::AuipcJalr(_) => 2 * FULL_SIZE,
         }
@@ -35,17 +35,12 @@ impl Encoded for Terminator {
     }
 }
 
-impl Encoded for Block {
-    fn size(&self, target: Target) -> u64 {
-        self.body.iter().map(|instr| instr.size(target)).sum::<u64>() + self.end.size(target)
-    }
-}
-
 impl Function {
     /// The offset of each block, and then of the function's end.
     pub fn offsets(&self, target: Target) -> Vec<u64> {
         let ends = self.blocks.iter().scan(0, |offset, block| {
-            *offset += block.size(target);
+            let body = self.instrs[block.body].iter().map(|instr| instr.size(target));
+            *offset += body.sum::<u64>() + block.end.size(target);
             Some(*offset)
         });
         std::iter::once(0).chain(ends).collect()

@@ -7,7 +7,7 @@ use super::any::*;
 use super::liveness::Liveness;
 use super::{Area, Code as _, Exit, Label, Operand, Role, Var};
 use crate::ir::{Code, Diagnostic, Dialect, Name, Span, Target, limits};
-use crate::riscv::{Action, Form, Inst, Op, Reg, RegSet, Roles, Routine, SKIP_ONE};
+use crate::riscv::{Action, Inst, Op, Reg, RegSet, Roles, Routine, SKIP_ONE};
 
 struct Validator<'m> {
     target: Target,
@@ -114,7 +114,7 @@ impl Validator<'_> {
             return;
         }
         for block in &function.blocks {
-            for (position, instr) in block.body.iter().enumerate() {
+            for (position, instr) in function.instrs[block.body].iter().enumerate() {
                 self.instr(block, position, instr, &slots);
                 self.operands(instr.span(), instr);
             }
@@ -158,11 +158,11 @@ impl Validator<'_> {
         }
     }
 
-    fn instr(&mut self, block: &Block, position: usize, instr: &Instr, slots: &FxHashSet<Name>) {
+    fn instr(&mut self, block: &PooledBlock, position: usize, instr: &Instr, slots: &FxHashSet<Name>) {
         let (span, is_entry) = (instr.span(), block.label == Label::ENTRY);
         let misplaced = |place: &str| format!("`{}` must come first in {place}", instr.keyword());
         match instr {
-            Instr::Basic(node) => self.basic(node, block.body.get(position + 1)),
+            Instr::Basic(node) => self.basic(node, self.function.instrs[block.body].get(position + 1)),
             Instr::Local(node) => {
                 let is_access =
                     matches!(node.op.action(), Action::Load(_) | Action::LoadUnsigned(_) | Action::Store(_));
@@ -240,20 +240,17 @@ impl Validator<'_> {
                 op.mnemonic()
             )
         });
-        self.require(!is_expanded || !matches!(op.row().form, Form::Sequence(_)), span, || {
-            format!("the pseudo-instruction `{}` has not been expanded", op.mnemonic())
-        });
         self.bindings(span, bound(&[node.rs1, node.rs2]));
         self.bindings(span, bound(&[node.rd]));
     }
 
-    fn terminator(&mut self, block: &Block) {
+    fn terminator(&mut self, block: &PooledBlock) {
         let span = block.end.span();
         for edge in block.end.edges() {
             let label = edge.label();
             self.require(label != Label::ENTRY, span, || "no edge may lead to the entry".into());
             let given = if let Edge::Passing(edge) = edge { edge.args.len() } else { 0 };
-            let wanted = match self.function.blocks[label.index()].body.first() {
+            let wanted = match self.function.body(label).first() {
                 Some(Instr::Params(params)) => params.registers.len(),
                 _ => 0,
             };
@@ -261,6 +258,14 @@ impl Validator<'_> {
                 format!("`{label}` takes {wanted} arguments, not {given}")
             });
         }
+        let passes_values = match &block.end {
+            Terminator::Return(end) => !end.values.is_empty(),
+            Terminator::Ret(end) => !end.uses.is_empty(),
+            other => matches!(other, Terminator::Tail(_)),
+        };
+        self.require(!(self.function.handler && passes_values), span, || {
+            "a handler has no result and no tail call".into()
+        });
         let falls = match &block.end {
             Terminator::Br(br) => {
                 self.bindings(span, bound(&[br.lhs, br.rhs]));
@@ -293,7 +298,7 @@ impl Validator<'_> {
     fn definitions(&mut self) {
         let function = self.function;
         let liveness = Liveness::new(function, &function.cfg());
-        let given = self.roles.arguments | self.roles.callee_saved;
+        let given = self.roles.arguments | function.linkage().preserved(self.target);
         let is_given = |var: Var| var.fixed().is_some_and(|reg| given.contains(reg));
         for &var in liveness.live_in[0].iter().filter(|&&var| !is_given(var)) {
             let reads = |instr: &&Instr| {
@@ -301,7 +306,7 @@ impl Validator<'_> {
                 instr.each(Role::Use, |used| found |= used == var);
                 found
             };
-            let first = function.blocks.iter().flat_map(|block| &block.body).find(reads);
+            let first = function.code().find(reads);
             self.require(false, first.map_or(function.span, Instr::span), || {
                 format!("`{var}` may be read before it is written")
             });
@@ -313,7 +318,7 @@ impl Validator<'_> {
             let live_out = block.end.targets().into_iter().flat_map(|next| &liveness.live_in[next.index()]);
             let mut live: RegSet = live_out.filter_map(|var| var.fixed()).collect();
             block.end.each(Role::Use, |var| live = var.fixed().map_or(live, |reg| live.with(reg)));
-            for instr in block.body.iter().rev() {
+            for instr in function.instrs[block.body].iter().rev() {
                 instr.each(Role::Def, |var| live = var.fixed().map_or(live, |reg| live.without(reg)));
                 if instr.is_call() {
                     for reg in (live & overwritten).iter() {

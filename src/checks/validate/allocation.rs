@@ -11,9 +11,9 @@ use indexmap::IndexSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
-use super::any::*;
-use super::liveness::Liveness;
-use super::{Code as _, Exit, Label, Recipe, Role, Var};
+use crate::ir::machine::any::*;
+use crate::ir::machine::liveness::Liveness;
+use crate::ir::machine::{self, Code as _, Exit, Label, Recipe, Role, Var};
 use crate::ir::{Code, Diagnostic, Span};
 use crate::riscv::{Reg, RegSet};
 
@@ -153,7 +153,8 @@ impl Checker<'_> {
     /// Gives each edge's target on both sides.
     fn block(&mut self, label: Label, state: &mut State) -> Result<Vec<(Label, Label)>, Diagnostic> {
         let (before, after) = (&self.before.blocks[label.index()], &self.after.blocks[label.index()]);
-        let (mut left, mut right) = (before.body.iter(), after.body.iter());
+        let (mut left, mut right) =
+            (self.before.instrs[before.body].iter(), self.after.instrs[after.body].iter());
         loop {
             match (self.next(&mut left, Key::Before, state), self.next(&mut right, Key::After, state)) {
                 (None, None) => break,
@@ -172,7 +173,7 @@ impl Checker<'_> {
         Ok(before.end.targets().into_iter().zip(after.end.targets()).collect())
     }
 
-    fn pair<C: super::Code>(
+    fn pair<C: machine::Code>(
         &mut self,
         span: Span,
         old: &C,
@@ -209,7 +210,7 @@ impl Checker<'_> {
         if let Some(block) =
             self.after.blocks.get(taken.index()).filter(|_| taken.index() >= self.before.blocks.len())
             && let Terminator::Jump(jump) = &block.end
-            && self.next(&mut block.body.iter(), Key::After, state).is_none()
+            && self.next(&mut self.after.instrs[block.body].iter(), Key::After, state).is_none()
         {
             taken = jump.to.label();
         }
