@@ -70,8 +70,9 @@ fn runs_under_qemu(path: &Path, isa: &str, level: &str) {
         .arg(scratch.path("program"))
         .succeeds();
     assert!(!built.stderr.contains("not proved"), "{}", built.stderr);
+    let input = std::fs::read(path.with_extension("in")).unwrap_or_default();
     let mut qemu = if target.splits_words() { QEMU32 } else { QEMU64 }.command();
-    let ran = qemu.args(["-cpu", &processor(target)]).arg(scratch.path("program")).outcome();
+    let ran = qemu.args(["-cpu", &processor(target)]).arg(scratch.path("program")).feed(&input);
     assert!(
         ran.stdout == std::fs::read(path.with_extension("out")).unwrap(),
         "{isa} {level}: {}",
@@ -142,15 +143,19 @@ fn figure(command: &mut Command, name: &str) -> u64 {
 }
 
 fn extensions_pay() {
-    let path = project("programs/bench/sha256.sysp");
-    let size = |flags: &[&str]| {
-        figure(unproved("build").arg(&path).args(flags).args(["-o", "/dev/null"]), "code_bytes")
+    let size = |flags: &[&str]| -> u64 {
+        let size = |name| {
+            let path = project(format!("programs/bench/{name}.sysp"));
+            figure(unproved("build").arg(path).args(flags).args(["-o", "/dev/null"]), "code_bytes")
+        };
+        ["sha256", "crc32"].map(size).iter().sum()
     };
     for bits in [32, 64] {
         let [plain, compressed, with_bits] = ["im", "imc", "im_zba_zbb"].map(|it| format!("rv{bits}{it}"));
-        assert!(10 * size(&["--target", &compressed]) < 8 * size(&["--target", &plain]));
-        assert!(size(&["--target", &with_bits]) < size(&["--target", &plain]));
-        assert!(size(&["--target", &plain, "-Os"]) < size(&["--target", &plain]));
+        let usual = size(&["--target", &plain]);
+        assert!(10 * size(&["--target", &compressed]) < 8 * usual);
+        assert!(size(&["--target", &with_bits]) < usual);
+        assert!(size(&["--target", &plain, "-Os"]) < usual);
     }
 }
 

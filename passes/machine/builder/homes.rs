@@ -54,7 +54,12 @@ impl Homes {
             if !selector.builder().is_fixed(value) {
                 let size = target.register_bytes();
                 let names = access(selector, value, Op::store_register(target));
-                self.slots.extend(names.into_iter().map(|name| Slot { name, size, align: size, overlay: None }));
+                self.slots.extend(names.into_iter().map(|name| Slot {
+                    name,
+                    size,
+                    align: size,
+                    overlay: None,
+                }));
             }
         }
     }

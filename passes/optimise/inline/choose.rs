@@ -63,7 +63,7 @@ impl Choices {
                         true => HOT_AND_STRAIGHT,
                         false => HOT,
                     };
-                    let is_small = node.size <= if is_for_speed { SMALL } else { 1 } + node.function.blocks[0].params.len();
+                    let is_small = node.size <= SMALL + node.function.blocks[0].params.len();
                     let fits = node.size <= limit && caller.size + node.size <= LARGEST;
                     (is_small || fits) && node.slot_bytes <= SLOT_BYTES && !recursive.contains(&callee)
                 };
