@@ -148,7 +148,7 @@ fn extensions_pay() {
             let path = project(format!("programs/bench/{name}.sysp"));
             figure(unproved("build").arg(path).args(flags).args(["-o", "/dev/null"]), "code_bytes")
         };
-        ["sha256", "crc32"].map(size).iter().sum()
+        ["sha256", "crc32", "tokenizer"].map(size).iter().sum()
     };
     for bits in [32, 64] {
         let [plain, compressed, with_bits] = ["im", "imc", "im_zba_zbb"].map(|it| format!("rv{bits}{it}"));

@@ -10,6 +10,8 @@ use crate::passes::optimise::edit::size;
 
 /// A body this much larger than the call is opened anywhere.
 const SMALL: usize = 4;
+/// What a call costs in code, with the moves and saves around it.
+const LIKE_A_CALL: usize = 10;
 /// In a loop: the size of a callee that has loops or calls of its own, and of one that has neither.
 const HOT: usize = 32;
 const HOT_AND_STRAIGHT: usize = 90;
@@ -59,7 +61,8 @@ impl Choices {
                 let is_worth = |node: &&Node| {
                     let limit = match node.is_straight {
                         _ if callers[&callee] == 1 && !node.function.exported && !node.waits => LARGEST,
-                        _ if !is_for_speed || !in_loop && !hot.contains(&name) => 0,
+                        true if !is_for_speed => LIKE_A_CALL,
+ _ if !is_for_speed || !in_loop && !hot.contains(&name) => 0,
                         true => HOT_AND_STRAIGHT,
                         false => HOT,
                     };

@@ -34,7 +34,7 @@ fn call_with_halves(world: &mut World, span: Span, name: Name, args: &[i64]) -> 
             let load = |(offset, width)| {
                 world.memory.load(buffer + offset, width).ok_or(Halt::bad_access(span, buffer))
             };
-            [(0, Width::U32), (8, Width::I64)].into_iter().map(load).collect::<Result<_, _>>()?
+            [(0, Width::U32), (8, Width::U32)].into_iter().map(load).collect::<Result<_, _>>()?
         }
         (_, &[low, high]) => smallvec![join(low, high)],
         (_, &[low, high, second_low, second_high]) => {
