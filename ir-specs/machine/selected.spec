@@ -27,7 +27,7 @@
     (invoke (callee Name) (args Register*) (results Register*))
     ;; A hint for `validate`: here the sysi function is at the start of its block `label`.
     (at (label Label) (framed flag) (notes Note*))
-    ;; A hint, on RV32: the sysi values that have one register since they lie within these bounds.
+    ;; Means nothing. No pass writes it, but stored files may have it.
     (narrowed (bounds Narrow*)))
   (Narrow record (narrow bare (value Value) (lo i64) (hi i64)))
   ;; A `constant` is one in the sysi function too, so it needs no note when it has no register.

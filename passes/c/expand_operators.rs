@@ -33,7 +33,19 @@ fn expand(edit: &mut Edit, op: BinOp, a: Value, b: Value) -> Option<Op> {
         Remw => (Rem, Some(Width::I32)),
         Divuw => (Divu, Some(Width::U32)),
         Remuw => (Remu, Some(Width::U32)),
-        _ => return None,
+        Mulhw | Mulhuw => {
+            let width = if op == Mulhw { Width::I32 } else { Width::U32 };
+            let [a, b] = [a, b].map(|value| {
+                let extension = edit.extension(width, value);
+                edit.emit(extension)
+            });
+            return Some(binary(Sar, edit.binary(Mul, a, b), edit.constant(32)));
+        }
+        Pack => {
+            return Some(binary(Or, edit.immediate(And, a, Width::U32.mask()), edit.immediate(Shl, b, 32)));
+        }
+        Add | Sub | Mul | Div | Divu | Rem | Remu | And | Or | Xor | Min | Max | Minu | Maxu | Eq | Ne
+        | Lt | Le | Ltu | Leu => return None,
     };
     let extended = |edit: &mut Edit, value| {
         let extension = width.map(|width| edit.extension(width, value));

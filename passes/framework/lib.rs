@@ -9,7 +9,7 @@ pub mod ssa;
 pub use context::{Context, Figure, Storage};
 pub use fresh::Fresh;
 pub use options::Options;
-pub use pass::{Pass, Stage, header};
+pub use pass::{Pass, Side, Stage, header};
 pub use sysi_ir as ir;
 
 pub mod analysis {

@@ -89,8 +89,10 @@ fn coalesce(function: &mut Function) {
     let (frequency, liveness) = (Frequency::new(function, &cfg), Liveness::new(function, &cfg));
     let mut copies = Vec::new();
     for block in &function.blocks {
-        let between_virtuals =
-            function.instrs[block.body].iter().filter_map(Code::copy).filter(|(a, b)| a.is_virtual() && b.is_virtual());
+        let between_virtuals = function.instrs[block.body]
+            .iter()
+            .filter_map(Code::copy)
+            .filter(|(a, b)| a.is_virtual() && b.is_virtual());
         copies.extend(between_virtuals.map(|copy| (frequency.of(block.label), copy)));
     }
     if copies.is_empty() {

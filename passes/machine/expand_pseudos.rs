@@ -39,7 +39,8 @@ impl ExpandPseudos<'_, '_> {
                 live.step_back(instr);
                 if self.needs_scratch(instr) {
                     // A handler has no register to spare: it has saved only those that it writes.
-                    let mut candidates = (Roles::of(self.target).scratch() - function.linkage().preserved(self.target)).iter();
+                    let mut candidates =
+                        (Roles::of(self.target).scratch() - function.linkage().preserved(self.target)).iter();
                     self.scratch.push(candidates.find(|&reg| !live.contains(reg.into())));
                 }
             }
@@ -61,7 +62,11 @@ impl FromLinear for ExpandPseudos<'_, '_> {
         match expand(None).or_else(|_| expand(self.scratch.pop().flatten())) {
             Ok(code) => code.map(Instr::from).collect(),
             Err(_) => {
-                self.cx.error(Code::Ir, node.span, format!("`{inst}` needs a scratch register, but all are busy"));
+                self.cx.error(
+                    Code::Ir,
+                    node.span,
+                    format!("`{inst}` needs a scratch register, but all are busy"),
+                );
                 Vec::new()
             }
         }

@@ -19,7 +19,11 @@ use crate::riscv::{Inst, Op, Reg};
 pub fn run(_: &Context, module: from::Module) -> Result<Module, Diagnostic> {
     let lay_out = |function: from::Function| {
         let layout = Layout::new(&function, module.target)?;
-        let framed = region::framed_blocks(&function, function.linkage().preserved(module.target), layout.is_everywhere);
+        let framed = region::framed_blocks(
+            &function,
+            function.linkage().preserved(module.target),
+            layout.is_everywhere,
+        );
         Ok(LayOut { target: module.target, layout, framed, is_framed: false }.fold_function(function))
     };
     let functions = module.functions.into_iter().map(lay_out).collect::<Result<_, Diagnostic>>()?;

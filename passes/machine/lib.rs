@@ -2,7 +2,6 @@
 
 pub mod analysis;
 pub mod assembly;
-mod builder;
 pub mod debug;
 pub mod encode;
 mod moves;
@@ -10,8 +9,7 @@ mod moves;
 use crate::passes::options::Allocator;
 
 sysi_framework::pipeline! { Machine;
-    pass select: Sysi -> Selected, if |options| !options.target.splits_words();
-    pass split_words: Sysi -> Selected, if |options| options.target.splits_words();
+    pass select: Sysi -> Selected;
     pass use_extensions: Selected -> Selected, if |options| use_extensions::has_rules(options.target);
     pass replace_missing: Selected -> Selected, if |options| !options.target.has(crate::ir::Extension::M);
     pass lower_calls: Selected -> CallsExplicit;

@@ -5,7 +5,7 @@
 //!     (divu %3 %0 %2)            =>  (invoke sysi_op_divu (args %0 %2) %3)
 
 use super::analysis::Origins;
-use super::builder::ZERO;
+use super::select::ZERO;
 use crate::ir::Target;
 use crate::ir::machine::Var;
 use crate::ir::machine::selected::*;
@@ -65,7 +65,8 @@ impl Replace {
             Op::Mulw => (32, [Op::Slliw, Op::Addw, Op::Subw, Op::SextW]),
             _ => return None,
         };
-        let (operand, factor) = [(rs1, rs2), (rs2, rs1)].into_iter().find_map(|(a, b)| Some((a, self.origins.number(b)?)))?;
+        let (operand, factor) =
+            [(rs1, rs2), (rs2, rs1)].into_iter().find_map(|(a, b)| Some((a, self.origins.number(b)?)))?;
         let terms = Some(terms(factor as u64, bits)).filter(|terms| terms.len() <= self.most_terms)?;
         let mut emit = |inst: Inst<Register>| {
             let rd = self.next;
@@ -75,13 +76,16 @@ impl Replace {
         };
         let mut sum = ZERO;
         for (adds, count) in terms {
-            let term = if count == 0 { operand } else { emit(Inst::immediate(shift, ZERO, operand, count.into())) };
+            let term =
+                if count == 0 { operand } else { emit(Inst::immediate(shift, ZERO, operand, count.into())) };
             sum = match (adds, sum == ZERO) {
                 (true, true) => term,
                 _ => emit(Inst::registers(if adds { add } else { subtract }, ZERO, sum, term)),
             };
         }
-        self.code.push(Basic::new(span, Inst::immediate(if sum == operand { copy } else { Op::Mv }, rd, sum, 0)).into());
+        self.code.push(
+            Basic::new(span, Inst::immediate(if sum == operand { copy } else { Op::Mv }, rd, sum, 0)).into(),
+        );
         Some(())
     }
 }

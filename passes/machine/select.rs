@@ -1,114 +1,97 @@
-//! `sysi` -> `selected`, on RV64: each operator becomes an instruction or two, and the value `vN`
-//! the register `%N`.
+//! `sysi` -> `selected`: each operator becomes an instruction or two, and the value `vN` the register `%N`.
 //!
 //!     (let v1 (const 4)) (let v2 (add v0 v1))  =>  (li %1 4) (addi %2 %0 4)
 //!     (let v3 (le v2 v0)) (br v3 (b1) (b2))    =>  ... (br ge %0 %2 b1 b2)
 //!
 //! Constants become immediates where they fit, and a branch takes over a comparison of its own
-//! block. What that leaves unused goes in `remove-dead-code`.
+//! block. What that leaves unused goes in `remove-dead-code`. On RV32 a value of type `i64` has a second
+//! register, and the module must have been through `split-words` and `assign-types`.
 
-pub mod operators;
+mod builder;
+mod calls;
+mod homes;
+mod memory;
+mod operators;
+mod overlay;
+mod pairs;
+mod prune;
+mod walk;
 
-use smallvec::smallvec;
-
-use super::builder::{self, Builder, Registers, Selector, ZERO};
+use self::builder::Builder;
+pub use self::builder::{ZERO, fits};
 use crate::abi::Interfaces;
 use crate::ir::graph::{Value, sysi};
 use crate::ir::machine::Area;
-use crate::ir::machine::hints::Fact;
 use crate::ir::machine::selected::*;
+use crate::ir::{Diagnostic, Width};
 use crate::passes::Context;
 use crate::riscv::{Condition, Inst, Op};
 
-pub fn run(cx: &Context, module: sysi::Module) -> Module {
-    builder::module::<Select>(&module, cx.options.level, &Interfaces::of(&module))
+pub fn run(cx: &Context, module: sysi::Module) -> Result<Module, Diagnostic> {
+    if module.target.splits_words() {
+        pairs::check(cx, &module)?;
+    }
+    Ok(walk::module(&module, cx.options.level, &Interfaces::of(&module)))
 }
 
-struct Select<'f>(Builder<'f>);
-
-impl Select<'_> {
-    fn all(&self, values: &[Value]) -> Vec<Register> {
-        values.iter().map(|&value| self.0.register(value)).collect()
-    }
-
-    fn define(&mut self, rd: Register, op: &sysi::Op) {
-        let (span, code) = (self.0.span, &mut self.0);
-        match op {
-            sysi::Op::Const(node) if node.value == 0 => {}
-            sysi::Op::Const(node) => code.inst(Inst::constant(Op::Li, rd, node.value)),
-            sysi::Op::Binary(node) => code.operate(node.op, rd, code.term(node.lhs), code.term(node.rhs)),
-            sysi::Op::Sext(node) => code.extend(node.width, rd, code.register(node.operand)),
-            sysi::Op::SlotAddress(slot) => {
-                code.emit(Local { span, op: Op::Addi, register: rd, area: Area::Slot(slot.name), offset: 0 })
-            }
-            sysi::Op::DataAddress(data) => code.emit(La { span, rd, symbol: data.name }),
-            sysi::Op::Load(node) => code.access(code.load_op(node.width), rd, node.address, node.offset),
-            sysi::Op::DeviceLoad(node) => code.access(code.load_op(node.width), rd, node.address, 0),
+impl Builder<'_> {
+    fn instr(&mut self, instr: &sysi::Instr) {
+        match instr {
+            sysi::Instr::Let(node) => self.define(node.value, &node.op),
+            sysi::Instr::Store(node) => self.store(node.value, node.width, node.address, node.offset),
+            sysi::Instr::DeviceStore(node) => self.store(node.value, node.width, node.address, 0),
+            sysi::Instr::Copy(node) => self.fill(node.to, Some(node.from), node.size, node.align),
+            sysi::Instr::Clear(node) => self.fill(node.address, None, node.size, node.align),
+            sysi::Instr::Call(node) => self.call(node),
         }
     }
-}
 
-impl<'f> Selector<'f> for Select<'f> {
-    fn new(builder: Builder<'f>) -> Self {
-        Select(builder)
-    }
-
-    fn builder(&mut self) -> &mut Builder<'f> {
-        &mut self.0
-    }
-
-    fn pass(&mut self, value: Value, _: Value) -> Registers {
-        smallvec![self.0.register(value)]
-    }
-
-    fn renew(&mut self, value: Value) {
-        let register = self.0.fresh();
-        self.0.alias(value, register);
-    }
-
-    fn notes(&self, value: Value, notes: &mut Vec<Note>) {
-        let register = self.0.register(value);
-        notes.extend((register != ZERO).then(|| self.0.note(value, Fact::Low(value, ()), register)));
-    }
-
-    fn receive(&mut self, params: &[Value]) {
-        self.0.emit(Receive { span: self.0.span, registers: self.all(params) });
-    }
-
-    fn instr(&mut self, instr: &sysi::Instr) {
-        let code = &mut self.0;
-        match instr {
-            sysi::Instr::Let(node) => self.define(self.0.register(node.value), &node.op),
-            sysi::Instr::Store(node) => code.access(
-                Builder::store_op(node.width),
-                code.register(node.value),
-                node.address,
-                node.offset,
-            ),
-            sysi::Instr::DeviceStore(node) => {
-                code.access(Builder::store_op(node.width), code.register(node.value), node.address, 0)
+    fn define(&mut self, value: Value, op: &sysi::Op) {
+        let (span, rd) = (self.span, self.register(value));
+        match op {
+            sysi::Op::Const(node) => {
+                if rd != ZERO {
+                    self.inst(Inst::constant(Op::Li, rd, self.target.wrap(node.value)));
+                }
+                if self.high_register(value).is_some() {
+                    let high = self.number(node.value >> 32);
+                    self.set_high(value, high);
+                }
             }
-            sysi::Instr::Copy(node) => code.fill(node.to, Some(node.from), node.size, node.align),
-            sysi::Instr::Clear(node) => code.fill(node.address, None, node.size, node.align),
-            sysi::Instr::Call(node) => {
-                let (args, results) = (self.all(&node.args), self.all(&node.results));
-                self.0.emit(Invoke { span: node.span, callee: node.callee, args, results });
+            sysi::Op::Binary(node) if self.target.splits_words() => self.on_halves(value, node),
+            sysi::Op::Binary(node) => self.operate(node.op, rd, self.term(node.lhs), self.term(node.rhs)),
+            sysi::Op::Sext(node)
+                if node.width.bytes() >= self.target.register_bytes() && self.target.splits_words() =>
+            {
+                self.alias(value, self.register(node.operand))
             }
+            sysi::Op::Sext(node) => self.extend(node.width, rd, self.register(node.operand)),
+            sysi::Op::SlotAddress(slot) => {
+                self.emit(Local { span, op: Op::Addi, register: rd, area: Area::Slot(slot.name), offset: 0 })
+            }
+            sysi::Op::DataAddress(data) => self.emit(La { span, rd, symbol: data.name }),
+            sysi::Op::Load(node) => self.load(value, node.width, node.address, node.offset),
+            sysi::Op::DeviceLoad(node) => self.access(self.load_op(node.width), rd, node.address, 0),
+        }
+        match op {
+            sysi::Op::Const(_) | sysi::Op::Binary(_) => {}
+            sysi::Op::SlotAddress(_) | sysi::Op::DataAddress(_) => self.extend_high(value, Width::U32),
+            sysi::Op::Sext(sysi::Sext { width, .. })
+            | sysi::Op::Load(sysi::Load { width, .. })
+            | sysi::Op::DeviceLoad(sysi::DeviceLoad { width, .. }) => self.extend_high(value, *width),
         }
     }
 
     fn branch(&mut self, test: Value, then: Edge, otherwise: Edge) {
-        let code = &mut self.0;
-        let (condition, lhs, rhs) = match code.local_definition(test) {
+        let (condition, lhs, rhs) = match self.local_definition(test) {
             Some(sysi::Op::Binary(node)) if node.op.is_comparison() => {
-                operators::condition(node.op, code.term(node.lhs), code.term(node.rhs))
+                operators::condition(node.op, self.term(node.lhs), self.term(node.rhs))
             }
-            _ => (Condition::Ne, code.register(test), ZERO),
+            _ => match self.high_register(test).filter(|&high| high != ZERO) {
+                Some(high) => (Condition::Ne, self.binary(Op::Or, self.register(test), high), ZERO),
+                None => (Condition::Ne, self.register(test), ZERO),
+            },
         };
-        code.finish_with_branch(condition, lhs, rhs, then, otherwise);
-    }
-
-    fn results(&mut self, values: &[Value]) -> Vec<Register> {
-        self.all(values)
+        self.finish(Br { span: self.span, condition, lhs, rhs, then, otherwise }.into());
     }
 }

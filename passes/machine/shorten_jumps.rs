@@ -20,8 +20,7 @@ pub fn run(_: &Context, mut module: Module) -> Module {
 }
 
 fn length(body: &[Instr]) -> usize {
-    body
-        .iter()
+    body.iter()
         .filter(|instr| {
             !matches!(instr, Instr::At(_) | Instr::Narrowed(_) | Instr::Frame(_) | Instr::Mark(_))
         })
@@ -66,9 +65,7 @@ fn copy_short_blocks(function: &mut Function) {
         let mut jumps: Vec<Label> = cfg.predecessors[label.index()].iter().copied().filter(is_jump).collect();
         jumps.pop();
         // A copied branch can fall into neither side, and saves a jump only when it is taken.
-        for from in
-            jumps.into_iter().filter(|_| length == 0 || matches!(block.end, Terminator::Ret(_)))
-        {
+        for from in jumps.into_iter().filter(|_| length == 0 || matches!(block.end, Terminator::Ret(_))) {
             let copy = function.instrs[block.body].to_vec();
             function.edit(from, |body| body.extend(copy));
             function.blocks[from.index()].end = block.end.clone();

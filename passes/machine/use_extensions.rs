@@ -4,7 +4,7 @@
 //!     (slli %2 %1 2) (add %3 %0 %2)  =>  (slli %2 %1 2) (sh2add %3 %1 %0)
 
 use super::analysis::Origins;
-use super::builder::{ZERO, fits};
+use super::select::{ZERO, fits};
 use crate::ir::machine::Label;
 use crate::ir::machine::selected::*;
 use crate::ir::{Extension, Target};
@@ -40,7 +40,9 @@ pub fn run(_: &Context, mut module: Module) -> Module {
             for instr in &mut function.instrs[block.body] {
                 if let Instr::Basic(node) = instr {
                     let site = Site { origins: &origins, block: block.label, target };
-                    site.improve(node.inst().unaliased(), &rules).into_iter().for_each(|better| *node = Basic::new(node.span, better));
+                    site.improve(node.inst().unaliased(), &rules)
+                        .into_iter()
+                        .for_each(|better| *node = Basic::new(node.span, better));
                 }
                 origins.pass(instr, block.label);
             }
@@ -59,13 +61,16 @@ impl Site<'_> {
     fn improve(&self, inst: Code, rules: &[Rules]) -> Option<Code> {
         let commutes = matches!(inst.op, Op::Add | Op::And | Op::Or | Op::Xor | Op::Mul);
         let ways = [Some(inst), commutes.then_some(Inst { rs1: inst.rs2, rs2: inst.rs1, ..inst })];
-        let found = ways.into_iter().flatten().flat_map(|way| rules.iter().filter_map(move |rule| rule(self, way)));
+        let found =
+            ways.into_iter().flatten().flat_map(|way| rules.iter().filter_map(move |rule| rule(self, way)));
         found.into_iter().find(|better| better.op.exists_on(self.target))
     }
 
     /// The instruction that wrote the register, if it is an `op` whose result has no other use.
     fn only(&self, register: Register, op: Op) -> Option<Code> {
-        self.origins.writer(register, self.block).filter(|inst| inst.op == op && self.origins.is_read_once(register))
+        self.origins
+            .writer(register, self.block)
+            .filter(|inst| inst.op == op && self.origins.is_read_once(register))
     }
 
     /// The register of which this is the complement.
@@ -75,7 +80,9 @@ impl Site<'_> {
 
     /// The register that says which bit of this one is its only one.
     fn bit_number(&self, register: Register) -> Option<Register> {
-        self.only(register, Op::Sll).filter(|shift| self.origins.number(shift.rs1) == Some(1)).map(|shift| shift.rs2)
+        self.only(register, Op::Sll)
+            .filter(|shift| self.origins.number(shift.rs1) == Some(1))
+            .map(|shift| shift.rs2)
     }
 
     /// The register whose low `bits` the instruction keeps, by a mask or by two shifts.
@@ -83,7 +90,9 @@ impl Site<'_> {
         let spare = i64::from(self.target.register_bits()) - bits;
         match inst.op {
             Op::And if self.origins.number(inst.rs2) == Some((1 << bits) - 1) => Some(inst.rs1),
-            Op::Srli if inst.imm == spare => self.only(inst.rs1, Op::Slli).filter(|up| up.imm == spare).map(|up| up.rs1),
+            Op::Srli if inst.imm == spare => {
+                self.only(inst.rs1, Op::Slli).filter(|up| up.imm == spare).map(|up| up.rs1)
+            }
             _ => None,
         }
     }
@@ -95,9 +104,13 @@ fn addresses(site: &Site, inst @ Inst { op, rd, rs1, rs2, imm }: Code) -> Option
         Some(Inst::registers(Op::find(action(Alu::ShiftAdd(count.try_into().ok()?)), true)?, rd, index, base))
     };
     match op {
-        Op::Add => (site.only(rs2, Op::Slli).and_then(|shift| scaled(Action::Compute, shift.imm, shift.rs1, rs1)))
-            .or_else(|| site.only(rs2, Op::SlliUw).and_then(|it| scaled(Action::ComputeUnsignedWord, it.imm, it.rs1, rs1)))
-            .or_else(|| Some(Inst::registers(Op::AddUw, rd, low_word(rs2)?, rs1))),
+        Op::Add => (site
+            .only(rs2, Op::Slli)
+            .and_then(|shift| scaled(Action::Compute, shift.imm, shift.rs1, rs1)))
+        .or_else(|| {
+            site.only(rs2, Op::SlliUw).and_then(|it| scaled(Action::ComputeUnsignedWord, it.imm, it.rs1, rs1))
+        })
+        .or_else(|| Some(Inst::registers(Op::AddUw, rd, low_word(rs2)?, rs1))),
         Op::Slli => Some(Inst::immediate(Op::SlliUw, rd, low_word(rs1)?, imm)),
         Op::Mul => match site.origins.number(rs2)? {
             factor @ (3 | 5 | 9) => scaled(Action::Compute, factor.ilog2().into(), rs1, rs1),
@@ -110,7 +123,8 @@ fn addresses(site: &Site, inst @ Inst { op, rd, rs1, rs2, imm }: Code) -> Option
 fn logic(site: &Site, inst @ Inst { op, rd, rs1, rs2, imm }: Code) -> Option<Code> {
     let rotation = |up, down, rotate, bits| {
         let (up, down) = (site.only(rs1, up)?, site.only(rs2, down)?);
-        (up.rs1 == down.rs1 && up.imm + down.imm == bits).then(|| Inst::immediate(rotate, rd, up.rs1, down.imm))
+        (up.rs1 == down.rs1 && up.imm + down.imm == bits)
+            .then(|| Inst::immediate(rotate, rd, up.rs1, down.imm))
     };
     match (op, site.complemented(rs2)) {
         (Op::And, Some(other)) => Some(Inst::registers(Op::Andn, rd, rs1, other)),
@@ -143,7 +157,10 @@ fn single_bits(site: &Site, Inst { op, rd, rs1, rs2, imm }: Code) -> Option<Code
 
 /// A mask that is made by negating a comparison.
 fn conditions(site: &Site, Inst { op, rd, rs1, rs2, .. }: Code) -> Option<Code> {
-    let negation = site.origins.writer(rs2, site.block).filter(|it| op == Op::And && it.op == Op::Sub && it.rs1 == ZERO)?;
+    let negation = site
+        .origins
+        .writer(rs2, site.block)
+        .filter(|it| op == Op::And && it.op == Op::Sub && it.rs1 == ZERO)?;
     let comparison = site.origins.writer(negation.rs2, site.block)?;
     let is_bit = matches!(comparison.op.action(), Action::Compute(Alu::Slt | Alu::Sltu));
     is_bit.then(|| Inst::registers(Op::CzeroEqz, rd, rs1, negation.rs2))

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use crate::ir::graph::hints::{Hints, Origin};
 use crate::ir::graph::sysi::*;
 use crate::ir::graph::{Cfg, Label, Loop, Value};
-use crate::ir::{BinOp, Span, Width};
+use crate::ir::{BinOp, Span, ValueType, Width};
 use crate::passes::Context;
 
 pub struct Edit<'f> {
@@ -60,17 +60,27 @@ pub fn binary(op: BinOp, lhs: Value, rhs: Value) -> Op {
 
 impl<'f> Edit<'f> {
     fn new(function: &'f mut Function, cfg: Cfg) -> Edit<'f> {
-        let mut definitions = vec![(Label::ENTRY, None); function.value_count()];
+        let (mut definitions, mut is_typed) = (Vec::new(), false);
+        let mut define = |value: Value, home: Label, op: Option<Op>| {
+            is_typed |= value != value.with_type(ValueType::I64);
+            if definitions.len() <= value.index() {
+                definitions.resize(value.index() + 1, (Label::ENTRY, None));
+            }
+            definitions[value.index()] = (home, op);
+        };
         for block in &function.blocks {
-            block.params.iter().for_each(|param| definitions[param.index()].0 = block.label);
+            block.params.iter().for_each(|&param| define(param, block.label, None));
             for instr in &block.body {
                 match instr {
-                    Instr::Let(node) => {
-                        definitions[node.value.index()] = (block.label, Some(node.op.clone()))
-                    }
-                    _ => instr.results().iter().for_each(|value| definitions[value.index()].0 = block.label),
+                    Instr::Let(node) => define(node.value, block.label, Some(node.op.clone())),
+                    _ => instr.results().iter().for_each(|&value| define(value, block.label, None)),
                 }
             }
+        }
+        // A pass takes every value for an `i64`, which is always allowed, and `assign-types` comes last.
+        if is_typed {
+            function.retype(|_| ValueType::I64);
+            return Edit::new(function, cfg);
         }
         let pool = function.blocks[0].body.iter().map_while(|instr| match instr {
             Instr::Let(node) if is_constant(&node.op) => Some((node.op.clone(), node.value)),

@@ -7,6 +7,8 @@
 //! Each constant and address becomes one value at the entry, so that equal ones are the same value.
 
 mod algebra;
+pub mod pattern;
+pub mod rules;
 
 use self::algebra::{Algebra, Simpler};
 use super::aliases::Aliases;

@@ -18,7 +18,8 @@ use crate::ir::{Name, Region};
 use crate::passes::Context;
 
 pub fn run(cx: &Context, module: Module) -> Module {
-    let (interfaces, choices) = (Interfaces::of(&module), Choices::new(&module, crate::is_for_speed(&cx.options)));
+    let (interfaces, choices) =
+        (Interfaces::of(&module), Choices::new(&module, crate::is_for_speed(&cx.options)));
     let bodies: FxHashMap<Name, Function> = module
         .functions
         .iter()

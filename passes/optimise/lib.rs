@@ -30,78 +30,77 @@ fn is_native(options: &Options) -> bool {
     is_on(options) && options.emit != Emit::C
 }
 
+/// The back end needs a word to be in halves.
+fn splits(options: &Options) -> bool {
+    options.target.splits_words() && options.emit != Emit::C
+}
+
 sysi_framework::pipeline! { Optimise;
+    part fold: Sysi -> Sysi, if is_on;
+    part number_values: Sysi -> Sysi, if is_on;
+    part forward_loads: Sysi -> Sysi, if is_on;
+    part prune_params: Sysi -> Sysi, if is_on;
+    part drop_dead: Sysi -> Sysi, if is_on;
+    part simplify_blocks: Sysi -> Sysi, if is_on;
+    group clean_up = [fold, number_values, forward_loads, fold, prune_params, drop_dead, simplify_blocks];
+    group tidy = [fold, drop_dead, simplify_blocks];
     // Each function on its own, so that its size is known.
-    pass drop_cuts: Sysi -> Sysi, if is_on;
+    pass drop_cuts: Sysi -> Sysi, if |options| is_on(options) || splits(options);
     pass drop_unused: Sysi -> Sysi, if is_on;
-    pass fold: Sysi -> Sysi, if is_on;
-    pass number_values: Sysi -> Sysi, if is_on;
-    pass forward_loads: Sysi -> Sysi, if is_on;
-    again fold: Sysi -> Sysi, if is_on;
-    pass prune_params: Sysi -> Sysi, if is_on;
-    pass drop_dead: Sysi -> Sysi, if is_on;
-    pass simplify_blocks: Sysi -> Sysi, if is_on;
+    run clean_up;
     // Across calls.
     pass loop_tail_calls: Sysi -> Sysi, if is_on;
     pass inline: Sysi -> Sysi, if is_on;
-    again drop_unused: Sysi -> Sysi, if is_on;
-    again fold: Sysi -> Sysi, if is_on;
-    again number_values: Sysi -> Sysi, if is_on;
-    again forward_loads: Sysi -> Sysi, if is_on;
-    again fold: Sysi -> Sysi, if is_on;
-    again prune_params: Sysi -> Sysi, if is_on;
-    again drop_dead: Sysi -> Sysi, if is_on;
-    again simplify_blocks: Sysi -> Sysi, if is_on;
+    run drop_unused;
+    run clean_up;
     pass thread_branches: Sysi -> Sysi, if is_on;
     pass rotate: Sysi -> Sysi, if is_for_speed;
-    again prune_params: Sysi -> Sysi, if is_on;
-    again fold: Sysi -> Sysi, if is_on;
-    again drop_dead: Sysi -> Sysi, if is_on;
-    again simplify_blocks: Sysi -> Sysi, if is_on;
+    run prune_params;
+    run tidy;
     // Short loops.
     pass unroll: Sysi -> Sysi, if |options| is_native(options) && is_for_speed(options);
-    again fold: Sysi -> Sysi, if is_on;
-    again drop_dead: Sysi -> Sysi, if is_on;
-    again simplify_blocks: Sysi -> Sysi, if is_on;
-    again unroll: Sysi -> Sysi, if |options| is_native(options) && is_for_speed(options);
-    again fold: Sysi -> Sysi, if is_on;
+    run tidy;
+    run unroll;
+    run fold;
     // Memory.
     pass fold_addresses: Sysi -> Sysi, if is_native;
-    again fold: Sysi -> Sysi, if is_on;
-    again number_values: Sysi -> Sysi, if is_on;
+    run fold;
+    run number_values;
     pass expand_copies: Sysi -> Sysi, if is_on;
     pass add_preheaders: Sysi -> Sysi, if is_on;
-    again forward_loads: Sysi -> Sysi, if is_on;
-    again fold: Sysi -> Sysi, if is_on;
-    again prune_params: Sysi -> Sysi, if is_on;
+    run forward_loads;
+    run fold;
+    run prune_params;
+    pass merge_params: Sysi -> Sysi, if is_on;
     // Arithmetic.
     pass apply_ranges: Sysi -> Sysi, if is_on;
-    again fold: Sysi -> Sysi, if is_on;
-    again drop_dead: Sysi -> Sysi, if is_on;
+    run fold;
+    run drop_dead;
     pass sign_extend_words: Sysi -> Sysi, if is_native;
     pass expand_division: Sysi -> Sysi, if is_native;
-    again fold: Sysi -> Sysi, if is_on;
-    again number_values: Sysi -> Sysi, if is_on;
+    run fold;
+    run number_values;
     pass drop_stores: Sysi -> Sysi, if is_on;
     pass merge_stores: Sysi -> Sysi, if is_on;
-    again drop_dead: Sysi -> Sysi, if is_on;
-    again simplify_blocks: Sysi -> Sysi, if is_on;
+    run drop_dead;
+    run simplify_blocks;
     // Loops, and then the order that the back end wants.
-    again add_preheaders: Sysi -> Sysi, if is_on;
+    run add_preheaders;
     pass hoist: Sysi -> Sysi, if is_on;
-    again number_values: Sysi -> Sysi, if is_on;
+    run number_values;
     pass reduce_strength: Sysi -> Sysi, if |options| is_native(options) && is_for_speed(options);
-    again fold: Sysi -> Sysi, if is_on;
+    run fold;
     pass build_switches: Sysi -> Sysi, if is_on;
-    again drop_dead: Sysi -> Sysi, if is_on;
+    run drop_dead;
     pass sink: Sysi -> Sysi, if is_on;
     pass duplicate_tails: Sysi -> Sysi, if |options| is_native(options) && is_for_speed(options);
-    again simplify_blocks: Sysi -> Sysi, if is_on;
-    again add_preheaders: Sysi -> Sysi, if is_on;
+    run simplify_blocks;
+    run add_preheaders;
     pass delay_updates: Sysi -> Sysi, if is_on;
-    again drop_dead: Sysi -> Sysi, if is_on;
-    pass state_ranges: Sysi -> Sysi, if |options| is_on(options) && options.target.splits_words();
+    run drop_dead;
     pass place_constants: Sysi -> Sysi, if is_native;
+    required split_words: Sysi -> Sysi, if splits;
+    required assign_types: Sysi -> Sysi, if |options| is_native(options) || splits(options);
 }
 
 #[allow(unused_imports)]

@@ -110,6 +110,7 @@ impl Ranges {
                         Some(table[param.index()].map_or(range, |other| other.hull(range)));
                 }
                 if edit.cfg.entries(edge.label).nth(1).is_none()
+                    && edit.cfg.dominator(edge.label) == block.label
                     && !edit.cfg.retreats(block.label, edge.label)
                 {
                     learnt_at[edge.label.index()] = learnt;

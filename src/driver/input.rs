@@ -69,6 +69,7 @@ impl<'a> Session<'a> {
         let mut unit = self.or_stop(Unit::parse(self.cx.arena, file))?;
         unit.number_blocks();
         unit.validate(self.cx.arena).map_err(|errors| Stop::with_all(&self.cx, errors))?;
+        unit.upgrade();
         crate::ir::machine::normalise(&mut unit);
         if let Some(target) =
             unit.widen(self.cx.arena).target().filter(|&target| target != self.cx.options.target)

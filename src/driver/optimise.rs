@@ -1,9 +1,9 @@
 //! Runs the optimiser and proves its steps. A function whose step stays undecided is built again
-//! without that step and the later ones.
+//! without that step and the later ones, but for those that the back end requires.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Session, Step};
+use super::{Session, Step, Stop};
 use crate::ir::graph::sysi::{Function, Module};
 use crate::ir::{Code, Diagnostic, Name, Severity, Unit};
 use crate::manager::blame;
@@ -37,8 +37,14 @@ impl<'a> Session<'a> {
                 return Err(self
                     .own_fault("the optimiser", refuted.into_iter().map(|failure| failure.error).collect()));
             }
+            let passes = self.manager.stage(Stage::Optimise);
             for failure in undecided {
-                stopped.extend(failure.undecided);
+                let (function, number) = failure.undecided.expect("an undecided step");
+                // A required step cannot be left out, but it may be easier on the function as it first was.
+                let first = if passes[number].is_required { 0 } else { number };
+                if stopped.insert(function, first) == Some(first) {
+                    return Err(Stop::with(&self.cx, failure.error));
+                }
                 let warning =
                     Diagnostic { severity: Severity::Warning, code: Code::Validate, ..failure.error };
                 self.cx.report(warning.note("the function is optimised only as far as could be proved"));
@@ -57,7 +63,8 @@ impl<'a> Session<'a> {
             let unit = self.manager.run(&self.cx, pass, Unit::Sysi(module))?;
             module = self.expect(unit)?;
             for function in &mut module.functions {
-                if stopped.get(&function.name).is_some_and(|&first| first <= number)
+                if !pass.is_required
+                    && stopped.get(&function.name).is_some_and(|&first| first <= number)
                     && let Some(before) = history.latest(function.name)
                 {
                     *function = Function { exported: function.exported, ..before.clone() };

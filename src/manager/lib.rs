@@ -10,6 +10,7 @@ use std::time::{Duration, Instant};
 pub use self::stop::{Step, Stop};
 use crate::ir::{Code, Diagnostic, Dialect, Span, Superset, Unit};
 use crate::passes::options::Emit;
+use crate::passes::pass::Side;
 use crate::passes::{Context, Options, Pass, Stage};
 
 /// The first step of the pipeline, whose input is text and so no dialect.
@@ -27,6 +28,15 @@ pub struct Watch {
     pub validate_each: bool,
     /// Ends the compilation once everything that was named has been dumped.
     pub stop_after_dumps: bool,
+}
+
+impl Watch {
+    fn selectors(&mut self, side: Side) -> &mut Vec<String> {
+        match side {
+            Side::Before => &mut self.dump_before,
+            Side::After => &mut self.dump_after,
+        }
+    }
 }
 
 pub struct Manager<'a> {
@@ -69,7 +79,7 @@ impl<'a> Manager<'a> {
                 format!("`{}` takes the dialect `{}`, not `{}`", pass.name, pass.input, unit.dialect());
             return Err(Stop::with(cx, Diagnostic::error(Code::Usage, Span::NONE, message)));
         }
-        self.before(cx, &pass.name, &unit)?;
+        self.dump(cx, Side::Before, &pass.name, &|selector| pass.is_named(Side::Before, selector), &unit)?;
         let allocates = pass.input == Dialect::Assigned || pass.name == "coalesce-copies";
         let unallocated = (allocates && self.watch.validate_each).then(|| unit.widen(cx.arena));
         let unit = self.timed(&pass.name, || (pass.run)(cx, unit)).map_err(|error| Stop::with(cx, error))?;
@@ -83,7 +93,8 @@ impl<'a> Manager<'a> {
             let errors = sysi_validate::allocation::check(&before, &after);
             errors.is_empty().then_some(()).ok_or_else(|| blame(cx, &pass.name, errors))?;
         }
-        self.after(cx, &pass.name, &unit)?;
+        self.keep(cx, &pass.name, &unit)?;
+        self.dump(cx, Side::After, &pass.name, &|selector| pass.is_named(Side::After, selector), &unit)?;
         Ok(unit)
     }
 
@@ -94,27 +105,34 @@ impl<'a> Manager<'a> {
         result
     }
 
-    pub fn before(&mut self, cx: &Context<'a>, pass: &str, unit: &Unit<'a>) -> Step<()> {
-        self.dump(cx, pass, "before", unit, |watch| &mut watch.dump_before)
+    /// For a step that is no pass.
+    pub fn before(&mut self, cx: &Context<'a>, step: &str, unit: &Unit<'a>) -> Step<()> {
+        self.dump(cx, Side::Before, step, &|selector| selector == step, unit)
     }
 
-    pub fn after(&mut self, cx: &Context<'a>, pass: &str, unit: &Unit<'a>) -> Step<()> {
+    /// For a step that is no pass.
+    pub fn after(&mut self, cx: &Context<'a>, step: &str, unit: &Unit<'a>) -> Step<()> {
+        self.keep(cx, step, unit)?;
+        self.dump(cx, Side::After, step, &|selector| selector == step, unit)
+    }
+
+    fn keep(&mut self, cx: &Context<'a>, pass: &str, unit: &Unit<'a>) -> Step<()> {
         if self.watch.validate_each && !cx.has_errors() {
             unit.validate(cx.arena).map_err(|errors| blame(cx, pass, errors))?;
         }
         self.history.iter_mut().for_each(|history| history.push((pass.into(), unit.clone())));
-        self.dump(cx, pass, "after", unit, |watch| &mut watch.dump_after)
+        Ok(())
     }
 
     fn dump(
         &mut self,
         cx: &Context<'a>,
+        when: Side,
         pass: &str,
-        when: &str,
+        is_named: &dyn Fn(&str) -> bool,
         unit: &Unit<'a>,
-        list: fn(&mut Watch) -> &mut Vec<String>,
     ) -> Step<()> {
-        if !list(&mut self.watch).iter().any(|name| name == pass || name == ALL) {
+        if !self.watch.selectors(when).iter().any(|name| name == ALL || is_named(name)) {
             return Ok(());
         }
         if cx.has_errors() {
@@ -135,7 +153,7 @@ impl<'a> Manager<'a> {
         };
         written.map_err(|error| Stop::with(cx, error))?;
         if self.watch.stop_after_dumps {
-            list(&mut self.watch).retain(|name| name != pass);
+            self.watch.selectors(when).retain(|name| !is_named(name));
             if self.watch.dump_after.is_empty() && self.watch.dump_before.is_empty() {
                 return Err(Stop::Done);
             }
@@ -183,13 +201,19 @@ pub fn select_pipeline(watch: &Watch, options: &mut Options) -> Result<(), Diagn
     for name in
         after.chain(watch.dump_before.iter().filter(|&name| name != ENCODE)).filter(|&name| name != ALL)
     {
-        let pass = find_pass(name)?;
+        let (all, stem) = (passes::all(), name.split_once(':').map_or(name.as_str(), |(stem, _)| stem));
+        if all.iter().all(|pass| pass.group_name().as_deref() != Some(stem)) {
+            find_pass(stem)?;
+        }
+        let has_it = |options: &Options| {
+            passes::for_options(options).iter().any(|pass| pass.is_named(Side::After, name))
+        };
         let changed = |change: &fn(&mut Options)| {
             let mut changed = options.clone();
             change(&mut changed);
             changed
         };
-        *options = changes.iter().map(changed).find(|changed| (pass.applies)(changed)).ok_or_else(|| {
+        *options = changes.iter().map(changed).find(has_it).ok_or_else(|| {
             Diagnostic::error(
                 Code::Usage,
                 Span::NONE,

@@ -13,5 +13,7 @@ pub fn all() -> Vec<Pass> {
 
 /// The passes that these options call for.
 pub fn for_options(options: &Options) -> Vec<Pass> {
-    all().into_iter().filter(|pass| (pass.applies)(options)).collect()
+    let mut passes: Vec<_> = all().into_iter().filter(|pass| (pass.applies)(options)).collect();
+    pass::number_runs(&mut passes);
+    passes
 }

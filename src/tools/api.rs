@@ -1,4 +1,4 @@
-//! The library's interface. Everything else in the crate is hidden, and may change.
+//! The library's interface. Everything else in the crate is hidden or `unstable`, and may change.
 
 use std::fmt;
 use std::rc::Rc;
@@ -10,11 +10,80 @@ use crate::cli::options::Common;
 use crate::cli::render::{Format, render};
 use crate::driver::{Session, Step};
 use crate::ir::graph::{self, sysi};
-use crate::ir::{BinOp, Dialect, Unit, limits};
+use crate::ir::{self, Dialect, Unit, limits};
 use crate::passes::optimise::edit::{Edit, each_function};
-use crate::passes::{Pass, Stage, Storage};
+use crate::passes::pass::Side;
+use crate::passes::{Context, Pass, Stage, Storage};
 
-type Rewrite = dyn Fn(&mut Builder, BinOp, Value, Value) -> Option<Value> + Send + Sync;
+type Rewrite = dyn Fn(&Context, sysi::Module) -> sysi::Module + Send + Sync;
+
+/// The compiler's own operators are matched exhaustively, so callers get a copy that can grow.
+macro_rules! mirror {
+    ($($name:ident = $text:literal $(of $plain:ident)?, $class:ident, $commutes:literal, $cycles:literal, $meaning:expr;)*) => {
+        /// An operator of the sysi IR, on two 64-bit words. `docs/ir.md` defines each.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[non_exhaustive]
+        pub enum BinOp { $(#[doc = concat!("`", $text, "`")] $name),* }
+
+        impl BinOp {
+            /// Every operator.
+            pub const ALL: &[BinOp] = &[$(BinOp::$name),*];
+        }
+    };
+}
+
+sysi_ir::operator_table!(mirror);
+
+impl BinOp {
+    fn of(op: ir::BinOp) -> BinOp {
+        BinOp::ALL[op as usize]
+    }
+
+    fn inner(self) -> ir::BinOp {
+        ir::BinOp::ALL[self as usize]
+    }
+
+    /// Its spelling in a module.
+    pub fn as_str(self) -> &'static str {
+        self.inner().as_str()
+    }
+
+    /// The operator that is spelt so.
+    pub fn parse(text: &str) -> Option<BinOp> {
+        ir::BinOp::parse(text).map(BinOp::of)
+    }
+
+    /// Its result, or `None` for a division by zero.
+    pub fn apply(self, a: i64, b: i64) -> Option<i64> {
+        self.inner().apply(a, b)
+    }
+
+    /// Whether it is undefined for a right operand of zero.
+    pub fn is_division(self) -> bool {
+        self.inner().is_division()
+    }
+
+    /// Whether it gives 1 or 0.
+    pub fn is_comparison(self) -> bool {
+        self.inner().is_comparison()
+    }
+
+    /// Whether it works on the low 32 bits of its operands.
+    pub fn is_narrow(self) -> bool {
+        self.inner().is_narrow()
+    }
+
+    /// Whether its operands can change places.
+    pub fn is_commutative(self) -> bool {
+        self.inner().is_commutative()
+    }
+}
+
+impl fmt::Display for BinOp {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.inner().fmt(f)
+    }
+}
 
 #[derive(Parser)]
 #[command(name = "sysi", no_binary_name = true)]
@@ -81,7 +150,7 @@ impl Builder<'_, '_> {
 
     /// The operator and the operands, if the value is a binary operation's.
     pub fn as_binary(&self, value: Value) -> Option<(BinOp, Value, Value)> {
-        self.0.as_binary(value.0).map(|(op, a, b)| (op, Value(a), Value(b)))
+        self.0.as_binary(value.0).map(|(op, a, b)| (BinOp::of(op), Value(a), Value(b)))
     }
 
     /// A constant.
@@ -91,7 +160,7 @@ impl Builder<'_, '_> {
 
     /// A new operation.
     pub fn binary(&mut self, op: BinOp, lhs: Value, rhs: Value) -> Value {
-        Value(self.0.binary(op, lhs.0, rhs.0))
+        Value(self.0.binary(op.inner(), lhs.0, rhs.0))
     }
 }
 
@@ -113,15 +182,34 @@ impl Compiler {
         self
     }
 
-    /// Adds a pass called `name` after the last run of the optimisation called `after`.
+    /// Adds a pass called `name` after the last run of the optimisation or group called `after`, or after
+    /// the run that `fold:2` names.
     ///
     /// `rewrite` is asked about each binary operation, and may give a value to use in its place.
     /// The pass is validated like any other, so a wrong one fails the build.
     pub fn pass(
-        mut self,
+        self,
         name: impl Into<String>,
         after: impl Into<String>,
         rewrite: impl Fn(&mut Builder, BinOp, Value, Value) -> Option<Value> + Send + Sync + 'static,
+    ) -> Compiler {
+        let improve = move |edit: &mut Edit, _, op: &sysi::Op| {
+            let sysi::Op::Binary(node) = op else { return None };
+            rewrite(&mut Builder(edit), BinOp::of(node.op), Value(node.lhs), Value(node.rhs))
+                .map(|better| edit.copy(better.0))
+        };
+        self.module_pass(name, after, move |cx, module| {
+            each_function(cx, module, |edit| edit.improve_each(&improve))
+        })
+    }
+
+    /// Like [`pass`](Compiler::pass), for a function that is written just as a built-in optimisation's
+    /// `run` is. Its types are those of [`unstable`](crate::unstable).
+    pub fn module_pass(
+        mut self,
+        name: impl Into<String>,
+        after: impl Into<String>,
+        rewrite: impl Fn(&Context, sysi::Module) -> sysi::Module + Send + Sync + 'static,
     ) -> Compiler {
         self.passes.push((name.into(), after.into(), Arc::new(rewrite)));
         self
@@ -176,11 +264,12 @@ impl Compiler {
         let files = self.sources.iter().map(decode).collect::<Step<_>>()?;
         let unit = session.load_files(files)?;
         for (name, after, rewrite) in &self.passes {
-            let at = session
-                .manager
-                .passes
-                .iter()
-                .rposition(|pass| pass.name == *after && pass.stage == Stage::Optimise);
+            // `state-ranges` is still a place for a pass, though it is no pass itself.
+            let named = if after == "state-ranges" { "drop-dead" } else { after };
+            let is_place = |pass: &Pass| {
+                pass.stage == Stage::Optimise && !pass.is_required && pass.is_named(Side::After, named)
+            };
+            let at = session.manager.passes.iter().rposition(is_place);
             let at = at.ok_or_else(|| {
                 session.usage(format!("`{after}` is no optimisation that these options run"))
             })?;
@@ -191,23 +280,15 @@ impl Compiler {
 }
 
 fn own_pass(name: &str, rewrite: Arc<Rewrite>) -> Pass {
-    let improve = move |edit: &mut Edit, _, op: &sysi::Op| {
-        let sysi::Op::Binary(node) = op else { return None };
-        rewrite(&mut Builder(edit), node.op, Value(node.lhs), Value(node.rhs))
-            .map(|better| edit.copy(better.0))
-    };
-    Pass {
-        name: name.into(),
-        stage: Stage::Optimise,
-        input: Dialect::Sysi,
-        output: Dialect::Sysi,
-        source: "",
-        applies: |_| true,
-        run: Rc::new(move |cx, unit| {
+    Pass::new(
+        name.into(),
+        Stage::Optimise,
+        [Dialect::Sysi; 2],
+        Rc::new(move |cx, unit| {
             let Unit::Sysi(module) = unit else { unreachable!("the manager checks dialects") };
-            Ok(Unit::Sysi(each_function(cx, module, |edit| edit.improve_each(&improve))))
+            Ok(Unit::Sysi(rewrite(cx, module)))
         }),
-    }
+    )
 }
 
 impl fmt::Display for Message {

@@ -18,6 +18,13 @@ pub use {
     sysi_validate as validate,
 };
 
-pub use api::{Builder, Compiler, Error, Message, Output, Value};
-#[doc(inline)]
-pub use ir::BinOp;
+pub use api::{BinOp, Builder, Compiler, Error, Message, Output, Value};
+
+/// What a built-in optimisation is written with, for [`Compiler::module_pass`]. Unlike the rest of the
+/// interface, it may change in any release.
+pub mod unstable {
+    pub use sysi_ir::graph::{Cfg, Label, Loops, Value, hints, sysi as nodes};
+    pub use sysi_ir::{BinOp, Width};
+    pub use sysi_manager::passes::Context;
+    pub use sysi_manager::passes::optimise::edit::{Edit, each_function};
+}

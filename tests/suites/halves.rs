@@ -1,20 +1,19 @@
-//! `validate` defines RV32's 64-bit operators by 32-bit ones, and bounds their results. Both agree
-//! with the operators' plain meaning.
+//! The definitions of RV32's 64-bit operators by 32-bit ones agree with the operators' plain meaning.
 
-use sysi::ir::BinOp;
+use sysi::ir::halves::{Operand, Words, in_halves};
+use sysi::ir::{BinOp, Bounds, Class};
 use sysi::smt::{Engine, Settings, Sort, Term, Terms};
 use sysi::symbolic;
-use sysi::validate::machine::Bound;
-use sysi::validate::machine::operators::{Operand, Operators, Shifted};
 
 use crate::support::{SOLVER, Suite, cases};
 
-const BOUNDS: [Bound; 5] = [
-    Bound::ANY,
-    Bound(i32::MIN as i64, i32::MAX as i64),
-    Bound(0, u32::MAX as i64),
-    Bound(0, i32::MAX as i64),
-    Bound(0, 31),
+const BOUNDS: [(i64, i64); 6] = [
+    (i64::MIN, i64::MAX),
+    (i32::MIN as i64, i32::MAX as i64),
+    (0, u32::MAX as i64),
+    (i32::MIN as i64, -1),
+    (0, i32::MAX as i64),
+    (0, 31),
 ];
 
 pub fn register(suite: &mut Suite) {
@@ -22,45 +21,65 @@ pub fn register(suite: &mut Suite) {
     suite.test("halves::proved", &[SOLVER], proved);
 }
 
-fn on_pairs(terms: &mut Terms, op: BinOp, operands: [(Term, Bound, Option<i64>); 2], result: Bound) -> Term {
-    let operands = operands.map(|(word, bound, constant)| Operand {
-        halves: [0, 32].map(|low| terms.extract(word, low, 32)),
-        bound,
-        constant,
-    });
-    let mut operators = Operators { terms, shifted: &mut Shifted::default() };
-    let [x, y] = operands.map(|it| Operand { halves: operators.within(it.bound, it.halves), ..it });
-    let [low, high] = operators.on_pairs(op, x, y, result);
-    terms.concat(&[high, low])
+struct Numbers;
+
+impl Words for Numbers {
+    type Word = i64;
+
+    fn constant(&mut self, number: i64) -> i64 {
+        number
+    }
+
+    fn binary(&mut self, op: BinOp, lhs: i64, rhs: i64) -> i64 {
+        op.apply(lhs, rhs).unwrap()
+    }
 }
 
+struct Symbols<'t>(&'t mut Terms);
+
+impl Words for Symbols<'_> {
+    type Word = Term;
+
+    fn constant(&mut self, number: i64) -> Term {
+        self.0.word(number as u64)
+    }
+
+    fn binary(&mut self, op: BinOp, lhs: Term, rhs: Term) -> Term {
+        symbolic::binary(self.0, op, lhs, rhs)
+    }
+}
+
+fn split<C: Words>(code: &mut C, op: BinOp, operands: [Operand<C::Word>; 2], result: Bounds) -> C::Word {
+    let (op, lhs, rhs) = in_halves(code, op, operands, result);
+    code.binary(op, lhs, rhs)
+}
+
+/// Also holds the terms of the checks, and the bounds of results, to the table of operators.
 fn on_numbers() {
     let mut random = fastrand::Rng::with_seed(3);
     for _ in 0..cases("HALVES_CASES", 3000) {
         let mut terms = Terms::new();
         for &op in BinOp::ALL {
             let [x, y] = [(); 2].map(|()| {
-                let bound = *random.choice(&BOUNDS).unwrap();
-                let edge = *random.choice(&[bound.0, bound.1, 0, 1 << 31, 1 << 32, -1 << 32]).unwrap();
-                let number = if random.bool() {
-                    edge.saturating_add(random.i64(-2..=2))
-                } else {
-                    random.i64(bound.0..=bound.1)
-                };
-                let number = number.clamp(bound.0, bound.1);
-                if random.u32(0..4) == 0 {
-                    (number, Bound(number, number), Some(number))
-                } else {
-                    (number, bound, None)
-                }
+                let (lo, hi) = *random.choice(&BOUNDS).unwrap();
+                let edge = *random.choice(&[lo, hi, 0, 1 << 31, 1 << 32, -1 << 32]).unwrap();
+                let near =
+                    if random.bool() { edge.saturating_add(random.i64(-2..=2)) } else { random.i64(lo..=hi) };
+                let word = near.clamp(lo, hi);
+                Operand { word, bounds: if random.u32(0..4) == 0 { (word, word) } else { (lo, hi) }.into() }
             });
-            let Some(expected) = op.apply(x.0, y.0) else { continue };
-            let (exact, bound) = (Bound(expected, expected), Bound::after(op, x.1, y.1));
-            assert!(exact.is_within(bound), "{op} {x:?} {y:?}");
-            let operands =
-                [x, y].map(|(number, bound, constant)| (terms.word(number as u64), bound, constant));
-            let word = on_pairs(&mut terms, op, operands, if random.bool() { exact } else { bound });
-            assert_eq!(terms.as_signed_bits(word), Some(expected.into()), "{op} {x:?} {y:?}");
+            let Some(expected) = op.apply(x.word, y.word) else { continue };
+            let case = format!("{op} {} {:?} {} {:?}", x.word, x.bounds, y.word, y.bounds);
+            let (exact, bounds) = (Bounds::from((expected, expected)), x.bounds.apply(op, y.bounds));
+            assert!(bounds.contains(exact), "{case}");
+            assert_eq!(
+                split(&mut Numbers, op, [x, y], if random.bool() { exact } else { bounds }),
+                expected,
+                "{case}"
+            );
+            let [a, b] = [x, y].map(|it| terms.word(it.word as u64));
+            let term = symbolic::binary(&mut terms, op, a, b);
+            assert_eq!(terms.as_signed_bits(term), Some(expected.into()), "{case}");
         }
     }
 }
@@ -70,30 +89,25 @@ fn proved() {
     let engine = Engine::new(Settings::default());
     let mut session = engine.session("test", "halves");
     let is_easy = |op: &&BinOp| {
-        !op.is_division() && !matches!(op, BinOp::Mul | BinOp::Mulh | BinOp::Mulhu) && !op.is_narrow()
+        !matches!(op.class(), Class::Division | Class::HighProduct) && **op != BinOp::Mul && !op.is_narrow()
     };
     for &op in BinOp::ALL.iter().filter(is_easy) {
-        let counts = (0..64)
-            .filter(|_| matches!(op, BinOp::Shl | BinOp::Shr | BinOp::Sar))
-            .map(|count| Bound(count, count));
-        for (x, y) in BOUNDS.into_iter().chain(counts).flat_map(|y| BOUNDS[..3].iter().map(move |&x| (x, y)))
+        let counts = (0..64).filter(|_| op.class() == Class::Shift).map(|count| (count, count));
+        for (x, y) in BOUNDS.into_iter().chain(counts).flat_map(|y| BOUNDS[..4].iter().map(move |&x| (x, y)))
         {
             let mut terms = Terms::new();
-            let [a, b] = [x, y].map(|bound| {
-                let bits = if bound == Bound::ANY {
-                    64
-                } else {
-                    64 - bound.1.leading_zeros() + u32::from(bound.0 < 0)
+            let operands = [x, y].map(|(lo, hi)| {
+                let word = match (hi.wrapping_sub(lo) as u64).count_ones() {
+                    0 => terms.word(0),
+                    bits => terms.fresh(Sort::Bits(bits as u8)),
                 };
-                let constant = (bound.0 == bound.1).then_some(bound.0);
-                let word = constant
-                    .map(|number| terms.word(number as u64))
-                    .unwrap_or_else(|| terms.fresh(Sort::Bits(bits as u8)));
-                (terms.resize(word, 64, bound.0 < 0), bound, constant)
+                let word = terms.resize(word, 64, false);
+                Operand { word: terms.offset(word, lo), bounds: (lo, hi).into() }
             });
-            let (split, plain) =
-                (on_pairs(&mut terms, op, [a, b], Bound::ANY), symbolic::binary(&mut terms, op, a.0, b.0));
-            let goal = terms.eq(split, plain);
+            let result = operands[0].bounds.apply(op, operands[1].bounds);
+            let halves = split(&mut Symbols(&mut terms), op, operands, result);
+            let plain = symbolic::binary(&mut terms, op, operands[0].word, operands[1].word);
+            let goal = terms.eq(halves, plain);
             assert!(session.decide(&mut terms, &[], goal).unwrap().is_proved(), "{op} {x:?} {y:?}");
         }
     }

@@ -52,6 +52,8 @@ fn wrong_hints(hints: &Hints) -> Vec<Hints> {
     with(&|it| it.facts.values_mut().for_each(|facts| facts.push(Fact::Range(0, 0))));
     with(&|it| it.reciprocals.values_mut().for_each(|reciprocal| reciprocal.multiplier += 1));
     with(&|it| it.opened.iter_mut().for_each(|site| site.index += 1));
+    with(&|it| it.facts.values_mut().for_each(|facts| *facts = vec![Fact::Equal(Value(0))]));
+    with(&|it| it.halves.values_mut().for_each(|bounds| bounds.fill((0, 255).into())));
     with(&|it| it.tail_calls.push(Label::ENTRY));
     all
 }
@@ -119,7 +121,7 @@ fn mutants_of_every_pass() {
             rejected += 1;
             let wrong = hints
                 .iter()
-                .map(|(name, hints)| (*name, wrong_hints(hints).swap_remove(number % 8)))
+                .map(|(name, hints)| (*name, wrong_hints(hints).swap_remove(number % 10)))
                 .collect();
             assert!(
                 check_step(old, &mutant, wrong, &session.engine).is_err() || is_harmless(),

@@ -62,6 +62,7 @@ pub fn register(suite: &mut Suite) {
         with_features(Options { emit: Emit::Obj, ..Options::default() }, changed_relocations)
     });
     suite.test("validate::overlapping_slots", &[SOLVER], overlapping_slots);
+    suite.test("validate::retyped_hints", &[], retyped_hints);
     suite.test("validate::own_fault", &[SOLVER], || with_features(Options::default(), own_fault));
     suite.test("validate::planted_faults", &[SOLVER], planted_faults);
     suite.test("validate::given_files", &[SOLVER], given_files);
@@ -232,6 +233,26 @@ fn overlapping_slots() {
     assert!(!accepted("(let a (zero B)) (let b (zero B)) (both a b)"));
     assert!(!accepted("(let a (zero B)) (for (i 0 n) (use a) (let b (zero B)) (use b))"));
     assert!(!accepted("(let a (zero B)) (let b (zero B)) (use b) (put a.bytes 0 1) (use a)"));
+}
+
+/// The values that a hint names are brought up to date by name, so another name would stay as it was.
+fn retyped_hints() {
+    let (storage, scratch) = (Storage::default(), Scratch::new());
+    let options = Options { emit: Emit::Obj, target: Target::RV32IM, ..Options::default() };
+    let mut session = Session::new(&storage, options, Default::default(), Checks::none());
+    let source =
+        "(extern g ((x w64)) unit) (fn f ((n i32)) unit (let x w64 1) (for (i 0 n) (g x) (set x (* x x))))";
+    let unit = session.load(&[scratch.write("a.sysp", source)]).unwrap();
+    let mut built = session.build(unit).unwrap();
+    assert!(accepts(&mut session, &built, &built.bytes));
+    for fact in built.hints[0].blocks.iter_mut().flat_map(|block| &mut block.facts) {
+        if let Fact::High(value, _) = fact {
+            *value = value.with_type(sysi::ir::ValueType::I32);
+        }
+    }
+    let image = sysi::validate::machine::Image::read(&built.bytes).unwrap();
+    let errors = session.validate_given(&built, &image).unwrap_err();
+    assert!(errors[0].message.contains("which is not there"), "{errors:?}");
 }
 
 /// Each relocation is moved, retyped, given the next symbol, and given an addend.

@@ -33,8 +33,8 @@ pub struct Draft {
 
 impl Draft {
     pub fn new(function: &Function, target: Target) -> Draft {
-        let (frame, blocks, homes, ranges) = Default::default();
-        let hints = FunctionHints { name: function.name, frame, blocks, homes, ranges };
+        let (frame, blocks, homes) = Default::default();
+        let hints = FunctionHints { name: function.name, frame, blocks, homes };
         let (lines, references, tables, edges, flexible) = Default::default();
         let mut draft = Draft { lines, references, tables, hints, target, edges, flexible, traffic: None };
         let mut starts = Vec::with_capacity(function.blocks.len());
@@ -128,9 +128,7 @@ impl Draft {
             }
             Instr::Jal(node) => self.refer(span, Inst::bare(Op::JalRa), RelocationKind::Jump, node.callee),
             Instr::Mark(mark) => self.traffic = Some(mark.traffic),
-            Instr::Narrowed(node) => {
-                self.hints.ranges.extend(node.bounds.iter().map(|it| (it.value, it.lo, it.hi)))
-            }
+            Instr::Narrowed(_) => {}
             Instr::Frame(frame) => {
                 let home = |slot: &Placed| Some(Fact::at_home(slot.name)?.map(|()| slot.offset));
                 self.hints.homes = frame.slots.iter().filter_map(home).collect();

@@ -9,7 +9,8 @@ const MOST_CROSSINGS: usize = 3;
 
 fn needs_frame(function: &Function, block: &PooledBlock, preserved: RegSet) -> bool {
     let mut needs = false;
-    let mut note = |var: Var, _| needs |= var.fixed().is_some_and(|reg| preserved.without(Reg::RA).contains(reg));
+    let mut note =
+        |var: Var, _| needs |= var.fixed().is_some_and(|reg| preserved.without(Reg::RA).contains(reg));
     function.instrs[block.body].iter().for_each(|instr| instr.registers(&mut note));
     block.end.registers(&mut note);
     needs
@@ -32,10 +33,12 @@ fn spread(mut marked: Vec<bool>, edges: &[Vec<Label>], allows: impl Fn(usize) ->
 /// No path enters the framed blocks twice.
 pub fn framed_blocks(function: &Function, preserved: RegSet, is_everywhere: bool) -> Vec<bool> {
     let (cfg, count) = (function.cfg(), function.blocks.len());
-    let needing: Vec<bool> = function.blocks.iter().map(|block| needs_frame(function, block, preserved)).collect();
+    let needing: Vec<bool> =
+        function.blocks.iter().map(|block| needs_frame(function, block, preserved)).collect();
     // Once the address of a slot has been taken, any later block may use the slot.
     let takes_address = |instr: &Instr| matches!(instr, Instr::Local(_)) && instr.recipe().is_some();
-    let exposing = function.blocks.iter().map(|block| function.instrs[block.body].iter().any(takes_address)).collect();
+    let exposing =
+        function.blocks.iter().map(|block| function.instrs[block.body].iter().any(takes_address)).collect();
     let exposed = spread(exposing, &cfg.successors, |_| true);
     let after_need = spread(needing.clone(), &cfg.successors, |_| true);
     // `validate` takes no hint after an epilogue, so only straight code may follow one.

@@ -1,9 +1,9 @@
 //! The instructions for each operator, on operands that fit a register.
 
+use super::builder::{Builder, ZERO, fits};
 use crate::ir::graph::Value;
 use crate::ir::machine::selected::Register;
 use crate::ir::{BinOp, Width};
-use crate::passes::machine::builder::{Builder, ZERO, fits};
 use crate::riscv::{Condition, Inst, Op};
 
 /// An operand: its register, and what is known of it.
@@ -39,8 +39,27 @@ fn rows(op: BinOp) -> (Op, Option<Op>) {
         BinOp::Shlw => (Op::Sllw, Some(Op::Slliw)),
         BinOp::Shrw => (Op::Srlw, Some(Op::Srliw)),
         BinOp::Sarw => (Op::Sraw, Some(Op::Sraiw)),
-        // The others are spelt as their instruction is.
-        other => (Op::named(other.as_str())[0], None),
+        BinOp::Sub
+        | BinOp::Mul
+        | BinOp::Mulh
+        | BinOp::Mulhu
+        | BinOp::Div
+        | BinOp::Divu
+        | BinOp::Rem
+        | BinOp::Remu
+        | BinOp::Min
+        | BinOp::Max
+        | BinOp::Minu
+        | BinOp::Maxu
+        | BinOp::Subw
+        | BinOp::Mulw
+        | BinOp::Divw
+        | BinOp::Divuw
+        | BinOp::Remw
+        | BinOp::Remuw => (Op::named(op.as_str())[0], None),
+        BinOp::Mulhw | BinOp::Mulhuw | BinOp::Pack => {
+            unreachable!("`{op}` is only for RV32, which has no `w` forms")
+        }
     }
 }
 
@@ -66,9 +85,10 @@ pub fn condition(op: BinOp, lhs: Term, rhs: Term) -> (Condition, Register, Regis
 
 impl Builder<'_> {
     pub fn term(&self, value: Value) -> Term {
-        let is_costly = self.local_definition(value).is_some() && self.use_count(value) <= 2;
-        let held = |constant: i64| self.target.wrap(constant);
-        Term { register: self.register(value), constant: self.constant(value).map(held), is_costly }
+        let (source, shift) = self.constant_behind(value).unwrap_or((value, 0));
+        let is_costly = self.local_definition(source).is_some() && self.use_count(source) <= 2;
+        let held = |constant: i64| self.target.wrap(constant >> shift);
+        Term { register: self.register(value), constant: self.constant(source).map(held), is_costly }
     }
 
     /// `rd = lhs op rhs`, at the width of a register.

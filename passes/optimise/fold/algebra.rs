@@ -1,11 +1,15 @@
-//! The laws by which `fold` simplifies one operation.
+//! Simplifies one operation: by its constants, by the bits of its operands that it sees, and by the rules.
 
+use std::sync::LazyLock;
+
+use super::pattern::Rule;
+use super::rules::RULES;
 use crate::ir::BinOp::{self, *};
 use crate::ir::Width;
 use crate::ir::graph::Value;
 use crate::ir::graph::sysi::{Binary, Const, Op, Sext};
 use crate::passes::optimise::bits::Ones;
-use crate::passes::optimise::edit::{Edit, binary};
+use crate::passes::optimise::edit::Edit;
 
 pub enum Simpler {
     Value(Value),
@@ -19,19 +23,6 @@ pub struct Algebra {
 
 fn constant(value: i64) -> Option<Simpler> {
     Some(Simpler::Op(Const { value }.into()))
-}
-
-/// The comparison that holds just when this one does not.
-fn opposite(op: BinOp, a: Value, b: Value) -> Option<Op> {
-    Some(match op {
-        Eq => binary(Ne, a, b),
-        Ne => binary(Eq, a, b),
-        Lt => binary(Le, b, a),
-        Le => binary(Lt, b, a),
-        Ltu => binary(Leu, b, a),
-        Leu => binary(Ltu, b, a),
-        _ => return None,
-    })
 }
 
 impl Algebra {
@@ -95,59 +86,12 @@ impl Algebra {
                 Some(Simpler::Value(lhs))
             }
             _ if low != lhs => with(low, rhs),
-            (_, Some(b)) => self.with_constant(edit, node, b),
-            _ if lhs == rhs => match op {
-                Sub | Xor | Ne | Lt | Ltu => constant(0),
-                Eq | Le | Leu => constant(1),
-                And | Or | Min | Max | Minu | Maxu => Some(Simpler::Value(lhs)),
-                _ => None,
-            },
-            _ if op == Sub => difference(edit, lhs, rhs),
-            _ => None,
+            _ => RULES_OF[op as usize].iter().find_map(|rule| rule.apply(edit, &self.ones, node)),
         }
     }
-
-    fn with_constant(&self, edit: &mut Edit, node: &Binary, b: i64) -> Option<Simpler> {
-        let (a, ones) = (node.lhs, self.ones.get(edit, node.lhs));
-        let (log, inner) = (i64::from(b.trailing_zeros()), edit.as_immediate(a, node.op));
-        let (op, lhs, rhs) = match (node.op, b) {
-            (Add | Or | Xor | Shl | Shr | Sar, 0) | (Mul | Div | Divu, 1) => return Some(Simpler::Value(a)),
-            (Addw | Shlw | Shrw | Sarw, 0) => {
-                return Some(Simpler::Op(Sext { width: Width::I32, operand: a }.into()));
-            }
-            (Mul | Ltu, 0) | (Rem | Remu, 1) => return constant(0),
-            (And, _) if ones & b as u64 == 0 => return constant(0),
-            (Shr, 0..64) if ones >> b == 0 => return constant(0),
-            (Ne, 0) | (Eq, 1) if ones == 1 => return Some(Simpler::Value(a)),
-            (Eq, 0) | (Xor, 1) if ones == 1 => {
-                let denied = edit.as_binary(a).and_then(|(op, x, y)| opposite(op, x, y));
-                let tested = (node.op == Xor).then(|| binary(Eq, a, edit.constant(0)));
-                return denied.or(tested).map(Simpler::Op);
-            }
-            (Sub, _) => (Add, a, b.wrapping_neg()),
-            (Subw, _) => (Addw, a, (b as i32).wrapping_neg().into()),
-            (op, _) if op.is_narrow() && b != i64::from(b as i32) => (op, a, (b as i32).into()),
-            (Mul, _) if b.count_ones() == 1 => (Shl, a, log),
-            (Mulw, 1..) if b.count_ones() == 1 => (Shlw, a, log),
-            (Divu, _) if b.count_ones() == 1 => (Shr, a, log),
-            (Remu, _) if b.count_ones() == 1 => (And, a, b.wrapping_sub(1)),
-            (Add | Mul | And | Or | Xor, _) => (node.op, inner?.0, node.op.apply(inner?.1, b)?),
-            (Shl | Shr | Sar, 0..64) if inner.is_some_and(|(_, first)| (0..64 - b).contains(&first)) => {
-                (node.op, inner?.0, inner?.1 + b)
-            }
-            (Shr, 32) => (And, edit.as_immediate(a, Shl).filter(|&(_, up)| up == 32)?.0, Width::U32.mask()),
-            _ => return None,
-        };
-        Some(Simpler::Op(Binary { op, lhs, rhs: edit.constant(rhs), range: node.range.clone() }.into()))
-    }
 }
 
-/// Cancels what the two sides of a subtraction share.
-fn difference(edit: &Edit, lhs: Value, rhs: Value) -> Option<Simpler> {
-    let [(a, x), (b, y)] = [lhs, rhs].map(|value| edit.as_immediate(value, Add).unwrap_or((value, 0)));
-    match edit.as_binary(lhs) {
-        _ if a == b => constant(x.wrapping_sub(y)),
-        Some((Add, kept, gone) | (Add, gone, kept)) if gone == rhs => Some(Simpler::Value(kept)),
-        _ => None,
-    }
-}
+/// The rules for each operator, in order.
+static RULES_OF: LazyLock<Vec<Vec<&Rule>>> = LazyLock::new(|| {
+    BinOp::ALL.iter().map(|op| RULES.iter().filter(|rule| rule.ops.contains(op)).collect()).collect()
+});

@@ -62,7 +62,7 @@ impl Choices {
                     let limit = match node.is_straight {
                         _ if callers[&callee] == 1 && !node.function.exported && !node.waits => LARGEST,
                         true if !is_for_speed => LIKE_A_CALL,
- _ if !is_for_speed || !in_loop && !hot.contains(&name) => 0,
+                        _ if !is_for_speed || !in_loop && !hot.contains(&name) => 0,
                         true => HOT_AND_STRAIGHT,
                         false => HOT,
                     };

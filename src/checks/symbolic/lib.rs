@@ -3,7 +3,7 @@
 mod judge;
 
 pub use self::judge::{Judge, Judged};
-use crate::ir::{BinOp, Width};
+use crate::ir::{BinOp, Width, halves};
 use crate::smt::{Interval, Sort, Term, Terms};
 
 /// The operator on two 64-bit words. It has this value only where [`is_defined`] holds.
@@ -25,7 +25,12 @@ pub fn at_width(terms: &mut Terms, op: BinOp, a: Term, b: Term) -> Term {
         Add | Addw => terms.add(a, b),
         Sub | Subw => terms.sub(a, b),
         Mul | Mulw => terms.mul(a, b),
-        Mulh | Mulhu => terms.mul_high(a, op == Mulh, b, op == Mulh),
+        Mulh | Mulhw => terms.mul_high(a, true, b, true),
+        Mulhu | Mulhuw => terms.mul_high(a, false, b, false),
+        Pack => {
+            let halves = [b, a].map(|half| terms.extract(half, 0, width / 2));
+            terms.concat(&halves)
+        }
         Div | Divw => terms.sdiv(a, b),
         Divu | Divuw => terms.udiv(a, b),
         Rem | Remw => terms.srem(a, b),
@@ -33,33 +38,44 @@ pub fn at_width(terms: &mut Terms, op: BinOp, a: Term, b: Term) -> Term {
         And => terms.and(a, b),
         Or => terms.or(a, b),
         Xor => terms.xor(a, b),
-        Shl | Shlw | Shr | Shrw | Sar | Sarw => {
-            let count = terms.extend_low(b, width.ilog2(), false);
-            match op {
-                Shl | Shlw => terms.shl(a, count),
-                Shr | Shrw => terms.lshr(a, count),
-                _ => terms.ashr(a, count),
-            }
-        }
+        Shl | Shlw => shift(terms, a, b, Terms::shl),
+        Shr | Shrw => shift(terms, a, b, Terms::lshr),
+        Sar | Sarw => shift(terms, a, b, Terms::ashr),
         Min | Minu => terms.min(a, b, op == Min),
         Max | Maxu => terms.max(a, b, op == Max),
-        Eq | Ne | Lt | Le | Ltu | Leu => {
-            let holds = comparison(terms, op, a, b);
-            terms.flag(holds, width)
-        }
+        Eq => flag(terms, a, b, Terms::eq),
+        Ne => flag(terms, a, b, Terms::ne),
+        Lt => flag(terms, a, b, Terms::slt),
+        Le => flag(terms, a, b, Terms::sle),
+        Ltu => flag(terms, a, b, Terms::ult),
+        Leu => flag(terms, a, b, Terms::ule),
     }
 }
 
-/// Whether a comparison holds.
-pub fn comparison(terms: &mut Terms, op: BinOp, a: Term, b: Term) -> Term {
-    match op {
-        BinOp::Eq => terms.eq(a, b),
-        BinOp::Ne => terms.ne(a, b),
-        BinOp::Lt => terms.slt(a, b),
-        BinOp::Le => terms.sle(a, b),
-        BinOp::Ltu => terms.ult(a, b),
-        BinOp::Leu => terms.ule(a, b),
-        _ => unreachable!("`{op}` is no comparison"),
+type Operator = fn(&mut Terms, Term, Term) -> Term;
+
+fn shift(terms: &mut Terms, a: Term, count: Term, operator: Operator) -> Term {
+    let count = terms.extend_low(count, terms.width(a).ilog2(), false);
+    operator(terms, a, count)
+}
+
+fn flag(terms: &mut Terms, a: Term, b: Term, comparison: Operator) -> Term {
+    let holds = comparison(terms, a, b);
+    terms.flag(holds, terms.width(a))
+}
+
+/// Builds the definitions of [`halves`] as terms.
+pub struct Words<'t>(pub &'t mut Terms);
+
+impl halves::Words for Words<'_> {
+    type Word = Term;
+
+    fn constant(&mut self, number: i64) -> Term {
+        self.0.word(number as u64)
+    }
+
+    fn binary(&mut self, op: BinOp, lhs: Term, rhs: Term) -> Term {
+        binary(self.0, op, lhs, rhs)
     }
 }
 

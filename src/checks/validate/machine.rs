@@ -7,7 +7,6 @@
 //! function's own frame.
 
 mod access;
-mod bounds;
 mod calls;
 mod code;
 mod compute;
@@ -17,7 +16,7 @@ mod execute;
 mod homes;
 mod image;
 mod module;
-pub mod operators;
+mod operators;
 mod slots;
 mod state;
 mod walk;
@@ -26,7 +25,6 @@ use std::hash::Hash;
 
 use rustc_hash::FxHashMap;
 
-pub use self::bounds::Bound;
 use self::code::Code;
 pub use self::image::{Image, Location};
 use crate::abi::Interfaces;
@@ -52,7 +50,7 @@ fn error(span: Span, message: String) -> Diagnostic {
     Diagnostic::error(ir::Code::Validate, span, message)
 }
 
-/// The module is well formed. An executable may lack a function that nothing in it calls.
+/// The module is well formed, and so its types hold. An executable may lack a function that nothing in it calls.
 pub fn validate(
     module: &Module,
     hints: &[FunctionHints],

@@ -4,7 +4,7 @@
 use super::BinOp::{self, *};
 use super::Width;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Bounds {
     pub lo: i64,
     pub hi: i64,
@@ -29,6 +29,20 @@ impl Bounds {
 
     pub fn contains(self, inner: Bounds) -> bool {
         self.lo <= inner.lo && inner.hi <= self.hi
+    }
+
+    /// Whether its upper half is copies of its sign.
+    pub fn is_i32(self) -> bool {
+        Bounds::from(Width::I32.range()).contains(self)
+    }
+
+    /// Whether its upper half is zero.
+    pub fn is_u32(self) -> bool {
+        Bounds::from(Width::U32.range()).contains(self)
+    }
+
+    pub fn fits_32_bits(self) -> bool {
+        self.is_i32() || self.is_u32()
     }
 
     pub fn hull(self, other: Bounds) -> Bounds {
@@ -89,8 +103,10 @@ impl Bounds {
                 .map(|(x, y)| op(x, y).map(Bounds::point));
             found.into_iter().map(|corner| corner.unwrap_or(Bounds::ANY)).reduce(Bounds::hull).expect("four")
         };
-        let (unsigned, count) =
-            (a.lo >= 0 && b.lo >= 0, b.as_point().filter(|count| (0..63).contains(count)));
+        let (unsigned, count) = (
+            a.lo >= 0 && b.lo >= 0,
+            b.as_point().filter(|count| (0..63 + i64::from(op != Shl)).contains(count)),
+        );
         let decided = |holds: bool, fails: bool| (i64::from(holds), i64::from(!fails)).into();
         let (apart, equal) = (a.hi < b.lo || b.hi < a.lo, a == b && a.lo == a.hi);
         match (op, count) {
@@ -100,6 +116,10 @@ impl Bounds {
             (Shl, Some(count)) => corners(Bounds::point(1 << count), i64::checked_mul),
             (Div, _) if b.lo > 0 && b.lo == b.hi => corners(b, i64::checked_div),
             (Divu, _) if a.lo >= 0 && b.lo > 0 && b.lo == b.hi => corners(b, i64::checked_div),
+            (Div | Divu, _) if unsigned => (0, a.hi).into(),
+            (Div, _) if b.lo >= 0 => a.hull(Bounds::point(0)),
+            (Rem | Remu, _) if unsigned && (b.lo == 0 || a.hi < b.hi) => (0, a.hi).into(),
+            (Rem, _) if b.lo <= 0 => a.hull(Bounds::point(0)),
             (Rem, _) if b.lo > 0 => (if a.lo >= 0 { 0 } else { 1 - b.hi }, b.hi - 1).into(),
             (Remu, _) if b.lo > 0 => (0, b.hi - 1).into(),
             (And, _) if unsigned => (0, a.hi.min(b.hi)).into(),
@@ -107,7 +127,9 @@ impl Bounds {
             (Or | Xor, _) if unsigned => {
                 (0, (((a.hi | b.hi) as u64 + 1).next_power_of_two() - 1) as i64).into()
             }
+            (And | Or | Xor, _) if a.is_i32() && b.is_i32() => Width::I32.range().into(),
             (Sar, Some(count)) => (a.lo >> count, a.hi >> count).into(),
+            (Sar, _) => a.hull(Bounds::point(0)),
             (Shr, Some(count)) if a.lo >= 0 => (a.lo >> count, a.hi >> count).into(),
             (Shr, Some(count @ 1..)) => (0, (u64::MAX >> count) as i64).into(),
             (Shr, _) if a.lo >= 0 => (0, a.hi).into(),
@@ -116,6 +138,7 @@ impl Bounds {
             (Max, _) => (a.lo.max(b.lo), a.hi.max(b.hi)).into(),
             (Minu, _) if unsigned => a.apply(Min, b),
             (Maxu, _) if unsigned => a.apply(Max, b),
+            (Minu | Maxu, _) => a.hull(b),
             (Eq, _) => decided(equal, apart),
             (Ne, _) => decided(apart, equal),
             (Lt, _) => decided(a.hi < b.lo, b.hi <= a.lo),

@@ -1,9 +1,11 @@
 //! Spans, names, diagnostics, types and operators, and the reader and printer of every dialect.
 
+mod binop;
 mod bounds;
 pub mod decode;
 pub mod diagnostic;
 pub mod form;
+pub mod halves;
 pub mod keyword;
 pub mod limits;
 pub mod name;
@@ -18,13 +20,14 @@ pub mod text;
 pub mod types;
 pub mod word;
 
+pub use binop::{BinOp, Class, Upper};
 pub use bounds::Bounds;
 pub use diagnostic::{Code, Diagnostic, Severity};
 pub use name::{Bytes, Name};
 pub use span::{SourceFile, Sources, Span};
 pub use target::*;
 pub use types::{Mode, Scalar, Type};
-pub use word::{BinOp, Region, Width};
+pub use word::{Region, ValueType, Width};
 
 #[allow(unused_imports)]
 use crate as ir;

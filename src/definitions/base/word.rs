@@ -1,9 +1,20 @@
-//! Operations on 64-bit words, and the memory that holds them.
+//! The types of the IR's values, and the memory that holds them.
 
 use std::fmt;
 
 use super::keyword::keywords;
 use super::name::Name;
+
+keywords! {
+    /// The type of a value of the IR. Each stands for a 64-bit word, and may be used as any later one.
+    pub enum ValueType {
+        /// The sign extension of its low 32 bits.
+        I32 = "i32",
+        I64 = "i64",
+        /// An address, or any other word of which only as much as fits a register is ever read.
+        Pointer = "ptr",
+    }
+}
 
 keywords! {
     /// The size of an access, and how a load extends it to a word.
@@ -38,92 +49,18 @@ impl Width {
         if self.is_signed() { word << spare >> spare } else { word & self.mask() }
     }
 
+    /// The type of what a load gives.
+    pub fn value_type(self) -> ValueType {
+        match self {
+            Width::I8 | Width::U8 | Width::I16 | Width::U16 | Width::I32 => ValueType::I32,
+            Width::U32 | Width::I64 => ValueType::I64,
+        }
+    }
+
     /// The least and the greatest word that a load can give.
     pub fn range(self) -> (i64, i64) {
         let half = (self.mask() as u64 >> 1) as i64;
         if self.is_signed() { (!half, half) } else { (0, self.mask()) }
-    }
-}
-
-keywords! {
-    /// An operator of the sysi IR. Comparisons give 0 or 1, and shifts take their count modulo the
-    /// width. The `w` forms work on the low 32 bits and sign-extend the result, as RV64's do.
-    pub enum BinOp {
-        Add = "add", Sub = "sub", Mul = "mul", Mulh = "mulh", Mulhu = "mulhu",
-        Div = "div", Divu = "divu", Rem = "rem", Remu = "remu",
-        And = "and", Or = "or", Xor = "xor", Shl = "shl", Shr = "shr", Sar = "sar",
-        Min = "min", Max = "max", Minu = "minu", Maxu = "maxu",
-        Eq = "eq", Ne = "ne", Lt = "lt", Le = "le", Ltu = "ltu", Leu = "leu",
-        Addw = "addw", Subw = "subw", Mulw = "mulw", Shlw = "shlw", Shrw = "shrw", Sarw = "sarw",
-        Divw = "divw", Divuw = "divuw", Remw = "remw", Remuw = "remuw",
-    }
-}
-
-impl BinOp {
-    /// `None` for a division by zero, which is undefined. A quotient that is too large wraps.
-    pub fn apply(self, a: i64, b: i64) -> Option<i64> {
-        use BinOp::*;
-        let (ua, ub, a32, b32) = (a as u64, b as u64, a as i32, b as i32);
-        Some(match self {
-            Div | Divu | Rem | Remu if b == 0 => return None,
-            Divw | Divuw | Remw | Remuw if b32 == 0 => return None,
-            Add => a.wrapping_add(b),
-            Sub => a.wrapping_sub(b),
-            Mul => a.wrapping_mul(b),
-            Mulh => ((i128::from(a) * i128::from(b)) >> 64) as i64,
-            Mulhu => ((u128::from(ua) * u128::from(ub)) >> 64) as i64,
-            Div => a.wrapping_div(b),
-            Divu => (ua / ub) as i64,
-            Rem => a.wrapping_rem(b),
-            Remu => (ua % ub) as i64,
-            And => a & b,
-            Or => a | b,
-            Xor => a ^ b,
-            Shl => a.wrapping_shl(b as u32),
-            Shr => ua.wrapping_shr(b as u32) as i64,
-            Sar => a.wrapping_shr(b as u32),
-            Min => a.min(b),
-            Max => a.max(b),
-            Minu => ua.min(ub) as i64,
-            Maxu => ua.max(ub) as i64,
-            Eq => (a == b).into(),
-            Ne => (a != b).into(),
-            Lt => (a < b).into(),
-            Le => (a <= b).into(),
-            Ltu => (ua < ub).into(),
-            Leu => (ua <= ub).into(),
-            Addw => a32.wrapping_add(b32).into(),
-            Subw => a32.wrapping_sub(b32).into(),
-            Mulw => a32.wrapping_mul(b32).into(),
-            Shlw => a32.wrapping_shl(b as u32).into(),
-            Shrw => ((a as u32).wrapping_shr(b as u32) as i32).into(),
-            Sarw => a32.wrapping_shr(b as u32).into(),
-            Divw => a32.wrapping_div(b32).into(),
-            Divuw => ((a as u32 / b as u32) as i32).into(),
-            Remw => a32.wrapping_rem(b32).into(),
-            Remuw => ((a as u32 % b as u32) as i32).into(),
-        })
-    }
-
-    pub fn is_division(self) -> bool {
-        (BinOp::Div..=BinOp::Remu).contains(&self) || self >= BinOp::Divw
-    }
-
-    pub fn is_comparison(self) -> bool {
-        (BinOp::Eq..=BinOp::Leu).contains(&self)
-    }
-
-    /// Whether it reads only the low 32 bits of its operands.
-    pub fn is_narrow(self) -> bool {
-        self >= BinOp::Addw
-    }
-
-    pub fn is_commutative(self) -> bool {
-        use BinOp::*;
-        matches!(
-            self,
-            Add | Mul | Mulh | Mulhu | And | Or | Xor | Min | Max | Minu | Maxu | Eq | Ne | Addw | Mulw
-        )
     }
 }
 

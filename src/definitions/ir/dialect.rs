@@ -49,6 +49,10 @@ impl<'a> Unit<'a> {
             Superset::Graph(module) => super::graph::validate(&module, self.dialect()),
             Superset::Machine(module) => super::machine::validate(&module, self.dialect()),
         };
+        let errors = match self {
+            Unit::Sysi(module) if errors.is_empty() => super::graph::typing::check(module),
+            _ => errors,
+        };
         if errors.is_empty() { Ok(()) } else { Err(errors) }
     }
 
@@ -61,6 +65,14 @@ impl<'a> Unit<'a> {
             }
             Unit::Sysi(module) => module.functions.iter_mut().for_each(|function| function.number_blocks()),
             other => super::machine::number_blocks(other),
+        }
+    }
+
+    /// Brings a valid module of an earlier format up to the present one. Version 1 lacks only the types
+    /// of values, and each of its values is already spelt as an `i64`.
+    pub fn upgrade(&mut self) {
+        if let Unit::Sysi(module) = self {
+            module.version = super::graph::FORMAT_VERSION;
         }
     }
 

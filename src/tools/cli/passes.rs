@@ -26,7 +26,9 @@ pub fn list() -> String {
         "each s-expression becomes the form that its head names.",
     );
     for (at, pass) in all.iter().enumerate() {
-        text += &line(&pass.name, pass.input.as_str(), pass.output.as_str(), &summary(&pass.description()));
+        let group = pass.group_name().map_or(String::new(), |group| format!(" (in `{group}`)"));
+        let summary = summary(&pass.description()) + &group;
+        text += &line(&pass.name, pass.input.as_str(), pass.output.as_str(), &summary);
         if pass.stage == passes::Stage::Machine && all.get(at + 1).is_none_or(|next| next.stage != pass.stage)
         {
             text += &line(ENCODE, pass.output.as_str(), "object", "instructions become bytes.");

@@ -3,6 +3,7 @@
 use super::calls::Holder;
 use super::state::{Checker, State};
 use crate::ir::graph::Value;
+use crate::ir::graph::sysi::Block;
 use crate::ir::machine::hints::{BlockHint, Fact, Place};
 use crate::riscv::Reg;
 use crate::smt::Term;
@@ -28,6 +29,23 @@ impl<'m> Checker<'m> {
         self.slot_extents =
             super::slots::extents(self.function, &self.slots, frame.size, &self.program.interfaces)
                 .map_err(|what| self.judge.failure(wrong(&what)))?;
+        // A value under another type would be a second name for it, which no definition brings up to date.
+        let defined: rustc_hash::FxHashSet<_> =
+            self.function.blocks.iter().flat_map(Block::defined).collect();
+        for fact in self
+            .hints
+            .blocks
+            .iter()
+            .flat_map(|hint| &hint.facts)
+            .map(|fact| fact.map(drop))
+            .chain(self.hints.homes.iter().map(|fact| fact.map(drop)))
+        {
+            if let Fact::Low(value, ()) | Fact::High(value, ()) = fact
+                && !defined.contains(&value)
+            {
+                return Err(self.judge.failure(wrong(&format!("name {value}, which is not there"))));
+            }
+        }
         for (at, hint) in self.hints.blocks.iter().enumerate() {
             match (self.hints_of.get_mut(hint.label.index()), self.code.index_at(hint.offset.into())) {
                 (Some(hints), Some(index)) => {
@@ -52,12 +70,9 @@ impl<'m> Checker<'m> {
         };
         let mut relation: Vec<_> = self.preserved.iter().map(|kept| (home(kept), Held::Kept(kept))).collect();
         for &fact in &hint.facts {
-            let is_known = |value: Value| value.index() < self.unknowns.len();
             let entry = match fact {
-                Fact::Low(value, place) if is_known(value) => Some((place, Held::Part(value, 0))),
-                Fact::High(value, place) if is_known(value) && self.bits == 32 => {
-                    Some((place, Held::Part(value, 1)))
-                }
+                Fact::Low(value, place) => Some((place, Held::Part(value, 0))),
+                Fact::High(value, place) if self.bits == 32 => Some((place, Held::Part(value, 1))),
                 Fact::Table(name, place) => {
                     self.code.address_of(name).map(|address| (place, Held::Fixed(self.address(address))))
                 }

@@ -2,12 +2,11 @@
 
 use smallvec::smallvec;
 
-use super::operators::Operand;
 use super::state::{Checker, Content, Effect, Parts, Reach, State};
 use crate::abi::Word;
 use crate::ir::graph::Value;
 use crate::ir::graph::sysi::*;
-use crate::ir::{Region, Width};
+use crate::ir::{Region, ValueType, Width};
 use crate::riscv::Reg;
 use crate::smt::{Sort, Term};
 
@@ -55,8 +54,11 @@ impl<'m> Checker<'m> {
     }
 
     pub fn value(&mut self, state: &State, value: Value) -> Parts {
-        let (parts, bound) = (self.as_defined(state, value), self.bound(value));
-        if let [low, high] = parts[..] { self.operators().within(bound, [low, high]).into() } else { parts }
+        let parts = self.as_defined(state, value);
+        match (&parts[..], value.ty()) {
+            (&[low, _], ValueType::I32) => self.operators().signed(low).into(),
+            (_, ValueType::I32 | ValueType::I64 | ValueType::Pointer) => parts,
+        }
     }
 
     fn as_defined(&mut self, state: &State, value: Value) -> Parts {
@@ -152,7 +154,7 @@ impl<'m> Checker<'m> {
             match *instr {
                 Instr::Let(Let { value, .. }) if self.is_fixed(value) => {}
                 Instr::Let(Let { value, ref op, .. }) => {
-                    let parts = self.compute(state, value, op);
+                    let parts = self.compute(state, op);
                     state.values.insert(value, parts);
                 }
                 Instr::Store(Store { width, region, address, offset, value, .. }) => {
@@ -190,9 +192,9 @@ impl<'m> Checker<'m> {
         }
     }
 
-    fn compute(&mut self, state: &mut State<'m>, value: Value, op: &Op) -> Parts {
+    fn compute(&mut self, state: &mut State<'m>, op: &Op) -> Parts {
         match *op {
-            Op::Binary(ref binary) => self.binary(state, value, binary),
+            Op::Binary(ref binary) => self.binary(state, binary),
             Op::Sext(Sext { width, operand }) => {
                 let bits = self.low_bits(state, operand, width);
                 self.extended(bits, true)
@@ -217,7 +219,7 @@ impl<'m> Checker<'m> {
         }
     }
 
-    fn binary(&mut self, state: &State, value: Value, &Binary { op, lhs, rhs, .. }: &Binary) -> Parts {
+    fn binary(&mut self, state: &State, &Binary { op, lhs, rhs, .. }: &Binary) -> Parts {
         let (a, b) = (self.value(state, lhs), self.value(state, rhs));
         if let (&[a], &[b]) = (&a[..], &b[..]) {
             let [a, b] =
@@ -225,15 +227,7 @@ impl<'m> Checker<'m> {
             let result = self.operators().apply(op, a, b);
             return smallvec![self.judge.terms.sign_extend(result, 64)];
         }
-        let operand = |value: Value, parts: Parts| {
-            let constant = if let Some(Definition::Op(Op::Const(it))) = self.definitions[value.index()] {
-                Some(it.value)
-            } else {
-                None
-            };
-            Operand { halves: [parts[0], parts[1]], bound: self.bound(value), constant }
-        };
-        let (x, y, result) = (operand(lhs, a), operand(rhs, b), self.bound(value));
-        self.operators().on_pairs(op, x, y, result).into()
+        let are_i32 = [lhs, rhs].iter().all(|operand| operand.ty() == ValueType::I32);
+        self.operators().on_pairs(op, [a[0], a[1]], [b[0], b[1]], are_i32).into()
     }
 }

@@ -7,7 +7,6 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::Program;
-use super::bounds::Bound;
 use super::code::{Address, Code};
 use super::operators::{Operators, Shifted};
 use crate::abi::Convention;
@@ -120,8 +119,6 @@ pub struct Checker<'m> {
     /// The terms among those that are places in the function, with their offsets.
     pub own_places: FxHashMap<Term, u32>,
     pub shifted: Shifted,
-    /// On RV32, the bounds of each value.
-    pub bounds: Vec<Bound>,
     pub definitions: Vec<Option<super::module::Definition<'m>>>,
     /// What the values that come from before a cut are taken to be.
     pub unknowns: Vec<Option<Parts>>,

@@ -62,7 +62,6 @@ pub fn check(
         own_places: Default::default(),
         preserved: Linkage::Ordinary.preserved(program.target),
         shifted: Default::default(),
-        bounds: Vec::new(),
         definitions: vec![None; values],
         unknowns: vec![None; values],
         hints_of: vec![Default::default(); function.blocks.len()],
@@ -73,7 +72,6 @@ pub fn check(
     };
     checker.read_hints()?;
     checker.find_definitions();
-    checker.read_bounds()?;
     let state = checker.enter();
     checker.follow(state, Label::ENTRY)?;
     while let Some(at) = checker.pending.pop() {
@@ -108,7 +106,7 @@ impl<'m> Checker<'m> {
             }
             Terminator::Br(br) => {
                 let any = match self.value(&state, br.test)[..] {
-                    [low, high] if !self.bound(br.test).is_narrow() => self.judge.terms.or(low, high),
+                    [low, high] if br.test.ty() != ir::ValueType::I32 => self.judge.terms.or(low, high),
                     ref parts => parts[0],
                 };
                 let holds = self.judge.terms.is_non_zero(any);

@@ -8,7 +8,7 @@ use super::memory::{Access, Regions, Touched};
 use crate::abi::{Interface, Word};
 use crate::ir::graph::hints::{Hints, Origin};
 use crate::ir::graph::sysi::*;
-use crate::ir::graph::{Cfg, Label, Loops, Value};
+use crate::ir::graph::{Cfg, Label, Value};
 use crate::ir::{BinOp, Bounds, Name, Span};
 use crate::smt::{Path, Sort, Term, Variables};
 use crate::symbolic::{self, Judge, Judged};
@@ -106,7 +106,7 @@ impl<'c, 'e> Comparison<'c, 'e> {
         let is_whole = count > 0
             && new.blocks.iter().enumerate().all(is_placed)
             && [0, count].contains(&hints.origins.len());
-        let cfg = is_whole.then(|| new.cfg()).filter(|cfg| cfg.is_reducible() && cfg.order.len() == count);
+        let cfg = is_whole.then(|| new.cfg()).filter(|cfg| cfg.order.len() == count);
         let cfg = cfg.ok_or_else(|| judge.failure("the new blocks are not well formed"))?;
         let regions = Regions::new(judge, &world.interfaces[old.name], old, new)?;
         let (values, recent, arrivals, heads, comparisons, data, results, facts, stand_ins) =
@@ -132,7 +132,7 @@ impl<'c, 'e> Comparison<'c, 'e> {
             facts,
             stand_ins,
         };
-        Loops::new(&this.cfg).all.iter().try_for_each(|cycle| this.guess_changes(cycle))?;
+        this.find_heads()?;
         // A stale sweep adds to what some loop changes, so this ends.
         while std::mem::take(&mut this.is_stale) {
             this.sweep()?;

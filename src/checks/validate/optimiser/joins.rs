@@ -7,9 +7,9 @@ use super::bounds::common_bounds;
 use super::compare::{Comparison, State};
 use crate::ir::graph::hints::{Fact, Meaning, Origin};
 use crate::ir::graph::sysi::Instr;
-use crate::ir::graph::{Label, Loop, Value};
+use crate::ir::graph::{Label, Loops, Value};
 use crate::ir::{Bounds, Width};
-use crate::smt::{Sort, Term, Variables};
+use crate::smt::{Path, Sort, Term, Variables};
 use crate::symbolic::{self, Judged};
 
 /// A head takes all else to be constant, which each edge back to it then has to bear out.
@@ -29,23 +29,34 @@ struct Invariant {
 }
 
 impl<'c> Comparison<'c, '_> {
+    /// Makes a head of each block that an edge goes back to. Every cycle has one.
+    pub fn find_heads(&mut self) -> Judged {
+        if self.cfg.is_reducible() {
+            return Loops::new(&self.cfg)
+                .all
+                .iter()
+                .try_for_each(|cycle| self.guess_changes(cycle.head, &cycle.blocks));
+        }
+        let heads: Vec<_> =
+            self.cfg.order.iter().copied().filter(|&block| self.cfg.is_loop_head(block)).collect();
+        heads.into_iter().try_for_each(|head| self.guess_changes(head, &[]))
+    }
+
     /// A first guess at what a loop changes. Too little only costs another sweep.
-    pub fn guess_changes(&mut self, cycle: &Loop) -> Judged {
+    fn guess_changes(&mut self, label: Label, blocks: &[Label]) -> Judged {
         // So each round of the new loop takes the old function at least one block further.
-        if !matches!(self.origin(cycle.head), Origin::Runs(_)) {
-            return Err(self
-                .judge
-                .failure(format!("the old code stands still in the loop at {}", cycle.head)));
+        if !matches!(self.origin(label), Origin::Runs(_)) {
+            return Err(self.judge.failure(format!("the old code stands still in the loop at {}", label)));
         }
         let mut head = Head::default();
-        for &param in &self.new.block(cycle.head).params {
+        for &param in &self.new.block(label).params {
             if let Meaning::Same(old) | Meaning::Extended(old) | Meaning::Affine { counter: old, .. } =
                 self.meaning(param)
             {
                 head.changing[0].insert(old.index());
             }
         }
-        for instr in cycle.blocks.iter().flat_map(|&block| &self.new.block(block).body) {
+        for instr in blocks.iter().flat_map(|&block| &self.new.block(block).body) {
             let index = |region| self.regions.index(region);
             match instr {
                 Instr::Call(call) => head.changing[1]
@@ -54,7 +65,7 @@ impl<'c> Comparison<'c, '_> {
                 _ => head.changing[1].extend(instr.regions().first().copied().and_then(index)),
             }
         }
-        self.heads.insert(cycle.head, head);
+        self.heads.insert(label, head);
         Ok(())
     }
 
@@ -80,7 +91,9 @@ impl<'c> Comparison<'c, '_> {
     /// What a parameter of a new join has to be.
     fn expected(&mut self, state: &State, join: Label, param: Value) -> Judged<Term> {
         Ok(match self.meaning(param) {
-            Meaning::Same(old) | Meaning::Ends { test: old, .. } => self.old_value(state, old)?,
+            Meaning::Same(old) | Meaning::Widened(old) | Meaning::Ends { test: old, .. } => {
+                self.old_value(state, old)?
+            }
             Meaning::Extended(old) => {
                 let old = self.old_value(state, old)?;
                 symbolic::extend(&mut self.judge.terms, Width::I32, old)
@@ -114,6 +127,10 @@ impl<'c> Comparison<'c, '_> {
                     Fact::Bits(count) => {
                         let low = self.judge.terms.extend_low(term, count.clamp(1, 64), false);
                         self.judge.terms.eq(term, low)
+                    }
+                    Fact::Equal(other) => {
+                        let other = self.old_value(state, other)?;
+                        self.judge.terms.eq(term, other)
                     }
                     Fact::Above(limit) => {
                         let limit = self.settled_before(limit, join)?;
@@ -152,7 +169,9 @@ impl<'c> Comparison<'c, '_> {
             return Ok(());
         }
         let Head { changing, assumed } = self.heads.get_mut(&join).expect("a loop's head");
-        let assumed = assumed.as_ref().expect("a head dominates its loop");
+        let Some(assumed) = assumed else {
+            return Err(self.judge.failure(format!("the loop at {join} is entered only from its side")));
+        };
         let values =
             assumed.values.differences(&state.values).into_iter().filter(|(_, before, _)| before.is_some());
         values.for_each(|(index, ..)| self.is_stale |= changing[0].insert(index));
@@ -169,6 +188,13 @@ impl<'c> Comparison<'c, '_> {
         let forks = arrivals.windows(2).map(|pair| facts.fork(pair[0].path, pair[1].path));
         state.path = forks.min_by_key(|&fork| facts.depth(fork)).unwrap_or(state.path);
         (state.taken, state.bounds) = (None, common_bounds(arrivals));
+        // What held on the ways in so far need not hold on one that enters the loop from its side.
+        if self.cfg.predecessors[join.index()]
+            .iter()
+            .any(|&from| self.cfg.retreats(from, join) && !self.cfg.dominates(join, from))
+        {
+            (state.path, state.bounds) = (Path::START, Variables::default());
+        }
         let (mut values, mut regions) =
             (differing(arrivals, |it| &it.values), differing(arrivals, |it| &it.old_memory));
         if let Some(Head { changing, .. }) = self.heads.get(&join) {
@@ -187,6 +213,12 @@ impl<'c> Comparison<'c, '_> {
         regions
             .into_keys()
             .for_each(|index| state.old_memory.set(index, self.judge.terms.fresh(Sort::Memory)));
+        // With one term for both, what is computed from either is the same term too.
+        for param in params {
+            if let [Fact::Equal(other)] = self.hinted_facts(*param) {
+                state.values.set(param.index(), Some(self.old_value(&state, *other)?));
+            }
+        }
         state.new_memory = state.old_memory.clone();
         for &param in &self.new.block(join).params {
             let term = self.expected(&state, join, param)?;

@@ -6,6 +6,7 @@
 
 mod bounds;
 mod compare;
+mod halves;
 mod joins;
 mod memory;
 mod new;
@@ -22,7 +23,7 @@ use self::compare::Comparison;
 use crate::abi::Interfaces;
 use crate::ir::graph::hints::Hints;
 use crate::ir::graph::sysi::*;
-use crate::ir::{Code, Diagnostic, Name, Span};
+use crate::ir::{Code, Diagnostic, Name, Span, ValueType};
 use crate::smt::{Engine, Key};
 use crate::symbolic::Judge;
 
@@ -61,11 +62,18 @@ struct World<'m> {
     signatures: FxHashMap<Name, &'m Signature>,
 }
 
+/// Types say nothing of what a function does, and those of the last version are checked with its form.
+fn untyped(function: &Function) -> Function {
+    let mut function = function.clone();
+    function.retype(|_| ValueType::I64);
+    function
+}
+
 impl<'m> History<'m> {
     /// The module must be well formed.
     pub fn new(first: &'m Module) -> History<'m> {
         let without_cuts = |function: &Function| {
-            let mut function = function.clone();
+            let mut function = untyped(function);
             function.blocks.iter_mut().for_each(|block| block.cut = None);
             (function.name, Arc::new(function))
         };
@@ -87,9 +95,9 @@ impl<'m> History<'m> {
             hints.values().any(|hints| !hints.opened.is_empty()).then(|| Arc::new(self.latest.clone()));
         for function in &module.functions {
             let Some(latest) = self.latest.get_mut(&function.name) else { continue };
-            if (&latest.blocks, &latest.slots) != (&function.blocks, &function.slots) {
-                let (new, hints) =
-                    (Arc::new(function.clone()), hints.remove(&function.name).unwrap_or_default());
+            let differs = |new: &Function| (&latest.blocks, &latest.slots) != (&new.blocks, &new.slots);
+            if let Some(new) = differs(function).then(|| untyped(function)).filter(differs) {
+                let (new, hints) = (Arc::new(new), hints.remove(&function.name).unwrap_or_default());
                 let (old, callees) = (std::mem::replace(latest, new.clone()), before.clone());
                 self.steps.entry(function.name).or_default().push(Step {
                     pass: self.passes.len(),

@@ -77,6 +77,10 @@ impl Comparison<'_, '_> {
         } else {
             value
         };
+        if let Some(&Meaning::Widened(old)) = meaning {
+            let expected = self.old_value(state, old)?;
+            term = if self.is_widened(state, expected, term) { expected } else { term };
+        }
         // Comparing here, rather than at a later use, keeps each goal as small as one rewrite.
         if let Some(&before) = self.recent.computed.get(&old) {
             let expected = self.old_value(state, old)?;
@@ -100,6 +104,15 @@ impl Comparison<'_, '_> {
             return Ok(false);
         };
         let old_operands = self.old_operands(state, old)?;
+        if let Some(&bounds) = self.hints.halves.get(&before.value) {
+            return Ok(self.is_in_halves(
+                state,
+                (&before.op, &old_operands),
+                self.old_value(state, before.value)?,
+                bounds,
+                found,
+            ));
+        }
         match (self.hints.reciprocals.get(&before.value), self.hints.meanings.get(&after.value)) {
             (Some(reciprocal), _) => {
                 self.check_reciprocal(state, &before.op, reciprocal, found).map(|()| true)

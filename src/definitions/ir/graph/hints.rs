@@ -6,7 +6,7 @@
 use rustc_hash::FxHashMap;
 
 use super::{Label, Value};
-use crate::ir::Name;
+use crate::ir::{Bounds, Name};
 
 #[derive(Clone, Debug, Default)]
 pub struct Hints {
@@ -24,6 +24,8 @@ pub struct Hints {
     pub opaque: Vec<Value>,
     /// How an old division by a constant is now computed.
     pub reciprocals: FxHashMap<Value, Reciprocal>,
+    /// The operations that are now done in halves, with the bounds of the operands and of the result.
+    pub halves: FxHashMap<Value, [Bounds; 3]>,
     /// Old calls to replace by the callee's body, in order, before the two are compared.
     pub opened: Vec<Site>,
     /// Old blocks whose last call is of the function itself, and is to be read as a jump to its start.
@@ -47,6 +49,8 @@ pub enum Meaning {
     Same(Value),
     /// A parameter that has the low 32 bits of this old value, sign-extended.
     Extended(Value),
+    /// This old value, made again from its low half, which its bounds allow.
+    Widened(Value),
     /// A parameter that is `start + stride * (counter - first)`. Only `counter` is an old value.
     Affine {
         counter: Value,
@@ -73,6 +77,8 @@ pub enum Fact {
     Below(Value),
     /// Or greater.
     Above(Value),
+    /// It is this other old parameter.
+    Equal(Value),
 }
 
 /// `n / d` is `n * multiplier >> shift`, plus 1 if `n` is negative, for every `n` in `range`.

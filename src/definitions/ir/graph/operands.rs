@@ -85,7 +85,7 @@ macro_rules! shared_by_dialects {
             /// One more than the number of its last value: the size of a table indexed by values.
             pub fn value_count(&self) -> usize {
                 let defined = self.blocks.iter().flat_map(|block| block.params.iter().chain(block.body.iter().flat_map(|instr| instr.results())));
-                defined.max().map_or(0, |last| last.index() + 1)
+                defined.map(|value| value.index() + 1).max().unwrap_or(0)
             }
         }
     )*};

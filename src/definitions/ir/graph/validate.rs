@@ -97,8 +97,8 @@ struct Body<'m> {
     globals: &'m Globals,
     function: &'m Function,
     cfg: Cfg,
-    /// Each value's block, and its place there: 0 for a parameter.
-    definitions: FxHashMap<Value, (Label, usize)>,
+    /// By number, each value with its block, and its place there: 0 for a parameter.
+    definitions: FxHashMap<usize, (Value, Label, usize)>,
     /// Whether each named region may be written.
     regions: FxHashMap<Name, bool>,
     slots: FxHashSet<Name>,
@@ -161,7 +161,7 @@ impl<'m> Body<'m> {
             .zip(1..)
             .flat_map(|(instr, at)| instr.results().iter().map(move |value| (value, at, instr.span())));
         params.chain(results).try_for_each(|(&value, at, span)| {
-            require(self.definitions.insert(value, (block.label, at)).is_none(), span, || {
+            require(self.definitions.insert(value.index(), (value, block.label, at)).is_none(), span, || {
                 format!("{value} is defined twice")
             })
         })
@@ -174,9 +174,9 @@ impl<'m> Body<'m> {
         span: Span,
     ) -> Checked {
         values.into_iter().try_for_each(|value| {
-            let definition = self.definitions.get(value);
+            let definition = self.definitions.get(&value.index()).filter(|defined| defined.0 == *value);
             require(definition.is_some(), span, || format!("{value} is never defined"))?;
-            let dominates = |&(home, defined): &(Label, usize)| match home == block {
+            let dominates = |&(_, home, defined): &(Value, Label, usize)| match home == block {
                 true => defined < at,
                 false => !self.cfg.is_reachable(block) || self.cfg.dominates(home, block),
             };

@@ -19,9 +19,6 @@ pub struct FunctionHints {
     /// Each holds at every cut that its value's block strictly dominates. A value that is live across
     /// very many blocks is kept so, and no block's hint names it.
     pub homes: Vec<Fact<i64>>,
-    /// On RV32: each of these values, as a signed number, is always between the two bounds. That
-    /// settles its upper half, so it has one register.
-    pub ranges: Vec<(Value, i64, i64)>,
 }
 
 /// From the top: saved registers, slots, spills, and the arguments of calls.
@@ -90,14 +87,14 @@ impl Fact<()> {
     /// The name of the slot that is this half of a value's home. No variable of a program has such a name.
     pub fn home(self) -> Option<Name> {
         match self {
-            Fact::Low(value, ()) => Some(Name::new(&format!("%{}.low", value.0))),
-            Fact::High(value, ()) => Some(Name::new(&format!("%{}.high", value.0))),
+            Fact::Low(value, ()) => Some(Name::new(&format!("%{value}.low"))),
+            Fact::High(value, ()) => Some(Name::new(&format!("%{value}.high"))),
             Fact::Result(()) | Fact::Table(..) => None,
         }
     }
 
     pub fn at_home(slot: Name) -> Option<Fact<()>> {
-        let value = Value(slot.as_str().strip_prefix('%')?.split('.').next()?.parse().ok()?);
+        let value = Value::parse(slot.as_str().strip_prefix('%')?.split('.').next()?)?;
         [Fact::Low(value, ()), Fact::High(value, ())].into_iter().find(|fact| fact.home() == Some(slot))
     }
 }
