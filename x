@@ -8,7 +8,7 @@ z3_version=5.5.0.0
 # Each program that the tests run, and the Debian package that has it.
 test_tools='cc:gcc c++:g++ make:make qemu-riscv64:qemu-user qemu-system-riscv64:qemu-system-misc
 riscv64-linux-gnu-gcc:gcc-riscv64-linux-gnu gdb-multiarch:gdb-multiarch chromium:chromium cvc5:cvc5
-riscv64-unknown-elf-gcc:gcc-riscv64-unknown-elf llvm-dwarfdump:llvm ld.lld:lld'
+riscv64-unknown-elf-gcc:gcc-riscv64-unknown-elf llvm-dwarfdump:llvm ld.lld:lld cmake:cmake'
 
 say() { printf 'x: %s\n' "$*" >&2; }
 has() { command -v "$1" >/dev/null 2>&1; }
@@ -61,6 +61,7 @@ install_test_tools() {
         has "${tool%%:*}" || missing="$missing ${tool#*:}"
     done
     [ -e /usr/riscv64-linux-gnu/lib/libc.a ] || missing="$missing libc6-dev-riscv64-cross"
+    [ -e /usr/lib/picolibc/riscv64-unknown-elf ] || missing="$missing picolibc-riscv64-unknown-elf"
     [ -n "$missing" ] || return 0
     if ! has apt-get; then
         say "the tests that need these Debian packages, or their like, will be ignored:$missing"

@@ -1,5 +1,7 @@
 //! From sysi to the part of sysi that C says directly. These passes and `src/c` are trusted.
 
+#![deny(clippy::wildcard_enum_match_arm)]
+
 use sysi_framework::options::Emit;
 
 fn is_on(options: &Options) -> bool {

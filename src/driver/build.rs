@@ -4,28 +4,36 @@ use std::path::Path;
 
 use rustc_hash::FxHashMap;
 
+use sysi_board::Board;
+use sysi_board::flat::Format;
+
+use super::board::{self, Stack, StackSize};
 use super::{Session, Step, Stop};
 use crate::ir::graph::sysi;
 use crate::ir::machine::hints::FunctionHints;
 use crate::ir::machine::{Traffic, relaxed};
-use crate::ir::{Abi, Code, Diagnostic, Name, Platform, Span, Target, Unit};
+use crate::ir::{Abi, Code, Diagnostic, Name, Platform, SourceFile, Span, Target, Unit};
 use crate::link::runtime::{self, Runtime};
-use crate::link::{self, Executable, Layout, Object};
+use crate::link::{self, Executable, Layout, Object, SectionKind};
 use crate::manager::ENCODE;
 use crate::passes::Stage;
 use crate::passes::machine::encode::{self, Encoding, Line, Listing};
 use crate::passes::machine::{assembly, debug};
 use crate::passes::options::{Emit, Level};
-use sysi_riscv::Routine;
+use sysi_riscv::{Imm, Routine};
 
 /// How a program is linked and marked.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Linking {
     /// By default, the target's usual one.
     pub abi: Option<Abi>,
-    /// On bare metal, if not the usual ones.
+    /// On bare metal, if it is not `virt`.
+    pub board: Option<Board>,
+    /// Write what is flashed, in place of the executable.
+    pub flat: Option<Format>,
+    /// On bare metal, if not the board's own.
     pub load_address: Option<u64>,
-    pub stack_size: Option<u64>,
+    pub stack_size: Option<StackSize>,
     pub heap_size: Option<u64>,
     /// Add line tables and frame information.
     pub debug: bool,
@@ -41,6 +49,12 @@ pub struct Built {
     pub listings: Vec<Listing>,
     /// In an executable, the address of each symbol.
     pub addresses: Vec<(Name, u64)>,
+    /// The file of `--emit bin` or `--emit hex`, which is written in place of the executable.
+    pub flat: Option<Vec<u8>>,
+    /// The text of `--map`, for an executable.
+    pub map: Option<String>,
+    /// On bare metal.
+    pub stack: Option<Stack>,
 }
 
 impl<'a> Session<'a> {
@@ -56,32 +70,59 @@ impl<'a> Session<'a> {
 
     /// The bytes of what `--emit` asks for.
     pub fn emit(&mut self, unit: Unit<'a>) -> Step<Vec<u8>> {
+        self.emit_with_map(unit).map(|(bytes, _)| bytes)
+    }
+
+    fn emit_with_map(&mut self, unit: Unit<'a>) -> Step<(Vec<u8>, Option<String>)> {
         Ok(match self.cx.options.emit {
-            Emit::C => self.c_text(unit)?.into_bytes(),
-            Emit::Header => self.header_text(unit)?.into_bytes(),
-            _ => self.build(unit)?.bytes,
+            Emit::C => (self.c_text(unit)?.into_bytes(), None),
+            Emit::Header => (self.header_text(unit)?.into_bytes(), None),
+            Emit::Exe | Emit::Obj | Emit::Asm => {
+                self.build(unit).map(|built| (built.flat.unwrap_or(built.bytes), built.map))?
+            }
         })
     }
 
-    pub fn build_file(&mut self, unit: Unit<'a>, output: &Path, depfile: Option<&Path>) -> Step<()> {
-        if depfile.is_some_and(|depfile| depfile == output || super::output::is_same_file(depfile, output)) {
-            return Err(self.usage("`--depfile` and `-o` name the same file"));
+    pub fn build_file(
+        &mut self,
+        unit: Unit<'a>,
+        output: &Path,
+        depfile: Option<&Path>,
+        map: Option<&Path>,
+    ) -> Step<()> {
+        let named = [("-o", Some(output)), ("--depfile", depfile), ("--map", map)];
+        for ((first, a), (second, b)) in [(1, 0), (2, 0), (2, 1)].map(|(a, b)| (named[a], named[b])) {
+            if a.zip(b).is_some_and(|(a, b)| a == b || super::output::is_same_file(a, b)) {
+                return Err(self.usage(format!("`{first}` and `{second}` name the same file")));
+            }
         }
-        let bytes = self.emit(unit)?;
+        if map.is_some() && self.cx.options.emit != Emit::Exe {
+            return Err(self.usage("`--map` needs `--emit exe`, `bin` or `hex`"));
+        }
+        let (bytes, text) = self.emit_with_map(unit)?;
         if let Some(depfile) = depfile {
             self.write(depfile, self.dependencies(output)?.as_bytes(), false)?;
         }
-        self.write(output, &bytes, self.cx.options.emit == Emit::Exe)
+        if let Some((map, text)) = map.zip(text) {
+            self.write(map, text.as_bytes(), false)?;
+        }
+        self.write(output, &bytes, self.cx.options.emit == Emit::Exe && self.linking.flat.is_none())
     }
 
     /// The machine passes, the encoder and the linker, on a module or a machine dump.
     pub fn generate(&mut self, unit: Unit<'a>) -> Step<Built> {
         let Linking { stack_size, heap_size, .. } = self.linking;
-        if self.cx.options.platform == Platform::Linux && stack_size.or(heap_size).is_some() {
-            return Err(
-                self.usage("Linux sizes the stack and the heap; these options need `--platform virt`")
-            );
+        if self.cx.options.platform == Platform::Linux && (stack_size.is_some() || heap_size.is_some()) {
+            return Err(self.usage(
+                "Linux sizes the stack and the heap; these options need `--board` or `--platform virt`",
+            ));
         }
+        if let Some(format) = self.linking.flat.filter(|_| self.board().is_none()) {
+            return Err(self.usage(format!("`--emit {format}` needs a board")));
+        }
+        self.board()
+            .map_or(Ok(()), |board| board.check(self.cx.options.target))
+            .map_err(|why| self.usage(why))?;
         if self.linking.debug && self.cx.options.emit == Emit::Asm {
             return Err(self.usage("`-g` needs `--emit exe` or `--emit obj`"));
         }
@@ -89,6 +130,14 @@ impl<'a> Session<'a> {
         let module = if let Unit::Sysi(module) = &unit { Some(module.clone()) } else { None };
         self.cx.options.other_code_bytes =
             runtime::CODE_SIZE + others.iter().map(Object::code_size).sum::<u64>();
+        if others
+            .iter()
+            .flat_map(|object| &object.sections)
+            .any(|section| section.kind == SectionKind::TextInRam)
+        {
+            // RAM may be anywhere.
+            self.cx.options.other_code_bytes += 1 << 31;
+        }
         let unit = self.run_stage(Stage::Machine, unit)?;
         self.manager.before(&self.cx, ENCODE, &unit)?;
         let code: relaxed::Module = self.expect(unit)?;
@@ -101,15 +150,17 @@ impl<'a> Session<'a> {
         let Encoding { object, hints, listings } = encoding;
         self.count_traffic(&listings);
         self.check_runtime_symbols(&code, &object)?;
-        let (bytes, addresses) = match self.cx.options.emit {
-            Emit::Exe => {
-                self.link_executable(&code, object, others, abi).map(|it| (it.bytes, it.addresses))?
+        let (bytes, addresses, flat, map, stack) = Default::default();
+        let mut built = Built { module, bytes, hints, listings, addresses, flat, map, stack };
+        match self.cx.options.emit {
+            Emit::Exe => self.link_executable(&mut built, &code, object, others, abi)?,
+            Emit::Obj => built.bytes = self.link_object(object, others, abi)?,
+            Emit::Asm => built.bytes = self.assembly_text(&built, &code, &object, &others)?.into_bytes(),
+            other @ (Emit::C | Emit::Header) => {
+                return Err(self.usage(format!("`--emit {other}` gives no machine code")));
             }
-            Emit::Obj => (self.link_object(object, others, abi)?, Vec::new()),
-            Emit::Asm => (self.assembly_text(&code, &object).into_bytes(), Vec::new()),
-            other => return Err(self.usage(format!("`--emit {other}` gives no machine code"))),
-        };
-        Ok(Built { module, bytes, hints, listings, addresses })
+        }
+        Ok(built)
     }
 
     pub(super) fn abi(&self) -> Step<Abi> {
@@ -127,8 +178,12 @@ impl<'a> Session<'a> {
         result.map_err(|errors| Stop::with_all(&self.cx, errors))
     }
 
+    pub(super) fn assemble(&self, file: &SourceFile) -> Result<Object, Vec<Diagnostic>> {
+        link::assemble_among(Some(&self.cx.sources), file, self.cx.options.target)
+    }
+
     fn assemble_inputs(&self) -> Step<Vec<Object>> {
-        let assemble = |file| self.or_stop_all(link::assemble(file, self.cx.options.target));
+        let assemble = |file| self.or_stop_all(self.assemble(file));
         // Every file is tried, so that one run reports the errors of all.
         self.assembly.iter().copied().map(assemble).collect::<Vec<_>>().into_iter().collect()
     }
@@ -143,22 +198,28 @@ impl<'a> Session<'a> {
         self.cx.figure(None, "code_bytes", listings.iter().map(Listing::size).sum());
     }
 
-    fn runtime(&self, code: &relaxed::Module) -> Runtime {
+    /// As far as the options say.
+    pub(super) fn bare_runtime(&self) -> Runtime<'_> {
+        Runtime {
+            target: self.cx.options.target,
+            platform: self.cx.options.platform,
+            board: self.board(),
+            user_mode: !self.cx.options.user_entries.is_empty(),
+            for_size: self.cx.options.level == Level::Size,
+            heap_size: self.linking.heap_size,
+            ..Runtime::default()
+        }
+    }
+
+    fn runtime(&self, code: &relaxed::Module, stack: Option<Stack>) -> Runtime<'_> {
         let gives_value = |block: &relaxed::PooledBlock| match &block.end {
             relaxed::Terminator::Ret(ret) => !ret.uses.is_empty(),
             other => matches!(other, relaxed::Terminator::Tail(_)),
         };
         let main = code.functions.iter().find(|function| function.name == "main");
-        Runtime {
-            target: code.target,
-            platform: self.cx.options.platform,
-            // A `main` in assembly is like one in C.
-            main_returns_status: main.is_none_or(|main| main.blocks.iter().any(gives_value)),
-            user_mode: !self.cx.options.user_entries.is_empty(),
-            for_size: self.cx.options.level == Level::Size,
-            stack_size: self.linking.stack_size,
-            heap_size: self.linking.heap_size,
-        }
+        // A `main` in assembly is like one in C.
+        let main_returns_status = main.is_none_or(|main| main.blocks.iter().any(gives_value));
+        Runtime { main_returns_status, stack_size: stack.map(|stack| stack.size), ..self.bare_runtime() }
     }
 
     /// The run-time's symbols are weak, so a declaration that happened to have one would take its place.
@@ -167,7 +228,7 @@ impl<'a> Session<'a> {
         if self.source.is_none() || self.cx.options.emit == Emit::Obj || !has_main {
             return Ok(());
         }
-        let runtime = std::cell::LazyCell::new(|| self.runtime(code).object());
+        let runtime = std::cell::LazyCell::new(|| self.runtime(code, None).object());
         let mut defined = object.symbols.iter().filter(|symbol| symbol.section().is_some());
         let Some(clash) = defined.find(|symbol| {
             ["_", "sysp_"].iter().any(|prefix| symbol.name.as_str().starts_with(prefix))
@@ -181,11 +242,12 @@ impl<'a> Session<'a> {
 
     fn link_executable(
         &mut self,
+        built: &mut Built,
         code: &relaxed::Module,
         object: Object,
         others: Vec<Object>,
         abi: Abi,
-    ) -> Step<Executable> {
+    ) -> Step<()> {
         let defines =
             |object: &Object, name| object.global(name).is_some_and(|symbol| symbol.section().is_some());
         if !others
@@ -196,12 +258,44 @@ impl<'a> Session<'a> {
             let error = Diagnostic::error(Code::Link, Span::NONE, "an executable needs a function `main`");
             return self.or_stop(Err(error.note("`--emit obj` builds a library")));
         }
-        let (runtime, load_address) = (self.runtime(code), self.linking.load_address);
-        let layout = Layout { target: code.target, platform: runtime.platform, abi: Some(abi), load_address };
+        built.stack = self.choose_stack(built, &others)?;
         let object = self.or_stop(keep_namesakes(object, &others))?;
-        let objects = std::iter::once(object).chain(others);
-        let linked = self.manager.timed("link", || link::link(objects.chain([runtime.object()]), &layout));
-        self.or_stop_all(linked)
+        let started = std::time::Instant::now();
+        let linked = self.link(code, std::iter::once(object).chain(others).collect(), built.stack, abi)?;
+        *self.manager.times.entry("link".into()).or_default() += started.elapsed();
+        self.memory = self
+            .board()
+            .zip(built.stack)
+            .map(|(board, stack)| self.measure(board, &linked, stack))
+            .transpose()?;
+        let flat = self.linking.flat.map(|format| board::flatten(&linked)?.write(format)).transpose();
+        let unwritable =
+            |why| Diagnostic::error(Code::Link, Span::NONE, format!("the image cannot be written: {why}"));
+        built.flat = self.or_stop(flat.map_err(unwritable))?;
+        built.map = Some(super::map::text(&linked, self.memory));
+        (built.bytes, built.addresses) = (linked.bytes, linked.addresses);
+        Ok(())
+    }
+
+    /// Where there is flash it links twice, so that start-up need not see to what the program lacks.
+    fn link(
+        &self,
+        code: &relaxed::Module,
+        mut objects: Vec<Object>,
+        stack: Option<Stack>,
+        abi: Abi,
+    ) -> Step<Executable> {
+        let (mut runtime, load_address) = (self.runtime(code, stack), self.linking.load_address);
+        let Runtime { target, platform, board, .. } = runtime;
+        let layout = Layout { target, platform, board, abi: Some(abi), load_address };
+        if board.is_some_and(|board| board.flash.is_some()) {
+            let size = objects[0].code_size() + self.cx.options.other_code_bytes;
+            runtime.is_near = Imm::J.fits(size.next_multiple_of(2) as i64, target);
+            let first = link::link(objects.iter().cloned().chain([runtime.object()]), &layout);
+            runtime.unused = board::unused(&self.or_stop_all(first)?);
+        }
+        objects.push(runtime.object());
+        self.or_stop_all(link::link(objects, &layout))
     }
 
     fn link_object(&self, object: Object, others: Vec<Object>, abi: Abi) -> Step<Vec<u8>> {
@@ -212,14 +306,20 @@ impl<'a> Session<'a> {
     }
 
     /// The `.s` inputs stay files of their own, so that their local names cannot collide.
-    fn assembly_text(&self, code: &relaxed::Module, object: &Object) -> String {
+    fn assembly_text(
+        &self,
+        built: &Built,
+        code: &relaxed::Module,
+        object: &Object,
+        others: &[Object],
+    ) -> Step<String> {
         let mut text = assembly::print(code);
         if code.functions.iter().any(|function| function.name == "main") {
-            text += &self.runtime(code).text();
+            text += &self.runtime(code, self.choose_stack(built, others)?).text();
         } else if needs_routines(object, code.target) {
             text += &runtime::arithmetic_text(code.target);
         }
-        text
+        Ok(text)
     }
 }
 

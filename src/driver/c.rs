@@ -46,7 +46,9 @@ impl<'a> Session<'a> {
         let escape = |path: &str| {
             make_word(path).ok_or_else(|| self.usage(format!("Make cannot name the file {path:?}")))
         };
-        let inputs = files.map(|file| escape(&file.path)).collect::<Step<Vec<_>>>()?;
+        let board = self.linking.board.as_ref().and_then(|board| board.path.as_ref());
+        let inputs =
+            files.map(|file| &file.path).chain(board).map(|path| escape(path)).collect::<Step<Vec<_>>>()?;
         let rule =
             inputs.iter().fold(escape(&output.to_string_lossy())? + ":", |rule, input| rule + " " + input);
         Ok(inputs.iter().skip(1).fold(rule + "\n", |text, input| format!("{text}\n{input}:\n")))

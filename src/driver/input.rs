@@ -82,8 +82,10 @@ impl<'a> Session<'a> {
 
     /// Writes a result, unless that would overwrite one of the files that were read.
     pub fn write(&self, path: &Path, bytes: &[u8], executable: bool) -> Step<()> {
-        match self.cx.sources.files().iter().find(|file| output::is_same_file(Path::new(&file.path), path)) {
-            Some(input) => Err(self.usage(format!("the output would overwrite the input `{}`", input.path))),
+        let board = self.linking.board.as_ref().and_then(|board| board.path.as_ref());
+        let mut inputs = self.cx.sources.files().into_iter().map(|file| &file.path).chain(board);
+        match inputs.find(|input| output::is_same_file(Path::new(input), path)) {
+            Some(input) => Err(self.usage(format!("the output would overwrite the input `{input}`"))),
             None => self.or_stop(output::write(path, bytes, executable)),
         }
     }

@@ -1,8 +1,10 @@
 //! The whole compiler as one chain: front end, prove, lower, refine, optimise, machine, validate.
 
+pub mod board;
 pub mod build;
 mod c;
 pub mod input;
+mod map;
 mod optimise;
 pub mod policy;
 pub mod prove;
@@ -66,6 +68,8 @@ pub struct Session<'a> {
     pub source: Option<checked::Program<'a>>,
     /// What was proved of each link from source to bytes.
     pub summary: Summary,
+    /// After a build for a board, how full its memories are.
+    pub memory: Option<board::Usage>,
 }
 
 impl<'a> Session<'a> {
@@ -81,6 +85,7 @@ impl<'a> Session<'a> {
             assembly: Vec::new(),
             source: None,
             summary: Summary::default(),
+            memory: None,
         }
     }
 

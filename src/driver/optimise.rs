@@ -86,8 +86,14 @@ impl<'a> Session<'a> {
             return None;
         }
         let is_apart = |c: char| !c.is_ascii_alphanumeric() && c != '_';
-        let words =
-            self.assembly.iter().flat_map(|file| file.text.split(is_apart)).filter(|word| !word.is_empty());
+        // Assembling a file adds those that it includes to the sources.
+        let before = self.cx.sources.files().len();
+        self.assembly
+            .iter()
+            .filter(|file| file.text.contains(".include"))
+            .for_each(|file| _ = self.assemble(file));
+        let files = [&self.assembly[..], &self.cx.sources.files()[before..]].concat();
+        let words = files.iter().flat_map(|file| file.text.split(is_apart)).filter(|word| !word.is_empty());
         let is_named = |it: &&Function| {
             options.user_entries.iter().chain(&options.gates).any(|name| it.source.name == name.as_str())
         };

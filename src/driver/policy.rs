@@ -6,8 +6,8 @@ use super::build::Built;
 use super::{Session, Step};
 use crate::abi::function_symbol;
 use crate::ir::tree::checked;
-use crate::ir::{Code, Diagnostic, Name, Platform, Span};
-use crate::link::runtime::{STACK_USE, USUAL_STACK};
+use crate::ir::{Code, Diagnostic, Name, Span};
+use crate::link::runtime::STACK_USE;
 use crate::link::{self, Object};
 use crate::passes::options::Emit;
 use crate::report::{Obstacle, StackUse, assumptions, stack_use};
@@ -30,7 +30,7 @@ pub struct Entry {
 }
 
 impl Entry {
-    fn error(&self, message: String) -> Diagnostic {
+    pub(super) fn error(&self, message: String) -> Diagnostic {
         let opening = Span { end: self.span.end.min(self.span.start + 1), ..self.span };
         let error = Diagnostic::error(Code::Stack, opening, message);
         match self.stack.obstacle {
@@ -68,29 +68,34 @@ impl Session<'_> {
 
     /// In a library, every exported function. In a program, those that its start-up code or assembly can reach.
     pub fn entries(&self, built: &Built) -> Vec<Entry> {
+        self.entries_given(built, |_| None)
+    }
+
+    /// What `--extern-stack` says of a symbol.
+    pub(super) fn stated_stack(&self, name: Name) -> Option<u64> {
+        let mut stated = self.checks.policy.extern_stack.iter().rev();
+        stated
+            .find(|(given, _)| name == crate::abi::symbol(Name::new(given)) || name == given.as_str())
+            .map(|it| it.1)
+    }
+
+    /// `known` may say how much stack a function outside the module takes.
+    pub(super) fn entries_given(&self, built: &Built, known: impl Fn(Name) -> Option<u64>) -> Vec<Entry> {
         let (Some(module), options) = (&built.module, &self.cx.options) else { return Vec::new() };
-        let assembly: Vec<_> =
-            self.assembly.iter().filter_map(|file| link::assemble(file, options.target).ok()).collect();
+        let assembly: Vec<_> = self.assembly.iter().filter_map(|file| self.assemble(file).ok()).collect();
         let is_program = options.emit != Emit::Obj
             && (options.emit == Emit::Exe || module.functions.iter().any(|it| it.name == "main"));
         let defines = |object: &Object, name: Name| {
             object.global(name.as_str()).is_some_and(|symbol| symbol.section().is_some())
         };
-        let runtime = link::runtime::Runtime {
-            target: options.target,
-            platform: options.platform,
-            user_mode: !options.user_entries.is_empty(),
-            ..Default::default()
+        let runtime = if is_program {
+            self.bare_runtime().object()
+        } else {
+            link::runtime::arithmetic_object(options.target)
         };
-        let runtime =
-            if is_program { runtime.object() } else { link::runtime::arithmetic_object(options.target) };
         let outside = |name: Name| {
-            let given =
-                self.checks.policy.extern_stack.iter().rev().find(|(given, _)| {
-                    name == crate::abi::symbol(Name::new(given)) || name == given.as_str()
-                });
             let is_ours = defines(&runtime, name) && !assembly.iter().any(|object| defines(object, name));
-            given.map(|given| given.1).or(is_ours.then_some(STACK_USE))
+            self.stated_stack(name).or(is_ours.then_some(STACK_USE)).or_else(|| known(name))
         };
         let helpers: FxHashMap<_, _> =
             built.listings.iter().map(|listing| (listing.name, &listing.callees)).collect();
@@ -126,21 +131,7 @@ impl Session<'_> {
             .collect()
     }
 
-    /// On bare metal nothing guards the stack, so it must hold all that `main` is known to take.
-    fn check_stack_size(&self, built: &Built) -> Step<()> {
-        let options = &self.cx.options;
-        if options.platform == Platform::Linux || options.emit == Emit::Obj {
-            return Ok(());
-        }
-        let size = self.linking.stack_size.unwrap_or(USUAL_STACK);
-        let is_too_deep = |entry: &Entry| entry.name == "main" && entry.stack.bytes > size;
-        let Some(entry) = self.entries(built).into_iter().find(is_too_deep) else { return Ok(()) };
-        let message = format!("the stack has {size} bytes, and `main` may take {}", entry.stack.bytes);
-        self.or_stop(Err(entry.error(message).note("`--stack-size` sets its size")))
-    }
-
     pub(super) fn limit_stack(&self, built: &Built) -> Step<()> {
-        self.check_stack_size(built)?;
         let Some(limit) = self.checks.policy.max_stack else { return Ok(()) };
         if built.module.is_none() {
             return Err(self.usage("`--max-stack` needs source or a module"));

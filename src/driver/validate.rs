@@ -4,11 +4,14 @@ use std::path::{Path, PathBuf};
 
 use super::build::Built;
 use super::{Session, Step, Stop, input};
-use crate::ir::{Code, Diagnostic, Sources, Span};
+use crate::ir::graph::sysi;
+use crate::ir::machine::hints::FunctionHints;
+use crate::ir::{Code, Diagnostic, Name, Severity, Sources, Span};
 use crate::link;
 use crate::passes::options::Emit;
+use sysi_board::flat::{Flat, Format};
 use sysi_report::summary::{Link, Proof};
-use sysi_validate::machine::{Image, validate};
+use sysi_validate::machine::{Image, relink_hints, start_up, validate};
 
 fn unreadable(why: String) -> Vec<Diagnostic> {
     vec![Diagnostic::error(Code::Validate, Span::NONE, format!("the file cannot be validated: {why}"))]
@@ -21,14 +24,17 @@ impl Session<'_> {
             return Err(self.usage("`--no-validate` leaves `validate` nothing to do"));
         }
         let bytes = binary.map(|path| self.or_stop(input::read(path))).transpose()?;
-        let given = bytes
-            .as_deref()
-            .map(|bytes| Image::read(bytes).map_err(|why| Stop::with_all(&self.cx, unreadable(why))))
-            .transpose()?;
-        if given.as_ref().is_some_and(|given| given.is_object) {
-            self.cx.options.emit = Emit::Obj;
+        let is_flat = |bytes: &&[u8]| self.board().is_some() && !bytes.starts_with(b"\x7FELF");
+        let flat = bytes.as_deref().filter(is_flat);
+        let given = bytes.as_deref().filter(|_| flat.is_none()).map(Image::read).transpose();
+        let given = given.map_err(|why| Stop::with_all(&self.cx, unreadable(why)))?;
+        // Another linker was given our object.
+        if given.as_ref().is_some_and(|given| given.is_object || given.is_foreign) {
+            (self.cx.options.emit, self.linking.flat) = (Emit::Obj, None);
+        } else if bytes.is_some() && self.cx.options.emit == Emit::Obj {
+            self.cx.options.emit = Emit::Exe;
         }
-        if !matches!((self.cx.options.emit, &given), (Emit::Exe | Emit::Obj, _) | (Emit::Asm, None)) {
+        if !matches!((self.cx.options.emit, &bytes), (Emit::Exe | Emit::Obj, _) | (Emit::Asm, None)) {
             return Err(self.usage("`validate` reads an executable or an object"));
         }
         let unit = self.load(files)?;
@@ -38,12 +44,44 @@ impl Session<'_> {
             return Err(self.usage("`validate` needs source or a module to compare the code with"));
         }
         self.limit_stack(&built)?;
-        match given {
-            Some(given) => {
-                self.validate_given(&built, &given).map_err(|errors| Stop::with_all(&self.cx, errors))
-            }
-            None => self.validate_built(&built),
+        let outcome = match (given, flat) {
+            (Some(given), _) if given.is_foreign => self.validate_foreign(&built, &given),
+            (Some(given), _) => self.validate_given(&built, &given),
+            (None, Some(flat)) => self.validate_flat(&built, flat, Format::of(flat)),
+            (None, None) => return self.validate_built(&built),
+        };
+        outcome.map_err(|errors| Stop::with_all(&self.cx, errors))
+    }
+
+    /// Proves what is flashed. The executable says only where things are in it.
+    fn validate_flat(&mut self, built: &Built, file: &[u8], format: Format) -> Result<(), Vec<Diagnostic>> {
+        let own = Image::read(&built.bytes).map_err(unreadable)?;
+        let flat = Flat::read(file, format, own.entry).map_err(unreadable)?;
+        self.validate_given(built, &own.flashed(&flat).map_err(unreadable)?)
+    }
+
+    /// Proves the module's part of an executable that another linker made from `built`, an object.
+    fn validate_foreign(&mut self, built: &Built, given: &Image) -> Result<(), Vec<Diagnostic>> {
+        let (module, own) =
+            (built.module.as_ref().expect("a module"), Image::read(&built.bytes).map_err(unreadable)?);
+        let is_ours = |name: &Name| module.functions.iter().any(|function| function.name == *name);
+        if !given.symbols.keys().any(is_ours) {
+            return Err(unreadable("it has none of the module's functions, or no symbols".into()));
         }
+        let hints = relink_hints(module, &built.hints, &own, given);
+        self.validate_code(module, &hints, given)?;
+        let others = given.symbols.iter().filter(|(name, symbol)| symbol.is_function && !is_ours(name));
+        let mut others: Vec<_> = others.map(|(name, _)| name.as_str()).collect();
+        others.sort_unstable();
+        self.summary.unproved(Link::Rest);
+        let message =
+            "trusted: the start-up code, the data that is not the module's, and the file's other functions";
+        let trusted =
+            others.chunks(8).fold(Diagnostic::warning(Code::Unproved, Span::NONE, message), |all, row| {
+                all.note(row.join(", "))
+            });
+        self.cx.report(Diagnostic { severity: Severity::Note, ..trusted });
+        Ok(())
     }
 
     /// Proves a file that may have been changed since `built` was made.
@@ -58,6 +96,11 @@ impl Session<'_> {
         if !self.checks.validate || built.module.is_none() {
             self.summary.unproved(Link::Machine);
             return Ok(());
+        }
+        if let Some((file, format)) = built.flat.as_ref().zip(self.linking.flat) {
+            return self
+                .validate_flat(built, file, format)
+                .map_err(|errors| self.own_fault("the flash image", errors));
         }
         let assembled = match self.cx.options.emit {
             Emit::Asm => Some(self.assembled(&built.bytes)?),
@@ -86,9 +129,55 @@ impl Session<'_> {
     }
 
     fn validate_image(&mut self, built: &Built, image: &Image) -> Result<(), Vec<Diagnostic>> {
-        let module = built.module.as_ref().expect("a module");
-        let proved =
-            self.manager.timed("validate", || validate(module, &built.hints, image, &self.engine))?;
+        self.validate_code(built.module.as_ref().expect("a module"), &built.hints, image)?;
+        let Some(((flash, ram), stack)) =
+            self.board().and_then(|board| Some((board.flash?, board.ram))).zip(built.stack)
+        else {
+            return Ok(());
+        };
+        // Start-up code in an assembly input is trusted like the rest of that.
+        let defines = |object: link::Object| {
+            ["_start", "sysp_start"]
+                .iter()
+                .any(|name| object.global(name).is_some_and(|it| it.section().is_some()))
+        };
+        let is_replaced = self.assembly.iter().any(|file| self.assemble(file).is_ok_and(defines));
+        let started =
+            start_up(image, self.cx.options.target, flash, ram).and_then(|started| match stack.bound {
+                Some(bound) if bound > started.stack => {
+                    Err(format!("leaves {} bytes for a stack that needs {bound}", started.stack))
+                }
+                _ => Ok(started),
+            });
+        match started {
+            Ok(started) => {
+                self.summary.passed(Proof::StartUp { bytes: started.data });
+                stack
+                    .bound
+                    .into_iter()
+                    .for_each(|bound| self.summary.passed(Proof::Stack { bound, size: started.stack }));
+            }
+            Err(_) if is_replaced => {
+                [Link::StartUp, Link::Stack].into_iter().for_each(|link| self.summary.unproved(link))
+            }
+            Err(why) => {
+                return Err(vec![Diagnostic::error(
+                    Code::Validate,
+                    Span::NONE,
+                    format!("the start-up code {why}"),
+                )]);
+            }
+        }
+        Ok(())
+    }
+
+    fn validate_code(
+        &mut self,
+        module: &sysi::Module,
+        hints: &[FunctionHints],
+        image: &Image,
+    ) -> Result<(), Vec<Diagnostic>> {
+        let proved = self.manager.timed("validate", || validate(module, hints, image, &self.engine))?;
         self.summary
             .passed(Proof::Machine { instructions: proved.instructions, functions: proved.functions });
         Ok(())

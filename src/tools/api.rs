@@ -241,7 +241,7 @@ impl Compiler {
         let mut session = Session::new(&storage, flags.options(), flags.watch(), flags.checks());
         session.linking = flags.linking();
         flags.warnings().for_each(|warning| session.cx.report(warning));
-        let bytes = self.compile(&mut session);
+        let bytes = session.or_stop(flags.check()).and_then(|()| self.compile(&mut session));
         let sources = &session.cx.sources;
         let message = |diagnostic: crate::ir::Diagnostic| Message {
             is_error: diagnostic.is_error(),

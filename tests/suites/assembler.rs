@@ -25,6 +25,8 @@ pub fn register(suite: &mut Suite) {
     suite.test("assembler::directives", &[CROSS_GCC], directives_as_gnu);
     suite.test("assembler::common_blocks", &[], the_largest_common_block_is_kept);
     suite.test("assembler::differences", &[], differences_across_sections);
+    suite.test("assembler::encodings", &[CROSS_GCC], encodings_as_gnu);
+    suite.test("assembler::included_files", &[], included_files);
     suite.test("assembler::errors", &[], errors_name_their_line);
     suite.test("assembler::link_errors", &[], link_errors);
     suite.test("assembler::runtime_names", &[], declarations_never_replace_the_runtime);
@@ -61,6 +63,44 @@ fn spellings_as_gnu() {
     let theirs = object::File::parse(&*theirs).unwrap();
     let ours = assemble(&text, Target::RV32IM).unwrap();
     assert_eq!(ours.sections[0].bytes, theirs.section_by_name(".text").unwrap().data().unwrap());
+}
+
+fn encodings_as_gnu() {
+    let (text, target) = (read("tests/assembly/encodings.s"), Target::parse("rv32imc").unwrap());
+    let theirs = gnu_assemble(&text, target, "imc");
+    let theirs = object::File::parse(&*theirs).unwrap().section_by_name(".text").unwrap().data().unwrap();
+    assert_eq!(assemble(&text, target).unwrap().sections[0].bytes, theirs);
+}
+
+fn included_files() {
+    let scratch = Scratch::new();
+    scratch.write(
+        "asm/inner/call.inc",
+        ".include \"value.inc\"\n.macro finish; li a0, VALUE; tail add_byte; .endm",
+    );
+    scratch.write("asm/inner/value.inc", ".equ VALUE, 40");
+    scratch.write("asm/bytes.bin", [0xFF, 0xFE, 2, 9]);
+    scratch.write("asm/again.inc", ".include \"again.inc\"");
+    let source = "(extern entry () i64) (extern byte () u8) (fn add-byte ((n u8)) i64 (+ (as i64 n) (as i64 (byte)))) (fn main () i64 (entry))";
+    let source = scratch.write("a.sysp", source);
+    let with = |command: &[&str], text: &str| {
+        sysi()
+            .current_dir(scratch.path(""))
+            .args(command)
+            .arg(&source)
+            .arg(scratch.write("asm/a.s", text))
+            .outcome()
+    };
+    let text = ".include \"inner/call.inc\"; .globl entry, byte; entry: finish; byte: lbu a0, data; ret; data: .incbin \"bytes.bin\", 2, 1";
+    with(&["run"], text).expect_status(42);
+    let depfile = with(&["build", "-o", "out", "--depfile", "-"], text).expect_status(0).text();
+    assert!(depfile.contains("value.inc") && depfile.contains("bytes.bin"), "{depfile}");
+    with(&["run"], "nop\n.include \"absent.inc\"")
+        .expect_status(1)
+        .expect_stderr("a.s:2")
+        .expect_stderr("cannot read `absent.inc`");
+    with(&["run"], ".incbin \"bytes.bin\", 3, 2").expect_status(1).expect_stderr("only 4 bytes");
+    with(&["run"], ".include \"again.inc\"").expect_status(1).expect_stderr("nest more than");
 }
 
 fn directives_as_gnu() {
@@ -178,6 +218,10 @@ fn errors_name_their_line() {
         (".equiv a, 1; .set a, 2", "`a` is defined twice"),
         ("a: .set a, 2", "`a` is defined twice"),
         ("sh1add a0, a0, a1", "needs the extension `zba`"),
+        ("c.addi a0, 1", "needs the extension `c`"),
+        (".option arch, +c; c.addi a0, 100", "no compressed form"),
+        (".insn r 0x33, 8, 0, a0, a0, a0", "`funct3` has 3"),
+        (".insn 2, 0x13", "of 4 bytes"),
         (".wrod 1", "did you mean `.word`"),
         (".byte 256", "does not fit in 8 bits"),
         (".bss; .word 1", "only zeros"),

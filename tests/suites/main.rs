@@ -11,6 +11,7 @@ mod docs;
 mod explore;
 mod faults;
 mod files;
+mod flash;
 mod format;
 mod halves;
 mod instructions;
@@ -57,6 +58,7 @@ fn main() -> std::process::ExitCode {
     interop::register(&mut suite);
     routines::register(&mut suite);
     targets::register(&mut suite);
+    flash::register(&mut suite);
     kernel::register(&mut suite);
     signatures::register(&mut suite);
     c::register(&mut suite);

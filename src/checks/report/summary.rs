@@ -15,6 +15,10 @@ pub enum Link {
     Module,
     Optimiser,
     Machine,
+    StartUp,
+    Stack,
+    /// What another linker has put beside the module.
+    Rest,
     C,
 }
 
@@ -25,6 +29,8 @@ pub enum Proof {
     Module { functions: usize },
     Optimiser { steps: usize },
     Machine { instructions: usize, functions: usize },
+    StartUp { bytes: u64 },
+    Stack { bound: u64, size: u64 },
 }
 
 /// The links that a command has reached, each with its proof if it has one.
@@ -53,6 +59,8 @@ impl Proof {
             Proof::Module { .. } => Link::Module,
             Proof::Optimiser { .. } => Link::Optimiser,
             Proof::Machine { .. } => Link::Machine,
+            Proof::StartUp { .. } => Link::StartUp,
+            Proof::Stack { .. } => Link::Stack,
         }
     }
 }
@@ -69,6 +77,16 @@ impl fmt::Display for Proof {
             }
             Proof::Module { functions } => {
                 write!(f, "the module does what the source does, in {}", counted(functions, "function"))
+            }
+            Proof::StartUp { bytes } => {
+                write!(
+                    f,
+                    "from the flash image, start-up gives {} of RAM their first values and calls `main`",
+                    counted(bytes as usize, "byte")
+                )
+            }
+            Proof::Stack { bound, size } => {
+                write!(f, "the stack cannot overflow: it needs at most {bound} of its {size} bytes")
             }
             Proof::Optimiser { steps } => write!(f, "the optimiser, in {}", counted(steps, "step")),
             Proof::Machine { instructions, functions } => write!(
@@ -88,6 +106,9 @@ impl Link {
             Link::Module => "that the module does what a source does",
             Link::Optimiser => "that the optimiser keeps the module's meaning",
             Link::Machine => "that the machine code does what a module does",
+            Link::StartUp => "that start-up gives the data its first values",
+            Link::Stack => "that the stack cannot overflow",
+            Link::Rest => "the rest of the file, which is trusted",
             Link::C => "the C text, and what a C compiler makes of it",
         }
     }

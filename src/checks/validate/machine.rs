@@ -18,6 +18,7 @@ mod image;
 mod module;
 mod operators;
 mod slots;
+mod start;
 mod state;
 mod walk;
 
@@ -27,6 +28,7 @@ use rustc_hash::FxHashMap;
 
 use self::code::Code;
 pub use self::image::{Image, Location};
+pub use self::start::{Started, start_up};
 use crate::abi::Interfaces;
 use crate::ir::graph::sysi::{Function, Instr, Module};
 use crate::ir::machine::hints::FunctionHints;
@@ -94,6 +96,28 @@ pub fn validate(
     }
     errors.dedup();
     if errors.is_empty() { Ok(validated) } else { Err(errors) }
+}
+
+/// The hints of `object`, for a file in which a linker may have shortened its instructions. Like any
+/// hint, they are only something to prove.
+pub fn relink_hints(
+    module: &Module,
+    hints: &[FunctionHints],
+    object: &Image,
+    linked: &Image,
+) -> Vec<FunctionHints> {
+    let functions: FxHashMap<_, _> =
+        module.functions.iter().map(|function| (function.name, function)).collect();
+    let relink = |hints: &FunctionHints| {
+        let [before, after] = [object, linked]
+            .map(|image| Code::read(image, functions.get(&hints.name)?, hints, module.target).ok());
+        let (before, after, mut moved) = (before?, after?, hints.clone());
+        for block in &mut moved.blocks {
+            block.offset = after.offset(before.index_at(block.offset.into())?);
+        }
+        Some(moved)
+    };
+    hints.iter().map(|hints| relink(hints).unwrap_or_else(|| hints.clone())).collect()
 }
 
 impl Program {

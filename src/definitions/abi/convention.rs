@@ -108,7 +108,9 @@ impl Convention {
         let mut results = Assigner { layouts, words: Vec::new(), registers: 0, stack: 0 };
         match result {
             Passing::Copy => arguments.add(result, Mode::Value, Region::result_name(), result_type),
-            _ => results.add(result, Mode::Value, Region::result_name(), result_type),
+            Passing::Nothing | Passing::Scalar | Passing::Pair | Passing::Packed | Passing::Address => {
+                results.add(result, Mode::Value, Region::result_name(), result_type)
+            }
         }
         // A buffer's memory on RV32 is found through a hidden first argument.
         arguments.registers += u8::from(result == Passing::Pair && layouts.target.splits_words());

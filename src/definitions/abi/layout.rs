@@ -130,7 +130,7 @@ impl Layouts {
                 let length = if let Type::Array(_, length) = ty { length } else { 1 };
                 within_limits(ty, u64::from(self.size(element)) * u64::from(length), self.depth(ty), 1)
             }
-            _ => Ok(()),
+            Type::Scalar(_) | Type::Bool | Type::Address | Type::Struct(_) => Ok(()),
         }
     }
 
@@ -156,7 +156,14 @@ impl Layouts {
         let (fields, element, length) = match ty {
             Type::Struct(name) => (self.fields(name), Type::Bool, 0),
             Type::Array(&element, length) => (&[][..], element, length),
-            _ => (&[][..], Type::Bool, 0),
+            Type::Scalar(_)
+            | Type::Bool
+            | Type::Unit
+            | Type::Never
+            | Type::Int
+            | Type::Address
+            | Type::Buf(_)
+            | Type::Cells(_) => (&[][..], Type::Bool, 0),
         };
         let stride = self.size(element);
         fields
@@ -170,7 +177,10 @@ impl Layouts {
             Type::Struct(name) => self.structs[&name].size,
             Type::Array(&element, length) => self.size(element) * length,
             Type::Buf(_) | Type::Cells(_) => Layouts::PAIR_SIZE,
-            scalar => self.width(scalar).bytes(),
+            scalar
+            @ (Type::Scalar(_) | Type::Bool | Type::Unit | Type::Never | Type::Int | Type::Address) => {
+                self.width(scalar).bytes()
+            }
         }
     }
 
@@ -179,7 +189,10 @@ impl Layouts {
             Type::Struct(name) => self.structs[&name].align,
             Type::Array(&element, _) => self.align(element),
             Type::Buf(_) | Type::Cells(_) => 8,
-            scalar => self.size(scalar),
+            scalar
+            @ (Type::Scalar(_) | Type::Bool | Type::Unit | Type::Never | Type::Int | Type::Address) => {
+                self.size(scalar)
+            }
         }
     }
 
@@ -188,7 +201,14 @@ impl Layouts {
         match ty {
             Type::Scalar(scalar) => scalar.width(),
             Type::Bool => Width::U8,
-            _ => Width::of(self.target.register_bytes(), false),
+            Type::Unit
+            | Type::Never
+            | Type::Int
+            | Type::Address
+            | Type::Struct(_)
+            | Type::Array(..)
+            | Type::Buf(_)
+            | Type::Cells(_) => Width::of(self.target.register_bytes(), false),
         }
     }
 
@@ -200,7 +220,14 @@ impl Layouts {
         match ty {
             Type::Struct(name) => self.structs[&name].leaf_count,
             Type::Array(&element, length) => self.leaf_count(element) * u64::from(length),
-            _ => 1 + u64::from(ty.is_pair()),
+            Type::Scalar(_)
+            | Type::Bool
+            | Type::Unit
+            | Type::Never
+            | Type::Int
+            | Type::Address
+            | Type::Buf(_)
+            | Type::Cells(_) => 1 + u64::from(ty.is_pair()),
         }
     }
 
@@ -222,7 +249,16 @@ impl Layouts {
                 leaf(offset, Type::Address, false),
                 leaf(offset + Layouts::LENGTH_OFFSET, Type::I64, true),
             ]),
-            _ => leaves.push(leaf(offset, ty, false)),
+            Type::Scalar(_)
+            | Type::Bool
+            | Type::Unit
+            | Type::Never
+            | Type::Int
+            | Type::Address
+            | Type::Struct(_)
+            | Type::Array(..)
+            | Type::Buf(_)
+            | Type::Cells(_) => leaves.push(leaf(offset, ty, false)),
         }
     }
 
@@ -230,7 +266,7 @@ impl Layouts {
         match ty {
             Type::Struct(name) => self.structs[&name].depth,
             Type::Array(&element, _) | Type::Buf(&element) | Type::Cells(&element) => self.depth(element) + 1,
-            _ => 0,
+            Type::Scalar(_) | Type::Bool | Type::Unit | Type::Never | Type::Int | Type::Address => 0,
         }
     }
 
@@ -240,7 +276,7 @@ impl Layouts {
             Type::Array(&element, _) | Type::Buf(&element) | Type::Cells(&element) => {
                 self.field_count(element)
             }
-            _ => 1,
+            Type::Scalar(_) | Type::Bool | Type::Unit | Type::Never | Type::Int | Type::Address => 1,
         }
     }
 }

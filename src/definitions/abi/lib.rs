@@ -1,6 +1,8 @@
 //! Layout, the calling convention and symbols: the one definition that the lowering, the back ends
 //! and the checks share. It is tested against GCC, which shares nothing with it.
 
+#![deny(clippy::wildcard_enum_match_arm)]
+
 mod convention;
 mod layout;
 pub mod platform;

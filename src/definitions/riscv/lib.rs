@@ -1,5 +1,7 @@
 //! The RISC-V instruction set: one table, and the encoder, decoder, printer and expander that read it.
 
+#![deny(clippy::wildcard_enum_match_arm)]
+
 mod alu;
 mod compressed;
 pub mod csr;

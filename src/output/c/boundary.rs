@@ -149,6 +149,8 @@ fn from_words(c_type: &str, name: &str, ty: Type, passing: Passing, words: &[&st
         Passing::Copy => {
             vec![format!("{declared};"), format!("sysi_copy(SYSI_ADDRESS(&{name}), {first}, sizeof {name});")]
         }
-        _ => vec![format!("{declared} = SYSI_POINTER({first});")],
+        Passing::Nothing | Passing::Scalar | Passing::Address => {
+            vec![format!("{declared} = SYSI_POINTER({first});")]
+        }
     }
 }

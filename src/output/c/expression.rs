@@ -70,7 +70,9 @@ impl<'f> Expressions<'f> {
             Terminator::Jump(_) | Terminator::Return(_) => {
                 block.end.operands().into_iter().filter(|_| block.end.edges().is_empty()).collect()
             }
-            _ => block.end.operands().into_iter().take(1).collect(),
+            Terminator::Br(_) | Terminator::Switch(_) | Terminator::Unreachable(_) => {
+                block.end.operands().into_iter().take(1).collect()
+            }
         };
         for (instr, operands) in
             block.body.iter().map(|instr| (Some(instr), instr.operands())).chain([(None, tested)])

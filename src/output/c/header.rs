@@ -36,7 +36,13 @@ pub fn print(program: &Program, constants: &[(Name, Type, Datum)], sources: &Sou
         Decl::Extern(&Extern { name, params, result, clauses, library: false, .. }) => {
             Some(("extern", name, abi::symbol(name), params, result, clauses))
         }
-        _ => None,
+        Decl::Struct(_)
+        | Decl::Const(_)
+        | Decl::Global(_)
+        | Decl::Fn(_)
+        | Decl::Extern(_)
+        | Decl::SpecFn(_)
+        | Decl::Lemma(_) => None,
     });
     let functions: Vec<_> = functions.collect();
     let contract = |title: String, clauses: &[Clause]| {
@@ -141,7 +147,15 @@ fn constant(types: &mut Types, name: &str, ty: Type, datum: Datum, value: &str) 
             "#ifdef __cplusplus\nstatic const {} = {value};\n#else\nenum {{ {name} = {value} }};\n#endif\n",
             types.member(ty, name)
         ),
-        _ => format!("static const {} = {value};\n", types.member(ty, name)),
+        Type::Scalar(_)
+        | Type::Bool
+        | Type::Unit
+        | Type::Never
+        | Type::Int
+        | Type::Address
+        | Type::Struct(_)
+        | Type::Array(..)
+        | Type::Cells(_) => format!("static const {} = {value};\n", types.member(ty, name)),
     }
 }
 

@@ -4,6 +4,8 @@
 //! function converts between those words and the true C types, so the C compiler's own calling
 //! convention applies on any host.
 
+#![deny(clippy::wildcard_enum_match_arm)]
+
 mod body;
 mod boundary;
 mod expression;

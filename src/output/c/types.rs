@@ -38,7 +38,9 @@ impl<'l> Types<'l> {
             Type::Cells(element) => format!("sysp_cells_{}", self.part(*element)),
             // C does not tell a word from an unsigned integer.
             Type::Scalar(scalar) if !scalar.is_signed() => format!("u{}", scalar.bits()),
-            _ => ty.to_string(),
+            Type::Scalar(_) | Type::Bool | Type::Unit | Type::Never | Type::Int | Type::Address => {
+                ty.to_string()
+            }
         }
     }
 
@@ -53,7 +55,7 @@ impl<'l> Types<'l> {
             Type::Bool => return "bool".into(),
             Type::Address => return "void *".into(),
             Type::Unit | Type::Never | Type::Int => return "void".into(),
-            _ => {}
+            Type::Struct(_) | Type::Array(..) | Type::Buf(_) | Type::Cells(_) => {}
         }
         self.define(self.tag(ty), ty, |types| match ty {
             Type::Struct(name) => {
@@ -66,7 +68,14 @@ impl<'l> Types<'l> {
                     .collect()
             }
             Type::Array(..) => vec![(types.member(ty, "items"), "items".into(), 0)],
-            _ => types.pair(ty, ""),
+            Type::Scalar(_)
+            | Type::Bool
+            | Type::Unit
+            | Type::Never
+            | Type::Int
+            | Type::Address
+            | Type::Buf(_)
+            | Type::Cells(_) => types.pair(ty, ""),
         })
     }
 
@@ -90,7 +99,15 @@ impl<'l> Types<'l> {
     pub fn member(&mut self, ty: Type, name: &str) -> String {
         match ty {
             Type::Array(element, length) => format!("{} {name}[{length}]", self.of(*element)),
-            _ => declare(&self.of(ty), name),
+            Type::Scalar(_)
+            | Type::Bool
+            | Type::Unit
+            | Type::Never
+            | Type::Int
+            | Type::Address
+            | Type::Struct(_)
+            | Type::Buf(_)
+            | Type::Cells(_) => declare(&self.of(ty), name),
         }
     }
 

@@ -14,6 +14,8 @@ pub(super) struct Image {
     pub entry: u64,
     /// The address of each section.
     pub addresses: Vec<u64>,
+    /// What to add to the address of a section in RAM for that of its first contents, in flash.
+    pub to_source: u64,
     /// Whether a loader must leave `.noinit` as it finds it, and need not map it.
     pub is_bare: bool,
 }
@@ -96,7 +98,13 @@ pub(super) fn write(mut object: Object, image: Option<&Image>, target: Target, a
     if image.is_some() {
         writer.write_align_program_headers();
         for (index, section) in sections.iter().enumerate().filter(|(_, section)| is_loaded(section)) {
-            writer.write_program_header(&segment(section, reserved[index].2, address(index)));
+            let is_copied = matches!(section.kind, SectionKind::TextInRam | SectionKind::Data);
+            let p_paddr =
+                address(index).wrapping_add(image.filter(|_| is_copied).map_or(0, |image| image.to_source));
+            writer.write_program_header(&ProgramHeader {
+                p_paddr,
+                ..segment(section, reserved[index].2, address(index))
+            });
         }
         let stack = segment(&Section::new("", SectionKind::Data, 1), 0, 0);
         writer.write_program_header(&ProgramHeader { p_type: elf::PT_GNU_STACK, p_align: 16, ..stack });
@@ -159,7 +167,7 @@ fn segment(section: &Section, offset: u64, address: u64) -> ProgramHeader {
     ProgramHeader {
         p_type: elf::PT_LOAD,
         p_flags: match section.kind {
-            SectionKind::Text => elf::PF_R | elf::PF_X,
+            SectionKind::Text | SectionKind::TextInRam => elf::PF_R | elf::PF_X,
             SectionKind::Data | SectionKind::NoInit | SectionKind::Zero => elf::PF_R | elf::PF_W,
             SectionKind::ReadOnly | SectionKind::Debug => elf::PF_R,
         },
@@ -181,7 +189,7 @@ fn section_header(section: &Section, name: u32, offset: u64, address: u64) -> Se
             false => elf::SHT_NOBITS,
         },
         sh_flags: match section.kind {
-            SectionKind::Text => elf::SHF_ALLOC | elf::SHF_EXECINSTR,
+            SectionKind::Text | SectionKind::TextInRam => elf::SHF_ALLOC | elf::SHF_EXECINSTR,
             SectionKind::ReadOnly => elf::SHF_ALLOC,
             SectionKind::Data | SectionKind::NoInit | SectionKind::Zero => elf::SHF_ALLOC | elf::SHF_WRITE,
             SectionKind::Debug => elf::SectionFlags(0),

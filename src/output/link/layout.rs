@@ -3,6 +3,8 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use sysi_board::Board;
+
 use super::elf::{self, Image};
 use super::{Binding, Definition, Object, Relocation, RelocationKind, Section, SectionKind, Symbol, merge};
 use crate::ir::{Abi, Code, Diagnostic, Name, Platform, Span, Target};
@@ -10,26 +12,33 @@ use crate::riscv::{Inst, Op, Reg};
 
 const ENTRY: &str = "_start";
 pub(super) const PAGE: u64 = 0x1000;
-/// The symbols that the linker defines, as GNU ld does, if nothing else does.
-const PROVIDED: [&str; 4] = ["__bss_start", "_edata", "_end", "__global_pointer$"];
 
 /// Where and for what a program is linked.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Layout {
+pub struct Layout<'b> {
     pub target: Target,
     pub platform: Platform,
+    /// On bare metal, if it is not `virt`.
+    pub board: Option<&'b Board>,
     /// If not the target's usual one.
     pub abi: Option<Abi>,
     /// The address of the first instruction, if not the platform's usual one.
     pub load_address: Option<u64>,
 }
 
-impl Layout {
+impl Layout<'_> {
+    fn board(&self) -> Option<&Board> {
+        (self.platform != Platform::Linux).then(|| self.board.unwrap_or_else(|| Board::virt()))
+    }
+
     fn start(&self) -> u64 {
-        self.load_address.unwrap_or(match self.platform {
-            Platform::Linux => 0x1_1000,
-            Platform::Virt => 0x8000_0000,
-        })
+        let usual = self.board().map_or(0x1_1000, |board| board.flash.unwrap_or(board.ram).address);
+        self.load_address.unwrap_or(usual)
+    }
+
+    /// Where the data starts, if not after the code.
+    fn ram(&self) -> Option<u64> {
+        self.board().and_then(|board| board.flash.and(Some(board.ram.address)))
     }
 }
 
@@ -37,6 +46,23 @@ pub struct Executable {
     pub bytes: Vec<u8>,
     /// The address of each symbol of the linked objects that is not temporary.
     pub addresses: Vec<(Name, u64)>,
+    /// Those that take memory, in order.
+    pub sections: Vec<Placed>,
+}
+
+pub struct Placed {
+    pub section: Section,
+    pub address: u64,
+    /// Where its bytes are loaded or flashed.
+    pub source: u64,
+    /// Each is defined at its address, rather than at an offset.
+    pub symbols: Vec<Symbol>,
+}
+
+impl Placed {
+    pub fn end(&self) -> u64 {
+        self.address + self.section.size()
+    }
 }
 
 /// Links `objects` into a static executable that starts at `_start`.
@@ -46,6 +72,9 @@ pub fn link(
 ) -> Result<Executable, Vec<Diagnostic>> {
     let error = |message: String| vec![Diagnostic::error(Code::Link, Span::NONE, message)];
     let mut object = merge(objects)?;
+    let mut mark = Section::new(sysi_board::SECTION, SectionKind::Debug, 1);
+    mark.bytes = layout.board().map_or(Vec::new(), |board| board.record().into_bytes());
+    object.add_section(mark);
     let is_entry = |symbol: &Symbol| symbol.name == ENTRY && symbol.binding != Binding::Local;
     let entry = object.symbols.iter().position(|symbol| is_entry(symbol) && symbol.section().is_some());
     let entry = entry.ok_or_else(|| error(format!("no input defines `{ENTRY}`")))?;
@@ -67,11 +96,30 @@ pub fn link(
             "the program cannot be loaded at {start:#x}: it is misaligned or does not fit"
         )));
     }
-    let zeros =
-        loaded().find(|(_, section)| section.kind == SectionKind::Zero).map_or(end, |&(address, _)| address);
+    let is_in_ram = |kind| kind >= SectionKind::TextInRam;
+    let end_of = |last: SectionKind| {
+        let before = loaded().filter(|(_, it)| {
+            it.kind <= last && (layout.ram().is_none() || is_in_ram(it.kind) == is_in_ram(last))
+        });
+        before.map(|(address, section)| address + section.size()).max().or(layout.ram()).unwrap_or(end)
+    };
+    let start_of = |first: SectionKind| {
+        loaded().find(|(_, it)| it.kind >= first).map_or(end_of(SectionKind::Zero), |it| it.0)
+    };
+    let (data, data_end) = (start_of(SectionKind::TextInRam), end_of(SectionKind::Data));
+    let source = layout.ram().map_or(data, |_| end_of(SectionKind::ReadOnly));
+    // The linker defines these, as a linker script would, if nothing else does.
+    let provided = [
+        ("__data_start", data),
+        ("__data_source", source),
+        ("_edata", data_end),
+        ("__bss_start", start_of(SectionKind::Zero)),
+        ("__global_pointer$", start_of(SectionKind::Zero)),
+        ("_end", end_of(SectionKind::Zero)),
+    ];
     for symbol in object.symbols.iter_mut().filter(|symbol| symbol.definition == Definition::Undefined) {
-        if PROVIDED.contains(&symbol.name.as_str()) {
-            symbol.definition = Definition::Absolute(if symbol.name == "_end" { end } else { zeros });
+        if let Some(&(_, address)) = provided.iter().find(|(name, _)| symbol.name == *name) {
+            symbol.definition = Definition::Absolute(address);
         }
     }
 
@@ -84,16 +132,26 @@ pub fn link(
             Some(place) => Symbol { definition: Definition::At { section: place.output, offset }, ..*symbol },
             None => *symbol,
         });
+    let (symbols, to_source): (Vec<_>, _) = (symbols.collect(), source.wrapping_sub(data));
+    let describe = |(index, (address, section)): (usize, &(u64, Section))| Placed {
+        section: section.clone(),
+        address: *address,
+        source: address.wrapping_add(if is_in_ram(section.kind) { to_source } else { 0 }),
+        symbols: symbols.iter().filter(|symbol| symbol.section() == Some(index)).copied().collect(),
+    };
+    let described = outputs
+        .iter()
+        .enumerate()
+        .filter(|(_, (_, section))| section.kind != SectionKind::Debug)
+        .map(describe)
+        .collect();
     let (addresses, sections) = outputs.into_iter().unzip();
-    let (entry, is_bare) =
-        (linker.address(&object.symbols[entry]).unwrap_or(0), layout.platform != Platform::Linux);
-    let linked = Object { sections, symbols: symbols.collect(), extensions: object.extensions };
+    let (entry, is_bare) = (linker.address(&object.symbols[entry]).unwrap_or(0), layout.board().is_some());
+    let linked = Object { sections, symbols, extensions: object.extensions };
     let abi = layout.abi.unwrap_or(layout.target.usual_abi());
-    let bytes = elf::write(linked, Some(&Image { entry, addresses, is_bare }), layout.target, abi);
-    Ok(Executable {
-        bytes,
-        addresses: placed.iter().map(|&(symbol, address)| (symbol.name, address)).collect(),
-    })
+    let bytes = elf::write(linked, Some(&Image { entry, addresses, to_source, is_bare }), layout.target, abi);
+    let addresses = placed.iter().map(|&(symbol, address)| (symbol.name, address)).collect();
+    Ok(Executable { bytes, addresses, sections: described })
 }
 
 /// The section to load first. A board starts at the load address whatever the file says, so
@@ -149,6 +207,7 @@ fn place(object: &Object, order: &[usize], layout: &Layout) -> (Vec<(u64, Sectio
         let name = match input.kind {
             SectionKind::Text => ".text",
             SectionKind::ReadOnly => ".rodata",
+            SectionKind::TextInRam => ".ramfunc",
             SectionKind::Data => ".data",
             SectionKind::NoInit => ".noinit",
             SectionKind::Zero => ".bss",
@@ -159,6 +218,10 @@ fn place(object: &Object, order: &[usize], layout: &Layout) -> (Vec<(u64, Sectio
                 (None, _) => next,
                 (_, SectionKind::Debug) => 0,
                 _ if layout.platform == Platform::Linux => next.next_multiple_of(PAGE),
+                (Some((_, last)), kind) if layout.ram().is_some() => {
+                    let enters_ram = last.kind < SectionKind::TextInRam && kind >= SectionKind::TextInRam;
+                    layout.ram().filter(|_| enters_ram).unwrap_or(next).next_multiple_of(input.align)
+                }
                 _ => next.next_multiple_of(input.align.max(16)),
             };
             outputs.push((address, Section::new(name, input.kind, 1)));
@@ -249,6 +312,9 @@ impl Linker<'_> {
         let error = Diagnostic::error(Code::Link, span, format!("no input defines `{name}`"));
         match defined().find(|symbol| symbol.name == name) {
             Some(local) => error.label(local.span, "this one is local to its file; declare it `.globl`"),
+            None if name == "sysp_put_byte" => error.note(
+                "the board has no console; describe one in a board file, or define this in a `.s` file",
+            ),
             None if name == "main" => {
                 error.note("an executable needs a `main`; for a library use `--emit obj`")
             }

@@ -9,9 +9,9 @@ mod object;
 mod relocation;
 pub mod runtime;
 
-pub use assembler::assemble;
+pub use assembler::{assemble, assemble_among};
 pub use elf::write_relocatable;
-pub use layout::{Executable, Layout, link};
+pub use layout::{Executable, Layout, Placed, link};
 pub use merge::merge;
 pub use object::{Binding, Definition, Object, Section, SectionKind, Symbol, SymbolKind};
 pub use relocation::{Relocation, RelocationKind};

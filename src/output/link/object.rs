@@ -16,6 +16,8 @@ pub struct Object {
 pub enum SectionKind {
     Text,
     ReadOnly,
+    /// Code that start-up copies from flash to RAM, with the data.
+    TextInRam,
     Data,
     /// Like `Zero`, but start-up code leaves it as a reset found it.
     NoInit,
@@ -26,6 +28,10 @@ pub enum SectionKind {
 }
 
 impl SectionKind {
+    pub fn is_code(self) -> bool {
+        matches!(self, SectionKind::Text | SectionKind::TextInRam)
+    }
+
     /// Whether the file holds its bytes.
     pub fn has_contents(self) -> bool {
         !matches!(self, SectionKind::NoInit | SectionKind::Zero)
@@ -152,7 +158,7 @@ impl Object {
 
     /// The room that its code takes at most, with padding.
     pub fn code_size(&self) -> u64 {
-        let code = self.sections.iter().filter(|section| section.kind == SectionKind::Text);
+        let code = self.sections.iter().filter(|section| section.kind.is_code());
         code.map(|section| section.size() + section.align).sum()
     }
 }

@@ -1,112 +1,144 @@
-//! QEMU's `virt` board: memory, the test finisher, the timer, the interrupt controller and the UART.
-//! Also `tohost`, through which the ISA test suites report.
+//! A board as its file describes it: memories, a console, a timer, a way to halt, and devices.
 
-use std::ops::Range;
+use sysi_board::{Device, Flag, Model};
 
-use super::control::{EXTERNAL, SOFTWARE, TIMER};
-use super::memory::{Access, MAX_WINDOW, Memory, READ_WRITE};
+use super::control::{EXTERNAL, MIE, SOFTWARE, TIMER};
+use super::devices::{Clint, Gpio, Line, Ns16550, Plic, Registers, SifiveUart, merged};
+use super::memory::{Access, Memory, READ_WRITE};
 use super::{Machine, Program, Stop};
 use crate::ir::Platform;
+use crate::riscv::{FULL_SIZE, Inst, Op, Reg};
 
-const RAM: Range<u64> = 0x8000_0000..0x8800_0000;
-const FINISHER: u64 = 0x10_0000;
-const MSIP: u64 = 0x200_0000;
-const MTIMECMP: Range<u64> = 0x200_4000..0x200_4008;
-const MTIME: Range<u64> = 0x200_BFF8..0x200_C000;
-const PLIC: Range<u64> = 0xC00_0000..0xC60_0000;
-const UART: Range<u64> = 0x1000_0000..0x1000_0008;
+/// Sending polls once a byte. A program that polls more often than this wants input, so we may wait for it.
+const IMPATIENT_POLLS: u32 = 16;
 
-/// The UART is the interrupt controller's only source.
-const UART_SOURCE: u64 = 10;
-const PLIC_PRIORITY: u64 = PLIC.start + 4 * UART_SOURCE;
-const PLIC_PENDING: u64 = PLIC.start + 0x1000;
-const PLIC_ENABLE: u64 = PLIC.start + 0x2000;
-const PLIC_THRESHOLD: u64 = PLIC.start + 0x20_0000;
-const PLIC_CLAIM: u64 = PLIC_THRESHOLD + 4;
-
-#[derive(Default)]
-pub struct Board {
+pub struct Board<'p> {
+    file: &'p sysi_board::Board,
     pub tohost: Option<u64>,
     /// The run-time's trap handler, which only exits.
     pub default_handler: Option<u64>,
-    /// What `mtime` has beyond the steps run: time asleep, and what was written to it.
+    /// What the timer has beyond the steps run: time asleep, and what was written to it.
     extra_ticks: u64,
-    time_compare: u64,
-    software_interrupt: bool,
-    priority: u64,
-    enabled_sources: u64,
-    threshold: u64,
-    is_claimed: bool,
-    uart: Uart,
+    clint: Clint,
+    plic: Plic,
+    /// The state of each of the file's devices.
+    states: Vec<State>,
+    /// What the console receives.
+    line: Line,
+    /// Those of the console's `setup` that are no device's.
+    set_up: Registers,
 }
 
-/// A 16550 that sends at once.
-#[derive(Default)]
-struct Uart {
-    /// Those that read as they were written, by offset.
-    registers: [u8; 8],
-    divisor: [u8; 2],
-    received: Option<u8>,
-    /// The input has ended, which shows as a break.
-    has_ended: bool,
-    /// Reads of the line status since a byte was sent.
-    polls: u32,
-    transmitter_interrupt: bool,
+enum State {
+    Clint,
+    Plic,
+    Ns16550(Ns16550),
+    SifiveUart(SifiveUart),
+    Gpio(Gpio),
+    Registers(Registers),
+    Ignored,
 }
 
-impl Uart {
-    const INTERRUPT_ENABLE: usize = 1;
-    const LINE_CONTROL: usize = 3;
-
-    fn has_divisor_latched(&self) -> bool {
-        self.registers[Uart::LINE_CONTROL] & 0x80 != 0
-    }
-
-    /// The interrupt identification; 1 is none.
-    fn interrupt(&self) -> u8 {
-        match self.registers[Uart::INTERRUPT_ENABLE] {
-            enabled if enabled & 1 != 0 && self.received.is_some() => 4,
-            enabled if enabled & 2 != 0 && self.transmitter_interrupt => 2,
-            _ => 1,
+impl<'p> Board<'p> {
+    pub fn new(program: &'p Program) -> Board<'p> {
+        let file = program.board.as_ref().unwrap_or_else(|| sysi_board::Board::virt());
+        let state = |device: &Device| match device.model {
+            Model::Clint => State::Clint,
+            Model::Plic => State::Plic,
+            Model::Ns16550 => State::Ns16550(Ns16550::default()),
+            Model::SifiveUart => State::SifiveUart(SifiveUart::default()),
+            Model::SifiveGpio => State::Gpio(Gpio::default()),
+            Model::Registers => State::Registers(Registers::default()),
+            Model::Ignored => State::Ignored,
+        };
+        Board {
+            file,
+            tohost: program.address_of("tohost").filter(|_| program.platform() == Platform::Virt),
+            default_handler: program.address_of("sysp_unhandled_trap"),
+            extra_ticks: 0,
+            clint: Clint::default(),
+            plic: Plic::default(),
+            states: file.devices.iter().map(state).collect(),
+            line: Line::default(),
+            set_up: Registers::default(),
         }
     }
-}
 
-impl Board {
-    pub fn new(program: &Program) -> Board {
-        let (tohost, default_handler) =
-            (program.address_of("tohost"), program.address_of("sysp_unhandled_trap"));
-        let tohost = tohost.filter(|_| program.platform() == Platform::Virt);
-        Board { tohost, default_handler, ..Board::default() }
+    fn is_console(&self, device: &Device) -> bool {
+        self.file.console.as_ref().is_some_and(|console| device.memory.range().contains(&console.transmit))
     }
 
-    fn has_external_interrupt(&self) -> bool {
-        let is_routed = self.enabled_sources >> UART_SOURCE & 1 == 1 && self.priority > self.threshold;
-        is_routed && !self.is_claimed && self.uart.interrupt() != 1
+    /// The index of the device that has this address, and whether it is more than plain registers.
+    fn device_at(&self, address: u64) -> (Option<usize>, bool) {
+        let index = self.file.devices.iter().position(|device| device.memory.range().contains(&address));
+        (
+            index,
+            index.is_some_and(|index| !matches!(self.states[index], State::Registers(_) | State::Ignored)),
+        )
     }
-}
 
-/// `register` with the bytes of a write at `offset` put in.
-fn merged(register: u64, offset: u64, size: u8, value: u64) -> u64 {
-    let mask = (u64::MAX >> (64 - 8 * size)) << (8 * offset);
-    register & !mask | value << (8 * offset) & mask
+    /// The sources that ask the interrupt controller for service, a bit each.
+    fn requests(&self) -> u128 {
+        let lines = |(device, state): (&Device, &State)| {
+            let has_input = self.is_console(device) && self.line.received.is_some();
+            let lines = match state {
+                State::Ns16550(uart) => uart.interrupts(has_input).into(),
+                State::SifiveUart(uart) => uart.interrupts(has_input).into(),
+                State::Gpio(gpio) => gpio.interrupts(),
+                State::Clint | State::Plic | State::Registers(_) | State::Ignored => 0,
+            };
+            if device.interrupt == 0 { 0 } else { u128::from(lines) << device.interrupt }
+        };
+        self.file.devices.iter().zip(&self.states).map(lines).fold(0, |all, lines| all | lines)
+    }
+
+    fn interrupts_on_input(&self) -> bool {
+        self.states.iter().any(|state| match state {
+            State::Ns16550(uart) => uart.interrupts(true),
+            State::SifiveUart(uart) => uart.interrupts(true),
+            State::Clint | State::Plic | State::Gpio(_) | State::Registers(_) | State::Ignored => false,
+        })
+    }
 }
 
 impl Machine<'_> {
-    /// A program for another board gets as much memory, from its own lowest address.
     pub(super) fn power_on(&mut self) -> Result<(), Stop> {
-        let segments = &self.program.segments;
-        let places =
-            || segments.iter().flat_map(|it| [it.address, it.physical].map(|start| start..start + it.size));
-        let lowest = places().map(|place| place.start).min().unwrap_or(RAM.start);
-        let start = if RAM.contains(&lowest) { RAM.start } else { lowest };
-        let end = places().map(|place| place.end).fold(start + (RAM.end - RAM.start), u64::max);
-        self.memory = Memory::new(start..end)?;
-        self.memory.pages(start, (end - start).min(MAX_WINDOW)).fill(READ_WRITE | Access::Execute as u8);
-        for device in [FINISHER..FINISHER + 1, MSIP..MTIME.end, UART] {
-            self.memory.pages(device.start, device.end - device.start).fill(0);
+        let (file, segments) = (self.board.file, &self.program.segments);
+        let mut ram = file.ram.range();
+        if file.ram_grows {
+            // A program for another address gets as much memory, from its own lowest one.
+            let places = || {
+                segments.iter().flat_map(|it| [it.address, it.physical].map(|start| start..start + it.size))
+            };
+            let start = places()
+                .map(|place| place.start)
+                .min()
+                .filter(|lowest| !ram.contains(lowest))
+                .unwrap_or(ram.start);
+            ram = start..places().map(|place| place.end).fold(start + file.ram.size, u64::max);
         }
-        segments.iter().for_each(|segment| _ = self.memory.initialise(segment.physical, &segment.bytes));
+        let flash = file.flash.map_or(ram.clone(), |flash| flash.range());
+        self.memory = Memory::new(flash.start.min(ram.start)..flash.end.max(ram.end))?;
+        for (extent, access) in [(flash, Access::Read as u8), (ram, READ_WRITE)] {
+            self.memory.pages(extent.start, extent.end - extent.start).fill(access | Access::Execute as u8);
+            self.memory.extents.push(extent);
+        }
+        if file.ram_grows {
+            let devices =
+                file.devices.iter().filter(|device| device.model != Model::Plic).map(|it| it.memory.range());
+            for device in devices.chain(file.halt.map(|halt| halt.address..halt.address + 1)) {
+                self.memory.pages(device.start, device.end - device.start).fill(0);
+            }
+        }
+        for segment in segments.iter().filter(|segment| !segment.bytes.is_empty()) {
+            // Another linker may put the file's own headers in front of the program.
+            let start = segment.physical.max(self.memory.base);
+            let bytes = segment.bytes.get((start - segment.physical) as usize..).unwrap_or_default();
+            if !file.ram_grows && !self.memory.allows(start, bytes.len() as u64, Access::Read) {
+                return Err(Stop::Fault(format!("the board has no memory for the part at {start:#x}"), 1));
+            }
+            self.memory.initialise(start, bytes);
+        }
         Ok(())
     }
 
@@ -115,164 +147,178 @@ impl Machine<'_> {
     }
 
     pub(super) fn steps_until_timer(&self) -> u64 {
-        let per_tick = self.config.instructions_per_tick;
-        self.board
-            .time_compare
-            .saturating_sub(self.time())
-            .saturating_mul(per_tick)
-            .saturating_sub(self.steps % per_tick)
+        let (per_tick, ticks) =
+            (self.config.instructions_per_tick, self.board.clint.compare.saturating_sub(self.time()));
+        ticks.saturating_mul(per_tick).saturating_sub(self.steps % per_tick)
     }
 
     /// `mip`.
     pub(super) fn raised_interrupts(&self) -> u64 {
         let board = &self.board;
         let lines = [
-            (board.software_interrupt, SOFTWARE),
-            (self.time() >= board.time_compare, TIMER),
-            (board.has_external_interrupt(), EXTERNAL),
+            (board.clint.software, SOFTWARE),
+            (self.time() >= board.clint.compare, TIMER),
+            (board.plic.best(board.requests()).is_some(), EXTERNAL),
         ];
         lines.into_iter().filter(|&(is_raised, _)| is_raised).map(|(_, bit)| bit).sum()
+    }
+
+    fn is_within(&self, function: &str) -> bool {
+        self.program.symbol_at(self.pc).map(|(name, _)| name) == Some(function)
+    }
+
+    /// Whether this `wfi` is the run-time's `exit`, on a board that cannot power off.
+    fn is_parked(&mut self) -> bool {
+        let back = Inst::constant(Op::Jal, Reg::ZERO, -(FULL_SIZE as i64));
+        let is_exit = self.is_within("sysp_exit") || self.program.symbol_at(self.pc).is_none();
+        let is_endless = self.decode_at(self.pc + FULL_SIZE).is_ok_and(|(next, _)| next == back);
+        self.board.file.halt.is_none() && self.control.status & MIE == 0 && is_exit && is_endless
     }
 
     /// `wfi`: input arrives, or time passes, until something is pending.
     pub(super) fn wait(&mut self) -> Result<(), Stop> {
         let enabled = self.control.enabled;
-        let wants_input =
-            enabled & EXTERNAL != 0 && self.board.uart.registers[Uart::INTERRUPT_ENABLE] & 1 != 0;
-        if wants_input && self.raised_interrupts() & enabled == 0 {
+        if self.is_parked() {
+            return Err(Stop::Exit(self.get(Reg::A0) as u8));
+        }
+        if enabled & EXTERNAL != 0
+            && self.board.interrupts_on_input()
+            && self.raised_interrupts() & enabled == 0
+        {
             self.receive();
         }
         if self.raised_interrupts() & enabled != 0 {
             return Ok(());
         }
-        if enabled & TIMER == 0 || self.board.time_compare == u64::MAX {
+        if enabled & TIMER == 0 || self.board.clint.compare == u64::MAX {
             return Err(Stop::Fault("waiting for an interrupt that cannot come".into(), 1));
         }
-        self.board.extra_ticks = self.board.extra_ticks.wrapping_add(self.board.time_compare - self.time());
+        self.board.extra_ticks = self.board.extra_ticks.wrapping_add(self.board.clint.compare - self.time());
         Ok(())
     }
 
     fn receive(&mut self) {
-        let uart = &mut self.board.uart;
-        if uart.received.is_none() && !uart.has_ended {
+        let line = &mut self.board.line;
+        if line.received.is_none() && !line.has_ended {
             let _ = self.console.output.flush();
             let mut byte = [0];
-            uart.received = self.console.input.read_exact(&mut byte).ok().map(|()| byte[0]);
-            uart.has_ended = uart.received.is_none();
+            line.received = self.console.input.read_exact(&mut byte).ok().map(|()| byte[0]);
+            line.has_ended = line.received.is_none();
+        }
+    }
+
+    /// Before the program looks whether input has come.
+    fn poll(&mut self, also_sends: bool) {
+        self.board.line.polls = self.board.line.polls.saturating_add(1);
+        if !also_sends || self.board.line.polls > IMPATIENT_POLLS {
+            self.receive();
+        }
+        // The run-time waits some seconds for more, in which nothing would happen.
+        if self.board.line.has_ended && self.is_within("sysp_get_byte") && self.control.status & MIE == 0 {
+            let moment = self.board.file.timer.map_or(0, |timer| timer.frequency / 100);
+            self.board.extra_ticks = self.board.extra_ticks.wrapping_add(moment);
         }
     }
 
     /// `None` if no device is there.
     pub(super) fn read_device(&mut self, address: u64, size: u8) -> Option<u64> {
-        let value = match address {
-            FINISHER => 0,
-            MSIP => self.board.software_interrupt.into(),
-            _ if MTIMECMP.contains(&address) => self.board.time_compare >> (8 * (address % 8)),
-            _ if MTIME.contains(&address) => self.time() >> (8 * (address % 8)),
-            _ if UART.contains(&address) => self.read_uart(address as usize % 8).into(),
-            PLIC_PRIORITY => self.board.priority,
-            PLIC_PENDING => u64::from(self.board.uart.interrupt() != 1) << UART_SOURCE,
-            PLIC_ENABLE => self.board.enabled_sources,
-            PLIC_THRESHOLD => self.board.threshold,
-            PLIC_CLAIM if self.board.has_external_interrupt() => {
-                self.board.is_claimed = true;
-                UART_SOURCE
-            }
-            _ if PLIC.contains(&address) => 0,
-            _ => return None,
+        let (file, (index, is_modelled)) = (self.board.file, self.board.device_at(address));
+        if let Some(console) = &file.console
+            && console.input.is_some_and(|input| input.can_receive.address == address)
+        {
+            self.poll(console.can_transmit.is_some_and(|flag| flag.address == address));
+        }
+        if let Some(value) = (!is_modelled).then(|| self.read_described(address)).flatten() {
+            return Some(merged(0, 0, size, value));
+        }
+        let (device, time, requests) = (&file.devices[index?], self.time(), self.board.requests());
+        let (offset, is_console, board) =
+            (address - device.memory.address, self.board.is_console(device), &mut self.board);
+        let line = if is_console { &mut board.line } else { &mut Line::default() };
+        let value = match &mut board.states[index?] {
+            State::Clint => board.clint.read(offset, time)?,
+            State::Plic => board.plic.read(offset, requests).into(),
+            State::Ns16550(uart) => uart.read(offset as usize % 8, line).into(),
+            State::SifiveUart(uart) => (size == 4).then(|| uart.read(offset, line))?.into(),
+            State::Gpio(gpio) => (gpio.read(offset & !3) >> (8 * (offset % 4))).into(),
+            State::Registers(registers) => registers.read(offset) | u64::from(device.always_set),
+            State::Ignored => 0,
         };
         Some(merged(0, 0, size, value))
     }
 
-    pub(super) fn write_device(&mut self, address: u64, size: u8, value: u64) -> Option<Result<(), Stop>> {
-        let (value, time, board) = (merged(0, 0, size, value), self.time(), &mut self.board);
-        match address {
-            FINISHER if value & 0xFFFF == 0x5555 => return Some(Err(Stop::Exit(0))),
-            FINISHER if value & 0xFFFF == 0x3333 => return Some(Err(Stop::Exit((value >> 16) as u8))),
-            FINISHER => {}
-            MSIP => board.software_interrupt = value & 1 == 1,
-            _ if MTIMECMP.contains(&address) => {
-                board.time_compare = merged(board.time_compare, address % 8, size, value)
-            }
-            _ if MTIME.contains(&address) => {
-                board.extra_ticks =
-                    board.extra_ticks.wrapping_add(merged(time, address % 8, size, value).wrapping_sub(time));
-            }
-            _ if UART.contains(&address) => return Some(self.write_uart(address as usize % 8, value as u8)),
-            PLIC_PRIORITY => board.priority = value & 7,
-            PLIC_ENABLE => board.enabled_sources = value,
-            PLIC_THRESHOLD => board.threshold = value & 7,
-            PLIC_CLAIM => board.is_claimed = false,
-            _ if PLIC.contains(&address) => {}
-            _ => return None,
+    /// A register of the console or the timer that no model has. The transmitter is always ready.
+    fn read_described(&mut self, address: u64) -> Option<u64> {
+        let (time, Board { file, line, set_up, .. }) = (self.time(), &mut self.board);
+        if file.timer.is_some_and(|timer| timer.address == address) {
+            return Some(time);
+        } else if file.halt.is_some_and(|halt| halt.address == address) {
+            return Some(0);
         }
-        Some(Ok(()))
-    }
-
-    fn read_uart(&mut self, offset: usize) -> u8 {
-        let uart = &mut self.board.uart;
-        match offset {
-            0 | 1 if uart.has_divisor_latched() => uart.divisor[offset],
-            0 => uart.received.take().unwrap_or(0),
-            2 => {
-                let interrupt = uart.interrupt();
-                uart.transmitter_interrupt &= interrupt != 2;
-                interrupt | if uart.registers[2] & 1 == 1 { 0xC0 } else { 0 }
-            }
-            5 => {
-                // Sending polls once a byte. A program that keeps polling wants input, so we may wait for it.
-                uart.polls = uart.polls.saturating_add(1);
-                if uart.polls > 16 {
-                    self.receive();
-                }
-                0x60 | u8::from(self.board.uart.received.is_some()) | u8::from(self.board.uart.has_ended) << 4
-            }
-            _ => uart.registers[offset],
-        }
-    }
-
-    fn write_uart(&mut self, offset: usize, value: u8) -> Result<(), Stop> {
-        let uart = &mut self.board.uart;
-        match offset {
-            0 | 1 if uart.has_divisor_latched() => uart.divisor[offset] = value,
-            0 => {
-                (uart.polls, uart.transmitter_interrupt) = (0, true);
-                return self.print(&[value], false);
-            }
-            _ => {
-                uart.transmitter_interrupt |=
-                    offset == Uart::INTERRUPT_ENABLE && value & !uart.registers[offset] & 2 != 0;
-                uart.registers[offset] = value;
-            }
-        }
-        Ok(())
-    }
-
-    /// After a store to `address`, does what the program has asked through `tohost`.
-    pub(super) fn serve_host_interface(&mut self, address: u64) -> Result<(), Stop> {
-        const PUT_CHARACTER: u64 = 0x0101;
-        const WRITE: u64 = 64;
-        let Some(tohost) = self.board.tohost.filter(|tohost| address.wrapping_sub(*tohost) < 8) else {
-            return Ok(());
+        let console = file.console.as_ref()?;
+        let bits = |flag: Flag, holds: bool| {
+            (flag.address == address).then_some(if holds == flag.is_set { flag.mask } else { 0 })
         };
-        let word = |memory: &mut Memory, address| memory.number(address, 8, Access::Read).unwrap_or(0);
-        let request = word(&mut self.memory, tohost);
-        match request {
-            0 => return Ok(()),
-            _ if request >> 48 == PUT_CHARACTER => self.print(&[request as u8], false)?,
-            _ if request & 1 == 1 => return Err(Stop::Exit((request >> 1).min(255) as u8)),
-            _ => {
-                let [call, _, buffer, size] =
-                    [0, 8, 16, 24].map(|at| word(&mut self.memory, request.wrapping_add(at)));
-                let bytes = self.memory.bytes(buffer, size).filter(|_| call == WRITE);
-                self.print(bytes.as_deref().unwrap_or_default(), false)?;
-                self.memory.initialise(request, &bytes.map_or(u64::MAX, |_| size).to_le_bytes());
+        let mut parts = vec![console.can_transmit.and_then(|flag| bits(flag, true))];
+        if let Some(input) = console.input {
+            parts.push(
+                bits(input.can_receive, line.received.is_some())
+                    .map(|bits| bits | if line.has_ended { input.ended } else { 0 }),
+            );
+            parts.push((input.receive == address).then(|| line.received.take().unwrap_or(0).into()));
+        }
+        let is_set_up = console.setup.iter().any(|write| write.0 == address)
+            && file.devices.iter().all(|it| !it.memory.range().contains(&address));
+        parts
+            .into_iter()
+            .flatten()
+            .reduce(|all, bits| all | bits)
+            .map(u64::from)
+            .or(is_set_up.then(|| set_up.read(address)))
+    }
+
+    pub(super) fn write_device(&mut self, address: u64, size: u8, value: u64) -> Option<Result<(), Stop>> {
+        let (file, value, time) = (self.board.file, merged(0, 0, size, value), self.time());
+        if let Some(halt) = file.halt.filter(|halt| halt.address == address) {
+            let (code, status) = (value & !(0xFF << halt.status_shift), (value >> halt.status_shift) as u8);
+            let status = if value == halt.success.into() {
+                Some(0)
+            } else {
+                (code == halt.failure.into()).then_some(status)
+            };
+            return Some(status.map_or(Ok(()), |status| Err(Stop::Exit(status))));
+        }
+        let (console, board) = (file.console.as_ref(), &mut self.board);
+        let is_sent = match board.device_at(address) {
+            (_, false) if console.is_some_and(|console| console.transmit == address) => true,
+            (None, _) => {
+                console?.setup.iter().find(|write| write.0 == address)?;
+                board.set_up.write(address, size, value);
+                false
             }
+            (Some(index), _) => {
+                let (offset, mut is_sent) = (address - file.devices[index].memory.address, false);
+                match &mut board.states[index] {
+                    State::Clint => {
+                        let set = board.clint.write(offset, size, value, time)?;
+                        board.extra_ticks = board.extra_ticks.wrapping_add(set.wrapping_sub(time));
+                    }
+                    State::Plic => board.plic.write(offset, value as u32),
+                    State::Ns16550(uart) => is_sent = uart.write(offset as usize % 8, value as u8),
+                    State::SifiveUart(uart) => {
+                        is_sent = (size == 4).then(|| uart.write(offset, value as u32))?
+                    }
+                    State::Gpio(gpio) => gpio.write(offset, value as u32),
+                    State::Registers(registers) => registers.write(offset, size, value),
+                    State::Ignored => {}
+                }
+                is_sent && board.is_console(&file.devices[index])
+            }
+        };
+        if !is_sent {
+            return Some(Ok(()));
         }
-        self.memory.initialise(tohost, &[0; 8]);
-        if let Some(fromhost) = self.program.address_of("fromhost") {
-            self.memory.initialise(fromhost, &1u64.to_le_bytes());
-        }
-        Ok(())
+        board.line.polls = 0;
+        Some(self.print(&[value as u8], false))
     }
 }

@@ -1,4 +1,4 @@
-//! A deterministic simulator of RV32 and RV64 IMAC: a Linux process, or the whole `virt` board.
+//! A deterministic simulator of RV32 and RV64 IMAC with Zba, Zbb, Zbs and Zicond: a Linux process, or a whole board.
 //!
 //! `step` runs any one instruction. `blocks` runs the common ones quickly, from decoded blocks,
 //! and hands the rest back to `step`.
@@ -6,6 +6,8 @@
 mod blocks;
 mod board;
 mod control;
+mod devices;
+mod host;
 mod linux;
 mod memory;
 mod patient;
@@ -156,7 +158,7 @@ struct Machine<'a> {
     decoded: FxHashMap<u64, (Inst, u8)>,
     reservation: Option<u64>,
     control: control::Control,
-    board: board::Board,
+    board: board::Board<'a>,
     process: linux::Process,
     profile: FxHashMap<u64, u64>,
 }

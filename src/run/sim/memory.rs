@@ -7,7 +7,7 @@ use super::{Machine, Stop};
 use crate::ir::Platform;
 
 pub const PAGE: u64 = 0x1000;
-/// The most memory that a program gets. The host is asked for a page only when it is first touched.
+/// The most memory that a process gets. The host is asked for a page only when it is first touched.
 pub const MAX_WINDOW: u64 = 3 << 29;
 
 /// As bits, they are those of PMP and of `mmap`.
@@ -29,6 +29,8 @@ pub struct Memory {
     pub frames: Vec<Option<Box<Frame>>>,
     /// The host has refused a page.
     pub is_exhausted: bool,
+    /// A board's memories, which need not be whole pages. With none, only the pages count.
+    pub extents: Vec<Range<u64>>,
     /// For each page, the [`Access`] bits that it is mapped with.
     pages: Vec<u8>,
     /// For each page, the [`shortcut`] bits of the accesses that need no further check.
@@ -42,19 +44,18 @@ pub fn shortcut(access: Access, is_user: bool) -> u8 {
 
 impl Memory {
     pub fn new(window: Range<u64>) -> Result<Memory, Stop> {
+        const MOST: u64 = 1 << 32;
         let base = window.start & !(PAGE - 1);
         let size = (window.end - base).next_multiple_of(PAGE);
-        if size > MAX_WINDOW {
-            return Err(Stop::Fault(
-                format!("the program's memory spans more than {} MiB", MAX_WINDOW >> 20),
-                1,
-            ));
+        if size > MOST {
+            return Err(Stop::Fault(format!("the program's memory spans more than {} MiB", MOST >> 20), 1));
         }
         let pages = || vec![0; (size / PAGE) as usize];
         Ok(Memory {
             base,
             frames: vec![None; (size / PAGE) as usize],
             is_exhausted: false,
+            extents: Vec::new(),
             pages: pages(),
             shortcuts: pages(),
             with_shortcuts: Vec::new(),
@@ -74,8 +75,11 @@ impl Memory {
     }
 
     pub fn allows(&mut self, address: u64, size: u64, access: Access) -> bool {
+        let holds =
+            |extent: &Range<u64>| extent.start <= address && size <= extent.end.saturating_sub(address);
+        let is_there = self.extents.is_empty() || self.extents.iter().any(holds);
         let pages = self.pages(address, size);
-        (size == 0 || !pages.is_empty()) && pages.iter().all(|page| page & access as u8 != 0)
+        is_there && (size == 0 || !pages.is_empty()) && pages.iter().all(|page| page & access as u8 != 0)
     }
 
     fn frame(&mut self, page: usize) -> Option<&mut Frame> {

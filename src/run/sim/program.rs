@@ -1,13 +1,15 @@
 //! Reads a static RISC-V executable.
 
 use object::read::elf::{ElfFile, FileHeader, ProgramHeader};
-use object::{Endianness, FileKind, Object, ObjectSymbol, SymbolKind, elf};
+use object::{Endianness, FileKind, Object, ObjectSection, ObjectSymbol, SymbolKind, elf};
+
+use sysi_board::flat::{Flat, Format};
+use sysi_board::{BUILT_IN, Board};
 
 use crate::ir::{Base, Code, Diagnostic, Extension, Platform, Span, Target};
 use crate::riscv::{Reg, Roles};
 
-/// The most that the segments may span, gaps included.
-const MAX_SPAN: u64 = 1 << 30;
+const MAX_BYTES: u64 = 1 << 30;
 const MAX_SEGMENTS: usize = 64;
 
 pub struct Program {
@@ -16,6 +18,8 @@ pub struct Program {
     /// Where it puts the number of a system call.
     pub(super) system_call: Reg,
     pub entry: u64,
+    /// What it was linked for, if that is known.
+    pub(super) board: Option<Board>,
     pub(super) segments: Vec<Segment>,
     /// In order of address.
     symbols: Vec<Symbol>,
@@ -44,8 +48,32 @@ impl Program {
             Ok(FileKind::Elf64) => read::<elf::FileHeader64<Endianness>>(bytes, Base::Rv64i),
             _ => Err("it is not an ELF file".into()),
         };
-        program
-            .map_err(|why| Diagnostic::error(Code::Link, Span::NONE, format!("cannot run this file: {why}")))
+        program.map_err(unrunnable)
+    }
+
+    /// An executable, or a raw or Intel HEX image with registers as wide as the target's.
+    pub fn load_on(bytes: &[u8], board: &Board, target: Target) -> Result<Program, Diagnostic> {
+        if bytes.starts_with(&elf::ELFMAG) {
+            return Ok(Program { board: Some(board.clone()), ..Program::load(bytes)? });
+        }
+        let start = board.flash.unwrap_or(board.ram).address;
+        let Flat { address, bytes } = Flat::read(bytes, Format::of(bytes), start).map_err(unrunnable)?;
+        let size = bytes.len() as u64;
+        Ok(Program {
+            target: target.with_all(Extension::ALL.iter().copied()),
+            system_call: Roles::of(target).system_call,
+            entry: address,
+            board: Some(board.clone()),
+            segments: vec![Segment {
+                address,
+                physical: address,
+                size,
+                bytes,
+                is_writable: false,
+                is_executable: true,
+            }],
+            symbols: Vec::new(),
+        })
     }
 
     pub fn address_of(&self, name: &str) -> Option<u64> {
@@ -70,12 +98,29 @@ impl Program {
     /// Bare metal if it has that run-time, reports through `tohost`, or starts in the board's memory.
     pub fn platform(&self) -> Platform {
         // Only the Linux run-time flushes. A program with it may use the name `tohost` for anything.
-        if self.address_of("sysp_flush").is_some() {
+        if self.board.is_none() && self.address_of("sysp_flush").is_some() {
             return Platform::Linux;
         }
         let is_marked = ["tohost", "sysp_start"].iter().any(|name| self.address_of(name).is_some());
-        if is_marked || self.entry >> 31 == 1 { Platform::Virt } else { Platform::Linux }
+        if self.board.is_some() || is_marked || self.entry >> 31 == 1 {
+            Platform::Virt
+        } else {
+            Platform::Linux
+        }
     }
+}
+
+/// Whether another linker's program starts where the board does, and has nothing beyond its memories.
+fn is_for(board: &Board, entry: u64, segments: &[Segment]) -> bool {
+    let is_in_ram = |segment: &Segment| board.ram.holds(&(segment.address..segment.address + segment.size));
+    board.flash.is_some_and(|flash| {
+        entry == flash.address
+            && segments.iter().all(|it| is_in_ram(it) || flash.range().contains(&(it.address + it.size - 1)))
+    })
+}
+
+fn unrunnable(why: String) -> Diagnostic {
+    Diagnostic::error(Code::Link, Span::NONE, format!("cannot run this file: {why}"))
 }
 
 fn read<Header: FileHeader<Endian = Endianness>>(bytes: &[u8], base: Base) -> Result<Program, String> {
@@ -108,11 +153,17 @@ fn read<Header: FileHeader<Endian = Endianness>>(bytes: &[u8], base: Base) -> Re
         let (is_writable, is_executable) = (has(elf::PF_W), has(elf::PF_X));
         segments.push(Segment { address, physical, size, bytes: data.to_vec(), is_writable, is_executable });
     }
-    let start = segments.iter().map(|segment| segment.address).min().ok_or("it has nothing to load")?;
-    let total: u64 = segments.iter().map(|segment| segment.bytes.len() as u64).sum();
-    if total > MAX_SPAN || segments.iter().any(|segment| segment.address + segment.size - start > MAX_SPAN) {
-        return Err(format!("its segments span more than the simulator's {} MiB", MAX_SPAN >> 20));
+    segments.first().ok_or("it has nothing to load")?;
+    if segments.iter().map(|segment| segment.bytes.len() as u64).sum::<u64>() > MAX_BYTES {
+        return Err(format!("its segments have more than the simulator's {} MiB", MAX_BYTES >> 20));
     }
+    let board = match file.section_by_name(sysi_board::SECTION).and_then(|section| section.data().ok()) {
+        Some(record) => Board::from_record(&String::from_utf8_lossy(record)),
+        None => BUILT_IN
+            .iter()
+            .filter_map(|(name, _)| Board::find(name).ok())
+            .find(|board| is_for(board, file.entry(), &segments)),
+    };
     let named = file
         .symbols()
         .filter(|symbol| symbol.section_index().is_some() && symbol.kind() != SymbolKind::Section);
@@ -128,5 +179,5 @@ fn read<Header: FileHeader<Endian = Endianness>>(bytes: &[u8], base: Base) -> Re
     symbols.sort_by_key(|symbol| symbol.address);
     let is_embedded = header.e_flags(endian).contains(elf::EF_RISCV_RVE);
     let system_call = Roles::of(if is_embedded { Target::of(Base::Rv32e) } else { target }).system_call;
-    Ok(Program { target, system_call, entry: file.entry(), segments, symbols })
+    Ok(Program { target, system_call, board, entry: file.entry(), segments, symbols })
 }

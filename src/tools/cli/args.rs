@@ -70,13 +70,16 @@ pub enum Command {
         /// Also write a rule for Make that lists the files which were read
         #[arg(long, value_name = "FILE")]
         depfile: Option<PathBuf>,
+        /// Also write where every symbol is, and how full each memory is
+        #[arg(long, value_name = "FILE")]
+        map: Option<PathBuf>,
     },
     /// Prove that the machine code, or that in a given file, does what the module does
     #[command(after_help = "Example: sysi validate parser.sysp --binary parser.o")]
     Validate {
         #[command(flatten)]
         inputs: Inputs,
-        /// A file that `build` wrote with the same options
+        /// A file that `build` wrote with the same options, or an executable that another linker made from such an object
         #[arg(long, value_name = "OUT")]
         binary: Option<PathBuf>,
     },
@@ -88,7 +91,7 @@ pub enum Command {
         #[command(flatten)]
         simulation: Simulation,
     },
-    /// Run a static RISC-V executable on the simulator
+    /// Run a static RISC-V executable on the simulator; with `--board`, also a `bin` or `hex` image
     #[command(after_help = "Example: sysi sim kernel.elf --limit 1000000 --trace")]
     Sim {
         #[arg(value_name = "ELF")]

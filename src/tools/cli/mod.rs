@@ -43,7 +43,7 @@ pub fn main() -> ExitCode {
 
 fn run(cli: &Cli) -> u8 {
     let (mut options, watch, storage) = (cli.common.options(), cli.common.watch(), Storage::default());
-    let selected = select_pipeline(&watch, &mut options);
+    let selected = cli.common.check().and_then(|()| select_pipeline(&watch, &mut options));
     let mut session = Session::new(&storage, options, watch, cli.common.checks());
     session.linking = cli.common.linking();
     let mut reporter = Reporter::new(cli.common.message_format);
@@ -88,9 +88,9 @@ fn execute(session: &mut Session, reporter: &mut Reporter, command: &Command, st
             session.write(output, Unit::Sysi(module).dump(session.cx.arena).as_bytes(), false)?;
         }
         Command::Refine { inputs, module } => session.refine(&inputs.files, module.as_deref())?,
-        Command::Build { inputs, output, depfile } => {
+        Command::Build { inputs, output, depfile, map } => {
             let unit = session.load(&inputs.files)?;
-            session.build_file(unit, output, depfile.as_deref())?;
+            session.build_file(unit, output, depfile.as_deref(), map.as_deref())?;
         }
         Command::Validate { inputs, binary } => session.validate(&inputs.files, binary.as_deref())?,
         Command::Run { inputs, simulation } => {

@@ -6,7 +6,10 @@ use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::render::Format;
+use crate::board::flat::Format as Flat;
+use crate::board::{Board, Memory, number};
 use crate::driver::Checks;
+use crate::driver::board::StackSize;
 use crate::driver::build::Linking;
 use crate::driver::policy::Policy;
 use crate::ir::{Abi, Platform, Target};
@@ -25,35 +28,40 @@ macro_rules! one_of {
 }
 pub(super) use one_of;
 
-/// Decimal or hexadecimal, with an optional `K`, `M` or `G`.
-fn number(text: &str) -> Result<u64, String> {
-    let suffix = [("K", 10), ("M", 20), ("G", 30)]
-        .into_iter()
-        .find_map(|(unit, shift)| Some((text.strip_suffix(unit)?, shift)));
-    let (digits, shift) = suffix.unwrap_or((text, 0));
-    let digits = digits.replace('_', "");
-    let value = digits.strip_prefix("0x").map_or(digits.parse(), |hex| u64::from_str_radix(hex, 16));
-    value
-        .ok()
-        .and_then(|value| value.checked_mul(1 << shift))
-        .ok_or("expected a number such as 4096, 0x1000 or 4K".into())
-}
-
 fn size(text: &str) -> Result<u64, String> {
     Some(number(text)?).filter(|&bytes| bytes <= 1 << 30).ok_or("the most is 1G".into())
+}
+
+fn stack_size(text: &str) -> Result<StackSize, String> {
+    if text == "auto" { Ok(StackSize::Auto) } else { size(text).map(StackSize::Bytes) }
+}
+
+/// What is flashed is made from an executable.
+fn outputs() -> impl TypedValueParser<Value = (Emit, Option<Flat>)> {
+    let names = Emit::ALL.iter().map(|emit| emit.as_str()).chain(Flat::ALL.iter().map(|flat| flat.as_str()));
+    PossibleValuesParser::new(names).map(|text| (Emit::parse(&text).unwrap_or(Emit::Exe), Flat::parse(&text)))
 }
 
 #[derive(Args)]
 pub struct Common {
     /// What to write
-    #[arg(long, global = true, help_heading = "Code", value_parser = one_of!(Emit), default_value = "exe")]
-    pub emit: Emit,
-    /// The instruction set, as GCC's `-march` spells it, such as `rv32imac` or `rv32ec_zmmul`
-    #[arg(long, global = true, help_heading = "Code", value_name = "ISA", value_parser = Target::parse, default_value = "rv64im")]
-    pub target: Target,
-    /// `linux` is static and uses only system calls; `virt` is bare metal
+    #[arg(long, global = true, help_heading = "Code", value_parser = outputs(), default_value = "exe")]
+    pub emit: (Emit, Option<Flat>),
+    /// The instruction set, as GCC's `-march` spells it, such as `rv32imac` or `rv32ec_zmmul` [default: the board's, or `rv64im`]
+    #[arg(long, global = true, help_heading = "Code", value_name = "ISA", value_parser = Target::parse)]
+    pub target: Option<Target>,
+    /// `linux` is static and uses only system calls; `virt` is `--board virt`
     #[arg(long, global = true, help_heading = "Code", value_parser = one_of!(Platform), default_value = "linux")]
     pub platform: Platform,
+    /// Bare metal on a board: `virt`, `sifive-e`, `ch32v003`, or a file that describes one
+    #[arg(long, global = true, help_heading = "Code", value_name = "NAME|FILE", value_parser = Board::find)]
+    pub board: Option<Board>,
+    /// Where code and constants stay, such as `0x20400000:4M`; with `--ram` it needs no board
+    #[arg(long, global = true, help_heading = "Code", value_name = "ADDRESS:SIZE", value_parser = Memory::parse)]
+    pub flash: Option<Memory>,
+    /// Where the data, the stack and the heap are
+    #[arg(long, global = true, help_heading = "Code", value_name = "ADDRESS:SIZE", value_parser = Memory::parse)]
+    pub ram: Option<Memory>,
     /// How much to optimise; `s` gives the least code
     #[arg(short = 'O', global = true, help_heading = "Code", value_parser = one_of!(Level), default_value = "2")]
     pub level: Level,
@@ -72,13 +80,13 @@ pub struct Common {
     /// Add line tables and frame information for a debugger; the code stays the same
     #[arg(short = 'g', global = true, help_heading = "Code")]
     pub debug: bool,
-    /// The address of the first instruction [default: 0x80000000 on `virt`]
+    /// The address of the first instruction [default: the start of the board's flash, or RAM]
     #[arg(long, global = true, help_heading = "Code", value_name = "ADDRESS", value_parser = number)]
     pub load_address: Option<u64>,
-    /// On bare metal, the size of the stack, such as `16K` [default: 8M]
-    #[arg(long, global = true, help_heading = "Code", value_name = "BYTES", value_parser = size)]
-    pub stack_size: Option<u64>,
-    /// On bare metal, the size of the heap [default: 96M]
+    /// On bare metal, the size of the stack, such as `16K`, or `auto` for the proved bound [default: `auto`; 8M on `virt`]
+    #[arg(long, global = true, help_heading = "Code", value_name = "BYTES", value_parser = stack_size)]
+    pub stack_size: Option<StackSize>,
+    /// On bare metal, the size of the heap [default: the rest of RAM; 96M on `virt`]
     #[arg(long, global = true, help_heading = "Code", value_name = "BYTES", value_parser = size)]
     pub heap_size: Option<u64>,
     /// A function in which user mode starts; repeat for several
@@ -154,11 +162,36 @@ fn stack_of_extern(text: &str) -> Result<(String, u64), &'static str> {
 }
 
 impl Common {
+    fn board(&self) -> Option<Board> {
+        match (
+            self.board.as_ref().or((self.platform == Platform::Virt).then(Board::virt)),
+            self.flash,
+            self.ram,
+        ) {
+            (Some(board), flash, ram) => Some(board.clone().with_memories(flash, ram)),
+            (None, flash, ram) => Some(Board::bare(self.target.unwrap_or_default(), flash?, ram?)),
+        }
+    }
+
+    /// Says which options do not go together, if any do not.
+    pub fn check(&self) -> Result<(), Diagnostic> {
+        match self.flash.or(self.ram).is_some() && self.board().is_none() {
+            true => Err(Diagnostic::error(
+                Code::Usage,
+                Span::NONE,
+                "without `--board`, give both `--flash` and `--ram`",
+            )),
+            false => Ok(()),
+        }
+    }
+
     pub fn options(&self) -> Options {
+        let board = self.board();
+        let target = self.target.or(board.as_ref().map(|board| board.target)).unwrap_or_default();
         Options {
-            emit: self.emit,
-            target: self.abi.and_then(|abi| self.target.with_abi(abi)).unwrap_or(self.target),
-            platform: self.platform,
+            emit: self.emit.0,
+            target: self.abi.and_then(|abi| target.with_abi(abi)).unwrap_or(target),
+            platform: if board.is_some() { Platform::Virt } else { Platform::Linux },
             level: self.level,
             user_entries: self.user_entry.clone(),
             gates: self.gate.clone(),
@@ -171,7 +204,7 @@ impl Common {
 
     pub fn linking(&self) -> Linking {
         let Common { abi, load_address, stack_size, heap_size, debug, .. } = *self;
-        Linking { abi, load_address, stack_size, heap_size, debug }
+        Linking { abi, board: self.board(), flat: self.emit.1, load_address, stack_size, heap_size, debug }
     }
 
     pub fn checks(&self) -> Checks {

@@ -70,6 +70,21 @@ impl Reporter {
             Format::Short => {}
             Format::Json => eprint(&format!("{}\n", json!({ "kind": "summary", "lines": summary }))),
         }
+        let Some(memory) = session.memory.take().filter(|_| !diagnostics.iter().any(Diagnostic::is_error))
+        else {
+            return;
+        };
+        let part = |(used, size): (u64, u64)| json!({ "used": used, "size": size });
+        let (flash, stack) =
+            (memory.flash.map(part), json!({ "used": memory.stack.bound, "size": memory.stack.size }));
+        match self.format {
+            Format::Human => eprint(&format!("{memory}\n")),
+            Format::Short => {}
+            Format::Json => eprint(&format!(
+                "{}\n",
+                json!({ "kind": "memory", "flash": flash, "ram": part(memory.ram), "stack": stack })
+            )),
+        }
     }
 
     pub fn figures(&self, session: &Session, stats: bool, times: bool) {

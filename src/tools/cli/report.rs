@@ -22,7 +22,10 @@ pub fn run(session: &mut Session, files: &[PathBuf], format: Format) -> Step<()>
     if matches!(
         (session.cx.options.emit, session.assembly.len()),
         (Emit::Exe, 0) | (Emit::C | Emit::Header, _)
-    ) {
+    ) && !(session.cx.options.emit == Emit::Exe
+        && session.board().is_some_and(|board| board.flash.is_some()))
+    {
+        session.linking.flat = None;
         session.cx.options.emit = Emit::Asm;
     }
     let built = session.build(unit)?;

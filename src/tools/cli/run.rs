@@ -36,7 +36,7 @@ pub fn run(
     how: &Simulation,
     stats: bool,
 ) -> Step<u8> {
-    if session.cx.options.emit != Emit::Exe {
+    if session.cx.options.emit != Emit::Exe || session.linking.flat.is_some() {
         return Err(session.usage("`run` builds an executable; use `build` with `--emit`"));
     }
     let unit = session.load(files)?;
@@ -58,7 +58,11 @@ pub fn run(
 }
 
 pub fn sim(session: &mut Session, reporter: &mut Reporter, file: &Path, how: &Simulation) -> Step<u8> {
-    let program = session.or_stop(read_executable(file).and_then(|bytes| Program::load(&bytes)))?;
+    let load = |bytes: Vec<u8>| match session.board() {
+        Some(board) => Program::load_on(&bytes, board, session.cx.options.target),
+        None => Program::load(&bytes),
+    };
+    let program = session.or_stop(read_executable(file).and_then(load))?;
     let outcome = simulate(session, &program, how, false);
     if how.profile {
         super::profile::print(session, reporter, &program, None, &outcome.profile);

@@ -23,12 +23,14 @@ pub enum Address {
     Own(u32),
     /// That of the first name that the function uses for it.
     Symbol(Name),
+    /// One so low that another linker may have put it in an instruction as a number.
+    Low(u16),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Instruction {
     Plain(Inst),
-    /// `auipc` and `addi`.
+    /// `auipc` and `addi`, or what a linker has made of them.
     Address(Reg, Address),
     /// `jal`, or `auipc` through `scratch` and `jalr`.
     Jump {
@@ -102,7 +104,10 @@ impl Code {
         let found = image.contents((space, start), symbol.size);
         let is_code = |(area, _): &(&super::image::Area, _)| {
             let align = target.instruction_alignment();
-            area.is_executable && !area.is_writable && area.align >= align && start % align == 0
+            area.is_executable
+                && (!area.is_writable || image.is_foreign)
+                && area.align >= align
+                && start % align == 0
         };
         let (_, bytes) = found.filter(is_code).ok_or("does not lie in the file's code")?;
         let mut relocations = FxHashMap::<u64, Vec<Relocation>>::default();
@@ -121,7 +126,9 @@ impl Code {
         let (mut instructions, mut offsets, mut offset) = (Vec::new(), vec![0], 0);
         while let Some(&first) = bytes.get(offset as usize) {
             let instruction = reader.instruction(offset).unwrap_or(Instruction::Invalid);
-            offset += if instruction.is_pair() { 2 * FULL_SIZE } else { length_of(first) };
+            let is_pair = instruction != Instruction::Invalid
+                && reader.decode(offset).is_some_and(|it| it.op == Op::Auipc);
+            offset += if is_pair { 2 * FULL_SIZE } else { length_of(first) };
             instructions.push(instruction);
             offsets.push(u32::try_from(offset).map_err(|_| "is too long")?);
         }
@@ -136,7 +143,7 @@ impl Code {
 
     /// With a pair as two.
     pub fn instruction_count(&self) -> usize {
-        self.instructions.len() + self.instructions.iter().filter(|it| it.is_pair()).count()
+        self.offsets.windows(2).map(|span| u64::from(span[1] - span[0]).div_ceil(FULL_SIZE) as usize).sum()
     }
 
     /// Of the instruction of this index, or of the end.
@@ -160,12 +167,6 @@ impl Code {
     }
 }
 
-impl Instruction {
-    pub fn is_pair(self) -> bool {
-        matches!(self, Instruction::Address(..) | Instruction::Jump { scratch: Some(_), .. })
-    }
-}
-
 impl Reader<'_> {
     fn address(&self, location: Location) -> Option<Address> {
         match location {
@@ -174,8 +175,15 @@ impl Reader<'_> {
             {
                 Some(Address::Own((at - self.start) as u32))
             }
-            _ => self.known.get(&location).map(|&name| Address::Symbol(name)),
+            Location::At(_, at @ ..2048) if self.image.is_foreign => Some(Address::Low(at as u16)),
+            Location::At(..) | Location::Undefined(_) => {
+                self.known.get(&location).map(|&name| Address::Symbol(name))
+            }
         }
+    }
+
+    fn wrapped(&self, address: u64) -> u64 {
+        address & u64::MAX >> (64 - self.target.register_bits())
     }
 
     fn decode(&self, offset: u64) -> Option<Inst> {
@@ -208,8 +216,7 @@ impl Reader<'_> {
         distance: i64,
     ) -> Option<Address> {
         let Some((relocation, is_relaxable)) = relocation else {
-            let unused = 64 - self.target.register_bits();
-            let at = (self.start + offset).wrapping_add_signed(distance) << unused >> unused;
+            let at = self.wrapped((self.start + offset).wrapping_add_signed(distance));
             let address = self.address(Location::At(self.space, at))?;
             // In an object, other code of the same section may be shortened too.
             let is_fixed = !self.image.is_object || !self.moves && matches!(address, Address::Own(_));
@@ -224,6 +231,14 @@ impl Reader<'_> {
         if first.op == Op::Auipc {
             return self.pair(offset, first);
         }
+        if first.op == Op::Addi && first.rs1 == Reg::GP && self.image.is_foreign {
+            // Its start-up code is trusted to have set `gp`, which no proved code writes.
+            let Location::At(_, base) = self.image.symbol(Name::new("__global_pointer$"))?.location else {
+                return None;
+            };
+            let address = self.address(Location::At(0, self.wrapped(base.wrapping_add_signed(first.imm))))?;
+            return Some(Instruction::Address(first.rd, address));
+        }
         let kind = match (first.op == Op::Jal, first.op.flow() == Flow::Branch, is_full) {
             (true, _, true) => elf::R_RISCV_JAL,
             (true, _, false) => elf::R_RISCV_RVC_JUMP,
@@ -237,7 +252,7 @@ impl Reader<'_> {
             Address::Own(to) => {
                 Some(Instruction::Plain(Inst { imm: i64::from(to) - offset as i64, ..first }))
             }
-            Address::Symbol(_) => None,
+            Address::Symbol(_) | Address::Low(_) => None,
         }
     }
 

@@ -43,7 +43,7 @@ fn compare_datum(datum: &Data, image: &Image, at: (usize, u64)) -> Result<(), &'
         Err("does not hold the module's bytes")
     } else if !at.1.is_multiple_of(datum.align.into()) || area.align < datum.align.into() {
         Err("is misaligned")
-    } else if datum.writable != area.is_writable {
+    } else if datum.writable != area.is_writable && (datum.writable || !image.is_foreign) {
         Err("lies in memory with the wrong permissions")
     } else {
         Ok(())
@@ -65,14 +65,22 @@ impl Image<'_> {
                 .areas
                 .iter()
                 .map(|(&at, area)| {
-                    (at, area.size, area.bytes.len(), area.align, area.is_writable, area.is_executable)
+                    (
+                        at,
+                        area.source,
+                        area.size,
+                        area.bytes.len(),
+                        area.align,
+                        area.is_writable,
+                        area.is_executable,
+                    )
                 })
                 .collect()
         };
         if (self.is_object, self.entry, self.flags) != (own.is_object, own.entry, own.flags) {
             return differs("its kind, its ABI or its entry point");
         }
-        if shapes(self) != shapes(own) || self.symbols != own.symbols {
+        if shapes(self) != shapes(own) || self.symbols != own.symbols || self.reserved != own.reserved {
             return differs("its layout or its symbols");
         }
         let extent = |name| match own.symbol(name).map(|symbol| (symbol.location, symbol.size))? {

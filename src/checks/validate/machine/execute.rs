@@ -136,7 +136,7 @@ impl<'m> Checker<'m> {
             Address::Own(offset) if !self.owes_call(state, to) => {
                 state.pc = self.index_of(state, offset.into())?
             }
-            Address::Own(_) | Address::Symbol(_) => {
+            Address::Own(_) | Address::Symbol(_) | Address::Low(_) => {
                 // A callee returns to wherever `ra` says, which for a tail call is the caller's caller.
                 let to_return = self.read(state, Reg::RA);
                 self.call(state, to)?;

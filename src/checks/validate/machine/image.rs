@@ -1,10 +1,14 @@
 //! An ELF file as a loader or a linker sees it. It shares no code with what wrote the file.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
+use object::read::elf::{ElfFile, FileHeader, ProgramHeader};
 use object::{Architecture, FileFlags, Object, ObjectKind, ObjectSection, ObjectSegment, ObjectSymbol};
-use object::{RelocationFlags, RelocationTarget, SectionFlags, SegmentFlags, SymbolSection, elf};
+use object::{RelocationFlags, RelocationTarget, SectionFlags, SegmentFlags, SymbolKind, SymbolSection, elf};
 use rustc_hash::FxHashMap;
+
+use sysi_board::flat::Flat;
 
 use crate::ir::{Name, Xlen};
 use crate::riscv::FULL_SIZE;
@@ -13,6 +17,8 @@ use crate::riscv::FULL_SIZE;
 #[derive(Default)]
 pub struct Area<'f> {
     pub start: u64,
+    /// In an executable, where its bytes are loaded or flashed.
+    pub source: u64,
     pub size: u64,
     /// The rest is zeros.
     pub bytes: &'f [u8],
@@ -42,6 +48,7 @@ pub struct Symbol {
     pub location: Location,
     pub size: u64,
     pub is_global: bool,
+    pub is_function: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -55,6 +62,10 @@ pub struct Relocation {
 pub struct Image<'f> {
     pub xlen: Xlen,
     pub is_object: bool,
+    /// An executable that another linker made.
+    pub is_foreign: bool,
+    /// In an executable, the memory of its sections, whether or not it is loaded.
+    pub reserved: Vec<Range<u64>>,
     pub entry: u64,
     pub flags: FileFlags,
     /// By their space and start.
@@ -64,7 +75,31 @@ pub struct Image<'f> {
     pub relocations: BTreeMap<(usize, u64), Vec<Relocation>>,
 }
 
+fn is_allocated<'d>(section: &impl ObjectSection<'d>) -> bool {
+    matches!(section.flags(), SectionFlags::Elf { sh_flags, .. } if sh_flags.contains(elf::SHF_ALLOC))
+}
+
+/// The physical address of each segment that is loaded.
+fn sources<Header: FileHeader>(file: &ElfFile<Header>) -> Vec<u64> {
+    let loaded =
+        file.elf_program_headers().iter().filter(|header| header.p_type(file.endian()) == elf::PT_LOAD);
+    loaded.map(|header| header.p_paddr(file.endian()).into()).collect()
+}
+
 impl<'f> Image<'f> {
+    /// The same executable, with the bytes that `flat` puts where each part of it is flashed.
+    pub fn flashed(mut self, flat: &'f Flat) -> Result<Image<'f>, String> {
+        let (mut end, wrong) =
+            (0, "it does not lie where these sources and options put it, or has another size");
+        for area in self.areas.values_mut().filter(|area| !area.bytes.is_empty()) {
+            let start = area.source.checked_sub(flat.address).ok_or(wrong)? as usize;
+            area.bytes =
+                flat.bytes.get(start..).and_then(|rest| rest.get(..area.bytes.len())).ok_or(wrong)?;
+            end = end.max(start + area.bytes.len());
+        }
+        if flat.address == self.entry && end == flat.bytes.len() { Ok(self) } else { Err(wrong.into()) }
+    }
+
     /// An error says what is wrong with the file.
     pub fn read(bytes: &'f [u8]) -> Result<Image<'f>, String> {
         let file = object::File::parse(bytes).map_err(|_| "it is not a well-formed ELF file")?;
@@ -78,14 +113,32 @@ impl<'f> Image<'f> {
         }
         let (is_object, (areas, symbols, relocations)) =
             (file.kind() == ObjectKind::Relocatable, Default::default());
-        let mut image =
-            Image { xlen, is_object, entry: file.entry(), flags: file.flags(), areas, symbols, relocations };
+        let mut image = Image {
+            xlen,
+            is_object,
+            is_foreign: !is_object && file.section_by_name(sysi_board::SECTION).is_none(),
+            reserved: file
+                .sections()
+                .filter(is_allocated)
+                .map(|it| it.address()..it.address().saturating_add(it.size()))
+                .collect(),
+            entry: file.entry(),
+            flags: file.flags(),
+            areas,
+            symbols,
+            relocations,
+        };
         let read = if is_object { image.read_sections(&file) } else { image.read_segments(&file) };
         read.ok_or("its segments, sections or relocations are damaged or overlap")?;
         for symbol in file.symbols() {
             let (Ok(name), Some(location)) = (symbol.name(), image.locate(&symbol)) else { continue };
             // The compiler's own symbols come before those of assembly files.
-            let found = Symbol { location, size: symbol.size(), is_global: !symbol.is_local() };
+            let found = Symbol {
+                location,
+                size: symbol.size(),
+                is_global: !symbol.is_local(),
+                is_function: symbol.kind() == SymbolKind::Text,
+            };
             let known = image.symbols.entry(Name::new(name)).or_insert(found);
             if found.is_global && !known.is_global {
                 *known = found;
@@ -106,7 +159,14 @@ impl<'f> Image<'f> {
     }
 
     fn read_segments(&mut self, file: &object::File<'f>) -> Option<()> {
-        for segment in file.segments().filter(|segment| segment.size() > 0) {
+        let sources = if let object::File::Elf32(file) = file {
+            sources(file)
+        } else if let object::File::Elf64(file) = file {
+            sources(file)
+        } else {
+            return None;
+        };
+        for (segment, source) in file.segments().zip(sources).filter(|(segment, _)| segment.size() > 0) {
             let SegmentFlags::Elf { p_flags, .. } = segment.flags() else { return None };
             let (start, size, bytes) = (segment.address(), segment.size(), segment.data().ok()?);
             let earlier = self.areas.range(..(0, start.checked_add(size)?)).next_back();
@@ -117,23 +177,25 @@ impl<'f> Image<'f> {
                 return None;
             }
             let (is_writable, is_executable) = (p_flags.contains(elf::PF_W), p_flags.contains(elf::PF_X));
-            self.areas
-                .insert((0, start), Area { start, size, bytes, align: u64::MAX, is_writable, is_executable });
+            self.areas.insert(
+                (0, start),
+                Area { start, source, size, bytes, align: u64::MAX, is_writable, is_executable },
+            );
         }
         Some(())
     }
 
     fn read_sections(&mut self, file: &object::File<'f>) -> Option<()> {
-        for section in file.sections() {
+        for section in file.sections().filter(is_allocated) {
             let SectionFlags::Elf { sh_flags, .. } = section.flags() else { return None };
-            if !sh_flags.contains(elf::SHF_ALLOC) {
-                continue;
-            }
             let (space, size, bytes, align) =
                 (section.index().0, section.size(), section.data().ok()?, section.align());
             let (is_writable, is_executable) =
                 (sh_flags.contains(elf::SHF_WRITE), sh_flags.contains(elf::SHF_EXECINSTR));
-            self.areas.insert((space, 0), Area { start: 0, size, bytes, align, is_writable, is_executable });
+            self.areas.insert(
+                (space, 0),
+                Area { start: 0, source: 0, size, bytes, align, is_writable, is_executable },
+            );
             for (offset, relocation) in section.relocations() {
                 let RelocationFlags::Elf { r_type: kind } = relocation.flags() else { return None };
                 let symbol = match relocation.target() {

@@ -186,6 +186,9 @@ impl<'m> Checker<'m> {
 
     /// Nothing is known of the distance between two addresses, since a linker may change it.
     pub fn address(&mut self, address: Address) -> Term {
+        if let Address::Low(number) = address {
+            return self.constant(number.into());
+        }
         let sort = Sort::Bits(self.bits as u8);
         let term = *self.addresses.entry(address).or_insert_with(|| self.judge.terms.fresh(sort));
         if let Address::Own(offset) = address {

@@ -229,10 +229,18 @@ fn number_registers(function: &mut any::Function) {
                 any::Instr::At(node) => {
                     vars.extend(node.notes.iter_mut().filter_map(|note| match &mut note.place {
                         any::Place::InVirtual(place) => Some(&mut place.var),
-                        _ => None,
+                        any::Place::InRegister(_) | any::Place::Spilled(_) | any::Place::Stack(_) => None,
                     }))
                 }
-                _ => {}
+                any::Instr::Narrowed(_)
+                | any::Instr::Call(_)
+                | any::Instr::Spill(_)
+                | any::Instr::Reload(_)
+                | any::Instr::Frame(_)
+                | any::Instr::Mark(_)
+                | any::Instr::AuipcAddi(_)
+                | any::Instr::AuipcJalr(_)
+                | any::Instr::Jal(_) => {}
             }
         }
         let (operands, edges): (Vec<_>, Vec<_>) = match &mut block.end {
@@ -242,7 +250,11 @@ fn number_registers(function: &mut any::Function) {
             }
             any::Terminator::Switch(node) => (vec![&mut node.address], node.edges.iter_mut().collect()),
             any::Terminator::Return(node) => (node.values.iter_mut().collect(), vec![]),
-            _ => (vec![], vec![]),
+            any::Terminator::Unreachable(_)
+            | any::Terminator::Ret(_)
+            | any::Terminator::Tail(_)
+            | any::Terminator::Fall(_)
+            | any::Terminator::FarJump(_) => (vec![], vec![]),
         };
         registers.extend(operands);
         for edge in edges {

@@ -1,5 +1,7 @@
 //! The machine family: RISC-V instructions in basic blocks, from `selected` to `relaxed`.
 
+#![deny(clippy::wildcard_enum_match_arm)]
+
 mod blocks;
 pub mod hints;
 pub mod liveness;

@@ -158,7 +158,16 @@ impl Terminal for About {
 fn written(op: Op) -> impl Iterator<Item = Field> {
     let parts = |&field: &Field| match field {
         Field::Memory(kind) => [Some(Field::Rs1), Some(Field::Imm(kind))],
-        other => [Some(other), None],
+        other @ (Field::Rd
+        | Field::Rs1
+        | Field::Rs2
+        | Field::Imm(_)
+        | Field::AtomicMemory
+        | Field::Label(_)
+        | Field::Symbol
+        | Field::Csr
+        | Field::CsrBits
+        | Field::FenceSets) => [Some(other), None],
     };
     op.row().fields.iter().flat_map(parts).flatten()
 }
@@ -173,7 +182,14 @@ impl Print for any::Basic {
             Field::Rd => self.rd.print(),
             Field::Rs1 => self.rs1.print(),
             Field::Rs2 => self.rs2.print(),
-            _ => self.imm.print(),
+            Field::Imm(_)
+            | Field::Memory(_)
+            | Field::AtomicMemory
+            | Field::Label(_)
+            | Field::Symbol
+            | Field::Csr
+            | Field::CsrBits
+            | Field::FenceSets => self.imm.print(),
         };
         let items = std::iter::once(self.op.print()).chain(written(self.op).map(operand));
         Sexp::list(items.collect()).or_span(self.span)
@@ -202,7 +218,14 @@ impl<'a> Parse<'a> for any::Basic {
                 Field::Rd => basic.rd = Parse::parse(arena, operand)?,
                 Field::Rs1 => basic.rs1 = Parse::parse(arena, operand)?,
                 Field::Rs2 => basic.rs2 = Parse::parse(arena, operand)?,
-                _ => basic.imm = Parse::parse(arena, operand)?,
+                Field::Imm(_)
+                | Field::Memory(_)
+                | Field::AtomicMemory
+                | Field::Label(_)
+                | Field::Symbol
+                | Field::Csr
+                | Field::CsrBits
+                | Field::FenceSets => basic.imm = Parse::parse(arena, operand)?,
             }
         }
         Ok(basic)

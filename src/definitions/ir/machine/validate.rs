@@ -22,7 +22,14 @@ pub fn validate(module: &Module, dialect: Dialect) -> Vec<Diagnostic> {
     let tables =
         module.functions.iter().flat_map(|function| &function.blocks).filter_map(|block| match &block.end {
             Terminator::Switch(switch) => Some((switch.table, switch.span)),
-            _ => None,
+            Terminator::Jump(_)
+            | Terminator::Br(_)
+            | Terminator::Return(_)
+            | Terminator::Unreachable(_)
+            | Terminator::Ret(_)
+            | Terminator::Tail(_)
+            | Terminator::Fall(_)
+            | Terminator::FarJump(_) => None,
         });
     let data = module.data.iter().map(|data| (data.name, data.span));
     for (name, span) in data.chain(module.functions.iter().map(|it| (it.name, it.span))).chain(tables) {
@@ -183,7 +190,7 @@ impl Validator<'_> {
                     Area::Slot(name) => {
                         self.require(slots.contains(&name), span, || format!("there is no slot `{name}`"))
                     }
-                    _ => self
+                    Area::Incoming | Area::Outgoing => self
                         .require(node.offset >= 0, span, || "an argument's offset cannot be negative".into()),
                 }
                 self.bindings(span, bound(&[node.register]));
@@ -216,7 +223,18 @@ impl Validator<'_> {
             Instr::Spill(Spill { slot, .. }) | Instr::Reload(Reload { slot, .. }) => {
                 self.require(*slot < limits::NUMBERED_NAMES, span, || "the slot's number is too large".into())
             }
-            _ => {}
+            Instr::At(_)
+            | Instr::Narrowed(_)
+            | Instr::Call(_)
+            | Instr::Enter(_)
+            | Instr::Hold(_)
+            | Instr::Evict(_)
+            | Instr::Spill(_)
+            | Instr::Reload(_)
+            | Instr::Mark(_)
+            | Instr::AuipcAddi(_)
+            | Instr::AuipcJalr(_)
+            | Instr::Jal(_) => {}
         }
     }
 
@@ -232,7 +250,25 @@ impl Validator<'_> {
             Action::Load(_) | Action::LoadUnsigned(_) | Action::Store(_) => true,
             Action::Branch(_) => is_expanded && node.imm == SKIP_ONE && matches!(next, Some(Instr::Basic(_))),
             Action::Address => false,
-            _ => op.is_pure(),
+            Action::Compute(_)
+            | Action::ComputeWord(_)
+            | Action::ComputeUnsignedWord(_)
+            | Action::Upper
+            | Action::UpperPc
+            | Action::JumpAndLink
+            | Action::JumpAndLinkRegister
+            | Action::Constant
+            | Action::Extend(_)
+            | Action::ExtendUnsigned(_)
+            | Action::Call
+            | Action::TailCall
+            | Action::LoadReserved(_)
+            | Action::StoreConditional(_)
+            | Action::Atomic(..)
+            | Action::CsrWrite
+            | Action::CsrSet
+            | Action::CsrClear
+            | Action::System => op.is_pure(),
         };
         self.require(is_allowed, span, || {
             format!(
@@ -261,7 +297,13 @@ impl Validator<'_> {
         let passes_values = match &block.end {
             Terminator::Return(end) => !end.values.is_empty(),
             Terminator::Ret(end) => !end.uses.is_empty(),
-            other => matches!(other, Terminator::Tail(_)),
+            other @ (Terminator::Jump(_)
+            | Terminator::Br(_)
+            | Terminator::Switch(_)
+            | Terminator::Unreachable(_)
+            | Terminator::Tail(_)
+            | Terminator::Fall(_)
+            | Terminator::FarJump(_)) => matches!(other, Terminator::Tail(_)),
         };
         self.require(!(self.function.handler && passes_values), span, || {
             "a handler has no result and no tail call".into()
@@ -285,7 +327,11 @@ impl Validator<'_> {
                 return self
                     .require(holds, span, || "only `a0` to `a7` carry values out of a function".into());
             }
-            _ => None,
+            Terminator::Jump(_)
+            | Terminator::Unreachable(_)
+            | Terminator::Ret(_)
+            | Terminator::Tail(_)
+            | Terminator::FarJump(_) => None,
         };
         if let Some(label) = falls {
             self.require(label.0 == block.label.0 + 1, span, || {

@@ -101,6 +101,9 @@ impl Assembler {
             }
 
             (".option", [option, rest @ ..]) => self.option(option, rest)?,
+            (".include", [name]) => self.include(name)?,
+            (".incbin", [name, range @ ..]) if range.len() < 3 => self.include_bytes(name, range)?,
+            (".insn", [_, ..]) => self.raw_instruction(operands)?,
             (".end", []) => self.round.skipping = Some(Skip::File),
             (".error", [message]) => return Err(text::unquoted(message).into()),
             _ if IGNORED.contains(&name) || name.starts_with(".cfi_") => {}
@@ -124,7 +127,7 @@ impl Assembler {
         Ok(self.symbol(text::unquoted(name)))
     }
 
-    fn count(&mut self, text: &str) -> Outcome<u64> {
+    pub(super) fn count(&mut self, text: &str) -> Outcome<u64> {
         Ok(u64::try_from(self.constant(text)?).map_err(|_| format!("`{text}` is negative"))?)
     }
 
@@ -157,6 +160,7 @@ impl Assembler {
             }
             _ if attributes.get(1).is_some_and(|kind| kind.ends_with("nobits")) => SectionKind::Zero,
             "bss" | "sbss" => SectionKind::Zero,
+            "ramfunc" => SectionKind::TextInRam,
             _ if has('x') => SectionKind::Text,
             _ if has('w') => SectionKind::Data,
             "text" | "init" => SectionKind::Text,
@@ -226,7 +230,7 @@ impl Assembler {
         match rest {
             [_, most] if (1..gap).contains(&self.count(most)?) => Ok(()),
             [fill, ..] if !fill.is_empty() => self.fill(&gap.to_string(), "1", fill),
-            _ if self.section().kind == SectionKind::Text => {
+            _ if self.section().kind.is_code() => {
                 let short = u64::from(self.target().has(Extension::C) && gap % 4 >= 2);
                 self.emit(&[0], gap % 4 - 2 * short)?;
                 self.emit(&SHORT_NOP, short).and_then(|()| self.emit(&NOP, gap / 4))

@@ -187,7 +187,7 @@ impl Assembler {
         self.nested(&expanded)
     }
 
-    fn spend(&mut self, bytes: usize) -> Outcome {
+    pub(super) fn spend(&mut self, bytes: usize) -> Outcome {
         self.round.expanded_bytes += bytes;
         if self.round.expanded_bytes <= MAX_EXPANDED_BYTES {
             return Ok(());
@@ -214,9 +214,11 @@ impl Assembler {
         Ok(result)
     }
 
-    fn nested(&mut self, body: &[Statement]) -> Outcome {
+    pub(super) fn nested(&mut self, body: &[Statement]) -> Outcome {
         if self.round.depth == MAX_DEPTH {
-            return Err(Failure::Limit(format!("macros and conditionals nest more than {MAX_DEPTH} deep")));
+            return Err(Failure::Limit(format!(
+                "macros, conditionals and included files nest more than {MAX_DEPTH} deep"
+            )));
         }
         let span = self.round.span;
         self.round.depth += 1;

@@ -5,8 +5,10 @@
 
 mod directives;
 mod expression;
+mod files;
 mod instructions;
 mod macros;
+mod raw;
 mod text;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -15,7 +17,7 @@ use self::expression::Value;
 use self::macros::Macro;
 use self::text::Statement;
 use super::{Binding, Definition, Object, Relocation, RelocationKind, Section, SectionKind, Symbol};
-use crate::ir::{Code, Diagnostic, Extension, Extensions, Name, SourceFile, Span, Target};
+use crate::ir::{Code, Diagnostic, Extension, Extensions, Name, SourceFile, Sources, Span, Target};
 
 const MAX_ROUNDS: usize = 30;
 /// The most bytes of code and data in one file.
@@ -43,7 +45,17 @@ enum Skip {
 
 type Outcome<T = ()> = Result<T, Failure>;
 
+/// For a text that names no other file.
 pub fn assemble(file: &SourceFile, target: Target) -> Result<Object, Vec<Diagnostic>> {
+    assemble_among(None, file, target)
+}
+
+/// The files that it includes are added to `sources`, among which it is.
+pub fn assemble_among(
+    sources: Option<&Sources>,
+    file: &SourceFile,
+    target: Target,
+) -> Result<Object, Vec<Diagnostic>> {
     let statements = text::statements(file).map_err(|error| vec![error])?;
     let mut assembler = Assembler::default();
     for round in 0..MAX_ROUNDS {
@@ -55,7 +67,9 @@ pub fn assemble(file: &SourceFile, target: Target) -> Result<Object, Vec<Diagnos
         assembler.switch_section(".text", SectionKind::Text);
         assembler.assign("__riscv_xlen", Definition::Absolute(target.register_bits().into()));
         assembler.statements(&statements);
-        if assembler.round.stopped || round > 0 && before == assembler.progress() {
+        if assembler.round.stopped
+            || !assembler.files.load(sources) && round > 0 && before == assembler.progress()
+        {
             return assembler.finish();
         }
     }
@@ -73,6 +87,7 @@ struct Assembler {
     full_branches: FxHashSet<usize>,
     /// What each symbol of a `.set` now stands for. Before its first `.set`, that is what that one gave.
     equates: FxHashMap<usize, Value>,
+    files: files::Files,
     round: Round,
 }
 
@@ -168,6 +183,8 @@ impl Assembler {
         let (head, operands) = (head.to_ascii_lowercase(), text::operands(tail));
         if head.starts_with('.') {
             self.directive(&head, &operands)
+        } else if let Some(name) = head.strip_prefix("c.") {
+            self.compressed_instruction(name, &operands)
         } else {
             self.instruction(&head, &operands)
         }
@@ -258,11 +275,7 @@ impl Assembler {
         let code_alignment = self.target().instruction_alignment();
         let Round { sections, section_numbers, .. } = &mut self.round;
         let number = *section_numbers.entry(name.to_owned()).or_insert_with(|| {
-            sections.push(Section::new(
-                name,
-                kind,
-                if kind == SectionKind::Text { code_alignment } else { 1 },
-            ));
+            sections.push(Section::new(name, kind, if kind.is_code() { code_alignment } else { 1 }));
             sections.len() - 1
         });
         self.round.previous_section = std::mem::replace(&mut self.round.section, number);

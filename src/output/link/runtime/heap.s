@@ -26,7 +26,7 @@ sysp_out_of_memory_text:
     addi    sp, sp, -32
     sx      ra, 0(sp)
     sx      a0, 8(sp)
-    call    sysp_lock
+    sysp_call sysp_lock
     sx      a0, 16(sp)
     lx      a0, 8(sp)
     .endif
@@ -38,7 +38,7 @@ sysp_out_of_memory_text:
     sx      a0, 8(sp)
     sx      a1, 24(sp)
     lx      a0, 16(sp)
-    call    sysp_unlock
+    sysp_call sysp_unlock
     lx      ra, 0(sp)
     lx      a0, 8(sp)
     lx      a1, 24(sp)

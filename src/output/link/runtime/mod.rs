@@ -3,6 +3,10 @@
 //! It is assembly text that our assembler and GNU's both take. Each function has a section of its
 //! own, so a program carries only what it uses, and is weak, so a user's file can replace it.
 
+mod board;
+
+use sysi_board::Board;
+
 use super::{Object, assemble};
 use crate::ir::{Calls, Extension, Platform, Sources, Span, Target, Xlen};
 
@@ -12,44 +16,65 @@ pub const CODE_SIZE: u64 = 8192;
 /// The most stack that a call of any function of the run-time takes, with the hooks it has itself.
 pub const STACK_USE: u64 = 64;
 
-/// The size of the stack on bare metal, unless another is asked for.
-pub const USUAL_STACK: u64 = 8 << 20;
-
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Runtime {
+pub struct Runtime<'b> {
     pub target: Target,
     pub platform: Platform,
+    /// On bare metal, if it is not `virt`.
+    pub board: Option<&'b Board>,
     /// Whether `main` returns the exit status.
     pub main_returns_status: bool,
     /// Whether part of the program runs in user mode.
     pub user_mode: bool,
     /// Whether less code matters more than speed.
     pub for_size: bool,
-    /// On bare metal, in bytes, if not the usual ones.
+    /// Whether one `jal` reaches all of the program's code.
+    pub is_near: bool,
+    /// On bare metal, in bytes, if not the board's own.
     pub stack_size: Option<u64>,
     pub heap_size: Option<u64>,
+    pub unused: Unused,
 }
 
-impl Runtime {
+/// What a program has turned out not to have, so that start-up need not see to it.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Unused {
+    pub data: bool,
+    pub zeroed_data: bool,
+    pub code_in_ram: bool,
+    pub console: bool,
+}
+
+impl Runtime<'_> {
     pub fn text(&self) -> String {
-        let (platform, stack, heap) = match self.platform {
-            Platform::Linux => (include_str!("linux.s"), 0, 0),
-            Platform::Virt => (
-                include_str!("virt.s"),
-                self.stack_size.unwrap_or(USUAL_STACK),
-                self.heap_size.unwrap_or(96 << 20),
-            ),
-        };
-        let settings = [
+        let (board, unused) = (self.board.unwrap_or_else(|| Board::virt()), self.unused);
+        let (heap, has_flash) = (self.heap_size.or(board.heap), board.flash.is_some());
+        let mut text = equates([
             ("MAIN_RETURNS_STATUS", self.main_returns_status.into()),
-            ("BARE_METAL", (self.platform == Platform::Virt).into()),
+            ("BARE_METAL", (self.platform != Platform::Linux).into()),
             ("USER_MODE", self.user_mode.into()),
             ("FOR_SIZE", self.for_size.into()),
-            ("STACK_SIZE", stack.next_multiple_of(16)),
-            ("HEAP_SIZE", heap & !15),
-        ];
-        let parts = [include_str!("heap.s"), platform, include_str!("memory.s")];
-        equates(&settings) + &for_target(&parts, self.target)
+            ("IS_NEAR", self.is_near.into()),
+        ]);
+        let platform = match self.platform {
+            Platform::Linux => include_str!("linux.s").to_owned(),
+            Platform::Virt => {
+                text += &equates([
+                    ("STACK_SIZE", self.stack_size.or(board.stack).unwrap_or(0).next_multiple_of(16)),
+                    ("HEAP_SIZE", heap.unwrap_or(0) & !15),
+                    ("HEAP_TAKES_THE_REST", heap.is_none().into()),
+                    ("COPIES_DATA", (has_flash && !unused.data).into()),
+                    ("COPIES_CODE", (has_flash && !unused.code_in_ram).into()),
+                    ("CLEARS_DATA", (!unused.zeroed_data).into()),
+                ]);
+                text += &equates(board::settings(board));
+                let setup =
+                    board.console.as_ref().filter(|_| !unused.console).map_or(&[][..], |it| &it.setup);
+                let [load, store] = board::accesses(board);
+                board::set_up(setup) + &sized(include_str!("bare.s"), [("lc", load), ("sc", store)])
+            }
+        };
+        text + &for_target(&[include_str!("heap.s"), &platform, include_str!("memory.s")], self.target)
     }
 
     pub fn object(&self) -> Object {
@@ -66,8 +91,18 @@ pub fn arithmetic_object(target: Target) -> Object {
     object(arithmetic_text(target), target)
 }
 
-fn equates(settings: &[(&str, u64)]) -> String {
-    settings.iter().map(|(name, value)| format!("    .equ .L{name}, {value}\n")).collect()
+fn equates(settings: impl IntoIterator<Item = (impl std::fmt::Display, u64)>) -> String {
+    settings.into_iter().map(|(name, value)| format!("    .equ .L{name}, {value}\n")).collect()
+}
+
+/// Replaces each instruction that stands for one of several sizes.
+fn sized<const COUNT: usize>(text: &str, names: [(&str, &str); COUNT]) -> String {
+    let replace = |line: &str| {
+        let word = line.split_whitespace().find(|word| !word.ends_with(':')).unwrap_or_default();
+        let found = names.iter().find(|&&(generic, _)| generic == word);
+        found.map_or(line.to_owned(), |(generic, sized)| line.replacen(generic, sized, 1)) + "\n"
+    };
+    text.lines().map(replace).collect()
 }
 
 /// Joins the parts and the arithmetic. In them `lx`, `sx` and `.xword` are of the size of a register, `.LWORD`.
@@ -76,7 +111,7 @@ fn for_target(parts: &[&str], target: Target) -> String {
         Xlen::X32 => ("lw", "sw", ".word", include_str!("divide.s")),
         Xlen::X64 => ("ld", "sd", ".dword", ""),
     };
-    let mut text = equates(&[
+    let text = equates([
         ("WORD", target.register_bytes().into()),
         ("CODE_ALIGNMENT", target.instruction_alignment()),
         ("EMBEDDED", (target.calls == Calls::Embedded).into()),
@@ -85,18 +120,7 @@ fn for_target(parts: &[&str], target: Target) -> String {
     ]);
     let registers = if target.has(Extension::M) { "" } else { include_str!("arithmetic.s") };
     let parts = [&[include_str!("prelude.s")], parts, &[pairs, registers]].concat();
-    for line in parts.iter().flat_map(|part| part.lines()) {
-        let word = line.split_whitespace().find(|word| !word.ends_with(':')).unwrap_or_default();
-        match [("lx", load), ("sx", store), (".xword", datum)]
-            .into_iter()
-            .find(|&(generic, _)| generic == word)
-        {
-            Some((generic, sized)) => text += &line.replacen(generic, sized, 1),
-            None => text += line,
-        }
-        text.push('\n');
-    }
-    text
+    text + &sized(&parts.concat(), [("lx", load), ("sx", store), (".xword", datum)])
 }
 
 fn object(text: String, target: Target) -> Object {

@@ -13,3 +13,20 @@
     .size \name, . - \name
     .endm
 
+# To a function that the program may have replaced, and so may be far off.
+    .macro sysp_call name
+    .if .LIS_NEAR
+    jal     \name
+    .else
+    call    \name
+    .endif
+    .endm
+
+    .macro sysp_tail name
+    .if .LIS_NEAR
+    j       \name
+    .else
+    tail    \name
+    .endif
+    .endm
+
