@@ -5,6 +5,8 @@
 //! numbers about. The other instructions must pair up, and read the same numbers. Where paths meet,
 //! two places stay equal only if they are on each, until nothing changes.
 
+#![deny(clippy::wildcard_enum_match_arm)]
+
 use std::collections::{BTreeMap, BTreeSet};
 
 use indexmap::IndexSet;

@@ -6,6 +6,8 @@
 //! order, take the same branch, and restore the relation. Every other access must stay within the
 //! function's own frame.
 
+#![deny(clippy::wildcard_enum_match_arm)]
+
 mod access;
 mod calls;
 mod code;

@@ -140,9 +140,10 @@ impl<'m> Checker<'m> {
             Some(Effect::Write(target, content @ (Content::Zeros | Content::From(_))))
                 if self.is_block_function(to, &content) =>
             {
-                let (source, in_slot) = match content {
-                    Content::From(from) => (self.address_at(from.at), from.in_slot),
-                    _ => (self.constant(0), false),
+                let (source, in_slot) = if let Content::From(from) = content {
+                    (self.address_at(from.at), from.in_slot)
+                } else {
+                    (self.constant(0), false)
                 };
                 self.require_frame(state, in_slot || target.in_slot)?;
                 for (at, expected) in [self.address_at(target.at), source, self.constant(target.size.into())]

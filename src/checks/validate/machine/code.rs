@@ -72,7 +72,7 @@ fn names_in(function: &Function, hints: &FunctionHints, target: Target) -> Vec<N
     let named = function.blocks.iter().flat_map(|block| &block.body).filter_map(|instr| match instr {
         Instr::Call(call) => Some(call.callee),
         Instr::Let(Let { op: sysi::Op::DataAddress(data), .. }) => Some(data.name),
-        _ => None,
+        Instr::Let(_) | Instr::Store(_) | Instr::Copy(_) | Instr::Clear(_) | Instr::DeviceStore(_) => None,
     });
     let tables = hints
         .blocks

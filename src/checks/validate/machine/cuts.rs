@@ -77,7 +77,7 @@ impl<'m> Checker<'m> {
                     self.code.address_of(name).map(|address| (place, Held::Fixed(self.address(address))))
                 }
                 Fact::Result(place) => self.result_pointer.map(|pointer| (place, Held::Fixed(pointer))),
-                _ => None,
+                Fact::High(..) => None,
             };
             relation.push(entry.ok_or_else(|| {
                 self.judge.failure(format!("the hint of {} names something that is not there", hint.label))

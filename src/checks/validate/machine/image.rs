@@ -198,10 +198,10 @@ impl<'f> Image<'f> {
             );
             for (offset, relocation) in section.relocations() {
                 let RelocationFlags::Elf { r_type: kind } = relocation.flags() else { return None };
-                let symbol = match relocation.target() {
-                    RelocationTarget::Symbol(index) => self.locate(&file.symbol_by_index(index).ok()?),
-                    RelocationTarget::Absolute => Some(Location::nowhere()),
-                    _ => None,
+                let symbol = if let RelocationTarget::Symbol(index) = relocation.target() {
+                    self.locate(&file.symbol_by_index(index).ok()?)
+                } else {
+                    (relocation.target() == RelocationTarget::Absolute).then(Location::nowhere)
                 };
                 let target = match (symbol, relocation.addend()) {
                     (Some(Location::At(space, address)), addend) => {

@@ -28,7 +28,7 @@ impl<'m> Checker<'m> {
                 Instr::Call(it) => {
                     found.extend(passed(&it.results, &self.program.interfaces[it.callee].convention.results))
                 }
-                _ => {}
+                Instr::Store(_) | Instr::Copy(_) | Instr::Clear(_) | Instr::DeviceStore(_) => {}
             }
         }
         found.into_iter().for_each(|(value, definition)| self.definitions[value.index()] = Some(definition));

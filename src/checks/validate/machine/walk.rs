@@ -182,7 +182,7 @@ impl<'m> Checker<'m> {
                 Next::To(_) => {
                     return Err(self.fail(state, "the code leaves before the module's block has ended"));
                 }
-                _ => {}
+                Next::On | Next::Branch(..) => {}
             }
         }
     }
@@ -207,7 +207,7 @@ impl<'m> Checker<'m> {
                     let at = self.arrival(&state, *label).expect("just found");
                     return self.arrive(&mut state, at);
                 }
-                _ => {}
+                Goal::Cut(_) | Goal::Return(_) => {}
             }
             match self.step(&mut state)? {
                 Next::On => {}
