@@ -1,10 +1,12 @@
 //! The run-time's arithmetic, against the operators' own meaning.
 
+mod proof;
+
 use sysi::ir::{Platform, Target};
-use sysi::riscv::{Action, Routine};
+use sysi::riscv::{Action, Op, Routine};
 
 use crate::machine::{executable, interesting, simulate_with};
-use crate::support::{Suite, cases};
+use crate::support::{SOLVER, Suite, cases};
 
 pub fn register(suite: &mut Suite) {
     for isa in ["rv32im", "rv32emc", "rv32ec", "rv32i_zmmul", "rv64i"] {
@@ -13,7 +15,27 @@ pub fn register(suite: &mut Suite) {
             Routine::all(target).for_each(|it| agrees(it, target))
         });
     }
+    for isa in ["rv32ec", "rv64i"] {
+        suite.test(format!("routines::proved::{isa}"), &[SOLVER], move || {
+            let unproved = proof::Code::of(Target::parse(isa).unwrap()).unproved(|_| true);
+            unproved.inspect(|why| panic!("{why}"));
+        });
+    }
+    suite.test("routines::proof_can_fail", &[SOLVER], proof_can_fail);
     suite.test("routines::division_is_quick", &[], division_is_quick);
+}
+
+fn proof_can_fail() {
+    for (symbol, old, new) in [
+        ("sysi_long_division", Op::Bltu, Op::Blt),
+        ("sysi_op_mulh", Op::Add, Op::Sub),
+        ("sysi_op_div", Op::Xor, Op::Or),
+    ] {
+        let mut code = proof::Code::of(Target::parse("rv32i").unwrap());
+        let extent = code.extent(symbol);
+        code.instructions.iter_mut().find(|it| extent.contains(&it.1) && it.0.op == old).unwrap().0.op = new;
+        assert!(code.unproved(|name| name == symbol).is_some_and(|why| why.starts_with("sat")), "{symbol}");
+    }
 }
 
 fn expected(routine: Routine, target: Target, a: i64, b: i64) -> i64 {
