@@ -1,5 +1,9 @@
 //! Reads a spec's s-expressions, keeping lines for errors and `;;` comments for documentation.
 
+use sysi_sexp::{Flaw, Kind};
+
+const DEEPEST: usize = 32;
+
 #[derive(Clone, Debug, Default)]
 pub struct Node {
     /// `FILE:LINE`.
@@ -30,31 +34,29 @@ impl Node {
 }
 
 pub fn read(path: &str, text: &str) -> Result<Vec<Node>> {
-    let mut open = vec![Node::default()];
-    let mut doc = String::new();
-    for (index, line) in text.lines().enumerate() {
-        let place = format!("{path}:{}", index + 1);
-        let (code, comment) = line.split_once(';').unwrap_or((line, ""));
-        if let (Some(sentence), "") = (comment.strip_prefix(';'), code.trim()) {
-            doc += sentence.strip_prefix(' ').unwrap_or(sentence);
-            doc.push('\n');
-        }
-        for token in code.replace('(', " ( ").replace(')', " ) ").split_whitespace() {
-            let node = Node { place: place.clone(), doc: std::mem::take(&mut doc), ..Node::default() };
-            let finished = match token {
-                "(" => {
-                    open.push(node);
-                    continue;
-                }
-                ")" if open.len() == 1 => return node.error("this bracket closes nothing"),
-                ")" => open.pop().unwrap_or_default(),
-                atom => Node { atom: Some(atom.into()), ..node },
-            };
-            open.last_mut().expect("the top level is never popped").items.push(finished);
+    let place = |at: usize| format!("{path}:{}", text[..at].matches('\n').count() + 1);
+    let (forms, flaws) = sysi_sexp::read(text, DEEPEST);
+    let (at, what) = match flaws.first() {
+        None => return Ok(nodes(&forms, text, &place)),
+        Some(&Flaw::ClosesNothing(at)) => (at, "closes nothing"),
+        Some(&Flaw::Mismatched { close, .. }) => (close, "does not match the one that it closes"),
+        Some(&Flaw::Unclosed(at)) => (at, "is never closed"),
+        Some(&Flaw::TooDeep(at)) => (at, "is nested too deeply"),
+    };
+    Err(format!("{}: this bracket {what}", place(at)))
+}
+
+fn nodes(forms: &[sysi_sexp::Node], text: &str, place: &dyn Fn(usize) -> String) -> Vec<Node> {
+    let (mut found, mut doc) = (Vec::new(), String::new());
+    for form in forms {
+        let written = &text[form.range.clone()];
+        if form.kind != Kind::Comment {
+            let (atom, items) =
+                ((form.kind != Kind::List).then(|| written.into()), nodes(&form.items, text, place));
+            found.push(Node { place: place(form.range.start), doc: std::mem::take(&mut doc), atom, items });
+        } else if let Some(sentence) = written.strip_prefix(";;") {
+            doc = doc + sentence.strip_prefix(' ').unwrap_or(sentence) + "\n";
         }
     }
-    match open.pop() {
-        Some(top) if open.is_empty() => Ok(top.items),
-        unclosed => unclosed.unwrap_or_default().error("this bracket is never closed"),
-    }
+    found
 }

@@ -17,7 +17,7 @@
   (Source record (source (name Name) (twin flag)))
   ;; A slot's contents are unspecified on entry.
   (Slot record (slot bare (name Name) (size u32) (align u32)))
-  (Block record (block tall (label Label) (params Value*) (cut Cut?) (body Instr*) (end Terminator)))
+  (Block record (block tall (label Label) (params Value*) (cut Cut?) (body Instr* pooled) (end Terminator)))
 
   (Instr spanned
     (let (value Value) (op Op))

@@ -11,16 +11,16 @@ pub fn run(cx: &Context, module: Module) -> Module {
     for function in &mut module.functions {
         let (mut numbers, mut next) = (vec![Value(0); function.value_count()], 0..);
         for block in &mut function.blocks {
-            for value in block.params.iter_mut().chain(block.body.iter_mut().flat_map(Instr::results_mut)) {
+            for value in block
+                .params
+                .iter_mut()
+                .chain(function.instrs[block.body].iter_mut().flat_map(Instr::results_mut))
+            {
                 numbers[value.index()] = Value(next.next().unwrap_or_default());
                 *value = numbers[value.index()];
             }
         }
-        for block in &mut function.blocks {
-            let operands =
-                block.body.iter_mut().flat_map(Instr::operands_mut).chain(block.end.operands_mut());
-            operands.for_each(|value| *value = numbers[value.index()]);
-        }
+        function.each_operand_mut(|value| *value = numbers[value.index()]);
     }
     module
 }

@@ -26,6 +26,28 @@ keywords! {
     }
 }
 
+/// What the optimiser works for. Passes ask this, so a new level has to say.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Aim {
+    Speed,
+    Size,
+}
+
+impl Level {
+    /// `None` if nothing is optimised.
+    pub fn aim(self) -> Option<Aim> {
+        match self {
+            Level::None => None,
+            Level::Full => Some(Aim::Speed),
+            Level::Size => Some(Aim::Size),
+        }
+    }
+
+    pub fn is_for_size(self) -> bool {
+        self.aim() == Some(Aim::Size)
+    }
+}
+
 keywords! {
     #[derive(Default)]
     pub enum Allocator {

@@ -24,7 +24,7 @@ fn replace_variables(function: &mut Function) {
     let (cfg, count) = (function.cfg(), function.value_count() as u32);
     let (mut variables, mut definitions) = (IndexSet::<Name, FxBuildHasher>::default(), Vec::new());
     for &label in &cfg.order {
-        for instr in &function.block(label).body {
+        for instr in function.body(label) {
             if let Instr::SetVar(set) = instr {
                 definitions.push((variables.insert_full(set.name).0, label));
             }
@@ -49,7 +49,7 @@ fn replace_variables(function: &mut Function) {
             block.params.push(fresh());
             renamer.set(variable, block.params[block.params.len() - 1]);
         }
-        block.body.retain_mut(|instr| {
+        function.instrs.retain(&mut block.body, |instr| {
             instr.operands_mut().into_iter().for_each(|operand| *operand = meaning[operand.index()]);
             match instr {
                 Instr::SetVar(set) => {
@@ -69,10 +69,13 @@ fn replace_variables(function: &mut Function) {
         }
     }
     for block in function.blocks.iter_mut().filter(|block| !cfg.is_reachable(block.label)) {
-        (block.body, block.end) = (Vec::new(), Unreachable { span: block.end.span() }.into());
+        (block.body, block.end) =
+            (crate::ir::pool::Run::EMPTY, Unreachable { span: block.end.span() }.into());
     }
     let zero = Let { span: Span::NONE, value: unset, op: Const { value: 0 }.into() };
-    function.blocks[0].body.splice(..0, is_unset_used.then(|| zero.into()));
+    if is_unset_used {
+        function.change_body(crate::ir::graph::Label::ENTRY, |body| body.insert(0, zero.into()));
+    }
 }
 
 struct WithoutVariables;

@@ -16,8 +16,10 @@ pub fn run(_: &Context, mut module: Module) -> Module {
 fn renumber_values(function: &mut Function) {
     let (mut numbers, mut next) = (vec![Value(0); function.value_count()], 0);
     for block in &mut function.blocks {
-        for value in
-            block.params.iter_mut().chain(block.body.iter_mut().flat_map(|instr| instr.results_mut()))
+        for value in block
+            .params
+            .iter_mut()
+            .chain(function.instrs[block.body].iter_mut().flat_map(|instr| instr.results_mut()))
         {
             (numbers[value.index()], next) = (Value(next), next + 1);
             *value = numbers[value.index()];
@@ -26,7 +28,7 @@ fn renumber_values(function: &mut Function) {
     for block in &mut function.blocks {
         let (in_cut, in_body) = (
             block.cut.iter_mut().flat_map(|cut| cut.operands_mut()),
-            block.body.iter_mut().flat_map(|instr| instr.operands_mut()),
+            function.instrs[block.body].iter_mut().flat_map(|instr| instr.operands_mut()),
         );
         in_cut
             .chain(in_body)

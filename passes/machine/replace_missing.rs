@@ -10,12 +10,11 @@ use crate::ir::Target;
 use crate::ir::machine::Var;
 use crate::ir::machine::selected::*;
 use crate::passes::Context;
-use crate::passes::options::Level;
 use crate::riscv::{Inst, Op, Routine};
 
 pub fn run(cx: &Context, mut module: Module) -> Module {
     // A call takes about as much room as three terms, and as long as thirty.
-    let most_terms = if cx.options.level == Level::Size { 3 } else { 12 };
+    let most_terms = if cx.options.level.is_for_size() { 3 } else { 12 };
     for function in &mut module.functions {
         let (origins, next) = (Origins::new(function), Var(function.var_count() as u32));
         let mut replace = Replace { target: module.target, most_terms, origins, next, code: Vec::new() };

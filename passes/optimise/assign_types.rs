@@ -44,7 +44,7 @@ fn by_definition(edit: &Edit, constants: &Constants, interfaces: &Interfaces) ->
     let mut has_changed = true;
     while std::mem::take(&mut has_changed) {
         for block in edit.cfg.order.iter().map(|&label| edit.block(label)) {
-            for instr in &block.body {
+            for instr in &edit.function.instrs[block.body] {
                 match instr {
                     Instr::Let(node) => types[node.value.index()] = of(&node.op, constants, &types),
                     Instr::Call(call) => {

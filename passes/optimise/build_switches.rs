@@ -23,7 +23,7 @@ pub fn run(cx: &Context, module: Module) -> Module {
         for first in edit.cfg.order.clone() {
             let Some((value, ..)) = case(edit, first).filter(|_| !is_taken[first.index()]) else { continue };
             let only_tests = |label: Label| {
-                let Block { params, body, end, .. } = edit.block(label);
+                let (PooledBlock { params, end, .. }, body) = (edit.block(label), edit.body(label));
                 let is_test = |result: &Value| end.operands()[0] == result && uses[result.index()] == 1;
                 let is_only_test =
                     body.iter().all(|instr| matches!(instr, Instr::Let(node) if is_test(&node.value)));

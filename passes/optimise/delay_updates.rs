@@ -27,7 +27,7 @@ pub fn run(cx: &Context, module: Module) -> Module {
                 edit.block_mut(block).end = br.into();
             }
             let (mut needed, mut early, mut late) = (FxHashSet::default(), Vec::new(), Vec::new());
-            for instr in std::mem::take(&mut edit.block_mut(block).body).into_iter().rev() {
+            for instr in edit.function.take_body(block).into_iter().rev() {
                 match &instr {
                     Instr::Let(Let { value, op: Op::Binary(node), .. }) if !needed.contains(value) => {
                         if Some(*value) == test {
@@ -44,7 +44,7 @@ pub fn run(cx: &Context, module: Module) -> Module {
                 needed.extend(instr.operands());
                 early.push(instr);
             }
-            edit.block_mut(block).body = late.into_iter().chain(early).rev().collect();
+            edit.function.set_body(block, late.into_iter().chain(early).rev());
         }
     })
 }

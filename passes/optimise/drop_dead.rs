@@ -16,7 +16,7 @@ pub fn run(cx: &Context, module: Module) -> Module {
     each_function(cx, module, |edit| {
         let (live, unread) = find_live(edit.function, edit.value_count());
         for block in &mut edit.function.blocks {
-            block.body.retain(|instr| match instr {
+            edit.function.instrs.retain(&mut block.body, |instr| match &*instr {
                 Instr::Let(node) if !matches!(node.op, Op::DeviceLoad(_)) => live[node.value.index()],
                 _ => written(instr).is_none_or(|region| !unread.contains(&region)),
             });
@@ -34,7 +34,7 @@ fn find_live(function: &Function, value_count: usize) -> (Vec<bool>, FxHashSet<R
         (vec![None; value_count], vec![SmallVec::<[Value; 4]>::new(); value_count]);
     let (mut instrs, mut values) = (Vec::new(), Vec::new());
     for block in &function.blocks {
-        for instr in &block.body {
+        for instr in &function.instrs[block.body] {
             match instr {
                 Instr::Let(node) if !matches!(node.op, Op::DeviceLoad(_)) => {
                     definitions[node.value.index()] = Some(instr)

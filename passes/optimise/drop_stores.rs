@@ -19,7 +19,7 @@ pub fn run(cx: &Context, module: Module) -> Module {
             // For each region, the base of the stores that follow, and their sizes by offset.
             let mut later: FxHashMap<Region, (Value, FxHashMap<i64, u32>)> = FxHashMap::default();
             let mut is_dead = Vec::new();
-            for instr in edit.block(label).body.iter().rev() {
+            for instr in edit.body(label).iter().rev() {
                 is_dead.push(match instr {
                     Instr::Store(store) if !memory.is_shared(edit, store.region) => {
                         let (base, sizes) =
@@ -35,7 +35,7 @@ pub fn run(cx: &Context, module: Module) -> Module {
                     }
                 });
             }
-            edit.block_mut(label).body.retain(|_| is_dead.pop() == Some(false));
+            edit.function.retain(label, |_| is_dead.pop() == Some(false));
         }
     })
 }

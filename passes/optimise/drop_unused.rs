@@ -21,13 +21,11 @@ pub fn run(cx: &Context, mut module: Module) -> Module {
             continue;
         };
         used.insert(name);
-        pending.extend(function.blocks.iter().flat_map(|block| &block.body).filter_map(
-            |instr| match instr {
-                Instr::Call(call) => Some(call.callee),
-                Instr::Let(Let { op: Op::DataAddress(data), .. }) => Some(data.name),
-                _ => None,
-            },
-        ));
+        pending.extend(function.each_instr().filter_map(|instr| match instr {
+            Instr::Call(call) => Some(call.callee),
+            Instr::Let(Let { op: Op::DataAddress(data), .. }) => Some(data.name),
+            _ => None,
+        }));
     }
     module.functions.retain(|function| used.contains(&function.name));
     module.externs.retain(|node| used.contains(&node.name));

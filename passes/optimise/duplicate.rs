@@ -14,9 +14,9 @@ pub struct Duplicates(Vec<Label>);
 
 impl Duplicates {
     pub fn copy(&mut self, edit: &mut Edit, original: Label) -> Label {
-        let block = edit.block(original).clone();
+        let block = edit.function.copy_block(original);
         let copy = edit.add_block(edit.hints.origins[original.index()], block.params, block.end);
-        edit.block_mut(copy).body = block.body;
+        edit.function.set_body(copy, block.body);
         self.0.push(copy);
         copy
     }
@@ -26,12 +26,15 @@ impl Duplicates {
         let Some(&first_copy) = self.0.first() else { return };
         edit.refresh();
         let mut is_copied = vec![false; edit.value_count()];
-        self.0.iter().flat_map(|&copy| defined(edit, copy)).for_each(|value| is_copied[value.index()] = true);
+        self.0
+            .iter()
+            .flat_map(|&copy| edit.function.defined(copy))
+            .for_each(|value| is_copied[value.index()] = true);
         let needed = needed_params(edit, &is_copied);
         let mut current = Renamer::new(is_copied.len());
         for label in edit.cfg.dominator_order() {
             current.enter(&edit.cfg, label);
-            let mut block = edit.block(label).clone();
+            let mut block = edit.function.copy_block(label);
             let mut rename = |current: &mut Renamer, value: &mut Value, is_new: bool| {
                 let old = *value;
                 if is_new {
@@ -55,14 +58,9 @@ impl Duplicates {
                 edge.args.extend(needed[edge.label.index()].iter().map(|&value| Value(value as u32)));
             }
             block.end.operands_mut().into_iter().for_each(|value| update(&current, value));
-            *edit.block_mut(label) = block;
+            edit.function.put_block(block);
         }
     }
-}
-
-fn defined<'e>(edit: &'e Edit, label: Label) -> impl Iterator<Item = Value> + 'e {
-    let block = edit.block(label);
-    block.params.iter().chain(block.body.iter().flat_map(Instr::results)).copied()
 }
 
 /// For each block, the copied values that are live there and arrive from different definitions.
@@ -70,9 +68,9 @@ fn needed_params(edit: &Edit, is_copied: &[bool]) -> Vec<Vec<usize>> {
     let (mut definitions, mut users) = (Vec::new(), FxHashMap::<usize, Vec<Label>>::default());
     for &label in &edit.cfg.order {
         let block = edit.block(label);
-        let copied = defined(edit, label).filter(|value| is_copied[value.index()]);
+        let copied = edit.function.defined(label).filter(|value| is_copied[value.index()]);
         definitions.extend(copied.map(|value| (value.index(), label)));
-        let operands = block.body.iter().flat_map(Instr::operands).chain(block.end.operands());
+        let operands = edit.body(label).iter().flat_map(Instr::operands).chain(block.end.operands());
         for value in operands.filter(|value| is_copied[value.index()]) {
             users.entry(value.index()).or_default().push(label);
         }

@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 use crate::ir::graph::hints::{Hints, Origin};
 use crate::ir::graph::sysi::*;
 use crate::ir::graph::{Cfg, Label, Loop, Value};
+use crate::ir::pool::{Pool, Run};
 use crate::ir::{BinOp, Span, ValueType, Width};
 use crate::passes::Context;
 
@@ -21,6 +22,8 @@ pub struct Edit<'f> {
     pool: FxHashMap<Op, Value>,
     pooled: Vec<Instr>,
     emitted: (Label, Vec<Instr>),
+    /// Empty between edits, and kept for its memory.
+    collected: Vec<Instr>,
 }
 
 /// Runs `pass` on each function. Afterwards its unreachable blocks are gone, and the rest in order.
@@ -70,7 +73,7 @@ impl<'f> Edit<'f> {
         };
         for block in &function.blocks {
             block.params.iter().for_each(|&param| define(param, block.label, None));
-            for instr in &block.body {
+            for instr in &function.instrs[block.body] {
                 match instr {
                     Instr::Let(node) => define(node.value, block.label, Some(node.op.clone())),
                     _ => instr.results().iter().for_each(|&value| define(value, block.label, None)),
@@ -82,7 +85,7 @@ impl<'f> Edit<'f> {
             function.retype(|_| ValueType::I64);
             return Edit::new(function, cfg);
         }
-        let pool = function.blocks[0].body.iter().map_while(|instr| match instr {
+        let pool = function.body(Label::ENTRY).iter().map_while(|instr| match instr {
             Instr::Let(node) if is_constant(&node.op) => Some((node.op.clone(), node.value)),
             _ => None,
         });
@@ -95,15 +98,19 @@ impl<'f> Edit<'f> {
             pool: pool.collect(),
             pooled: Vec::new(),
             emitted: (Label::ENTRY, Vec::new()),
+            collected: Vec::new(),
             function,
         }
     }
 
     fn finish(mut self, cx: &Context) {
-        self.function.blocks[0].body.splice(..0, std::mem::take(&mut self.pooled));
+        if !self.pooled.is_empty() {
+            self.function.change_body(Label::ENTRY, |body| _ = body.splice(..0, self.pooled.drain(..)));
+        }
         let (blocks, known) = (&self.function.blocks, &self.cfg.successors);
-        let is_known =
-            |(block, next): (&Block, &Vec<Label>)| block.end.edges().iter().map(|edge| &edge.label).eq(next);
+        let is_known = |(block, next): (&PooledBlock, &Vec<Label>)| {
+            block.end.edges().iter().map(|edge| &edge.label).eq(next)
+        };
         if blocks.len() != known.len() || !blocks.iter().zip(known).all(is_known) {
             self.refresh();
         }
@@ -112,24 +119,35 @@ impl<'f> Edit<'f> {
             self.hints.origins = order.iter().map(|block| self.hints.origins[block.index()]).collect();
             self.function.keep_blocks(order);
         }
-        cx.hints.borrow_mut().insert(self.function.name, self.hints);
+        let function = self.function;
+        if function.instrs.size() > 2 * function.blocks.iter().map(|block| block.body.len()).sum::<usize>() {
+            let mut old = std::mem::replace(&mut function.instrs, Pool::with_capacity(0));
+            for block in &mut function.blocks {
+                block.body = function.instrs.add(old[block.body].iter_mut().map(std::mem::take));
+            }
+        }
+        cx.hints.borrow_mut().insert(function.name, self.hints);
     }
 
     pub fn refresh(&mut self) {
         self.cfg = self.function.cfg();
     }
 
-    pub fn block(&self, label: Label) -> &Block {
+    pub fn block(&self, label: Label) -> &PooledBlock {
         self.function.block(label)
     }
 
-    pub fn block_mut(&mut self, label: Label) -> &mut Block {
+    pub fn body(&self, label: Label) -> &[Instr] {
+        self.function.body(label)
+    }
+
+    pub fn block_mut(&mut self, label: Label) -> &mut PooledBlock {
         &mut self.function.blocks[label.index()]
     }
 
     pub fn add_block(&mut self, origin: Origin, params: Vec<Value>, end: Terminator) -> Label {
         let label = Label(self.function.blocks.len() as u32);
-        self.function.blocks.push(Block { label, params, cut: None, body: Vec::new(), end });
+        self.function.blocks.push(PooledBlock { label, params, cut: None, body: Run::EMPTY, end });
         self.hints.origins.push(origin);
         label
     }
@@ -202,14 +220,23 @@ impl<'f> Edit<'f> {
 
     /// Hands each instruction of a block to `replace`, which emits what stands for it.
     pub fn rewrite(&mut self, block: Label, mut replace: impl FnMut(&mut Self, Instr)) {
-        let body = std::mem::take(&mut self.block_mut(block).body);
-        self.block_mut(block).body.reserve(body.len());
-        self.append(block, |edit| {
-            for instr in body {
+        let body = std::mem::replace(&mut self.block_mut(block).body, Run::EMPTY);
+        self.collect(block, |edit| {
+            for at in 0..body.len() {
+                let instr = std::mem::take(&mut edit.function.instrs[body][at]);
                 edit.span = instr.span();
                 replace(edit, instr);
             }
         });
+        self.block_mut(block).body = self.function.instrs.refill(body, &mut self.collected);
+    }
+
+    /// Leaves what `emit` emits in `collected`.
+    fn collect<T>(&mut self, block: Label, emit: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.emitted, (block, std::mem::take(&mut self.collected)));
+        let result = emit(self);
+        self.collected = std::mem::replace(&mut self.emitted, outer).1;
+        result
     }
 
     /// Gives each `let` of the function the operation that `improve` returns for it, if any.
@@ -227,10 +254,8 @@ impl<'f> Edit<'f> {
 
     /// What `emit` emits goes at the end of the block's body.
     pub fn append<T>(&mut self, block: Label, emit: impl FnOnce(&mut Self) -> T) -> T {
-        let body = std::mem::take(&mut self.block_mut(block).body);
-        let outer = std::mem::replace(&mut self.emitted, (block, body));
-        let result = emit(self);
-        self.block_mut(block).body = std::mem::replace(&mut self.emitted, outer).1;
+        let result = self.collect(block, emit);
+        self.function.instrs.extend(&mut self.function.blocks[block.index()].body, self.collected.drain(..));
         result
     }
 
@@ -288,35 +313,32 @@ impl<'f> Edit<'f> {
 
     /// How many instructions the blocks will roughly become.
     pub fn size(&self, blocks: &[Label]) -> usize {
-        blocks.iter().map(|&block| size(self.block(block))).sum()
+        blocks.iter().map(|&block| size(self.body(block))).sum()
     }
 
     /// Replaces every use of a value.
     pub fn substitute(&mut self, replacement: impl Fn(Value) -> Value) {
-        for block in &mut self.function.blocks {
-            let operands =
-                block.body.iter_mut().flat_map(Instr::operands_mut).chain(block.end.operands_mut());
-            operands.for_each(|value| *value = replacement(*value));
-        }
+        self.function.each_operand_mut(|value| *value = replacement(*value));
     }
 
     /// How often each value is used.
     pub fn use_counts(&self) -> Vec<u32> {
         let mut counts = vec![0; self.value_count()];
         for block in &self.function.blocks {
-            let operands = block.body.iter().flat_map(Instr::operands).chain(block.end.operands());
+            let operands =
+                self.body(block.label).iter().flat_map(Instr::operands).chain(block.end.operands());
             operands.for_each(|value| counts[value.index()] += 1);
         }
         counts
     }
 }
 
-pub fn size(block: &Block) -> usize {
+pub fn size(body: &[Instr]) -> usize {
     let cost = |instr: &Instr| match instr {
         Instr::Let(node) if is_constant(&node.op) => 0,
         Instr::Call(call) => 2 + call.args.len(),
         Instr::Copy(_) | Instr::Clear(_) => 6,
         _ => 1,
     };
-    block.body.iter().map(cost).sum()
+    body.iter().map(cost).sum()
 }

@@ -42,7 +42,7 @@ fn levels(edit: &Edit) -> Vec<u32> {
     let loops = Loops::new(&edit.cfg);
     let mut levels: Vec<u32> =
         (0..edit.value_count()).map(|value| loops.depth(edit.home(Value(value as u32)))).collect();
-    for instr in edit.cfg.order.iter().flat_map(|&block| &edit.block(block).body) {
+    for instr in edit.cfg.order.iter().flat_map(|&block| edit.body(block)) {
         if let Instr::Let(Let { value, op, .. }) = instr
             && edit.is_pure(op)
         {

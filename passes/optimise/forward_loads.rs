@@ -30,8 +30,8 @@ pub fn run(cx: &Context, module: Module) -> Module {
         let (mut search, mut joins, mut sources) =
             (Search::new(edit, &memory), Joins::default(), FxHashMap::default());
         for block in edit.cfg.order.clone() {
-            for at in 0..edit.block(block).body.len() {
-                let Instr::Let(Let { value, op: Op::Load(load), .. }) = &edit.block(block).body[at] else {
+            for at in 0..edit.body(block).len() {
+                let Instr::Let(Let { value, op: Op::Load(load), .. }) = &edit.body(block)[at] else {
                     continue;
                 };
                 let (value, cell) = (*value, Load { range: None, ..load.clone() });

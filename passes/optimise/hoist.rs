@@ -25,7 +25,7 @@ pub fn run(cx: &Context, module: Module) -> Module {
 }
 
 fn hoist(edit: &mut Edit, memory: &Memory, loops: &Loops, cycle: &Loop, preheader: Label) {
-    let body = || cycle.blocks.iter().flat_map(|&block| &edit.block(block).body);
+    let body = || cycle.blocks.iter().flat_map(|&block| edit.body(block));
     let changed: FxHashSet<_> = body().flat_map(|instr| memory.changes(instr)).collect();
     let calls = body().any(is_event);
     for &block in &cycle.blocks {

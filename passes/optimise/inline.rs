@@ -41,8 +41,9 @@ pub fn run(cx: &Context, module: Module) -> Module {
 fn open(edit: &mut Edit, interfaces: &Interfaces, block: Label, index: usize, callee: &Function) {
     let (first, entry) = (Value(edit.value_count() as u32), edit.function.blocks.len() as u32);
     edit.hints.opened.push(Site { block, index, first });
-    let rest = edit.block_mut(block).body.split_off(index + 1);
-    let Some(Instr::Call(call)) = edit.block_mut(block).body.pop() else { unreachable!("a site is a call") };
+    let Instr::Call(call) = edit.body(block)[index].clone() else { unreachable!("a site is a call") };
+    let [until, rest] = edit.block(block).body.split_at(index + 1);
+    [edit.block_mut(block).body, _] = until.split_at(index);
     let (span, after) = (call.span, Label(entry + callee.blocks.len() as u32));
     let enter = Jump { span, to: Edge { label: Label(entry), args: call.args } };
     let end = std::mem::replace(&mut edit.block_mut(block).end, enter.into());
@@ -53,13 +54,12 @@ fn open(edit: &mut Edit, interfaces: &Interfaces, block: Label, index: usize, ca
     let slots = callee.slots.iter().map(|slot| (slot.name, Region::Named(own(slot.name))));
     let regions: FxHashMap<_, _> =
         lent.chain(slots).map(|(name, region)| (Region::Named(name), region)).collect();
-    let defined = callee
-        .blocks
-        .iter()
-        .flat_map(|block| block.params.iter().chain(block.body.iter().flat_map(Instr::results)));
-    let values: FxHashMap<Value, Value> = defined.map(|&value| (value, edit.fresh(block))).collect();
+    let values: FxHashMap<Value, Value> =
+        callee.each_value().map(|value| (value, edit.fresh(block))).collect();
 
-    for Block { label, mut params, mut body, mut end, .. } in callee.blocks.iter().cloned() {
+    for Block { label, mut params, mut body, mut end, .. } in
+        callee.blocks.iter().map(|block| callee.copy_block(block.label))
+    {
         for instr in &mut body {
             instr.operands_mut().into_iter().for_each(|value| *value = values[value]);
             instr.results_mut().iter_mut().for_each(|value| *value = values[value]);
@@ -77,7 +77,7 @@ fn open(edit: &mut Edit, interfaces: &Interfaces, block: Label, index: usize, ca
             end = Jump { span, to: Edge { label: after, args: values } }.into();
         }
         let added = edit.add_block(Origin::Runs(Label(entry + label.0)), params, end);
-        edit.block_mut(added).body = body;
+        edit.function.set_body(added, body);
     }
     edit.add_block(Origin::Runs(after), call.results, end);
     edit.block_mut(after).body = rest;

@@ -8,21 +8,15 @@ pub mod edit;
 mod memory;
 mod ranges;
 
-use sysi_framework::options::{Emit, Level};
+use sysi_framework::options::{Aim, Emit};
 
 fn is_on(options: &Options) -> bool {
-    match options.level {
-        Level::None => false,
-        Level::Full | Level::Size => true,
-    }
+    options.level.aim().is_some()
 }
 
 /// For a pass that spends code to save time.
 fn is_for_speed(options: &Options) -> bool {
-    match options.level {
-        Level::Full => true,
-        Level::None | Level::Size => false,
-    }
+    options.level.aim() == Some(Aim::Speed)
 }
 
 /// For a pass that suits RISC-V's instructions. A C compiler does better without it.

@@ -24,18 +24,19 @@ pub fn run(cx: &Context, module: Module) -> Module {
         }
         let head = Label(edit.function.blocks.len() as u32);
         for &block in &tails {
-            let mut backwards = std::iter::from_fn(|| edit.block_mut(block).body.pop());
-            let call = backwards
-                .find_map(|instr| if let Instr::Call(call) = instr { Some(call) } else { None })
-                .expect("a tail has a call");
+            let as_call = |instr| if let Instr::Call(call) = instr { Some(call) } else { None };
+            let call =
+                edit.function.change_body(block, |body| std::iter::from_fn(|| body.pop()).find_map(as_call));
+            let call = call.expect("a tail has a call");
             edit.block_mut(block).end =
                 Jump { span: call.span, to: Edge { label: head, args: call.args } }.into();
         }
         let params: Vec<_> =
             (0..edit.block(Label::ENTRY).params.len()).map(|_| edit.fresh(Label::ENTRY)).collect();
         let end = Jump { span: edit.function.span, to: Edge { label: head, args: params.clone() } }.into();
-        let entry = Block { label: Label::ENTRY, params, cut: None, body: Vec::new(), end };
-        let Block { params, body, end, .. } = std::mem::replace(edit.block_mut(Label::ENTRY), entry);
+        let entry =
+            PooledBlock { label: Label::ENTRY, params, cut: None, body: crate::ir::pool::Run::EMPTY, end };
+        let PooledBlock { params, body, end, .. } = std::mem::replace(edit.block_mut(Label::ENTRY), entry);
         edit.add_block(Origin::Runs(head), params, end);
         edit.block_mut(head).body = body;
         edit.hints.tail_calls = tails;
@@ -46,9 +47,11 @@ pub fn run(cx: &Context, module: Module) -> Module {
 /// round. After it, only the mask and the extension of a 32-bit result may stand before the return.
 fn is_tail(edit: &Edit, own: &[Region], label: Label) -> bool {
     let (mut block, mut after) = (edit.block(label), Vec::new());
-    let Some(at) = block.body.iter().rposition(|instr| matches!(instr, Instr::Call(_))) else { return false };
-    let Instr::Call(call) = &block.body[at] else { unreachable!("just found") };
-    let (mut results, mut body) = (call.results.clone(), &block.body[at + 1..]);
+    let Some(at) = edit.body(label).iter().rposition(|instr| matches!(instr, Instr::Call(_))) else {
+        return false;
+    };
+    let Instr::Call(call) = &edit.body(label)[at] else { unreachable!("just found") };
+    let (mut results, mut body) = (call.results.clone(), &edit.body(label)[at + 1..]);
     if call.callee != edit.function.name || call.lends != own {
         return false;
     }
@@ -80,7 +83,7 @@ fn is_tail(edit: &Edit, own: &[Region], label: Label) -> bool {
             }
             Terminator::Jump(Jump { to, .. }) if to.args == results && !edit.cfg.is_loop_head(to.label) => {
                 block = edit.block(to.label);
-                (results, body) = (block.params.clone(), &block.body);
+                (results, body) = (block.params.clone(), edit.body(to.label));
             }
             _ => return false,
         }

@@ -16,7 +16,7 @@ pub fn run(cx: &Context, module: Module) -> Module {
         }
         for label in edit.cfg.order.clone() {
             let mut merged: Vec<Instr> = Vec::new();
-            for instr in std::mem::take(&mut edit.block_mut(label).body) {
+            for instr in edit.function.take_body(label) {
                 merged.push(instr);
                 while let [.., Instr::Store(first), Instr::Store(second)] = &mut merged[..]
                     && let Some(width) = joined(edit, first, second).filter(|width| width.bytes() <= word)
@@ -25,7 +25,7 @@ pub fn run(cx: &Context, module: Module) -> Module {
                     merged.pop();
                 }
             }
-            edit.block_mut(label).body = merged;
+            edit.function.set_body(label, merged);
         }
     })
 }

@@ -15,7 +15,7 @@ pub fn run(cx: &Context, module: Module) -> Module {
         let (mut known, mut aliases) = (FxHashMap::default(), Aliases::default());
         for label in edit.cfg.dominator_order() {
             let (cfg, block) = (&edit.cfg, &mut edit.function.blocks[label.index()]);
-            block.body.retain_mut(|instr| {
+            edit.function.instrs.retain(&mut block.body, |instr| {
                 aliases.apply(instr.operands_mut());
                 let Instr::Let(Let { value, op, .. }) = instr else { return true };
                 let key = match op {

@@ -12,7 +12,7 @@ use crate::passes::Context;
 pub fn run(cx: &Context, module: Module) -> Module {
     each_function(cx, module, |edit| {
         let loops = Loops::new(&edit.cfg);
-        let has_call = |&block: &Label| edit.block(block).body.iter().any(is_event);
+        let has_call = |&block: &Label| edit.body(block).iter().any(is_event);
         let calls: Vec<bool> = loops.all.iter().map(|cycle| cycle.blocks.iter().any(has_call)).collect();
         let mut placer = Placer::default();
         for block in edit.cfg.order.clone() {

@@ -88,7 +88,7 @@ impl Ranges {
             for param in &block.params {
                 self.values[param.index()] = arriving[param.index()].unwrap_or(Bounds::ANY);
             }
-            block.body.iter().for_each(|instr| self.instr(interfaces, &scope, instr));
+            edit.function.instrs[block.body].iter().for_each(|instr| self.instr(interfaces, &scope, instr));
             let get = |value: Value| scope.get(value.index()).unwrap_or(self.values[value.index()]);
             for (at, edge) in block.end.edges().into_iter().enumerate() {
                 let learnt = match &block.end {

@@ -56,7 +56,7 @@ pub fn run(cx: &Context, module: Module) -> Module {
 /// The values of the loop that are a multiple of the counter plus something invariant.
 fn find_moving(edit: &Edit, loops: &Loops, cycle: &Loop, counter: Counter) -> FxHashMap<Value, Moving> {
     let mut moving = FxHashMap::from_iter([(counter.param, Moving { cost: 0, stride: Some(1) })]);
-    for instr in cycle.blocks.iter().flat_map(|&block| &edit.block(block).body) {
+    for instr in cycle.blocks.iter().flat_map(|&block| edit.body(block)) {
         let Instr::Let(Let { value, op: Op::Binary(node), .. }) = instr else { continue };
         let is_fixed = |value| !loops.contains(cycle, edit.home(value));
         let (inner, other, sign) = match (moving.get(&node.lhs), moving.get(&node.rhs)) {
@@ -98,7 +98,7 @@ impl Reducer<'_> {
         let mut roots: Vec<Value> = self.moving.keys().copied().filter(is_root).collect();
         roots.sort_unstable();
         let is_always_run = |root: &Value| edit.cfg.dominates(edit.home(*root), self.counted.latch);
-        let body = || self.cycle.blocks.iter().flat_map(|&block| &edit.block(block).body);
+        let body = || self.cycle.blocks.iter().flat_map(|&block| edit.body(block));
         let is_used_within = |root: &Value| {
             let is_formula =
                 |instr: &&Instr| instr.results().iter().any(|value| self.moving.contains_key(value));
@@ -209,7 +209,7 @@ impl Reducer<'_> {
         }
         // The edit's own table keeps the old formula, which the other roots may be built on.
         let (copy, home) = (edit.copy(param), edit.home(root));
-        let definition = edit.block_mut(home).body.iter_mut().find(|instr| instr.results() == [root]);
+        let definition = edit.function.body_mut(home).iter_mut().find(|instr| instr.results() == [root]);
         if let Some(Instr::Let(node)) = definition {
             node.op = copy;
         }

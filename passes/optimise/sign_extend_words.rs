@@ -33,7 +33,7 @@ pub fn run(cx: &Context, module: Module) -> Module {
         let mut flipper = Flipper { survey, twins: FxHashMap::default() };
         let params: Vec<_> = edit.function.blocks.iter().map(|block| block.params.clone()).collect();
         for block in edit.cfg.order.clone() {
-            let body = std::mem::take(&mut edit.block_mut(block).body);
+            let body = edit.function.take_body(block);
             edit.span = body.first().map_or(edit.block(block).end.span(), Instr::span);
             edit.append(block, |edit| {
                 flipper.params(edit, block);

@@ -29,7 +29,7 @@ pub fn run(cx: &Context, module: Module) -> Module {
 
 fn skip_empty_blocks(edit: &mut Edit) {
     let uses = edit.use_counts();
-    let only_jumps = |block: &Block| {
+    let only_jumps = |block: &PooledBlock| {
         let Terminator::Jump(Jump { to, .. }) = &block.end else { return false };
         let is_passed_on = |param: &Value| {
             to.args.iter().filter(|&arg| arg == param).count() == uses[param.index()] as usize
@@ -62,12 +62,9 @@ fn merge_blocks(edit: &mut Edit) {
         {
             let next = edit.block_mut(to.label);
             next.params.iter().zip(to.args).for_each(|(&param, arg)| aliases.set(param, arg));
-            let (body, end) = (
-                std::mem::take(&mut next.body),
-                std::mem::replace(&mut next.end, Unreachable { span }.into()),
-            );
-            edit.block_mut(label).body.extend(body);
-            edit.block_mut(label).end = end;
+            edit.block_mut(label).end = std::mem::replace(&mut next.end, Unreachable { span }.into());
+            let body = edit.function.take_body(to.label);
+            edit.function.instrs.extend(&mut edit.function.blocks[label.index()].body, body.into_iter());
         }
     }
     edit.substitute(|value| aliases.get(value));

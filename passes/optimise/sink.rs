@@ -19,7 +19,7 @@ pub fn run(cx: &Context, module: Module) -> Module {
         // Each block's new body, backwards.
         let mut bodies = vec![Vec::new(); edit.function.blocks.len()];
         for block in edit.cfg.order.clone().into_iter().rev() {
-            let body = std::mem::take(&mut edit.block_mut(block).body);
+            let body = edit.function.take_body(block);
             let note = |user: &mut Option<Label>, at| {
                 *user = Some(user.map_or(at, |other| edit.cfg.common_dominator(other, at)))
             };
@@ -40,8 +40,8 @@ pub fn run(cx: &Context, module: Module) -> Module {
                 bodies[target.index()].push(instr);
             }
         }
-        for (block, body) in edit.function.blocks.iter_mut().zip(bodies) {
-            block.body = body.into_iter().rev().collect();
+        for (label, body) in (0..).map(Label).zip(bodies) {
+            edit.function.set_body(label, body.into_iter().rev());
         }
     })
 }

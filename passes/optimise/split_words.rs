@@ -46,8 +46,8 @@ fn upper_halves_wanted(
     // An operator is told the bounds of its operands where it stands, so it is asked apart from the rest.
     let mut others = edit.function.clone();
     for block in &mut others.blocks {
-        block.body.retain(|instr| {
-            let Instr::Let(Let { value, op: Op::Binary(node), .. }) = instr else { return true };
+        others.instrs.retain(&mut block.body, |instr| {
+            let Instr::Let(Let { value, op: Op::Binary(node), .. }) = &*instr else { return true };
             let operands = [node.lhs, node.rhs].into_iter().zip(ranges.operands[value.index()]);
             for ((operand, bounds), upper) in operands.zip(node.op.reads_upper(constants.get(node.rhs))) {
                 if upper != Upper::Never {

@@ -44,7 +44,7 @@ fn settled_way<'e>(edit: &'e Edit, mut edge: &'e Edge) -> Vec<(Label, Edge)> {
     }
     while way.len() < LONGEST && !edit.cfg.is_loop_head(edge.label) {
         let block = edit.block(edge.label);
-        copied += size(block);
+        copied += size(edit.body(block.label));
         if copied > MOST_COPIED {
             break;
         }
@@ -52,7 +52,7 @@ fn settled_way<'e>(edit: &'e Edit, mut edge: &'e Edge) -> Vec<(Label, Edge)> {
         for (&param, &arg) in block.params.iter().zip(&edge.args) {
             known.extend(get(&known, arg).map(|constant| (param, constant)));
         }
-        for instr in &block.body {
+        for instr in &edit.function.instrs[block.body] {
             if let Instr::Let(Let { value, op: Op::Binary(node), .. }) = instr {
                 let operands = get(&known, node.lhs).zip(get(&known, node.rhs));
                 known.extend(operands.and_then(|(a, b)| Some((*value, node.op.apply(a, b)?))));

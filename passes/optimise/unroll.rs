@@ -23,7 +23,7 @@ pub fn run(cx: &Context, module: Module) -> Module {
         for cycle in loops.all.iter().rev().filter(|cycle| cycle.is_innermost) {
             let Some(counted) = Counted::of(edit, cycle) else { continue };
             let Some(rounds) = count_rounds(edit, cycle, &counted) else { continue };
-            let calls = cycle.blocks.iter().any(|&block| edit.block(block).body.iter().any(is_event));
+            let calls = cycle.blocks.iter().any(|&block| edit.body(block).iter().any(is_event));
             let largest = if cycle.depth > 1 && !calls { LARGEST_NESTED } else { LARGEST };
             // The counter and its test go away.
             if edit.size(&cycle.blocks).saturating_sub(2).max(1) * rounds <= largest {

@@ -299,8 +299,7 @@ fn fuzz(seeds: Vec<std::path::PathBuf>) {
     for seed in 0..cases("FUZZ", 1_500) {
         let mut random = fastrand::Rng::with_seed(seed);
         let text = &seeds[random.usize(..seeds.len())];
-        let code =
-            sysi::ir::reader::tokens(text).filter(|(token, _)| *token != sysi::ir::reader::Token::Comment);
+        let code = sysi_sexp::tokens(text).filter(|(token, _)| *token != sysi_sexp::Token::Comment);
         let mut tokens: Vec<&str> = code.map(|(_, range)| &text[range]).collect();
         for _ in 0..random.usize(1..3) {
             let (at, other) = (random.usize(..tokens.len()), random.usize(..tokens.len()));

@@ -1,6 +1,6 @@
 //! `sysi fmt`, `doctor` and `completions`.
 
-use sysi::ir::reader::tokens;
+use sysi_sexp::tokens;
 
 use crate::prove::provable;
 use crate::support::{Run, SOLVER, Scratch, Suite, files_in, sysi};

@@ -98,17 +98,18 @@ fn mutants_of_every_pass() {
         for step @ (old, new, _) in steps.iter().filter(|(old, new, _)| old != new) {
             for (at, function) in new.functions.iter().enumerate() {
                 let before = old.functions.iter().find(|it| it.name == function.name).unwrap();
-                let changed = function
-                    .blocks
-                    .iter()
-                    .filter(|block| pass == "drop-unused" || !before.blocks.contains(block));
+                let blocks = |it: &sysi::ir::graph::sysi::Function| -> Vec<_> {
+                    it.blocks.iter().map(|block| it.copy_block(block.label)).collect()
+                };
+                let (before, after) = (blocks(before), blocks(function));
+                let changed = after.iter().filter(|block| pass == "drop-unused" || !before.contains(block));
                 all.extend(changed.flat_map(mutants::of_block).map(|(what, block)| (step, at, what, block)));
             }
         }
         let (mut rejected, mut survived) = (0, 0);
         for (number, ((old, new, hints), at, what, block)) in sample(all, 6).into_iter().enumerate() {
-            let (mut mutant, label) = (new.clone(), block.label.index());
-            mutant.functions[at].blocks[label] = block;
+            let mut mutant = new.clone();
+            mutant.functions[at].put_block(block);
             if Unit::Sysi(mutant.clone()).validate(&bumpalo::Bump::new()).is_err() {
                 continue;
             }

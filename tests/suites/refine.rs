@@ -61,12 +61,19 @@ fn mutants(path: &Path) {
     assert_eq!(session.refine_module(&module), Ok(()));
     let (expected, mut all) = (behaviour(&session, &module), Vec::new());
     for (at, function) in module.functions.iter().enumerate() {
-        all.extend(function.blocks.iter().flat_map(mutants::of_block).map(|(what, block)| (at, what, block)));
+        all.extend(
+            function
+                .blocks
+                .iter()
+                .flat_map(|block| mutants::of_block(&function.copy_block(block.label)))
+                .map(|(what, block)| (at, what, block)),
+        );
     }
     let (mut malformed, mut rejected, mut survived) = (0, 0, 0);
     for (at, what, block) in sample(all, 60) {
-        let (name, label) = (module.functions[at].name, block.label.index());
-        let original = std::mem::replace(&mut module.functions[at].blocks[label], block);
+        let (name, label) = (module.functions[at].name, block.label);
+        let original = module.functions[at].copy_block(label);
+        module.functions[at].put_block(block);
         if Unit::Sysi(module.clone()).validate(&bumpalo::Bump::new()).is_err() {
             malformed += 1;
         } else if let Err(errors) = session.refine_module(&module) {
@@ -77,7 +84,7 @@ fn mutants(path: &Path) {
             println!("survived in {name}: {what}");
             assert!(behaviour(&session, &module) == expected, "in {name}, this changes the run: {what}");
         }
-        module.functions[at].blocks[label] = original;
+        module.functions[at].put_block(original);
     }
     println!("{}: {malformed} malformed, {rejected} rejected, {survived} survived", stem(path));
     assert!(rejected > 3 * survived);

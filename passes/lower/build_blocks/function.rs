@@ -46,7 +46,7 @@ pub fn build<'a>(globals: &mut Globals<'a>, node: &from::Fn<'a>) -> Function {
     }
     let Builder { mut blocks, slots, prologue, .. } = builder;
     blocks[0].body.splice(..0, prologue);
-    Function {
+    LooseFunction {
         span,
         name,
         exported: !node.library,
@@ -55,7 +55,9 @@ pub fn build<'a>(globals: &mut Globals<'a>, node: &from::Fn<'a>) -> Function {
         signature: signature(node.params, node.result),
         slots,
         blocks,
+        instrs: (),
     }
+    .pool()
 }
 
 struct Builder<'g, 'a> {

@@ -64,7 +64,7 @@ impl<'f> Builder<'f> {
         let (mut definitions, mut use_counts) = (vec![None; count], vec![0; count]);
         let cfg = source.cfg();
         for block in cfg.order.iter().map(|&label| source.block(label)) {
-            for instr in &block.body {
+            for instr in &source.instrs[block.body] {
                 instr.operands().into_iter().for_each(|value| use_counts[value.index()] += 1);
                 if let sysi::Instr::Let(node) = instr {
                     definitions[node.value.index()] = Some(&node.op);
@@ -74,7 +74,7 @@ impl<'f> Builder<'f> {
         let (parts, numbered) =
             (if target.splits_words() { 2 } else { 1 }, |number| Var::numbered(number as u32).into());
         let origins = source.defining_blocks();
-        let empty = |block: &sysi::Block| Block {
+        let empty = |block: &sysi::PooledBlock| Block {
             label: block.label,
             body: Vec::new(),
             end: Unreachable { span }.into(),

@@ -28,8 +28,9 @@ impl Homes {
     pub fn choose(builder: &Builder) -> (Vec<Vec<Value>>, Homes) {
         let (source, cfg, mut events) = (builder.source, &builder.cfg, Vec::new());
         for block in cfg.order.iter().map(|&label| source.block(label)) {
-            events.extend(block.defined().map(|value| (value, block.label, false)));
-            let operands = block.body.iter().flat_map(sysi::Instr::operands).chain(block.end.operands());
+            events.extend(source.defined(block.label).map(|value| (value, block.label, false)));
+            let operands =
+                source.instrs[block.body].iter().flat_map(sysi::Instr::operands).chain(block.end.operands());
             events.extend(operands.map(|&value| (value, block.label, true)));
         }
         let budget = FREE + PER_BLOCK * cfg.order.len();
@@ -44,9 +45,9 @@ impl Homes {
     }
 
     /// At the end of the block that defines them.
-    pub fn store(&mut self, builder: &mut Builder, block: &sysi::Block) {
+    pub fn store(&mut self, builder: &mut Builder, label: Label) {
         let target = builder.target;
-        for value in block.defined().filter(|value| self.held_in.contains_key(value)) {
+        for value in builder.source.defined(label).filter(|value| self.held_in.contains_key(value)) {
             if !builder.is_fixed(value) {
                 let size = target.register_bytes();
                 let names = access(builder, value, Op::store_register(target));

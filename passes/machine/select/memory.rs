@@ -5,7 +5,6 @@ use crate::ir::graph::{Value, sysi};
 use crate::ir::machine::Area;
 use crate::ir::machine::selected::{Invoke, Local, Register};
 use crate::ir::{Name, Width};
-use crate::passes::options::Level;
 use crate::riscv::{Action, Inst, Op};
 
 /// A copy or a clear of more pieces than this calls `memcpy` or `memset`.
@@ -56,7 +55,7 @@ impl Builder<'_> {
     /// Copies `size` bytes to `to`; with no `from`, zeros.
     pub fn fill(&mut self, to: Value, from: Option<Value>, size: u32, align: u32) {
         let widest = align.min(self.target.register_bytes());
-        if size / widest > if self.level == Level::Size { INLINE_PIECES_FOR_SIZE } else { INLINE_PIECES } {
+        if size / widest > if self.level.is_for_size() { INLINE_PIECES_FOR_SIZE } else { INLINE_PIECES } {
             let callee = Name::new(if from.is_some() { "memcpy" } else { "memset" });
             let args = vec![
                 self.register(to),

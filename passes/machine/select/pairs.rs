@@ -34,7 +34,7 @@ fn form(result: Value, node: &sysi::Binary, count: Option<i64>) -> Option<Form> 
 pub fn check(cx: &Context, module: &sysi::Module) -> Result<(), Diagnostic> {
     for function in &module.functions {
         let constants = Constants::of(function);
-        for instr in function.blocks.iter().flat_map(|block| &block.body) {
+        for instr in function.each_instr() {
             match instr {
                 sysi::Instr::DeviceStore(sysi::DeviceStore { width: Width::I64, .. })
                 | sysi::Instr::Let(sysi::Let {

@@ -36,7 +36,7 @@ fn function(mut builder: Builder) -> Function {
     let addresses: Vec<Register> = tables.iter().map(|_| builder.fresh()).collect();
     for label in order {
         let block = source.block(label);
-        let span = block.body.first().map_or(block.end.span(), sysi::Instr::span);
+        let span = source.instrs[block.body].first().map_or(block.end.span(), sysi::Instr::span);
         (builder.label, builder.span) = (label, span);
         if label == Label::ENTRY {
             builder.span = source.span;
@@ -54,14 +54,14 @@ fn function(mut builder: Builder) -> Function {
             }
             builder.emit(At { span, label, framed: false, notes });
         }
-        for instr in &block.body {
+        for instr in &source.instrs[block.body] {
             builder.span = instr.span();
             homes.fetch(&mut builder, instr.operands());
             builder.instr(instr);
         }
         let span = block.end.span();
         builder.span = span;
-        homes.store(&mut builder, block);
+        homes.store(&mut builder, label);
         homes.fetch(&mut builder, block.end.operands());
         for (table, &rd) in tables.iter().zip(&addresses).filter(|(table, _)| table.made_in == label) {
             builder.emit(La { span, rd, symbol: table.name });

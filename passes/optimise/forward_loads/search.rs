@@ -49,7 +49,7 @@ impl<'m> Search<'m> {
         let mut regions = indexmap::IndexSet::<Region, FxBuildHasher>::default();
         let mut lent = FxHashSet::default();
         for block in &edit.function.blocks {
-            for (at, instr) in block.body.iter().enumerate() {
+            for (at, instr) in edit.function.instrs[block.body].iter().enumerate() {
                 if let Instr::Let(Let { op: Op::Load(load), .. }) = instr {
                     accesses.entry((load.region, block.label)).or_default().push(at);
                 }
@@ -94,7 +94,7 @@ impl<'m> Search<'m> {
                 continue;
             }
             // The loop would run this very load first, so it is safe to run before the loop.
-            let runs_first = join == block && !edit.block(block).body[..at].iter().any(is_event);
+            let runs_first = join == block && !edit.body(block)[..at].iter().any(is_event);
             let mut predecessors = edit.cfg.predecessors[join.index()].clone();
             predecessors.dedup();
             let mut arrivals = Vec::new();
@@ -132,7 +132,7 @@ impl<'m> Search<'m> {
             let positions = self.accesses.get(&(cell.region, block)).map_or(&[][..], Vec::as_slice);
             for &at in positions[..positions.partition_point(|&at| at < before)].iter().rev() {
                 self.steps = self.steps.checked_sub(1)?;
-                if let Some(source) = effect(&edit.block(block).body[at], cell)? {
+                if let Some(source) = effect(&edit.body(block)[at], cell)? {
                     return Some(source);
                 }
             }

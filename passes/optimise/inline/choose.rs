@@ -107,14 +107,15 @@ fn node<'m>(function: &'m Function, externs: &FxHashSet<Name>) -> Option<Node<'m
     let loops = Loops::new(&Some(function.cfg()).filter(|cfg| cfg.is_reducible())?);
     let mut calls = Vec::new();
     for block in &function.blocks {
-        for (index, instr) in block.body.iter().enumerate() {
+        for (index, instr) in function.instrs[block.body].iter().enumerate() {
             if let Instr::Call(call) = instr {
                 calls.push((block.label, index, call.callee, loops.depth(block.label) > 0));
             }
         }
     }
     // A body that only calls is no larger than its call, but a tree of them must not count as nothing.
-    let size = function.blocks.iter().map(size).sum::<usize>() + function.blocks.len() / 2;
+    let size = function.blocks.iter().map(|block| size(function.body(block.label))).sum::<usize>()
+        + function.blocks.len() / 2;
     let waits = !loops.all.is_empty() && calls.iter().any(|call| externs.contains(&call.2));
     let slot_bytes = function.slots.iter().map(|slot| u64::from(slot.size)).sum();
     Some(Node { function, calls, size, slot_bytes, is_straight: loops.all.is_empty(), waits })

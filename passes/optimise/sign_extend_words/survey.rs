@@ -29,7 +29,7 @@ impl Survey {
         };
         for block in &edit.function.blocks {
             block.params.iter().for_each(|&param| survey.ones.set(param, SMALL));
-            for instr in &block.body {
+            for instr in &edit.function.instrs[block.body] {
                 let Instr::Call(call) = instr else { continue };
                 let results = call.results.iter().zip(&interfaces[call.callee].convention.results);
                 results.for_each(|(&value, word)| survey.ones.set(value, known(word.range)));
@@ -65,7 +65,7 @@ impl Survey {
     fn spread_ones(&mut self, edit: &Edit) -> bool {
         let mut grew = false;
         for block in edit.cfg.order.iter().map(|&label| edit.block(label)) {
-            for instr in &block.body {
+            for instr in &edit.function.instrs[block.body] {
                 if let Instr::Let(node) = instr {
                     let stated = node.op.stated_bits().map_or(u64::MAX, |count| (1 << count) - 1);
                     self.ones.set(node.value, self.ones.of(edit, &node.op) & stated);
@@ -93,7 +93,7 @@ impl Survey {
         grew
     }
 
-    fn find_whole_uses(&mut self, edit: &Edit, loops: &Loops, block: &Block) {
+    fn find_whole_uses(&mut self, edit: &Edit, loops: &Loops, block: &PooledBlock) {
         // A use after the value's loop pays for its mask only once.
         let note = |survey: &mut Survey, value: Value, is_whole: bool| {
             survey.is_used_whole[value.index()] |=
@@ -107,7 +107,7 @@ impl Survey {
         if let Terminator::Return(node) = &block.end {
             node.values.iter().for_each(|&value| note(self, value, true));
         }
-        for instr in block.body.iter().rev() {
+        for instr in edit.function.instrs[block.body].iter().rev() {
             let is_whole = match instr {
                 Instr::Let(Let { op: Op::Sext(_), .. }) => false,
                 Instr::Let(Let { value, op: Op::Binary(node), .. }) => {

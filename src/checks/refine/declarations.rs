@@ -212,8 +212,7 @@ impl<'a> Declarations<'a> {
     }
 
     fn compare_functions(&self, module: &ir::Module, require: &mut impl FnMut(bool, Span, Name, &str)) {
-        let instrs =
-            module.functions.iter().flat_map(|function| &function.blocks).flat_map(|block| &block.body);
+        let instrs = module.functions.iter().flat_map(|function| function.each_instr());
         let called: FxHashSet<_> = instrs
             .filter_map(|instr| if let ir::Instr::Call(call) = instr { Some(call.callee) } else { None })
             .collect();

@@ -40,7 +40,7 @@ impl<'c> Checker<'c, '_> {
                 }
             };
             let block = self.function.block(label);
-            for (at, instr) in block.body.iter().enumerate().skip(start) {
+            for (at, instr) in self.function.instrs[block.body].iter().enumerate().skip(start) {
                 if !self.execute(instr)? {
                     self.state.cursor = Cursor::Inside(label, at + 1);
                     return Ok(Point::Event(instr));

@@ -110,7 +110,7 @@ impl<'c, 'a> Checker<'c, 'a> {
                 continue;
             }
             pending.extend(self.cfg.predecessors[label.index()].iter().filter(|_| label != head));
-            for instr in &self.function.block(label).body {
+            for instr in self.function.body(label) {
                 match instr {
                     Instr::Let(_) => {}
                     Instr::Copy(copy) => regions.push(copy.to_region),

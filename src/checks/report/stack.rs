@@ -32,7 +32,7 @@ pub fn stack_use(
     outside: impl Fn(Name) -> Option<u64>,
 ) -> FxHashMap<Name, StackUse> {
     let callees = |function: &Function| -> Vec<Name> {
-        let instrs = function.blocks.iter().flat_map(|block| &block.body);
+        let instrs = function.each_instr();
         instrs
             .filter_map(|instr| if let Instr::Call(call) = instr { Some(call.callee) } else { None })
             .chain(helpers(function.name))

@@ -256,20 +256,25 @@ impl<'e> Session<'e> {
     }
 }
 
+/// An answer repeats the terms that were asked about.
+const DEEPEST_ANSWER: usize = 4096;
+
 /// Reads `((term value)...)`. A value that is not a constant is left out.
 fn read_model(terms: &mut Terms, probes: &[Term], reply: &str) -> Option<Model> {
-    let pairs = items(reply.trim())?;
+    let (forms, flaws) = sysi_sexp::read(reply, DEEPEST_ANSWER);
+    let pairs = &forms.first().filter(|_| flaws.is_empty())?.items;
     let mut model = Model::default();
-    for (&probe, pair) in probes.iter().zip(&pairs) {
-        if let Some(value) = read_value(terms, terms.sort(probe), items(pair)?.get(1)?) {
+    for (&probe, pair) in probes.iter().zip(pairs) {
+        if let Some(value) = read_value(terms, terms.sort(probe), pair.items.get(1)?, reply) {
             model.set(terms, probe, value);
         }
     }
     (pairs.len() == probes.len()).then_some(model)
 }
 
-fn read_value(terms: &mut Terms, sort: Sort, text: &str) -> Option<Term> {
-    let list = items(text);
+fn read_value(terms: &mut Terms, sort: Sort, value: &sysi_sexp::Node, reply: &str) -> Option<Term> {
+    let text = &reply[value.range.clone()];
+    let list: Option<Vec<_>> = value.items.iter().map(|item| item.word(reply)).collect();
     Some(match (sort, list.as_deref()) {
         (Sort::Bool, _) => text.parse::<bool>().ok()?.into(),
         (Sort::Int, Some(["-", digits])) => terms.int(-digits.parse::<Int>().ok()?),
@@ -283,16 +288,4 @@ fn read_value(terms: &mut Terms, sort: Sort, text: &str) -> Option<Term> {
         }
         _ => return None,
     })
-}
-
-/// The items of a list, as text.
-fn items(list: &str) -> Option<Vec<&str>> {
-    let mut depth = 0;
-    let separates = |character: char| {
-        depth += i32::from(character == '(') - i32::from(character == ')');
-        depth == 0 && character.is_whitespace()
-    };
-    Some(
-        list.strip_prefix('(')?.strip_suffix(')')?.split(separates).filter(|item| !item.is_empty()).collect(),
-    )
 }

@@ -132,7 +132,7 @@ impl Program {
     ) -> crate::smt::Key {
         let mut key = engine.key("validate");
         (self.target, function, hints, code, &self.interfaces[function.name]).hash(&mut key);
-        for instr in function.blocks.iter().flat_map(|block| &block.body) {
+        for instr in function.each_instr() {
             if let Instr::Call(call) = instr {
                 self.interfaces[call.callee].hash(&mut key);
             }

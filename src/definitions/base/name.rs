@@ -3,30 +3,21 @@
 use std::cmp::Ordering;
 use std::fmt;
 use std::hash::{Hash, Hasher};
-use std::sync::{LazyLock, Mutex};
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use internment::Intern;
 
 /// An interned string. Names order and hash by their text, so a cache key may hold one.
-#[derive(Clone, Copy)]
-pub struct Name(&'static &'static str);
-
-static NAMES: LazyLock<Mutex<FxHashMap<&'static str, Name>>> = LazyLock::new(Mutex::default);
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Name(Intern<String>);
 
 impl Name {
     pub fn new(text: &str) -> Name {
-        let mut names = NAMES.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
-        if let Some(&name) = names.get(text) {
-            return name;
-        }
-        let text: &'static str = Box::leak(text.into());
-        let name = Name(Box::leak(Box::new(text)));
-        names.insert(text, name);
-        name
+        Name(Intern::from_ref(text))
     }
 
+    #[inline]
     pub fn as_str(self) -> &'static str {
-        self.0
+        self.0.as_ref()
     }
 
     /// A name derived from this one. `#` is reserved in source, so it cannot be a user's.
@@ -36,7 +27,7 @@ impl Name {
 
     /// The name as the user wrote it, without the suffixes that passes added.
     pub fn written(self) -> &'static str {
-        self.0.split('#').next().unwrap_or_default()
+        self.as_str().split('#').next().unwrap_or_default()
     }
 }
 
@@ -46,17 +37,9 @@ impl From<&str> for Name {
     }
 }
 
-impl PartialEq for Name {
-    fn eq(&self, other: &Name) -> bool {
-        std::ptr::eq(self.0, other.0)
-    }
-}
-
-impl Eq for Name {}
-
 impl PartialEq<&str> for Name {
     fn eq(&self, other: &&str) -> bool {
-        self.0 == other
+        self.as_str() == *other
     }
 }
 
@@ -68,7 +51,7 @@ impl Hash for Name {
 
 impl Ord for Name {
     fn cmp(&self, other: &Name) -> Ordering {
-        self.0.cmp(other.0)
+        self.as_str().cmp(other.as_str())
     }
 }
 
@@ -80,13 +63,13 @@ impl PartialOrd for Name {
 
 impl fmt::Display for Name {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.0)
+        f.pad(self.as_str())
     }
 }
 
 impl fmt::Debug for Name {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.0)
+        f.pad(self.as_str())
     }
 }
 
@@ -96,8 +79,7 @@ pub struct Bytes(&'static [u8]);
 
 impl Bytes {
     pub fn new(bytes: impl AsRef<[u8]>) -> Bytes {
-        static STRINGS: LazyLock<Mutex<FxHashSet<&'static [u8]>>> = LazyLock::new(Mutex::default);
-        Bytes(intern(&STRINGS, bytes.as_ref(), |bytes| bytes.into()))
+        Bytes(Intern::<[u8]>::from(bytes.as_ref()).as_ref())
     }
 
     pub fn as_slice(self) -> &'static [u8] {
@@ -107,19 +89,6 @@ impl Bytes {
     pub fn text(self) -> std::borrow::Cow<'static, str> {
         String::from_utf8_lossy(self.0)
     }
-}
-
-pub(super) fn intern<T: Eq + Hash + ?Sized>(
-    table: &Mutex<FxHashSet<&'static T>>,
-    value: &T,
-    copy: impl FnOnce(&T) -> Box<T>,
-) -> &'static T {
-    let mut table = table.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
-    table.get(value).copied().unwrap_or_else(|| {
-        let kept = &*Box::leak(copy(value));
-        table.insert(kept);
-        kept
-    })
 }
 
 /// The candidate that `wrong` most likely misspells.

@@ -40,17 +40,37 @@ fn fit(ty: Type, exact: Option<i128>) -> Outcome {
     }
 }
 
+#[derive(PartialEq)]
+enum Family {
+    Arithmetic,
+    Bitwise,
+    Shift,
+    Comparison,
+}
+
 impl Op {
+    fn family(self) -> Family {
+        match self {
+            Op::Add | Op::Sub | Op::Mul | Op::Div | Op::Rem | Op::Min | Op::Max => Family::Arithmetic,
+            Op::And | Op::Or | Op::Xor => Family::Bitwise,
+            Op::Shl | Op::Shr => Family::Shift,
+            Op::Lt | Op::Le | Op::Gt | Op::Ge | Op::Eq | Op::Ne => Family::Comparison,
+        }
+    }
+
     pub fn is_comparison(self) -> bool {
-        self >= Op::Lt
+        self.family() == Family::Comparison
     }
 
     pub fn is_shift(self) -> bool {
-        matches!(self, Op::Shl | Op::Shr)
+        self.family() == Family::Shift
     }
 
     pub fn takes_only_words(self) -> bool {
-        (Op::And..=Op::Shr).contains(&self)
+        match self.family() {
+            Family::Bitwise | Family::Shift => true,
+            Family::Arithmetic | Family::Comparison => false,
+        }
     }
 
     pub fn result(self, operands: Type) -> Type {

@@ -16,12 +16,22 @@ pub struct Run<T> {
 }
 
 impl<T> Run<T> {
+    pub const EMPTY: Run<T> = Run { start: 0, len: 0, of: PhantomData };
+
     pub fn len(self) -> usize {
         self.len as usize
     }
 
     pub fn is_empty(self) -> bool {
         self.len == 0
+    }
+
+    pub fn split_at(self, at: usize) -> [Run<T>; 2] {
+        assert!(at <= self.len());
+        [
+            Run { len: at as u32, ..self },
+            Run { start: self.start + at as u32, len: self.len - at as u32, ..self },
+        ]
     }
 
     fn range(self) -> Range<usize> {
@@ -65,14 +75,41 @@ impl<T> Pool<T> {
         run.len = kept as u32;
     }
 
-    /// Makes any change to a list, which then lies at the pool's end.
+    /// Empties `nodes` into the place of a list that was taken out, or if they do not fit, at the end.
+    pub fn refill(&mut self, vacant: Run<T>, nodes: &mut Vec<T>) -> Run<T> {
+        if nodes.len() > vacant.len() {
+            return self.add(nodes.drain(..));
+        }
+        let run = Run { len: nodes.len() as u32, ..vacant };
+        self[run].iter_mut().zip(nodes.drain(..)).for_each(|(place, node)| *place = node);
+        run
+    }
+
+    /// Adds to a list, which first moves to the pool's end unless it is there.
+    pub fn extend(&mut self, run: &mut Run<T>, nodes: impl ExactSizeIterator<Item = T>)
+    where
+        T: Default,
+    {
+        if nodes.len() > 0 && run.range().end != self.0.len() {
+            let moved = self.take(*run);
+            *run = self.add(moved);
+        }
+        run.len += self.add(nodes).len;
+    }
+
+    /// How many nodes it has room for, vacant ones included.
+    pub fn size(&self) -> usize {
+        self.0.len()
+    }
+
+    /// Makes any change to a list.
     pub fn edit<R>(&mut self, run: &mut Run<T>, change: impl FnOnce(&mut Vec<T>) -> R) -> R
     where
         T: Default,
     {
         let mut nodes = self.take(*run);
         let result = change(&mut nodes);
-        *run = self.add(nodes);
+        *run = self.refill(*run, &mut nodes);
         result
     }
 }

@@ -1,4 +1,6 @@
-//! Reads text into s-expressions, reporting every mistake that it can step over.
+//! Gives names, numbers and strings to the outline of a file, reporting every mistake that it can step over.
+
+use sysi_sexp::{self as outline, Flaw, Node, Token, block_comment_length, tokens};
 
 use super::limits::{self, exceeded};
 use super::sexp::{Kind, Sexp};
@@ -12,76 +14,8 @@ pub enum Flavour {
     Dump,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Token {
-    Open(char),
-    Close(char),
-    Comment,
-    Text,
-    Character,
-    /// A name or a number.
-    Atom,
-}
-
 const CURLY_QUOTES: [char; 6] = ['\u{2018}', '\u{2019}', '\u{201A}', '\u{201C}', '\u{201D}', '\u{201E}'];
 const RESERVED: [char; 7] = [':', '#', '@', ',', '{', '}', '`'];
-
-/// The tokens of a text with their bytes. An unterminated one runs as far as it can.
-pub fn tokens(text: &str) -> impl Iterator<Item = (Token, std::ops::Range<usize>)> {
-    let mut end = 0;
-    std::iter::from_fn(move || {
-        let rest = text[end..].trim_start_matches(is_space);
-        let (token, length) = match rest.chars().next()? {
-            bracket @ ('(' | '[') => (Token::Open(bracket), 1),
-            bracket @ (')' | ']') => (Token::Close(bracket), 1),
-            ';' => (Token::Comment, rest.find('\n').unwrap_or(rest.len())),
-            '#' if rest.starts_with("#|") => {
-                (Token::Comment, block_comment_length(rest).unwrap_or(rest.len()))
-            }
-            '"' => (Token::Text, quoted_length(rest, b'"')),
-            '\'' => (Token::Character, quoted_length(rest, b'\'')),
-            _ => (Token::Atom, atom_length(rest)),
-        };
-        let start = text.len() - rest.len();
-        end = start + length;
-        Some((token, start..end))
-    })
-}
-
-/// Files that were joined together have byte-order marks in the middle.
-fn is_space(c: char) -> bool {
-    c.is_whitespace() || c == '\u{FEFF}'
-}
-
-fn atom_length(text: &str) -> usize {
-    let ends =
-        |&(at, c): &(usize, char)| is_space(c) || "()[]\"';".contains(c) || text[at..].starts_with("#|");
-    text.char_indices().find(ends).map_or(text.len(), |(at, _)| at)
-}
-
-fn block_comment_length(text: &str) -> Option<usize> {
-    let (bytes, mut at, mut depth) = (text.as_bytes(), 0, 0usize);
-    loop {
-        match bytes.get(at..at + 2)? {
-            b"#|" => (at, depth) = (at + 2, depth + 1),
-            b"|#" if depth == 1 => return Some(at + 2),
-            b"|#" => (at, depth) = (at + 2, depth - 1),
-            _ => at += 1,
-        }
-    }
-}
-
-fn quoted_length(text: &str, quote: u8) -> usize {
-    let mut escaped = false;
-    for (at, byte) in text.bytes().enumerate().skip(1) {
-        match byte {
-            b'\n' => return at,
-            _ if byte == quote && !escaped => return at + 1,
-            _ => escaped = byte == b'\\' && !escaped,
-        }
-    }
-    text.len()
-}
 
 /// The name that the first list of a file starts with.
 pub fn first_head(file: &SourceFile) -> Option<&str> {
@@ -92,76 +26,82 @@ pub fn first_head(file: &SourceFile) -> Option<&str> {
     }
 }
 
-struct Open {
-    bracket: char,
-    span: Span,
-    items: Vec<Sexp>,
-}
-
 pub fn read(file: &SourceFile, flavour: Flavour) -> Result<Vec<Sexp>, Vec<Diagnostic>> {
     let deepest = if flavour == Flavour::Source { limits::NESTING } else { limits::DUMP_NESTING };
-    let (mut top, mut open, mut errors) = (Vec::new(), Vec::<Open>::new(), Vec::new());
-    for (token, range) in tokens(&file.text) {
-        let (span, text) = (file.span(range.start, range.end), &file.text[range]);
-        let form = match token {
-            Token::Open(_) if open.len() == deepest => {
-                return Err(vec![exceeded(span, "brackets are nested too deeply", deepest)]);
+    let (nodes, flaws) = outline::read(&file.text, deepest);
+    let mut reader = Reader { file, flavour, errors: Vec::new() };
+    let forms = reader.forms(nodes).map_err(|error| vec![error])?;
+    let (mut errors, span, bracket) =
+        (reader.errors, |at| file.span(at, at + 1), |at: usize| &file.text[at..=at]);
+    for flaw in flaws.iter().take(limits::ERRORS_SHOWN + 1) {
+        match *flaw {
+            Flaw::TooDeep(at) => {
+                return Err(vec![exceeded(span(at), "brackets are nested too deeply", deepest)]);
             }
-            Token::Open(bracket) => {
-                open.push(Open { bracket, span, items: Vec::new() });
-                continue;
+            Flaw::ClosesNothing(at) => {
+                errors.push(syntax(span(at), format!("this `{}` closes nothing", bracket(at))))
             }
-            Token::Close(bracket) => close(open.pop(), bracket, span, &mut errors),
-            Token::Comment if text.starts_with(';') || block_comment_length(text).is_some() => continue,
-            Token::Comment => {
-                return Err(vec![syntax(
-                    Span { end: span.start + 2, ..span },
-                    "this comment is never closed with `|#`",
-                )]);
+            Flaw::Mismatched { open, close } => {
+                let message = format!(
+                    "this `{}` does not match the `{}` that it closes",
+                    bracket(close),
+                    bracket(open)
+                );
+                errors.push(syntax(span(close), message).label(span(open), "opened here"));
             }
-            Token::Text | Token::Character => quoted(text, span),
-            Token::Atom => atom(text, span, flavour),
-        };
-        match form {
-            Ok(form) => open.last_mut().map_or(&mut top, |list| &mut list.items).push(form),
-            Err(error) => errors.push(error),
-        }
-        if errors.len() > limits::ERRORS_SHOWN {
-            return Err(errors);
+            // An unterminated string swallows brackets, so it is the likelier cause.
+            Flaw::Unclosed(at) if errors.is_empty() => errors.push(unclosed(file, span(at))),
+            Flaw::Unclosed(_) => {}
         }
     }
-    // An unterminated string swallows brackets, so it is the likelier cause.
-    if let Some(outermost) = open.first().filter(|_| errors.is_empty()) {
-        errors.push(unclosed(file, outermost));
+    errors.sort_by_key(|error| error.span.start);
+    if errors.is_empty() { Ok(forms) } else { Err(errors) }
+}
+
+struct Reader<'f> {
+    file: &'f SourceFile,
+    flavour: Flavour,
+    errors: Vec<Diagnostic>,
+}
+
+impl Reader<'_> {
+    /// Fails only on a comment that swallows the rest of the file.
+    fn forms(&mut self, nodes: Vec<Node>) -> Result<Vec<Sexp>, Diagnostic> {
+        let mut forms = Vec::with_capacity(nodes.len());
+        for Node { kind, range, items } in nodes {
+            let (span, text) = (self.file.span(range.start, range.end), &self.file.text[range]);
+            let form = match kind {
+                _ if self.errors.len() > limits::ERRORS_SHOWN => break,
+                outline::Kind::List => Ok(Sexp::list(self.forms(items)?).or_span(span)),
+                outline::Kind::Comment if text.starts_with(';') || block_comment_length(text).is_some() => {
+                    continue;
+                }
+                outline::Kind::Comment => {
+                    return Err(syntax(
+                        Span { end: span.start + 2, ..span },
+                        "this comment is never closed with `|#`",
+                    ));
+                }
+                outline::Kind::Quoted => quoted(text, span),
+                outline::Kind::Atom => atom(text, span, self.flavour),
+            };
+            form.map_or_else(|error| self.errors.push(error), |form| forms.push(form));
+        }
+        Ok(forms)
     }
-    if errors.is_empty() { Ok(top) } else { Err(errors) }
 }
 
 fn syntax(span: Span, message: impl Into<String>) -> Diagnostic {
     Diagnostic::error(Code::Syntax, span, message)
 }
 
-fn close(
-    open: Option<Open>,
-    bracket: char,
-    span: Span,
-    errors: &mut Vec<Diagnostic>,
-) -> Result<Sexp, Diagnostic> {
-    let open = open.ok_or_else(|| syntax(span, format!("this `{bracket}` closes nothing")))?;
-    if (open.bracket == '(') != (bracket == ')') {
-        let message = format!("this `{bracket}` does not match the `{}` that it closes", open.bracket);
-        errors.push(syntax(span, message).label(open.span, "opened here"));
-    }
-    Ok(Sexp::list(open.items).or_span(open.span.to(span)))
-}
-
 /// Indentation shows where a list was meant to end: before the first line that starts at or to the
 /// left of its bracket.
-fn unclosed(file: &SourceFile, outermost: &Open) -> Diagnostic {
-    let start = file.range(outermost.span).start;
+fn unclosed(file: &SourceFile, outermost: Span) -> Diagnostic {
+    let start = file.range(outermost).start;
     let text = &file.text[start..];
     let mut open: Vec<(Span, usize)> = Vec::new();
-    let (mut last, mut scanned, mut column) = (outermost.span, 0, file.line_and_column(start).1);
+    let (mut last, mut scanned, mut column) = (outermost, 0, file.line_and_column(start).1);
     for (token, range) in tokens(text).filter(|&(token, _)| token != Token::Comment) {
         let passed = &text[scanned..range.start];
         let new_line = passed.rsplit_once('\n').map(|(_, line)| line);
@@ -178,7 +118,7 @@ fn unclosed(file: &SourceFile, outermost: &Open) -> Diagnostic {
             _ => {}
         }
     }
-    syntax(open.last().map_or(outermost.span, |&(span, _)| span), "this bracket is never closed")
+    syntax(open.last().map_or(outermost, |&(span, _)| span), "this bracket is never closed")
         .label(last, "its closing bracket most likely belongs after this")
 }
 

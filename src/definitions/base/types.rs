@@ -1,19 +1,19 @@
 //! The types of sysp.
 
 use std::fmt;
-use std::sync::{LazyLock, Mutex};
 
-use rustc_hash::FxHashSet;
+use internment::Intern;
 
 use super::keyword::keywords;
-use super::name::{Name, intern};
+use super::name::Name;
 use super::word::Width;
 
 /// The largest length of a buffer.
 pub const MAX_LEN: i64 = 1 << 40;
 
 keywords! {
-    /// A checked integer or a word.
+    /// A checked integer or a word. Every check takes one for a whole number, so a number of another
+    /// kind is a new [`Type`].
     pub enum Scalar {
         I8 = "i8", I16 = "i16", I32 = "i32", I64 = "i64",
         U8 = "u8", U16 = "u16", U32 = "u32", U64 = "u64",
@@ -21,17 +21,52 @@ keywords! {
     }
 }
 
+/// How a scalar's bits are read, and what its arithmetic does at the ends of its range.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Arithmetic {
+    /// Two's complement, and must not overflow.
+    Signed,
+    /// Must not overflow.
+    Unsigned,
+    Wrapping,
+}
+
 impl Scalar {
+    #[inline]
+    fn row(self) -> (Arithmetic, u32) {
+        use Arithmetic::*;
+        match self {
+            Scalar::I8 => (Signed, 8),
+            Scalar::I16 => (Signed, 16),
+            Scalar::I32 => (Signed, 32),
+            Scalar::I64 => (Signed, 64),
+            Scalar::U8 => (Unsigned, 8),
+            Scalar::U16 => (Unsigned, 16),
+            Scalar::U32 => (Unsigned, 32),
+            Scalar::U64 => (Unsigned, 64),
+            Scalar::W8 => (Wrapping, 8),
+            Scalar::W16 => (Wrapping, 16),
+            Scalar::W32 => (Wrapping, 32),
+            Scalar::W64 => (Wrapping, 64),
+        }
+    }
+
     pub fn bits(self) -> u32 {
-        8 << (self as u32 % 4)
+        self.row().1
     }
 
     pub fn is_signed(self) -> bool {
-        self <= Scalar::I64
+        match self.row().0 {
+            Arithmetic::Signed => true,
+            Arithmetic::Unsigned | Arithmetic::Wrapping => false,
+        }
     }
 
     pub fn is_word(self) -> bool {
-        self >= Scalar::W8
+        match self.row().0 {
+            Arithmetic::Wrapping => true,
+            Arithmetic::Signed | Arithmetic::Unsigned => false,
+        }
     }
 
     pub fn least(self) -> i128 {
@@ -73,6 +108,20 @@ pub enum Type {
     Cells(&'static Type),
 }
 
+/// What a value of a type comes to when a program runs. Every question about that goes through here.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Shape {
+    Nothing,
+    /// One word of the IR.
+    Word,
+    /// An address and a length.
+    Pair,
+    /// It lives in memory.
+    Aggregate,
+    /// It is in specifications only.
+    Unbounded,
+}
+
 impl Type {
     pub const I64: Type = Type::Scalar(Scalar::I64);
     pub const U8: Type = Type::Scalar(Scalar::U8);
@@ -90,8 +139,18 @@ impl Type {
     }
 
     pub fn interned(self) -> &'static Type {
-        static TYPES: LazyLock<Mutex<FxHashSet<&'static Type>>> = LazyLock::new(Mutex::default);
-        intern(&TYPES, &self, |&ty| Box::new(ty))
+        Intern::new(self).as_ref()
+    }
+
+    #[inline]
+    pub fn shape(self) -> Shape {
+        match self {
+            Type::Unit | Type::Never => Shape::Nothing,
+            Type::Scalar(_) | Type::Bool | Type::Address => Shape::Word,
+            Type::Buf(_) | Type::Cells(_) => Shape::Pair,
+            Type::Struct(_) | Type::Array(..) => Shape::Aggregate,
+            Type::Int => Shape::Unbounded,
+        }
     }
 
     pub fn scalar(self) -> Option<Scalar> {
@@ -102,18 +161,16 @@ impl Type {
         self.scalar().is_some_and(Scalar::is_word)
     }
 
-    /// A struct or an array, which lives in memory.
     pub fn is_aggregate(self) -> bool {
-        matches!(self, Type::Struct(_) | Type::Array(..))
+        self.shape() == Shape::Aggregate
     }
 
-    /// A buffer or cells: an address and a length.
     pub fn is_pair(self) -> bool {
-        matches!(self, Type::Buf(_) | Type::Cells(_))
+        self.shape() == Shape::Pair
     }
 
     pub fn has_value(self) -> bool {
-        !matches!(self, Type::Unit | Type::Never)
+        self.shape() != Shape::Nothing
     }
 
     /// What `get` gives: for cells, a buffer.

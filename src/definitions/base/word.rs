@@ -22,12 +22,26 @@ keywords! {
 }
 
 impl Width {
+    /// A word has no sign to extend, and counts as signed.
     pub fn of(bytes: u32, signed: bool) -> Width {
-        Width::ALL[(2 * bytes.ilog2() as usize + usize::from(!signed)).min(Width::I64 as usize)]
+        Width::ALL.iter().copied().find(|width| width.row() == (bytes, signed)).unwrap_or(Width::I64)
+    }
+
+    #[inline]
+    fn row(self) -> (u32, bool) {
+        match self {
+            Width::I8 => (1, true),
+            Width::U8 => (1, false),
+            Width::I16 => (2, true),
+            Width::U16 => (2, false),
+            Width::I32 => (4, true),
+            Width::U32 => (4, false),
+            Width::I64 => (8, true),
+        }
     }
 
     pub fn bytes(self) -> u32 {
-        1 << (self as u32 / 2)
+        self.row().0
     }
 
     pub fn bits(self) -> u32 {
@@ -35,7 +49,7 @@ impl Width {
     }
 
     pub fn is_signed(self) -> bool {
-        (self as u32).is_multiple_of(2)
+        self.row().1
     }
 
     /// The word whose low bits, of this width, are set.

@@ -76,7 +76,7 @@ impl Body<'_> {
         }
         let (blocks, is_used) =
             (&self.function.blocks, |value: &&Value| self.expressions.uses[value.index()] > 0);
-        let results = blocks.iter().flat_map(|block| &block.body).flat_map(Instr::results);
+        let results = self.function.each_instr().flat_map(Instr::results);
         let values = blocks[1..].iter().flat_map(|block| &block.params).chain(results).filter(is_used);
         let mut values: Vec<_> =
             values.copied().filter(|&value| !self.expressions.is_nested(value)).collect();
@@ -97,7 +97,7 @@ impl Body<'_> {
         let mut next = Some(first);
         while let Some(label) = next {
             let block = self.function.block(label);
-            block.body.iter().for_each(|instr| self.instr(instr));
+            self.function.instrs[block.body].iter().for_each(|instr| self.instr(instr));
             next = self.end(&block.end);
         }
     }

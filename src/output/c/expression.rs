@@ -42,8 +42,7 @@ impl<'f> Expressions<'f> {
     ) -> Expressions<'f> {
         let mut uses = vec![0; function.value_count()];
         for block in &function.blocks {
-            block
-                .body
+            function.instrs[block.body]
                 .iter()
                 .flat_map(Instr::operands)
                 .chain(block.end.operands())
@@ -58,12 +57,12 @@ impl<'f> Expressions<'f> {
             function.blocks[0].params.iter().copied().zip(param_names(function, interface)).collect();
         let mut this =
             Expressions { uses, nested: FxHashMap::default(), params, slots: slots.collect(), visible };
-        function.blocks.iter().for_each(|block| this.choose_nested(block));
+        function.blocks.iter().for_each(|block| this.choose_nested(function, block));
         this
     }
 
     /// Parameters change only on edges, so within a block an operation can wait until its use.
-    fn choose_nested(&mut self, block: &'f Block) {
+    fn choose_nested(&mut self, function: &'f Function, block: &'f PooledBlock) {
         let (mut waiting, mut sizes) =
             (FxHashMap::<Value, &Op>::default(), FxHashMap::<Value, usize>::default());
         let tested = match &block.end {
@@ -74,8 +73,10 @@ impl<'f> Expressions<'f> {
                 block.end.operands().into_iter().take(1).collect()
             }
         };
-        for (instr, operands) in
-            block.body.iter().map(|instr| (Some(instr), instr.operands())).chain([(None, tested)])
+        for (instr, operands) in function.instrs[block.body]
+            .iter()
+            .map(|instr| (Some(instr), instr.operands()))
+            .chain([(None, tested)])
         {
             let mut size = 1;
             for value in operands {

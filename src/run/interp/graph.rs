@@ -60,7 +60,7 @@ impl Interpreter<'_, '_, '_> {
         frame.assign(&block.params, args);
         loop {
             self.world.step(span)?;
-            block.body.iter().try_for_each(|instr| self.instr(&mut frame, instr))?;
+            function.instrs[block.body].iter().try_for_each(|instr| self.instr(&mut frame, instr))?;
             let undefined = |what| Halt::trap(block.end.span(), format!("`{name}` {what}"));
             let edge = match &block.end {
                 Terminator::Jump(jump) => &jump.to,

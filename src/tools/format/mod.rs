@@ -1,11 +1,9 @@
 //! `sysi fmt`. The writer's line breaks stay, and a line that is too long gets more. Indentation
 //! and spacing are set, and closing brackets join the line before. Only white space ever changes.
 
-pub mod tree;
-
-use self::tree::{Kind, Node};
 use crate::ir::reader::{self, Flavour};
 use crate::ir::{Diagnostic, SourceFile, Unit};
+use sysi_sexp::{Kind, Node};
 
 const WIDTH: usize = 100;
 
@@ -14,7 +12,7 @@ pub fn format(file: &SourceFile) -> Result<String, Vec<Diagnostic>> {
     reader::read(file, if Unit::is_dump(file) { Flavour::Dump } else { Flavour::Source })?;
     let mut formatter = Formatter { text: &file.text, out: String::new(), column: 0 };
     let mut end = 0;
-    for node in &tree::parse(&file.text) {
+    for node in &sysi_sexp::read_tolerantly(&file.text, crate::ir::limits::NESTING) {
         match formatter.breaks(end, node) {
             _ if formatter.out.is_empty() => {}
             0 if node.kind == Kind::Comment => formatter.gap(end, node),

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use crate::format::tree::{Kind, Node};
+use sysi_sexp::{Kind, Node};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Sort {

@@ -12,7 +12,7 @@ use super::Documents;
 use super::analysis::{Setup, inferred_types};
 use super::document::{Document, uri_of};
 use super::index::{Definition, Index, Sort};
-use crate::format::{format, tree};
+use crate::format::format;
 use crate::ir::Sources;
 use crate::ir::decode::read_limited;
 use crate::ir::syntax::builtin_names;
@@ -49,7 +49,7 @@ fn imports(open: &Documents, document: &Document, setup: &Setup) -> Vec<Arc<Docu
             )))
         })
     };
-    tree::parse(&document.text).iter().filter_map(load).collect()
+    sysi_sexp::read_tolerantly(&document.text, crate::ir::limits::NESTING).iter().filter_map(load).collect()
 }
 
 /// The library is built in, so an editor is shown a copy of it in the cache.
@@ -89,7 +89,10 @@ impl Workspace {
             files.entry(path).or_insert(file);
         }
         let files: Vec<_> = files.into_values().collect();
-        let trees: Vec<_> = files.iter().map(|file| tree::parse(&file.text)).collect();
+        let trees: Vec<_> = files
+            .iter()
+            .map(|file| sysi_sexp::read_tolerantly(&file.text, crate::ir::limits::NESTING))
+            .collect();
         let parsed: Vec<_> =
             files.iter().zip(&trees).map(|(file, nodes)| (file.text.as_str(), nodes.as_slice())).collect();
         let index = Index::new(&parsed, &inferred_types(document, setup));

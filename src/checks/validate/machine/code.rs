@@ -69,7 +69,7 @@ struct Reader<'r> {
 }
 
 fn names_in(function: &Function, hints: &FunctionHints, target: Target) -> Vec<Name> {
-    let named = function.blocks.iter().flat_map(|block| &block.body).filter_map(|instr| match instr {
+    let named = function.each_instr().filter_map(|instr| match instr {
         Instr::Call(call) => Some(call.callee),
         Instr::Let(Let { op: sysi::Op::DataAddress(data), .. }) => Some(data.name),
         Instr::Let(_) | Instr::Store(_) | Instr::Copy(_) | Instr::Clear(_) | Instr::DeviceStore(_) => None,

@@ -3,7 +3,6 @@
 use super::calls::Holder;
 use super::state::{Checker, State};
 use crate::ir::graph::Value;
-use crate::ir::graph::sysi::Block;
 use crate::ir::machine::hints::{BlockHint, Fact, Place};
 use crate::riscv::Reg;
 use crate::smt::Term;
@@ -30,8 +29,7 @@ impl<'m> Checker<'m> {
             super::slots::extents(self.function, &self.slots, frame.size, &self.program.interfaces)
                 .map_err(|what| self.judge.failure(wrong(&what)))?;
         // A value under another type would be a second name for it, which no definition brings up to date.
-        let defined: rustc_hash::FxHashSet<_> =
-            self.function.blocks.iter().flat_map(Block::defined).collect();
+        let defined: rustc_hash::FxHashSet<_> = self.function.each_value().collect();
         for fact in self
             .hints
             .blocks

@@ -22,7 +22,7 @@ impl<'m> Checker<'m> {
         let passed =
             |values: &'m [Value], words: &'m [Word]| values.iter().zip(words.iter().map(Definition::Passed));
         let mut found: Vec<_> = passed(&self.function.blocks[0].params, &self.convention.arguments).collect();
-        for instr in self.function.blocks.iter().flat_map(|block| &block.body) {
+        for instr in self.function.each_instr() {
             match instr {
                 Instr::Let(it) => found.push((&it.value, Definition::Op(&it.op))),
                 Instr::Call(it) => {
@@ -149,8 +149,8 @@ impl<'m> Checker<'m> {
         self.emit(state, Effect::Device { at, bits, writes });
     }
 
-    pub fn run_block(&mut self, state: &mut State<'m>, block: &'m Block) {
-        for instr in &block.body {
+    pub fn run_block(&mut self, state: &mut State<'m>, block: &'m PooledBlock) {
+        for instr in &self.function.instrs[block.body] {
             match *instr {
                 Instr::Let(Let { value, .. }) if self.is_fixed(value) => {}
                 Instr::Let(Let { value, ref op, .. }) => {

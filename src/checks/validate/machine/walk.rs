@@ -94,7 +94,10 @@ impl<'m> Checker<'m> {
                 .failure(format!("the module goes round a loop through {label} that has no cut")));
         }
         state.trail.push(label);
-        let spans = block.body.iter().map(|instr| instr.span()).chain([block.end.span(), self.function.span]);
+        let spans = self.function.instrs[block.body]
+            .iter()
+            .map(|instr| instr.span())
+            .chain([block.end.span(), self.function.span]);
         self.judge.span = spans.into_iter().find(|&span| span != ir::Span::NONE).unwrap_or_default();
         self.run_block(&mut state, block);
         let cases = match &block.end {

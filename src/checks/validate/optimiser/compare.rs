@@ -96,7 +96,7 @@ impl<'c, 'e> Comparison<'c, 'e> {
     ) -> Judged {
         judge.span = new.span;
         let count = new.blocks.len();
-        let is_placed = |(at, block): (usize, &Block)| {
+        let is_placed = |(at, block): (usize, &PooledBlock)| {
             let fits = |edge: &&Edge| {
                 edge.label != Label::ENTRY
                     && new.blocks.get(edge.label.index()).is_some_and(|to| to.params.len() == edge.args.len())

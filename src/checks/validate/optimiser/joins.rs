@@ -56,7 +56,7 @@ impl<'c> Comparison<'c, '_> {
                 head.changing[0].insert(old.index());
             }
         }
-        for instr in blocks.iter().flat_map(|&block| &self.new.block(block).body) {
+        for instr in blocks.iter().flat_map(|&block| self.new.body(block)) {
             let index = |region| self.regions.index(region);
             match instr {
                 Instr::Call(call) => head.changing[1]

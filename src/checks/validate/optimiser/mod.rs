@@ -95,7 +95,7 @@ impl<'m> History<'m> {
             hints.values().any(|hints| !hints.opened.is_empty()).then(|| Arc::new(self.latest.clone()));
         for function in &module.functions {
             let Some(latest) = self.latest.get_mut(&function.name) else { continue };
-            let differs = |new: &Function| (&latest.blocks, &latest.slots) != (&new.blocks, &new.slots);
+            let differs = |new: &Function| !latest.has_same_code(new);
             if let Some(new) = differs(function).then(|| untyped(function)).filter(differs) {
                 let (new, hints) = (Arc::new(new), hints.remove(&function.name).unwrap_or_default());
                 let (old, callees) = (std::mem::replace(latest, new.clone()), before.clone());
@@ -225,7 +225,7 @@ impl<'m> History<'m> {
                 continue;
             }
             key.add(old);
-            for instr in old.blocks.iter().flat_map(|block| &block.body) {
+            for instr in old.each_instr() {
                 match instr {
                     Instr::Call(call) => key.add(world.signatures.get(&call.callee)),
                     Instr::Let(Let { op: Op::DataAddress(address), .. }) => key.add(

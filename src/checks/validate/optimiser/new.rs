@@ -19,7 +19,7 @@ impl Comparison<'_, '_> {
     pub fn run_new_block(&mut self, mut state: State) -> Judged {
         let block = self.new.block(self.block);
         self.forget_recent();
-        self.judge.span = block.body.first().map_or(block.end.span(), Instr::span);
+        self.judge.span = self.new.instrs[block.body].first().map_or(block.end.span(), Instr::span);
         if let Origin::Runs(label) | Origin::Before(label) = self.origin(block.label) {
             if !self.bring_old_to(&mut state, label)? {
                 return Ok(());
@@ -28,7 +28,7 @@ impl Comparison<'_, '_> {
                 self.run_old_body(&mut state, label, 0)?;
             }
         }
-        for instr in &block.body {
+        for instr in &self.new.instrs[block.body] {
             self.judge.span = instr.span();
             if let Some(slot) = instr.regions().into_iter().find(|&region| self.regions.is_dropped(region)) {
                 return Err(self.judge.failure(format!("`{slot}` is used, but its slot is gone")));
@@ -165,7 +165,7 @@ impl Comparison<'_, '_> {
     fn event(&mut self, state: &mut State, new: &Instr) -> Judged<bool> {
         self.advance_old(state, None)?;
         let old = match state.at {
-            Position::At(label, at) => self.old.block(label).body.get(at).map(|old| (old, label, at)),
+            Position::At(label, at) => self.old.body(label).get(at).map(|old| (old, label, at)),
             _ => None,
         };
         let Some((old, label, at)) = old.filter(|(old, ..)| is_same_kind(old, new)) else {
@@ -256,9 +256,7 @@ impl Comparison<'_, '_> {
     fn leave(&mut self, mut state: State, values: &[Value]) -> Judged {
         self.advance_old(&mut state, None)?;
         let old = match state.at {
-            Position::At(label, at) if at == self.old.block(label).body.len() => {
-                Some(&self.old.block(label).end)
-            }
+            Position::At(label, at) if at == self.old.body(label).len() => Some(&self.old.block(label).end),
             _ => None,
         };
         let Some(Terminator::Return(old)) = old.filter(|old| old.operands().len() == values.len()) else {

@@ -24,7 +24,7 @@ impl<'c> Comparison<'c, '_> {
 
     /// Runs a block from an instruction, as far as the next event or its end.
     pub fn run_old_body(&mut self, state: &mut State, label: Label, from: usize) -> Judged {
-        let body = &self.old.block(label).body[from..];
+        let body = &self.old.body(label)[from..];
         let mut needs = SmallVec::<[Debt; 4]>::new();
         state.at = Position::At(label, from + body.iter().position(is_event).unwrap_or(body.len()));
         for instr in body.iter().take_while(|instr| !is_event(instr)) {
@@ -59,7 +59,7 @@ impl<'c> Comparison<'c, '_> {
     pub fn step_old(&mut self, state: &mut State, trying: Trying) -> Judged<bool> {
         let block = match state.at {
             Position::Entering(label) => return self.run_old_body(state, label, 0).map(|()| true),
-            Position::At(label, at) if at == self.old.block(label).body.len() => self.old.block(label),
+            Position::At(label, at) if at == self.old.body(label).len() => self.old.block(label),
             _ => return Ok(false),
         };
         let edge = match &block.end {

@@ -23,14 +23,16 @@ pub fn open(
     for &Site { block, index, first } in sites {
         let entry = Label(function.blocks.len() as u32);
         let caller = function.blocks.get_mut(block.index()).filter(|_| first.0 >= unused)?;
-        let Instr::Call(call) = caller.body.get(index)?.clone() else { return None };
+        let Instr::Call(call) = function.instrs[caller.body].get(index)?.clone() else { return None };
+        let ([before, _], [_, after]) = (caller.body.split_at(index), caller.body.split_at(index + 1));
+        caller.body = before;
         let callee = callees.get(&call.callee)?;
         let enter = Jump { span: call.span, to: Edge { label: entry, args: call.args } };
-        let rest = Block {
+        let rest = PooledBlock {
             label: Label(entry.0 + callee.blocks.len() as u32),
             params: call.results,
             cut: None,
-            body: caller.body.drain(index..).skip(1).collect(),
+            body: after,
             end: std::mem::replace(&mut caller.end, enter.into()),
         };
         let lent = interfaces[call.callee].convention.lent().map(|lent| Region::Named(lent.name));
@@ -40,7 +42,8 @@ pub fn open(
             regions.insert(Region::Named(slot.name), Region::Named(name));
             function.slots.push(Slot { name, ..*slot });
         }
-        let mut blocks = callee.blocks.clone();
+        let mut blocks: Vec<_> =
+            (0..callee.blocks.len() as u32).map(|at| callee.copy_block(Label(at))).collect();
         unused = renumber(&mut blocks, first)?;
         for block in &mut blocks {
             block.label.0 += entry.0;
@@ -60,7 +63,8 @@ pub fn open(
                 }
             }
         }
-        function.blocks.extend(blocks.into_iter().chain([rest]));
+        blocks.into_iter().for_each(|block| function.put_block(block));
+        function.blocks.push(rest);
     }
     Some(function)
 }
@@ -90,8 +94,9 @@ pub fn open_tail_calls(function: &Function, blocks: &[Label], interfaces: &Inter
         interfaces[function.name].convention.lent().map(|lent| Region::Named(lent.name)).collect();
     let (mut looped, head) = (function.clone(), Label(function.blocks.len() as u32));
     for label in blocks {
-        let block = looped.blocks.get_mut(label.index())?;
-        let at = function.block(*label).body.iter().rposition(|instr| matches!(instr, Instr::Call(_)))?;
+        looped.blocks.get(label.index())?;
+        let mut block = looped.copy_block(*label);
+        let at = function.body(*label).iter().rposition(|instr| matches!(instr, Instr::Call(_)))?;
         let Instr::Call(call) = block.body.get(at)?.clone() else { return None };
         if call.callee != function.name || call.lends != own {
             return None;
@@ -104,13 +109,14 @@ pub fn open_tail_calls(function: &Function, blocks: &[Label], interfaces: &Inter
         )?;
         block.body.truncate(at);
         block.end = Jump { span: call.span, to: Edge { label: head, args: call.args } }.into();
+        looped.put_block(block);
     }
     let params: Vec<_> =
         (function.value_count() as u32..).map(Value).take(looped.blocks[0].params.len()).collect();
     let end = Jump { span: function.span, to: Edge { label: head, args: params.clone() } }.into();
     let entry = Block { label: Label::ENTRY, params, cut: None, body: Vec::new(), end };
-    let start = std::mem::replace(&mut looped.blocks[0], entry);
-    looped.blocks.push(Block { label: head, ..start });
+    looped.put_block(Block { label: head, ..looped.copy_block(Label::ENTRY) });
+    looped.put_block(entry);
     Some(looped)
 }
 
@@ -122,7 +128,7 @@ fn returns_results(
     words: &[Word],
 ) -> Option<()> {
     let (terms, mut known) = (&mut Terms::new(), FxHashMap::default());
-    for instr in function.blocks.iter().flat_map(|block| &block.body) {
+    for instr in function.each_instr() {
         if let Instr::Let(Let { value, op: Op::Const(constant), .. }) = instr {
             known.insert(*value, terms.word(constant.value as u64));
         }
@@ -131,7 +137,7 @@ fn returns_results(
     known.extend(results.iter().copied().zip(given.iter().copied()));
     let (mut block, mut from) = (function.block(label), at);
     for _ in &function.blocks {
-        for instr in &block.body[from..] {
+        for instr in &function.instrs[block.body][from..] {
             let Instr::Let(Let { value, op, .. }) = instr else { return None };
             let term = match op {
                 Op::Binary(node) => {

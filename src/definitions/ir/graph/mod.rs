@@ -2,6 +2,7 @@
 
 mod bounds;
 mod cfg;
+mod function;
 mod handles;
 pub mod hints;
 mod interface;
@@ -26,20 +27,3 @@ include!(concat!(env!("OUT_DIR"), "/graph.rs"));
 
 /// The version of the module format. Every later release reads every earlier version.
 pub const FORMAT_VERSION: u32 = 2;
-
-impl sysi::Function {
-    /// For each value, the block that has it as a parameter or a result.
-    pub fn defining_blocks(&self) -> Vec<Label> {
-        let mut blocks = vec![Label::ENTRY; self.value_count()];
-        for block in &self.blocks {
-            block.defined().for_each(|value| blocks[value.index()] = block.label);
-        }
-        blocks
-    }
-}
-
-impl sysi::Block {
-    pub fn defined(&self) -> impl Iterator<Item = Value> {
-        self.params.iter().chain(self.body.iter().flat_map(sysi::Instr::results)).copied()
-    }
-}

@@ -3,7 +3,7 @@
 use smallvec::{SmallVec, smallvec};
 
 use super::blocks::{Cut, Edge, Home, Terminator};
-use super::{Cfg, Label, Value, any, blocks, forms, ssa_blocks, sysi};
+use super::{Value, any, blocks, forms, ssa_blocks, sysi};
 use crate::ir::Region;
 
 pub type Operands<T> = SmallVec<[T; 4]>;
@@ -70,22 +70,6 @@ macro_rules! shared_by_dialects {
                     Self::Call(node) => node.lends.iter().copied().collect(),
                     _ => smallvec![],
                 }
-            }
-        }
-
-        impl $dialect::Function {
-            pub fn cfg(&self) -> Cfg {
-                Cfg::new(self.blocks.iter().map(|block| block.end.edges().iter().map(|edge| edge.label).collect()).collect())
-            }
-
-            pub fn block(&self, label: Label) -> &$dialect::Block {
-                &self.blocks[label.index()]
-            }
-
-            /// One more than the number of its last value: the size of a table indexed by values.
-            pub fn value_count(&self) -> usize {
-                let defined = self.blocks.iter().flat_map(|block| block.params.iter().chain(block.body.iter().flat_map(|instr| instr.results())));
-                defined.map(|value| value.index() + 1).max().unwrap_or(0)
             }
         }
     )*};

@@ -3,13 +3,15 @@
 use rustc_hash::FxHashMap;
 
 use super::{Label, forms, sysi};
+use crate::ir::pool::{Pool, Run};
 
 impl<Instr>
     forms::Function<
         sysi::Source,
         sysi::Signature,
         sysi::Slot,
-        forms::Block<sysi::Cut, Instr, sysi::Terminator>,
+        forms::Block<sysi::Cut, Run<Instr>, sysi::Terminator>,
+        Pool<Instr>,
     >
 {
     /// Relabels the blocks by position. If a label is repeated or unknown, nothing changes, and

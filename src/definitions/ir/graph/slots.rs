@@ -110,7 +110,7 @@ fn accesses(slots: &[&Slot], function: &Function, interfaces: &Interfaces) -> Ve
     let positions: FxHashMap<Name, usize> =
         slots.iter().enumerate().map(|(at, slot)| (slot.name, at)).collect();
     let mut definitions = vec![None; function.value_count()];
-    for instr in function.blocks.iter().flat_map(|block| &block.body) {
+    for instr in function.each_instr() {
         if let Instr::Let(node) = instr {
             definitions[node.value.index()] = Some(&node.op);
         }
@@ -147,8 +147,9 @@ fn accesses(slots: &[&Slot], function: &Function, interfaces: &Interfaces) -> Ve
         };
         found.into_iter().flatten().collect()
     };
-    let of_block =
-        |block: &Block| block.body.iter().map(of_instr).filter(|found| !found.is_empty()).collect();
+    let of_block = |block: &PooledBlock| {
+        function.instrs[block.body].iter().map(of_instr).filter(|found| !found.is_empty()).collect()
+    };
     function.blocks.iter().map(of_block).collect()
 }
 

@@ -15,7 +15,7 @@ pub struct Constants(Vec<Option<i64>>);
 impl Constants {
     pub fn of(function: &Function) -> Constants {
         let mut constants = vec![None; function.value_count()];
-        for instr in function.blocks.iter().flat_map(|block| &block.body) {
+        for instr in function.each_instr() {
             if let Instr::Let(Let { value, op: Op::Const(constant), .. }) = instr {
                 constants[value.index()] = Some(constant.value);
             }
@@ -89,7 +89,7 @@ pub fn each_upper_read(
     mut visit: impl FnMut(Value, Option<Value>, Span),
 ) {
     for block in &function.blocks {
-        for instr in &block.body {
+        for instr in &function.instrs[block.body] {
             let uppers = reads_upper(instr, |value| constants.get(value), interfaces);
             for (&operand, upper) in instr.operands().into_iter().zip(uppers) {
                 match upper {
@@ -141,7 +141,7 @@ fn first_mistake(function: &Function, target: Target, interfaces: &Interfaces) -
         define(param, word.width.value_type(), function.span);
     }
     for block in &function.blocks {
-        for instr in &block.body {
+        for instr in &function.instrs[block.body] {
             match instr {
                 Instr::Let(Let { span, op: Op::Binary(node), .. })
                     if node.op.is_for_halves() && !target.splits_words() =>
@@ -181,7 +181,7 @@ impl Function {
         for block in &mut self.blocks {
             block.params.iter_mut().for_each(retype);
             block.cut.iter_mut().flat_map(Cut::operands_mut).for_each(retype);
-            for instr in &mut block.body {
+            for instr in &mut self.instrs[block.body] {
                 instr.operands_mut().into_iter().for_each(retype);
                 instr.results_mut().iter_mut().for_each(retype);
             }

@@ -153,10 +153,9 @@ impl<'m> Body<'m> {
         require(in_place, function.span, || "a block's label is not its position".into())
     }
 
-    fn define(&mut self, block: &Block) -> Checked {
+    fn define(&mut self, block: &PooledBlock) -> Checked {
         let params = block.params.iter().map(|value| (value, 0, block.end.span()));
-        let results = block
-            .body
+        let results = self.function.instrs[block.body]
             .iter()
             .zip(1..)
             .flat_map(|(instr, at)| instr.results().iter().map(move |value| (value, at, instr.span())));
@@ -186,7 +185,7 @@ impl<'m> Body<'m> {
         })
     }
 
-    fn block(&self, block: &Block, convention: &Convention) -> Checked {
+    fn block(&self, block: &PooledBlock, convention: &Convention) -> Checked {
         if let Some(cut) = &block.cut {
             self.check_uses(cut.operands(), (block.label, 1), cut.span)?;
             let hinted = |var: &Var| {
@@ -198,7 +197,7 @@ impl<'m> Body<'m> {
                 "the cut's `vars` and its `hint` disagree".into()
             })?;
         }
-        for (instr, at) in block.body.iter().zip(1..) {
+        for (instr, at) in self.function.instrs[block.body].iter().zip(1..) {
             self.check_uses(instr.operands(), (block.label, at), instr.span())?;
             self.instr(instr, at == block.body.len() && matches!(block.end, Terminator::Unreachable(_)))?;
         }

@@ -1,0 +1,8 @@
+//! The one reader of s-expressions: for source, dumps, editors, dialect specs and the solver's answers.
+//! It finds only the structure. What an atom means is up to each of those.
+
+mod outline;
+mod tokens;
+
+pub use outline::{Flaw, Kind, Node, read, read_tolerantly};
+pub use tokens::{Token, block_comment_length, tokens};
