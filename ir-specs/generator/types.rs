@@ -7,7 +7,7 @@ pub fn module(family: &Family, doc: &str, name: &str, body: &str) -> String {
     let terminals = family.terminals.iter().filter(|name| name.starts_with(char::is_uppercase));
     let imports: Vec<&str> = terminals.map(String::as_str).collect();
     format!(
-        "{}#[allow(unused, noop_method_call, clippy::all)]\npub mod {name} {{\nuse super::{{{}}};\nuse crate::ir::{{Span, form, pool}};\n\
+        "{}#[allow(unused, noop_method_call, clippy::all, clippy::wildcard_enum_match_arm)]\npub mod {name} {{\nuse super::{{{}}};\nuse crate::ir::{{Span, form, pool}};\n\
          use bumpalo::Bump;\n{body}}}\n",
         doc_comment(doc),
         imports.join(", ")

@@ -27,7 +27,9 @@ pub fn run<'a>(cx: &Context<'a>, program: from::Program<'a>) -> Program<'a> {
                 access::check(cx, decl, function.params);
             }),
             Decl::Extern(function) => access::check(cx, decl, function.params),
-            _ => access::check(cx, decl, &[]),
+            Decl::Struct(_) | Decl::SpecFn(_) | Decl::Lemma(_) | Decl::Data(_) => {
+                access::check(cx, decl, &[])
+            }
         }
     }
     program

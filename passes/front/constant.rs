@@ -11,6 +11,10 @@ use crate::ir::{Code, Diagnostic, Name, Type};
 /// The value of each constant that is already evaluated.
 pub type Known<'k, 'a> = &'k dyn Fn(Name) -> Option<Datum<'a>>;
 
+#[expect(
+    clippy::wildcard_enum_match_arm,
+    reason = "a few cases are special, and the default holds for any other"
+)]
 pub fn evaluate<'a>(arena: &'a Bump, expr: Expr<'a>, known: Known<'_, 'a>) -> Result<Datum<'a>, Diagnostic> {
     let span = expr.span();
     Ok(match expr {
@@ -40,6 +44,7 @@ pub fn evaluate<'a>(arena: &'a Bump, expr: Expr<'a>, known: Known<'_, 'a>) -> Re
     })
 }
 
+#[expect(clippy::wildcard_enum_match_arm, reason = "any other is refused")]
 fn number<'a>(arena: &'a Bump, expr: Expr<'a>, known: Known<'_, 'a>) -> Result<i128, Diagnostic> {
     let of = |operand| number(arena, operand, known);
     let broken = |ty: Type| {
@@ -52,7 +57,7 @@ fn number<'a>(arena: &'a Bump, expr: Expr<'a>, known: Known<'_, 'a>) -> Result<i
         Expr::Zero(_) => Ok(0),
         Expr::Read(Read { place: Place::Const(_), .. }) => match evaluate(arena, expr, known)? {
             Datum::Number(number) => Ok(number.value),
-            _ => Err(not_constant()),
+            Datum::Text(_) | Datum::Zero(_) | Datum::Parts(_) | Datum::Same(_) => Err(not_constant()),
         },
         Expr::Binary(node) => node.op.apply(node.ty, of(node.lhs)?, of(node.rhs)?).map_err(broken(node.ty)),
         Expr::Chain(node) => {

@@ -52,6 +52,10 @@ impl<'a> FromEvaluated<'a> for DesugarForms<'_, 'a> {
         })
     }
 
+    #[expect(
+        clippy::wildcard_enum_match_arm,
+        reason = "a few cases are special, and the default holds for any other"
+    )]
     fn fold_chain(
         &mut self,
         &evaluated::Chain { span, op, ty, operands }: &'a evaluated::Chain<'a>,

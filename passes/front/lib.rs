@@ -3,6 +3,8 @@
 //! A pass that finds an error in one declaration rejects it and goes on, so that one run reports
 //! the errors of all declarations.
 
+#![deny(clippy::wildcard_enum_match_arm)]
+
 pub mod constant;
 pub mod path;
 

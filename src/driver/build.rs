@@ -214,7 +214,13 @@ impl<'a> Session<'a> {
     fn runtime(&self, code: &relaxed::Module, stack: Option<Stack>) -> Runtime<'_> {
         let gives_value = |block: &relaxed::PooledBlock| match &block.end {
             relaxed::Terminator::Ret(ret) => !ret.uses.is_empty(),
-            other => matches!(other, relaxed::Terminator::Tail(_)),
+            other @ relaxed::Terminator::Jump(_)
+            | other @ relaxed::Terminator::Br(_)
+            | other @ relaxed::Terminator::Switch(_)
+            | other @ relaxed::Terminator::Unreachable(_)
+            | other @ relaxed::Terminator::Tail(_)
+            | other @ relaxed::Terminator::Fall(_)
+            | other @ relaxed::Terminator::FarJump(_) => matches!(other, relaxed::Terminator::Tail(_)),
         };
         let main = code.functions.iter().find(|function| function.name == "main");
         // A `main` in assembly is like one in C.

@@ -30,6 +30,7 @@ impl<'a> Session<'a> {
         self.refine_module(&module).map_err(|errors| Stop::with_all(&self.cx, errors))
     }
 
+    #[expect(clippy::wildcard_enum_match_arm, reason = "any other is refused")]
     fn read_module(&mut self, path: &Path) -> Step<sysi::Module> {
         match self.read_file(path).and_then(|file| self.load_dump(file))? {
             Unit::Sysi(module) => Ok(module),

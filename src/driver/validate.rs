@@ -104,7 +104,7 @@ impl Session<'_> {
         }
         let assembled = match self.cx.options.emit {
             Emit::Asm => Some(self.assembled(&built.bytes)?),
-            _ => None,
+            Emit::Exe | Emit::Obj | Emit::C | Emit::Header => None,
         };
         let image = Image::read(assembled.as_ref().unwrap_or(&built.bytes)).map_err(unreadable);
         image

@@ -32,7 +32,7 @@ impl<'a> Access<'_, 'a> {
         match root {
             Root::Global(name) => Some(name),
             Root::Var(name) if self.mode(name) == Mode::Shared => Some(name),
-            _ => None,
+            Root::Var(_) | Root::ReadOnly => None,
         }
     }
 
@@ -55,7 +55,7 @@ impl<'a> Access<'_, 'a> {
             Root::Var(name) if self.mode(name) == Mode::Ref => {
                 format!("`{name}` is a `ref` parameter; make it `mut` to write it")
             }
-            _ => return,
+            Root::Var(_) | Root::Global(_) => return,
         };
         self.cx.error(Code::ReadOnly, span, message);
     }
@@ -128,7 +128,29 @@ impl<'a> Visit<'a> for Access<'_, 'a> {
                 self.indices.pop();
                 return;
             }
-            _ => {}
+            Expr::Int(_)
+            | Expr::Bool(_)
+            | Expr::Read(_)
+            | Expr::Len(_)
+            | Expr::Let(_)
+            | Expr::Do(_)
+            | Expr::Discard(_)
+            | Expr::If(_)
+            | Expr::Break(_)
+            | Expr::Continue(_)
+            | Expr::Return(_)
+            | Expr::Binary(_)
+            | Expr::Unary(_)
+            | Expr::Logic(_)
+            | Expr::Convert(_)
+            | Expr::New(_)
+            | Expr::Zero(_)
+            | Expr::Allocate(_)
+            | Expr::Free(_)
+            | Expr::MmioRead(_)
+            | Expr::MmioWrite(_)
+            | Expr::Prove(_)
+            | Expr::Loop(_) => {}
         }
         visit::walk_expr(self, expr);
     }
@@ -146,7 +168,12 @@ impl<'a> Visit<'a> for Access<'_, 'a> {
     fn visit_place(&mut self, place: Place<'a>) {
         match place {
             Place::Var(_) | Place::Global(_) => self.check_open(Path::of(place).root, place.span()),
-            _ => visit::walk_place(self, place),
+            Place::Text(_)
+            | Place::Field(_)
+            | Place::Element(_)
+            | Place::Slice(_)
+            | Place::Temp(_)
+            | Place::Data(_) => visit::walk_place(self, place),
         }
     }
 
@@ -162,7 +189,24 @@ impl<'a> Visit<'a> for Access<'_, 'a> {
                 self.visit_spec(old.operand);
                 self.open = open;
             }
-            _ => visit::walk_spec(self, spec),
+            Spec::Int(_)
+            | Spec::Word(_)
+            | Spec::Bool(_)
+            | Spec::Text(_)
+            | Spec::Result(_)
+            | Spec::Field(_)
+            | Spec::Get(_)
+            | Spec::Len(_)
+            | Spec::Slice(_)
+            | Spec::Binary(_)
+            | Spec::Unary(_)
+            | Spec::Logic(_)
+            | Spec::If(_)
+            | Spec::Number(_)
+            | Spec::Wrap(_)
+            | Spec::Apply(_)
+            | Spec::Quantified(_)
+            | Spec::Data(_) => visit::walk_spec(self, spec),
         }
     }
 }

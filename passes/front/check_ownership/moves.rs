@@ -146,7 +146,14 @@ impl<'a> Moves<'_, 'a> {
             Place::Var(var) if self.owners.contains_key(&var.name) => {
                 self.status(var.name).map(|status| std::mem::replace(status, Status::Held))
             }
-            place => {
+            place @ Place::Var(_)
+            | place @ Place::Text(_)
+            | place @ Place::Global(_)
+            | place @ Place::Field(_)
+            | place @ Place::Element(_)
+            | place @ Place::Slice(_)
+            | place @ Place::Temp(_)
+            | place @ Place::Data(_) => {
                 self.find(place);
                 // Assigning a borrowed buffer, or what cannot be written, is an error of another kind.
                 let is_barred = matches!((place, set.ty), (Place::Var(_), Type::Buf(_)))
@@ -242,7 +249,29 @@ impl<'a> Visit<'a> for Moves<'_, 'a> {
                     .for_each(|(&part, (_, ty))| self.operand(part, ty));
                 return self.pending.truncate(outer);
             }
-            _ => visit::walk_expr(self, expr),
+            Expr::Int(_)
+            | Expr::Bool(_)
+            | Expr::Var(_)
+            | Expr::Read(_)
+            | Expr::Len(_)
+            | Expr::Let(_)
+            | Expr::Set(_)
+            | Expr::Replace(_)
+            | Expr::Discard(_)
+            | Expr::Break(_)
+            | Expr::Continue(_)
+            | Expr::Return(_)
+            | Expr::Binary(_)
+            | Expr::Unary(_)
+            | Expr::Convert(_)
+            | Expr::Zero(_)
+            | Expr::Allocate(_)
+            | Expr::Free(_)
+            | Expr::MmioRead(_)
+            | Expr::MmioWrite(_)
+            | Expr::Atomic(_)
+            | Expr::Prove(_)
+            | Expr::Move(_) => visit::walk_expr(self, expr),
         }
         match expr {
             Expr::Let(node) => self.declare(node.name, node.ty, span),
@@ -272,7 +301,26 @@ impl<'a> Visit<'a> for Moves<'_, 'a> {
                 self.check_released(0, 0, Some(span));
                 self.state = None;
             }
-            _ => {}
+            Expr::Int(_)
+            | Expr::Bool(_)
+            | Expr::Var(_)
+            | Expr::Do(_)
+            | Expr::Discard(_)
+            | Expr::If(_)
+            | Expr::Binary(_)
+            | Expr::Unary(_)
+            | Expr::Logic(_)
+            | Expr::Convert(_)
+            | Expr::New(_)
+            | Expr::Zero(_)
+            | Expr::Allocate(_)
+            | Expr::Free(_)
+            | Expr::MmioRead(_)
+            | Expr::MmioWrite(_)
+            | Expr::Atomic(_)
+            | Expr::Call(_)
+            | Expr::Prove(_)
+            | Expr::Loop(_) => {}
         }
     }
 
@@ -296,7 +344,25 @@ impl<'a> Visit<'a> for Moves<'_, 'a> {
                 self.visit_spec(old.operand);
                 self.in_old = was_in_old;
             }
-            _ => visit::walk_spec(self, spec),
+            Spec::Int(_)
+            | Spec::Word(_)
+            | Spec::Bool(_)
+            | Spec::Text(_)
+            | Spec::Result(_)
+            | Spec::Global(_)
+            | Spec::Field(_)
+            | Spec::Get(_)
+            | Spec::Len(_)
+            | Spec::Slice(_)
+            | Spec::Binary(_)
+            | Spec::Unary(_)
+            | Spec::Logic(_)
+            | Spec::If(_)
+            | Spec::Number(_)
+            | Spec::Wrap(_)
+            | Spec::Apply(_)
+            | Spec::Quantified(_)
+            | Spec::Data(_) => visit::walk_spec(self, spec),
         }
     }
 }

@@ -39,7 +39,7 @@ impl<'a> Summaries<'a> {
                     };
                     summaries.0.insert(function.name, (function.params, effects));
                 }
-                _ => {}
+                Decl::Struct(_) | Decl::SpecFn(_) | Decl::Lemma(_) | Decl::Data(_) => {}
             }
         }
         pending.reverse();
@@ -129,7 +129,30 @@ impl<'a> Visit<'a> for Found<'_, 'a> {
             }
             Expr::Atomic(node) => _ = self.effects.opens.insert(node.owner),
             Expr::Call(node) => self.call(node),
-            _ => {}
+            Expr::Int(_)
+            | Expr::Bool(_)
+            | Expr::Var(_)
+            | Expr::Read(_)
+            | Expr::Len(_)
+            | Expr::Do(_)
+            | Expr::Discard(_)
+            | Expr::If(_)
+            | Expr::Break(_)
+            | Expr::Continue(_)
+            | Expr::Return(_)
+            | Expr::Binary(_)
+            | Expr::Unary(_)
+            | Expr::Logic(_)
+            | Expr::Convert(_)
+            | Expr::New(_)
+            | Expr::Zero(_)
+            | Expr::Allocate(_)
+            | Expr::Free(_)
+            | Expr::MmioRead(_)
+            | Expr::MmioWrite(_)
+            | Expr::Prove(_)
+            | Expr::Loop(_)
+            | Expr::Move(_) => {}
         }
         visit::walk_expr(self, expr);
     }

@@ -54,7 +54,33 @@ impl<'a> Visit<'a> for Mentions {
             | Expr::New(&New { ty, .. })
             | Expr::Zero(&Zero { ty, .. })
             | Expr::Allocate(&Allocate { ty, .. }) => self.ty(ty),
-            _ => {}
+            Expr::Int(_)
+            | Expr::Bool(_)
+            | Expr::Var(_)
+            | Expr::Read(_)
+            | Expr::Len(_)
+            | Expr::Set(_)
+            | Expr::Replace(_)
+            | Expr::Do(_)
+            | Expr::Discard(_)
+            | Expr::If(_)
+            | Expr::When(_)
+            | Expr::Cond(_)
+            | Expr::While(_)
+            | Expr::For(_)
+            | Expr::Break(_)
+            | Expr::Continue(_)
+            | Expr::Return(_)
+            | Expr::Binary(_)
+            | Expr::Chain(_)
+            | Expr::Unary(_)
+            | Expr::Logic(_)
+            | Expr::Convert(_)
+            | Expr::Free(_)
+            | Expr::MmioRead(_)
+            | Expr::MmioWrite(_)
+            | Expr::Atomic(_)
+            | Expr::Prove(_) => {}
         }
         visit::walk_expr(self, expr);
     }

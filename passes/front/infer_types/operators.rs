@@ -10,6 +10,10 @@ use crate::ir::tree::{Conversion, Op, UnaryOp};
 use crate::ir::{Scalar, Span, Type};
 
 /// The operator that a form with one operand is.
+#[expect(
+    clippy::wildcard_enum_match_arm,
+    reason = "a few cases are special, and the default holds for any other"
+)]
 pub fn unary(op: Builtin) -> Option<UnaryOp> {
     match op {
         Builtin::Sub => Some(UnaryOp::Negate),
@@ -45,6 +49,10 @@ impl<'a> Body<'_, '_, 'a> {
     }
 
     /// Checks that the operator is defined on `ty`.
+    #[expect(
+        clippy::wildcard_enum_match_arm,
+        reason = "a few cases are special, and the default holds for any other"
+    )]
     pub fn check_operands(&mut self, node: &from::Operation<'a>, ty: Type) -> Checked<()> {
         let wanted = match node.op {
             Builtin::Not if ty == Type::Bool => return Ok(()),
@@ -179,7 +187,7 @@ impl<'a> Body<'_, '_, 'a> {
         let ty = match node.op {
             TypeOp::BufNew => Type::Buf(self.tables.element(node.ty)?),
             TypeOp::CellsNew => Type::Cells(self.tables.element(node.ty)?),
-            _ => self.tables.value_type(node.ty)?,
+            TypeOp::As | TypeOp::Wrap | TypeOp::New | TypeOp::Zero => self.tables.value_type(node.ty)?,
         };
         let expr = match (node.op, node.operands) {
             (TypeOp::As, &[operand]) => self.convert(span, Conversion::As, ty, operand)?,
@@ -212,7 +220,14 @@ impl<'a> Body<'_, '_, 'a> {
             from @ (Type::Scalar(_) | Type::Bool) => {
                 Ok(self.cx.node(Convert { span, how, to, from, operand }))
             }
-            from => {
+            from @ from @ from @ sysi_ir::Type::Unit
+            | from @ sysi_ir::Type::Never
+            | from @ sysi_ir::Type::Int
+            | from @ sysi_ir::Type::Address
+            | from @ sysi_ir::Type::Struct(_)
+            | from @ sysi_ir::Type::Array(..)
+            | from @ sysi_ir::Type::Buf(_)
+            | from @ sysi_ir::Type::Cells(_) => {
                 Err(self.error(span, format!("`{how}` takes an integer, a word or a `bool`, not `{from}`")))
             }
         }
@@ -222,7 +237,16 @@ impl<'a> Body<'_, '_, 'a> {
         let (wanted, what) = match ty {
             Type::Struct(name) => (self.tables.layouts.fields(name).len(), "field"),
             Type::Array(_, length) => (length as usize, "element"),
-            _ => return Err(self.error(span, format!("`new` makes a struct or an array, not `{ty}`"))),
+            Type::Scalar(_)
+            | Type::Bool
+            | Type::Unit
+            | Type::Never
+            | Type::Int
+            | Type::Address
+            | Type::Buf(_)
+            | Type::Cells(_) => {
+                return Err(self.error(span, format!("`new` makes a struct or an array, not `{ty}`")));
+            }
         };
         if wanted != parts.len() {
             return Err(self

@@ -11,6 +11,10 @@ use crate::ir::{Code, Diagnostic, Mode, Name, Span, Type};
 
 impl<'a> Body<'_, '_, 'a> {
     /// A value that is not a place becomes a temporary one.
+    #[expect(
+        clippy::wildcard_enum_match_arm,
+        reason = "a few cases are special, and the default holds for any other"
+    )]
     pub fn place(&mut self, expr: from::Expr<'a>) -> Checked<(Place<'a>, Ty)> {
         let (cx, span) = (self.cx, expr.span());
         let (place, ty) = match expr {
@@ -71,7 +75,16 @@ impl<'a> Body<'_, '_, 'a> {
     pub fn slice_of(&mut self, span: Span, container: Type) -> Checked<Type> {
         match container {
             Type::Buf(element) | Type::Array(element, _) => Ok(Type::Buf(element)),
-            _ => Err(self.error(span, format!("only a buffer or an array has slices, not `{container}`"))),
+            Type::Scalar(_)
+            | Type::Bool
+            | Type::Unit
+            | Type::Never
+            | Type::Int
+            | Type::Address
+            | Type::Struct(_)
+            | Type::Cells(_) => {
+                Err(self.error(span, format!("only a buffer or an array has slices, not `{container}`")))
+            }
         }
     }
 
@@ -95,6 +108,10 @@ impl<'a> Body<'_, '_, 'a> {
     }
 
     /// `set`, `replace`, `put` and `cell-swap`.
+    #[expect(
+        clippy::wildcard_enum_match_arm,
+        reason = "a few cases are special, and the default holds for any other"
+    )]
     pub fn assignment(&mut self, node: &from::Operation<'a>) -> Checked<Typed<'a>> {
         let (cx, span) = (self.cx, node.span);
         let (target, value) = match *node.operands {
@@ -115,6 +132,10 @@ impl<'a> Body<'_, '_, 'a> {
         })
     }
 
+    #[expect(
+        clippy::wildcard_enum_match_arm,
+        reason = "a few cases are special, and the default holds for any other"
+    )]
     pub fn argument(&mut self, param: &Param, arg: from::Expr<'a>) -> Checked<Arg<'a>> {
         let (cx, span) = (self.cx, arg.span());
         if param.mode == Mode::Value {
@@ -150,6 +171,7 @@ impl<'a> Body<'_, '_, 'a> {
         Ok((self.cx.node(PlaceSlice { span, container, base, lo, hi }), Ty::Known(ty)))
     }
 
+    #[expect(clippy::wildcard_enum_match_arm, reason = "any other is refused")]
     pub fn register(&mut self, expr: from::Expr<'a>) -> Checked<Register> {
         let &from::Field { span, base, name } = match expr {
             from::Expr::Field(field) => field,

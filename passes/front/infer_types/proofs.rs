@@ -36,6 +36,7 @@ impl<'a> Body<'_, '_, 'a> {
             .node(ProofDo { span, steps: self.cx.list(typed.into_iter().collect::<Checked<Vec<_>>>()?) }))
     }
 
+    #[expect(clippy::wildcard_enum_match_arm, reason = "any other is refused")]
     pub fn step(&mut self, step: from::Expr<'a>) -> Checked<Proof<'a>> {
         let (cx, span) = (self.cx, step.span());
         let nothing = || cx.node(ProofDo { span, steps: &[] });

@@ -32,6 +32,10 @@ fn shape_of_all<'e, 'a: 'e>(exprs: impl Iterator<Item = &'e from::Expr<'a>>) -> 
         .unwrap_or(Shape::Fixed)
 }
 
+#[expect(
+    clippy::wildcard_enum_match_arm,
+    reason = "a few cases are special, and the default holds for any other"
+)]
 fn shape(expr: from::Expr) -> Shape {
     match expr {
         from::Expr::Int(_) => Shape::Number,
@@ -84,6 +88,7 @@ impl<'a> Body<'_, '_, 'a> {
     }
 
     /// `needed` is the type that literals take, if it is a word.
+    #[expect(clippy::wildcard_enum_match_arm, reason = "any other is refused")]
     pub fn spec(&mut self, expr: from::Expr<'a>, needed: Option<Type>) -> TypedSpec<'a> {
         let (cx, span) = (self.cx, expr.span());
         let (spec, ty) = match expr {
@@ -138,7 +143,7 @@ impl<'a> Body<'_, '_, 'a> {
                 RoutineKind::Spec => self
                     .spec_arguments(call)
                     .map(|(args, ty)| (cx.node(SpecApply { span, callee: call.callee, args }), ty))?,
-                kind => {
+                kind @ RoutineKind::Fn | kind @ RoutineKind::Extern | kind @ RoutineKind::Lemma => {
                     return Err(self.error(
                         span,
                         format!(
@@ -330,7 +335,16 @@ impl<'a> Body<'_, '_, 'a> {
                 to,
             )),
             Type::Scalar(_) | Type::Int if op == TypeOp::As => Ok((number, Type::Int)),
-            _ => Err(self.error(span, format!("`{op}` cannot give `{to}`"))),
+            Type::Scalar(_)
+            | Type::Bool
+            | Type::Unit
+            | Type::Never
+            | Type::Int
+            | Type::Address
+            | Type::Struct(_)
+            | Type::Array(..)
+            | Type::Buf(_)
+            | Type::Cells(_) => Err(self.error(span, format!("`{op}` cannot give `{to}`"))),
         }
     }
 }

@@ -122,7 +122,15 @@ impl<'c, 'a> Tables<'c, 'a> {
             ty if !ty.has_value() => {
                 self.fail(Code::Type, written.span(), format!("`{ty}` is only for results"))
             }
-            ty => Ok(ty),
+            ty @ Type::Scalar(_)
+            | ty @ Type::Bool
+            | ty @ Type::Unit
+            | ty @ Type::Never
+            | ty @ Type::Address
+            | ty @ Type::Struct(_)
+            | ty @ Type::Array(..)
+            | ty @ Type::Buf(_)
+            | ty @ Type::Cells(_) => Ok(ty),
         }
     }
 
@@ -243,6 +251,10 @@ impl<'c, 'a> Tables<'c, 'a> {
         Ok((typed, ty, datum.map_err(|()| Failed)?))
     }
 
+    #[expect(
+        clippy::wildcard_enum_match_arm,
+        reason = "a few cases are special, and the default holds for any other"
+    )]
     fn check_constant(&self, written: from::Expr<'a>) -> Checked<()> {
         let is_operator = |op: Builtin| {
             op.operator().is_some()
@@ -315,7 +327,16 @@ impl<'c, 'a> Tables<'c, 'a> {
                 span,
                 format!("a shared place's type is a struct, and `{ty}` is not one"),
             ),
-            ty => Ok(Param { span, mode, name, ty }),
+            ty @ sysi_ir::Type::Scalar(_)
+            | ty @ sysi_ir::Type::Bool
+            | ty @ sysi_ir::Type::Unit
+            | ty @ sysi_ir::Type::Never
+            | ty @ sysi_ir::Type::Int
+            | ty @ sysi_ir::Type::Address
+            | ty @ sysi_ir::Type::Struct(_)
+            | ty @ sysi_ir::Type::Array(..)
+            | ty @ sysi_ir::Type::Buf(_)
+            | ty @ sysi_ir::Type::Cells(_) => Ok(Param { span, mode, name, ty }),
         }
     }
 

@@ -63,7 +63,7 @@ fn check_symbols(cx: &Context, declared: &Declared) {
             Decl::Routine(routine) if routine.kind == RoutineKind::Fn => (abi::function_symbol(name), true),
             Decl::Routine(routine) if routine.kind == RoutineKind::Extern => (abi::symbol(name), false),
             Decl::Const(_) | Decl::Global(_) => (abi::symbol(name), false),
-            _ => continue,
+            Decl::Struct(_) | Decl::Mmio(_) | Decl::Routine(_) => continue,
         };
         let is_platform =
             platform::ALL.iter().chain([&platform::CELLS_FREE]).any(|function| symbol == function.symbol);

@@ -85,7 +85,12 @@ impl<'a> Prover<'a, '_> {
             Place::Var(variable) => {
                 params.iter().any(|param| param.name == variable.name && param.mode == Mode::Shared)
             }
-            _ => false,
+            Place::Text(_)
+            | Place::Field(_)
+            | Place::Element(_)
+            | Place::Slice(_)
+            | Place::Temp(_)
+            | Place::Data(_) => false,
         }
     }
 

@@ -80,7 +80,25 @@ impl<'a> Prover<'a, '_> {
                 conjunct.comparison = Some(binary.op);
                 self.total_binary(binary.op, shown[0].1, shown[1].1)
             }
-            _ => self.scalar(spec, scope),
+            Spec::Int(_)
+            | Spec::Word(_)
+            | Spec::Bool(_)
+            | Spec::Var(_)
+            | Spec::Text(_)
+            | Spec::Result(_)
+            | Spec::Global(_)
+            | Spec::Field(_)
+            | Spec::Get(_)
+            | Spec::Len(_)
+            | Spec::Slice(_)
+            | Spec::Unary(_)
+            | Spec::Logic(_)
+            | Spec::Number(_)
+            | Spec::Wrap(_)
+            | Spec::Apply(_)
+            | Spec::Old(_)
+            | Spec::Quantified(_)
+            | Spec::Data(_) => self.scalar(spec, scope),
         };
         let hazards = self.unfolder.hazards.as_mut().map(std::mem::take).unwrap_or_default();
         found.push(Part { goal: self.wherever_evaluated(claim), conjunct, shown, hazards });

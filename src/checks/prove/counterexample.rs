@@ -168,6 +168,10 @@ impl Explainer<'_, '_> {
         self.terms.ule(term, most)
     }
 
+    #[expect(
+        clippy::wildcard_enum_match_arm,
+        reason = "a few cases are special, and the default holds for any other"
+    )]
     fn example(&mut self, open: &Open, model: &mut Model) -> Example {
         let trace = self.trace;
         let mut samples = |values: &[(Name, Type, Value)]| {

@@ -70,7 +70,7 @@ impl<'a> Attempts<'_, 'a> {
         let typed = |decl| match decl {
             Decl::Struct(decl) => vec![Type::Struct(decl.name)],
             Decl::Data(data) => vec![data.ty],
-            _ => contract_of(decl)
+            Decl::Fn(_) | Decl::Extern(_) | Decl::SpecFn(_) | Decl::Lemma(_) => contract_of(decl)
                 .iter()
                 .flat_map(|it| it.params.iter().map(|param| param.ty).chain([it.result]))
                 .collect(),
@@ -282,7 +282,7 @@ impl<'a> Prover<'a, '_> {
             (Suspect::Call(first.span, own.name), self.entry_values(), self.state.path);
         let left = |(param, value): (&Param, &Value)| match param.mode {
             Mode::Mut => self.forget(value, param.ty, &frame_of(own, *param), origin),
-            _ => value.clone(),
+            Mode::Value | Mode::Ref | Mode::Shared => value.clone(),
         };
         let after: Vec<_> = own.params.iter().zip(&entry).map(left).collect();
         let result = self.fresh(own.result, 0, origin);
@@ -316,6 +316,10 @@ impl<'a> Visit<'a> for Called {
     }
 }
 
+#[expect(
+    clippy::wildcard_enum_match_arm,
+    reason = "a few cases are special, and the default holds for any other"
+)]
 fn last_form(body: Expr) -> Span {
     match body {
         Expr::Do(block) => block.body.last().map_or(Span::NONE, |&last| last_form(last)),

@@ -124,7 +124,20 @@ impl<'a> Prover<'a, '_> {
                 let (fits, width) = (self.count_fits(a, b), self.terms.width(a));
                 self.oblige(fits, || Claim::new(Code::Shift, span, Reason::Count(width), &shown[1..]));
             }
-            _ => {}
+            Op::Add
+            | Op::Sub
+            | Op::Mul
+            | Op::Min
+            | Op::Max
+            | Op::And
+            | Op::Or
+            | Op::Xor
+            | Op::Lt
+            | Op::Le
+            | Op::Gt
+            | Op::Ge
+            | Op::Eq
+            | Op::Ne => {}
         }
         let result = self.binary(op, a, b);
         let may_overflow = matches!(op, Op::Add | Op::Sub | Op::Mul);

@@ -179,6 +179,10 @@ impl Failure {
         if self.undecided { format!("{doubt}: this is undecided, not known to be false") } else { doubt }
     }
 
+    #[expect(
+        clippy::wildcard_enum_match_arm,
+        reason = "a few cases are special, and the default holds for any other"
+    )]
     fn operands_text(&self, sources: &Sources, example: &Example) -> String {
         let mut names: Vec<_> = self.claim.shown.iter().map(|&(span, _)| quote(sources, span)).collect();
         names.extend(self.claim.length.map(|(span, _)| format!("(len {})", quote(sources, span))));

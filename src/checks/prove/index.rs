@@ -33,7 +33,9 @@ pub fn name_of(decl: Decl) -> Name {
     match decl {
         Decl::Struct(decl) => decl.name,
         Decl::Data(decl) => decl.name,
-        _ => contract_of(decl).expect("a callable").name,
+        Decl::Fn(_) | Decl::Extern(_) | Decl::SpecFn(_) | Decl::Lemma(_) => {
+            contract_of(decl).expect("a callable").name
+        }
     }
 }
 
@@ -57,7 +59,7 @@ impl Uses {
         match ty {
             Type::Struct(name) => _ = self.0.insert(name),
             Type::Array(element, _) | Type::Buf(element) | Type::Cells(element) => self.of_type(*element),
-            _ => {}
+            Type::Scalar(_) | Type::Bool | Type::Unit | Type::Never | Type::Int | Type::Address => {}
         }
     }
 }
@@ -78,7 +80,30 @@ impl<'a> Visit<'a> for Uses {
             | Expr::Zero(&Zero { ty, .. })
             | Expr::Allocate(&Allocate { ty, .. }) => self.of_type(ty),
             Expr::Let(binding) => self.of_type(binding.ty),
-            _ => {}
+            Expr::Int(_)
+            | Expr::Bool(_)
+            | Expr::Var(_)
+            | Expr::Read(_)
+            | Expr::Len(_)
+            | Expr::Set(_)
+            | Expr::Replace(_)
+            | Expr::Do(_)
+            | Expr::Discard(_)
+            | Expr::If(_)
+            | Expr::Break(_)
+            | Expr::Continue(_)
+            | Expr::Return(_)
+            | Expr::Binary(_)
+            | Expr::Unary(_)
+            | Expr::Logic(_)
+            | Expr::Convert(_)
+            | Expr::Free(_)
+            | Expr::MmioRead(_)
+            | Expr::MmioWrite(_)
+            | Expr::Atomic(_)
+            | Expr::Prove(_)
+            | Expr::Loop(_)
+            | Expr::Move(_) => {}
         }
         visit::walk_expr(self, expr);
     }
@@ -239,7 +264,15 @@ impl<'a> Index<'a> {
     pub fn leaves(&self, ty: Type) -> u64 {
         match ty {
             Type::Struct(name) => self.leaves[&name],
-            _ => ty.element().map_or(1, |element| self.leaves(element)),
+            Type::Scalar(_)
+            | Type::Bool
+            | Type::Unit
+            | Type::Never
+            | Type::Int
+            | Type::Address
+            | Type::Array(..)
+            | Type::Buf(_)
+            | Type::Cells(_) => ty.element().map_or(1, |element| self.leaves(element)),
         }
     }
 
@@ -274,7 +307,9 @@ impl<'a> Index<'a> {
                 Decl::Fn(_) => {
                     format!("`{}` in the same cycle of recursion has one", measured.get(&self.cycle(name))?)
                 }
-                _ => "it is recursive, and a proof could rest on itself".to_owned(),
+                Decl::Struct(_) | Decl::Extern(_) | Decl::SpecFn(_) | Decl::Lemma(_) | Decl::Data(_) => {
+                    "it is recursive, and a proof could rest on itself".to_owned()
+                }
             };
             Some(Diagnostic::error(
                 Code::Decreases,

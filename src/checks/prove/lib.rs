@@ -4,6 +4,8 @@
 //! are SMT integers, words are bit-vectors, and a buffer is one array for each scalar of its
 //! element, so a write leaves every other field the very same term.
 
+#![deny(clippy::wildcard_enum_match_arm)]
+
 mod calls;
 mod claims;
 mod counterexample;

@@ -28,7 +28,7 @@ impl Prover<'_, '_> {
                 self.terms.ite(term, one, zero)
             }
             Sort::Int => term,
-            _ => self.terms.unsigned(term),
+            Sort::Bits(_) | Sort::Memory | Sort::Array(..) => self.terms.unsigned(term),
         }
     }
 
@@ -122,7 +122,22 @@ impl Prover<'_, '_> {
                 self.terms.is_non_zero(b),
                 self.terms.apply(BY_ZERO, &[a, (op == Op::Div).into()], self.terms.sort(a)),
             ),
-            _ => return usual,
+            Op::Add
+            | Op::Sub
+            | Op::Mul
+            | Op::Div
+            | Op::Rem
+            | Op::Min
+            | Op::Max
+            | Op::And
+            | Op::Or
+            | Op::Xor
+            | Op::Lt
+            | Op::Le
+            | Op::Gt
+            | Op::Ge
+            | Op::Eq
+            | Op::Ne => return usual,
         };
         if self.plainly(defined) { usual } else { self.terms.ite(defined, usual, otherwise) }
     }

@@ -60,6 +60,10 @@ impl Prover<'_, '_> {
 
     /// Whether nothing is known of an array's term past its ends. A slice is known there, and so is
     /// an array that started out filled.
+    #[expect(
+        clippy::wildcard_enum_match_arm,
+        reason = "a few cases are special, and the default holds for any other"
+    )]
     fn is_unknown_outside(&mut self, array: Term) -> bool {
         let mut pending = vec![array];
         while let Some(&term) = pending.last() {

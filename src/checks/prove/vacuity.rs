@@ -34,7 +34,9 @@ pub fn check(
                         cannot_hold(session, terms, &[related, new].concat())?
                     }
             }
-            _ => cannot_hold(session, terms, &facts.since(Path::START, after))?,
+            Assumed::Assume | Assumed::Requires | Assumed::Contract => {
+                cannot_hold(session, terms, &facts.since(Path::START, after))?
+            }
         };
         if ends_the_path && !cannot_hold(session, terms, &facts.since(Path::START, before))? {
             let message = match what {
@@ -98,7 +100,7 @@ fn has_witness(terms: &mut Terms, formula: Term, guesses: &mut usize) -> bool {
     let values =
         match terms.sort(unknown) {
             Sort::Bool => vec![Term::TRUE, Term::FALSE],
-            sort => {
+            sort @ Sort::Int | sort @ Sort::Bits(_) | sort @ Sort::Memory | sort @ Sort::Array(..) => {
                 let number = if sort == Sort::Int { unknown } else { terms.unsigned(unknown) };
                 let range = facts.range(terms, path, number);
                 let mut numbers: Vec<_> =

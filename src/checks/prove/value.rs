@@ -33,7 +33,14 @@ pub fn sort_of(ty: Type) -> (Sort, Interval) {
         Type::Bool => (Sort::Bool, Interval::ALL),
         Type::Scalar(scalar) if scalar.is_word() => (Sort::Bits(scalar.bits() as u8), Interval::ALL),
         Type::Scalar(scalar) => (Sort::Int, range_of(scalar)),
-        _ => (Sort::Int, Interval::ALL),
+        Type::Unit
+        | Type::Never
+        | Type::Int
+        | Type::Address
+        | Type::Struct(_)
+        | Type::Array(..)
+        | Type::Buf(_)
+        | Type::Cells(_) => (Sort::Int, Interval::ALL),
     }
 }
 
@@ -84,7 +91,7 @@ impl Value {
         Value::Leaf(match sort_of(ty).0 {
             Sort::Bool => (number != 0).into(),
             Sort::Bits(width) => terms.bits(width.into(), number as u128),
-            _ => terms.int(number),
+            Sort::Int | Sort::Memory | Sort::Array(..) => terms.int(number),
         })
     }
 
@@ -98,7 +105,15 @@ impl Value {
     pub fn aggregate(terms: &mut Terms, ty: Type, parts: Vec<Value>) -> Value {
         match ty {
             Type::Struct(name) => Value::Struct(name, parts.into_iter().collect()),
-            _ => Value::Array(parts.len() as u32, Value::elements_from(terms, &parts).into()),
+            Type::Scalar(_)
+            | Type::Bool
+            | Type::Unit
+            | Type::Never
+            | Type::Int
+            | Type::Address
+            | Type::Array(..)
+            | Type::Buf(_)
+            | Type::Cells(_) => Value::Array(parts.len() as u32, Value::elements_from(terms, &parts).into()),
         }
     }
 
@@ -173,7 +188,7 @@ impl Value {
                     .zip(members)
                     .for_each(|(field, member)| field.integers(index, member.ty, found));
             }
-            _ => {}
+            Value::Unit | Value::Leaf(_) | Value::Array(..) => {}
         }
     }
 
@@ -213,14 +228,14 @@ impl Value {
         match self {
             Value::Array(length, _) => terms.int(*length),
             Value::Buffer(length, _) => *length,
-            _ => unreachable!("{self:?} has no length"),
+            Value::Unit | Value::Leaf(_) | Value::Struct(..) => unreachable!("{self:?} has no length"),
         }
     }
 
     pub fn elements(&self) -> &Value {
         match self {
             Value::Array(_, elements) | Value::Buffer(_, elements) => elements,
-            _ => unreachable!("{self:?} has no elements"),
+            Value::Unit | Value::Leaf(_) | Value::Struct(..) => unreachable!("{self:?} has no elements"),
         }
     }
 
@@ -228,7 +243,7 @@ impl Value {
         match self {
             Value::Array(length, _) => Value::Array(*length, elements.into()),
             Value::Buffer(length, _) => Value::Buffer(*length, elements.into()),
-            _ => unreachable!("{self:?} has no elements"),
+            Value::Unit | Value::Leaf(_) | Value::Struct(..) => unreachable!("{self:?} has no elements"),
         }
     }
 

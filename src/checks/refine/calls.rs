@@ -82,7 +82,9 @@ impl<'a> Checker<'_, 'a> {
         let packed: Vec<_> = args.iter().enumerate().map(pack).collect();
         let call = match self.catch_up()? {
             Point::Event(ir::Instr::Call(call)) if call.callee == symbol => call,
-            other => return Err(self.out_of_step(&format!("calls `{symbol}`"), other).into()),
+            other @ Point::Event(_) | other @ Point::End(_) | other @ Point::Meeting(_) => {
+                return Err(self.out_of_step(&format!("calls `{symbol}`"), other).into());
+            }
         };
         let words: Vec<_> = call.args.iter().map(|&arg| self.word(arg)).collect();
         let (mut lends, mut changed, mut spent) =
@@ -90,7 +92,7 @@ impl<'a> Checker<'_, 'a> {
         let mut next_lent = || lends.next().expect("a region for each address");
         let destination = match convention.result {
             Passing::Copy => Some(self.private_place(call, next_lent(), words[0], result)?),
-            _ => None,
+            Passing::Nothing | Passing::Scalar | Passing::Pair | Passing::Packed | Passing::Address => None,
         };
         for (at, (&(mode, name, ty), (passing, span))) in params.iter().zip(&convention.params).enumerate() {
             let (words, what) =
@@ -194,7 +196,9 @@ impl<'a> Checker<'_, 'a> {
             Passing::Scalar if unsigned_32(ty).is_some() => {
                 smallvec![symbolic::extend(&mut self.judge.terms, Width::I32, value[0])]
             }
-            _ => value.into(),
+            Passing::Nothing | Passing::Scalar | Passing::Pair | Passing::Copy | Passing::Address => {
+                value.into()
+            }
         }
     }
 

@@ -15,7 +15,9 @@ impl<'a> Checker<'_, 'a> {
     pub fn branch(&mut self, test: Term) -> Judged<State> {
         let br = match self.catch_up()? {
             Point::End(Terminator::Br(br)) => br,
-            other => return Err(self.out_of_step("branches", other)),
+            other @ Point::Event(_) | other @ Point::End(_) | other @ Point::Meeting(_) => {
+                return Err(self.out_of_step("branches", other));
+            }
         };
         let [holds, taken] = [test, self.word(br.test)].map(|word| self.judge.terms.is_non_zero(word));
         let (fails, path) = (self.judge.terms.not(holds), self.state.path);

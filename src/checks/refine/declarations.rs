@@ -43,7 +43,7 @@ impl<'a> Declarations<'a> {
             match decl {
                 Decl::Fn(function) => _ = functions.insert(function.name, function),
                 Decl::Data(datum) => _ = data.insert(datum.name, datum),
-                _ => {}
+                Decl::Struct(_) | Decl::Extern(_) | Decl::SpecFn(_) | Decl::Lemma(_) => {}
             }
         }
         let fields = |name| {
@@ -198,7 +198,7 @@ impl<'a> Declarations<'a> {
                 Decl::Fn(it) if self.modes.gates.contains(&it.name) => {
                     Some((platform::gate_symbol(it.name), signature(it.params, it.result)))
                 }
-                _ => None,
+                Decl::Struct(_) | Decl::Fn(_) | Decl::SpecFn(_) | Decl::Lemma(_) | Decl::Data(_) => None,
             });
         }
         for ir::Extern { span, name, signature } in &module.externs {

@@ -190,7 +190,14 @@ impl<'a> Checker<'_, 'a> {
         match ty {
             Type::Buf(_) => return self.call_platform(platform::FREE, [smallvec![value[0]]]),
             Type::Cells(_) => return self.call_platform(platform::CELLS_FREE, [value]),
-            _ => {}
+            Type::Scalar(_)
+            | Type::Bool
+            | Type::Unit
+            | Type::Never
+            | Type::Int
+            | Type::Address
+            | Type::Struct(_)
+            | Type::Array(..) => {}
         }
         let layouts = self.layouts;
         for (offset, ty) in layouts.parts(ty).filter(|&(_, ty)| layouts.is_owning(ty)) {

@@ -6,6 +6,8 @@
 //! by unknowns that both sides share, and must agree again on the way back. That is induction over
 //! the rounds. The source's obligations are assumed, and its invariants are not needed.
 
+#![deny(clippy::wildcard_enum_match_arm)]
+
 mod calls;
 mod control;
 mod declarations;

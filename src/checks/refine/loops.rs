@@ -22,6 +22,10 @@ struct Head<'c> {
     scratch: Vec<Region>,
 }
 
+#[expect(
+    clippy::wildcard_enum_match_arm,
+    reason = "a few cases are special, and the default holds for any other"
+)]
 fn is_always_true(test: Expr) -> bool {
     match test {
         Expr::Bool(literal) => literal.value,
@@ -52,7 +56,9 @@ impl<'c, 'a> Checker<'c, 'a> {
                 Point::Meeting(label) if label == head.label => {
                     self.relate(&head, "after a turn of the loop")?
                 }
-                other => return Err(self.out_of_step("goes back to the loop's head", other).into()),
+                other @ Point::Event(_) | other @ Point::End(_) | other @ Point::Meeting(_) => {
+                    return Err(self.out_of_step("goes back to the loop's head", other).into());
+                }
             }
             self.keeps_the_rest(&head, &start)?;
         }
@@ -114,7 +120,9 @@ impl<'c, 'a> Checker<'c, 'a> {
                 match instr {
                     Instr::Let(_) => {}
                     Instr::Copy(copy) => regions.push(copy.to_region),
-                    _ => regions.extend(instr.regions()),
+                    Instr::Store(_) | Instr::Clear(_) | Instr::DeviceStore(_) | Instr::Call(_) => {
+                        regions.extend(instr.regions())
+                    }
                 }
             }
         }

@@ -60,7 +60,7 @@ impl Checker<'_, '_> {
         let (source, module) = (self.memory(Side::Source, region), self.memory(Side::Module, region));
         self.same(source, module, || match region {
             Region::Named(name) => format!("the memory of `{}`", name.written()),
-            _ => format!("the {region} memory"),
+            Region::Heap | Region::Shared | Region::Const => format!("the {region} memory"),
         })
     }
 

@@ -36,7 +36,33 @@ impl<'a> Visit<'a> for Calls {
         match expr {
             Expr::Call(call) => self.callees.push(call.callee),
             Expr::Atomic(_) => self.has_atomic = true,
-            _ => {}
+            Expr::Int(_)
+            | Expr::Bool(_)
+            | Expr::Var(_)
+            | Expr::Read(_)
+            | Expr::Len(_)
+            | Expr::Let(_)
+            | Expr::Set(_)
+            | Expr::Replace(_)
+            | Expr::Do(_)
+            | Expr::Discard(_)
+            | Expr::If(_)
+            | Expr::Break(_)
+            | Expr::Continue(_)
+            | Expr::Return(_)
+            | Expr::Binary(_)
+            | Expr::Unary(_)
+            | Expr::Logic(_)
+            | Expr::Convert(_)
+            | Expr::New(_)
+            | Expr::Zero(_)
+            | Expr::Allocate(_)
+            | Expr::Free(_)
+            | Expr::MmioRead(_)
+            | Expr::MmioWrite(_)
+            | Expr::Prove(_)
+            | Expr::Loop(_)
+            | Expr::Move(_) => {}
         }
         visit::walk_expr(self, expr);
     }
@@ -75,7 +101,7 @@ impl Modes {
         match from {
             Privilege::User if self.gates.contains(&callee) => gate_symbol(callee),
             Privilege::Kernel if self.twinned.contains(&callee) => twin_symbol(callee),
-            _ => function_symbol(callee),
+            Privilege::Kernel | Privilege::User => function_symbol(callee),
         }
     }
 }

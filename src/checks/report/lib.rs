@@ -1,5 +1,7 @@
 //! What a proved program still rests on, which of its functions end, and how much stack it takes.
 
+#![deny(clippy::wildcard_enum_match_arm)]
+
 mod reliance;
 mod stack;
 pub mod summary;

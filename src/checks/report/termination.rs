@@ -35,7 +35,34 @@ impl<'a> Visit<'a> for Body {
             Expr::Loop(node) if !is_measured(node.clauses) => {
                 self.open_loop = self.open_loop.or(Some(node.span))
             }
-            _ => {}
+            Expr::Int(_)
+            | Expr::Bool(_)
+            | Expr::Var(_)
+            | Expr::Read(_)
+            | Expr::Len(_)
+            | Expr::Let(_)
+            | Expr::Set(_)
+            | Expr::Replace(_)
+            | Expr::Do(_)
+            | Expr::Discard(_)
+            | Expr::If(_)
+            | Expr::Break(_)
+            | Expr::Continue(_)
+            | Expr::Return(_)
+            | Expr::Binary(_)
+            | Expr::Unary(_)
+            | Expr::Logic(_)
+            | Expr::Convert(_)
+            | Expr::New(_)
+            | Expr::Zero(_)
+            | Expr::Allocate(_)
+            | Expr::Free(_)
+            | Expr::MmioRead(_)
+            | Expr::MmioWrite(_)
+            | Expr::Atomic(_)
+            | Expr::Prove(_)
+            | Expr::Loop(_)
+            | Expr::Move(_) => {}
         }
         visit::walk_expr(self, expr);
     }

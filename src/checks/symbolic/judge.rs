@@ -122,7 +122,7 @@ impl<'e> Judge<'e> {
         match self.terms.sort(term) {
             Sort::Bool => model.truth(&mut self.terms, term).map(|truth| truth.to_string()),
             Sort::Bits(_) => model.bits(&mut self.terms, term).map(word_text),
-            _ => None,
+            Sort::Int | Sort::Memory | Sort::Array(..) => None,
         }
     }
 

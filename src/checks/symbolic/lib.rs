@@ -1,5 +1,7 @@
 //! The meaning of the sysi IR's words as terms, which `refine` and `validate` share.
 
+#![deny(clippy::wildcard_enum_match_arm)]
+
 mod judge;
 
 pub use self::judge::{Judge, Judged};

@@ -1,5 +1,7 @@
 //! The checks after `refine`: of each step of the optimiser, and of the machine code.
 
+#![deny(clippy::wildcard_enum_match_arm)]
+
 pub mod allocation;
 pub mod machine;
 pub mod optimiser;

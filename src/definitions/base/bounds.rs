@@ -75,6 +75,10 @@ impl Bounds {
     }
 
     /// The two operands of a comparison that is known to hold, or not to.
+    #[expect(
+        clippy::wildcard_enum_match_arm,
+        reason = "a few cases are special, and the default holds for any other"
+    )]
     pub fn compared(self, op: BinOp, other: Bounds, holds: bool) -> (Bounds, Bounds) {
         let below = |a: Bounds, b: Bounds, gap: i64| match op {
             Ltu | Leu if b.lo < 0 => (a, b),

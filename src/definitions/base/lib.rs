@@ -1,5 +1,7 @@
 //! Spans, names, diagnostics, types and operators, and the reader and printer of every dialect.
 
+#![deny(clippy::wildcard_enum_match_arm)]
+
 mod binop;
 mod bounds;
 pub mod decode;

@@ -151,6 +151,10 @@ impl Conversion {
 }
 
 /// Says how computing `what` at type `ty` broke the obligation `code`.
+#[expect(
+    clippy::wildcard_enum_match_arm,
+    reason = "a few cases are special, and the default holds for any other"
+)]
 pub fn operator_failure(code: Code, what: &str, ty: Type) -> String {
     match code {
         Code::DivZero => format!("{what} divides by zero"),

@@ -28,7 +28,9 @@ impl Printer {
         let start = self.text.len();
         match &form.kind {
             Kind::List { items, .. } => self.list(items, indent, room_after(form, WIDTH - indent).is_some()),
-            _ => write!(self.text, "{form}").expect("writing to a string"),
+            Kind::Symbol(_) | Kind::Int(_) | Kind::Text(_) => {
+                write!(self.text, "{form}").expect("writing to a string")
+            }
         }
         if form.span != Span::NONE {
             self.origins.push((start..self.text.len(), form.span));

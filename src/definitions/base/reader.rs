@@ -115,7 +115,7 @@ fn unclosed(file: &SourceFile, outermost: Span) -> Diagnostic {
         match token {
             Token::Open(_) => open.push((last, column)),
             Token::Close(_) => drop(open.pop()),
-            _ => {}
+            Token::Comment | Token::Text | Token::Character | Token::Atom => {}
         }
     }
     syntax(open.last().map_or(outermost, |&(span, _)| span), "this bracket is never closed")

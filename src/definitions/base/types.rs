@@ -178,7 +178,13 @@ impl Type {
         match self {
             Type::Array(element, _) | Type::Buf(element) => Some(*element),
             Type::Cells(element) => Some(Type::Buf(element)),
-            _ => None,
+            Type::Scalar(_)
+            | Type::Bool
+            | Type::Unit
+            | Type::Never
+            | Type::Int
+            | Type::Address
+            | Type::Struct(_) => None,
         }
     }
 

@@ -42,6 +42,10 @@ impl Superset<'_> {
 
 impl<'a> Unit<'a> {
     /// Checks scope, types, dominance and the shapes of operands.
+    #[expect(
+        clippy::wildcard_enum_match_arm,
+        reason = "a few cases are special, and the default holds for any other"
+    )]
     pub fn validate(&self, arena: &'a Bump) -> Result<(), Vec<Diagnostic>> {
         let errors = match self.widen(arena) {
             Superset::Syntax(program) => super::syntax::validate(&program, self.dialect()),
@@ -57,6 +61,10 @@ impl<'a> Unit<'a> {
     }
 
     /// Makes each block's label its position, as passes expect and hand-written text need not have it.
+    #[expect(
+        clippy::wildcard_enum_match_arm,
+        reason = "a few cases are special, and the default holds for any other"
+    )]
     pub fn number_blocks(&mut self) {
         match self {
             Unit::Blocks(module) => module.functions.iter_mut().for_each(|function| function.number_blocks()),

@@ -1,5 +1,7 @@
 //! The dialects, which are generated from `ir-specs`, and their validators.
 
+#![deny(clippy::wildcard_enum_match_arm)]
+
 pub mod dialect;
 pub mod graph;
 pub mod machine;

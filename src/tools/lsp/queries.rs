@@ -30,7 +30,7 @@ fn identity(document: &Document) -> PathBuf {
 }
 
 fn imports(open: &Documents, document: &Document, setup: &Setup) -> Vec<Arc<Document>> {
-    let load = |node: &tree::Node| {
+    let load = |node: &sysi_sexp::Node| {
         let written =
             node.code().get(1).filter(|_| node.head(&document.text) == Some("import"))?.range.clone();
         let written = document.text[written].trim_matches('"');

@@ -18,11 +18,12 @@ fn plain_place(place: Place) -> Option<(Root, Vec<Name>)> {
         Place::Field(field) => {
             plain_place(field.base).map(|(root, fields)| (root, [fields, vec![field.name]].concat()))
         }
-        _ => None,
+        Place::Text(_) | Place::Element(_) | Place::Slice(_) | Place::Temp(_) | Place::Data(_) => None,
     }
 }
 
 impl<'a> Visit<'a> for Mentions {
+    #[expect(clippy::wildcard_enum_match_arm, reason = "any other is only walked")]
     fn visit_expr(&mut self, expr: Expr<'a>) {
         match expr {
             Expr::Int(literal) => self.numbers.push(literal.value),
@@ -43,6 +44,7 @@ impl<'a> Visit<'a> for Mentions {
         visit::walk_place(self, place);
     }
 
+    #[expect(clippy::wildcard_enum_match_arm, reason = "any other is only walked")]
     fn visit_spec(&mut self, spec: Spec<'a>) {
         match spec {
             Spec::Int(literal) => self.numbers.push(literal.value),

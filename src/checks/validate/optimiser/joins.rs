@@ -62,7 +62,9 @@ impl<'c> Comparison<'c, '_> {
                 Instr::Call(call) => head.changing[1]
                     .extend(self.interface(call.callee)?.changes(&call.lends).filter_map(index)),
                 Instr::Let(_) => {}
-                _ => head.changing[1].extend(instr.regions().first().copied().and_then(index)),
+                Instr::Store(_) | Instr::Copy(_) | Instr::Clear(_) | Instr::DeviceStore(_) => {
+                    head.changing[1].extend(instr.regions().first().copied().and_then(index))
+                }
             }
         }
         self.heads.insert(label, head);

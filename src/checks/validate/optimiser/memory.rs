@@ -176,7 +176,7 @@ impl Comparison<'_, '_> {
             Instr::Store(node) => (node.region, node.offset, [node.width.bytes(); 2]),
             Instr::Copy(node) => (node.to_region, 0, [node.size, node.align]),
             Instr::Clear(node) => (node.region, 0, [node.size, node.align]),
-            _ => unreachable!("no write"),
+            Instr::Let(_) | Instr::DeviceStore(_) | Instr::Call(_) => unreachable!("no write"),
         };
         let (to, size) = (self.judge.terms.offset(operands[0], offset), extent[0].into());
         let access = self.access(region, to, extent, true)?;
@@ -192,7 +192,7 @@ impl Comparison<'_, '_> {
                 need(Debt::Fact(self.judge.terms.apply(0, &[to, from, size], Sort::Bool)));
                 self.judge.terms.copy(before, to, self.regions.contents(memory, source.region), from, size)
             }
-            _ => {
+            Instr::Let(_) | Instr::Clear(_) | Instr::DeviceStore(_) | Instr::Call(_) => {
                 let (zero, size) = (self.judge.terms.bits(8, 0), self.judge.terms.word(size));
                 self.judge.terms.fill(before, to, zero, size)
             }
@@ -218,7 +218,7 @@ impl Comparison<'_, '_> {
             match self.regions.all[index].0 {
                 Kind::Outer => self.same_contents(state, index)?,
                 Kind::Slot(_) if slots_too => self.same_contents(state, index)?,
-                _ => {}
+                Kind::Slot(_) | Kind::Dropped(_) => {}
             }
         }
         Ok(())

@@ -231,7 +231,11 @@ impl<'m> History<'m> {
                     Instr::Let(Let { op: Op::DataAddress(address), .. }) => key.add(
                         world.data.get(&address.name).map(|data| (data.writable, data.size, data.align)),
                     ),
-                    _ => continue,
+                    Instr::Let(_)
+                    | Instr::Store(_)
+                    | Instr::Copy(_)
+                    | Instr::Clear(_)
+                    | Instr::DeviceStore(_) => continue,
                 };
             }
         }

@@ -166,7 +166,7 @@ impl Comparison<'_, '_> {
         self.advance_old(state, None)?;
         let old = match state.at {
             Position::At(label, at) => self.old.body(label).get(at).map(|old| (old, label, at)),
-            _ => None,
+            Position::Entering(_) | Position::Undefined => None,
         };
         let Some((old, label, at)) = old.filter(|(old, ..)| is_same_kind(old, new)) else {
             return self.never(state, || "the next call or device access differs".into()).map(|()| false);
@@ -206,7 +206,9 @@ impl Comparison<'_, '_> {
                 self.narrow(state, term, load.width.range().into());
                 smallvec::smallvec![term]
             }
-            _ => SmallVec::new(),
+            Instr::Let(_) | Instr::Store(_) | Instr::Copy(_) | Instr::Clear(_) | Instr::DeviceStore(_) => {
+                SmallVec::new()
+            }
         })
     }
 
@@ -257,7 +259,7 @@ impl Comparison<'_, '_> {
         self.advance_old(&mut state, None)?;
         let old = match state.at {
             Position::At(label, at) if at == self.old.body(label).len() => Some(&self.old.block(label).end),
-            _ => None,
+            Position::Entering(_) | Position::At(..) | Position::Undefined => None,
         };
         let Some(Terminator::Return(old)) = old.filter(|old| old.operands().len() == values.len()) else {
             return self.never(&state, || "the new code returns, and the old code does not".into());

@@ -60,7 +60,7 @@ impl<'c> Comparison<'c, '_> {
         let block = match state.at {
             Position::Entering(label) => return self.run_old_body(state, label, 0).map(|()| true),
             Position::At(label, at) if at == self.old.body(label).len() => self.old.block(label),
-            _ => return Ok(false),
+            Position::At(..) | Position::Undefined => return Ok(false),
         };
         let edge = match &block.end {
             Terminator::Jump(Jump { to, .. }) => Some(to),

@@ -144,7 +144,9 @@ fn returns_results(
                     symbolic::binary(terms, node.op, *known.get(&node.lhs)?, *known.get(&node.rhs)?)
                 }
                 Op::Sext(node) => symbolic::extend(terms, node.width, *known.get(&node.operand)?),
-                _ => return None,
+                Op::Const(_) | Op::SlotAddress(_) | Op::DataAddress(_) | Op::Load(_) | Op::DeviceLoad(_) => {
+                    return None;
+                }
             };
             known.insert(*value, term);
         }
@@ -153,7 +155,7 @@ fn returns_results(
         match &block.end {
             Terminator::Return(_) => return (passed == given).then_some(()),
             Terminator::Jump(jump) => (block, from) = (function.block(jump.to.label), 0),
-            _ => return None,
+            Terminator::Br(_) | Terminator::Switch(_) | Terminator::Unreachable(_) => return None,
         }
         known.extend(block.params.iter().copied().zip(passed));
     }

@@ -113,7 +113,7 @@ impl sysi::Instr {
             Self::Copy(node) => smallvec![&mut node.to_region, &mut node.from_region],
             Self::Clear(node) => smallvec![&mut node.region],
             Self::Call(node) => node.lends.iter_mut().collect(),
-            _ => smallvec![],
+            Self::Let(_) | Self::DeviceStore(_) => smallvec![],
         }
     }
 }

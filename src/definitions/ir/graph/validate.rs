@@ -222,14 +222,14 @@ impl<'m> Body<'m> {
                     format!("the result has {wanted} words, not {}", values.len())
                 })
             }
-            _ => Ok(()),
+            Terminator::Jump(_) | Terminator::Br(_) | Terminator::Unreachable(_) => Ok(()),
         }
     }
 
     fn region(&self, region: Region, writes: bool, span: Span) -> Checked {
         let writable = match region {
             Region::Named(name) => self.regions.get(&name).copied(),
-            _ => Some(region != Region::Const),
+            Region::Heap | Region::Shared | Region::Const => Some(region != Region::Const),
         };
         require(writable.is_some(), span, || format!("`{region}` is no slot or parameter"))?;
         require(!writes || writable == Some(true), span, || format!("the region `{region}` is read-only"))

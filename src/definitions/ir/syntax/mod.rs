@@ -64,7 +64,7 @@ impl TypeOp {
         match self {
             TypeOp::New => (0, usize::MAX),
             TypeOp::Zero => (0, 0),
-            _ => (1, 1),
+            TypeOp::As | TypeOp::Wrap | TypeOp::BufNew | TypeOp::CellsNew => (1, 1),
         }
     }
 }

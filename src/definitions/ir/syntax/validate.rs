@@ -34,6 +34,7 @@ impl<'a> Validator {
         self.scope.insert(name);
     }
 
+    #[expect(clippy::wildcard_enum_match_arm, reason = "any other is only walked")]
     fn body(&mut self, forms: &[Expr<'a>]) {
         let outer = self.scope.len();
         for &form in forms {
@@ -95,6 +96,7 @@ impl<'a> Visit<'a> for Validator {
         self.body(arm.body);
     }
 
+    #[expect(clippy::wildcard_enum_match_arm, reason = "any other is only walked")]
     fn visit_expr(&mut self, expr: Expr<'a>) {
         let span = expr.span();
         match expr {

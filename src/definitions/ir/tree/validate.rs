@@ -95,7 +95,7 @@ impl<'a> Decl<'a> {
             | Decl::Extern(&Extern { params, result, .. })
             | Decl::SpecFn(&SpecFn { params, result, .. }) => Some((params, result)),
             Decl::Lemma(lemma) => Some((lemma.params, Type::Unit)),
-            _ => None,
+            Decl::Struct(_) | Decl::Const(_) | Decl::Global(_) | Decl::Data(_) => None,
         }
     }
 
@@ -104,7 +104,7 @@ impl<'a> Decl<'a> {
             Decl::Const(&Const { ty, .. })
             | Decl::Global(&Global { ty, .. })
             | Decl::Data(&Data { ty, .. }) => Some(ty),
-            _ => None,
+            Decl::Struct(_) | Decl::Fn(_) | Decl::Extern(_) | Decl::SpecFn(_) | Decl::Lemma(_) => None,
         }
     }
 }
@@ -285,7 +285,15 @@ fn operates_on(op: super::Op, ty: Type) -> bool {
     match ty {
         _ if op.takes_only_words() => ty.is_word(),
         Type::Bool => matches!(op, super::Op::Eq | super::Op::Ne),
-        _ => matches!(ty, Type::Scalar(_) | Type::Int),
+        Type::Scalar(_)
+        | Type::Unit
+        | Type::Never
+        | Type::Int
+        | Type::Address
+        | Type::Struct(_)
+        | Type::Array(..)
+        | Type::Buf(_)
+        | Type::Cells(_) => matches!(ty, Type::Scalar(_) | Type::Int),
     }
 }
 

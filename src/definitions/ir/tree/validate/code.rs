@@ -56,6 +56,7 @@ impl<'a> Scope<'_, 'a> {
         )
     }
 
+    #[expect(clippy::wildcard_enum_match_arm, reason = "any other is only walked")]
     fn statement(&mut self, form: Expr<'a>) -> Checked<Type> {
         match form {
             Expr::Let(node) => {
@@ -115,6 +116,7 @@ impl<'a> Scope<'_, 'a> {
         Ok(result)
     }
 
+    #[expect(clippy::wildcard_enum_match_arm, reason = "any other is refused")]
     pub(super) fn expr(&mut self, expr: Expr<'a>) -> Checked<Type> {
         let span = expr.span();
         let unit = |checked: Checked| checked.map(|()| Type::Unit);

@@ -49,7 +49,15 @@ impl<'a> Scope<'_, 'a> {
     pub(super) fn word_function(&mut self, node: &Fn<'a>) -> Checked {
         let names = node.clauses.iter().find_map(|clause| match clause {
             Clause::Arrives(Arrives { names, .. }) | Clause::Receives(Receives { names, .. }) => Some(*names),
-            _ => None,
+            Clause::Requires(_)
+            | Clause::Ensures(_)
+            | Clause::Invariant(_)
+            | Clause::Decreases(_)
+            | Clause::Counted(_)
+            | Clause::Writes(_)
+            | Clause::Cut(_)
+            | Clause::Source(_)
+            | Clause::RunsIn(_) => None,
         });
         let words = self.words_of_call(node.params, node.result);
         require(
@@ -85,6 +93,7 @@ impl<'a> Scope<'_, 'a> {
         self.single_words(operands).map(|()| Some(count))
     }
 
+    #[expect(clippy::wildcard_enum_match_arm, reason = "any other is refused")]
     fn count(&mut self, expr: Expr<'a>) -> Count {
         let span = expr.span();
         let scalar = |ty: Type| {
