@@ -1,7 +1,5 @@
 //! From the optimised module to the bytes of a file.
 
-use std::path::Path;
-
 use rustc_hash::FxHashMap;
 
 use sysi_board::Board;
@@ -19,7 +17,7 @@ use crate::manager::ENCODE;
 use crate::passes::Stage;
 use crate::passes::machine::encode::{self, Encoding, Line, Listing};
 use crate::passes::machine::{assembly, debug};
-use crate::passes::options::{Emit, Level};
+use crate::passes::options::Emit;
 use sysi_riscv::{Imm, Routine};
 
 /// How a program is linked and marked.
@@ -66,47 +64,6 @@ impl<'a> Session<'a> {
         self.validate_built(&built)?;
         self.limit_stack(&built)?;
         Ok(built)
-    }
-
-    /// The bytes of what `--emit` asks for.
-    pub fn emit(&mut self, unit: Unit<'a>) -> Step<Vec<u8>> {
-        self.emit_with_map(unit).map(|(bytes, _)| bytes)
-    }
-
-    fn emit_with_map(&mut self, unit: Unit<'a>) -> Step<(Vec<u8>, Option<String>)> {
-        Ok(match self.cx.options.emit {
-            Emit::C => (self.c_text(unit)?.into_bytes(), None),
-            Emit::Header => (self.header_text(unit)?.into_bytes(), None),
-            Emit::Exe | Emit::Obj | Emit::Asm => {
-                self.build(unit).map(|built| (built.flat.unwrap_or(built.bytes), built.map))?
-            }
-        })
-    }
-
-    pub fn build_file(
-        &mut self,
-        unit: Unit<'a>,
-        output: &Path,
-        depfile: Option<&Path>,
-        map: Option<&Path>,
-    ) -> Step<()> {
-        let named = [("-o", Some(output)), ("--depfile", depfile), ("--map", map)];
-        for ((first, a), (second, b)) in [(1, 0), (2, 0), (2, 1)].map(|(a, b)| (named[a], named[b])) {
-            if a.zip(b).is_some_and(|(a, b)| a == b || super::output::is_same_file(a, b)) {
-                return Err(self.usage(format!("`{first}` and `{second}` name the same file")));
-            }
-        }
-        if map.is_some() && self.cx.options.emit != Emit::Exe {
-            return Err(self.usage("`--map` needs `--emit exe`, `bin` or `hex`"));
-        }
-        let (bytes, text) = self.emit_with_map(unit)?;
-        if let Some(depfile) = depfile {
-            self.write(depfile, self.dependencies(output)?.as_bytes(), false)?;
-        }
-        if let Some((map, text)) = map.zip(text) {
-            self.write(map, text.as_bytes(), false)?;
-        }
-        self.write(output, &bytes, self.cx.options.emit == Emit::Exe && self.linking.flat.is_none())
     }
 
     /// The machine passes, the encoder and the linker, on a module or a machine dump.
@@ -205,7 +162,7 @@ impl<'a> Session<'a> {
             platform: self.cx.options.platform,
             board: self.board(),
             user_mode: !self.cx.options.user_entries.is_empty(),
-            for_size: self.cx.options.level == Level::Size,
+            for_size: self.cx.options.level.is_for_size(),
             heap_size: self.linking.heap_size,
             ..Runtime::default()
         }
@@ -214,13 +171,13 @@ impl<'a> Session<'a> {
     fn runtime(&self, code: &relaxed::Module, stack: Option<Stack>) -> Runtime<'_> {
         let gives_value = |block: &relaxed::PooledBlock| match &block.end {
             relaxed::Terminator::Ret(ret) => !ret.uses.is_empty(),
-            other @ relaxed::Terminator::Jump(_)
-            | other @ relaxed::Terminator::Br(_)
-            | other @ relaxed::Terminator::Switch(_)
-            | other @ relaxed::Terminator::Unreachable(_)
-            | other @ relaxed::Terminator::Tail(_)
-            | other @ relaxed::Terminator::Fall(_)
-            | other @ relaxed::Terminator::FarJump(_) => matches!(other, relaxed::Terminator::Tail(_)),
+            other @ (relaxed::Terminator::Jump(_)
+            | relaxed::Terminator::Br(_)
+            | relaxed::Terminator::Switch(_)
+            | relaxed::Terminator::Unreachable(_)
+            | relaxed::Terminator::Tail(_)
+            | relaxed::Terminator::Fall(_)
+            | relaxed::Terminator::FarJump(_)) => matches!(other, relaxed::Terminator::Tail(_)),
         };
         let main = code.functions.iter().find(|function| function.name == "main");
         // A `main` in assembly is like one in C.

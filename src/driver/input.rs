@@ -80,16 +80,6 @@ impl<'a> Session<'a> {
         Ok(unit)
     }
 
-    /// Writes a result, unless that would overwrite one of the files that were read.
-    pub fn write(&self, path: &Path, bytes: &[u8], executable: bool) -> Step<()> {
-        let board = self.linking.board.as_ref().and_then(|board| board.path.as_ref());
-        let mut inputs = self.cx.sources.files().into_iter().map(|file| &file.path).chain(board);
-        match inputs.find(|input| output::is_same_file(Path::new(input), path)) {
-            Some(input) => Err(self.usage(format!("the output would overwrite the input `{input}`"))),
-            None => self.or_stop(output::write(path, bytes, executable)),
-        }
-    }
-
     pub fn print(&self, text: impl AsRef<[u8]>) -> Step<()> {
         self.or_stop(output::print(text.as_ref()))
     }

@@ -3,6 +3,7 @@
 pub mod board;
 pub mod build;
 mod c;
+mod cleared;
 pub mod input;
 mod map;
 mod optimise;
@@ -146,6 +147,7 @@ impl<'a> Session<'a> {
     }
 }
 
+pub use cleared::Cleared;
 use sysi_manager::passes;
 pub use sysi_manager::{Step, Stop, output};
 

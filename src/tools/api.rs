@@ -275,7 +275,7 @@ impl Compiler {
             })?;
             session.manager.passes.insert(at + 1, own_pass(name, Arc::clone(rewrite)));
         }
-        session.emit(unit)
+        session.emit(unit).map(crate::driver::Cleared::into_bytes)
     }
 }
 

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
+use sysi::driver::{Checks, Session};
 use sysi::interp::{self, World};
 use sysi::ir::{Dialect, Unit};
 use sysi::passes::options::Emit;
@@ -40,6 +41,7 @@ pub fn register(suite: &mut Suite) {
             );
         });
     }
+    suite.test("pipeline::unchecked_is_not_cleared", &[], unchecked_is_not_cleared);
     suite.test("pipeline::every_pass", &[], every_pass);
     suite.test("pipeline::checks_never_use_passes", &[], checks_never_use_passes);
     suite.test("pipeline::spec_mistakes", &[], spec_mistakes);
@@ -153,6 +155,19 @@ fn every_pass() {
         assert!(dump.starts_with(&format!("(dialect {})", pass.output)), "{name}");
     }
     assert!(seen.iter().any(|&(_, stage)| stage == Stage::C as u8));
+}
+
+/// A way through the driver that left out a check would give no output.
+fn unchecked_is_not_cleared() {
+    use sysi::report::summary::Link;
+    for (checks, is_cleared) in [(Checks::default(), false), (Checks::none(), true)] {
+        let storage = Default::default();
+        let options = Options { emit: Emit::Obj, ..Options::default() };
+        let mut session = Session::new(&storage, options, Default::default(), checks);
+        let unit = session.load(&[project("tests/golden/select/branches.in")]).unwrap();
+        session.generate(unit).unwrap();
+        assert_eq!(session.clear(&[Link::Machine]).is_ok(), is_cleared);
+    }
 }
 
 /// A crate can name only those that its manifest lists.

@@ -146,14 +146,14 @@ impl<'a> Moves<'_, 'a> {
             Place::Var(var) if self.owners.contains_key(&var.name) => {
                 self.status(var.name).map(|status| std::mem::replace(status, Status::Held))
             }
-            place @ Place::Var(_)
-            | place @ Place::Text(_)
-            | place @ Place::Global(_)
-            | place @ Place::Field(_)
-            | place @ Place::Element(_)
-            | place @ Place::Slice(_)
-            | place @ Place::Temp(_)
-            | place @ Place::Data(_) => {
+            place @ (Place::Var(_)
+            | Place::Text(_)
+            | Place::Global(_)
+            | Place::Field(_)
+            | Place::Element(_)
+            | Place::Slice(_)
+            | Place::Temp(_)
+            | Place::Data(_)) => {
                 self.find(place);
                 // Assigning a borrowed buffer, or what cannot be written, is an error of another kind.
                 let is_barred = matches!((place, set.ty), (Place::Var(_), Type::Buf(_)))

@@ -220,14 +220,14 @@ impl<'a> Body<'_, '_, 'a> {
             from @ (Type::Scalar(_) | Type::Bool) => {
                 Ok(self.cx.node(Convert { span, how, to, from, operand }))
             }
-            from @ from @ from @ sysi_ir::Type::Unit
-            | from @ sysi_ir::Type::Never
-            | from @ sysi_ir::Type::Int
-            | from @ sysi_ir::Type::Address
-            | from @ sysi_ir::Type::Struct(_)
-            | from @ sysi_ir::Type::Array(..)
-            | from @ sysi_ir::Type::Buf(_)
-            | from @ sysi_ir::Type::Cells(_) => {
+            from @ (Type::Unit
+            | Type::Never
+            | Type::Int
+            | Type::Address
+            | Type::Struct(_)
+            | Type::Array(..)
+            | Type::Buf(_)
+            | Type::Cells(_)) => {
                 Err(self.error(span, format!("`{how}` takes an integer, a word or a `bool`, not `{from}`")))
             }
         }

@@ -143,7 +143,7 @@ impl<'a> Body<'_, '_, 'a> {
                 RoutineKind::Spec => self
                     .spec_arguments(call)
                     .map(|(args, ty)| (cx.node(SpecApply { span, callee: call.callee, args }), ty))?,
-                kind @ RoutineKind::Fn | kind @ RoutineKind::Extern | kind @ RoutineKind::Lemma => {
+                kind @ (RoutineKind::Fn | RoutineKind::Extern | RoutineKind::Lemma) => {
                     return Err(self.error(
                         span,
                         format!(

@@ -122,15 +122,15 @@ impl<'c, 'a> Tables<'c, 'a> {
             ty if !ty.has_value() => {
                 self.fail(Code::Type, written.span(), format!("`{ty}` is only for results"))
             }
-            ty @ Type::Scalar(_)
-            | ty @ Type::Bool
-            | ty @ Type::Unit
-            | ty @ Type::Never
-            | ty @ Type::Address
-            | ty @ Type::Struct(_)
-            | ty @ Type::Array(..)
-            | ty @ Type::Buf(_)
-            | ty @ Type::Cells(_) => Ok(ty),
+            ty @ (Type::Scalar(_)
+            | Type::Bool
+            | Type::Unit
+            | Type::Never
+            | Type::Address
+            | Type::Struct(_)
+            | Type::Array(..)
+            | Type::Buf(_)
+            | Type::Cells(_)) => Ok(ty),
         }
     }
 
@@ -327,16 +327,16 @@ impl<'c, 'a> Tables<'c, 'a> {
                 span,
                 format!("a shared place's type is a struct, and `{ty}` is not one"),
             ),
-            ty @ sysi_ir::Type::Scalar(_)
-            | ty @ sysi_ir::Type::Bool
-            | ty @ sysi_ir::Type::Unit
-            | ty @ sysi_ir::Type::Never
-            | ty @ sysi_ir::Type::Int
-            | ty @ sysi_ir::Type::Address
-            | ty @ sysi_ir::Type::Struct(_)
-            | ty @ sysi_ir::Type::Array(..)
-            | ty @ sysi_ir::Type::Buf(_)
-            | ty @ sysi_ir::Type::Cells(_) => Ok(Param { span, mode, name, ty }),
+            ty @ (Type::Scalar(_)
+            | Type::Bool
+            | Type::Unit
+            | Type::Never
+            | Type::Int
+            | Type::Address
+            | Type::Struct(_)
+            | Type::Array(..)
+            | Type::Buf(_)
+            | Type::Cells(_)) => Ok(Param { span, mode, name, ty }),
         }
     }
 

@@ -100,7 +100,7 @@ fn has_witness(terms: &mut Terms, formula: Term, guesses: &mut usize) -> bool {
     let values =
         match terms.sort(unknown) {
             Sort::Bool => vec![Term::TRUE, Term::FALSE],
-            sort @ Sort::Int | sort @ Sort::Bits(_) | sort @ Sort::Memory | sort @ Sort::Array(..) => {
+            sort @ (Sort::Int | Sort::Bits(_) | Sort::Memory | Sort::Array(..)) => {
                 let number = if sort == Sort::Int { unknown } else { terms.unsigned(unknown) };
                 let range = facts.range(terms, path, number);
                 let mut numbers: Vec<_> =

@@ -82,7 +82,7 @@ impl<'a> Checker<'_, 'a> {
         let packed: Vec<_> = args.iter().enumerate().map(pack).collect();
         let call = match self.catch_up()? {
             Point::Event(ir::Instr::Call(call)) if call.callee == symbol => call,
-            other @ Point::Event(_) | other @ Point::End(_) | other @ Point::Meeting(_) => {
+            other @ (Point::Event(_) | Point::End(_) | Point::Meeting(_)) => {
                 return Err(self.out_of_step(&format!("calls `{symbol}`"), other).into());
             }
         };

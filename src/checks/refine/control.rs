@@ -15,7 +15,7 @@ impl<'a> Checker<'_, 'a> {
     pub fn branch(&mut self, test: Term) -> Judged<State> {
         let br = match self.catch_up()? {
             Point::End(Terminator::Br(br)) => br,
-            other @ Point::Event(_) | other @ Point::End(_) | other @ Point::Meeting(_) => {
+            other @ (Point::Event(_) | Point::End(_) | Point::Meeting(_)) => {
                 return Err(self.out_of_step("branches", other));
             }
         };

@@ -125,7 +125,7 @@ impl Checker<'_, '_> {
         let source = self.pack(passing, signature.result, value);
         let words: Vec<_> = match self.catch_up()? {
             Point::End(Terminator::Return(end)) => end.values.iter().map(|&value| self.word(value)).collect(),
-            other @ Point::Event(_) | other @ Point::End(_) | other @ Point::Meeting(_) => {
+            other @ (Point::Event(_) | Point::End(_) | Point::Meeting(_)) => {
                 return Err(self.out_of_step("returns", other).into());
             }
         };

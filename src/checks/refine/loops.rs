@@ -56,7 +56,7 @@ impl<'c, 'a> Checker<'c, 'a> {
                 Point::Meeting(label) if label == head.label => {
                     self.relate(&head, "after a turn of the loop")?
                 }
-                other @ Point::Event(_) | other @ Point::End(_) | other @ Point::Meeting(_) => {
+                other @ (Point::Event(_) | Point::End(_) | Point::Meeting(_)) => {
                     return Err(self.out_of_step("goes back to the loop's head", other).into());
                 }
             }

@@ -227,13 +227,13 @@ impl Terminal for Type {
             }
             Type::Buf(element) => Sexp::list(vec![Sexp::symbol("buf"), element.write()]),
             Type::Cells(element) => Sexp::list(vec![Sexp::symbol("cells"), element.write()]),
-            named @ Type::Scalar(_)
-            | named @ Type::Bool
-            | named @ Type::Unit
-            | named @ Type::Never
-            | named @ Type::Int
-            | named @ Type::Address
-            | named @ Type::Struct(_) => Sexp::symbol(&named.to_string()),
+            named @ (Type::Scalar(_)
+            | Type::Bool
+            | Type::Unit
+            | Type::Never
+            | Type::Int
+            | Type::Address
+            | Type::Struct(_)) => Sexp::symbol(&named.to_string()),
         }
     }
 

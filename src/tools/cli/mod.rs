@@ -85,7 +85,7 @@ fn execute(session: &mut Session, reporter: &mut Reporter, command: &Command, st
         Command::Lower { inputs, output } => {
             let unit = session.load(&inputs.files)?;
             let module = session.module(unit)?;
-            session.write(output, Unit::Sysi(module).dump(session.cx.arena).as_bytes(), false)?;
+            session.write_text(output, &Unit::Sysi(module).dump(session.cx.arena))?;
         }
         Command::Refine { inputs, module } => session.refine(&inputs.files, module.as_deref())?,
         Command::Build { inputs, output, depfile, map } => {
@@ -108,7 +108,7 @@ fn execute(session: &mut Session, reporter: &mut Reporter, command: &Command, st
         Command::Explore { inputs, output } => {
             let unit = session.load(&inputs.files)?;
             let page = crate::explore::page(session, unit)?;
-            session.write(output, page.as_bytes(), false)?;
+            session.write_text(output, &page)?;
         }
         Command::Fmt { inputs, check } => return tools::fmt(session, &inputs.files, *check),
         Command::Lsp { .. } => {

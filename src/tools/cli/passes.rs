@@ -52,5 +52,5 @@ pub fn opt(session: &mut Session, dump: &Path, names: &[String], output: &Path) 
         unit.validate(session.cx.arena).map_err(|errors| blame(&session.cx, &pass.name, errors))?;
     }
     session.stop_on_errors()?;
-    session.write(output, unit.dump(session.cx.arena).as_bytes(), false)
+    session.write_text(output, &unit.dump(session.cx.arena))
 }

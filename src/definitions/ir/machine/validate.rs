@@ -225,12 +225,7 @@ impl Validator<'_> {
             }
             Instr::At(_)
             | Instr::Narrowed(_)
-            | Instr::Call(_)
-            | Instr::Enter(_)
-            | Instr::Hold(_)
             | Instr::Evict(_)
-            | Instr::Spill(_)
-            | Instr::Reload(_)
             | Instr::Mark(_)
             | Instr::AuipcAddi(_)
             | Instr::AuipcJalr(_)
@@ -331,11 +326,7 @@ impl Validator<'_> {
                 return self
                     .require(holds, span, || "only `a0` to `a7` carry values out of a function".into());
             }
-            Terminator::Jump(_)
-            | Terminator::Unreachable(_)
-            | Terminator::Ret(_)
-            | Terminator::Tail(_)
-            | Terminator::FarJump(_) => None,
+            Terminator::Jump(_) | Terminator::Unreachable(_) | Terminator::FarJump(_) => None,
         };
         if let Some(label) = falls {
             self.require(label.0 == block.label.0 + 1, span, || {
