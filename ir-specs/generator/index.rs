@@ -48,7 +48,7 @@ pub fn code(families: &[Family]) -> String {
         format!(
             "impl<'a> Root<'a> for {} {{ const DIALECT: Dialect = Dialect::{variant}; \
              fn into_unit(self) -> Unit<'a> {{ Unit::{variant}(self) }} \
-             fn from_unit(unit: Unit<'a>) -> Option<Self> {{ match unit {{ Unit::{variant}(root) => Some(root), _ => None }} }} }}",
+             fn from_unit(unit: Unit<'a>) -> Option<Self> {{ if let Unit::{variant}(root) = unit {{ Some(root) }} else {{ None }} }} }}",
             root(family, dialect)
         )
     });

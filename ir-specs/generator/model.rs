@@ -196,7 +196,7 @@ impl Family {
         })
     }
 
-    /// Before code that takes `form` apart: makes `node` its loose twin, in which every list is a vector.
+    /// Before code that takes `form` apart: makes `node` its loose form, in which every list is a vector.
     pub fn loosen(&self, form: &Form, node: &str) -> String {
         self.pool_of(form).map_or(String::new(), |_| format!("let node = {node}.loosen(); "))
     }

@@ -1,5 +1,5 @@
 //! Generates what a `pooled` list needs. The record that owns the arena, such as a function, holds
-//! `Pooled` records, such as blocks, whose lists are handles into it. Its `Loose` twin holds plain
+//! `Pooled` records, such as blocks, whose lists are handles into it. Its `Loose` form holds plain
 //! records with vectors: a fold is given those one at a time, and text is read as those.
 
 use super::model::{Family, Field, Form, Nonterminal};

@@ -17,7 +17,7 @@ pub fn code(family: &Family) -> String {
     code
 }
 
-/// Text has no arenas, so the owner of one is printed and parsed as its loose twin.
+/// Text has no arenas, so the owner of one is printed and parsed as its loose form.
 fn written_type(family: &Family, form: &Form) -> String {
     family.pool_of(form).map_or("", |_| "Loose").to_owned() + &family.form_type(form)
 }

@@ -4,7 +4,7 @@
 //!     (let s (add a b))  (let w (and s 0xFFFFFFFF)) (let r (shr w 3))
 //!  => (let t (addw a b)) (let w (and t 0xFFFFFFFF)) (let r (shrw t 3))
 //!
-//! Such a `w` is "flipped", and `t` is its twin. `drop-dead` then removes the masks that nothing uses.
+//! Such a `w` is "flipped", and `t` is its partner. `drop-dead` then removes the masks that nothing uses.
 
 mod survey;
 
@@ -22,7 +22,7 @@ use crate::passes::Context;
 
 struct Flipper {
     survey: Survey,
-    twins: FxHashMap<Value, Value>,
+    partners: FxHashMap<Value, Value>,
 }
 
 pub fn run(cx: &Context, module: Module) -> Module {
@@ -30,7 +30,7 @@ pub fn run(cx: &Context, module: Module) -> Module {
     each_function(cx, module, |edit| {
         let Some(survey) = Survey::new(edit, &interfaces) else { return };
         edit.hints.narrows_by_facts = true;
-        let mut flipper = Flipper { survey, twins: FxHashMap::default() };
+        let mut flipper = Flipper { survey, partners: FxHashMap::default() };
         let params: Vec<_> = edit.function.blocks.iter().map(|block| block.params.clone()).collect();
         for block in edit.cfg.order.clone() {
             let body = edit.function.take_body(block);
@@ -50,21 +50,21 @@ pub fn run(cx: &Context, module: Module) -> Module {
 impl Flipper {
     /// A value with the same low half.
     fn low(&self, value: Value) -> Value {
-        *self.twins.get(&value).unwrap_or(&value)
+        *self.partners.get(&value).unwrap_or(&value)
     }
 
     /// The sign extension of the low half.
     fn extended(&self, edit: &mut Edit, value: Value) -> Value {
-        match self.twins.get(&value) {
-            Some(&twin) => twin,
+        match self.partners.get(&value) {
+            Some(&partner) => partner,
             None if self.survey.ones(edit, value) <= SMALL => value,
             None => edit.emit(Sext { width: Width::I32, operand: value }.into()),
         }
     }
 
-    fn flip(&mut self, edit: &mut Edit, value: Value, twin: Value) {
-        self.twins.insert(value, twin);
-        let mask = edit.extension(Width::U32, twin);
+    fn flip(&mut self, edit: &mut Edit, value: Value, partner: Value) {
+        self.partners.insert(value, partner);
+        let mask = edit.extension(Width::U32, partner);
         edit.define(value, mask);
     }
 
@@ -77,10 +77,10 @@ impl Flipper {
                 edit.hints.facts.insert(param, vec![Fact::Bits(ones.count_ones())]);
             }
             if self.survey.is_better_extended(edit, param) {
-                let twin = edit.fresh(block);
-                edit.block_mut(block).params[at] = twin;
-                edit.hints.meanings.insert(twin, Meaning::Extended(param));
-                self.flip(edit, param, twin);
+                let partner = edit.fresh(block);
+                edit.block_mut(block).params[at] = partner;
+                edit.hints.meanings.insert(partner, Meaning::Extended(param));
+                self.flip(edit, param, partner);
             }
         }
     }
@@ -102,20 +102,20 @@ impl Flipper {
 
     fn instr(&mut self, edit: &mut Edit, instr: Instr) {
         let Instr::Let(Let { value, op, .. }) = instr else { return edit.push(instr) };
-        let twin = match &op {
+        let partner = match &op {
             Op::Load(load) if load.range.is_none() && self.survey.is_better_extended(edit, value) => {
                 Some(Load { width: Width::I32, ..load.clone() }.into())
             }
-            Op::Binary(node) => self.twin(edit, value, node),
+            Op::Binary(node) => self.partner(edit, value, node),
             _ => None,
         };
-        if let Some(twin) = twin {
-            let twin = edit.emit(twin);
-            return self.flip(edit, value, twin);
+        if let Some(partner) = partner {
+            let partner = edit.emit(partner);
+            return self.flip(edit, value, partner);
         }
         let same = match &op {
             Op::Sext(node) if node.width == Width::I32 => {
-                self.twins.get(&node.operand).map(|&twin| edit.copy(twin))
+                self.partners.get(&node.operand).map(|&partner| edit.copy(partner))
             }
             Op::Binary(node) => self.same(edit, node),
             _ => None,
@@ -124,17 +124,17 @@ impl Flipper {
     }
 
     /// Whether both operands are 32-bit words, and one of them is flipped.
-    fn is_on_twins(&self, edit: &Edit, node: &Binary) -> bool {
+    fn is_on_partners(&self, edit: &Edit, node: &Binary) -> bool {
         let operands = [node.lhs, node.rhs];
         operands.iter().all(|&value| self.survey.ones(edit, value) <= WORD)
-            && operands.iter().any(|value| self.twins.contains_key(value))
+            && operands.iter().any(|value| self.partners.contains_key(value))
     }
 
-    /// The operation that gives the value's twin, if it is to have one.
-    fn twin(&self, edit: &mut Edit, value: Value, node: &Binary) -> Option<Op> {
+    /// The operation that gives the value's partner, if it is to have one.
+    fn partner(&self, edit: &mut Edit, value: Value, node: &Binary) -> Option<Op> {
         let (a, b, constant) = (node.lhs, node.rhs, edit.as_constant(node.rhs));
         if node.op == And && constant == Some(WORD as i64) {
-            let narrow = match edit.as_binary(a).filter(|_| !self.twins.contains_key(&a)) {
+            let narrow = match edit.as_binary(a).filter(|_| !self.partners.contains_key(&a)) {
                 Some((Add, x, y)) => binary(Addw, self.low(x), self.low(y)),
                 Some((Sub, x, y)) => binary(Subw, self.low(x), self.low(y)),
                 Some((Mul, x, y)) => binary(Mulw, self.low(x), self.low(y)),
@@ -143,10 +143,10 @@ impl Flipper {
             };
             return Some(narrow);
         }
-        if !self.is_on_twins(edit, node) || self.survey.ones(edit, value) <= SMALL {
+        if !self.is_on_partners(edit, node) || self.survey.ones(edit, value) <= SMALL {
             return None;
         }
-        let is_masked = !self.twins.contains_key(&a) || !self.twins.contains_key(&b);
+        let is_masked = !self.partners.contains_key(&a) || !self.partners.contains_key(&b);
         match node.op {
             And if is_masked && self.survey.is_used_whole(value) => None,
             And | Or | Xor => Some(binary(node.op, self.extended(edit, a), self.extended(edit, b))),
@@ -157,12 +157,12 @@ impl Flipper {
         }
     }
 
-    /// An operation that gives the same value from the operands' twins.
+    /// An operation that gives the same value from the operands' partners.
     fn same(&self, edit: &mut Edit, node: &Binary) -> Option<Op> {
         let (a, b) = (node.lhs, node.rhs);
         let op = match node.op {
-            _ if !self.is_on_twins(edit, node) => return None,
-            And if !self.twins.contains_key(&a) || !self.twins.contains_key(&b) => {
+            _ if !self.is_on_partners(edit, node) => return None,
+            And if !self.partners.contains_key(&a) || !self.partners.contains_key(&b) => {
                 return Some(binary(And, self.low(a), self.low(b)));
             }
             Shr if matches!(edit.as_constant(b), Some(1..32)) => return Some(binary(Shrw, self.low(a), b)),

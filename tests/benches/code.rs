@@ -1,4 +1,4 @@
-//! Instructions executed and code size, against C compilers on the C twins in `programs/bench`.
+//! Instructions executed and code size, against C compilers on the C versions in `programs/bench`.
 //!
 //! `./x bench code [rv32im] [NAME]...`. Both sides run on sysi's simulator, which is the counter.
 
@@ -64,7 +64,7 @@ fn with_sysi(source: &Path, target: &str) -> Figures {
     Figures { instructions: count(&program, source), bytes: figure(&built.stderr, "code_bytes") }
 }
 
-/// The size is that of the twin's own object, without the printing and allocating of `bench.c`.
+/// The size is that of the C version's own object, without the printing and allocating of `bench.c`.
 fn with_c(compiler: Tool, source: &Path, target: &str) -> Figures {
     let scratch = Scratch::new();
     let [own, runtime, program] = ["own.o", "runtime.o", "program"].map(|name| scratch.path(name));

@@ -1,4 +1,4 @@
-//! How long builds take against `gcc -O2 -c` on the C twins.
+//! How long builds take against `gcc -O2 -c` on the C versions.
 //!
 //! `./x bench speed [ROUNDS]`. Each time is that of the whole process. The commands take turns, and
 //! each counts with its fastest round, which is the one that other work disturbed least.
@@ -55,7 +55,7 @@ fn main() {
         let [bare, proved, cached] =
             BUILDS.map(|(_, options)| build(&[options, &["--emit", "obj"]].concat(), "own.o"));
         let mut gcc = CROSS_GCC.command();
-        gcc.args(["-O2", "-c", "-o"]).arg(scratch.path("twin.o")).arg(source.with_extension("c"));
+        gcc.args(["-O2", "-c", "-o"]).arg(scratch.path("peer.o")).arg(source.with_extension("c"));
         let [gcc, bare, proved, cached] = fastest(rounds, [gcc, bare, proved, cached]);
         println!(
             "| {} | {gcc:.1} | {bare:.1} | {proved:.1} | {cached:.1} |",

@@ -43,10 +43,10 @@ fn rows_are_consistent(xlen: Xlen) {
         }
     }
     for &op in Op::ALL {
-        let twins = Op::named(op.mnemonic())
+        let alike = Op::named(op.mnemonic())
             .iter()
             .filter(|other| other.row().fields == op.row().fields && other.is_pseudo() == op.is_pseudo());
-        assert_eq!(twins.count(), 1, "{op:?} is written like another row");
+        assert_eq!(alike.count(), 1, "{op:?} is written like another row");
         let has_label = op.row().fields.iter().any(|field| matches!(field, Field::Label(_)));
         assert!(has_label || !matches!(op.flow(), Flow::Branch | Flow::Jump), "{op:?} has nowhere to go");
         assert!(op.has_rd() || !op.is_pure() || op == Op::Nop, "{op:?} computes nothing");

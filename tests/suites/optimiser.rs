@@ -1,6 +1,7 @@
 //! The check of the optimiser: it proves every step that the passes take, and no wrong one.
 
 mod planted;
+mod rules;
 
 use std::collections::BTreeMap;
 
@@ -21,6 +22,7 @@ pub fn register(suite: &mut Suite) {
     suite.test("optimiser::mutants", &[SOLVER], mutants_of_every_pass);
     suite.test("optimiser::bounds_hold", &[], bounds_hold);
     suite.test("optimiser::division", &[SOLVER], division);
+    suite.test("optimiser::fold_rules", &[], rules::each_keeps_its_value);
     planted::register(suite);
 }
 

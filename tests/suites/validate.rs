@@ -241,7 +241,7 @@ fn retyped_hints() {
     let options = Options { emit: Emit::Obj, target: Target::RV32IM, ..Options::default() };
     let mut session = Session::new(&storage, options, Default::default(), Checks::none());
     let source =
-        "(extern g ((x w64)) unit) (fn f ((n i32)) unit (let x w64 1) (for (i 0 n) (g x) (set x (* x x))))";
+        "(extern g ((x w64)) unit) (fn f ((n i64)) unit (let x w64 1) (for (i 0 n) (g x) (set x (* x x))))";
     let unit = session.load(&[scratch.write("a.sysp", source)]).unwrap();
     let mut built = session.build(unit).unwrap();
     assert!(accepts(&mut session, &built, &built.bytes));

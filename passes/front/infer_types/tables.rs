@@ -10,6 +10,7 @@ use crate::ir::form::Build;
 use crate::ir::syntax::{Builtin, RoutineKind, TypeOp, resolved as from};
 use crate::ir::tree::evaluated::Datum;
 use crate::ir::tree::typed::{Const, Decl, Expr, Global, Param};
+use crate::ir::types::Shape;
 use crate::ir::{Code, Diagnostic, Mode, Name, Scalar, Span, Type, limits};
 use crate::passes::Context;
 use crate::passes::analysis::constant;
@@ -117,20 +118,13 @@ impl<'c, 'a> Tables<'c, 'a> {
 
     /// The type of a variable or field.
     pub fn value_type(&mut self, written: from::TypeExpr<'a>) -> Checked<Type> {
-        match self.ty(written)? {
-            Type::Int => self.fail(Code::Type, written.span(), "`int` is only for specifications"),
-            ty if !ty.has_value() => {
-                self.fail(Code::Type, written.span(), format!("`{ty}` is only for results"))
+        let ty = self.ty(written)?;
+        match ty.shape() {
+            Shape::Unbounded => {
+                self.fail(Code::Type, written.span(), format!("`{ty}` is only for specifications"))
             }
-            ty @ (Type::Scalar(_)
-            | Type::Bool
-            | Type::Unit
-            | Type::Never
-            | Type::Address
-            | Type::Struct(_)
-            | Type::Array(..)
-            | Type::Buf(_)
-            | Type::Cells(_)) => Ok(ty),
+            Shape::Nothing => self.fail(Code::Type, written.span(), format!("`{ty}` is only for results")),
+            Shape::Word | Shape::Pair | Shape::Aggregate => Ok(ty),
         }
     }
 
@@ -311,33 +305,24 @@ impl<'c, 'a> Tables<'c, 'a> {
         &from::Param { span, mode, name, ty }: &from::Param<'a>,
     ) -> Checked<Param> {
         let is_code = matches!(kind, RoutineKind::Fn | RoutineKind::Extern);
-        match if is_code { self.value_type(ty)? } else { self.ty(ty)? } {
-            _ if !is_code && mode != Mode::Value => {
-                self.fail(Code::Syntax, span, format!("a parameter of a `{kind}` has no mode"))
-            }
-            ty if !is_code && (ty.in_spec() != ty || !ty.has_value()) => self.fail(
-                Code::Type,
-                span,
-                format!(
-                    "a parameter of a `{kind}` cannot be `{ty}`; every checked integer is an `int` there"
-                ),
-            ),
-            ty if mode == Mode::Shared && !matches!(ty, Type::Struct(_)) => self.fail(
+        let ty = if is_code { self.value_type(ty)? } else { self.ty(ty)? };
+        if !is_code && mode != Mode::Value {
+            return self.fail(Code::Syntax, span, format!("a parameter of a `{kind}` has no mode"));
+        }
+        if !is_code && (ty.in_spec() != ty || !ty.has_value()) {
+            let message = format!(
+                "a parameter of a `{kind}` cannot be `{ty}`; every checked integer is an `int` there"
+            );
+            return self.fail(Code::Type, span, message);
+        }
+        if mode == Mode::Shared && !matches!(ty, Type::Struct(_)) {
+            return self.fail(
                 Code::Shared,
                 span,
                 format!("a shared place's type is a struct, and `{ty}` is not one"),
-            ),
-            ty @ (Type::Scalar(_)
-            | Type::Bool
-            | Type::Unit
-            | Type::Never
-            | Type::Int
-            | Type::Address
-            | Type::Struct(_)
-            | Type::Array(..)
-            | Type::Buf(_)
-            | Type::Cells(_)) => Ok(Param { span, mode, name, ty }),
+            );
         }
+        Ok(Param { span, mode, name, ty })
     }
 
     fn result(&mut self, node: &from::Routine<'a>) -> Checked<Type> {

@@ -14,7 +14,7 @@ pub const SMALL: u64 = WORD >> 1;
 pub struct Survey {
     ones: Ones,
     is_used_whole: Vec<bool>,
-    /// It comes from a mask, so its twin costs nothing.
+    /// It comes from a mask, so its partner costs nothing.
     is_masked_anyway: Vec<bool>,
 }
 

@@ -4,6 +4,7 @@
 #![deny(clippy::wildcard_enum_match_arm)]
 
 mod convention;
+pub mod hardware;
 mod layout;
 pub mod platform;
 mod symbol;

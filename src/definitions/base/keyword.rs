@@ -1,6 +1,7 @@
 //! Enums whose variants are spelt as words.
 
 /// Declares an enum with `ALL`, `as_str`, `parse` and `Display`, which a spec may use as a terminal.
+/// A suffix after `#` tells variants apart in dumps, and is not displayed.
 #[macro_export]
 macro_rules! keywords {
     ($(#[$meta:meta])* pub enum $name:ident { $($(#[$doc:meta])* $variant:ident = $text:literal),* $(,)? }) => {
@@ -37,7 +38,7 @@ macro_rules! keywords {
 
         impl std::fmt::Display for $name {
             fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-                f.pad(self.as_str())
+                f.pad(self.as_str().split('#').next().unwrap_or_default())
             }
         }
     };

@@ -227,13 +227,10 @@ impl Terminal for Type {
             }
             Type::Buf(element) => Sexp::list(vec![Sexp::symbol("buf"), element.write()]),
             Type::Cells(element) => Sexp::list(vec![Sexp::symbol("cells"), element.write()]),
-            named @ (Type::Scalar(_)
-            | Type::Bool
-            | Type::Unit
-            | Type::Never
-            | Type::Int
-            | Type::Address
-            | Type::Struct(_)) => Sexp::symbol(&named.to_string()),
+            Type::Scalar(scalar) => scalar.write(),
+            named @ (Type::Bool | Type::Unit | Type::Never | Type::Int | Type::Address | Type::Struct(_)) => {
+                Sexp::symbol(&named.to_string())
+            }
         }
     }
 

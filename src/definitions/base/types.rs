@@ -6,6 +6,7 @@ use internment::Intern;
 
 use super::keyword::keywords;
 use super::name::Name;
+use super::target::Target;
 use super::word::Width;
 
 /// The largest length of a buffer.
@@ -18,6 +19,9 @@ keywords! {
         I8 = "i8", I16 = "i16", I32 = "i32", I64 = "i64",
         U8 = "u8", U16 = "u16", U32 = "u32", U64 = "u64",
         W8 = "w8", W16 = "w16", W32 = "w32", W64 = "w64",
+        /// What source calls `wsize`, on each width of target.
+        Wsize32 = "wsize#32",
+        Wsize64 = "wsize#64",
     }
 }
 
@@ -46,10 +50,18 @@ impl Scalar {
             Scalar::U64 => (Unsigned, 64),
             Scalar::W8 => (Wrapping, 8),
             Scalar::W16 => (Wrapping, 16),
-            Scalar::W32 => (Wrapping, 32),
-            Scalar::W64 => (Wrapping, 64),
+            Scalar::W32 | Scalar::Wsize32 => (Wrapping, 32),
+            Scalar::W64 | Scalar::Wsize64 => (Wrapping, 64),
         }
     }
+
+    /// The word of a register's width.
+    pub fn wsize(target: Target) -> Scalar {
+        if target.splits_words() { Scalar::Wsize32 } else { Scalar::Wsize64 }
+    }
+
+    /// Those that source names alike on every target.
+    pub const FIXED: &[Scalar] = Scalar::ALL.split_at(12).0;
 
     pub fn bits(self) -> u32 {
         self.row().1

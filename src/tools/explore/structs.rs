@@ -12,7 +12,7 @@ pub fn describe(program: &Program) -> Value {
     let used = layouts
         .structs()
         .flat_map(|(name, layout)| layout.fields.iter().map(|field| field.ty).chain([Type::Struct(name)]));
-    let built_in = Scalar::ALL.iter().map(|&scalar| scalar.into()).chain([
+    let built_in = Scalar::FIXED.iter().map(|&scalar| scalar.into()).chain([
         Type::Bool,
         Type::TEXT,
         Type::Array(&Type::U8, 3),

@@ -104,7 +104,7 @@ impl Function<'_> {
         }
     }
 
-    /// An edge to any block but the entry. Each of those has a twin before it, which stops the function in time.
+    /// An edge to any block but the entry. Each of those has a guard before it, which stops the function in time.
     fn edge(&mut self) -> String {
         let to = self.random.usize(1..self.params.len());
         format!("(b{} {})", 100 + to, self.sources(self.params[to]))
@@ -154,8 +154,9 @@ impl Function<'_> {
             self.random.shuffle(&mut virtuals);
             virtuals.extend(["%p0".into(), "%p1".into()]);
             let params = virtuals[..self.params[label]].join(" ");
-            let twin = format!("(params {params}) (addi %fuel %fuel -1)");
-            self.text += &format!("(block b{} (body {twin}) (br lt %fuel zero b99 b{label}))\n", 100 + label);
+            let guard = format!("(params {params}) (addi %fuel %fuel -1)");
+            self.text +=
+                &format!("(block b{} (body {guard}) (br lt %fuel zero b99 b{label}))\n", 100 + label);
             self.block(label, "");
         }
         let mut end = String::from("(li %sum 1)");

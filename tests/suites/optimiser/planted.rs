@@ -1,4 +1,4 @@
-//! Classic faults of optimisers. Each has a twin that differs only in being right, and is proved.
+//! Classic faults of optimisers. Each has a counterpart that differs only in being right, and is proved.
 
 use sysi::ir::graph::Label;
 use sysi::ir::graph::Value;

@@ -129,7 +129,7 @@ impl Generator {
         if self.chance(30) {
             self.pick(&[Scalar::I64, Scalar::W64, Scalar::W32])
         } else {
-            self.pick(Scalar::ALL)
+            self.pick(Scalar::FIXED)
         }
     }
 

@@ -36,8 +36,8 @@ impl Real {
     pub(super) fn narrow(node: &any::Basic) -> Narrowed<Real> {
         let foreign = |keyword| Foreign::new(node.span, keyword, "pseudo-expanded");
         let Inst { op, rd, rs1, rs2, imm } = node.inst().unaliased();
-        let is_real_twin = |twin: &Op| !twin.is_pseudo() && twin.row().fields == op.row().fields;
-        let op = Op::named(op.mnemonic()).iter().copied().find(is_real_twin).ok_or(foreign(op.mnemonic()))?;
+        let is_real = |other: &Op| !other.is_pseudo() && other.row().fields == op.row().fields;
+        let op = Op::named(op.mnemonic()).iter().copied().find(is_real).ok_or(foreign(op.mnemonic()))?;
         let [rd, rs1, rs2] = [rd, rs1, rs2].map(|register| register.var().fixed().ok_or(foreign("virtual")));
         Ok(Real { span: node.span, inst: Inst { op, rd: rd?, rs1: rs1?, rs2: rs2?, imm } })
     }

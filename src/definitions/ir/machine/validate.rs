@@ -233,10 +233,6 @@ impl Validator<'_> {
         }
     }
 
-    #[expect(
-        clippy::wildcard_enum_match_arm,
-        reason = "a few cases are special, and the default holds for any other"
-    )]
     fn basic(&mut self, node: &Basic, next: Option<&Instr>) {
         let (span, op, is_expanded) = (node.span, node.op, self.since(Dialect::PseudoExpanded));
         // Until calls are lowered, a routine can still stand in for an instruction.

@@ -54,7 +54,7 @@ pub fn builtin_names() -> impl Iterator<Item = &'static str> {
         .iter()
         .map(|kind| kind.as_str())
         .chain(ClauseKind::ALL.iter().map(|kind| kind.as_str()));
-    let types = super::Scalar::ALL.iter().map(|ty| ty.as_str()).chain(["bool", "unit", "never", "int"]);
+    let types = super::Scalar::FIXED.iter().map(|ty| ty.as_str()).chain(["bool", "unit", "never", "int"]);
     forms.chain(heads).chain(types).chain(["forall", "exists"]).chain(OTHER_BUILTINS.iter().copied())
 }
 

@@ -1,0 +1,72 @@
+//! How a module asks for what only the processor can do. Each such instruction is a call of an extern
+//! with a reserved symbol, so every check keeps it in order like any other event. The back end then puts
+//! the instruction in the call's place.
+
+use sysi_base::{Name, Scalar, Target, Type};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Instruction {
+    CsrRead(u16),
+    CsrWrite(u16),
+    CsrSet(u16),
+    CsrClear(u16),
+    /// Orders all memory and device accesses.
+    Fence,
+    FenceInstructions,
+    Wait,
+    /// Completes earlier stores, and goes to an address for good.
+    Jump,
+}
+
+/// How many control registers there can be.
+pub const CSRS: u16 = 1 << 12;
+/// The bit of `mstatus` that lets interrupts in.
+pub const MSTATUS_MIE: i64 = 8;
+
+const HANDLER: &str = "sysi_interrupt_";
+
+impl Instruction {
+    pub fn symbol(self) -> Name {
+        Name::new(&match self {
+            Instruction::CsrRead(csr) => format!("sysi_op_csrr_{csr}"),
+            Instruction::CsrWrite(csr) => format!("sysi_op_csrw_{csr}"),
+            Instruction::CsrSet(csr) => format!("sysi_op_csrs_{csr}"),
+            Instruction::CsrClear(csr) => format!("sysi_op_csrc_{csr}"),
+            Instruction::Fence => "sysi_op_fence".into(),
+            Instruction::FenceInstructions => "sysi_op_fence_i".into(),
+            Instruction::Wait => "sysi_op_wfi".into(),
+            Instruction::Jump => "sysi_op_jump".into(),
+        })
+    }
+
+    pub fn of_symbol(symbol: Name) -> Option<Instruction> {
+        use Instruction::*;
+        let (_, last) = symbol.as_str().strip_prefix("sysi_op").and_then(|rest| rest.rsplit_once('_'))?;
+        let csr = last.parse::<u16>().unwrap_or(0) % CSRS;
+        [CsrRead(csr), CsrWrite(csr), CsrSet(csr), CsrClear(csr), Fence, FenceInstructions, Wait, Jump]
+            .into_iter()
+            .find(|instruction| instruction.symbol() == symbol)
+    }
+
+    /// The type of its one operand, if it has one, and of its result.
+    pub fn signature(self, target: Target) -> (Option<Type>, Type) {
+        let word = Scalar::wsize(target).into();
+        match self {
+            Instruction::CsrRead(_) => (None, word),
+            Instruction::CsrWrite(_) | Instruction::CsrSet(_) | Instruction::CsrClear(_) => {
+                (Some(word), Type::Unit)
+            }
+            Instruction::Fence | Instruction::FenceInstructions | Instruction::Wait => (None, Type::Unit),
+            Instruction::Jump => (Some(word), Type::Never),
+        }
+    }
+}
+
+/// The name, and the symbol, of the function that handles an interrupt. No `fn` may have it.
+pub fn handler_symbol(cause: u32) -> Name {
+    Name::new(&format!("{HANDLER}{cause}"))
+}
+
+pub fn handler_cause(symbol: Name) -> Option<u32> {
+    symbol.as_str().strip_prefix(HANDLER)?.parse().ok().filter(|&cause| handler_symbol(cause) == symbol)
+}
