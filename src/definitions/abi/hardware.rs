@@ -10,6 +10,8 @@ pub enum Instruction {
     CsrWrite(u16),
     CsrSet(u16),
     CsrClear(u16),
+    /// Sets `mstatus.MIE`. Unlike a write of that register, the front end checks where it is used.
+    EnableInterrupts,
     /// Orders all memory and device accesses.
     Fence,
     FenceInstructions,
@@ -32,6 +34,7 @@ impl Instruction {
             Instruction::CsrWrite(csr) => format!("sysi_op_csrw_{csr}"),
             Instruction::CsrSet(csr) => format!("sysi_op_csrs_{csr}"),
             Instruction::CsrClear(csr) => format!("sysi_op_csrc_{csr}"),
+            Instruction::EnableInterrupts => "sysi_op_enable".into(),
             Instruction::Fence => "sysi_op_fence".into(),
             Instruction::FenceInstructions => "sysi_op_fence_i".into(),
             Instruction::Wait => "sysi_op_wfi".into(),
@@ -43,9 +46,19 @@ impl Instruction {
         use Instruction::*;
         let (_, last) = symbol.as_str().strip_prefix("sysi_op").and_then(|rest| rest.rsplit_once('_'))?;
         let csr = last.parse::<u16>().unwrap_or(0) % CSRS;
-        [CsrRead(csr), CsrWrite(csr), CsrSet(csr), CsrClear(csr), Fence, FenceInstructions, Wait, Jump]
-            .into_iter()
-            .find(|instruction| instruction.symbol() == symbol)
+        [
+            CsrRead(csr),
+            CsrWrite(csr),
+            CsrSet(csr),
+            CsrClear(csr),
+            EnableInterrupts,
+            Fence,
+            FenceInstructions,
+            Wait,
+            Jump,
+        ]
+        .into_iter()
+        .find(|instruction| instruction.symbol() == symbol)
     }
 
     /// The type of its one operand, if it has one, and of its result.
@@ -56,7 +69,10 @@ impl Instruction {
             Instruction::CsrWrite(_) | Instruction::CsrSet(_) | Instruction::CsrClear(_) => {
                 (Some(word), Type::Unit)
             }
-            Instruction::Fence | Instruction::FenceInstructions | Instruction::Wait => (None, Type::Unit),
+            Instruction::EnableInterrupts
+            | Instruction::Fence
+            | Instruction::FenceInstructions
+            | Instruction::Wait => (None, Type::Unit),
             Instruction::Jump => (Some(word), Type::Never),
         }
     }

@@ -2,6 +2,8 @@
 //!
 //! Requests are answered at once from the text alone. Proofs run on a thread of their own.
 
+#![expect(clippy::mutable_key_type, reason = "a `Uri` hashes by its text, which never changes")]
+
 mod analysis;
 mod document;
 mod index;
