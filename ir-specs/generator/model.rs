@@ -19,6 +19,8 @@ pub struct Field {
     pub labelled: bool,
     /// A list that lies in the arena of the record which holds a list of this field's record.
     pub pooled: bool,
+    /// A terminal that is not written while it has its default value.
+    pub defaulted: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -135,6 +137,7 @@ impl Form {
         let field = |field: &Field| match field.labelled {
             true => format!("({} {})", field.name, sort(field)),
             false if field.arity == Arity::Flag => sort(field),
+            false if field.defaulted => format!("{}?", field.sort),
             false => format!("{}:{}", field.name, sort(field)),
         };
         let keyword = (!self.bare).then(|| self.keyword.clone());

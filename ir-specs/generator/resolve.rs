@@ -196,15 +196,20 @@ const RESERVED: &str = "as async await box break const continue crate do dyn els
     gen if impl in let loop macro match mod move mut override pub ref return self span static struct super trait \
     true try type unsafe use virtual where while yield";
 
+const SHAPES: &str =
+    "expected `(field Sort)`, `(field Sort labelled)`, `(field Sort defaulted)` or `(field Sort* pooled)`";
+
 fn field(node: &Node, earlier: &[Field]) -> Result<Field> {
-    let (name, sort, labelled, pooled) = match node.split()? {
-        (name, [sort]) => (name, sort.name()?, false, false),
-        (name, [sort, option]) if option.name()? == "labelled" => (name, sort.name()?, true, false),
-        (name, [sort, option]) if option.name()? == "pooled" && sort.name()?.ends_with('*') => {
-            (name, sort.name()?, false, true)
-        }
-        _ => return node.error("expected `(field Sort)`, `(field Sort labelled)` or `(field Sort* pooled)`"),
+    let (name, sort, option) = match node.split()? {
+        (name, [sort]) => (name, sort.name()?, ""),
+        (name, [sort, option]) => (name, sort.name()?, option.name()?),
+        _ => return node.error(SHAPES),
     };
+    let (labelled, pooled) = (option == "labelled", option == "pooled" && sort.ends_with('*'));
+    let defaulted = option == "defaulted" && !sort.ends_with(['*', '?']);
+    if !(option.is_empty() || labelled || pooled || defaulted) {
+        return node.error(SHAPES);
+    }
     let taken =
         RESERVED.split(' ').any(|word| word == name) || earlier.iter().any(|field| field.name == name);
     if taken || !is_identifier(name) {
@@ -216,7 +221,15 @@ fn field(node: &Node, earlier: &[Field]) -> Result<Field> {
         _ if sort == "flag" => ("bool", Arity::Flag),
         _ => (sort, Arity::One),
     };
-    Ok(Field { place: node.place.clone(), name: name.into(), sort: sort.into(), arity, labelled, pooled })
+    Ok(Field {
+        place: node.place.clone(),
+        name: name.into(),
+        sort: sort.into(),
+        arity,
+        labelled,
+        pooled,
+        defaulted,
+    })
 }
 
 fn is_identifier(name: &str) -> bool {

@@ -37,6 +37,9 @@ fn print_form(family: &Family, sort: &Nonterminal, form: &Form) -> String {
     let field = |field: &Field| {
         let (value, label) = (format!("self.{}", field.rust()), label(field));
         match field.arity {
+            _ if field.defaulted => {
+                format!(".field(None, Some(&{value}).filter(|it| **it != Default::default()))")
+            }
             Arity::One => format!(".field({label}, [&{value}])"),
             Arity::List | Arity::Optional => format!(".field({label}, {value}.iter())"),
             Arity::Flag => format!(".flag({:?}, {value})", field.name),
@@ -57,6 +60,7 @@ fn parse_form(family: &Family, sort: &Nonterminal, form: &Form) -> String {
         let label = label(field);
         let value = match field.arity {
             _ if form.is_transparent() => "Parse::parse(arena, node)?".into(),
+            _ if field.defaulted => "fields.or_default()?".into(),
             Arity::One => format!("fields.one({label})?"),
             Arity::Optional => format!("fields.optional({label})?"),
             Arity::List if family.arena => format!("arena.alloc_slice_copy(&fields.list({label})?)"),

@@ -4,16 +4,18 @@
   (Module record
     (module (version u32 labelled) (target Target labelled) (structs Struct*) (data Data*) (externs Extern*)
       (functions Function*)))
-  (Struct record spanned (struct (name Name) (members Member*)))
+  (Struct record spanned (struct (name Name) (attributes Attributes defaulted) (members Member*)))
   (Member record (member bare (name Name) (ty Type)))
-  ;; The bytes after `bytes` are zero. Writable data is a global, and is exported.
-  (Data record spanned (datum (name Name) (writable flag) (size u32 labelled) (align u32 labelled) (bytes Bytes)))
+  ;; The bytes after `bytes` are zero. Writable data is a global, and is exported unless it is `local`.
+  (Data record spanned
+    (datum (name Name) (writable flag) (attributes Attributes defaulted) (size u32 labelled) (align u32 labelled)
+      (bytes Bytes)))
   (Extern record spanned (extern (name Name) (signature Signature)))
   (Signature record (signature (params Param*) (result Type)))
   (Param record (param bare (mode Mode) (name Name) (ty Type)))
   (Function record spanned
-    (fn tall (name Name) (exported flag) (source Source) (mode Privilege labelled) (signature Signature)
-      (slots Slot*) (blocks Block*)))
+    (fn tall (name Name) (exported flag) (attributes Attributes defaulted) (source Source) (mode Privilege labelled)
+      (signature Signature) (slots Slot*) (blocks Block*)))
   (Source record (source (name Name) (twin flag)))
   ;; A slot's contents are unspecified on entry.
   (Slot record (slot bare (name Name) (size u32) (align u32)))

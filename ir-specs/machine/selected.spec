@@ -2,10 +2,13 @@
 ;; any number of arguments, each the size of a register.
 (dialect selected (starts machine)
   (Module record (module (target Target labelled) (data Data*) (functions Function*)))
-  ;; The bytes after `bytes` are zero. Writable data is exported.
-  (Data record spanned (datum (name Name) (writable flag) (size u32 labelled) (align u32 labelled) (bytes Bytes)))
+  ;; The bytes after `bytes` are zero. Writable data is exported unless it is `local`.
+  (Data record spanned
+    (datum (name Name) (writable flag) (attributes Attributes defaulted) (size u32 labelled) (align u32 labelled)
+      (bytes Bytes)))
   ;; A `handler` is entered by a trap: it keeps every register, and returns with `mret`.
-  (Function record spanned (fn tall (name Name) (exported flag) (handler flag) (slots Slot*) (blocks Block*)))
+  (Function record spanned
+    (fn tall (name Name) (exported flag) (handler flag) (attributes Attributes defaulted) (slots Slot*) (blocks Block*)))
   ;; Slots with an `overlay` start that far below the top of one area of the frame, and may overlap.
   (Slot record (slot bare (name Name) (size u32) (align u32) (overlay Overlay?)))
   (Overlay record (overlay (depth u32)))

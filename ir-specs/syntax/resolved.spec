@@ -1,5 +1,15 @@
 ;; Each name says what it refers to, and no two variables of a declaration have the same name.
 (dialect resolved (extends linked)
+  (Decl (drop export))
+  (Attribute
+    (splice written)
+    (+ (align (bytes Expr))
+       (section (name Bytes))
+       (noinit)
+       (in-ram)
+       (inline (how Inline))
+       ;; The program has an `export`, which does not name this.
+       (local)))
   (TypeExpr (- named) (+ (known (ty Type))))
   (Expr
     (- mention)

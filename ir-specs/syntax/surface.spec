@@ -4,11 +4,16 @@
   (Decl spanned
     (import (path Bytes))
     (const (name Name) (ty TypeExpr) (value Expr))
-    (global (name Name) (ty TypeExpr) (value Expr))
-    (struct (name Name) (members Member*) (clauses Clause*))
+    (export (symbols Exported*))
+    (global (name Name) (ty TypeExpr) (value Expr) (attributes Attribute*))
+    (struct (name Name) (attributes Attribute*) (members Member*) (clauses Clause*))
     (mmio (name Name) (address Expr) (registers Register*))
     (routine bare tall (kind RoutineKind) (name Name) (library flag) (params Param*) (result TypeExpr)
-      (clauses Clause*) (body Expr*)))
+      (attributes Attribute*) (clauses Clause*) (body Expr*)))
+  (Exported record spanned (exported bare (name Name)))
+  ;; Among a function's clauses this is a call, if the program declares that name.
+  (Attribute spanned prefixed
+    (written bare (kind AttributeKind) (operands Expr*)))
   (Member record spanned (member bare (name Name) (ty TypeExpr)))
   (Register record spanned (register bare (name Name) (ty TypeExpr) (offset Expr)))
   (Param record spanned (param bare (mode Mode) (name Name) (ty TypeExpr)))

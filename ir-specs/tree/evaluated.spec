@@ -1,6 +1,7 @@
 ;; Constants have values. Scalars and strings stand where they were named; the rest is data.
 (dialect evaluated (extends typed)
-  (Decl (- const global) (+ (data (name Name) (writable flag) (ty Type) (value Datum))))
+  (Decl (- const global)
+    (+ (data (name Name) (writable flag) (attributes Attributes defaulted) (ty Type) (value Datum))))
   (Place (- const) (+ (data (name Name))))
   (Spec (- const) (+ (data (name Name))))
   (Datum prefixed

@@ -5,10 +5,12 @@
   (Program record (program (target Target labelled) (decls Decl*)))
   (Decl spanned
     ;; Its only clause is the shared invariant, over the variable `self`.
-    (struct (name Name) (members Member*) (clauses Clause*))
+    (struct (name Name) (attributes Attributes defaulted) (members Member*) (clauses Clause*))
     (const (name Name) (ty Type) (value Expr))
-    (global (name Name) (ty Type) (value Expr))
-    (fn tall (name Name) (library flag) (params Param*) (result Type) (clauses Clause*) (body Expr))
+    ;; The value of one that is `noinit` is zero, and means nothing.
+    (global (name Name) (attributes Attributes defaulted) (ty Type) (value Expr))
+    (fn tall (name Name) (library flag) (attributes Attributes defaulted) (params Param*) (result Type)
+      (clauses Clause*) (body Expr))
     (extern (name Name) (library flag) (params Param*) (result Type) (clauses Clause*))
     (spec-fn tall (name Name) (params Param*) (result Type) (clauses Clause*) (body Spec))
     (lemma tall (name Name) (params Param*) (clauses Clause*) (body Proof)))
@@ -53,8 +55,8 @@
     (free (ty Type) (value Expr))
     (mmio-read (ty Scalar) (address u64))
     (mmio-write (ty Scalar) (address u64) (value Expr))
-    ;; `ty` is the type of the body, and `owner` the struct that is opened.
-    (atomic tall (ty Type) (owner Name) (place Place) (body Expr))
+    ;; `ty` is the type of the body, and `owner` that of the place.
+    (atomic tall (ty Type) (owner Type) (place Place) (body Expr))
     (call (callee Name) (args Arg*))
     (prove (proof Proof)))
   (Arm record spanned (arm bare (test Expr) (body Expr)))

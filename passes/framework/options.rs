@@ -73,6 +73,8 @@ pub struct Options {
     pub register_limit: Option<u8>,
     /// Keep constants in memory like other values, rather than make them again.
     pub spill_constants: bool,
+    /// Some function says `(inline always)`, which holds at every level.
+    pub must_inline: bool,
     /// The size of the code that the module is linked with, which decides how far a call may be.
     pub other_code_bytes: u64,
 }

@@ -6,6 +6,7 @@
 //! place is written, lent and shared only as its declaration allows (`access`).
 
 mod access;
+mod alignment;
 mod moves;
 
 use rustc_hash::FxHashSet;
@@ -32,6 +33,7 @@ pub fn run<'a>(cx: &Context<'a>, program: from::Program<'a>) -> Program<'a> {
             }
         }
     }
+    alignment::check(cx, &layouts, program);
     program
 }
 

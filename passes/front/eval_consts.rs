@@ -11,7 +11,7 @@ use crate::ir::form::Build;
 use crate::ir::tree::evaluated::*;
 use crate::ir::tree::typed;
 use crate::ir::tree::typed::visit::Visit;
-use crate::ir::{Code, Name, Span, Type, limits};
+use crate::ir::{Attributes, Code, Name, Span, Type, limits};
 use crate::passes::Context;
 use crate::passes::analysis::constant;
 
@@ -103,7 +103,8 @@ impl<'a> EvalConsts<'_, 'a> {
         }
     }
 
-    fn data(&mut self, span: Span, name: Name, writable: bool, ty: Type, mut value: Datum<'a>) -> Decl<'a> {
+    fn data(&mut self, span: Span, name: Name, variable: Option<Attributes>, ty: Type, mut value: Datum<'a>) -> Decl<'a> {
+        let (writable, attributes) = (variable.is_some(), variable.unwrap_or_default());
         let is_free = writable && matches!(value, Datum::Zero(_));
         self.data_bytes += if is_free { 0 } else { self.layouts.size(ty).into() };
         if !is_free && self.data_bytes > limits::DATA_BYTES {
@@ -115,7 +116,7 @@ impl<'a> EvalConsts<'_, 'a> {
             );
             value = self.cx.node(DatumZero {});
         }
-        self.cx.node(Data { span, name, writable, ty, value })
+        self.cx.node(Data { span, name, writable, attributes, ty, value })
     }
 }
 
@@ -126,12 +127,12 @@ impl<'a> FromTyped<'a> for EvalConsts<'_, 'a> {
 
     fn fold_const(&mut self, node: &'a typed::Const<'a>) -> Decl<'a> {
         let value = self.constant(node.name).map_or(self.cx.node(DatumZero {}), |(_, datum)| datum);
-        self.data(node.span, node.name, false, node.ty, value)
+        self.data(node.span, node.name, None, node.ty, value)
     }
 
     fn fold_global(&mut self, node: &'a typed::Global<'a>) -> Decl<'a> {
         let value = self.evaluate(node.value);
-        self.data(node.span, node.name, true, node.ty, value)
+        self.data(node.span, node.name, Some(node.attributes), node.ty, value)
     }
 
     fn fold_read(&mut self, read: &'a typed::Read<'a>) -> Expr<'a> {

@@ -3,16 +3,16 @@
 //!     (fn reset ((mut t Text)) unit (blank t.bytes) (set t.used 0))
 //!  => (fn reset ... (writes (element (field t bytes)) (field t used)) ...)
 //!
-//! The same walk through callees finds which structs a call opens, so this is also where opening
-//! two places of one type is refused.
+//! The same walk through callees finds which places a call opens, so this is also where opening
+//! two that may be the same is refused.
 
 mod effects;
 
-use self::effects::{Paths, Summaries};
+use self::effects::{Opened, Paths, Summaries};
 use crate::ir::form::Build;
 use crate::ir::tree::checked::*;
 use crate::ir::tree::moves_explicit as from;
-use crate::ir::{Code, Diagnostic, Name, Span};
+use crate::ir::{Code, Diagnostic, Span};
 use crate::passes::Context;
 use crate::passes::analysis::path::{self, Root, Step};
 
@@ -24,8 +24,8 @@ pub fn run<'a>(cx: &Context<'a>, program: from::Program<'a>) -> Program<'a> {
 struct InferFrames<'c, 'a> {
     cx: &'c Context<'a>,
     summaries: Summaries<'a>,
-    /// The struct of each enclosing `atomic`.
-    open: Vec<(Name, Span)>,
+    /// The place of each enclosing `atomic`.
+    open: Vec<(Opened, Span)>,
 }
 
 impl<'a> InferFrames<'_, 'a> {
@@ -55,8 +55,8 @@ impl<'a> InferFrames<'_, 'a> {
         cx.list(self.fold_clause_list(clauses).iter().copied().chain([cx.node(Writes { span, paths })]))
     }
 
-    fn check_not_open(&self, span: Span, who: &str, opens: impl std::ops::Fn(Name) -> bool) {
-        if let Some(&(owner, at)) = self.open.iter().find(|&&(owner, _)| opens(owner)) {
+    fn check_not_open(&self, span: Span, who: &str, opens: impl std::ops::Fn(Opened) -> bool) {
+        if let Some(&(Opened { ty: owner, .. }, at)) = self.open.iter().find(|&&(owner, _)| opens(owner)) {
             let message =
                 format!("{who} opens a `{owner}` while another is open, and the two may be one place");
             self.cx.report(Diagnostic::error(Code::Shared, span, message).label(at, "opened here"));
@@ -71,14 +71,14 @@ impl<'a> FromMovesExplicit<'a> for InferFrames<'_, 'a> {
 
     fn fold_fn(
         &mut self,
-        &from::Fn { span, name, library, params, result, clauses, body }: &'a from::Fn<'a>,
+        &from::Fn { span, name, library, attributes, params, result, clauses, body }: &'a from::Fn<'a>,
     ) -> Decl<'a> {
         let cx = self.cx;
         let clauses = self.with_writes(span, clauses, &self.summaries.of(name).writes.clone());
         let body = cx.about(name, || self.fold_expr(body));
         match cx.is_rejected(name) {
             true => cx.node(Extern { span, name, library, params, result, clauses }),
-            false => cx.node(Fn { span, name, library, params, result, clauses, body }),
+            false => cx.node(Fn { span, name, library, attributes, params, result, clauses, body }),
         }
     }
 
@@ -98,8 +98,8 @@ impl<'a> FromMovesExplicit<'a> for InferFrames<'_, 'a> {
     }
 
     fn fold_atomic(&mut self, node: &'a from::Atomic<'a>) -> Expr<'a> {
-        self.check_not_open(node.span, "this", |owner| owner == node.owner);
-        self.open.push((node.owner, node.place.span()));
+        self.check_not_open(node.span, "this", |open| open.may_be(Opened::by(node)));
+        self.open.push((Opened::by(node), node.place.span()));
         let atomic = walk_atomic(self, node);
         self.open.pop();
         atomic
@@ -108,7 +108,7 @@ impl<'a> FromMovesExplicit<'a> for InferFrames<'_, 'a> {
     fn fold_call(&mut self, call: &'a from::Call<'a>) -> Expr<'a> {
         if !self.open.is_empty() {
             let opens = &self.summaries.of(call.callee).opens;
-            self.check_not_open(call.span, &format!("`{}`", call.callee), |owner| opens.contains(&owner));
+            self.check_not_open(call.span, &format!("`{}`", call.callee), |open| opens.iter().any(|&it| it.may_be(open)));
         }
         walk_call(self, call)
     }

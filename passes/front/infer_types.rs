@@ -7,6 +7,7 @@
 //! A function whose body has an error becomes an `extern`, so that its callers are still checked.
 //! Any other declaration with an error is left out, along with what depends on it.
 
+mod attributes;
 mod code;
 mod literals;
 mod mentions;
@@ -18,12 +19,13 @@ mod tables;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use self::attributes::Bearer;
 use self::code::Body;
 use self::tables::Tables;
 use crate::ir::form::Build;
 use crate::ir::syntax::{ClauseKind, RoutineKind, resolved as from};
 use crate::ir::tree::typed::*;
-use crate::ir::{Code, Diagnostic, Name, Type};
+use crate::ir::{Attributes, Code, Diagnostic, Name, Type};
 use crate::passes::Context;
 
 /// The error has been reported, or is that of something else that this depends on.
@@ -37,9 +39,11 @@ struct Inferred<'a> {
     name: Name,
     decl: Checked<Decl<'a>>,
     uses: Vec<Name>,
-    /// A function's body, which can fail alone.
-    body: Option<(Checked<Expr<'a>>, Vec<Name>)>,
+    /// A function's attributes and body, which can fail alone.
+    body: Option<(Checked<Definition<'a>>, Vec<Name>)>,
 }
+
+type Definition<'a> = (Attributes, Expr<'a>);
 
 pub fn run<'a>(cx: &Context<'a>, program: from::Program<'a>) -> Program<'a> {
     let mut tables = Tables::new(cx, program.decls);
@@ -48,11 +52,11 @@ pub fn run<'a>(cx: &Context<'a>, program: from::Program<'a>) -> Program<'a> {
     let gone = gone(&inferred);
     let survivor = |inferred: &Inferred<'a>| match (inferred.decl, &inferred.body) {
         _ if gone.contains(&inferred.name) => None,
-        (Ok(Decl::Extern(header)), Some((Ok(body), uses)))
+        (Ok(Decl::Extern(header)), &Some((Ok((attributes, body)), ref uses)))
             if !uses.iter().any(|name| gone.contains(name)) =>
         {
             let Extern { span, name, library, params, result, clauses } = *header;
-            Some(cx.node(Fn { span, name, library, params, result, clauses, body: *body }))
+            Some(cx.node(Fn { span, name, library, attributes, params, result, clauses, body }))
         }
         (decl, body) => {
             body.iter().for_each(|_| cx.reject(inferred.name));
@@ -98,9 +102,10 @@ fn declaration<'a>(tables: &mut Tables<'_, 'a>, decl: from::Decl<'a>) -> Option<
     let uses = result.map(mentions::of_decl).unwrap_or_default();
     let body = match (decl, result) {
         (from::Decl::Routine(node), Ok(Decl::Extern(header))) if node.kind == RoutineKind::Fn => {
+            let attributes = tables.attributes(Bearer::Function, node.attributes);
             let body = code::function_body(tables, header, node.body)
-                .and_then(|body| tables.unless_rejected(name, body));
-            Some((body, body.map(mentions::of_expr).unwrap_or_default()))
+                .and_then(|body| tables.unless_rejected(name, (attributes?, body)));
+            Some((body, body.map(|(_, body)| mentions::of_expr(body)).unwrap_or_default()))
         }
         _ => None,
     };
@@ -112,12 +117,13 @@ fn declaration<'a>(tables: &mut Tables<'_, 'a>, decl: from::Decl<'a>) -> Option<
 fn structure<'a>(tables: &mut Tables<'_, 'a>, node: &from::Struct<'a>) -> Checked<Decl<'a>> {
     let (cx, span, name) = (tables.cx, node.span, node.name);
     tables.lay_out(name, span)?;
+    let attributes = tables.attributes(Bearer::Struct, node.attributes)?;
     let fields = node.members.iter().zip(tables.layouts.fields(name));
     let members =
         cx.list(fields.map(|(member, field)| Member { span: member.span, name: field.name, ty: field.ty }));
     let mut body = Body::new(tables);
     body.declare_ghost("self".into(), Ok(Type::Struct(name)));
-    Ok(cx.node(Struct { span, name, members, clauses: body.clauses(node.clauses)? }))
+    Ok(cx.node(Struct { span, name, attributes, members, clauses: body.clauses(node.clauses)? }))
 }
 
 /// All of a `spec` or `lemma`; of a `fn`, what an `extern` would say.

@@ -8,7 +8,7 @@ use crate::ir::form::Build;
 use crate::ir::reader::{self, Flavour};
 use crate::ir::sexp::{Kind, Sexp};
 use crate::ir::syntax::surface::*;
-use crate::ir::syntax::{ClauseKind, RoutineKind};
+use crate::ir::syntax::{AttributeKind, ClauseKind, RoutineKind};
 use crate::ir::{Code, Diagnostic, Mode, Name, SourceFile, Span};
 use crate::passes::Context;
 
@@ -27,7 +27,7 @@ pub fn declarations<'a>(cx: &Context<'a>, file: &SourceFile, library: bool) -> O
     let mut parser = Parser { cx, library, in_loop: false, depth: 0 };
     let declaration = |form: &Sexp| {
         let mut parse = || parser.declaration(form).map_err(|error| cx.report(error)).ok();
-        match form.items().get(1).and_then(Sexp::name) {
+        match form.items().get(1).and_then(Sexp::name).filter(|_| form.head() != Some("export")) {
             Some(name) => cx.about(name, parse),
             None => parse(),
         }
@@ -45,11 +45,12 @@ struct Parser<'c, 'a> {
 
 type Parsed<T> = Result<T, Diagnostic>;
 
-const DECLARATIONS: [(&str, &str); 9] = [
+const DECLARATIONS: [(&str, &str); 10] = [
     ("import", "(import \"path.sysp\")"),
     ("const", "(const NAME Type expr)"),
-    ("global", "(global NAME Type expr)"),
-    ("struct", "(struct Name (field Type)... (shared-invariant spec)?)"),
+    ("export", "(export name...)"),
+    ("global", "(global NAME Type expr attribute...)"),
+    ("struct", "(struct Name (field Type)... (align N)? (shared-invariant spec)?)"),
     ("mmio", "(mmio name address (register Type offset)...)"),
     ("fn", "(fn name (param...) Result clause... form...)"),
     ("extern", "(extern name (param...) Result clause...)"),
@@ -90,16 +91,29 @@ impl<'a> Parser<'_, 'a> {
             ("const", [named, ty, value]) => {
                 cx.node(Const { span, name: name(named)?, ty: self.ty(ty)?, value: self.expr(value) })
             }
-            ("global", [named, ty, value]) => {
-                cx.node(Global { span, name: name(named)?, ty: self.ty(ty)?, value: self.expr(value) })
+            ("export", names) => {
+                let symbols =
+                    self.all(names, |_, form| Ok(Exported { span: form.span, name: name(form)? }))?;
+                cx.node(Export { span, symbols })
+            }
+            ("global", [named, ty, value, attributes @ ..]) => {
+                let (name, ty, value) = (name(named)?, self.ty(ty)?, self.expr(value));
+                cx.node(Global { span, name, ty, value, attributes: self.all(attributes, Self::attribute)? })
             }
             ("struct", [named, rest @ ..]) => {
+                // With a name for its operand it may be a field, which `resolve-names` settles.
+                let is_attribute = |form: &Sexp| {
+                    form.head() == Some("align")
+                        && matches!(form.items(), [_, Sexp { kind: Kind::Int(_), .. }])
+                };
+                let (attributes, rest): (Vec<_>, Vec<_>) = rest.iter().cloned().partition(is_attribute);
                 let has_invariant = rest.last().and_then(Sexp::head) == Some("shared-invariant");
                 let (members, mut invariant) = rest.split_at(rest.len() - usize::from(has_invariant));
                 let clauses = self.clauses(&mut invariant, &[ClauseKind::SharedInvariant])?;
                 cx.node(Struct {
                     span,
                     name: name(named)?,
+                    attributes: self.all(&attributes, Self::attribute)?,
                     members: self.all(members, Self::member)?,
                     clauses,
                 })
@@ -126,6 +140,26 @@ impl<'a> Parser<'_, 'a> {
         }
     }
 
+    fn attribute(&mut self, form: &Sexp) -> Parsed<Attribute<'a>> {
+        let head = form.head().unwrap_or_default();
+        let kind = AttributeKind::parse(head).ok_or_else(|| match head {
+            "noinit" => syntax(form.span, "`(noinit)` stands in place of the first value"),
+            _ => syntax(form.span, "expected an attribute, such as `(align N)` or `(section \"name\")`"),
+        })?;
+        Ok(self.cx.node(AttributeWritten { span: form.span, kind, operands: self.exprs(&form.items()[1..]) }))
+    }
+
+    /// Takes the clauses and attributes that the body of a `fn` starts with.
+    fn heading(&mut self, forms: &mut &[Sexp]) -> Parsed<(&'a [Attribute<'a>], Vec<Sexp>)> {
+        let is_attribute = |form: &Sexp| form.head().and_then(AttributeKind::parse).is_some();
+        let is_clause = |form: &Sexp| form.head().and_then(ClauseKind::parse).is_some();
+        let heading;
+        (heading, *forms) =
+            forms.split_at(forms.iter().take_while(|it| is_attribute(it) || is_clause(it)).count());
+        let (attributes, clauses): (Vec<_>, Vec<_>) = heading.iter().cloned().partition(is_attribute);
+        Ok((self.all(&attributes, Self::attribute)?, clauses))
+    }
+
     fn register(&mut self, form: &Sexp) -> Parsed<Register<'a>> {
         let [named, ty, offset] = form.items() else { return Err(expected(form, "(register Type offset)")) };
         Ok(Register { span: form.span, name: name(named)?, ty: self.ty(ty)?, offset: self.expr(offset) })
@@ -148,8 +182,13 @@ impl<'a> Parser<'_, 'a> {
             self.ty(result)?
         };
         let allowed = [ClauseKind::Decreases, ClauseKind::Requires, ClauseKind::Ensures];
-        let clauses =
-            self.clauses(&mut rest, if kind == RoutineKind::Spec { &allowed[..1] } else { &allowed })?;
+        let allowed = if kind == RoutineKind::Spec { &allowed[..1] } else { &allowed };
+        let (attributes, clauses) = if kind == RoutineKind::Fn {
+            let (attributes, clauses) = self.heading(&mut rest)?;
+            (attributes, self.clauses(&mut &clauses[..], allowed)?)
+        } else {
+            (&[][..], self.clauses(&mut rest, allowed)?)
+        };
         let body = match (kind, rest) {
             (RoutineKind::Fn | RoutineKind::Lemma, _) | (RoutineKind::Extern, []) => self.body(rest),
             (RoutineKind::Spec, [definition]) => self.cx.list([self.expr(definition)]),
@@ -162,6 +201,7 @@ impl<'a> Parser<'_, 'a> {
             library: self.library,
             params,
             result,
+            attributes,
             clauses,
             body,
         })))

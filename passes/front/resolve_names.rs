@@ -4,6 +4,7 @@
 //!
 //! Later passes rely on no two variables of a declaration having the same name.
 
+mod attributes;
 mod declared;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -20,13 +21,14 @@ use crate::passes::Context;
 
 pub fn run<'a>(cx: &Context<'a>, program: linked::Program<'a>) -> Program<'a> {
     let declared = declared::collect(cx, program.decls);
+    let exports = attributes::exports(cx, &declared, program.decls);
     let decls = declared.iter().map(|(&name, &decl)| {
         let (scope, shadowed, counts) = Default::default();
-        cx.about(name, || {
-            Resolver { cx, declared: &declared, current: name, scope, shadowed, counts }.fold_decl(decl)
-        })
+        let is_local = exports.as_ref().is_some_and(|exports| !exports.contains(&name));
+        let mut resolver = Resolver { cx, declared: &declared, current: name, is_local, scope, shadowed, counts };
+        cx.about(name, || resolver.fold_decl(decl))
     });
-    Program { decls: cx.list(decls) }
+    Program { decls: cx.list(decls.flatten()) }
 }
 
 #[derive(Clone, Copy)]
@@ -41,6 +43,8 @@ struct Resolver<'c, 'a> {
     cx: &'c Context<'a>,
     declared: &'c Declared<'a>,
     current: Name,
+    /// Whether the program has an `export` that does not name `current`.
+    is_local: bool,
     scope: FxHashMap<Name, Meaning>,
     /// What each binding hid, to be restored when its body ends.
     shadowed: Vec<(Name, Option<Meaning>)>,
@@ -154,22 +158,38 @@ impl<'a> FromLinked<'a> for Resolver<'_, 'a> {
             Some(&other) => {
                 self.cx.error(Code::Type, span, format!("`{name}` is {}, not a function", kind_of(other)))
             }
+            None if attributes::is_attribute(name) => {
+                self.cx.error(Code::Syntax, span, format!("`{name}` belongs in a declaration, before any body"))
+            }
             None => self.unknown(span, name, "function", builtin_names()),
         }
         walk_call(self, call)
     }
 
     fn fold_struct(&mut self, node: &'a linked::Struct<'a>) -> Decl<'a> {
-        self.check_distinct("field", node.members.iter().map(|member| (member.name, member.span)));
-        let members = self.fold_member_list(node.members);
+        let (written, members) = self.part_struct(node);
+        self.check_distinct("field", members.iter().map(|member| (member.name, member.span)));
+        let (attributes, members) = (self.fold_attribute_list(written), self.fold_member_list(members));
         self.variable("self".into());
         members.iter().for_each(|member| self.bind(member.name, Meaning::FieldOfSelf));
         self.cx.node(Struct {
             span: node.span,
             name: node.name,
+            attributes,
             members,
             clauses: self.fold_clause_list(node.clauses),
         })
+    }
+
+    fn fold_attribute_written(&mut self, node: &'a linked::AttributeWritten<'a>) -> Vec<Attribute<'a>> {
+        Vec::from_iter(self.attribute(node))
+    }
+
+    fn fold_global(&mut self, node: &'a linked::Global<'a>) -> Decl<'a> {
+        let ty = self.fold_type_expr(node.ty);
+        let (value, noinit) = self.first_value(ty, node.value);
+        let attributes = self.of_symbol(node.span, node.attributes, noinit);
+        self.cx.node(Global { span: node.span, name: node.name, ty, value, attributes })
     }
 
     fn fold_mmio(&mut self, node: &'a linked::Mmio<'a>) -> Decl<'a> {
@@ -180,11 +200,13 @@ impl<'a> FromLinked<'a> for Resolver<'_, 'a> {
     fn fold_routine(&mut self, node: &'a linked::Routine<'a>) -> Decl<'a> {
         self.check_distinct("parameter", node.params.iter().map(|param| (param.name, param.span)));
         let (params, result) = (self.fold_param_list(node.params), self.fold_type_expr(node.result));
+        let (written, body) = self.part_routine(node);
+        let attributes = self.of_symbol(node.span, written, None);
         let params =
             self.cx.list(params.iter().map(|&param| Param { name: self.variable(param.name), ..param }));
-        let (clauses, body) = (self.fold_clause_list(node.clauses), self.fold_expr_list(node.body));
+        let (clauses, body) = (self.fold_clause_list(node.clauses), self.fold_expr_list(body));
         let linked::Routine { span, kind, name, library, .. } = *node;
-        self.cx.node(Routine { span, kind, name, library, params, result, clauses, body })
+        self.cx.node(Routine { span, kind, name, library, params, result, attributes, clauses, body })
     }
 
     fn fold_clause(&mut self, clause: linked::Clause<'a>) -> Clause<'a> {

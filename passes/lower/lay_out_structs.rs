@@ -129,7 +129,7 @@ impl<'a> FromSlotted<'a> for LayOut<'_, 'a> {
 
     fn fold_fn(
         &mut self,
-        &from::Fn { span, name, library, params, result, clauses, body }: &'a from::Fn<'a>,
+        &from::Fn { span, name, library, attributes, params, result, clauses, body }: &'a from::Fn<'a>,
     ) -> Decl<'a> {
         let (cx, mut names) = (self.cx, Vec::from_iter(result.is_aggregate().then(Region::result_name)));
         self.fresh.restart();
@@ -153,7 +153,7 @@ impl<'a> FromSlotted<'a> for LayOut<'_, 'a> {
                 .copied()
                 .chain([cx.node(Arrives { span, names: cx.list(names) })]),
         );
-        cx.node(Fn { span, name, library, params, result, clauses, body: self.fold_expr(body) })
+        cx.node(Fn { span, name, library, attributes, params, result, clauses, body: self.fold_expr(body) })
     }
 
     fn fold_let(&mut self, &from::Let { span, name, ty, value }: &'a from::Let<'a>) -> Expr<'a> {

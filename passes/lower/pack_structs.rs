@@ -132,7 +132,7 @@ impl<'a> FromWordsExplicit<'a> for PackStructs<'_, 'a> {
 
     fn fold_fn(
         &mut self,
-        &from::Fn { span, name, library, params, result, clauses, body }: &'a from::Fn<'a>,
+        &from::Fn { span, name, library, attributes, params, result, clauses, body }: &'a from::Fn<'a>,
     ) -> Decl<'a> {
         let (cx, mut received, mut forms) = (self.cx, Vec::new(), Vec::new());
         let names_of = |clause: &from::Clause<'a>| {
@@ -182,7 +182,7 @@ impl<'a> FromWordsExplicit<'a> for PackStructs<'_, 'a> {
                 .copied()
                 .chain([cx.node(Receives { span, names: cx.list(received) })]),
         );
-        cx.node(Fn { span, name, library, params, result, clauses, body: self.body(span, forms) })
+        cx.node(Fn { span, name, library, attributes, params, result, clauses, body: self.body(span, forms) })
     }
 
     fn fold_return(&mut self, node: &'a from::Return<'a>) -> Expr<'a> {

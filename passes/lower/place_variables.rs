@@ -163,7 +163,7 @@ impl<'a> FromPlatformExplicit<'a> for PlaceVariables<'_, 'a> {
 
     fn fold_fn(
         &mut self,
-        &from::Fn { span, name, library, params, result, clauses, body }: &'a from::Fn<'a>,
+        &from::Fn { span, name, library, attributes, params, result, clauses, body }: &'a from::Fn<'a>,
     ) -> Decl<'a> {
         let (cx, mut forms) = (self.cx, Vec::new());
         (self.result, self.lent, self.in_memory) = (result, FxHashSet::default(), FxHashMap::default());
@@ -187,6 +187,7 @@ impl<'a> FromPlatformExplicit<'a> for PlaceVariables<'_, 'a> {
             span,
             name,
             library,
+            attributes,
             params,
             result,
             clauses: self.fold_clause_list(clauses),

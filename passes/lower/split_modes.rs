@@ -133,14 +133,14 @@ impl<'a> SplitModes<'_, 'a> {
     }
 
     fn in_mode(&mut self, function: &erased::Fn<'a>, name: Name, privilege: Privilege) -> Decl<'a> {
-        let erased::Fn { span, library, params, result, body, .. } = *function;
+        let erased::Fn { span, library, attributes, params, result, body, .. } = *function;
         let cx = self.cx;
         self.privilege = privilege;
         let clauses = cx.list([
             cx.node(Source { span, name: function.name, twin: name != function.name }),
             cx.node(RunsIn { span, privilege }),
         ]);
-        cx.node(Fn { span, name, library, params, result, clauses, body: self.fold_expr(body) })
+        cx.node(Fn { span, name, library, attributes, params, result, clauses, body: self.fold_expr(body) })
     }
 }
 

@@ -2,21 +2,23 @@
 
 use std::fmt::Write;
 
-use super::encode::section_of;
+use super::sections::{self, Sections};
 use crate::ir::machine::Exit;
 use crate::ir::machine::relaxed::*;
-use crate::ir::{Extension, Name, Target};
+use crate::ir::{Diagnostic, Extension, Name, Target};
 use crate::link::SectionKind;
 use crate::riscv::{Action, Inst, Linkage, Op};
 
 struct Text {
     text: String,
     target: Target,
+    sections: Sections,
     function: usize,
 }
 
-pub fn print(module: &Module) -> String {
-    let mut out = Text { text: String::new(), target: module.target, function: 0 };
+pub fn print(module: &Module) -> Result<String, Diagnostic> {
+    let mut out =
+        Text { text: String::new(), target: module.target, sections: sections::of(module)?, function: 0 };
     out.line(format_args!("# Made by sysi for {}.", module.target));
     out.line(".option push");
     out.line(if module.target.has(Extension::C) { ".option rvc" } else { ".option norvc" });
@@ -28,7 +30,7 @@ pub fn print(module: &Module) -> String {
     out.text.push('\n');
     out.line(".option pop");
     out.line(".section .note.GNU-stack, \"\", @progbits");
-    out.text
+    Ok(out.text)
 }
 
 impl Text {
@@ -45,9 +47,16 @@ impl Text {
         format!(".Lsysi{}_{}", self.function, to.label().0)
     }
 
-    fn open(&mut self, name: Name, section: &str, flags: &str, align: u32, is_global: bool, kind: &str) {
+    fn open(&mut self, name: Name, align: u32, is_global: bool, kind: &str) {
         self.text.push('\n');
-        self.line(format_args!(".section {section}.{name}, {flags}"));
+        let (section, holds) = self.sections[&name].clone();
+        let flags = match holds {
+            SectionKind::Text | SectionKind::TextInRam => "\"ax\", @progbits",
+            SectionKind::NoInit | SectionKind::Zero => "\"aw\", @nobits",
+            SectionKind::Data => "\"aw\", @progbits",
+            SectionKind::ReadOnly | SectionKind::Debug => "\"a\", @progbits",
+        };
+        self.line(format_args!(".section {section}, {flags}"));
         self.line(format_args!(".balign {align}"));
         if is_global {
             self.line(format_args!(".globl {name}"));
@@ -58,7 +67,7 @@ impl Text {
 
     fn function(&mut self, function: &Function) {
         let align = function.linkage().alignment(self.target) as u32;
-        self.open(function.name, ".text", "\"ax\", @progbits", align, function.exported, "function");
+        self.open(function.name, align, function.exported, "function");
         let mut is_named = vec![false; function.blocks.len()];
         for block in &function.blocks {
             let falls = matches!(block.end, Terminator::Fall(_) | Terminator::Br(_));
@@ -123,13 +132,8 @@ impl Text {
     }
 
     fn data(&mut self, data: &Data) {
-        let (section, kind) = section_of(data);
-        let (flags, bytes) = match kind {
-            SectionKind::Zero => ("\"aw\", @nobits", &[][..]),
-            SectionKind::Data => ("\"aw\", @progbits", data.bytes.as_slice()),
-            _ => ("\"a\", @progbits", data.bytes.as_slice()),
-        };
-        self.open(data.name, section, flags, data.align, data.writable, "object");
+        let bytes = if self.sections[&data.name].1.has_contents() { data.bytes.as_slice() } else { &[] };
+        self.open(data.name, data.align, data.writable && !data.attributes.local, "object");
         for row in bytes.chunks(32) {
             let escape = |&byte: &u8| match byte {
                 b' '..=b'~' if !b"\"\\".contains(&byte) => char::from(byte).to_string(),

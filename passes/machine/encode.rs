@@ -9,10 +9,9 @@ use crate::ir::machine::Traffic;
 use crate::ir::machine::hints::FunctionHints;
 use crate::ir::machine::relaxed::*;
 use crate::ir::{Code, Diagnostic, Name, Span, Target};
-use crate::link::{
-    Binding, Definition, Object, Relocation, RelocationKind, Section, SectionKind, Symbol, SymbolKind,
-};
+use crate::link::{Binding, Definition, Object, Relocation, RelocationKind, Section, Symbol, SymbolKind};
 use crate::riscv::{Action, FULL_SIZE, Imm, Inst, Op, compress};
+use crate::sections::{self, Sections};
 
 pub struct Encoding {
     pub object: Object,
@@ -58,6 +57,7 @@ struct Encoder {
     target: Target,
     object: Object,
     symbols: FxHashMap<Name, usize>,
+    sections: Sections,
     is_relaxable: bool,
 }
 
@@ -65,19 +65,12 @@ struct Encoder {
 /// code around them, so its branches have relocations too.
 pub fn run(module: &Module, is_relaxable: bool) -> Result<Encoding, Diagnostic> {
     let (object, symbols) = Default::default();
-    let mut encoder = Encoder { target: module.target, object, symbols, is_relaxable };
+    let mut encoder =
+        Encoder { target: module.target, object, symbols, sections: sections::of(module)?, is_relaxable };
     let (hints, listings) =
         module.functions.iter().map(|function| encoder.function(function)).collect::<Result<_, _>>()?;
     module.data.iter().for_each(|data| encoder.data(data));
     Ok(Encoding { object: encoder.object, hints, listings })
-}
-
-pub fn section_of(data: &Data) -> (&'static str, SectionKind) {
-    match (data.writable, data.bytes.as_slice().iter().all(|&byte| byte == 0)) {
-        (true, true) => (".bss", SectionKind::Zero),
-        (true, false) => (".data", SectionKind::Data),
-        (false, _) => (".rodata", SectionKind::ReadOnly),
-    }
 }
 
 impl Encoder {
@@ -102,25 +95,28 @@ impl Encoder {
     }
 
     fn data(&mut self, data: &Data) {
-        let (prefix, kind) = section_of(data);
-        let mut section = Section::new(format!("{prefix}.{}", data.name), kind, data.align.into());
-        if kind == SectionKind::Zero {
+        let (name, kind) = &self.sections[&data.name];
+        let mut section = Section::new(name, *kind, data.align.into());
+        if !kind.has_contents() {
             section.zeros = data.size.into();
         } else {
             section.bytes = data.bytes.as_slice().to_vec();
             section.bytes.resize(data.size as usize, 0);
         }
         self.object.add_section(section);
-        self.define(data.name, data.span, data.writable, SymbolKind::Data, 0..data.size.into());
+        self.define(
+            data.name,
+            data.span,
+            data.writable && !data.attributes.local,
+            SymbolKind::Data,
+            0..data.size.into(),
+        );
     }
 
     fn function(&mut self, function: &Function) -> Result<(FunctionHints, Listing), Diagnostic> {
         let (name, span, draft) = (function.name, function.span, Draft::new(function, self.target));
-        let mut section = Section::new(
-            format!(".text.{name}"),
-            SectionKind::Text,
-            function.linkage().alignment(self.target),
-        );
+        let (section, kind) = &self.sections[&name];
+        let mut section = Section::new(section, *kind, function.linkage().alignment(self.target));
         for line in &draft.lines {
             let word =
                 line.inst.encode(self.target).map_err(|why| Diagnostic::error(Code::Ir, line.span, why))?;

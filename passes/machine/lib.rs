@@ -5,6 +5,7 @@ pub mod assembly;
 pub mod debug;
 pub mod encode;
 mod moves;
+mod sections;
 
 use crate::passes::options::Allocator;
 

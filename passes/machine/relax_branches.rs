@@ -3,7 +3,7 @@
 //!     (br lt a0 a1 far next)  =>  (br ge a0 a1 next b9)  b9: (jump far)
 //!
 //! A jump of more than 1 MiB goes through `ra`. In an executable whose code is all within that
-//! distance, a call is one `jal`.
+//! distance, a call is one `jal`, unless it enters or leaves RAM or a named section.
 
 use crate::ir::machine::relaxed::*;
 use crate::ir::machine::{Encoded, Exit, Label, TABLE_ENTRY, pseudo_expanded as from};
@@ -21,9 +21,15 @@ pub fn run(cx: &Context, module: from::Module) -> Result<Module, Diagnostic> {
     };
     let size = module.functions.iter().map(most).sum::<u64>() + cx.options.other_code_bytes;
     let is_near = cx.options.emit == Emit::Exe && Imm::J.fits(size as i64, module.target);
+    let home = |function: &Function| (function.attributes.in_ram, function.attributes.section);
+    let homes: rustc_hash::FxHashMap<_, _> = module.functions.iter().map(|it| (it.name, home(it))).collect();
     for function in &mut module.functions {
+        let own = home(function);
         function.each_instr(|instr| {
-            if is_near && let Instr::AuipcJalr(AuipcJalr { span, callee, uses, defs }) = instr {
+            if is_near
+                && let Instr::AuipcJalr(AuipcJalr { span, callee, uses, defs }) = instr
+                && homes.get(callee).copied().unwrap_or_default() == own
+            {
                 *instr = Jal {
                     span: *span,
                     callee: *callee,

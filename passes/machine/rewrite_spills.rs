@@ -64,6 +64,7 @@ fn rewrite(cx: &Context, target: Target, function: &from::Function) -> Function 
         name: function.name,
         exported: function.exported,
         handler: function.handler,
+        attributes: function.attributes,
         slots: function.slots.clone(),
         blocks,
         instrs: (),

@@ -29,6 +29,6 @@ pub fn run(cx: &Context, mut module: Module) -> Module {
     }
     module.functions.retain(|function| used.contains(&function.name));
     module.externs.retain(|node| used.contains(&node.name));
-    module.data.retain(|data| used.contains(&data.name) || is_root(data.name, data.writable));
+    module.data.retain(|data| used.contains(&data.name) || is_root(data.name, data.is_exported()));
     module
 }

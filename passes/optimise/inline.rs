@@ -1,6 +1,7 @@
 //! `sysi` -> `sysi`: a call is replaced by its callee's body if that is small, or is called only
 //! there, or is of modest size and called in a loop. A recursive function is opened only in
 //! itself, once, and only if it is very small. Under `-Os` only what makes less code is opened.
+//! A function's attributes come before all that.
 //!
 //! The callee's slots join the caller's, and its parameters' regions become those that were lent.
 
@@ -19,7 +20,7 @@ use crate::passes::Context;
 
 pub fn run(cx: &Context, module: Module) -> Module {
     let (interfaces, choices) =
-        (Interfaces::of(&module), Choices::new(&module, crate::is_for_speed(&cx.options)));
+        (Interfaces::of(&module), Choices::new(&module, cx.options.level.aim()));
     let bodies: FxHashMap<Name, Function> = module
         .functions
         .iter()

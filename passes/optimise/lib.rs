@@ -14,6 +14,10 @@ fn is_on(options: &Options) -> bool {
     options.level.aim().is_some()
 }
 
+fn inlines(options: &Options) -> bool {
+    is_on(options) || options.must_inline
+}
+
 /// For a pass that spends code to save time.
 fn is_for_speed(options: &Options) -> bool {
     options.level.aim() == Some(Aim::Speed)
@@ -39,12 +43,12 @@ sysi_framework::pipeline! { Optimise;
     group clean_up = [fold, number_values, forward_loads, fold, prune_params, drop_dead, simplify_blocks];
     group tidy = [fold, drop_dead, simplify_blocks];
     // Each function on its own, so that its size is known.
-    pass drop_cuts: Sysi -> Sysi, if |options| is_on(options) || splits(options);
+    pass drop_cuts: Sysi -> Sysi, if |options| inlines(options) || splits(options);
     pass drop_unused: Sysi -> Sysi, if is_on;
     run clean_up;
     // Across calls.
     pass loop_tail_calls: Sysi -> Sysi, if is_on;
-    pass inline: Sysi -> Sysi, if is_on;
+    pass inline: Sysi -> Sysi, if inlines;
     run drop_unused;
     run clean_up;
     pass thread_branches: Sysi -> Sysi, if is_on;

@@ -253,7 +253,9 @@ impl<'a> Session<'a> {
         let layout = Layout { target, platform, board, abi: Some(abi), load_address };
         if board.is_some_and(|board| board.flash.is_some()) {
             let size = objects[0].code_size() + self.cx.options.other_code_bytes;
-            runtime.is_near = Imm::J.fits(size.next_multiple_of(2) as i64, target);
+            let is_apart = |it: &relaxed::Function| it.name == "main" && it.attributes.may_lie_apart();
+            runtime.is_near =
+                !code.functions.iter().any(is_apart) && Imm::J.fits(size.next_multiple_of(2) as i64, target);
             let first = link::link(objects.iter().cloned().chain([runtime.object()]), &layout);
             runtime.unused = board::unused(&self.or_stop_all(first)?);
         }
@@ -264,7 +266,8 @@ impl<'a> Session<'a> {
     fn link_object(&self, object: Object, others: Vec<Object>, abi: Abi) -> Step<Vec<u8>> {
         let target = self.cx.options.target;
         let routines = needs_routines(&object, target).then(|| runtime::arithmetic_object(target));
-        let merged = self.or_stop_all(link::merge(std::iter::once(object).chain(others).chain(routines)))?;
+        let objects = heading(&object).into_iter().chain([object]).chain(others).chain(routines);
+        let merged = self.or_stop_all(link::merge(objects))?;
         Ok(link::write_relocatable(merged, target, abi))
     }
 
@@ -276,7 +279,7 @@ impl<'a> Session<'a> {
         object: &Object,
         others: &[Object],
     ) -> Step<String> {
-        let mut text = assembly::print(code);
+        let mut text = self.or_stop(assembly::print(code))?;
         if code.functions.iter().any(|function| function.name == "main") {
             text += &self.runtime(code, self.choose_stack(built, others)?).text();
         } else if needs_routines(object, code.target) {
@@ -284,6 +287,20 @@ impl<'a> Session<'a> {
         }
         Ok(text)
     }
+}
+
+/// A file symbol that no other object of a link has, by which `validate` tells this one's local
+/// symbols from their namesakes.
+fn heading(object: &Object) -> Option<Object> {
+    let exported =
+        object.symbols.iter().find(|it| it.binding == link::Binding::Global && it.section().is_some())?;
+    let symbol = link::Symbol {
+        binding: link::Binding::Local,
+        kind: link::SymbolKind::File,
+        definition: link::Definition::Absolute(0),
+        ..link::Symbol::undefined(Name::new(&format!("sysp:{}", exported.name)))
+    };
+    Some(Object { symbols: vec![symbol], ..Object::default() })
 }
 
 fn needs_routines(object: &Object, target: Target) -> bool {

@@ -15,6 +15,10 @@ use sysi_validate::optimiser::History;
 impl<'a> Session<'a> {
     pub fn optimise_module(&mut self, module: Module) -> Step<Unit<'a>> {
         self.cx.roots.replace(self.roots(&module));
+        if module.functions.iter().any(|function| function.attributes.inline == Some(sysi_ir::Inline::Always))
+        {
+            self.add_inlining();
+        }
         if !self.checks.validate || self.manager.stage(Stage::Optimise).is_empty() {
             return self.run_stage(Stage::Optimise, Unit::Sysi(module));
         }
@@ -48,6 +52,22 @@ impl<'a> Session<'a> {
                 let warning =
                     Diagnostic { severity: Severity::Warning, code: Code::Validate, ..failure.error };
                 self.cx.report(warning.note("the function is optimised only as far as could be proved"));
+            }
+        }
+    }
+
+    /// Puts the passes that inline at the start of an optimiser that is off.
+    fn add_inlining(&mut self) {
+        if self.cx.options.level.aim().is_some() || std::mem::replace(&mut self.cx.options.must_inline, true)
+        {
+            return;
+        }
+        let passes = &mut self.manager.passes;
+        let first = passes.iter().take_while(|pass| pass.stage < Stage::Optimise).count();
+        let wanted = sysi_manager::passes::for_options(&self.cx.options);
+        for (at, pass) in (first..).zip(wanted.into_iter().filter(|pass| pass.stage == Stage::Optimise)) {
+            if passes.iter().all(|other| other.name != pass.name) {
+                passes.insert(at, pass);
             }
         }
     }

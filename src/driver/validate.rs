@@ -45,7 +45,7 @@ impl Session<'_> {
         }
         self.limit_stack(&built)?;
         let outcome = match (given, flat) {
-            (Some(given), _) if given.is_foreign => self.validate_foreign(&built, &given),
+            (Some(given), _) if given.is_foreign => self.validate_foreign(&built, given),
             (Some(given), _) => self.validate_given(&built, &given),
             (None, Some(flat)) => self.validate_flat(&built, flat, Format::of(flat)),
             (None, None) => return self.validate_built(&built),
@@ -61,9 +61,10 @@ impl Session<'_> {
     }
 
     /// Proves the module's part of an executable that another linker made from `built`, an object.
-    fn validate_foreign(&mut self, built: &Built, given: &Image) -> Result<(), Vec<Diagnostic>> {
+    fn validate_foreign(&mut self, built: &Built, given: Image) -> Result<(), Vec<Diagnostic>> {
         let (module, own) =
             (built.module.as_ref().expect("a module"), Image::read(&built.bytes).map_err(unreadable)?);
+        let given = &given.seen_from(&own);
         let is_ours = |name: &Name| module.functions.iter().any(|function| function.name == *name);
         if !given.symbols.keys().any(is_ours) {
             return Err(unreadable("it has none of the module's functions, or no symbols".into()));

@@ -3,6 +3,7 @@
 
 mod allocators;
 mod assembler;
+mod attributes;
 mod back_end;
 mod boards;
 mod c;
@@ -59,6 +60,7 @@ fn main() -> std::process::ExitCode {
     routines::register(&mut suite);
     targets::register(&mut suite);
     flash::register(&mut suite);
+    attributes::register(&mut suite);
     kernel::register(&mut suite);
     signatures::register(&mut suite);
     c::register(&mut suite);

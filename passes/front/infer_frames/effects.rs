@@ -13,8 +13,25 @@ pub type Paths = IndexSet<Path, FxBuildHasher>;
 #[derive(Clone, Default, PartialEq)]
 pub struct Effects {
     pub writes: Paths,
-    /// The structs that `atomic` opens.
-    pub opens: FxHashSet<Name>,
+    pub opens: FxHashSet<Opened>,
+}
+
+/// A place that `atomic` opens.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Opened {
+    pub ty: Type,
+    /// `None` for a `shared` parameter, which may be any place of its type.
+    pub global: Option<Name>,
+}
+
+impl Opened {
+    pub fn by(node: &Atomic) -> Opened {
+        Opened { ty: node.owner, global: if let Place::Global(global) = node.place { Some(global.name) } else { None } }
+    }
+
+    pub fn may_be(self, other: Opened) -> bool {
+        self.ty == other.ty && self.global.zip(other.global).is_none_or(|(one, other)| one == other)
+    }
 }
 
 pub struct Summaries<'a>(FxHashMap<Name, (&'a [Param], Effects)>);
@@ -87,7 +104,7 @@ fn all_allowed(params: &[Param]) -> Effects {
         match (param.mode, param.ty) {
             (Mode::Mut, Type::Buf(_)) => effects.writes.insert(whole.then(&[Step::Element])),
             (Mode::Mut, _) => effects.writes.insert(whole),
-            (Mode::Shared, Type::Struct(owner)) => effects.opens.insert(owner),
+            (Mode::Shared, ty) => effects.opens.insert(Opened { ty, global: None }),
             _ => continue,
         };
     }
@@ -127,7 +144,7 @@ impl<'a> Visit<'a> for Found<'_, 'a> {
             Expr::Set(&Set { place, .. }) | Expr::Replace(&Replace { place, .. }) => {
                 _ = self.effects.writes.insert(Path::of(place))
             }
-            Expr::Atomic(node) => _ = self.effects.opens.insert(node.owner),
+            Expr::Atomic(node) => _ = self.effects.opens.insert(Opened::by(node)),
             Expr::Call(node) => self.call(node),
             Expr::Int(_)
             | Expr::Bool(_)

@@ -209,7 +209,7 @@ impl<'t, 'c, 'a> Body<'t, 'c, 'a> {
             }
             from::Expr::Atomic(node) => {
                 let (opened, (body, ty)) = (self.place(node.place), self.body(span, node.body, how));
-                let (place, Ty::Known(Type::Struct(owner))) = opened? else {
+                let (place, Ty::Known(owner)) = opened? else {
                     return Err(self.report(Diagnostic::error(
                         Code::Shared,
                         span,

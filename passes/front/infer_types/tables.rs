@@ -4,6 +4,7 @@
 use id_arena::{Arena, Id};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::attributes::Bearer;
 use super::{Checked, Failed, code};
 use crate::abi::Layouts;
 use crate::ir::form::Build;
@@ -28,8 +29,10 @@ pub struct Register {
 #[derive(Clone, Copy)]
 enum Entry<'a> {
     Written(from::Decl<'a>),
-    Struct(Checked<()>),
+    /// With whether it has a `shared-invariant`.
+    Struct(Checked<()>, bool),
     Constant(Checked<(&'a Const<'a>, Datum<'a>)>),
+    Global(Checked<Type>),
     Routine(RoutineKind, Checked<Signature<'a>>),
     Device(Checked<&'a [Register]>),
 }
@@ -67,7 +70,7 @@ impl<'c, 'a> Tables<'c, 'a> {
         self.declared.get(&name).map(|&id| (id, self.entries[id]))
     }
 
-    fn fail<T>(&self, code: Code, span: Span, message: impl Into<String>) -> Checked<T> {
+    pub fn fail<T>(&self, code: Code, span: Span, message: impl Into<String>) -> Checked<T> {
         self.cx.error(code, span, message);
         Err(Failed)
     }
@@ -152,7 +155,7 @@ impl<'c, 'a> Tables<'c, 'a> {
     }
 
     /// The value of a constant expression that is an integer or word.
-    fn number(&mut self, written: from::Expr<'a>) -> Checked<i128> {
+    pub fn number(&mut self, written: from::Expr<'a>) -> Checked<i128> {
         if let from::Expr::Int(literal) = written {
             return Ok(literal.value);
         }
@@ -165,18 +168,19 @@ impl<'c, 'a> Tables<'c, 'a> {
     pub fn lay_out(&mut self, name: Name, mention: Span) -> Checked<()> {
         let (id, node) = match self.entry(name) {
             Some((id, Entry::Written(from::Decl::Struct(node)))) => (id, node),
-            Some((_, Entry::Struct(result))) => return result,
+            Some((_, Entry::Struct(result, _))) => return result,
             _ => return self.missing(name, "a struct"),
         };
         self.enter(name, mention, "contains itself")?;
         let fields: Vec<_> =
             node.members.iter().map(|member| Ok((member.name, self.value_type(member.ty)?))).collect();
+        let attributes = self.attributes(Bearer::Struct, node.attributes);
         self.unfinished.remove(&name);
         let fields = fields.into_iter().collect::<Checked<Vec<_>>>();
         let result = fields.and_then(|fields| {
-            self.layouts.add(name, fields).or_else(|why| self.fail(Code::Limit, node.span, why))
+            self.layouts.add(name, attributes?.align, fields).or_else(|why| self.fail(Code::Limit, node.span, why))
         });
-        self.entries[id] = Entry::Struct(result);
+        self.entries[id] = Entry::Struct(result, !node.clauses.is_empty());
         result
     }
 
@@ -208,27 +212,41 @@ impl<'c, 'a> Tables<'c, 'a> {
     }
 
     pub fn global(&mut self, node: &from::Global<'a>) -> Checked<Decl<'a>> {
-        let ty = self.value_type(node.ty)?;
-        if !matches!(ty, Type::Struct(_)) {
-            return self.fail(
-                Code::Shared,
-                node.span,
-                format!("a global's type is a struct, and `{ty}` is not one"),
-            );
+        let (ty, attributes) = (self.global_type(node.name)?, self.attributes(Bearer::Variable, node.attributes)?);
+        if attributes.noinit {
+            self.check_any_bits(ty, node.span, "a `noinit` variable")?;
         }
         let (value, ..) = self.evaluate(node.value, Some(ty))?;
-        Ok(self.cx.node(Global { span: node.span, name: node.name, ty, value }))
+        Ok(self.cx.node(Global { span: node.span, name: node.name, attributes, ty, value }))
+    }
+
+    /// For a place whose bytes the program did not write.
+    pub fn check_any_bits(&self, ty: Type, span: Span, place: &str) -> Checked<()> {
+        let has_invariant = matches!(ty, Type::Struct(name) if matches!(self.entry(name), Some((_, Entry::Struct(_, true)))));
+        let why = match self.layouts.takes_any_bits(ty) {
+            true if has_invariant => "has an invariant",
+            true => return Ok(()),
+            false => "is not made of integers and words alone",
+        };
+        self.fail(Code::Type, span, format!("{place} may hold any bits, and `{ty}` {why}"))
     }
 
     pub fn global_type(&mut self, name: Name) -> Checked<Type> {
-        let Some((_, Entry::Written(from::Decl::Global(node)))) = self.entry(name) else {
-            return self.missing(name, "a global");
+        let (id, node) = match self.entry(name) {
+            Some((id, Entry::Written(from::Decl::Global(node)))) => (id, node),
+            Some((_, Entry::Global(ty))) => return ty,
+            _ => return self.missing(name, "a global"),
         };
-        // Any other type is reported at the declaration.
-        let from::TypeExpr::Known(&from::TypeExprKnown { ty: Type::Struct(_), .. }) = node.ty else {
-            return Err(Failed);
-        };
-        self.ty(node.ty)
+        let ty = self.value_type(node.ty).and_then(|ty| self.shareable(ty, node.span));
+        self.entries[id] = Entry::Global(ty);
+        ty
+    }
+
+    fn shareable(&self, ty: Type, span: Span) -> Checked<Type> {
+        match ty.is_pair() {
+            true => self.fail(Code::Shared, span, format!("a shared place's type is a struct or is copyable, and `{ty}` is neither")),
+            false => Ok(ty),
+        }
     }
 
     fn evaluate(
@@ -315,12 +333,8 @@ impl<'c, 'a> Tables<'c, 'a> {
             );
             return self.fail(Code::Type, span, message);
         }
-        if mode == Mode::Shared && !matches!(ty, Type::Struct(_)) {
-            return self.fail(
-                Code::Shared,
-                span,
-                format!("a shared place's type is a struct, and `{ty}` is not one"),
-            );
+        if mode == Mode::Shared {
+            self.shareable(ty, span)?;
         }
         Ok(Param { span, mode, name, ty })
     }

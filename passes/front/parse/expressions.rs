@@ -20,7 +20,7 @@ impl<'a> Parser<'_, 'a> {
         }))
     }
 
-    fn exprs(&mut self, forms: &[Sexp]) -> &'a [Expr<'a>] {
+    pub(super) fn exprs(&mut self, forms: &[Sexp]) -> &'a [Expr<'a>] {
         self.cx.list(forms.iter().map(|form| self.expr(form)))
     }
 
@@ -146,7 +146,7 @@ impl<'a> Parser<'_, 'a> {
                     format!("`{head}` is a clause, and comes before the body of its function or loop"),
                 ));
             }
-            _ if super::DECLARATIONS.iter().any(|&(known, _)| known == head) => {
+            _ if head != "export" && super::DECLARATIONS.iter().any(|&(known, _)| known == head) => {
                 return Err(syntax(
                     span,
                     format!("`{head}` declares only at the top level; is a bracket missing above?"),

@@ -11,18 +11,20 @@ use crate::passes::Context;
 
 pub type Declared<'a> = IndexMap<Name, Decl<'a>, FxBuildHasher>;
 
-pub fn name_of(decl: Decl) -> Name {
-    match decl {
+fn name_of(decl: Decl) -> Option<Name> {
+    Some(match decl {
+        Decl::Export(_) => return None,
         Decl::Const(node) => node.name,
         Decl::Global(node) => node.name,
         Decl::Struct(node) => node.name,
         Decl::Mmio(node) => node.name,
         Decl::Routine(node) => node.name,
-    }
+    })
 }
 
 pub fn kind_of(decl: Decl) -> &'static str {
     match decl {
+        Decl::Export(_) => "an export",
         Decl::Const(_) => "a constant",
         Decl::Global(_) => "a global",
         Decl::Struct(_) => "a struct",
@@ -31,7 +33,7 @@ pub fn kind_of(decl: Decl) -> &'static str {
     }
 }
 
-fn is_library(decl: Decl) -> bool {
+pub fn is_library(decl: Decl) -> bool {
     matches!(decl, Decl::Routine(routine) if routine.library)
 }
 
@@ -42,7 +44,7 @@ pub fn collect<'a>(cx: &Context<'a>, decls: &[Decl<'a>]) -> Declared<'a> {
     // The library goes first, so that a clash is reported in the user's file.
     let (library, own): (Vec<Decl>, Vec<Decl>) = decls.iter().partition(|&&decl| is_library(decl));
     for decl in library.into_iter().chain(own) {
-        let name = name_of(decl);
+        let Some(name) = name_of(decl) else { continue };
         if builtins.contains(name.as_str()) {
             cx.error(Code::Name, decl.span(), format!("`{name}` is built in, and cannot be declared"));
         } else if let Some(first) = declared.get(&name) {
@@ -63,7 +65,7 @@ fn check_symbols(cx: &Context, declared: &Declared) {
             Decl::Routine(routine) if routine.kind == RoutineKind::Fn => (abi::function_symbol(name), true),
             Decl::Routine(routine) if routine.kind == RoutineKind::Extern => (abi::symbol(name), false),
             Decl::Const(_) | Decl::Global(_) => (abi::symbol(name), false),
-            Decl::Struct(_) | Decl::Mmio(_) | Decl::Routine(_) => continue,
+            Decl::Export(_) | Decl::Struct(_) | Decl::Mmio(_) | Decl::Routine(_) => continue,
         };
         let is_platform =
             platform::ALL.iter().chain([&platform::CELLS_FREE]).any(|function| symbol == function.symbol);

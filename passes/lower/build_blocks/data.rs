@@ -25,8 +25,9 @@ impl Globals<'_> {
                 span: node.span,
                 name,
                 writable: node.writable,
+                attributes: sysi_ir::Attributes { align: None, ..node.attributes },
                 size: layouts.size(node.ty),
-                align: layouts.align(node.ty),
+                align: layouts.full_align(node.ty).max(node.attributes.align.unwrap_or(1)),
                 bytes: Bytes::new(writer.bytes),
             }
         });
@@ -39,6 +40,7 @@ impl Globals<'_> {
             span,
             name,
             writable: false,
+            attributes: Default::default(),
             size: bytes.as_slice().len() as u32,
             align: 1,
             bytes,

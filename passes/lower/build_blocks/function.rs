@@ -49,7 +49,8 @@ pub fn build<'a>(globals: &mut Globals<'a>, node: &from::Fn<'a>) -> Function {
     LooseFunction {
         span,
         name,
-        exported: !node.library,
+        exported: !node.library && !node.attributes.local,
+        attributes: sysi_ir::Attributes { local: false, ..node.attributes },
         source,
         mode,
         signature: signature(node.params, node.result),

@@ -12,10 +12,11 @@ use crate::passes::options::Level;
 use crate::riscv::Op;
 
 pub fn module(from: &sysi::Module, level: Level, interfaces: &Interfaces) -> Module {
-    let datum = |&sysi::Data { span, name, writable, size, align, bytes }| Data {
+    let datum = |&sysi::Data { span, name, writable, attributes, size, align, bytes }| Data {
         span,
         name,
         writable,
+        attributes,
         size,
         align,
         bytes,
@@ -76,6 +77,7 @@ fn function(mut builder: Builder) -> Function {
         name: source.name,
         exported: source.exported,
         handler: false,
+        attributes: source.attributes,
         slots,
         blocks,
         instrs: (),

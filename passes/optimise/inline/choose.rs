@@ -2,6 +2,9 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use sysi_framework::options::Aim;
+use sysi_ir::Inline;
+
 use crate::abi::platform;
 use crate::ir::Name;
 use crate::ir::graph::sysi::{Function, Instr, Module};
@@ -19,6 +22,8 @@ const HOT_AND_STRAIGHT: usize = 90;
 const SMALL_RECURSION: usize = 16;
 /// Only a small body is opened in a function that has grown past this.
 const LARGEST: usize = 1_500;
+/// Not even `(inline always)` grows a function past this, since a chain of such calls can double at each step.
+const LARGEST_FORCED: usize = 20_000;
 /// Opened callees' slots stay for the whole of the caller, so large ones would add up on the stack.
 const SLOT_BYTES: u64 = 512;
 
@@ -41,7 +46,9 @@ struct Node<'m> {
 }
 
 impl Choices {
-    pub fn new(module: &Module, is_for_speed: bool) -> Choices {
+    /// With no `aim`, only what says `(inline always)`.
+    pub fn new(module: &Module, aim: Option<Aim>) -> Choices {
+        let is_for_speed = aim == Some(Aim::Speed);
         let is_platform = |name: &Name| platform::ALL.iter().any(|function| *name == function.symbol);
         let externs = module.externs.iter().map(|node| node.name).filter(|name| !is_platform(name)).collect();
         let mut nodes: FxHashMap<Name, Node> =
@@ -68,11 +75,22 @@ impl Choices {
                     };
                     let is_small = node.size <= SMALL + node.function.blocks[0].params.len();
                     let fits = node.size <= limit && caller.size + node.size <= LARGEST;
-                    (is_small || fits) && node.slot_bytes <= SLOT_BYTES && !recursive.contains(&callee)
+                    let (own, callers) = (node.function.attributes, caller.function.attributes);
+                    let is_wanted = match own.inline == Some(Inline::Always) {
+                        true => caller.size + node.size <= LARGEST_FORCED,
+                        false => {
+                            aim.is_some()
+                                && (is_small || fits)
+                                && node.slot_bytes <= SLOT_BYTES
+                                && own.section.is_none_or(|_| own.section == callers.section)
+                        }
+                    };
+                    is_wanted && own.may_inline_into(callers) && !recursive.contains(&callee)
                 };
                 // One level of a small recursion halves its calls.
                 if callee == name
                     && is_for_speed
+                    && caller.function.attributes.inline != Some(Inline::Never)
                     && caller.size <= SMALL_RECURSION
                     && caller.slot_bytes == 0
                     && caller.calls.iter().all(|call| call.2 == name)

@@ -46,8 +46,8 @@ impl<'a> Prover<'a, '_> {
             lent.extend(changes_hands.map(|(arg, location)| (at, arg, location)));
         }
         for (at, arg, _) in &lent {
-            if let (Mode::Shared, Type::Struct(owner)) = (arg.mode, arg.ty) {
-                self.meet_shared_invariant(before[*at].clone(), owner, arg.span);
+            if arg.mode == Mode::Shared {
+                self.meet_shared_invariant(before[*at].clone(), arg.ty, arg.span);
             }
         }
         self.meet_requires(callee, &before, call.span);
@@ -55,7 +55,7 @@ impl<'a> Prover<'a, '_> {
         let (origin, mut after) = (Suspect::Call(call.span, callee.name), before.clone());
         for (at, arg, location) in &lent {
             match (arg.mode, arg.ty) {
-                (Mode::Shared, Type::Struct(owner)) => self.forget_shared(location, owner, origin),
+                (Mode::Shared, owner) => self.forget_shared(location, owner, origin),
                 (Mode::Mut, _) => {
                     let param = callee.params[*at];
                     after[*at] = self.forget(&before[*at], param.ty, &frame_of(callee, param), origin);

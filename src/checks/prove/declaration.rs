@@ -247,7 +247,7 @@ impl<'a> Prover<'a, '_> {
             Decl::Lemma(lemma) => (self.run_proof(lemma.body), Span::NONE),
             Decl::SpecFn(function) => return self.check_termination(function),
             Decl::Extern(function) => return self.enter_extern(self.index.contract(function.name)),
-            Decl::Data(&Data { name, ty: Type::Struct(owner), span, .. }) => {
+            Decl::Data(&Data { name, ty: owner @ Type::Struct(_), span, .. }) => {
                 let first = self.data(name);
                 return self.meet_shared_invariant(first, owner, span);
             }

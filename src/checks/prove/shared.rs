@@ -10,13 +10,13 @@ use super::specs::Scope;
 use super::state::Prover;
 use super::value::Value;
 use crate::ir::tree::checked::Atomic;
-use crate::ir::{Code, Diagnostic, Name, Span, Type};
+use crate::ir::{Code, Diagnostic, Span, Type};
 
 /// A place that `atomic` has open.
 #[derive(Clone, Copy)]
 pub struct Opened {
     slot: usize,
-    owner: Name,
+    owner: Type,
     /// How many loops lie around it.
     loops: usize,
 }
@@ -55,17 +55,19 @@ impl<'a> Prover<'a, '_> {
         location.whole().is_some_and(|slot| self.state.variables.get(slot).is_none())
     }
 
-    /// Gives a place contents about which only its struct's invariant is known.
-    pub fn forget_shared(&mut self, location: &Location, owner: Name, origin: Suspect) {
-        let value = self.fresh(Type::Struct(owner), 0, origin);
+    /// Gives a place contents about which only its type, and a struct's invariant, is known.
+    pub fn forget_shared(&mut self, location: &Location, owner: Type, origin: Suspect) {
+        let value = self.fresh(owner, 0, origin);
         self.write(location, value.clone());
+        let Type::Struct(owner) = owner else { return };
         for clause in invariants(self.index.structure(owner).clauses) {
             let fact = self.spec(clause.claim, &mut Scope::of_struct(value.clone())).term();
             self.assume(fact);
         }
     }
 
-    pub fn meet_shared_invariant(&mut self, value: Value, owner: Name, site: Span) {
+    pub fn meet_shared_invariant(&mut self, value: Value, owner: Type, site: Span) {
+        let Type::Struct(owner) = owner else { return };
         for clause in invariants(self.index.structure(owner).clauses) {
             let claim =
                 Claim { site, ..Claim::new(Code::Invariant, clause.span, Reason::Shared(owner), &[]) };

@@ -10,7 +10,7 @@ use crate::ir::graph::sysi as ir;
 use crate::ir::text::Print;
 use crate::ir::tree::checked::*;
 use crate::ir::tree::{Op, Signatures};
-use crate::ir::{Code, Diagnostic, Mode, Name, Privilege, Scalar, Span, Type};
+use crate::ir::{Attributes, Code, Diagnostic, Mode, Name, Privilege, Scalar, Span, Type};
 use crate::smt::Key;
 
 pub struct Declarations<'a> {
@@ -54,7 +54,7 @@ impl<'a> Declarations<'a> {
                 .collect::<String>()
         };
         let structs: String =
-            layouts.structs().map(|(name, _)| format!("({name} {})", fields(name))).collect();
+            layouts.structs().map(|(name, it)| format!("({name} {} {})", it.align, fields(name))).collect();
         let (modes, types) =
             (Modes::new(&functions, entries, gates), format!("{} {structs}", program.target));
         Declarations {
@@ -109,13 +109,17 @@ impl<'a> Declarations<'a> {
     }
 
     fn compare_structs(&self, module: &ir::Module, require: &mut impl FnMut(bool, Span, Name, &str)) {
-        for ir::Struct { span, name, members } in &module.structs {
+        let attributes_of =
+            |decl: &Decl| if let Decl::Struct(it) = decl { Some((it.name, it.attributes)) } else { None };
+        let structs: FxHashMap<_, _> = self.program.decls.iter().filter_map(attributes_of).collect();
+        for ir::Struct { span, name, attributes, members } in &module.structs {
             let fields = self
                 .layouts
                 .get(*name)
                 .map(|layout| layout.fields.iter().map(|field| (field.name, field.ty)));
             let same =
                 fields.is_some_and(|fields| fields.eq(members.iter().map(|member| (member.name, member.ty))));
+            let same = same && (structs.get(name) == Some(attributes));
             require(same, *span, *name, "is not the source's struct of that name");
         }
     }
@@ -131,7 +135,11 @@ impl<'a> Declarations<'a> {
                 require(is_text, span, name, "is no constant, global or string of the source");
                 continue;
             };
-            let shape = (data.writable, self.layouts.size(data.ty), self.layouts.align(data.ty));
+            let stated = data.attributes.align.unwrap_or(1);
+            let shape =
+                (data.writable, self.layouts.size(data.ty), self.layouts.full_align(data.ty).max(stated));
+            let attributes = Attributes { align: None, ..data.attributes };
+            require(datum.attributes == attributes, span, name, "differs from the source in its attributes");
             require(
                 shape == (writable, size, align),
                 span,
@@ -235,7 +243,15 @@ impl<'a> Declarations<'a> {
                 "is not the symbol of the function that it names as its source",
             );
             require(mode == privilege, span, name, "runs in the wrong mode");
-            require(exported != source.library, span, name, "is exported just if it is not the library's");
+            let is_local = source.library || source.attributes.local;
+            require(exported != is_local, span, name, "is exported just if the source exports it");
+            let attributes = Attributes { local: false, ..source.attributes };
+            require(
+                function.attributes == attributes,
+                span,
+                name,
+                "differs from the source in its attributes",
+            );
             require(
                 function.signature == signature(source.params, source.result),
                 span,
@@ -278,6 +294,7 @@ fn cells_free(arena: &Bump) -> &Fn<'_> {
         span,
         name: platform::CELLS_FREE.symbol.into(),
         library: true,
+        attributes: Attributes::default(),
         params: arena.list([Param { span, mode: Mode::Value, name: cells, ty: container }]),
         result: Type::Unit,
         clauses: &[],

@@ -161,8 +161,8 @@ impl Assigner<'_> {
             Passing::Packed => {
                 let size = self.layouts.size(ty);
                 let width = if size <= 4 { address } else { Width::I64 };
-                (0..size.div_ceil(8))
-                    .for_each(|_| self.word(width, width.range(), None, self.layouts.align(ty)));
+                let aligns = [self.layouts.align(ty), 1].into_iter().take(size.div_ceil(8) as usize);
+                aligns.for_each(|align| self.word(width, width.range(), None, align));
             }
             Passing::Copy | Passing::Address => self.word(address, address.range(), lent, address.bytes()),
         }

@@ -11,8 +11,8 @@ const FEW_FIELDS: usize = 16;
 /// A program or a module, in any dialect.
 pub trait DeclaresStructs {
     fn target(&self) -> Target;
-    /// Each struct with its fields, after those that it holds.
-    fn structs(&self) -> impl Iterator<Item = (Name, impl Iterator<Item = (Name, Type)>)>;
+    /// Each struct with its stated alignment and its fields, after those that it holds.
+    fn structs(&self) -> impl Iterator<Item = (Name, Option<u32>, impl Iterator<Item = (Name, Type)>)>;
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -29,7 +29,10 @@ pub struct StructLayout {
     pub fields: Vec<FieldLayout>,
     /// The positions of the fields by name, if there are many.
     positions: FxHashMap<Name, usize>,
+    /// Whether `align` is more than its fields need.
+    pub is_realigned: bool,
     owning: bool,
+    takes_any_bits: bool,
     leaf_count: u64,
     field_count: u64,
     depth: usize,
@@ -55,19 +58,21 @@ impl Layouts {
     /// A buffer is `struct { T *ptr; int64_t len; }` on both targets.
     pub const PAIR_SIZE: u32 = 16;
     pub const LENGTH_OFFSET: u32 = 8;
+    /// The most alignment that the stack and the heap keep.
+    pub const MOST_KEPT: u32 = 16;
 
     pub fn new(target: Target) -> Layouts {
         Layouts { target, structs: IndexMap::default() }
     }
 
     /// The layouts of a valid program, whose structs each come after those that they hold.
-    pub fn of<F>(target: Target, structs: impl IntoIterator<Item = (Name, F)>) -> Layouts
+    pub fn of<F>(target: Target, structs: impl IntoIterator<Item = (Name, Option<u32>, F)>) -> Layouts
     where
         F: IntoIterator<Item = (Name, Type)>,
     {
         let mut layouts = Layouts::new(target);
-        for (name, fields) in structs {
-            layouts.add(name, fields).expect("the structs of a valid program");
+        for (name, align, fields) in structs {
+            layouts.add(name, align, fields).expect("the structs of a valid program");
         }
         layouts
     }
@@ -81,12 +86,17 @@ impl Layouts {
     }
 
     /// Lays out a struct, or says why it cannot be.
-    pub fn add(&mut self, name: Name, members: impl IntoIterator<Item = (Name, Type)>) -> Result<(), String> {
-        let (mut end, mut align, mut fields) = (0u64, 1, Vec::new());
+    pub fn add(
+        &mut self,
+        name: Name,
+        stated: Option<u32>,
+        members: impl IntoIterator<Item = (Name, Type)>,
+    ) -> Result<(), String> {
+        let (mut end, mut align, mut fields) = (0u64, stated.unwrap_or(1), Vec::new());
         for (name, ty) in members {
             self.check(ty)?;
-            let offset = end.next_multiple_of(self.align(ty).into());
-            (end, align) = (offset + u64::from(self.size(ty)), align.max(self.align(ty)));
+            let offset = end.next_multiple_of(self.full_align(ty).into());
+            (end, align) = (offset + u64::from(self.size(ty)), align.max(self.full_align(ty)));
             fields.push(FieldLayout { name, ty, offset: offset as u32 });
         }
         let size = end.max(1).next_multiple_of(align.into());
@@ -98,6 +108,8 @@ impl Layouts {
         );
         let (depth, field_count) = (depth.unwrap_or(0) + 1, field_count.max(1));
         within_limits(Type::Struct(name), size, depth, field_count)?;
+        let takes_any_bits = types().all(|ty| self.takes_any_bits(ty));
+        let is_realigned = align > 1 && types().all(|ty| self.full_align(ty) < align);
         let many = if fields.len() > FEW_FIELDS { &fields[..] } else { &[] };
         let positions = many.iter().enumerate().map(|(at, field)| (field.name, at)).collect();
         self.structs.insert(
@@ -107,7 +119,9 @@ impl Layouts {
                 align,
                 fields,
                 positions,
+                is_realigned,
                 owning,
+                takes_any_bits,
                 leaf_count,
                 field_count,
                 depth,
@@ -184,10 +198,16 @@ impl Layouts {
         }
     }
 
+    /// The alignment that every value of the type has, wherever it lies.
     pub fn align(&self, ty: Type) -> u32 {
+        self.full_align(ty).min(Layouts::MOST_KEPT)
+    }
+
+    /// The alignment of a field, a constant or a global.
+    pub fn full_align(&self, ty: Type) -> u32 {
         match ty {
             Type::Struct(name) => self.structs[&name].align,
-            Type::Array(&element, _) => self.align(element),
+            Type::Array(&element, _) => self.full_align(element),
             Type::Buf(_) | Type::Cells(_) => 8,
             scalar
             @ (Type::Scalar(_) | Type::Bool | Type::Unit | Type::Never | Type::Int | Type::Address) => {
@@ -214,6 +234,22 @@ impl Layouts {
 
     pub fn is_owning(&self, ty: Type) -> bool {
         if let Type::Struct(name) = ty { self.structs[&name].owning } else { ty.is_pair() }
+    }
+
+    /// Whether any bytes are a value of the type.
+    pub fn takes_any_bits(&self, ty: Type) -> bool {
+        match ty {
+            Type::Scalar(_) => true,
+            Type::Struct(name) => self.structs[&name].takes_any_bits,
+            Type::Array(&element, _) => self.takes_any_bits(element),
+            Type::Bool
+            | Type::Unit
+            | Type::Never
+            | Type::Int
+            | Type::Address
+            | Type::Buf(_)
+            | Type::Cells(_) => false,
+        }
     }
 
     pub fn leaf_count(&self, ty: Type) -> u64 {

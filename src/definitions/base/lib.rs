@@ -2,6 +2,7 @@
 
 #![deny(clippy::wildcard_enum_match_arm)]
 
+mod attributes;
 mod binop;
 mod bounds;
 pub mod decode;
@@ -22,6 +23,7 @@ pub mod text;
 pub mod types;
 pub mod word;
 
+pub use attributes::{Attributes, Inline};
 pub use binop::{BinOp, Class, Upper};
 pub use bounds::Bounds;
 pub use diagnostic::{Code, Diagnostic, Severity};

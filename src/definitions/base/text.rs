@@ -148,6 +148,11 @@ impl<'a, 's> Fields<'a, 's> {
         self.optional(label)?.ok_or_else(|| self.malformed(self.span))
     }
 
+    /// The next item if it is a `T`.
+    pub fn or_default<T: Parse<'a> + Default>(&mut self) -> Parsed<T> {
+        if self.rest.first().is_some_and(T::recognises) { self.one(None) } else { Ok(T::default()) }
+    }
+
     pub fn list<T: Parse<'a>>(&mut self, label: Option<&str>) -> Parsed<Vec<T>> {
         self.take(label, usize::MAX).iter().map(|item| T::parse(self.arena, item)).collect()
     }

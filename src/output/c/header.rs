@@ -30,7 +30,9 @@ pub fn print(program: &Program, constants: &[(Name, Type, Datum)], sources: &Sou
     let layouts = Layouts::of_tree(program);
     let (mut types, mut text) = (Types::new(&layouts), String::new());
     let functions = program.decls.iter().filter_map(|decl| match *decl {
-        Decl::Fn(&Fn { name, params, result, clauses, library: false, .. }) if name != "main" => {
+        Decl::Fn(&Fn { name, params, result, clauses, library: false, attributes, .. })
+            if name != "main" && !attributes.local =>
+        {
             Some(("fn", name, abi::function_symbol(name), params, result, clauses))
         }
         Decl::Extern(&Extern { name, params, result, clauses, library: false, .. }) => {
@@ -92,15 +94,17 @@ pub fn print(program: &Program, constants: &[(Name, Type, Datum)], sources: &Sou
         false => label(symbol, name),
     };
     for decl in program.decls {
-        let Decl::Global(node) = decl else { continue };
+        let Decl::Global(node @ Global { attributes: sysi_ir::Attributes { local: false, .. }, .. }) = decl
+        else {
+            continue;
+        };
         let (symbol, note) = (
             abi::symbol(node.name),
             "/* Shared: touch it only with interrupts off, and keep its invariant. */",
         );
         text += &format!(
-            "\n{note}\nextern {} {}{};\n",
-            types.of(node.ty),
-            spelling(symbol),
+            "\n{note}\nextern {}{};\n",
+            types.member(node.ty, &spelling(symbol)),
             label(symbol, &spelling(symbol), may_be_replaced(&spelling(symbol)))
         );
         declared.insert(spelling(symbol));

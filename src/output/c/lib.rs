@@ -6,6 +6,7 @@
 
 #![deny(clippy::wildcard_enum_match_arm)]
 
+mod attributes;
 mod body;
 mod boundary;
 mod expression;
@@ -36,7 +37,7 @@ pub fn print(module: &Module, roots: Option<&FxHashSet<Name>>) -> String {
     let (layouts, interfaces) = (Layouts::of_module(module), Interfaces::of(module));
     let mut types = Types::new(&layouts);
     let boundary = Boundary { interfaces: &interfaces, is_whole: roots.is_some() };
-    let is_visible = |data: &Data| data.writable && roots.is_none_or(|roots| roots.contains(&data.name));
+    let is_visible = |data: &Data| data.is_exported() && roots.is_none_or(|roots| roots.contains(&data.name));
     let visible: FxHashSet<Name> =
         module.data.iter().filter(|data| is_visible(data)).map(|data| data.name).collect();
     let mut code: String = module.data.iter().map(|it| data(it, visible.contains(&it.name))).collect();
@@ -44,10 +45,10 @@ pub fn print(module: &Module, roots: Option<&FxHashSet<Name>>) -> String {
         code += &format!("\n{}", boundary.import(&mut types, node));
     }
     code.push('\n');
-    module
-        .functions
-        .iter()
-        .for_each(|function| code += &format!("{};\n", body::declarator(function, &interfaces)));
+    module.functions.iter().for_each(|function| {
+        code +=
+            &format!("{}{};\n", attributes::of_function(function), body::declarator(function, &interfaces))
+    });
     for function in &module.functions {
         let params = function
             .signature
@@ -64,9 +65,10 @@ pub fn print(module: &Module, roots: Option<&FxHashSet<Name>>) -> String {
         if function.name == "main" && roots.is_some() {
             code += &main(function.signature.result);
         } else if function.exported {
-            code += &format!("\n{}", boundary.export(&mut types, function));
+            code += &format!("\n{}{}", attributes::of_entry(function), boundary.export(&mut types, function));
         }
     }
+    let code = attributes::macros(&code).to_owned() + &code;
     let title = format!("/* Written by sysi, with the data layout of {}. */", module.target);
     let runtime =
         if roots.is_some() { format!("\n#if __STDC_HOSTED__\n{HOSTED}#endif\n") } else { String::new() };
@@ -102,8 +104,10 @@ fn data(data: &Data, is_visible: bool) -> String {
     }
     let value = if is_text { string_literal(bytes) } else { value + "\n}" };
     let label = if is_visible { names::label(data.name, &name) } else { String::new() };
+    let value = if data.attributes.noinit { String::new() } else { format!(" = {value}") };
     format!(
-        "{class}_Alignas({}) unsigned char {name}[{}]{label} = {value};\n",
+        "{}{class}_Alignas({}) unsigned char {name}[{}]{label}{value};\n",
+        attributes::of_datum(data),
         data.align,
         u64::from(data.size) + 1
     )

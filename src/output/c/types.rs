@@ -132,6 +132,12 @@ impl<'l> Types<'l> {
         }
         let fields = fields(self);
         let mut text = format!("#ifndef SYSP_TYPE_{tag}\n#define SYSP_TYPE_{tag}\n{name} {{\n");
+        let layout = if let Type::Struct(name) = ty { self.layouts.get(name) } else { None };
+        if let Some(align) = layout.filter(|layout| layout.is_realigned).map(|layout| layout.align) {
+            // A struct has the alignment of its first field.
+            text +=
+                &format!("#ifdef __cplusplus\n    alignas({align})\n#else\n    _Alignas({align})\n#endif\n");
+        }
         text.extend(fields.iter().map(|(declaration, ..)| format!("    {declaration};\n")));
         text.extend(fields.is_empty().then_some("    uint8_t unused;\n"));
         text += &format!("}};\n#endif\nSYSP_ASSERT(sizeof({name}) == {});\n", self.layouts.size(ty));

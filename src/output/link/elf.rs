@@ -215,6 +215,7 @@ fn symbol_entry(symbol: &Symbol) -> Sym {
         SymbolKind::Label => elf::STT_NOTYPE,
         SymbolKind::Function => elf::STT_FUNC,
         SymbolKind::Data => elf::STT_OBJECT,
+        SymbolKind::File => elf::STT_FILE,
     };
     let (st_shndx, st_value) = match symbol.definition {
         Definition::Undefined => (elf::SHN_UNDEF, 0),

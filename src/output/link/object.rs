@@ -28,6 +28,19 @@ pub enum SectionKind {
 }
 
 impl SectionKind {
+    /// What a section of this name holds by convention.
+    pub fn by_name(name: &str) -> Option<SectionKind> {
+        match name.strip_prefix('.')?.split('.').next()? {
+            "text" | "init" => Some(SectionKind::Text),
+            "ramfunc" => Some(SectionKind::TextInRam),
+            "rodata" | "srodata" => Some(SectionKind::ReadOnly),
+            "data" | "sdata" => Some(SectionKind::Data),
+            "noinit" => Some(SectionKind::NoInit),
+            "bss" | "sbss" => Some(SectionKind::Zero),
+            _ => None,
+        }
+    }
+
     pub fn is_code(self) -> bool {
         matches!(self, SectionKind::Text | SectionKind::TextInRam)
     }
@@ -84,6 +97,8 @@ pub enum SymbolKind {
     Label,
     Function,
     Data,
+    /// Heads the local symbols of one input.
+    File,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -108,6 +108,15 @@ impl Interpreter<'_, '_, '_> {
         };
         let (height, before) = (self.world.memory.stack_height(), self.registers);
         let mut areas = FxHashMap::from_iter([(Area::Incoming, incoming)]);
+        // An `invoke` stores nothing, but its callee may load a narrow argument from the stack.
+        let (bytes, registers) = (self.target.register_bytes(), self.target.argument_registers().into());
+        if let Some(stacked @ [_, ..]) = args.get(registers..) {
+            let area = self.world.push(span, bytes * stacked.len() as u32)?;
+            for (address, &word) in (area..).step_by(bytes as usize).zip(stacked) {
+                self.world.memory.store(address, Width::of(bytes, true), word);
+            }
+            areas.insert(Area::Incoming, area);
+        }
         // Counting the registers as stack keeps endless recursion from filling the host's memory.
         areas.insert(
             Area::Outgoing,

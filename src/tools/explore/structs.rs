@@ -27,7 +27,7 @@ pub fn describe(program: &Program) -> Value {
     });
     json!({
         "word": program.target.register_bytes(),
-        "types": types.iter().map(|&ty| json!({ "name": ty.to_string(), "size": layouts.size(ty), "align": layouts.align(ty) })).collect::<Vec<_>>(),
+        "types": types.iter().map(|&ty| json!({ "name": ty.to_string(), "size": layouts.size(ty), "align": layouts.full_align(ty) })).collect::<Vec<_>>(),
         "structs": structs.collect::<Vec<_>>(),
     })
 }

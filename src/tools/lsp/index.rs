@@ -146,7 +146,13 @@ impl<'t> Walk<'_, 't> {
         self.index.definitions[id].comment = lines.join("\n");
         self.index.declared.entry(self.written(code.get(1))).or_insert(id);
         let members = code.iter().skip(if head == "mmio" { 3 } else { 2 }).filter(|_| sort == Sort::Struct);
-        for member in members.filter(|member| member.head(self.text) != Some("shared-invariant")) {
+        let is_field = |member: &&&Node| match (member.head(self.text), member.code().get(1)) {
+            (Some("align"), Some(operand)) => {
+                !self.text[operand.range.clone()].starts_with(|c: char| c.is_ascii_digit())
+            }
+            (head, _) => head != Some("shared-invariant"),
+        };
+        for member in members.filter(is_field).collect::<Vec<_>>() {
             let (parts, heading) = (member.code(), self.written(Some(member)));
             let field = self.define(
                 parts.first()?,
@@ -184,6 +190,7 @@ impl<'t> Walk<'_, 't> {
                     member.code().iter().skip(1).for_each(|part| _ = self.expression(part));
                 }
             }
+            "export" => _ = self.sequence(&code[1..], node),
             _ => _ = self.sequence(code.get(2..)?, node),
         }
         Some(())

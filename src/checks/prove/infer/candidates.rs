@@ -29,7 +29,7 @@ impl<'a> Visit<'a> for Mentions {
             Expr::Int(literal) => self.numbers.push(literal.value),
             Expr::Var(variable) => self.places.push((Root::Variable(variable.name), Vec::new())),
             Expr::Atomic(atomic) => {
-                self.opened.push(atomic.owner);
+                self.opened.extend(if let Type::Struct(owner) = atomic.owner { Some(owner) } else { None });
                 visit::walk_expr(self, expr)
             }
             _ => visit::walk_expr(self, expr),

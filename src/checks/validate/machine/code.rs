@@ -98,7 +98,7 @@ impl Code {
         let Location::At(space, start) = symbol.location else {
             return Err("is not defined in the file".into());
         };
-        if image.is_object && function.exported && !symbol.is_global {
+        if (image.is_object || image.is_foreign) && function.exported && !symbol.is_global {
             return Err("is not exported".into());
         }
         let found = image.contents((space, start), symbol.size);

@@ -9,13 +9,14 @@ pub fn compare(module: &Module, image: &Image) -> Vec<Diagnostic> {
     let (mut errors, mut placed) = (Vec::new(), Vec::new());
     for datum in &module.data {
         let outcome = match image.symbol(datum.name).map(|symbol| (symbol.location, symbol.is_global)) {
-            Some((_, false)) if datum.writable && image.is_object => Err("is not exported"),
+            Some((_, false)) if datum.is_exported() && image.is_object => Err("is not exported"),
+            Some((_, true)) if datum.attributes.local => Err("is exported"),
             Some((Location::At(space, start), _)) => {
                 placed.extend((datum.size > 0).then_some(((space, start), datum)));
                 compare_datum(datum, image, (space, start))
             }
             // Code that names it is rejected.
-            None if !(datum.writable && image.is_object) => Ok(()),
+            None if !(datum.is_exported() && image.is_object) => Ok(()),
             _ => Err("is missing from the file"),
         };
         errors.extend(outcome.err().map(|why| error(datum.span, format!("`{}` {why}", datum.name))));
@@ -33,6 +34,21 @@ pub fn compare(module: &Module, image: &Image) -> Vec<Diagnostic> {
 fn compare_datum(datum: &Data, image: &Image, at: (usize, u64)) -> Result<(), &'static str> {
     if datum.size == 0 {
         return Ok(());
+    }
+    if datum.attributes.at.is_some_and(|address| image.is_object || address != at.1) {
+        return Err("is not at its address");
+    }
+    if datum.attributes.noinit && !image.is_object && image.contents(at, datum.size.into()).is_none() {
+        // Its bytes may be any, so it needs only room of its own that nothing is loaded into.
+        let end = at.1.saturating_add(datum.size.into());
+        let is_reserved = image.reserved.iter().any(|room| room.start <= at.1 && end <= room.end);
+        let is_apart = image.areas.values().all(|area| end <= area.start || area.start + area.size <= at.1);
+        let is_aligned = at.1.is_multiple_of(datum.align.into());
+        return if is_reserved && is_apart && is_aligned {
+            Ok(())
+        } else {
+            Err("has no aligned room of its own")
+        };
     }
     let (area, bytes) = image.contents(at, datum.size.into()).ok_or("does not lie in what the file loads")?;
     let significant = |bytes: &[u8]| bytes.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1);

@@ -71,6 +71,8 @@ pub struct Image<'f> {
     /// By their space and start.
     pub areas: BTreeMap<(usize, u64), Area<'f>>,
     pub symbols: FxHashMap<Name, Symbol>,
+    /// The local symbols again, by the file symbol that they come after.
+    pub locals: FxHashMap<Name, Vec<(Name, Symbol)>>,
     /// By their space and offset, in the order in which they apply.
     pub relocations: BTreeMap<(usize, u64), Vec<Relocation>>,
 }
@@ -100,6 +102,18 @@ impl<'f> Image<'f> {
         if flat.address == self.entry && end == flat.bytes.len() { Ok(self) } else { Err(wrong.into()) }
     }
 
+    /// Makes each local name of `object`, which was linked into this file, mean that object's own symbol.
+    pub fn seen_from(mut self, object: &Image) -> Image<'f> {
+        for (input, names) in &object.locals {
+            // One that the linker has dropped may have a namesake that it has kept.
+            if let Some(own) = self.locals.get(input).filter(|_| input.as_str().starts_with("sysp:")) {
+                names.iter().for_each(|(name, _)| _ = self.symbols.remove(name));
+                self.symbols.extend(own.iter().rev().copied());
+            }
+        }
+        self
+    }
+
     /// An error says what is wrong with the file.
     pub fn read(bytes: &'f [u8]) -> Result<Image<'f>, String> {
         let file = object::File::parse(bytes).map_err(|_| "it is not a well-formed ELF file")?;
@@ -126,11 +140,18 @@ impl<'f> Image<'f> {
             flags: file.flags(),
             areas,
             symbols,
+            locals: FxHashMap::default(),
             relocations,
         };
         let read = if is_object { image.read_sections(&file) } else { image.read_segments(&file) };
         read.ok_or("its segments, sections or relocations are damaged or overlap")?;
+        let mut input = None;
         for symbol in file.symbols() {
+            if symbol.kind() == SymbolKind::File {
+                input = symbol.name().ok().map(Name::new);
+                image.locals.extend(input.map(|input| (input, Vec::new())));
+                continue;
+            }
             let (Ok(name), Some(location)) = (symbol.name(), image.locate(&symbol)) else { continue };
             // The compiler's own symbols come before those of assembly files.
             let found = Symbol {
@@ -139,6 +160,9 @@ impl<'f> Image<'f> {
                 is_global: !symbol.is_local(),
                 is_function: symbol.kind() == SymbolKind::Text,
             };
+            if let Some(input) = input.filter(|_| !found.is_global) {
+                image.locals.entry(input).or_default().push((Name::new(name), found));
+            }
             let known = image.symbols.entry(Name::new(name)).or_insert(found);
             if found.is_global && !known.is_global {
                 *known = found;

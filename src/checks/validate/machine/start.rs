@@ -32,8 +32,8 @@ struct Hart<'i> {
     flash: Memory,
     ram: Memory,
     registers: [Option<u64>; Reg::COUNT],
-    /// What has been stored in RAM.
-    blocks: FxHashMap<u64, [Option<u8>; BLOCK as usize]>,
+    /// For each byte of RAM that has been stored, its value if that is known.
+    blocks: FxHashMap<u64, [Option<Option<u8>>; BLOCK as usize]>,
 }
 
 /// An error completes a sentence about the start-up code.
@@ -77,6 +77,12 @@ pub fn start_up(image: &Image, target: Target, flash: Memory, ram: Memory) -> Re
             return Err(format!("does not give the byte at {:#x} its first value", area.start + offset));
         }
     }
+    // What has room in RAM and is not loaded must survive a reset.
+    let mut kept =
+        image.reserved.iter().filter(|room| ram.holds(room) && image.contents((0, room.start), 1).is_none());
+    if let Some(address) = kept.find_map(|room| room.clone().find(|address| hart.is_written(*address))) {
+        return Err(format!("writes the byte at {address:#x}, which is to survive a reset"));
+    }
     let is_top = |sp: &u64| {
         sp.is_multiple_of(target.stack_alignment().into()) && (ram.address..=ram.end()).contains(sp)
     };
@@ -99,7 +105,11 @@ impl Hart<'_> {
     }
 
     fn stored(&self, address: u64) -> Option<u8> {
-        self.blocks.get(&(address / BLOCK))?[(address % BLOCK) as usize]
+        self.blocks.get(&(address / BLOCK))?[(address % BLOCK) as usize]?
+    }
+
+    fn is_written(&self, address: u64) -> bool {
+        self.blocks.get(&(address / BLOCK)).is_some_and(|block| block[(address % BLOCK) as usize].is_some())
     }
 
     fn byte(&self, address: u64) -> Option<u8> {
@@ -122,7 +132,7 @@ impl Hart<'_> {
                 return None;
             } else if self.ram.range().contains(&address) {
                 let block = self.blocks.entry(address / BLOCK).or_insert([None; BLOCK as usize]);
-                block[(address % BLOCK) as usize] = value.map(|value| value.to_le_bytes()[at]);
+                block[(address % BLOCK) as usize] = Some(value.map(|value| value.to_le_bytes()[at]));
             }
         }
         Some(())

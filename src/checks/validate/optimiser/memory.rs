@@ -87,7 +87,7 @@ impl Regions {
             let (index, earlier) = regions.all.insert_full(region, (kind, judge.terms.fresh(Sort::Memory)));
             is_sound &= earlier.is_none() && !regions.shared.contains(&region);
             if let Some(&Slot { size, align, .. }) = now {
-                is_sound &= size == slot.size && align >= slot.align && matches!(align, 1 | 2 | 4 | 8);
+                is_sound &= size == slot.size && align >= slot.align && matches!(align, 1 | 2 | 4 | 8 | 16);
                 regions.lasting.add(Access { region: index, base, offset: 0, size, align, writes: true });
             }
         }

@@ -155,6 +155,7 @@ impl<'m> History<'m> {
         let is_same = |new: &Function| {
             functions.get(&new.name).is_some_and(|old| {
                 (&old.source, old.mode, &old.signature) == (&new.source, new.mode, &new.signature)
+                    && old.attributes == new.attributes
                     && old.exported >= new.exported
             })
         };
@@ -167,7 +168,7 @@ impl<'m> History<'m> {
         }
         let symbols = |module: &Module| -> Vec<(Name, bool)> {
             let functions = module.functions.iter().map(|function| (function.name, function.exported));
-            functions.chain(module.data.iter().map(|data| (data.name, data.writable))).collect()
+            functions.chain(module.data.iter().map(|data| (data.name, data.is_exported()))).collect()
         };
         let kept: FxHashSet<_> = symbols(last).into_iter().collect();
         let is_root =

@@ -12,7 +12,7 @@ use crate::ir::graph::{Label, Value};
 use crate::smt::Terms;
 use crate::symbolic;
 
-/// `None` if a site is no call of a function, or if its values would not be new.
+/// `None` if a site is no call of a function that may be inlined there, or if its values would not be new.
 pub fn open(
     function: &Function,
     sites: &[Site],
@@ -26,7 +26,8 @@ pub fn open(
         let Instr::Call(call) = function.instrs[caller.body].get(index)?.clone() else { return None };
         let ([before, _], [_, after]) = (caller.body.split_at(index), caller.body.split_at(index + 1));
         caller.body = before;
-        let callee = callees.get(&call.callee)?;
+        let callee =
+            callees.get(&call.callee).filter(|it| it.attributes.may_inline_into(function.attributes))?;
         let enter = Jump { span: call.span, to: Edge { label: entry, args: call.args } };
         let rest = PooledBlock {
             label: Label(entry.0 + callee.blocks.len() as u32),

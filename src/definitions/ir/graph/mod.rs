@@ -2,6 +2,7 @@
 
 mod bounds;
 mod cfg;
+mod data;
 mod function;
 mod handles;
 pub mod hints;
@@ -21,7 +22,7 @@ pub use operands::Operands;
 pub use slots::Clashes;
 pub use validate::validate;
 
-use super::{BinOp, Bytes, Mode, Name, Privilege, Region, Target, Type, Width};
+use super::{Attributes, BinOp, Bytes, Mode, Name, Privilege, Region, Target, Type, Width};
 
 include!(concat!(env!("OUT_DIR"), "/graph.rs"));
 

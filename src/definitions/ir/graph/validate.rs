@@ -41,9 +41,10 @@ impl Globals {
             )
         })?;
         let mut layouts = Layouts::new(module.target);
-        for Struct { span, name, members } in &module.structs {
+        for Struct { span, name, attributes, members } in &module.structs {
             require(layouts.get(*name).is_none(), *span, || format!("`{name}` is declared twice"))?;
-            let added = layouts.add(*name, members.iter().map(|member| (member.name, member.ty)));
+            let added =
+                layouts.add(*name, attributes.align, members.iter().map(|member| (member.name, member.ty)));
             added.map_err(|why| Diagnostic::error(Code::Ir, *span, why))?;
         }
         let mut symbols = FxHashSet::default();
@@ -65,7 +66,10 @@ impl Globals {
             require(data.bytes.as_slice().len() <= data.size as usize, data.span, || {
                 "there are more bytes than `size`".into()
             })?;
-            check_extent(data.size, data.align, data.span)?;
+            check_extent(data.size, (data.align, sysi_base::Attributes::MOST_ALIGNED), data.span)?;
+            data.attributes
+                .check_datum(data.writable, data.bytes)
+                .map_err(|why| Diagnostic::error(Code::Ir, data.span, why))?;
         }
         let mut callees = FxHashMap::default();
         let externs = module.externs.iter().map(|node| (node.span, node.name, &node.signature));
@@ -88,8 +92,10 @@ impl Globals {
     }
 }
 
-fn check_extent(size: u32, align: u32, span: Span) -> Checked {
-    require(matches!(align, 1 | 2 | 4 | 8), span, || "an alignment is 1, 2, 4 or 8".into())?;
+fn check_extent(size: u32, (align, most): (u32, u32), span: Span) -> Checked {
+    require(align.is_power_of_two() && align <= most, span, || {
+        format!("an alignment is a power of two up to {most}")
+    })?;
     require(u64::from(size) < limits::TYPE_BYTES, span, || "a size is below 2^31".into())
 }
 
@@ -121,7 +127,10 @@ impl<'m> Body<'m> {
                 format!("two regions are called `{name}`")
             })?;
         }
-        function.slots.iter().try_for_each(|slot| check_extent(slot.size, slot.align, span))?;
+        function
+            .slots
+            .iter()
+            .try_for_each(|slot| check_extent(slot.size, (slot.align, Layouts::MOST_KEPT), span))?;
         body.slots = function.slots.iter().map(|slot| slot.name).collect();
         function.blocks.iter().try_for_each(|block| body.define(block))?;
         function.blocks.iter().try_for_each(|block| {
@@ -243,7 +252,7 @@ impl<'m> Body<'m> {
             })
         };
         let block = |size: u32, align: u32| {
-            check_extent(size, align, span).and_then(|()| {
+            check_extent(size, (align, Layouts::MOST_KEPT), span).and_then(|()| {
                 require(size.is_multiple_of(align), span, || {
                     "the size is no multiple of the alignment".into()
                 })

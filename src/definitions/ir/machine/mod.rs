@@ -20,7 +20,7 @@ pub use validate::validate;
 
 pub use super::graph::{Label, Value};
 use super::pool::{Pool, Run};
-use super::{Bytes, Name, Target};
+use super::{Attributes, Bytes, Name, Target};
 use crate::riscv::{Condition, Op as Opcode, Reg};
 
 include!(concat!(env!("OUT_DIR"), "/machine.rs"));

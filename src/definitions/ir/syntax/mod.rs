@@ -6,7 +6,7 @@ pub use self::validate::validate;
 use super::keyword::keywords;
 pub use super::operator::Quantifier;
 use super::operator::{Connective, Op};
-use super::{Bytes, Mode, Name, Type};
+use super::{Bytes, Inline, Mode, Name, Type};
 
 include!(concat!(env!("OUT_DIR"), "/syntax.rs"));
 
@@ -19,6 +19,11 @@ keywords! {
         Requires = "requires", Ensures = "ensures", Decreases = "decreases", Invariant = "invariant",
         SharedInvariant = "shared-invariant",
     }
+}
+
+keywords! {
+    /// These words are not reserved: a program's own declaration of one hides it.
+    pub enum AttributeKind { Align = "align", Section = "section", InRam = "in-ram", Inline = "inline" }
 }
 
 keywords! {

@@ -138,7 +138,7 @@ impl<'a> Visit<'a> for Validator {
 impl Decl<'_> {
     fn name(self) -> Option<Name> {
         match self {
-            Decl::Import(_) => None,
+            Decl::Import(_) | Decl::Export(_) => None,
             Decl::Const(&Const { name, .. })
             | Decl::Global(&Global { name, .. })
             | Decl::Struct(&Struct { name, .. })

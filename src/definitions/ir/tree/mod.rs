@@ -4,7 +4,7 @@ mod validate;
 
 pub use self::validate::validate;
 pub use super::operator::{Connective, Conversion, Op, Quantifier, UnaryOp, operator_failure};
-use super::{BinOp, Bytes, Code, Mode, Name, Privilege, Region, Scalar, Target, Type, Width};
+use super::{Attributes, BinOp, Bytes, Code, Mode, Name, Privilege, Region, Scalar, Target, Type, Width};
 
 include!(concat!(env!("OUT_DIR"), "/tree.rs"));
 
@@ -13,7 +13,7 @@ pub type Signatures<'a> = rustc_hash::FxHashMap<Name, (&'a [forms::Param], Type)
 
 /// The declarations of any dialect.
 pub trait Declaration<'a> {
-    fn as_struct(&self) -> Option<(Name, &'a [forms::Member])>;
+    fn as_struct(&self) -> Option<(Name, Option<u32>, &'a [forms::Member])>;
     fn as_function(&self) -> Option<(Name, (&'a [forms::Param], Type))>;
 }
 
@@ -28,17 +28,19 @@ impl<'a, D: Declaration<'a>> crate::abi::DeclaresStructs for forms::Program<'a, 
         self.target
     }
 
-    fn structs(&self) -> impl Iterator<Item = (Name, impl Iterator<Item = (Name, Type)>)> {
+    fn structs(&self) -> impl Iterator<Item = (Name, Option<u32>, impl Iterator<Item = (Name, Type)>)> {
         let structs = self.decls.iter().filter_map(Declaration::as_struct);
-        structs.map(|(name, members)| (name, members.iter().map(|member| (member.name, member.ty))))
+        structs.map(|(name, align, members)| {
+            (name, align, members.iter().map(|member| (member.name, member.ty)))
+        })
     }
 }
 
 macro_rules! declarations {
     ($($dialect:ident)*) => {$(
         impl<'a> Declaration<'a> for $dialect::Decl<'a> {
-            fn as_struct(&self) -> Option<(Name, &'a [forms::Member])> {
-                if let Self::Struct(node) = self { Some((node.name, node.members)) } else { None }
+            fn as_struct(&self) -> Option<(Name, Option<u32>, &'a [forms::Member])> {
+                if let Self::Struct(node) = self { Some((node.name, node.attributes.align, node.members)) } else { None }
             }
 
             fn as_function(&self) -> Option<(Name, (&'a [forms::Param], Type))> {

@@ -35,7 +35,11 @@ pub fn validate(program: &Program, dialect: Dialect) -> Vec<Diagnostic> {
     let header = |&decl: &Decl<'_>| {
         if let Decl::Struct(node) = decl {
             layouts
-                .add(node.name, node.members.iter().map(|member| (member.name, member.ty)))
+                .add(
+                    node.name,
+                    node.attributes.align,
+                    node.members.iter().map(|member| (member.name, member.ty)),
+                )
                 .or_else(|why| invalid(node.span, why))?;
         }
         let (params, result) = decl.signature().unwrap_or((&[], decl.data_type().unwrap_or(Type::Unit)));

@@ -123,7 +123,13 @@ impl<'a> Interpreter<'a, '_, '_> {
 
     /// Changes shared state that is not open, within its invariant.
     pub(super) fn disturb(&mut self, span: Span, cell: Cell) -> Run<()> {
-        let (true, Type::Struct(owner)) = (self.has_adversary(), cell.ty) else { return Ok(()) };
+        if !self.has_adversary() {
+            return Ok(());
+        }
+        let Type::Struct(owner) = cell.ty else {
+            let changes = self.how_many_changes();
+            return self.search(span, &[Target { cell, is_borrowed: false }], &[], changes, |_| {});
+        };
         let Decl::Struct(declared) = self.decls[&owner] else { return Ok(()) };
         let (claims, changes) = (contract(Code::Invariant, declared.clauses), self.how_many_changes());
         self.with_bindings([("self".into(), Meaning::Struct(cell))], |this| {

@@ -126,7 +126,7 @@ impl<'a> Interpreter<'a, '_, '_> {
                 return self.expr(node.otherwise);
             }
             Expr::Atomic(node) => {
-                let cell = self.locate(node.place, Type::Struct(node.owner))?;
+                let cell = self.locate(node.place, node.owner)?;
                 self.disturb(span, cell)?;
                 let outcome = self.expr(node.body);
                 return if matches!(outcome, Err(Unwind::Halt(_))) {

@@ -247,7 +247,7 @@ impl<'a> Scope<'_, 'a> {
             Expr::MmioRead(node) => Ok(node.ty.into()),
             Expr::MmioWrite(node) => unit(self.check(node.value, node.ty.into())),
             Expr::Atomic(node) => self
-                .place_of(node.place, Type::Struct(node.owner))
+                .place_of(node.place, node.owner)
                 .and_then(|()| self.check(node.body, node.ty))
                 .map(|()| node.ty),
             Expr::Call(node) => {
