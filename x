@@ -20,6 +20,7 @@ usage: ./x COMMAND [ARGUMENT]...
   test [FILTER]       install what the tests need, and run them
   bless               rewrite the goldens and the generated docs from what the compiler now gives
   bench NAME          run a benchmark from tests/benches
+  trusted             count the lines of code that must be trusted
   install-test [WAY]  install sysi with pip and with cargo, and try each result
   setup               only install Z3 and the tools that the tests need
   run, check, ...     build sysi and give it these arguments: ./x run programs/tour.sysp
@@ -89,6 +90,7 @@ case $command in
     setup) find_solver && install_test_tools ;;
     test) find_solver && install_test_tools && cargo_here test --no-fail-fast -- "$@" ;;
     bless) export BLESS=1 && cargo_here test --test golden && cargo_here test --test suites -- docs:: ;;
+    trusted) "$root/tests/trusted.sh" ;;
     install-test) find_solver && "$root/tests/install.sh" "$@" ;;
     bench) find_solver && install_test_tools && cargo_here bench --bench "$@" ;;
     *) find_solver && cargo_here run --release --bin sysi -- "$command" "$@" ;;

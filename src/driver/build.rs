@@ -58,10 +58,8 @@ pub struct Built {
 impl<'a> Session<'a> {
     /// Every pass and every check. Nothing is written.
     pub fn build(&mut self, unit: Unit<'a>) -> Step<Built> {
-        let unit = self.optimise(unit)?;
-        let built = self.generate(unit)?;
-        self.stop_on_errors()?;
-        self.validate_built(&built)?;
+        let unit = self.refined(unit)?;
+        let built = self.validated(unit)?;
         self.limit_stack(&built)?;
         Ok(built)
     }

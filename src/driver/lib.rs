@@ -90,6 +90,11 @@ impl<'a> Session<'a> {
         }
     }
 
+    /// Names the goals of the latest check that `--recheck` did not confirm.
+    fn report_doubts(&self) {
+        self.engine.take_doubts().into_iter().for_each(|warning| self.cx.report(warning));
+    }
+
     pub fn or_stop<T>(&self, result: Result<T, Diagnostic>) -> Step<T> {
         result.map_err(|error| Stop::with(&self.cx, error))
     }
@@ -141,9 +146,13 @@ impl<'a> Session<'a> {
 
     /// `lower`, `refine`, and then the optimiser with the check of each of its steps.
     pub fn optimise(&mut self, unit: Unit<'a>) -> Step<Unit<'a>> {
+        let unit = self.refined(unit)?;
+        self.optimise_but(unit, &[])
+    }
+
+    fn refined(&mut self, unit: Unit<'a>) -> Step<Unit<'a>> {
         let unit = self.lower(unit)?;
-        self.refine_lowering(&unit)?;
-        if let Unit::Sysi(module) = unit { self.optimise_module(module) } else { Ok(unit) }
+        self.refine_lowering(&unit).map(|()| unit)
     }
 }
 

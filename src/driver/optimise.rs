@@ -13,7 +13,9 @@ use sysi_report::summary::Proof;
 use sysi_validate::optimiser::History;
 
 impl<'a> Session<'a> {
-    pub fn optimise_module(&mut self, module: Module) -> Step<Unit<'a>> {
+    /// The `plain` functions go through only the passes that are required. A machine dump passes through.
+    pub(super) fn optimise_but(&mut self, unit: Unit<'a>, plain: &[Name]) -> Step<Unit<'a>> {
+        let Unit::Sysi(module) = unit else { return Ok(unit) };
         self.cx.roots.replace(self.roots(&module));
         if module.functions.iter().any(|function| function.attributes.inline == Some(sysi_ir::Inline::Always))
         {
@@ -22,7 +24,7 @@ impl<'a> Session<'a> {
         if !self.checks.validate || self.manager.stage(Stage::Optimise).is_empty() {
             return self.run_stage(Stage::Optimise, Unit::Sysi(module));
         }
-        let mut stopped = FxHashMap::default();
+        let mut stopped: FxHashMap<_, _> = plain.iter().map(|&function| (function, 0)).collect();
         loop {
             let mut history = History::new(&module);
             let unit = self.run_recorded(module.clone(), &mut history, &stopped)?;
@@ -31,6 +33,7 @@ impl<'a> Session<'a> {
             let failures = self
                 .manager
                 .timed("validate-optimiser", || history.check(&last, roots.as_ref(), &self.engine));
+            self.report_doubts();
             if failures.is_empty() {
                 self.summary.passed(Proof::Optimiser { steps: history.step_count() });
                 return Ok(Unit::Sysi(last));

@@ -15,6 +15,7 @@ impl<'a> Session<'a> {
         }
         let findings =
             self.manager.timed("prove", || prove(program, &self.engine, self.checks.show_inferred));
+        self.report_doubts();
         // A function that the front end rejected reaches the prover as a bare contract.
         if findings.is_proved() && !self.cx.has_errors() {
             let functions = program.decls.iter().filter(|decl| matches!(decl, checked::Decl::Fn(_))).count();
@@ -62,6 +63,7 @@ impl<'a> Session<'a> {
                 ("goals_in_process", goals.in_process),
                 ("goals_solver", goals.solver),
                 ("goals_rechecked", goals.rechecked),
+                ("goals_unconfirmed", goals.unconfirmed),
                 ("solver_queries", goals.queries),
                 ("solver_ms", goals.solver_time.as_millis() as u64),
             ];

@@ -53,6 +53,7 @@ impl<'a> Session<'a> {
         let errors = self
             .manager
             .timed("refine", || refine(&source, module, &options.user_entries, &options.gates, &self.engine));
+        self.report_doubts();
         if !errors.is_empty() {
             return Err(errors);
         }

@@ -6,9 +6,9 @@ use super::build::Built;
 use super::{Session, Step, Stop, input};
 use crate::ir::graph::sysi;
 use crate::ir::machine::hints::FunctionHints;
-use crate::ir::{Code, Diagnostic, Name, Severity, Sources, Span};
+use crate::ir::{Code, Diagnostic, Name, Severity, Sources, Span, Unit};
 use crate::link;
-use crate::passes::options::Emit;
+use crate::passes::options::{Emit, Level};
 use sysi_board::flat::{Flat, Format};
 use sysi_report::summary::{Link, Proof};
 use sysi_validate::machine::{Image, relink_hints, start_up, validate};
@@ -17,7 +17,7 @@ fn unreadable(why: String) -> Vec<Diagnostic> {
     vec![Diagnostic::error(Code::Validate, Span::NONE, format!("the file cannot be validated: {why}"))]
 }
 
-impl Session<'_> {
+impl<'a> Session<'a> {
     /// `sysi validate`.
     pub fn validate(&mut self, files: &[PathBuf], binary: Option<&Path>) -> Step<()> {
         if !self.checks.validate {
@@ -38,19 +38,50 @@ impl Session<'_> {
             return Err(self.usage("`validate` reads an executable or an object"));
         }
         let unit = self.load(files)?;
-        let unit = self.optimise(unit)?;
-        let built = self.generate(unit)?;
-        if built.module.is_none() {
+        let unit = self.refined(unit)?;
+        if !matches!(unit, Unit::Sysi(_)) {
             return Err(self.usage("`validate` needs source or a module to compare the code with"));
         }
+        // A given file needs the hints of a whole build, in which some functions may have fallen back.
+        let built = self.validated(unit)?;
         self.limit_stack(&built)?;
         let outcome = match (given, flat) {
+            _ if bytes.as_ref() == Some(&built.bytes) => Ok(()),
             (Some(given), _) if given.is_foreign => self.validate_foreign(&built, given),
             (Some(given), _) => self.validate_given(&built, &given),
             (None, Some(flat)) => self.validate_flat(&built, flat, Format::of(flat)),
-            (None, None) => return self.validate_built(&built),
+            (None, None) => Ok(()),
         };
         outcome.map_err(|errors| Stop::with_all(&self.cx, errors))
+    }
+
+    /// Optimises a module, and makes and proves its code. A function whose code stays undecided is
+    /// built again without optimisation, and proved as that.
+    pub(super) fn validated(&mut self, unit: Unit<'a>) -> Step<Built> {
+        let (mut plain, history) = (Vec::new(), self.manager.history.as_ref().map_or(0, Vec::len));
+        loop {
+            let optimised = self.optimise_but(unit.clone(), &plain)?;
+            let built = self.generate(optimised)?;
+            self.stop_on_errors()?;
+            let Err(errors) = self.check_built(&built)? else { return Ok(built) };
+            let mut undecided = self.engine.undecided("validate");
+            undecided.retain(|name| !plain.contains(name));
+            if undecided.is_empty() || self.cx.options.level == Level::None {
+                return Err(self.own_fault("the machine code", errors));
+            }
+            for function in
+                built.module.iter().flat_map(|it| &it.functions).filter(|it| undecided.contains(&it.name))
+            {
+                let message = format!(
+                    "the solver could not decide whether the code of `{}` is right",
+                    function.source.name
+                );
+                let warning = Diagnostic::warning(Code::Validate, function.span, message);
+                self.cx.report(warning.note("the function is built again without optimisation"));
+            }
+            plain.extend(undecided);
+            self.manager.history.iter_mut().for_each(|steps| steps.truncate(history));
+        }
     }
 
     /// Proves what is flashed. The executable says only where things are in it.
@@ -94,23 +125,23 @@ impl Session<'_> {
 
     /// Proves what the back end gave. A failure is the compiler's.
     pub fn validate_built(&mut self, built: &Built) -> Step<()> {
+        self.check_built(built)?.map_err(|errors| self.own_fault("the machine code", errors))
+    }
+
+    fn check_built(&mut self, built: &Built) -> Step<Result<(), Vec<Diagnostic>>> {
         if !self.checks.validate || built.module.is_none() {
             self.summary.unproved(Link::Machine);
-            return Ok(());
+            return Ok(Ok(()));
         }
         if let Some((file, format)) = built.flat.as_ref().zip(self.linking.flat) {
-            return self
-                .validate_flat(built, file, format)
-                .map_err(|errors| self.own_fault("the flash image", errors));
+            return Ok(self.validate_flat(built, file, format));
         }
         let assembled = match self.cx.options.emit {
             Emit::Asm => Some(self.assembled(&built.bytes)?),
             Emit::Exe | Emit::Obj | Emit::C | Emit::Header => None,
         };
         let image = Image::read(assembled.as_ref().unwrap_or(&built.bytes)).map_err(unreadable);
-        image
-            .and_then(|image| self.validate_image(built, &image))
-            .map_err(|errors| self.own_fault("the machine code", errors))
+        Ok(image.and_then(|image| self.validate_image(built, &image)))
     }
 
     /// Assembly text is proved as our own assembler reads it.
@@ -178,7 +209,10 @@ impl Session<'_> {
         hints: &[FunctionHints],
         image: &Image,
     ) -> Result<(), Vec<Diagnostic>> {
-        let proved = self.manager.timed("validate", || validate(module, hints, image, &self.engine))?;
+        self.summary.unproved(Link::Machine);
+        let proved = self.manager.timed("validate", || validate(module, hints, image, &self.engine));
+        self.report_doubts();
+        let proved = proved?;
         self.summary
             .passed(Proof::Machine { instructions: proved.instructions, functions: proved.functions });
         Ok(())

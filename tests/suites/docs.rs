@@ -21,6 +21,7 @@ pub fn register(suite: &mut Suite) {
         let needs = [SOLVER, HOST_CC, CROSS_GCC, QEMU64, QEMU_SYSTEM64];
         suite.test(format!("docs::page::{}", stem(&page)), &needs, move || run_page(&page));
     }
+    suite.test("docs::trusted_lines", &[], trusted_lines);
     suite.test("docs::passes", &[], passes_page);
     suite.test("docs::every_code_is_explained", &[], every_code_is_explained);
 }
@@ -33,6 +34,24 @@ fn keep_current(page: &Path, wanted: &str) {
         std::fs::read_to_string(page).unwrap() == wanted,
         "{page:?} is out of date; `./x bless` rewrites it"
     );
+}
+
+/// The table is the command's. So that a small edit need not change it, a figure may lag by a twentieth.
+fn trusted_lines() {
+    let (page, table) =
+        (project("docs/trust.md"), Command::new(project("tests/trusted.sh")).succeeds().text());
+    let text = std::fs::read_to_string(&page).unwrap();
+    let start = text.find("| part | where | lines |").unwrap();
+    let written = &text[start..=start + text[start..].find("\n\n").unwrap()];
+    let is_near = |(old, new): (&str, &str)| match (old.trim().parse::<u32>(), new.trim().parse::<u32>()) {
+        (Ok(old), Ok(new)) => old.abs_diff(new) <= 50.max(new / 20),
+        _ => old == new,
+    };
+    let is_current = written.lines().count() == table.lines().count()
+        && written.split('|').zip(table.split('|')).all(is_near);
+    if !is_current || std::env::var_os("BLESS").is_some() {
+        keep_current(&page, &text.replace(written, &table));
+    }
 }
 
 fn shell(scratch: &Scratch, command: &str) -> Outcome {

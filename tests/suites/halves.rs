@@ -1,5 +1,7 @@
 //! The definitions of RV32's 64-bit operators by 32-bit ones agree with the operators' plain meaning.
 
+mod products;
+
 use sysi::ir::halves::{Operand, Words, in_halves};
 use sysi::ir::{BinOp, Bounds, Class};
 use sysi::smt::{Engine, Settings, Sort, Term, Terms};
@@ -19,6 +21,13 @@ const BOUNDS: [(i64, i64); 6] = [
 pub fn register(suite: &mut Suite) {
     suite.test("halves::on_numbers", &[], on_numbers);
     suite.test("halves::proved", &[SOLVER], proved);
+    for &op in BinOp::ALL.iter().filter(|op| !op.is_narrow() && is_product_or_quotient(**op)) {
+        suite.test(format!("halves::products::{op}"), &[SOLVER], move || products::proved(op));
+    }
+}
+
+fn is_product_or_quotient(op: BinOp) -> bool {
+    matches!(op.class(), Class::Division | Class::HighProduct) || op == BinOp::Mul
 }
 
 struct Numbers;
@@ -88,10 +97,7 @@ fn on_numbers() {
 fn proved() {
     let engine = Engine::new(Settings::default());
     let mut session = engine.session("test", "halves");
-    let is_easy = |op: &&BinOp| {
-        !matches!(op.class(), Class::Division | Class::HighProduct) && **op != BinOp::Mul && !op.is_narrow()
-    };
-    for &op in BinOp::ALL.iter().filter(is_easy) {
+    for &op in BinOp::ALL.iter().filter(|op| !op.is_narrow() && !is_product_or_quotient(**op)) {
         let counts = (0..64).filter(|_| op.class() == Class::Shift).map(|count| (count, count));
         for (x, y) in BOUNDS.into_iter().chain(counts).flat_map(|y| BOUNDS[..4].iter().map(move |&x| (x, y)))
         {

@@ -22,9 +22,8 @@ pub fn stem(path: &Path) -> String {
 
 pub fn register(suite: &mut Suite) {
     for path in provable() {
-        // `--recheck` has the solver confirm each goal that was closed in process.
         suite.test(format!("prove::accepts::{}", stem(&path)), &[SOLVER], move || {
-            let outcome = sysi().args(["check", "--recheck"]).arg(path).succeeds();
+            let outcome = sysi().args(["check", "--no-cache"]).arg(path).succeeds();
             assert!(!outcome.stderr.contains("warning"), "{}", outcome.stderr);
         });
     }

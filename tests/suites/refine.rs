@@ -18,7 +18,7 @@ pub fn register(suite: &mut Suite) {
         suite.test(format!("refine::lowering::{}", stem(&path)), &[SOLVER], move || {
             for target in ["rv64im", "rv32im"] {
                 let mut command = sysi();
-                command.args(["refine", "--no-verify", "--recheck", "--target", target]).arg(&path);
+                command.args(["refine", "--no-verify", "--no-cache", "--target", target]).arg(&path);
                 command.succeeds().expect_stderr("proved: the module does what the source does");
             }
         });

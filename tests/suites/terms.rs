@@ -1,5 +1,7 @@
-//! The simplifier and the in-process decider are trusted, so the solver proves their work here.
+//! The simplifier's normal forms and the checker of proofs are trusted, so the solver proves their work.
 //! Each random term is built twice: through the store, and as plain SMT-LIB text.
+
+mod certificates;
 
 use fastrand::Rng;
 use sysi::smt::{Engine, Facts, Interval, Model, Path, Script, Settings, Solver, Sort, Term, Terms, Verdict};
@@ -13,6 +15,8 @@ pub fn register(suite: &mut Suite) {
         });
     }
     suite.test("terms::decider_is_sound", &[SOLVER], decider_is_sound);
+    suite.test("terms::certificates::mutants", &[SOLVER], certificates::mutants_prove_nothing_false);
+    suite.test("terms::certificates::forgeries", &[], certificates::forgeries_are_refused);
     suite.test("terms::spellings_agree", &[], spellings_agree);
     suite.test("terms::memory_is_canonical", &[], memory_is_canonical);
     suite.test("terms::word_facts_close_in_process", &[], word_facts_close_in_process);

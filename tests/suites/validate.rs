@@ -19,7 +19,7 @@ use crate::refine::sample;
 use crate::support::{Outcome, Run, SOLVER, Scratch, Suite, project, sysi};
 
 const CONFIGURATIONS: [&[&str]; 5] = [
-    &["--recheck"],
+    &["--no-cache"],
     &["--regalloc", "stack", "-O0"],
     &["--regalloc", "linear", "--regs", "4"],
     &["--regalloc", "linear-evict", "--regs", "6", "--target", "rv32im"],

@@ -90,7 +90,7 @@ impl<'a> Attempts<'_, 'a> {
     }
 
     fn execute(&mut self, guesses: &mut Guesses, is_rehearsal: bool) -> Result<Run, Diagnostic> {
-        let (mut terms, mut facts) = (Terms::new(), Facts::default());
+        let (mut terms, mut facts) = (self.session.engine().terms(), Facts::default());
         let mut prover = Prover {
             index: self.index,
             terms: &mut terms,

@@ -164,13 +164,17 @@ impl<'a> Prover<'a, '_> {
         if self.is_rehearsal {
             return self.assume(goal);
         }
+        let claim = std::cell::LazyCell::new(claim);
+        if self.session.engine().settings.recheck {
+            self.session.span = claim.span;
+        }
         match self.session.closes(self.terms, self.facts, self.state.path, goal) {
             Ok(true) => {}
             Ok(false) => {
                 let turn = self.loops.last().map(|open| open.turn.clone()).unwrap_or_default();
                 self.trace.open.push(Open {
                     number: self.trace.obligations,
-                    claim: claim(),
+                    claim: claim.clone(),
                     path: self.state.path,
                     goal,
                     turn,

@@ -1,13 +1,14 @@
-//! What all the checks of one run share: settings, solver processes and figures.
+//! What all the checks of one run share: settings, solver processes and figures. Nothing here
+//! decides a goal.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::Duration;
 
 use super::solver::Process;
-use super::{Effort, Session, Solver};
-use crate::ir::Diagnostic;
+use super::{Effort, Session, Solver, Terms};
+use crate::ir::{Diagnostic, Name};
 
 #[derive(Clone, Debug)]
 pub struct Settings {
@@ -55,6 +56,8 @@ pub struct Goals {
     pub in_process: u64,
     pub solver: u64,
     pub rechecked: u64,
+    /// Of those, the ones that the solver left undecided.
+    pub unconfirmed: u64,
     pub queries: u64,
     pub solver_time: Duration,
     /// Functions that were checked in this run.
@@ -69,6 +72,8 @@ pub struct Engine {
     pub(super) versions: OnceLock<blake3::Hasher>,
     idle: Mutex<Vec<Process>>,
     goals: Mutex<BTreeMap<&'static str, Goals>>,
+    doubts: Mutex<Vec<Diagnostic>>,
+    undecided: Mutex<BTreeSet<(&'static str, Name)>>,
 }
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -84,12 +89,19 @@ impl Engine {
             versions: OnceLock::new(),
             idle: Mutex::default(),
             goals: Mutex::default(),
+            doubts: Mutex::default(),
+            undecided: Mutex::default(),
         }
     }
 
     /// For the goals of one function in one check, such as `"refine"`.
     pub fn session(&self, check: &'static str, function: &str) -> Session<'_> {
         Session::new(self, check, function)
+    }
+
+    /// A store for one function's goals.
+    pub fn terms(&self) -> Terms {
+        if self.settings.recheck { Terms::remembering() } else { Terms::new() }
     }
 
     pub fn solver(&self) -> Result<&Solver, Diagnostic> {
@@ -104,13 +116,21 @@ impl Engine {
         idle.map_or_else(|| self.solver()?.start(), Ok)
     }
 
-    pub(super) fn finish(&self, check: &'static str, goals: Goals, process: Option<Process>) {
+    pub(super) fn finish(
+        &self,
+        check: &'static str,
+        goals: Goals,
+        doubts: Option<Diagnostic>,
+        process: Option<Process>,
+    ) {
+        lock(&self.doubts).extend(doubts);
         lock(&self.idle).extend(process);
         self.count(check, |total| {
             total.simplified += goals.simplified;
             total.in_process += goals.in_process;
             total.solver += goals.solver;
             total.rechecked += goals.rechecked;
+            total.unconfirmed += goals.unconfirmed;
             total.queries += goals.queries;
             total.solver_time += goals.solver_time;
             total.functions += 1;
@@ -119,6 +139,22 @@ impl Engine {
 
     pub(super) fn count(&self, check: &'static str, change: impl FnOnce(&mut Goals)) {
         change(lock(&self.goals).entry(check).or_default());
+    }
+
+    /// The warnings about the goals that `--recheck` has not confirmed since this was last asked.
+    pub fn take_doubts(&self) -> Vec<Diagnostic> {
+        let mut doubts = std::mem::take(&mut *lock(&self.doubts));
+        doubts.sort_by(|a, b| (a.span, &a.message).cmp(&(b.span, &b.message)));
+        doubts
+    }
+
+    pub(super) fn note_undecided(&self, check: &'static str, function: Name) {
+        lock(&self.undecided).insert((check, function));
+    }
+
+    /// The functions in which a check has left some goal undecided.
+    pub fn undecided(&self, check: &str) -> Vec<Name> {
+        lock(&self.undecided).iter().filter(|it| it.0 == check).map(|it| it.1).collect()
     }
 
     /// The figures of each check so far.

@@ -1,13 +1,17 @@
 //! Decides the goals of one function: by the simplifier, then in process, then with the solver.
+//!
+//! A query is the goal's denial and its assumptions, with some parts hidden and some axioms added.
+//! Neither can remove a solution, so `unsat` proves the goal, and no other answer does.
 
 use std::time::Instant;
 
-use super::encode::{Attempt, attempts, with_lemmas, without_high_powers};
+use rustc_hash::FxHashSet;
+use sysi_search::{Attempt, attempts, axioms, high_powers};
+
 use super::engine::Goals;
-use super::script::Words;
 use super::solver::{Process, is_out_of_memory};
-use super::{Engine, Facts, Int, Model, Path, Script, Sort, Term, Terms};
-use crate::ir::{Code, Diagnostic, Span};
+use super::{Engine, Facts, Int, Model, Path, Script, Sort, Term, Terms, Words};
+use crate::ir::{Code, Diagnostic, Name, Span};
 
 #[derive(Debug)]
 pub enum Verdict {
@@ -28,39 +32,59 @@ impl Verdict {
 pub enum Effort {
     /// For a guess, whose failure costs nothing.
     Brief = 200_000,
+    /// For a goal that has been closed already. There are very many.
+    Recheck = 400_000,
     Full = 12_000_000,
 }
 
 /// An `Err` from any method is a solver that is missing or misbehaves.
 pub struct Session<'e> {
     engine: &'e Engine,
-    /// Names the files of `--dump-smt`.
-    label: String,
-    queries: u32,
+    pub(super) function: Name,
+    /// Where the goals that come next arise.
+    pub span: Span,
+    pub(super) queries: u32,
+    /// The rechecked goals that stayed undecided, each with its last query.
+    pub(super) unconfirmed: Vec<(Span, u32)>,
+    /// A recheck puts many goals alike, and asks about each text once.
+    unsatisfiable: FxHashSet<blake3::Hash>,
     process: Option<Process>,
     /// The solver has been cleared of other sessions' queries.
     prepared: bool,
     pub goals: Goals,
-    check: &'static str,
+    pub(super) check: &'static str,
 }
 
 impl Drop for Session<'_> {
     fn drop(&mut self) {
-        self.engine.finish(self.check, self.goals, self.process.take());
+        self.goals.unconfirmed = self.unconfirmed.len() as u64;
+        self.engine.finish(self.check, self.goals, self.doubts(), self.process.take());
     }
 }
 
 impl<'e> Session<'e> {
     pub(super) fn new(engine: &'e Engine, check: &'static str, function: &str) -> Session<'e> {
+        Session {
+            engine,
+            function: Name::new(function),
+            span: Span::NONE,
+            queries: 0,
+            unconfirmed: Vec::new(),
+            unsatisfiable: FxHashSet::default(),
+            process: None,
+            prepared: false,
+            goals: Goals::default(),
+            check,
+        }
+    }
+
+    /// The file that `--dump-smt` writes for a query.
+    pub(super) fn dump_name(&self, query: u32) -> String {
         let plain = |byte: u8| byte.is_ascii_alphanumeric() || byte == b'-' || byte == b'_';
         let spell =
             |byte: u8| if plain(byte) { char::from(byte).to_string() } else { format!("%{byte:02X}") };
-        let label = if engine.settings.dump.is_some() {
-            function.bytes().take(64).map(spell).collect()
-        } else {
-            String::new()
-        };
-        Session { engine, label, queries: 0, process: None, prepared: false, goals: Goals::default(), check }
+        let function: String = self.function.as_str().bytes().take(64).map(spell).collect();
+        format!("{}.{function}.{query}.smt2", self.check)
     }
 
     pub fn engine(&self) -> &'e Engine {
@@ -74,10 +98,6 @@ impl<'e> Session<'e> {
         assumptions: &[Term],
         goal: Term,
     ) -> Result<Verdict, Diagnostic> {
-        if goal == Term::TRUE {
-            self.goals.simplified += 1;
-            return Ok(Verdict::Proved);
-        }
         let mut facts = Facts::default();
         let path = assumptions.iter().fold(Path::START, |path, &fact| facts.assume(path, fact));
         self.decide_on(terms, &mut facts, path, goal)
@@ -95,7 +115,11 @@ impl<'e> Session<'e> {
             return Ok(Verdict::Proved);
         }
         self.goals.solver += 1;
-        self.solve(terms, &facts.since(Path::START, path), goal, &[], Effort::Full)
+        let verdict = self.solve(terms, &facts.since(Path::START, path), goal, &[], Effort::Full)?;
+        if let Verdict::Undecided(_) = verdict {
+            self.engine.note_undecided(self.check, self.function);
+        }
+        Ok(verdict)
     }
 
     /// Whether `goal` can be shown in process. Under `--recheck` the solver must not refute it.
@@ -106,37 +130,15 @@ impl<'e> Session<'e> {
         path: Path,
         goal: Term,
     ) -> Result<bool, Diagnostic> {
-        if goal == Term::TRUE {
-            self.goals.simplified += 1;
-            return Ok(true);
-        }
         if !facts.entails(terms, path, goal) {
             return Ok(false);
         }
-        self.goals.in_process += 1;
-        self.recheck(terms, facts, path, goal)?;
-        Ok(true)
-    }
-
-    /// Under `--recheck`, has the solver confirm something that was shown in process.
-    pub fn recheck(
-        &mut self,
-        terms: &mut Terms,
-        facts: &Facts,
-        path: Path,
-        goal: Term,
-    ) -> Result<(), Diagnostic> {
-        if !self.engine.settings.recheck || goal == Term::TRUE {
-            return Ok(());
+        let is_simplified = goal == Term::TRUE;
+        *if is_simplified { &mut self.goals.simplified } else { &mut self.goals.in_process } += 1;
+        if self.engine.settings.recheck {
+            self.recheck(terms, &facts.since(if is_simplified { path } else { Path::START }, path), goal)?;
         }
-        self.goals.rechecked += 1;
-        let complaint = match self.solve(terms, &facts.since(Path::START, path), goal, &[], Effort::Full)? {
-            Verdict::Proved => return Ok(()),
-            Verdict::Refuted(_) => "refutes",
-            Verdict::Undecided(_) => "cannot confirm",
-        };
-        let message = format!("the solver {complaint} a goal of `{}` that was closed in process", self.check);
-        Err(Diagnostic::error(Code::Internal, Span::NONE, message).note("`--dump-smt DIR` writes the query"))
+        Ok(true)
     }
 
     /// Asks the solver alone. A model gives values to the reads in `observed` too.
@@ -154,11 +156,13 @@ impl<'e> Session<'e> {
         if assertions.is_empty() {
             return Ok(Verdict::Refuted(Model::default()));
         }
-        let tamed = without_high_powers(terms, &assertions);
-        let asked = tamed.as_ref().unwrap_or(&assertions);
-        for attempt in attempts(terms, asked) {
+        let hidden = high_powers(terms, &assertions);
+        let asked = terms.hiding(&hidden, &assertions);
+        for attempt in attempts(terms, &asked) {
             let observed = if attempt.encoding.words == Words::Integers { &[] } else { observed };
-            let stated = with_lemmas(terms, attempt.encoding, asked, observed);
+            let axioms = axioms(terms, attempt.encoding, &asked, observed).into_iter();
+            let stated: Vec<_> =
+                asked.iter().copied().chain(axioms.filter_map(|it| terms.axiom(it))).collect();
             let script = Script::new(terms, attempt.encoding, &stated, observed);
             let started = Instant::now();
             let budget = (effort as u64).min(self.engine.settings.budget);
@@ -168,7 +172,7 @@ impl<'e> Session<'e> {
                 Verdict::Proved => return Ok(Verdict::Proved),
                 Verdict::Refuted(mut model) => {
                     // A model of an abstraction counts only if it meets the real assertions.
-                    if attempt.faithful && tamed.is_none()
+                    if attempt.faithful && hidden.is_empty()
                         || assertions.iter().all(|&term| model.truth(terms, term) == Some(true))
                     {
                         return Ok(Verdict::Refuted(model));
@@ -188,6 +192,10 @@ impl<'e> Session<'e> {
         attempt: Attempt,
         budget: u64,
     ) -> Result<Verdict, Diagnostic> {
+        let digest = self.engine.settings.recheck.then(|| blake3::hash(script.text.as_bytes()));
+        if digest.is_some_and(|digest| self.unsatisfiable.contains(&digest)) {
+            return Ok(Verdict::Proved);
+        }
         let (solver, patience) = (self.engine.solver()?, self.engine.settings.patience);
         let only_words = !script.text.contains("Int")
             && !script.text.contains("bv2nat")
@@ -197,7 +205,7 @@ impl<'e> Session<'e> {
         self.queries += 1;
         self.goals.queries += 1;
         if let Some(directory) = &self.engine.settings.dump {
-            let path = directory.join(format!("{}.{}.{}.smt2", self.check, self.label, self.queries));
+            let path = directory.join(self.dump_name(self.queries));
             std::fs::create_dir_all(directory)
                 .and_then(|()| {
                     std::fs::write(&path, format!("(set-logic ALL)\n{}(check-sat)\n", script.text))
@@ -228,7 +236,10 @@ impl<'e> Session<'e> {
         };
         let reply = exchange(format!("{start}(push 1)\n{}{check}", script.text))?;
         match reply.trim() {
-            "unsat" => Ok(Verdict::Proved),
+            "unsat" => {
+                self.unsatisfiable.extend(digest);
+                Ok(Verdict::Proved)
+            }
             "sat" if attempt.encoding.words == Words::Integers => Ok(Verdict::Undecided(None)),
             "sat" if script.probes.is_empty() => Ok(Verdict::Refuted(Model::default())),
             "sat" => {

@@ -36,7 +36,7 @@ impl<'e> Judge<'e> {
         sides: [&'static str; 2],
     ) -> Judge<'e> {
         Judge {
-            terms: Terms::new(),
+            terms: engine.terms(),
             facts: Facts::default(),
             session: engine.session(check, function.as_str()),
             code,
@@ -51,7 +51,8 @@ impl<'e> Judge<'e> {
 
     /// Forgets everything, for another comparison of the same function.
     pub fn start_again(&mut self) {
-        (self.terms, self.facts, self.inputs, self.gave_up) = Default::default();
+        (self.facts, self.inputs, self.gave_up) = Default::default();
+        self.terms = self.session.engine().terms();
         self.cut = "its entry".into();
     }
 
@@ -60,15 +61,21 @@ impl<'e> Judge<'e> {
         Diagnostic::error(self.code, self.span, message).into()
     }
 
+    fn verdict(&mut self, path: Path, goal: Term) -> Result<Verdict, Diagnostic> {
+        self.session.span = self.span;
+        self.session.decide_on(&mut self.terms, &mut self.facts, path, goal)
+    }
+
     /// Whether `goal` can be shown, for a caller that has something else to try.
     pub fn shows(&mut self, path: Path, goal: Term) -> Judged<bool> {
-        let verdict = self.session.decide_on(&mut self.terms, &mut self.facts, path, goal)?;
+        let verdict = self.verdict(path, goal)?;
         self.gave_up |= matches!(verdict, Verdict::Undecided(_));
         Ok(verdict.is_proved())
     }
 
     /// Whether `goal` can be shown without the solver.
     pub fn shows_at_once(&mut self, path: Path, goal: Term) -> Judged<bool> {
+        self.session.span = self.span;
         Ok(self.session.closes(&mut self.terms, &mut self.facts, path, goal)?)
     }
 
@@ -79,7 +86,7 @@ impl<'e> Judge<'e> {
 
     /// Proves that `what` is the same on both sides.
     pub fn same(&mut self, path: Path, [left, right]: [Term; 2], what: impl FnOnce() -> String) -> Judged {
-        let goal = if left == right { Term::TRUE } else { self.terms.eq(left, right) };
+        let goal = self.terms.eq(left, right);
         self.decide(path, goal, Some([left, right]), || format!("{} differs", what()))
     }
 
@@ -90,7 +97,7 @@ impl<'e> Judge<'e> {
         pair: Option<[Term; 2]>,
         otherwise: impl FnOnce() -> String,
     ) -> Judged {
-        let mut model = match self.session.decide_on(&mut self.terms, &mut self.facts, path, goal)? {
+        let mut model = match self.verdict(path, goal)? {
             Verdict::Proved => return Ok(()),
             Verdict::Refuted(model) => model,
             Verdict::Undecided(_) => {
@@ -107,7 +114,7 @@ impl<'e> Judge<'e> {
     /// An error that shows no values gets some that lead along `path`, or is none if nothing does.
     pub fn if_reached(&mut self, mut error: Box<Diagnostic>, path: Path) -> Judged {
         if error.notes.is_empty() && error.code == self.code {
-            match self.session.decide_on(&mut self.terms, &mut self.facts, path, Term::FALSE) {
+            match self.verdict(path, Term::FALSE) {
                 Ok(Verdict::Proved) => return Ok(()),
                 Ok(Verdict::Refuted(mut model)) => {
                     error.notes.extend(self.example(&mut model, path, Term::FALSE))

@@ -114,7 +114,7 @@ pub struct Common {
     /// Write each solver query into this directory, as a file that stands alone
     #[arg(long, global = true, help_heading = "Proofs", value_name = "DIR")]
     pub dump_smt: Option<PathBuf>,
-    /// Have the solver confirm every goal that is closed in process
+    /// Give the solver every goal that is closed without it, as it was written
     #[arg(long, global = true, help_heading = "Proofs")]
     pub recheck: bool,
     /// Show the range invariants that can be inferred for each loop

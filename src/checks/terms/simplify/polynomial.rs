@@ -1,11 +1,15 @@
-//! Sums and products in normal form, over the integers and modulo 2^w.
+//! The normal form of sums and products, over the integers and modulo 2^w.
+//!
+//! Both are commutative rings, and nothing is done here but what the laws of one allow: multiplying
+//! out, sorting, and adding up the coefficients of equal monomials.
 
 use dashu_int::ops::BitTest;
 use smallvec::SmallVec;
 
-use super::term::{Args, mask};
-use super::{Int, Op, Sort, Term, Terms};
-use crate::ir::limits::PROOF_NUMBER_BITS;
+use sysi_base::limits::PROOF_NUMBER_BITS;
+
+use crate::term::{Args, mask};
+use crate::{Int, Op, Sort, Term, Terms};
 
 /// A sum of more monomials stays whole inside other sums, so that a long chain costs linear time.
 const LONGEST_SUM: usize = 48;
@@ -112,12 +116,11 @@ impl<R: Ring> LinearSum<R> {
 
     fn add_all(&mut self, terms: &Terms, factor: &R, term: Term) {
         let scaled = |constant: Term| R::read(terms, constant).expect("a constant").times(factor);
-        match terms.op(term) {
-            Op::Const(_) => self.constant = self.constant.plus(&scaled(term)),
-            Op::Sum => {
-                let args = terms.args(term);
-                self.constant = self.constant.plus(&scaled(args[0]));
-                self.monomials.extend(args[1..].chunks(2).map(|pair| (pair[1], scaled(pair[0]))));
+        match (terms.op(term), terms.args(term)) {
+            (Op::Const(_), _) => self.constant = self.constant.plus(&scaled(term)),
+            (Op::Sum, [constant, pairs @ ..]) => {
+                self.constant = self.constant.plus(&scaled(*constant));
+                self.monomials.extend(pairs.chunks(2).map(|pair| (pair[1], scaled(pair[0]))));
             }
             _ => self.monomials.push((term, factor.clone())),
         }
@@ -160,7 +163,7 @@ impl Terms {
         sum
     }
 
-    pub(super) fn difference<R: Ring>(&self, a: Term, b: Term) -> LinearSum<R> {
+    pub(crate) fn difference<R: Ring>(&self, a: Term, b: Term) -> LinearSum<R> {
         let mut sum = self.linear(a);
         sum.add_all(self, &R::from(1).negated(), b);
         sum.tidy(self.sort(a));
@@ -168,6 +171,7 @@ impl Terms {
     }
 
     pub fn sum<R: Ring>(&mut self, sort: Sort, mut sum: LinearSum<R>) -> Term {
+        assert!(sum.monomials.iter().all(|&(monomial, _)| self.sort(monomial) == sort));
         sum.tidy(sort);
         match &sum.monomials[..] {
             [] => sum.constant.term(self, sort),
@@ -191,54 +195,49 @@ impl Terms {
         [self.sum(sort, LinearSum { constant: R::from(0), monomials: left }), self.sum(sort, right)]
     }
 
-    fn combine<R: Ring>(&mut self, a: Term, factor: R, b: Term) -> Term {
-        debug_assert_eq!(self.sort(a), self.sort(b));
+    /// `a + b`, or `a - b`.
+    pub(super) fn combine(&mut self, a: Term, subtracts: bool, b: Term) -> Term {
+        match self.sort(a) == Sort::Int {
+            true => self.sum_of(&[(Int::ONE, a), (if subtracts { Int::NEG_ONE } else { Int::ONE }, b)]),
+            false => self.sum_of(&[(1, a), (if subtracts { u128::MAX } else { 1 }, b)]),
+        }
+    }
+
+    /// From the arguments of a `Sum`.
+    pub(super) fn weighted_sum(&mut self, args: &[Term]) -> Term {
+        match self.sort(args[0]) == Sort::Int {
+            true => self.sum_of(&self.summands::<Int>(args)),
+            false => self.sum_of(&self.summands::<u128>(args)),
+        }
+    }
+
+    fn summands<R: Ring>(&self, args: &[Term]) -> SmallVec<[(R, Term); 4]> {
+        let pairs = args[1..].chunks(2).map(|pair| (R::read(self, pair[0]).expect("a coefficient"), pair[1]));
+        pairs.chain([(R::from(1), args[0])]).collect()
+    }
+
+    fn sum_of<R: Ring>(&mut self, summands: &[(R, Term)]) -> Term {
         let mut sum = LinearSum::constant(R::from(0));
-        sum.add(self, &R::from(1), a);
-        sum.add(self, &factor, b);
-        self.sum(self.sort(a), sum)
+        summands.iter().for_each(|(factor, term)| sum.add(self, factor, *term));
+        self.sum(self.sort(summands[0].1), sum)
     }
 
-    /// On two integers, or two bit-vectors of one width; so are `sub` and `mul`.
-    pub fn add(&mut self, a: Term, b: Term) -> Term {
-        match self.sort(a) {
-            Sort::Int => self.combine(a, Int::ONE, b),
-            _ => self.combine(a, 1u128, b),
+    /// Taking the low bits of an integer keeps sums and products.
+    pub(super) fn low_bits_of_sum(&mut self, a: Term, width: u32) -> Option<Term> {
+        let args = (self.op(a) == Op::Sum).then(|| self.owned_args(a))?;
+        let args: Args = args.iter().map(|&arg| self.low_bits(arg, width)).collect();
+        Some(self.weighted_sum(&args))
+    }
+
+    pub(super) fn product(&mut self, a: Term, b: Term) -> Term {
+        if self.sort(a) != Sort::Int {
+            return self.multiply::<u128>(a, b);
         }
-    }
-
-    pub fn sub(&mut self, a: Term, b: Term) -> Term {
-        match self.sort(a) {
-            Sort::Int => self.combine(a, Int::NEG_ONE, b),
-            _ => self.combine(a, u128::MAX, b),
+        if self.coefficient_bits(a) + self.coefficient_bits(b) > PROOF_NUMBER_BITS {
+            self.overgrown = true;
+            return self.intern(Op::Product, Sort::Int, &[a.min(b), a.max(b)]);
         }
-    }
-
-    pub fn neg(&mut self, a: Term) -> Term {
-        let zero = self.zero(self.sort(a));
-        self.sub(zero, a)
-    }
-
-    /// `a + amount`.
-    pub fn offset(&mut self, a: Term, amount: i64) -> Term {
-        let amount = match self.sort(a) {
-            _ if amount == 0 => return a,
-            Sort::Int => self.int(amount),
-            _ => self.bits(self.width(a), amount as u128),
-        };
-        self.add(a, amount)
-    }
-
-    pub fn mul(&mut self, a: Term, b: Term) -> Term {
-        debug_assert_eq!(self.sort(a), self.sort(b));
-        match self.sort(a) {
-            Sort::Int if self.coefficient_bits(a) + self.coefficient_bits(b) > PROOF_NUMBER_BITS => {
-                self.overgrown = true;
-                self.intern(Op::Product, Sort::Int, &[a.min(b), a.max(b)])
-            }
-            Sort::Int => self.multiply::<Int>(a, b),
-            _ => self.multiply::<u128>(a, b),
-        }
+        self.multiply::<Int>(a, b)
     }
 
     fn coefficient_bits(&self, term: Term) -> usize {
@@ -271,30 +270,12 @@ impl Terms {
     fn monomial(&mut self, x: Term, y: Term) -> Term {
         let mut factors = Args::new();
         for term in [x, y] {
-            match self.op(term) {
-                Op::Product if self.args(term).len() < HIGHEST_DEGREE => {
-                    factors.extend_from_slice(self.args(term))
-                }
-                _ => factors.push(term),
+            match self.op(term) == Op::Product && self.args(term).len() < HIGHEST_DEGREE {
+                true => factors.extend_from_slice(self.args(term)),
+                false => factors.push(term),
             }
         }
         factors.sort_unstable();
         self.intern(Op::Product, self.sort(x), &factors)
-    }
-
-    /// Splits a bit-vector into a term without a constant part, and that part.
-    pub fn split_constant(&mut self, term: Term) -> (Term, u128) {
-        let constant = match self.op(term) {
-            Op::Const(_) => term,
-            Op::Sum => self.arg(term, 0),
-            _ => return (term, 0),
-        };
-        match self.possible_ones(constant) {
-            0 => (term, 0),
-            value => {
-                let rest = LinearSum { constant: 0u128, ..self.linear(term) };
-                (self.sum(self.sort(term), rest), value)
-            }
-        }
     }
 }

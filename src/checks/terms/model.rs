@@ -1,9 +1,10 @@
-//! Values for unknowns, and the value of any term under them.
+//! Values for unknowns, and the value of any term under them. A model only ever shows that a goal
+//! is false, so nothing here can make a proof pass.
 
 use rustc_hash::FxHashMap;
 
 use super::term::Args;
-use super::{Op, Term, Terms};
+use super::{Op, Sort, Term, Terms};
 
 /// An unknown that the model does not mention is zero.
 #[derive(Clone, Debug, Default)]
@@ -52,14 +53,14 @@ fn evaluate(
             return term;
         }
         let again = |terms: &mut Terms, term| evaluate(terms, values, &mut FxHashMap::default(), term);
-        let unfolded = match op {
-            Op::Load if terms.width(term) > 8 => {
+        let unfolded = match (op, sort) {
+            (Op::Load, Sort::Bits(9..)) => {
                 let bytes: Args = terms.bytes_of(term).iter().map(|&byte| again(terms, byte)).collect();
                 return terms.concat(&bytes);
             }
-            Op::Load => terms.byte_through(term),
-            Op::Select => terms.definition(term),
-            Op::Symbol(_) | Op::Apply(_) => None,
+            (Op::Load, _) => terms.byte_through(term),
+            (Op::Select, _) => terms.definition(term),
+            (Op::Symbol(_) | Op::Apply(_), _) => None,
             _ => return term,
         };
         match unfolded {

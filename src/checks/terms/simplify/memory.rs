@@ -1,10 +1,15 @@
-//! Byte memories. Accesses at constant distances from one base are resolved as they are built.
+//! The normal form of byte memories: the writes at constant distances from one base address, over
+//! whatever lay there before.
+//!
+//! Two ranges from one base overlap just if their offsets do, since offsets are too small to wrap. So
+//! such writes can be trimmed and reordered, and a load from that base reads the pieces that cover it.
+//! Nothing is concluded of two different bases.
 
 use std::ops::Range;
 
 use super::pieces::{Content, EMPTY, Piece};
-use super::term::Args;
-use super::{Op, Sort, Term, Terms};
+use crate::term::Args;
+use crate::{Op, Sort, Term, Terms};
 
 /// Offsets and lengths stay below this, so that ranges from one base never wrap into each other.
 const REACH: i64 = 1 << 60;
@@ -65,8 +70,7 @@ impl Terms {
         }
     }
 
-    /// The little-endian value of 1 to 16 bytes.
-    pub fn load(&mut self, memory: Term, address: Term, bytes: u32) -> Term {
+    pub(crate) fn resolve_load(&mut self, memory: Term, address: Term, bytes: u32) -> Term {
         if let Some([byte]) = self.matches(memory, Op::Filled) {
             return self.concat(&[byte; 16][..bytes as usize]);
         }
@@ -81,8 +85,13 @@ impl Terms {
         self.intern(Op::Load, Sort::Bits(8 * bytes as u8), &[memory, address])
     }
 
-    /// Writes a bit-vector of whole bytes.
-    pub fn store(&mut self, memory: Term, address: Term, value: Term) -> Term {
+    /// One write over a memory, with nothing resolved.
+    pub(crate) fn lone_write(&mut self, memory: Term, address: Term, value: Term) -> Term {
+        let tree = self.overwrite(EMPTY, 0..i64::from(self.width(value) / 8), Some(Content::Value(value)));
+        self.patch(memory, address, tree)
+    }
+
+    pub(crate) fn resolve_store(&mut self, memory: Term, address: Term, value: Term) -> Term {
         let (base, start) = self.locate(address);
         let end = start + i64::from(self.width(value) / 8);
         self.write(memory, base, Piece { start, end, content: Content::Value(value) })
@@ -104,32 +113,16 @@ impl Terms {
         self.patch(under, base, tree)
     }
 
-    /// `memory` with `length` bytes at `to` taken from `source` at `from`.
-    pub fn copy(&mut self, memory: Term, to: Term, source: Term, from: Term, length: Term) -> Term {
-        self.copy_moving(MOST_COPIED_PIECES, [memory, to], [source, from], length)
-    }
-
-    /// A `copy` that moves every piece, so that its result does not depend on the copies before it.
-    pub fn copy_pieces(&mut self, to: [Term; 2], from: [Term; 2], length: u32) -> Term {
-        let length = self.word(length.into());
-        self.copy_moving(usize::MAX, to, from, length)
-    }
-
-    fn copy_moving(
-        &mut self,
-        most: usize,
-        [mut memory, to]: [Term; 2],
-        [source, from]: [Term; 2],
-        length: Term,
-    ) -> Term {
-        let Some(length) = self.as_bits(length).filter(|&length| length < REACH as u128) else {
-            return self.intern(Op::Copy, Sort::Memory, &[memory, to, source, from, length]);
-        };
+    /// From the arguments of a `Copy`, if its length is a constant.
+    pub(crate) fn resolve_copy(&mut self, moves_all: bool, args: &[Term]) -> Option<Term> {
+        let &[mut memory, to, source, from, length] = args.first_chunk()?;
+        let length = self.as_bits(length).filter(|&length| length < REACH as u128)?;
+        let most = if moves_all { usize::MAX } else { MOST_COPIED_PIECES };
         let (length, (base, start), (source_base, source_start)) =
             (length as i64, self.locate(to), self.locate(from));
         let range = source_start..source_start + length;
         if range.is_empty() {
-            return memory;
+            return Some(memory);
         }
         let whole = Piece { start: range.start, end: range.end, content: Content::Bytes(source, from) };
         for piece in self.cover(source, source_base, range, most).unwrap_or_else(|| vec![whole]) {
@@ -140,18 +133,7 @@ impl Terms {
                 Piece { start: piece.start + moved, end: piece.end + moved, ..piece },
             );
         }
-        memory
-    }
-
-    /// The memory that has the 8-bit `byte` everywhere.
-    pub fn memory_of(&mut self, byte: Term) -> Term {
-        self.intern(Op::Filled, Sort::Memory, &[byte])
-    }
-
-    /// `memory` with `length` bytes at `to` set to the 8-bit `byte`.
-    pub fn fill(&mut self, memory: Term, to: Term, byte: Term, length: Term) -> Term {
-        let (source, from) = (self.memory_of(byte), self.word(0));
-        self.copy(memory, to, source, from, length)
+        Some(memory)
     }
 
     /// If two memories are writes from one base over the same memory: the base, and their contents
@@ -189,18 +171,25 @@ impl Terms {
         Some(merged)
     }
 
-    pub(super) fn eq_memories(&mut self, a: Term, b: Term) -> Term {
-        let piecewise = self.differences(a, b).and_then(|(_, differences)| {
-            let mut equalities = Vec::new();
-            for [x, y] in differences.into_iter().filter(|[x, y]| x != y) {
-                if x.end - x.start > 16 {
-                    return None;
-                }
-                let (x, y) = (self.read(x), self.read(y));
-                equalities.push(self.eq(x, y));
+    /// Whether two loads are from one address of memories that hold the same bytes, however those are
+    /// cut into pieces.
+    pub(super) fn read_alike(&mut self, a: Term, b: Term) -> bool {
+        let loads = self.matches(a, Op::Load).zip(self.matches(b, Op::Load));
+        loads.is_some_and(|([first, here], [second, there])| {
+            here == there && self.eq(first, second) == Term::TRUE
+        })
+    }
+
+    /// That two memories are equal, as an equation for each piece in which they differ.
+    pub(super) fn equal_pieces(&mut self, a: Term, b: Term) -> Option<Term> {
+        let mut equalities = Vec::new();
+        for [x, y] in self.differences(a, b)?.1.into_iter().filter(|[x, y]| x != y) {
+            if x.end - x.start > 16 {
+                return None;
             }
-            Some(self.all(equalities))
-        });
-        piecewise.unwrap_or_else(|| self.intern(Op::Eq, Sort::Bool, &[a.min(b), a.max(b)]))
+            let (x, y) = (self.read(x), self.read(y));
+            equalities.push(self.eq(x, y));
+        }
+        Some(self.all(equalities))
     }
 }

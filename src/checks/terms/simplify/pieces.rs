@@ -1,23 +1,24 @@
-//! The writes at constant offsets from one base, as a persistent search tree.
+//! The writes at constant offsets from one base, as a persistent search tree. Its pieces are in order
+//! and never overlap, because `overwrite` cuts away whatever a new one covers.
 //!
 //! The tree is a treap whose priorities hash the offsets, and its nodes are hash-consed. So its
 //! shape depends on what it holds and not on the order of the writes, and an edit costs a logarithm.
 
 use std::ops::Range;
 
-use super::{Op, Sort, Term, Terms};
+use crate::{Op, Sort, Term, Terms};
 
-pub(super) const EMPTY: Term = Term::FALSE;
+pub(crate) const EMPTY: Term = Term::FALSE;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Content {
+pub(crate) enum Content {
     Value(Term),
     /// The bytes of a memory from an address on.
     Bytes(Term, Term),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Piece {
+pub(crate) struct Piece {
     pub start: i64,
     pub end: i64,
     pub content: Content,
@@ -55,7 +56,7 @@ impl Terms {
     }
 
     /// The part of a piece that lies in `range`, which must meet it.
-    pub(super) fn trim(&mut self, piece: Piece, range: Range<i64>) -> Piece {
+    pub(crate) fn trim(&mut self, piece: Piece, range: Range<i64>) -> Piece {
         let (start, end) = (piece.start.max(range.start), piece.end.min(range.end));
         let skipped = start - piece.start;
         let content = match piece.content {
@@ -69,7 +70,7 @@ impl Terms {
     }
 
     /// The pieces that meet `range`, in order and whole, or `None` if there are more than `limit`.
-    pub(super) fn pieces_in(&self, tree: Term, range: Range<i64>, limit: usize) -> Option<Vec<Piece>> {
+    pub(crate) fn pieces_in(&self, tree: Term, range: Range<i64>, limit: usize) -> Option<Vec<Piece>> {
         fn walk(terms: &Terms, tree: Term, range: &Range<i64>, limit: usize, found: &mut Vec<Piece>) {
             let Some((left, piece, right)) = terms.open(tree).filter(|_| found.len() <= limit) else {
                 return;
@@ -89,7 +90,7 @@ impl Terms {
         (found.len() <= limit).then_some(found)
     }
 
-    pub(super) fn all_pieces(&self, tree: Term) -> Vec<Piece> {
+    pub(crate) fn all_pieces(&self, tree: Term) -> Vec<Piece> {
         self.pieces_in(tree, i64::MIN..i64::MAX, usize::MAX).expect("no limit")
     }
 
@@ -142,7 +143,7 @@ impl Terms {
     }
 
     /// The tree with `range` holding `content`, or nothing.
-    pub(super) fn overwrite(&mut self, mut tree: Term, range: Range<i64>, content: Option<Content>) -> Term {
+    pub(crate) fn overwrite(&mut self, mut tree: Term, range: Range<i64>, content: Option<Content>) -> Term {
         let new = content.map(|content| Piece { start: range.start, end: range.end, content });
         let covering = |at: i64| self.pieces_in(tree, at..at + 1, 1).and_then(|mut found| found.pop());
         let (first, last) = (covering(range.start), covering(range.end - 1));
@@ -166,7 +167,7 @@ impl Terms {
 
     /// The ranges in which two trees differ, cut at the ends of every piece there. Shared subtrees
     /// are skipped, so the cost follows the difference.
-    pub(super) fn differing_ranges(&self, a: Term, b: Term) -> Vec<Range<i64>> {
+    pub(crate) fn differing_ranges(&self, a: Term, b: Term) -> Vec<Range<i64>> {
         let mut fronts = [vec![a], vec![b]];
         let mut pieces: [Vec<Piece>; 2] = Default::default();
         // A subtree is older than its parent, so opening the newest first meets shared ones together.

@@ -1,34 +1,84 @@
-//! The term store. Equal terms are the same handle.
+//! The term store. Two handles are equal just if they have the same operator, sort and arguments, so
+//! equal handles have equal values.
 
-use std::hash::BuildHasher;
+use std::hash::{BuildHasher, Hash, Hasher};
 
 use hashbrown::HashTable;
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 
+use super::form::Indices;
+use super::written::Written;
 use super::{Int, Interval};
 
 /// A handle into one [`Terms`]. A term is always newer, so greater, than its arguments.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Term(u32);
+#[derive(Clone, Copy, Debug)]
+pub struct Term {
+    id: u32,
+    /// Its twin in the plain store, if it has one. Comparisons ignore this.
+    spelling: u32,
+}
+
+const UNSPELT: u32 = u32::MAX;
 
 impl Term {
-    pub const FALSE: Term = Term(0);
-    pub const TRUE: Term = Term(1);
+    pub const FALSE: Term = Term::new(0);
+    pub const TRUE: Term = Term::new(1);
+
+    const fn new(id: u32) -> Term {
+        Term { id, spelling: UNSPELT }
+    }
 
     pub fn index(self) -> usize {
-        self.0 as usize
+        self.id as usize
+    }
+
+    pub(crate) fn spelling(self) -> Option<Term> {
+        (self.spelling != UNSPELT).then_some(Term::new(self.spelling))
+    }
+
+    pub(crate) fn spelt_as(self, twin: Term) -> Term {
+        Term { spelling: twin.id, ..self }
+    }
+}
+
+impl PartialEq for Term {
+    #[inline]
+    fn eq(&self, other: &Term) -> bool {
+        self.id == other.id
+    }
+}
+
+impl Eq for Term {}
+
+impl PartialOrd for Term {
+    #[inline]
+    fn partial_cmp(&self, other: &Term) -> Option<std::cmp::Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl Ord for Term {
+    #[inline]
+    fn cmp(&self, other: &Term) -> std::cmp::Ordering {
+        self.id.cmp(&other.id)
+    }
+}
+
+impl Hash for Term {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.id.hash(hasher)
     }
 }
 
 impl From<bool> for Term {
     fn from(value: bool) -> Term {
-        Term(value.into())
+        Term::new(value.into())
     }
 }
 
-pub(super) type Args = SmallVec<[Term; 8]>;
+pub type Args = SmallVec<[Term; 8]>;
 
 /// What an array holds at its innermost level.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -72,7 +122,7 @@ impl Sort {
             Sort::Array(1, Scalar::Int) => Sort::Int,
             Sort::Array(1, Scalar::Bits(width)) => Sort::Bits(width),
             Sort::Array(depth, scalar) => Sort::Array(depth - 1, scalar),
-            _ => unreachable!("{self:?} is not an array"),
+            Sort::Bool | Sort::Int | Sort::Bits(_) | Sort::Memory => unreachable!("{self:?} is not an array"),
         }
     }
 
@@ -165,8 +215,16 @@ pub struct Terms {
     symbols: u32,
     pub(super) overgrown: bool,
     declared: FxHashMap<Term, Interval>,
-    pub(super) extracts: FxHashMap<(Term, u8, u8), Term>,
+    pub(super) extracts: FxHashMap<(Term, Indices), Term>,
     pub(super) definitions: FxHashMap<Term, Option<Term>>,
+    pub(super) witnesses: FxHashMap<Term, Term>,
+    /// This store simplifies nothing.
+    pub(super) is_plain: bool,
+    pub(super) written: Option<Box<Written>>,
+}
+
+pub(super) fn power_of_two(exponent: u32) -> Int {
+    Int::ONE << exponent as usize
 }
 
 pub(super) fn mask(width: u32) -> u128 {
@@ -199,6 +257,9 @@ impl Terms {
             declared: FxHashMap::default(),
             extracts: FxHashMap::default(),
             definitions: FxHashMap::default(),
+            witnesses: FxHashMap::default(),
+            is_plain: false,
+            written: None,
         };
         terms.push(Op::Const(0), Sort::Bool, &[], 0);
         terms.push(Op::Const(1), Sort::Bool, &[], 0);
@@ -232,7 +293,7 @@ impl Terms {
         self.args(term)[index]
     }
 
-    pub(super) fn owned_args(&self, term: Term) -> Args {
+    pub fn owned_args(&self, term: Term) -> Args {
         Args::from_slice(self.args(term))
     }
 
@@ -242,10 +303,8 @@ impl Terms {
     }
 
     pub fn width(&self, term: Term) -> u32 {
-        match self.sort(term) {
-            Sort::Bits(width) => width.into(),
-            sort => unreachable!("{sort:?} is not a bit-vector"),
-        }
+        let Sort::Bits(width) = self.sort(term) else { unreachable!("{term:?} is not a bit-vector") };
+        width.into()
     }
 
     /// The bits that may be 1, judging by the term's shape alone.
@@ -256,6 +315,11 @@ impl Terms {
     /// Whether no quantifier's variable is free in the term.
     pub fn is_closed(&self, term: Term) -> bool {
         self.free_levels(term) == 0
+    }
+
+    /// Whether a quantifier's variable is free in the term.
+    pub fn depends_on(&self, term: Term, variable: Term) -> bool {
+        self.free_levels(term) & self.free_levels(variable) != 0
     }
 
     pub(super) fn free_levels(&self, term: Term) -> u64 {
@@ -328,6 +392,8 @@ impl Terms {
 
     /// A new integer within `range`, or an array of such integers.
     pub fn fresh_within(&mut self, sort: Sort, range: Interval) -> Term {
+        // The range is taken as a fact, so some number must lie in it.
+        assert!(range.low <= range.high);
         let symbol = self.fresh(sort);
         self.declared.insert(symbol, range);
         symbol
@@ -341,11 +407,6 @@ impl Terms {
         self.declared.get(&term).copied()
     }
 
-    /// An uninterpreted function, told apart by its number and its sorts.
-    pub fn apply(&mut self, function: u32, args: &[Term], result: Sort) -> Term {
-        self.intern(Op::Apply(function), result, args)
-    }
-
     pub(super) fn intern(&mut self, op: Op, sort: Sort, args: &[Term]) -> Term {
         let hash = FxBuildHasher.hash_one((op, sort, args)) as u32;
         let spread = |hash: u32| u64::from(hash).wrapping_mul(0x9E37_79B9_7F4A_7C15);
@@ -356,8 +417,9 @@ impl Terms {
             return term;
         }
         let ones = match sort {
-            Sort::Bits(width) => self.ones_of(op, width.into(), args),
-            _ => 0,
+            Sort::Bits(width) if self.is_plain => mask(width.into()),
+            Sort::Bits(width) => self.ones_of(op, args) & mask(width.into()),
+            Sort::Bool | Sort::Int | Sort::Memory | Sort::Array(..) => 0,
         };
         let term = self.push(op, sort, args, ones);
         self.table.insert_unique(spread(hash), (hash, term), |&(hash, _)| spread(hash));
@@ -366,15 +428,15 @@ impl Terms {
 
     fn push(&mut self, op: Op, sort: Sort, args: &[Term], ones: u128) -> Term {
         let inside = args.iter().fold(0, |free, &arg| free | self.free_levels(arg));
-        let free = match op {
-            Op::Bound(level) => 1 << level,
-            Op::Forall => inside & !self.free_levels(args[0]),
+        let free = match (op, args) {
+            (Op::Bound(level), _) => 1 << level,
+            (Op::Forall, [variable, ..]) => inside & !self.free_levels(*variable),
             _ => inside,
         };
         let (first_arg, arg_count) = (self.args.len() as u32, args.len() as u32);
-        self.args.extend_from_slice(args);
+        self.args.extend(args.iter().map(|arg| Term::new(arg.id)));
         self.nodes.push(Node { op, sort, first_arg, arg_count, free, ones });
-        Term(self.nodes.len() as u32 - 1)
+        Term::new(self.nodes.len() as u32 - 1)
     }
 
     /// Every term that `roots` reach, each after its arguments, in an order that depends on shape alone.

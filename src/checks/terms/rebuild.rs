@@ -1,10 +1,11 @@
-//! Rebuilding terms with some of their parts replaced, normalising again.
+//! Rebuilds terms with some of their parts replaced. Each node is made again by its own constructor, so
+//! the result has the value that the term would have if those parts had the new values.
 
 use rustc_hash::FxHashMap;
 
-use super::pieces::Content;
+use super::simplify::pieces::Content;
 use super::term::Args;
-use super::{Int, LinearSum, Op, Sort, Term, Terms};
+use super::{Op, Term, Terms};
 
 /// Replaces terms wherever they occur. It remembers its work, so use one for many terms.
 #[derive(Clone, Default)]
@@ -54,19 +55,38 @@ impl Terms {
         *done.get(&root).unwrap_or(&root)
     }
 
-    /// The body of a `Forall`, with `value` for its variable.
-    pub fn instance(&mut self, quantifier: Term, value: Term) -> Term {
-        let [variable, body] = self.matches(quantifier, Op::Forall).expect("a quantifier");
-        let level = self.free_levels(variable);
+    /// The body of a `Forall` with `value` for its variable. Both must be closed, so that no variable
+    /// is captured.
+    pub fn instance(&mut self, quantifier: Term, value: Term) -> Option<Term> {
+        let [variable, body] = self.matches(quantifier, Op::Forall)?;
+        if !self.is_closed(quantifier) || !self.is_closed(value) || self.sort(value) != self.sort(variable) {
+            return None;
+        }
         let mut done = FxHashMap::from_iter([(variable, value)]);
         // An inner quantifier may bind the same variable again; skipping it comes first.
-        self.rewrite(body, &mut done, &|terms, term| terms.free_levels(term) & level == 0, &mut |_, term| {
-            term
-        })
+        Some(self.rewrite(
+            body,
+            &mut done,
+            &|terms, term| !terms.depends_on(term, variable),
+            &mut |_, term| term,
+        ))
+    }
+
+    /// The formulas with a new unknown in place of each of some terms. If those cannot all hold, neither
+    /// can the formulas.
+    pub fn hiding(&mut self, hidden: &[Term], formulas: &[Term]) -> Vec<Term> {
+        let mut pairs = Vec::new();
+        for &term in hidden {
+            if self.is_closed(term) && !self.is_const(term) {
+                pairs.push((term, self.fresh(self.sort(term))));
+            }
+        }
+        let mut hide = Substitution::new(pairs);
+        formulas.iter().map(|&formula| hide.apply(self, formula)).collect()
     }
 
     /// The arguments, with a `Patch`'s tree replaced by what its pieces hold.
-    pub(super) fn operands(&self, term: Term) -> Args {
+    pub fn operands(&self, term: Term) -> Args {
         let Some([under, base, tree]) = self.matches(term, Op::Patch) else { return self.owned_args(term) };
         let mut operands = Args::from_slice(&[under, base]);
         for piece in self.all_pieces(tree) {
@@ -80,47 +100,15 @@ impl Terms {
 
     /// The operator of `term` on other operands.
     pub(super) fn rebuild(&mut self, term: Term, args: &[Term]) -> Term {
-        let (op, sort) = (self.op(term), self.sort(term));
-        match op {
-            Op::Forall => self.forall(args[0], args[1], &args[2..]),
-            Op::Not => self.not(args[0]),
-            Op::And if sort == Sort::Bool => self.all(args.iter().copied()),
-            Op::And | Op::Or | Op::Xor => {
-                args.iter().copied().reduce(|a, b| self.bitwise(op, a, b)).expect("operands")
-            }
-            Op::Ite => self.ite(args[0], args[1], args[2]),
-            Op::Eq => self.eq(args[0], args[1]),
-            Op::Le => self.le(args[0], args[1]),
-            Op::Ult | Op::Slt => self.less(op, args[0], args[1]),
-            Op::Sum if sort == Sort::Int => {
-                let mut sum: LinearSum<Int> = self.linear(args[0]);
-                for pair in args[1..].chunks(2) {
-                    sum.add(self, self.as_int(pair[0]).expect("a coefficient"), pair[1]);
-                }
-                self.sum(sort, sum)
-            }
-            Op::Sum | Op::Product => self.polynomial(op, args),
-            Op::Div if sort == Sort::Int => self.div(args[0], args[1]),
-            Op::Mod if sort == Sort::Int => self.modulo(args[0], args[1]),
-            Op::Div | Op::Mod | Op::Sdiv | Op::Srem => self.divide(op, args[0], args[1]),
-            Op::Shl => self.shl(args[0], args[1]),
-            Op::Lshr => self.lshr(args[0], args[1]),
-            Op::Ashr => self.ashr(args[0], args[1]),
-            Op::Concat => self.concat(args),
-            Op::Extract(low) => self.extract(args[0], low.into(), self.width(term)),
-            Op::SignExtend => self.sign_extend(args[0], self.width(term)),
-            Op::ToUnsigned => self.unsigned(args[0]),
-            Op::ToSigned => self.signed(args[0]),
-            Op::FromInt => self.low_bits(args[0], self.width(term)),
-            Op::Select => self.select(args[0], args[1]),
-            Op::Store => self.update(args[0], args[1], args[2]),
-            Op::Shifted => self.shifted(args[0], args[1]),
-            Op::Spliced => self.spliced(args[0], args[1], args[2], args[3]),
-            Op::Load => self.load(args[0], args[1], self.width(term) / 8),
-            Op::Copy => self.copy(args[0], args[1], args[2], args[3], args[4]),
-            Op::Patch => self.rebuild_patch(term, args),
-            Op::Apply(_) | Op::Filled => self.intern(op, sort, args),
-            Op::Const(_) | Op::Symbol(_) | Op::Bound(_) | Op::Piece => unreachable!("{op:?} has no operands"),
+        match (self.form_of(term), self.op(term)) {
+            (Some((form, indices)), _) => self.make(form, indices, args),
+            (None, Op::Forall) => self.forall(args[0], args[1], &args[2..]),
+            (None, Op::Apply(function)) => self.apply(function, args, self.sort(term)),
+            (None, Op::Filled) => self.memory_of(args[0]),
+            (None, Op::Load) => self.load(args[0], args[1], self.width(term) / 8),
+            (None, Op::Copy) => self.copy(args[0], args[1], args[2], args[3], args[4]),
+            (None, Op::Patch) => self.rebuild_patch(term, args),
+            (None, op) => unreachable!("{op:?} has no operands"),
         }
     }
 

@@ -1,12 +1,16 @@
-//! Writes terms as SMT-LIB. Names are numbered in order of use, so the text depends on the shape
-//! of the terms alone, and no text of the user's reaches it.
+//! Writes terms as SMT-LIB. Any values that satisfy the assertions also satisfy the script, so if the
+//! solver finds it unsatisfiable, so are they.
+//!
+//! Each term is written as the operator that gives it its meaning, or else as an unknown, which can only
+//! add solutions. Names are numbered in order of use, so the text depends on the shape of the terms
+//! alone, and no text of the user's reaches it.
 
 use std::fmt::Write;
 
 use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::pieces::Content;
+use super::simplify::pieces::Content;
 use super::term::Args;
 use super::{Int, Op, Sort, Term, Terms};
 
@@ -15,7 +19,7 @@ const LONGEST_INLINE: usize = 400;
 
 /// How a script treats bit-vectors that meet integers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Words {
+pub enum Words {
     Exact,
     /// Conversions are uninterpreted functions, tied down by lemmas.
     Linked,
@@ -24,7 +28,7 @@ pub(super) enum Words {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Encoding {
+pub struct Encoding {
     pub words: Words,
     /// Otherwise a quantifier is an unknown truth, known only through its instances.
     pub quantifiers: bool,
@@ -34,10 +38,10 @@ impl Encoding {
     /// Whether the script has only an unknown in place of this term.
     pub fn hides(self, terms: &Terms, term: Term) -> bool {
         let over_bits = terms.args(term).iter().any(|&arg| matches!(terms.sort(arg), Sort::Bits(_)));
-        match terms.op(term) {
-            Op::Forall => !self.quantifiers,
-            Op::Patch | Op::Copy => true,
-            _ => self.words == Words::Integers && over_bits,
+        match (terms.op(term), self.words) {
+            (Op::Forall, _) => !self.quantifiers,
+            (Op::Patch | Op::Copy, _) => true,
+            (_, words) => words == Words::Integers && over_bits,
         }
     }
 }
@@ -47,7 +51,7 @@ pub struct Script {
     pub text: String,
     names: FxHashMap<Term, String>,
     /// The terms whose values make a model, each after its parts.
-    pub(super) probes: Vec<Term>,
+    pub probes: Vec<Term>,
 }
 
 impl Script {
@@ -56,12 +60,7 @@ impl Script {
         Script::new(terms, Encoding { words: Words::Exact, quantifiers: true }, assertions, observed)
     }
 
-    pub(super) fn new(
-        terms: &mut Terms,
-        encoding: Encoding,
-        assertions: &[Term],
-        observed: &[Term],
-    ) -> Script {
+    pub fn new(terms: &mut Terms, encoding: Encoding, assertions: &[Term], observed: &[Term]) -> Script {
         let script = Script { text: String::new(), names: FxHashMap::default(), probes: Vec::new() };
         let mut writer = Writer {
             terms,
@@ -130,14 +129,15 @@ impl Writer<'_> {
 
     /// The terms that a term's text is made of. Memory is written out byte by byte.
     fn parts_of(&mut self, term: Term) -> Args {
-        match self.terms.op(term) {
+        let first = self.terms.args(term).first().map(|&arg| self.terms.sort(arg));
+        match (self.terms.op(term), first) {
             _ if self.encoding.hides(self.terms, term) => Args::new(),
-            Op::Load if self.terms.width(term) > 8 => self.terms.bytes_of(term),
-            Op::Load => self
+            (Op::Load, _) if self.terms.width(term) > 8 => self.terms.bytes_of(term),
+            (Op::Load, _) => self
                 .terms
                 .byte_through(term)
                 .map_or_else(|| self.terms.owned_args(term), |byte| Args::from_slice(&[byte])),
-            Op::Eq if self.terms.sort(self.terms.arg(term, 0)) == Sort::Memory => {
+            (Op::Eq, Some(Sort::Memory)) => {
                 // Memories are equal just if they agree at an address where they would differ if they could.
                 let address = self.terms.fresh(Sort::WORD);
                 self.terms
@@ -193,16 +193,16 @@ impl Writer<'_> {
             (self.new_name('f'), key.1.iter().map(|&sort| sort_text(sort)).collect::<Vec<_>>());
         let text = &mut self.script.text;
         _ = writeln!(text, "(declare-fun {name} ({}) {})", sorts.join(" "), sort_text(result));
-        let meaning = match op {
-            Op::Shifted => Some(("", "", "(select a (+ s i))")),
-            Op::Spliced => Some((
+        let meaning = match (op, self.encoding.quantifiers) {
+            (Op::Shifted, true) => Some(("", "", "(select a (+ s i))")),
+            (Op::Spliced, true) => Some((
                 "(e Int) (b ARRAY) ",
                 " e b",
                 "(ite (and (<= s i) (< i e)) (select b (- i s)) (select a i))",
             )),
             _ => None,
         };
-        if let Some((variables, arguments, element)) = meaning.filter(|_| self.encoding.quantifiers) {
+        if let Some((variables, arguments, element)) = meaning {
             let variables = format!("(a ARRAY) (s Int) {variables}(i Int)").replace("ARRAY", &sorts[0]);
             let read = format!("(select ({name} a s{arguments}) i)");
             _ = writeln!(text, "(assert (forall ({variables}) (! (= {read} {element}) :pattern ({read}))))");
@@ -262,7 +262,24 @@ impl Writer<'_> {
             Op::Product => by_sort("bvmul", "*").into(),
             Op::Div => by_sort("bvudiv", "div").into(),
             Op::Mod => by_sort("bvurem", "mod").into(),
-            _ => plain_operator(op).into(),
+            Op::Not => "not".into(),
+            Op::Or => "bvor".into(),
+            Op::Xor => "bvxor".into(),
+            Op::Ite => "ite".into(),
+            Op::Eq => "=".into(),
+            Op::Le => "<=".into(),
+            Op::Ult => "bvult".into(),
+            Op::Slt => "bvslt".into(),
+            Op::Srem => "bvsrem".into(),
+            Op::Shl => "bvshl".into(),
+            Op::Lshr => "bvlshr".into(),
+            Op::Ashr => "bvashr".into(),
+            Op::ToUnsigned => "bv2nat".into(),
+            Op::Select => "select".into(),
+            Op::Store => "store".into(),
+            Op::Symbol(_) | Op::Apply(_) | Op::Shifted | Op::Spliced | Op::Patch | Op::Piece | Op::Copy => {
+                unreachable!("{op:?} is declared")
+            }
         };
         if args.is_empty() { head } else { format!("({head} {})", args.join(" ")) }
     }
@@ -312,37 +329,20 @@ fn constant_text(terms: &Terms, term: Term) -> String {
     }
 }
 
-fn plain_operator(op: Op) -> &'static str {
-    match op {
-        Op::Not => "not",
-        Op::Or => "bvor",
-        Op::Xor => "bvxor",
-        Op::Ite => "ite",
-        Op::Eq => "=",
-        Op::Le => "<=",
-        Op::Ult => "bvult",
-        Op::Slt => "bvslt",
-        Op::Srem => "bvsrem",
-        Op::Shl => "bvshl",
-        Op::Lshr => "bvlshr",
-        Op::Ashr => "bvashr",
-        Op::ToUnsigned => "bv2nat",
-        Op::Select => "select",
-        Op::Store => "store",
-        _ => unreachable!("{op:?} has no plain spelling"),
-    }
-}
-
 impl Terms {
     /// The bytes of a `Load`, the most significant first.
     pub(super) fn bytes_of(&mut self, load: Term) -> Args {
-        (0..self.width(load) / 8).rev().map(|byte| self.extract(load, 8 * byte, 8)).collect()
+        let [memory, address] = self.matches(load, Op::Load).expect("a load");
+        let bytes = (0..self.width(load) / 8).rev().map(|byte| {
+            let address = self.offset(address, byte.into());
+            self.load(memory, address, 1)
+        });
+        bytes.collect()
     }
 
     /// A one-byte `Load` as a choice among the latest writes and the memory under them.
     pub(super) fn byte_through(&mut self, load: Term) -> Option<Term> {
         let [memory, address] = self.matches(load, Op::Load)?;
-        let args = self.owned_args(memory);
         let copied =
             |terms: &mut Terms, start: Term, length: Term, source: Term, from: Term, otherwise: Term| {
                 let distance = terms.sub(address, start);
@@ -350,19 +350,20 @@ impl Terms {
                 let byte = terms.load(source, at, 1);
                 terms.ite(inside, byte, otherwise)
             };
-        match self.op(memory) {
-            Op::Ite => {
-                let (yes, no) = (self.load(args[1], address, 1), self.load(args[2], address, 1));
-                Some(self.ite(args[0], yes, no))
+        match (self.op(memory), &self.owned_args(memory)[..]) {
+            (Op::Filled, &[byte]) => Some(byte),
+            (Op::Ite, &[condition, yes, no]) => {
+                let (yes, no) = (self.load(yes, address, 1), self.load(no, address, 1));
+                Some(self.ite(condition, yes, no))
             }
-            Op::Copy => {
-                let under = self.load(args[0], address, 1);
-                Some(copied(self, args[1], args[4], args[2], args[3], under))
+            (Op::Copy, &[under, to, source, from, length]) => {
+                let under = self.load(under, address, 1);
+                Some(copied(self, to, length, source, from, under))
             }
-            Op::Patch => {
-                let mut byte = self.load(args[0], address, 1);
-                for piece in self.all_pieces(args[2]) {
-                    let (start, length) = (self.offset(args[1], piece.start), piece.end - piece.start);
+            (Op::Patch, &[under, base, tree]) => {
+                let mut byte = self.load(under, address, 1);
+                for piece in self.all_pieces(tree) {
+                    let (start, length) = (self.offset(base, piece.start), piece.end - piece.start);
                     byte = match piece.content {
                         Content::Bytes(source, from) => {
                             let length = self.word(length as u64);

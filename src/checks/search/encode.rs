@@ -1,20 +1,17 @@
-//! Chooses the encodings in which a query is tried, and adds the lemmas and instances of each.
+//! Chooses the encodings in which a query is tried, and the axioms that go with each.
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use sysi_terms::{Axiom, Encoding, Op, Sort, Term, Terms, Words};
 
-use super::instances::Trigger;
-use super::script::{Encoding, Words};
-use super::term::mask;
-use super::{Interval, Op, Sort, Substitution, Term, Terms};
+use crate::index::key;
+use crate::instances::{Trigger, family, triggers};
 
 const INSTANCE_ROUNDS: usize = 3;
 const MOST_INSTANCES: usize = 400;
-/// A solver multiplies higher powers out without counting the work.
-const HIGHEST_DEGREE: u64 = 12;
 
 /// One way to ask the solver.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Attempt {
+pub struct Attempt {
     pub encoding: Encoding,
     /// The part of the whole budget that it may use, in hundredths.
     pub share: u64,
@@ -49,26 +46,7 @@ fn shape(terms: &Terms, assertions: &[Term]) -> Shape {
     shape
 }
 
-/// The assertions with an unknown in place of each very high power of integers, if there is one.
-pub(super) fn without_high_powers(terms: &mut Terms, assertions: &[Term]) -> Option<Vec<Term>> {
-    let (mut degrees, mut high) = (FxHashMap::<Term, u64>::default(), Vec::new());
-    for term in terms.reachable(assertions) {
-        let parts = terms.args(term).iter().map(|part| degrees[part]);
-        let degree = match (terms.op(term), terms.sort(term)) {
-            (Op::Product, Sort::Int) => parts.fold(0, u64::saturating_add),
-            (Op::Sum | Op::Ite, Sort::Int) => parts.max().unwrap_or(1),
-            _ => 1,
-        };
-        if degree > HIGHEST_DEGREE && terms.op(term) == Op::Product && terms.is_closed(term) {
-            high.push((term, terms.fresh(Sort::Int)));
-        }
-        degrees.insert(term, degree);
-    }
-    let mut hide = (!high.is_empty()).then(|| Substitution::new(high))?;
-    Some(assertions.iter().map(|&assertion| hide.apply(terms, assertion)).collect())
-}
-
-pub(super) fn attempts(terms: &Terms, assertions: &[Term]) -> Vec<Attempt> {
+pub fn attempts(terms: &Terms, assertions: &[Term]) -> Vec<Attempt> {
     let shape = shape(terms, assertions);
     let ground: &[(Words, u64)] = match shape {
         Shape { conversions: true, .. } => &[(Words::Integers, 20), (Words::Linked, 50), (Words::Exact, 50)],
@@ -90,19 +68,14 @@ pub(super) fn attempts(terms: &Terms, assertions: &[Term]) -> Vec<Attempt> {
     attempts
 }
 
-/// The assertions, and true statements that make up for what the encoding hides.
-pub(super) fn with_lemmas(
-    terms: &mut Terms,
-    encoding: Encoding,
-    assertions: &[Term],
-    observed: &[Term],
-) -> Vec<Term> {
+/// The axioms that make up for what the encoding hides.
+pub fn axioms(terms: &mut Terms, encoding: Encoding, assertions: &[Term], observed: &[Term]) -> Vec<Axiom> {
     let shape = shape(terms, assertions);
     let mut closure = Closure {
         terms,
         encoding,
         unfold_reads: shape.quantifiers || shape.slices,
-        stated: assertions.to_vec(),
+        stated: Vec::new(),
         work: assertions
             .iter()
             .rev()
@@ -119,10 +92,11 @@ pub(super) fn with_lemmas(
         closure.saturate();
         for (quantifier, trigger) in closure.quantifiers.clone() {
             for read in closure.reads.get(&trigger.family).cloned().unwrap_or_default() {
-                let value = closure.terms.solve(&trigger, read).filter(|_| instances.len() < MOST_INSTANCES);
+                let value = trigger.solve(closure.terms, read).filter(|_| instances.len() < MOST_INSTANCES);
                 if let Some(value) = value.filter(|&value| instances.insert((quantifier, value))) {
-                    let instance = closure.terms.instance(quantifier, value);
-                    closure.state_if(quantifier, instance);
+                    // Only the instance is looked at, and not its quantifier again.
+                    closure.stated.push(Axiom::Instance(quantifier, value));
+                    closure.work.extend(closure.terms.instance(quantifier, value).map(|body| (body, true)));
                 }
             }
         }
@@ -135,7 +109,7 @@ struct Closure<'a> {
     terms: &'a mut Terms,
     encoding: Encoding,
     unfold_reads: bool,
-    stated: Vec<Term>,
+    stated: Vec<Axiom>,
     /// Terms to look at, each with whether it stands where being true helps the assertions.
     work: Vec<(Term, bool)>,
     visited: FxHashSet<(Term, bool)>,
@@ -145,17 +119,11 @@ struct Closure<'a> {
 }
 
 impl Closure<'_> {
-    fn state(&mut self, lemma: Term) {
-        if lemma != Term::TRUE {
-            self.stated.push(lemma);
-            self.work.push((lemma, true));
+    fn state(&mut self, axiom: Axiom) {
+        if let Some(formula) = self.terms.axiom(axiom).filter(|&formula| formula != Term::TRUE) {
+            self.stated.push(axiom);
+            self.work.push((formula, true));
         }
-    }
-
-    /// States an implication without looking at its condition again.
-    fn state_if(&mut self, condition: Term, consequence: Term) {
-        self.stated.push(self.terms.implies(condition, consequence));
-        self.work.push((consequence, true));
     }
 
     fn saturate(&mut self) {
@@ -180,12 +148,11 @@ impl Closure<'_> {
             match op {
                 Op::Forall if closed && positive => {
                     self.quantifiers
-                        .extend(self.terms.triggers(term).into_iter().map(|trigger| (term, trigger)));
+                        .extend(triggers(self.terms, term).into_iter().map(|trigger| (term, trigger)));
                 }
                 Op::Forall if closed => {
-                    let witness = self.terms.witness(term);
-                    let (denied, counterexample) = (self.terms.not(term), self.terms.not(witness));
-                    self.state_if(denied, counterexample);
+                    self.stated.push(Axiom::Witness(term));
+                    self.work.extend(self.terms.witness(term).map(|body| (body, false)));
                 }
                 _ if !self.met.insert(term) => {}
                 _ if closed => self.describe(term),
@@ -198,19 +165,17 @@ impl Closure<'_> {
     fn describe(&mut self, term: Term) {
         let (op, abstracted) = (self.terms.op(term), self.encoding.words != Words::Exact);
         let converts = matches!(op, Op::ToSigned | Op::ToUnsigned);
-        if self.terms.sort(term) == Sort::Int && (abstracted || !converts) {
-            let range = self.terms.lies_in(term, self.terms.evident_range(term));
-            self.state(range);
+        if !self.terms.is_const(term) && (abstracted || !converts) {
+            self.state(Axiom::Range(term));
         }
-        let subject = super::facts::key(self.terms, term);
-        if let Some(family) = self.terms.family(subject) {
+        let subject = key(self.terms, term);
+        if let Some(family) = family(self.terms, subject) {
             self.reads.entry(family).or_default().push(subject);
         }
         let is_digit = op == Op::Mod && self.terms.op(self.terms.arg(term, 0)) == Op::Div;
         let is_digit = is_digit && self.terms.as_int(self.terms.arg(term, 1)).is_some();
         if converts && abstracted || op == Op::Select && self.unfold_reads || is_digit {
-            let lemma = self.terms.lemma(term);
-            self.state(lemma);
+            self.state(Axiom::Lemma(term));
         }
         if !abstracted {
             return;
@@ -218,39 +183,16 @@ impl Closure<'_> {
         if converts {
             let other = self.terms.integer(subject, op == Op::ToUnsigned);
             if other != term && self.met.contains(&other) {
-                let link = self.terms.readings_lemma(subject);
-                self.state(link);
+                self.state(Axiom::Readings(subject));
             }
         }
-        let translated = match self.terms.on_integers(term) {
-            same if same == term && self.encoding.words == Words::Linked => {
-                self.on_words(term).unwrap_or(term)
-            }
-            translated => translated,
-        };
-        let same = self.terms.eq(term, translated);
-        self.state(same);
+        self.state(Axiom::OnIntegers(term));
+        if self.encoding.words == Words::Linked {
+            self.state(Axiom::OnWords(term));
+        }
         if matches!(op, Op::Shl | Op::Lshr) {
             self.tabulate(self.terms.arg(term, 1));
         }
-    }
-
-    /// A comparison of a word's integer value with a constant or another's, as one of words.
-    fn on_words(&mut self, comparison: Term) -> Option<Term> {
-        let (op, terms) = (self.terms.op(comparison), &mut *self.terms);
-        let [a, b] = terms.matches(comparison, Op::Le).or(terms.matches(comparison, Op::Eq))?;
-        let [a] = terms.matches(a, Op::ToUnsigned)?;
-        let width = terms.width(a);
-        let b = match terms.matches(b, Op::ToUnsigned) {
-            Some([b]) => b,
-            None => terms.bits(
-                width,
-                u128::try_from(terms.as_small_int(b)?).ok().filter(|&value| value <= mask(width))?,
-            ),
-        };
-        let width = width.max(terms.width(b));
-        let (a, b) = (terms.zero_extend(a, width), terms.zero_extend(b, width));
-        Some(if op == Op::Le { terms.ule(a, b) } else { terms.eq(a, b) })
     }
 
     /// Ties a shift count to its integer value, one value at a time.
@@ -267,52 +209,24 @@ impl Closure<'_> {
 
     /// States, for all arguments, the range of a read or a conversion that lies under a quantifier.
     fn describe_all(&mut self, term: Term) {
-        let (op, terms) = (self.terms.op(term), &mut *self.terms);
-        let (general, variables) = match op {
+        let terms = &mut *self.terms;
+        let axioms = match terms.op(term) {
             Op::Select if terms.sort(term) == Sort::Int => {
-                let array = terms.arg(term, 0);
-                let within = terms
-                    .reachable(&[array])
+                let is_array =
+                    |&part: &Term| matches!(terms.op(part), Op::Symbol(_)) && !terms.sort(part).is_scalar();
+                terms
+                    .reachable(&[terms.arg(term, 0)])
                     .into_iter()
-                    .filter(|&part| matches!(terms.op(part), Op::Symbol(_)));
-                let arrays: Vec<_> = within.filter(|&part| !terms.sort(part).is_scalar()).collect();
-                return arrays.into_iter().for_each(|array| self.bound_elements(array));
+                    .filter(is_array)
+                    .map(Axiom::RangeOfElements)
+                    .collect()
             }
             Op::ToUnsigned if self.encoding.words != Words::Exact => {
-                let word = terms.bound(0, terms.sort(terms.arg(term, 0)));
-                (terms.unsigned(word), vec![word])
+                vec![Axiom::RangeOfWords(terms.arg(term, 0))]
             }
-            _ => return,
+            _ => Vec::new(),
         };
-        self.bound_all(general, &variables);
-    }
-
-    fn bound_elements(&mut self, array: Term) {
-        let (mut element, mut variables) = (array, Vec::new());
-        while !self.terms.sort(element).is_scalar() && variables.len() < Terms::LEVELS {
-            variables.push(self.terms.bound(variables.len(), Sort::Int));
-            element = self.terms.select(element, variables[variables.len() - 1]);
-        }
-        if self.terms.sort(element) == Sort::Int {
-            self.bound_all(element, &variables);
-        }
-    }
-
-    fn bound_all(&mut self, term: Term, variables: &[Term]) {
-        let range = self.terms.evident_range(term);
-        if range == Interval::ALL {
-            return;
-        }
-        let mut axiom = self.terms.lies_in(term, range);
-        for (at, &variable) in variables.iter().enumerate().rev() {
-            axiom = self.terms.forall(
-                variable,
-                axiom,
-                if at + 1 == variables.len() { std::slice::from_ref(&term) } else { &[] },
-            );
-        }
-        if self.met.insert(axiom) {
-            self.stated.push(axiom);
-        }
+        let is_new = |&axiom: &Axiom| terms.axiom(axiom).is_some_and(|formula| self.met.insert(formula));
+        self.stated.extend(axioms.into_iter().filter(is_new));
     }
 }

@@ -1,0 +1,62 @@
+//! `--recheck`: gives the solver each goal that was closed without it, as it was written. This can only
+//! fail a build or warn of it.
+
+use sysi_search::shared_parts;
+
+use super::{Effort, Session, Term, Terms, Verdict};
+use crate::ir::{Code, Diagnostic, Span};
+
+impl Session<'_> {
+    pub(super) fn recheck(
+        &mut self,
+        terms: &mut Terms,
+        known: &[Term],
+        goal: Term,
+    ) -> Result<(), Diagnostic> {
+        self.goals.rechecked += 1;
+        let (plain, mut known) = terms.as_written(&[known, &[goal]].concat());
+        let goal = known.pop().expect("the goal");
+        // Most goals compare two long computations that differ only near their ends.
+        let shared = if known.is_empty() { shared_parts(plain, goal) } else { Vec::new() };
+        let general = plain.hiding(&shared, &[goal])[0];
+        let verdict =
+            match general != goal && self.solve(plain, &[], general, &[], Effort::Brief)?.is_proved() {
+                true => Verdict::Proved,
+                false => self.solve(plain, &known, goal, &[], Effort::Recheck)?,
+            };
+        match verdict {
+            Verdict::Proved if known.is_empty() => terms.confirmed(goal),
+            Verdict::Proved => {}
+            Verdict::Undecided(_) => self.unconfirmed.push((self.span, self.queries)),
+            Verdict::Refuted(_) => {
+                let message =
+                    format!("the solver refutes a goal of {} that was closed without it", self.subject());
+                let note = format!("`--dump-smt DIR` writes it as `{}`", self.dump_name(self.queries));
+                return Err(Diagnostic::error(Code::Internal, self.span, message).note(note));
+            }
+        }
+        Ok(())
+    }
+
+    fn subject(&self) -> String {
+        format!("`{}` in `{}`", self.check, self.function)
+    }
+
+    /// Names the goals that the solver neither confirmed nor refuted.
+    pub(super) fn doubts(&self) -> Option<Diagnostic> {
+        let (count, all) = (self.unconfirmed.len(), self.goals.rechecked);
+        let message =
+            format!("the solver did not confirm {count} of the {all} rechecked goals of {}", self.subject());
+        let mut warning = Diagnostic::warning(Code::Unproved, self.unconfirmed.first()?.0, message);
+        for &(span, query) in self.unconfirmed.iter().filter(|(span, _)| *span != Span::NONE) {
+            warning = warning.label(span, format!("query {query}"));
+        }
+        let names: Vec<_> = self.unconfirmed.iter().map(|&(_, query)| self.dump_name(query)).collect();
+        Some(
+            warning.note(format!(
+                "it left them undecided; `--dump-smt DIR` writes them as {}",
+                names.join(", ")
+            )),
+        )
+    }
+}
