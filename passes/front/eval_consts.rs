@@ -103,7 +103,14 @@ impl<'a> EvalConsts<'_, 'a> {
         }
     }
 
-    fn data(&mut self, span: Span, name: Name, variable: Option<Attributes>, ty: Type, mut value: Datum<'a>) -> Decl<'a> {
+    fn data(
+        &mut self,
+        span: Span,
+        name: Name,
+        variable: Option<Attributes>,
+        ty: Type,
+        mut value: Datum<'a>,
+    ) -> Decl<'a> {
         let (writable, attributes) = (variable.is_some(), variable.unwrap_or_default());
         let is_free = writable && matches!(value, Datum::Zero(_));
         self.data_bytes += if is_free { 0 } else { self.layouts.size(ty).into() };

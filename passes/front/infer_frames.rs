@@ -108,7 +108,9 @@ impl<'a> FromMovesExplicit<'a> for InferFrames<'_, 'a> {
     fn fold_call(&mut self, call: &'a from::Call<'a>) -> Expr<'a> {
         if !self.open.is_empty() {
             let opens = &self.summaries.of(call.callee).opens;
-            self.check_not_open(call.span, &format!("`{}`", call.callee), |open| opens.iter().any(|&it| it.may_be(open)));
+            self.check_not_open(call.span, &format!("`{}`", call.callee), |open| {
+                opens.iter().any(|&it| it.may_be(open))
+            });
         }
         walk_call(self, call)
     }

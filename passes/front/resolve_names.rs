@@ -25,7 +25,8 @@ pub fn run<'a>(cx: &Context<'a>, program: linked::Program<'a>) -> Program<'a> {
     let decls = declared.iter().map(|(&name, &decl)| {
         let (scope, shadowed, counts) = Default::default();
         let is_local = exports.as_ref().is_some_and(|exports| !exports.contains(&name));
-        let mut resolver = Resolver { cx, declared: &declared, current: name, is_local, scope, shadowed, counts };
+        let mut resolver =
+            Resolver { cx, declared: &declared, current: name, is_local, scope, shadowed, counts };
         cx.about(name, || resolver.fold_decl(decl))
     });
     Program { decls: cx.list(decls.flatten()) }
@@ -158,9 +159,11 @@ impl<'a> FromLinked<'a> for Resolver<'_, 'a> {
             Some(&other) => {
                 self.cx.error(Code::Type, span, format!("`{name}` is {}, not a function", kind_of(other)))
             }
-            None if attributes::is_attribute(name) => {
-                self.cx.error(Code::Syntax, span, format!("`{name}` belongs in a declaration, before any body"))
-            }
+            None if attributes::is_attribute(name) => self.cx.error(
+                Code::Syntax,
+                span,
+                format!("`{name}` belongs in a declaration, before any body"),
+            ),
             None => self.unknown(span, name, "function", builtin_names()),
         }
         walk_call(self, call)

@@ -42,7 +42,12 @@ pub fn run<'a>(_: &Context<'a>, program: from::Program<'a>) -> Module {
             from::Decl::Struct(node) => {
                 let members =
                     node.members.iter().map(|member| Member { name: member.name, ty: member.ty }).collect();
-                structs.push(Struct { span: node.span, name: node.name, attributes: node.attributes, members });
+                structs.push(Struct {
+                    span: node.span,
+                    name: node.name,
+                    attributes: node.attributes,
+                    members,
+                });
             }
             from::Decl::Data(node) => {
                 globals.declared.insert(node.name, node);

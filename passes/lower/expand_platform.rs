@@ -105,7 +105,16 @@ impl<'a> ExpandPlatform<'_, 'a> {
             cx.node(Source { span, name, twin: false }),
             cx.node(RunsIn { span, privilege: Privilege::Kernel }),
         ]);
-        cx.node(Fn { span, name, library: true, attributes: Default::default(), params, result: Type::Unit, clauses, body })
+        cx.node(Fn {
+            span,
+            name,
+            library: true,
+            attributes: Default::default(),
+            params,
+            result: Type::Unit,
+            clauses,
+            body,
+        })
     }
 }
 

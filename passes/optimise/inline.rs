@@ -19,8 +19,7 @@ use crate::ir::{Name, Region};
 use crate::passes::Context;
 
 pub fn run(cx: &Context, module: Module) -> Module {
-    let (interfaces, choices) =
-        (Interfaces::of(&module), Choices::new(&module, cx.options.level.aim()));
+    let (interfaces, choices) = (Interfaces::of(&module), Choices::new(&module, cx.options.level.aim()));
     let bodies: FxHashMap<Name, Function> = module
         .functions
         .iter()

@@ -362,7 +362,7 @@ fn decider_is_sound() {
         let goal = if seed % 8 == 0 {
             let (word, written) = builder.of_width(8, 3);
             let value = builder.terms.unsigned(word);
-            let Interval { low, high } = facts.range(&mut builder.terms, path, value);
+            let Interval { lo: low, hi: high } = facts.range(&mut builder.terms, path, value);
             (low <= high)
                 .then(|| format!("(and (bvule (_ bv{low} 8) {written}) (bvule {written} (_ bv{high} 8)))"))
         } else {

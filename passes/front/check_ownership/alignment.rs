@@ -11,7 +11,10 @@ use crate::Context;
 pub fn check<'a>(cx: &Context<'a>, layouts: &Layouts, program: Program<'a>) {
     if layouts.structs().any(|(_, layout)| layout.align > Layouts::MOST_KEPT) {
         let is_own = |node: &Extern| cx.is_rejected(node.name);
-        let externs = program.decls.iter().filter_map(|decl| if let Decl::Extern(node) = decl { Some(*node) } else { None });
+        let externs = program
+            .decls
+            .iter()
+            .filter_map(|decl| if let Decl::Extern(node) = decl { Some(*node) } else { None });
         let externs = externs.filter(|node| !is_own(node)).map(|node| (node.name, node)).collect();
         Alignment { cx, layouts, externs }.visit_program(program);
     }
@@ -26,7 +29,9 @@ struct Alignment<'c, 'a> {
 fn is_static(place: Place) -> bool {
     match place {
         Place::Global(_) | Place::Data(_) | Place::Text(_) => true,
-        Place::Field(&PlaceField { base, .. }) | Place::Element(&PlaceElement { base, .. }) | Place::Slice(&PlaceSlice { base, .. }) => is_static(base),
+        Place::Field(&PlaceField { base, .. })
+        | Place::Element(&PlaceElement { base, .. })
+        | Place::Slice(&PlaceSlice { base, .. }) => is_static(base),
         Place::Var(_) | Place::Temp(_) => false,
     }
 }

@@ -26,7 +26,10 @@ pub struct Opened {
 
 impl Opened {
     pub fn by(node: &Atomic) -> Opened {
-        Opened { ty: node.owner, global: if let Place::Global(global) = node.place { Some(global.name) } else { None } }
+        Opened {
+            ty: node.owner,
+            global: if let Place::Global(global) = node.place { Some(global.name) } else { None },
+        }
     }
 
     pub fn may_be(self, other: Opened) -> bool {

@@ -193,9 +193,15 @@ impl<'a> Body<'_, '_, 'a> {
             (TypeOp::As, &[operand]) => self.convert(span, Conversion::As, ty, operand)?,
             (TypeOp::Wrap, &[operand]) => self.convert(span, Conversion::Wrap, ty, operand)?,
             (TypeOp::BufNew | TypeOp::CellsNew, &[length]) => {
-                let (align, kept) = (self.tables.layouts.full_align(ty.element().unwrap_or(ty)), sysi_ir::abi::Layouts::MOST_KEPT);
+                let (align, kept) = (
+                    self.tables.layouts.full_align(ty.element().unwrap_or(ty)),
+                    sysi_ir::abi::Layouts::MOST_KEPT,
+                );
                 if align > kept {
-                    return Err(self.error(span, format!("these elements are aligned to {align} bytes, and the heap only to {kept}")));
+                    return Err(self.error(
+                        span,
+                        format!("these elements are aligned to {align} bytes, and the heap only to {kept}"),
+                    ));
                 }
                 cx.node(Allocate { span, ty, length: self.check(length, Ty::I64) })
             }

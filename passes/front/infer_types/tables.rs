@@ -178,7 +178,9 @@ impl<'c, 'a> Tables<'c, 'a> {
         self.unfinished.remove(&name);
         let fields = fields.into_iter().collect::<Checked<Vec<_>>>();
         let result = fields.and_then(|fields| {
-            self.layouts.add(name, attributes?.align, fields).or_else(|why| self.fail(Code::Limit, node.span, why))
+            self.layouts
+                .add(name, attributes?.align, fields)
+                .or_else(|why| self.fail(Code::Limit, node.span, why))
         });
         self.entries[id] = Entry::Struct(result, !node.clauses.is_empty());
         result
@@ -212,7 +214,8 @@ impl<'c, 'a> Tables<'c, 'a> {
     }
 
     pub fn global(&mut self, node: &from::Global<'a>) -> Checked<Decl<'a>> {
-        let (ty, attributes) = (self.global_type(node.name)?, self.attributes(Bearer::Variable, node.attributes)?);
+        let (ty, attributes) =
+            (self.global_type(node.name)?, self.attributes(Bearer::Variable, node.attributes)?);
         if attributes.noinit {
             self.check_any_bits(ty, node.span, "a `noinit` variable")?;
         }
@@ -222,7 +225,8 @@ impl<'c, 'a> Tables<'c, 'a> {
 
     /// For a place whose bytes the program did not write.
     pub fn check_any_bits(&self, ty: Type, span: Span, place: &str) -> Checked<()> {
-        let has_invariant = matches!(ty, Type::Struct(name) if matches!(self.entry(name), Some((_, Entry::Struct(_, true)))));
+        let has_invariant =
+            matches!(ty, Type::Struct(name) if matches!(self.entry(name), Some((_, Entry::Struct(_, true)))));
         let why = match self.layouts.takes_any_bits(ty) {
             true if has_invariant => "has an invariant",
             true => return Ok(()),
@@ -244,7 +248,11 @@ impl<'c, 'a> Tables<'c, 'a> {
 
     fn shareable(&self, ty: Type, span: Span) -> Checked<Type> {
         match ty.is_pair() {
-            true => self.fail(Code::Shared, span, format!("a shared place's type is a struct or is copyable, and `{ty}` is neither")),
+            true => self.fail(
+                Code::Shared,
+                span,
+                format!("a shared place's type is a struct or is copyable, and `{ty}` is neither"),
+            ),
             false => Ok(ty),
         }
     }

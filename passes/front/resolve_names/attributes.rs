@@ -20,8 +20,10 @@ pub fn is_attribute(name: Name) -> bool {
 
 /// What an object exports, if the program says.
 pub fn exports(cx: &Context, declared: &Declared, decls: &[linked::Decl]) -> Option<FxHashSet<Name>> {
-    let lists: Vec<_> =
-        decls.iter().filter_map(|decl| if let linked::Decl::Export(it) = decl { Some(it.symbols) } else { None }).collect();
+    let lists: Vec<_> = decls
+        .iter()
+        .filter_map(|decl| if let linked::Decl::Export(it) = decl { Some(it.symbols) } else { None })
+        .collect();
     for &linked::Exported { span, name } in lists.iter().copied().flatten() {
         let what = match declared.get(&name) {
             Some(linked::Decl::Global(_)) => continue,
@@ -36,7 +38,11 @@ pub fn exports(cx: &Context, declared: &Declared, decls: &[linked::Decl]) -> Opt
                 continue;
             }
         };
-        cx.error(Code::Name, span, format!("only a `fn` or a `global` can be exported, and `{name}` is {what}"));
+        cx.error(
+            Code::Name,
+            span,
+            format!("only a `fn` or a `global` can be exported, and `{name}` is {what}"),
+        );
     }
     let names = lists.iter().copied().flatten().map(|it| it.name);
     (!lists.is_empty()).then(|| names.chain([Name::new("main")]).collect())
@@ -86,7 +92,11 @@ impl<'a> Resolver<'_, 'a> {
     }
 
     /// `(noinit)` becomes an attribute, and a zero stands in for the value.
-    pub(super) fn first_value(&mut self, ty: TypeExpr<'a>, value: linked::Expr<'a>) -> (Expr<'a>, Option<Attribute<'a>>) {
+    pub(super) fn first_value(
+        &mut self,
+        ty: TypeExpr<'a>,
+        value: linked::Expr<'a>,
+    ) -> (Expr<'a>, Option<Attribute<'a>>) {
         if let linked::Expr::Call(&linked::Call { span, callee, args: [] }) = value
             && callee == NOINIT
             && !self.is_hidden(NOINIT)
@@ -109,7 +119,11 @@ impl<'a> Resolver<'_, 'a> {
                 && matches!(self.declared.get(&name), Some(linked::Decl::Const(_)))
             {
                 let operands = cx.list([cx.node(linked::Mention { span, name })]);
-                attributes.push(cx.node(linked::AttributeWritten { span: member.span, kind: AttributeKind::Align, operands }));
+                attributes.push(cx.node(linked::AttributeWritten {
+                    span: member.span,
+                    kind: AttributeKind::Align,
+                    operands,
+                }));
             } else {
                 members.push(member);
             }
@@ -126,7 +140,9 @@ impl<'a> Resolver<'_, 'a> {
         for &attribute in node.attributes {
             let linked::Attribute::Written(&linked::AttributeWritten { span, kind, operands }) = attribute;
             match self.is_hidden(kind.as_str()) {
-                true => calls.push(cx.node(linked::Call { span, callee: kind.as_str().into(), args: operands })),
+                true => {
+                    calls.push(cx.node(linked::Call { span, callee: kind.as_str().into(), args: operands }))
+                }
                 false => attributes.push(attribute),
             }
         }

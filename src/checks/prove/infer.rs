@@ -163,8 +163,7 @@ impl LoopGuesses {
     fn add_rates(&mut self) -> usize {
         let rate = |guess: &Guess| {
             let step = guess.step.filter(|step| Interval::of_width(40, true).contains(*step))?;
-            let bound =
-                Bound::PerTurn(self.counter.clone()?, if guess.is_upper { step.high } else { step.low });
+            let bound = Bound::PerTurn(self.counter.clone()?, if guess.is_upper { step.hi } else { step.lo });
             Some(Guess { bound, offsets: vec![0], ..guess.clone() }).filter(|_| guess.offsets.is_empty())
         };
         let rates: Vec<_> = self.guesses.iter().filter_map(rate).collect();

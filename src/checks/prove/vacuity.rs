@@ -104,11 +104,11 @@ fn has_witness(terms: &mut Terms, formula: Term, guesses: &mut usize) -> bool {
                 let number = if sort == Sort::Int { unknown } else { terms.unsigned(unknown) };
                 let range = facts.range(terms, path, number);
                 let mut numbers: Vec<_> =
-                    [0, 1, 8, 1000].iter().map(|&guess| range.low.max(range.high.min(guess))).collect();
+                    [0, 1, 8, 1000].iter().map(|&guess| range.lo.max(range.hi.min(guess))).collect();
                 numbers.dedup();
                 let numbers: Vec<_> = numbers
                     .into_iter()
-                    .filter(|_| range.low <= range.high)
+                    .filter(|_| range.lo <= range.hi)
                     .map(|number| terms.int(number))
                     .collect();
                 numbers

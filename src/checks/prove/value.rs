@@ -8,7 +8,7 @@ use crate::ir::types::MAX_LEN;
 use crate::ir::{Name, Scalar, Type};
 use crate::smt::{Interval, Sort, Term, Terms};
 
-pub const LENGTHS: Interval = Interval { low: 0, high: MAX_LEN as i128 };
+pub const LENGTHS: Interval = Interval { lo: 0, hi: MAX_LEN as i128 };
 
 /// The elements of an array or buffer are one value of the element's shape whose leaves are arrays.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

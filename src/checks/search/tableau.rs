@@ -63,7 +63,7 @@ impl Branch {
 
     /// Adds both ends of a term's range.
     fn bound(rows: &mut Vec<Constraint>, term: Term, range: Interval, why: Why) {
-        for (is_upper, end) in [(false, range.low), (true, range.high)] {
+        for (is_upper, end) in [(false, range.lo), (true, range.hi)] {
             let row = Row::bound(term, range, is_upper).filter(|_| end.unsigned_abs() < 1 << 120);
             let why = || Why { proof: Step::End(is_upper, why.proof.clone()).into(), splits: why.splits };
             rows.extend(row.map(|row| Constraint { row, why: why() }));

@@ -6,7 +6,7 @@
 use std::time::Instant;
 
 use rustc_hash::FxHashSet;
-use sysi_search::{Attempt, attempts, axioms, high_powers};
+use sysi_search::{Attempt, attempts, axioms, guess_model, high_powers};
 
 use super::engine::Goals;
 use super::solver::{Process, is_out_of_memory};
@@ -182,7 +182,7 @@ impl<'e> Session<'e> {
                 Verdict::Undecided(_) => {}
             }
         }
-        Ok(Verdict::Undecided(candidate))
+        Ok(guess_model(terms, &assertions).map_or(Verdict::Undecided(candidate), Verdict::Refuted))
     }
 
     fn ask(

@@ -106,10 +106,7 @@ pub fn fresh(terms: &mut Terms, width: Width) -> Term {
 pub fn in_range(terms: &mut Terms, word: Term, lo: i64, hi: i64) -> Term {
     let number = terms.signed(word);
     let bound = |bound: i64, end: i64, none: i128| if bound == end { none } else { bound.into() };
-    terms.lies_in(
-        number,
-        Interval { low: bound(lo, i64::MIN, i128::MIN), high: bound(hi, i64::MAX, i128::MAX) },
-    )
+    terms.lies_in(number, Interval { lo: bound(lo, i64::MIN, i128::MIN), hi: bound(hi, i64::MAX, i128::MAX) })
 }
 
 pub fn load(terms: &mut Terms, memory: Term, address: Term, width: Width) -> Term {

@@ -37,7 +37,7 @@ impl Row {
 
     /// One end of a term's range.
     pub fn bound(term: Term, range: Interval, is_upper: bool) -> Option<Row> {
-        let (sign, limit) = if is_upper { (1, range.high) } else { (-1, range.low) };
+        let (sign, limit) = if is_upper { (1, range.hi) } else { (-1, range.lo) };
         Some(Row { atoms: smallvec![(term, sign)], constant: -sign * modest(limit)?, exact: false })
     }
 
@@ -82,11 +82,11 @@ impl Row {
     /// The range that the row leaves for one atom, given those of the others.
     pub fn range_of(&self, atom: Term, mut range_of: impl FnMut(Term) -> Interval) -> Interval {
         let others = self.atoms.iter().filter(|(other, _)| *other != atom);
-        let rest = others.fold(Interval::point(self.constant), |rest, &(other, factor)| {
-            rest.plus(range_of(other).times(Interval::point(factor)))
+        let rest = others.fold(Interval::exactly(self.constant), |rest, &(other, factor)| {
+            rest.plus(range_of(other).times(Interval::exactly(factor)))
         });
         let multiple =
-            Interval { low: if self.exact { rest.negated().low } else { i128::MIN }, ..rest.negated() };
+            Interval { lo: if self.exact { rest.negated().lo } else { i128::MIN }, ..rest.negated() };
         match self.coefficient(atom) {
             0 => Interval::ALL,
             factor @ 1.. => multiple.over(factor),

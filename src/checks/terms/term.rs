@@ -393,7 +393,7 @@ impl Terms {
     /// A new integer within `range`, or an array of such integers.
     pub fn fresh_within(&mut self, sort: Sort, range: Interval) -> Term {
         // The range is taken as a fact, so some number must lie in it.
-        assert!(range.low <= range.high);
+        assert!(range.lo <= range.hi);
         let symbol = self.fresh(sort);
         self.declared.insert(symbol, range);
         symbol

@@ -2,13 +2,9 @@
 //! The optimiser and its check both take this as a definition, so a test holds it to `BinOp::apply`.
 
 use super::BinOp::{self, *};
-use super::Width;
+use super::{Interval, Width};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Bounds {
-    pub lo: i64,
-    pub hi: i64,
-}
+pub type Bounds = Interval<i64>;
 
 impl From<(i64, i64)> for Bounds {
     fn from((lo, hi): (i64, i64)) -> Bounds {
@@ -27,10 +23,6 @@ impl Bounds {
         (self.lo == self.hi).then_some(self.lo)
     }
 
-    pub fn contains(self, inner: Bounds) -> bool {
-        self.lo <= inner.lo && inner.hi <= self.hi
-    }
-
     /// Whether its upper half is copies of its sign.
     pub fn is_i32(self) -> bool {
         Bounds::from(Width::I32.range()).contains(self)
@@ -43,10 +35,6 @@ impl Bounds {
 
     pub fn fits_32_bits(self) -> bool {
         self.is_i32() || self.is_u32()
-    }
-
-    pub fn hull(self, other: Bounds) -> Bounds {
-        Bounds { lo: self.lo.min(other.lo), hi: self.hi.max(other.hi) }
     }
 
     /// What both allow. If that is nothing the code is never run, and the nearest point will do.

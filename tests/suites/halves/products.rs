@@ -20,6 +20,8 @@ struct Integers {
     terms: Terms,
     facts: Facts,
     known: Vec<Term>,
+    /// A remainder is written as a difference, so that the halves of a product add up again.
+    subtracts: bool,
 }
 
 impl Integers {
@@ -65,7 +67,14 @@ impl Integers {
     fn halves(&mut self, number: Term) -> Word {
         let scale = self.terms.int(HALF);
         let high = self.terms.div(number, scale);
-        [number, high].map(|part| self.terms.modulo(part, scale))
+        [number, high].map(|part| {
+            if !self.subtracts {
+                return self.terms.modulo(part, scale);
+            }
+            let quotient = self.terms.div(part, scale);
+            let multiple = self.terms.mul(quotient, scale);
+            self.terms.sub(part, multiple)
+        })
     }
 
     /// The whole product, quotient or remainder of two words, as an integer.
@@ -161,8 +170,11 @@ fn goal(
         return code.terms.eq(found, expected);
     }
     if op == BinOp::Mul {
-        let (found, expected) = (code.value(found, false), code.terms.wrap(exact, 64, false));
-        return code.terms.eq(found, expected);
+        // Whatever gave its halves, `found` is a word, so it is enough that the two agree modulo 2^64.
+        let (found, zero) = (code.value(found, false), code.terms.int(0));
+        let error = code.terms.sub(found, exact);
+        let wrapped = code.terms.wrap(error, 64, false);
+        return code.terms.eq(wrapped, zero);
     }
     let expected = code.halves(exact);
     if result.is_i32() {
@@ -200,7 +212,7 @@ pub fn proved(op: BinOp) {
         // A narrow result only drops a product's upper half, but changes how a division is done.
         let narrow = (op.class() == Class::Division).then(|| BOUNDS[1].into());
         for result in [Bounds::ANY].into_iter().chain(narrow) {
-            let mut code = Integers::default();
+            let mut code = Integers { subtracts: op == BinOp::Mul, ..Integers::default() };
             // Nothing is claimed of a division by zero.
             let (lo, hi) = y.1;
             let divisor = if op.class() == Class::Division && lo == 0 { (1, hi) } else { (lo, hi) };

@@ -99,7 +99,7 @@ impl<'a> Prover<'a, '_> {
         for subject in subjects.into_iter().filter(|subject| Some(subject) != counter.as_ref()) {
             let value = self.measure(&variables, &subject).expect("a quantity");
             let entry = self.facts.range(self.terms, self.state.path, value);
-            let mut thresholds = vec![entry.low, entry.high, MAX_LEN.into()];
+            let mut thresholds = vec![entry.lo, entry.hi, MAX_LEN.into()];
             for near in
                 [0].iter().chain(&mentions.numbers).flat_map(|&number| [number - 1, number, number + 1])
             {
@@ -113,7 +113,7 @@ impl<'a> Prover<'a, '_> {
                     offsets.sort_unstable_by_key(|offset| -sign * offset);
                     guesses.push(Guess { subject: subject.clone(), is_upper, bound, offsets, step: None });
                 };
-                let reach = if is_upper { entry.low } else { entry.high };
+                let reach = if is_upper { entry.lo } else { entry.hi };
                 guess(
                     Bound::Constant,
                     thresholds

@@ -147,7 +147,7 @@ impl Instance {
             }
             Test::Fits => ones <= mask(number(0) as u32),
             Test::SignedFits => terms.signed_bits(x) <= number(0) as u32,
-            Test::Natural if is_integer => terms.evident_range(x).low >= 0,
+            Test::Natural if is_integer => terms.evident_range(x).lo >= 0,
             Test::Natural => ones >> (terms.width(x) - 1) == 0,
             Test::Zeros => ones >> number(0) & mask(number(1) as u32) == 0,
             Test::Disjoint => ones & terms.possible_ones(y) == 0,
@@ -222,7 +222,7 @@ impl Instance {
 /// A rule is proved whatever these give, so they only choose.
 fn measured(terms: &Terms, measure: Measure, [x, y]: [Term; 2]) -> u32 {
     let unsigned = |term: Term| match terms.sort(term) == Sort::Int {
-        true => chunk_holding(terms.evident_range(term).high as u128),
+        true => chunk_holding(terms.evident_range(term).hi as u128),
         false => chunk_holding(terms.possible_ones(term)),
     };
     let signed = |term: Term| terms.signed_bits(term).next_power_of_two().clamp(8, 128);
