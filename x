@@ -93,5 +93,6 @@ case $command in
     trusted) "$root/tests/trusted.sh" ;;
     install-test) find_solver && "$root/tests/install.sh" "$@" ;;
     bench) find_solver && install_test_tools && cargo_here bench --bench "$@" ;;
-    *) find_solver && cargo_here run --release --bin sysi -- "$command" "$@" ;;
+    # The profile of the tests is much quicker to build, and they can share it.
+    *) find_solver && cargo_here run --bin sysi -- "$command" "$@" ;;
 esac

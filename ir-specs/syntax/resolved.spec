@@ -5,6 +5,7 @@
     (splice written)
     (+ (align (bytes Expr))
        (section (name Bytes))
+       (at (address Expr))
        (noinit)
        (in-ram)
        (inline (how Inline))
@@ -18,5 +19,7 @@
        (shared (name Name))
        (device (name Name))
        (result)
+       ;; A built-in form whose word a declaration could have hidden. `path` names a device or a bit field.
+       (special (op SpecialOp) (ty TypeExpr?) (path Name*) (operands Expr*))
        ;; Stands for a form whose error has been reported.
        (mistake))))

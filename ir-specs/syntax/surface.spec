@@ -5,8 +5,10 @@
     (import (path Bytes))
     (const (name Name) (ty TypeExpr) (value Expr))
     (export (symbols Exported*))
-    (global (name Name) (ty TypeExpr) (value Expr) (attributes Attribute*))
+    (global (name Name) (storage Storage defaulted) (ty TypeExpr) (value Expr) (attributes Attribute*))
     (struct (name Name) (attributes Attribute*) (members Member*) (clauses Clause*))
+    (device-type (name Name) (registers Register*))
+    ;; One that names a device is a `const`.
     (mmio (name Name) (address Expr) (registers Register*))
     (routine bare tall (kind RoutineKind) (name Name) (library flag) (params Param*) (result TypeExpr)
       (attributes Attribute*) (clauses Clause*) (body Expr*)))
@@ -15,7 +17,9 @@
   (Attribute spanned prefixed
     (written bare (kind AttributeKind) (operands Expr*)))
   (Member record spanned (member bare (name Name) (ty TypeExpr)))
-  (Register record spanned (register bare (name Name) (ty TypeExpr) (offset Expr)))
+  (Register record spanned
+    (register bare (name Name) (ty TypeExpr) (offset Expr) (read-only flag) (write-only flag) (bits BitField*)))
+  (BitField record spanned (bit-field bare (name Name) (lowest Expr) (width Expr)))
   (Param record spanned (param bare (mode Mode) (name Name) (ty TypeExpr)))
   (Clause record spanned (clause bare (kind ClauseKind) (claim Expr)))
   (Arm record spanned (arm bare (test Expr) (body Expr*)))

@@ -1,7 +1,8 @@
 ;; Constants have values. Scalars and strings stand where they were named; the rest is data.
 (dialect evaluated (extends typed)
   (Decl (- const global)
-    (+ (data (name Name) (writable flag) (attributes Attributes defaulted) (ty Type) (value Datum))))
+    (+ (data (name Name) (writable flag) (storage Storage defaulted) (attributes Attributes defaulted) (ty Type)
+         (value Datum))))
   (Place (- const) (+ (data (name Name))))
   (Spec (- const) (+ (data (name Name))))
   (Datum prefixed

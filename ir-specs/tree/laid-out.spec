@@ -3,7 +3,7 @@
 (dialect laid-out (extends slotted)
   (Clause (+ (arrives (names Name*))))
   (Expr
-    (- read len let set copy clear buffer elements call call-into)
+    (- read len let set copy clear buffer elements call call-into displace dma-address)
     (+ (bind (names Name*) (value Expr))
        (assign (names Name*) (value Expr))
        (values (words Expr*))

@@ -8,7 +8,7 @@
     (struct (name Name) (attributes Attributes defaulted) (members Member*) (clauses Clause*))
     (const (name Name) (ty Type) (value Expr))
     ;; The value of one that is `noinit` is zero, and means nothing.
-    (global (name Name) (attributes Attributes defaulted) (ty Type) (value Expr))
+    (global (name Name) (storage Storage defaulted) (attributes Attributes defaulted) (ty Type) (value Expr))
     (fn tall (name Name) (library flag) (attributes Attributes defaulted) (params Param*) (result Type)
       (clauses Clause*) (body Expr))
     (extern (name Name) (library flag) (params Param*) (result Type) (clauses Clause*))
@@ -53,8 +53,11 @@
     ;; `buf-new` or `cells-new`: `ty` is the type of the result.
     (allocate (ty Type) (length Expr))
     (free (ty Type) (value Expr))
-    (mmio-read (ty Scalar) (address u64))
-    (mmio-write (ty Scalar) (address u64) (value Expr))
+    ;; An address is a `wsize`, a device or an `#address`. `displace` adds `index` times `stride` to one.
+    (displace (ty Type) (base Expr) (index Expr) (stride u32))
+    (dma-address (name Name))
+    (mmio-read (ty Scalar) (address Expr))
+    (mmio-write (ty Scalar) (address Expr) (value Expr))
     ;; `ty` is the type of the body, and `owner` that of the place.
     (atomic tall (ty Type) (owner Type) (place Place) (body Expr))
     (call (callee Name) (args Arg*))

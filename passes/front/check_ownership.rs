@@ -15,21 +15,29 @@ use crate::abi::Layouts;
 use crate::ir::form::Build;
 use crate::ir::tree::desugared_for as from;
 use crate::ir::tree::moves_explicit::*;
-use crate::ir::{Name, Type};
+use crate::ir::{Name, Storage, Type};
 use crate::passes::Context;
 
 pub fn run<'a>(cx: &Context<'a>, program: from::Program<'a>) -> Program<'a> {
     let (layouts, callees) = (Layouts::of_tree(&program), program.signatures());
     let program = MarkMoves { cx, layouts: &layouts, owning: FxHashSet::default() }.fold_program(program);
+    let static_name = |decl: &Decl| {
+        if let Decl::Data(data @ Data { storage: Storage::Static, .. }) = decl {
+            Some(data.name)
+        } else {
+            None
+        }
+    };
+    let statics = program.decls.iter().filter_map(static_name).collect();
     for &decl in program.decls {
         match decl {
             Decl::Fn(function) => cx.about(function.name, || {
                 moves::check(cx, &layouts, &callees, function);
-                access::check(cx, decl, function.params);
+                access::check(cx, &statics, decl, function.params);
             }),
-            Decl::Extern(function) => access::check(cx, decl, function.params),
+            Decl::Extern(function) => access::check(cx, &statics, decl, function.params),
             Decl::Struct(_) | Decl::SpecFn(_) | Decl::Lemma(_) | Decl::Data(_) => {
-                access::check(cx, decl, &[])
+                access::check(cx, &statics, decl, &[])
             }
         }
     }

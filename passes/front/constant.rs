@@ -59,6 +59,7 @@ fn number<'a>(arena: &'a Bump, expr: Expr<'a>, known: Known<'_, 'a>) -> Result<i
             Datum::Number(number) => Ok(number.value),
             Datum::Text(_) | Datum::Zero(_) | Datum::Parts(_) | Datum::Same(_) => Err(not_constant()),
         },
+        Expr::Displace(node) => Ok(of(node.base)? + of(node.index)? * i128::from(node.stride)),
         Expr::Binary(node) => node.op.apply(node.ty, of(node.lhs)?, of(node.rhs)?).map_err(broken(node.ty)),
         Expr::Chain(node) => {
             let operands = node.operands.iter().map(|&operand| of(operand)).collect::<Result<Vec<_>, _>>()?;

@@ -11,7 +11,7 @@ use crate::ir::form::Build;
 use crate::ir::tree::evaluated::*;
 use crate::ir::tree::typed;
 use crate::ir::tree::typed::visit::Visit;
-use crate::ir::{Attributes, Code, Name, Span, Type, limits};
+use crate::ir::{Attributes, Code, Name, Scalar, Span, Storage, Type, limits};
 use crate::passes::Context;
 use crate::passes::analysis::constant;
 
@@ -98,6 +98,11 @@ impl<'a> EvalConsts<'_, 'a> {
             (ty @ Type::Scalar(scalar), Datum::Number(&DatumNumber { value })) => {
                 Some((ty, self.cx.node(Int { span, ty: scalar, value })))
             }
+            (ty @ Type::Device(_), Datum::Number(&DatumNumber { value })) => {
+                let [base, index] = [value, 0]
+                    .map(|value| self.cx.node(Int { span, ty: Scalar::wsize(self.layouts.target), value }));
+                Some((ty, self.cx.node(Displace { span, ty, base, index, stride: 1 })))
+            }
             (ty, Datum::Number(number)) => Some((ty, self.cx.node(Bool { span, value: number.value != 0 }))),
             _ => None,
         }
@@ -107,12 +112,13 @@ impl<'a> EvalConsts<'_, 'a> {
         &mut self,
         span: Span,
         name: Name,
-        variable: Option<Attributes>,
+        variable: Option<(Storage, Attributes)>,
         ty: Type,
         mut value: Datum<'a>,
     ) -> Decl<'a> {
-        let (writable, attributes) = (variable.is_some(), variable.unwrap_or_default());
-        let is_free = writable && matches!(value, Datum::Zero(_));
+        let (storage, attributes) = variable.unwrap_or_default();
+        let writable = variable.is_some() && storage != Storage::Region;
+        let is_free = variable.is_some() && matches!(value, Datum::Zero(_));
         self.data_bytes += if is_free { 0 } else { self.layouts.size(ty).into() };
         if !is_free && self.data_bytes > limits::DATA_BYTES {
             let limit = limits::DATA_BYTES >> 20;
@@ -123,7 +129,7 @@ impl<'a> EvalConsts<'_, 'a> {
             );
             value = self.cx.node(DatumZero {});
         }
-        self.cx.node(Data { span, name, writable, attributes, ty, value })
+        self.cx.node(Data { span, name, writable, storage, attributes, ty, value })
     }
 }
 
@@ -139,7 +145,7 @@ impl<'a> FromTyped<'a> for EvalConsts<'_, 'a> {
 
     fn fold_global(&mut self, node: &'a typed::Global<'a>) -> Decl<'a> {
         let value = self.evaluate(node.value);
-        self.data(node.span, node.name, Some(node.attributes), node.ty, value)
+        self.data(node.span, node.name, Some((node.storage, node.attributes)), node.ty, value)
     }
 
     fn fold_read(&mut self, read: &'a typed::Read<'a>) -> Expr<'a> {
@@ -166,7 +172,7 @@ impl<'a> FromTyped<'a> for EvalConsts<'_, 'a> {
             Some((Type::Scalar(ty), Datum::Number(number))) if ty.is_word() => {
                 cx.node(SpecWord { span, ty, value: number.value })
             }
-            Some((_, Datum::Number(number))) => cx.node(SpecInt { span, value: number.value }),
+            Some((Type::Scalar(_), Datum::Number(number))) => cx.node(SpecInt { span, value: number.value }),
             Some((_, Datum::Text(text))) => cx.node(SpecText { span, bytes: text.bytes }),
             _ => cx.node(SpecData { span, name }),
         }

@@ -4,11 +4,13 @@
 //!  => (fn reset ... (writes (element (field t bytes)) (field t used)) ...)
 //!
 //! The same walk through callees finds which places a call opens, so this is also where opening
-//! two that may be the same is refused.
+//! two that may be the same is refused, and enabling interrupts while one is open or in a handler.
 
 mod effects;
+mod races;
 
 use self::effects::{Opened, Paths, Summaries};
+use crate::abi::hardware::{Instruction, handler_cause};
 use crate::ir::form::Build;
 use crate::ir::tree::checked::*;
 use crate::ir::tree::moves_explicit as from;
@@ -18,7 +20,8 @@ use crate::passes::analysis::path::{self, Root, Step};
 
 pub fn run<'a>(cx: &Context<'a>, program: from::Program<'a>) -> Program<'a> {
     let summaries = Summaries::infer(program.decls, |name| cx.is_rejected(name));
-    InferFrames { cx, summaries, open: Vec::new() }.fold_program(program)
+    races::check(cx, program);
+    InferFrames { cx, summaries, open: Vec::new(), in_handler: false }.fold_program(program)
 }
 
 struct InferFrames<'c, 'a> {
@@ -26,6 +29,7 @@ struct InferFrames<'c, 'a> {
     summaries: Summaries<'a>,
     /// The place of each enclosing `atomic`.
     open: Vec<(Opened, Span)>,
+    in_handler: bool,
 }
 
 impl<'a> InferFrames<'_, 'a> {
@@ -75,6 +79,7 @@ impl<'a> FromMovesExplicit<'a> for InferFrames<'_, 'a> {
     ) -> Decl<'a> {
         let cx = self.cx;
         let clauses = self.with_writes(span, clauses, &self.summaries.of(name).writes.clone());
+        self.in_handler = handler_cause(name).is_some();
         let body = cx.about(name, || self.fold_expr(body));
         match cx.is_rejected(name) {
             true => cx.node(Extern { span, name, library, params, result, clauses }),
@@ -111,6 +116,16 @@ impl<'a> FromMovesExplicit<'a> for InferFrames<'_, 'a> {
             self.check_not_open(call.span, &format!("`{}`", call.callee), |open| {
                 opens.iter().any(|&it| it.may_be(open))
             });
+        }
+        if self.summaries.of(call.callee).enables_interrupts && (self.in_handler || !self.open.is_empty()) {
+            let is_direct = call.callee == Instruction::EnableInterrupts.symbol();
+            let who = if is_direct { "this".into() } else { format!("`{}`", call.callee) };
+            let place = if self.open.is_empty() {
+                "a handler, which could then interrupt itself"
+            } else {
+                "`atomic`, where they must stay off"
+            };
+            self.cx.error(Code::Shared, call.span, format!("{who} enables interrupts inside {place}"));
         }
         walk_call(self, call)
     }

@@ -8,12 +8,19 @@
 //! Any other declaration with an error is left out, along with what depends on it.
 
 mod attributes;
+mod build;
+mod bytes;
 mod code;
+mod devices;
+mod equality;
 mod literals;
 mod mentions;
 mod operators;
 mod places;
 mod proofs;
+mod registers;
+mod rows;
+mod special;
 mod specs;
 mod tables;
 
@@ -64,6 +71,8 @@ pub fn run<'a>(cx: &Context<'a>, program: from::Program<'a>) -> Program<'a> {
         }
     };
     let mut decls: Vec<Decl> = inferred.iter().filter_map(survivor).collect();
+    let is_whole = |decl: &&Decl| !mentions::of_decl(**decl).iter().any(|name| gone.contains(name));
+    decls.extend(tables.added.values().filter(is_whole));
     let struct_order: FxHashMap<Name, usize> =
         tables.layouts.structs().enumerate().map(|(at, (name, _))| (name, at)).collect();
     decls.sort_by_key(
@@ -94,8 +103,9 @@ fn declaration<'a>(tables: &mut Tables<'_, 'a>, decl: from::Decl<'a>) -> Option<
         from::Decl::Global(node) => (node.name, tables.global(node)),
         from::Decl::Struct(node) => (node.name, structure(tables, node)),
         from::Decl::Routine(node) => (node.name, header(tables, node)),
-        from::Decl::Mmio(node) => {
-            tables.device(node.name).ok();
+        from::Decl::Mmio(&from::Mmio { span, name, .. })
+        | from::Decl::DeviceType(&from::DeviceType { span, name, .. }) => {
+            tables.device(name, span).ok();
             return None;
         }
     };
@@ -112,6 +122,24 @@ fn declaration<'a>(tables: &mut Tables<'_, 'a>, decl: from::Decl<'a>) -> Option<
     let result =
         if body.is_some() { result } else { result.and_then(|decl| tables.unless_rejected(name, decl)) };
     Some(Inferred { name, decl: result, uses, body })
+}
+
+/// A function of `std/rows.sysp`, with `tables.parameter` for its `T`.
+fn instance<'a>(tables: &mut Tables<'_, 'a>, node: &from::Routine<'a>) -> Checked<Decl<'a>> {
+    let (from::Routine { span, name, library, .. }, (params, result)) = (*node, tables.signature_of(node)?);
+    let clauses = Body::of_routine(tables, params, Some(result)).clauses(node.clauses)?;
+    let body =
+        code::function_body(tables, &Extern { span, name, library, params, result, clauses }, node.body)?;
+    Ok(tables.cx.node(Fn {
+        span,
+        name,
+        library,
+        attributes: Default::default(),
+        params,
+        result,
+        clauses,
+        body,
+    }))
 }
 
 fn structure<'a>(tables: &mut Tables<'_, 'a>, node: &from::Struct<'a>) -> Checked<Decl<'a>> {

@@ -3,13 +3,14 @@
 //! A malformed form is reported and left out, and its declaration is rejected.
 
 mod expressions;
+mod hardware;
 
 use crate::ir::form::Build;
 use crate::ir::reader::{self, Flavour};
 use crate::ir::sexp::{Kind, Sexp};
 use crate::ir::syntax::surface::*;
 use crate::ir::syntax::{AttributeKind, ClauseKind, RoutineKind};
-use crate::ir::{Code, Diagnostic, Mode, Name, SourceFile, Span};
+use crate::ir::{Code, Diagnostic, Mode, Name, SourceFile, Span, Storage};
 use crate::passes::Context;
 
 /// What a malformed expression or type is parsed as. No source can spell it.
@@ -27,7 +28,12 @@ pub fn declarations<'a>(cx: &Context<'a>, file: &SourceFile, library: bool) -> O
     let mut parser = Parser { cx, library, in_loop: false, depth: 0 };
     let declaration = |form: &Sexp| {
         let mut parse = || parser.declaration(form).map_err(|error| cx.report(error)).ok();
-        match form.items().get(1).and_then(Sexp::name).filter(|_| form.head() != Some("export")) {
+        let named = form.items().get(1).and_then(|first| match form.head() {
+            Some("export") => None,
+            Some("interrupt") => hardware::handler(first).ok(),
+            _ => first.name(),
+        });
+        match named {
             Some(name) => cx.about(name, parse),
             None => parse(),
         }
@@ -45,18 +51,27 @@ struct Parser<'c, 'a> {
 
 type Parsed<T> = Result<T, Diagnostic>;
 
-const DECLARATIONS: [(&str, &str); 10] = [
+const DECLARATIONS: [(&str, &str); 15] = [
     ("import", "(import \"path.sysp\")"),
     ("const", "(const NAME Type expr)"),
     ("export", "(export name...)"),
     ("global", "(global NAME Type expr attribute...)"),
     ("struct", "(struct Name (field Type)... (align N)? (shared-invariant spec)?)"),
-    ("mmio", "(mmio name address (register Type offset)...)"),
+    ("static", "(static name Type expr attribute...)"),
+    ("dma", "(dma name Type attribute...)"),
+    ("region", "(region name Type address)"),
+    ("device", "(device Name (register Type offset)...)"),
+    ("mmio", "(mmio name Device address)` or `(mmio name address (register Type offset)...)"),
+    ("interrupt", "(interrupt cause form...)"),
     ("fn", "(fn name (param...) Result clause... form...)"),
     ("extern", "(extern name (param...) Result clause...)"),
     ("spec", "(spec name ((x Type)...) Type (decreases spec)? spec)"),
     ("lemma", "(lemma name ((x Type)...) clause... form...)"),
 ];
+
+pub fn is_declaration(head: &str) -> bool {
+    DECLARATIONS.iter().any(|&(known, _)| known == head)
+}
 
 fn syntax(span: Span, message: impl Into<String>) -> Diagnostic {
     Diagnostic::error(Code::Syntax, span, message)
@@ -96,9 +111,9 @@ impl<'a> Parser<'_, 'a> {
                     self.all(names, |_, form| Ok(Exported { span: form.span, name: name(form)? }))?;
                 cx.node(Export { span, symbols })
             }
-            ("global", [named, ty, value, attributes @ ..]) => {
-                let (name, ty, value) = (name(named)?, self.ty(ty)?, self.expr(value));
-                cx.node(Global { span, name, ty, value, attributes: self.all(attributes, Self::attribute)? })
+            ("global" | "static" | "dma" | "region", [named, ty, rest @ ..]) => {
+                let storage = Storage::ALL.iter().copied().find(|it| it.word() == head).unwrap_or_default();
+                self.variable(span, storage, named, ty, rest)?.ok_or_else(|| expected(form, shape))?
             }
             ("struct", [named, rest @ ..]) => {
                 // With a name for its operand it may be a field, which `resolve-names` settles.
@@ -118,13 +133,17 @@ impl<'a> Parser<'_, 'a> {
                     clauses,
                 })
             }
-            ("mmio", [named, address, registers @ ..]) => {
-                let registers = self.all(registers, Self::register)?;
-                cx.node(Mmio { span, name: name(named)?, address: self.expr(address), registers })
-            }
+            ("device", [named, registers @ ..]) => cx.node(DeviceType {
+                span,
+                name: name(named)?,
+                registers: self.all(registers, Self::register)?,
+            }),
+            ("mmio", [named, second, rest @ ..]) => self.mmio(span, name(named)?, second, rest)?,
+            ("interrupt", [cause, forms @ ..]) => self.interrupt(span, cause, forms)?,
             (_, [named, params, rest @ ..]) if params.is_list() => {
                 let kind = RoutineKind::parse(head).ok_or_else(|| expected(form, shape))?;
-                self.routine(kind, span, name(named)?, params, rest)?.ok_or_else(|| expected(form, shape))?
+                self.routine(kind, span, hardware::check_name(named.span, name(named)?)?, params, rest)?
+                    .ok_or_else(|| expected(form, shape))?
             }
             _ => return Err(expected(form, shape)),
         })
@@ -158,11 +177,6 @@ impl<'a> Parser<'_, 'a> {
             forms.split_at(forms.iter().take_while(|it| is_attribute(it) || is_clause(it)).count());
         let (attributes, clauses): (Vec<_>, Vec<_>) = heading.iter().cloned().partition(is_attribute);
         Ok((self.all(&attributes, Self::attribute)?, clauses))
-    }
-
-    fn register(&mut self, form: &Sexp) -> Parsed<Register<'a>> {
-        let [named, ty, offset] = form.items() else { return Err(expected(form, "(register Type offset)")) };
-        Ok(Register { span: form.span, name: name(named)?, ty: self.ty(ty)?, offset: self.expr(offset) })
     }
 
     /// `None` if the parts after the parameters do not have the shape that `kind` wants.

@@ -6,30 +6,54 @@
 
 mod attributes;
 mod declared;
+mod special;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::declared::{Declared, kind_of};
 use super::load_imports::EVERYTHING_IMPORTED;
 use super::parse::MISTAKE;
+use crate::abi::hardware::handler_cause;
 use crate::ir::form::Build;
 use crate::ir::syntax::resolved::*;
-use crate::ir::syntax::{ClauseKind, TypeOp, builtin_names, linked};
+use crate::ir::syntax::{ClauseKind, SpecialOp, TypeOp, builtin_names, linked};
 use crate::ir::types::MAX_LEN;
-use crate::ir::{Code, Diagnostic, Name, Span, Type};
+use crate::ir::{Code, Diagnostic, Name, Scalar, Span, Storage, Type};
 use crate::passes::Context;
 
 pub fn run<'a>(cx: &Context<'a>, program: linked::Program<'a>) -> Program<'a> {
-    let declared = declared::collect(cx, program.decls);
-    let exports = attributes::exports(cx, &declared, program.decls);
+    Program { decls: resolve(cx, &special::settle_mmio(cx, program.decls), false) }
+}
+
+/// The functions of `std/rows.sysp`, which see nothing of the program.
+pub fn templates<'a>(cx: &Context<'a>) -> Vec<&'a Routine<'a>> {
+    let file = cx.sources.add("std/rows.sysp", include_str!("../../programs/std/rows.sysp"));
+    let parsed = super::parse::declarations(cx, file, true).unwrap_or_default();
+    let linked = super::load_imports::run(cx, sysi_ir::syntax::surface::Program { decls: cx.list(parsed) });
+    let routine = |decl: &Decl<'a>| if let Decl::Routine(it) = decl { Some(*it) } else { None };
+    resolve(cx, linked.decls, true).iter().filter_map(routine).collect()
+}
+
+fn resolve<'a>(cx: &Context<'a>, decls: &[linked::Decl<'a>], is_template: bool) -> &'a [Decl<'a>] {
+    let declared = declared::collect(cx, decls);
+    let exports = attributes::exports(cx, &declared, decls);
     let decls = declared.iter().map(|(&name, &decl)| {
         let (scope, shadowed, counts) = Default::default();
-        let is_local = exports.as_ref().is_some_and(|exports| !exports.contains(&name));
-        let mut resolver =
-            Resolver { cx, declared: &declared, current: name, is_local, scope, shadowed, counts };
+        let is_local =
+            handler_cause(name).is_none() && exports.as_ref().is_some_and(|exports| !exports.contains(&name));
+        let mut resolver = Resolver {
+            cx,
+            declared: &declared,
+            current: name,
+            is_local,
+            is_template,
+            scope,
+            shadowed,
+            counts,
+        };
         cx.about(name, || resolver.fold_decl(decl))
     });
-    Program { decls: cx.list(decls.flatten()) }
+    cx.list(decls.flatten())
 }
 
 #[derive(Clone, Copy)]
@@ -46,6 +70,7 @@ struct Resolver<'c, 'a> {
     current: Name,
     /// Whether the program has an `export` that does not name `current`.
     is_local: bool,
+    is_template: bool,
     scope: FxHashMap<Name, Meaning>,
     /// What each binding hid, to be restored when its body ends.
     shadowed: Vec<(Name, Option<Meaning>)>,
@@ -116,6 +141,16 @@ impl<'a> FromLinked<'a> for Resolver<'_, 'a> {
                 return cx.node(Field { span, base: cx.node(Var { span, name: "self".into() }), name });
             }
             (_, Some(linked::Decl::Const(_))) => return cx.node(Constant { span, name }),
+            (_, Some(linked::Decl::Global(it)))
+                if it.storage == Storage::Static && self.current != "main" =>
+            {
+                let error = Diagnostic::error(
+                    Code::Name,
+                    span,
+                    format!("`{name}` is a `static`, which only `main` can name"),
+                );
+                cx.report(error.note("`main` can lend it to this function"));
+            }
             (_, Some(linked::Decl::Global(_))) => return cx.node(Shared { span, name }),
             (_, Some(linked::Decl::Mmio(_))) => return cx.node(Device { span, name }),
             _ if name == "max-len" => {
@@ -138,9 +173,14 @@ impl<'a> FromLinked<'a> for Resolver<'_, 'a> {
         &mut self,
         &linked::TypeExprNamed { span, name }: &'a linked::TypeExprNamed,
     ) -> TypeExpr<'a> {
-        let builtin = Type::builtin(name.as_str());
-        match self.declared.get(&name) {
+        let is_wsize = name == "wsize" && !self.is_hidden("wsize");
+        let builtin =
+            Type::builtin(name.as_str()).or(is_wsize.then(|| Scalar::wsize(self.cx.options.target).into()));
+        match self.declared.get(&name).filter(|_| !is_wsize) {
             Some(linked::Decl::Struct(_)) => {}
+            Some(linked::Decl::DeviceType(_)) => {
+                return self.cx.node(TypeExprKnown { span, ty: Type::Device(name) });
+            }
             Some(&other) => {
                 self.cx.error(Code::Type, span, format!("`{name}` is {}, not a type", kind_of(other)))
             }
@@ -154,8 +194,23 @@ impl<'a> FromLinked<'a> for Resolver<'_, 'a> {
 
     fn fold_call(&mut self, call: &'a linked::Call<'a>) -> Expr<'a> {
         let (span, name) = (call.span, call.callee);
+        if let Some(op) = self.special_op(name) {
+            return self.special(op, call);
+        }
+        let is_static =
+            |decl: &&linked::Decl| matches!(decl, linked::Decl::Global(it) if it.storage == Storage::Static);
         match self.declared.get(&name) {
-            Some(linked::Decl::Routine(_)) => {}
+            Some(linked::Decl::Routine(_)) => {
+                if let Some(decl) = (name == "main").then(|| self.declared.values().find(is_static)).flatten()
+                {
+                    let error = Diagnostic::error(
+                        Code::Name,
+                        span,
+                        "`main` cannot be called, since it owns the statics",
+                    );
+                    self.cx.report(error.label(decl.span(), "such as this one"));
+                }
+            }
             Some(&other) => {
                 self.cx.error(Code::Type, span, format!("`{name}` is {}, not a function", kind_of(other)))
             }
@@ -164,7 +219,17 @@ impl<'a> FromLinked<'a> for Resolver<'_, 'a> {
                 span,
                 format!("`{name}` belongs in a declaration, before any body"),
             ),
-            None => self.unknown(span, name, "function", builtin_names()),
+            None if super::parse::is_declaration(name.as_str()) => {
+                let message = format!("`{name}` declares only at the top level; is a bracket missing above?");
+                self.cx.error(Code::Syntax, span, message);
+                return self.cx.node(Mistake { span });
+            }
+            None => self.unknown(
+                span,
+                name,
+                "function",
+                builtin_names().chain(SpecialOp::ALL.iter().map(|op| op.as_str())),
+            ),
         }
         walk_call(self, call)
     }
@@ -192,12 +257,22 @@ impl<'a> FromLinked<'a> for Resolver<'_, 'a> {
         let ty = self.fold_type_expr(node.ty);
         let (value, noinit) = self.first_value(ty, node.value);
         let attributes = self.of_symbol(node.span, node.attributes, noinit);
-        self.cx.node(Global { span: node.span, name: node.name, ty, value, attributes })
+        self.cx.node(Global {
+            span: node.span,
+            name: node.name,
+            storage: node.storage,
+            ty,
+            value,
+            attributes,
+        })
     }
 
-    fn fold_mmio(&mut self, node: &'a linked::Mmio<'a>) -> Decl<'a> {
-        self.check_distinct("register", node.registers.iter().map(|register| (register.name, register.span)));
-        walk_mmio(self, node)
+    fn fold_register_list(&mut self, registers: &'a [linked::Register<'a>]) -> &'a [Register<'a>] {
+        self.check_distinct("register", registers.iter().map(|register| (register.name, register.span)));
+        registers.iter().for_each(|it| {
+            self.check_distinct("field", it.bits.iter().map(|field| (field.name, field.span)))
+        });
+        walk_register_list(self, registers)
     }
 
     fn fold_routine(&mut self, node: &'a linked::Routine<'a>) -> Decl<'a> {

@@ -208,6 +208,20 @@ impl<'a> FromSlotted<'a> for LayOut<'_, 'a> {
         self.form(node.span, |this| vec![this.elements(node.container, node.place, false).0.base])
     }
 
+    fn fold_displace(
+        &mut self,
+        &from::Displace { span, base, index, stride, .. }: &'a from::Displace<'a>,
+    ) -> Expr<'a> {
+        match (self.fold_expr(base), self.fold_expr(index)) {
+            (address, Expr::Int(Int { value: 0, .. })) => address,
+            (address, index) => self.cx.node(Advance { span, address, index, stride }),
+        }
+    }
+
+    fn fold_dma_address(&mut self, &from::DmaAddress { span, name }: &'a from::DmaAddress) -> Expr<'a> {
+        self.cx.node(DataAddress { span, name })
+    }
+
     fn fold_buffer(&mut self, node: &'a from::Buffer<'a>) -> Expr<'a> {
         self.cx.node(Values {
             span: node.span,

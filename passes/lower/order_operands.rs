@@ -109,11 +109,13 @@ impl<'a> OrderOperands<'_, 'a> {
             Expr::Read(&Read { ty, .. })
             | Expr::If(&If { ty, .. })
             | Expr::Unary(&Unary { ty, .. })
+            | Expr::Displace(&Displace { ty, .. })
             | Expr::Atomic(&Atomic { ty, .. }) => ty,
             Expr::New(&New { ty, .. })
             | Expr::Zero(&Zero { ty, .. })
             | Expr::Allocate(&Allocate { ty, .. }) => ty,
             Expr::Bool(_) => Type::Bool,
+            Expr::DmaAddress(_) => Type::Address,
             Expr::Len(_) => Type::I64,
             Expr::Binary(node) => node.op.result(node.ty),
             Expr::Call(node) => self.signatures[&node.callee].1,
@@ -187,7 +189,10 @@ impl<'a> FromBranching<'a> for OrderOperands<'_, 'a> {
         let only_reads = matches!(
             expr,
             Int(_) | Bool(_) | Var(_) | Move(_) | Read(_) | Len(_) | Let(_) | Do(_) | Discard(_)
-        ) || matches!(expr, Binary(_) | Unary(_) | Convert(_) | New(_) | Zero(_));
+        ) || matches!(
+            expr,
+            Binary(_) | Unary(_) | Convert(_) | New(_) | Zero(_) | Displace(_) | DmaAddress(_)
+        );
         self.effects += usize::from(!only_reads);
         walk_expr(self, expr)
     }
@@ -200,6 +205,24 @@ impl<'a> FromBranching<'a> for OrderOperands<'_, 'a> {
     fn fold_binary(&mut self, &from::Binary { span, op, ty, lhs, rhs }: &'a from::Binary<'a>) -> Expr<'a> {
         self.form(span, &[operand(lhs, ty), operand(rhs, ty)], |this, ordered| {
             this.cx.node(Binary { span, op, ty, lhs: ordered.next(), rhs: ordered.next() })
+        })
+    }
+
+    fn fold_displace(
+        &mut self,
+        &from::Displace { span, ty, base, index, stride }: &'a from::Displace<'a>,
+    ) -> Expr<'a> {
+        self.form(span, &[operand(base, Type::Address), operand(index, Type::I64)], |this, ordered| {
+            this.cx.node(Displace { span, ty, base: ordered.next(), index: ordered.next(), stride })
+        })
+    }
+
+    fn fold_mmio_write(
+        &mut self,
+        &from::MmioWrite { span, ty, address, value }: &'a from::MmioWrite<'a>,
+    ) -> Expr<'a> {
+        self.form(span, &[operand(address, Type::Address), operand(value, ty.into())], |this, ordered| {
+            this.cx.node(MmioWrite { span, ty, address: ordered.next(), value: ordered.next() })
         })
     }
 

@@ -29,7 +29,7 @@ struct PackStructs<'c, 'a> {
 }
 
 fn is_unsigned_32(mode: Mode, ty: Type) -> bool {
-    mode == Mode::Value && matches!(ty, Type::Scalar(Scalar::U32 | Scalar::W32))
+    mode == Mode::Value && ty.scalar().is_some_and(|ty| ty.width() == crate::ir::Width::U32)
 }
 
 impl<'a> PackStructs<'_, 'a> {

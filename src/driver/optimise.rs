@@ -98,7 +98,7 @@ impl<'a> Session<'a> {
         Ok(Unit::Sysi(module))
     }
 
-    /// If the module is a whole program: `main`, the user entries and gates, and every word of the
+    /// If the module is a whole program: `main`, the handlers, user entries and gates, and every word of the
     /// assembly files, among which are all the symbols that they name.
     fn roots(&self, module: &Module) -> Option<FxHashSet<Name>> {
         let (options, main) = (&self.cx.options, Name::new("main"));
@@ -119,6 +119,7 @@ impl<'a> Session<'a> {
         let words = files.iter().flat_map(|file| file.text.split(is_apart)).filter(|word| !word.is_empty());
         let is_named = |it: &&Function| {
             options.user_entries.iter().chain(&options.gates).any(|name| it.source.name == name.as_str())
+                || sysi_ir::abi::hardware::handler_cause(it.name).is_some()
         };
         let named = module.functions.iter().filter(is_named).map(|function| function.name);
         Some(words.map(Name::new).chain(named).chain([main]).collect())

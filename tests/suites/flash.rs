@@ -52,7 +52,7 @@ pub fn register(suite: &mut Suite) {
 }
 
 /// The first `count` bytes that QEMU's `sifive_e` prints. That board never powers off.
-fn on_sifive_e(load: &[&str], input: &[u8], count: usize) -> Vec<u8> {
+pub fn on_sifive_e(load: &[&str], input: &[u8], count: usize) -> Vec<u8> {
     let mut qemu = Command::new("timeout");
     qemu.args(["60", QEMU_SYSTEM32.name()])
         .args("-M sifive_e -display none -monitor none -serial stdio".split(' '));

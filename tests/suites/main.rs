@@ -16,6 +16,7 @@ mod files;
 mod flash;
 mod format;
 mod halves;
+mod hardware;
 mod instructions;
 mod interop;
 mod kernel;
@@ -61,6 +62,7 @@ fn main() -> std::process::ExitCode {
     objects::register(&mut suite);
     debugging::register(&mut suite);
     boards::register(&mut suite);
+    hardware::register(&mut suite);
     faults::register(&mut suite);
     interop::register(&mut suite);
     routines::register(&mut suite);

@@ -9,6 +9,7 @@ pub fn provable() -> Vec<PathBuf> {
     let directories = [
         "tests/conformance/accept",
         "tests/conformance/programs",
+        "tests/language",
         "tests/stack",
         "programs/bench",
         "programs",

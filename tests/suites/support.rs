@@ -91,6 +91,7 @@ pub fn runnable() -> Vec<PathBuf> {
     let directories = [
         "tests/conformance/accept",
         "tests/conformance/programs",
+        "tests/language",
         "tests/stack",
         "programs/bench",
         "programs",

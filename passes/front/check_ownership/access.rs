@@ -1,7 +1,7 @@
 //! Checks what may be written, that lent places do not overlap, and that a shared place is reached
 //! only inside `atomic`.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::ir::tree::moves_explicit::visit::{self, Visit};
 use crate::ir::tree::moves_explicit::*;
@@ -9,13 +9,14 @@ use crate::ir::{Code, Diagnostic, Mode, Name, Span, Type};
 use crate::passes::Context;
 use crate::passes::analysis::path::{Path, Root};
 
-pub fn check<'a>(cx: &Context<'a>, decl: Decl<'a>, params: &[Param]) {
+pub fn check<'a>(cx: &Context<'a>, statics: &FxHashSet<Name>, decl: Decl<'a>, params: &[Param]) {
     let params = params.iter().map(|&param| (param.name, param)).collect();
-    Access { cx, params, indices: Vec::new(), open: Vec::new() }.visit_decl(decl);
+    Access { cx, statics, params, indices: Vec::new(), open: Vec::new() }.visit_decl(decl);
 }
 
 struct Access<'c, 'a> {
     cx: &'c Context<'a>,
+    statics: &'c FxHashSet<Name>,
     params: FxHashMap<Name, Param>,
     /// Of the `for` loops around the present form.
     indices: Vec<Name>,
@@ -30,7 +31,7 @@ impl<'a> Access<'_, 'a> {
     /// The name of the shared place that `root` is, if it is one.
     fn shared(&self, root: Root) -> Option<Name> {
         match root {
-            Root::Global(name) => Some(name),
+            Root::Global(name) => Some(name).filter(|name| !self.statics.contains(name)),
             Root::Var(name) if self.mode(name) == Mode::Shared => Some(name),
             Root::Var(_) | Root::ReadOnly => None,
         }
@@ -147,6 +148,8 @@ impl<'a> Visit<'a> for Access<'_, 'a> {
             | Expr::Zero(_)
             | Expr::Allocate(_)
             | Expr::Free(_)
+            | Expr::Displace(_)
+            | Expr::DmaAddress(_)
             | Expr::MmioRead(_)
             | Expr::MmioWrite(_)
             | Expr::Prove(_)

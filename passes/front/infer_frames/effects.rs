@@ -3,6 +3,7 @@
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
+use crate::abi::hardware::Instruction;
 use crate::ir::tree::moves_explicit::visit::{self, Visit};
 use crate::ir::tree::moves_explicit::*;
 use crate::ir::{Mode, Name, Type};
@@ -14,6 +15,7 @@ pub type Paths = IndexSet<Path, FxBuildHasher>;
 pub struct Effects {
     pub writes: Paths,
     pub opens: FxHashSet<Opened>,
+    pub enables_interrupts: bool,
 }
 
 /// A place that `atomic` opens.
@@ -52,7 +54,9 @@ impl<'a> Summaries<'a> {
                     pending.insert(function.name, function);
                 }
                 Decl::Extern(function) => {
-                    let effects = if is_rejected(function.name) {
+                    let effects = if function.name == Instruction::EnableInterrupts.symbol() {
+                        Effects { enables_interrupts: true, ..Effects::default() }
+                    } else if is_rejected(function.name) {
                         Effects::default()
                     } else {
                         all_allowed(function.params)
@@ -130,6 +134,7 @@ impl<'s, 'a> Found<'s, 'a> {
         let (params, callee) = &self.summaries.0[&call.callee];
         self.callees.push(call.callee);
         self.effects.opens.extend(&callee.opens);
+        self.effects.enables_interrupts |= callee.enables_interrupts;
         for (arg, param) in call.args.iter().zip(*params) {
             let Arg::Lend(arg) = arg else { continue };
             let (lent, inner) =
@@ -168,6 +173,8 @@ impl<'a> Visit<'a> for Found<'_, 'a> {
             | Expr::Zero(_)
             | Expr::Allocate(_)
             | Expr::Free(_)
+            | Expr::Displace(_)
+            | Expr::DmaAddress(_)
             | Expr::MmioRead(_)
             | Expr::MmioWrite(_)
             | Expr::Prove(_)

@@ -10,6 +10,8 @@ use super::tables::Tables;
 pub enum Bearer {
     Struct,
     Variable,
+    /// `dma` memory or a region.
+    Placed,
     Function,
 }
 
@@ -29,9 +31,14 @@ impl<'a> Tables<'_, 'a> {
                     all.section = Some(name.or_else(|why| self.fail(Code::Syntax, span, why))?);
                     (bearer != Bearer::Struct, "a function or a variable")
                 }
+                Attribute::At(node) => {
+                    let address = self.number(node.address)?;
+                    all.at = Some(self.check_address(span, "memory", address, (1, 1))?);
+                    (bearer == Bearer::Placed, "`dma` memory")
+                }
                 Attribute::Noinit(_) => {
                     all.noinit = true;
-                    (bearer == Bearer::Variable, "a variable")
+                    (matches!(bearer, Bearer::Variable | Bearer::Placed), "a variable")
                 }
                 Attribute::InRam(_) => {
                     all.in_ram = true;
@@ -60,6 +67,7 @@ fn word(attribute: Attribute) -> &'static str {
     match attribute {
         Attribute::Align(_) => "align",
         Attribute::Section(_) => "section",
+        Attribute::At(_) => "at",
         Attribute::Noinit(_) => "noinit",
         Attribute::InRam(_) => "in-ram",
         Attribute::Inline(_) => "inline",

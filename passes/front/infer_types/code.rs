@@ -9,7 +9,7 @@ use crate::ir::form::Build;
 use crate::ir::syntax::{Builtin, RoutineKind, resolved as from};
 use crate::ir::tree::typed::*;
 use crate::ir::{Code, Diagnostic, Name, Span, Type};
-use crate::passes::Context;
+use crate::passes::{Context, Fresh};
 
 pub type Typed<'a> = (Expr<'a>, Ty);
 
@@ -36,6 +36,7 @@ pub struct Body<'t, 'c, 'a> {
     pub result: Option<Type>,
     /// How many chains of comparisons will each repeat the present specification.
     pub repeats: u32,
+    pub fresh: Fresh,
     /// Whether the innermost loop has a `break`.
     breaks: bool,
     failed: bool,
@@ -76,6 +77,7 @@ impl<'t, 'c, 'a> Body<'t, 'c, 'a> {
             variables,
             result: None,
             repeats: 0,
+            fresh: Fresh::new("by"),
             breaks: false,
             failed: false,
         }
@@ -91,6 +93,7 @@ impl<'t, 'c, 'a> Body<'t, 'c, 'a> {
         self.literals.learning = true;
         walk(&mut self);
         (self.literals.learning, self.failed) = (false, false);
+        self.fresh.restart();
         let result = walk(&mut self);
         if self.failed { Err(Failed) } else { Ok(result) }
     }
@@ -218,6 +221,7 @@ impl<'t, 'c, 'a> Body<'t, 'c, 'a> {
                 };
                 (cx.node(Atomic { span, ty: ty.written(), owner, place, body }), ty)
             }
+            from::Expr::Special(node) => self.special(node)?,
             from::Expr::AtType(node) => self.at_type(node)?,
             from::Expr::Operation(node) => self.operation(node, how)?,
             from::Expr::Call(node) => match self.tables.routine_kind(node.callee)? {

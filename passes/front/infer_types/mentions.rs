@@ -49,7 +49,9 @@ impl<'a> Visit<'a> for Mentions {
 
     fn visit_expr(&mut self, expr: Expr<'a>) {
         match expr {
-            Expr::Call(call) => self.0.push(call.callee),
+            Expr::Call(&Call { callee: name, .. }) | Expr::DmaAddress(&DmaAddress { name, .. }) => {
+                self.0.push(name)
+            }
             Expr::Let(&Let { ty, .. })
             | Expr::New(&New { ty, .. })
             | Expr::Zero(&Zero { ty, .. })
@@ -77,6 +79,7 @@ impl<'a> Visit<'a> for Mentions {
             | Expr::Logic(_)
             | Expr::Convert(_)
             | Expr::Free(_)
+            | Expr::Displace(_)
             | Expr::MmioRead(_)
             | Expr::MmioWrite(_)
             | Expr::Atomic(_)

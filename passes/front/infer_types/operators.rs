@@ -41,11 +41,15 @@ impl<'a> Body<'_, '_, 'a> {
 
     /// An index or a shift count: any integer or word.
     pub fn integer(&mut self, expr: from::Expr<'a>) -> Expr<'a> {
+        self.typed_integer(expr).0
+    }
+
+    pub fn typed_integer(&mut self, expr: from::Expr<'a>) -> (Expr<'a>, Type) {
         let (typed, ty) = self.value(expr);
         if let Some(ty) = ty.definite().filter(|ty| ty.scalar().is_none()) {
             self.error(expr.span(), format!("expected an integer or a word, found `{ty}`"));
         }
-        typed
+        (typed, ty.written().scalar().unwrap_or(Scalar::I64).into())
     }
 
     /// Checks that the operator is defined on `ty`.
@@ -57,7 +61,7 @@ impl<'a> Body<'_, '_, 'a> {
         let wanted = match node.op {
             Builtin::Not if ty == Type::Bool => return Ok(()),
             Builtin::Not => "`bool`",
-            Builtin::Eq | Builtin::Ne if ty == Type::Bool => return Ok(()),
+            Builtin::Eq | Builtin::Ne if matches!(ty, Type::Bool | Type::Device(_)) => return Ok(()),
             op if op == Builtin::Complement || op.operator().is_some_and(Op::takes_only_words) => {
                 match ty.is_word() {
                     true => return Ok(()),
@@ -135,24 +139,10 @@ impl<'a> Body<'_, '_, 'a> {
             (Builtin::Set | Builtin::Put | Builtin::Replace | Builtin::CellSwap, _) => {
                 self.assignment(node)?
             }
-            (Builtin::Len, &[base]) => {
-                let (place, container) = self.place(base)?;
-                self.element_of(span, container.written())?;
-                (cx.node(Len { span, container: container.written(), place }), Ty::I64)
-            }
+            (Builtin::Len, &[base]) => (self.len(span, base)?, Ty::I64),
             (Builtin::Free | Builtin::CellsFree, &[value]) => (self.free(span, node.op, value)?, Ty::UNIT),
-            (Builtin::MmioRead, &[register]) => {
-                let register = self.register(register)?;
-                (
-                    cx.node(MmioRead { span, ty: register.ty, address: register.address }),
-                    Ty::Known(register.ty.into()),
-                )
-            }
-            (Builtin::MmioWrite, &[register, value]) => {
-                let register = self.register(register)?;
-                let value = self.check(value, Ty::Known(register.ty.into()));
-                (cx.node(MmioWrite { span, ty: register.ty, address: register.address, value }), Ty::UNIT)
-            }
+            (Builtin::MmioRead, &[register]) => self.mmio_read(span, register)?,
+            (Builtin::MmioWrite, &[register, value]) => (self.mmio_write(span, register, value)?, Ty::UNIT),
             (Builtin::Slice, _) => {
                 return Err(self.error(
                     span,
@@ -189,6 +179,12 @@ impl<'a> Body<'_, '_, 'a> {
             TypeOp::CellsNew => Type::Cells(self.tables.element(node.ty)?),
             TypeOp::As | TypeOp::Wrap | TypeOp::New | TypeOp::Zero => self.tables.value_type(node.ty)?,
         };
+        if !self.literals.learning && matches!(node.op, TypeOp::Zero | TypeOp::BufNew) {
+            self.tables.check_has_zero(
+                if node.op == TypeOp::Zero { ty } else { ty.element().ok_or(Failed)? },
+                span,
+            )?;
+        }
         let expr = match (node.op, node.operands) {
             (TypeOp::As, &[operand]) => self.convert(span, Conversion::As, ty, operand)?,
             (TypeOp::Wrap, &[operand]) => self.convert(span, Conversion::Wrap, ty, operand)?,
@@ -233,6 +229,7 @@ impl<'a> Body<'_, '_, 'a> {
             from @ (Type::Unit
             | Type::Never
             | Type::Int
+            | Type::Device(_)
             | Type::Address
             | Type::Struct(_)
             | Type::Array(..)
@@ -252,6 +249,7 @@ impl<'a> Body<'_, '_, 'a> {
             | Type::Unit
             | Type::Never
             | Type::Int
+            | Type::Device(_)
             | Type::Address
             | Type::Buf(_)
             | Type::Cells(_) => {

@@ -2,20 +2,38 @@
 
 use super::code::{Body, Typed};
 use super::literals::Ty;
-use super::tables::Register;
+use super::registers::{Kind, Reach};
 use super::{Checked, Failed};
 use crate::ir::form::Build;
 use crate::ir::syntax::{Builtin, resolved as from};
 use crate::ir::tree::typed::*;
-use crate::ir::{Code, Diagnostic, Mode, Name, Span, Type};
+use crate::ir::{Code, Diagnostic, Mode, Name, Scalar, Span, Storage, Type};
+
+#[derive(Clone, Copy)]
+pub enum Found<'a> {
+    Place(Place<'a>, Ty),
+    Reached(Reach<'a>),
+}
 
 impl<'a> Body<'_, '_, 'a> {
     /// A value that is not a place becomes a temporary one.
-    #[expect(
-        clippy::wildcard_enum_match_arm,
-        reason = "a few cases are special, and the default holds for any other"
-    )]
     pub fn place(&mut self, expr: from::Expr<'a>) -> Checked<(Place<'a>, Ty)> {
+        self.locate(expr, false).and_then(|found| self.as_place(expr.span(), found))
+    }
+
+    fn as_place(&mut self, span: Span, found: Found<'a>) -> Checked<(Place<'a>, Ty)> {
+        match found {
+            Found::Place(place, ty) => Ok((place, ty)),
+            Found::Reached(reach) => {
+                let value = self.reached_value(span, reach)?;
+                Ok((self.cx.node(PlaceTemp { span, ty: reach.ty, value }), Ty::Known(reach.ty)))
+            }
+        }
+    }
+
+    /// If only its address is wanted, a region is reached and is no place.
+    #[expect(clippy::wildcard_enum_match_arm, reason = "any other form is a value")]
+    pub fn locate(&mut self, expr: from::Expr<'a>, for_address: bool) -> Checked<Found<'a>> {
         let (cx, span) = (self.cx, expr.span());
         let (place, ty) = match expr {
             from::Expr::Var(var) => match self.variable(var)? {
@@ -30,16 +48,37 @@ impl<'a> Body<'_, '_, 'a> {
                 (cx.node(PlaceConst { span, name }), Ty::Known(self.tables.constant(name)?.ty))
             }
             from::Expr::Shared(&from::Shared { name, .. }) => {
-                (cx.node(PlaceGlobal { span, name }), Ty::Known(self.tables.global_type(name)?))
+                let (ty, storage) = self.tables.global_type(name)?;
+                let reached = |kind| {
+                    Ok(Found::Reached(Reach { address: cx.node(DmaAddress { span, name }), ty, kind }))
+                };
+                match storage {
+                    Storage::Shared | Storage::Static => (cx.node(PlaceGlobal { span, name }), Ty::Known(ty)),
+                    Storage::Dma => return reached(Kind::Dma),
+                    Storage::Region if for_address => return reached(Kind::Region),
+                    Storage::Region => (cx.node(PlaceConst { span, name }), Ty::Known(ty)),
+                }
             }
-            from::Expr::Field(field) => {
-                let (base, ty) = self.place(field.base)?;
-                let (owner, ty) = self.field(span, ty.written(), field.name)?;
-                (cx.node(PlaceField { span, base, owner, name: field.name }), Ty::Known(ty))
+            from::Expr::Field(&from::Field { base: from::Expr::Device(device), name, .. }) => {
+                return self.register(span, device.name, None, name).map(Found::Reached);
             }
+            from::Expr::Field(&from::Field { base, name, .. }) => match self.locate(base, for_address)? {
+                Found::Reached(whole) => return self.reach_field(span, whole, name).map(Found::Reached),
+                Found::Place(base, Ty::Known(ty @ Type::Device(device))) => {
+                    return self
+                        .register(span, device, Some(self.value_at(base, ty)), name)
+                        .map(Found::Reached);
+                }
+                Found::Place(base, ty) => {
+                    let (owner, ty) = self.field(span, ty.written(), name)?;
+                    (cx.node(PlaceField { span, base, owner, name }), Ty::Known(ty))
+                }
+            },
             from::Expr::Operation(&from::Operation {
                 op: Builtin::Get, operands: &[base, index], ..
-            }) => self.element(span, base, index)?,
+            }) => {
+                return self.element(span, base, index, for_address);
+            }
             _ => {
                 let (value, ty) = self.value(expr);
                 if ty == Ty::UNIT {
@@ -48,7 +87,18 @@ impl<'a> Body<'_, '_, 'a> {
                 (cx.node(PlaceTemp { span, ty: ty.written(), value }), ty)
             }
         };
-        if ty == Ty::Error { Err(Failed) } else { Ok((place, ty)) }
+        if ty == Ty::Error { Err(Failed) } else { Ok(Found::Place(place, ty)) }
+    }
+
+    fn value_at(&self, place: Place<'a>, ty: Type) -> Expr<'a> {
+        if let Place::Var(&PlaceVar { span, name }) = place {
+            return self.cx.node(Var { span, name });
+        }
+        if let Place::Temp(temp) = place {
+            temp.value
+        } else {
+            self.cx.node(Read { span: place.span(), ty, place })
+        }
     }
 
     /// The struct that `base` is, and the type of its field.
@@ -80,6 +130,7 @@ impl<'a> Body<'_, '_, 'a> {
             | Type::Unit
             | Type::Never
             | Type::Int
+            | Type::Device(_)
             | Type::Address
             | Type::Struct(_)
             | Type::Cells(_) => {
@@ -93,18 +144,42 @@ impl<'a> Body<'_, '_, 'a> {
         span: Span,
         base: from::Expr<'a>,
         index: from::Expr<'a>,
-    ) -> Checked<(Place<'a>, Ty)> {
-        let (base, index) = (self.place(base), self.integer(index));
-        let (base, container) = base.map(|(base, ty)| (base, ty.written()))?;
-        let element = self.element_of(span, container)?;
-        Ok((self.cx.node(PlaceElement { span, container, base, index }), Ty::Known(element)))
+        for_address: bool,
+    ) -> Checked<Found<'a>> {
+        match self.locate(base, for_address) {
+            Ok(Found::Reached(whole)) => self.reach_element(span, whole, index).map(Found::Reached),
+            Ok(Found::Place(base, ty)) => {
+                let (container, index) = (ty.written(), self.integer(index));
+                let element = self.element_of(span, container)?;
+                Ok(Found::Place(
+                    self.cx.node(PlaceElement { span, container, base, index }),
+                    Ty::Known(element),
+                ))
+            }
+            Err(Failed) => {
+                self.integer(index);
+                Err(Failed)
+            }
+        }
     }
 
     pub fn read(&mut self, expr: from::Expr<'a>) -> Checked<Typed<'a>> {
-        Ok(match self.place(expr)? {
-            (Place::Var(&PlaceVar { span, name }), ty) => (self.cx.node(Var { span, name }), ty),
-            (place, ty) => (self.cx.node(Read { span: expr.span(), ty: ty.written(), place }), ty),
-        })
+        self.place(expr).map(|(place, ty)| (self.value_at(place, ty.written()), ty))
+    }
+
+    pub fn len(&mut self, span: Span, base: from::Expr<'a>) -> Checked<Expr<'a>> {
+        let found = self.locate(base, false)?;
+        if let Found::Reached(Reach { address, ty: Type::Array(_, length), .. }) = found {
+            let value = self.offset(span, Type::Address, address, 0);
+            return Ok(self.block(
+                span,
+                vec![self.cx.node(Discard { span, ty: Type::Address, value })],
+                self.int(Scalar::I64, length),
+            ));
+        }
+        let (place, container) = self.as_place(base.span(), found)?;
+        self.element_of(span, container.written())?;
+        Ok(self.cx.node(Len { span, container: container.written(), place }))
     }
 
     /// `set`, `replace`, `put` and `cell-swap`.
@@ -116,7 +191,9 @@ impl<'a> Body<'_, '_, 'a> {
         let (cx, span) = (self.cx, node.span);
         let (target, value) = match *node.operands {
             [place, value] => (self.place(place), value),
-            [base, index, value] => (self.element(span, base, index), value),
+            [base, index, value] => {
+                (self.element(span, base, index, false).and_then(|found| self.as_place(span, found)), value)
+            }
             _ => return Err(self.error(span, "expected a place and a value")),
         };
         let value = self.check(value, target.map_or(Ty::Error, |(_, ty)| ty));
@@ -169,24 +246,5 @@ impl<'a> Body<'_, '_, 'a> {
             return Err(self.error(span, "`slice` takes a place; give this value a name with `let`"));
         }
         Ok((self.cx.node(PlaceSlice { span, container, base, lo, hi }), Ty::Known(ty)))
-    }
-
-    #[expect(clippy::wildcard_enum_match_arm, reason = "any other is refused")]
-    pub fn register(&mut self, expr: from::Expr<'a>) -> Checked<Register> {
-        let &from::Field { span, base, name } = match expr {
-            from::Expr::Field(field) => field,
-            from::Expr::Mistake(_) => return Err(Failed),
-            _ => return Err(self.error(expr.span(), "expected a register, as `device.register`")),
-        };
-        let device = match base {
-            from::Expr::Device(device) => device.name,
-            from::Expr::Mistake(_) => return Err(Failed),
-            _ => return Err(self.error(span, "expected a register of a device that `mmio` declares")),
-        };
-        let registers = self.tables.device(device)?;
-        registers.iter().find(|register| register.name == name).copied().ok_or_else(|| {
-            let error = Diagnostic::error(Code::Name, span, format!("`{device}` has no register `{name}`"));
-            self.report(error.suggest(name.as_str(), registers.iter().map(|register| register.name.as_str())))
-        })
     }
 }

@@ -1,14 +1,15 @@
 //! Types specifications, in which every checked integer is an `int`.
 
 use super::code::Body;
+use super::equality::has_like_parts;
 use super::literals::Ty;
 use super::operators::unary;
 use super::{Checked, Failed};
 use crate::ir::form::Build;
 use crate::ir::syntax::{Builtin, RoutineKind, TypeOp, resolved as from};
 use crate::ir::tree::typed::*;
-use crate::ir::tree::{Connective, Op};
-use crate::ir::{Scalar, Span, Type, limits};
+use crate::ir::tree::{Connective, Op, UnaryOp};
+use crate::ir::{Scalar, Span, Storage, Type, limits};
 
 type TypedSpec<'a> = Checked<(Spec<'a>, Type)>;
 
@@ -108,9 +109,11 @@ impl<'a> Body<'_, '_, 'a> {
             from::Expr::Constant(&from::Constant { name, .. }) => {
                 (cx.node(SpecConst { span, name }), self.tables.constant(name)?.ty)
             }
-            from::Expr::Shared(&from::Shared { name, .. }) => {
-                (cx.node(SpecGlobal { span, name }), self.tables.global_type(name)?)
-            }
+            from::Expr::Shared(&from::Shared { name, .. }) => match self.tables.global_type(name)? {
+                (ty, Storage::Shared | Storage::Static) => (cx.node(SpecGlobal { span, name }), ty),
+                (ty, Storage::Region) => (cx.node(SpecConst { span, name }), ty),
+                (_, Storage::Dma) => return Err(self.misused_dma(span)),
+            },
             from::Expr::Result(_) => {
                 let ty = self.result.filter(|ty| ty.has_value());
                 (
@@ -138,6 +141,7 @@ impl<'a> Body<'_, '_, 'a> {
                 let to = self.tables.ty(ty)?;
                 self.spec_conversion(span, op, to, operand)?
             }
+            from::Expr::Special(node) => self.spec_special(node)?,
             from::Expr::Operation(node) => self.spec_operation(node, needed)?,
             from::Expr::Call(call) => match self.tables.routine_kind(call.callee)? {
                 RoutineKind::Spec => self
@@ -190,6 +194,11 @@ impl<'a> Body<'_, '_, 'a> {
         let typed = self
             .alike(operands, needed.filter(|ty| ty.is_word()).or(needs_word.then_some(Scalar::W64.into())))?;
         let ty = typed.first().ok_or(Failed)?.1;
+        if matches!(node.op, Builtin::Eq | Builtin::Ne)
+            && typed.iter().all(|&(_, other)| has_like_parts(ty, other))
+        {
+            return Ok((typed.into_iter().map(|(spec, _)| spec).collect(), ty));
+        }
         if let Some(&(_, other)) = typed.iter().find(|&&(_, other)| other != ty) {
             return Err(self.mixed_operands(node, ty, other));
         }
@@ -219,7 +228,15 @@ impl<'a> Body<'_, '_, 'a> {
         self.repeats += repeats;
         let operands = self.spec_operands(node, node.operands, None);
         self.repeats -= repeats;
-        Ok(match cx.list(operands?.0.windows(2).map(|both| pair(both[0], both[1]))) {
+        let (operands, ty) = operands?;
+        let compare = |both: &[Spec<'a>]| {
+            if !has_like_parts(ty, ty) {
+                return pair(both[0], both[1]);
+            }
+            let operand = self.equal(span, ty, [both[0], both[1]]);
+            if op == Op::Eq { operand } else { cx.node(SpecUnary { span, op: UnaryOp::Not, operand }) }
+        };
+        Ok(match cx.list(operands.windows(2).map(compare)) {
             &[only] => (only, Type::Bool),
             operands => (cx.node(SpecLogic { span, op: Connective::And, operands }), Type::Bool),
         })
@@ -340,6 +357,7 @@ impl<'a> Body<'_, '_, 'a> {
             | Type::Unit
             | Type::Never
             | Type::Int
+            | Type::Device(_)
             | Type::Address
             | Type::Struct(_)
             | Type::Array(..)

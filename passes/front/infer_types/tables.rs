@@ -1,29 +1,26 @@
 //! Types, constants, signatures and devices, each worked out when it is first needed: an array's
 //! length is a constant, and a constant has a type.
 
+use std::cell::OnceCell;
+
 use id_arena::{Arena, Id};
+use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::attributes::Bearer;
+use super::devices::{Device, innermost};
 use super::{Checked, Failed, code};
 use crate::abi::Layouts;
 use crate::ir::form::Build;
-use crate::ir::syntax::{Builtin, RoutineKind, TypeOp, resolved as from};
+use crate::ir::syntax::{Builtin, RoutineKind, SpecialOp, TypeOp, resolved as from};
 use crate::ir::tree::evaluated::Datum;
 use crate::ir::tree::typed::{Const, Decl, Expr, Global, Param};
 use crate::ir::types::Shape;
-use crate::ir::{Code, Diagnostic, Mode, Name, Scalar, Span, Type, limits};
+use crate::ir::{Code, Diagnostic, Mode, Name, Span, Storage, Type, limits};
 use crate::passes::Context;
 use crate::passes::analysis::constant;
 
 pub type Signature<'a> = (&'a [Param], Type);
-
-#[derive(Clone, Copy)]
-pub struct Register {
-    pub name: Name,
-    pub ty: Scalar,
-    pub address: u64,
-}
 
 /// A declaration, until what it means has been worked out.
 #[derive(Clone, Copy)]
@@ -32,9 +29,10 @@ enum Entry<'a> {
     /// With whether it has a `shared-invariant`.
     Struct(Checked<()>, bool),
     Constant(Checked<(&'a Const<'a>, Datum<'a>)>),
-    Global(Checked<Type>),
+    Global(Checked<(Type, Storage)>),
     Routine(RoutineKind, Checked<Signature<'a>>),
-    Device(Checked<&'a [Register]>),
+    /// And whether it is a type, and not an `mmio` that lists its own registers.
+    Device(Checked<Device<'a>>, bool),
 }
 
 pub struct Tables<'c, 'a> {
@@ -44,6 +42,12 @@ pub struct Tables<'c, 'a> {
     declared: FxHashMap<Name, Id<Entry<'a>>>,
     /// The structs and constants that are being worked out.
     unfinished: FxHashSet<Name>,
+    /// The externs and functions that built-in forms have asked for.
+    pub added: IndexMap<Name, Decl<'a>>,
+    pub templates: OnceCell<Vec<&'a from::Routine<'a>>>,
+    /// The types for which a template has been used, and the one that is being typed now.
+    pub instances: IndexSet<Type>,
+    pub parameter: Option<Type>,
 }
 
 impl<'c, 'a> Tables<'c, 'a> {
@@ -52,6 +56,7 @@ impl<'c, 'a> Tables<'c, 'a> {
             from::Decl::Const(node) => node.name,
             from::Decl::Global(node) => node.name,
             from::Decl::Struct(node) => node.name,
+            from::Decl::DeviceType(node) => node.name,
             from::Decl::Mmio(node) => node.name,
             from::Decl::Routine(node) => node.name,
         };
@@ -63,6 +68,10 @@ impl<'c, 'a> Tables<'c, 'a> {
             entries,
             declared,
             unfinished: FxHashSet::default(),
+            added: IndexMap::new(),
+            templates: OnceCell::new(),
+            instances: IndexSet::new(),
+            parameter: None,
         }
     }
 
@@ -107,7 +116,9 @@ impl<'c, 'a> Tables<'c, 'a> {
     pub fn ty(&mut self, written: from::TypeExpr<'a>) -> Checked<Type> {
         let ty = match written {
             from::TypeExpr::Known(&from::TypeExprKnown { ty: Type::Struct(name), span }) => {
-                return self.lay_out(name, span).map(|()| Type::Struct(name));
+                return self
+                    .parameter
+                    .map_or_else(|| self.lay_out(name, span).map(|()| Type::Struct(name)), Ok);
             }
             from::TypeExpr::Known(known) => return Ok(known.ty),
             from::TypeExpr::Array(array) => {
@@ -214,13 +225,47 @@ impl<'c, 'a> Tables<'c, 'a> {
     }
 
     pub fn global(&mut self, node: &from::Global<'a>) -> Checked<Decl<'a>> {
-        let (ty, attributes) =
-            (self.global_type(node.name)?, self.attributes(Bearer::Variable, node.attributes)?);
-        if attributes.noinit {
-            self.check_any_bits(ty, node.span, "a `noinit` variable")?;
+        let from::Global { span, name, storage, .. } = *node;
+        let bearer =
+            if matches!(storage, Storage::Dma | Storage::Region) { Bearer::Placed } else { Bearer::Variable };
+        let ((ty, _), mut attributes) = (self.global_type(name)?, self.attributes(bearer, node.attributes)?);
+        attributes.local |= storage != Storage::Shared;
+        attributes.noinit |= storage == Storage::Region;
+        match storage {
+            Storage::Dma => self.check_any_bits(ty, span, "`dma` memory")?,
+            Storage::Region => self.check_any_bits(ty, span, "a region")?,
+            Storage::Shared | Storage::Static if attributes.noinit => {
+                self.check_any_bits(ty, span, "a `noinit` variable")?
+            }
+            Storage::Shared | Storage::Static => {}
+        }
+        if let Some(address) = attributes.at {
+            let align = self.layouts.align(ty).max(attributes.align.unwrap_or(1));
+            self.check_address(span, "memory", address.into(), (self.layouts.size(ty).into(), align.into()))?;
+            if attributes.section.is_some() {
+                return self.fail(Code::Syntax, span, "memory with an `at` is in no section");
+            }
         }
         let (value, ..) = self.evaluate(node.value, Some(ty))?;
-        Ok(self.cx.node(Global { span: node.span, name: node.name, attributes, ty, value }))
+        Ok(self.cx.node(Global { span, name, storage, attributes, ty, value }))
+    }
+
+    /// A device is an address that was declared or assumed, so none can be made from nothing.
+    pub fn check_has_zero(&self, ty: Type, span: Span) -> Checked<()> {
+        let mut pending = IndexSet::from([innermost(ty)]);
+        for next in 0.. {
+            match pending.get_index(next) {
+                Some(&Type::Struct(name)) => {
+                    pending.extend(self.layouts.fields(name).iter().map(|it| innermost(it.ty)))
+                }
+                Some(device @ Type::Device(_)) => {
+                    return self.fail(Code::Type, span, format!("the device `{device}` has no zero"));
+                }
+                Some(_) => {}
+                None => break,
+            }
+        }
+        Ok(())
     }
 
     /// For a place whose bytes the program did not write.
@@ -235,15 +280,21 @@ impl<'c, 'a> Tables<'c, 'a> {
         self.fail(Code::Type, span, format!("{place} may hold any bits, and `{ty}` {why}"))
     }
 
-    pub fn global_type(&mut self, name: Name) -> Checked<Type> {
+    pub fn global_type(&mut self, name: Name) -> Checked<(Type, Storage)> {
         let (id, node) = match self.entry(name) {
             Some((id, Entry::Written(from::Decl::Global(node)))) => (id, node),
-            Some((_, Entry::Global(ty))) => return ty,
+            Some((_, Entry::Global(found))) => return found,
             _ => return self.missing(name, "a global"),
         };
-        let ty = self.value_type(node.ty).and_then(|ty| self.shareable(ty, node.span));
-        self.entries[id] = Entry::Global(ty);
-        ty
+        let found = self.value_type(node.ty).and_then(|ty| match node.storage {
+            Storage::Static if self.layouts.is_owning(ty) => {
+                self.fail(Code::Type, node.span, format!("a static is copyable, and `{ty}` is owning"))
+            }
+            Storage::Shared => self.shareable(ty, node.span).map(|ty| (ty, node.storage)),
+            Storage::Static | Storage::Dma | Storage::Region => Ok((ty, node.storage)),
+        });
+        self.entries[id] = Entry::Global(found);
+        found
     }
 
     fn shareable(&self, ty: Type, span: Span) -> Checked<Type> {
@@ -287,6 +338,7 @@ impl<'c, 'a> Tables<'c, 'a> {
             | from::Expr::Text(_)
             | from::Expr::Constant(_)
             | from::Expr::Mistake(_) => &[],
+            from::Expr::Special(node) if node.op == SpecialOp::Mmio => node.operands,
             from::Expr::Operation(node) if is_operator(node.op) => node.operands,
             from::Expr::AtType(node) if !matches!(node.op, TypeOp::BufNew | TypeOp::CellsNew) => {
                 node.operands
@@ -317,12 +369,16 @@ impl<'c, 'a> Tables<'c, 'a> {
             Some((_, Entry::Routine(_, signature))) => return signature,
             _ => return self.missing(name, "a function"),
         };
+        let signature = self.signature_of(node);
+        self.entries[id] = Entry::Routine(node.kind, signature);
+        signature
+    }
+
+    pub fn signature_of(&mut self, node: &from::Routine<'a>) -> Checked<Signature<'a>> {
         let params: Vec<_> = node.params.iter().map(|param| self.param(node.kind, param)).collect();
         let result = self.result(node);
         let params = params.into_iter().collect::<Checked<Vec<_>>>();
-        let signature = params.and_then(|params| Ok((self.cx.list(params), result?)));
-        self.entries[id] = Entry::Routine(node.kind, signature);
-        signature
+        Ok((self.cx.list(params?), result?))
     }
 
     fn param(
@@ -359,40 +415,48 @@ impl<'c, 'a> Tables<'c, 'a> {
         }
     }
 
-    pub fn device(&mut self, name: Name) -> Checked<&'a [Register]> {
-        let (id, node) = match self.entry(name) {
-            Some((id, Entry::Written(from::Decl::Mmio(node)))) => (id, node),
-            Some((_, Entry::Device(registers))) => return registers,
+    /// A type of device, or an `mmio` that lists its own registers.
+    pub fn device(&mut self, name: Name, mention: Span) -> Checked<Device<'a>> {
+        let (id, base, registers) = match self.entry(name) {
+            Some((id, Entry::Written(from::Decl::Mmio(node)))) => (id, Some(node.address), node.registers),
+            Some((id, Entry::Written(from::Decl::DeviceType(node)))) => (id, None, node.registers),
+            Some((_, Entry::Device(device, _))) => return device,
             _ => return self.missing(name, "a device"),
         };
-        let registers = self.number(node.address).and_then(|base| {
-            let registers: Vec<_> =
-                node.registers.iter().map(|register| self.register(base, register)).collect();
-            Ok(self.cx.list(registers.into_iter().collect::<Checked<Vec<_>>>()?))
-        });
-        self.entries[id] = Entry::Device(registers);
-        registers
+        self.enter(name, mention, "contains itself")?;
+        let device = base
+            .map_or(Ok(0), |base| self.number(base))
+            .and_then(|base| self.lay_out_device(base, registers));
+        self.unfinished.remove(&name);
+        self.entries[id] = Entry::Device(device, base.is_none());
+        device
     }
 
-    fn register(&mut self, base: i128, node: &from::Register<'a>) -> Checked<Register> {
-        let (written, offset, target) = (self.ty(node.ty)?, self.number(node.offset)?, self.layouts.target);
-        let Some(ty) = written.scalar().filter(|ty| ty.is_word()) else {
-            return self.fail(
-                Code::Type,
-                node.span,
-                format!("a register's type is a word, and `{written}` is not one"),
-            );
-        };
-        let (address, size) = (base.saturating_add(offset), ty.bits() / 8);
-        let problem = if base < 0 || offset < 0 || address >> (8 * target.register_bytes()) != 0 {
-            format!("this register is outside the address space of {target}")
-        } else if address % i128::from(size) != 0 {
-            format!("this register's address, {address:#x}, is not a multiple of its size, {size}")
-        } else if size > target.register_bytes() {
-            format!("{target} cannot reach a `{ty}` register in one access")
-        } else {
-            return Ok(Register { name: node.name, ty, address: address as u64 });
-        };
-        self.fail(Code::Type, node.span, problem)
+    pub fn device_type(&mut self, name: Name, mention: Span) -> Checked<Device<'a>> {
+        match self.entry(name) {
+            Some((_, Entry::Written(from::Decl::DeviceType(_)) | Entry::Device(_, true))) => {
+                self.device(name, mention)
+            }
+            Some((_, Entry::Written(from::Decl::Struct(_)) | Entry::Struct(..))) => {
+                self.fail(Code::Type, mention, format!("`{name}` is a struct, not a type of device"))
+            }
+            _ => self.missing(name, "a type of device"),
+        }
+    }
+
+    /// The device that a name is, or whose type a constant has.
+    pub fn device_named_by(&mut self, name: Name, mention: Span) -> Checked<Name> {
+        match self.entry(name).ok_or(Failed)?.1 {
+            Entry::Written(from::Decl::DeviceType(_) | from::Decl::Mmio(_)) | Entry::Device(..) => {
+                return Ok(name);
+            }
+            Entry::Written(from::Decl::Const(_)) | Entry::Constant(_) => {
+                if let Type::Device(device) = self.constant(name)?.ty {
+                    return Ok(device);
+                }
+            }
+            Entry::Written(_) | Entry::Struct(..) | Entry::Global(_) | Entry::Routine(..) => {}
+        }
+        self.fail(Code::Type, mention, format!("`{name}` is not a device"))
     }
 }

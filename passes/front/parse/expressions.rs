@@ -1,10 +1,10 @@
 //! Parses expressions, which at this point include specifications and proofs.
 
-use super::{MISTAKE, Parsed, Parser, expected, name, syntax};
+use super::{MISTAKE, Parsed, Parser, expected, is_declaration, name, syntax};
 use crate::ir::form::Build;
 use crate::ir::sexp::{Kind, Sexp};
 use crate::ir::syntax::surface::*;
-use crate::ir::syntax::{Builtin, ClauseKind, Quantifier, TypeOp};
+use crate::ir::syntax::{Builtin, ClauseKind, Quantifier, TypeOp, builtin_names};
 use crate::ir::{Code, Name, limits};
 
 impl<'a> Parser<'_, 'a> {
@@ -146,13 +146,16 @@ impl<'a> Parser<'_, 'a> {
                     format!("`{head}` is a clause, and comes before the body of its function or loop"),
                 ));
             }
-            _ if head != "export" && super::DECLARATIONS.iter().any(|&(known, _)| known == head) => {
+            _ if is_declaration(head) && builtin_names().any(|reserved| reserved == head) => {
                 return Err(syntax(
                     span,
                     format!("`{head}` declares only at the top level; is a bracket missing above?"),
                 ));
             }
-            _ => cx.node(Call { span, callee: name(&form.items()[0])?, args: self.exprs(operands) }),
+            _ => {
+                let callee = super::hardware::check_name(span, name(&form.items()[0])?)?;
+                cx.node(Call { span, callee, args: self.exprs(operands) })
+            }
         })
     }
 

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use sysi_ir::form::Build;
 use sysi_ir::syntax::resolved::*;
 use sysi_ir::syntax::{AttributeKind, RoutineKind, TypeOp, linked};
-use sysi_ir::{Code, Diagnostic, Inline, Name, Span};
+use sysi_ir::{Code, Diagnostic, Inline, Name, Span, Storage};
 
 use super::Resolver;
 use super::declared::{Declared, is_library, kind_of};
@@ -26,7 +26,7 @@ pub fn exports(cx: &Context, declared: &Declared, decls: &[linked::Decl]) -> Opt
         .collect();
     for &linked::Exported { span, name } in lists.iter().copied().flatten() {
         let what = match declared.get(&name) {
-            Some(linked::Decl::Global(_)) => continue,
+            Some(linked::Decl::Global(it)) if it.storage == Storage::Shared => continue,
             Some(&decl) if is_library(decl) => "the standard library's".into(),
             Some(linked::Decl::Routine(routine)) if routine.kind == RoutineKind::Fn => continue,
             Some(linked::Decl::Routine(routine)) => format!("declared by `{}`", routine.kind),
@@ -49,7 +49,7 @@ pub fn exports(cx: &Context, declared: &Declared, decls: &[linked::Decl]) -> Opt
 }
 
 impl<'a> Resolver<'_, 'a> {
-    fn is_hidden(&self, word: &str) -> bool {
+    pub(super) fn is_hidden(&self, word: &str) -> bool {
         let is_in_library = self.declared.get(&self.current).is_some_and(|&decl| is_library(decl));
         !is_in_library && self.declared.contains_key(&Name::new(word))
     }
@@ -63,6 +63,9 @@ impl<'a> Resolver<'_, 'a> {
             (AttributeKind::Section, [linked::Expr::Text(name)]) => {
                 return Some(cx.node(AttributeSection { span, name: name.bytes }));
             }
+            (AttributeKind::At, &[address]) => {
+                return Some(cx.node(AttributeAt { span, address: self.fold_expr(address) }));
+            }
             (AttributeKind::InRam, []) => return Some(cx.node(AttributeInRam { span })),
             (AttributeKind::Inline, operands) => {
                 if let [linked::Expr::Mention(word)] = operands
@@ -72,6 +75,7 @@ impl<'a> Resolver<'_, 'a> {
                 }
                 "(inline never)` or `(inline always)"
             }
+            (AttributeKind::At, _) => "(at address)",
             (AttributeKind::Align, _) => "(align N)",
             (AttributeKind::Section, _) => "(section \"name\")",
             (AttributeKind::InRam, _) => "(in-ram)",

@@ -6,7 +6,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use crate::abi::{self, platform};
 use crate::ir::syntax::linked::Decl;
 use crate::ir::syntax::{RoutineKind, builtin_names};
-use crate::ir::{Code, Diagnostic, Name};
+use crate::ir::{Code, Diagnostic, Name, Storage};
 use crate::passes::Context;
 
 pub type Declared<'a> = IndexMap<Name, Decl<'a>, FxBuildHasher>;
@@ -17,6 +17,7 @@ fn name_of(decl: Decl) -> Option<Name> {
         Decl::Const(node) => node.name,
         Decl::Global(node) => node.name,
         Decl::Struct(node) => node.name,
+        Decl::DeviceType(node) => node.name,
         Decl::Mmio(node) => node.name,
         Decl::Routine(node) => node.name,
     })
@@ -26,7 +27,13 @@ pub fn kind_of(decl: Decl) -> &'static str {
     match decl {
         Decl::Export(_) => "an export",
         Decl::Const(_) => "a constant",
-        Decl::Global(_) => "a global",
+        Decl::Global(node) => match node.storage {
+            Storage::Shared => "a global",
+            Storage::Static => "a static",
+            Storage::Dma => "`dma` memory",
+            Storage::Region => "a region",
+        },
+        Decl::DeviceType(_) => "a type of device",
         Decl::Struct(_) => "a struct",
         Decl::Mmio(_) => "a device",
         Decl::Routine(_) => "a function",
@@ -48,7 +55,9 @@ pub fn collect<'a>(cx: &Context<'a>, decls: &[Decl<'a>]) -> Declared<'a> {
         if builtins.contains(name.as_str()) {
             cx.error(Code::Name, decl.span(), format!("`{name}` is built in, and cannot be declared"));
         } else if let Some(first) = declared.get(&name) {
-            let error = Diagnostic::error(Code::Name, decl.span(), format!("`{name}` is declared twice"));
+            let what = abi::hardware::handler_cause(name)
+                .map_or(format!("`{name}`"), |cause| format!("the handler of interrupt {cause}"));
+            let error = Diagnostic::error(Code::Name, decl.span(), format!("{what} is declared twice"));
             cx.report(error.label(first.span(), "first declared here"));
         } else {
             declared.insert(name, decl);
@@ -62,15 +71,21 @@ fn check_symbols(cx: &Context, declared: &Declared) {
     let mut owners = FxHashMap::default();
     for (&name, &decl) in declared {
         let (symbol, is_fn) = match decl {
+            Decl::Routine(_) if abi::hardware::handler_cause(name).is_some() => continue,
             Decl::Routine(routine) if routine.kind == RoutineKind::Fn => (abi::function_symbol(name), true),
             Decl::Routine(routine) if routine.kind == RoutineKind::Extern => (abi::symbol(name), false),
             Decl::Const(_) | Decl::Global(_) => (abi::symbol(name), false),
-            Decl::Export(_) | Decl::Struct(_) | Decl::Mmio(_) | Decl::Routine(_) => continue,
+            Decl::Export(_) | Decl::Struct(_) | Decl::DeviceType(_) | Decl::Mmio(_) | Decl::Routine(_) => {
+                continue;
+            }
         };
-        let is_platform =
-            platform::ALL.iter().chain([&platform::CELLS_FREE]).any(|function| symbol == function.symbol);
-        let prefixes: &[&str] =
-            if is_fn { &["sysp_", "sysi_"] } else { &["sysp_kernel_", "sysp_gate_", "sysi_text_"] };
+        let is_platform = abi::hardware::Instruction::of_symbol(symbol).is_some()
+            || platform::ALL.iter().chain([&platform::CELLS_FREE]).any(|function| symbol == function.symbol);
+        let prefixes: &[&str] = if is_fn {
+            &["sysp_", "sysi_"]
+        } else {
+            &["sysp_kernel_", "sysp_gate_", "sysi_text_", "sysi_interrupt_", platform::ROW_PREFIX]
+        };
         // Compiled code calls these, and would jump into the data.
         let hides_helper = matches!(decl, Decl::Const(_) | Decl::Global(_))
             && (abi::MEMORY_FUNCTIONS.contains(&symbol.as_str())

@@ -194,12 +194,11 @@ impl<'a> Builder<'_, 'a> {
                 self.word(address).and_then(|address| self.emit(Clear { span, size, align, region, address }))
             }
             E::MmioRead(node) => {
-                let address = self.define(span, Const { value: node.address as i64 })?[0];
+                let address = self.word(node.address)?;
                 self.define(span, DeviceLoad { width: node.ty.width(), address })
             }
             E::MmioWrite(node) => {
-                let (value, address) =
-                    (self.word(node.value)?, self.define(span, Const { value: node.address as i64 })?[0]);
+                let (address, value) = (self.word(node.address)?, self.word(node.value)?);
                 self.emit(DeviceStore { span, width: node.ty.width(), address, value })
             }
             E::CallWords(node) => self.call(node),

@@ -7,6 +7,7 @@ use super::places::Location;
 use super::specs::Scope;
 use super::state::{Assumed, Prover};
 use super::value::Value;
+use crate::abi::platform::requires_code;
 use crate::ir::tree::checked::*;
 use crate::ir::{Code, Mode, Span, Type};
 use crate::smt::Term;
@@ -101,7 +102,7 @@ impl<'a> Prover<'a, '_> {
             self.oblige_spec(
                 clause.claim,
                 &mut scope,
-                Claim::new(Code::Requires, call, Reason::Requires(callee.name), &[]),
+                Claim::new(requires_code(callee.name), call, Reason::Requires(callee.name), &[]),
             );
         }
         if let Some((goal, claim)) = self.progress(callee, args, call) {

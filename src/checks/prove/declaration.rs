@@ -18,7 +18,7 @@ use super::value::Value;
 use super::{Findings, vacuity};
 use crate::ir::tree::checked::visit::{self, Visit};
 use crate::ir::tree::checked::*;
-use crate::ir::{Code, Diagnostic, Mode, Name, Span, Type, limits};
+use crate::ir::{Code, Diagnostic, Mode, Name, Span, Storage, Type, limits};
 use crate::smt::{self, Effort, Engine, Facts, Session, Terms, Verdict};
 
 /// The most scalars that one value may hold, counting an array's element once.
@@ -31,7 +31,7 @@ pub fn has_obligations(index: &Index, decl: Decl) -> bool {
         Decl::Fn(_) | Decl::Lemma(_) => true,
         Decl::SpecFn(function) => index.is_recursive(function.name),
         Decl::Extern(function) => requires(function.clauses).count() + ensures(function.clauses).count() > 0,
-        Decl::Data(data) => data.writable,
+        Decl::Data(data) => data.writable && data.storage == Storage::Shared,
         Decl::Struct(_) => false,
     }
 }
@@ -265,6 +265,13 @@ impl<'a> Prover<'a, '_> {
         self.entry = self.state.variables.clone();
         for (slot, _) in own.params.iter().enumerate().filter(|(_, param)| param.mode == Mode::Shared) {
             self.state.variables.set(slot, None);
+        }
+        // Only `main` names a static, and it runs once. To it, that is a variable with a first value.
+        for decl in self.index.uses(own.name) {
+            if let Decl::Data(&Data { name, ty, storage: Storage::Static, .. }) = decl {
+                let first = self.data(name);
+                self.declare(Root::Global(name), ty, first);
+            }
         }
         let (before, mut span) = (self.state.path, None);
         for clause in requires(own.clauses) {

@@ -41,9 +41,9 @@ impl<'a> Prover<'a, '_> {
                 if let Expr::Replace(_) = expr { old } else { Value::Unit }
             }
             Expr::Do(block) => block.body.iter().try_fold(Value::Unit, |_, &form| self.run(form))?,
-            Expr::Discard(&Discard { value, .. })
-            | Expr::Free(&Free { value, .. })
-            | Expr::MmioWrite(&MmioWrite { value, .. }) => self.run(value).map(|_| Value::Unit)?,
+            Expr::Discard(&Discard { value, .. }) | Expr::Free(&Free { value, .. }) => {
+                self.run(value).map(|_| Value::Unit)?
+            }
             Expr::If(choice) => {
                 let test = self.run(choice.test)?.term();
                 self.fork(
@@ -88,7 +88,18 @@ impl<'a> Prover<'a, '_> {
                     Value::zero(self.terms, self.index, allocate.ty).elements().clone().into(),
                 )
             }
-            Expr::MmioRead(read) => self.fresh(read.ty.into(), 0, Suspect::Device(read.span)),
+            // Nothing is known of where anything lies.
+            Expr::Displace(&Displace { ty, base, index, .. }) => self
+                .run(base)
+                .and_then(|_| self.run(index))
+                .map(|_| Value::fresh(self.terms, self.index, ty, 0))?,
+            Expr::DmaAddress(_) => Value::fresh(self.terms, self.index, Type::Address, 0),
+            Expr::MmioRead(read) => {
+                self.run(read.address).map(|_| self.fresh(read.ty.into(), 0, Suspect::Device(read.span)))?
+            }
+            Expr::MmioWrite(write) => {
+                self.run(write.address).and_then(|_| self.run(write.value)).map(|_| Value::Unit)?
+            }
             Expr::Atomic(atomic) => self.run_atomic(atomic)?,
             Expr::Call(call) => self.run_call(call)?,
             Expr::Prove(step) => self.run_proof(step.proof)?,

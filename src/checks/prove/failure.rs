@@ -168,6 +168,13 @@ impl Failure {
             Reason::Slice => "the ends of the slice may be out of bounds or out of order".into(),
             Reason::Length => "the length may not be between 0 and `max-len`".into(),
             Reason::Range => "the loop's upper end may be below its lower end".into(),
+            Reason::Assert if self.claim.code == Code::Bounds => "this may reach out of bounds".into(),
+            Reason::Assert if self.claim.code == Code::Overflow => {
+                "the value may not fit in the bit field".into()
+            }
+            Reason::Requires(_) if self.claim.code == Code::Bounds => {
+                "the two rows may differ in length, or a slice's ends may be out of bounds".into()
+            }
             Reason::Assert => format!("the assertion `{part}` may not hold"),
             Reason::Requires(callee) => format!("`{callee}` requires `{part}`, which may not hold"),
             Reason::Ensures => format!("`{part}` may not hold when `{}` returns", self.function),

@@ -59,7 +59,13 @@ impl Uses {
         match ty {
             Type::Struct(name) => _ = self.0.insert(name),
             Type::Array(element, _) | Type::Buf(element) | Type::Cells(element) => self.of_type(*element),
-            Type::Scalar(_) | Type::Bool | Type::Unit | Type::Never | Type::Int | Type::Address => {}
+            Type::Scalar(_)
+            | Type::Bool
+            | Type::Unit
+            | Type::Never
+            | Type::Int
+            | Type::Device(_)
+            | Type::Address => {}
         }
     }
 }
@@ -98,6 +104,8 @@ impl<'a> Visit<'a> for Uses {
             | Expr::Logic(_)
             | Expr::Convert(_)
             | Expr::Free(_)
+            | Expr::Displace(_)
+            | Expr::DmaAddress(_)
             | Expr::MmioRead(_)
             | Expr::MmioWrite(_)
             | Expr::Atomic(_)
@@ -116,7 +124,10 @@ impl<'a> Visit<'a> for Uses {
     }
 
     fn visit_spec(&mut self, spec: Spec<'a>) {
-        if let Spec::Apply(&SpecApply { callee: name, .. }) | Spec::Data(&SpecData { name, .. }) = spec {
+        if let Spec::Apply(&SpecApply { callee: name, .. })
+        | Spec::Data(&SpecData { name, .. })
+        | Spec::Global(&SpecGlobal { name, .. }) = spec
+        {
             self.0.insert(name);
         }
         visit::walk_spec(self, spec);
@@ -269,6 +280,7 @@ impl<'a> Index<'a> {
             | Type::Unit
             | Type::Never
             | Type::Int
+            | Type::Device(_)
             | Type::Address
             | Type::Array(..)
             | Type::Buf(_)

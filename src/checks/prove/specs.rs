@@ -88,7 +88,10 @@ impl<'a> Prover<'a, '_> {
             return known.clone();
         }
         let data = self.index.data(name);
-        let value = self.datum(data.ty, data.value);
+        let value = match data.attributes.noinit {
+            true => Value::fresh(self.terms, self.index, data.ty, 0),
+            false => self.datum(data.ty, data.value),
+        };
         self.unfolder.data.insert(name, value.clone());
         value
     }

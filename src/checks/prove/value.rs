@@ -36,6 +36,7 @@ pub fn sort_of(ty: Type) -> (Sort, Interval) {
         Type::Unit
         | Type::Never
         | Type::Int
+        | Type::Device(_)
         | Type::Address
         | Type::Struct(_)
         | Type::Array(..)
@@ -110,6 +111,7 @@ impl Value {
             | Type::Unit
             | Type::Never
             | Type::Int
+            | Type::Device(_)
             | Type::Address
             | Type::Array(..)
             | Type::Buf(_)

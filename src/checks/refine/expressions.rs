@@ -112,9 +112,19 @@ impl<'a> Checker<'_, 'a> {
                 smallvec![address, length]
             }
             Expr::Free(&Free { ty, value, .. }) => self.run(value).and_then(|value| self.free(ty, value))?,
-            Expr::MmioRead(&MmioRead { ty, address, .. }) => self.device(ty, address, None)?,
+            Expr::Displace(&Displace { base, index, stride, .. }) => {
+                let (base, index, stride) =
+                    (self.run(base)?[0], self.run(index)?[0], self.constant(stride.into()));
+                let bytes = self.judge.terms.mul(index, stride);
+                smallvec![self.judge.terms.add(base, bytes)]
+            }
+            Expr::DmaAddress(node) => smallvec![self.data_address(crate::abi::symbol(node.name))],
+            Expr::MmioRead(&MmioRead { ty, address, .. }) => {
+                let address = self.run(address)?[0];
+                self.device(ty, address, None)?
+            }
             Expr::MmioWrite(&MmioWrite { ty, address, value, .. }) => {
-                let value = self.run(value)?[0];
+                let (address, value) = (self.run(address)?[0], self.run(value)?[0]);
                 self.device(ty, address, Some(value))?
             }
             Expr::Atomic(atomic) => self.run_atomic(atomic.body)?,
@@ -195,6 +205,7 @@ impl<'a> Checker<'_, 'a> {
             | Type::Unit
             | Type::Never
             | Type::Int
+            | Type::Device(_)
             | Type::Address
             | Type::Struct(_)
             | Type::Array(..) => {}
@@ -208,8 +219,8 @@ impl<'a> Checker<'_, 'a> {
         Ok(Value::new())
     }
 
-    fn device(&mut self, ty: Scalar, address: u64, written: Option<Term>) -> Flow {
-        let (point, width, address) = (self.catch_up()?, ty.width(), self.judge.terms.word(address));
+    fn device(&mut self, ty: Scalar, address: Term, written: Option<Term>) -> Flow {
+        let (point, width) = (self.catch_up()?, ty.width());
         match (point, written) {
             (Point::Event(ir::Instr::DeviceStore(store)), Some(word))
                 if store.width.bytes() == width.bytes() =>

@@ -58,6 +58,8 @@ impl<'a> Visit<'a> for Calls {
             | Expr::Zero(_)
             | Expr::Allocate(_)
             | Expr::Free(_)
+            | Expr::Displace(_)
+            | Expr::DmaAddress(_)
             | Expr::MmioRead(_)
             | Expr::MmioWrite(_)
             | Expr::Prove(_)

@@ -57,6 +57,8 @@ impl<'a> Visit<'a> for Body {
             | Expr::Zero(_)
             | Expr::Allocate(_)
             | Expr::Free(_)
+            | Expr::Displace(_)
+            | Expr::DmaAddress(_)
             | Expr::MmioRead(_)
             | Expr::MmioWrite(_)
             | Expr::Atomic(_)

@@ -154,7 +154,7 @@ impl Assigner<'_> {
             Passing::Scalar if ty == Type::Bool => self.word(Width::U8, (0, 1), None, 1),
             Passing::Scalar => {
                 let width = self.layouts.width(ty);
-                let width = if width == Width::U32 && ty != Type::Address { Width::I32 } else { width };
+                let width = if width == Width::U32 && !ty.is_address() { Width::I32 } else { width };
                 self.word(width, width.range(), None, width.bytes());
             }
             Passing::Pair => self.pair(lent.filter(|_| mode != Mode::Value && matches!(ty, Type::Buf(_)))),

@@ -144,7 +144,7 @@ impl Layouts {
                 let length = if let Type::Array(_, length) = ty { length } else { 1 };
                 within_limits(ty, u64::from(self.size(element)) * u64::from(length), self.depth(ty), 1)
             }
-            Type::Scalar(_) | Type::Bool | Type::Address | Type::Struct(_) => Ok(()),
+            Type::Scalar(_) | Type::Bool | Type::Device(_) | Type::Address | Type::Struct(_) => Ok(()),
         }
     }
 
@@ -175,6 +175,7 @@ impl Layouts {
             | Type::Unit
             | Type::Never
             | Type::Int
+            | Type::Device(_)
             | Type::Address
             | Type::Buf(_)
             | Type::Cells(_) => (&[][..], Type::Bool, 0),
@@ -191,10 +192,13 @@ impl Layouts {
             Type::Struct(name) => self.structs[&name].size,
             Type::Array(&element, length) => self.size(element) * length,
             Type::Buf(_) | Type::Cells(_) => Layouts::PAIR_SIZE,
-            scalar
-            @ (Type::Scalar(_) | Type::Bool | Type::Unit | Type::Never | Type::Int | Type::Address) => {
-                self.width(scalar).bytes()
-            }
+            scalar @ (Type::Scalar(_)
+            | Type::Bool
+            | Type::Unit
+            | Type::Never
+            | Type::Int
+            | Type::Device(_)
+            | Type::Address) => self.width(scalar).bytes(),
         }
     }
 
@@ -209,10 +213,13 @@ impl Layouts {
             Type::Struct(name) => self.structs[&name].align,
             Type::Array(&element, _) => self.full_align(element),
             Type::Buf(_) | Type::Cells(_) => 8,
-            scalar
-            @ (Type::Scalar(_) | Type::Bool | Type::Unit | Type::Never | Type::Int | Type::Address) => {
-                self.size(scalar)
-            }
+            scalar @ (Type::Scalar(_)
+            | Type::Bool
+            | Type::Unit
+            | Type::Never
+            | Type::Int
+            | Type::Device(_)
+            | Type::Address) => self.size(scalar),
         }
     }
 
@@ -224,6 +231,7 @@ impl Layouts {
             Type::Unit
             | Type::Never
             | Type::Int
+            | Type::Device(_)
             | Type::Address
             | Type::Struct(_)
             | Type::Array(..)
@@ -246,6 +254,7 @@ impl Layouts {
             | Type::Unit
             | Type::Never
             | Type::Int
+            | Type::Device(_)
             | Type::Address
             | Type::Buf(_)
             | Type::Cells(_) => false,
@@ -261,6 +270,7 @@ impl Layouts {
             | Type::Unit
             | Type::Never
             | Type::Int
+            | Type::Device(_)
             | Type::Address
             | Type::Buf(_)
             | Type::Cells(_) => 1 + u64::from(ty.is_pair()),
@@ -294,7 +304,8 @@ impl Layouts {
             | Type::Struct(_)
             | Type::Array(..)
             | Type::Buf(_)
-            | Type::Cells(_) => leaves.push(leaf(offset, ty, false)),
+            | Type::Cells(_)
+            | Type::Device(_) => leaves.push(leaf(offset, ty, false)),
         }
     }
 
@@ -302,7 +313,13 @@ impl Layouts {
         match ty {
             Type::Struct(name) => self.structs[&name].depth,
             Type::Array(&element, _) | Type::Buf(&element) | Type::Cells(&element) => self.depth(element) + 1,
-            Type::Scalar(_) | Type::Bool | Type::Unit | Type::Never | Type::Int | Type::Address => 0,
+            Type::Scalar(_)
+            | Type::Bool
+            | Type::Unit
+            | Type::Never
+            | Type::Int
+            | Type::Device(_)
+            | Type::Address => 0,
         }
     }
 
@@ -312,7 +329,13 @@ impl Layouts {
             Type::Array(&element, _) | Type::Buf(&element) | Type::Cells(&element) => {
                 self.field_count(element)
             }
-            Type::Scalar(_) | Type::Bool | Type::Unit | Type::Never | Type::Int | Type::Address => 1,
+            Type::Scalar(_)
+            | Type::Bool
+            | Type::Unit
+            | Type::Never
+            | Type::Int
+            | Type::Device(_)
+            | Type::Address => 1,
         }
     }
 }

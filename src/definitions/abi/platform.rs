@@ -1,7 +1,7 @@
 //! The functions that the lowering calls on its own, and the symbols of twins and gates.
 
 use super::function_symbol;
-use crate::ir::{Name, Privilege, Type};
+use crate::ir::{Code, Name, Privilege, Type};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Function {
@@ -44,4 +44,12 @@ pub fn twin_symbol(source: Name) -> Name {
 
 pub fn gate_symbol(gate: Name) -> Name {
     Name::new(&format!("sysp_gate_{}", function_symbol(gate)))
+}
+
+/// Starts the names of the functions that `copy` and `fill` stand for.
+pub const ROW_PREFIX: &str = "sysi_row_";
+
+/// The code for breaking a callee's `requires`.
+pub fn requires_code(callee: Name) -> Code {
+    if callee.as_str().starts_with(ROW_PREFIX) { Code::Bounds } else { Code::Requires }
 }

@@ -32,7 +32,7 @@ pub use interval::Interval;
 pub use name::{Bytes, Name};
 pub use span::{SourceFile, Sources, Span};
 pub use target::*;
-pub use types::{Mode, Scalar, Type};
+pub use types::{Mode, Scalar, Storage, Type};
 pub use word::{Region, ValueType, Width};
 
 #[allow(unused_imports)]

@@ -114,6 +114,8 @@ pub enum Type {
     Int,
     /// A machine address, which only the lowering can name.
     Address,
+    /// The address of a block of registers.
+    Device(Name),
     Struct(Name),
     Array(&'static Type, u32),
     Buf(&'static Type),
@@ -158,7 +160,7 @@ impl Type {
     pub fn shape(self) -> Shape {
         match self {
             Type::Unit | Type::Never => Shape::Nothing,
-            Type::Scalar(_) | Type::Bool | Type::Address => Shape::Word,
+            Type::Scalar(_) | Type::Bool | Type::Address | Type::Device(_) => Shape::Word,
             Type::Buf(_) | Type::Cells(_) => Shape::Pair,
             Type::Struct(_) | Type::Array(..) => Shape::Aggregate,
             Type::Int => Shape::Unbounded,
@@ -171,6 +173,11 @@ impl Type {
 
     pub fn is_word(self) -> bool {
         self.scalar().is_some_and(Scalar::is_word)
+    }
+
+    /// Whether it is a pointer in C, and so is zero-extended from a register's width.
+    pub fn is_address(self) -> bool {
+        matches!(self, Type::Address | Type::Device(_))
     }
 
     pub fn is_aggregate(self) -> bool {
@@ -195,6 +202,7 @@ impl Type {
             | Type::Unit
             | Type::Never
             | Type::Int
+            | Type::Device(_)
             | Type::Address
             | Type::Struct(_) => None,
         }
@@ -221,7 +229,7 @@ impl fmt::Display for Type {
             Type::Never => write!(f, "never"),
             Type::Int => write!(f, "int"),
             Type::Address => write!(f, "#address"),
-            Type::Struct(name) => write!(f, "{name}"),
+            Type::Struct(name) | Type::Device(name) => write!(f, "{name}"),
             Type::Array(element, length) => write!(f, "(array {element} {length})"),
             Type::Buf(element) => write!(f, "(buf {element})"),
             Type::Cells(element) => write!(f, "(cells {element})"),
@@ -236,5 +244,28 @@ keywords! {
         Ref = "ref",
         Mut = "mut",
         Shared = "shared",
+    }
+}
+
+keywords! {
+    /// Who can reach a variable that is not on the stack.
+    #[derive(Default)]
+    pub enum Storage {
+        /// Whoever opens it with `atomic`.
+        #[default]
+        Shared = "#global",
+        /// Only `main`.
+        Static = "#static",
+        /// Devices too, so code reaches it only as it does a register.
+        Dma = "#dma",
+        /// Anyone, and nobody writes it.
+        Region = "#region",
+    }
+}
+
+impl Storage {
+    /// The word that declares it.
+    pub fn word(self) -> &'static str {
+        &self.as_str()[1..]
     }
 }

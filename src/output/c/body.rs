@@ -124,11 +124,10 @@ impl Body<'_> {
             }
             Instr::Clear(node) => format!("sysi_clear({}, {});", it.value(node.address), node.size),
             Instr::DeviceStore(node) => {
-                let sign = if node.width.is_signed() { "" } else { "u" };
                 format!(
-                    "{} = ({sign}int{}_t)({});",
-                    it.device(node.width, node.address),
-                    node.width.bits(),
+                    "sysi_device_store_{}({}, {});",
+                    node.width,
+                    it.value(node.address),
                     it.value(node.value)
                 )
             }

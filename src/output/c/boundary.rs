@@ -120,7 +120,7 @@ fn definition(declarator: &str, lines: &[String]) -> String {
 fn to_words(name: &str, ty: Type, passing: Passing, words: &[Word]) -> Vec<String> {
     match passing {
         Passing::Nothing => Vec::new(),
-        Passing::Scalar if ty == Type::Address => vec![format!("SYSI_ADDRESS({name})")],
+        Passing::Scalar if ty.is_address() => vec![format!("SYSI_ADDRESS({name})")],
         Passing::Scalar if words[0].width == Width::I32 => vec![format!("sysi_sext((sysi_word){name}, 32)")],
         Passing::Scalar => vec![format!("(sysi_word){name}")],
         Passing::Pair => vec![format!("SYSI_ADDRESS({name}.ptr)"), format!("(sysi_word){name}.len")],
@@ -141,7 +141,7 @@ fn from_words(c_type: &str, name: &str, ty: Type, passing: Passing, words: &[&st
         Passing::Scalar if ty.scalar().is_some_and(|scalar| scalar.is_signed()) => {
             vec![format!("{declared} = ({c_type})sysi_signed({first});")]
         }
-        Passing::Scalar if ty != Type::Address => vec![format!("{declared} = ({c_type}){first};")],
+        Passing::Scalar if !ty.is_address() => vec![format!("{declared} = ({c_type}){first};")],
         Passing::Pair => vec![format!("{declared} = {{SYSI_POINTER({first}), (int64_t){second}}};")],
         Passing::Packed => {
             vec![format!("{declared};"), format!("sysi_unpack(&{name}, sizeof {name}, {first}, {second});")]

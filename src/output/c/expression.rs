@@ -170,13 +170,8 @@ impl<'f> Expressions<'f> {
             Op::Load(load) => {
                 format!("sysi_load_{}({})", load.width, self.address(load.address, load.offset))
             }
-            Op::DeviceLoad(load) => format!("(sysi_word){}", self.device(load.width, load.address)),
+            Op::DeviceLoad(load) => format!("sysi_device_load_{}({})", load.width, self.value(load.address)),
         }
-    }
-
-    pub fn device(&self, width: crate::ir::Width, address: Value) -> String {
-        let sign = if width.is_signed() { "" } else { "u" };
-        format!("*(volatile {sign}int{}_t *)SYSI_POINTER({})", width.bits(), self.value(address))
     }
 
     /// The others are helpers, which also keeps C from warning of a comparison that it can settle.

@@ -31,7 +31,7 @@ pub fn print(program: &Program, constants: &[(Name, Type, Datum)], sources: &Sou
     let (mut types, mut text) = (Types::new(&layouts), String::new());
     let functions = program.decls.iter().filter_map(|decl| match *decl {
         Decl::Fn(&Fn { name, params, result, clauses, library: false, attributes, .. })
-            if name != "main" && !attributes.local =>
+            if name != "main" && !attributes.local && abi::hardware::handler_cause(name).is_none() =>
         {
             Some(("fn", name, abi::function_symbol(name), params, result, clauses))
         }
@@ -156,6 +156,7 @@ fn constant(types: &mut Types, name: &str, ty: Type, datum: Datum, value: &str) 
         | Type::Unit
         | Type::Never
         | Type::Int
+        | Type::Device(_)
         | Type::Address
         | Type::Struct(_)
         | Type::Array(..)
@@ -169,6 +170,9 @@ fn initialiser(layouts: &Layouts, ty: Type, value: Datum, is_plain: bool) -> Str
         (_, Datum::Text(text)) => return string_literal(text.bytes.as_slice()),
         (Type::Buf(_), _) => return "\"\"".into(),
         (Type::Bool, _) => return matches!(value, Datum::Number(number) if number.value != 0).to_string(),
+        (Type::Device(_), Datum::Number(address)) => {
+            return format!("((volatile void *){:#X}u)", address.value);
+        }
         (Type::Scalar(scalar), _) => {
             let number = if let Datum::Number(number) = value { number.value } else { 0 };
             let literal = types::scalar(scalar).to_uppercase().replace("_T", "_C");

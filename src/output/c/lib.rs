@@ -10,6 +10,7 @@ mod attributes;
 mod body;
 mod boundary;
 mod expression;
+mod hardware;
 pub mod header;
 mod macros;
 mod names;
@@ -22,6 +23,7 @@ use rustc_hash::FxHashSet;
 use self::boundary::Boundary;
 use self::names::{INCLUDES, SYMBOLS, comment, data_name, string_literal};
 use self::types::Types;
+use crate::abi::hardware::{Instruction, handler_cause};
 use crate::abi::{Interfaces, Layouts};
 use crate::ir::graph::sysi::{Data, Module};
 use crate::ir::{Name, Type};
@@ -40,9 +42,17 @@ pub fn print(module: &Module, roots: Option<&FxHashSet<Name>>) -> String {
     let is_visible = |data: &Data| data.is_exported() && roots.is_none_or(|roots| roots.contains(&data.name));
     let visible: FxHashSet<Name> =
         module.data.iter().filter(|data| is_visible(data)).map(|data| data.name).collect();
-    let mut code: String = module.data.iter().map(|it| data(it, visible.contains(&it.name))).collect();
+    let mut code: String = module
+        .data
+        .iter()
+        .map(|it| hardware::placed(it).unwrap_or_else(|| data(it, visible.contains(&it.name))))
+        .collect();
     for node in &module.externs {
-        code += &format!("\n{}", boundary.import(&mut types, node));
+        let text = match Instruction::of_symbol(node.name) {
+            Some(instruction) => hardware::instruction(instruction, module.target),
+            None => boundary.import(&mut types, node),
+        };
+        code += &format!("\n{text}");
     }
     code.push('\n');
     module.functions.iter().for_each(|function| {
@@ -63,12 +73,14 @@ pub fn print(module: &Module, roots: Option<&FxHashSet<Name>>) -> String {
         );
         code += &format!("\n{}\n{}", comment(&source), body::print(function, &interfaces, &visible));
         if function.name == "main" && roots.is_some() {
-            code += &main(function.signature.result);
+            code += &main(function.signature.result, &hardware::clear_placed(module));
+        } else if handler_cause(function.name).is_some() {
+            code += &hardware::handler(function.name);
         } else if function.exported {
             code += &format!("\n{}{}", attributes::of_entry(function), boundary.export(&mut types, function));
         }
     }
-    let code = attributes::macros(&code).to_owned() + &code;
+    let code = attributes::macros(&code).to_owned() + hardware::macros(&code) + &code;
     let title = format!("/* Written by sysi, with the data layout of {}. */", module.target);
     let runtime =
         if roots.is_some() { format!("\n#if __STDC_HOSTED__\n{HOSTED}#endif\n") } else { String::new() };
@@ -79,13 +91,13 @@ pub fn print(module: &Module, roots: Option<&FxHashSet<Name>>) -> String {
     format!("{title}\n{INCLUDES}\n{pointers}\n\n{SYMBOLS}\n{PRELUDE}\n{}{code}{runtime}", types.definitions())
 }
 
-fn main(result: Type) -> String {
+fn main(result: Type, first: &str) -> String {
     let body = if result.has_value() {
         "return (int)(sysi_fn_main() & 255);"
     } else {
         "sysi_fn_main();\n    return 0;"
     };
-    format!("\nint main(void) {{\n    {body}\n}}\n")
+    format!("\nint main(void) {{\n    {first}{body}\n}}\n")
 }
 
 /// One byte longer than the data, for the end of a string literal and because C has no empty array.

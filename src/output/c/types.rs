@@ -36,6 +36,7 @@ impl<'l> Types<'l> {
             Type::Array(element, length) => format!("sysp_array_{}_{length}", self.part(*element)),
             Type::Buf(element) => format!("sysp_buf_{}", self.part(*element)),
             Type::Cells(element) => format!("sysp_cells_{}", self.part(*element)),
+            Type::Device(_) => "device".into(),
             // C does not tell a word from an unsigned integer.
             Type::Scalar(scalar) if !scalar.is_signed() => format!("u{}", scalar.bits()),
             Type::Scalar(_) | Type::Bool | Type::Unit | Type::Never | Type::Int | Type::Address => {
@@ -54,6 +55,11 @@ impl<'l> Types<'l> {
             Type::Scalar(it) => return scalar(it),
             Type::Bool => return "bool".into(),
             Type::Address => return "void *".into(),
+            Type::Device(_) => {
+                let definition = "#ifndef SYSP_TYPE_device\n#define SYSP_TYPE_device\ntypedef volatile void *sysp_device;\n#endif\n";
+                self.defined.entry("sysp_device".into()).or_insert_with(|| definition.into());
+                return "sysp_device".into();
+            }
             Type::Unit | Type::Never | Type::Int => return "void".into(),
             Type::Struct(_) | Type::Array(..) | Type::Buf(_) | Type::Cells(_) => {}
         }
@@ -73,6 +79,7 @@ impl<'l> Types<'l> {
             | Type::Unit
             | Type::Never
             | Type::Int
+            | Type::Device(_)
             | Type::Address
             | Type::Buf(_)
             | Type::Cells(_) => types.pair(ty, ""),
@@ -104,6 +111,7 @@ impl<'l> Types<'l> {
             | Type::Unit
             | Type::Never
             | Type::Int
+            | Type::Device(_)
             | Type::Address
             | Type::Struct(_)
             | Type::Buf(_)

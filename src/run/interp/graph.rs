@@ -98,7 +98,9 @@ impl Interpreter<'_, '_, '_> {
                 .bytes(get(node.address), node.size as usize)
                 .ok_or_else(bad(get(node.address)))?
                 .fill(0),
-            Instr::DeviceStore(_) => return Err(Halt::no_device(span)),
+            Instr::DeviceStore(node) => {
+                self.world.device_store(span, get(node.address), node.width, get(node.value))?
+            }
             Instr::Call(node) => {
                 let results = self.call(span, node.callee, &frame.all(&node.args))?;
                 frame.assign(&node.results, &results);
@@ -138,7 +140,7 @@ impl Interpreter<'_, '_, '_> {
                     &node.range,
                 )
             }
-            Op::DeviceLoad(_) => Err(Halt::no_device(span)),
+            Op::DeviceLoad(node) => self.world.device_load(span, get(node.address), node.width),
             Op::GetVar(node) => Ok(frame.variables.get(&node.name).copied().unwrap_or(0)),
         }
     }

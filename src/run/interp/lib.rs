@@ -2,6 +2,7 @@
 //! running a program at each dialect shows which pass, if any, changed its meaning.
 
 pub mod graph;
+mod hardware;
 pub mod machine;
 mod memory;
 pub mod tree;

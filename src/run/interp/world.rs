@@ -2,8 +2,10 @@
 
 use std::io::{BufRead, BufWriter, Write};
 
+use super::hardware::Hardware;
 use super::memory::Memory;
 use super::tree::Adversary;
+use crate::abi::hardware::Instruction;
 use crate::abi::platform;
 use crate::ir::{Code, Diagnostic, Name, Span, limits};
 
@@ -32,6 +34,7 @@ impl Halt {
 
 pub struct World<'io> {
     pub(super) memory: Memory,
+    pub(super) hardware: Hardware,
     /// How many more calls and loop turns may be made.
     pub fuel: u64,
     /// How many specifications were left unchecked, since their value is unspecified or too large.
@@ -55,6 +58,7 @@ impl<'io> World<'io> {
     pub fn new(input: &'io mut dyn BufRead, output: &'io mut dyn Write) -> World<'io> {
         World {
             memory: Memory::default(),
+            hardware: Hardware::default(),
             fuel: u64::MAX,
             unchecked: 0,
             adversary: None,
@@ -101,18 +105,27 @@ impl<'io> World<'io> {
     /// Memory of `size` bytes that starts with `bytes`.
     pub(super) fn data(&mut self, span: Span, size: u32, bytes: &[u8]) -> Result<i64, Halt> {
         let address = self.allocate(span, 1, size.into())?;
+        self.hardware.data.push(address..address + i64::from(size));
         self.memory.bytes(address, bytes.len()).expect("just allocated").copy_from_slice(bytes);
         Ok(address)
     }
 
     /// Calls one of the platform's or the library's externs, and gives its result if it has one.
     pub fn call(&mut self, span: Span, symbol: Name, args: &[i64]) -> Result<Option<i64>, Halt> {
+        if let Some(instruction) = Instruction::of_symbol(symbol) {
+            return self.hardware.execute(span, instruction, args.first().copied().unwrap_or(0));
+        }
         let is = |function: platform::Function| symbol == function.symbol;
         let written = match (symbol.as_str(), args) {
             (_, &[count, size]) if is(platform::ALLOC) => return self.allocate(span, count, size).map(Some),
             (_, &[address]) if is(platform::FREE) => return self.release(span, address).map(|()| None),
-            (_, []) if is(platform::IRQ_SAVE) || is(platform::USER_ATOMIC_BEGIN) => return Ok(Some(0)),
-            (_, [_]) if is(platform::IRQ_RESTORE) || is(platform::USER_ATOMIC_END) => return Ok(None),
+            (_, []) if is(platform::IRQ_SAVE) || is(platform::USER_ATOMIC_BEGIN) => {
+                return Ok(Some(self.hardware.mask()));
+            }
+            (_, &[saved]) if is(platform::IRQ_RESTORE) || is(platform::USER_ATOMIC_END) => {
+                self.hardware.unmask(saved);
+                return Ok(None);
+            }
             ("sysp_get_byte", []) => return Ok(Some(self.get_byte())),
             ("sysp_exit", &[status]) => return Err(Halt::Exit(status)),
             ("sysp_put_byte", &[byte]) => self.output.write_all(&[byte as u8]),

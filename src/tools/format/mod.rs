@@ -29,8 +29,9 @@ fn header_length(head: &str) -> Option<usize> {
     Some(match head {
         "do" => 0,
         "struct" | "when" | "while" | "for" | "atomic" | "forall" | "exists" => 1,
-        "let" | "ghost" | "set" | "new" => 1,
-        "const" | "global" | "mmio" | "lemma" | "put" => 2,
+        "let" | "ghost" | "set" | "new" | "device" | "interrupt" => 1,
+        "bits" => 0,
+        "const" | "global" | "static" | "dma" | "region" | "mmio" | "lemma" | "put" => 2,
         "fn" | "extern" | "spec" => 3,
         _ => return None,
     })

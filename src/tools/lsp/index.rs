@@ -111,6 +111,12 @@ impl<'t> Walk<'_, 't> {
         Some(self.index.definitions.len() - 1)
     }
 
+    /// Whether an `mmio` has a type and an address, and no registers of its own.
+    fn names_device(&self, code: &[&Node]) -> bool {
+        let is_word = |ty: &&Node| matches!(ty.word(self.text), Some("w8" | "w16" | "w32" | "w64" | "wsize"));
+        matches!(code, [_, _, _, last] if !last.code().get(1).is_some_and(is_word))
+    }
+
     fn declare(&mut self, node: &Node, before: &[Node]) -> Option<()> {
         let (head, code) = (node.head(self.text)?, node.code());
         let is_clause =
@@ -121,12 +127,15 @@ impl<'t> Walk<'_, 't> {
                 (Sort::Function, self.written(code.get(3)), last?.range.end)
             }
             "spec" => (Sort::Function, self.written(code.get(3)), code.last()?.range.end),
-            "const" | "global" => (
+            "const" | "global" | "static" | "dma" | "region" => (
                 Sort::Constant,
                 self.written(code.get(2)),
                 code.get(3).filter(|it| it.range.len() < 200).or(code.get(2))?.range.end,
             ),
-            "struct" | "mmio" => (Sort::Struct, self.written(code.get(1)), code.last()?.range.end),
+            "mmio" if self.names_device(&code) => {
+                (Sort::Constant, self.written(code.get(2)), code.last()?.range.end)
+            }
+            "struct" | "device" | "mmio" => (Sort::Struct, self.written(code.get(1)), code.last()?.range.end),
             _ => return None,
         };
         let id = self.define(
@@ -179,7 +188,8 @@ impl<'t> Walk<'_, 't> {
                 }
                 self.sequence(&code[3..], node);
             }
-            "struct" | "mmio" => {
+            "mmio" if self.names_device(&code) => _ = self.sequence(&code[2..], node),
+            "struct" | "device" | "mmio" => {
                 let fields = self.index.fields(&self.implicit).filter(|_| head == "struct").collect();
                 for member in code.iter().skip(2) {
                     self.scope = if member.head(self.text) == Some("shared-invariant") {
@@ -257,7 +267,7 @@ impl<'t> Walk<'_, 't> {
                 match self.index.declared.get(head).copied() {
                     Some(id) => self.used(first.range.clone(), id),
                     None if head == "get" => operand.split([' ', ')']).nth(1).unwrap_or_default().into(),
-                    None if matches!(head, "new" | "zero") => self.written(operands.first()),
+                    None if matches!(head, "new" | "zero" | "device-at") => self.written(operands.first()),
                     None if matches!(head, "old" | "slice" | "replace") => operand.into(),
                     None => String::new(),
                 }

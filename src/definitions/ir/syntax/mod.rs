@@ -6,7 +6,7 @@ pub use self::validate::validate;
 use super::keyword::keywords;
 pub use super::operator::Quantifier;
 use super::operator::{Connective, Op};
-use super::{Bytes, Inline, Mode, Name, Type};
+use super::{Bytes, Inline, Mode, Name, Storage, Type};
 
 include!(concat!(env!("OUT_DIR"), "/syntax.rs"));
 
@@ -23,7 +23,7 @@ keywords! {
 
 keywords! {
     /// These words are not reserved: a program's own declaration of one hides it.
-    pub enum AttributeKind { Align = "align", Section = "section", InRam = "in-ram", Inline = "inline" }
+    pub enum AttributeKind { Align = "align", Section = "section", At = "at", InRam = "in-ram", Inline = "inline" }
 }
 
 keywords! {
@@ -96,5 +96,43 @@ impl Builtin {
 
     pub fn connective(self) -> Option<Connective> {
         Connective::parse(self.as_str())
+    }
+}
+
+keywords! {
+    /// The forms whose words are not reserved: a program's own declaration of one hides it.
+    pub enum SpecialOp {
+        /// The value of an `mmio` that names a device.
+        Mmio = "#mmio",
+        DeviceAt = "device-at", BitField = "bit-field", AddressOf = "address-of",
+        CsrRead = "csr-read", CsrWrite = "csr-write", CsrSet = "csr-set", CsrClear = "csr-clear",
+        EnableInterrupts = "enable-interrupts", DisableInterrupts = "disable-interrupts", Wait = "wait-for-interrupt",
+        Fence = "fence", FenceInstructions = "fence-instructions", Jump = "jump",
+        Copy = "copy", Fill = "fill",
+        LoadLe = "load-le", LoadBe = "load-be", StoreLe = "store-le", StoreBe = "store-be",
+        /// These two reach an element of `dma` memory, in `std/rows.sysp` only.
+        DmaGet = "dma-get", DmaPut = "dma-put",
+    }
+}
+
+impl SpecialOp {
+    /// How it is written, and how many operands that is.
+    pub fn shape(self) -> (String, usize) {
+        use SpecialOp::*;
+        let operands: &[&str] = match self {
+            EnableInterrupts | DisableInterrupts | Wait | Fence | FenceInstructions => &[],
+            Mmio | DeviceAt => &["Device", "address"],
+            BitField => &["Device.register.field", "word"],
+            AddressOf => &["place"],
+            CsrRead => &["name"],
+            CsrWrite | CsrSet | CsrClear => &["name", "e"],
+            Jump => &["address"],
+            Copy => &["to", "from"],
+            Fill => &["to", "e"],
+            LoadLe | LoadBe | DmaGet => &["T", "xs", "at"],
+            StoreLe | StoreBe => &["xs", "at", "e"],
+            DmaPut => &["T", "xs", "at", "e"],
+        };
+        (format!("({})", [&[self.as_str()], operands].concat().join(" ")), operands.len())
     }
 }

@@ -142,6 +142,7 @@ impl Decl<'_> {
             Decl::Const(&Const { name, .. })
             | Decl::Global(&Global { name, .. })
             | Decl::Struct(&Struct { name, .. })
+            | Decl::DeviceType(&DeviceType { name, .. })
             | Decl::Mmio(&Mmio { name, .. })
             | Decl::Routine(&Routine { name, .. }) => Some(name),
         }

@@ -4,7 +4,9 @@ mod validate;
 
 pub use self::validate::validate;
 pub use super::operator::{Connective, Conversion, Op, Quantifier, UnaryOp, operator_failure};
-use super::{Attributes, BinOp, Bytes, Code, Mode, Name, Privilege, Region, Scalar, Target, Type, Width};
+use super::{
+    Attributes, BinOp, Bytes, Code, Mode, Name, Privilege, Region, Scalar, Storage, Target, Type, Width,
+};
 
 include!(concat!(env!("OUT_DIR"), "/tree.rs"));
 

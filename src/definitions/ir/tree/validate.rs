@@ -156,8 +156,10 @@ impl<'a> Scope<'_, 'a> {
     }
 
     fn data(&self, name: Name, writable: Option<bool>, span: Span) -> Checked<Type> {
-        let is_writable =
-            |decl: &Decl| matches!(decl, Decl::Global(_) | Decl::Data(Data { writable: true, .. }));
+        let is_writable = |decl: &Decl| {
+            matches!(decl, Decl::Data(Data { writable: true, .. }))
+                || matches!(decl, Decl::Global(it) if it.storage != crate::ir::Storage::Region)
+        };
         let found =
             self.declared.get(&name).filter(|decl| writable.is_none_or(|wanted| is_writable(decl) == wanted));
         found
@@ -288,7 +290,7 @@ fn lends_as(found: Type, wanted: Type) -> bool {
 fn operates_on(op: super::Op, ty: Type) -> bool {
     match ty {
         _ if op.takes_only_words() => ty.is_word(),
-        Type::Bool => matches!(op, super::Op::Eq | super::Op::Ne),
+        Type::Bool | Type::Device(_) => matches!(op, super::Op::Eq | super::Op::Ne),
         Type::Scalar(_)
         | Type::Unit
         | Type::Never

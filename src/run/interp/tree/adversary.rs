@@ -117,8 +117,11 @@ impl<'a> Interpreter<'a, '_, '_> {
         self.world.adversary.as_mut().expect("the caller has looked")
     }
 
-    pub(super) fn read_device(&mut self, span: Span, ty: Type) -> Run<i64> {
-        Ok(self.world.adversary.as_mut().ok_or_else(|| Halt::no_device(span))?.word(ty, 0))
+    pub(super) fn read_device(&mut self, span: Span, ty: Type, address: i64) -> Run<i64> {
+        match &mut self.world.adversary {
+            Some(adversary) => Ok(adversary.word(ty, 0)),
+            None => Ok(self.world.device_load(span, address, self.layouts.width(ty))?),
+        }
     }
 
     /// Changes shared state that is not open, within its invariant.

@@ -58,7 +58,12 @@ impl<'a> Interpreter<'a, '_, '_> {
         self.in_frame(span, Frame { variables, result, ..Frame::default() }, |this| {
             this.under_contract(span, decl, |this| match decl {
                 Decl::Fn(function) => this.body(function),
-                Decl::Extern(function) if this.has_adversary() && !function.library => {
+                Decl::Extern(function)
+                    if this.has_adversary()
+                        && (!function.library
+                            || abi::hardware::Instruction::of_symbol(function.name)
+                                .is_some_and(|it| it != abi::hardware::Instruction::Jump)) =>
+                {
                     this.play_extern(span, function)
                 }
                 _ => {

@@ -106,7 +106,9 @@ impl<'a> Interpreter<'a, '_, '_> {
         else {
             return body(self);
         };
-        self.require_all(Code::Requires, call, clauses)?;
+        for (_, claim) in clauses.iter().filter_map(|&clause| claim_of(Code::Requires, clause)) {
+            self.require(crate::abi::platform::requires_code(name), call, claim)?;
+        }
         for param in params.iter().filter(|param| matches!(param.mode, Mode::Value | Mode::Mut)) {
             let copy = self
                 .meaning_of(self.frame.variables[&param.name])

@@ -96,12 +96,17 @@ impl<'a> Interpreter<'a, '_, '_> {
                 word if (node.lo..=node.hi).contains(&word) => word,
                 word => return Err(Halt::trap(span, format!("{word} is outside the stated range")).into()),
             },
-            Expr::MmioRead(node) => self.read_device(span, node.ty.into())?,
+            Expr::MmioRead(node) => {
+                self.word(node.address).and_then(|address| self.read_device(span, node.ty.into(), address))?
+            }
             Expr::SlotAddress(node) => self.slot(span, node.name)?,
-            Expr::DataAddress(node) => self.data(span, node.name)?.address,
+            Expr::DataAddress(&DataAddress { name, .. }) | Expr::DmaAddress(&DmaAddress { name, .. }) => {
+                self.data(span, name)?.address
+            }
             Expr::TextAddress(node) => self.text(span, node.bytes)?[0],
-            Expr::Advance(node) => {
-                self.word(node.address)?.wrapping_add(self.word(node.index)?.wrapping_mul(node.stride.into()))
+            Expr::Advance(&Advance { address: base, index, stride, .. })
+            | Expr::Displace(&Displace { base, index, stride, .. }) => {
+                self.word(base)?.wrapping_add(self.word(index)?.wrapping_mul(stride.into()))
             }
             Expr::Load(node) => self.word(node.address).and_then(|base| {
                 self.load(span, base.wrapping_add(node.offset.into()), self.layouts.width(node.ty))
@@ -128,7 +133,9 @@ impl<'a> Interpreter<'a, '_, '_> {
             Expr::Atomic(node) => {
                 let cell = self.locate(node.place, node.owner)?;
                 self.disturb(span, cell)?;
+                let saved = self.world.hardware.mask();
                 let outcome = self.expr(node.body);
+                self.world.hardware.unmask(saved);
                 return if matches!(outcome, Err(Unwind::Halt(_))) {
                     outcome
                 } else {
@@ -209,8 +216,10 @@ impl<'a> Interpreter<'a, '_, '_> {
             Expr::Continue(_) => Err(Unwind::Continue),
             Expr::Return(node) => Err(Unwind::Return(self.all(node.value.as_slice())?)),
             Expr::Prove(node) => self.check_proof(node.proof),
-            Expr::MmioWrite(node) if self.has_adversary() => self.expr(node.value).map(drop),
-            Expr::MmioWrite(_) => Err(Halt::no_device(span).into()),
+            Expr::MmioWrite(node) => match self.all(&[node.address, node.value])? {
+                _ if self.has_adversary() => Ok(()),
+                both => Ok(self.world.device_store(span, both[0], node.ty.width(), both[1])?),
+            },
             _ => unreachable!("`{}` gives a value", expr.keyword()),
         }
     }

@@ -16,7 +16,7 @@ pub use self::values::Input;
 use super::{Halt, World};
 use crate::abi::Layouts;
 use crate::ir::tree::any::*;
-use crate::ir::{Bytes, Code, Diagnostic, Name, Span, Type};
+use crate::ir::{Bytes, Code, Diagnostic, Name, Span, Storage, Type};
 
 /// A value: no word, a scalar, an address and a length, or an aggregate's bytes, eight to a word.
 type Words = smallvec::SmallVec<[i64; 2]>;
@@ -79,11 +79,13 @@ impl<'a, 'w, 'io> Interpreter<'a, 'w, 'io> {
         let (data, texts, frame, operands, measures) = Default::default();
         let mut interpreter =
             Interpreter { world, layouts, decls, data, texts, frame, operands, contracts, measures };
-        for decl in program
-            .decls
-            .iter()
-            .filter(|decl| matches!(decl, Decl::Global(_) | Decl::Data(Data { writable: true, .. })))
-        {
+        for decl in program.decls.iter().filter(|decl| {
+            matches!(
+                decl,
+                Decl::Global(Global { storage: Storage::Shared, .. })
+                    | Decl::Data(Data { writable: true, storage: Storage::Shared, .. })
+            )
+        }) {
             let cell = halted(interpreter.data(decl.span(), decl.name()))?;
             halted(interpreter.check_shared_invariant(cell))?;
         }

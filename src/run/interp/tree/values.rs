@@ -87,7 +87,7 @@ impl<'a> Interpreter<'a, '_, '_> {
             return Ok(cell);
         }
         let (decl, ty) = (self.decls[&name], self.decls[&name].data_type().expect("valid data"));
-        let cell = Cell { ty, address: self.world.allocate(span, 1, self.layouts.size(ty).into())? };
+        let cell = Cell { ty, address: self.world.data(span, self.layouts.size(ty), &[])? };
         self.data.insert(name, cell);
         match decl {
             Decl::Const(&Const { value, .. }) | Decl::Global(&Global { value, .. }) => {

@@ -1,8 +1,12 @@
 //! The types of expressions and places, up to `slotted`.
 
 use super::*;
-use crate::ir::Mode;
 use crate::ir::tree::{Connective, Op};
+use crate::ir::{Mode, Scalar};
+
+fn is_address(ty: Type) -> bool {
+    matches!(ty, Type::Address | Type::Device(_) | Type::Scalar(Scalar::Wsize32 | Scalar::Wsize64))
+}
 
 impl<'a> Scope<'_, 'a> {
     pub(super) fn check(&mut self, expr: Expr<'a>, wanted: Type) -> Checked {
@@ -20,6 +24,11 @@ impl<'a> Scope<'_, 'a> {
             expr.span(),
             "expected an integer or a word",
         )
+    }
+
+    fn address(&mut self, expr: Expr<'a>) -> Checked {
+        self.expr(expr)
+            .and_then(|ty| require(is_address(ty) || ty == Type::Never, expr.span(), "expected an address"))
     }
 
     fn place_of(&mut self, place: Place<'a>, wanted: Type) -> Checked {
@@ -244,8 +253,15 @@ impl<'a> Scope<'_, 'a> {
                 )?;
                 unit(self.check(node.value, node.ty))
             }
-            Expr::MmioRead(node) => Ok(node.ty.into()),
-            Expr::MmioWrite(node) => unit(self.check(node.value, node.ty.into())),
+            Expr::Displace(node) => {
+                require(is_address(node.ty), span, "this gives an address")?;
+                self.address(node.base).and_then(|()| self.integer(node.index)).map(|()| node.ty)
+            }
+            Expr::DmaAddress(node) => self.data(node.name, None, span).map(|_| Type::Address),
+            Expr::MmioRead(node) => self.address(node.address).map(|()| node.ty.into()),
+            Expr::MmioWrite(node) => {
+                unit(self.address(node.address).and_then(|()| self.check(node.value, node.ty.into())))
+            }
             Expr::Atomic(node) => self
                 .place_of(node.place, node.owner)
                 .and_then(|()| self.check(node.body, node.ty))

@@ -104,7 +104,8 @@ impl<'a> Scope<'_, 'a> {
             )
         };
         match expr {
-            Expr::Int(_) | Expr::Bool(_) | Expr::Null(_) | Expr::Word(_) | Expr::MmioRead(_) => Ok(Some(1)),
+            Expr::Int(_) | Expr::Bool(_) | Expr::Null(_) | Expr::Word(_) => Ok(Some(1)),
+            Expr::MmioRead(node) => self.gives(1, &[], &[node.address], span),
             Expr::Var(node) => self.variable(node.name, false, span).map(|_| Some(1)),
             Expr::Slot(node) => self.slot(node).map(|()| Some(0)),
             Expr::SlotAddress(node) => {
@@ -135,7 +136,7 @@ impl<'a> Scope<'_, 'a> {
                 self.gives(0, &[node.to_region, node.from_region], &[node.to, node.from], span)
             }
             Expr::ClearBytes(node) => self.gives(0, &[node.region], &[node.address], span),
-            Expr::MmioWrite(node) => self.gives(0, &[], &[node.value], span),
+            Expr::MmioWrite(node) => self.gives(0, &[], &[node.address, node.value], span),
             Expr::Bind(_) => invalid(span, "`bind` must stand directly in a `do`"),
             Expr::Assign(node) => {
                 node.names.iter().try_for_each(|&name| self.variable(name, false, span).map(drop))?;

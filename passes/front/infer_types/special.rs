@@ -1,0 +1,132 @@
+//! Types the built-in forms whose words are not reserved. What only the processor can do becomes a call
+//! of an extern, which the back end replaces by the instruction.
+
+use sysi_ir::abi::hardware::{CSRS, Instruction, MSTATUS_MIE};
+use sysi_ir::form::Build;
+use sysi_ir::syntax::{SpecialOp, resolved as from};
+use sysi_ir::tree::typed::*;
+use sysi_ir::{Code, Diagnostic, Mode, Span, Type};
+use sysi_riscv::csr;
+
+use super::code::{Body, Typed};
+use super::literals::Ty;
+use super::{Checked, Failed};
+
+/// Whether no proof rests on a register: it only counts, records, or chooses among the interrupts.
+fn is_harmless(number: u16) -> bool {
+    [csr::MIE, csr::MIP, csr::MSCRATCH, csr::MCAUSE, csr::MTVAL, csr::MCOUNTEREN].contains(&number)
+        || [csr::MCOUNTINHIBIT, csr::MCYCLE, csr::MCYCLEH]
+            .iter()
+            .any(|&first| (first..first + 32).contains(&number))
+}
+
+impl<'a> Body<'_, '_, 'a> {
+    pub fn special(&mut self, node: &from::Special<'a>) -> Checked<Typed<'a>> {
+        let (span, word) = (node.span, Ty::Known(self.wsize().into()));
+        let ty = node.ty.map(|ty| self.tables.value_type(ty)).transpose()?;
+        let unit = |expr| (expr, Ty::UNIT);
+        Ok(match (node.op, ty, node.operands) {
+            (SpecialOp::Mmio, _, &[address]) => {
+                self.placed_device(span, *node.path.first().ok_or(Failed)?, address)?
+            }
+            (SpecialOp::DeviceAt, Some(ty @ Type::Device(_)), &[address]) => {
+                let address = self.check(address, word);
+                (self.assumed(span, self.offset(span, ty, address, 0)), Ty::Known(ty))
+            }
+            (SpecialOp::DeviceAt, Some(ty), _) => {
+                return Err(self.error(span, format!("`{ty}` is not a device")));
+            }
+            (SpecialOp::BitField, _, &[value]) => self.bit_field(span, node.path, value)?,
+            (SpecialOp::AddressOf, _, &[place]) => (self.address_of(span, place)?, word),
+            (SpecialOp::CsrRead, _, &[register]) => {
+                let number = self.csr(register)?;
+                self.instruction(span, Instruction::CsrRead(number), None)
+            }
+            (SpecialOp::CsrWrite, _, &[register, value]) => {
+                unit(self.change_csr(span, Instruction::CsrWrite, register, value)?)
+            }
+            (SpecialOp::CsrSet, _, &[register, value]) => {
+                unit(self.change_csr(span, Instruction::CsrSet, register, value)?)
+            }
+            (SpecialOp::CsrClear, _, &[register, value]) => {
+                unit(self.change_csr(span, Instruction::CsrClear, register, value)?)
+            }
+            (SpecialOp::EnableInterrupts, _, []) => {
+                self.instruction(span, Instruction::EnableInterrupts, None)
+            }
+            (SpecialOp::DisableInterrupts, _, []) => self.instruction(
+                span,
+                Instruction::CsrClear(csr::MSTATUS),
+                Some(self.int(self.wsize(), MSTATUS_MIE)),
+            ),
+            (SpecialOp::Wait, _, []) => self.instruction(span, Instruction::Wait, None),
+            (SpecialOp::Fence, _, []) => self.instruction(span, Instruction::Fence, None),
+            (SpecialOp::FenceInstructions, _, []) => {
+                self.instruction(span, Instruction::FenceInstructions, None)
+            }
+            (SpecialOp::Jump, _, &[address]) => {
+                let address = self.check(address, word);
+                let (jump, never) = self.instruction(span, Instruction::Jump, Some(address));
+                (self.assumed(span, jump), never)
+            }
+            (SpecialOp::Copy, _, &[to, from]) => unit(self.copy(span, to, from)?),
+            (SpecialOp::Fill, _, &[to, value]) => unit(self.fill(span, to, value)?),
+            (SpecialOp::LoadLe | SpecialOp::LoadBe, Some(ty), &[row, at]) => {
+                (self.load(node, ty, row, at)?, Ty::Known(ty))
+            }
+            (SpecialOp::StoreLe | SpecialOp::StoreBe, _, &[row, at, value]) => {
+                unit(self.store(node, row, at, value)?)
+            }
+            (SpecialOp::DmaGet, Some(ty), &[first, index]) => {
+                (self.dma_get(span, ty, first, index), Ty::Known(ty))
+            }
+            (SpecialOp::DmaPut, Some(ty), &[first, index, value]) => {
+                unit(self.dma_put(span, ty, first, index, value))
+            }
+            (op, ..) => return Err(self.error(span, format!("expected `{}`", op.shape().0))),
+        })
+    }
+
+    fn csr(&mut self, written: from::Expr<'a>) -> Checked<u16> {
+        let number = self.tables.number(written)?;
+        let valid = u16::try_from(number).ok().filter(|&number| number < CSRS);
+        valid.ok_or_else(|| {
+            self.error(
+                written.span(),
+                format!("a control register's number is below {CSRS}, and {number} is not"),
+            )
+        })
+    }
+
+    fn change_csr(
+        &mut self,
+        span: Span,
+        how: fn(u16) -> Instruction,
+        register: from::Expr<'a>,
+        value: from::Expr<'a>,
+    ) -> Checked<Expr<'a>> {
+        let (number, value) = (self.csr(register)?, self.check(value, Ty::Known(self.wsize().into())));
+        if number >= csr::CYCLE {
+            let message = format!("the control register `{}` is read-only", csr::name(number));
+            return Err(self.report(Diagnostic::error(Code::ReadOnly, span, message)));
+        }
+        let (change, _) = self.instruction(span, how(number), Some(value));
+        Ok(if is_harmless(number) { change } else { self.assumed(span, change) })
+    }
+
+    fn instruction(&mut self, span: Span, instruction: Instruction, operand: Option<Expr<'a>>) -> Typed<'a> {
+        let (cx, name, (param, result)) =
+            (self.cx, instruction.symbol(), instruction.signature(self.tables.layouts.target));
+        self.tables.added.entry(name).or_insert_with(|| {
+            let params = cx.list(param.map(|ty| Param {
+                span: Span::NONE,
+                mode: Mode::Value,
+                name: "value".into(),
+                ty,
+            }));
+            cx.node(Extern { span: Span::NONE, name, library: true, params, result, clauses: &[] })
+        });
+        let args = cx.list(operand.map(|value| cx.node(ArgValue { span: value.span(), value })));
+        (cx.node(Call { span, callee: name, args }), Ty::Known(result))
+    }
+}

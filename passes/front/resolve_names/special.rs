@@ -1,0 +1,101 @@
+//! The built-in forms whose words are not reserved. One is parsed as a call, and stays one if the
+//! program declares that name.
+
+use sysi_ir::form::Build;
+use sysi_ir::syntax::resolved::*;
+use sysi_ir::syntax::{SpecialOp, TypeOp, linked};
+use sysi_ir::{Code, Name};
+use sysi_riscv::csr;
+
+use super::Resolver;
+use crate::Context;
+
+/// `(mmio name Device (as wsize X))` was parsed as a device with one register, called `as`.
+pub fn settle_mmio<'a>(cx: &Context<'a>, decls: &[linked::Decl<'a>]) -> Vec<linked::Decl<'a>> {
+    let is_device =
+        |name| decls.iter().any(|decl| matches!(decl, linked::Decl::DeviceType(it) if it.name == name));
+    let settle = |decl| {
+        let linked::Decl::Mmio(&linked::Mmio { span, name, address, registers: &[only] }) = decl else {
+            return None;
+        };
+        let (linked::Expr::Mention(device), op) = (address, TypeOp::parse(only.name.as_str())?) else {
+            return None;
+        };
+        let converted =
+            cx.node(linked::AtType { span: only.span, op, ty: only.ty, operands: cx.list([only.offset]) });
+        let value = cx.node(linked::Call {
+            span,
+            callee: SpecialOp::Mmio.as_str().into(),
+            args: cx.list([address, converted]),
+        });
+        let ty = cx.node(linked::TypeExprNamed { span: device.span, name: device.name });
+        is_device(device.name).then(|| cx.node(linked::Const { span, name, ty, value }))
+    };
+    decls.iter().map(|&decl| settle(decl).unwrap_or(decl)).collect()
+}
+
+/// The names of `a.b.c`.
+fn names_in(expr: linked::Expr) -> Option<Vec<Name>> {
+    if let linked::Expr::Field(field) = expr {
+        return Some([names_in(field.base)?, vec![field.name]].concat());
+    }
+    if let linked::Expr::Mention(root) = expr { Some(vec![root.name]) } else { None }
+}
+
+impl<'a> Resolver<'_, 'a> {
+    pub(super) fn special_op(&self, callee: Name) -> Option<SpecialOp> {
+        let op = SpecialOp::parse(callee.as_str())?;
+        (!self.is_hidden(op.as_str())
+            && (self.is_template || !matches!(op, SpecialOp::DmaGet | SpecialOp::DmaPut)))
+        .then_some(op)
+    }
+
+    pub(super) fn special(&mut self, op: SpecialOp, call: &linked::Call<'a>) -> Expr<'a> {
+        let (cx, span) = (self.cx, call.span);
+        let (shape, count) = op.shape();
+        let parts = if call.args.len() == count { self.parts(op, call.args) } else { None };
+        let Some((ty, path, operands)) = parts else {
+            cx.error(Code::Syntax, span, format!("expected `{shape}`"));
+            return cx.node(Mistake { span });
+        };
+        cx.node(Special { span, op, ty, path: cx.list(path), operands: cx.list(operands) })
+    }
+
+    fn parts(
+        &mut self,
+        op: SpecialOp,
+        args: &[linked::Expr<'a>],
+    ) -> Option<(Option<TypeExpr<'a>>, Vec<Name>, Vec<Expr<'a>>)> {
+        use SpecialOp::*;
+        let (mut ty, mut path, mut operands) = (None, Vec::new(), Vec::new());
+        let Some((&first, rest)) = args.split_first() else { return Some((ty, path, operands)) };
+        let mention = if let linked::Expr::Mention(it) = first { Some(*it) } else { None };
+        match op {
+            // The constant's own type says which device it is.
+            Mmio => path.push(mention?.name),
+            DeviceAt | LoadLe | LoadBe | DmaGet | DmaPut => {
+                let linked::Mention { span, name } = mention?;
+                ty = Some(self.fold_type_expr(self.cx.node(linked::TypeExprNamed { span, name })));
+            }
+            BitField => {
+                path = names_in(first).filter(|names| names.len() >= 3)?;
+                if !self.declared.contains_key(&path[0]) {
+                    self.unknown(first.span(), path[0], "device", std::iter::empty());
+                }
+            }
+            CsrRead | CsrWrite | CsrSet | CsrClear => {
+                let is_lower = |name: &Name| !name.as_str().contains(char::is_uppercase);
+                operands.push(
+                    match mention.map(|it| it.name).filter(is_lower).and_then(|it| csr::parse(it.as_str())) {
+                        Some(number) => self.cx.node(Int { span: first.span(), value: number.into() }),
+                        None => self.fold_expr(first),
+                    },
+                );
+            }
+            EnableInterrupts | DisableInterrupts | Wait | Fence | FenceInstructions | Jump | AddressOf
+            | Copy | Fill | StoreLe | StoreBe => operands.push(self.fold_expr(first)),
+        }
+        operands.extend(rest.iter().map(|&arg| self.fold_expr(arg)));
+        Some((ty, path, operands))
+    }
+}
