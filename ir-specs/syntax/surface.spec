@@ -15,7 +15,7 @@
   (Exported record spanned (exported bare (name Name)))
   ;; Among a function's clauses this is a call, if the program declares that name.
   (Attribute spanned prefixed
-    (written bare (kind AttributeKind) (operands Expr*)))
+    (written (kind AttributeKind) (operands Expr*)))
   (Member record spanned (member bare (name Name) (ty TypeExpr)))
   (Register record spanned
     (register bare (name Name) (ty TypeExpr) (offset Expr) (read-only flag) (write-only flag) (bits BitField*)))

@@ -83,7 +83,9 @@ fn tools(path: &Path) {
             "-march=rv32imac -mabi=ilp32 -ffreestanding -std=c11 -O2 -Wall -Wextra -Werror -c -o".split(' ');
         BARE_GCC.command().args(flags).arg(scratch.path("a.o")).arg(file).succeeds();
     }
-    sysi().args(["fmt", "--check"]).arg(path).succeeds();
+    let copy = scratch.write("copy.sysp", std::fs::read(path).unwrap());
+    sysi().arg("fmt").arg(&copy).succeeds();
+    sysi().args(["fmt", "--check"]).arg(&copy).succeeds();
     run(&["layout"]);
 }
 

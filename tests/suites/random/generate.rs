@@ -14,6 +14,11 @@ const PROOFS: &str =
     "(spec double ((n int) (k int)) int (decreases k) (if (<= k 0) n (* 2 (double n (- k 1)))))
 (lemma keeps-zero ((k int)) (ensures (= (double 0 k) 0)) (decreases k) (when (> k 0) (keeps-zero (- k 1))))
 (mmio device 0x1000_0000 (r8 w8 0) (r16 w16 2) (r32 w32 4))
+(device Lane (data w32 0 (bits (low 0 3) (high 29 3))) (rows (array w16 4) 8))
+(device Port (lanes (array Lane 2) 0))
+(mmio port Port 0x1000_0100)
+(dma ring (array w32 4))
+(static kept (array u8 12) (zero (array u8 12)))
 ";
 
 #[derive(Clone, PartialEq)]
@@ -308,6 +313,8 @@ impl Generator {
         for variable in self.scope.clone().into_iter().skip(2) {
             body += &self.show(&variable.name, &variable.ty);
         }
+        let (at, value) = (self.random.u32(0..5), self.expression(&Type::Number(Scalar::W64), 1));
+        body += &format!("\n (store-be kept {at} {value}) (see (load-le w64 kept 2))");
         format!("(fn main () i64{body}{})\n", self.leave(1))
     }
 

@@ -213,7 +213,10 @@ impl Generator {
             text += &self.lemmas();
         }
         if self.features.externs {
-            text += "(mmio device 0x1000_0000 (status w8 0))\n";
+            text += "(device Port (status w8 0 (bits (low 0 2) (high 5 3))) (rows (array w8 4) 4))\n";
+            text += &format!(
+                "(mmio device Port 0x1000_0000)\n(dma ring (array {number} 3))\n(region slot (array u8 4) 0x2000)\n"
+            );
             text += &self.external();
         }
         if self.features.calls {

@@ -80,7 +80,7 @@ impl Generator {
 
     fn statement(&mut self, depth: u32) -> String {
         let inner = depth.saturating_sub(1);
-        let chosen = match self.random.u32(0..if depth == 0 { 11 } else { 26 }) {
+        let chosen = match self.random.u32(0..if depth == 0 { 11 } else { 28 }) {
             0..=3 => {
                 let ty = if self.chance(50) { self.modest_type() } else { self.pick(&self.scope.clone()).ty };
                 let ty = if let Type::Buf(element) = ty { *element } else { ty };
@@ -108,6 +108,7 @@ impl Generator {
             23 => Some(self.cells()),
             24 => Some(self.proof()),
             25 => Some(self.reach_outside(inner)),
+            26 | 27 => self.rows(inner),
             _ => None,
         };
         chosen.unwrap_or_else(|| {
@@ -115,6 +116,29 @@ impl Generator {
             let text = format!("(let {name} {ty} {})", self.expression(&ty, depth.max(1)));
             self.declare(&name, &ty, true);
             text
+        })
+    }
+
+    /// Fills an array, or copies a part of it over another, or goes through `dma` memory.
+    fn rows(&mut self, depth: u32) -> Option<String> {
+        let ty = self.pick(&self.scope.clone()).ty;
+        let Type::Array(element, length) = &ty else {
+            let (name, value) = (self.name("r"), self.expression(&Type::Number(Scalar::W32), 1));
+            return Some(format!(
+                "(do (let {name} (zero (array w32 3))) (fill ring 7) (mmio-write (get ring 2) {value}) \
+                 (copy {name} (slice ring 1 4)) (see (as w64 (get {name} 1))))"
+            ));
+        };
+        let (place, count) = (self.place(&ty, true, 0)?, self.random.u32(0..=*length));
+        self.work += 8 * u64::from(*length) * self.turns;
+        let [to, from] = [(); 2].map(|()| {
+            let start = self.random.u32(0..=length - count);
+            format!("(slice {place} {start} {})", start + count)
+        });
+        Some(if self.chance(50) {
+            format!("(copy {to} {from})")
+        } else {
+            format!("(fill {to} {})", self.expression(element, depth))
         })
     }
 
@@ -135,7 +159,13 @@ impl Generator {
         self.may_reach_outside = could;
         let (test, register) =
             (if could { "true" } else { "(= (get-byte) 0)" }, format!("device.r{}", ty.bits()));
-        format!("(when {test} (mmio-write {register} (^ (mmio-read {register}) {value})) {call}{body})")
+        let lane = format!("(get port.lanes (& (mmio-read {register}) 1))");
+        let field = format!(
+            "(mmio-write (. (. {lane} data) high) (as w32 (& (mmio-read (get (. {lane} rows) 3)) 7)))"
+        );
+        format!(
+            "(when {test} (mmio-write {register} (^ (mmio-read {register}) {value})) {field} {call}{body})"
+        )
     }
 
     fn exit(&mut self, depth: u32) -> Option<String> {

@@ -219,6 +219,9 @@ impl<'a> Scope<'_, 'a> {
         match (datum, ty) {
             (Datum::Zero(_), _) => ty.is_aggregate() || ty.is_pair(),
             (Datum::Number(number), Type::Scalar(scalar)) => scalar.holds(number.value),
+            (Datum::Number(number), Type::Device(_)) => {
+                crate::ir::Scalar::wsize(self.layouts.target).holds(number.value)
+            }
             (Datum::Number(number), _) => ty == Type::Bool && (0..=1).contains(&number.value),
             (Datum::Text(_), _) => ty == Type::TEXT,
             (Datum::Same(node), _) => {

@@ -2,6 +2,17 @@
 
 use super::{Callee, Generator, Mode, Type, Variable};
 
+/// What the hardware gives.
+const INPUTS: [&str; 7] = [
+    "(mmio-read device.status)",
+    "(mmio-read device.status.high)",
+    "(mmio-read (get device.rows (mmio-read device.status.low)))",
+    "(bit-field Port.status.low (mmio-read device.status))",
+    "(csr-read mscratch)",
+    "(get slot 1)",
+    "(load-be u16 slot 1)",
+];
+
 /// The parts of a place, one level down. Of a sequence, those at `indices`.
 pub(super) fn parts(place: &str, ty: Type, indices: &[String]) -> Vec<(String, Type)> {
     let field = |name, ty| (format!("(. {place} {name})"), ty);
@@ -101,7 +112,7 @@ impl Generator {
                 .writable(&[Type::Number])
                 .map(|found| format!("(replace {} {})", found.1, self.value(inner))),
             17 | 18 => self.call(true),
-            19 if self.features.externs => Some(format!("(wrap {number} (mmio-read device.status))")),
+            19 if self.features.externs => Some(format!("(wrap {number} {})", self.pick(&INPUTS))),
             19 => self.readable(Type::Buffer).map(|buffer| format!("(wrap {number} (len {buffer}))")),
             20 => self.atomic(|this| this.value(inner)),
             21 if self.chance(30) => {
@@ -179,6 +190,7 @@ impl Generator {
         let form = match self.random.u32(0..if depth == 0 { 20 } else { 32 }) {
             0..=3 => self.assignment()?,
             4 => return Some(self.binding()),
+            5 if self.chance(35) => self.rows()?,
             5 => self.overwrite()?,
             6..=9 => self.call(false)?,
             10..=12 if features.specs => self.lemma_call(),
@@ -190,7 +202,8 @@ impl Generator {
                 false => this.block(inner, 2),
             })?,
             19 if features.externs && self.chance(30) => {
-                format!("(mmio-write device.status (wrap w8 {}))", self.value(1))
+                let register = self.pick(&["device.status", "device.status.high"]);
+                format!("(mmio-write {register} (& (wrap w8 {}) 7))", self.value(1))
             }
             20 | 21 => format!("(when {}{})", self.condition(1), self.block(inner, 2)),
             22 | 23 => format!(
@@ -240,6 +253,20 @@ impl Generator {
             Owner => format!("(free (replace (. {place} data) {fresh}))"),
             Cells => format!("(free (cell-swap {place} 1 (cell-swap {place} 0 {fresh})))"),
             _ => format!("(set {place} {})", self.whole(ty)),
+        })
+    }
+
+    /// Fills or copies a row, perhaps over itself or from `dma` memory.
+    fn rows(&mut self) -> Option<String> {
+        let (_, place, ty) = self.writable(&[Type::Row, Type::Buffer])?;
+        let ends = self.pick(&[["0 2", "1 3"], ["1 3", "0 2"], ["2 3", "0 1"]]);
+        Some(match (ty, self.random.u32(0..4)) {
+            (Type::Row, 0) => format!("(copy (slice {place} {}) (slice {place} {}))", ends[0], ends[1]),
+            (Type::Row, 1) if self.features.externs => {
+                format!("(do (fill ring {}) (copy {place} ring))", self.value(0))
+            }
+            (Type::Row, 2) => format!("(copy {place} {})", self.readable(Type::Row)?),
+            _ => format!("(fill (slice {place} 1 (len {place})) {})", self.value(0)),
         })
     }
 

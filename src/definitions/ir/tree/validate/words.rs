@@ -97,11 +97,7 @@ impl<'a> Scope<'_, 'a> {
     fn count(&mut self, expr: Expr<'a>) -> Count {
         let span = expr.span();
         let scalar = |ty: Type| {
-            require(
-                matches!(ty, Type::Scalar(_) | Type::Bool | Type::Address),
-                span,
-                "only a scalar is one word",
-            )
+            require(ty.shape() == crate::ir::types::Shape::Word, span, "only a scalar is one word")
         };
         match expr {
             Expr::Int(_) | Expr::Bool(_) | Expr::Null(_) | Expr::Word(_) => Ok(Some(1)),
