@@ -75,6 +75,8 @@ pub struct Options {
     pub spill_constants: bool,
     /// Some function says `(inline always)`, which holds at every level.
     pub must_inline: bool,
+    /// `atomic` clears and restores `mstatus.MIE` itself, rather than call the run-time.
+    pub masks_inline: bool,
     /// The size of the code that the module is linked with, which decides how far a call may be.
     pub other_code_bytes: u64,
 }

@@ -132,6 +132,12 @@ impl Text {
     }
 
     fn data(&mut self, data: &Data) {
+        if let Some(address) = data.attributes.at {
+            if data.writable && !data.attributes.local {
+                self.line(format_args!(".globl {}", data.name));
+            }
+            return self.line(format_args!(".equ {}, {address:#x}", data.name));
+        }
         let bytes = if self.sections[&data.name].1.has_contents() { data.bytes.as_slice() } else { &[] };
         self.open(data.name, data.align, data.writable && !data.attributes.local, "object");
         for row in bytes.chunks(32) {

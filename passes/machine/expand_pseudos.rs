@@ -4,14 +4,14 @@
 //!     (max t0 t0 t1)  =>  (bge t0 t1 8) (addi t0 t1 0)
 //!
 //! An expansion that needs a scratch register takes a caller-saved one that is not live. If all
-//! are, that is an error.
+//! are, that is an error. A handler takes `ra`, which it has saved for this.
 
 use crate::ir::machine::liveness::{Liveness, VarSet};
 use crate::ir::machine::pseudo_expanded::*;
 use crate::ir::machine::{Label, linear as from};
 use crate::ir::{Code, Target};
 use crate::passes::Context;
-use crate::riscv::{Reg, Roles};
+use crate::riscv::{Reg, RegSet, Roles};
 
 pub fn run(cx: &Context, module: from::Module) -> Module {
     ExpandPseudos { cx, target: module.target, scratch: Vec::new() }.fold_module(module)
@@ -38,9 +38,8 @@ impl ExpandPseudos<'_, '_> {
             for instr in function.instrs[block.body].iter().rev() {
                 live.step_back(instr);
                 if self.needs_scratch(instr) {
-                    // A handler has no register to spare: it has saved only those that it writes.
-                    let mut candidates =
-                        (Roles::of(self.target).scratch() - function.linkage().preserved(self.target)).iter();
+                    let spare = if function.handler { RegSet::of(Reg::RA) } else { Roles::of(self.target).scratch() };
+                    let mut candidates = spare.iter();
                     self.scratch.push(candidates.find(|&reg| !live.contains(reg.into())));
                 }
             }

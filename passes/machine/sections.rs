@@ -32,7 +32,7 @@ pub fn of(module: &Module) -> Result<Sections, Diagnostic> {
             if it.attributes.in_ram { SectionKind::TextInRam } else { SectionKind::Text },
         )
     });
-    let data = module.data.iter().map(|it| {
+    let data = module.data.iter().filter(|it| it.attributes.at.is_none()).map(|it| {
         let kind = match it.bytes.as_slice().iter().all(|&byte| byte == 0) {
             _ if !it.writable => SectionKind::ReadOnly,
             true if it.attributes.noinit => SectionKind::NoInit,

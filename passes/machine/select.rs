@@ -9,6 +9,7 @@
 
 mod builder;
 mod calls;
+mod hardware;
 mod homes;
 mod memory;
 mod operators;
@@ -31,7 +32,7 @@ pub fn run(cx: &Context, module: sysi::Module) -> Result<Module, Diagnostic> {
     if module.target.splits_words() {
         pairs::check(cx, &module)?;
     }
-    Ok(walk::module(&module, cx.options.level, &Interfaces::of(&module)))
+    Ok(walk::module(&module, &cx.options, &Interfaces::of(&module)))
 }
 
 impl Builder<'_> {
@@ -39,9 +40,13 @@ impl Builder<'_> {
         match instr {
             sysi::Instr::Let(node) => self.define(node.value, &node.op),
             sysi::Instr::Store(node) => self.store(node.value, node.width, node.address, node.offset),
-            sysi::Instr::DeviceStore(node) => self.store(node.value, node.width, node.address, 0),
+            sysi::Instr::DeviceStore(node) => {
+                let (base, offset) = self.base_of(node.address);
+                self.store(node.value, node.width, base, offset)
+            }
             sysi::Instr::Copy(node) => self.fill(node.to, Some(node.from), node.size, node.align),
             sysi::Instr::Clear(node) => self.fill(node.address, None, node.size, node.align),
+            sysi::Instr::Call(node) if self.open_call(node) => {}
             sysi::Instr::Call(node) => self.call(node),
         }
     }
@@ -69,9 +74,15 @@ impl Builder<'_> {
             sysi::Op::SlotAddress(slot) => {
                 self.emit(Local { span, op: Op::Addi, register: rd, area: Area::Slot(slot.name), offset: 0 })
             }
-            sysi::Op::DataAddress(data) => self.emit(La { span, rd, symbol: data.name }),
+            sysi::Op::DataAddress(data) => match self.fixed_data.get(&data.name) {
+                Some(&address) => self.inst(Inst::constant(Op::Li, rd, self.target.wrap(address as i64))),
+                None => self.emit(La { span, rd, symbol: data.name }),
+            },
             sysi::Op::Load(node) => self.load(value, node.width, node.address, node.offset),
-            sysi::Op::DeviceLoad(node) => self.access(self.load_op(node.width), rd, node.address, 0),
+            sysi::Op::DeviceLoad(node) => {
+                let (base, offset) = self.base_of(node.address);
+                self.access(self.load_op(node.width), rd, base, offset)
+            }
         }
         match op {
             sysi::Op::Const(_) | sysi::Op::Binary(_) => {}

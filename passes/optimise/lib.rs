@@ -95,6 +95,7 @@ sysi_framework::pipeline! { Optimise;
     run simplify_blocks;
     run add_preheaders;
     pass delay_updates: Sysi -> Sysi, if is_on;
+    pass share_bases: Sysi -> Sysi, if is_native;
     run drop_dead;
     pass place_constants: Sysi -> Sysi, if is_native;
     required split_words: Sysi -> Sysi, if splits;

@@ -4,6 +4,10 @@ use std::fmt;
 
 use sysi_board::flat::Flat;
 use sysi_board::{Board, Memory};
+use sysi_ir::abi::hardware::{Instruction, handler_cause};
+use sysi_ir::abi::platform::{IRQ_RESTORE, IRQ_SAVE};
+use sysi_ir::graph::sysi;
+use sysi_ir::machine::relaxed;
 use sysi_riscv::{Op, Reg, decode_first, length_of};
 
 use super::build::Built;
@@ -66,6 +70,29 @@ impl Session<'_> {
             .then(|| self.linking.board.as_ref().unwrap_or_else(|| Board::virt()))
     }
 
+    /// Whether `atomic` is known to mean what the bare-metal run-time does. What is only linked later for
+    /// `virt` may yet be given other functions.
+    pub(super) fn masks_inline(&self, assembly: &[Object]) -> bool {
+        let replaces = |object: &Object| {
+            [IRQ_SAVE, IRQ_RESTORE].iter().any(|it| object.global(it.symbol).is_some_and(|it| it.section().is_some()))
+        };
+        let is_whole = self.cx.options.emit == sysi_framework::options::Emit::Exe;
+        self.board().is_some_and(|board| is_whole || !board.ram_grows) && !assembly.iter().any(replaces)
+    }
+
+    /// Whether the module has a stack that is large enough, and nothing that the proofs leave open to a trap.
+    pub(super) fn cannot_trap(&self, built: &Built) -> bool {
+        let is_open = |instr: &sysi::Instr| {
+            matches!(instr, sysi::Instr::DeviceStore(_) | sysi::Instr::Let(sysi::Let { op: sysi::Op::DeviceLoad(_), .. }))
+                || matches!(instr, sysi::Instr::Call(call) if Instruction::of_symbol(call.callee).is_some())
+        };
+        built.stack.is_some_and(|stack| stack.bound.is_some())
+            && built.module.as_ref().is_some_and(|module| {
+                module.data.iter().all(|data| data.attributes.at.is_none())
+                    && !module.functions.iter().flat_map(|function| function.each_instr()).any(is_open)
+            })
+    }
+
     /// On bare metal nothing guards the stack, so it must hold all that the program is known to take.
     pub(super) fn choose_stack(&self, built: &Built, assembly: &[Object]) -> Step<Option<Stack>> {
         let Some(board) = self.board() else { return Ok(None) };
@@ -79,9 +106,13 @@ impl Session<'_> {
             self.entries_given(built, |name| (is_frameless && is_in_assembly(name)).then_some(STACK_USE));
         let main = entries.iter().find(|entry| entry.name == "main");
         let (hooks, unbounded_hook) = self.hooks(assembly, is_frameless);
-        let known = main.map_or(0, |main| main.stack.bytes + hooks);
-        let obstacle =
-            match (main.map(|main| main.stack.obstacle), entries.iter().find(|entry| entry.name != "main")) {
+        // A handler runs on top of whatever it interrupts, and nothing interrupts it.
+        let handlers = || entries.iter().filter(|entry| handler_cause(entry.name).is_some());
+        let interrupting = handlers().map(|handler| handler.stack.bytes + hooks).max().unwrap_or(0);
+        let known = main.map_or(0, |main| main.stack.bytes + hooks + interrupting);
+        let unbounded = main.map(|main| [main].into_iter().chain(handlers()).find_map(|entry| entry.stack.obstacle));
+        let other = entries.iter().find(|entry| entry.name != "main" && handler_cause(entry.name).is_none());
+        let obstacle = match (unbounded, other) {
                 (None, _) => Some("`main` is not compiled from source or a module".into()),
                 (Some(Some(Obstacle::Recursion(name))), _) => Some(format!("`{name}` is recursive")),
                 (Some(Some(Obstacle::Extern(name))), _) => {
@@ -102,7 +133,7 @@ impl Session<'_> {
         };
         let size = match (wanted, &obstacle) {
             (StackSize::Bytes(size), _) if size < known => {
-                let message = format!("the stack has {size} bytes, and `main` may take {known}");
+                let message = format!("the stack has {size} bytes, and `main` may take {known}{}", if interrupting > 0 { " with a handler" } else { "" });
                 return self.or_stop(Err(error(message).note("`--stack-size` sets its size")));
             }
             (StackSize::Bytes(size), _) => size,
@@ -139,8 +170,9 @@ impl Session<'_> {
     }
 
     /// An image that does not fit is an error.
-    pub(super) fn measure(&self, board: &Board, linked: &Executable, stack: Stack) -> Step<Usage> {
-        let sections = || linked.sections.iter().filter(|placed| placed.section.size() > 0);
+    pub(super) fn measure(&self, board: &Board, code: &relaxed::Module, linked: &Executable, stack: Stack) -> Step<Usage> {
+        let all = || linked.sections.iter().filter(|placed| placed.section.size() > 0);
+        let sections = || all().filter(|placed| placed.own_memory.is_none());
         let first = sections().map(|placed| placed.source).next().unwrap_or(0);
         let ram = match board.ram_grows && !board.ram.range().contains(&first) {
             true => Memory { address: first, ..board.ram },
@@ -151,11 +183,15 @@ impl Session<'_> {
         let top =
             in_ram.map(|placed| placed.end()).fold(ram.address, u64::max).next_multiple_of(16) + stack.size;
         let heap = self.linking.heap_size.or(board.heap).filter(|_| has(linked, "sysp_grow_heap"));
-        let flashed = sections().filter(|placed| placed.section.kind.has_contents());
-        let last = flashed.map(|placed| placed.source + placed.section.size()).max().unwrap_or(first);
+        let (apart, flashed): (Vec<_>, Vec<_>) = all()
+            .filter(|placed| placed.section.kind.has_contents())
+            .partition(|placed| placed.own_memory.is_some() && placed.source == placed.address);
+        let last = flashed.iter().map(|placed| placed.source + placed.section.size()).max().unwrap_or(first);
+        let apart: u64 = apart.iter().map(|placed| placed.section.size()).sum();
+        let end = top + heap.map_or(0, |size| size + 8);
         let usage = Usage {
-            flash: board.flash.map(|flash| (last.saturating_sub(flash.address), flash.size)),
-            ram: (top + heap.map_or(0, |size| size + 8) - ram.address, ram.size),
+            flash: board.flash.map(|flash| (last.saturating_sub(flash.address) + apart, flash.size)),
+            ram: (end - ram.address, ram.size),
             stack,
         };
         let memories = [("flash", usage.flash), ("RAM", Some(usage.ram).filter(|_| !board.ram_grows))];
@@ -169,7 +205,7 @@ impl Session<'_> {
             Some((name, (used, size))) => {
                 format!("the program needs {used} bytes of {name}, and the board has {size}")
             }
-            None => return Ok(usage),
+            None => return self.or_stop(super::fixed::check(board, code, linked, top - stack.size..end).map(|()| usage)),
         };
         self.or_stop(Err(Diagnostic::error(Code::Link, Span::NONE, message).note(usage.to_string())))
     }
@@ -183,6 +219,7 @@ pub(super) fn unused(linked: &Executable) -> Unused {
     let lacks =
         |kind| linked.sections.iter().all(|placed| placed.section.kind != kind || placed.section.size() == 0);
     Unused {
+        traps: false,
         data: lacks(SectionKind::Data) && lacks(SectionKind::TextInRam),
         zeroed_data: lacks(SectionKind::Zero),
         code_in_ram: lacks(SectionKind::TextInRam),

@@ -6,12 +6,12 @@ use sysi_board::Board;
 use sysi_board::flat::Format;
 
 use super::board::{self, Stack, StackSize};
-use super::{Session, Step, Stop};
+use super::{fixed, Session, Step, Stop};
 use crate::ir::graph::sysi;
 use crate::ir::machine::hints::FunctionHints;
 use crate::ir::machine::{Traffic, relaxed};
 use crate::ir::{Abi, Code, Diagnostic, Name, Platform, SourceFile, Span, Target, Unit};
-use crate::link::runtime::{self, Runtime};
+use crate::link::runtime::{self, Needs, Runtime};
 use crate::link::{self, Executable, Layout, Object, SectionKind};
 use crate::manager::ENCODE;
 use crate::passes::Stage;
@@ -88,11 +88,12 @@ impl<'a> Session<'a> {
         if others
             .iter()
             .flat_map(|object| &object.sections)
-            .any(|section| section.kind == SectionKind::TextInRam)
+            .any(|section| section.kind == SectionKind::TextInRam || self.board().is_some_and(|board| board.sections.iter().any(|it| it.0 == section.name)))
         {
             // RAM may be anywhere.
             self.cx.options.other_code_bytes += 1 << 31;
         }
+        self.cx.options.masks_inline = self.masks_inline(&others);
         let unit = self.run_stage(Stage::Machine, unit)?;
         self.manager.before(&self.cx, ENCODE, &unit)?;
         let code: relaxed::Module = self.expect(unit)?;
@@ -166,7 +167,7 @@ impl<'a> Session<'a> {
         }
     }
 
-    fn runtime(&self, code: &relaxed::Module, stack: Option<Stack>) -> Runtime<'_> {
+    fn runtime<'s>(&'s self, code: &relaxed::Module, stack: Option<Stack>, needs: Option<&'s Needs>) -> Runtime<'s> {
         let gives_value = |block: &relaxed::PooledBlock| match &block.end {
             relaxed::Terminator::Ret(ret) => !ret.uses.is_empty(),
             other @ (relaxed::Terminator::Jump(_)
@@ -180,7 +181,7 @@ impl<'a> Session<'a> {
         let main = code.functions.iter().find(|function| function.name == "main");
         // A `main` in assembly is like one in C.
         let main_returns_status = main.is_none_or(|main| main.blocks.iter().any(gives_value));
-        Runtime { main_returns_status, stack_size: stack.map(|stack| stack.size), ..self.bare_runtime() }
+        Runtime { main_returns_status, stack_size: stack.map(|stack| stack.size), needs, ..self.bare_runtime() }
     }
 
     /// The run-time's symbols are weak, so a declaration that happened to have one would take its place.
@@ -189,7 +190,7 @@ impl<'a> Session<'a> {
         if self.source.is_none() || self.cx.options.emit == Emit::Obj || !has_main {
             return Ok(());
         }
-        let runtime = std::cell::LazyCell::new(|| self.runtime(code, None).object());
+        let runtime = std::cell::LazyCell::new(|| self.runtime(code, None, None).object());
         let mut defined = object.symbols.iter().filter(|symbol| symbol.section().is_some());
         let Some(clash) = defined.find(|symbol| {
             ["_", "sysp_"].iter().any(|prefix| symbol.name.as_str().starts_with(prefix))
@@ -219,15 +220,19 @@ impl<'a> Session<'a> {
             let error = Diagnostic::error(Code::Link, Span::NONE, "an executable needs a function `main`");
             return self.or_stop(Err(error.note("`--emit obj` builds a library")));
         }
+        if self.board().is_none() {
+            self.or_stop(fixed::check_process(code, built.module.as_ref()))?;
+        }
         built.stack = self.choose_stack(built, &others)?;
+        let cannot_trap = others.is_empty() && self.cannot_trap(built);
         let object = self.or_stop(keep_namesakes(object, &others))?;
         let started = std::time::Instant::now();
-        let linked = self.link(code, std::iter::once(object).chain(others).collect(), built.stack, abi)?;
+        let linked = self.link(code, std::iter::once(object).chain(others).collect(), built.stack, cannot_trap, abi)?;
         *self.manager.times.entry("link".into()).or_default() += started.elapsed();
         self.memory = self
             .board()
             .zip(built.stack)
-            .map(|(board, stack)| self.measure(board, &linked, stack))
+            .map(|(board, stack)| self.measure(board, code, &linked, stack))
             .transpose()?;
         let flat = self.linking.flat.map(|format| board::flatten(&linked)?.write(format)).transpose();
         let unwritable =
@@ -244,9 +249,11 @@ impl<'a> Session<'a> {
         code: &relaxed::Module,
         mut objects: Vec<Object>,
         stack: Option<Stack>,
+        cannot_trap: bool,
         abi: Abi,
     ) -> Step<Executable> {
-        let (mut runtime, load_address) = (self.runtime(code, stack), self.linking.load_address);
+        let needs = self.needs(code, &Vec::from_iter(&objects))?;
+        let (mut runtime, load_address) = (self.runtime(code, stack, needs.as_ref()), self.linking.load_address);
         let Runtime { target, platform, board, .. } = runtime;
         let layout = Layout { target, platform, board, abi: Some(abi), load_address };
         if board.is_some_and(|board| board.flash.is_some()) {
@@ -254,11 +261,16 @@ impl<'a> Session<'a> {
             let is_apart = |it: &relaxed::Function| it.name == "main" && it.attributes.may_lie_apart();
             runtime.is_near =
                 !code.functions.iter().any(is_apart) && Imm::J.fits(size.next_multiple_of(2) as i64, target);
+            runtime.unused.traps = cannot_trap;
             let first = link::link(objects.iter().cloned().chain([runtime.object()]), &layout);
-            runtime.unused = board::unused(&self.or_stop_all(first)?);
+            runtime.unused = runtime::Unused { traps: cannot_trap, ..board::unused(&self.or_stop_all(first)?) };
         }
         objects.push(runtime.object());
         self.or_stop_all(link::link(objects, &layout))
+    }
+
+    fn needs(&self, code: &relaxed::Module, objects: &[&Object]) -> Step<Option<Needs>> {
+        self.or_stop(self.board().map(|board| fixed::needs(board, code, objects)).transpose())
     }
 
     fn link_object(&self, object: Object, others: Vec<Object>, abi: Abi) -> Step<Vec<u8>> {
@@ -279,7 +291,9 @@ impl<'a> Session<'a> {
     ) -> Step<String> {
         let mut text = self.or_stop(assembly::print(code))?;
         if code.functions.iter().any(|function| function.name == "main") {
-            text += &self.runtime(code, self.choose_stack(built, others)?).text();
+            // Where the board's own sections go is up to the script that links the text.
+            let needs = self.needs(code, &[])?;
+            text += &self.runtime(code, self.choose_stack(built, others)?, needs.as_ref()).text();
         } else if needs_routines(object, code.target) {
             text += &runtime::arithmetic_text(code.target);
         }

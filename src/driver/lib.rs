@@ -4,6 +4,7 @@ pub mod board;
 pub mod build;
 mod c;
 mod cleared;
+mod fixed;
 pub mod input;
 mod map;
 mod optimise;

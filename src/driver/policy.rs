@@ -1,6 +1,8 @@
 //! `--deny-assume` and `--max-stack`, and the stack use of a build's entry points.
 
 use rustc_hash::FxHashMap;
+use sysi_ir::abi::hardware::{Instruction, handler_cause};
+use sysi_ir::abi::platform::{IRQ_RESTORE, IRQ_SAVE};
 
 use super::build::Built;
 use super::{Session, Step};
@@ -94,6 +96,10 @@ impl Session<'_> {
             link::runtime::arithmetic_object(options.target)
         };
         let outside = |name: Name| {
+            let is_masking = options.masks_inline && [IRQ_SAVE, IRQ_RESTORE].iter().any(|it| name == it.symbol);
+            if is_masking || Instruction::of_symbol(name).is_some() {
+                return Some(0);
+            }
             let is_ours = defines(&runtime, name) && !assembly.iter().any(|object| defines(object, name));
             self.stated_stack(name).or(is_ours.then_some(STACK_USE)).or_else(|| known(name))
         };
@@ -109,6 +115,7 @@ impl Session<'_> {
             !is_program
                 || name == "main"
                 || is_named
+                || handler_cause(name).is_some()
                 || assembly.iter().any(|object| object.needs().any(|needed| needed == name))
         };
         let entry = |function: &crate::ir::graph::sysi::Function| {

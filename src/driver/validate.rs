@@ -11,7 +11,7 @@ use crate::link;
 use crate::passes::options::{Emit, Level};
 use sysi_board::flat::{Flat, Format};
 use sysi_report::summary::{Link, Proof};
-use sysi_validate::machine::{Image, relink_hints, start_up, validate};
+use sysi_validate::machine::{Expected, Image, relink_hints, start_up, validate_masking};
 
 fn unreadable(why: String) -> Vec<Diagnostic> {
     vec![Diagnostic::error(Code::Validate, Span::NONE, format!("the file cannot be validated: {why}"))]
@@ -174,8 +174,9 @@ impl<'a> Session<'a> {
                 .any(|name| object.global(name).is_some_and(|it| it.section().is_some()))
         };
         let is_replaced = self.assembly.iter().any(|file| self.assemble(file).is_ok_and(defines));
+        let expected = Expected::of(built.module.as_ref().expect("a module"), self.board().map_or(0, |it| it.interrupts));
         let started =
-            start_up(image, self.cx.options.target, flash, ram).and_then(|started| match stack.bound {
+            start_up(image, self.cx.options.target, flash, ram, &expected).and_then(|started| match stack.bound {
                 Some(bound) if bound > started.stack => {
                     Err(format!("leaves {} bytes for a stack that needs {bound}", started.stack))
                 }
@@ -210,7 +211,7 @@ impl<'a> Session<'a> {
         image: &Image,
     ) -> Result<(), Vec<Diagnostic>> {
         self.summary.unproved(Link::Machine);
-        let proved = self.manager.timed("validate", || validate(module, hints, image, &self.engine));
+        let proved = self.manager.timed("validate", || validate_masking(module, hints, image, &self.engine, self.cx.options.masks_inline));
         self.report_doubts();
         let proved = proved?;
         self.summary

@@ -51,11 +51,11 @@ pub fn register(suite: &mut Suite) {
     suite.test("flash::cmake", &[SOLVER, BARE_GCC, QEMU_SYSTEM32, Tool::Program("cmake")], cmake_project);
 }
 
-/// The first `count` bytes that QEMU's `sifive_e` prints. That board never powers off.
-pub fn on_sifive_e(load: &[&str], input: &[u8], count: usize) -> Vec<u8> {
+/// The first `count` bytes that QEMU prints for a 32-bit board, which need not power off.
+pub fn on_qemu(board: &str, load: &[&str], input: &[u8], count: usize) -> Vec<u8> {
     let mut qemu = Command::new("timeout");
     qemu.args(["60", QEMU_SYSTEM32.name()])
-        .args("-M sifive_e -display none -monitor none -serial stdio".split(' '));
+        .args("-bios none -display none -monitor none -serial stdio -M".split(' ')).arg(board.replace('-', "_"));
     let mut child =
         qemu.args(load).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
     child.stdin.as_mut().unwrap().write_all(input).unwrap();
@@ -69,7 +69,7 @@ pub fn on_sifive_e(load: &[&str], input: &[u8], count: usize) -> Vec<u8> {
 }
 
 fn kernel(scratch: &Scratch, image: &[u8], input: &[u8], count: usize) -> Vec<u8> {
-    on_sifive_e(&["-kernel", scratch.write("kernel", image).to_str().unwrap()], input, count)
+    on_qemu("sifive-e", &["-kernel", scratch.write("kernel", image).to_str().unwrap()], input, count)
 }
 
 fn build(source: &str, flags: &[&str]) -> Outcome {
@@ -127,7 +127,7 @@ fn formats() {
         assert!(std::fs::read(scratch.path("copy")).unwrap() == std::fs::read(&bin).unwrap(), "{format}");
     }
     let loader = format!("loader,file={},addr=0x20400000,force-raw=on", bin.display());
-    assert_eq!(on_sifive_e(&["-device", &loader], b"in.", 4), b"in2a");
+    assert_eq!(on_qemu("sifive-e", &["-device", &loader], b"in.", 4), b"in2a");
     for file in [&elf, &bin, &hex] {
         assert_eq!(
             sysi().args(["sim", "--board", "sifive-e"]).arg(file).feed(b"in.").expect_status(42).text(),
@@ -211,7 +211,7 @@ fn wrong_start_up() {
             .args(["--no-verify", "--board", "sifive-e", "-o", "-"])
             .succeeds();
         let started =
-            start_up(&Image::read(&built.stdout).unwrap(), board.target, board.flash.unwrap(), board.ram);
+            start_up(&Image::read(&built.stdout).unwrap(), board.target, board.flash.unwrap(), board.ram, &Default::default());
         assert!(started.clone().err().unwrap_or_default().contains(wrong), "{start}: {started:?}");
         assert_eq!(built.stderr.contains("not proved: that start-up"), !wrong.is_empty(), "{start}");
     }

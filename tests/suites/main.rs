@@ -8,6 +8,7 @@ mod back_end;
 mod boards;
 mod c;
 mod debugging;
+mod devices;
 mod docs;
 mod explore;
 mod fallback;
@@ -69,6 +70,7 @@ fn main() -> std::process::ExitCode {
     targets::register(&mut suite);
     flash::register(&mut suite);
     attributes::register(&mut suite);
+    devices::register(&mut suite);
     kernel::register(&mut suite);
     signatures::register(&mut suite);
     c::register(&mut suite);

@@ -8,7 +8,7 @@ use crate::ir::machine::allocated::{Function, Instr};
 use crate::ir::machine::stack_explicit::{Frame, Placed, Saved};
 use crate::ir::machine::{Area, Code, Role};
 use crate::ir::{Diagnostic, Name, Span, Target, limits};
-use crate::riscv::{Op, Reg, RegSet};
+use crate::riscv::{Op, Reg, RegSet, Roles};
 
 /// The largest aligned amount that one `addi` can both take from `sp` and give back.
 const ONE_STEP: i64 = 2032;
@@ -35,7 +35,11 @@ impl Layout {
             (i64::from(target.register_bytes()), 0, 0, false);
         for instr in function.code() {
             instr.each(Role::Def, |var| written = var.fixed().map_or(written, |reg| written.with(reg)));
-            written = if instr.is_call() { written | RegSet::CALLER_SAVED } else { written };
+            written = if instr.is_call() { written | (RegSet::ALL - Roles::of(target).callee_saved) } else { written };
+            // A handler has no register to spare but those that it saves.
+            if function.handler && matches!(instr, Instr::Basic(node) if node.physical().expand(target, None).is_err()) {
+                written = written.with(Reg::RA);
+            }
             match instr {
                 Instr::Local(node) => {
                     match node.area {

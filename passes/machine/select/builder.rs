@@ -1,6 +1,6 @@
 //! A `selected` function in the making: where each value is, and the blocks so far.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::{SmallVec, smallvec};
 
 use crate::abi::Interfaces;
@@ -8,8 +8,8 @@ use crate::ir::graph::{Cfg, Label, Value, sysi};
 use crate::ir::machine::hints::Fact;
 use crate::ir::machine::selected::*;
 use crate::ir::machine::{About, Operand, Var};
-use crate::ir::{Span, Target, ValueType};
-use crate::passes::options::Level;
+use crate::ir::{Name, Span, Target, ValueType};
+use crate::passes::options::{Level, Options};
 use crate::riscv::{Imm, Inst, Op, Reg};
 
 pub type Registers = SmallVec<[Register; 2]>;
@@ -19,6 +19,9 @@ pub const ZERO: Register = Register::Fixed(Fixed { reg: Reg::ZERO });
 pub struct Builder<'f> {
     pub target: Target,
     pub level: Level,
+    pub masks_inline: bool,
+    /// The address of each datum that has an `at`.
+    pub fixed_data: &'f FxHashMap<Name, u64>,
     pub source: &'f sysi::Function,
     pub cfg: Cfg,
     pub interfaces: &'f Interfaces,
@@ -56,7 +59,8 @@ pub fn fits(immediate: i64) -> bool {
 impl<'f> Builder<'f> {
     pub fn new(
         target: Target,
-        level: Level,
+        options: &Options,
+        fixed_data: &'f FxHashMap<Name, u64>,
         source: &'f sysi::Function,
         interfaces: &'f Interfaces,
     ) -> Builder<'f> {
@@ -81,7 +85,9 @@ impl<'f> Builder<'f> {
         };
         Builder {
             target,
-            level,
+            level: options.level,
+            masks_inline: options.masks_inline,
+            fixed_data,
             source,
             cfg,
             interfaces,

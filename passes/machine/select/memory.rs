@@ -4,7 +4,7 @@ use super::builder::{Builder, ZERO, fits};
 use crate::ir::graph::{Value, sysi};
 use crate::ir::machine::Area;
 use crate::ir::machine::selected::{Invoke, Local, Register};
-use crate::ir::{Name, Width};
+use crate::ir::{BinOp, Name, Width};
 use crate::riscv::{Action, Inst, Op};
 
 /// A copy or a clear of more pieces than this calls `memcpy` or `memset`.
@@ -33,6 +33,13 @@ impl Builder<'_> {
         } else {
             Inst::sources(op, base, register, offset)
         });
+    }
+
+    /// An address as a value and an offset that an access can hold. `share-bases` leaves a device's so.
+    pub fn base_of(&self, address: Value) -> (Value, i64) {
+        let Some(sysi::Op::Binary(sum)) = self.local_definition(address) else { return (address, 0) };
+        let adds = sum.op == BinOp::Add || sum.op == BinOp::Addw && self.target.splits_words();
+        self.constant(sum.rhs).filter(|&offset| adds && fits(offset)).map_or((address, 0), |offset| (sum.lhs, offset))
     }
 
     /// The load of this width, which is no wider than a register.

@@ -8,10 +8,10 @@ use crate::ir::graph::{Label, Loops, sysi};
 use crate::ir::machine::hints::Fact;
 use crate::ir::machine::selected::*;
 use crate::ir::machine::{Area, TABLE_ENTRY};
-use crate::passes::options::Level;
+use crate::passes::options::Options;
 use crate::riscv::Op;
 
-pub fn module(from: &sysi::Module, level: Level, interfaces: &Interfaces) -> Module {
+pub fn module(from: &sysi::Module, options: &Options, interfaces: &Interfaces) -> Module {
     let datum = |&sysi::Data { span, name, writable, attributes, size, align, bytes }| Data {
         span,
         name,
@@ -21,8 +21,9 @@ pub fn module(from: &sysi::Module, level: Level, interfaces: &Interfaces) -> Mod
         align,
         bytes,
     };
+    let fixed = from.data.iter().filter_map(|data| Some((data.name, data.attributes.at?))).collect();
     let functions =
-        from.functions.iter().map(|source| function(Builder::new(from.target, level, source, interfaces)));
+        from.functions.iter().map(|source| function(Builder::new(from.target, options, &fixed, source, interfaces)));
     Module {
         target: from.target,
         data: from.data.iter().map(datum).collect(),
@@ -76,7 +77,7 @@ fn function(mut builder: Builder) -> Function {
         span: source.span,
         name: source.name,
         exported: source.exported,
-        handler: false,
+        handler: sysi_ir::abi::hardware::handler_cause(source.name).is_some(),
         attributes: source.attributes,
         slots,
         blocks,

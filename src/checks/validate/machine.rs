@@ -15,6 +15,7 @@ mod compute;
 mod cuts;
 mod data;
 mod execute;
+mod hardware;
 mod homes;
 mod image;
 mod module;
@@ -24,13 +25,14 @@ mod start;
 mod state;
 mod walk;
 
+use std::collections::BTreeMap;
 use std::hash::Hash;
 
 use rustc_hash::FxHashMap;
 
 use self::code::Code;
 pub use self::image::{Image, Location};
-pub use self::start::{Started, start_up};
+pub use self::start::{Expected, Started, start_up};
 use crate::abi::Interfaces;
 use crate::ir::graph::sysi::{Function, Instr, Module};
 use crate::ir::machine::hints::FunctionHints;
@@ -48,6 +50,9 @@ pub struct Validated {
 struct Program {
     target: Target,
     interfaces: Interfaces,
+    /// The address of each datum that has an `at`.
+    fixed_data: BTreeMap<ir::Name, u64>,
+    masks_inline: bool,
 }
 
 fn error(span: Span, message: String) -> Diagnostic {
@@ -61,6 +66,17 @@ pub fn validate(
     image: &Image,
     engine: &Engine,
 ) -> Result<Validated, Vec<Diagnostic>> {
+    validate_masking(module, hints, image, engine, false)
+}
+
+/// With `masks_inline`, `atomic` means what the bare-metal run-time's functions do, and the code does that itself.
+pub fn validate_masking(
+    module: &Module,
+    hints: &[FunctionHints],
+    image: &Image,
+    engine: &Engine,
+    masks_inline: bool,
+) -> Result<Validated, Vec<Diagnostic>> {
     if image.xlen != module.target.xlen() {
         return Err(vec![error(
             Span::NONE,
@@ -71,7 +87,8 @@ pub fn validate(
             ),
         )]);
     }
-    let program = Program { target: module.target, interfaces: Interfaces::of(module) };
+    let fixed_data = module.data.iter().filter_map(|data| Some((data.name, data.attributes.at?))).collect();
+    let program = Program { target: module.target, interfaces: Interfaces::of(module), fixed_data, masks_inline };
     let hints: FxHashMap<_, _> = hints.iter().map(|hints| (hints.name, hints)).collect();
     let is_kept = |function: &&Function| {
         image.is_object || function.name == "main" || image.symbol(function.name).is_some()
@@ -132,6 +149,7 @@ impl Program {
     ) -> crate::smt::Key {
         let mut key = engine.key("validate");
         (self.target, function, hints, code, &self.interfaces[function.name]).hash(&mut key);
+        (&self.fixed_data, self.masks_inline).hash(&mut key);
         for instr in function.each_instr() {
             if let Instr::Call(call) = instr {
                 self.interfaces[call.callee].hash(&mut key);

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::ops::Range;
 
-use sysi_base::Target;
+use sysi_base::{Attributes, Bytes, Target};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
@@ -140,10 +140,23 @@ fn board(root: &Table, file: &str) -> Read<Board> {
         console: root.optional("console", |value| table(value, console))?,
         timer: root.optional("timer", |value| table(value, timer))?,
         halt: root.optional("halt", |value| table(value, halt))?,
+        interrupts: root.optional("interrupts", |it| integer(it, 1024))?.unwrap_or(16).max(16) as u32,
+        vector_alignment: root.optional("vector-alignment", alignment)?.unwrap_or(64).max(4),
+        sections: root.tables("section", section)?,
+        fitted: (flash, ram),
         devices: root.tables("device", device)?,
         path: None,
         text: file.into(),
     })
+}
+
+fn alignment(value: &Value) -> Read<u64> {
+    Attributes::alignment(address(value)?.into()).map(u64::from).map_err(|why| (value.span(), why))
+}
+
+fn section(section: &Table) -> Read<(String, Memory)> {
+    let name = |it| Attributes::section_name(Bytes::new(text(it)?)).map_err(|why| (it.span(), why));
+    Ok((section.required("name", name)?.to_string(), section.memory(None)?))
 }
 
 fn flag(flag: &Table) -> Read<Flag> {
@@ -193,6 +206,7 @@ fn device(device: &Table) -> Read<Device> {
         Model::Ns16550 => Some(8),
         Model::SifiveUart => Some(0x20),
         Model::SifiveGpio => Some(0x100),
+        Model::VirtioBlock => Some(0x200),
         Model::Registers | Model::Ignored => None,
     };
     Ok(Device {

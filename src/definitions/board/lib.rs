@@ -39,6 +39,14 @@ pub struct Board {
     pub timer: Option<Timer>,
     /// Without it, `exit` parks the hart.
     pub halt: Option<Halt>,
+    /// The causes of interrupts are below this.
+    pub interrupts: u32,
+    /// What `mtvec` needs of a table of handlers.
+    pub vector_alignment: u64,
+    /// The sections that have a memory of their own.
+    pub sections: Vec<(String, Memory)>,
+    /// The flash and the RAM that its file states, whatever part of them a program is given.
+    pub fitted: (Option<Memory>, Memory),
     /// Only the simulator needs these.
     pub devices: Vec<Device>,
     /// The file that it was read from, unless it is built in.
@@ -113,6 +121,7 @@ keywords! {
         Ns16550 = "ns16550",
         SifiveUart = "sifive-uart",
         SifiveGpio = "sifive-gpio",
+        VirtioBlock = "virtio-block",
         /// They read as they were written.
         Registers = "registers",
         /// It reads as zero.
@@ -202,7 +211,7 @@ impl Board {
 
     /// Says what is wrong with its memories on this target, if anything is.
     pub fn check(&self, target: Target) -> Result<(), String> {
-        let memories = || self.flash.iter().chain([&self.ram]);
+        let memories = || self.flash.iter().chain([&self.ram]).chain(self.sections.iter().map(|it| &it.1));
         if memories().any(|memory| (memory.end() - 1) >> (target.register_bits() - 1) > 1) {
             return Err(format!("the board's memory lies beyond the addresses of `{}`", target.isa()));
         }

@@ -198,6 +198,11 @@ impl Op {
             .any(|field| matches!(field, Field::Rs1 | Field::Memory(_) | Field::AtomicMemory))
     }
 
+    /// Whether a small number stands where `rs1` would.
+    pub const fn has_bits(self) -> bool {
+        matches!(self.row().fields, [.., Field::CsrBits])
+    }
+
     pub const fn has_rs2(self) -> bool {
         matches!(self.row().fields, [Field::Rs2, ..] | [_, Field::Rs2, ..] | [_, _, Field::Rs2])
     }

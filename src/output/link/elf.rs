@@ -14,8 +14,8 @@ pub(super) struct Image {
     pub entry: u64,
     /// The address of each section.
     pub addresses: Vec<u64>,
-    /// What to add to the address of a section in RAM for that of its first contents, in flash.
-    pub to_source: u64,
+    /// Where each section's bytes are loaded or flashed.
+    pub sources: Vec<u64>,
     /// Whether a loader must leave `.noinit` as it finds it, and need not map it.
     pub is_bare: bool,
 }
@@ -99,8 +99,7 @@ pub(super) fn write(mut object: Object, image: Option<&Image>, target: Target, a
         writer.write_align_program_headers();
         for (index, section) in sections.iter().enumerate().filter(|(_, section)| is_loaded(section)) {
             let is_copied = matches!(section.kind, SectionKind::TextInRam | SectionKind::Data);
-            let p_paddr =
-                address(index).wrapping_add(image.filter(|_| is_copied).map_or(0, |image| image.to_source));
+            let p_paddr = image.filter(|_| is_copied).map_or(address(index), |image| image.sources[index]);
             writer.write_program_header(&ProgramHeader {
                 p_paddr,
                 ..segment(section, reserved[index].2, address(index))

@@ -1,6 +1,8 @@
 //! The static linker: drops the sections that nothing reaches, gives the rest addresses, and
 //! applies the relocations.
 
+use std::ops::RangeInclusive;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use sysi_board::Board;
@@ -36,6 +38,11 @@ impl Layout<'_> {
         self.load_address.unwrap_or(usual)
     }
 
+    /// Which of the board's own sections this is, if any.
+    fn own_memory(&self, section: &Section) -> Option<usize> {
+        self.board()?.sections.iter().position(|(name, _)| *name == section.name)
+    }
+
     /// Where the data starts, if not after the code.
     fn ram(&self) -> Option<u64> {
         self.board().and_then(|board| board.flash.and(Some(board.ram.address)))
@@ -55,6 +62,8 @@ pub struct Placed {
     pub address: u64,
     /// Where its bytes are loaded or flashed.
     pub source: u64,
+    /// Which of the board's own sections it is, if any.
+    pub own_memory: Option<usize>,
     /// Each is defined at its address, rather than at an offset.
     pub symbols: Vec<Symbol>,
 }
@@ -79,12 +88,17 @@ pub fn link(
     let entry = object.symbols.iter().position(|symbol| is_entry(symbol) && symbol.section().is_some());
     let entry = entry.ok_or_else(|| error(format!("no input defines `{ENTRY}`")))?;
     let first = first_section(&mut object, entry, layout.target);
+    // The board has named these for others to find.
+    object.sections.iter_mut().for_each(|section| section.keep |= layout.own_memory(section).is_some());
 
     let mut order = reachable(&object, first);
-    order.sort_by_key(|&index| (index != first, object.sections[index].kind, index));
+    order.sort_by_key(|&index| {
+        let section = &object.sections[index];
+        (index != first, section.kind == SectionKind::Debug, layout.own_memory(section), section.kind, index)
+    });
     let (mut outputs, places) = place(&object, &order, layout);
-    let loaded = || outputs.iter().filter(|(_, section)| section.kind != SectionKind::Debug);
-    let end = loaded().map(|(address, section)| address.saturating_add(section.size())).max().unwrap_or(0);
+    let loaded = outputs.iter().filter(|(_, section)| section.kind != SectionKind::Debug);
+    let end = loaded.map(|(address, section)| address.saturating_add(section.size())).max().unwrap_or(0);
     let limit = 1 << layout.target.register_bits().min(62);
     if end > limit
         || !layout
@@ -96,29 +110,9 @@ pub fn link(
             "the program cannot be loaded at {start:#x}: it is misaligned or does not fit"
         )));
     }
-    let is_in_ram = |kind| kind >= SectionKind::TextInRam;
-    let end_of = |last: SectionKind| {
-        let before = loaded().filter(|(_, it)| {
-            it.kind <= last && (layout.ram().is_none() || is_in_ram(it.kind) == is_in_ram(last))
-        });
-        before.map(|(address, section)| address + section.size()).max().or(layout.ram()).unwrap_or(end)
-    };
-    let start_of = |first: SectionKind| {
-        loaded().find(|(_, it)| it.kind >= first).map_or(end_of(SectionKind::Zero), |it| it.0)
-    };
-    let (data, data_end) = (start_of(SectionKind::TextInRam), end_of(SectionKind::Data));
-    let source = layout.ram().map_or(data, |_| end_of(SectionKind::ReadOnly));
-    // The linker defines these, as a linker script would, if nothing else does.
-    let provided = [
-        ("__data_start", data),
-        ("__data_source", source),
-        ("_edata", data_end),
-        ("__bss_start", start_of(SectionKind::Zero)),
-        ("__global_pointer$", start_of(SectionKind::Zero)),
-        ("_end", end_of(SectionKind::Zero)),
-    ];
+    let (provided, sources) = bounds(&outputs, layout);
     for symbol in object.symbols.iter_mut().filter(|symbol| symbol.definition == Definition::Undefined) {
-        if let Some(&(_, address)) = provided.iter().find(|(name, _)| symbol.name == *name) {
+        if let Some(&(_, address)) = provided.iter().find(|(name, _)| symbol.name == name.as_str()) {
             symbol.definition = Definition::Absolute(address);
         }
     }
@@ -132,11 +126,12 @@ pub fn link(
             Some(place) => Symbol { definition: Definition::At { section: place.output, offset }, ..*symbol },
             None => *symbol,
         });
-    let (symbols, to_source): (Vec<_>, _) = (symbols.collect(), source.wrapping_sub(data));
+    let symbols: Vec<_> = symbols.collect();
     let describe = |(index, (address, section)): (usize, &(u64, Section))| Placed {
         section: section.clone(),
         address: *address,
-        source: address.wrapping_add(if is_in_ram(section.kind) { to_source } else { 0 }),
+        source: sources[index],
+        own_memory: layout.own_memory(section),
         symbols: symbols.iter().filter(|symbol| symbol.section() == Some(index)).copied().collect(),
     };
     let described = outputs
@@ -149,9 +144,50 @@ pub fn link(
     let (entry, is_bare) = (linker.address(&object.symbols[entry]).unwrap_or(0), layout.board().is_some());
     let linked = Object { sections, symbols, extensions: object.extensions };
     let abi = layout.abi.unwrap_or(layout.target.usual_abi());
-    let bytes = elf::write(linked, Some(&Image { entry, addresses, to_source, is_bare }), layout.target, abi);
+    let bytes = elf::write(linked, Some(&Image { entry, addresses, sources, is_bare }), layout.target, abi);
     let addresses = placed.iter().map(|&(symbol, address)| (symbol.name, address)).collect();
     Ok(Executable { bytes, addresses, sections: described })
+}
+
+/// The name of a bound of one of the board's own sections, which is like the symbol `usual` for the rest.
+pub(super) fn bound_of(own_memory: usize, usual: &str) -> String {
+    format!("{usual}{own_memory}")
+}
+
+/// The symbols that the linker defines, as a script would, and where each output's bytes are loaded or flashed.
+/// What start-up copies lies in flash after the constants, one memory after another.
+fn bounds(outputs: &[(u64, Section)], layout: &Layout) -> (Vec<(String, u64)>, Vec<u64>) {
+    let within = |memory| {
+        let all = outputs.iter().enumerate().map(|(at, (address, section))| (at, *address, section));
+        all.filter(move |(_, _, it)| it.kind != SectionKind::Debug && layout.own_memory(it) == memory)
+    };
+    let end_of = |memory, kinds: RangeInclusive<SectionKind>| {
+        within(memory).filter(|(_, _, it)| kinds.contains(&it.kind)).map(|(_, address, it)| address + it.size()).max()
+    };
+    let (mut provided, mut sources) = (Vec::new(), Vec::from_iter(outputs.iter().map(|output| output.0)));
+    let mut next_source = end_of(None, SectionKind::Text..=SectionKind::ReadOnly).unwrap_or(layout.start());
+    let empty = layout.ram().unwrap_or(next_source);
+    for memory in [None].into_iter().chain((0..layout.board().map_or(0, |it| it.sections.len())).map(Some)) {
+        let end = end_of(memory, SectionKind::TextInRam..=SectionKind::Zero).unwrap_or(empty);
+        let start_of = |first| within(memory).find(|(_, _, it)| it.kind >= first).map_or(end, |it| it.1);
+        let (data, zeros) = (start_of(SectionKind::TextInRam), start_of(SectionKind::Zero));
+        let data_end = end_of(memory, SectionKind::TextInRam..=SectionKind::Data).unwrap_or(data);
+        let source = if layout.ram().is_some() { next_source } else { data };
+        next_source += data_end - data;
+        for (at, address, _) in within(memory).filter(|(_, _, it)| it.kind >= SectionKind::TextInRam) {
+            sources[at] = source + (address - data);
+        }
+        let all = [
+            ("__data_start", data),
+            ("__data_source", source),
+            ("_edata", data_end),
+            ("__bss_start", zeros),
+            ("__global_pointer$", zeros),
+            ("_end", end),
+        ];
+        provided.extend(all.map(|(name, address)| (memory.map_or(name.into(), |at| bound_of(at, name)), address)));
+    }
+    (provided, sources)
 }
 
 /// The section to load first. A board starts at the load address whatever the file says, so
@@ -204,7 +240,9 @@ fn place(object: &Object, order: &[usize], layout: &Layout) -> (Vec<(u64, Sectio
     let mut next = layout.start().min(1 << 62);
     for &index in order {
         let input = &object.sections[index];
+        let own_memory = layout.own_memory(input).filter(|_| !outputs.is_empty());
         let name = match input.kind {
+            _ if own_memory.is_some() => &input.name,
             SectionKind::Text => ".text",
             SectionKind::ReadOnly => ".rodata",
             SectionKind::TextInRam => ".ramfunc",
@@ -213,10 +251,14 @@ fn place(object: &Object, order: &[usize], layout: &Layout) -> (Vec<(u64, Sectio
             SectionKind::Zero => ".bss",
             SectionKind::Debug => &input.name,
         };
-        let output = outputs.iter().position(|(_, section)| section.name == name).unwrap_or_else(|| {
+        let output = outputs.iter().position(|(_, section)| section.name == name && section.kind == input.kind).unwrap_or_else(|| {
             let address = match (outputs.last(), input.kind) {
                 (None, _) => next,
                 (_, SectionKind::Debug) => 0,
+                (Some((_, last)), _) if own_memory.is_some() => {
+                    let memory = own_memory.zip(layout.board()).filter(|_| last.name != name);
+                    memory.map_or(next, |(at, board)| board.sections[at].1.address).next_multiple_of(input.align)
+                }
                 _ if layout.platform == Platform::Linux => next.next_multiple_of(PAGE),
                 (Some((_, last)), kind) if layout.ram().is_some() => {
                     let enters_ram = last.kind < SectionKind::TextInRam && kind >= SectionKind::TextInRam;
@@ -311,7 +353,7 @@ impl Linker<'_> {
             || self.object.symbols.iter().filter(|symbol| symbol.definition != Definition::Undefined);
         let error = Diagnostic::error(Code::Link, span, format!("no input defines `{name}`"));
         match defined().find(|symbol| symbol.name == name) {
-            Some(local) => error.label(local.span, "this one is local to its file; declare it `.globl`"),
+            Some(local) => error.label(local.span, "this one is local to its file; name it in `.globl` or `export`"),
             None if name == "sysp_put_byte" => error.note(
                 "the board has no console; describe one in a board file, or define this in a `.s` file",
             ),

@@ -27,6 +27,8 @@ struct Interpreter<'m, 'w, 'io> {
     symbols: FxHashMap<Name, i64>,
     /// On RV32 they are sign-extended.
     registers: [i64; Reg::COUNT],
+    /// `mstatus`, which `atomic` reads and writes on a board.
+    status: i64,
 }
 
 #[derive(Clone, Copy)]
@@ -70,7 +72,7 @@ pub fn run(module: &Module, world: &mut World) -> Result<i64, Halt> {
         registers[Reg::SP.index()] =
             (world.allocate(Span::NONE, 1, STACK_BYTES.into())? + i64::from(STACK_BYTES)) & -16;
     }
-    let mut interpreter = Interpreter { world, target: module.target, functions, symbols, registers };
+    let mut interpreter = Interpreter { world, target: module.target, functions, symbols, registers, status: 0 };
     Ok(interpreter.call(Span::NONE, main, Words::new(), 0)?.first().copied().unwrap_or(0))
 }
 
@@ -194,7 +196,8 @@ impl Interpreter<'_, '_, '_> {
         match instr {
             Instr::Basic(node) => {
                 let Inst { op, rd, rs1, rs2, imm } = node.inst().unaliased();
-                let (first, second) = (self.get(frame, rs1), self.get(frame, rs2));
+                let first = if op.has_bits() { rs1.var().0.into() } else { self.get(frame, rs1) };
+                let second = self.get(frame, rs2);
                 if let Action::Branch(condition) = op.action() {
                     return Ok(condition.holds(first as u64, second as u64));
                 }
@@ -270,6 +273,14 @@ impl Interpreter<'_, '_, '_> {
             Action::Constant => imm,
             Action::Extend(bytes) => Width::of(bytes.into(), true).extend(first),
             Action::ExtendUnsigned(bytes) => Width::of(bytes.into(), false).extend(first),
+            action @ (Action::CsrWrite | Action::CsrSet | Action::CsrClear) if imm == sysi_riscv::csr::MSTATUS.into() => {
+                let kept = if action == Action::CsrWrite { 0 } else { self.status & !first };
+                std::mem::replace(&mut self.status, kept | if action == Action::CsrClear { 0 } else { first })
+            }
+            Action::System if op != Op::Wfi => 0,
+            Action::CsrWrite | Action::CsrSet | Action::CsrClear | Action::System | Action::JumpAndLinkRegister => {
+                return Err(Halt::no_device(span));
+            }
             _ => unreachable!("the validator allows no `{}`", op.mnemonic()),
         })
     }

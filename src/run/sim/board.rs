@@ -1,48 +1,58 @@
 //! A board as its file describes it: memories, a console, a timer, a way to halt, and devices.
 
+use std::ops::Range;
+
 use sysi_board::{Device, Flag, Model};
 
 use super::control::{EXTERNAL, MIE, SOFTWARE, TIMER};
-use super::devices::{Clint, Gpio, Line, Ns16550, Plic, Registers, SifiveUart, merged};
+use super::devices::{Clint, Disk, Gpio, Ns16550, Plic, Registers, SifiveUart, Virtio, merged};
+use super::input::Line;
 use super::memory::{Access, Memory, READ_WRITE};
 use super::{Machine, Program, Stop};
 use crate::ir::Platform;
 use crate::riscv::{FULL_SIZE, Inst, Op, Reg};
 
-/// Sending polls once a byte. A program that polls more often than this wants input, so we may wait for it.
-const IMPATIENT_POLLS: u32 = 16;
-
 pub struct Board<'p> {
-    file: &'p sysi_board::Board,
+    pub file: &'p sysi_board::Board,
     pub tohost: Option<u64>,
-    /// The run-time's trap handler, which only exits.
+    /// The run-time's trap handler, which only reports and exits.
     pub default_handler: Option<u64>,
     /// What the timer has beyond the steps run: time asleep, and what was written to it.
     extra_ticks: u64,
     clint: Clint,
     plic: Plic,
     /// The state of each of the file's devices.
-    states: Vec<State>,
+    pub states: Vec<State<'p>>,
+    /// The one among them that is the console, if it has a model of its own.
+    pub console: Option<usize>,
     /// What the console receives.
-    line: Line,
+    pub line: Line,
     /// Those of the console's `setup` that are no device's.
     set_up: Registers,
 }
 
-enum State {
+pub enum State<'d> {
     Clint,
     Plic,
     Ns16550(Ns16550),
     SifiveUart(SifiveUart),
     Gpio(Gpio),
+    Virtio(Virtio<'d>),
     Registers(Registers),
     Ignored,
 }
 
 impl<'p> Board<'p> {
-    pub fn new(program: &'p Program) -> Board<'p> {
+    pub fn new(program: &'p Program, mut disk: Option<Disk<'p>>) -> Board<'p> {
         let file = program.board.as_ref().unwrap_or_else(|| sysi_board::Board::virt());
-        let state = |device: &Device| match device.model {
+        // As in QEMU, a disk goes in the last slot.
+        let last_slot = file.devices.iter().rposition(|device| device.model == Model::VirtioBlock);
+        let has_transmitter = |device: &Device| {
+            matches!(device.model, Model::Ns16550 | Model::SifiveUart)
+                && file.console.as_ref().is_some_and(|console| device.memory.range().contains(&console.transmit))
+        };
+        let state = |(index, device): (usize, &Device)| match device.model {
+            Model::VirtioBlock => State::Virtio(Virtio::new(disk.take_if(|_| Some(index) == last_slot))),
             Model::Clint => State::Clint,
             Model::Plic => State::Plic,
             Model::Ns16550 => State::Ns16550(Ns16550::default()),
@@ -54,18 +64,15 @@ impl<'p> Board<'p> {
         Board {
             file,
             tohost: program.address_of("tohost").filter(|_| program.platform() == Platform::Virt),
-            default_handler: program.address_of("sysp_unhandled_trap"),
+            default_handler: program.weak_address_of("sysp_unhandled_trap"),
             extra_ticks: 0,
             clint: Clint::default(),
             plic: Plic::default(),
-            states: file.devices.iter().map(state).collect(),
+            states: file.devices.iter().enumerate().map(state).collect(),
+            console: file.devices.iter().position(has_transmitter),
             line: Line::default(),
             set_up: Registers::default(),
         }
-    }
-
-    fn is_console(&self, device: &Device) -> bool {
-        self.file.console.as_ref().is_some_and(|console| device.memory.range().contains(&console.transmit))
     }
 
     /// The index of the device that has this address, and whether it is more than plain registers.
@@ -77,27 +84,19 @@ impl<'p> Board<'p> {
         )
     }
 
-    /// The sources that ask the interrupt controller for service, a bit each.
-    fn requests(&self) -> u128 {
-        let lines = |(device, state): (&Device, &State)| {
-            let has_input = self.is_console(device) && self.line.received.is_some();
-            let lines = match state {
-                State::Ns16550(uart) => uart.interrupts(has_input).into(),
-                State::SifiveUart(uart) => uart.interrupts(has_input).into(),
-                State::Gpio(gpio) => gpio.interrupts(),
-                State::Clint | State::Plic | State::Registers(_) | State::Ignored => 0,
-            };
-            if device.interrupt == 0 { 0 } else { u128::from(lines) << device.interrupt }
+    /// Tells the interrupt controller of a device's lines, if it has driven them.
+    pub fn signal(&mut self, index: usize) {
+        use std::mem::take;
+        let (lines, high) = match &mut self.states[index] {
+            State::Ns16550(uart) => (take(&mut uart.has_signalled).into(), uart.interrupts().into()),
+            State::SifiveUart(uart) => (take(&mut uart.has_signalled).into(), uart.interrupts().into()),
+            State::Virtio(slot) => (take(&mut slot.has_signalled).into(), slot.interrupts().into()),
+            State::Gpio(gpio) => (if take(&mut gpio.has_signalled) { u32::MAX } else { 0 }, gpio.interrupts()),
+            State::Clint | State::Plic | State::Registers(_) | State::Ignored => return,
         };
-        self.file.devices.iter().zip(&self.states).map(lines).fold(0, |all, lines| all | lines)
-    }
-
-    fn interrupts_on_input(&self) -> bool {
-        self.states.iter().any(|state| match state {
-            State::Ns16550(uart) => uart.interrupts(true),
-            State::SifiveUart(uart) => uart.interrupts(true),
-            State::Clint | State::Plic | State::Gpio(_) | State::Registers(_) | State::Ignored => false,
-        })
+        if let first @ 1.. = self.file.devices[index].interrupt {
+            self.plic.drive(u128::from(lines) << first, u128::from(lines & high) << first);
+        }
     }
 }
 
@@ -118,8 +117,17 @@ impl Machine<'_> {
             ram = start..places().map(|place| place.end).fold(start + file.ram.size, u64::max);
         }
         let flash = file.flash.map_or(ram.clone(), |flash| flash.range());
-        self.memory = Memory::new(flash.start.min(ram.start)..flash.end.max(ram.end))?;
-        for (extent, access) in [(flash, Access::Read as u8), (ram, READ_WRITE)] {
+        // The program may reach memory that is not its own: the rest of the chip's, and what it or the board's file places.
+        let (fitted_flash, fitted_ram) = file.fitted;
+        let is_device = |place: &Range<u64>| file.devices.iter().any(|it| place.start < it.memory.end() && it.memory.address < place.end);
+        let placed = file.sections.iter().map(|it| it.1.range()).chain(self.program.fixed_data.iter().cloned());
+        let others = placed.chain((!file.ram_grows && fitted_ram.size > 1).then(|| fitted_ram.range()));
+        let mut memories: Vec<_> = others.filter(|place| !is_device(place)).map(|place| (place, READ_WRITE)).collect();
+        memories.extend(fitted_flash.map(|flash| (flash.range(), Access::Read as u8)));
+        memories.extend([(flash, Access::Read as u8), (ram, READ_WRITE)]);
+        let ends = memories.iter().flat_map(|(extent, _)| [extent.start, extent.end]);
+        self.memory = Memory::new(ends.clone().min().unwrap_or(0)..ends.max().unwrap_or(0))?;
+        for (extent, access) in memories {
             self.memory.pages(extent.start, extent.end - extent.start).fill(access | Access::Execute as u8);
             self.memory.extents.push(extent);
         }
@@ -146,6 +154,10 @@ impl Machine<'_> {
         (self.steps / self.config.instructions_per_tick).wrapping_add(self.board.extra_ticks)
     }
 
+    pub(super) fn pass_time(&mut self, ticks: u64) {
+        self.board.extra_ticks = self.board.extra_ticks.wrapping_add(ticks);
+    }
+
     pub(super) fn steps_until_timer(&self) -> u64 {
         let (per_tick, ticks) =
             (self.config.instructions_per_tick, self.board.clint.compare.saturating_sub(self.time()));
@@ -158,12 +170,12 @@ impl Machine<'_> {
         let lines = [
             (board.clint.software, SOFTWARE),
             (self.time() >= board.clint.compare, TIMER),
-            (board.plic.best(board.requests()).is_some(), EXTERNAL),
+            (board.plic.best().is_some(), EXTERNAL),
         ];
         lines.into_iter().filter(|&(is_raised, _)| is_raised).map(|(_, bit)| bit).sum()
     }
 
-    fn is_within(&self, function: &str) -> bool {
+    pub(super) fn is_within(&self, function: &str) -> bool {
         self.program.symbol_at(self.pc).map(|(name, _)| name) == Some(function)
     }
 
@@ -181,43 +193,19 @@ impl Machine<'_> {
         if self.is_parked() {
             return Err(Stop::Exit(self.get(Reg::A0) as u8));
         }
-        if enabled & EXTERNAL != 0
-            && self.board.interrupts_on_input()
-            && self.raised_interrupts() & enabled == 0
-        {
-            self.receive();
+        let has_alarm = enabled & TIMER != 0 && self.board.clint.compare != u64::MAX;
+        if enabled & EXTERNAL != 0 {
+            self.receive_until_interrupt(!has_alarm && self.chaos.is_none());
         }
         if self.raised_interrupts() & enabled != 0 {
             return Ok(());
         }
-        if enabled & TIMER == 0 || self.board.clint.compare == u64::MAX {
-            return Err(Stop::Fault("waiting for an interrupt that cannot come".into(), 1));
+        match &mut self.chaos {
+            _ if has_alarm => self.pass_time(self.board.clint.compare - self.time()),
+            Some(chaos) if enabled != 0 => chaos.hurry(),
+            _ => return Err(Stop::Fault("waiting for an interrupt that cannot come".into(), 1)),
         }
-        self.board.extra_ticks = self.board.extra_ticks.wrapping_add(self.board.clint.compare - self.time());
         Ok(())
-    }
-
-    fn receive(&mut self) {
-        let line = &mut self.board.line;
-        if line.received.is_none() && !line.has_ended {
-            let _ = self.console.output.flush();
-            let mut byte = [0];
-            line.received = self.console.input.read_exact(&mut byte).ok().map(|()| byte[0]);
-            line.has_ended = line.received.is_none();
-        }
-    }
-
-    /// Before the program looks whether input has come.
-    fn poll(&mut self, also_sends: bool) {
-        self.board.line.polls = self.board.line.polls.saturating_add(1);
-        if !also_sends || self.board.line.polls > IMPATIENT_POLLS {
-            self.receive();
-        }
-        // The run-time waits some seconds for more, in which nothing would happen.
-        if self.board.line.has_ended && self.is_within("sysp_get_byte") && self.control.status & MIE == 0 {
-            let moment = self.board.file.timer.map_or(0, |timer| timer.frequency / 100);
-            self.board.extra_ticks = self.board.extra_ticks.wrapping_add(moment);
-        }
     }
 
     /// `None` if no device is there.
@@ -228,23 +216,28 @@ impl Machine<'_> {
         {
             self.poll(console.can_transmit.is_some_and(|flag| flag.address == address));
         }
+        let ended = self.end_of_input(address);
         if let Some(value) = (!is_modelled).then(|| self.read_described(address)).flatten() {
-            return Some(merged(0, 0, size, value));
+            return Some(merged(0, 0, size, value | ended));
         }
-        let (device, time, requests) = (&file.devices[index?], self.time(), self.board.requests());
-        let (offset, is_console, board) =
-            (address - device.memory.address, self.board.is_console(device), &mut self.board);
-        let line = if is_console { &mut board.line } else { &mut Line::default() };
-        let value = match &mut board.states[index?] {
+        let (index, time) = (index?, self.time());
+        let (device, offset) = (&file.devices[index], address - file.devices[index].memory.address);
+        if self.board.console == Some(index) && device.model == Model::SifiveUart && offset == SifiveUart::PENDING {
+            self.receive(false);
+        }
+        let board = &mut self.board;
+        let value = match &mut board.states[index] {
             State::Clint => board.clint.read(offset, time)?,
-            State::Plic => board.plic.read(offset, requests).into(),
-            State::Ns16550(uart) => uart.read(offset as usize % 8, line).into(),
-            State::SifiveUart(uart) => (size == 4).then(|| uart.read(offset, line))?.into(),
+            State::Plic => board.plic.read(offset).into(),
+            State::Ns16550(uart) => uart.read(offset as usize % 8).into(),
+            State::SifiveUart(uart) => (size == 4).then(|| uart.read(offset))?.into(),
             State::Gpio(gpio) => (gpio.read(offset & !3) >> (8 * (offset % 4))).into(),
+            State::Virtio(slot) => slot.read(offset),
             State::Registers(registers) => registers.read(offset) | u64::from(device.always_set),
             State::Ignored => 0,
         };
-        Some(merged(0, 0, size, value))
+        board.signal(index);
+        Some(merged(0, 0, size, value | ended))
     }
 
     /// A register of the console or the timer that no model has. The transmitter is always ready.
@@ -261,10 +254,7 @@ impl Machine<'_> {
         };
         let mut parts = vec![console.can_transmit.and_then(|flag| bits(flag, true))];
         if let Some(input) = console.input {
-            parts.push(
-                bits(input.can_receive, line.received.is_some())
-                    .map(|bits| bits | if line.has_ended { input.ended } else { 0 }),
-            );
+            parts.push(bits(input.can_receive, line.received.is_some()));
             parts.push((input.receive == address).then(|| line.received.take().unwrap_or(0).into()));
         }
         let is_set_up = console.setup.iter().any(|write| write.0 == address)
@@ -309,10 +299,12 @@ impl Machine<'_> {
                         is_sent = (size == 4).then(|| uart.write(offset, value as u32))?
                     }
                     State::Gpio(gpio) => gpio.write(offset, value as u32),
+                    State::Virtio(slot) => slot.write(offset, value as u32, &mut self.memory),
                     State::Registers(registers) => registers.write(offset, size, value),
                     State::Ignored => {}
                 }
-                is_sent && board.is_console(&file.devices[index])
+                board.signal(index);
+                is_sent && board.console == Some(index)
             }
         };
         if !is_sent {

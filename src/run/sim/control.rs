@@ -133,7 +133,11 @@ impl Machine<'_> {
                 let mode = if value & MPP == MPP { MPP } else { 0 };
                 control.status = value & (MIE | MPIE | MPRV | TW) | mode;
             }
-            crate::riscv::csr::MIE => control.enabled = value & (SOFTWARE | TIMER | EXTERNAL),
+            crate::riscv::csr::MIE => {
+                // No device raises the platform's own interrupts, from 16 up, but `--chaos` does.
+                let own = !u64::MAX.unbounded_shl(self.board.file.interrupts) & !0xFFFF;
+                control.enabled = value & (SOFTWARE | TIMER | EXTERNAL | own);
+            }
             MTVEC => control.vector = value & !2,
             MCOUNTEREN => control.user_counters = value & 7,
             MSCRATCH => control.scratch = value,

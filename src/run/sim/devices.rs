@@ -3,12 +3,14 @@
 mod gpio;
 mod interrupts;
 mod serial;
+mod virtio;
 
 use rustc_hash::FxHashMap;
 
 pub use self::gpio::Gpio;
 pub use self::interrupts::{Clint, Plic};
-pub use self::serial::{Line, Ns16550, SifiveUart};
+pub use self::serial::{Ns16550, SifiveUart};
+pub use self::virtio::{Disk, Medium, Virtio};
 
 /// `register` with the bytes of a write at `offset` put in.
 pub fn merged(register: u64, offset: u64, size: u8, value: u64) -> u64 {

@@ -5,10 +5,13 @@
 
 mod blocks;
 mod board;
+mod chaos;
 mod control;
 mod devices;
 mod host;
+mod input;
 mod linux;
+mod live;
 mod memory;
 mod patient;
 mod pmp;
@@ -20,6 +23,8 @@ use std::io::{Read, Write};
 
 use rustc_hash::FxHashMap;
 
+pub use self::devices::{Disk, Medium};
+pub use self::live::Live;
 pub use self::patient::Patient;
 pub use self::program::Program;
 use self::trap::Trap;
@@ -46,11 +51,23 @@ impl Default for Config {
 
 /// All of the host that a program can reach.
 pub struct Console<'a> {
+    /// On a board it may give `WouldBlock`, and the program then runs on if it can.
     pub input: &'a mut dyn Read,
     pub output: &'a mut dyn Write,
     pub errors: &'a mut dyn Write,
     /// Takes a line for each instruction and trap.
     pub trace: Option<&'a mut dyn Write>,
+}
+
+/// What a board is given beside its console.
+#[derive(Default)]
+pub struct Bench<'a> {
+    /// For its virtio block device.
+    pub disk: Option<Disk<'a>>,
+    /// Bytes to put in its memory before it starts, by address.
+    pub loads: Vec<(u64, Vec<u8>)>,
+    /// A seed, which chooses instructions at which to take interrupts that are enabled but not pending.
+    pub chaos: Option<u64>,
 }
 
 #[derive(Debug)]
@@ -80,6 +97,10 @@ pub fn run_captured(program: &Program, config: &Config, mut input: &[u8]) -> (Ou
 }
 
 pub fn run<'a>(program: &'a Program, config: &Config, console: Console<'a>) -> Outcome {
+    run_on(program, config, console, Bench::default())
+}
+
+pub fn run_on<'a>(program: &'a Program, config: &Config, console: Console<'a>, bench: Bench<'a>) -> Outcome {
     let platform = config.platform.unwrap_or_else(|| program.platform());
     let mut machine = Machine {
         program,
@@ -95,11 +116,13 @@ pub fn run<'a>(program: &'a Program, config: &Config, console: Console<'a>) -> O
         decoded: FxHashMap::default(),
         reservation: None,
         control: control::Control::new(platform),
-        board: board::Board::new(program),
+        board: board::Board::new(program, bench.disk),
+        chaos: bench.chaos.map(chaos::Chaos::new),
+        unhandled: None,
         process: linux::Process::default(),
         profile: FxHashMap::default(),
     };
-    let stop = machine.load().map_or_else(|stop| stop, |()| machine.run());
+    let stop = machine.load(&bench.loads).map_or_else(|stop| stop, |()| machine.run());
     let stop = match (stop, machine.console.output.flush()) {
         _ if machine.memory.is_exhausted => {
             machine.memory = memory::Memory::default();
@@ -109,6 +132,7 @@ pub fn run<'a>(program: &'a Program, config: &Config, console: Console<'a>) -> O
         (stop, _) => stop,
     };
     let status = match stop {
+        _ if machine.unhandled.is_some() => Err(machine.unhandled.take().expect("just seen")),
         Stop::Exit(status) => Ok(status),
         Stop::Trap(trap) => Err(machine.fault(trap.describe(), trap.status())),
         Stop::Fault(message, status) => Err(machine.fault(message, status)),
@@ -159,16 +183,26 @@ struct Machine<'a> {
     reservation: Option<u64>,
     control: control::Control,
     board: board::Board<'a>,
+    chaos: Option<chaos::Chaos>,
+    /// The trap that the run-time's default handler is reporting, which is what ends the run.
+    unhandled: Option<Fault>,
     process: linux::Process,
     profile: FxHashMap<u64, u64>,
 }
 
 impl Machine<'_> {
-    fn load(&mut self) -> Result<(), Stop> {
+    fn load(&mut self, others: &[(u64, Vec<u8>)]) -> Result<(), Stop> {
         match self.platform {
-            Platform::Linux => self.start_process(),
-            Platform::Virt => self.power_on(),
+            Platform::Linux => self.start_process()?,
+            Platform::Virt => self.power_on()?,
         }
+        for (address, bytes) in others {
+            if !self.memory.allows(*address, bytes.len() as u64, memory::Access::Read) {
+                return Err(Stop::Fault(format!("the board has no memory for the {} bytes to load at {address:#x}", bytes.len()), 2));
+            }
+            self.memory.initialise(*address, bytes);
+        }
+        Ok(())
     }
 
     fn run(&mut self) -> Stop {
@@ -181,7 +215,7 @@ impl Machine<'_> {
             if self.steps >= limit {
                 return Stop::Fault(format!("reached the limit of {limit} instructions"), 124);
             }
-            let outcome = match self.pending_interrupt() {
+            let outcome = match self.next_interrupt() {
                 Some(interrupt) => Err(interrupt.into()),
                 None => self.step(),
             };

@@ -21,6 +21,8 @@ pub struct Program {
     /// What it was linked for, if that is known.
     pub(super) board: Option<Board>,
     pub(super) segments: Vec<Segment>,
+    /// The memory of each datum that lies at a stated address.
+    pub(super) fixed_data: Vec<std::ops::Range<u64>>,
     /// In order of address.
     symbols: Vec<Symbol>,
 }
@@ -39,6 +41,7 @@ struct Symbol {
     name: String,
     address: u64,
     size: u64,
+    is_weak: bool,
 }
 
 impl Program {
@@ -72,12 +75,24 @@ impl Program {
                 is_writable: false,
                 is_executable: true,
             }],
+            fixed_data: Vec::new(),
             symbols: Vec::new(),
         })
     }
 
     pub fn address_of(&self, name: &str) -> Option<u64> {
         self.symbols.iter().find(|symbol| symbol.name == name).map(|symbol| symbol.address)
+    }
+
+    /// That of a function of the run-time which the program has not replaced.
+    pub(super) fn weak_address_of(&self, name: &str) -> Option<u64> {
+        self.symbols.iter().find(|symbol| symbol.name == name && symbol.is_weak).map(|symbol| symbol.address)
+    }
+
+    /// Whether its board has a slot for a disk.
+    pub fn takes_disk(&self) -> bool {
+        let devices = &self.board.as_ref().unwrap_or_else(|| Board::virt()).devices;
+        devices.iter().any(|device| device.model == sysi_board::Model::VirtioBlock)
     }
 
     /// The symbol that holds `address`, and the offset in it. One without a size reaches to the next.
@@ -173,11 +188,15 @@ fn read<Header: FileHeader<Endian = Endianness>>(bytes: &[u8], base: Base) -> Re
             name: name.chars().take(1000).collect(),
             address: symbol.address(),
             size: symbol.size(),
+            is_weak: symbol.is_weak(),
         })
     });
     let mut symbols: Vec<Symbol> = symbols.collect();
     symbols.sort_by_key(|symbol| symbol.address);
+    let is_fixed = |symbol: &_| ObjectSymbol::section(symbol) == object::SymbolSection::Absolute && ObjectSymbol::kind(symbol) == SymbolKind::Data;
+    let fixed = file.symbols().filter(is_fixed).filter(|it| it.size() > 0 && (it.address() | it.size()) >> 62 == 0);
+    let fixed_data = fixed.map(|symbol| symbol.address()..symbol.address() + symbol.size()).take(1024).collect();
     let is_embedded = header.e_flags(endian).contains(elf::EF_RISCV_RVE);
     let system_call = Roles::of(if is_embedded { Target::of(Base::Rv32e) } else { target }).system_call;
-    Ok(Program { target, system_call, board, entry: file.entry(), segments, symbols })
+    Ok(Program { target, system_call, board, entry: file.entry(), segments, fixed_data, symbols })
 }

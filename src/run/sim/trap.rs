@@ -70,13 +70,22 @@ impl Machine<'_> {
         [EXTERNAL, SOFTWARE, TIMER].into_iter().find(|bit| ready & bit != 0).map(Trap::Interrupt)
     }
 
+    /// The interrupt to take now, if any: one that is pending, or one that `--chaos` makes up.
+    pub(super) fn next_interrupt(&mut self) -> Option<Trap> {
+        self.receive_if_due();
+        let (steps, enabled) = (self.steps, self.enabled_interrupts());
+        self.pending_interrupt().or_else(|| self.chaos.as_mut()?.fire(steps, enabled).map(Trap::Interrupt))
+    }
+
     /// How long the program can run, without touching a device or a control register, uninterrupted.
     pub(super) fn steps_until_interrupt(&self) -> u64 {
-        match self.pending_interrupt() {
-            Some(_) => 0,
-            None if self.enabled_interrupts() & TIMER != 0 => self.steps_until_timer(),
-            None => u64::MAX,
+        let enabled = self.enabled_interrupts();
+        if self.pending_interrupt().is_some() {
+            return 0;
         }
+        let timer = if enabled & TIMER != 0 { self.steps_until_timer() } else { u64::MAX };
+        let chaos = self.chaos.as_ref().filter(|_| enabled != 0).map_or(u64::MAX, |it| it.steps_until_due(self.steps));
+        timer.min(chaos).min(self.steps_until_input())
     }
 
     fn handler(&self, trap: Trap) -> u64 {
@@ -89,7 +98,7 @@ impl Machine<'_> {
         }
     }
 
-    /// False where taking the trap would only hide it: with no code to go to, or the run-time's default.
+    /// False where taking the trap would only hide it: with no code to go to, or while the run-time reports another.
     pub(super) fn has_handler(&mut self, trap: Trap) -> bool {
         let handler = self.handler(trap);
         let is_code = self.memory.allows(handler, 2, super::memory::Access::Execute);
@@ -98,7 +107,14 @@ impl Machine<'_> {
             && self.platform == Platform::Virt
             && is_code
             && !is_stuck
-            && Some(handler) != self.board.default_handler
+            && self.unhandled.is_none()
+    }
+
+    /// Whether this address is the run-time's default handler, or an entry of a table that jumps there.
+    fn leads_to_default(&mut self, handler: u64) -> bool {
+        let jump = self.decode_at(handler).ok().map(|it| it.0).filter(|inst| inst.op == sysi_riscv::Op::Jal);
+        let target = jump.map_or(handler, |jump| handler.wrapping_add_signed(jump.imm));
+        [Some(handler), Some(target)].contains(&self.board.default_handler)
     }
 
     pub(super) fn enter_handler(&mut self, trap: Trap) {
@@ -106,21 +122,25 @@ impl Machine<'_> {
             let _ = writeln!(trace, "trap: {}", trap.describe());
         }
         let (handler, top_bit) = (self.handler(trap), 1 << (self.bits() - 1));
+        let was_user = std::mem::take(&mut self.control.is_user);
+        if self.leads_to_default(handler) {
+            self.unhandled = Some(self.fault(trap.describe(), trap.status()));
+        }
         let control = &mut self.control;
         (control.cause, control.value) = match trap {
             Trap::Exception(cause, value) => (cause as u64, value),
             Trap::Interrupt(bit) => (top_bit | u64::from(bit.trailing_zeros()), 0),
         };
         *(if control.cause & top_bit == 0 { &mut control.exceptions } else { &mut control.interrupts }) += 1;
-        let saved = (control.status & MIE) << 4 | if control.is_user { 0 } else { MPP };
+        let saved = (control.status & MIE) << 4 | if was_user { 0 } else { MPP };
         control.status = control.status & !(MIE | MPIE | MPP) | saved;
-        control.is_user = false;
         control.exception_pc = std::mem::replace(&mut self.pc, handler);
         self.reservation = None;
     }
 
     /// `mret`. Gives the address to go to.
     pub(super) fn leave_handler(&mut self) -> u64 {
+        self.chaos.iter_mut().for_each(|chaos| chaos.resume(self.steps));
         let control = &mut self.control;
         control.is_user = control.status & MPP == 0;
         let cleared = MIE | MPP | if control.is_user { MPRV } else { 0 };

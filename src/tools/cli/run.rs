@@ -1,7 +1,9 @@
 //! `sysi run` and `sysi sim`.
 
-use std::io::{BufWriter, Read, Write};
+use std::fs::File;
+use std::io::{BufWriter, IsTerminal, Read, Write};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use clap::Args;
 
@@ -10,7 +12,7 @@ use crate::driver::{Session, Step};
 use crate::ir::machine::Traffic;
 use crate::ir::{Code, Diagnostic, Span, limits};
 use crate::passes::options::Emit;
-use crate::sim::{self, Console, Patient, Program};
+use crate::sim::{self, Bench, Console, Disk, Live, Patient, Program};
 
 #[derive(Args)]
 #[command(next_help_heading = "Simulator")]
@@ -27,6 +29,33 @@ pub struct Simulation {
     /// How many instructions run in one tick of the board's timer
     #[arg(long, value_name = "N", default_value = "10")]
     instructions_per_tick: std::num::NonZeroU64,
+    /// Also take enabled interrupts that are not pending, at instructions that the seed chooses
+    #[arg(long, value_name = "SEED")]
+    chaos: Option<u64>,
+    /// Give the board's virtio block device this file; the program can write it, if you can
+    #[arg(long, value_name = "FILE")]
+    disk: Option<PathBuf>,
+    /// Put a file's bytes in the board's memory before it starts; may be repeated
+    #[arg(long, value_name = "ADDRESS:FILE", value_parser = placed_file)]
+    load: Vec<(u64, PathBuf)>,
+}
+
+/// How long a board waits for input from a pipe or a file before it runs on without.
+const GRACE: Duration = Duration::from_millis(500);
+
+fn placed_file(text: &str) -> Result<(u64, PathBuf), String> {
+    let (address, path) = text.split_once(':').ok_or("expected an address and a file, such as `0x20410000:slot.bin`")?;
+    Ok((sysi_board::number(address)?, path.into()))
+}
+
+/// The file, and whether it could be opened only for reading.
+fn open_disk(path: &Path) -> std::io::Result<(File, bool)> {
+    let is_locked = std::fs::metadata(path)?.permissions().readonly();
+    match (!is_locked).then(|| File::options().read(true).write(true).open(path)) {
+        Some(Ok(file)) => Ok((file, false)),
+        Some(Err(error)) if error.kind() == std::io::ErrorKind::IsADirectory => Err(error),
+        _ => Ok((File::open(path)?, true)),
+    }
 }
 
 pub fn run(
@@ -45,7 +74,7 @@ pub fn run(
     let program = session.or_stop(Program::load(&built.bytes))?;
     let has_traffic =
         built.listings.iter().flat_map(|listing| &listing.lines).any(|line| line.traffic.is_some());
-    let outcome = simulate(session, &program, how, stats && has_traffic);
+    let outcome = simulate(session, &program, how, stats && has_traffic)?;
     for (traffic, name) in [(Traffic::Spill, "spill_stores_executed"), (Traffic::Reload, "reloads_executed")]
     {
         let lines = built.lines_run(&outcome.profile).filter(|(line, _)| line.traffic == Some(traffic));
@@ -62,20 +91,20 @@ pub fn sim(session: &mut Session, reporter: &mut Reporter, file: &Path, how: &Si
         Some(board) => Program::load_on(&bytes, board, session.cx.options.target),
         None => Program::load(&bytes),
     };
-    let program = session.or_stop(read_executable(file).and_then(load))?;
-    let outcome = simulate(session, &program, how, false);
+    let program = session.or_stop(read_image(file).and_then(load))?;
+    let outcome = simulate(session, &program, how, false)?;
     if how.profile {
         super::profile::print(session, reporter, &program, None, &outcome.profile);
     }
     Ok(status(session, outcome))
 }
 
-fn read_executable(path: &Path) -> Result<Vec<u8>, Diagnostic> {
+fn read_image(path: &Path) -> Result<Vec<u8>, Diagnostic> {
     const MOST_BYTES: u64 = 1 << 28;
     let mut bytes = Vec::new();
     match std::fs::File::open(path).and_then(|file| file.take(MOST_BYTES + 1).read_to_end(&mut bytes)) {
         Ok(count) if count as u64 > MOST_BYTES => {
-            Err(limits::exceeded(Span::NONE, "the executable has too many bytes", MOST_BYTES))
+            Err(limits::exceeded(Span::NONE, "the file has too many bytes", MOST_BYTES))
         }
         Ok(_) => Ok(bytes),
         Err(error) => Err(Diagnostic::error(
@@ -86,21 +115,39 @@ fn read_executable(path: &Path) -> Result<Vec<u8>, Diagnostic> {
     }
 }
 
-fn simulate(session: &Session, program: &Program, how: &Simulation, counts_each: bool) -> sim::Outcome {
+fn simulate(session: &Session, program: &Program, how: &Simulation, counts_each: bool) -> Step<sim::Outcome> {
     let config = sim::Config {
         platform: Some(session.cx.options.platform).filter(|&platform| platform != Default::default()),
         limit: how.limit,
         profile: how.profile || counts_each,
         instructions_per_tick: how.instructions_per_tick.get(),
     };
+    let is_board = config.platform.unwrap_or_else(|| program.platform()) != sysi_ir::Platform::Linux;
+    if !is_board && (how.chaos.is_some() || how.disk.is_some() || !how.load.is_empty()) {
+        return Err(session.usage("`--chaos`, `--disk` and `--load` need a board"));
+    } else if how.disk.is_some() && !program.takes_disk() {
+        return Err(session.usage("`--disk` needs a board with a `virtio-block` device, such as `virt`"));
+    }
+    let unreadable = |path: &Path, error| session.usage(format!("cannot open `{}`: {error}", path.display()));
+    let mut disk = how.disk.as_ref().map(|path| open_disk(path).map_err(|error| unreadable(path, error))).transpose()?;
+    let loads = how.load.iter().map(|(address, path)| Ok((*address, session.or_stop(read_image(path))?)));
+    let bench = Bench {
+        disk: disk.as_mut().map(|(file, is_read_only)| Disk { medium: file, is_read_only: *is_read_only }),
+        loads: loads.collect::<Step<_>>()?,
+        chaos: how.chaos,
+    };
+    let input: &mut dyn Read = match is_board {
+        true => &mut Live::new(std::io::stdin(), if std::io::stdin().is_terminal() { Duration::ZERO } else { GRACE }),
+        false => &mut Patient(std::io::stdin().lock()),
+    };
     let mut trace = BufWriter::new(std::io::stderr());
     let console = Console {
-        input: &mut Patient(std::io::stdin().lock()),
+        input,
         output: &mut Patient(std::io::stdout().lock()),
         errors: &mut std::io::stderr(),
         trace: how.trace.then_some(&mut trace as &mut dyn Write),
     };
-    sim::run(program, &config, console)
+    Ok(sim::run_on(program, &config, console, bench))
 }
 
 fn status(session: &Session, outcome: sim::Outcome) -> u8 {

@@ -91,11 +91,12 @@ impl<'m> Checker<'m> {
     }
 
     pub fn leave(&mut self, state: &mut State<'m>, to: Term, results: &[Parts]) -> Judged {
-        self.same(state, self.entry[Reg::RA.index()], to, || "the return address".into())?;
+        self.same(state, self.way_back, to, || "the return address".into())?;
         if state.sp != 0 {
             return Err(self.fail(state, "`sp` is not restored"));
         }
-        for register in self.preserved.without(Reg::RA).iter() {
+        let kept = if self.is_handler() { self.preserved } else { self.preserved.without(Reg::RA) };
+        for register in kept.iter() {
             let held = self.read(state, register);
             self.same(state, self.entry[register.index()], held, || {
                 format!("the saved register `{register}`")
@@ -201,6 +202,9 @@ impl<'m> Checker<'m> {
         args: &[Parts],
         results: &[Parts],
     ) -> Judged {
+        if sysi_ir::abi::hardware::handler_cause(call.callee).is_some() {
+            return Err(self.fail(state, "a handler cannot be called"));
+        }
         let convention = &self.program.interfaces[call.callee].convention;
         self.require_frame(state, call.lends.iter().any(|&region| self.is_slot(region)))?;
         self.passes(state, &convention.arguments, args, None, &|at| {

@@ -7,7 +7,8 @@ use crate::ir::{Diagnostic, Span};
 
 pub fn compare(module: &Module, image: &Image) -> Vec<Diagnostic> {
     let (mut errors, mut placed) = (Vec::new(), Vec::new());
-    for datum in &module.data {
+    // One with an `at` is no part of the file, and code has its address as a number.
+    for datum in module.data.iter().filter(|datum| datum.attributes.at.is_none()) {
         let outcome = match image.symbol(datum.name).map(|symbol| (symbol.location, symbol.is_global)) {
             Some((_, false)) if datum.is_exported() && image.is_object => Err("is not exported"),
             Some((_, true)) if datum.attributes.local => Err("is exported"),
@@ -34,9 +35,6 @@ pub fn compare(module: &Module, image: &Image) -> Vec<Diagnostic> {
 fn compare_datum(datum: &Data, image: &Image, at: (usize, u64)) -> Result<(), &'static str> {
     if datum.size == 0 {
         return Ok(());
-    }
-    if datum.attributes.at.is_some_and(|address| image.is_object || address != at.1) {
-        return Err("is not at its address");
     }
     if datum.attributes.noinit && !image.is_object && image.contents(at, datum.size.into()).is_none() {
         // Its bytes may be any, so it needs only room of its own that nothing is loaded into.

@@ -153,6 +153,12 @@ impl<'m> Checker<'m> {
         if let Some(result) = self.computed(state, inst) {
             return self.write(state, inst.rd, result).map(|()| Next::On);
         }
+        if let Some(result) = self.run_owed(state, inst)? {
+            return self.write(state, inst.rd, result).map(|()| Next::On);
+        }
+        if inst.op == sysi_riscv::Op::Mret && self.is_handler() {
+            return Ok(Next::To(self.way_back));
+        }
         let (first, second) = (self.read(state, inst.rs1), self.read(state, inst.rs2));
         match inst.op.action() {
             Action::Branch(condition) => {

@@ -79,6 +79,10 @@ impl<'m> Checker<'m> {
                     let address = placed.unwrap_or_else(|| self.unknown());
                     self.extended(address, false)
                 }
+                Op::DataAddress(DataAddress { name }) if self.program.fixed_data.contains_key(&name) => {
+                    let address = self.constant(self.program.fixed_data[&name] as i64);
+                    self.extended(address, false)
+                }
                 Op::DataAddress(DataAddress { name }) => {
                     let address = self
                         .code
@@ -184,6 +188,11 @@ impl<'m> Checker<'m> {
                         self.values(state, &call.args),
                         &self.program.interfaces[call.callee].convention.results,
                     );
+                    if let Some((owed, results)) = self.in_place_of(call, &args) {
+                        state.values.extend(call.results.iter().copied().zip(results));
+                        owed.into_iter().for_each(|owed| self.emit(state, Effect::Instruction(owed)));
+                        continue;
+                    }
                     let results: Vec<_> = words.iter().map(|word| self.unknown_word(word)).collect();
                     state.values.extend(call.results.iter().copied().zip(results.iter().cloned()));
                     self.emit(state, Effect::Call { call, args, results });

@@ -55,6 +55,7 @@ pub enum Effect<'m> {
         args: Vec<Parts>,
         results: Vec<Parts>,
     },
+    Instruction(super::hardware::Owed),
 }
 
 /// A stretch of the module's run in which memory does not change, and the effect that ends it.
@@ -106,6 +107,8 @@ pub struct Checker<'m> {
     pub bits: u32,
     /// The registers, beside `sp`, that the function must leave as it found them.
     pub preserved: RegSet,
+    /// Where it returns to: `ra` on entry, or for a handler an address that only `mret` goes to.
+    pub way_back: Term,
     /// What each register held on entry.
     pub entry: [Term; Reg::COUNT],
     /// Each slot's offset from `sp` on entry, and their extents in order.
@@ -236,6 +239,7 @@ impl<'m> Checker<'m> {
             Some(Effect::Write(to, _)) => format!("the module writes {} bytes", to.size),
             Some(Effect::Device { .. }) => "the module reaches a device".into(),
             Some(Effect::Call { call, .. }) => format!("the module calls `{}`", call.callee),
+            Some(Effect::Instruction(_)) => "the module asks for one of the processor's own instructions".into(),
             None => "the module has no more effects".into(),
         }
     }

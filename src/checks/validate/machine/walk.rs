@@ -38,6 +38,14 @@ pub fn check(
         Judge::new(engine, "validate", ir::Code::Validate, function.name, ["the module", "the code"]);
     judge.span = function.span;
     let (bits, values) = (8 * program.target.register_bytes(), function.value_count());
+    let entry = [(); Reg::COUNT].map(|()| judge.terms.fresh(Sort::Bits(bits as u8)));
+    let (linkage, way_back) = match sysi_ir::abi::hardware::handler_cause(function.name) {
+        None => (Linkage::Ordinary, entry[Reg::RA.index()]),
+        Some(_) if function.signature.params.is_empty() && !function.signature.result.has_value() => {
+            (Linkage::Handler, judge.terms.fresh(Sort::Bits(bits as u8)))
+        }
+        Some(_) => return Err(judge.failure("a handler has no parameters and no result")),
+    };
     let mut checker = Checker {
         program,
         function,
@@ -45,7 +53,8 @@ pub fn check(
         hints,
         code,
         bits,
-        entry: [(); Reg::COUNT].map(|()| judge.terms.fresh(Sort::Bits(bits as u8))),
+        entry,
+        way_back,
         judge,
         slots: hints
             .frame
@@ -60,7 +69,7 @@ pub fn check(
         result_pointer: None,
         addresses: Default::default(),
         own_places: Default::default(),
-        preserved: Linkage::Ordinary.preserved(program.target),
+        preserved: linkage.preserved(program.target),
         shifted: Default::default(),
         definitions: vec![None; values],
         unknowns: vec![None; values],
@@ -160,7 +169,7 @@ impl<'m> Checker<'m> {
                 .get(state.pc)
                 .is_none_or(|&is_hinted| is_hinted && (state.steps > 0 || self.origin.is_none()));
             let goes_on = match self.code.instructions.get(state.pc) {
-                Some(Instruction::Plain(inst)) => inst.op.action() != Action::JumpAndLinkRegister,
+                Some(Instruction::Plain(inst)) => inst.op.action() != Action::JumpAndLinkRegister && inst.op != sysi_riscv::Op::Mret,
                 Some(Instruction::Jump { link, .. }) => *link == Reg::RA && is_behind,
                 other => matches!(other, Some(Instruction::Address(..))),
             };

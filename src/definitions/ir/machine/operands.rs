@@ -109,7 +109,8 @@ impl allocated::Basic {
 impl<R: Operand> Code for forms::Basic<R> {
     fn registers(&self, visit: &mut impl FnMut(Var, Role)) {
         // An operand that the row lacks is `zero`.
-        let operands = [(self.rs1, Role::Use), (self.rs2, Role::Use), (self.rd, Role::Def)];
+        let rs1 = if self.op.has_bits() { Reg::ZERO.into() } else { self.rs1 };
+        let operands = [(rs1, Role::Use), (self.rs2, Role::Use), (self.rd, Role::Def)];
         for (operand, role) in operands {
             if operand.var() != Reg::ZERO.into() {
                 visit(operand.var(), role);

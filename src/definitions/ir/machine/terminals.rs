@@ -182,13 +182,13 @@ impl Print for any::Basic {
             Field::Rd => self.rd.print(),
             Field::Rs1 => self.rs1.print(),
             Field::Rs2 => self.rs2.print(),
+            Field::CsrBits => super::Operand::var(self.rs1).0.print(),
             Field::Imm(_)
             | Field::Memory(_)
             | Field::AtomicMemory
             | Field::Label(_)
             | Field::Symbol
             | Field::Csr
-            | Field::CsrBits
             | Field::FenceSets => self.imm.print(),
         };
         let items = std::iter::once(self.op.print()).chain(written(self.op).map(operand));
@@ -224,8 +224,12 @@ impl<'a> Parse<'a> for any::Basic {
                 | Field::Label(_)
                 | Field::Symbol
                 | Field::Csr
-                | Field::CsrBits
                 | Field::FenceSets => basic.imm = Parse::parse(arena, operand)?,
+                Field::CsrBits => {
+                    let bits = u32::read(operand).filter(|&bits| bits < 32);
+                    let error = || Diagnostic::error(Code::Ir, operand.span, "expected a number below 32");
+                    basic.rs1 = Reg::x(bits.ok_or_else(error)?).into();
+                }
             }
         }
         Ok(basic)

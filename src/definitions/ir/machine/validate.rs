@@ -45,7 +45,8 @@ pub fn validate(module: &Module, dialect: Dialect) -> Vec<Diagnostic> {
                 data.name
             );
             errors.push(Diagnostic::error(Code::Ir, data.span, message));
-        } else if (!data.writable || !data.bytes.as_slice().is_empty())
+        } else if data.attributes.at.is_none()
+            && (!data.writable || !data.bytes.as_slice().is_empty())
             && u64::from(data.size) > limits::DATA_BYTES
         {
             errors.push(limits::exceeded(data.span, "this datum has too many bytes", limits::DATA_BYTES));
@@ -245,13 +246,16 @@ impl Validator<'_> {
             Action::Load(_) | Action::LoadUnsigned(_) | Action::Store(_) => true,
             Action::Branch(_) => is_expanded && node.imm == SKIP_ONE && matches!(next, Some(Instr::Basic(_))),
             Action::Address => false,
+            Action::CsrWrite | Action::CsrSet | Action::CsrClear => op != Op::Unimp,
+            Action::System => matches!(op, Op::Fence | Op::FenceI | Op::Wfi),
+            // It leaves for good.
+            Action::JumpAndLinkRegister => op == Op::Jalr && node.rd.var() == Reg::ZERO.into(),
             Action::Compute(_)
             | Action::ComputeWord(_)
             | Action::ComputeUnsignedWord(_)
             | Action::Upper
             | Action::UpperPc
             | Action::JumpAndLink
-            | Action::JumpAndLinkRegister
             | Action::Constant
             | Action::Extend(_)
             | Action::ExtendUnsigned(_)
@@ -259,11 +263,7 @@ impl Validator<'_> {
             | Action::TailCall
             | Action::LoadReserved(_)
             | Action::StoreConditional(_)
-            | Action::Atomic(..)
-            | Action::CsrWrite
-            | Action::CsrSet
-            | Action::CsrClear
-            | Action::System => op.is_pure(),
+            | Action::Atomic(..) => op.is_pure(),
         };
         self.require(is_allowed, span, || {
             format!(

@@ -11,7 +11,11 @@ sysp_function _start
     .option norelax
     lla     gp, __global_pointer$
     .option pop
+    .if .LHAS_HANDLERS
+    lla     a0, sysp_vector + 1     # vectored
+    .else
     lla     a0, sysp_unhandled_trap
+    .endif
     csrw    mtvec, a0
     lla     sp, _end + 15 + .LSTACK_SIZE
     andi    sp, sp, -16
@@ -25,12 +29,10 @@ sysp_function sysp_stack_top
     ret
 sysp_end sysp_stack_top
 
-# Copies the data from flash, clears the zeroed data, runs `main`, and exits. It needs only a stack.
-sysp_function sysp_start
-    .if .LCOPIES_DATA
-    lla     a0, __data_start
-    lla     a1, _edata
-    lla     a2, __data_source
+    .macro sysp_copy start, end, source
+    lla     a0, \start
+    lla     a1, \end
+    lla     a2, \source
 1:  bgeu    a0, a1, 2f
     lbu     a3, 0(a2)
     sb      a3, 0(a0)
@@ -38,18 +40,29 @@ sysp_function sysp_start
     addi    a2, a2, 1
     j       1b
 2:
-    .endif
-    .if .LCOPIES_CODE
-    fence.i
-    .endif
-    .if .LCLEARS_DATA
-    lla     a0, __bss_start
-    lla     a1, _end
-1:  bgeu    a0, a1, 2f
+    .endm
+
+    .macro sysp_clear load, start, end
+    \load   a0, \start
+    \load   a1, \end
+1:  beq     a0, a1, 2f
     sb      zero, 0(a0)
     addi    a0, a0, 1
     j       1b
 2:
+    .endm
+
+# Copies the data from flash, clears the zeroed data, runs `main`, and exits. It needs only a stack.
+sysp_function sysp_start
+    .if .LCOPIES_DATA
+    sysp_copy __data_start, _edata, __data_source
+    .endif
+    .if .LCLEARS_DATA
+    sysp_clear lla, __bss_start, _end
+    .endif
+    sysp_set_up_memories
+    .if .LCOPIES_CODE
+    fence.i
     .endif
     sysp_set_up_console
     sysp_call main
@@ -59,10 +72,57 @@ sysp_function sysp_start
     sysp_tail sysp_exit
 sysp_end sysp_start
 
+    .macro sysp_show text, register
+    lla     s0, \text
+    csrr    s1, \register
+    jal     sysp_show_word
+    .endm
+
+# Says what happened on the console, and exits. The stack may be what went wrong, so it starts that again.
 sysp_function sysp_unhandled_trap, 4
+    .if .LREPORTS_TRAPS
+    lla     sp, _end + 15 + .LSTACK_SIZE
+    andi    sp, sp, -16
+    sysp_show 3f, mcause
+    sysp_show 4f, mepc
+    sysp_show 5f, mtval
+    li      a0, '\n'
+    sysp_call sysp_put_byte
+    .endif
     li      a0, 134
     sysp_tail sysp_exit
+    .if .LREPORTS_TRAPS
+# Prints the text at s0, and then s1 in hexadecimal.
+sysp_show_word:
+    addi    sp, sp, -16
+    sx      ra, 0(sp)
+1:  lbu     a0, 0(s0)
+    addi    s0, s0, 1
+    beqz    a0, 1f
+    sysp_call sysp_put_byte
+    j       1b
+1:  li      s0, 2 * .LWORD
+1:  srli    a0, s1, 8 * .LWORD - 4
+    slli    s1, s1, 4
+    li      a1, 10
+    blt     a0, a1, 2f
+    addi    a0, a0, 'a' - '0' - 10
+2:  addi    a0, a0, '0'
+    sysp_call sysp_put_byte
+    addi    s0, s0, -1
+    bnez    s0, 1b
+    lx      ra, 0(sp)
+    addi    sp, sp, 16
+    ret
+    .endif
 sysp_end sysp_unhandled_trap
+
+    .if .LREPORTS_TRAPS
+    .section .rodata.sysp_unhandled_trap, "a", @progbits
+3:  .asciz  "\nunhandled trap: mcause 0x"
+4:  .asciz  ", mepc 0x"
+5:  .asciz  ", mtval 0x"
+    .endif
 
 # A board that cannot power off parks the hart, with the status in a0.
 sysp_function sysp_exit
@@ -230,7 +290,7 @@ sysp_function sysp_grow_heap
     andi    a4, a4, -16
     addi    a4, a4, 8
     .if .LHEAP_TAKES_THE_REST
-    li      a5, .LRAM_END - 8
+    li      a5, .LHEAP_END - 8
     bltu    a5, a4, 1f
     .else
     li      a5, .LHEAP_SIZE

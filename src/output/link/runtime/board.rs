@@ -2,13 +2,15 @@
 
 use sysi_board::{Board, Flag};
 
+use super::Needs;
+use crate::layout::bound_of;
+
 /// The constants, without their `.L`.
 pub fn settings(board: &Board) -> Vec<(String, u64)> {
     let (console, timer, halt) = (board.console.as_ref(), board.timer, board.halt);
     let input = console.and_then(|console| console.input);
     let plain = [
         ("HARTS", Some(board.harts)),
-        ("RAM_END", Some(board.ram.end())),
         ("HAS_CONSOLE", console.and(Some(1))),
         ("CONSOLE", console.map(|console| console.base())),
         ("TRANSMIT", console.map(|console| console.transmit)),
@@ -57,4 +59,27 @@ pub fn accesses(board: &Board) -> [&'static str; 2] {
         Some(2) => ["lhu", "sh"],
         _ => ["lw", "sw"],
     }
+}
+
+/// The macro that copies and clears what is not with the rest of the data.
+pub fn other_memories(needs: &Needs) -> String {
+    let step = |name: &str, memory: usize, bounds: &[&str]| {
+        format!("    {name} {}\n", bounds.iter().map(|usual| bound_of(memory, usual)).collect::<Vec<_>>().join(", "))
+    };
+    let mut text = String::from("    .macro sysp_set_up_memories\n");
+    text.extend(needs.copied.iter().map(|&at| step("sysp_copy", at, &["__data_start", "_edata", "__data_source"])));
+    text.extend(needs.cleared.iter().map(|&at| step("sysp_clear lla,", at, &["__bss_start", "_end"])));
+    text.extend(needs.zeroed.iter().map(|it| format!("    sysp_clear li, {:#x}, {:#x}\n", it.start, it.end)));
+    text + "    .endm\n"
+}
+
+/// The table that `mtvec` points at, with a jump for exceptions and one for each interrupt that the board has.
+pub fn vector(board: &Board, handlers: &[u32]) -> String {
+    let Some(&last) = handlers.iter().max() else { return String::new() };
+    let mut text = format!("sysp_function sysp_vector, {}\n    .option push\n    .option norvc\n    .option norelax\n", board.vector_alignment);
+    for cause in 0..board.interrupts.max(last + 1) {
+        let handler = handlers.contains(&cause).then(|| sysi_abi::hardware::handler_symbol(cause).as_str());
+        text += &format!("    j       {}\n", handler.unwrap_or("sysp_unhandled_trap"));
+    }
+    text + "    .option pop\nsysp_end sysp_vector\n"
 }

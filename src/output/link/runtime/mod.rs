@@ -34,6 +34,21 @@ pub struct Runtime<'b> {
     pub stack_size: Option<u64>,
     pub heap_size: Option<u64>,
     pub unused: Unused,
+    pub needs: Option<&'b Needs>,
+}
+
+/// What a program asks of start-up beyond the usual.
+#[derive(Clone, Debug, Default)]
+pub struct Needs {
+    /// The causes of the interrupts that it handles.
+    pub handlers: Vec<u32>,
+    /// Those of the board's own sections that have something to copy from flash, or to clear.
+    pub copied: Vec<usize>,
+    pub cleared: Vec<usize>,
+    /// Other memory to clear.
+    pub zeroed: Vec<std::ops::Range<u64>>,
+    /// Where the heap must stop, short of the end of RAM.
+    pub heap_end: Option<u64>,
 }
 
 /// What a program has turned out not to have, so that start-up need not see to it.
@@ -43,6 +58,8 @@ pub struct Unused {
     pub zeroed_data: bool,
     pub code_in_ram: bool,
     pub console: bool,
+    /// It is proved, and reaches no device and no other code, so it cannot trap.
+    pub traps: bool,
 }
 
 impl Runtime<'_> {
@@ -59,6 +76,7 @@ impl Runtime<'_> {
         let platform = match self.platform {
             Platform::Linux => include_str!("linux.s").to_owned(),
             Platform::Virt => {
+                let needs = self.needs.cloned().unwrap_or_default();
                 text += &equates([
                     ("STACK_SIZE", self.stack_size.or(board.stack).unwrap_or(0).next_multiple_of(16)),
                     ("HEAP_SIZE", heap.unwrap_or(0) & !15),
@@ -66,12 +84,16 @@ impl Runtime<'_> {
                     ("COPIES_DATA", (has_flash && !unused.data).into()),
                     ("COPIES_CODE", (has_flash && !unused.code_in_ram).into()),
                     ("CLEARS_DATA", (!unused.zeroed_data).into()),
+                    ("HEAP_END", needs.heap_end.unwrap_or(board.ram.end())),
+                    ("HAS_HANDLERS", (!needs.handlers.is_empty()).into()),
+                    ("REPORTS_TRAPS", (board.console.is_some() && !unused.traps).into()),
                 ]);
                 text += &equates(board::settings(board));
                 let setup =
                     board.console.as_ref().filter(|_| !unused.console).map_or(&[][..], |it| &it.setup);
                 let [load, store] = board::accesses(board);
-                board::set_up(setup) + &sized(include_str!("bare.s"), [("lc", load), ("sc", store)])
+                let start = sized(include_str!("bare.s"), [("lc", load), ("sc", store)]);
+                board::set_up(setup) + &board::other_memories(&needs) + &start + &board::vector(board, &needs.handlers)
             }
         };
         text + &for_target(&[include_str!("heap.s"), &platform, include_str!("memory.s")], self.target)

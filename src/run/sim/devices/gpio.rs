@@ -9,21 +9,25 @@ const PULL_UP: usize = 4;
 const PENDING: [usize; 4] = [7, 9, 11, 13];
 const INVERT: usize = 16;
 
-/// The registers by offset over 4, with a bit for each pin.
 #[derive(Default)]
-pub struct Gpio([u32; INVERT + 1]);
+pub struct Gpio {
+    /// By offset over 4, with a bit for each pin.
+    registers: [u32; INVERT + 1],
+    /// It has driven its interrupt lines again, to whatever levels.
+    pub has_signalled: bool,
+}
 
 impl Gpio {
     pub fn interrupts(&self) -> u32 {
-        PENDING.iter().fold(0, |all, &pending| all | self.0[pending] & self.0[pending - 1])
+        PENDING.iter().fold(0, |all, &pending| all | self.registers[pending] & self.registers[pending - 1])
     }
 
     pub fn read(&self, offset: u64) -> u32 {
-        self.0.get(offset as usize / 4).copied().unwrap_or(0)
+        self.registers.get(offset as usize / 4).copied().unwrap_or(0)
     }
 
     pub fn write(&mut self, offset: u64, value: u32) {
-        let (registers, index) = (&mut self.0, offset as usize / 4);
+        let (registers, index) = (&mut self.registers, offset as usize / 4);
         match registers.get_mut(index) {
             Some(pending) if PENDING.contains(&index) => *pending &= !value,
             Some(register) if index != INPUT => *register = value,
@@ -35,6 +39,6 @@ impl Gpio {
         for (pending, seen) in PENDING.into_iter().zip([now & !before, before & !now, now, !now]) {
             registers[pending] |= seen;
         }
-        registers[INPUT] = now;
+        (registers[INPUT], self.has_signalled) = (now, true);
     }
 }

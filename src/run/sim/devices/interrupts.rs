@@ -37,6 +37,7 @@ const CLAIM: u64 = THRESHOLD + 4;
 /// Sets of sources have a bit for each.
 pub struct Plic {
     priorities: [u8; SOURCES],
+    pending: u128,
     enabled: u128,
     claimed: u128,
     threshold: u8,
@@ -44,27 +45,36 @@ pub struct Plic {
 
 impl Default for Plic {
     fn default() -> Plic {
-        Plic { priorities: [0; SOURCES], enabled: 0, claimed: 0, threshold: 0 }
+        Plic { priorities: [0; SOURCES], pending: 0, enabled: 0, claimed: 0, threshold: 0 }
     }
 }
 
 impl Plic {
+    /// A device has driven these of its `lines` high, and the others low. A claim clears a pending bit
+    /// even while its line is high, until the device drives it again.
+    pub fn drive(&mut self, lines: u128, high: u128) {
+        self.pending = self.pending & !lines | high;
+    }
+
     /// The source that a claim would give: of the highest priority, and then of the lowest number.
-    pub fn best(&self, requests: u128) -> Option<usize> {
-        let ready = Some(requests & self.enabled & !self.claimed).filter(|&ready| ready != 0)?;
+    pub fn best(&self) -> Option<usize> {
+        let ready = Some(self.pending & self.enabled & !self.claimed).filter(|&ready| ready != 0)?;
         let sources = (1..SOURCES)
             .rev()
             .filter(|&source| ready >> source & 1 == 1 && self.priorities[source] > self.threshold);
         sources.max_by_key(|&source| self.priorities[source])
     }
 
-    pub fn read(&mut self, offset: u64, requests: u128) -> u32 {
+    pub fn read(&mut self, offset: u64) -> u32 {
         match offset {
             0..0x200 => self.priorities[offset as usize / 4].into(),
-            0x1000..0x1010 => ((requests & !self.claimed) >> (8 * (offset % 16))) as u32,
+            0x1000..0x1010 => (self.pending >> (8 * (offset % 16))) as u32,
             0x2000..0x2010 => (self.enabled >> (8 * (offset % 16))) as u32,
             THRESHOLD => self.threshold.into(),
-            CLAIM => self.best(requests).inspect(|source| self.claimed |= 1 << source).unwrap_or(0) as u32,
+            CLAIM => self.best().map_or(0, |source| {
+                (self.pending, self.claimed) = (self.pending & !(1 << source), self.claimed | 1 << source);
+                source as u32
+            }),
             _ => 0,
         }
     }
