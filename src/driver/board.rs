@@ -76,7 +76,7 @@ impl Session<'_> {
         let replaces = |object: &Object| {
             [IRQ_SAVE, IRQ_RESTORE].iter().any(|it| object.global(it.symbol).is_some_and(|it| it.section().is_some()))
         };
-        let is_whole = self.cx.options.emit == sysi_framework::options::Emit::Exe;
+        let is_whole = self.cx.options.emit == crate::passes::options::Emit::Exe;
         self.board().is_some_and(|board| is_whole || !board.ram_grows) && !assembly.iter().any(replaces)
     }
 

@@ -8,6 +8,7 @@ pub mod cli;
 mod explore;
 mod format;
 mod lsp;
+mod svd;
 
 // These are public only for the tests and the benchmarks.
 #[doc(hidden)]

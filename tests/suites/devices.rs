@@ -59,7 +59,8 @@ fn random_as_qemu(board: &str, seed: u64) {
         let (source, byte) = (sources[random.usize(..sources.len())], random.u8(..));
         steps.push(match (random.u32(..16), board) {
             (0, _) => format!("poke sw, {}, {}", PLIC + 4 * source, random.u32(..8)),
-            (1, _) => format!("poke sw, {}, {}", PLIC + 0x2000, random.u32(..) & 0x710),
+            // QEMU 7 heeds new enables only at the next write of another register, here of no claim.
+            (1, _) => format!("poke sw, {}, {}; poke sw, {CLAIM}, 0", PLIC + 0x2000, random.u32(..) & 0x710),
             (2, _) => format!("poke sw, {}, {}", CLAIM - 4, random.u32(..3)),
             (3, _) => format!("poke sw, {CLAIM}, {source}"),
             (4, _) => format!("peek lw, {CLAIM}"),

@@ -87,15 +87,15 @@ impl<'p> Board<'p> {
     /// Tells the interrupt controller of a device's lines, if it has driven them.
     pub fn signal(&mut self, index: usize) {
         use std::mem::take;
-        let (lines, high) = match &mut self.states[index] {
-            State::Ns16550(uart) => (take(&mut uart.has_signalled).into(), uart.interrupts().into()),
-            State::SifiveUart(uart) => (take(&mut uart.has_signalled).into(), uart.interrupts().into()),
-            State::Virtio(slot) => (take(&mut slot.has_signalled).into(), slot.interrupts().into()),
-            State::Gpio(gpio) => (if take(&mut gpio.has_signalled) { u32::MAX } else { 0 }, gpio.interrupts()),
+        let (has_signalled, lines) = match &mut self.states[index] {
+            State::Ns16550(uart) => (take(&mut uart.has_signalled), uart.interrupts().into()),
+            State::SifiveUart(uart) => (take(&mut uart.has_signalled), uart.interrupts().into()),
+            State::Virtio(slot) => (take(&mut slot.has_signalled), slot.interrupts().into()),
+            State::Gpio(gpio) => (take(&mut gpio.has_signalled), gpio.interrupts()),
             State::Clint | State::Plic | State::Registers(_) | State::Ignored => return,
         };
-        if let first @ 1.. = self.file.devices[index].interrupt {
-            self.plic.drive(u128::from(lines) << first, u128::from(lines & high) << first);
+        if let (true, first @ 1..) = (has_signalled, self.file.devices[index].interrupt) {
+            self.plic.request(u128::from(lines) << first);
         }
     }
 }

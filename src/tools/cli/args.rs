@@ -147,6 +147,15 @@ pub enum Command {
         #[arg(short, long, value_name = "OUT.html")]
         output: PathBuf,
     },
+    /// Write the `device` and `mmio` declarations of a CMSIS-SVD file
+    #[command(after_help = "Example: sysi svd e310x.svd --target rv32imac -o e310x.sysp")]
+    Svd {
+        #[arg(value_name = "FILE")]
+        file: PathBuf,
+        /// Where to write the declarations
+        #[arg(short, long, value_name = "OUT.sysp", default_value = "-")]
+        output: PathBuf,
+    },
     /// Format source files in place; `-` goes from standard input to standard output
     #[command(after_help = "Example: sysi fmt --check parser.sysp")]
     Fmt {

@@ -110,6 +110,7 @@ fn execute(session: &mut Session, reporter: &mut Reporter, command: &Command, st
             let page = crate::explore::page(session, unit)?;
             session.write_text(output, &page)?;
         }
+        Command::Svd { file, output } => tools::svd(session, file, output)?,
         Command::Fmt { inputs, check } => return tools::fmt(session, &inputs.files, *check),
         Command::Lsp { .. } => {
             return Ok(crate::lsp::serve(session.cx.options.clone(), session.checks.clone()));

@@ -50,10 +50,10 @@ impl Default for Plic {
 }
 
 impl Plic {
-    /// A device has driven these of its `lines` high, and the others low. A claim clears a pending bit
-    /// even while its line is high, until the device drives it again.
-    pub fn drive(&mut self, lines: u128, high: u128) {
-        self.pending = self.pending & !lines | high;
+    /// A device has driven these lines high. Only a claim clears a pending bit, and it stays clear until
+    /// the device drives its line again.
+    pub fn request(&mut self, lines: u128) {
+        self.pending |= lines;
     }
 
     /// The source that a claim would give: of the highest priority, and then of the lowest number.
