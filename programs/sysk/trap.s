@@ -18,6 +18,8 @@ kernel_sp:
     .zero   8
 held:                               # not zero while the running task must not be switched out
     .zero   8
+owed:                               # not zero if its time ran out meanwhile
+    .zero   8
 
     .macro each_register op
     .irp n, 1, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31
@@ -86,10 +88,12 @@ trap:
     j       switch
 timer:
     beqz    s2, 1f
+    sd      s2, owed, t0
     call    start_slice             # the task is inside `atomic`, so touch nothing shared
     j       resume
 1:  call    on_timer
 switch:
+    sd      zero, owed, t0
     call    schedule
     context_of s0, a0
 resume:
@@ -122,6 +126,7 @@ gates:
     gate finish
     gate send
     gate receive
+    gate on_timer
 gates_end:
 
 # A task's `atomic`, and the allocator's lock. A switch between the load and the store does no
@@ -136,4 +141,8 @@ sysp_lock:
 sysp_user_atomic_end:
 sysp_unlock:
     sd      a0, held, t0
-    ret
+    ld      t0, owed
+    bnez    a0, 1f
+    beqz    t0, 1f
+    j       sysp_gate_on_timer
+1:  ret

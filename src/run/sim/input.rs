@@ -73,7 +73,7 @@ impl<'a> Machine<'a> {
         let board = &mut self.board;
         match (board.console.map(|index| &mut board.states[index]), byte) {
             (Some(State::Ns16550(uart)), Some(byte)) => uart.receive(byte),
-            (Some(State::Ns16550(uart)), None) => uart.time_out(),
+            (Some(State::Ns16550(uart)), None) => uart.time_out(false),
             (Some(State::SifiveUart(uart)), Some(byte)) => {
                 uart.received.push_back(byte);
                 uart.has_signalled = true;
@@ -89,6 +89,12 @@ impl<'a> Machine<'a> {
     pub(super) fn receive_until_interrupt(&mut self, may_wait: bool) {
         let is_quiet = |machine: &Self| machine.raised_interrupts() & machine.control.enabled == 0;
         while self.listens() && is_quiet(self) && self.receive(may_wait && self.backlog().0 == 0) {}
+        if let Some(index) = self.board.console.filter(|_| is_quiet(self))
+            && let State::Ns16550(uart) = &mut self.board.states[index]
+        {
+            uart.time_out(true);
+            self.board.signal(index);
+        }
     }
 
     /// For a program that is busy.

@@ -16,6 +16,7 @@ pub struct Ns16550 {
     has_overrun: bool,
     /// Bytes have waited in the FIFO, too few to reach its trigger.
     has_timed_out: bool,
+    quiet_spells: u16,
     transmitter_interrupt: bool,
     /// It has driven its interrupt line again, to whatever level.
     pub has_signalled: bool,
@@ -34,6 +35,7 @@ impl Default for Ns16550 {
             scratch: 0,
             has_overrun: false,
             has_timed_out: false,
+            quiet_spells: 0,
             transmitter_interrupt: false,
             has_signalled: false,
         }
@@ -97,12 +99,14 @@ impl Ns16550 {
             self.has_overrun |= !self.received.is_empty();
             (self.received, self.last) = ([byte].into(), byte);
         }
-        self.has_signalled = true;
+        (self.quiet_spells, self.has_signalled) = (0, true);
     }
 
-    /// Some time has passed, and no byte has come.
-    pub fn time_out(&mut self) {
-        if self.has_fifo() && !self.received.is_empty() && !self.has_timed_out {
+    /// Some time has passed and no byte has come. The slower the line, the more such spells make a time-out.
+    pub fn time_out(&mut self, is_long: bool) {
+        self.quiet_spells = self.quiet_spells.saturating_add(1);
+        let is_due = is_long || self.quiet_spells > u16::from_le_bytes(self.divisor) / 16;
+        if is_due && self.has_fifo() && !self.received.is_empty() && !self.has_timed_out {
             (self.has_timed_out, self.has_signalled) = (true, true);
         }
     }
