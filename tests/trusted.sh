@@ -19,7 +19,7 @@ no|the run-time, the assembler and the linker|src/output/link|the GNU tools; QEM
 no|running the checks, and saying what they found|src/driver src/manager src/checks/report src/tools/cli src/tools/api.rs src/tools/lib.rs src/tools/main.rs|the tests of the command line
 no|the C back end, for C output only|passes/c src/output/c|sanitizers, on the example and random programs'
 checked='passes/lower passes/optimise passes/machine src/checks/search'
-others='src/run src/tools/explore src/tools/format src/tools/lsp'
+others='src/run src/tools/explore src/tools/format src/tools/lsp src/tools/svd'
 
 sources() {
     find "$@" -type f \( -name '*.rs' -o -name '*.spec' -o -name '*.s' -o -name '*.c' -o -name '*.sysp' \)

@@ -96,10 +96,13 @@ impl Encoder {
 
     fn data(&mut self, data: &Data) {
         if let Some(address) = data.attributes.at {
-            let (definition, kind, size) = (Definition::Absolute(address), SymbolKind::Data, data.size.into());
-            let binding = if data.writable && !data.attributes.local { Binding::Global } else { Binding::Local };
+            let (definition, kind, size) =
+                (Definition::Absolute(address), SymbolKind::Data, data.size.into());
+            let binding =
+                if data.writable && !data.attributes.local { Binding::Global } else { Binding::Local };
             let index = self.symbol(data.name);
-            self.object.symbols[index] = Symbol { name: data.name, binding, kind, definition, size, span: data.span };
+            self.object.symbols[index] =
+                Symbol { name: data.name, binding, kind, definition, size, span: data.span };
             return;
         }
         let (name, kind) = &self.sections[&data.name];

@@ -22,7 +22,9 @@ pub fn run(cx: &Context, module: Module) -> Module {
                             let offset = whole << 52 >> 52;
                             Some((edit.constant(whole.wrapping_sub(offset)), offset))
                         }
-                        None => edit.as_immediate(*address, Add).filter(|(_, offset)| OFFSETS.contains(offset)),
+                        None => {
+                            edit.as_immediate(*address, Add).filter(|(_, offset)| OFFSETS.contains(offset))
+                        }
                     };
                     if let Some((base, offset)) = split.filter(|&(_, offset)| offset != 0) {
                         *address = edit.immediate(Add, base, offset);

@@ -74,7 +74,9 @@ impl Session<'_> {
     /// `virt` may yet be given other functions.
     pub(super) fn masks_inline(&self, assembly: &[Object]) -> bool {
         let replaces = |object: &Object| {
-            [IRQ_SAVE, IRQ_RESTORE].iter().any(|it| object.global(it.symbol).is_some_and(|it| it.section().is_some()))
+            [IRQ_SAVE, IRQ_RESTORE]
+                .iter()
+                .any(|it| object.global(it.symbol).is_some_and(|it| it.section().is_some()))
         };
         let is_whole = self.cx.options.emit == crate::passes::options::Emit::Exe;
         self.board().is_some_and(|board| is_whole || !board.ram_grows) && !assembly.iter().any(replaces)
@@ -83,8 +85,10 @@ impl Session<'_> {
     /// Whether the module has a stack that is large enough, and nothing that the proofs leave open to a trap.
     pub(super) fn cannot_trap(&self, built: &Built) -> bool {
         let is_open = |instr: &sysi::Instr| {
-            matches!(instr, sysi::Instr::DeviceStore(_) | sysi::Instr::Let(sysi::Let { op: sysi::Op::DeviceLoad(_), .. }))
-                || matches!(instr, sysi::Instr::Call(call) if Instruction::of_symbol(call.callee).is_some())
+            matches!(
+                instr,
+                sysi::Instr::DeviceStore(_) | sysi::Instr::Let(sysi::Let { op: sysi::Op::DeviceLoad(_), .. })
+            ) || matches!(instr, sysi::Instr::Call(call) if Instruction::of_symbol(call.callee).is_some())
         };
         built.stack.is_some_and(|stack| stack.bound.is_some())
             && built.module.as_ref().is_some_and(|module| {
@@ -110,21 +114,21 @@ impl Session<'_> {
         let handlers = || entries.iter().filter(|entry| handler_cause(entry.name).is_some());
         let interrupting = handlers().map(|handler| handler.stack.bytes + hooks).max().unwrap_or(0);
         let known = main.map_or(0, |main| main.stack.bytes + hooks + interrupting);
-        let unbounded = main.map(|main| [main].into_iter().chain(handlers()).find_map(|entry| entry.stack.obstacle));
+        let unbounded =
+            main.map(|main| [main].into_iter().chain(handlers()).find_map(|entry| entry.stack.obstacle));
         let other = entries.iter().find(|entry| entry.name != "main" && handler_cause(entry.name).is_none());
         let obstacle = match (unbounded, other) {
-                (None, _) => Some("`main` is not compiled from source or a module".into()),
-                (Some(Some(Obstacle::Recursion(name))), _) => Some(format!("`{name}` is recursive")),
-                (Some(Some(Obstacle::Extern(name))), _) => {
-                    Some(format!("nothing says how much the extern `{name}` takes"))
-                }
-                (_, Some(other)) => Some(format!("`{}` is entered from outside the program", other.name)),
-                _ if has_instruction(assembly, self.cx.options.target, |op, _| op == Op::Mret) => {
-                    Some("an assembly input may have a trap handler".into())
-                }
-                _ => unbounded_hook
-                    .map(|name| format!("`--extern-stack` does not say how much `{name}` takes")),
-            };
+            (None, _) => Some("`main` is not compiled from source or a module".into()),
+            (Some(Some(Obstacle::Recursion(name))), _) => Some(format!("`{name}` is recursive")),
+            (Some(Some(Obstacle::Extern(name))), _) => {
+                Some(format!("nothing says how much the extern `{name}` takes"))
+            }
+            (_, Some(other)) => Some(format!("`{}` is entered from outside the program", other.name)),
+            _ if has_instruction(assembly, self.cx.options.target, |op, _| op == Op::Mret) => {
+                Some("an assembly input may have a trap handler".into())
+            }
+            _ => unbounded_hook.map(|name| format!("`--extern-stack` does not say how much `{name}` takes")),
+        };
         let error = |message: String| {
             main.map_or_else(
                 || Diagnostic::error(Code::Stack, Span::NONE, message.clone()),
@@ -133,7 +137,10 @@ impl Session<'_> {
         };
         let size = match (wanted, &obstacle) {
             (StackSize::Bytes(size), _) if size < known => {
-                let message = format!("the stack has {size} bytes, and `main` may take {known}{}", if interrupting > 0 { " with a handler" } else { "" });
+                let message = format!(
+                    "the stack has {size} bytes, and `main` may take {known}{}",
+                    if interrupting > 0 { " with a handler" } else { "" }
+                );
                 return self.or_stop(Err(error(message).note("`--stack-size` sets its size")));
             }
             (StackSize::Bytes(size), _) => size,
@@ -170,7 +177,13 @@ impl Session<'_> {
     }
 
     /// An image that does not fit is an error.
-    pub(super) fn measure(&self, board: &Board, code: &relaxed::Module, linked: &Executable, stack: Stack) -> Step<Usage> {
+    pub(super) fn measure(
+        &self,
+        board: &Board,
+        code: &relaxed::Module,
+        linked: &Executable,
+        stack: Stack,
+    ) -> Step<Usage> {
         let all = || linked.sections.iter().filter(|placed| placed.section.size() > 0);
         let sections = || all().filter(|placed| placed.own_memory.is_none());
         let first = sections().map(|placed| placed.source).next().unwrap_or(0);
@@ -205,7 +218,11 @@ impl Session<'_> {
             Some((name, (used, size))) => {
                 format!("the program needs {used} bytes of {name}, and the board has {size}")
             }
-            None => return self.or_stop(super::fixed::check(board, code, linked, top - stack.size..end).map(|()| usage)),
+            None => {
+                return self.or_stop(
+                    super::fixed::check(board, code, linked, top - stack.size..end).map(|()| usage),
+                );
+            }
         };
         self.or_stop(Err(Diagnostic::error(Code::Link, Span::NONE, message).note(usage.to_string())))
     }

@@ -6,7 +6,7 @@ use sysi_board::Board;
 use sysi_board::flat::Format;
 
 use super::board::{self, Stack, StackSize};
-use super::{fixed, Session, Step, Stop};
+use super::{Session, Step, Stop, fixed};
 use crate::ir::graph::sysi;
 use crate::ir::machine::hints::FunctionHints;
 use crate::ir::machine::{Traffic, relaxed};
@@ -85,11 +85,10 @@ impl<'a> Session<'a> {
         let module = if let Unit::Sysi(module) = &unit { Some(module.clone()) } else { None };
         self.cx.options.other_code_bytes =
             runtime::CODE_SIZE + others.iter().map(Object::code_size).sum::<u64>();
-        if others
-            .iter()
-            .flat_map(|object| &object.sections)
-            .any(|section| section.kind == SectionKind::TextInRam || self.board().is_some_and(|board| board.sections.iter().any(|it| it.0 == section.name)))
-        {
+        if others.iter().flat_map(|object| &object.sections).any(|section| {
+            section.kind == SectionKind::TextInRam
+                || self.board().is_some_and(|board| board.sections.iter().any(|it| it.0 == section.name))
+        }) {
             // RAM may be anywhere.
             self.cx.options.other_code_bytes += 1 << 31;
         }
@@ -167,7 +166,12 @@ impl<'a> Session<'a> {
         }
     }
 
-    fn runtime<'s>(&'s self, code: &relaxed::Module, stack: Option<Stack>, needs: Option<&'s Needs>) -> Runtime<'s> {
+    fn runtime<'s>(
+        &'s self,
+        code: &relaxed::Module,
+        stack: Option<Stack>,
+        needs: Option<&'s Needs>,
+    ) -> Runtime<'s> {
         let gives_value = |block: &relaxed::PooledBlock| match &block.end {
             relaxed::Terminator::Ret(ret) => !ret.uses.is_empty(),
             other @ (relaxed::Terminator::Jump(_)
@@ -181,7 +185,12 @@ impl<'a> Session<'a> {
         let main = code.functions.iter().find(|function| function.name == "main");
         // A `main` in assembly is like one in C.
         let main_returns_status = main.is_none_or(|main| main.blocks.iter().any(gives_value));
-        Runtime { main_returns_status, stack_size: stack.map(|stack| stack.size), needs, ..self.bare_runtime() }
+        Runtime {
+            main_returns_status,
+            stack_size: stack.map(|stack| stack.size),
+            needs,
+            ..self.bare_runtime()
+        }
     }
 
     /// The run-time's symbols are weak, so a declaration that happened to have one would take its place.
@@ -227,7 +236,8 @@ impl<'a> Session<'a> {
         let cannot_trap = others.is_empty() && self.cannot_trap(built);
         let object = self.or_stop(keep_namesakes(object, &others))?;
         let started = std::time::Instant::now();
-        let linked = self.link(code, std::iter::once(object).chain(others).collect(), built.stack, cannot_trap, abi)?;
+        let linked =
+            self.link(code, std::iter::once(object).chain(others).collect(), built.stack, cannot_trap, abi)?;
         *self.manager.times.entry("link".into()).or_default() += started.elapsed();
         self.memory = self
             .board()
@@ -253,7 +263,8 @@ impl<'a> Session<'a> {
         abi: Abi,
     ) -> Step<Executable> {
         let needs = self.needs(code, &Vec::from_iter(&objects))?;
-        let (mut runtime, load_address) = (self.runtime(code, stack, needs.as_ref()), self.linking.load_address);
+        let (mut runtime, load_address) =
+            (self.runtime(code, stack, needs.as_ref()), self.linking.load_address);
         let Runtime { target, platform, board, .. } = runtime;
         let layout = Layout { target, platform, board, abi: Some(abi), load_address };
         if board.is_some_and(|board| board.flash.is_some()) {
@@ -263,7 +274,8 @@ impl<'a> Session<'a> {
                 !code.functions.iter().any(is_apart) && Imm::J.fits(size.next_multiple_of(2) as i64, target);
             runtime.unused.traps = cannot_trap;
             let first = link::link(objects.iter().cloned().chain([runtime.object()]), &layout);
-            runtime.unused = runtime::Unused { traps: cannot_trap, ..board::unused(&self.or_stop_all(first)?) };
+            runtime.unused =
+                runtime::Unused { traps: cannot_trap, ..board::unused(&self.or_stop_all(first)?) };
         }
         objects.push(runtime.object());
         self.or_stop_all(link::link(objects, &layout))

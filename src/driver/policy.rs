@@ -96,7 +96,8 @@ impl Session<'_> {
             link::runtime::arithmetic_object(options.target)
         };
         let outside = |name: Name| {
-            let is_masking = options.masks_inline && [IRQ_SAVE, IRQ_RESTORE].iter().any(|it| name == it.symbol);
+            let is_masking =
+                options.masks_inline && [IRQ_SAVE, IRQ_RESTORE].iter().any(|it| name == it.symbol);
             if is_masking || Instruction::of_symbol(name).is_some() {
                 return Some(0);
             }

@@ -174,14 +174,18 @@ impl<'a> Session<'a> {
                 .any(|name| object.global(name).is_some_and(|it| it.section().is_some()))
         };
         let is_replaced = self.assembly.iter().any(|file| self.assemble(file).is_ok_and(defines));
-        let expected = Expected::of(built.module.as_ref().expect("a module"), self.board().map_or(0, |it| it.interrupts));
-        let started =
-            start_up(image, self.cx.options.target, flash, ram, &expected).and_then(|started| match stack.bound {
+        let expected = Expected::of(
+            built.module.as_ref().expect("a module"),
+            self.board().map_or(0, |it| it.interrupts),
+        );
+        let started = start_up(image, self.cx.options.target, flash, ram, &expected).and_then(|started| {
+            match stack.bound {
                 Some(bound) if bound > started.stack => {
                     Err(format!("leaves {} bytes for a stack that needs {bound}", started.stack))
                 }
                 _ => Ok(started),
-            });
+            }
+        });
         match started {
             Ok(started) => {
                 self.summary.passed(Proof::StartUp { bytes: started.data });
@@ -211,7 +215,9 @@ impl<'a> Session<'a> {
         image: &Image,
     ) -> Result<(), Vec<Diagnostic>> {
         self.summary.unproved(Link::Machine);
-        let proved = self.manager.timed("validate", || validate_masking(module, hints, image, &self.engine, self.cx.options.masks_inline));
+        let proved = self.manager.timed("validate", || {
+            validate_masking(module, hints, image, &self.engine, self.cx.options.masks_inline)
+        });
         self.report_doubts();
         let proved = proved?;
         self.summary

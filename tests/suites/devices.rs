@@ -9,7 +9,9 @@ pub fn register(suite: &mut Suite) {
         suite.test(format!("devices::random_as_qemu::{board}"), &[QEMU_SYSTEM32], move || {
             (0..cases("DEVICE_CASES", 2)).for_each(|seed| random_as_qemu(board, seed))
         });
-        suite.test(format!("devices::busy_program_hears_input::{board}"), &[QEMU_SYSTEM32], move || busy(board));
+        suite.test(format!("devices::busy_program_hears_input::{board}"), &[QEMU_SYSTEM32], move || {
+            busy(board)
+        });
     }
     suite.test("devices::no_break_at_the_end_of_input", &[], no_break);
     suite.test("devices::disk_as_qemu", &[QEMU_SYSTEM32], disk_as_qemu);
@@ -69,13 +71,18 @@ fn random_as_qemu(board: &str, seed: u64) {
             (8..12, "virt") => format!("peek lbu, {}", NS16550 + random.u32(..8)),
             (12 | 13, "virt") => format!("poke sb, {NS16550}, {byte}"),
             (_, "virt") => {
-                let (offset, value) = [(1, byte), (2, byte), (3, byte & 0x3F), (4, byte | 0x10), (7, byte)][random.usize(..5)];
+                let (offset, value) =
+                    [(1, byte), (2, byte), (3, byte & 0x3F), (4, byte | 0x10), (7, byte)][random.usize(..5)];
                 format!("poke sb, {}, {value}", NS16550 + offset)
             }
             (8 | 9, _) => format!("peek lw, {}", 0x1001_2000 + 4 * random.u32(..14)),
             (10..14, _) => format!("poke sw, {}, {}", 0x1001_2000 + 4 * random.u32(1..14), byte & 7),
             (14, _) => format!("peek lw, {}", 0x1002_3000 + 4 * random.u32(..7)),
-            _ => format!("poke sw, {}, {}", 0x1002_3000 + 4 * [0, 2, 3, 4, 6][random.usize(..5)], u32::from(byte) * 0x1_0001),
+            _ => format!(
+                "poke sw, {}, {}",
+                0x1002_3000 + 4 * [0, 2, 3, 4, 6][random.usize(..5)],
+                u32::from(byte) * 0x1_0001
+            ),
         });
     }
     steps.extend((board == "virt").then(|| format!("poke sb, {}, 0", NS16550 + 4)));
@@ -86,7 +93,8 @@ fn same_as_qemu(board: &str, steps: &[String], ours: &[&str], theirs: &[&str]) -
     let scratch = Scratch::new();
     let image = build(&scratch, board, &format!("{PROBES}\n{}\n j finish", steps.join("\n")));
     let simulated = sysi().arg("sim").arg(&image).args(ours).succeeds().text();
-    let emulated = on_qemu(board, &[&["-kernel", image.to_str().unwrap()], theirs].concat(), b"", simulated.len());
+    let emulated =
+        on_qemu(board, &[&["-kernel", image.to_str().unwrap()], theirs].concat(), b"", simulated.len());
     let emulated = String::from_utf8(emulated).unwrap();
     let reads = (0..steps.len()).filter(|&at| steps[at].starts_with("peek") || steps[at].ends_with("keep"));
     for (at, (ours, theirs)) in reads.zip(simulated.lines().zip(emulated.lines())) {
@@ -99,7 +107,11 @@ fn same_as_qemu(board: &str, steps: &[String], ours: &[&str], theirs: &[&str]) -
 /// `main` only spins, while the handler echoes.
 fn busy(board: &str) {
     let (source, enable, drain) = match board {
-        "virt" => (10, "sb, 0x10000001, 1", "li t0, 0x10000000; lbu a0, 5(t0); andi a0, a0, 1; beqz a0, 2f; lbu a0, 0(t0)"),
+        "virt" => (
+            10,
+            "sb, 0x10000001, 1",
+            "li t0, 0x10000000; lbu a0, 5(t0); andi a0, a0, 1; beqz a0, 2f; lbu a0, 0(t0)",
+        ),
         _ => (3, "sw, 0x10013010, 2", "li t0, 0x10013000; lw a0, 4(t0); bltz a0, 2f"),
     };
     let text = format!(
@@ -112,7 +124,10 @@ fn busy(board: &str) {
     );
     let (scratch, input) = (Scratch::new(), b"more bytes than any of the ports can hold.");
     let image = build(&scratch, board, &text);
-    assert_eq!(sysi().arg("sim").arg(&image).args(["--limit", "1000000"]).feed(input).expect_status(0).stdout, input);
+    assert_eq!(
+        sysi().arg("sim").arg(&image).args(["--limit", "1000000"]).feed(input).expect_status(0).stdout,
+        input
+    );
     assert_eq!(on_qemu(board, &["-kernel", image.to_str().unwrap()], input, input.len()), input);
 }
 
@@ -128,17 +143,33 @@ fn disk_as_qemu() {
     let [offered, finished, header, status, data] = [1, 2, 3, 4, 5].map(|page| QUEUE + 0x1000 * page);
     let peek = |address: u32| format!("peek lw, {address}");
     let poke = |(address, value): (u32, u32)| format!("poke sw, {address}, {value}");
-    let mut steps = Vec::from([0x1000_1000, 0x1000_1008, SLOT, SLOT + 4, SLOT + 8, SLOT + 0x100, SLOT + 0x114].map(peek));
-    let setup = [(0x70, 3), (0x24, 1), (0x20, 1), (0x70, 11), (0x38, 8), (0x80, QUEUE), (0x90, offered), (0xA0, finished), (0x44, 1), (0x70, 15)];
+    let mut steps =
+        Vec::from([0x1000_1000, 0x1000_1008, SLOT, SLOT + 4, SLOT + 8, SLOT + 0x100, SLOT + 0x114].map(peek));
+    let setup = [
+        (0x70, 3),
+        (0x24, 1),
+        (0x20, 1),
+        (0x70, 11),
+        (0x38, 8),
+        (0x80, QUEUE),
+        (0x90, offered),
+        (0xA0, finished),
+        (0x44, 1),
+        (0x70, 15),
+    ];
     steps.extend(setup.map(|(offset, value)| poke((SLOT + offset, value))));
     steps.push(poke((data + 8, 0x1234_5678)));
-    for (turn, (kind, sector, size)) in (1..).zip([(1, 1, 512), (0, 0, 1024), (0, 2, 512), (0, 0, 100), (99, 0, 512)]) {
+    for (turn, (kind, sector, size)) in
+        (1..).zip([(1, 1, 512), (0, 0, 1024), (0, 2, 512), (0, 0, 100), (99, 0, 512)])
+    {
         let flags = if kind == 1 { 1 } else { 3 };
         let chain = [(header, 16, 1 | 1 << 16), (data, size, flags | 2 << 16), (status, 1, 2)];
         for (at, (address, size, rest)) in (QUEUE..).step_by(16).zip(chain) {
             steps.extend([(at, address), (at + 8, size), (at + 12, rest)].map(poke));
         }
-        steps.extend([(header, kind), (header + 8, sector), (offered, turn << 16), (SLOT + 0x50, 0)].map(poke));
+        steps.extend(
+            [(header, kind), (header + 8, sector), (offered, turn << 16), (SLOT + 0x50, 0)].map(poke),
+        );
         steps.push(format!("li t0, {SLOT}; 1: lw t1, 0x60(t0); beqz t1, 1b"));
         steps.extend([finished, finished + 8 * turn, status, data + 8, data + 520, PLIC + 0x1000].map(peek));
         steps.push(poke((SLOT + 0x64, 1)));
@@ -146,7 +177,14 @@ fn disk_as_qemu() {
     let scratch = Scratch::new();
     let [ours, theirs] = ["ours", "theirs"].map(|name| scratch.write(name, [7; 1024]));
     let drive = format!("if=none,format=raw,id=disk,file={}", theirs.display());
-    let flags = ["-global", "virtio-mmio.force-legacy=false", "-drive", &drive, "-device", "virtio-blk-device,drive=disk"];
+    let flags = [
+        "-global",
+        "virtio-mmio.force-legacy=false",
+        "-drive",
+        &drive,
+        "-device",
+        "virtio-blk-device,drive=disk",
+    ];
     assert!(same_as_qemu("virt", &steps, &["--disk", ours.to_str().unwrap()], &flags).contains("bcdefghi"));
     assert!(std::fs::read(ours).unwrap() == std::fs::read(theirs).unwrap());
 }

@@ -55,7 +55,8 @@ pub fn register(suite: &mut Suite) {
 pub fn on_qemu(board: &str, load: &[&str], input: &[u8], count: usize) -> Vec<u8> {
     let mut qemu = Command::new("timeout");
     qemu.args(["60", QEMU_SYSTEM32.name()])
-        .args("-bios none -display none -monitor none -serial stdio -M".split(' ')).arg(board.replace('-', "_"));
+        .args("-bios none -display none -monitor none -serial stdio -M".split(' '))
+        .arg(board.replace('-', "_"));
     let mut child =
         qemu.args(load).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
     child.stdin.as_mut().unwrap().write_all(input).unwrap();
@@ -210,8 +211,13 @@ fn wrong_start_up() {
             .args(files)
             .args(["--no-verify", "--board", "sifive-e", "-o", "-"])
             .succeeds();
-        let started =
-            start_up(&Image::read(&built.stdout).unwrap(), board.target, board.flash.unwrap(), board.ram, &Default::default());
+        let started = start_up(
+            &Image::read(&built.stdout).unwrap(),
+            board.target,
+            board.flash.unwrap(),
+            board.ram,
+            &Default::default(),
+        );
         assert!(started.clone().err().unwrap_or_default().contains(wrong), "{start}: {started:?}");
         assert_eq!(built.stderr.contains("not proved: that start-up"), !wrong.is_empty(), "{start}");
     }

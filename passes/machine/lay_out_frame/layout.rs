@@ -35,9 +35,15 @@ impl Layout {
             (i64::from(target.register_bytes()), 0, 0, false);
         for instr in function.code() {
             instr.each(Role::Def, |var| written = var.fixed().map_or(written, |reg| written.with(reg)));
-            written = if instr.is_call() { written | (RegSet::ALL - Roles::of(target).callee_saved) } else { written };
+            written = if instr.is_call() {
+                written | (RegSet::ALL - Roles::of(target).callee_saved)
+            } else {
+                written
+            };
             // A handler has no register to spare but those that it saves.
-            if function.handler && matches!(instr, Instr::Basic(node) if node.physical().expand(target, None).is_err()) {
+            if function.handler
+                && matches!(instr, Instr::Basic(node) if node.physical().expand(target, None).is_err())
+            {
                 written = written.with(Reg::RA);
             }
             match instr {

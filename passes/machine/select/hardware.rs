@@ -19,10 +19,18 @@ impl Builder<'_> {
             (Some(Instruction::CsrRead(number)), [], &[result]) => {
                 self.inst(Inst::immediate(Op::Csrrs, self.register(result), ZERO, number.into()))
             }
-            (Some(Instruction::CsrWrite(number)), &[value], []) => self.control([Op::Csrrw, Op::Csrrwi], number, value),
-            (Some(Instruction::CsrSet(number)), &[value], []) => self.control([Op::Csrrs, Op::Csrrsi], number, value),
-            (Some(Instruction::CsrClear(number)), &[value], []) => self.control([Op::Csrrc, Op::Csrrci], number, value),
-            (Some(Instruction::EnableInterrupts), [], []) => self.with_bits(Op::Csrrsi, ZERO, csr::MSTATUS, MSTATUS_MIE),
+            (Some(Instruction::CsrWrite(number)), &[value], []) => {
+                self.control([Op::Csrrw, Op::Csrrwi], number, value)
+            }
+            (Some(Instruction::CsrSet(number)), &[value], []) => {
+                self.control([Op::Csrrs, Op::Csrrsi], number, value)
+            }
+            (Some(Instruction::CsrClear(number)), &[value], []) => {
+                self.control([Op::Csrrc, Op::Csrrci], number, value)
+            }
+            (Some(Instruction::EnableInterrupts), [], []) => {
+                self.with_bits(Op::Csrrsi, ZERO, csr::MSTATUS, MSTATUS_MIE)
+            }
             (Some(Instruction::Fence), [], []) => self.inst(Inst::constant(Op::Fence, ZERO, EVERYTHING)),
             (Some(Instruction::FenceInstructions), [], []) => self.inst(Inst::bare(Op::FenceI)),
             (Some(Instruction::Wait), [], []) => self.inst(Inst::bare(Op::Wfi)),
@@ -39,7 +47,9 @@ impl Builder<'_> {
                 self.inst(Inst::immediate(Op::Andi, self.register(state), status, MSTATUS_MIE));
             }
             (None, [_], []) if call.callee == IRQ_RESTORE.symbol && is_masked => {}
-            (None, &[state], []) if call.callee == IRQ_RESTORE.symbol => self.control([Op::Csrrs, Op::Csrrsi], csr::MSTATUS, state),
+            (None, &[state], []) if call.callee == IRQ_RESTORE.symbol => {
+                self.control([Op::Csrrs, Op::Csrrsi], csr::MSTATUS, state)
+            }
             _ => return false,
         }
         let words = &self.interfaces[call.callee].convention.results;

@@ -39,7 +39,9 @@ impl Builder<'_> {
     pub fn base_of(&self, address: Value) -> (Value, i64) {
         let Some(sysi::Op::Binary(sum)) = self.local_definition(address) else { return (address, 0) };
         let adds = sum.op == BinOp::Add || sum.op == BinOp::Addw && self.target.splits_words();
-        self.constant(sum.rhs).filter(|&offset| adds && fits(offset)).map_or((address, 0), |offset| (sum.lhs, offset))
+        self.constant(sum.rhs)
+            .filter(|&offset| adds && fits(offset))
+            .map_or((address, 0), |offset| (sum.lhs, offset))
     }
 
     /// The load of this width, which is no wider than a register.

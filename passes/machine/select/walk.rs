@@ -22,8 +22,10 @@ pub fn module(from: &sysi::Module, options: &Options, interfaces: &Interfaces) -
         bytes,
     };
     let fixed = from.data.iter().filter_map(|data| Some((data.name, data.attributes.at?))).collect();
-    let functions =
-        from.functions.iter().map(|source| function(Builder::new(from.target, options, &fixed, source, interfaces)));
+    let functions = from
+        .functions
+        .iter()
+        .map(|source| function(Builder::new(from.target, options, &fixed, source, interfaces)));
     Module {
         target: from.target,
         data: from.data.iter().map(datum).collect(),

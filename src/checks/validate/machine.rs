@@ -88,7 +88,8 @@ pub fn validate_masking(
         )]);
     }
     let fixed_data = module.data.iter().filter_map(|data| Some((data.name, data.attributes.at?))).collect();
-    let program = Program { target: module.target, interfaces: Interfaces::of(module), fixed_data, masks_inline };
+    let program =
+        Program { target: module.target, interfaces: Interfaces::of(module), fixed_data, masks_inline };
     let hints: FxHashMap<_, _> = hints.iter().map(|hints| (hints.name, hints)).collect();
     let is_kept = |function: &&Function| {
         image.is_object || function.name == "main" || image.symbol(function.name).is_some()

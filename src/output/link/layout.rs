@@ -162,7 +162,10 @@ fn bounds(outputs: &[(u64, Section)], layout: &Layout) -> (Vec<(String, u64)>, V
         all.filter(move |(_, _, it)| it.kind != SectionKind::Debug && layout.own_memory(it) == memory)
     };
     let end_of = |memory, kinds: RangeInclusive<SectionKind>| {
-        within(memory).filter(|(_, _, it)| kinds.contains(&it.kind)).map(|(_, address, it)| address + it.size()).max()
+        within(memory)
+            .filter(|(_, _, it)| kinds.contains(&it.kind))
+            .map(|(_, address, it)| address + it.size())
+            .max()
     };
     let (mut provided, mut sources) = (Vec::new(), Vec::from_iter(outputs.iter().map(|output| output.0)));
     let mut next_source = end_of(None, SectionKind::Text..=SectionKind::ReadOnly).unwrap_or(layout.start());
@@ -185,7 +188,9 @@ fn bounds(outputs: &[(u64, Section)], layout: &Layout) -> (Vec<(String, u64)>, V
             ("__global_pointer$", zeros),
             ("_end", end),
         ];
-        provided.extend(all.map(|(name, address)| (memory.map_or(name.into(), |at| bound_of(at, name)), address)));
+        provided.extend(
+            all.map(|(name, address)| (memory.map_or(name.into(), |at| bound_of(at, name)), address)),
+        );
     }
     (provided, sources)
 }
@@ -251,24 +256,29 @@ fn place(object: &Object, order: &[usize], layout: &Layout) -> (Vec<(u64, Sectio
             SectionKind::Zero => ".bss",
             SectionKind::Debug => &input.name,
         };
-        let output = outputs.iter().position(|(_, section)| section.name == name && section.kind == input.kind).unwrap_or_else(|| {
-            let address = match (outputs.last(), input.kind) {
-                (None, _) => next,
-                (_, SectionKind::Debug) => 0,
-                (Some((_, last)), _) if own_memory.is_some() => {
-                    let memory = own_memory.zip(layout.board()).filter(|_| last.name != name);
-                    memory.map_or(next, |(at, board)| board.sections[at].1.address).next_multiple_of(input.align)
-                }
-                _ if layout.platform == Platform::Linux => next.next_multiple_of(PAGE),
-                (Some((_, last)), kind) if layout.ram().is_some() => {
-                    let enters_ram = last.kind < SectionKind::TextInRam && kind >= SectionKind::TextInRam;
-                    layout.ram().filter(|_| enters_ram).unwrap_or(next).next_multiple_of(input.align)
-                }
-                _ => next.next_multiple_of(input.align.max(16)),
-            };
-            outputs.push((address, Section::new(name, input.kind, 1)));
-            outputs.len() - 1
-        });
+        let output = outputs
+            .iter()
+            .position(|(_, section)| section.name == name && section.kind == input.kind)
+            .unwrap_or_else(|| {
+                let address = match (outputs.last(), input.kind) {
+                    (None, _) => next,
+                    (_, SectionKind::Debug) => 0,
+                    (Some((_, last)), _) if own_memory.is_some() => {
+                        let memory = own_memory.zip(layout.board()).filter(|_| last.name != name);
+                        memory
+                            .map_or(next, |(at, board)| board.sections[at].1.address)
+                            .next_multiple_of(input.align)
+                    }
+                    _ if layout.platform == Platform::Linux => next.next_multiple_of(PAGE),
+                    (Some((_, last)), kind) if layout.ram().is_some() => {
+                        let enters_ram = last.kind < SectionKind::TextInRam && kind >= SectionKind::TextInRam;
+                        layout.ram().filter(|_| enters_ram).unwrap_or(next).next_multiple_of(input.align)
+                    }
+                    _ => next.next_multiple_of(input.align.max(16)),
+                };
+                outputs.push((address, Section::new(name, input.kind, 1)));
+                outputs.len() - 1
+            });
         let (start, section) = &mut outputs[output];
         let address = (*start + section.size()).next_multiple_of(input.align);
         section.align = section.align.max(input.align.min(1 << start.trailing_zeros().min(30)));
@@ -353,7 +363,9 @@ impl Linker<'_> {
             || self.object.symbols.iter().filter(|symbol| symbol.definition != Definition::Undefined);
         let error = Diagnostic::error(Code::Link, span, format!("no input defines `{name}`"));
         match defined().find(|symbol| symbol.name == name) {
-            Some(local) => error.label(local.span, "this one is local to its file; name it in `.globl` or `export`"),
+            Some(local) => {
+                error.label(local.span, "this one is local to its file; name it in `.globl` or `export`")
+            }
             None if name == "sysp_put_byte" => error.note(
                 "the board has no console; describe one in a board file, or define this in a `.s` file",
             ),

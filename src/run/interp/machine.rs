@@ -72,7 +72,8 @@ pub fn run(module: &Module, world: &mut World) -> Result<i64, Halt> {
         registers[Reg::SP.index()] =
             (world.allocate(Span::NONE, 1, STACK_BYTES.into())? + i64::from(STACK_BYTES)) & -16;
     }
-    let mut interpreter = Interpreter { world, target: module.target, functions, symbols, registers, status: 0 };
+    let mut interpreter =
+        Interpreter { world, target: module.target, functions, symbols, registers, status: 0 };
     Ok(interpreter.call(Span::NONE, main, Words::new(), 0)?.first().copied().unwrap_or(0))
 }
 
@@ -273,12 +274,18 @@ impl Interpreter<'_, '_, '_> {
             Action::Constant => imm,
             Action::Extend(bytes) => Width::of(bytes.into(), true).extend(first),
             Action::ExtendUnsigned(bytes) => Width::of(bytes.into(), false).extend(first),
-            action @ (Action::CsrWrite | Action::CsrSet | Action::CsrClear) if imm == sysi_riscv::csr::MSTATUS.into() => {
+            action @ (Action::CsrWrite | Action::CsrSet | Action::CsrClear)
+                if imm == sysi_riscv::csr::MSTATUS.into() =>
+            {
                 let kept = if action == Action::CsrWrite { 0 } else { self.status & !first };
                 std::mem::replace(&mut self.status, kept | if action == Action::CsrClear { 0 } else { first })
             }
             Action::System if op != Op::Wfi => 0,
-            Action::CsrWrite | Action::CsrSet | Action::CsrClear | Action::System | Action::JumpAndLinkRegister => {
+            Action::CsrWrite
+            | Action::CsrSet
+            | Action::CsrClear
+            | Action::System
+            | Action::JumpAndLinkRegister => {
                 return Err(Halt::no_device(span));
             }
             _ => unreachable!("the validator allows no `{}`", op.mnemonic()),

@@ -49,7 +49,10 @@ impl<'p> Board<'p> {
         let last_slot = file.devices.iter().rposition(|device| device.model == Model::VirtioBlock);
         let has_transmitter = |device: &Device| {
             matches!(device.model, Model::Ns16550 | Model::SifiveUart)
-                && file.console.as_ref().is_some_and(|console| device.memory.range().contains(&console.transmit))
+                && file
+                    .console
+                    .as_ref()
+                    .is_some_and(|console| device.memory.range().contains(&console.transmit))
         };
         let state = |(index, device): (usize, &Device)| match device.model {
             Model::VirtioBlock => State::Virtio(Virtio::new(disk.take_if(|_| Some(index) == last_slot))),
@@ -119,10 +122,14 @@ impl Machine<'_> {
         let flash = file.flash.map_or(ram.clone(), |flash| flash.range());
         // The program may reach memory that is not its own: the rest of the chip's, and what it or the board's file places.
         let (fitted_flash, fitted_ram) = file.fitted;
-        let is_device = |place: &Range<u64>| file.devices.iter().any(|it| place.start < it.memory.end() && it.memory.address < place.end);
-        let placed = file.sections.iter().map(|it| it.1.range()).chain(self.program.fixed_data.iter().cloned());
+        let is_device = |place: &Range<u64>| {
+            file.devices.iter().any(|it| place.start < it.memory.end() && it.memory.address < place.end)
+        };
+        let placed =
+            file.sections.iter().map(|it| it.1.range()).chain(self.program.fixed_data.iter().cloned());
         let others = placed.chain((!file.ram_grows && fitted_ram.size > 1).then(|| fitted_ram.range()));
-        let mut memories: Vec<_> = others.filter(|place| !is_device(place)).map(|place| (place, READ_WRITE)).collect();
+        let mut memories: Vec<_> =
+            others.filter(|place| !is_device(place)).map(|place| (place, READ_WRITE)).collect();
         memories.extend(fitted_flash.map(|flash| (flash.range(), Access::Read as u8)));
         memories.extend([(flash, Access::Read as u8), (ram, READ_WRITE)]);
         let ends = memories.iter().flat_map(|(extent, _)| [extent.start, extent.end]);
@@ -222,7 +229,10 @@ impl Machine<'_> {
         }
         let (index, time) = (index?, self.time());
         let (device, offset) = (&file.devices[index], address - file.devices[index].memory.address);
-        if self.board.console == Some(index) && device.model == Model::SifiveUart && offset == SifiveUart::PENDING {
+        if self.board.console == Some(index)
+            && device.model == Model::SifiveUart
+            && offset == SifiveUart::PENDING
+        {
             self.receive(false);
         }
         let board = &mut self.board;

@@ -108,7 +108,11 @@ impl<'a> Machine<'a> {
 
     pub(super) fn steps_until_input(&self) -> u64 {
         let is_over = self.board.line.has_ended && self.backlog().0 == 0;
-        if self.listens() && !is_over { self.board.line.next_arrival.saturating_sub(self.steps) } else { u64::MAX }
+        if self.listens() && !is_over {
+            self.board.line.next_arrival.saturating_sub(self.steps)
+        } else {
+            u64::MAX
+        }
     }
 
     /// Before the program looks whether input has come.
@@ -121,7 +125,10 @@ impl<'a> Machine<'a> {
         }
         // The run-time waits some seconds for more, in which nothing would happen.
         let is_idle = polls > IDLE_POLLS || self.board.line.has_ended && self.is_within("sysp_get_byte");
-        if self.board.line.has_ended && is_idle && (self.control.status & MIE == 0 || self.control.enabled & TIMER == 0) {
+        if self.board.line.has_ended
+            && is_idle
+            && (self.control.status & MIE == 0 || self.control.enabled & TIMER == 0)
+        {
             self.pass_time(self.board.file.timer.map_or(0, |timer| timer.frequency / 100));
         }
     }
@@ -131,7 +138,9 @@ impl<'a> Machine<'a> {
     pub(super) fn end_of_input(&self, address: u64) -> u64 {
         let input = self.board.file.console.as_ref().and_then(|console| console.input);
         let is_over = self.board.line.has_ended && self.backlog().0 == 0;
-        let input = input.filter(|input| is_over && input.can_receive.address == address && self.is_within("sysp_get_byte"));
+        let input = input.filter(|input| {
+            is_over && input.can_receive.address == address && self.is_within("sysp_get_byte")
+        });
         input.map_or(0, |input| input.ended.into())
     }
 }

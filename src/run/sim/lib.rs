@@ -198,7 +198,10 @@ impl Machine<'_> {
         }
         for (address, bytes) in others {
             if !self.memory.allows(*address, bytes.len() as u64, memory::Access::Read) {
-                return Err(Stop::Fault(format!("the board has no memory for the {} bytes to load at {address:#x}", bytes.len()), 2));
+                return Err(Stop::Fault(
+                    format!("the board has no memory for the {} bytes to load at {address:#x}", bytes.len()),
+                    2,
+                ));
             }
             self.memory.initialise(*address, bytes);
         }

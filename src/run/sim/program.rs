@@ -193,9 +193,14 @@ fn read<Header: FileHeader<Endian = Endianness>>(bytes: &[u8], base: Base) -> Re
     });
     let mut symbols: Vec<Symbol> = symbols.collect();
     symbols.sort_by_key(|symbol| symbol.address);
-    let is_fixed = |symbol: &_| ObjectSymbol::section(symbol) == object::SymbolSection::Absolute && ObjectSymbol::kind(symbol) == SymbolKind::Data;
-    let fixed = file.symbols().filter(is_fixed).filter(|it| it.size() > 0 && (it.address() | it.size()) >> 62 == 0);
-    let fixed_data = fixed.map(|symbol| symbol.address()..symbol.address() + symbol.size()).take(1024).collect();
+    let is_fixed = |symbol: &_| {
+        ObjectSymbol::section(symbol) == object::SymbolSection::Absolute
+            && ObjectSymbol::kind(symbol) == SymbolKind::Data
+    };
+    let fixed =
+        file.symbols().filter(is_fixed).filter(|it| it.size() > 0 && (it.address() | it.size()) >> 62 == 0);
+    let fixed_data =
+        fixed.map(|symbol| symbol.address()..symbol.address() + symbol.size()).take(1024).collect();
     let is_embedded = header.e_flags(endian).contains(elf::EF_RISCV_RVE);
     let system_call = Roles::of(if is_embedded { Target::of(Base::Rv32e) } else { target }).system_call;
     Ok(Program { target, system_call, board, entry: file.entry(), segments, fixed_data, symbols })

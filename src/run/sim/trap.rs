@@ -84,7 +84,11 @@ impl Machine<'_> {
             return 0;
         }
         let timer = if enabled & TIMER != 0 { self.steps_until_timer() } else { u64::MAX };
-        let chaos = self.chaos.as_ref().filter(|_| enabled != 0).map_or(u64::MAX, |it| it.steps_until_due(self.steps));
+        let chaos = self
+            .chaos
+            .as_ref()
+            .filter(|_| enabled != 0)
+            .map_or(u64::MAX, |it| it.steps_until_due(self.steps));
         timer.min(chaos).min(self.steps_until_input())
     }
 

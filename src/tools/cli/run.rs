@@ -44,7 +44,8 @@ pub struct Simulation {
 const GRACE: Duration = Duration::from_millis(500);
 
 fn placed_file(text: &str) -> Result<(u64, PathBuf), String> {
-    let (address, path) = text.split_once(':').ok_or("expected an address and a file, such as `0x20410000:slot.bin`")?;
+    let (address, path) =
+        text.split_once(':').ok_or("expected an address and a file, such as `0x20410000:slot.bin`")?;
     Ok((sysi_board::number(address)?, path.into()))
 }
 
@@ -129,7 +130,8 @@ fn simulate(session: &Session, program: &Program, how: &Simulation, counts_each:
         return Err(session.usage("`--disk` needs a board with a `virtio-block` device, such as `virt`"));
     }
     let unreadable = |path: &Path, error| session.usage(format!("cannot open `{}`: {error}", path.display()));
-    let mut disk = how.disk.as_ref().map(|path| open_disk(path).map_err(|error| unreadable(path, error))).transpose()?;
+    let mut disk =
+        how.disk.as_ref().map(|path| open_disk(path).map_err(|error| unreadable(path, error))).transpose()?;
     let loads = how.load.iter().map(|(address, path)| Ok((*address, session.or_stop(read_image(path))?)));
     let bench = Bench {
         disk: disk.as_mut().map(|(file, is_read_only)| Disk { medium: file, is_read_only: *is_read_only }),
@@ -137,7 +139,10 @@ fn simulate(session: &Session, program: &Program, how: &Simulation, counts_each:
         chaos: how.chaos,
     };
     let input: &mut dyn Read = match is_board {
-        true => &mut Live::new(std::io::stdin(), if std::io::stdin().is_terminal() { Duration::ZERO } else { GRACE }),
+        true => &mut Live::new(
+            std::io::stdin(),
+            if std::io::stdin().is_terminal() { Duration::ZERO } else { GRACE },
+        ),
         false => &mut Patient(std::io::stdin().lock()),
     };
     let mut trace = BufWriter::new(std::io::stderr());

@@ -43,10 +43,18 @@ fn format_file(session: &mut Session, path: &Path, check: bool) -> Step<u8> {
 
 pub fn svd(session: &mut Session, path: &Path, output: &Path) -> Step<()> {
     let bytes = session.or_stop(input::read(path))?;
-    let unusable = |why| Diagnostic::error(Code::Syntax, Span::NONE, format!("`{}` is no SVD file that can be used: {why}", path.display()));
+    let unusable = |why| {
+        Diagnostic::error(
+            Code::Syntax,
+            Span::NONE,
+            format!("`{}` is no SVD file that can be used: {why}", path.display()),
+        )
+    };
     let translation = crate::svd::translate(&String::from_utf8_lossy(&bytes), session.cx.options.target);
     let crate::svd::Translation { text, warnings } = session.or_stop(translation.map_err(unusable))?;
-    warnings.into_iter().for_each(|message| session.cx.report(Diagnostic::warning(Code::Type, Span::NONE, message)));
+    warnings
+        .into_iter()
+        .for_each(|message| session.cx.report(Diagnostic::warning(Code::Type, Span::NONE, message)));
     let file = session.or_stop(session.cx.sources.decode("the declarations", text.as_bytes()))?;
     let text = format(file).map_err(|errors| Stop::with_all(&session.cx, errors))?;
     session.write_text(output, &text)

@@ -19,7 +19,8 @@ const MOST_INDICES: u64 = 1 << 16;
 
 pub fn translate(xml: &str, target: Target) -> Result<Translation, String> {
     for rest in xml.split("<dimIndex").skip(1) {
-        let last = rest.split('<').next().and_then(|range| range.rsplit_once('-')?.1.trim().parse::<u64>().ok());
+        let last =
+            rest.split('<').next().and_then(|range| range.rsplit_once('-')?.1.trim().parse::<u64>().ok());
         if let Some(last) = last.filter(|&last| last > MOST_INDICES) {
             return Err(format!("a `dimIndex` runs to {last}; the limit is {MOST_INDICES}"));
         }

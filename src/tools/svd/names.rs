@@ -8,7 +8,10 @@ const LONGEST_COMMENT: usize = 90;
 
 fn words(name: &str) -> Vec<String> {
     let name: String = name.replace("%s", "").chars().take(LONGEST_NAME).collect();
-    name.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).map(String::from).collect()
+    name.split(|c: char| !c.is_ascii_alphanumeric())
+        .filter(|word| !word.is_empty())
+        .map(String::from)
+        .collect()
 }
 
 /// A name starts with a letter.
@@ -38,7 +41,10 @@ pub fn of_type(name: &str) -> String {
 pub fn comment(description: &str) -> String {
     let plain = description.replace("\\n", " ");
     let mut line = String::new();
-    for word in plain.split(|c: char| c.is_whitespace() || !c.is_ascii_graphic() && !c.is_alphanumeric()).filter(|it| !it.is_empty()) {
+    for word in plain
+        .split(|c: char| c.is_whitespace() || !c.is_ascii_graphic() && !c.is_alphanumeric())
+        .filter(|it| !it.is_empty())
+    {
         if line.len() + word.len() > LONGEST_COMMENT {
             return line + " ...";
         }
@@ -54,6 +60,9 @@ impl Scope {
     /// The name, or if that is taken the name and a number.
     pub fn claim(&mut self, name: String) -> String {
         let numbered = (2..).map(|number| format!("{name}-{number}"));
-        std::iter::once(name.clone()).chain(numbered).find(|name| self.0.insert(name.clone())).expect("an endless list")
+        std::iter::once(name.clone())
+            .chain(numbered)
+            .find(|name| self.0.insert(name.clone()))
+            .expect("an endless list")
     }
 }

@@ -49,14 +49,25 @@ struct Writer<'w> {
     warned: FxHashSet<usize>,
 }
 
-pub fn declarations(tree: &Tree, widest: u32, target: Target, warnings: &mut Vec<String>) -> Result<String, String> {
+pub fn declarations(
+    tree: &Tree,
+    widest: u32,
+    target: Target,
+    warnings: &mut Vec<String>,
+) -> Result<String, String> {
     let (device, (names, types, warned)) = (&tree.0[0], Default::default());
     let text = format!(";;{}, as `sysi svd` wrote it.\n", names::comment(&device.name));
     let mut writer = Writer { tree, widest, names, types, items: 0, text, warnings, warned };
     let mut interrupts = FxHashSet::default();
     // These come first, so that none has to give way to an enumerated value.
     let instances: Vec<Vec<_>> = (device.children.iter())
-        .map(|&id| writer.elements(id).into_iter().map(|(name, at)| (writer.names.claim(names::of_constant(&name)), at)).collect())
+        .map(|&id| {
+            writer
+                .elements(id)
+                .into_iter()
+                .map(|(name, at)| (writer.names.claim(names::of_constant(&name)), at))
+                .collect()
+        })
         .collect();
     for (&id, instances) in device.children.iter().zip(instances) {
         let node = &tree.0[id];
@@ -70,12 +81,15 @@ pub fn declarations(tree: &Tree, widest: u32, target: Target, warnings: &mut Vec
                 Some(_) if u128::from(address) + u128::from(size) > 1 << target.register_bits() => {
                     writer.leave_out(id, &format!("it lies beyond the addresses of `{target}`"))
                 }
-                Some(_) if address % align != 0 => writer.leave_out(id, &format!("its address, {address:#x}, is misaligned")),
+                Some(_) if address % align != 0 => {
+                    writer.leave_out(id, &format!("its address, {address:#x}, is misaligned"))
+                }
                 Some(ty) => writer.text += &format!("\n(mmio {name} {ty} {address:#010x})\n"),
             }
         }
         for (name, number) in node.interrupts.iter().filter(|&it| interrupts.insert(it)) {
-            writer.text += &format!("(const {} w32 {number})\n", writer.names.claim(names::of_constant(name) + "-IRQ"));
+            writer.text +=
+                &format!("(const {} w32 {number})\n", writer.names.claim(names::of_constant(name) + "-IRQ"));
         }
     }
     match writer.items > MOST_ITEMS {
@@ -94,7 +108,9 @@ fn comment(node: &Node, notes: &str) -> String {
 
 /// Whether the elements are numbered as an array's are.
 fn counts_from_zero(dim: &DimElement) -> bool {
-    dim.dim > 0 && dim.dim < 1 << 24 && dim.dim_index.iter().flatten().zip(0u32..).all(|(index, at)| *index == at.to_string())
+    dim.dim > 0
+        && dim.dim < 1 << 24
+        && dim.dim_index.iter().flatten().zip(0u32..).all(|(index, at)| *index == at.to_string())
 }
 
 fn keyword(access: Option<Access>) -> &'static str {
@@ -111,11 +127,20 @@ impl Block {
     }
 
     /// `rest` is what follows the offset: without comments, and with them.
-    fn add(&mut self, comment: &str, name: &str, ty: &str, offset: u64, (size, align): (u64, u64), rest: [&str; 2]) {
+    fn add(
+        &mut self,
+        comment: &str,
+        name: &str,
+        ty: &str,
+        offset: u64,
+        (size, align): (u64, u64),
+        rest: [&str; 2],
+    ) {
         let start = format!("({} {ty} {offset:#x}", self.members.claim(names::of_member(name)));
         self.shape += &format!("{start}{})", rest[0]);
         self.text += &format!("\n{comment}{start}{})", rest[1]);
-        (self.end, self.align) = (self.end.max(offset.saturating_add(size)).min(1 << 62), self.align.max(align));
+        (self.end, self.align) =
+            (self.end.max(offset.saturating_add(size)).min(1 << 62), self.align.max(align));
     }
 }
 
@@ -138,7 +163,10 @@ impl Writer<'_> {
             }
             Some(dim) => {
                 let offset = |at: u64| node.number.saturating_add(at * u64::from(dim.dim_increment));
-                dim.indexes().zip(0..).map(|(index, at)| (element_name(&node.name, &index), offset(at))).collect()
+                dim.indexes()
+                    .zip(0..)
+                    .map(|(index, at)| (element_name(&node.name, &index), offset(at)))
+                    .collect()
             }
         };
         self.items += all.len();
@@ -176,24 +204,43 @@ impl Writer<'_> {
         self.text += &format!("\n{}(device {name}{})\n", comment(node, ""), block.text);
         self.text.extend((!block.constants.is_empty()).then_some('\n'));
         for (end, rest) in block.constants {
-            self.text += &format!("(const {} {rest})\n", self.names.claim(names::of_constant(&format!("{path} {end}"))));
+            self.text += &format!(
+                "(const {} {rest})\n",
+                self.names.claim(names::of_constant(&format!("{path} {end}")))
+            );
         }
         self.types.insert(shape, name.clone());
         name
     }
 
     /// Adds a member as one array if its elements lie side by side, and else one element at a time.
-    fn place(&mut self, block: &mut Block, id: usize, around: Around, ty: &str, (size, align): (u64, u64), rest: [&str; 2]) {
+    fn place(
+        &mut self,
+        block: &mut Block,
+        id: usize,
+        around: Around,
+        ty: &str,
+        (size, align): (u64, u64),
+        rest: [&str; 2],
+    ) {
         let node = &self.tree.0[id];
-        let row = node.dim.as_ref().filter(|dim| counts_from_zero(dim) && u64::from(dim.dim_increment) == size);
+        let row =
+            node.dim.as_ref().filter(|dim| counts_from_zero(dim) && u64::from(dim.dim_increment) == size);
         let (ty, size, places) = match row {
-            Some(dim) => (format!("(array {ty} {})", dim.dim), size * u64::from(dim.dim), vec![(node.name.clone(), node.number)]),
+            Some(dim) => (
+                format!("(array {ty} {})", dim.dim),
+                size * u64::from(dim.dim),
+                vec![(node.name.clone(), node.number)],
+            ),
             None => (ty.into(), size, self.elements(id)),
         };
         let mut about = comment(node, if node.clears_on_one { " (writing 1 clears a bit)" } else { "" });
         for (name, offset) in places {
-            if offset % align != 0 || around.address % align != 0 {
-                self.leave_out(id, &format!("its offset, {offset:#x}, or its address is not a multiple of {align}"));
+            if offset % align != 0 || !around.address.is_multiple_of(align) {
+                self.leave_out(
+                    id,
+                    &format!("its offset, {offset:#x}, or its address is not a multiple of {align}"),
+                );
             } else if offset + size > limits::TYPE_BYTES {
                 self.leave_out(id, "it lies more than 2 GiB into its block");
             } else {
@@ -209,7 +256,11 @@ impl Writer<'_> {
             return self.leave_out(id, "it has no register that can be declared");
         }
         // A device ends with its last register, so one more fills the gap to the next element.
-        let stride = node.dim.as_ref().filter(|dim| counts_from_zero(dim)).map_or(0, |dim| u64::from(dim.dim_increment));
+        let stride = node
+            .dim
+            .as_ref()
+            .filter(|dim| counts_from_zero(dim))
+            .map_or(0, |dim| u64::from(dim.dim_increment));
         if stride > inner.size() && stride % inner.align == 0 {
             inner.add("", "padding", "w8", stride - 1, (1, 1), [" read-only"; 2]);
         }
@@ -233,7 +284,8 @@ impl Writer<'_> {
             let own = &tree.0[field];
             let differs = Some(keyword(own.access)).filter(|word| !word.is_empty() && *word != access);
             let notes = differs.map(|word| format!(" ({})", word.trim())).unwrap_or_default();
-            let mut about = comment(own, &(notes + if own.clears_on_one { " (writing 1 clears it)" } else { "" }));
+            let mut about =
+                comment(own, &(notes + if own.clears_on_one { " (writing 1 clears it)" } else { "" }));
             let width = own.size.unwrap_or(0);
             for (name, lowest) in self.elements(field) {
                 if width == 0 || lowest.saturating_add(width.into()) > bits.into() {
@@ -245,8 +297,16 @@ impl Writer<'_> {
             }
             self.values(block, node, field, bits);
         }
-        let rest = [plain, commented].map(|text| if text.is_empty() { access.into() } else { format!("{access}\n(bits{text})") });
-        self.place(block, id, around, &format!("w{bits}"), (u64::from(bits / 8), u64::from(bits / 8)), [&rest[0], &rest[1]]);
+        let rest = [plain, commented]
+            .map(|text| if text.is_empty() { access.into() } else { format!("{access}\n(bits{text})") });
+        self.place(
+            block,
+            id,
+            around,
+            &format!("w{bits}"),
+            (u64::from(bits / 8), u64::from(bits / 8)),
+            [&rest[0], &rest[1]],
+        );
     }
 
     /// A constant for each enumerated value, as the field holds it.
@@ -259,7 +319,9 @@ impl Writer<'_> {
             if number.unbounded_shr(field.size.unwrap_or(0).min(bits)) != 0 {
                 self.leave_out(id, "its value does not fit its field");
             } else if seen.insert((name, number)) {
-                block.constants.push((format!("{} {} {name}", register.name, field.name), format!("w{bits} {number}")));
+                block
+                    .constants
+                    .push((format!("{} {} {name}", register.name, field.name), format!("w{bits} {number}")));
             }
         }
     }

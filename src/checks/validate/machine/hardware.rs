@@ -17,9 +17,17 @@ use super::state::{Checker, Effect, Parts, State};
 #[derive(Clone, Copy)]
 pub enum Owed {
     /// It reads this control register, and does not write it.
-    Read { csr: u16, old: Term },
+    Read {
+        csr: u16,
+        old: Term,
+    },
     /// `old` is what it gives, if the module uses that.
-    Change { action: Action, csr: u16, operand: Term, old: Option<Term> },
+    Change {
+        action: Action,
+        csr: u16,
+        operand: Term,
+        old: Option<Term>,
+    },
     Fence,
     FenceInstructions,
     Wait,
@@ -37,7 +45,8 @@ impl<'m> Checker<'m> {
     /// What the code owes in place of a call, and the call's results. `None` if it owes the call itself.
     pub fn in_place_of(&mut self, call: &Call, args: &[Parts]) -> Option<(Vec<Owed>, Vec<Parts>)> {
         let words = &self.program.interfaces[call.callee].convention.results;
-        let (operands, bit): (Vec<Term>, _) = (args.iter().map(|parts| parts[0]).collect(), self.constant(MSTATUS_MIE));
+        let (operands, bit): (Vec<Term>, _) =
+            (args.iter().map(|parts| parts[0]).collect(), self.constant(MSTATUS_MIE));
         let change = |action, csr, operand| Owed::Change { action, csr, operand, old: None };
         let is = |symbol: &str| self.program.masks_inline && call.callee == symbol;
         let (saves, restores) = (is(IRQ_SAVE.symbol), is(IRQ_RESTORE.symbol));
@@ -46,18 +55,31 @@ impl<'m> Checker<'m> {
                 let old = self.unknown();
                 (vec![Owed::Read { csr, old }], Some(old))
             }
-            (Some(Instruction::CsrWrite(csr)), &[value]) => (vec![change(Action::CsrWrite, csr, value)], None),
+            (Some(Instruction::CsrWrite(csr)), &[value]) => {
+                (vec![change(Action::CsrWrite, csr, value)], None)
+            }
             (Some(Instruction::CsrSet(csr)), &[value]) => (vec![change(Action::CsrSet, csr, value)], None),
-            (Some(Instruction::CsrClear(csr)), &[value]) => (vec![change(Action::CsrClear, csr, value)], None),
-            (Some(Instruction::EnableInterrupts), []) => (vec![change(Action::CsrSet, csr::MSTATUS, bit)], None),
+            (Some(Instruction::CsrClear(csr)), &[value]) => {
+                (vec![change(Action::CsrClear, csr, value)], None)
+            }
+            (Some(Instruction::EnableInterrupts), []) => {
+                (vec![change(Action::CsrSet, csr::MSTATUS, bit)], None)
+            }
             (Some(Instruction::Fence), []) => (vec![Owed::Fence], None),
             (Some(Instruction::FenceInstructions), []) => (vec![Owed::FenceInstructions], None),
             (Some(Instruction::Wait), []) => (vec![Owed::Wait], None),
-            (Some(Instruction::Jump), &[to]) => (vec![Owed::Fence, Owed::FenceInstructions, Owed::Jump(to)], None),
+            (Some(Instruction::Jump), &[to]) => {
+                (vec![Owed::Fence, Owed::FenceInstructions, Owed::Jump(to)], None)
+            }
             (None, []) if saves && self.is_handler() => (Vec::new(), Some(self.constant(0))),
             (None, []) if saves => {
                 let old = self.unknown();
-                let owed = Owed::Change { action: Action::CsrClear, csr: csr::MSTATUS, operand: bit, old: Some(old) };
+                let owed = Owed::Change {
+                    action: Action::CsrClear,
+                    csr: csr::MSTATUS,
+                    operand: bit,
+                    old: Some(old),
+                };
                 (vec![owed], Some(self.operators().apply(sysi_ir::BinOp::And, old, bit)))
             }
             (None, [_]) if restores && self.is_handler() => (Vec::new(), None),
@@ -90,7 +112,11 @@ impl<'m> Checker<'m> {
             return Ok(None);
         }
         if let Some(expected) = operand {
-            let given = if inst.op.has_bits() { self.constant(inst.rs1.index() as i64) } else { self.read(state, inst.rs1) };
+            let given = if inst.op.has_bits() {
+                self.constant(inst.rs1.index() as i64)
+            } else {
+                self.read(state, inst.rs1)
+            };
             self.same(state, expected, given, || format!("the operand of `{inst}`"))?;
         }
         self.next_phase(state);

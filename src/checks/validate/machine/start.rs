@@ -71,7 +71,13 @@ struct Hart<'i> {
 }
 
 /// An error completes a sentence about the start-up code.
-pub fn start_up(image: &Image, target: Target, flash: Memory, ram: Memory, expected: &Expected) -> Result<Started, String> {
+pub fn start_up(
+    image: &Image,
+    target: Target,
+    flash: Memory,
+    ram: Memory,
+    expected: &Expected,
+) -> Result<Started, String> {
     let mut flashed: Vec<Range<u64>> = Vec::new();
     for area in image.areas.values().filter(|area| !area.bytes.is_empty()) {
         let place = area.source..area.source.saturating_add(area.bytes.len() as u64);
@@ -90,7 +96,8 @@ pub fn start_up(image: &Image, target: Target, flash: Memory, ram: Memory, expec
             area.source != area.start || area.bytes.len() as u64 != area.size || area.is_writable
         })
     };
-    let fixed = |is_cleared| expected.fixed.iter().filter(move |it| it.1 == is_cleared).map(|it| it.0.clone());
+    let fixed =
+        |is_cleared| expected.fixed.iter().filter(move |it| it.1 == is_cleared).map(|it| it.0.clone());
     let data: u64 = in_ram().map(|area| area.size).chain(fixed(true).map(|it| it.end - it.start)).sum();
     let taken: Vec<_> = (image.reserved.iter().cloned())
         .chain(image.areas.values().map(|area| area.start..area.start + area.size))
@@ -100,7 +107,8 @@ pub fn start_up(image: &Image, target: Target, flash: Memory, ram: Memory, expec
         return Err("has no `main` to call".into());
     };
     let (memories, registers) = ([&taken[..], &[ram.range()]].concat(), [None; Reg::COUNT]);
-    let mut hart = Hart { image, target, flash, memories, vector: None, registers, blocks: FxHashMap::default() };
+    let mut hart =
+        Hart { image, target, flash, memories, vector: None, registers, blocks: FxHashMap::default() };
     hart.registers[Reg::ZERO.index()] = Some(0);
     let (mut pc, mut steps) = (flashed.iter().map(|place| place.start).min().unwrap_or(0), 0);
     while pc != main {
@@ -122,10 +130,16 @@ pub fn start_up(image: &Image, target: Target, flash: Memory, ram: Memory, expec
     // What has room and is not loaded must survive a reset.
     let unloaded = image.reserved.iter().filter(|room| image.contents((0, room.start), 1).is_none());
     let kept: Vec<_> = unloaded.cloned().chain(fixed(false)).collect();
-    if let Some(address) = hart.written().filter(|address| kept.iter().any(|room| room.contains(address))).min() {
+    if let Some(address) =
+        hart.written().filter(|address| kept.iter().any(|room| room.contains(address))).min()
+    {
         return Err(format!("writes the byte at {address:#x}, which is to survive a reset"));
     }
-    if let Some(name) = expected.in_ram.iter().find(|&&name| hart.address_of(name).is_some_and(|at| flash.range().contains(&at))) {
+    if let Some(name) = expected
+        .in_ram
+        .iter()
+        .find(|&&name| hart.address_of(name).is_some_and(|at| flash.range().contains(&at)))
+    {
         return Err(format!("leaves `{name}` in flash"));
     }
     if !expected.handlers.is_empty() && hart.check_vector(expected).is_none() {
@@ -138,7 +152,8 @@ pub fn start_up(image: &Image, target: Target, flash: Memory, ram: Memory, expec
         .map(|sp| hart.address(sp))
         .filter(is_top)
         .ok_or("does not put the stack in RAM")?;
-    let floor = taken.iter().filter(|place| place.start < sp).map(|place| place.end).fold(ram.address, u64::max);
+    let floor =
+        taken.iter().filter(|place| place.start < sp).map(|place| place.end).fold(ram.address, u64::max);
     Ok(Started { data, stack: sp.saturating_sub(floor) })
 }
 
@@ -166,7 +181,11 @@ impl Hart<'_> {
         let last = expected.handlers.iter().copied().fold(expected.causes.saturating_sub(1), u32::max);
         (0..=last).try_for_each(|cause| {
             let is_handled = cause > 0 && expected.handlers.contains(&cause);
-            let wanted = self.address_of(if is_handled { handler_symbol(cause) } else { "sysp_unhandled_trap".into() })?;
+            let wanted = self.address_of(if is_handled {
+                handler_symbol(cause)
+            } else {
+                "sysp_unhandled_trap".into()
+            })?;
             let at = table + 4 * u64::from(cause);
             let jump = decode_first(&self.load(at, 4)?.to_le_bytes(), self.target)?;
             let is_plain = jump.op == Op::Jal && jump.rd == Reg::ZERO && self.flash.range().contains(&at);

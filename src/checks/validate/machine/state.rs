@@ -239,7 +239,9 @@ impl<'m> Checker<'m> {
             Some(Effect::Write(to, _)) => format!("the module writes {} bytes", to.size),
             Some(Effect::Device { .. }) => "the module reaches a device".into(),
             Some(Effect::Call { call, .. }) => format!("the module calls `{}`", call.callee),
-            Some(Effect::Instruction(_)) => "the module asks for one of the processor's own instructions".into(),
+            Some(Effect::Instruction(_)) => {
+                "the module asks for one of the processor's own instructions".into()
+            }
             None => "the module has no more effects".into(),
         }
     }

@@ -169,7 +169,9 @@ impl<'m> Checker<'m> {
                 .get(state.pc)
                 .is_none_or(|&is_hinted| is_hinted && (state.steps > 0 || self.origin.is_none()));
             let goes_on = match self.code.instructions.get(state.pc) {
-                Some(Instruction::Plain(inst)) => inst.op.action() != Action::JumpAndLinkRegister && inst.op != sysi_riscv::Op::Mret,
+                Some(Instruction::Plain(inst)) => {
+                    inst.op.action() != Action::JumpAndLinkRegister && inst.op != sysi_riscv::Op::Mret
+                }
                 Some(Instruction::Jump { link, .. }) => *link == Reg::RA && is_behind,
                 other => matches!(other, Some(Instruction::Address(..))),
             };

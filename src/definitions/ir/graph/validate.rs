@@ -60,8 +60,11 @@ impl Globals {
         let mut stored = 0;
         for data in &module.data {
             declare(data.name, data.span)?;
-            stored +=
-                if (data.writable || data.attributes.at.is_some()) && data.bytes.as_slice().is_empty() { 0 } else { u64::from(data.size) };
+            stored += if (data.writable || data.attributes.at.is_some()) && data.bytes.as_slice().is_empty() {
+                0
+            } else {
+                u64::from(data.size)
+            };
             require(stored <= 2 * limits::DATA_BYTES, data.span, || "there is too much data".into())?;
             require(data.bytes.as_slice().len() <= data.size as usize, data.span, || {
                 "there are more bytes than `size`".into()

@@ -64,10 +64,15 @@ pub fn accesses(board: &Board) -> [&'static str; 2] {
 /// The macro that copies and clears what is not with the rest of the data.
 pub fn other_memories(needs: &Needs) -> String {
     let step = |name: &str, memory: usize, bounds: &[&str]| {
-        format!("    {name} {}\n", bounds.iter().map(|usual| bound_of(memory, usual)).collect::<Vec<_>>().join(", "))
+        format!(
+            "    {name} {}\n",
+            bounds.iter().map(|usual| bound_of(memory, usual)).collect::<Vec<_>>().join(", ")
+        )
     };
     let mut text = String::from("    .macro sysp_set_up_memories\n");
-    text.extend(needs.copied.iter().map(|&at| step("sysp_copy", at, &["__data_start", "_edata", "__data_source"])));
+    text.extend(
+        needs.copied.iter().map(|&at| step("sysp_copy", at, &["__data_start", "_edata", "__data_source"])),
+    );
     text.extend(needs.cleared.iter().map(|&at| step("sysp_clear lla,", at, &["__bss_start", "_end"])));
     text.extend(needs.zeroed.iter().map(|it| format!("    sysp_clear li, {:#x}, {:#x}\n", it.start, it.end)));
     text + "    .endm\n"
@@ -76,7 +81,10 @@ pub fn other_memories(needs: &Needs) -> String {
 /// The table that `mtvec` points at, with a jump for exceptions and one for each interrupt that the board has.
 pub fn vector(board: &Board, handlers: &[u32]) -> String {
     let Some(&last) = handlers.iter().max() else { return String::new() };
-    let mut text = format!("sysp_function sysp_vector, {}\n    .option push\n    .option norvc\n    .option norelax\n", board.vector_alignment);
+    let mut text = format!(
+        "sysp_function sysp_vector, {}\n    .option push\n    .option norvc\n    .option norelax\n",
+        board.vector_alignment
+    );
     for cause in 0..board.interrupts.max(last + 1) {
         let handler = handlers.contains(&cause).then(|| sysi_abi::hardware::handler_symbol(cause).as_str());
         text += &format!("    j       {}\n", handler.unwrap_or("sysp_unhandled_trap"));

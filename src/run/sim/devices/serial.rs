@@ -69,7 +69,8 @@ impl Ns16550 {
             (1, self.received.len() >= trigger, 4),
             (2, self.transmitter_interrupt, Ns16550::TRANSMITTER_EMPTY),
         ];
-        let first = causes.into_iter().find(|&(enable, holds, _)| holds && self.interrupt_enable & enable != 0);
+        let first =
+            causes.into_iter().find(|&(enable, holds, _)| holds && self.interrupt_enable & enable != 0);
         first.map_or(Ns16550::NO_INTERRUPT, |cause| cause.2)
     }
 
@@ -130,7 +131,8 @@ impl Ns16550 {
             4 => self.modem_control,
             5 => {
                 self.has_signalled |= self.has_overrun;
-                0x60 | u8::from(std::mem::take(&mut self.has_overrun)) << 1 | u8::from(!self.received.is_empty())
+                0x60 | u8::from(std::mem::take(&mut self.has_overrun)) << 1
+                    | u8::from(!self.received.is_empty())
             }
             // In loopback its four outputs are wired to its four inputs.
             6 if self.is_looped() => {
@@ -207,7 +209,11 @@ impl SifiveUart {
     pub fn read(&mut self, offset: u64) -> u32 {
         let [transmit_mark, receive_mark] = [2, 3].map(|control| self.registers[control] >> 16 & 7);
         match offset / 4 {
-            1 => self.received.pop_front().inspect(|_| self.has_signalled = true).map_or(SifiveUart::EMPTY, u32::from),
+            1 => self
+                .received
+                .pop_front()
+                .inspect(|_| self.has_signalled = true)
+                .map_or(SifiveUart::EMPTY, u32::from),
             5 => u32::from(transmit_mark > 0) | u32::from(self.received.len() as u32 > receive_mark) << 1,
             other => self.registers.get(other as usize).copied().unwrap_or(0),
         }

@@ -69,7 +69,9 @@ impl<'d> Virtio<'d> {
             (_, None) => 0,
             (8, _) => 2,
             // It may be read-only, states its block size, can flush, and follows version 1 of the standard.
-            (0x10, Some(disk)) if state.feature_page == 0 => u64::from(disk.is_read_only) << 5 | 1 << 6 | 1 << 9,
+            (0x10, Some(disk)) if state.feature_page == 0 => {
+                u64::from(disk.is_read_only) << 5 | 1 << 6 | 1 << 9
+            }
             (0x10, _) => (state.feature_page == 1).into(),
             (0x34, _) if is_first => MOST_DESCRIPTORS.into(),
             (0x44, _) => (is_first && state.is_ready).into(),
@@ -107,14 +109,20 @@ impl<'d> Virtio<'d> {
     /// `None` if the queue is malformed.
     fn serve(&mut self, memory: &mut Memory) -> Option<()> {
         let ([_, offered, finished], size) = (self.state.addresses, u64::from(self.state.size));
-        let half = |memory: &mut Memory, offset| Some(memory.number(offered.checked_add(offset)?, 2, Access::Read)? as u16);
+        let half = |memory: &mut Memory, offset| {
+            Some(memory.number(offered.checked_add(offset)?, 2, Access::Read)? as u16)
+        };
         let last = half(memory, 2).filter(|last| u64::from(last.wrapping_sub(self.state.served)) <= size)?;
         while self.state.served != last {
             let turn = u64::from(self.state.served) % size;
             let head = half(memory, 4 + 2 * turn)?;
             let written = self.request(memory, head)?;
             self.state.served = self.state.served.wrapping_add(1);
-            store(memory, finished.checked_add(4 + 8 * turn)?, &(u64::from(head) | written << 32).to_le_bytes())?;
+            store(
+                memory,
+                finished.checked_add(4 + 8 * turn)?,
+                &(u64::from(head) | written << 32).to_le_bytes(),
+            )?;
             store(memory, finished + 2, &self.state.served.to_le_bytes())?;
             if half(memory, 0)? & 1 == 0 {
                 (self.state.interrupts, self.has_signalled) = (self.state.interrupts | 1, true);
@@ -127,11 +135,14 @@ impl<'d> Virtio<'d> {
     fn request(&mut self, memory: &mut Memory, head: u16) -> Option<u64> {
         const CHAINED: u64 = 1;
         const DEVICE_WRITES: u64 = 2;
-        let (mut given, mut to_fill, mut next, mut total) = (Vec::new(), Vec::new(), Some(u64::from(head)), 0);
+        let (mut given, mut to_fill, mut next, mut total) =
+            (Vec::new(), Vec::new(), Some(u64::from(head)), 0);
         for _ in 0..self.state.size {
             let Some(index) = next else { break };
-            let at = self.state.addresses[0].checked_add(16 * index).filter(|_| index < self.state.size.into())?;
-            let (address, rest) = (memory.number(at, 8, Access::Read)?, memory.number(at + 8, 8, Access::Read)?);
+            let at =
+                self.state.addresses[0].checked_add(16 * index).filter(|_| index < self.state.size.into())?;
+            let (address, rest) =
+                (memory.number(at, 8, Access::Read)?, memory.number(at + 8, 8, Access::Read)?);
             let (length, flags) = (rest & 0xFFFF_FFFF, rest >> 32);
             total = Some(total + length).filter(|&total| total <= MOST_BYTES)?;
             match flags & DEVICE_WRITES != 0 {
@@ -167,7 +178,9 @@ impl<'d> Virtio<'d> {
         let outcome = match kind {
             READ | WRITE if !fits || kind == WRITE && *is_read_only => return FAILED,
             // The last sector of a file may be short.
-            READ => medium.seek(SeekFrom::Start(sector * SECTOR)).and_then(|_| std::io::copy(&mut Read::take(medium, length), &mut &mut *answer).map(drop)),
+            READ => medium
+                .seek(SeekFrom::Start(sector * SECTOR))
+                .and_then(|_| std::io::copy(&mut Read::take(medium, length), &mut &mut *answer).map(drop)),
             WRITE => medium.seek(SeekFrom::Start(sector * SECTOR)).and_then(|_| medium.write_all(data)),
             FLUSH => medium.flush(),
             IDENTIFY => Ok(()),
@@ -178,5 +191,7 @@ impl<'d> Virtio<'d> {
 }
 
 fn store(memory: &mut Memory, address: u64, bytes: &[u8]) -> Option<()> {
-    (bytes.is_empty() || memory.allows(address, bytes.len() as u64, Access::Write) && memory.initialise(address, bytes)).then_some(())
+    (bytes.is_empty()
+        || memory.allows(address, bytes.len() as u64, Access::Write) && memory.initialise(address, bytes))
+    .then_some(())
 }
