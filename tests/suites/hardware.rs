@@ -1,10 +1,9 @@
 //! Devices, handlers and memory that is not on the stack. The first line of each program in
-//! `tests/hardware` gives its options, and a `; qemu:` line what QEMU needs beside them.
+//! `tests/hardware` gives its options, and `; qemu:` and `; sim:` lines what those need beside them.
 
 use std::path::Path;
-use std::process::Command;
 
-use crate::flash::on_sifive_e;
+use crate::flash::on_qemu;
 use crate::prove::{errors, stem};
 use crate::support::{BARE_GCC, QEMU_SYSTEM32, Run, SOLVER, Scratch, Suite, files_in, project, sysi};
 
@@ -40,7 +39,7 @@ fn refuses(path: &Path) {
     assert_eq!(found, text.lines().enumerate().filter_map(mark).collect::<Vec<_>>());
 }
 
-/// With every check on, under QEMU, and on the simulator if it needs nothing more.
+/// With every check on, under QEMU and on the simulator.
 fn runs(path: &Path) {
     let (scratch, expected) = (Scratch::new(), std::fs::read_to_string(path.with_extension("out")).unwrap());
     let (options, extra, image) =
@@ -50,21 +49,11 @@ fn runs(path: &Path) {
         assert!(!built.stderr.contains("warning"), "{}", built.stderr);
         let load: Vec<_> =
             extra.iter().map(String::as_str).chain(["-kernel", image.to_str().unwrap()]).collect();
-        let printed = if options.contains(&"sifive-e".into()) {
-            on_sifive_e(&load, b"", expected.len())
-        } else {
-            let machine = "-M virt -bios none -display none -monitor none -serial stdio".split(' ');
-            Command::new("timeout")
-                .args(["60", QEMU_SYSTEM32.name()])
-                .args(machine)
-                .args(load)
-                .feed(b"")
-                .stdout
-        };
-        assert_eq!(String::from_utf8_lossy(&printed), expected, "{level}");
-        if extra.is_empty() {
-            assert_eq!(sysi().arg("sim").arg(&image).succeeds().text(), expected, "{level}");
-        }
+        let board = if options.contains(&"sifive-e".into()) { "sifive-e" } else { "virt" };
+        assert_eq!(String::from_utf8_lossy(&on_qemu(board, &load, b"", expected.len())), expected, "{level}");
+        let mut sim = sysi();
+        sim.current_dir(project("tests/hardware")).arg("sim").arg(&image).args(words_after(path, "; sim:"));
+        assert_eq!(sim.succeeds().text(), expected, "{level}");
     }
 }
 
