@@ -9,7 +9,8 @@ parts='no|the front end|passes/front passes/framework|the conformance programs; 
 no|the dialects, their reader and their validators|ir-specs src/definitions/sexp src/definitions/base src/definitions/ir|round trips of every dump; goldens of invalid input
 no|prove|src/checks/prove|programs that must be rejected; false claims in random programs
 yes|refine|src/checks/refine|mutated modules and hints; planted faults
-yes|validate, with what it shares with refine|src/checks/validate src/checks/symbolic|mutated passes, binaries, relocations and hints; planted faults
+yes|the simulation checker, and the meaning of the IR|src/checks/simulation|wrong strategies; all that tests refine and validate
+yes|validate|src/checks/validate|mutated passes, binaries, relocations and hints; planted faults
 yes|terms, their simplifier, and the checker of proofs|src/checks/terms|the solver, on every rule, on random terms, on mutated proofs and under `--recheck`
 yes|asking the solver, and the cache|src/checks/smt src/checks/parallel|solvers that misbehave; damaged entries
 yes|layout and the calling convention|src/definitions/abi|GCC, on random structs and signatures
@@ -18,7 +19,7 @@ no|boards and flash images|src/definitions/board|QEMU; GNU objcopy
 no|the run-time, the assembler and the linker|src/output/link|the GNU tools; QEMU; C test programs
 no|running the checks, and saying what they found|src/driver src/manager src/checks/report src/tools/cli src/tools/api.rs src/tools/lib.rs src/tools/main.rs|the tests of the command line
 no|the C back end, for C output only|passes/c src/output/c|sanitizers, on the example and random programs'
-checked='passes/lower passes/optimise passes/machine src/checks/search'
+checked='passes/lower passes/optimise passes/machine src/checks/search src/checks/strategy src/checks/explain'
 others='src/run src/tools/explore src/tools/format src/tools/lsp src/tools/svd'
 
 sources() {

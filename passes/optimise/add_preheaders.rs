@@ -2,7 +2,7 @@
 
 use super::edit::each_function;
 use crate::ir::graph::Loops;
-use crate::ir::graph::hints::{Meaning, Origin};
+use crate::ir::graph::hints::{Origin, old};
 use crate::ir::graph::sysi::{Edge, Jump, Module};
 use crate::passes::Context;
 
@@ -19,7 +19,7 @@ pub fn run(cx: &Context, module: Module) -> Module {
             } else {
                 for param in edit.block(head).params.clone() {
                     params.push(edit.fresh(head));
-                    edit.hints.meanings.insert(params[params.len() - 1], Meaning::Same(param));
+                    edit.hints.equals.insert(params[params.len() - 1], old(param));
                 }
                 args.clone_from(&params);
             }

@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::edit::Edit;
-use crate::ir::graph::hints::Meaning;
+use crate::ir::graph::hints;
 use crate::ir::graph::sysi::Instr;
 use crate::ir::graph::{Label, Value};
 use crate::passes::analysis::ssa::{Renamer, place_params};
@@ -39,7 +39,7 @@ impl Duplicates {
                 let old = *value;
                 if is_new {
                     *value = edit.fresh(label);
-                    edit.hints.meanings.insert(*value, Meaning::Same(old));
+                    edit.hints.equals.insert(*value, hints::old(old));
                 }
                 current.set(old.index(), *value);
             };

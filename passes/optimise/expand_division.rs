@@ -9,7 +9,8 @@ use crate::abi::Interfaces;
 use crate::ir::BinOp::*;
 use crate::ir::Target;
 use crate::ir::graph::Value;
-use crate::ir::graph::hints::{Method, Reciprocal};
+use crate::ir::graph::hints::old;
+use crate::ir::relation::{Lemma, Method, Reciprocal};
 use crate::ir::graph::sysi::{Binary, Module, Op, Range};
 use crate::passes::Context;
 
@@ -37,7 +38,7 @@ pub fn run(cx: &Context, module: Module) -> Module {
                 is_allowed && (has_high_half || matches!(found.method, Method::Low | Method::Shift))
             };
             let reciprocal = reciprocal(d as u128, range, target).filter(is_cheap)?;
-            edit.hints.reciprocals.insert(value, reciprocal);
+            edit.hints.lemmas.insert(value, Lemma::Reciprocal(node.op, old(n), d, reciprocal));
             let quotient = quotient(edit, n, reciprocal);
             Some(match node.op {
                 Div | Divu => edit.copy(quotient),

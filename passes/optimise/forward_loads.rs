@@ -16,7 +16,8 @@ use self::search::{Search, Source};
 use super::edit::{Edit, each_function};
 use super::memory::Memory;
 use crate::ir::BinOp;
-use crate::ir::graph::hints::Meaning;
+use crate::ir::graph::hints::new;
+use crate::ir::relation::Expr;
 use crate::ir::graph::sysi::*;
 use crate::ir::graph::{Label, Value};
 use crate::passes::Context;
@@ -53,7 +54,8 @@ pub fn run(cx: &Context, module: Module) -> Module {
         });
         for ((cell, join), (param, arrivals)) in &joins {
             edit.block_mut(*join).params.push(*param);
-            edit.hints.meanings.insert(*param, Meaning::Cell(cell.clone()));
+            let address = Expr::binary(crate::ir::BinOp::Add, new(cell.address), Expr::Const(cell.offset));
+            edit.hints.equals.insert(*param, Expr::Load(cell.width, cell.region, address.into()));
             for &(from, source) in arrivals {
                 edit.span = edit.block(from).end.span();
                 let arg = edit.append(from, |edit| {

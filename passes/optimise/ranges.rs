@@ -6,7 +6,8 @@ use smallvec::{SmallVec, smallvec};
 use super::edit::Edit;
 use crate::abi::Interfaces;
 use crate::ir::Bounds;
-use crate::ir::graph::hints::Fact;
+use crate::ir::graph::hints::old_place;
+use crate::ir::relation::Claim;
 use crate::ir::graph::sysi::*;
 use crate::ir::graph::{Label, Value};
 use crate::passes::analysis::ssa::Renamer;
@@ -66,10 +67,10 @@ impl Ranges {
     pub fn explain(&self, edit: &mut Edit) {
         edit.hints.follows_bounds = true;
         for &param in edit.function.blocks[1..].iter().flat_map(|block| &block.params) {
-            if let Some(&Bounds { lo, hi }) =
+            if let Some(&bounds) =
                 self.values.get(param.index()).filter(|&&range| range != Bounds::ANY)
             {
-                edit.hints.facts.entry(param).or_default().push(Fact::Range(lo, hi));
+                edit.hints.claims.entry(param).or_default().push(Claim::Within(old_place(param), bounds));
             }
         }
     }

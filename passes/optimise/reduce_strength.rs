@@ -11,7 +11,8 @@ use super::edit::{Edit, binary, each_function};
 use super::ranges::Ranges;
 use crate::abi::Interfaces;
 use crate::ir::BinOp::*;
-use crate::ir::graph::hints::{Fact, Meaning};
+use crate::ir::graph::hints::{new, old};
+use crate::ir::relation::{Claim, Expr, Lemma};
 use crate::ir::graph::sysi::*;
 use crate::ir::graph::{Label, Loop, Loops, Value};
 use crate::ir::{Target, Width};
@@ -47,7 +48,7 @@ pub fn run(cx: &Context, module: Module) -> Module {
                     .reduce(edit, &loops, &ranges, &uses);
             }
         }
-        if !edit.hints.facts.is_empty() {
+        if !edit.hints.claims.is_empty() {
             ranges.explain(edit);
         }
     })
@@ -188,24 +189,25 @@ impl Reducer<'_> {
         edit.block_mut(head).params.push(param);
         edit.edges_mut(entry, head).for_each(|edge| edge.args.push(start));
         edit.edges_mut(latch, head).for_each(|edge| edge.args.push(next));
-        edit.hints.meanings.insert(param, Meaning::Affine { counter, first, start, stride });
+        let moved = Expr::binary(Mul, new(stride), Expr::binary(Sub, old(counter), new(first)));
+        edit.hints.equals.insert(param, Expr::binary(Add, new(start), moved));
         if let Some((limit, end)) = limit.zip(end) {
-            let test = edit.append(latch, |edit| {
+            let (test, [p, q]) = edit.append(latch, |edit| {
                 let low_half = |operand| edit.emit(Sext { width: Width::I32, operand }.into());
                 let [next, end] =
                     if self.target.splits_words() { [next, end].map(low_half) } else { [next, end] };
-                edit.emit(binary(Ne, next, end))
+                (edit.emit(binary(Ne, next, end)), [next, end].map(new))
             });
+            let ordered = |count, limit| if self.counter.step > 0 { (count, limit) } else { (limit, count) };
             if let Terminator::Br(br) = &mut edit.block_mut(latch).end {
-                let old = std::mem::replace(&mut br.test, test);
+                let counted = std::mem::replace(&mut br.test, test);
                 let stride = self.moving[&root].stride.unwrap_or(0).wrapping_mul(self.counter.step);
-                edit.hints.meanings.insert(test, Meaning::Ends { test: old, stride });
+                let (low, high) = ordered(old(self.counter.next), old(limit));
+                edit.hints.equals.insert(test, old(counted));
+                edit.hints.lemmas.insert(test, Lemma::InStep { low, high, p, q, stride });
             }
-            edit.hints.facts.entry(counter).or_default().push(if self.counter.step > 0 {
-                Fact::Below(limit)
-            } else {
-                Fact::Above(limit)
-            });
+            let (low, high) = ordered(old(counter), new(limit));
+            edit.hints.claims.entry(counter).or_default().push(Claim::Holds(Expr::binary(Lt, low, high)));
         }
         // The edit's own table keeps the old formula, which the other roots may be built on.
         let (copy, home) = (edit.copy(param), edit.home(root));

@@ -15,7 +15,8 @@ use super::edit::{Edit, binary, each_function};
 use crate::abi::Interfaces;
 use crate::ir::BinOp::*;
 use crate::ir::Width;
-use crate::ir::graph::hints::{Fact, Meaning};
+use crate::ir::graph::hints::{old, old_place};
+use crate::ir::relation::{Claim, Expr};
 use crate::ir::graph::sysi::*;
 use crate::ir::graph::{Label, Value};
 use crate::passes::Context;
@@ -74,12 +75,12 @@ impl Flipper {
         {
             let ones = self.survey.ones(edit, param);
             if ones <= WORD {
-                edit.hints.facts.insert(param, vec![Fact::Bits(ones.count_ones())]);
+                edit.hints.claims.insert(param, vec![Claim::Fits(old_place(param), ones.count_ones())]);
             }
             if self.survey.is_better_extended(edit, param) {
                 let partner = edit.fresh(block);
                 edit.block_mut(block).params[at] = partner;
-                edit.hints.meanings.insert(partner, Meaning::Extended(param));
+                edit.hints.equals.insert(partner, Expr::Extend(Width::I32, old(param).into()));
                 self.flip(edit, param, partner);
             }
         }

@@ -16,7 +16,7 @@ pub use {
     sysi_board as board, sysi_driver as driver, sysi_interp as interp, sysi_ir as ir, sysi_ir::abi,
     sysi_link as link, sysi_manager as manager, sysi_manager::passes, sysi_prove as prove,
     sysi_refine as refine, sysi_report as report, sysi_riscv as riscv, sysi_sim as sim, sysi_smt as smt,
-    sysi_symbolic as symbolic, sysi_validate as validate,
+    sysi_simulation as simulation, sysi_validate as validate,
 };
 
 pub use api::{BinOp, Builder, Compiler, Error, Message, Output, Value};

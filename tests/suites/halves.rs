@@ -5,7 +5,7 @@ mod products;
 use sysi::ir::halves::{Operand, Words, in_halves};
 use sysi::ir::{BinOp, Bounds, Class};
 use sysi::smt::{Engine, Settings, Sort, Term, Terms};
-use sysi::symbolic;
+use sysi::simulation::words;
 
 use crate::support::{SOLVER, Suite, cases};
 
@@ -54,7 +54,7 @@ impl Words for Symbols<'_> {
     }
 
     fn binary(&mut self, op: BinOp, lhs: Term, rhs: Term) -> Term {
-        symbolic::binary(self.0, op, lhs, rhs)
+        words::binary(self.0, op, lhs, rhs)
     }
 }
 
@@ -87,7 +87,7 @@ fn on_numbers() {
                 "{case}"
             );
             let [a, b] = [x, y].map(|it| terms.word(it.word as u64));
-            let term = symbolic::binary(&mut terms, op, a, b);
+            let term = words::binary(&mut terms, op, a, b);
             assert_eq!(terms.as_signed_bits(term), Some(expected.into()), "{case}");
         }
     }
@@ -112,7 +112,7 @@ fn proved() {
             });
             let result = operands[0].bounds.apply(op, operands[1].bounds);
             let halves = split(&mut Symbols(&mut terms), op, operands, result);
-            let plain = symbolic::binary(&mut terms, op, operands[0].word, operands[1].word);
+            let plain = words::binary(&mut terms, op, operands[0].word, operands[1].word);
             let goal = terms.eq(halves, plain);
             assert!(session.decide(&mut terms, &[], goal).unwrap().is_proved(), "{op} {x:?} {y:?}");
         }

@@ -5,7 +5,8 @@ mod rules;
 
 use std::collections::BTreeMap;
 
-use sysi::ir::graph::hints::{Fact, Hints, Meaning, Origin};
+use sysi::ir::graph::hints::{Hints, Origin, old, old_place};
+use sysi::ir::relation::{Claim, Lemma};
 use sysi::ir::graph::sysi::Module;
 use sysi::ir::graph::{Label, Value};
 use sysi::ir::{BinOp, Bounds, Code, Name, Target, Unit};
@@ -50,12 +51,19 @@ fn wrong_hints(hints: &Hints) -> Vec<Hints> {
     };
     with(&|it| it.origins.iter_mut().skip(1).for_each(|origin| *origin = Origin::Runs(Label(u32::MAX >> 8))));
     with(&|it| it.origins.fill(Origin::Within));
-    with(&|it| it.meanings.values_mut().for_each(|meaning| *meaning = Meaning::Same(Value(0))));
-    with(&|it| it.facts.values_mut().for_each(|facts| facts.push(Fact::Range(0, 0))));
-    with(&|it| it.reciprocals.values_mut().for_each(|reciprocal| reciprocal.multiplier += 1));
+    with(&|it| it.equals.values_mut().for_each(|expr| *expr = old(Value(0))));
+    with(&|it| it.claims.iter_mut().for_each(|(&at, all)| all.push(Claim::Within(old_place(at), Bounds::point(0)))));
+    with(&|it| it.claims.iter_mut().for_each(|(&at, all)| *all = vec![Claim::Is(old_place(at), old(Value(0)))]));
+    with(&|it| it.claims.iter_mut().for_each(|(&at, all)| *all = vec![Claim::Fits(old_place(at), 1)]));
     with(&|it| it.opened.iter_mut().for_each(|site| site.index += 1));
-    with(&|it| it.facts.values_mut().for_each(|facts| *facts = vec![Fact::Equal(Value(0))]));
-    with(&|it| it.halves.values_mut().for_each(|bounds| bounds.fill((0, 255).into())));
+    with(&|it| {
+        it.lemmas.values_mut().for_each(|lemma| match lemma {
+            Lemma::Reciprocal(.., reciprocal) => reciprocal.multiplier += 1,
+            Lemma::Halves(.., bounds) => bounds.fill((0, 255).into()),
+            Lemma::InStep { stride, .. } => *stride += 1,
+            Lemma::Bounded([left, _]) => *left = old(Value(0)),
+        })
+    });
     with(&|it| it.tail_calls.push(Label::ENTRY));
     all
 }

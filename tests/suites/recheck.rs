@@ -79,7 +79,7 @@ fn names_what_is_undecided() {
     let outcome = rechecked(&scratch.write("a.sysp", CANCELS), &["--solver", solver.to_str().unwrap()]);
     assert_eq!(total(&outcome, "unconfirmed"), total(&outcome, "rechecked"));
     outcome
-        .expect_stderr("did not confirm 1 of the 1 rechecked goals of `prove` in `f`")
+        .expect_stderr("did not confirm 1 of the rechecked goals of `prove` in `f`")
         .expect_stderr("a.sysp:1:28")
         .expect_stderr("rechecked goals of `validate` in `f`");
 }

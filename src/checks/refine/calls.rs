@@ -1,21 +1,33 @@
-//! A call is an event: both sides make it with the same arguments and the same memory within its
-//! reach, and then get the same unknown result and contents.
+//! Calls.
+//!
+//! Claim: the callee is given the same by both sides: each argument, as the calling convention passes it, and
+//! the contents of all the memory within its reach. So both get the same unknown result and contents.
 
-use smallvec::smallvec;
+use smallvec::{SmallVec, smallvec};
+use sysi_ir::abi::{Convention, Leaf, Passing, Word, platform};
+use sysi_ir::graph::{self, sysi};
+use sysi_ir::relation::Side::{After, Before};
+use sysi_ir::tree::checked::{Arg, Call, Expr};
+use sysi_ir::{Mode, Name, Region, Scalar, Type, Width};
+use sysi_simulation::{Access, Judged, Need, ir, words};
+use sysi_smt::{Sort, Term};
 
-use super::follow::Point;
 use super::memory::{At, Space};
 use super::places::Found;
-use super::state::{Checker, Exit, Flow, Side, Value};
-use crate::abi::{Convention, Passing, Word, platform};
-use crate::ir::graph::sysi as ir;
-use crate::ir::tree::checked::{Arg, Call, Expr};
-use crate::ir::{Mode, Name, Region, Scalar, Type, Width};
-use crate::smt::{Sort, Term};
-use crate::symbolic::{self, Judged};
+use super::state::{Checker, Value};
+use super::steps::operands_of_argument;
+
+/// A call of the source, with its arguments found.
+pub struct Prepared {
+    pub symbol: Name,
+    params: Vec<(Mode, Name, Type)>,
+    result: Type,
+    convention: Convention,
+    args: Vec<Argument>,
+}
 
 enum Argument {
-    /// With the variable that it was moved from, if one.
+    /// As `pack` gives it, with the variable that it was moved from, if one.
     Given(Value, Option<Name>),
     /// With its length, if it is lent as a buffer.
     Lent(At, Option<Term>),
@@ -27,66 +39,51 @@ fn unsigned_32(ty: Type) -> Option<Scalar> {
 }
 
 impl<'a> Checker<'_, 'a> {
-    pub fn run_call(&mut self, call: &Call<'a>) -> Flow {
+    pub fn words<'v>(&self, values: impl IntoIterator<Item = &'v graph::Value>) -> Judged<SmallVec<[Term; 8]>> {
+        let words: Option<_> = values.into_iter().map(|&value| self.run.get(ir::place(After, value))).collect();
+        words.ok_or_else(|| self.judge.failure("a value is used that is not defined on every way"))
+    }
+
+    /// Reads what the source passes, which lets the module read it too.
+    pub fn prepare(&mut self, call: &Call<'a>, mut operands: &[Value]) -> Judged<Prepared> {
         let (params, result) = self.declarations.signatures[&call.callee];
-        let evaluate = |arg: &Arg<'a>| match arg {
-            Arg::Value(arg) => self.run(arg.value).map(|value| vec![value]),
-            Arg::Lend(arg) => self.operands(arg.place),
-        };
-        let operands = call.args.iter().map(evaluate).collect::<Flow<Vec<_>>>()?;
-        let mut args = Vec::new();
-        for ((arg, param), mut operands) in call.args.iter().zip(params).zip(operands) {
+        let params: Vec<_> = params.iter().map(|param| (param.mode, param.name, param.ty)).collect();
+        let (convention, mut args) = (Convention::new(self.layouts, params.iter().copied(), result), Vec::new());
+        for ((arg, &(mode, name, ty)), &(passing, _)) in call.args.iter().zip(&params).zip(&convention.params) {
+            let own = operands.split_off(..operands_of_argument(arg).len()).expect("a value for each operand");
             args.push(match arg {
-                Arg::Value(arg) => Argument::Given(
-                    operands.remove(0),
-                    if let Expr::Move(moved) = arg.value { Some(moved.name) } else { None },
-                ),
-                Arg::Lend(arg) => match (self.find(arg.place, &operands), param.mode, param.ty) {
+                Arg::Value(arg) => {
+                    let moved = if let Expr::Move(moved) = arg.value { Some(moved.name) } else { None };
+                    Argument::Given(self.pack(passing, ty, &own[0]), moved)
+                }
+                Arg::Lend(arg) => match (self.find(arg.place, own), mode, ty) {
                     (place, _, Type::Buf(_)) => {
                         let (first, length) = self.elements(&place, arg.ty);
                         Argument::Lent(first, Some(length))
                     }
-                    (place, Mode::Ref, Type::Cells(_)) => Argument::Given(self.read(&place, arg.ty), None),
+                    (place, Mode::Ref, Type::Cells(_)) => Argument::Given(self.fetch(&place, arg.ty), None),
                     (Found::Memory(at), ..) => Argument::Lent(at, None),
-                    _ => {
-                        return Err(self
-                            .judge
-                            .failure(format!("what is lent as `{}` has no slot", param.name))
-                            .into());
-                    }
+                    _ => return Err(self.judge.failure(format!("what is lent as `{name}` has no slot"))),
                 },
             });
         }
-        let params: Vec<_> = params.iter().map(|param| (param.mode, param.name, param.ty)).collect();
-        self.call(self.declarations.symbol(self.function.mode, call.callee), &params, result, &args)
+        Ok(Prepared { symbol: self.declarations.symbol(self.function.mode, call.callee), params, result, convention, args })
     }
 
-    pub fn call_platform<const N: usize>(&mut self, callee: platform::Function, args: [Value; N]) -> Flow {
-        let params: Vec<_> =
-            callee.params.iter().map(|&(name, ty)| (Mode::Value, Name::new(name), ty)).collect();
-        self.call(
-            callee.symbol.into(),
-            &params,
-            callee.result,
-            &args.map(|value| Argument::Given(value, None)),
-        )
+    /// These take only words that need no packing. Of a buffer, `sysp_free` takes the first.
+    pub fn prepare_platform(&self, callee: platform::Function, operands: &[Value]) -> Prepared {
+        let params: Vec<_> = callee.params.iter().map(|&(name, ty)| (Mode::Value, Name::new(name), ty)).collect();
+        let convention = Convention::new(self.layouts, params.iter().copied(), callee.result);
+        let args = operands.iter().map(|value| Argument::Given(value.clone(), None)).collect();
+        Prepared { symbol: callee.symbol.into(), params, result: callee.result, convention, args }
     }
 
-    fn call(&mut self, symbol: Name, params: &[(Mode, Name, Type)], result: Type, args: &[Argument]) -> Flow {
-        let convention = Convention::new(self.layouts, params.iter().copied(), result);
-        // The source reads what it packs before the module's side does.
-        let pack = |(at, arg): (usize, &Argument)| match arg {
-            Argument::Given(value, _) => self.pack(convention.params[at].0, params[at].2, value),
-            Argument::Lent(..) => Value::new(),
+    /// Both sides are at a call of one function. Gives the source's result, unless it never returns.
+    pub fn call(&mut self, source: &Prepared, event: &sysi::Instr) -> Judged<Option<Value>> {
+        let (&Prepared { symbol, result, ref params, ref convention, ref args }, sysi::Instr::Call(call)) = (source, event) else {
+            unreachable!("a call")
         };
-        let packed: Vec<_> = args.iter().enumerate().map(pack).collect();
-        let call = match self.catch_up()? {
-            Point::Event(ir::Instr::Call(call)) if call.callee == symbol => call,
-            other @ (Point::Event(_) | Point::End(_) | Point::Meeting(_)) => {
-                return Err(self.out_of_step(&format!("calls `{symbol}`"), other).into());
-            }
-        };
-        let words: Vec<_> = call.args.iter().map(|&arg| self.word(arg)).collect();
+        let words = self.words(&call.args)?;
         let (mut lends, mut changed, mut spent) =
             (call.lends.iter().copied(), vec![Region::Heap, Region::Shared], Vec::new());
         let mut next_lent = || lends.next().expect("a region for each address");
@@ -101,12 +98,12 @@ impl<'a> Checker<'_, 'a> {
                 Argument::Given(ref value, moved) if *passing == Passing::Copy => {
                     let place = self.private_place(call, next_lent(), words[0], ty)?;
                     self.same_value(value[0], place, ty, &what)?;
-                    spent.push((place.0, moved.is_some_and(|name| place.0 == self.region_of(name))));
+                    spent.push((place.0, moved.is_some_and(|name| place.0 == self.source.variables[&name].region)));
                 }
-                Argument::Given(..) => self.same_words(
+                Argument::Given(ref value, _) => self.same_words(
                     *passing,
                     ty,
-                    &packed[at],
+                    value,
                     words,
                     &convention.arguments[span.clone()],
                     &what,
@@ -124,23 +121,30 @@ impl<'a> Checker<'_, 'a> {
         self.same_memory(Region::Heap)?;
         self.same_memory(Region::Shared)?;
         if result == Type::Never {
-            return Err(Exit::Left);
+            return Ok(None);
         }
         changed.into_iter().for_each(|region| self.forget(region));
         for (region, was_moved) in spent {
-            self.set_memory(Side::Module, region, None);
-            was_moved.then(|| self.set_memory(Side::Source, region, None));
+            self.set_memory(After, region, self.unwritten);
+            was_moved.then(|| self.set_memory(Before, region, self.unwritten));
         }
-        if let Some(place) = destination {
-            return Ok(self.receive_into(place, result));
-        }
-        let (words, value) = self.receive(convention.result, result, &convention.results);
-        call.results.iter().zip(words).for_each(|(result, word)| self.words[result.index()] = word);
-        Ok(value)
+        let (words, value) = match destination {
+            Some(place) => (Value::new(), self.receive_into(place, result)),
+            None => self.receive(convention.result, result, &convention.results),
+        };
+        ir::resume(&mut self.run, After, event, &words);
+        Ok(Some(value))
+    }
+
+    /// The module needs this to lie within a live object.
+    fn need_inside(&mut self, region: Region, offset: Term, shape: (u32, u32)) {
+        let space = self.space(region);
+        let access = Access::new(&mut self.judge.terms, space, offset, shape, true);
+        self.run.need(&mut self.judge, After, Need::Access(access));
     }
 
     /// Proves that a region is the function's own, and that the call reaches it in only one way.
-    fn require_private(&self, call: &ir::Call, region: Region) -> Judged {
+    fn require_private(&self, call: &sysi::Call, region: Region) -> Judged {
         let is_private =
             self.regions[&region].is_own && call.lends.iter().filter(|&&lent| lent == region).count() == 1;
         if is_private {
@@ -154,20 +158,20 @@ impl<'a> Checker<'_, 'a> {
 
     fn private_place(
         &mut self,
-        call: &ir::Call,
+        call: &sysi::Call,
         region: Region,
         address: Term,
         ty: Type,
     ) -> Judged<(Region, Term)> {
         self.require_private(call, region)?;
         let offset = self.offset_in(region, address);
-        self.require_inside(region, offset, (self.layouts.size(ty), self.layouts.align(ty)))?;
+        self.need_inside(region, offset, (self.layouts.size(ty), self.layouts.align(ty)));
         Ok((region, offset))
     }
 
     fn same_place(
         &mut self,
-        call: &ir::Call,
+        call: &sysi::Call,
         place: At,
         (region, address): (Region, Term),
         what: &dyn Fn() -> String,
@@ -180,8 +184,9 @@ impl<'a> Checker<'_, 'a> {
             Space::Temporary(memory, size, align) => {
                 self.require_private(call, region)?;
                 let start = self.constant(0);
-                self.require_inside(region, start, (size, align))?;
-                self.same(memory, self.memory(Side::Module, region), what)?;
+                self.need_inside(region, start, (size, align));
+                let found = self.memory(After, region);
+                self.same(memory, found, what)?;
             }
         }
         let offset = self.offset_in(region, address);
@@ -194,7 +199,7 @@ impl<'a> Checker<'_, 'a> {
         match passing {
             Passing::Packed => self.scalars(value[0], zero, ty),
             Passing::Scalar if unsigned_32(ty).is_some() => {
-                smallvec![symbolic::extend(&mut self.judge.terms, Width::I32, value[0])]
+                smallvec![words::extend(&mut self.judge.terms, Width::I32, value[0])]
             }
             Passing::Nothing | Passing::Scalar | Passing::Pair | Passing::Copy | Passing::Address => {
                 value.into()
@@ -218,10 +223,9 @@ impl<'a> Checker<'_, 'a> {
                 .zip(module)
                 .try_for_each(|(&source, &module)| self.same(source, module, what));
         }
-        module
-            .iter()
-            .zip(shapes)
-            .try_for_each(|(&word, shape)| self.require_range(word, shape.range, what))?;
+        for (&word, shape) in module.iter().zip(shapes) {
+            self.run.need(&mut self.judge, After, Need::Range(word, shape.range.into()));
+        }
         for (leaf, &scalar) in self.layouts.leaves(ty).iter().zip(source) {
             let source = self.judge.terms.extract(scalar, 0, leaf.width.bits());
             let module = self.judge.terms.extract(
@@ -236,10 +240,10 @@ impl<'a> Checker<'_, 'a> {
 
     /// The unknown words in which a value arrives, and that value.
     pub fn receive(&mut self, passing: Passing, ty: Type, shapes: &[Word]) -> (Value, Value) {
-        let mut unknown = |shape: &Word| symbolic::fresh(&mut self.judge.terms, shape.width);
+        let mut unknown = |shape: &Word| words::fresh(&mut self.judge.terms, shape.width);
         if passing == Passing::Packed {
             let (words, zero): (Value, _) = (shapes.iter().map(unknown).collect(), self.constant(0));
-            let scalar = |leaf: &crate::abi::Leaf| {
+            let scalar = |leaf: &Leaf| {
                 self.judge.terms.lshr_by(words[leaf.offset as usize / 8], leaf.offset % 8 * 8)
             };
             let scalars: Value = self.layouts.leaves(ty).iter().map(scalar).collect();
@@ -249,19 +253,19 @@ impl<'a> Checker<'_, 'a> {
             let word = unknown(&shapes[0]);
             return (smallvec![word], smallvec![self.wrapped(ty, word)]);
         }
-        let words: Value = (0..shapes.len()).map(|at| self.unknown(ty, at == 1)).collect();
+        let words: Value = (0..shapes.len()).map(|at| self.unknown_word(ty, at == 1)).collect();
         (words.clone(), words)
     }
 
     /// An unknown result, which the callee writes to this place with any padding.
     fn receive_into(&mut self, (region, offset): (Region, Term), ty: Type) -> Value {
         let (unknown, zero, old) =
-            (self.judge.terms.fresh(Sort::Memory), self.constant(0), self.memory(Side::Module, region));
+            (self.judge.terms.fresh(Sort::Memory), self.constant(0), self.memory(After, region));
         let value = self.value_in(unknown, zero, ty);
         let blank =
             self.judge.terms.copy_pieces([old, offset], [self.unwritten, zero], self.layouts.size(ty));
         let memory = self.with_value(blank, offset, ty, &value);
-        self.set_memory(Side::Module, region, memory);
+        self.set_memory(After, region, memory);
         value
     }
 }

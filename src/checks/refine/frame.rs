@@ -1,15 +1,19 @@
 //! How a function starts and ends on both sides.
+//!
+//! Claim: both start from the same arguments, as the calling convention passes them, and return the same
+//! result, with the same contents in each region that the caller can see.
+
+use sysi_ir::abi::{Convention, Layouts, Passing};
+use sysi_ir::graph::sysi::{Function, Param, Terminator};
+use sysi_ir::relation::Side::After;
+use sysi_ir::{Code, Mode, Region, Type};
+use sysi_simulation::{Access, Judge, Judged, ir, prove};
+use sysi_smt::{Engine, Sort, Term};
 
 use super::declarations::Declarations;
-use super::follow::Point;
-use super::memory::Extent;
-use super::state::{Checker, Cursor, Exit, Flow, State, Variable, ended};
-use crate::abi::{Convention, Passing};
-use crate::ir::graph::Label;
-use crate::ir::graph::sysi::{Function, Param, Terminator};
-use crate::ir::{Code, Mode, Name, Region, Type};
-use crate::smt::{Engine, Path, Sort, Term};
-use crate::symbolic::{Judge, Judged};
+use super::memory::{Extent, Regions};
+use super::state::{Checker, Run, Variable};
+use super::steps::Lister;
 
 /// The function's signature is known to be its source's.
 pub fn check(declarations: &Declarations, function: &Function, engine: &Engine) -> Judged {
@@ -17,140 +21,112 @@ pub fn check(declarations: &Declarations, function: &Function, engine: &Engine) 
     let name = if function.source.twin { function.name } else { source.name };
     let mut judge = Judge::new(engine, "refine", Code::Refine, name, ["the source", "the module"]);
     judge.span = source.span;
-    let byte = judge.terms.fresh(Sort::Bits(8));
-    let (variables, memories, stretch) = Default::default();
+    let convention = &Convention::of(layouts, &function.signature);
+    let regions = &regions(&mut judge, layouts, function, convention);
+    let mut lister = Lister::new(declarations, regions, function.mode);
+    for (Param { name, ty, .. }, is_lent) in params(function, convention) {
+        let lent = Variable { ty, region: Region::Named(name), in_memory: !matches!(ty, Type::Buf(_)) };
+        if is_lent { lister.enter_scope(name, lent) } else { lister.declare(name, ty) }
+    }
+    let (source, unwritten_byte) = (&lister.body(source.body), judge.terms.fresh(Sort::Bits(8)));
+    let (run, temporaries, data, shared_parameters, written, reads) = Default::default();
     let mut checker = Checker {
         declarations,
         layouts,
         function,
-        convention: Convention::of(layouts, &function.signature),
-        cfg: function.cfg(),
-        unwritten: judge.terms.memory_of(byte),
-        unwritten_byte: byte,
+        convention,
+        source,
+        regions,
+        unwritten: judge.terms.memory_of(unwritten_byte),
+        unwritten_byte,
         judge,
-        state: State {
-            path: Path::START,
-            variables,
-            memories,
-            cursor: Cursor::Inside(Label::ENTRY, 0),
-            stretch,
-        },
-        variables: Default::default(),
-        scope: Vec::new(),
-        in_result: None,
-        loops: Vec::new(),
-        atomics: Vec::new(),
-        words: vec![Term::FALSE; function.value_count()],
-        entered: vec![false; function.blocks.len()],
-        regions: Default::default(),
-        data: Default::default(),
-        shared_parameters: Default::default(),
-        written: Default::default(),
+        run,
+        temporaries,
+        data,
+        shared_parameters,
+        written,
+        reads,
     };
-    checker.start()?;
-    ended(checker.run(source.body).and_then(|value| checker.finish(&value))).map(drop)
+    prove(&mut checker, |simulation| sysi_strategy::lowering::compare(simulation, function, &source.heads))
+}
+
+/// Each parameter, and whether it points at a region.
+fn params<'f>(function: &'f Function, convention: &'f Convention) -> impl Iterator<Item = (Param, bool)> + 'f {
+    let is_lent = convention.params.iter().map(|(_, words)| convention.arguments[words.start].lent.is_some());
+    function.signature.params.iter().cloned().zip(is_lent)
+}
+
+fn regions(judge: &mut Judge, layouts: &Layouts, function: &Function, convention: &Convention) -> Regions {
+    let (mut regions, zero) = (Regions::default(), judge.terms.word(0));
+    for memory in [Region::Heap, Region::Shared, Region::Const] {
+        regions.insert(memory, Extent { memory, base: zero, shape: None, is_own: false });
+    }
+    let shape = |ty| (!matches!(ty, Type::Buf(_))).then(|| (layouts.size(ty), layouts.align(ty)));
+    let slots = function.slots.iter().map(|slot| (slot.name, Some((slot.size, slot.align)), Mode::Value));
+    let result = (convention.result == Passing::Copy).then(|| (Region::result_name(), shape(function.signature.result), Mode::Value));
+    let lent = params(function, convention).filter(|it| it.1).map(|(it, _)| (it.name, shape(it.ty), it.mode));
+    for (name, shape, mode) in slots.chain(result).chain(lent) {
+        let (memory, base) = (Region::Named(name), judge.terms.fresh(Sort::WORD));
+        let own = Extent { memory, base, shape, is_own: mode == Mode::Value };
+        let extent = if mode == Mode::Shared { regions[&Region::Shared] } else { own };
+        let (space, _) = regions.insert_full(memory, extent);
+        if let Some(shape) = extent.shape {
+            let whole = Access::new(&mut judge.terms, space, zero, shape, true);
+            judge.lasting.entry(space).or_default().add(whole);
+        }
+    }
+    regions
 }
 
 impl Checker<'_, '_> {
-    fn start(&mut self) -> Judged {
-        let (function, convention) = (self.function, self.convention.clone());
-        for region in [Region::Heap, Region::Shared, Region::Const] {
-            let base = self.constant(0);
-            self.regions.insert(region, Extent { memory: region, base, shape: None, is_own: false });
-            self.forget(region);
-        }
-        for slot in &function.slots {
-            self.add_region(slot.name, Some((slot.size, slot.align)), true);
-        }
-        let mut words = Vec::new();
+    pub fn enter(&mut self) -> Judged {
+        let (convention, mut words) = (self.convention, Vec::new());
+        self.run = Run::default();
+        [Region::Heap, Region::Shared, Region::Const].into_iter().for_each(|region| self.forget(region));
         if convention.result == Passing::Copy {
-            words.push(self.add_region(Region::result_name(), self.shape(function.signature.result), true));
+            words.push(self.regions[&Region::Named(Region::result_name())].base);
         }
-        for (&Param { mode, name, ty }, (passing, span)) in
-            function.signature.params.iter().zip(&convention.params)
-        {
-            if convention.arguments[span.start].lent.is_some() {
-                self.borrow(mode, name, ty, &mut words);
-                continue;
-            }
-            let (arriving, value) = self.receive(*passing, ty, &convention.arguments[span.clone()]);
-            self.show(name, &value);
-            self.declare(name, ty, value)?;
+        for ((param, is_lent), (passing, span)) in params(self.function, convention).zip(&convention.params) {
+            let arriving = if is_lent {
+                self.borrow(&param)
+            } else {
+                let (arriving, value) = self.receive(*passing, param.ty, &convention.arguments[span.clone()]);
+                self.show(param.name, param.ty, &value);
+                self.initialise(param.name, value).map(|()| arriving)?
+            };
             words.extend(arriving);
         }
-        function.blocks[0]
-            .params
-            .iter()
-            .zip(words)
-            .for_each(|(param, word)| self.words[param.index()] = word);
+        ir::define(&mut self.run, After, &self.function.blocks[0].params, &words);
         Ok(())
     }
 
-    fn shape(&self, ty: Type) -> Option<(u32, u32)> {
-        (!matches!(ty, Type::Buf(_))).then(|| (self.layouts.size(ty), self.layouts.align(ty)))
-    }
-
-    /// Gives the region's address.
-    fn add_region(&mut self, name: Name, shape: Option<(u32, u32)>, is_own: bool) -> Term {
-        let (memory, base) = (Region::Named(name), self.judge.terms.fresh(Sort::WORD));
-        self.regions.insert(memory, Extent { memory, base, shape, is_own });
-        base
-    }
-
-    /// A parameter that points at a region.
-    fn borrow(&mut self, mode: Mode, name: Name, ty: Type, words: &mut Vec<Term>) {
-        let (region, shape) = (Region::Named(name), self.shape(ty));
-        let address = self.add_region(name, shape, mode == Mode::Value);
-        words.push(address);
-        self.enter_scope(name, Variable { ty, in_memory: shape.is_some() });
+    /// The words of a parameter that points at a region.
+    fn borrow(&mut self, &Param { mode, name, ty }: &Param) -> super::state::Value {
+        let mut words = smallvec::smallvec![self.regions[&Region::Named(name)].base];
         if mode == Mode::Shared {
-            self.regions[&region] = self.regions[&Region::Shared];
-            self.shared_parameters.insert(name, address);
-            return;
+            words[0] = *self.shared_parameters.entry(name).or_insert(self.judge.terms.fresh(Sort::WORD));
+        } else {
+            self.forget(Region::Named(name));
         }
-        self.forget(region);
-        if shape.is_none() {
-            let pair = [address, self.unknown(ty, true)];
-            words.push(pair[1]);
-            self.show(name, &pair);
-            self.hold(name, pair.into());
+        if matches!(ty, Type::Buf(_)) {
+            words.push(self.unknown_word(ty, true));
+            self.show(name, ty, &words);
         }
+        self.hold(name, &words);
+        words
     }
 
-    /// Both sides return the same result, and leave the same memory for the caller.
-    pub fn finish(&mut self, value: &[Term]) -> Flow {
-        self.close_atomics(0)?;
-        let (signature, passing, what) =
-            (&self.function.signature, self.convention.result, || "the result".to_owned());
-        let source = self.pack(passing, signature.result, value);
-        let words: Vec<_> = match self.catch_up()? {
-            Point::End(Terminator::Return(end)) => end.values.iter().map(|&value| self.word(value)).collect(),
-            other @ (Point::Event(_) | Point::End(_) | Point::Meeting(_)) => {
-                return Err(self.out_of_step("returns", other).into());
-            }
-        };
-        if passing == Passing::Copy {
+    pub fn leave(&mut self, value: &[Term], end: &Terminator) -> Judged {
+        let (signature, convention, what) = (&self.function.signature, self.convention, || "the result".to_owned());
+        if convention.result == Passing::Copy {
             let place = (Region::Named(Region::result_name()), self.constant(0));
             self.same_value(value[0], place, signature.result, &what)?;
         } else {
-            self.same_words(
-                passing,
-                signature.result,
-                &source,
-                &words,
-                &self.convention.results.clone(),
-                &what,
-            )?;
+            let (source, words) = (self.pack(convention.result, signature.result, value), self.words(end.operands())?);
+            self.same_words(convention.result, signature.result, &source, &words, &convention.results, &what)?;
         }
-        let writable = signature
-            .params
-            .iter()
-            .filter(|param| param.mode == Mode::Mut)
-            .map(|param| Region::Named(param.name));
-        [Region::Heap, Region::Shared]
-            .into_iter()
-            .chain(writable)
-            .try_for_each(|region| self.same_memory(region))?;
-        Err(Exit::Left)
+        let writable = signature.params.iter().filter(|param| param.mode == Mode::Mut);
+        let mut seen = [Region::Heap, Region::Shared].into_iter().chain(writable.map(|param| Region::Named(param.name)));
+        seen.try_for_each(|region| self.same_memory(region))
     }
 }

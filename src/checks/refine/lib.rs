@@ -1,24 +1,21 @@
 //! Proves that a sysi module does what its source does.
 //!
-//! Each function is executed symbolically on both sides in step. The source leads. At each branch,
-//! join, loop head, call, device access and return, the module's side catches up and must be at the
-//! same kind of point with the same values. A loop head is a cut: what the loop writes is replaced
-//! by unknowns that both sides share, and must agree again on the way back. That is induction over
-//! the rounds. The source's obligations are assumed, and its invariants are not needed.
+//! Claim: the module has the source's declarations, and each of its functions does what the source's does
+//! wherever that meets its obligations. The first is a plain comparison. The second is a
+//! [simulation](sysi_simulation) between the meaning of the source, which this crate gives, and that of the IR.
 
 #![deny(clippy::wildcard_enum_match_arm)]
 
 mod calls;
-mod control;
 mod declarations;
 mod expressions;
-mod follow;
 mod frame;
-mod loops;
 mod memory;
 mod modes;
+mod module;
 mod places;
 mod state;
+mod steps;
 
 use std::hash::Hash;
 
@@ -63,4 +60,4 @@ pub fn refine(
 }
 
 #[allow(unused_imports)]
-use {crate as refine, sysi_ir as ir, sysi_ir::abi, sysi_smt as smt, sysi_symbolic as symbolic};
+use {crate as refine, sysi_ir as ir, sysi_ir::abi, sysi_smt as smt};

@@ -1,14 +1,18 @@
 //! Regions, and the source's accesses to them.
 //!
-//! Each region is a memory of its own. A named one is indexed from its own start, so that a value
-//! is the same term in whichever slot it lies.
+//! Claim: a load gives what the stores before it left, as the layout places it. Each region is a memory of its
+//! own. A named one is indexed from its own start, so that a value is the same term in whichever slot it lies.
 
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
 use smallvec::smallvec;
+use sysi_ir::relation::{Place, Side};
+use sysi_ir::{Region, Type};
+use sysi_simulation::ir::Model;
+use sysi_simulation::{Access, Judged, Need, words};
+use sysi_smt::{Sort, Term};
 
-use super::state::{Checker, Side, Value};
-use crate::ir::{Region, Type};
-use crate::smt::Term;
-use crate::symbolic::{self, Judged};
+use super::state::{Checker, Value};
 
 /// A value of at most this many scalars is moved scalar by scalar, and a larger one with its padding.
 const SMALL: u64 = 16;
@@ -39,25 +43,24 @@ pub struct At {
     pub offset: Term,
 }
 
-/// A place and a size.
-pub type Access = (At, u32);
+pub type Regions = IndexMap<Region, Extent, FxBuildHasher>;
 
 impl Checker<'_, '_> {
-    pub fn cell(&self, region: Region) -> usize {
-        self.regions.get_index_of(&self.regions[&region].memory).expect("a region")
+    pub fn space(&self, region: Region) -> usize {
+        self.regions.get_index_of(&region).expect("a region")
     }
 
-    pub fn memory(&self, side: Side, region: Region) -> Term {
-        self.state.memories[side as usize].get(self.cell(region)).copied().unwrap_or(self.unwritten)
+    pub fn memory(&mut self, side: Side, region: Region) -> Term {
+        let known = self.run.get(Place::Memory(side, self.cell(region).expect("a region")));
+        known.unwrap_or_else(|| if side == Side::After { self.unwritten } else { self.judge.terms.fresh(Sort::Memory) })
     }
 
-    pub fn set_memory(&mut self, side: Side, region: Region, contents: impl Into<Option<Term>>) {
-        let cell = self.cell(region);
-        self.state.memories[side as usize].set(cell, contents);
+    pub fn set_memory(&mut self, side: Side, region: Region, contents: Term) {
+        self.run.set(Place::Memory(side, self.cell(region).expect("a region")), Some(contents));
     }
 
     pub fn same_memory(&mut self, region: Region) -> Judged {
-        let (source, module) = (self.memory(Side::Source, region), self.memory(Side::Module, region));
+        let (source, module) = (self.memory(Side::Before, region), self.memory(Side::After, region));
         self.same(source, module, || match region {
             Region::Named(name) => format!("the memory of `{}`", name.written()),
             Region::Heap | Region::Shared | Region::Const => format!("the {region} memory"),
@@ -66,9 +69,9 @@ impl Checker<'_, '_> {
 
     /// Gives a region unknown contents, the same on both sides.
     pub fn forget(&mut self, region: Region) {
-        let unknown = self.judge.terms.fresh(crate::smt::Sort::Memory);
-        self.set_memory(Side::Source, region, unknown);
-        self.set_memory(Side::Module, region, unknown);
+        let unknown = self.judge.terms.fresh(Sort::Memory);
+        self.set_memory(Side::Before, region, unknown);
+        self.set_memory(Side::After, region, unknown);
     }
 
     pub fn start_of(&mut self, region: Region) -> At {
@@ -79,9 +82,9 @@ impl Checker<'_, '_> {
         At { offset: self.judge.terms.offset(at.offset, bytes.into()), ..at }
     }
 
-    fn contents(&self, space: Space) -> Term {
+    fn contents(&mut self, space: Space) -> Term {
         match space {
-            Space::Region(region) => self.memory(Side::Source, region),
+            Space::Region(region) => self.memory(Side::Before, region),
             Space::Temporary(memory, ..) => memory,
         }
     }
@@ -93,13 +96,21 @@ impl Checker<'_, '_> {
     /// Records that the source reaches a value of this type.
     fn touch(&mut self, at: At, ty: Type) {
         if !self.is_small(ty) {
-            self.state.stretch.accesses.insert((at, self.layouts.size(ty)), self.layouts.align(ty));
-            return;
+            return self.reach(at, (self.layouts.size(ty), self.layouts.align(ty)));
         }
         for leaf in self.layouts.leaves(ty) {
             let (at, bytes) = (self.plus(at, leaf.offset), leaf.width.bytes());
-            self.state.stretch.accesses.insert((at, bytes), bytes);
+            self.reach(at, (bytes, bytes));
         }
+    }
+
+    fn reach(&mut self, at: At, shape: (u32, u32)) {
+        let space = match at.space {
+            Space::Region(region) => self.space(region),
+            Space::Temporary(_, size, align) => self.regions.len() + self.temporaries.insert_full((size, align)).0,
+        };
+        let access = Access::new(&mut self.judge.terms, space, at.offset, shape, true);
+        self.assume(Need::Access(access));
     }
 
     /// The scalars of a small value. The source keeps each one within its type.
@@ -108,9 +119,9 @@ impl Checker<'_, '_> {
         for leaf in self.layouts.leaves(ty) {
             let address = self.judge.terms.offset(offset, leaf.offset.into());
             let bits = self.judge.terms.load(memory, address, leaf.width.bytes());
-            let word = symbolic::extend(&mut self.judge.terms, leaf.width, bits);
+            let word = words::extend(&mut self.judge.terms, leaf.width, bits);
             self.written.insert(bits);
-            self.state.stretch.reads.insert(bits);
+            self.reads.entry(bits).or_default().push(self.run.path);
             if leaf.is_length || leaf.ty == Type::Bool {
                 self.assume_range(
                     word,
@@ -157,21 +168,23 @@ impl Checker<'_, '_> {
     }
 
     pub fn zero(&mut self, ty: Type) -> Value {
-        let zeros = self.judge.terms.zero(crate::smt::Sort::Memory);
+        let zeros = self.judge.terms.zero(Sort::Memory);
         let origin = self.constant(0);
         self.value_in(zeros, origin, ty)
     }
 
     pub fn load(&mut self, at: At, ty: Type) -> Value {
         self.touch(at, ty);
-        self.value_in(self.contents(at.space), at.offset, ty)
+        let memory = self.contents(at.space);
+        self.value_in(memory, at.offset, ty)
     }
 
     pub fn store(&mut self, at: At, ty: Type, value: &[Term]) {
         self.touch(at, ty);
-        let memory = self.with_value(self.contents(at.space), at.offset, ty, value);
+        let memory = self.contents(at.space);
+        let memory = self.with_value(memory, at.offset, ty, value);
         if let Space::Region(region) = at.space {
-            self.set_memory(Side::Source, region, memory);
+            self.set_memory(Side::Before, region, memory);
         }
     }
 
@@ -183,14 +196,14 @@ impl Checker<'_, '_> {
         ty: Type,
         what: &dyn Fn() -> String,
     ) -> Judged {
-        let (zero, memory) = (self.constant(0), self.memory(Side::Module, region));
+        let (zero, memory) = (self.constant(0), self.memory(Side::After, region));
         if !self.is_small(ty) {
             let (source, module) = (self.value_in(value, zero, ty)[0], self.value_in(memory, offset, ty)[0]);
             return self.same(source, module, what);
         }
         for (leaf, source) in self.layouts.leaves(ty).into_iter().zip(self.scalars(value, zero, ty)) {
             let address = self.judge.terms.offset(offset, leaf.offset.into());
-            let module = symbolic::load(&mut self.judge.terms, memory, address, leaf.width);
+            let module = words::load(&mut self.judge.terms, memory, address, leaf.width);
             self.same(source, module, || format!("byte {} of {}", leaf.offset, what()))?;
         }
         Ok(())

@@ -1,17 +1,18 @@
-//! Evaluates the operands of the source's places, and finds the places afterwards.
+//! Finds, reads and writes the source's places.
+//!
+//! Claim: a place is the bytes that the layout gives it within its variable, its buffer or its datum, or else a
+//! variable that is not in memory.
 
 use smallvec::smallvec;
+use sysi_ir::relation::Side;
+use sysi_ir::tree::checked::Place;
+use sysi_ir::{Name, Region, Type, abi};
+use sysi_simulation::Judged;
+use sysi_simulation::ir::Model;
+use sysi_smt::Term;
 
 use super::memory::{At, Space};
-use super::state::{Checker, Flow, Side, Value, Variable};
-use crate::abi;
-use crate::ir::tree::checked::Place;
-use crate::ir::{Name, Region, Type};
-use crate::smt::Term;
-use crate::symbolic::Judged;
-
-/// The values of a place's operands, in order.
-pub type Operands = Vec<Value>;
+use super::state::{Checker, Value, Variable, variable_places};
 
 pub enum Found {
     Variable(Name),
@@ -21,71 +22,35 @@ pub enum Found {
 }
 
 impl<'a> Checker<'_, 'a> {
-    /// A variable lives in memory if the module has a slot of its name. A struct or an array that has
-    /// none lives in the result, unless one in scope does. Each way is sound: the source's side has its
-    /// own memory for every region, and no two variables in scope share one.
-    pub fn declare(&mut self, name: Name, ty: Type, value: Value) -> Judged {
-        let is_result_free = self.in_result.is_none_or(|holder| !self.scope.contains(&holder));
-        if ty.is_aggregate() && !self.regions.contains_key(&Region::Named(name)) && is_result_free {
-            self.in_result = Some(name);
-        }
-        let region = self.region_of(name);
-        let slot = self.regions.get(&region).filter(|extent| extent.is_own).and_then(|extent| extent.shape);
-        if slot.map_or(ty.is_aggregate(), |shape| shape != (self.layouts.size(ty), self.layouts.align(ty))) {
-            return Err(self
-                .judge
-                .failure(format!("`{}` has no slot of its size and alignment", name.written())));
-        }
-        self.enter_scope(name, Variable { ty, in_memory: slot.is_some() });
-        if slot.is_some() {
-            self.set_memory(Side::Source, region, None);
+    /// Gives a new variable its first value.
+    pub fn initialise(&mut self, name: Name, value: Value) -> Judged {
+        let Variable { ty, region, .. } = self.source.variables[&name];
+        let fits = |it: &super::memory::Extent| it.is_own && it.shape == Some((self.layouts.size(ty), self.layouts.align(ty)));
+        match self.regions.get(&region) {
+            None if !ty.is_aggregate() => {}
+            Some(slot) if fits(slot) => {
+                self.hold(name, &[slot.base]);
+                self.set_memory(Side::Before, region, self.unwritten);
+            }
+            _ => return Err(self.judge.failure(format!("`{}` has no slot of its size and alignment", name.written()))),
         }
         let place = self.variable(name);
-        self.write(&place, ty, value);
+        self.assign(&place, ty, &value);
         Ok(())
     }
 
-    /// Where a variable is, if it is in memory.
-    pub fn region_of(&self, name: Name) -> Region {
-        Region::Named(if self.in_result == Some(name) { Region::result_name() } else { name })
-    }
-
-    pub fn enter_scope(&mut self, name: Name, variable: Variable) {
-        self.variables.insert(name, variable);
-        self.scope.push(name);
-    }
-
     pub fn variable(&mut self, name: Name) -> Found {
-        if !self.variables[&name].in_memory {
-            return Found::Variable(name);
-        }
-        let region = self.region_of(name);
-        let offset = self.shared_parameters.get(&name).copied();
-        let start = self.start_of(region);
+        let Variable { region, in_memory: true, .. } = self.source.variables[&name] else { return Found::Variable(name) };
+        let (start, offset) = (self.start_of(region), self.shared_parameters.get(&name).copied());
         Found::Memory(At { offset: offset.unwrap_or(start.offset), ..start })
     }
 
-    pub fn held(&self, name: Name) -> Value {
-        let value = self.variables.get_index_of(&name).and_then(|at| self.state.variables.get(at));
-        value.expect("a variable in scope").clone()
+    fn held(&self, name: Name) -> Value {
+        self.value_at(variable_places(self.source.variables.get_index_of(&name).expect("a variable")))
     }
 
-    pub fn hold(&mut self, name: Name, value: Value) {
-        self.state.variables.set(self.variables.get_index_of(&name).expect("a variable"), value);
-    }
-
-    pub fn operands(&mut self, place: Place<'a>) -> Flow<Operands> {
-        let (mut operands, own) = match place {
-            Place::Field(field) => return self.operands(field.base),
-            Place::Element(element) => (self.operands(element.base)?, vec![element.index]),
-            Place::Slice(slice) => (self.operands(slice.base)?, vec![slice.lo, slice.hi]),
-            Place::Temp(temp) => (Vec::new(), vec![temp.value]),
-            Place::Var(_) | Place::Text(_) | Place::Global(_) | Place::Data(_) => return Ok(Vec::new()),
-        };
-        for operand in own {
-            operands.push(self.run(operand)?);
-        }
-        Ok(operands)
+    pub fn hold(&mut self, name: Name, value: &[Term]) {
+        self.put_at(variable_places(self.source.variables.get_index_of(&name).expect("a variable")), value);
     }
 
     pub fn find(&mut self, place: Place<'a>, operands: &[Value]) -> Found {
@@ -142,13 +107,13 @@ impl<'a> Checker<'_, 'a> {
                 (self.start_of(Region::Named(name)), self.held(name)[1])
             }
             _ => {
-                let pair = self.read(place, container);
+                let pair = self.fetch(place, container);
                 (At { space: Space::Region(Region::Heap), offset: pair[0] }, pair[1])
             }
         }
     }
 
-    pub fn read(&mut self, place: &Found, ty: Type) -> Value {
+    pub fn fetch(&mut self, place: &Found, ty: Type) -> Value {
         match *place {
             Found::Variable(name) => self.held(name),
             Found::Memory(at) => self.load(at, ty),
@@ -156,10 +121,10 @@ impl<'a> Checker<'_, 'a> {
         }
     }
 
-    pub fn write(&mut self, place: &Found, ty: Type, value: Value) {
+    pub fn assign(&mut self, place: &Found, ty: Type, value: &[Term]) {
         match *place {
             Found::Variable(name) => self.hold(name, value),
-            Found::Memory(at) => self.store(at, ty, &value),
+            Found::Memory(at) => self.store(at, ty, value),
             Found::Elements(..) => unreachable!("a string or slice is never assigned"),
         }
     }

@@ -1,118 +1,56 @@
-//! The state of one function's two executions.
+//! The source and the module as the sides of a simulation.
+//!
+//! Claim: the side `Before` runs by the meaning of the source, and the side `After` by that of the IR. The
+//! source's position is that of a [step](crate::steps). Its obligations are assumed where they arise, since
+//! `prove` has shown them.
 
-use indexmap::IndexMap;
-use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
-use smallvec::SmallVec;
+use indexmap::IndexSet;
+use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::{SmallVec, smallvec};
+use sysi_ir::abi::{Convention, Layouts};
+use sysi_ir::graph::sysi::Function;
+use sysi_ir::relation::Side::{self, After, Before};
+use sysi_ir::relation::Place;
+use sysi_ir::tree::Op;
+use sysi_ir::tree::checked::{Expr, MmioRead, MmioWrite};
+use sysi_ir::types::MAX_LEN;
+use sysi_ir::{Name, Region, Type};
+use sysi_simulation::{Access, Event, Fork, Judge, Judged, Need, Sides, Stop, ir, words};
+use sysi_smt::{Path, Sort, Term};
 
 use super::declarations::Declarations;
-use super::memory::{Access, Extent};
-use crate::abi::{Convention, Layouts};
-use crate::ir::graph::sysi::Function;
-use crate::ir::graph::{self, Cfg, Label};
-use crate::ir::{Diagnostic, Name, Region, Type};
-use crate::smt::{Path, Sort, Term, Variables};
-use crate::symbolic::{self, Judge, Judged};
+use super::memory::Regions;
+use super::steps::{Action, Step, Steps};
+
+pub type Run = sysi_simulation::Run<()>;
 
 /// A value of the source: a word for a scalar, two for a buffer or cells, and for a struct or an
 /// array a memory that holds it at address 0.
 pub type Value = SmallVec<[Term; 2]>;
 
-/// Why control does not come out of a form.
-pub enum Exit {
-    Left,
-    Failed(Box<Diagnostic>),
-}
-
-pub type Flow<T = Value> = Result<T, Exit>;
-
-impl From<Box<Diagnostic>> for Exit {
-    fn from(error: Box<Diagnostic>) -> Exit {
-        Exit::Failed(error)
-    }
-}
-
-/// The value of a form if control comes out of it.
-pub fn ended<T>(flow: Flow<T>) -> Judged<Option<T>> {
-    match flow {
-        Ok(value) => Ok(Some(value)),
-        Err(Exit::Left) => Ok(None),
-        Err(Exit::Failed(error)) => Err(error),
-    }
-}
-
-/// Where the module's side is.
-#[derive(Clone)]
-pub enum Cursor {
-    Inside(Label, usize),
-    /// About to enter a block, having come by this many of its edges.
-    Before {
-        label: Label,
-        args: Vec<Term>,
-        arrivals: usize,
-    },
-}
-
-#[derive(Clone, Copy)]
-pub enum Side {
-    Source,
-    Module,
-}
-
-#[derive(Clone)]
-pub struct State {
-    pub path: Path,
-    /// The source's variables that are not in memory.
-    pub variables: Variables<Value>,
-    /// For each side, the contents of each region. One without any is unwritten.
-    pub memories: [Variables<Term>; 2],
-    pub cursor: Cursor,
-    pub stretch: Stretch,
-}
-
-/// What the source has done since the module's side last caught up.
-#[derive(Clone, Default)]
-pub struct Stretch {
-    /// Its accesses, each with its alignment. They lie within live objects, so the module may make them too.
-    pub accesses: FxHashMap<Access, u32>,
-    pub reads: FxHashSet<Term>,
-    /// The words whose range it has assumed.
-    pub ranges: FxHashSet<(Term, i64, i64)>,
-}
+/// Fills the two places of a shorter value, so that one that has been lost is never taken for a short one.
+const NO_WORD: Term = Term::TRUE;
 
 #[derive(Clone, Copy)]
 pub struct Variable {
     pub ty: Type,
-    /// It lives in a region: that of its own name, or of the result.
+    /// That of its own name, or of the result. There may be no such region.
+    pub region: Region,
     pub in_memory: bool,
-}
-
-/// The ways out of a loop's body that have been met so far.
-pub struct OpenLoop {
-    pub breaks: Vec<State>,
-    pub continues: Vec<State>,
-    /// How many `atomic`s lie around it.
-    pub atomics: usize,
 }
 
 pub struct Checker<'c, 'a> {
     pub declarations: &'c Declarations<'a>,
     pub layouts: &'c Layouts,
     pub function: &'c Function,
-    pub convention: Convention,
-    pub cfg: Cfg,
+    pub convention: &'c Convention,
+    pub source: &'c Steps<'a>,
+    pub regions: &'c Regions,
     pub judge: Judge<'c>,
-    pub state: State,
-    pub variables: IndexMap<Name, Variable, FxBuildHasher>,
-    pub scope: Vec<Name>,
-    /// The latest variable that lives in the region of the result.
-    pub in_result: Option<Name>,
-    pub loops: Vec<OpenLoop>,
-    /// What each open `atomic` restores.
-    pub atomics: Vec<Term>,
-    /// The module's values. Each block is entered at most once, so one table serves every path.
-    pub words: Vec<Term>,
-    pub entered: Vec<bool>,
-    pub regions: IndexMap<Region, Extent, FxBuildHasher>,
+    /// The run that the source's side is working on.
+    pub run: Run,
+    /// The size and alignment of each kind of temporary. Their spaces come after those of the regions.
+    pub temporaries: IndexSet<(u32, u32)>,
     pub data: FxHashMap<Name, Term>,
     /// What each `shared` parameter points at, within the shared memory.
     pub shared_parameters: FxHashMap<Name, Term>,
@@ -120,46 +58,53 @@ pub struct Checker<'c, 'a> {
     /// that copies compare equal; no load of the module may see it.
     pub unwritten: Term,
     pub unwritten_byte: Term,
-    /// The scalars that the source has had in memory, which are therefore not unwritten.
+    /// The scalars that the source has had in memory, and where it has read each. They are not unwritten.
     pub written: FxHashSet<Term>,
+    pub reads: FxHashMap<Term, SmallVec<[Path; 2]>>,
 }
 
-impl Checker<'_, '_> {
-    pub fn word(&self, value: graph::Value) -> Term {
-        self.words[value.index()]
+pub fn variable_places(number: usize) -> [Place; 2] {
+    [0, 1].map(|word| Place::Value(Before, 4 * number + word))
+}
+
+fn stack_places(at: usize) -> [Place; 2] {
+    [2, 3].map(|word| Place::Value(Before, 4 * at + word))
+}
+
+impl<'a> Checker<'_, 'a> {
+    pub fn value_at(&self, places: [Place; 2]) -> Value {
+        let words = places.map(|place| self.run.get(place).expect("a value that is in use is kept"));
+        words.into_iter().filter(|&word| word != NO_WORD).collect()
+    }
+
+    pub fn put_at(&mut self, places: [Place; 2], value: &[Term]) {
+        (0..2).for_each(|word| self.run.set(places[word], Some(value.get(word).copied().unwrap_or(NO_WORD))));
     }
 
     pub fn constant(&mut self, value: i64) -> Term {
         self.judge.terms.word(value as u64)
     }
 
-    pub fn data_address(&mut self, symbol: Name) -> Term {
-        *self.data.entry(symbol).or_insert_with(|| self.judge.terms.fresh(Sort::WORD))
+    pub fn assume(&mut self, need: Need) {
+        self.run.need(&mut self.judge, Before, need);
     }
 
-    pub fn assume(&mut self, fact: Term) {
-        self.state.path = self.judge.facts.assume(self.state.path, fact);
-    }
-
-    pub fn assume_range(&mut self, word: Term, (lo, hi): (i64, i64)) {
-        if (lo, hi) != (i64::MIN, i64::MAX) && self.state.stretch.ranges.insert((word, lo, hi)) {
-            let fact = symbolic::in_range(&mut self.judge.terms, word, lo, hi);
-            self.assume(fact);
-        }
+    pub fn assume_range(&mut self, word: Term, range: (i64, i64)) {
+        self.assume(Need::Range(word, range.into()));
     }
 
     pub fn same(&mut self, source: Term, module: Term, what: impl FnOnce() -> String) -> Judged {
-        self.judge.same(self.state.path, [source, module], what)
+        self.judge.same(self.run.path, [source, module], what)
     }
 
     /// An unknown word of a scalar type, or the unknown address or length of a buffer.
-    pub fn unknown(&mut self, ty: Type, is_length: bool) -> Term {
+    pub fn unknown_word(&mut self, ty: Type, is_length: bool) -> Term {
         let terms = &mut self.judge.terms;
         if ty == Type::Bool {
             let truth = terms.fresh(Sort::Bool);
             return terms.flag(truth, 64);
         }
-        let word = symbolic::fresh(terms, self.layouts.width(if is_length { Type::I64 } else { ty }));
+        let word = words::fresh(terms, self.layouts.width(if is_length { Type::I64 } else { ty }));
         if is_length {
             self.assume_range(word, (0, self.layouts.target.max_length()));
         }
@@ -167,11 +112,162 @@ impl Checker<'_, '_> {
     }
 
     /// Lets a counterexample show a scalar, or the length of a buffer.
-    pub fn show(&mut self, name: Name, value: &[Term]) {
-        self.judge.inputs.extend(match *value {
-            [word] => Some((name.written().to_owned(), word)),
-            [_, length] => Some((format!("(len {})", name.written()), length)),
-            _ => None,
-        });
+    pub fn show(&mut self, name: Name, ty: Type, words: &[Term]) {
+        let label = if ty.element().is_some() { format!("(len {})", name.written()) } else { name.written().into() };
+        self.judge.inputs.extend(words.last().map(|&word| (label, word)));
+    }
+
+    fn on<T>(&mut self, run: &mut Run, work: impl FnOnce(&mut Self) -> T) -> T {
+        std::mem::swap(&mut self.run, run);
+        let result = work(self);
+        std::mem::swap(&mut self.run, run);
+        result
+    }
+
+    /// The step that the source is at, and its operands.
+    fn present(&mut self) -> (Step<'a>, SmallVec<[Value; 2]>) {
+        let step = self.source.steps[self.run.at[0].block];
+        self.judge.span = step.span;
+        (step, (step.at..step.at + step.count).map(|at| self.value_at(stack_places(at))).collect())
+    }
+
+    /// Ends a step: takes its operands off the stack, puts its result there, and goes to a label or on.
+    fn finish_step(&mut self, step: Step, result: Option<Value>, label: Option<usize>) {
+        (step.at..step.at + step.count).flat_map(stack_places).for_each(|place| self.run.set(place, None));
+        result.inspect(|value| self.put_at(stack_places(step.at), value));
+        self.run.at[0].block = label.map_or(self.run.at[0].block + 1, |label| self.source.labels[label]);
+    }
+
+    /// Runs the source to its next label, branch or event.
+    fn run_source(&mut self) -> Judged<Stop> {
+        loop {
+            let ((step, operands), mut label) = (self.present(), None);
+            let result = match step.action {
+                Action::Form(Expr::Call(call)) => return Ok(Stop::Event(Event::Call(self.prepare(call, &operands)?.symbol))),
+                Action::Platform(callee) => return Ok(Stop::Event(Event::Call(callee.symbol.into()))),
+                Action::Form(Expr::MmioRead(read)) => return Ok(Stop::Event(Event::Read(read.ty.width().bits()))),
+                Action::Form(Expr::MmioWrite(write)) => return Ok(Stop::Event(Event::Write(write.ty.width().bits()))),
+                Action::Return => {
+                    // The source reads what it packs before the module's side does.
+                    self.pack(self.convention.result, self.function.signature.result, &operands[0]);
+                    return Ok(Stop::Event(Event::Return));
+                }
+                Action::Branch(_) => return Ok(Stop::Fork(Fork::Branch(self.judge.terms.is_non_zero(operands[0][0])))),
+                Action::Form(expr) => Some(self.evaluate(expr, &operands)?),
+                Action::Constant(number) => Some(smallvec![self.constant(number)]),
+                Action::Last => Some(operands.last().cloned().unwrap_or_default()),
+                Action::Copy(from) => Some(self.value_at(stack_places(from))),
+                Action::Part(offset, ty) => {
+                    let offset = self.constant(offset.into());
+                    Some(self.value_in(operands[0][0], offset, ty))
+                }
+                Action::Count => {
+                    let (length, one) = (operands[0][0], self.constant(1));
+                    self.assume_range(length, (0, MAX_LEN));
+                    Some(smallvec![self.binary(Op::Max, Type::I64, length, one)])
+                }
+                Action::Drop | Action::Label => None,
+                Action::Jump(to) => {
+                    label = Some(to);
+                    None
+                }
+            };
+            self.finish_step(step, result, label);
+            if matches!(self.source.steps[self.run.at[0].block].action, Action::Label) {
+                return Ok(Stop::Moved);
+            }
+        }
+    }
+
+    fn meet_module(&mut self) -> Judged<bool> {
+        let (step, operands) = self.present();
+        let result = match (step.action, ir::next(self.function, self.run.at[1])) {
+            (Action::Return, ir::Next::End(end)) => return self.leave(&operands[0], end).map(|()| false),
+            (Action::Form(Expr::Call(call)), ir::Next::Instr(event)) => {
+                let prepared = self.prepare(call, &operands)?;
+                self.call(&prepared, event)?
+            }
+            (Action::Platform(callee), ir::Next::Instr(event)) => {
+                let prepared = self.prepare_platform(callee, &operands);
+                self.call(&prepared, event)?
+            }
+            (Action::Form(Expr::MmioRead(&MmioRead { ty, .. }) | Expr::MmioWrite(&MmioWrite { ty, .. })), ir::Next::Instr(event)) => {
+                Some(self.device(ty, &operands, event)?)
+            }
+            _ => unreachable!("both sides are at one kind of event"),
+        };
+        let returns = result.is_some();
+        self.finish_step(step, result, None);
+        Ok(returns)
+    }
+
+    /// The source keeps each variable within its type. One that is in memory holds its address.
+    fn unknown_of_variable(&mut self, index: usize) -> Option<Term> {
+        let (&name, &Variable { ty, in_memory, .. }) = self.source.variables.get_index(index / 4)?;
+        let is_pair = matches!(ty, Type::Buf(_) | Type::Cells(_));
+        let term = match index % 4 {
+            _ if in_memory || ty == Type::Unit || ty == Type::Never => return None,
+            0 => self.unknown_word(ty, false),
+            1 if is_pair => self.unknown_word(ty, true),
+            _ => return None,
+        };
+        self.show(name, ty, &[term]);
+        Some(term)
+    }
+}
+
+impl<'c> Sides<'c> for Checker<'c, '_> {
+    type State = ();
+
+    fn judge(&mut self) -> &mut Judge<'c> {
+        &mut self.judge
+    }
+
+    fn start(&mut self) -> Judged<Run> {
+        self.enter().map(|()| std::mem::take(&mut self.run))
+    }
+
+    fn step(&mut self, run: &mut Run, side: Side) -> Judged<Stop> {
+        if side == Before { self.on(run, Self::run_source) } else { ir::step(self, run, After, self.function) }
+    }
+
+    fn take(&mut self, run: &mut Run, side: Side, edge: usize) -> Judged {
+        if side == After {
+            return ir::take(self, run, After, self.function, edge);
+        }
+        let step @ Step { action: Action::Branch(labels), .. } = self.source.steps[run.at[0].block] else {
+            unreachable!("the source is at a branch")
+        };
+        self.on(run, |this| this.finish_step(step, None, Some(labels[edge])));
+        Ok(())
+    }
+
+    fn meet(&mut self, run: &mut Run) -> Judged<bool> {
+        self.on(run, Self::meet_module)
+    }
+
+    /// Of a region without a term, the module's side knows that it may be unwritten, and the source's nothing.
+    fn read(&mut self, run: &mut Run, place: Place) -> Judged<Term> {
+        match (run.get(place), place) {
+            (Some(term), _) => Ok(term),
+            (None, Place::Memory(After, _)) => Ok(self.unwritten),
+            (None, Place::Memory(Before, _)) => Ok(self.judge.terms.fresh(Sort::Memory)),
+            (None, _) => Err(self.judge.failure("a hint names a value that is not defined there")),
+        }
+    }
+
+    fn unknown(&mut self, run: &mut Run, place: Place) -> Option<Term> {
+        if let Place::Value(Before, index) = place {
+            return self.on(run, |this| this.unknown_of_variable(index));
+        }
+        let sort = if matches!(place, Place::Memory(..)) { Sort::Memory } else { Sort::WORD };
+        (!matches!(place, Place::Memory(After, _))).then(|| self.judge.terms.fresh(sort))
+    }
+
+    /// An access to a temporary shows the same place to be inside any region that is as large.
+    fn vouches(&self, made: &Access, wanted: &Access) -> bool {
+        let temporary = made.space.checked_sub(self.regions.len()).map(|kind| self.temporaries[kind]);
+        let fits = temporary.zip(self.regions[wanted.space].shape).is_some_and(|(a, b)| a.0 <= b.0 && a.1 <= b.1);
+        made.size == wanted.size && (made.space == wanted.space || fits)
     }
 }

@@ -5,7 +5,6 @@
 //! can leave a goal unproved, but cannot prove a false one.
 
 mod encode;
-mod guess;
 mod hide;
 mod index;
 mod instances;
@@ -14,7 +13,6 @@ mod ranges;
 mod tableau;
 
 pub use encode::{Attempt, attempts, axioms};
-pub use guess::guess_model;
 pub use hide::{high_powers, shared_parts};
 pub use index::Index;
 pub use tableau::Reach;

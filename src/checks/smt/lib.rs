@@ -18,6 +18,7 @@ pub use engine::{Engine, Goals, Settings};
 pub use facts::Facts;
 pub use session::{Effort, Session, Verdict};
 pub use solver::Solver;
+pub use sysi_explain::Model;
 pub use sysi_search::Reach;
 pub use sysi_terms::*;
 

@@ -7,13 +7,12 @@ use super::{Effort, Session, Term, Terms, Verdict};
 use crate::ir::{Code, Diagnostic, Span};
 
 impl Session<'_> {
-    pub(super) fn recheck(
+    pub fn recheck(
         &mut self,
         terms: &mut Terms,
         known: &[Term],
         goal: Term,
     ) -> Result<(), Diagnostic> {
-        self.goals.rechecked += 1;
         let (plain, mut known) = terms.as_written(&[known, &[goal]].concat());
         let goal = known.pop().expect("the goal");
         // Most goals compare two long computations that differ only near their ends.
@@ -44,9 +43,7 @@ impl Session<'_> {
 
     /// Names the goals that the solver neither confirmed nor refuted.
     pub(super) fn doubts(&self) -> Option<Diagnostic> {
-        let (count, all) = (self.unconfirmed.len(), self.goals.rechecked);
-        let message =
-            format!("the solver did not confirm {count} of the {all} rechecked goals of {}", self.subject());
+        let message = format!("the solver did not confirm {} of the rechecked goals of {}", self.unconfirmed.len(), self.subject());
         let mut warning = Diagnostic::warning(Code::Unproved, self.unconfirmed.first()?.0, message);
         for &(span, query) in self.unconfirmed.iter().filter(|(span, _)| *span != Span::NONE) {
             warning = warning.label(span, format!("query {query}"));

@@ -6,7 +6,8 @@
 use std::time::Instant;
 
 use rustc_hash::FxHashSet;
-use sysi_search::{Attempt, attempts, axioms, guess_model, high_powers};
+use sysi_search::{Attempt, attempts, axioms, high_powers};
+use sysi_explain::guess_model;
 
 use super::engine::Goals;
 use super::solver::{Process, is_out_of_memory};
@@ -136,6 +137,7 @@ impl<'e> Session<'e> {
         let is_simplified = goal == Term::TRUE;
         *if is_simplified { &mut self.goals.simplified } else { &mut self.goals.in_process } += 1;
         if self.engine.settings.recheck {
+            self.goals.rechecked += 1;
             self.recheck(terms, &facts.since(if is_simplified { path } else { Path::START }, path), goal)?;
         }
         Ok(true)
@@ -182,7 +184,8 @@ impl<'e> Session<'e> {
                 Verdict::Undecided(_) => {}
             }
         }
-        Ok(guess_model(terms, &assertions).map_or(Verdict::Undecided(candidate), Verdict::Refuted))
+        let guessed = self.engine.settings.extras.then(|| guess_model(terms, &assertions)).flatten();
+        Ok(guessed.map_or(Verdict::Undecided(candidate), Verdict::Refuted))
     }
 
     fn ask(

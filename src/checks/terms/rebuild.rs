@@ -29,7 +29,7 @@ impl Substitution {
 impl Terms {
     /// Rebuilds `root` from the leaves up, passing each rebuilt term through `visit`. It does not
     /// enter the terms that `skip` accepts.
-    pub(super) fn rewrite(
+    pub fn rewrite(
         &mut self,
         root: Term,
         done: &mut FxHashMap<Term, Term>,
@@ -99,7 +99,7 @@ impl Terms {
     }
 
     /// The operator of `term` on other operands.
-    pub(super) fn rebuild(&mut self, term: Term, args: &[Term]) -> Term {
+    pub fn rebuild(&mut self, term: Term, args: &[Term]) -> Term {
         match (self.form_of(term), self.op(term)) {
             (Some((form, indices)), _) => self.make(form, indices, args),
             (None, Op::Forall) => self.forall(args[0], args[1], &args[2..]),

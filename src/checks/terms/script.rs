@@ -331,7 +331,7 @@ fn constant_text(terms: &Terms, term: Term) -> String {
 
 impl Terms {
     /// The bytes of a `Load`, the most significant first.
-    pub(super) fn bytes_of(&mut self, load: Term) -> Args {
+    pub fn bytes_of(&mut self, load: Term) -> Args {
         let [memory, address] = self.matches(load, Op::Load).expect("a load");
         let bytes = (0..self.width(load) / 8).rev().map(|byte| {
             let address = self.offset(address, byte.into());
@@ -341,7 +341,7 @@ impl Terms {
     }
 
     /// A one-byte `Load` as a choice among the latest writes and the memory under them.
-    pub(super) fn byte_through(&mut self, load: Term) -> Option<Term> {
+    pub fn byte_through(&mut self, load: Term) -> Option<Term> {
         let [memory, address] = self.matches(load, Op::Load)?;
         let copied =
             |terms: &mut Terms, start: Term, length: Term, source: Term, from: Term, otherwise: Term| {

@@ -34,6 +34,11 @@ impl Term {
         self.id as usize
     }
 
+    /// Whether the two are one term, and were one before they were simplified. Only `--recheck` knows that.
+    pub fn is_spelt_like(self, other: Term) -> bool {
+        (self.id, self.spelling) == (other.id, other.spelling)
+    }
+
     pub(crate) fn spelling(self) -> Option<Term> {
         (self.spelling != UNSPELT).then_some(Term::new(self.spelling))
     }

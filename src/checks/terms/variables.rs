@@ -63,30 +63,41 @@ impl<T: Clone + PartialEq> Variables<T> {
     }
 
     /// The variables that differ, in order, each with its value here and in `other`.
-    pub fn differences(&self, other: &Self) -> Vec<(usize, Option<T>, Option<T>)> {
-        type Found<T> = Vec<(usize, Option<T>, Option<T>)>;
-        fn walk<T: Clone + PartialEq>(pair: [&Node<T>; 2], index: usize, found: &mut Found<T>) {
-            match pair {
-                [Node::Branch(a), Node::Branch(b)] if Rc::ptr_eq(a, b) => {}
-                [Node::Branch(_), _] | [_, Node::Branch(_)] => (0..WIDTH).for_each(|at| {
-                    let children =
-                        pair.map(|node| if let Node::Branch(children) = node { &children[at] } else { node });
-                    walk(children, index * WIDTH + at, found);
-                }),
-                _ => {
-                    let [a, b] =
-                        pair.map(|node| if let Node::Leaf(value) = node { Some(value) } else { None });
-                    if a != b {
-                        found.push((index, a.cloned(), b.cloned()));
-                    }
-                }
-            }
-        }
+    pub fn differences(&self, other: &Self) -> Found<T> {
+        self.compare(other, true, T::eq)
+    }
+
+    /// The differences of the variables that are set here. What only `later` sets costs nothing.
+    pub fn changes(&self, later: &Self, is_same: IsSame<T>) -> impl Iterator<Item = (usize, T, Option<T>)> + use<T> {
+        self.compare(later, false, is_same).into_iter().filter_map(|(index, old, new)| Some((index, old?, new)))
+    }
+
+    fn compare(&self, other: &Self, unset_too: bool, is_same: IsSame<T>) -> Found<T> {
         let (mut pair, mut found) = ([self.clone(), other.clone()], Vec::new());
         for side in &mut pair {
             (side.height..self.height.max(other.height)).for_each(|_| side.grow());
         }
-        walk([&pair[0].root, &pair[1].root], 0, &mut found);
+        walk([&pair[0].root, &pair[1].root], 0, (unset_too, is_same), &mut found);
         found
+    }
+}
+
+type IsSame<T> = fn(&T, &T) -> bool;
+type Found<T> = Vec<(usize, Option<T>, Option<T>)>;
+
+fn walk<T: Clone>(pair: [&Node<T>; 2], index: usize, how @ (unset_too, is_same): (bool, IsSame<T>), found: &mut Found<T>) {
+    match pair {
+        [Node::Empty, _] if !unset_too => {}
+        [Node::Branch(a), Node::Branch(b)] if Rc::ptr_eq(a, b) => {}
+        [Node::Branch(_), _] | [_, Node::Branch(_)] => (0..WIDTH).for_each(|at| {
+            let children = pair.map(|node| if let Node::Branch(children) = node { &children[at] } else { node });
+            walk(children, index * WIDTH + at, how, found);
+        }),
+        _ => {
+            let [a, b] = pair.map(|node| if let Node::Leaf(value) = node { Some(value) } else { None });
+            if a.zip(b).map_or(a.or(b).is_some(), |(a, b)| !is_same(a, b)) {
+                found.push((index, a.cloned(), b.cloned()));
+            }
+        }
     }
 }

@@ -1,10 +1,8 @@
 //! Proves that the instructions in an ELF file do what a sysi module does.
 //!
-//! The back end's hints cut both sides at the module's blocks, and say which register or part of
-//! the frame holds each value there. From each cut, the module's side runs to the next cuts and
-//! lists its accesses and calls. The decoded instructions must make the same ones in the same
-//! order, take the same branch, and restore the relation. Every other access must stay within the
-//! function's own frame.
+//! Claim: the file holds the module's data, and the code at each function's symbol does what the function does,
+//! under the calling convention. The second is a [simulation](sysi_simulation) between the function and its
+//! decoded instructions. The two share one memory, so each write to it is an event too.
 
 #![deny(clippy::wildcard_enum_match_arm)]
 
@@ -12,7 +10,6 @@ mod access;
 mod calls;
 mod code;
 mod compute;
-mod cuts;
 mod data;
 mod execute;
 mod hardware;
@@ -20,10 +17,10 @@ mod homes;
 mod image;
 mod module;
 mod operators;
+mod sides;
 mod slots;
 mod start;
 mod state;
-mod walk;
 
 use std::collections::BTreeMap;
 use std::hash::Hash;
@@ -104,7 +101,7 @@ pub fn validate_masking(
             .map_err(|why| error(function.span, format!("`{}` {why}", function.name)))?;
         let key = engine.caches().then(|| program.key(engine, function, hints, &code));
         if key.as_ref().is_none_or(|key| engine.recall(key).is_none()) {
-            walk::check(&program, function, hints, &code, engine).map_err(|error| *error)?;
+            sides::check(&program, function, hints, &code, engine).map_err(|error| *error)?;
             key.inspect(|key| engine.remember(key, &[]));
         }
         Ok(code.instruction_count())

@@ -5,6 +5,7 @@
 pub mod dialect;
 pub mod graph;
 pub mod machine;
+pub mod relation;
 pub mod syntax;
 pub mod tree;
 

@@ -2,7 +2,7 @@
 
 use sysi::ir::graph::Label;
 use sysi::ir::graph::Value;
-use sysi::ir::graph::hints::{Hints, Meaning, Origin};
+use sysi::ir::graph::hints::{self, Hints, Origin};
 use sysi::ir::graph::sysi::Module;
 use sysi::ir::{Name, Unit};
 use sysi::passes::Options;
@@ -74,7 +74,7 @@ pub fn register(suite: &mut Suite) {
         let [sum, load, store] =
             ["(let v5 (add v0 v1))", "(let v5 (load i64 shared v0 0))", "(store i64 shared v0 0 v1)"];
         let moved = |instr| check(&with("", instr, ""), &with(instr, "", ""), Hints::default());
-        only_first_is_proved([moved(sum), moved(load)], "makes an access");
+        only_first_is_proved([moved(sum), moved(load)], "that the old code does not");
         assert!(
             check(&with(sum, store, ""), &with(sum, "", store), Hints::default())
                 .unwrap_err()
@@ -94,7 +94,7 @@ pub fn register(suite: &mut Suite) {
             let instr = format!("(let v4 ({op} v0 v1))");
             check(&with("(let v5 (const 2))", &instr), &with(&instr, "(let v5 (const 2))"), Hints::default())
         });
-        only_first_is_proved(results, "a divisor is zero");
+        only_first_is_proved(results, "can divide by zero");
     });
     test("unrolled_once_too_few_or_many", || {
         let old = module("(let v4 (const 3))", "(jump (b1 v2 v0)))
@@ -117,11 +117,11 @@ pub fn register(suite: &mut Suite) {
                 .chain((0..rounds).map(|_| 1))
                 .chain([2])
                 .map(|block| Origin::Runs(Label(block)));
-            let meanings = (1..=rounds).map(|k| (Value(10 * k + 1), Meaning::Same(Value(8))));
+            let equals = (1..=rounds).map(|k| (Value(10 * k + 1), hints::old(Value(8))));
             check(
                 &old,
                 &new,
-                Hints { origins: origins.collect(), meanings: meanings.collect(), ..Hints::default() },
+                Hints { origins: origins.collect(), equals: equals.collect(), ..Hints::default() },
             )
         };
         only_first_is_proved([unrolled(3), unrolled(2)], "the result differs");
@@ -131,7 +131,7 @@ pub fn register(suite: &mut Suite) {
         let with = |fact: &str| module(&format!("(let v4 (and v0 v3 {fact}))"), "(return v4))");
         only_first_is_proved(
             ["(range 0 1)", "(range 0 0)"].map(|fact| check(&with(""), &with(fact), Hints::default())),
-            "a fact is false",
+            "can leave the range",
         );
     });
     test("loop_that_never_ends", || {

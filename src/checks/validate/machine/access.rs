@@ -1,23 +1,19 @@
-//! The code's loads and stores. Each is within the frame's private bytes, or is part of one of the module's.
+//! The code's loads and stores.
+//!
+//! Claim: each is within the bytes of the frame that only the code knows of, or is part of one that the module
+//! makes between the same two events. A store there writes what the module writes.
 
-use super::state::{Checker, Content, Effect, Reach, Spot, State};
-use crate::abi::Layouts;
-use crate::riscv::Reg;
-use crate::smt::Term;
-use crate::symbolic::Judged;
+use sysi_ir::abi::Layouts;
+use sysi_riscv::Reg;
+use sysi_simulation::{Access, Accesses, Judged, Need, require};
+use sysi_smt::{Sort, Term};
 
-impl Reach {
-    /// Where an aligned access of `size` bytes lies within these.
-    fn holds(&self, (base, offset): Spot, size: u32) -> Option<i64> {
-        let within = offset.checked_sub(self.at.1).filter(|_| base == self.at.0 && size <= self.align)?;
-        ((0..=i64::from(self.size) - i64::from(size)).contains(&within) && within % i64::from(size) == 0)
-            .then_some(within)
-    }
-}
+use super::state::{Checker, Content, Effect, Spot, State};
 
 impl<'m> Checker<'m> {
-    pub fn contents(&mut self, memory: Term, (base, offset): Spot, size: u32) -> Term {
+    pub fn contents(&mut self, state: &mut State, (base, offset): Spot, size: u32) -> Term {
         let terms = &mut self.judge.terms;
+        let memory = *state.own.memory.get_or_insert_with(|| terms.fresh(Sort::Memory));
         let base = terms.zero_extend(base, 64);
         let address = terms.offset(base, offset);
         terms.load(memory, address, size)
@@ -35,7 +31,7 @@ impl<'m> Checker<'m> {
             if self.slot_extents.get(next).is_some_and(|slot| slot.start < end) {
                 return Ok(None);
             }
-            state.sp..self.convention.stack_bytes.into()
+            state.own.sp..self.convention.stack_bytes.into()
         } else if self.pairs.contains(&base) {
             0..Layouts::PAIR_SIZE.into()
         } else {
@@ -51,7 +47,7 @@ impl<'m> Checker<'m> {
     }
 
     pub fn require_frame(&self, state: &State, in_slot: bool) -> Judged {
-        match in_slot && state.sp != -i64::from(self.hints.frame.size) {
+        match in_slot && state.own.sp != -self.frame_size {
             true => Err(self.fail(state, "a slot is used while the frame is not there")),
             false => Ok(()),
         }
@@ -59,46 +55,38 @@ impl<'m> Checker<'m> {
 
     /// The bits of the device access that the code owes, if this is it.
     fn device(&mut self, state: &mut State<'m>, address: Term, size: u32, is_store: bool) -> Option<Term> {
-        let Some(Effect::Device { at, bits, writes }) = state.phases[0].effect else { return None };
+        let Some(Effect::Device { at, bits, writes }) = state.own.owed else { return None };
         (self.spot(address) == at && self.judge.terms.width(bits) == 8 * size && writes == is_store)
             .then_some(bits)
     }
 
-    pub fn load(&mut self, state: &mut State<'m>, address: Term, size: u32) -> Judged<Term> {
+    /// An access of the code, which can be to a slot if the frame is there.
+    fn access(&self, state: &State, (base, offset): Spot, size: u32, writes: bool) -> Access {
+        Access { base, offset, size, align: size, writes, space: usize::from(state.own.sp == -self.frame_size) }
+    }
+
+    /// `None` if the module may make this load only after its branch.
+    pub fn fetch(&mut self, state: &mut State<'m>, address: Term, size: u32) -> Judged<Option<Term>> {
         let at = self.spot(address);
         if let Some((cell, low)) = self.private(state, at, size)? {
             let cell = self.cell(state, cell);
-            return Ok(self.judge.terms.extract(cell, low, 8 * size));
+            return Ok(Some(self.judge.terms.extract(cell, low, 8 * size)));
         }
         if let Some(bits) = self.device(state, address, size, false) {
-            self.next_phase(state);
-            return Ok(bits);
+            state.own.has_done_it = true;
+            return Ok(Some(bits));
         }
-        let phase = &state.phases[0];
-        let copied =
-            if let Some(Effect::Write(_, Content::From(from))) = &phase.effect { Some(from) } else { None };
-        let near = (0..8).filter_map(|back| phase.loads.get(&(at.0, at.1.wrapping_sub(back))));
-        let found = near.chain(copied).find(|reach| reach.holds(at, size).is_some()).copied();
-        let in_slot = match found {
-            Some(reach) => reach.in_slot,
-            None => {
-                let mut like: Vec<_> = phase.loads.values().filter(|reach| reach.size >= size).collect();
-                like.sort_unstable_by_key(|reach| reach.at);
-                let cases: Vec<_> = like.iter().map(|reach| self.address_at(reach.at)).collect();
-                let cases: Vec<_> = cases.into_iter().map(|own| self.judge.terms.eq(own, address)).collect();
-                let goal = self.judge.terms.any(cases);
-                let offset = self.code.offset(state.pc);
-                self.judge.require(state.path, goal, || {
-                    format!("at +{offset:#x}, the code loads {size} bytes that the module does not")
-                })?;
-                like.iter().any(|reach| reach.in_slot)
-            }
-        };
-        self.require_frame(state, in_slot)?;
-        Ok(self.contents(phase.memory, at, size))
+        let wanted = self.access(state, at, size, false);
+        match state.own.owed {
+            Some(Effect::Write(_, Content::From(from))) if from.contains(&wanted) => self.require_frame(state, from.space > 0)?,
+            _ if self.is_ahead(state) && state.accesses.covering(&wanted, |_| true).is_none() => return Ok(None),
+            _ => require(self, state, &Need::Access(wanted))?,
+        }
+        Ok(Some(self.contents(state, at, size)))
     }
 
-    pub fn store(&mut self, state: &mut State<'m>, address: Term, bits: Term) -> Judged {
+    /// `false` if the module may make this store only after its branch.
+    pub fn store(&mut self, state: &mut State<'m>, address: Term, bits: Term) -> Judged<bool> {
         let (at, size) = (self.spot(address), self.judge.terms.width(bits) / 8);
         if let Some((cell, low)) = self.private(state, at, size)? {
             let (old, top) = (self.cell(state, cell), low + 8 * size);
@@ -109,28 +97,28 @@ impl<'m> Checker<'m> {
                 .chain([bits])
                 .chain((low > 0).then(|| terms.extract(old, 0, low)))
                 .collect();
-            state.cells.insert(cell, if let [whole] = parts[..] { whole } else { terms.concat(&parts) });
-            return Ok(());
+            state.own.cells.insert(cell, if let [whole] = parts[..] { whole } else { terms.concat(&parts) });
+            return Ok(true);
         }
         if let Some(expected) = self.device(state, address, size, true) {
             self.same(state, expected, bits, || "the value written to the device".into())?;
-            self.next_phase(state);
-            return Ok(());
+            state.own.has_done_it = true;
+            return Ok(true);
         }
-        let (to, content) = match &state.phases[0].effect {
-            Some(Effect::Write(to, content)) if size <= to.align => (*to, content.clone()),
+        let (to, content) = match &state.own.owed {
+            Some(Effect::Write(to, content)) if size <= to.align.min(to.size) => (*to, content.clone()),
+            _ if self.is_ahead(state) => return Ok(false),
             _ => {
                 return Err(
                     self.fail(state, format!("the code stores {size} bytes where {}", self.owed(state)))
                 );
             }
         };
-        let within = match to.holds(at, size) {
-            Some(within) => within,
-            None => {
-                let expected = self.address_at(to.at);
-                self.same(state, expected, address, || "the address of the store".into()).map(|()| 0)?
-            }
+        let within = if to.contains(&self.access(state, at, size, true)) {
+            at.1.wrapping_sub(to.offset)
+        } else {
+            let expected = self.address_at((to.base, to.offset));
+            self.same(state, expected, address, || "the address of the store".into()).map(|()| 0)?
         };
         let expected = match content {
             Content::Word(parts) => self.judge.terms.extract(
@@ -140,24 +128,18 @@ impl<'m> Checker<'m> {
             ),
             Content::Zeros => self.judge.terms.bits(8 * size, 0),
             Content::From(from) => {
-                self.contents(state.phases[0].memory, (from.at.0, from.at.1.wrapping_add(within)), size)
+                self.contents(state, (from.base, from.offset.wrapping_add(within)), size)
             }
         };
         self.same(state, expected, bits, || "the value stored".into())?;
-        self.require_frame(state, to.in_slot)?;
+        self.require_frame(state, to.space > 0)?;
         // Once a write has begun, only a copy's source is as it was.
-        let phase = &mut state.phases[0];
-        phase.loads.clear();
-        phase.written.push(within..within + i64::from(size));
-        phase.written.sort_unstable_by_key(|range| range.start);
-        if phase
-            .written
-            .iter()
-            .fold(0, |done, range| if range.start <= done { done.max(range.end) } else { done })
-            == i64::from(to.size)
-        {
-            self.next_phase(state);
-        }
-        Ok(())
+        state.accesses = Accesses::default();
+        let written = &mut state.own.written;
+        written.push(within..within + i64::from(size));
+        written.sort_unstable_by_key(|range| range.start);
+        let done = written.iter().fold(0, |done, range| if range.start <= done { done.max(range.end) } else { done });
+        state.own.has_done_it = done == i64::from(to.size);
+        Ok(true)
     }
 }

@@ -7,7 +7,7 @@ use crate::ir::Name;
 use crate::ir::graph::sysi::Call;
 use crate::riscv::{Inst, Reg, RegSet, Roles, Routine};
 use crate::smt::{Sort, Term};
-use crate::symbolic::Judged;
+use sysi_simulation::Judged;
 
 /// A register, or as many bytes of memory.
 #[derive(Clone, Copy)]
@@ -19,22 +19,22 @@ pub enum Holder {
 impl<'m> Checker<'m> {
     pub fn held(&mut self, state: &mut State, holder: Holder) -> Term {
         match holder {
-            Holder::Register(register) => self.read(state, register),
+            Holder::Register(register) => self.get(state, register),
             Holder::Cell(at) => self.cell(state, at),
         }
     }
 
     pub fn hold(&self, state: &mut State, holder: Holder, term: Term) {
         match holder {
-            Holder::Register(register) => state.registers[register.index()] = Some(term),
-            Holder::Cell(at) => _ = state.cells.insert(at, term),
+            Holder::Register(register) => state.own.registers[register.index()] = Some(term),
+            Holder::Cell(at) => _ = state.own.cells.insert(at, term),
         }
     }
 
     fn holder(&self, state: &State, part: Part) -> Holder {
         match part {
             Part::Register(number) => Holder::Register(Reg::argument(number.into())),
-            Part::Stack(offset) => Holder::Cell(self.in_stack(state.sp + i64::from(offset))),
+            Part::Stack(offset) => Holder::Cell(self.in_stack(state.own.sp + i64::from(offset))),
         }
     }
 
@@ -64,10 +64,10 @@ impl<'m> Checker<'m> {
 
     /// The state on entry.
     pub fn enter(&mut self) -> State<'m> {
-        let mut state = self.start(0);
-        self.preserved.iter().for_each(|kept| state.registers[kept.index()] = Some(self.entry[kept.index()]));
+        let mut state = State { own: self.machine_at(0, 0), ..State::default() };
+        self.preserved.iter().for_each(|kept| state.own.registers[kept.index()] = Some(self.entry[kept.index()]));
         if self.returns_in_memory(self.convention) {
-            self.result_pointer = Some(self.read(&mut state, Reg::A0));
+            self.result_pointer = Some(self.get(&mut state, Reg::A0));
             self.pairs.extend(self.result_pointer);
         }
         for (word, &param) in self.convention.arguments.iter().zip(&self.function.blocks[0].params) {
@@ -92,12 +92,12 @@ impl<'m> Checker<'m> {
 
     pub fn leave(&mut self, state: &mut State<'m>, to: Term, results: &[Parts]) -> Judged {
         self.same(state, self.way_back, to, || "the return address".into())?;
-        if state.sp != 0 {
+        if state.own.sp != 0 {
             return Err(self.fail(state, "`sp` is not restored"));
         }
         let kept = if self.is_handler() { self.preserved } else { self.preserved.without(Reg::RA) };
         for register in kept.iter() {
-            let held = self.read(state, register);
+            let held = self.get(state, register);
             self.same(state, self.entry[register.index()], held, || {
                 format!("the saved register `{register}`")
             })?;
@@ -129,12 +129,12 @@ impl<'m> Checker<'m> {
 
     /// Whether a jump to this address is the call that the code owes.
     pub fn owes_call(&self, state: &State, to: Address) -> bool {
-        matches!(state.phases[0].effect, Some(Effect::Call { call, .. }) if self.code.address_of(call.callee) == Some(to))
+        matches!(state.own.owed, Some(Effect::Call { call, .. }) if self.code.address_of(call.callee) == Some(to))
     }
 
     /// Runs a callee, up to its return.
     pub fn call(&mut self, state: &mut State<'m>, to: Address) -> Judged {
-        match state.phases[0].effect.clone() {
+        match state.own.owed.clone() {
             Some(Effect::Call { call, args, results }) if self.owes_call(state, to) => {
                 self.call_function(state, call, &args, &results)?
             }
@@ -142,23 +142,23 @@ impl<'m> Checker<'m> {
                 if self.is_block_function(to, &content) =>
             {
                 let (source, in_slot) = if let Content::From(from) = content {
-                    (self.address_at(from.at), from.in_slot)
+                    (self.address_at((from.base, from.offset)), from.space > 0)
                 } else {
                     (self.constant(0), false)
                 };
-                self.require_frame(state, in_slot || target.in_slot)?;
-                for (at, expected) in [self.address_at(target.at), source, self.constant(target.size.into())]
+                self.require_frame(state, in_slot || target.space > 0)?;
+                for (at, expected) in [self.address_at((target.base, target.offset)), source, self.constant(target.size.into())]
                     .into_iter()
                     .enumerate()
                 {
-                    let given = self.read(state, Reg::argument(at));
+                    let given = self.get(state, Reg::argument(at));
                     self.same(state, expected, given, || format!("argument {at} of the copy or fill"))?;
                 }
                 self.clobber(state);
             }
             _ => return self.call_routine(state, to),
         }
-        self.next_phase(state);
+        state.own.has_done_it = true;
         Ok(())
     }
 
@@ -175,7 +175,7 @@ impl<'m> Checker<'m> {
                 Vec::from_iter(self.computed(state, Inst::registers(op, Reg::A0, Reg::A0, Reg::A1)))
             }
             Some(Routine::Division(op)) => {
-                let args = [0, 1, 2, 3].map(|at| self.read(state, Reg::argument(at)));
+                let args = [0, 1, 2, 3].map(|at| self.get(state, Reg::argument(at)));
                 self.operators().wide(op, [args[0], args[1]], [args[2], args[3]]).into()
             }
             None => {
@@ -192,7 +192,7 @@ impl<'m> Checker<'m> {
 
     fn clobber(&self, state: &mut State) {
         let kept = Roles::of(self.program.target).callee_saved | RegSet::RESERVED.without(Reg::RA);
-        (RegSet::ALL - kept).iter().for_each(|register| state.registers[register.index()] = None);
+        (RegSet::ALL - kept).iter().for_each(|register| state.own.registers[register.index()] = None);
     }
 
     fn call_function(
@@ -220,7 +220,7 @@ impl<'m> Checker<'m> {
                 None
             });
         }
-        let stack = (self.in_stack(state.sp), convention.stack_bytes);
+        let stack = (self.in_stack(state.own.sp), convention.stack_bytes);
         let mut given = Vec::new();
         for ((base, start), size) in pairs.into_iter().map(|pair| (pair, Layouts::PAIR_SIZE)).chain([stack]) {
             for cell in
@@ -235,7 +235,7 @@ impl<'m> Checker<'m> {
                         format!("the arguments of `{}` are not in memory of their own", call.callee),
                     ));
                 }
-                state.cells.insert(cell, self.unknown());
+                state.own.cells.insert(cell, self.unknown_register());
                 given.push(cell);
             }
         }

@@ -47,7 +47,7 @@ pub struct Code {
     /// In order of address. A pair is one of them.
     pub instructions: Vec<Instruction>,
     /// Where each starts, and then where the last ends.
-    offsets: Vec<u32>,
+    pub offsets: Vec<u32>,
     /// Where those start that a linker may shorten.
     relaxable: Vec<u32>,
     /// Each symbol that the function may use and that the file has, in order.

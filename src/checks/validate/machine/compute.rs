@@ -12,8 +12,8 @@ impl Checker<'_> {
         if !inst.op.is_pure() {
             return None;
         }
-        let a = self.read(state, inst.rs1);
-        let b = if inst.op.has_rs2() { self.read(state, inst.rs2) } else { self.constant(inst.imm) };
+        let a = self.get(state, inst.rs1);
+        let b = if inst.op.has_rs2() { self.get(state, inst.rs2) } else { self.constant(inst.imm) };
         match inst.op.action() {
             Action::Upper => Some(self.constant(sign_extend((inst.imm as u64) << 12, 32))),
             Action::Compute(Alu::Add) if !inst.op.has_rs2() && inst.imm == 0 => Some(a),

@@ -4,7 +4,7 @@ use super::code::{Address, Instruction};
 use super::state::{Checker, State};
 use crate::riscv::{Action, Condition, Inst, Reg, RegSet};
 use crate::smt::{Term, Terms};
-use crate::symbolic::Judged;
+use sysi_simulation::Judged;
 
 /// The most instructions that a branch may skip and still be read as a choice of values.
 const LONGEST_SKIP: usize = 8;
@@ -16,6 +16,8 @@ pub enum Next {
     Branch(Term, usize),
     /// To an address that was computed.
     To(Term),
+    /// Nowhere, until the module has taken its branch.
+    Blocked,
 }
 
 fn holds(terms: &mut Terms, condition: Condition, a: Term, b: Term) -> Term {
@@ -48,26 +50,26 @@ fn choice(terms: &mut Terms, condition: Term, yes: Term, no: Term) -> Term {
 }
 
 impl<'m> Checker<'m> {
-    fn write(&mut self, state: &mut State, register: Reg, term: Term) -> Judged {
+    fn put(&mut self, state: &mut State, register: Reg, term: Term) -> Judged {
         if register == Reg::SP {
             let (base, sp) = self.spot(term);
             let is_sound = base == self.entry[Reg::SP.index()]
                 && sp % i64::from(self.program.target.stack_alignment()) == 0
-                && (-i64::from(self.hints.frame.size)..=0).contains(&sp);
-            if !is_sound || sp < state.sp && state.is_leaving {
+                && (-self.frame_size..=0).contains(&sp);
+            if !is_sound || sp < state.own.sp && state.own.is_leaving {
                 return Err(self.fail(state, "`sp` becomes misaligned or leaves the frame"));
             }
-            if sp > state.sp {
+            if sp > state.own.sp {
                 // An interrupt may overwrite what lies below.
-                state.cells.retain(|&(own, offset), _| own != base || offset >= sp);
-                state.is_leaving = true;
+                state.own.cells.retain(|&(own, offset), _| own != base || offset >= sp);
+                state.own.is_leaving = true;
             }
-            state.sp = sp;
+            state.own.sp = sp;
         } else if RegSet::RESERVED.without(Reg::RA).without(Reg::ZERO).contains(register) {
             return Err(self.fail(state, format!("the code writes `{register}`")));
         }
         if register != Reg::ZERO {
-            state.registers[register.index()] = Some(term);
+            state.own.registers[register.index()] = Some(term);
         }
         Ok(())
     }
@@ -89,14 +91,9 @@ impl<'m> Checker<'m> {
         }
     }
 
-    pub fn step(&mut self, state: &mut State<'m>) -> Judged<Next> {
-        // Every cycle must cross a cut, so no path between two takes more steps than this.
-        state.steps += 1;
-        if state.steps > 2 * self.code.instructions.len() {
-            return Err(self.fail(state, "the code goes round a loop that has no cut"));
-        }
-        let instruction = self.code.instructions.get(state.pc).copied().unwrap_or(Instruction::Invalid);
-        let after = state.pc + 1;
+    pub fn execute(&mut self, state: &mut State<'m>) -> Judged<Next> {
+        let instruction = self.code.instructions.get(state.own.pc).copied().unwrap_or(Instruction::Invalid);
+        let after = state.own.pc + 1;
         match instruction {
             Instruction::Invalid => {
                 return Err(self.fail(
@@ -106,15 +103,16 @@ impl<'m> Checker<'m> {
             }
             Instruction::Address(register, address) => {
                 let address = self.address(address);
-                self.write(state, register, address)?;
+                self.put(state, register, address)?;
             }
+            Instruction::Jump { .. } if self.is_ahead(state) => return Ok(Next::Blocked),
             Instruction::Jump { link, scratch, to } => return self.jump(state, link, scratch, to, after),
             Instruction::Plain(inst) => match self.plain(state, inst)? {
                 Next::On => {}
-                other @ (Next::Branch(..) | Next::To(_)) => return Ok(other),
+                other @ (Next::Branch(..) | Next::To(_) | Next::Blocked) => return Ok(other),
             },
         }
-        state.pc = after;
+        state.own.pc = after;
         Ok(Next::On)
     }
 
@@ -127,23 +125,23 @@ impl<'m> Checker<'m> {
         after: usize,
     ) -> Judged<Next> {
         if let Some(scratch) = scratch {
-            let junk = self.unknown();
-            self.write(state, scratch, junk)?;
+            let junk = self.unknown_register();
+            self.put(state, scratch, junk)?;
         }
         let back = self.address(Address::Own(self.code.offset(after)));
-        self.write(state, link, back)?;
+        self.put(state, link, back)?;
         match to {
             Address::Own(offset) if !self.owes_call(state, to) => {
-                state.pc = self.index_of(state, offset.into())?
+                state.own.pc = self.index_of(state, offset.into())?
             }
             Address::Own(_) | Address::Symbol(_) | Address::Low(_) => {
                 // A callee returns to wherever `ra` says, which for a tail call is the caller's caller.
-                let to_return = self.read(state, Reg::RA);
+                let to_return = self.get(state, Reg::RA);
                 self.call(state, to)?;
                 if to_return != back {
                     return Ok(Next::To(to_return));
                 }
-                state.pc = after;
+                state.own.pc = after;
             }
         }
         Ok(Next::On)
@@ -151,34 +149,37 @@ impl<'m> Checker<'m> {
 
     fn plain(&mut self, state: &mut State<'m>, inst: Inst) -> Judged<Next> {
         if let Some(result) = self.computed(state, inst) {
-            return self.write(state, inst.rd, result).map(|()| Next::On);
+            return self.put(state, inst.rd, result).map(|()| Next::On);
         }
         if let Some(result) = self.run_owed(state, inst)? {
-            return self.write(state, inst.rd, result).map(|()| Next::On);
+            return self.put(state, inst.rd, result).map(|()| Next::On);
         }
-        if inst.op == sysi_riscv::Op::Mret && self.is_handler() {
+        if inst.op == sysi_riscv::Op::Mret && self.is_handler() && !self.is_ahead(state) {
             return Ok(Next::To(self.way_back));
         }
-        let (first, second) = (self.read(state, inst.rs1), self.read(state, inst.rs2));
+        let (first, second) = (self.get(state, inst.rs1), self.get(state, inst.rs2));
         match inst.op.action() {
             Action::Branch(condition) => {
-                let target = self.index_of(state, i64::from(self.code.offset(state.pc)) + inst.imm)?;
+                let target = self.index_of(state, i64::from(self.code.offset(state.own.pc)) + inst.imm)?;
                 return Ok(Next::Branch(holds(&mut self.judge.terms, condition, first, second), target));
             }
+            Action::JumpAndLinkRegister if self.is_ahead(state) => return Ok(Next::Blocked),
             Action::JumpAndLinkRegister if inst.rd == Reg::ZERO => {
                 return Ok(Next::To(self.judge.terms.offset(first, inst.imm)));
             }
             action @ (Action::Load(size) | Action::LoadUnsigned(size)) => {
                 let address = self.judge.terms.offset(first, inst.imm);
-                let bits = self.load(state, address, size.into())?;
+                let Some(bits) = self.fetch(state, address, size.into())? else { return Ok(Next::Blocked) };
                 let loaded = self.judge.terms.resize(bits, self.bits, action == Action::Load(size));
-                self.write(state, inst.rd, loaded)?;
+                self.put(state, inst.rd, loaded)?;
             }
             Action::Store(size) => {
                 let terms = &mut self.judge.terms;
                 let (address, bits) =
                     (terms.offset(first, inst.imm), terms.extract(second, 0, 8 * u32::from(size)));
-                self.store(state, address, bits)?;
+                if !self.store(state, address, bits)? {
+                    return Ok(Next::Blocked);
+                }
             }
             Action::Compute(_)
             | Action::ComputeWord(_)
@@ -200,6 +201,9 @@ impl<'m> Checker<'m> {
             | Action::CsrSet
             | Action::CsrClear
             | Action::System => {
+                if self.is_ahead(state) {
+                    return Ok(Next::Blocked);
+                }
                 return Err(self.fail(state, format!("`{inst}` does nothing that a module can")));
             }
         }
@@ -212,23 +216,23 @@ impl<'m> Checker<'m> {
             Instruction::Plain(inst) => (inst.op.is_pure() && inst.rd != Reg::SP).then_some(inst),
             Instruction::Address(..) | Instruction::Jump { .. } | Instruction::Invalid => None,
         };
-        let skipped = self.code.instructions.get(state.pc + 1..target).filter(|skipped| {
-            skipped.len() <= LONGEST_SKIP && !self.is_hinted[state.pc + 1..target].contains(&true)
+        let skipped = self.code.instructions.get(state.own.pc + 1..target).filter(|skipped| {
+            skipped.len() <= LONGEST_SKIP && self.hinted.range(state.own.pc + 1..target).next().is_none()
         });
         let Some(skipped) =
             skipped.and_then(|skipped| skipped.iter().map(computes).collect::<Option<Vec<_>>>())
         else {
             return Ok(false);
         };
-        let mut before: Vec<_> = skipped.iter().map(|inst| (inst.rd, self.read(state, inst.rd))).collect();
+        let mut before: Vec<_> = skipped.iter().map(|inst| (inst.rd, self.get(state, inst.rd))).collect();
         before.sort_unstable_by_key(|&(register, _)| register.index());
         before.dedup();
         skipped.iter().try_for_each(|&inst| self.plain(state, inst).map(drop))?;
         for (register, old) in before {
-            let new = self.read(state, register);
-            state.registers[register.index()] = Some(choice(&mut self.judge.terms, taken, old, new));
+            let new = self.get(state, register);
+            state.own.registers[register.index()] = Some(choice(&mut self.judge.terms, taken, old, new));
         }
-        state.pc = target;
+        state.own.pc = target;
         Ok(true)
     }
 }

@@ -8,8 +8,8 @@ use sysi_ir::abi::hardware::{Instruction, MSTATUS_MIE, handler_cause};
 use sysi_ir::abi::platform::{IRQ_RESTORE, IRQ_SAVE};
 use sysi_ir::graph::sysi::Call;
 use sysi_riscv::{Action, Inst, Op, Reg, csr};
+use sysi_simulation::{Accesses, Judged};
 use sysi_smt::Term;
-use sysi_symbolic::Judged;
 
 use super::state::{Checker, Effect, Parts, State};
 
@@ -52,7 +52,7 @@ impl<'m> Checker<'m> {
         let (saves, restores) = (is(IRQ_SAVE.symbol), is(IRQ_RESTORE.symbol));
         let (owed, result) = match (Instruction::of_symbol(call.callee), &operands[..]) {
             (Some(Instruction::CsrRead(csr)), []) => {
-                let old = self.unknown();
+                let old = self.unknown_register();
                 (vec![Owed::Read { csr, old }], Some(old))
             }
             (Some(Instruction::CsrWrite(csr)), &[value]) => {
@@ -73,7 +73,7 @@ impl<'m> Checker<'m> {
             }
             (None, []) if saves && self.is_handler() => (Vec::new(), Some(self.constant(0))),
             (None, []) if saves => {
-                let old = self.unknown();
+                let old = self.unknown_register();
                 let owed = Owed::Change {
                     action: Action::CsrClear,
                     csr: csr::MSTATUS,
@@ -98,9 +98,9 @@ impl<'m> Checker<'m> {
 
     /// If this is the instruction that is owed, runs it, and gives what it leaves in `rd`.
     pub fn run_owed(&mut self, state: &mut State<'m>, inst: Inst) -> Judged<Option<Term>> {
-        let Some(Effect::Instruction(owed)) = state.phases[0].effect else { return Ok(None) };
+        let Some(Effect::Instructions(_, owed)) = &state.own.owed else { return Ok(None) };
         let is_on = |action, csr: u16| inst.op.action() == action && inst.imm == csr.into();
-        let (is_it, operand, old) = match owed {
+        let (is_it, operand, old) = match owed[0] {
             Owed::Read { csr, old } => (is_on(Action::CsrSet, csr) && inst.rs1 == Reg::ZERO, None, Some(old)),
             Owed::Change { action, csr, operand, old } => (is_on(action, csr), Some(operand), old),
             Owed::Fence => (inst == Inst::constant(Op::Fence, Reg::ZERO, EVERYTHING), None, None),
@@ -115,11 +115,16 @@ impl<'m> Checker<'m> {
             let given = if inst.op.has_bits() {
                 self.constant(inst.rs1.index() as i64)
             } else {
-                self.read(state, inst.rs1)
+                self.get(state, inst.rs1)
             };
             self.same(state, expected, given, || format!("the operand of `{inst}`"))?;
         }
-        self.next_phase(state);
-        Ok(Some(old.unwrap_or_else(|| self.unknown())))
+        if let Some(Effect::Instructions(_, owed)) = &mut state.own.owed {
+            owed.remove(0);
+            state.own.has_done_it = owed.is_empty();
+        }
+        // No load may move past it.
+        (state.accesses, state.own.memory) = (Accesses::default(), None);
+        Ok(Some(old.unwrap_or_else(|| self.unknown_register())))
     }
 }

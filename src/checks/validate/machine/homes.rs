@@ -13,7 +13,7 @@ use crate::ir::graph::sysi::Function;
 use crate::ir::graph::{Cfg, Label, Value};
 use crate::ir::machine::hints::{Fact, FunctionHints};
 use crate::smt::Term;
-use crate::symbolic::Judged;
+use sysi_simulation::Judged;
 
 pub struct Homes {
     cfg: Cfg,
@@ -24,14 +24,14 @@ pub struct Homes {
 
 impl Homes {
     /// A hint about no part of a value of the function is ignored.
-    pub fn new(function: &Function, hints: &FunctionHints, parts: usize) -> Option<Homes> {
+    pub fn new(function: &Function, hints: &FunctionHints, named: &[Option<Value>], parts: usize) -> Option<Homes> {
         hints.homes.first()?;
         let (blocks, mut held) = (function.defining_blocks(), FxHashMap::default());
         let mut of_block = FxHashMap::<Label, Vec<i64>>::default();
         for &fact in &hints.homes {
             let (Fact::Low(value, offset) | Fact::High(value, offset)) = fact else { continue };
             let part = usize::from(matches!(fact, Fact::High(..)));
-            if let Some(&block) = blocks.get(value.index()).filter(|_| part < parts) {
+            if let Some(&block) = blocks.get(value.index()).filter(|_| part < parts && named.get(value.index()) == Some(&Some(value))) {
                 held.insert(offset, (value, part, block));
                 of_block.entry(block).or_default().push(offset);
             }
@@ -49,17 +49,15 @@ impl Homes {
 
 impl Checker<'_> {
     /// What a cell held at the cut that the path set out from, if it is a home.
-    pub fn at_home(&mut self, at: Spot) -> Option<Term> {
-        let origin = self.hints.blocks[self.origin?].label;
-        let (value, part) = self.homes.as_ref()?.claim(at.1, origin).filter(|_| at == self.in_stack(at.1))?;
-        let before = self.start(0);
-        Some(self.value(&before, value)[part])
+    pub fn at_home(&mut self, origin: Option<Label>, at: Spot) -> Option<Term> {
+        let (value, part) = self.homes.as_ref()?.claim(at.1, origin?).filter(|_| at == self.in_stack(at.1))?;
+        Some(self.value(&State::default(), value)[part])
     }
 
     pub fn check_homes(&mut self, state: &mut State, cut: Label) -> Judged {
         let Some(homes) = &self.homes else { return Ok(()) };
-        let defined = state.trail.iter().filter_map(|block| homes.of_block.get(block)).flatten();
-        let touched = state.cells.keys().map(|(_, offset)| offset);
+        let defined = state.own.trail.iter().filter_map(|block| homes.of_block.get(block)).flatten();
+        let touched = state.own.cells.keys().map(|(_, offset)| offset);
         let mut owed: Vec<_> =
             defined.chain(touched).filter_map(|&offset| Some((offset, homes.claim(offset, cut)?))).collect();
         owed.sort_unstable();

@@ -1,10 +1,15 @@
-//! The module's side: it runs a block ahead of the code, and lists the effects that the code owes.
+//! The module's side, with each word in the parts that registers hold.
+//!
+//! Claim: each step does what the IR's instruction does. A value from before the cut is any word that its
+//! definition allows, and a constant or an address is made again wherever it is used.
 
 use smallvec::smallvec;
 
-use super::state::{Checker, Content, Effect, Parts, Reach, State};
+use super::state::{Checker, Content, Effect, Parts, State};
+use sysi_simulation::ir::{self, Next};
+use sysi_simulation::{Access, Event, Fork, Stop};
 use crate::abi::Word;
-use crate::ir::graph::Value;
+use crate::ir::graph::{Label, Value};
 use crate::ir::graph::sysi::*;
 use crate::ir::{Region, ValueType, Width};
 use crate::riscv::Reg;
@@ -43,7 +48,7 @@ impl<'m> Checker<'m> {
 
     fn unknown_of(&mut self, bits: u32, signed: bool) -> Parts {
         if bits == 64 {
-            return (0..64 / self.bits).map(|_| self.unknown()).collect();
+            return (0..64 / self.bits).map(|_| self.unknown_register()).collect();
         }
         let bits = self.judge.terms.fresh(Sort::Bits(bits as u8));
         self.extended(bits, signed)
@@ -62,7 +67,7 @@ impl<'m> Checker<'m> {
     }
 
     fn as_defined(&mut self, state: &State, value: Value) -> Parts {
-        if let Some(known) = state.values.get(&value).or(self.unknowns[value.index()].as_ref()) {
+        if let Some(known) = state.own.values.get(&value).or(self.unknowns[value.index()].as_ref()) {
             return known.clone();
         }
         let parts = match self.definitions[value.index()] {
@@ -76,7 +81,7 @@ impl<'m> Checker<'m> {
                         .slots
                         .get(&name)
                         .map(|&offset| self.judge.terms.offset(self.entry[Reg::SP.index()], offset));
-                    let address = placed.unwrap_or_else(|| self.unknown());
+                    let address = placed.unwrap_or_else(|| self.unknown_register());
                     self.extended(address, false)
                 }
                 Op::DataAddress(DataAddress { name }) if self.program.fixed_data.contains_key(&name) => {
@@ -88,7 +93,7 @@ impl<'m> Checker<'m> {
                         .code
                         .address_of(name)
                         .map(|address| self.address(address))
-                        .unwrap_or_else(|| self.unknown());
+                        .unwrap_or_else(|| self.unknown_register());
                     self.extended(address, false)
                 }
                 Op::Load(Load { width, .. })
@@ -130,73 +135,105 @@ impl<'m> Checker<'m> {
         state: &State,
         region: Region,
         (address, offset): (Value, i64),
-        (size, align): (u32, u32),
-    ) -> Reach {
+        shape: (u32, u32),
+    ) -> Access {
         let address = self.value(state, address)[0];
         let address = self.judge.terms.offset(address, offset);
-        Reach { at: self.spot(address), size, align, in_slot: self.is_slot(region) }
+        let space = self.is_slot(region).into();
+        Access::new(&mut self.judge.terms, space, address, shape, true)
     }
 
     pub fn is_slot(&self, region: Region) -> bool {
         matches!(region, Region::Named(name) if self.slots.contains_key(&name))
     }
 
-    fn emit(&mut self, state: &mut State<'m>, effect: Effect<'m>) {
-        if !matches!(effect, Effect::Write(Reach { size: 0, .. }, _)) {
-            state.phases.back_mut().expect("an open phase").effect = Some(effect);
-            state.phases.push_back(self.phase());
+    fn owe_device(&mut self, state: &mut State<'m>, address: Value, bits: Term, writes: bool) {
+        let Access { base, offset, .. } = self.reach(state, Region::Heap, (address, 0), (0, 0));
+        state.own.owed = Some(Effect::Device { at: (base, offset), bits, writes });
+    }
+
+    /// Runs to the next event, or to the end of the block.
+    pub fn step_module(&mut self, state: &mut State<'m>) -> Stop {
+        loop {
+            match ir::next(self.function, state.at[0]) {
+                Next::Enter => state.own.trail.push(Label(state.at[0].block as u32)),
+                Next::Instr(instr) => self.run_instr(state, instr),
+                Next::End(Terminator::Return(end)) => state.own.owed = Some(Effect::Return(self.values(state, &end.values))),
+                Next::End(Terminator::Unreachable(_)) => return Stop::Undefined,
+                Next::End(Terminator::Jump(_)) => {
+                    self.take_edge(state, 0);
+                    return Stop::Moved;
+                }
+                Next::End(Terminator::Br(br)) => {
+                    let any = match self.value(state, br.test)[..] {
+                        [low, high] if br.test.ty() != ValueType::I32 => self.judge.terms.or(low, high),
+                        ref parts => parts[0],
+                    };
+                    return Stop::Fork(Fork::Branch(self.judge.terms.is_non_zero(any)));
+                }
+                Next::End(Terminator::Switch(switch)) => {
+                    return Stop::Fork(Fork::Switch(self.value(state, switch.index)[0], switch.edges.len()));
+                }
+            }
+            match state.own.owed {
+                None | Some(Effect::Write(Access { size: 0, .. }, _)) => (state.own.owed, state.at[0].index) = (None, state.at[0].index + 1),
+                Some(Effect::Write(..)) => return Stop::Event(Event::Store),
+                Some(Effect::Device { bits, writes: true, .. }) => return Stop::Event(Event::Write(self.judge.terms.width(bits))),
+                Some(Effect::Device { bits, .. }) => return Stop::Event(Event::Read(self.judge.terms.width(bits))),
+                Some(Effect::Call { call: &Call { callee, .. }, .. } | Effect::Instructions(callee, _)) => return Stop::Event(Event::Call(callee)),
+                Some(Effect::Return(_)) => return Stop::Event(Event::Return),
+            }
         }
     }
 
-    fn emit_device(&mut self, state: &mut State<'m>, address: Value, bits: Term, writes: bool) {
-        let at = self.reach(state, Region::Heap, (address, 0), (0, 0)).at;
-        self.emit(state, Effect::Device { at, bits, writes });
+    pub fn take_edge(&mut self, state: &mut State<'m>, index: usize) {
+        if let Next::End(Terminator::Switch(switch)) = ir::next(self.function, state.at[0]) {
+            state.own.chosen = Some((self.value(state, switch.index)[0], self.constant(index as i64)));
+        }
+        let Edge { label, args } = ir::edge(self.function, state.at[0], index);
+        let args = self.values(state, args);
+        state.own.values.extend(self.function.block(*label).params.iter().copied().zip(args));
+        state.at[0] = ir::entering(*label);
     }
 
-    pub fn run_block(&mut self, state: &mut State<'m>, block: &'m PooledBlock) {
-        for instr in &self.function.instrs[block.body] {
-            match *instr {
-                Instr::Let(Let { value, .. }) if self.is_fixed(value) => {}
-                Instr::Let(Let { value, ref op, .. }) => {
-                    let parts = self.compute(state, op);
-                    state.values.insert(value, parts);
+    fn run_instr(&mut self, state: &mut State<'m>, instr: &'m Instr) {
+        match *instr {
+            Instr::Let(Let { value, .. }) if self.is_fixed(value) => {}
+            Instr::Let(Let { value, ref op, .. }) => {
+                let parts = self.compute(state, op);
+                state.own.values.insert(value, parts);
+            }
+            Instr::Store(Store { width, region, address, offset, value, .. }) => {
+                let to = self.reach(state, region, (address, offset), (width.bytes(), width.bytes()));
+                state.own.owed = Some(Effect::Write(to, Content::Word(self.value(state, value))));
+            }
+            Instr::Copy(Copy { size, align, to_region, to, from_region, from, .. }) => {
+                let to = self.reach(state, to_region, (to, 0), (size, align));
+                let from = self.reach(state, from_region, (from, 0), (size, align));
+                state.own.owed = Some(Effect::Write(to, Content::From(from)));
+            }
+            Instr::Clear(Clear { size, align, region, address, .. }) => {
+                let to = self.reach(state, region, (address, 0), (size, align));
+                state.own.owed = Some(Effect::Write(to, Content::Zeros));
+            }
+            Instr::DeviceStore(DeviceStore { width, address, value, .. }) => {
+                let bits = match width.bits() > self.bits {
+                    // No one instruction makes such an access.
+                    true => self.judge.terms.fresh(Sort::WORD),
+                    false => self.low_bits(state, value, width),
+                };
+                self.owe_device(state, address, bits, true);
+            }
+            Instr::Call(ref call) => {
+                let (args, words) = (self.values(state, &call.args), &self.program.interfaces[call.callee].convention.results);
+                if let Some((owed, results)) = self.in_place_of(call, &args) {
+                    state.own.values.extend(call.results.iter().copied().zip(results));
+                    state.own.owed = (!owed.is_empty()).then_some(Effect::Instructions(call.callee, owed));
+                    return;
                 }
-                Instr::Store(Store { width, region, address, offset, value, .. }) => {
-                    let to = self.reach(state, region, (address, offset), (width.bytes(), width.bytes()));
-                    let parts = self.value(state, value);
-                    self.emit(state, Effect::Write(to, Content::Word(parts)));
-                }
-                Instr::Copy(Copy { size, align, to_region, to, from_region, from, .. }) => {
-                    let to = self.reach(state, to_region, (to, 0), (size, align));
-                    let from = self.reach(state, from_region, (from, 0), (size, align));
-                    self.emit(state, Effect::Write(to, Content::From(from)));
-                }
-                Instr::Clear(Clear { size, align, region, address, .. }) => {
-                    let to = self.reach(state, region, (address, 0), (size, align));
-                    self.emit(state, Effect::Write(to, Content::Zeros));
-                }
-                Instr::DeviceStore(DeviceStore { width, address, value, .. }) => {
-                    let bits = match width.bits() > self.bits {
-                        // No one instruction makes such an access.
-                        true => self.judge.terms.fresh(Sort::WORD),
-                        false => self.low_bits(state, value, width),
-                    };
-                    self.emit_device(state, address, bits, true);
-                }
-                Instr::Call(ref call) => {
-                    let (args, words) = (
-                        self.values(state, &call.args),
-                        &self.program.interfaces[call.callee].convention.results,
-                    );
-                    if let Some((owed, results)) = self.in_place_of(call, &args) {
-                        state.values.extend(call.results.iter().copied().zip(results));
-                        owed.into_iter().for_each(|owed| self.emit(state, Effect::Instruction(owed)));
-                        continue;
-                    }
-                    let results: Vec<_> = words.iter().map(|word| self.unknown_word(word)).collect();
-                    state.values.extend(call.results.iter().copied().zip(results.iter().cloned()));
-                    self.emit(state, Effect::Call { call, args, results });
-                }
+                let results: Vec<_> = words.iter().map(|word| self.unknown_word(word)).collect();
+                state.own.values.extend(call.results.iter().copied().zip(results.iter().cloned()));
+                state.own.owed = Some(Effect::Call { call, args, results });
             }
         }
     }
@@ -210,18 +247,13 @@ impl<'m> Checker<'m> {
             }
             Op::Load(Load { width, region, address, offset, .. }) => {
                 let from = self.reach(state, region, (address, offset), (width.bytes(), width.bytes()));
-                let phase = state.phases.back_mut().expect("an open phase");
-                let known = phase.loads.entry(from.at).or_insert(from);
-                *known = Reach {
-                    in_slot: known.in_slot || from.in_slot,
-                    ..if known.size < from.size { from } else { *known }
-                };
-                let bits = self.contents(phase.memory, from.at, from.size);
+                state.accesses.add(from);
+                let bits = self.contents(state, (from.base, from.offset), from.size);
                 self.extended(bits, width.is_signed())
             }
             Op::DeviceLoad(DeviceLoad { width, address }) => {
                 let bits = self.judge.terms.fresh(Sort::Bits(width.bits() as u8));
-                self.emit_device(state, address, bits, false);
+                self.owe_device(state, address, bits, false);
                 self.extended(bits, width.is_signed())
             }
             Op::Const(_) | Op::SlotAddress(_) | Op::DataAddress(_) => unreachable!("a fixed value"),

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use crate::ir::BinOp::{self, *};
 use crate::ir::{Class, Upper};
 use crate::smt::{Sort, Term, Terms};
-use crate::symbolic;
+use sysi_simulation::words;
 
 /// The low half, then the high.
 pub type Pair = [Term; 2];
@@ -35,10 +35,10 @@ impl Operators<'_> {
             }
             (Eq | Ne, _) => {
                 let (difference, zero) = (terms.xor(a, b), terms.bits(width, 0));
-                symbolic::at_width(terms, op, difference, zero)
+                words::at_width(terms, op, difference, zero)
             }
             _ => {
-                let result = symbolic::at_width(terms, op, a, b);
+                let result = words::at_width(terms, op, a, b);
                 if matches!(op, Shl | Shlw) && count > 0 {
                     self.shifted.insert((result, count), a);
                 }
@@ -56,7 +56,7 @@ impl Operators<'_> {
     /// An operator by its plain meaning on whole words.
     pub fn wide(&mut self, op: BinOp, a: Pair, b: Pair) -> Pair {
         let [a, b] = [a, b].map(|[low, high]| self.terms.concat(&[high, low]));
-        let word = symbolic::binary(self.terms, op, a, b);
+        let word = words::binary(self.terms, op, a, b);
         [0, 32].map(|low| self.terms.extract(word, low, 32))
     }
 

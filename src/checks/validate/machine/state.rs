@@ -1,6 +1,8 @@
-//! The state of both sides on one path from a cut.
+//! What the module and the code hold on one way from a cut.
+//!
+//! A register, a cell or a value that has no term yet may hold anything, and gets an unknown when it is read.
 
-use std::collections::VecDeque;
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
@@ -12,11 +14,10 @@ use super::operators::{Operators, Shifted};
 use crate::abi::Convention;
 use crate::ir::graph::sysi::{Call, Function};
 use crate::ir::graph::{Label, Value};
-use crate::ir::machine::hints::FunctionHints;
 use crate::ir::{Diagnostic, Name};
 use crate::riscv::{Reg, RegSet};
-use crate::smt::{Path, Sort, Term};
-use crate::symbolic::{Judge, Judged};
+use crate::smt::{Sort, Term};
+use sysi_simulation::{Access, Judge, Judged, Run, Stop};
 
 /// A word of the module as registers hold it: whole on RV64, and its low and high half on RV32.
 pub type Parts = SmallVec<[Term; 2]>;
@@ -24,26 +25,17 @@ pub type Parts = SmallVec<[Term; 2]>;
 /// An address as a base and a constant offset.
 pub type Spot = (Term, i64);
 
-/// Some bytes that the module reaches.
-#[derive(Clone, Copy)]
-pub struct Reach {
-    pub at: Spot,
-    pub size: u32,
-    pub align: u32,
-    pub in_slot: bool,
-}
-
 #[derive(Clone)]
 pub enum Content {
     /// As many of its low bytes as are written.
     Word(Parts),
     Zeros,
-    From(Reach),
+    From(Access),
 }
 
 #[derive(Clone)]
 pub enum Effect<'m> {
-    Write(Reach, Content),
+    Write(Access, Content),
     /// The bits that are read or written.
     Device {
         at: Spot,
@@ -55,37 +47,32 @@ pub enum Effect<'m> {
         args: Vec<Parts>,
         results: Vec<Parts>,
     },
-    Instruction(super::hardware::Owed),
+    /// What is left of the instructions that stand for a call.
+    Instructions(Name, Vec<super::hardware::Owed>),
+    Return(Vec<Parts>),
 }
 
-/// A stretch of the module's run in which memory does not change, and the effect that ends it.
-#[derive(Clone)]
-pub struct Phase<'m> {
-    /// What holds because the module is defined. It may not hold before an earlier call has returned.
-    pub facts: Vec<Term>,
-    pub memory: Term,
-    pub loads: FxHashMap<Spot, Reach>,
-    pub effect: Option<Effect<'m>>,
-    /// The bytes of a write that the code has made so far.
-    pub written: Vec<Range<i64>>,
-}
+pub type State<'m> = Run<Machine<'m>>;
 
-#[derive(Clone)]
-pub struct State<'m> {
-    pub path: Path,
-    /// The values that the module has defined since the cut.
+#[derive(Clone, Default)]
+pub struct Machine<'m> {
+    /// The block whose cut the way set out from.
+    pub origin: Option<Label>,
+    /// The values that the module has defined since then, and the blocks that it has entered.
     pub values: FxHashMap<Value, Parts>,
-    /// What the module has done and the code has yet to do. Only the last has no effect.
-    pub phases: VecDeque<Phase<'m>>,
-    /// The blocks that the module has entered since the cut.
     pub trail: Vec<Label>,
-    /// The branch conditions that the path has taken.
-    pub decided: Vec<Term>,
     /// The index of the latest `switch`, and the number that it is.
     pub chosen: Option<(Term, Term)>,
-    /// The index of an instruction.
+    /// The memory that both sides share, since the last event.
+    pub memory: Option<Term>,
+    /// The event that the module waits at, the bytes of a write that the code has made, and whether it has
+    /// done all of it.
+    pub owed: Option<Effect<'m>>,
+    pub written: Vec<Range<i64>>,
+    pub has_done_it: bool,
+    /// The index of an instruction, unless the code is on its way to a computed address.
     pub pc: usize,
-    pub steps: usize,
+    pub jumps_to: Option<Term>,
     /// `None` for one whose contents are unknown.
     pub registers: [Option<Term>; Reg::COUNT],
     /// From `sp` on entry.
@@ -100,7 +87,7 @@ pub struct Checker<'m> {
     pub program: &'m Program,
     pub function: &'m Function,
     pub convention: &'m Convention,
-    pub hints: &'m FunctionHints,
+    pub frame_size: i64,
     pub code: &'m Code,
     pub judge: Judge<'m>,
     /// The bits in a register.
@@ -122,17 +109,13 @@ pub struct Checker<'m> {
     /// The terms among those that are places in the function, with their offsets.
     pub own_places: FxHashMap<Term, u32>,
     pub shifted: Shifted,
+    /// Each value, with its type, by its number.
+    pub named: Vec<Option<Value>>,
     pub definitions: Vec<Option<super::module::Definition<'m>>>,
     /// What the values that come from before a cut are taken to be.
     pub unknowns: Vec<Option<Parts>>,
-    /// The hints of each block, and of each instruction.
-    pub hints_of: Vec<SmallVec<[usize; 1]>>,
-    pub is_hinted: Vec<bool>,
-    /// The hints that some path arrives at, and those of them that have not been set out from.
-    pub reached: Vec<bool>,
-    pub pending: Vec<usize>,
-    /// The hint that the paths set out from.
-    pub origin: Option<usize>,
+    /// The instructions that have a hint. They only decide which branches are read as choices.
+    pub hinted: BTreeSet<usize>,
 }
 
 impl<'m> Checker<'m> {
@@ -148,34 +131,21 @@ impl<'m> Checker<'m> {
         self.judge.terms.bits(self.bits, value as u128)
     }
 
-    pub fn unknown(&mut self) -> Term {
+    pub fn unknown_register(&mut self) -> Term {
         self.judge.terms.fresh(Sort::Bits(self.bits as u8))
     }
 
-    pub fn phase(&mut self) -> Phase<'m> {
-        let memory = self.judge.terms.fresh(Sort::Memory);
-        Phase { facts: Vec::new(), memory, loads: FxHashMap::default(), effect: None, written: Vec::new() }
+    /// Nothing is known but where the code is, and `sp`.
+    pub fn machine_at(&mut self, pc: usize, sp: i64) -> Machine<'m> {
+        let mut machine = Machine { pc, sp, ..Machine::default() };
+        machine.registers[Reg::ZERO.index()] = Some(self.constant(0));
+        machine.registers[Reg::SP.index()] = Some(self.address_at(self.in_stack(sp)));
+        machine
     }
 
-    pub fn start(&mut self, pc: usize) -> State<'m> {
-        let mut registers = [None; Reg::COUNT];
-        (registers[Reg::ZERO.index()], registers[Reg::SP.index()]) =
-            (Some(self.constant(0)), Some(self.entry[Reg::SP.index()]));
-        let ((values, trail, decided, cells), phases) = (Default::default(), [self.phase()].into());
-        State {
-            path: Path::START,
-            values,
-            phases,
-            trail,
-            decided,
-            chosen: None,
-            pc,
-            steps: 0,
-            registers,
-            sp: 0,
-            is_leaving: false,
-            cells,
-        }
+    /// Whether the module has yet to take a branch, so that what the code does next may lie beyond it.
+    pub fn is_ahead(&self, state: &State) -> bool {
+        matches!(state.stops[0], Some(Stop::Fork(_)))
     }
 
     pub fn spot(&mut self, address: Term) -> Spot {
@@ -200,49 +170,32 @@ impl<'m> Checker<'m> {
         term
     }
 
-    pub fn read(&mut self, state: &mut State, register: Reg) -> Term {
-        *state.registers[register.index()].get_or_insert_with(|| self.unknown())
+    pub fn get(&mut self, state: &mut State, register: Reg) -> Term {
+        *state.own.registers[register.index()].get_or_insert_with(|| self.unknown_register())
     }
 
     pub fn cell(&mut self, state: &mut State, at: Spot) -> Term {
-        *state.cells.entry(at).or_insert_with(|| self.at_home(at).unwrap_or_else(|| self.unknown()))
+        let origin = state.own.origin;
+        *state.own.cells.entry(at).or_insert_with(|| self.at_home(origin, at).unwrap_or_else(|| self.unknown_register()))
     }
 
     pub fn fail(&self, state: &State, what: impl std::fmt::Display) -> Box<Diagnostic> {
-        self.judge.failure(format!("at +{:#x}, {what}", self.code.offset(state.pc)))
+        self.judge.failure(format!("at +{:#x}, {what}", self.code.offset(state.own.pc)))
     }
 
     pub fn same(&mut self, state: &State, module: Term, code: Term, what: impl FnOnce() -> String) -> Judged {
-        let offset = self.code.offset(state.pc);
+        let offset = self.code.offset(state.own.pc);
         self.judge.same(state.path, [module, code], || format!("at +{offset:#x}, {}", what()))
-    }
-
-    /// Takes a fact to hold once the code has caught up with the module.
-    pub fn assume(&mut self, state: &mut State, fact: Term) {
-        match state.phases.len() {
-            1 => state.path = self.judge.facts.assume(state.path, fact),
-            last => state.phases[last - 1].facts.push(fact),
-        }
-    }
-
-    /// The code has had the first effect that it owed.
-    pub fn next_phase(&mut self, state: &mut State) {
-        state.phases.pop_front();
-        for fact in std::mem::take(&mut state.phases[0].facts) {
-            state.path = self.judge.facts.assume(state.path, fact);
-        }
     }
 
     /// What the code should do next, for a message.
     pub fn owed(&self, state: &State) -> String {
-        match &state.phases[0].effect {
+        match &state.own.owed {
             Some(Effect::Write(to, _)) => format!("the module writes {} bytes", to.size),
             Some(Effect::Device { .. }) => "the module reaches a device".into(),
             Some(Effect::Call { call, .. }) => format!("the module calls `{}`", call.callee),
-            Some(Effect::Instruction(_)) => {
-                "the module asks for one of the processor's own instructions".into()
-            }
-            None => "the module has no more effects".into(),
+            Some(Effect::Instructions(..)) => "the module asks for one of the processor's own instructions".into(),
+            Some(Effect::Return(_)) | None => "the module has no more effects".into(),
         }
     }
 }

@@ -1,40 +1,32 @@
 //! Proves the optimiser a pass at a time: each function after a pass does what it did before.
 //!
-//! The two are run side by side, over the new function's blocks, and meet again at each of its
-//! joins and loop heads. The pass's [`Hints`] say how they correspond there. Calls and device
-//! accesses are events that both must reach in the same order, so each function stands alone.
+//! Claim: each function of the last module does what it did in the first. Each step that changed it is a
+//! [simulation](sysi_simulation) between its two [versions](versions), and those compose. No declaration has
+//! changed, and nothing that is used from outside is gone.
 
-mod bounds;
-mod compare;
-mod halves;
-mod joins;
-mod memory;
-mod new;
-mod old;
 mod open;
-mod reciprocal;
+mod versions;
 
 use std::sync::Arc;
 
 use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use self::compare::Comparison;
 use crate::abi::Interfaces;
 use crate::ir::graph::hints::Hints;
 use crate::ir::graph::sysi::*;
 use crate::ir::{Code, Diagnostic, Name, Span, ValueType};
 use crate::smt::{Engine, Key};
-use crate::symbolic::Judge;
+use sysi_simulation::{Judge, Judged, prove};
 
 const CHECK: &str = "optimise";
 
-type Versions = FxHashMap<Name, Arc<Function>>;
+type Functions = FxHashMap<Name, Arc<Function>>;
 
 /// Every version that each function has had.
 pub struct History<'m> {
     first: &'m Module,
-    latest: Versions,
+    latest: Functions,
     steps: IndexMap<Name, Vec<Step>>,
     passes: Vec<String>,
 }
@@ -46,7 +38,7 @@ struct Step {
     new: Arc<Function>,
     hints: Hints,
     /// If calls were opened, all functions as they were before the pass.
-    callees: Option<Arc<Versions>>,
+    callees: Option<Arc<Functions>>,
 }
 
 pub struct Failure {
@@ -67,6 +59,13 @@ fn untyped(function: &Function) -> Function {
     let mut function = function.clone();
     function.retype(|_| ValueType::I64);
     function
+}
+
+fn compare(judge: &mut Judge, world: &World, functions: [&Function; 2], hints: &Hints) -> Judged {
+    judge.span = functions[1].span;
+    prove(&mut versions::Versions::new(judge, world, functions, hints)?, |simulation| {
+        sysi_strategy::optimiser::compare(simulation, &world.interfaces, functions, hints)
+    })
 }
 
 impl<'m> History<'m> {
@@ -208,9 +207,9 @@ impl<'m> History<'m> {
         }
         let mut judge = Judge::new(engine, CHECK, Code::Validate, name, ["the old code", "the new code"]);
         for (step, old) in steps.iter().zip(&olds) {
-            judge.start_again();
-            Comparison::prove(&mut judge, world, old, &step.new, &step.hints)
+            compare(&mut judge, world, [old, &step.new], &step.hints)
                 .map_err(|error| failure(step, judge.gave_up || error.code == Code::Solver, *error))?;
+            judge = judge.afresh();
         }
         key.inspect(|key| engine.remember(key, &[]));
         Ok(())

@@ -3,20 +3,20 @@
 
 use rustc_hash::FxHashMap;
 
-use super::Versions;
+use super::Functions;
 use crate::abi::{Interfaces, Word};
 use crate::ir::Region;
 use crate::ir::graph::hints::Site;
 use crate::ir::graph::sysi::*;
 use crate::ir::graph::{Label, Value};
 use crate::smt::Terms;
-use crate::symbolic;
+use sysi_simulation::words;
 
 /// `None` if a site is no call of a function that may be inlined there, or if its values would not be new.
 pub fn open(
     function: &Function,
     sites: &[Site],
-    callees: &Versions,
+    callees: &Functions,
     interfaces: &Interfaces,
 ) -> Option<Function> {
     let (mut function, mut unused) = (function.clone(), function.value_count() as u32);
@@ -70,12 +70,12 @@ pub fn open(
     Some(function)
 }
 
-/// Gives the next unused number.
+/// Gives the next unused number, unless a value is defined twice.
 fn renumber(blocks: &mut [Block], first: Value) -> Option<u32> {
     let (mut numbers, mut next) = (FxHashMap::default(), first.0);
     for Block { params, body, .. } in blocks.iter_mut() {
         for value in params.iter_mut().chain(body.iter_mut().flat_map(Instr::results_mut)) {
-            numbers.insert(std::mem::replace(value, Value(next)), Value(next));
+            numbers.insert(std::mem::replace(value, Value(next)), Value(next)).is_none().then_some(())?;
             next = next.checked_add(1)?;
         }
     }
@@ -126,15 +126,17 @@ fn returns_results(
     function: &Function,
     (label, at): (Label, usize),
     results: &[Value],
-    words: &[Word],
+    shapes: &[Word],
 ) -> Option<()> {
     let (terms, mut known) = (&mut Terms::new(), FxHashMap::default());
+    let mut defined = rustc_hash::FxHashSet::default();
+    function.each_value().all(|value| defined.insert(value)).then_some(())?;
     for instr in function.each_instr() {
         if let Instr::Let(Let { value, op: Op::Const(constant), .. }) = instr {
             known.insert(*value, terms.word(constant.value as u64));
         }
     }
-    let given: Vec<_> = words.iter().map(|word| symbolic::fresh(terms, word.width)).collect();
+    let given: Vec<_> = shapes.iter().map(|word| words::fresh(terms, word.width)).collect();
     known.extend(results.iter().copied().zip(given.iter().copied()));
     let (mut block, mut from) = (function.block(label), at);
     for _ in &function.blocks {
@@ -142,9 +144,9 @@ fn returns_results(
             let Instr::Let(Let { value, op, .. }) = instr else { return None };
             let term = match op {
                 Op::Binary(node) => {
-                    symbolic::binary(terms, node.op, *known.get(&node.lhs)?, *known.get(&node.rhs)?)
+                    words::binary(terms, node.op, *known.get(&node.lhs)?, *known.get(&node.rhs)?)
                 }
-                Op::Sext(node) => symbolic::extend(terms, node.width, *known.get(&node.operand)?),
+                Op::Sext(node) => words::extend(terms, node.width, *known.get(&node.operand)?),
                 Op::Const(_) | Op::SlotAddress(_) | Op::DataAddress(_) | Op::Load(_) | Op::DeviceLoad(_) => {
                     return None;
                 }

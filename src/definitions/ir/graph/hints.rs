@@ -6,26 +6,26 @@
 use rustc_hash::FxHashMap;
 
 use super::{Label, Value};
-use crate::ir::{Bounds, Name};
+use crate::ir::Name;
+use crate::relation::{Claim, Expr, Lemma, Place, Side};
 
 #[derive(Clone, Debug, Default)]
 pub struct Hints {
     /// For each new block; if empty, each runs the old block of its own label.
     pub origins: Vec<Origin>,
-    /// What a new value stands for, if not for the old value of its own number.
-    pub meanings: FxHashMap<Value, Meaning>,
-    /// What holds of an old block parameter whenever its block is entered. It is proved on each edge.
-    pub facts: FxHashMap<Value, Vec<Fact>>,
+    /// What a new value is, if not the old value of its own number. For a parameter of a join this is part of
+    /// the relation there.
+    pub equals: FxHashMap<Value, Expr>,
+    /// What holds whenever the old block that has this parameter is entered.
+    pub claims: FxHashMap<Value, Vec<Claim>>,
+    /// Why a new value is the old one that it stands for.
+    pub lemmas: FxHashMap<Value, Lemma>,
     /// The pass leant on the bounds of values, so the check is to follow them too.
     pub follows_bounds: bool,
     /// The pass leant on `Op::stated_bits`, so the check is to give such values that shape.
     pub narrows_by_facts: bool,
     /// Values whose definitions the pass did not look into, so that the check need not.
     pub opaque: Vec<Value>,
-    /// How an old division by a constant is now computed.
-    pub reciprocals: FxHashMap<Value, Reciprocal>,
-    /// The operations that are now done in halves, with the bounds of the operands and of the result.
-    pub halves: FxHashMap<Value, [Bounds; 3]>,
     /// Old calls to replace by the callee's body, in order, before the two are compared.
     pub opened: Vec<Site>,
     /// Old blocks whose last call is of the function itself, and is to be read as a jump to its start.
@@ -44,64 +44,16 @@ pub enum Origin {
     Within,
 }
 
-#[derive(Clone, Debug, PartialEq)]
-pub enum Meaning {
-    Same(Value),
-    /// A parameter that has the low 32 bits of this old value, sign-extended.
-    Extended(Value),
-    /// This old value, made again from its low half, which its bounds allow.
-    Widened(Value),
-    /// A parameter that is `start + stride * (counter - first)`. Only `counter` is an old value.
-    Affine {
-        counter: Value,
-        first: Value,
-        start: Value,
-        stride: Value,
-    },
-    /// A test that stands for a counter's, on something that moves `stride` times as far.
-    Ends {
-        test: Value,
-        stride: i64,
-    },
-    /// A parameter that has what this load, from a new address, would give.
-    Cell(super::sysi::Load),
+pub fn old_place(value: Value) -> Place {
+    Place::Value(Side::Before, value.index())
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Fact {
-    /// As a signed number, it is between these two.
-    Range(i64, i64),
-    /// Only this many low bits can be set.
-    Bits(u32),
-    /// As a signed number, it is less than this new value.
-    Below(Value),
-    /// Or greater.
-    Above(Value),
-    /// It is this other old parameter.
-    Equal(Value),
+pub fn old(value: Value) -> Expr {
+    Expr::At(old_place(value))
 }
 
-/// `n / d` is `n * multiplier >> shift`, plus 1 if `n` is negative, for every `n` in `range`.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Reciprocal {
-    pub method: Method,
-    pub multiplier: u128,
-    pub shift: u32,
-    /// The dividend's least and greatest value, read as its operator reads it.
-    pub range: (i128, i128),
-}
-
-/// How the product of a [`Reciprocal`] is formed.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Method {
-    /// It fits a word.
-    Low,
-    /// The high half of a multiplication is enough.
-    High,
-    /// The multiplier has one bit more than a word can hold, so the dividend is added once more.
-    HighAndAdd,
-    /// None is needed: the divisor is `2^shift`, and a negative dividend is first rounded up.
-    Shift,
+pub fn new(value: Value) -> Expr {
+    Expr::At(Place::Value(Side::After, value.index()))
 }
 
 /// A call to open. The callee's values are numbered from `first` in the order of their

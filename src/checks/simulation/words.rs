@@ -1,12 +1,10 @@
-//! The meaning of the sysi IR's words as terms, which `refine` and `validate` share.
+//! The meaning of the IR's operators, as terms.
+//!
+//! Claim: each function gives a term whose value is what its operator gives. Each is one line of bit-vector
+//! logic, and the tests hold it to `BinOp::apply`.
 
-#![deny(clippy::wildcard_enum_match_arm)]
-
-mod judge;
-
-pub use self::judge::{Judge, Judged};
-use crate::ir::{BinOp, Width, halves};
-use crate::smt::{Interval, Sort, Term, Terms};
+use sysi_ir::{BinOp, Bounds, Width, halves};
+use sysi_smt::{Interval, Sort, Term, Terms};
 
 /// The operator on two 64-bit words. It has this value only where [`is_defined`] holds.
 pub fn binary(terms: &mut Terms, op: BinOp, a: Term, b: Term) -> Term {
@@ -103,7 +101,10 @@ pub fn fresh(terms: &mut Terms, width: Width) -> Term {
 }
 
 /// The fact `(range lo hi)`.
-pub fn in_range(terms: &mut Terms, word: Term, lo: i64, hi: i64) -> Term {
+pub fn in_range(terms: &mut Terms, word: Term, Bounds { lo, hi }: Bounds) -> Term {
+    if (lo, hi) == (i64::MIN, i64::MAX) {
+        return Term::TRUE;
+    }
     let number = terms.signed(word);
     let bound = |bound: i64, end: i64, none: i128| if bound == end { none } else { bound.into() };
     terms.lies_in(number, Interval { lo: bound(lo, i64::MIN, i128::MIN), hi: bound(hi, i64::MAX, i128::MAX) })
@@ -118,14 +119,3 @@ pub fn store(terms: &mut Terms, memory: Term, address: Term, width: Width, word:
     let bits = terms.extract(word, 0, width.bits());
     terms.store(memory, address, bits)
 }
-
-/// A word of a counterexample: small numbers in decimal, and others in hexadecimal.
-pub fn word_text(bits: u128) -> String {
-    match bits as i64 {
-        small @ -65536..=65536 => small.to_string(),
-        _ => format!("{bits:#x}"),
-    }
-}
-
-#[allow(unused_imports)]
-use {crate as symbolic, sysi_base as ir, sysi_smt as smt};

@@ -3,8 +3,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::term::Args;
-use super::{Op, Sort, Term, Terms};
+use sysi_terms::{Args, Op, Sort, Term, Terms};
 
 /// An unknown that the model does not mention is zero.
 #[derive(Clone, Debug, Default)]

@@ -1,6 +1,8 @@
 //! Looks for a counterexample among a few likely values, where the solver has found none.
 
-use sysi_terms::{Model, Op, Sort, Term, Terms};
+use sysi_terms::{Op, Sort, Term, Terms};
+
+use crate::Model;
 
 const MOST_GUESSES: usize = 32;
 
