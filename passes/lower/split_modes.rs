@@ -29,15 +29,6 @@ pub fn run<'a>(cx: &Context<'a>, program: erased::Program<'a>) -> Result<Program
             format!("`{both}` cannot be both a gate, which runs in the kernel, and a user entry"),
         ));
     }
-    let is_handler = |decl: &&erased::Decl| matches!(decl, erased::Decl::Fn(it) if sysi_ir::abi::hardware::handler_cause(it.name).is_some());
-    if let Some(handler) = program.decls.iter().find(is_handler).filter(|_| !entries.is_empty()) {
-        let error = Diagnostic::error(
-            Code::Shared,
-            handler.span(),
-            "a program with `--user-entry` cannot have a handler",
-        );
-        return Err(error.note("user mode's `atomic` masks no interrupt, so the two could race; take traps in the kernel's own entry"));
-    }
     let callees = |name| {
         uses[&name].callees.iter().copied().filter(|callee| uses.contains_key(callee)).collect::<Vec<_>>()
     };

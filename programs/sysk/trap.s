@@ -1,148 +1,115 @@
-# What sysp cannot say: starting tasks, entering a trap, and switching context.
+# What sysp cannot say: switching context, and the calls that cross it.
 #
-# Each task has a stack, with its context just above: register xN at 8 * N, and pc at 0.
-# While a task runs, mscratch points at its context.
+# While a task runs, mscratch points at its `Context`: pc, and then x1 to x31.
 
-    .equ MOST_TASKS, 4
-    .equ TASK_SHIFT, 12             # 4 KiB for each task's stack and context
-    .equ CONTEXT_SIZE, 256
+    .equ WORD, __riscv_xlen / 8
     .equ USER_ECALL, 8
-    .equ TIMER_ENABLE, 0x80
-    .equ PREVIOUS_MODE, 0x1800
 
-    .bss
-    .balign 16
-tasks:
-    .zero   MOST_TASKS << TASK_SHIFT
-kernel_sp:
-    .zero   8
-held:                               # not zero while the running task must not be switched out
-    .zero   8
-owed:                               # not zero if its time ran out meanwhile
-    .zero   8
+    .if WORD == 8
+    .macro load operands:vararg; ld \operands; .endm
+    .macro store operands:vararg; sd \operands; .endm
+    .else
+    .macro load operands:vararg; lw \operands; .endm
+    .macro store operands:vararg; sw \operands; .endm
+    .endif
 
     .macro each_register op
     .irp n, 1, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31
-    \op     x\n, 8 * \n(sp)
+    \op     x\n, WORD * \n(sp)
     .endr
     .endm
-
-    .macro context_of to, task
-    slli    \to, \task, TASK_SHIFT
-    lla     t6, tasks + (1 << TASK_SHIFT) - CONTEXT_SIZE
-    add     \to, \to, t6
-    .endm
-
-    .text
-    .globl start_tasks
-start_tasks:
-    li      t0, MOST_TASKS
-    bgtu    a0, t0, fault
-1:  addi    a0, a0, -1
-    context_of t0, a0
-    lla     t1, task_main
-    sd      t1, 0(t0)
-    sd      t0, 8 * 2(t0)           # sp
-    sd      gp, 8 * 3(t0)
-    sd      a0, 8 * 10(t0)          # the task's number is its argument
-    bgtz    a0, 1b
-    sd      sp, kernel_sp, t0
-    li      t0, -1                  # user mode may reach all memory, but no control register
-    csrw    pmpaddr0, t0
-    csrwi   pmpcfg0, 0x1F
-    lla     t0, trap
-    csrw    mtvec, t0
-    li      t0, TIMER_ENABLE
-    csrw    mie, t0
-    li      t0, PREVIOUS_MODE
-    csrc    mstatus, t0
-    j       switch
 
     .balign 4
 trap:
     csrrw   sp, mscratch, sp
-    each_register sd
+    each_register store
     csrr    t0, mscratch
-    sd      t0, 8 * 2(sp)
+    store   t0, WORD * 2(sp)
     csrr    s1, mepc
-    sd      s1, 0(sp)
+    store   s1, 0(sp)
     mv      s0, sp
-    ld      sp, kernel_sp
-    ld      s2, held
+    mv      s2, a0
+    call    sysp_stack_top
+    mv      sp, a0
+    li      tp, 0
     csrr    t0, mcause
-    bltz    t0, timer
-    li      t1, USER_ECALL
-    bne     t0, t1, fault
-    lla     t0, gates
-    lla     t1, gates_end
-    add     a7, a7, t0
-    andi    a7, a7, -4
-    bltu    a7, t0, fault
-    bgeu    a7, t1, fault
+    addi    t0, t0, -USER_ECALL
+    lla     t1, gates
+    slli    a7, a7, 2
+    add     a7, a7, t1
+    lla     t2, gates_end
+    bnez    t0, 1f
+    bltu    a7, t1, 1f
+    bgeu    a7, t2, 1f
+    mv      a0, s2
     jalr    a7                      # the arguments are still in their registers
-    sd      a0, 8 * 10(s0)
-    sd      a1, 8 * 11(s0)
+    store   a0, WORD * 10(s0)
+    store   a1, WORD * 11(s0)
     addi    s1, s1, 4
-    sd      s1, 0(s0)
-    bnez    s2, resume
+    store   s1, 0(s0)
     j       switch
-timer:
-    beqz    s2, 1f
-    sd      s2, owed, t0
-    call    start_slice             # the task is inside `atomic`, so touch nothing shared
-    j       resume
-1:  call    on_timer
+1:  call    on_trap
 switch:
-    sd      zero, owed, t0
     call    schedule
-    context_of s0, a0
-resume:
-    mv      sp, s0
+    slli    a0, a0, 5 + 2 + WORD / 8
+    lla     sp, contexts
+    add     sp, sp, a0
     csrw    mscratch, sp
-    ld      t0, 0(sp)
+    load    t0, 0(sp)
     csrw    mepc, t0
-    each_register ld
-    ld      sp, 8 * 2(sp)
+    each_register load
+    load    sp, WORD * 2(sp)
     mret
-fault:
-    tail    sysp_unhandled_trap
 
-# A task calls `sysp_gate_G`, which traps with the offset of G's jump in this table.
+    .globl run_tasks
+run_tasks:
+    lla     t0, trap
+    csrw    mtvec, t0
+    j       switch
+
+# A task calls `sysp_gate_G`, which traps with the number of G's jump in this table.
     .macro gate name
-gate_\name:
-    j       \name
     .pushsection .text.gates, "ax"
     .globl sysp_gate_\name
 sysp_gate_\name:
-    li      a7, gate_\name - gates
+    li      a7, (gate_\name - gates) / 4
     ecall
     ret
     .popsection
+gate_\name:
+    j       \name
     .endm
 
+    .option norvc
 gates:
-    gate write
-    gate yield
-    gate finish
-    gate send
-    gate receive
-    gate on_timer
+    .irp name, write, yield, finish, send, receive, mask, unmask
+    gate \name
+    .endr
 gates_end:
 
-# A task's `atomic`, and the allocator's lock. A switch between the load and the store does no
-# harm: the task is only ever resumed with `held` at zero, which is what it loaded.
-    .globl sysp_user_atomic_begin, sysp_user_atomic_end, sysp_lock, sysp_unlock
-sysp_user_atomic_begin:
-sysp_lock:
-    ld      a0, held
-    li      t1, 1
-    sd      t1, held, t0
-    ret
-sysp_user_atomic_end:
-sysp_unlock:
-    sd      a0, held, t0
-    ld      t0, owed
-    bnez    a0, 1f
-    beqz    t0, 1f
-    j       sysp_gate_on_timer
+# A task's `atomic` and the allocator's lock mask the timer. The kernel, whose tp is 0, is never interrupted.
+    .macro in_tasks gate, names:vararg
+    .irp name, \names
+    .globl \name
+\name:
+    .endr
+    beqz    tp, 1f
+    j       sysp_gate_\gate
 1:  ret
+    .endm
+
+    in_tasks mask, sysp_user_atomic_begin, sysp_lock
+    in_tasks unmask, sysp_user_atomic_end, sysp_unlock
+
+# The addresses that only the linker knows.
+    .macro address name, symbol
+    .globl \name
+\name:
+    lla     a0, \symbol
+    ret
+    .endm
+
+    address task_entry, task_main
+    address kernel_data_start, __data_start
+    address shared_data_start, __bss_start
+    address shared_data_end, _end + 3

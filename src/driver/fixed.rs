@@ -60,6 +60,11 @@ pub fn needs(board: &Board, code: &Module, objects: &[&Object]) -> Result<Needs,
         if cause == 0 || cause >= board.interrupts.max(code.target.register_bits()) {
             error(function.span, format!("the board has no interrupt {cause}"))?;
         }
+        let is_in_ram = function.attributes.in_ram && board.flash.is_some();
+        if !needs.handlers.is_empty() && needs.handles_in_ram != is_in_ram {
+            error(function.span, "either every handler is `in-ram` or none is, since one table must reach them all".into())?;
+        }
+        needs.handles_in_ram = is_in_ram;
         needs.handlers.push(cause);
     }
     let holding = |kinds: &[SectionKind]| -> Vec<usize> {

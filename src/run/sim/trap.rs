@@ -114,11 +114,13 @@ impl Machine<'_> {
             && self.unhandled.is_none()
     }
 
-    /// Whether this address is the run-time's default handler, or an entry of a table that jumps there.
+    /// Whether this address is the run-time's default handler, or an entry of its table that leads there.
     fn leads_to_default(&mut self, handler: u64) -> bool {
         let jump = self.decode_at(handler).ok().map(|it| it.0).filter(|inst| inst.op == sysi_riscv::Op::Jal);
         let target = jump.map_or(handler, |jump| handler.wrapping_add_signed(jump.imm));
-        [Some(handler), Some(target)].contains(&self.board.default_handler)
+        // A table in RAM ends with the far jump that such entries take.
+        let is_far = target != handler && self.program.symbol_at(target).is_some_and(|(name, _)| name == "sysp_vector");
+        self.board.default_handler.is_some_and(|default| is_far || default == handler || default == target)
     }
 
     pub(super) fn enter_handler(&mut self, trap: Trap) {

@@ -142,9 +142,6 @@ pub fn start_up(
     {
         return Err(format!("leaves `{name}` in flash"));
     }
-    if !expected.handlers.is_empty() && hart.check_vector(expected).is_none() {
-        return Err("does not lead each trap to its handler".into());
-    }
     let is_top = |sp: &u64| {
         sp.is_multiple_of(target.stack_alignment().into()) && (ram.address..=ram.end()).contains(sp)
     };
@@ -152,6 +149,9 @@ pub fn start_up(
         .map(|sp| hart.address(sp))
         .filter(is_top)
         .ok_or("does not put the stack in RAM")?;
+    if !expected.handlers.is_empty() && hart.check_vector(expected).is_none() {
+        return Err("does not lead each trap to its handler".into());
+    }
     let floor =
         taken.iter().filter(|place| place.start < sp).map(|place| place.end).fold(ram.address, u64::max);
     Ok(Started { data, stack: sp.saturating_sub(floor) })
@@ -180,16 +180,17 @@ impl Hart<'_> {
         let table = self.vector.filter(|vector| vector & 3 == 1)? - 1;
         let last = expected.handlers.iter().copied().fold(expected.causes.saturating_sub(1), u32::max);
         (0..=last).try_for_each(|cause| {
-            let is_handled = cause > 0 && expected.handlers.contains(&cause);
-            let wanted = self.address_of(if is_handled {
-                handler_symbol(cause)
-            } else {
-                "sysp_unhandled_trap".into()
-            })?;
             let at = table + 4 * u64::from(cause);
-            let jump = decode_first(&self.load(at, 4)?.to_le_bytes(), self.target)?;
-            let is_plain = jump.op == Op::Jal && jump.rd == Reg::ZERO && self.flash.range().contains(&at);
-            (is_plain && self.address(at.wrapping_add_signed(jump.imm)) == wanted).then_some(())
+            self.image.contents((0, at), 4).filter(|(area, _)| area.is_executable && !area.is_writable)?;
+            if cause > 0 && expected.handlers.contains(&cause) {
+                let jump = decode_first(&self.load(at, 4)?.to_le_bytes(), self.target)?;
+                let to = (jump.op == Op::Jal && jump.rd == Reg::ZERO).then(|| at.wrapping_add_signed(jump.imm))?;
+                return (self.address(to) == self.address_of(handler_symbol(cause))?).then_some(());
+            }
+            // This one never returns, so the way there may change a register.
+            let default = self.address_of("sysp_unhandled_trap".into())?;
+            self.registers[1..].fill(None);
+            std::iter::successors(Some(at), |&pc| self.step(pc)).take(4).any(|pc| pc == default).then_some(())
         })
     }
 

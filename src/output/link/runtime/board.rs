@@ -79,15 +79,20 @@ pub fn other_memories(needs: &Needs) -> String {
 }
 
 /// The table that `mtvec` points at, with a jump for exceptions and one for each interrupt that the board has.
-pub fn vector(board: &Board, handlers: &[u32]) -> String {
-    let Some(&last) = handlers.iter().max() else { return String::new() };
-    let mut text = format!(
-        "sysp_function sysp_vector, {}\n    .option push\n    .option norvc\n    .option norelax\n",
-        board.vector_alignment
-    );
+pub fn vector(board: &Board, needs: &Needs) -> String {
+    let Some(&last) = needs.handlers.iter().max() else { return String::new() };
+    let (section, unhandled) = if needs.handles_in_ram { (".ramfunc", "1f") } else { (".text", "sysp_unhandled_trap") };
+    let mut lines = vec![
+        format!(".section {section}.sysp_vector, \"ax\", @progbits"),
+        format!(".balign {}", board.vector_alignment),
+        ".option push; .option norvc; .option norelax".into(),
+        "sysp_vector:".into(),
+    ];
     for cause in 0..board.interrupts.max(last + 1) {
-        let handler = handlers.contains(&cause).then(|| sysi_abi::hardware::handler_symbol(cause).as_str());
-        text += &format!("    j       {}\n", handler.unwrap_or("sysp_unhandled_trap"));
+        let handler = needs.handlers.contains(&cause).then(|| sysi_abi::hardware::handler_symbol(cause).as_str());
+        lines.push(format!("j       {}", handler.unwrap_or(unhandled)));
     }
-    text + "    .option pop\nsysp_end sysp_vector\n"
+    lines.extend(needs.handles_in_ram.then(|| "1: tail sysp_unhandled_trap".into()));
+    lines.push(".option pop; .size sysp_vector, . - sysp_vector".into());
+    lines.iter().map(|line| format!("    {line}\n")).collect()
 }

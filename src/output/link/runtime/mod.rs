@@ -42,6 +42,8 @@ pub struct Runtime<'b> {
 pub struct Needs {
     /// The causes of the interrupts that it handles.
     pub handlers: Vec<u32>,
+    /// They run from RAM, so their table must too.
+    pub handles_in_ram: bool,
     /// Those of the board's own sections that have something to copy from flash, or to clear.
     pub copied: Vec<usize>,
     pub cleared: Vec<usize>,
@@ -96,7 +98,7 @@ impl Runtime<'_> {
                 board::set_up(setup)
                     + &board::other_memories(&needs)
                     + &start
-                    + &board::vector(board, &needs.handlers)
+                    + &board::vector(board, &needs)
             }
         };
         text + &for_target(&[include_str!("heap.s"), &platform, include_str!("memory.s")], self.target)
