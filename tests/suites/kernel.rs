@@ -26,7 +26,7 @@ pub fn register(suite: &mut Suite) {
         check.current_dir(project("programs/sysk")).args(["check", "kernel.sysp", "--deny-assume"]);
         let refused = check.args(options.split_whitespace().take(14)).outcome().expect_status(1).stderr;
         let shown = ["(csr-write pmp", "(csr-clear mstatus"].map(|form| refused.matches(form).count());
-        assert_eq!(refused.matches("error[").count(), shown.iter().sum(), "{refused}");
+        assert_eq!(refused.matches("error[").count(), shown.iter().sum::<usize>(), "{refused}");
     });
     suite.test("kernel::other_builds", &[], || {
         for flags in [&["-O0"][..], &["--regalloc", "stack"], &["--regs", "3"]] {

@@ -18,7 +18,7 @@ fn sample() {
     assert!(left_out.iter().all(|name| written.stderr.contains(&format!(": `{name}` "))), "{}", written.stderr);
     assert_eq!(written.stderr.matches("warning").count(), left_out.len());
     sysi().args(["fmt", "--check"]).arg(&expected).succeeds();
-    let user = "(fn send ((u Uart)) unit (mmio-write u.ctrl.stop UART0-CTRL-IDLE-1-5) (mmio-write u.tx-data 'a'))
+    let user = "(fn send ((u Uart)) unit (mmio-write u.ctrl.stop UART-CTRL-IDLE-1-5) (mmio-write u.tx-data 'a'))
         (fn main () unit (send UART1) (send UART0))
         (fn unused () w32 (mmio-read (. (get DMAB.ch 2) from)))";
     let ran = sysi().args(["run", "--board", "sifive-e"]).arg(expected).arg(scratch.write("a.sysp", user)).succeeds();

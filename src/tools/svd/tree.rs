@@ -217,6 +217,7 @@ impl Tree {
         let children =
             base.children.iter().copied().filter(is_inherited).chain(own.children.iter().copied()).collect();
         self.0[id] = Node {
+            type_name: own.type_name.or(base.type_name),
             description: own.description.or(base.description),
             dim: own.dim.or(base.dim.filter(|_| own.name.contains("%s"))),
             size: own.size.or(base.size),

@@ -200,7 +200,8 @@ impl Writer<'_> {
         if let Some(known) = self.types.get(&shape) {
             return known.clone();
         }
-        let name = self.names.claim(names::of_type(node.type_name.as_deref().unwrap_or(path)));
+        let path = node.type_name.as_deref().unwrap_or(path);
+        let name = self.names.claim(names::of_type(path));
         self.text += &format!("\n{}(device {name}{})\n", comment(node, ""), block.text);
         self.text.extend((!block.constants.is_empty()).then_some('\n'));
         for (end, rest) in block.constants {

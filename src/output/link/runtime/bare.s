@@ -75,7 +75,7 @@ sysp_end sysp_start
     .macro sysp_show text, register
     lla     s0, \text
     csrr    s1, \register
-    jal     sysp_show_word
+    jal     tp, sysp_show_word
     .endm
 
 # Says what happened on the console, and exits. The stack may be what went wrong, so it starts that again.
@@ -92,10 +92,8 @@ sysp_function sysp_unhandled_trap, 4
     li      a0, 134
     sysp_tail sysp_exit
     .if .LREPORTS_TRAPS
-# Prints the text at s0, and then s1 in hexadecimal.
+# Prints the text at s0, and then s1 in hexadecimal. It returns through tp, since the stack may have no room.
 sysp_show_word:
-    addi    sp, sp, -16
-    sx      ra, 0(sp)
 1:  lbu     a0, 0(s0)
     addi    s0, s0, 1
     beqz    a0, 1f
@@ -111,9 +109,7 @@ sysp_show_word:
     sysp_call sysp_put_byte
     addi    s0, s0, -1
     bnez    s0, 1b
-    lx      ra, 0(sp)
-    addi    sp, sp, 16
-    ret
+    jr      tp
     .endif
 sysp_end sysp_unhandled_trap
 
