@@ -10,8 +10,8 @@ use crate::ir::BinOp::*;
 use crate::ir::Target;
 use crate::ir::graph::Value;
 use crate::ir::graph::hints::old;
-use crate::ir::relation::{Lemma, Method, Reciprocal};
 use crate::ir::graph::sysi::{Binary, Module, Op, Range};
+use crate::ir::relation::{Lemma, Method, Reciprocal};
 use crate::passes::Context;
 
 pub fn run(cx: &Context, module: Module) -> Module {

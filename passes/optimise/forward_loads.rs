@@ -17,9 +17,9 @@ use super::edit::{Edit, each_function};
 use super::memory::Memory;
 use crate::ir::BinOp;
 use crate::ir::graph::hints::new;
-use crate::ir::relation::Expr;
 use crate::ir::graph::sysi::*;
 use crate::ir::graph::{Label, Value};
+use crate::ir::relation::Expr;
 use crate::passes::Context;
 
 /// The parameter that holds a cell at a join, and where each edge's argument comes from.

@@ -10,9 +10,9 @@ use rustc_hash::FxHashMap;
 use super::edit::each_function;
 use super::prune_params::retain_params;
 use crate::ir::graph::hints::{old, old_place};
-use crate::ir::relation::Claim;
 use crate::ir::graph::sysi::Module;
 use crate::ir::graph::{Label, Value};
+use crate::ir::relation::Claim;
 use crate::passes::Context;
 
 /// A function whose classes are still parting after this many rounds is left alone.
@@ -35,7 +35,9 @@ pub fn run(cx: &Context, module: Module) -> Module {
         }
         let merged: Vec<_> =
             joins.into_iter().flatten().copied().filter(|&it| leaders[it.index()] != it).collect();
-        edit.hints.claims.extend(merged.into_iter().map(|it| (it, vec![Claim::Is(old_place(it), old(leaders[it.index()]))])));
+        edit.hints.claims.extend(
+            merged.into_iter().map(|it| (it, vec![Claim::Is(old_place(it), old(leaders[it.index()]))])),
+        );
         edit.substitute(|value| leaders[value.index()]);
         retain_params(edit, |param| leaders[param.index()] == param);
     })

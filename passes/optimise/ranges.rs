@@ -7,9 +7,9 @@ use super::edit::Edit;
 use crate::abi::Interfaces;
 use crate::ir::Bounds;
 use crate::ir::graph::hints::old_place;
-use crate::ir::relation::Claim;
 use crate::ir::graph::sysi::*;
 use crate::ir::graph::{Label, Value};
+use crate::ir::relation::Claim;
 use crate::passes::analysis::ssa::Renamer;
 
 /// After this many sweeps, a parameter that still grows can be anything.
@@ -67,9 +67,7 @@ impl Ranges {
     pub fn explain(&self, edit: &mut Edit) {
         edit.hints.follows_bounds = true;
         for &param in edit.function.blocks[1..].iter().flat_map(|block| &block.params) {
-            if let Some(&bounds) =
-                self.values.get(param.index()).filter(|&&range| range != Bounds::ANY)
-            {
+            if let Some(&bounds) = self.values.get(param.index()).filter(|&&range| range != Bounds::ANY) {
                 edit.hints.claims.entry(param).or_default().push(Claim::Within(old_place(param), bounds));
             }
         }

@@ -12,9 +12,9 @@ use super::ranges::Ranges;
 use crate::abi::Interfaces;
 use crate::ir::BinOp::*;
 use crate::ir::graph::hints::{new, old};
-use crate::ir::relation::{Claim, Expr, Lemma};
 use crate::ir::graph::sysi::*;
 use crate::ir::graph::{Label, Loop, Loops, Value};
+use crate::ir::relation::{Claim, Expr, Lemma};
 use crate::ir::{Target, Width};
 use crate::passes::Context;
 

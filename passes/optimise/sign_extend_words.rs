@@ -16,9 +16,9 @@ use crate::abi::Interfaces;
 use crate::ir::BinOp::*;
 use crate::ir::Width;
 use crate::ir::graph::hints::{old, old_place};
-use crate::ir::relation::{Claim, Expr};
 use crate::ir::graph::sysi::*;
 use crate::ir::graph::{Label, Value};
+use crate::ir::relation::{Claim, Expr};
 use crate::passes::Context;
 
 struct Flipper {

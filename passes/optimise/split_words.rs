@@ -12,11 +12,11 @@ use super::edit::{Edit, binary, each_function_however_tangled};
 use super::ranges::Ranges;
 use crate::abi::Interfaces;
 use crate::ir::graph::hints::old;
-use crate::ir::relation::{Expr, Lemma};
 use crate::ir::graph::sysi::*;
 use crate::ir::graph::typing::{self, Constants};
 use crate::ir::graph::{Label, Value};
 use crate::ir::halves::{self, Operand, in_halves};
+use crate::ir::relation::{Expr, Lemma};
 use crate::ir::{BinOp, Bounds, Upper, ValueType};
 use crate::passes::Context;
 
@@ -123,7 +123,9 @@ impl Splitter<'_> {
         let ([a, b], result) = (self.ranges.operands[value.index()], self.ranges.values[value.index()]);
         let operands = [Operand { word: node.lhs, bounds: a }, Operand { word: node.rhs, bounds: b }];
         let (op, lhs, rhs) = in_halves(&mut InPlace(edit), node.op, operands, result);
-        edit.hints.lemmas.insert(value, Lemma::Halves(node.op, [node.lhs, node.rhs].map(old), [a, b, result]));
+        edit.hints
+            .lemmas
+            .insert(value, Lemma::Halves(node.op, [node.lhs, node.rhs].map(old), [a, b, result]));
         edit.define(value, binary(op, lhs, rhs));
     }
 
@@ -140,7 +142,9 @@ impl Splitter<'_> {
             let whole = edit.binary(if bounds.is_u32() { BinOp::Pack } else { BinOp::Addw }, *value, zero);
             let width = if bounds.is_u32() { crate::ir::Width::U32 } else { crate::ir::Width::I32 };
             edit.hints.equals.insert(whole, old(*value));
-            edit.hints.lemmas.insert(whole, Lemma::Bounded([old(*value), Expr::Extend(width, old(*value).into())]));
+            edit.hints
+                .lemmas
+                .insert(whole, Lemma::Bounded([old(*value), Expr::Extend(width, old(*value).into())]));
             *value = whole;
         }
     }

@@ -62,7 +62,10 @@ pub fn needs(board: &Board, code: &Module, objects: &[&Object]) -> Result<Needs,
         }
         let is_in_ram = function.attributes.in_ram && board.flash.is_some();
         if !needs.handlers.is_empty() && needs.handles_in_ram != is_in_ram {
-            error(function.span, "either every handler is `in-ram` or none is, since one table must reach them all".into())?;
+            error(
+                function.span,
+                "either every handler is `in-ram` or none is, since one table must reach them all".into(),
+            )?;
         }
         needs.handles_in_ram = is_in_ram;
         needs.handlers.push(cause);

@@ -15,8 +15,8 @@ mod svd;
 pub use {
     sysi_board as board, sysi_driver as driver, sysi_interp as interp, sysi_ir as ir, sysi_ir::abi,
     sysi_link as link, sysi_manager as manager, sysi_manager::passes, sysi_prove as prove,
-    sysi_refine as refine, sysi_report as report, sysi_riscv as riscv, sysi_sim as sim, sysi_smt as smt,
-    sysi_simulation as simulation, sysi_validate as validate,
+    sysi_refine as refine, sysi_report as report, sysi_riscv as riscv, sysi_sim as sim,
+    sysi_simulation as simulation, sysi_smt as smt, sysi_validate as validate,
 };
 
 pub use api::{BinOp, Builder, Compiler, Error, Message, Output, Value};

@@ -17,7 +17,8 @@ const FOLDS: &str = "(do (let a w64 100) (+ a 23))";
 pub fn register(suite: &mut Suite) {
     suite.test("fallback::undecided_code_is_replaced", &[], || {
         let scratch = Scratch::new();
-        let settings = Settings { solver: Some(useless_solver(&scratch)), extras: false, ..Settings::default() };
+        let settings =
+            Settings { solver: Some(useless_solver(&scratch)), extras: false, ..Settings::default() };
         let (status, messages) = with_wrong_constant(FOLDS, settings.clone());
         assert_eq!((status, messages.len()), (Some(!123), 1), "{messages:?}");
         assert!(!messages[0].is_error() && messages[0].message.contains("`main`"), "{messages:?}");

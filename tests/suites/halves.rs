@@ -4,8 +4,8 @@ mod products;
 
 use sysi::ir::halves::{Operand, Words, in_halves};
 use sysi::ir::{BinOp, Bounds, Class};
-use sysi::smt::{Engine, Settings, Sort, Term, Terms};
 use sysi::simulation::words;
+use sysi::smt::{Engine, Settings, Sort, Term, Terms};
 
 use crate::support::{SOLVER, Suite, cases};
 

@@ -17,12 +17,18 @@ pub fn register(suite: &mut Suite) {
     suite.test("handlers::chaos_finds_a_lost_update", &[SOLVER], chaos_finds_a_lost_update);
     suite.test("handlers::refused", &[SOLVER], refused);
     suite.test("handlers::own_memories", &[SOLVER, QEMU_SYSTEM32], own_memories);
-    for flags in ["--target rv32ec", "--target rv32i --abi ilp32e -O0", "--target rv64imac --regalloc stack", "--regs 3"] {
+    for flags in [
+        "--target rv32ec",
+        "--target rv32i --abi ilp32e -O0",
+        "--target rv64imac --regalloc stack",
+        "--regs 3",
+    ] {
         suite.test(format!("handlers::keep_registers::{flags}"), &[SOLVER], move || keep_registers(flags));
     }
 }
 
-const CLINT: &str = "(device Clint (msip w32 0) (low w32 0x4000) (high w32 0x4004)) (mmio clint Clint 0x200_0000)";
+const CLINT: &str =
+    "(device Clint (msip w32 0) (low w32 0x4000) (high w32 0x4004)) (mmio clint Clint 0x200_0000)";
 const COUNTING: &str = "(global count w32 0)
     (interrupt machine-software (mmio-write clint.msip 0) (atomic count (set count (+ count 1))))
     (fn main () i64
@@ -42,7 +48,8 @@ fn code_of(file: &[u8], name: &str) -> Vec<(usize, Inst)> {
     let image = Image::read(file).unwrap();
     let symbol = image.symbol(Name::new(name)).unwrap();
     let Location::At(space, address) = symbol.location else { panic!("{name}") };
-    let start = image.contents((space, address), symbol.size).unwrap().1.as_ptr() as usize - file.as_ptr() as usize;
+    let start =
+        image.contents((space, address), symbol.size).unwrap().1.as_ptr() as usize - file.as_ptr() as usize;
     let places = std::iter::successors(Some(start), |&at| Some(at + length_of(file[at]) as usize));
     let decode = |at: usize| (at, decode_first(&file[at..], Target::parse("rv32imac").unwrap()).unwrap());
     places.take_while(|&at| at < start + symbol.size as usize).map(decode).collect()
@@ -51,28 +58,41 @@ fn code_of(file: &[u8], name: &str) -> Vec<(usize, Inst)> {
 fn as_cheap_as_c() {
     on_board(COUNTING, "run").expect_status(1);
     let image = on_board(COUNTING, "build -o -").expect_status(0).stdout;
-    let [main, handler] = ["main", "sysi_interrupt_3"].map(|name| Vec::from_iter(code_of(&image, name).into_iter().map(|it| it.1)));
-    assert!(main.iter().any(|it| it.op == Op::Csrrci) && main.iter().all(|it| it.op != Op::Jal || it.rd == Reg::ZERO));
+    let [main, handler] = ["main", "sysi_interrupt_3"]
+        .map(|name| Vec::from_iter(code_of(&image, name).into_iter().map(|it| it.1)));
+    assert!(
+        main.iter().any(|it| it.op == Op::Csrrci)
+            && main.iter().all(|it| it.op != Op::Jal || it.rd == Reg::ZERO)
+    );
     assert_eq!(main.iter().filter(|it| it.op == Op::Lui && it.imm == 0x2004).count(), 1, "{main:?}");
-    let registers = |picks: fn(&Inst) -> Option<Reg>| std::collections::BTreeSet::from_iter(handler.iter().filter_map(picks).map(Reg::index));
+    let registers = |picks: fn(&Inst) -> Option<Reg>| {
+        std::collections::BTreeSet::from_iter(handler.iter().filter_map(picks).map(Reg::index))
+    };
     let saved = registers(|it| (it.op == Op::Sw && it.rs1 == Reg::SP).then_some(it.rs2));
     assert_eq!(saved, registers(|it| Some(it.rd).filter(|rd| ![Reg::ZERO, Reg::SP].contains(rd))));
     assert!(saved.len() <= 2 && handler.iter().all(|it| it.op != Op::Csrrci), "{handler:?}");
     // The program's own way to mask is called, in a handler too.
     let scratch = Scratch::new();
-    let own = scratch.write("own.s", ".globl sysp_irq_save; sysp_irq_save: csrrci a0, mstatus, 8; andi a0, a0, 8; ret");
+    let own = scratch
+        .write("own.s", ".globl sysp_irq_save; sysp_irq_save: csrrci a0, mstatus, 8; andi a0, a0, 8; ret");
     let image = on_board(COUNTING, &format!("build -o - {}", own.display())).expect_status(0).stdout;
-    assert!(["main", "sysi_interrupt_3"].iter().all(|name| code_of(&image, name).iter().any(|it| it.1.op == Op::Jal && it.1.rd == Reg::RA)));
+    assert!(
+        ["main", "sysi_interrupt_3"]
+            .iter()
+            .all(|name| code_of(&image, name).iter().any(|it| it.1.op == Op::Jal && it.1.rd == Reg::RA))
+    );
 }
 
 /// No change to one of the processor's own instructions, a handler's saves, or the table of handlers is accepted.
 fn changed_code() {
-    let (scratch, image) = (Scratch::new(), on_board(COUNTING, "build -o - --target rv32im").expect_status(0).stdout);
+    let (scratch, image) =
+        (Scratch::new(), on_board(COUNTING, "build -o - --target rv32im").expect_status(0).stdout);
     let (mut tried, nop) = (0, Inst::bare(Op::Addi));
     let mut refuse = |at: usize, new: Inst, message: &str| {
         let mut bytes = image.clone();
         bytes[at..][..4].copy_from_slice(&new.encode(Target::RV32IM).unwrap().to_le_bytes());
-        let command = format!("validate --target rv32im --binary {}", scratch.write("changed", bytes).display());
+        let command =
+            format!("validate --target rv32im --binary {}", scratch.write("changed", bytes).display());
         on_board(COUNTING, &command).expect_status(1).expect_stderr(message);
         tried += 1;
     };
@@ -84,7 +104,12 @@ fn changed_code() {
                 (Op::Csrrw, _) if inst.imm == 0xC00 => vec![],
                 (_, Action::CsrWrite | Action::CsrSet | Action::CsrClear) => {
                     let op = if inst.op == Op::Csrrc { Op::Csrrs } else { Op::Csrrc };
-                    vec![nop, Inst { imm: inst.imm ^ 1, ..inst }, Inst { rs1: other, ..inst }, Inst { op, ..inst }]
+                    vec![
+                        nop,
+                        Inst { imm: inst.imm ^ 1, ..inst },
+                        Inst { rs1: other, ..inst },
+                        Inst { op, ..inst },
+                    ]
                 }
                 (Op::Fence, _) => vec![nop, Inst { imm: 0x33, ..inst }],
                 (Op::FenceI | Op::Wfi, _) => vec![nop],
@@ -113,7 +138,9 @@ fn stack() {
     let (main, handlers) = ("(fn main () unit (deep))", "(interrupt 3 (deep)) (interrupt 7 (deep))");
     let [alone, with] = ["", handlers].map(|handlers| bound(&format!("{deep} {main} {handlers}")));
     assert!(alone >= 400 && (alone + 400..alone + 800).contains(&with), "{alone} {with}");
-    on_board(&format!("{deep} {main} {handlers}"), "build -o - --stack-size 600").expect_status(1).expect_stderr("with a handler");
+    on_board(&format!("{deep} {main} {handlers}"), "build -o - --stack-size 600")
+        .expect_status(1)
+        .expect_stderr("with a handler");
     let endless = "(fn down ((n w32)) w32 (if (= n 0) 0 (^ (down (>> n 1)) (down (>> n 2)))))
         (interrupt 3 (mmio-write clint.low (down (mmio-read clint.low)))) (fn main () unit)";
     on_board(endless, "build -o -").expect_status(1).expect_stderr("`down` is recursive");
@@ -123,22 +150,38 @@ fn unhandled() {
     let cases = [
         ("(fn main () unit (mmio-read (. (device-at Clint 0x7000_0000) msip)))", "00000005", "70000000", 139),
         ("(interrupt 7) (fn main () unit (jump 0x7000_0000))", "00000001", "70000000", 139),
-        ("(interrupt 7 (in-ram)) (fn main () unit (csr-set mie 8) (mmio-write clint.msip 1) (enable-interrupts) (while true))", "80000003", "00000000", 133),
+        (
+            "(interrupt 7 (in-ram)) (fn main () unit (csr-set mie 8) (mmio-write clint.msip 1) (enable-interrupts) (while true))",
+            "80000003",
+            "00000000",
+            133,
+        ),
     ];
     for (source, cause, value, status) in cases {
-        let (scratch, ran) = (Scratch::new(), on_board(source, "run").expect_status(status).expect_stderr("error[trap]"));
+        let (scratch, ran) =
+            (Scratch::new(), on_board(source, "run").expect_status(status).expect_stderr("error[trap]"));
         let (text, image) = (ran.text(), scratch.write("image", on_board(source, "build -o -").stdout));
-        assert!(text.contains(&format!("mcause 0x{cause}, mepc 0x")) && text.ends_with(&format!("mtval 0x{value}\n")), "{text}");
+        assert!(
+            text.contains(&format!("mcause 0x{cause}, mepc 0x"))
+                && text.ends_with(&format!("mtval 0x{value}\n")),
+            "{text}"
+        );
         // QEMU takes an interrupt some instructions later.
         let same = if status == 133 { text.find("mepc").unwrap() } else { text.len() };
-        assert_eq!(on_qemu("sifive-e", &["-kernel", image.to_str().unwrap()], b"", same), text.as_bytes()[..same]);
+        assert_eq!(
+            on_qemu("sifive-e", &["-kernel", image.to_str().unwrap()], b"", same),
+            text.as_bytes()[..same]
+        );
     }
 }
 
 fn prints_on_both(scratch: &Scratch, image: Vec<u8>, expected: &str) {
     let image = scratch.write("image", image);
     assert_eq!(sysi().arg("sim").arg(&image).succeeds().text(), expected);
-    assert_eq!(on_qemu("sifive-e", &["-kernel", image.to_str().unwrap()], b"", expected.len()), expected.as_bytes());
+    assert_eq!(
+        on_qemu("sifive-e", &["-kernel", image.to_str().unwrap()], b"", expected.len()),
+        expected.as_bytes()
+    );
 }
 
 fn in_ram() {
@@ -162,7 +205,8 @@ fn keep_registers(flags: &str) {
     let calm = on_board(source, &format!("run {flags}"));
     assert!(calm.stderr.contains("cannot overflow"), "{}", calm.stderr);
     for seed in 0..3 {
-        let stormy = on_board(source, &format!("run {flags} --stats --chaos {seed}")).expect_stderr("interrupts=");
+        let stormy =
+            on_board(source, &format!("run {flags} --stats --chaos {seed}")).expect_stderr("interrupts=");
         assert_eq!(stormy.status, calm.status);
     }
 }
@@ -178,11 +222,20 @@ fn chaos_finds_a_lost_update() {
         );
         on_board(&source, &format!("run --stats{flags}"))
     };
-    let (torn, whole) = ("(let old (atomic total total)) (atomic total (set total (+ old 1)))", "(atomic total (set total (+ total 1)))");
+    let (torn, whole) = (
+        "(let old (atomic total total)) (atomic total (set total (+ old 1)))",
+        "(atomic total (set total (+ total 1)))",
+    );
     run(torn, "").expect_status(0);
     run(whole, " --chaos 1").expect_status(0);
     let counts = [" --chaos 1", " --chaos 1", " --chaos 2"].map(|flags| {
-        run(torn, flags).expect_status(1).stderr.lines().find(|line| line.starts_with("instructions=")).unwrap().to_owned()
+        run(torn, flags)
+            .expect_status(1)
+            .stderr
+            .lines()
+            .find(|line| line.starts_with("instructions="))
+            .unwrap()
+            .to_owned()
     });
     assert!(counts[0] == counts[1] && counts[0] != counts[2], "{counts:?}");
 }
@@ -200,7 +253,11 @@ fn refused() {
     for (source, message) in cases {
         on_board(&source, "build -o -").expect_status(1).expect_stderr("error[link]").expect_stderr(message);
     }
-    for source in ["(interrupt 3) (fn main () unit)", "(fn main () unit (enable-interrupts))", &format!("(region m w32 4) {used}")] {
+    for source in [
+        "(interrupt 3) (fn main () unit)",
+        "(fn main () unit (enable-interrupts))",
+        &format!("(region m w32 4) {used}"),
+    ] {
         on(source, &["run"]).expect_status(1).expect_stderr("needs a board");
     }
     on("(fn main () unit (csr-read cycle) (fence))", &["run"]).expect_status(0);
@@ -219,7 +276,9 @@ fn own_memories() {
             { name = ".kept", address = 0x8000_2C00, size = 8 },
             { name = ".far", address = 0x2060_0000, size = 256 },
         ]"#;
-    let board = std::fs::read_to_string(project("programs/boards/sifive-e.toml")).unwrap().replace(r#"size = "16K" }"#, sections);
+    let board = std::fs::read_to_string(project("programs/boards/sifive-e.toml"))
+        .unwrap()
+        .replace(r#"size = "16K" }"#, sections);
     let board = scratch.write("board.toml", board);
     let source = r#"(import "std/io.sysp")
         (global plain w32 0x11) (global table w32 0x22 (section ".table")) (global blank w32 0 (section ".blank"))
@@ -227,20 +286,32 @@ fn own_memories() {
         (fn show ((n w32)) unit (section ".far") (print-hex (as w64 n) 2))
         (fn sum () w32 (in-ram) (section ".fast") (+ (atomic plain plain) (atomic table table) (atomic blank blank)))
         (fn main () unit (show (sum)) (show (mmio-read (get buffer 1))) (show (atomic kept kept)))"#;
-    let build = |source: &str, flags: &[&str]| on(source, &[&["build", "--board", board.to_str().unwrap(), "-o", "-"], flags].concat());
+    let build = |source: &str, flags: &[&str]| {
+        on(source, &[&["build", "--board", board.to_str().unwrap(), "-o", "-"], flags].concat())
+    };
     let image = build(source, &[]).expect_status(0).expect_stderr("start-up gives").stdout;
     let at = |name| Image::read(&image).unwrap().symbol(Name::new(name)).unwrap().location;
     let places = [0x8000_2000, 0x8000_2400, 0x8000_2800, 0x8000_2C00, 0x2060_0000];
-    assert_eq!(["sum", "table", "blank", "kept", "show"].map(at), places.map(|address| Location::At(0, address)));
+    assert_eq!(
+        ["sum", "table", "blank", "kept", "show"].map(at),
+        places.map(|address| Location::At(0, address))
+    );
     prints_on_both(&scratch, image, "330000");
     // Whatever RAM held, only what is `noinit` stays.
     let noise = scratch.write("noise", [0xAB; 8]);
     let loads = [0x8000_2800u32, 0x8000_2C00].map(|address| format!("--load={address}:{}", noise.display()));
     let dma = format!("--load=0x80003000:{}", noise.display());
-    assert_eq!(sysi().arg("sim").arg(scratch.path("image")).args(&loads).arg(dma).succeeds().text(), "3300ab");
+    assert_eq!(
+        sysi().arg("sim").arg(scratch.path("image")).args(&loads).arg(dma).succeeds().text(),
+        "3300ab"
+    );
     build(source, &["--emit", "hex"]).expect_status(0);
     let wrong = [
-        ("blank w32 0", "blank w32 0 (section \".blank\")) (global more (array w32 9) (zero (array w32 9))", "the board gives it 8"),
+        (
+            "blank w32 0",
+            "blank w32 0 (section \".blank\")) (global more (array w32 9) (zero (array w32 9))",
+            "the board gives it 8",
+        ),
         ("(in-ram) ", "", "does not lie in flash"),
         ("(section \".far\")", "(in-ram) (section \".far\")", "is written, and lies in flash"),
     ];

@@ -7,18 +7,31 @@ use sysi::sim::{Config, Program};
 
 use crate::machine::{qemu, simulate_with};
 use crate::objects::unproved;
-use crate::support::{Outcome, QEMU_SYSTEM32, QEMU_SYSTEM64, Run, SOLVER, Scratch, Suite, files_in, project, sysi};
+use crate::support::{
+    Outcome, QEMU_SYSTEM32, QEMU_SYSTEM64, Run, SOLVER, Scratch, Suite, files_in, project, sysi,
+};
 
 pub fn register(suite: &mut Suite) {
-    for (target, isa, emulator) in [(Target::RV64IM, "rv64im", QEMU_SYSTEM64), (Target::RV32IM, "rv32imac", QEMU_SYSTEM32)] {
+    for (target, isa, emulator) in
+        [(Target::RV64IM, "rv64im", QEMU_SYSTEM64), (Target::RV32IM, "rv32imac", QEMU_SYSTEM32)]
+    {
         suite.test(format!("kernel::proved_and_simulated::{isa}"), &[SOLVER], move || {
             let image = build(sysi().args(["build", "--target", isa]));
-            [1, 2, 3, 5, 7, 10, 13, 29, 100, 1000].into_iter().for_each(|speed| expect_clean_run(simulate(&image, speed)));
+            [1, 2, 3, 5, 7, 10, 13, 29, 100, 1000]
+                .into_iter()
+                .for_each(|speed| expect_clean_run(simulate(&image, speed)));
         });
         suite.test(format!("kernel::qemu::{isa}"), &[emulator], move || {
-            expect_clean_run(qemu(&build(unproved("build").args(["--target", isa])), target, Platform::Virt, b""))
+            expect_clean_run(qemu(
+                &build(unproved("build").args(["--target", isa])),
+                target,
+                Platform::Virt,
+                b"",
+            ))
         });
-        suite.test(format!("kernel::protects_itself::{isa}"), &[emulator], move || protects_itself(target, isa));
+        suite.test(format!("kernel::protects_itself::{isa}"), &[emulator], move || {
+            protects_itself(target, isa)
+        });
     }
     suite.test("kernel::assumes_only_control_registers", &[SOLVER], || {
         let options = std::fs::read_to_string(project("programs/sysk/options")).unwrap();
@@ -73,7 +86,9 @@ fn protects_itself(target: Target, isa: &str) {
         let image = build_in(&scratch.path(""), unproved("build").args(["--target", isa]));
         for ran in [simulate(&image, 10), qemu(&image, target, Platform::Virt, b"")] {
             match is_refused {
-                true => assert!(ran.expect_status(2).text().contains("task 0 faulted, with cause 7"), "{address}"),
+                true => {
+                    assert!(ran.expect_status(2).text().contains("task 0 faulted, with cause 7"), "{address}")
+                }
                 false => expect_clean_run(ran),
             }
         }

@@ -6,9 +6,9 @@ mod rules;
 use std::collections::BTreeMap;
 
 use sysi::ir::graph::hints::{Hints, Origin, old, old_place};
-use sysi::ir::relation::{Claim, Lemma};
 use sysi::ir::graph::sysi::Module;
 use sysi::ir::graph::{Label, Value};
+use sysi::ir::relation::{Claim, Lemma};
 use sysi::ir::{BinOp, Bounds, Code, Name, Target, Unit};
 use sysi::passes::{Options, Stage};
 use sysi::smt::Engine;
@@ -52,8 +52,12 @@ fn wrong_hints(hints: &Hints) -> Vec<Hints> {
     with(&|it| it.origins.iter_mut().skip(1).for_each(|origin| *origin = Origin::Runs(Label(u32::MAX >> 8))));
     with(&|it| it.origins.fill(Origin::Within));
     with(&|it| it.equals.values_mut().for_each(|expr| *expr = old(Value(0))));
-    with(&|it| it.claims.iter_mut().for_each(|(&at, all)| all.push(Claim::Within(old_place(at), Bounds::point(0)))));
-    with(&|it| it.claims.iter_mut().for_each(|(&at, all)| *all = vec![Claim::Is(old_place(at), old(Value(0)))]));
+    with(&|it| {
+        it.claims.iter_mut().for_each(|(&at, all)| all.push(Claim::Within(old_place(at), Bounds::point(0))))
+    });
+    with(&|it| {
+        it.claims.iter_mut().for_each(|(&at, all)| *all = vec![Claim::Is(old_place(at), old(Value(0)))])
+    });
     with(&|it| it.claims.iter_mut().for_each(|(&at, all)| *all = vec![Claim::Fits(old_place(at), 1)]));
     with(&|it| it.opened.iter_mut().for_each(|site| site.index += 1));
     with(&|it| {

@@ -39,8 +39,12 @@ fn unsigned_32(ty: Type) -> Option<Scalar> {
 }
 
 impl<'a> Checker<'_, 'a> {
-    pub fn words<'v>(&self, values: impl IntoIterator<Item = &'v graph::Value>) -> Judged<SmallVec<[Term; 8]>> {
-        let words: Option<_> = values.into_iter().map(|&value| self.run.get(ir::place(After, value))).collect();
+    pub fn words<'v>(
+        &self,
+        values: impl IntoIterator<Item = &'v graph::Value>,
+    ) -> Judged<SmallVec<[Term; 8]>> {
+        let words: Option<_> =
+            values.into_iter().map(|&value| self.run.get(ir::place(After, value))).collect();
         words.ok_or_else(|| self.judge.failure("a value is used that is not defined on every way"))
     }
 
@@ -48,9 +52,12 @@ impl<'a> Checker<'_, 'a> {
     pub fn prepare(&mut self, call: &Call<'a>, mut operands: &[Value]) -> Judged<Prepared> {
         let (params, result) = self.declarations.signatures[&call.callee];
         let params: Vec<_> = params.iter().map(|param| (param.mode, param.name, param.ty)).collect();
-        let (convention, mut args) = (Convention::new(self.layouts, params.iter().copied(), result), Vec::new());
-        for ((arg, &(mode, name, ty)), &(passing, _)) in call.args.iter().zip(&params).zip(&convention.params) {
-            let own = operands.split_off(..operands_of_argument(arg).len()).expect("a value for each operand");
+        let (convention, mut args) =
+            (Convention::new(self.layouts, params.iter().copied(), result), Vec::new());
+        for ((arg, &(mode, name, ty)), &(passing, _)) in call.args.iter().zip(&params).zip(&convention.params)
+        {
+            let own =
+                operands.split_off(..operands_of_argument(arg).len()).expect("a value for each operand");
             args.push(match arg {
                 Arg::Value(arg) => {
                     let moved = if let Expr::Move(moved) = arg.value { Some(moved.name) } else { None };
@@ -67,12 +74,19 @@ impl<'a> Checker<'_, 'a> {
                 },
             });
         }
-        Ok(Prepared { symbol: self.declarations.symbol(self.function.mode, call.callee), params, result, convention, args })
+        Ok(Prepared {
+            symbol: self.declarations.symbol(self.function.mode, call.callee),
+            params,
+            result,
+            convention,
+            args,
+        })
     }
 
     /// These take only words that need no packing. Of a buffer, `sysp_free` takes the first.
     pub fn prepare_platform(&self, callee: platform::Function, operands: &[Value]) -> Prepared {
-        let params: Vec<_> = callee.params.iter().map(|&(name, ty)| (Mode::Value, Name::new(name), ty)).collect();
+        let params: Vec<_> =
+            callee.params.iter().map(|&(name, ty)| (Mode::Value, Name::new(name), ty)).collect();
         let convention = Convention::new(self.layouts, params.iter().copied(), callee.result);
         let args = operands.iter().map(|value| Argument::Given(value.clone(), None)).collect();
         Prepared { symbol: callee.symbol.into(), params, result: callee.result, convention, args }
@@ -80,7 +94,9 @@ impl<'a> Checker<'_, 'a> {
 
     /// Both sides are at a call of one function. Gives the source's result, unless it never returns.
     pub fn call(&mut self, source: &Prepared, event: &sysi::Instr) -> Judged<Option<Value>> {
-        let (&Prepared { symbol, result, ref params, ref convention, ref args }, sysi::Instr::Call(call)) = (source, event) else {
+        let (&Prepared { symbol, result, ref params, ref convention, ref args }, sysi::Instr::Call(call)) =
+            (source, event)
+        else {
             unreachable!("a call")
         };
         let words = self.words(&call.args)?;
@@ -98,16 +114,14 @@ impl<'a> Checker<'_, 'a> {
                 Argument::Given(ref value, moved) if *passing == Passing::Copy => {
                     let place = self.private_place(call, next_lent(), words[0], ty)?;
                     self.same_value(value[0], place, ty, &what)?;
-                    spent.push((place.0, moved.is_some_and(|name| place.0 == self.source.variables[&name].region)));
+                    spent.push((
+                        place.0,
+                        moved.is_some_and(|name| place.0 == self.source.variables[&name].region),
+                    ));
                 }
-                Argument::Given(ref value, _) => self.same_words(
-                    *passing,
-                    ty,
-                    value,
-                    words,
-                    &convention.arguments[span.clone()],
-                    &what,
-                )?,
+                Argument::Given(ref value, _) => {
+                    self.same_words(*passing, ty, value, words, &convention.arguments[span.clone()], &what)?
+                }
                 Argument::Lent(place, length) => {
                     let region = next_lent();
                     self.same_place(call, place, (region, words[0]), &what)?;
@@ -243,9 +257,8 @@ impl<'a> Checker<'_, 'a> {
         let mut unknown = |shape: &Word| words::fresh(&mut self.judge.terms, shape.width);
         if passing == Passing::Packed {
             let (words, zero): (Value, _) = (shapes.iter().map(unknown).collect(), self.constant(0));
-            let scalar = |leaf: &Leaf| {
-                self.judge.terms.lshr_by(words[leaf.offset as usize / 8], leaf.offset % 8 * 8)
-            };
+            let scalar =
+                |leaf: &Leaf| self.judge.terms.lshr_by(words[leaf.offset as usize / 8], leaf.offset % 8 * 8);
             let scalars: Value = self.layouts.leaves(ty).iter().map(scalar).collect();
             return (words, smallvec![self.with_scalars(self.unwritten, zero, ty, &scalars)]);
         }

@@ -42,7 +42,9 @@ impl<'a> Checker<'_, 'a> {
                 old
             }
             Expr::Discard(_) | Expr::Prove(_) => Value::new(),
-            Expr::Binary(&Binary { op, ty, .. }) => smallvec![self.binary(op, ty, operands[0][0], operands[1][0])],
+            Expr::Binary(&Binary { op, ty, .. }) => {
+                smallvec![self.binary(op, ty, operands[0][0], operands[1][0])]
+            }
             Expr::Unary(&Unary { op, ty, .. }) => {
                 let (a, zero) = (operands[0][0], self.constant(0));
                 let ones = self.constant(ty.scalar().map_or(1, |ty| ty.width().mask()));
@@ -83,8 +85,18 @@ impl<'a> Checker<'_, 'a> {
                 self.assume_range(length, (0, self.layouts.target.max_length()));
                 smallvec![address, length]
             }
-            Expr::Do(_) | Expr::If(_) | Expr::Logic(_) | Expr::Loop(_) | Expr::Break(_) | Expr::Continue(_) | Expr::Return(_)
-            | Expr::Atomic(_) | Expr::Free(_) | Expr::Call(_) | Expr::MmioRead(_) | Expr::MmioWrite(_) => {
+            Expr::Do(_)
+            | Expr::If(_)
+            | Expr::Logic(_)
+            | Expr::Loop(_)
+            | Expr::Break(_)
+            | Expr::Continue(_)
+            | Expr::Return(_)
+            | Expr::Atomic(_)
+            | Expr::Free(_)
+            | Expr::Call(_)
+            | Expr::MmioRead(_)
+            | Expr::MmioWrite(_) => {
                 unreachable!("control or an event")
             }
         })
@@ -144,12 +156,15 @@ impl<'a> Checker<'_, 'a> {
         let operands = self.words(event.operands())?;
         self.same(source[0][0], operands[0], || "the device's address".into())?;
         if let [_, written] = source {
-            let [source, module] = [written[0], operands[1]].map(|it| self.judge.terms.extract(it, 0, ty.width().bits()));
+            let [source, module] =
+                [written[0], operands[1]].map(|it| self.judge.terms.extract(it, 0, ty.width().bits()));
             self.same(source, module, || "the value written to the device".into())?;
             ir::resume(&mut self.run, After, event, &[]);
             return Ok(Value::new());
         }
-        let Instr::Let(sysi::Let { op: sysi::Op::DeviceLoad(load), .. }) = event else { unreachable!("a read") };
+        let Instr::Let(sysi::Let { op: sysi::Op::DeviceLoad(load), .. }) = event else {
+            unreachable!("a read")
+        };
         let word = words::fresh(&mut self.judge.terms, ty.width());
         ir::resume(&mut self.run, After, event, &[words::extend(&mut self.judge.terms, load.width, word)]);
         Ok(smallvec![word])

@@ -51,7 +51,10 @@ pub fn check(declarations: &Declarations, function: &Function, engine: &Engine) 
 }
 
 /// Each parameter, and whether it points at a region.
-fn params<'f>(function: &'f Function, convention: &'f Convention) -> impl Iterator<Item = (Param, bool)> + 'f {
+fn params<'f>(
+    function: &'f Function,
+    convention: &'f Convention,
+) -> impl Iterator<Item = (Param, bool)> + 'f {
     let is_lent = convention.params.iter().map(|(_, words)| convention.arguments[words.start].lent.is_some());
     function.signature.params.iter().cloned().zip(is_lent)
 }
@@ -63,7 +66,8 @@ fn regions(judge: &mut Judge, layouts: &Layouts, function: &Function, convention
     }
     let shape = |ty| (!matches!(ty, Type::Buf(_))).then(|| (layouts.size(ty), layouts.align(ty)));
     let slots = function.slots.iter().map(|slot| (slot.name, Some((slot.size, slot.align)), Mode::Value));
-    let result = (convention.result == Passing::Copy).then(|| (Region::result_name(), shape(function.signature.result), Mode::Value));
+    let result = (convention.result == Passing::Copy)
+        .then(|| (Region::result_name(), shape(function.signature.result), Mode::Value));
     let lent = params(function, convention).filter(|it| it.1).map(|(it, _)| (it.name, shape(it.ty), it.mode));
     for (name, shape, mode) in slots.chain(result).chain(lent) {
         let (memory, base) = (Region::Named(name), judge.terms.fresh(Sort::WORD));
@@ -117,16 +121,26 @@ impl Checker<'_, '_> {
     }
 
     pub fn leave(&mut self, value: &[Term], end: &Terminator) -> Judged {
-        let (signature, convention, what) = (&self.function.signature, self.convention, || "the result".to_owned());
+        let (signature, convention, what) =
+            (&self.function.signature, self.convention, || "the result".to_owned());
         if convention.result == Passing::Copy {
             let place = (Region::Named(Region::result_name()), self.constant(0));
             self.same_value(value[0], place, signature.result, &what)?;
         } else {
-            let (source, words) = (self.pack(convention.result, signature.result, value), self.words(end.operands())?);
-            self.same_words(convention.result, signature.result, &source, &words, &convention.results, &what)?;
+            let (source, words) =
+                (self.pack(convention.result, signature.result, value), self.words(end.operands())?);
+            self.same_words(
+                convention.result,
+                signature.result,
+                &source,
+                &words,
+                &convention.results,
+                &what,
+            )?;
         }
         let writable = signature.params.iter().filter(|param| param.mode == Mode::Mut);
-        let mut seen = [Region::Heap, Region::Shared].into_iter().chain(writable.map(|param| Region::Named(param.name)));
+        let mut seen =
+            [Region::Heap, Region::Shared].into_iter().chain(writable.map(|param| Region::Named(param.name)));
         seen.try_for_each(|region| self.same_memory(region))
     }
 }

@@ -52,7 +52,9 @@ impl Checker<'_, '_> {
 
     pub fn memory(&mut self, side: Side, region: Region) -> Term {
         let known = self.run.get(Place::Memory(side, self.cell(region).expect("a region")));
-        known.unwrap_or_else(|| if side == Side::After { self.unwritten } else { self.judge.terms.fresh(Sort::Memory) })
+        known.unwrap_or_else(|| {
+            if side == Side::After { self.unwritten } else { self.judge.terms.fresh(Sort::Memory) }
+        })
     }
 
     pub fn set_memory(&mut self, side: Side, region: Region, contents: Term) {
@@ -107,7 +109,9 @@ impl Checker<'_, '_> {
     fn reach(&mut self, at: At, shape: (u32, u32)) {
         let space = match at.space {
             Space::Region(region) => self.space(region),
-            Space::Temporary(_, size, align) => self.regions.len() + self.temporaries.insert_full((size, align)).0,
+            Space::Temporary(_, size, align) => {
+                self.regions.len() + self.temporaries.insert_full((size, align)).0
+            }
         };
         let access = Access::new(&mut self.judge.terms, space, at.offset, shape, true);
         self.assume(Need::Access(access));

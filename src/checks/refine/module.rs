@@ -45,11 +45,19 @@ impl<'c> Model<'c> for Checker<'c, '_> {
 
     /// Two places of the source that are of one size are the same or disjoint.
     fn are_apart(&mut self, run: &Run, ranges @ [(to, _), (from, _)]: [(Region, Access); 2]) -> Term {
-        let is_place = |(_, it): &(Region, Access)| run.accesses.covering(it, |made| (made.space, made.size) == (it.space, it.size)).is_some();
+        let is_place = |(_, it): &(Region, Access)| {
+            run.accesses.covering(it, |made| (made.space, made.size) == (it.space, it.size)).is_some()
+        };
         (self.cell(to) != self.cell(from) || ranges.iter().all(is_place)).into()
     }
 
-    fn computed(&mut self, run: &mut Run, (_, node): (Side, &Let), [memory, at]: [Term; 2], result: Term) -> Judged<Term> {
+    fn computed(
+        &mut self,
+        run: &mut Run,
+        (_, node): (Side, &Let),
+        [memory, at]: [Term; 2],
+        result: Term,
+    ) -> Judged<Term> {
         let Op::Load(load) = &node.op else { return Ok(result) };
         let bits = self.judge.terms.load(memory, at, load.width.bytes());
         let mut reads = self.reads.get(&bits).into_iter().flatten().rev();
@@ -57,7 +65,9 @@ impl<'c> Model<'c> for Checker<'c, '_> {
             || reads.any(|&read| self.judge.facts.leads_to(read, run.path));
         if !is_written && self.judge.terms.reachable(&[bits]).contains(&self.unwritten_byte) {
             let (value, region) = (node.value, load.region);
-            let what = format!("{value} loads bytes of `{region}` that may differ from the source's, or be unwritten");
+            let what = format!(
+                "{value} loads bytes of `{region}` that may differ from the source's, or be unwritten"
+            );
             return Err(self.judge.failure(what));
         }
         Ok(result)

@@ -25,14 +25,20 @@ impl<'a> Checker<'_, 'a> {
     /// Gives a new variable its first value.
     pub fn initialise(&mut self, name: Name, value: Value) -> Judged {
         let Variable { ty, region, .. } = self.source.variables[&name];
-        let fits = |it: &super::memory::Extent| it.is_own && it.shape == Some((self.layouts.size(ty), self.layouts.align(ty)));
+        let fits = |it: &super::memory::Extent| {
+            it.is_own && it.shape == Some((self.layouts.size(ty), self.layouts.align(ty)))
+        };
         match self.regions.get(&region) {
             None if !ty.is_aggregate() => {}
             Some(slot) if fits(slot) => {
                 self.hold(name, &[slot.base]);
                 self.set_memory(Side::Before, region, self.unwritten);
             }
-            _ => return Err(self.judge.failure(format!("`{}` has no slot of its size and alignment", name.written()))),
+            _ => {
+                return Err(self
+                    .judge
+                    .failure(format!("`{}` has no slot of its size and alignment", name.written())));
+            }
         }
         let place = self.variable(name);
         self.assign(&place, ty, &value);
@@ -40,7 +46,9 @@ impl<'a> Checker<'_, 'a> {
     }
 
     pub fn variable(&mut self, name: Name) -> Found {
-        let Variable { region, in_memory: true, .. } = self.source.variables[&name] else { return Found::Variable(name) };
+        let Variable { region, in_memory: true, .. } = self.source.variables[&name] else {
+            return Found::Variable(name);
+        };
         let (start, offset) = (self.start_of(region), self.shared_parameters.get(&name).copied());
         Found::Memory(At { offset: offset.unwrap_or(start.offset), ..start })
     }

@@ -9,8 +9,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::{SmallVec, smallvec};
 use sysi_ir::abi::{Convention, Layouts};
 use sysi_ir::graph::sysi::Function;
-use sysi_ir::relation::Side::{self, After, Before};
 use sysi_ir::relation::Place;
+use sysi_ir::relation::Side::{self, After, Before};
 use sysi_ir::tree::Op;
 use sysi_ir::tree::checked::{Expr, MmioRead, MmioWrite};
 use sysi_ir::types::MAX_LEN;
@@ -113,7 +113,8 @@ impl<'a> Checker<'_, 'a> {
 
     /// Lets a counterexample show a scalar, or the length of a buffer.
     pub fn show(&mut self, name: Name, ty: Type, words: &[Term]) {
-        let label = if ty.element().is_some() { format!("(len {})", name.written()) } else { name.written().into() };
+        let label =
+            if ty.element().is_some() { format!("(len {})", name.written()) } else { name.written().into() };
         self.judge.inputs.extend(words.last().map(|&word| (label, word)));
     }
 
@@ -143,16 +144,24 @@ impl<'a> Checker<'_, 'a> {
         loop {
             let ((step, operands), mut label) = (self.present(), None);
             let result = match step.action {
-                Action::Form(Expr::Call(call)) => return Ok(Stop::Event(Event::Call(self.prepare(call, &operands)?.symbol))),
+                Action::Form(Expr::Call(call)) => {
+                    return Ok(Stop::Event(Event::Call(self.prepare(call, &operands)?.symbol)));
+                }
                 Action::Platform(callee) => return Ok(Stop::Event(Event::Call(callee.symbol.into()))),
-                Action::Form(Expr::MmioRead(read)) => return Ok(Stop::Event(Event::Read(read.ty.width().bits()))),
-                Action::Form(Expr::MmioWrite(write)) => return Ok(Stop::Event(Event::Write(write.ty.width().bits()))),
+                Action::Form(Expr::MmioRead(read)) => {
+                    return Ok(Stop::Event(Event::Read(read.ty.width().bits())));
+                }
+                Action::Form(Expr::MmioWrite(write)) => {
+                    return Ok(Stop::Event(Event::Write(write.ty.width().bits())));
+                }
                 Action::Return => {
                     // The source reads what it packs before the module's side does.
                     self.pack(self.convention.result, self.function.signature.result, &operands[0]);
                     return Ok(Stop::Event(Event::Return));
                 }
-                Action::Branch(_) => return Ok(Stop::Fork(Fork::Branch(self.judge.terms.is_non_zero(operands[0][0])))),
+                Action::Branch(_) => {
+                    return Ok(Stop::Fork(Fork::Branch(self.judge.terms.is_non_zero(operands[0][0]))));
+                }
                 Action::Form(expr) => Some(self.evaluate(expr, &operands)?),
                 Action::Constant(number) => Some(smallvec![self.constant(number)]),
                 Action::Last => Some(operands.last().cloned().unwrap_or_default()),
@@ -191,9 +200,10 @@ impl<'a> Checker<'_, 'a> {
                 let prepared = self.prepare_platform(callee, &operands);
                 self.call(&prepared, event)?
             }
-            (Action::Form(Expr::MmioRead(&MmioRead { ty, .. }) | Expr::MmioWrite(&MmioWrite { ty, .. })), ir::Next::Instr(event)) => {
-                Some(self.device(ty, &operands, event)?)
-            }
+            (
+                Action::Form(Expr::MmioRead(&MmioRead { ty, .. }) | Expr::MmioWrite(&MmioWrite { ty, .. })),
+                ir::Next::Instr(event),
+            ) => Some(self.device(ty, &operands, event)?),
             _ => unreachable!("both sides are at one kind of event"),
         };
         let returns = result.is_some();
@@ -228,7 +238,11 @@ impl<'c> Sides<'c> for Checker<'c, '_> {
     }
 
     fn step(&mut self, run: &mut Run, side: Side) -> Judged<Stop> {
-        if side == Before { self.on(run, Self::run_source) } else { ir::step(self, run, After, self.function) }
+        if side == Before {
+            self.on(run, Self::run_source)
+        } else {
+            ir::step(self, run, After, self.function)
+        }
     }
 
     fn take(&mut self, run: &mut Run, side: Side, edge: usize) -> Judged {
@@ -267,7 +281,8 @@ impl<'c> Sides<'c> for Checker<'c, '_> {
     /// An access to a temporary shows the same place to be inside any region that is as large.
     fn vouches(&self, made: &Access, wanted: &Access) -> bool {
         let temporary = made.space.checked_sub(self.regions.len()).map(|kind| self.temporaries[kind]);
-        let fits = temporary.zip(self.regions[wanted.space].shape).is_some_and(|(a, b)| a.0 <= b.0 && a.1 <= b.1);
+        let fits =
+            temporary.zip(self.regions[wanted.space].shape).is_some_and(|(a, b)| a.0 <= b.0 && a.1 <= b.1);
         made.size == wanted.size && (made.space == wanted.space || fits)
     }
 }

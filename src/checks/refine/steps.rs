@@ -203,7 +203,9 @@ impl<'c, 'a> Lister<'c, 'a> {
             Expr::Call(call) => call.args.iter().flat_map(operands_of_argument).collect(),
             Expr::Do(block) => return self.block(block.body, at),
             Expr::If(node) => {
-                return self.choose(node.test, at, |this, holds| this.form(if holds { node.then } else { node.otherwise }, at));
+                return self.choose(node.test, at, |this, holds| {
+                    this.form(if holds { node.then } else { node.otherwise }, at)
+                });
             }
             Expr::Logic(logic) => return self.logic(logic.op, logic.operands, at),
             Expr::Loop(node) => return self.run_loop(node, at),
@@ -223,7 +225,8 @@ impl<'c, 'a> Lister<'c, 'a> {
         if let Expr::Let(&Let { name, ty, .. }) = expr {
             self.declare(name, ty);
         }
-        self.is_live &= !matches!(expr, Expr::Call(call) if self.declarations.signatures[&call.callee].1 == Type::Never);
+        self.is_live &=
+            !matches!(expr, Expr::Call(call) if self.declarations.signatures[&call.callee].1 == Type::Never);
     }
 
     fn block(&mut self, body: &[Expr<'a>], at: usize) {
@@ -245,7 +248,8 @@ impl<'c, 'a> Lister<'c, 'a> {
     fn run_loop(&mut self, node: &Loop<'a>, at: usize) {
         let [head, body, next, end] = [(); 4].map(|()| self.label());
         let scoped = |&name: &Name| {
-            let (number, _, &Variable { region, in_memory, .. }) = self.out.variables.get_full(&name).expect("in scope");
+            let (number, _, &Variable { region, in_memory, .. }) =
+                self.out.variables.get_full(&name).expect("in scope");
             Scoped { name, places: variable_places(number), in_memory, region }
         };
         self.out.heads.insert(self.out.steps.len(), self.scope.iter().map(scoped).collect());

@@ -46,14 +46,21 @@ impl<'e, S: Sides<'e>> Simulation<'_, 'e, S> {
     }
 
     /// Closes a way at a cut. `name` words a place for an error.
-    pub fn arrive(&mut self, way: &mut Way<S::State>, CutId(id): CutId, name: &dyn Fn(Place) -> String) -> Judged {
+    pub fn arrive(
+        &mut self,
+        way: &mut Way<S::State>,
+        CutId(id): CutId,
+        name: &dyn Fn(Place) -> String,
+    ) -> Judged {
         self.come_to_rest(way)?;
         let (cuts, idle) = (std::mem::take(&mut self.cuts), way.idle);
         let Cut { kept, relation, rank } = &cuts[id];
         let proved = self.apply(way, |sides, run| {
             let judge = sides.judge();
             if run.at != kept.at || !judge.facts.leads_to(kept.path, run.path) || !run.is_within(kept) {
-                return Err(judge.failure("a way arrives at a cut that is not where it is, or assumes too much"));
+                return Err(
+                    judge.failure("a way arrives at a cut that is not where it is, or assumes too much")
+                );
             }
             if idle.iter().flatten().any(|left| left >= rank) {
                 return Err(judge.failure("one side goes round a loop while the other stands still"));
@@ -71,9 +78,11 @@ impl<'e, S: Sides<'e>> Simulation<'_, 'e, S> {
 
     fn come_to_rest(&mut self, way: &mut Way<S::State>) -> Judged {
         self.pay(way)?;
-        self.apply(way, |sides, run| match run.stops.iter().any(|stop| matches!(stop, Some(Stop::Event(_)))) {
-            true => Err(sides.judge().failure("a way ends in the middle of an event")),
-            false => sides.arrive(run),
+        self.apply(way, |sides, run| {
+            match run.stops.iter().any(|stop| matches!(stop, Some(Stop::Event(_)))) {
+                true => Err(sides.judge().failure("a way ends in the middle of an event")),
+                false => sides.arrive(run),
+            }
         })
         .map(drop)
     }
@@ -124,7 +133,11 @@ fn selector(judge: &mut Judge, on_a: Option<Term>, on_b: Option<Term>) -> Term {
     }
 }
 
-pub(crate) fn evaluate<'e, S: Sides<'e>>(sides: &mut S, run: &mut Run<S::State>, expr: &Expr) -> Judged<Term> {
+pub(crate) fn evaluate<'e, S: Sides<'e>>(
+    sides: &mut S,
+    run: &mut Run<S::State>,
+    expr: &Expr,
+) -> Judged<Term> {
     evaluate_by(sides, run, expr, &mut S::read)
 }
 
@@ -161,7 +174,9 @@ pub(crate) fn evaluate_by<'e, S: Sides<'e>>(
     };
     match sides.judge().terms.sort(term) {
         Sort::Bits(_) => Ok(term),
-        Sort::Bool | Sort::Int | Sort::Memory | Sort::Array(..) => Err(sides.judge().failure("a hint names no word")),
+        Sort::Bool | Sort::Int | Sort::Memory | Sort::Array(..) => {
+            Err(sides.judge().failure("a hint names no word"))
+        }
     }
 }
 
@@ -191,7 +206,8 @@ fn prove<'e, S: Sides<'e>>(
         }
     };
     let found = sides.read(run, place)?;
-    let pair = if matches!(place, Place::Value(Side::Before, _)) { [found, expected] } else { [expected, found] };
+    let pair =
+        if matches!(place, Place::Value(Side::Before, _)) { [found, expected] } else { [expected, found] };
     sides.judge().same(run.path, pair, || name(place))
 }
 

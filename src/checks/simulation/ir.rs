@@ -32,7 +32,13 @@ pub trait Model<'e>: Sides<'e> {
 
     /// Sees each result, with the terms of its operands, and gives a term that is equal to it if its
     /// range holds.
-    fn computed(&mut self, run: &mut Run<Self::State>, node: (Side, &Let), operands: [Term; 2], result: Term) -> Judged<Term>;
+    fn computed(
+        &mut self,
+        run: &mut Run<Self::State>,
+        node: (Side, &Let),
+        operands: [Term; 2],
+        result: Term,
+    ) -> Judged<Term>;
 }
 
 pub enum Next<'f> {
@@ -57,7 +63,12 @@ pub fn place(side: Side, value: Value) -> Place {
     Place::Value(side, value.index())
 }
 
-pub fn step<'e, M: Model<'e>>(model: &mut M, run: &mut Run<M::State>, side: Side, function: &Function) -> Judged<Stop> {
+pub fn step<'e, M: Model<'e>>(
+    model: &mut M,
+    run: &mut Run<M::State>,
+    side: Side,
+    function: &Function,
+) -> Judged<Stop> {
     match next(function, run.at[side as usize]) {
         Next::Enter => {}
         Next::Instr(instr) => {
@@ -76,7 +87,10 @@ pub fn step<'e, M: Model<'e>>(model: &mut M, run: &mut Run<M::State>, side: Side
             })));
         }
         Next::End(Terminator::Switch(switch)) => {
-            return Ok(Stop::Fork(Fork::Switch(model.read(run, place(side, switch.index))?, switch.edges.len())));
+            return Ok(Stop::Fork(Fork::Switch(
+                model.read(run, place(side, switch.index))?,
+                switch.edges.len(),
+            )));
         }
         Next::End(Terminator::Return(_)) => return Ok(Stop::Event(Event::Return)),
         Next::End(Terminator::Unreachable(_)) => return Ok(Stop::Undefined),
@@ -89,13 +103,20 @@ pub fn step<'e, M: Model<'e>>(model: &mut M, run: &mut Run<M::State>, side: Side
 pub fn edge(function: &Function, at: At, index: usize) -> &Edge {
     match &function.blocks[at.block].end {
         Terminator::Switch(switch) => &switch.edges[index],
-        end @ (Terminator::Jump(_) | Terminator::Br(_) | Terminator::Return(_) | Terminator::Unreachable(_)) => {
-            end.edges()[index]
-        }
+        end @ (Terminator::Jump(_)
+        | Terminator::Br(_)
+        | Terminator::Return(_)
+        | Terminator::Unreachable(_)) => end.edges()[index],
     }
 }
 
-pub fn take<'e, S: Sides<'e>>(sides: &mut S, run: &mut Run<S::State>, side: Side, function: &Function, index: usize) -> Judged {
+pub fn take<'e, S: Sides<'e>>(
+    sides: &mut S,
+    run: &mut Run<S::State>,
+    side: Side,
+    function: &Function,
+    index: usize,
+) -> Judged {
     let Edge { label, args } = edge(function, run.at[side as usize], index);
     let args = values(sides, run, side, args)?;
     define(run, side, &function.block(*label).params, &args);
@@ -145,7 +166,13 @@ impl<'e, M: Model<'e>> Step<'_, M, M::State> {
         self.run.need(self.model.judge(), self.side, need);
     }
 
-    fn reach(&mut self, region: Region, (base, offset): (Value, i64), shape: (u32, u32), writes: bool) -> Judged<Reached> {
+    fn reach(
+        &mut self,
+        region: Region,
+        (base, offset): (Value, i64),
+        shape: (u32, u32),
+        writes: bool,
+    ) -> Judged<Reached> {
         let base = self.word(base)?;
         let address = self.model.judge().terms.offset(base, offset);
         let (space, address) = self.model.locate(self.side, region, address)?;
@@ -169,12 +196,14 @@ impl<'e, M: Model<'e>> Step<'_, M, M::State> {
             Instr::Copy(Copy { size, align, to_region, to, from_region, from, .. }) => {
                 let to = self.reach(to_region, (to, 0), (size, align), true)?;
                 let from = self.reach(from_region, (from, 0), (size, align), false)?;
-                let apart = self.model.are_apart(self.run, [(to_region, to.access), (from_region, from.access)]);
+                let apart =
+                    self.model.are_apart(self.run, [(to_region, to.access), (from_region, from.access)]);
                 self.need(Need::Fact(apart));
                 (to.cell, self.model.copied([to.memory, to.address], [from.memory, from.address], size))
             }
             Instr::Clear(Clear { size, align, region, address, .. }) => {
-                let (to, terms) = (self.reach(region, (address, 0), (size, align), true)?, &mut self.model.judge().terms);
+                let (to, terms) =
+                    (self.reach(region, (address, 0), (size, align), true)?, &mut self.model.judge().terms);
                 let zeros = [terms.zero(sysi_smt::Sort::Memory), terms.word(0)];
                 (to.cell, self.model.copied([to.memory, to.address], zeros, size))
             }

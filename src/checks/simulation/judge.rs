@@ -47,12 +47,19 @@ impl DerefMut for Judge<'_> {
 }
 
 impl<'e> Judge<'e> {
-    pub fn new(engine: &'e Engine, check: &'static str, code: Code, function: Name, sides: [&'static str; 2]) -> Self {
+    pub fn new(
+        engine: &'e Engine,
+        check: &'static str,
+        code: Code,
+        function: Name,
+        sides: [&'static str; 2],
+    ) -> Self {
         Judge::of(engine.session(check, function.as_str()), Story::new(code, function, sides))
     }
 
     fn of(session: Session<'e>, story: Story) -> Self {
-        let (terms, (facts, lasting, assumed, identities, results, ranges)) = (session.engine().terms(), Default::default());
+        let (terms, (facts, lasting, assumed, identities, results, ranges)) =
+            (session.engine().terms(), Default::default());
         Judge { terms, facts, session, story, lasting, assumed, identities, results, ranges, gave_up: false }
     }
 
@@ -143,11 +150,22 @@ impl<'e> Judge<'e> {
     }
 
     /// `same`, for the many pairs that are one term and are not counted as goals.
-    pub fn same_unless_identical(&mut self, path: Path, [left, right]: [Term; 2], what: impl FnOnce() -> String) -> Judged {
+    pub fn same_unless_identical(
+        &mut self,
+        path: Path,
+        [left, right]: [Term; 2],
+        what: impl FnOnce() -> String,
+    ) -> Judged {
         if self.are_identical(left, right) { Ok(()) } else { self.same(path, [left, right], what) }
     }
 
-    fn decide(&mut self, path: Path, goal: Term, pair: Option<[Term; 2]>, otherwise: impl FnOnce() -> String) -> Judged {
+    fn decide(
+        &mut self,
+        path: Path,
+        goal: Term,
+        pair: Option<[Term; 2]>,
+        otherwise: impl FnOnce() -> String,
+    ) -> Judged {
         match self.verdict(path, goal)? {
             Verdict::Proved => Ok(()),
             Verdict::Refuted(model) => {

@@ -15,7 +15,11 @@ use crate::{Judge, Judged, Run, Sides, words};
 type Equation = Option<[Term; 2]>;
 
 /// `None` if a premise cannot be shown.
-pub(crate) fn equation<'e, S: Sides<'e>>(sides: &mut S, run: &mut Run<S::State>, lemma: &Lemma) -> Judged<Equation> {
+pub(crate) fn equation<'e, S: Sides<'e>>(
+    sides: &mut S,
+    run: &mut Run<S::State>,
+    lemma: &Lemma,
+) -> Judged<Equation> {
     let mut word = |expr| evaluate(sides, run, expr);
     match lemma {
         Lemma::Bounded(both) => bounded(sides, run, both),
@@ -35,14 +39,19 @@ pub(crate) fn equation<'e, S: Sides<'e>>(sides: &mut S, run: &mut Run<S::State>,
 }
 
 /// What holds of any words within some bounds holds of these.
-fn bounded<'e, S: Sides<'e>>(sides: &mut S, run: &mut Run<S::State>, [left, right]: &[Expr; 2]) -> Judged<Equation> {
+fn bounded<'e, S: Sides<'e>>(
+    sides: &mut S,
+    run: &mut Run<S::State>,
+    [left, right]: &[Expr; 2],
+) -> Judged<Equation> {
     let (mut path, mut stand_ins) = (Path::START, rustc_hash::FxHashMap::default());
     let mut general = |sides: &mut S, run: &mut Run<S::State>, place| {
         let real = sides.read(run, place)?;
         let bounds = run.bounds_of(&sides.judge().terms, real);
         Ok(*stand_ins.entry(real).or_insert_with(|| any_within(sides.judge(), &mut path, bounds)))
     };
-    let (a, b) = (evaluate_by(sides, run, left, &mut general)?, evaluate_by(sides, run, right, &mut general)?);
+    let (a, b) =
+        (evaluate_by(sides, run, left, &mut general)?, evaluate_by(sides, run, right, &mut general)?);
     let same = sides.judge().terms.eq(a, b);
     if !sides.judge().shows_at_once(path, same)? {
         return Ok(None);
@@ -65,7 +74,10 @@ fn any_within(judge: &mut Judge, path: &mut Path, bounds: Bounds) -> Term {
         }
         None => {
             let fits = |width: &Width| Bounds::from(width.range()).contains(bounds);
-            words::fresh(terms, [Width::I8, Width::I16, Width::I32].into_iter().find(fits).unwrap_or(Width::I64))
+            words::fresh(
+                terms,
+                [Width::I8, Width::I16, Width::I32].into_iter().find(fits).unwrap_or(Width::I64),
+            )
         }
     };
     let fact = judge.in_range(term, bounds);
@@ -74,7 +86,13 @@ fn any_within(judge: &mut Judge, path: &mut Path, bounds: Bounds) -> Term {
 }
 
 /// The tests have the solver prove each definition of `in_halves`, for words within its bounds.
-fn halves<State>(judge: &mut Judge, run: &Run<State>, op: BinOp, [a, b]: [Term; 2], bounds: [Bounds; 3]) -> Equation {
+fn halves<State>(
+    judge: &mut Judge,
+    run: &Run<State>,
+    op: BinOp,
+    [a, b]: [Term; 2],
+    bounds: [Bounds; 3],
+) -> Equation {
     let whole = judge.binary(op, a, b);
     let is_within = |(word, claimed): (Term, Bounds)| claimed.contains(run.bounds_of(&judge.terms, word));
     if ![a, b, whole].into_iter().zip(bounds).all(is_within) {
@@ -87,7 +105,12 @@ fn halves<State>(judge: &mut Judge, run: &Run<State>, op: BinOp, [a, b]: [Term; 
 
 /// `low < high` is `p != q` if `p - q` is a multiple of `low - high` that is too small to wrap, and `low` has
 /// not passed `high`. If `p` and `q` are extended from 32 bits, it is their low halves that must differ so.
-fn in_step<State>(judge: &mut Judge, run: &Run<State>, [low, high, p, q]: [Term; 4], stride: i64) -> Judged<Equation> {
+fn in_step<State>(
+    judge: &mut Judge,
+    run: &Run<State>,
+    [low, high, p, q]: [Term; 4],
+    stride: i64,
+) -> Judged<Equation> {
     let terms = &mut judge.terms;
     let furthest = i128::from(run.bounds_of(terms, high).hi) - i128::from(run.bounds_of(terms, low).lo);
     let is_halves = [p, q].into_iter().all(|word| words::extend(terms, Width::I32, word) == word);

@@ -33,7 +33,13 @@ pub struct Access {
 }
 
 impl Access {
-    pub fn new(terms: &mut Terms, space: usize, address: Term, (size, align): (u32, u32), writes: bool) -> Access {
+    pub fn new(
+        terms: &mut Terms,
+        space: usize,
+        address: Term,
+        (size, align): (u32, u32),
+        writes: bool,
+    ) -> Access {
         let (base, offset) = terms.split_constant(address);
         let offset = sysi_riscv::sign_extend(offset as u64, terms.width(address));
         Access { base, offset, size, align, writes, space }
@@ -62,7 +68,10 @@ impl Accesses {
 
     pub fn covering(&self, inner: &Access, vouches: impl Fn(&Access) -> bool) -> Option<Access> {
         let nearest_first = self.0.range(..Access { size: u32::MAX, ..*inner }).rev();
-        nearest_first.take_while(|it| it.base == inner.base).copied().find(|it| it.contains(inner) && vouches(it))
+        nearest_first
+            .take_while(|it| it.base == inner.base)
+            .copied()
+            .find(|it| it.contains(inner) && vouches(it))
     }
 }
 
@@ -111,7 +120,9 @@ pub fn require<'e, S: Sides<'e>>(sides: &mut S, run: &Run<S::State>, need: &Need
                 cases.push(judge.terms.eq(start, address));
             }
             let goal = judge.terms.any(cases);
-            judge.require(run.path, goal, || format!("{after} reaches {} bytes that {before} does not", wanted.size))
+            judge.require(run.path, goal, || {
+                format!("{after} reaches {} bytes that {before} does not", wanted.size)
+            })
         }
         Need::Fact(fact) => {
             let otherwise = || format!("{after} can divide by zero, or make a copy that overlaps itself");
@@ -119,7 +130,9 @@ pub fn require<'e, S: Sides<'e>>(sides: &mut S, run: &Run<S::State>, need: &Need
         }
         Need::Range(word, bounds @ Bounds { lo, hi }) => {
             let goal = sides.judge().in_range(word, bounds);
-            sides.judge().require(run.path, goal, || format!("a value of {after} can leave the range {lo} to {hi}"))
+            sides
+                .judge()
+                .require(run.path, goal, || format!("a value of {after} can leave the range {lo} to {hi}"))
         }
     }
 }

@@ -135,7 +135,9 @@ impl<'e, S: Sides<'e>> Simulation<'_, 'e, S> {
         if !way.is_over {
             match work(self.sides, &mut way.run) {
                 Ok(done) => result = Some(done).filter(|_| !way.is_over),
-                Err(error) => self.judge().if_reached(error, way.path).inspect_err(|_| self.is_void = true)?,
+                Err(error) => {
+                    self.judge().if_reached(error, way.path).inspect_err(|_| self.is_void = true)?
+                }
             }
         }
         if result.is_none() {
@@ -170,7 +172,13 @@ impl<'e, S: Sides<'e>> Simulation<'_, 'e, S> {
     }
 
     /// Takes one edge of a side's fork, if it can be shown that no run takes another.
-    pub fn take(&mut self, way: &mut Way<S::State>, side: Side, edge: usize, showing: Showing) -> Judged<bool> {
+    pub fn take(
+        &mut self,
+        way: &mut Way<S::State>,
+        side: Side,
+        edge: usize,
+        showing: Showing,
+    ) -> Judged<bool> {
         let (fork, judge) = (self.fork(way, side)?, self.judge());
         let condition = fork.condition(&mut judge.terms, edge);
         let is_shown = judge.is_assumed(way.path, condition)

@@ -146,7 +146,11 @@ impl<State> Run<State> {
         match place {
             Place::Value(side, index) => self.values[side as usize].get(index).copied(),
             Place::Memory(side, index) => self.memory[side as usize].get(index).copied(),
-            Place::Register(_) | Place::Stack(_) | Place::OnEntry(_) | Place::Symbol(_) | Place::ResultAddress => None,
+            Place::Register(_)
+            | Place::Stack(_)
+            | Place::OnEntry(_)
+            | Place::Symbol(_)
+            | Place::ResultAddress => None,
         }
     }
 
@@ -154,7 +158,11 @@ impl<State> Run<State> {
         match place {
             Place::Value(side, index) => self.values[side as usize].set(index, term),
             Place::Memory(side, index) => self.memory[side as usize].set(index, term),
-            Place::Register(_) | Place::Stack(_) | Place::OnEntry(_) | Place::Symbol(_) | Place::ResultAddress => {}
+            Place::Register(_)
+            | Place::Stack(_)
+            | Place::OnEntry(_)
+            | Place::Symbol(_)
+            | Place::ResultAddress => {}
         }
     }
 
@@ -188,6 +196,9 @@ impl<State> Run<State> {
 
     /// Whether each word is within the bounds that `wider` has for it.
     pub fn is_within(&self, wider: &Run<State>) -> bool {
-        wider.bounds.changes(&self.bounds, Bounds::eq).all(|(_, outer, inner)| outer.contains(inner.unwrap_or(Bounds::ANY)))
+        wider
+            .bounds
+            .changes(&self.bounds, Bounds::eq)
+            .all(|(_, outer, inner)| outer.contains(inner.unwrap_or(Bounds::ANY)))
     }
 }

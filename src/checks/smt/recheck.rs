@@ -7,12 +7,7 @@ use super::{Effort, Session, Term, Terms, Verdict};
 use crate::ir::{Code, Diagnostic, Span};
 
 impl Session<'_> {
-    pub fn recheck(
-        &mut self,
-        terms: &mut Terms,
-        known: &[Term],
-        goal: Term,
-    ) -> Result<(), Diagnostic> {
+    pub fn recheck(&mut self, terms: &mut Terms, known: &[Term], goal: Term) -> Result<(), Diagnostic> {
         let (plain, mut known) = terms.as_written(&[known, &[goal]].concat());
         let goal = known.pop().expect("the goal");
         // Most goals compare two long computations that differ only near their ends.
@@ -43,7 +38,11 @@ impl Session<'_> {
 
     /// Names the goals that the solver neither confirmed nor refuted.
     pub(super) fn doubts(&self) -> Option<Diagnostic> {
-        let message = format!("the solver did not confirm {} of the rechecked goals of {}", self.unconfirmed.len(), self.subject());
+        let message = format!(
+            "the solver did not confirm {} of the rechecked goals of {}",
+            self.unconfirmed.len(),
+            self.subject()
+        );
         let mut warning = Diagnostic::warning(Code::Unproved, self.unconfirmed.first()?.0, message);
         for &(span, query) in self.unconfirmed.iter().filter(|(span, _)| *span != Span::NONE) {
             warning = warning.label(span, format!("query {query}"));

@@ -6,8 +6,8 @@
 use std::time::Instant;
 
 use rustc_hash::FxHashSet;
-use sysi_search::{Attempt, attempts, axioms, high_powers};
 use sysi_explain::guess_model;
+use sysi_search::{Attempt, attempts, axioms, high_powers};
 
 use super::engine::Goals;
 use super::solver::{Process, is_out_of_memory};

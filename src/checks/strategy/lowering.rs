@@ -40,7 +40,11 @@ struct Leader<'c, 's, 'e, M: Model<'e>> {
     cuts: FxHashMap<usize, (CutId, Label, FxHashMap<Place, String>)>,
 }
 
-pub fn compare<'e, M: Model<'e>>(sim: &mut Simulation<'_, 'e, M>, function: &Function, heads: &Heads) -> Judged {
+pub fn compare<'e, M: Model<'e>>(
+    sim: &mut Simulation<'_, 'e, M>,
+    function: &Function,
+    heads: &Heads,
+) -> Judged {
     let (way, (waiting, cuts)) = (sim.start()?, Default::default());
     let mut leader = Leader { sim, function, cfg: function.cfg(), heads, waiting, cuts };
     leader.wait(way);
@@ -66,7 +70,9 @@ impl<'e, M: Model<'e>> Leader<'_, '_, 'e, M> {
         if let Stop::Event(_) | Stop::Fork(_) = stop {
             match (stop, self.catch_up(&mut way, false)?) {
                 _ if way.is_over => {}
-                (Stop::Fork(Fork::Branch(holds)), Stop::Fork(Fork::Branch(taken))) => return self.branch(way, [holds, taken]),
+                (Stop::Fork(Fork::Branch(holds)), Stop::Fork(Fork::Branch(taken))) => {
+                    return self.branch(way, [holds, taken]);
+                }
                 (_, other) if other == stop => self.sim.meet(&mut way)?,
                 (_, other) => return Err(self.out_of_step(&way, &doing(stop), other)),
             }
@@ -85,8 +91,10 @@ impl<'e, M: Model<'e>> Leader<'_, '_, 'e, M> {
         loop {
             let block = Self::block(way);
             if way.at[After as usize] == ir::entering(block) {
-                let (position, is_join) = (self.cfg.position(block), self.cfg.predecessors[block.index()].len() > 1);
-                let is_head = self.function.block(block).cut.is_some() || last.replace(position) >= Some(position);
+                let (position, is_join) =
+                    (self.cfg.position(block), self.cfg.predecessors[block.index()].len() > 1);
+                let is_head =
+                    self.function.block(block).cut.is_some() || last.replace(position) >= Some(position);
                 if is_head || is_join && stops_at_joins {
                     return Ok(Stop::Moved);
                 }
@@ -118,7 +126,10 @@ impl<'e, M: Model<'e>> Leader<'_, '_, 'e, M> {
         for (edge, (_, mut way)) in self.sim.split(way, Before)?.into_iter().enumerate() {
             let edge = edge ^ usize::from(is_reversed);
             if !self.sim.take(&mut way, After, edge, Showing::WithSolver)? {
-                return Err(self.sim.story().failure("the solver could not decide which way the module branches"));
+                return Err(self
+                    .sim
+                    .story()
+                    .failure("the solver could not decide which way the module branches"));
             }
             self.wait(way);
         }
@@ -130,7 +141,9 @@ impl<'e, M: Model<'e>> Leader<'_, '_, 'e, M> {
         let mut behind = (ways.len() > 1).then_some(None);
         while let Some(block) = behind {
             for way in ways.iter_mut().filter(|way| block.is_none_or(|block| Self::block(way) == block)) {
-                if block.is_some_and(|block| self.function.block(block).cut.is_some() || self.cfg.is_loop_head(block)) {
+                if block.is_some_and(|block| {
+                    self.function.block(block).cut.is_some() || self.cfg.is_loop_head(block)
+                }) {
                     return Err(self.out_of_step(way, "joins two paths", Stop::Moved));
                 } else if block.is_some() {
                     self.sim.step(way, After)?;
@@ -165,12 +178,20 @@ impl<'e, M: Model<'e>> Leader<'_, '_, 'e, M> {
         let Some(hint) = self.function.block(label).cut.as_ref().filter(|_| stop == Stop::Moved) else {
             return Err(self.out_of_step(&way, "enters a loop, whose head needs a cut,", stop));
         };
-        let mut proposal = Proposal { kept: Run::clone(&way), unknown: Vec::new(), relation: Vec::new(), names: FxHashMap::default() };
-        proposal.relate_variables(&self.heads[&position], self.function, label).map_err(|what| self.sim.story().failure(what))?;
+        let mut proposal = Proposal {
+            kept: Run::clone(&way),
+            unknown: Vec::new(),
+            relation: Vec::new(),
+            names: FxHashMap::default(),
+        };
+        proposal
+            .relate_variables(&self.heads[&position], self.function, label)
+            .map_err(|what| self.sim.story().failure(what))?;
         self.relate_memory(&mut proposal, position, label);
         let Proposal { kept, unknown, relation, names } = proposal;
         let (cut, mut onward) = self.sim.cut(&kept, &unknown, relation, 0)?;
-        self.sim.arrive(&mut way, cut, &|place| format!("on entry to the loop, {}", describe(&names, place)))?;
+        self.sim
+            .arrive(&mut way, cut, &|place| format!("on entry to the loop, {}", describe(&names, place)))?;
         self.sim.story().cut = format!("the cut at line {}", hint.line);
         self.cuts.insert(position, (cut, label, names));
         self.sim.step(&mut onward, After)?;
@@ -222,7 +243,11 @@ struct Proposal<State> {
 }
 
 fn describe(names: &FxHashMap<Place, String>, place: Place) -> String {
-    let unnamed = if matches!(place, Place::Memory(..)) { "memory that it should not write" } else { "a value that it should not change" };
+    let unnamed = if matches!(place, Place::Memory(..)) {
+        "memory that it should not write"
+    } else {
+        "a value that it should not change"
+    };
     names.get(&place).cloned().unwrap_or_else(|| unnamed.into())
 }
 
@@ -236,8 +261,12 @@ impl<State> Proposal<State> {
         let mut free: FxHashSet<_> = block.params.iter().copied().collect();
         self.unknown.extend(block.params.iter().map(|&param| ir::place(After, param)));
         for &Scoped { name, places, in_memory, .. } in scope {
-            let missing = || format!("the cut of the loop at line {} does not say where `{name}` is", cut.line);
-            let words = places.iter().filter(|&&place| self.kept.get(place).is_some_and(|word| word != sysi_smt::Term::TRUE)).count();
+            let missing =
+                || format!("the cut of the loop at line {} does not say where `{name}` is", cut.line);
+            let words = places
+                .iter()
+                .filter(|&&place| self.kept.get(place).is_some_and(|word| word != sysi_smt::Term::TRUE))
+                .count();
             match homes.get(&name).ok_or_else(missing)? {
                 Home::Ssa(ssa) if !in_memory && ssa.values.len() == words => {
                     for (&value, place) in ssa.values.iter().zip(places) {

@@ -65,7 +65,9 @@ struct Leader<'c, 's, 'e, S: Sides<'e>> {
 
 pub fn compare<'e, S: Sides<'e>>(sim: &mut Simulation<'_, 'e, S>, code: &Outline) -> Judged {
     let fixed = code.function.each_instr().filter_map(|instr| match instr {
-        Instr::Let(Let { value, op: Op::Const(_) | Op::SlotAddress(_) | Op::DataAddress(_), .. }) => Some(*value),
+        Instr::Let(Let { value, op: Op::Const(_) | Op::SlotAddress(_) | Op::DataAddress(_), .. }) => {
+            Some(*value)
+        }
         _ => None,
     });
     let mut leader = Leader {
@@ -146,17 +148,21 @@ impl<'e, S: Sides<'e>> Leader<'_, '_, 'e, S> {
     fn enter(&mut self, label: Label, progress: &mut Progress) -> Judged {
         let (function, story) = (self.code.function, self.sim.story());
         if progress.trail.contains(&label) || progress.trail.len() > LONGEST_TRAIL {
-            return Err(story.failure(format!("the module goes round a loop through {label} that has no cut")));
+            return Err(
+                story.failure(format!("the module goes round a loop through {label} that has no cut"))
+            );
         }
         progress.trail.push(label);
-        let mut spans = function.body(label).iter().map(Instr::span).chain([function.block(label).end.span()]);
+        let mut spans =
+            function.body(label).iter().map(Instr::span).chain([function.block(label).end.span()]);
         story.span = spans.find(|&span| span != Span::NONE).unwrap_or(function.span);
         Ok(())
     }
 
     fn fork(&mut self, mut way: Way<S::State>, mut progress: Progress) -> Judged {
         // First the code runs as far as is the same whichever way the module goes.
-        while !(self.is_hinted[way.at[After as usize].block] && (progress.steps > 0 || progress.origin.is_none()))
+        while !(self.is_hinted[way.at[After as usize].block]
+            && (progress.steps > 0 || progress.origin.is_none()))
             && self.sim.step(&mut way, After)? == Stop::Moved
         {
             progress.steps += 1;
@@ -180,14 +186,19 @@ impl<'e, S: Sides<'e>> Leader<'_, '_, 'e, S> {
             let pc = way.at[After as usize].block;
             let offset = self.code.offsets[pc];
             // Without a step it must be a later hint, so that the code cannot stand still.
-            let is_here = |&at: &usize| self.starts[at] == pc && (progress.steps > 0 || progress.origin < Some(at));
-            if let Some(at) = goal.and_then(|label| self.hints_of[label.index()].iter().copied().find(is_here)) {
+            let is_here =
+                |&at: &usize| self.starts[at] == pc && (progress.steps > 0 || progress.origin < Some(at));
+            if let Some(at) =
+                goal.and_then(|label| self.hints_of[label.index()].iter().copied().find(is_here))
+            {
                 return self.arrive(way, at);
             }
             progress.steps += 1;
             let wrong = match (self.sim.step(&mut way, After)?, goal) {
                 // Every cycle must cross a cut, so no path between two takes more steps than this.
-                _ if progress.steps > 3 * self.code.offsets.len() => "goes round a loop that has no cut".into(),
+                _ if progress.steps > 3 * self.code.offsets.len() => {
+                    "goes round a loop that has no cut".into()
+                }
                 (Stop::Moved, _) => continue,
                 (Stop::Fork(fork), _) if settle(self.sim, &mut way, (After, fork), None, true)? => continue,
                 (Stop::Fork(_), _) if progress.open_branches < MOST_OPEN_BRANCHES => {
@@ -203,7 +214,9 @@ impl<'e, S: Sides<'e>> Leader<'_, '_, 'e, S> {
                     self.pending.push((way, progress));
                     return Ok(());
                 }
-                (_, None) => format!("leaves where the module {}", doing(way.stops[0].unwrap_or(Stop::Moved))),
+                (_, None) => {
+                    format!("leaves where the module {}", doing(way.stops[0].unwrap_or(Stop::Moved)))
+                }
             };
             self.sim.refute(&mut way, || format!("at +{offset:#x}, the code {wrong}"))?;
         }
@@ -213,9 +226,12 @@ impl<'e, S: Sides<'e>> Leader<'_, '_, 'e, S> {
     fn arrive(&mut self, mut way: Way<S::State>, at: usize) -> Judged {
         let hint = &self.code.hints.blocks[at];
         let depth = if hint.framed { self.code.hints.frame.size as usize } else { 0 };
-        let (label, offset, position) = (hint.label, hint.offset, At { block: self.starts[at], index: depth });
+        let (label, offset, position) =
+            (hint.label, hint.offset, At { block: self.starts[at], index: depth });
         if way.at[After as usize] != position {
-            return self.sim.refute(&mut way, || format!("at +{offset:#x}, `sp` is not where the hint of {label} has it"));
+            return self.sim.refute(&mut way, || {
+                format!("at +{offset:#x}, `sp` is not where the hint of {label} has it")
+            });
         }
         if self.cuts[at].is_none() {
             let kept = Run { at: [ir::entering(label), position], ..Run::default() };

@@ -51,10 +51,24 @@ pub fn compare<'e, M: Model<'e, State = ()>>(
     }
     let kept: rustc_hash::FxHashSet<_> = new.slots.iter().map(|slot| slot.name).collect();
     let gone = old.slots.iter().filter(|slot| !kept.contains(&slot.name));
-    let mut dropped: Vec<_> = gone.filter_map(|slot| sim.sides().cell(sysi_ir::Region::Named(slot.name))).collect();
+    let mut dropped: Vec<_> =
+        gone.filter_map(|slot| sim.sides().cell(sysi_ir::Region::Named(slot.name))).collect();
     dropped.sort_unstable();
     let (arrivals, heads, taken, computed) = Default::default();
-    let mut sweep = Sweep { sim, interfaces, old, new, hints, cfg, dropped, arrivals, heads, is_stale: true, taken, computed };
+    let mut sweep = Sweep {
+        sim,
+        interfaces,
+        old,
+        new,
+        hints,
+        cfg,
+        dropped,
+        arrivals,
+        heads,
+        is_stale: true,
+        taken,
+        computed,
+    };
     sweep.find_heads()?;
     // A stale sweep adds to what some loop changes, so this ends.
     while std::mem::take(&mut sweep.is_stale) {
@@ -171,7 +185,8 @@ impl<'c, 'e, M: Model<'e, State = ()>> Sweep<'c, '_, 'e, M> {
         }
         let lemma = lemma.filter(|_| old != new);
         let operations = before.filter(|_| old != new && lemma.is_none() && self.hints.follows_bounds);
-        let bounded = operations.and_then(|it| Some([expression(Before, &it.op)?, expression(After, &node.op)?]));
+        let bounded =
+            operations.and_then(|it| Some([expression(Before, &it.op)?, expression(After, &node.op)?]));
         let bounded = bounded.map(Lemma::Bounded);
         self.sim.equate(way, (place, expr), lemma.or(bounded.as_ref()), &|| node.value.to_string())
     }

@@ -68,8 +68,14 @@ impl<T: Clone + PartialEq> Variables<T> {
     }
 
     /// The differences of the variables that are set here. What only `later` sets costs nothing.
-    pub fn changes(&self, later: &Self, is_same: IsSame<T>) -> impl Iterator<Item = (usize, T, Option<T>)> + use<T> {
-        self.compare(later, false, is_same).into_iter().filter_map(|(index, old, new)| Some((index, old?, new)))
+    pub fn changes(
+        &self,
+        later: &Self,
+        is_same: IsSame<T>,
+    ) -> impl Iterator<Item = (usize, T, Option<T>)> + use<T> {
+        self.compare(later, false, is_same)
+            .into_iter()
+            .filter_map(|(index, old, new)| Some((index, old?, new)))
     }
 
     fn compare(&self, other: &Self, unset_too: bool, is_same: IsSame<T>) -> Found<T> {
@@ -85,12 +91,18 @@ impl<T: Clone + PartialEq> Variables<T> {
 type IsSame<T> = fn(&T, &T) -> bool;
 type Found<T> = Vec<(usize, Option<T>, Option<T>)>;
 
-fn walk<T: Clone>(pair: [&Node<T>; 2], index: usize, how @ (unset_too, is_same): (bool, IsSame<T>), found: &mut Found<T>) {
+fn walk<T: Clone>(
+    pair: [&Node<T>; 2],
+    index: usize,
+    how @ (unset_too, is_same): (bool, IsSame<T>),
+    found: &mut Found<T>,
+) {
     match pair {
         [Node::Empty, _] if !unset_too => {}
         [Node::Branch(a), Node::Branch(b)] if Rc::ptr_eq(a, b) => {}
         [Node::Branch(_), _] | [_, Node::Branch(_)] => (0..WIDTH).for_each(|at| {
-            let children = pair.map(|node| if let Node::Branch(children) = node { &children[at] } else { node });
+            let children =
+                pair.map(|node| if let Node::Branch(children) = node { &children[at] } else { node });
             walk(children, index * WIDTH + at, how, found);
         }),
         _ => {

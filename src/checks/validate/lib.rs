@@ -7,6 +7,4 @@ pub mod machine;
 pub mod optimiser;
 
 #[allow(unused_imports)]
-use {
-    crate as validate, sysi_ir as ir, sysi_ir::abi, sysi_riscv as riscv, sysi_smt as smt,
-};
+use {crate as validate, sysi_ir as ir, sysi_ir::abi, sysi_riscv as riscv, sysi_smt as smt};

@@ -119,7 +119,8 @@ impl Machine<'_> {
         let jump = self.decode_at(handler).ok().map(|it| it.0).filter(|inst| inst.op == sysi_riscv::Op::Jal);
         let target = jump.map_or(handler, |jump| handler.wrapping_add_signed(jump.imm));
         // A table in RAM ends with the far jump that such entries take.
-        let is_far = target != handler && self.program.symbol_at(target).is_some_and(|(name, _)| name == "sysp_vector");
+        let is_far = target != handler
+            && self.program.symbol_at(target).is_some_and(|(name, _)| name == "sysp_vector");
         self.board.default_handler.is_some_and(|default| is_far || default == handler || default == target)
     }
 

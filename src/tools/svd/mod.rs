@@ -25,8 +25,14 @@ pub fn translate(xml: &str, target: Target) -> Result<Translation, String> {
             return Err(format!("a `dimIndex` runs to {last}; the limit is {MOST_INDICES}"));
         }
     }
-    let misspelt = [("read", "read-only"), ("write", "write-only"), ("writeonce", "writeOnce"), ("read-writeonce", "read-writeOnce")];
-    let respell = |xml: String, (wrong, right)| xml.replace(&format!("<access>{wrong}<"), &format!("<access>{right}<"));
+    let misspelt = [
+        ("read", "read-only"),
+        ("write", "write-only"),
+        ("writeonce", "writeOnce"),
+        ("read-writeonce", "read-writeOnce"),
+    ];
+    let respell =
+        |xml: String, (wrong, right)| xml.replace(&format!("<access>{wrong}<"), &format!("<access>{right}<"));
     let xml = &misspelt.into_iter().fold(xml.to_owned(), respell);
     // Vendors' files break the schema in ways that do no harm, and `write` checks what matters.
     let config = Config::default().validate_level(ValidateLevel::Disabled);

@@ -274,7 +274,8 @@ impl Writer<'_> {
         let tree = self.tree;
         let (node, bits) = (&tree.0[id], tree.0[id].size.unwrap_or(around.size));
         if !matches!(bits, 8 | 16 | 32 | 64) || bits > self.widest.max(32) {
-            return self.leave_out(id, &format!("its size in bits is {bits}, and no one access has that size"));
+            return self
+                .leave_out(id, &format!("its size in bits is {bits}, and no one access has that size"));
         }
         // Fields that all agree say more than the default of a whole block.
         let mut stated = node.children.iter().map(|&field| tree.0[field].access);

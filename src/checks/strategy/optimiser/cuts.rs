@@ -37,16 +37,23 @@ impl<'e, M: Model<'e, State = ()>> Sweep<'_, '_, 'e, M> {
     /// Makes a head of each block that an edge goes back to. Every cycle has one.
     pub fn find_heads(&mut self) -> Judged {
         if self.cfg.is_reducible() {
-            return Loops::new(&self.cfg).all.iter().try_for_each(|it| self.guess_changes(it.head, &it.blocks));
+            return Loops::new(&self.cfg)
+                .all
+                .iter()
+                .try_for_each(|it| self.guess_changes(it.head, &it.blocks));
         }
-        let heads: Vec<_> = self.cfg.order.iter().copied().filter(|&block| self.cfg.is_loop_head(block)).collect();
+        let heads: Vec<_> =
+            self.cfg.order.iter().copied().filter(|&block| self.cfg.is_loop_head(block)).collect();
         heads.into_iter().try_for_each(|head| self.guess_changes(head, &[]))
     }
 
     /// A first guess at what a loop changes. Too little only costs another sweep.
     fn guess_changes(&mut self, label: Label, blocks: &[Label]) -> Judged {
         if !matches!(self.origin(label), Origin::Runs(_)) {
-            return Err(self.sim.story().failure(format!("the old code stands still in the loop at {label}")));
+            return Err(self
+                .sim
+                .story()
+                .failure(format!("the old code stands still in the loop at {label}")));
         }
         let mut head = Head::default();
         for place in self.new.block(label).params.iter().flat_map(|&param| self.meaning(param).1.places()) {
@@ -58,7 +65,8 @@ impl<'e, M: Model<'e, State = ()>> Sweep<'_, '_, 'e, M> {
             let cell = |region| self.sim.sides().cell(region);
             match instr {
                 Instr::Call(call) => {
-                    let changed = self.interfaces.get(call.callee).into_iter().flat_map(|it| it.changes(&call.lends));
+                    let changed =
+                        self.interfaces.get(call.callee).into_iter().flat_map(|it| it.changes(&call.lends));
                     head.regions.extend(changed.filter_map(cell));
                 }
                 Instr::Let(_) => {}
@@ -73,7 +81,9 @@ impl<'e, M: Model<'e, State = ()>> Sweep<'_, '_, 'e, M> {
     pub fn counterpart(&mut self, join: Label) -> Judged<Label> {
         match self.origin(join) {
             Origin::Runs(label) | Origin::Before(label) => Ok(label),
-            Origin::Within => Err(self.sim.story().failure(format!("the hints do not say what the join {join} stands for"))),
+            Origin::Within => {
+                Err(self.sim.story().failure(format!("the hints do not say what the join {join} stands for")))
+            }
         }
     }
 
@@ -111,7 +121,8 @@ impl<'e, M: Model<'e, State = ()>> Sweep<'_, '_, 'e, M> {
         let hinted = || params.iter().filter_map(|param| self.hints.claims.get(param)).flatten();
         // A place's shape comes first, then what is built from it, and then what holds of all that.
         let is_unknown = |place| kept.get(place).is_none();
-        relation.extend(hinted().filter(|it| matches!(it, Claim::Fits(place, _) if is_unknown(*place))).cloned());
+        relation
+            .extend(hinted().filter(|it| matches!(it, Claim::Fits(place, _) if is_unknown(*place))).cloned());
         relation.extend(hinted().filter(|it| matches!(it, Claim::Is(..))).cloned());
         for &param in &self.new.block(join).params {
             let (place, expr) = self.meaning(param);
@@ -129,7 +140,9 @@ impl<'e, M: Model<'e, State = ()>> Sweep<'_, '_, 'e, M> {
             self.heads.entry(join).and_modify(|head| head.cut = Some((cut, kept)));
             let story = self.sim.story();
             story.cut = format!("the loop at {join}");
-            story.inputs.extend(params.iter().filter_map(|&it| Some((it.to_string(), onward.get(ir::place(Before, it))?))));
+            story.inputs.extend(
+                params.iter().filter_map(|&it| Some((it.to_string(), onward.get(ir::place(Before, it))?))),
+            );
         }
         Ok(onward)
     }
@@ -144,7 +157,8 @@ impl<'e, M: Model<'e, State = ()>> Sweep<'_, '_, 'e, M> {
         let paths = self.sim.paths();
         let forks = ways.windows(2).map(|pair| paths.fork(pair[0].path, pair[1].path));
         kept.path = forks.min_by_key(|&fork| paths.depth(fork)).unwrap_or(kept.path);
-        for (index, _, later) in ways.windows(2).flat_map(|pair| pair[0].bounds.differences(&pair[1].bounds)) {
+        for (index, _, later) in ways.windows(2).flat_map(|pair| pair[0].bounds.differences(&pair[1].bounds))
+        {
             if let Some(&known) = kept.bounds.get(index) {
                 kept.bounds.set(index, later.map(|later| known.hull(later)));
             }
@@ -156,7 +170,10 @@ impl<'e, M: Model<'e, State = ()>> Sweep<'_, '_, 'e, M> {
     pub fn come_back(&mut self, join: Label, mut way: Way) -> Judged {
         let head = self.heads.get_mut(&join).expect("a loop's head");
         let Some((cut, kept)) = &head.cut else {
-            return Err(self.sim.story().failure(format!("the loop at {join} is entered only from its side")));
+            return Err(self
+                .sim
+                .story()
+                .failure(format!("the loop at {join} is entered only from its side")));
         };
         let mut is_stale = !self.sim.paths().leads_to(kept.path, way.path) || !way.is_within(kept);
         head.forgets_facts |= is_stale;

@@ -62,7 +62,14 @@ impl<'m> Checker<'m> {
 
     /// An access of the code, which can be to a slot if the frame is there.
     fn access(&self, state: &State, (base, offset): Spot, size: u32, writes: bool) -> Access {
-        Access { base, offset, size, align: size, writes, space: usize::from(state.own.sp == -self.frame_size) }
+        Access {
+            base,
+            offset,
+            size,
+            align: size,
+            writes,
+            space: usize::from(state.own.sp == -self.frame_size),
+        }
     }
 
     /// `None` if the module may make this load only after its branch.
@@ -78,8 +85,12 @@ impl<'m> Checker<'m> {
         }
         let wanted = self.access(state, at, size, false);
         match state.own.owed {
-            Some(Effect::Write(_, Content::From(from))) if from.contains(&wanted) => self.require_frame(state, from.space > 0)?,
-            _ if self.is_ahead(state) && state.accesses.covering(&wanted, |_| true).is_none() => return Ok(None),
+            Some(Effect::Write(_, Content::From(from))) if from.contains(&wanted) => {
+                self.require_frame(state, from.space > 0)?
+            }
+            _ if self.is_ahead(state) && state.accesses.covering(&wanted, |_| true).is_none() => {
+                return Ok(None);
+            }
             _ => require(self, state, &Need::Access(wanted))?,
         }
         Ok(Some(self.contents(state, at, size)))
@@ -127,9 +138,7 @@ impl<'m> Checker<'m> {
                 8 * size,
             ),
             Content::Zeros => self.judge.terms.bits(8 * size, 0),
-            Content::From(from) => {
-                self.contents(state, (from.base, from.offset.wrapping_add(within)), size)
-            }
+            Content::From(from) => self.contents(state, (from.base, from.offset.wrapping_add(within)), size),
         };
         self.same(state, expected, bits, || "the value stored".into())?;
         self.require_frame(state, to.space > 0)?;
@@ -138,7 +147,9 @@ impl<'m> Checker<'m> {
         let written = &mut state.own.written;
         written.push(within..within + i64::from(size));
         written.sort_unstable_by_key(|range| range.start);
-        let done = written.iter().fold(0, |done, range| if range.start <= done { done.max(range.end) } else { done });
+        let done = written
+            .iter()
+            .fold(0, |done, range| if range.start <= done { done.max(range.end) } else { done });
         state.own.has_done_it = done == i64::from(to.size);
         Ok(true)
     }

@@ -65,7 +65,9 @@ impl<'m> Checker<'m> {
     /// The state on entry.
     pub fn enter(&mut self) -> State<'m> {
         let mut state = State { own: self.machine_at(0, 0), ..State::default() };
-        self.preserved.iter().for_each(|kept| state.own.registers[kept.index()] = Some(self.entry[kept.index()]));
+        self.preserved
+            .iter()
+            .for_each(|kept| state.own.registers[kept.index()] = Some(self.entry[kept.index()]));
         if self.returns_in_memory(self.convention) {
             self.result_pointer = Some(self.get(&mut state, Reg::A0));
             self.pairs.extend(self.result_pointer);
@@ -147,9 +149,10 @@ impl<'m> Checker<'m> {
                     (self.constant(0), false)
                 };
                 self.require_frame(state, in_slot || target.space > 0)?;
-                for (at, expected) in [self.address_at((target.base, target.offset)), source, self.constant(target.size.into())]
-                    .into_iter()
-                    .enumerate()
+                for (at, expected) in
+                    [self.address_at((target.base, target.offset)), source, self.constant(target.size.into())]
+                        .into_iter()
+                        .enumerate()
                 {
                     let given = self.get(state, Reg::argument(at));
                     self.same(state, expected, given, || format!("argument {at} of the copy or fill"))?;

@@ -24,14 +24,22 @@ pub struct Homes {
 
 impl Homes {
     /// A hint about no part of a value of the function is ignored.
-    pub fn new(function: &Function, hints: &FunctionHints, named: &[Option<Value>], parts: usize) -> Option<Homes> {
+    pub fn new(
+        function: &Function,
+        hints: &FunctionHints,
+        named: &[Option<Value>],
+        parts: usize,
+    ) -> Option<Homes> {
         hints.homes.first()?;
         let (blocks, mut held) = (function.defining_blocks(), FxHashMap::default());
         let mut of_block = FxHashMap::<Label, Vec<i64>>::default();
         for &fact in &hints.homes {
             let (Fact::Low(value, offset) | Fact::High(value, offset)) = fact else { continue };
             let part = usize::from(matches!(fact, Fact::High(..)));
-            if let Some(&block) = blocks.get(value.index()).filter(|_| part < parts && named.get(value.index()) == Some(&Some(value))) {
+            if let Some(&block) = blocks
+                .get(value.index())
+                .filter(|_| part < parts && named.get(value.index()) == Some(&Some(value)))
+            {
                 held.insert(offset, (value, part, block));
                 of_block.entry(block).or_default().push(offset);
             }
@@ -50,7 +58,8 @@ impl Homes {
 impl Checker<'_> {
     /// What a cell held at the cut that the path set out from, if it is a home.
     pub fn at_home(&mut self, origin: Option<Label>, at: Spot) -> Option<Term> {
-        let (value, part) = self.homes.as_ref()?.claim(at.1, origin?).filter(|_| at == self.in_stack(at.1))?;
+        let (value, part) =
+            self.homes.as_ref()?.claim(at.1, origin?).filter(|_| at == self.in_stack(at.1))?;
         Some(self.value(&State::default(), value)[part])
     }
 

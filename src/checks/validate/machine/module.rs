@@ -6,14 +6,14 @@
 use smallvec::smallvec;
 
 use super::state::{Checker, Content, Effect, Parts, State};
-use sysi_simulation::ir::{self, Next};
-use sysi_simulation::{Access, Event, Fork, Stop};
 use crate::abi::Word;
-use crate::ir::graph::{Label, Value};
 use crate::ir::graph::sysi::*;
+use crate::ir::graph::{Label, Value};
 use crate::ir::{Region, ValueType, Width};
 use crate::riscv::Reg;
 use crate::smt::{Sort, Term};
+use sysi_simulation::ir::{self, Next};
+use sysi_simulation::{Access, Event, Fork, Stop};
 
 /// Where a value comes from, if that says something about it wherever it is used.
 #[derive(Clone, Copy)]
@@ -158,7 +158,9 @@ impl<'m> Checker<'m> {
             match ir::next(self.function, state.at[0]) {
                 Next::Enter => state.own.trail.push(Label(state.at[0].block as u32)),
                 Next::Instr(instr) => self.run_instr(state, instr),
-                Next::End(Terminator::Return(end)) => state.own.owed = Some(Effect::Return(self.values(state, &end.values))),
+                Next::End(Terminator::Return(end)) => {
+                    state.own.owed = Some(Effect::Return(self.values(state, &end.values)))
+                }
                 Next::End(Terminator::Unreachable(_)) => return Stop::Undefined,
                 Next::End(Terminator::Jump(_)) => {
                     self.take_edge(state, 0);
@@ -176,11 +178,19 @@ impl<'m> Checker<'m> {
                 }
             }
             match state.own.owed {
-                None | Some(Effect::Write(Access { size: 0, .. }, _)) => (state.own.owed, state.at[0].index) = (None, state.at[0].index + 1),
+                None | Some(Effect::Write(Access { size: 0, .. }, _)) => {
+                    (state.own.owed, state.at[0].index) = (None, state.at[0].index + 1)
+                }
                 Some(Effect::Write(..)) => return Stop::Event(Event::Store),
-                Some(Effect::Device { bits, writes: true, .. }) => return Stop::Event(Event::Write(self.judge.terms.width(bits))),
-                Some(Effect::Device { bits, .. }) => return Stop::Event(Event::Read(self.judge.terms.width(bits))),
-                Some(Effect::Call { call: &Call { callee, .. }, .. } | Effect::Instructions(callee, _)) => return Stop::Event(Event::Call(callee)),
+                Some(Effect::Device { bits, writes: true, .. }) => {
+                    return Stop::Event(Event::Write(self.judge.terms.width(bits)));
+                }
+                Some(Effect::Device { bits, .. }) => {
+                    return Stop::Event(Event::Read(self.judge.terms.width(bits)));
+                }
+                Some(Effect::Call { call: &Call { callee, .. }, .. } | Effect::Instructions(callee, _)) => {
+                    return Stop::Event(Event::Call(callee));
+                }
                 Some(Effect::Return(_)) => return Stop::Event(Event::Return),
             }
         }
@@ -225,7 +235,10 @@ impl<'m> Checker<'m> {
                 self.owe_device(state, address, bits, true);
             }
             Instr::Call(ref call) => {
-                let (args, words) = (self.values(state, &call.args), &self.program.interfaces[call.callee].convention.results);
+                let (args, words) = (
+                    self.values(state, &call.args),
+                    &self.program.interfaces[call.callee].convention.results,
+                );
                 if let Some((owed, results)) = self.in_place_of(call, &args) {
                     state.own.values.extend(call.results.iter().copied().zip(results));
                     state.own.owed = (!owed.is_empty()).then_some(Effect::Instructions(call.callee, owed));

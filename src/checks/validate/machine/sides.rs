@@ -5,8 +5,8 @@
 //! The code's position is the index of an instruction and the depth of `sp`. A cut keeps no terms, which is
 //! why one unknown can stand for a value at every cut.
 
-use sysi_ir::graph::sysi::Function;
 use sysi_ir::graph::Label;
+use sysi_ir::graph::sysi::Function;
 use sysi_ir::machine::TABLE_ENTRY;
 use sysi_ir::machine::hints::FunctionHints;
 use sysi_ir::relation::{Place, Side};
@@ -21,8 +21,15 @@ use super::execute::Next;
 use super::homes::Homes;
 use super::state::{Checker, Effect, Machine, State};
 
-pub fn check(program: &Program, function: &Function, hints: &FunctionHints, code: &Code, engine: &Engine) -> Judged {
-    let mut judge = Judge::new(engine, "validate", sysi_ir::Code::Validate, function.name, ["the module", "the code"]);
+pub fn check(
+    program: &Program,
+    function: &Function,
+    hints: &FunctionHints,
+    code: &Code,
+    engine: &Engine,
+) -> Judged {
+    let mut judge =
+        Judge::new(engine, "validate", sysi_ir::Code::Validate, function.name, ["the module", "the code"]);
     judge.span = function.span;
     if !hints.frame.size.is_multiple_of(program.target.stack_alignment()) {
         return Err(judge.failure("the hints misalign the frame"));
@@ -76,7 +83,9 @@ impl<'m> Checker<'m> {
     fn step_code(&mut self, state: &mut State<'m>) -> Judged<Stop> {
         if let Some(address) = state.own.jumps_to {
             let address = self.chosen_address(state, address);
-            let Some(index) = self.own_instruction(state, address)? else { return Ok(Stop::Event(Event::Return)) };
+            let Some(index) = self.own_instruction(state, address)? else {
+                return Ok(Stop::Event(Event::Return));
+            };
             (state.own.pc, state.own.jumps_to) = (index, None);
             return Ok(Stop::Moved);
         }
@@ -140,7 +149,9 @@ impl<'m> Sides<'m> for Checker<'m> {
         match side {
             Side::Before => self.take_edge(state, edge),
             Side::After => {
-                let Next::Branch(_, target) = self.execute(state)? else { unreachable!("the code is at a branch") };
+                let Next::Branch(_, target) = self.execute(state)? else {
+                    unreachable!("the code is at a branch")
+                };
                 state.own.pc = [target, state.own.pc + 1][edge];
                 Self::place_code(state);
             }
@@ -160,7 +171,9 @@ impl<'m> Sides<'m> for Checker<'m> {
 
     fn read(&mut self, state: &mut State<'m>, place: Place) -> Judged<Term> {
         let found = match place {
-            Place::Value(..) | Place::Memory(..) => self.part(place).map(|(value, part)| self.value(state, value)[part]),
+            Place::Value(..) | Place::Memory(..) => {
+                self.part(place).map(|(value, part)| self.value(state, value)[part])
+            }
             Place::Register(register) => Some(self.get(state, register)),
             Place::Stack(offset) => Some(self.cell(state, self.in_stack(offset))),
             Place::OnEntry(register) => Some(self.entry[register.index()]),

@@ -184,7 +184,8 @@ impl Hart<'_> {
             self.image.contents((0, at), 4).filter(|(area, _)| area.is_executable && !area.is_writable)?;
             if cause > 0 && expected.handlers.contains(&cause) {
                 let jump = decode_first(&self.load(at, 4)?.to_le_bytes(), self.target)?;
-                let to = (jump.op == Op::Jal && jump.rd == Reg::ZERO).then(|| at.wrapping_add_signed(jump.imm))?;
+                let to =
+                    (jump.op == Op::Jal && jump.rd == Reg::ZERO).then(|| at.wrapping_add_signed(jump.imm))?;
                 return (self.address(to) == self.address_of(handler_symbol(cause))?).then_some(());
             }
             // This one never returns, so the way there may change a register.

@@ -176,7 +176,11 @@ impl<'m> Checker<'m> {
 
     pub fn cell(&mut self, state: &mut State, at: Spot) -> Term {
         let origin = state.own.origin;
-        *state.own.cells.entry(at).or_insert_with(|| self.at_home(origin, at).unwrap_or_else(|| self.unknown_register()))
+        *state
+            .own
+            .cells
+            .entry(at)
+            .or_insert_with(|| self.at_home(origin, at).unwrap_or_else(|| self.unknown_register()))
     }
 
     pub fn fail(&self, state: &State, what: impl std::fmt::Display) -> Box<Diagnostic> {
@@ -194,7 +198,9 @@ impl<'m> Checker<'m> {
             Some(Effect::Write(to, _)) => format!("the module writes {} bytes", to.size),
             Some(Effect::Device { .. }) => "the module reaches a device".into(),
             Some(Effect::Call { call, .. }) => format!("the module calls `{}`", call.callee),
-            Some(Effect::Instructions(..)) => "the module asks for one of the processor's own instructions".into(),
+            Some(Effect::Instructions(..)) => {
+                "the module asks for one of the processor's own instructions".into()
+            }
             Some(Effect::Return(_)) | None => "the module has no more effects".into(),
         }
     }

@@ -12,8 +12,8 @@ use sysi_ir::abi::{Interface, Word};
 use sysi_ir::graph::hints::Hints;
 use sysi_ir::graph::sysi::*;
 use sysi_ir::graph::{Label, Value};
-use sysi_ir::relation::Side::{self, After, Before};
 use sysi_ir::relation::Place;
+use sysi_ir::relation::Side::{self, After, Before};
 use sysi_ir::{BinOp, Name, Region, Width};
 use sysi_simulation::ir::{self, Model, Next};
 use sysi_simulation::{Access, Judge, Judged, Sides, Stop, words};
@@ -70,9 +70,13 @@ impl<'c, 'e> Versions<'c, 'e> {
         }
         let own = &world.interfaces[old.name];
         let lent = own.convention.lent().map(|lent| Region::Named(lent.name));
-        let outer = [Region::Heap, Region::Shared, Region::Const].into_iter().chain(lent.filter(|&it| !own.is_shared(it)));
-        let (regions, (data, stand_ins, comparisons)) = (outer.map(|it| (it, Kind::Outer)).collect(), Default::default());
-        let mut this = Versions { judge, world, own, functions, hints, regions, data, stand_ins, comparisons };
+        let outer = [Region::Heap, Region::Shared, Region::Const]
+            .into_iter()
+            .chain(lent.filter(|&it| !own.is_shared(it)));
+        let (regions, (data, stand_ins, comparisons)) =
+            (outer.map(|it| (it, Kind::Outer)).collect(), Default::default());
+        let mut this =
+            Versions { judge, world, own, functions, hints, regions, data, stand_ins, comparisons };
         let mut kept: FxHashMap<Name, &Slot> = new.slots.iter().map(|slot| (slot.name, slot)).collect();
         let mut is_sound = kept.len() == new.slots.len();
         for slot in &old.slots {
@@ -85,7 +89,11 @@ impl<'c, 'e> Versions<'c, 'e> {
                 this.add_lasting(region, base, (size, align), true);
             }
         }
-        if is_sound && kept.is_empty() { Ok(this) } else { Err(this.judge.failure("a slot is new, or has changed")) }
+        if is_sound && kept.is_empty() {
+            Ok(this)
+        } else {
+            Err(this.judge.failure("a slot is new, or has changed"))
+        }
     }
 
     fn add_lasting(&mut self, region: Region, address: Term, shape: (u32, u32), writes: bool) {
@@ -95,7 +103,8 @@ impl<'c, 'e> Versions<'c, 'e> {
     }
 
     fn usable(&self, side: Side, region: Region) -> Judged<usize> {
-        let cell = self.cell(region).ok_or_else(|| self.judge.failure(format!("there is no region `{region}`")))?;
+        let cell =
+            self.cell(region).ok_or_else(|| self.judge.failure(format!("there is no region `{region}`")))?;
         if side == After && matches!(self.regions[cell], Kind::Dropped(_)) {
             return Err(self.judge.failure(format!("`{region}` is used, but its slot is gone")));
         }
@@ -127,7 +136,8 @@ impl<'c, 'e> Versions<'c, 'e> {
 
     /// Proves that a region has the same contents on both sides, which then share one term for it.
     fn same_contents(&mut self, run: &mut Run, cell: usize) -> Judged {
-        let (old, new) = (self.read(run, Place::Memory(Before, cell))?, self.read(run, Place::Memory(After, cell))?);
+        let (old, new) =
+            (self.read(run, Place::Memory(Before, cell))?, self.read(run, Place::Memory(After, cell))?);
         if !old.is_spelt_like(new) {
             let (region, _) = self.regions.get_index(cell).expect("a region");
             self.judge.same_unless_identical(run.path, [old, new], || format!("the memory of `{region}`"))?;
@@ -136,7 +146,12 @@ impl<'c, 'e> Versions<'c, 'e> {
         Ok(())
     }
 
-    fn same_operands(&mut self, run: &mut Run, [old, new]: [&[&Value]; 2], what: impl Fn(usize) -> String) -> Judged {
+    fn same_operands(
+        &mut self,
+        run: &mut Run,
+        [old, new]: [&[&Value]; 2],
+        what: impl Fn(usize) -> String,
+    ) -> Judged {
         if old.len() != new.len() {
             return Err(self.judge.failure("a call or a return has another number of words"));
         }
@@ -150,16 +165,19 @@ impl<'c, 'e> Versions<'c, 'e> {
     /// The unknown results of a call or a device access, and what it leaves in memory.
     fn outcome(&mut self, run: &mut Run, events: [&Instr; 2]) -> Judged<SmallVec<[Term; 2]>> {
         Ok(match events {
-            [Instr::Call(old), Instr::Call(new)] if (&old.lends, old.results.len()) == (&new.lends, new.results.len()) => {
+            [Instr::Call(old), Instr::Call(new)]
+                if (&old.lends, old.results.len()) == (&new.lends, new.results.len()) =>
+            {
                 let callee = &self.world.interfaces[old.callee];
                 for region in callee.changes(&old.lends) {
                     self.forget(run, self.usable(After, region)?);
                 }
                 callee.convention.results.iter().map(|word| self.fresh_word(run, word)).collect()
             }
-            [Instr::Let(Let { op: Op::DeviceLoad(old), .. }), Instr::Let(Let { op: Op::DeviceLoad(new), .. })]
-                if old.width == new.width =>
-            {
+            [
+                Instr::Let(Let { op: Op::DeviceLoad(old), .. }),
+                Instr::Let(Let { op: Op::DeviceLoad(new), .. }),
+            ] if old.width == new.width => {
                 let term = words::fresh(&mut self.judge.terms, old.width);
                 self.narrow(run, term, old.width.range().into());
                 smallvec::smallvec![term]
@@ -192,10 +210,12 @@ impl<'e> Sides<'e> for Versions<'_, 'e> {
 
     fn start(&mut self) -> Judged<Run> {
         let (mut run, own) = (Run::default(), self.own);
-        (0..self.regions.len()).for_each(|cell| run.memory[0].set(cell, self.judge.terms.fresh(Sort::Memory)));
+        (0..self.regions.len())
+            .for_each(|cell| run.memory[0].set(cell, self.judge.terms.fresh(Sort::Memory)));
         run.memory[1] = run.memory[0].clone();
         for (at, word) in own.convention.arguments.iter().enumerate() {
-            let (term, [old, new]) = (self.fresh_word(&mut run, word), self.functions.map(|it| it.blocks[0].params[at]));
+            let (term, [old, new]) =
+                (self.fresh_word(&mut run, word), self.functions.map(|it| it.blocks[0].params[at]));
             if let Some((lent, shape)) = word.lent.zip(own.extents[at]) {
                 self.add_lasting(Region::Named(lent.name), term, shape, false);
             }
@@ -245,7 +265,11 @@ impl<'e> Sides<'e> for Versions<'_, 'e> {
     }
 
     fn unknown(&mut self, _: &mut Run, place: Place) -> Option<Term> {
-        Some(self.judge.terms.fresh(if matches!(place, Place::Memory(..)) { Sort::Memory } else { Sort::WORD }))
+        Some(self.judge.terms.fresh(if matches!(place, Place::Memory(..)) {
+            Sort::Memory
+        } else {
+            Sort::WORD
+        }))
     }
 
     fn load(&mut self, run: &Run, width: Width, region: Region, address: Term) -> Judged<Term> {
@@ -257,7 +281,8 @@ impl<'e> Sides<'e> for Versions<'_, 'e> {
 
 impl<'e> Model<'e> for Versions<'_, 'e> {
     fn cell(&self, region: Region) -> Option<usize> {
-        let shared = || self.own.is_shared(region).then(|| self.regions.get_index_of(&Region::Shared)).flatten();
+        let shared =
+            || self.own.is_shared(region).then(|| self.regions.get_index_of(&Region::Shared)).flatten();
         self.regions.get_index_of(&region).or_else(shared)
     }
 
@@ -288,11 +313,21 @@ impl<'e> Model<'e> for Versions<'_, 'e> {
     /// Nothing is known of this fact, so only the same copy on the old side shows it.
     fn are_apart(&mut self, _: &Run, [(_, to), (_, from)]: [(Region, Access); 2]) -> Term {
         let terms = &mut self.judge.terms;
-        let operands = [terms.offset(to.base, to.offset), terms.offset(from.base, from.offset), terms.word(to.size.into())];
+        let operands = [
+            terms.offset(to.base, to.offset),
+            terms.offset(from.base, from.offset),
+            terms.word(to.size.into()),
+        ];
         terms.apply(0, &operands, Sort::Bool)
     }
 
-    fn computed(&mut self, run: &mut Run, (side, node): (Side, &Let), operands: [Term; 2], mut result: Term) -> Judged<Term> {
+    fn computed(
+        &mut self,
+        run: &mut Run,
+        (side, node): (Side, &Let),
+        operands: [Term; 2],
+        mut result: Term,
+    ) -> Judged<Term> {
         let terms = &mut self.judge.terms;
         if self.hints.opaque.contains(&node.value) && !terms.is_const(result) {
             result = *self.stand_ins.entry(result).or_insert_with(|| terms.fresh(Sort::WORD));

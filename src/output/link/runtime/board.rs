@@ -81,7 +81,8 @@ pub fn other_memories(needs: &Needs) -> String {
 /// The table that `mtvec` points at, with a jump for exceptions and one for each interrupt that the board has.
 pub fn vector(board: &Board, needs: &Needs) -> String {
     let Some(&last) = needs.handlers.iter().max() else { return String::new() };
-    let (section, unhandled) = if needs.handles_in_ram { (".ramfunc", "1f") } else { (".text", "sysp_unhandled_trap") };
+    let (section, unhandled) =
+        if needs.handles_in_ram { (".ramfunc", "1f") } else { (".text", "sysp_unhandled_trap") };
     let mut lines = vec![
         format!(".section {section}.sysp_vector, \"ax\", @progbits"),
         format!(".balign {}", board.vector_alignment),
@@ -89,7 +90,8 @@ pub fn vector(board: &Board, needs: &Needs) -> String {
         "sysp_vector:".into(),
     ];
     for cause in 0..board.interrupts.max(last + 1) {
-        let handler = needs.handlers.contains(&cause).then(|| sysi_abi::hardware::handler_symbol(cause).as_str());
+        let handler =
+            needs.handlers.contains(&cause).then(|| sysi_abi::hardware::handler_symbol(cause).as_str());
         lines.push(format!("j       {}", handler.unwrap_or(unhandled)));
     }
     lines.extend(needs.handles_in_ram.then(|| "1: tail sysp_unhandled_trap".into()));

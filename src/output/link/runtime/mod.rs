@@ -95,10 +95,7 @@ impl Runtime<'_> {
                     board.console.as_ref().filter(|_| !unused.console).map_or(&[][..], |it| &it.setup);
                 let [load, store] = board::accesses(board);
                 let start = sized(include_str!("bare.s"), [("lc", load), ("sc", store)]);
-                board::set_up(setup)
-                    + &board::other_memories(&needs)
-                    + &start
-                    + &board::vector(board, &needs)
+                board::set_up(setup) + &board::other_memories(&needs) + &start + &board::vector(board, &needs)
             }
         };
         text + &for_target(&[include_str!("heap.s"), &platform, include_str!("memory.s")], self.target)
