@@ -89,7 +89,8 @@ case $command in
     help | -h | --help) usage ;;
     setup) find_solver && install_test_tools ;;
     test) find_solver && install_test_tools && cargo_here test --no-fail-fast -- "$@" ;;
-    bless) export BLESS=1 && cargo_here test --test golden && cargo_here test --test suites -- docs:: ;;
+    bless) export BLESS=1 && cargo_here test --test golden && cargo_here test --test suites -- routines::compiled &&
+        cargo_here test --test suites -- docs:: ;;
     trusted) "$root/tests/trusted.sh" ;;
     install-test) find_solver && "$root/tests/install.sh" "$@" ;;
     bench) find_solver && install_test_tools && cargo_here bench --bench "$@" ;;

@@ -124,6 +124,10 @@ impl<'a> Session<'a> {
     pub fn check(&mut self, unit: Unit<'a>) -> Step<Unit<'a>> {
         let unit = self.run_stage(Stage::Front, unit)?;
         if let Unit::Checked(program) = unit {
+            // Every check takes these types and scopes as given, so none of that rests on inference.
+            if !self.cx.has_errors() && (self.checks.verify || self.checks.validate) {
+                unit.validate(self.cx.arena).map_err(|errors| blame(&self.cx, "the front end", errors))?;
+            }
             self.source = Some(program);
             self.prove(&program);
             self.deny_assumptions(&program);

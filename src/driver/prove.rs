@@ -13,8 +13,9 @@ impl<'a> Session<'a> {
         if !self.checks.verify || self.cx.is_rejected(Name::new("#imports")) {
             return;
         }
-        let findings =
-            self.manager.timed("prove", || prove(program, &self.engine, self.checks.show_inferred));
+        let findings = self
+            .manager
+            .timed("prove", || prove(program, &self.engine, &sysi_infer::guesser, self.checks.show_inferred));
         self.report_doubts();
         // A function that the front end rejected reaches the prover as a bare contract.
         if findings.is_proved() && !self.cx.has_errors() {

@@ -42,7 +42,7 @@ fn trusted_lines() {
         (project("docs/trust.md"), Command::new(project("tests/trusted.sh")).succeeds().text());
     let text = std::fs::read_to_string(&page).unwrap();
     let start = text.find("| part | where | lines |").unwrap();
-    let written = &text[start..=start + text[start..].find("\n\n").unwrap()];
+    let written = &text[start..=start + text[start..].find("\n\nAlso trusted").unwrap()];
     let is_near = |(old, new): (&str, &str)| match (old.trim().parse::<u32>(), new.trim().parse::<u32>()) {
         (Ok(old), Ok(new)) => old.abs_diff(new) <= 50.max(new / 20),
         _ => old == new,

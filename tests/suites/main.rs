@@ -41,6 +41,7 @@ mod support;
 mod svd;
 mod targets;
 mod terms;
+mod untrusted;
 mod validate;
 
 fn main() -> std::process::ExitCode {
@@ -57,6 +58,7 @@ fn main() -> std::process::ExitCode {
     rules::register(&mut suite);
     recheck::register(&mut suite);
     fallback::register(&mut suite);
+    untrusted::register(&mut suite);
     instructions::register(&mut suite);
     assembler::register(&mut suite);
     simulator::register(&mut suite);

@@ -1,5 +1,6 @@
 //! The run-time's arithmetic, against the operators' own meaning.
 
+mod compiled;
 mod proof;
 
 use sysi::ir::{Platform, Target};
@@ -21,6 +22,7 @@ pub fn register(suite: &mut Suite) {
             unproved.inspect(|why| panic!("{why}"));
         });
     }
+    compiled::register(suite);
     suite.test("routines::proof_can_fail", &[SOLVER], proof_can_fail);
     suite.test("routines::division_is_quick", &[], division_is_quick);
 }

@@ -1,4 +1,8 @@
 //! Contracts: what a call must prove and then knows, and what a return must prove.
+//!
+//! Claim: after a call, all that is assumed is true. The caller proves the `requires`; the callee's own
+//! proof, or for an extern our trust, then gives the `ensures`; and what the callee may write is forgotten
+//! first.
 
 use super::failure::{Claim, Reason, Suspect};
 use super::frames::frame_of;

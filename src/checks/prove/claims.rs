@@ -1,4 +1,7 @@
 //! Proves a specification one conjunct at a time, so that a failure names the smallest part.
+//!
+//! Claim: a specification holds if each obligation raised for it does, since it is split only where the parts
+//! together imply the whole.
 
 use super::failure::{Claim, Conjunct};
 use super::partial::Hazard;

@@ -10,8 +10,8 @@ use super::calls::{ensures, requires};
 use super::counterexample::Explainer;
 use super::failure::Suspect;
 use super::frames::frame_of;
+use super::guesser::{Guesser, Inference, Strength};
 use super::index::{Contract, Index, contract_of, decreases, name_of};
-use super::infer::{Guesses, Strength};
 use super::specs::Scope;
 use super::state::{Assumed, Open, Prover, Root, Trace};
 use super::value::Value;
@@ -47,16 +47,24 @@ struct Attempts<'r, 'a> {
     index: &'r Index<'a>,
     decl: Decl<'a>,
     session: Session<'a>,
+    inference: Inference<'r>,
     /// The obligations that some execution has proved, by their numbers.
     proved: FxHashSet<usize>,
 }
 
-pub fn prove<'a>(index: &Index<'a>, decl: Decl<'a>, engine: &'a Engine, infer_all: bool) -> Findings {
+pub fn prove<'a>(
+    index: &Index<'a>,
+    decl: Decl<'a>,
+    engine: &'a Engine,
+    inference: Inference,
+    infer_all: bool,
+) -> Findings {
     let (name, mut findings) = (name_of(decl), Findings::default());
     let mut attempts = Attempts {
         index,
         decl,
         session: engine.session("prove", name.as_str()),
+        inference,
         proved: FxHashSet::default(),
     };
     if let Err(error) = attempts.check_size().and_then(|()| attempts.prove(infer_all, &mut findings)) {
@@ -89,7 +97,11 @@ impl<'a> Attempts<'_, 'a> {
             .note("an array counts as one element, however long it is"))
     }
 
-    fn execute(&mut self, guesses: &mut Guesses, is_rehearsal: bool) -> Result<Run, Diagnostic> {
+    fn execute(
+        &mut self,
+        guesser: Option<&mut (dyn Guesser + 'static)>,
+        is_rehearsal: bool,
+    ) -> Result<Run, Diagnostic> {
         let (mut terms, mut facts) = (self.session.engine().terms(), Facts::default());
         let mut prover = Prover {
             index: self.index,
@@ -103,7 +115,7 @@ impl<'a> Attempts<'_, 'a> {
             loops: Vec::new(),
             atomics: Vec::new(),
             unfolder: Default::default(),
-            guesses,
+            guesser,
             is_rehearsal,
             trace: Trace::default(),
         };
@@ -122,22 +134,24 @@ impl<'a> Attempts<'_, 'a> {
     }
 
     fn execute_plainly(&mut self) -> Result<Run, Diagnostic> {
-        self.execute(&mut Guesses::none(), false)
+        self.execute(None, false)
     }
 
     /// Executes with the invariants that survive testing; or with none, unless all of those are proved.
-    fn execute_inferring(&mut self, guesses: &mut Guesses) -> Result<Run, Diagnostic> {
-        while guesses.are_being_tested() {
-            self.execute(guesses, true)?;
-            guesses.end_round();
+    fn execute_inferring(&mut self, strength: Strength, findings: &mut Findings) -> Result<Run, Diagnostic> {
+        let mut guesser = (self.inference)(strength);
+        while guesser.wants_rehearsal() {
+            self.execute(Some(&mut *guesser), true)?;
+            guesser.end_rehearsal();
         }
-        let mut run = self.execute(guesses, false)?;
+        let mut run = self.execute(Some(&mut *guesser), false)?;
+        findings.inferred.clear();
         for (path, goal) in std::mem::take(&mut run.trace.unconfirmed) {
             if !self.ask(&mut run, path, goal)?.is_proved() {
-                *guesses = Guesses::none();
                 return self.execute_plainly();
             }
         }
+        findings.inferred = guesser.inferred();
         Ok(run)
     }
 
@@ -188,13 +202,12 @@ impl<'a> Attempts<'_, 'a> {
             // Without a solver, guesses that are tested in process may still close everything.
             let first =
                 if has_solver { self.unproved(&mut run, false)?.pop().map(|it| it.0.number) } else { None };
-            let (needs_guesses, mut guesses) = (!has_solver || first.is_some(), Guesses::none());
+            let needs_guesses = !has_solver || first.is_some();
             let may_ask = has_solver && self.session.engine().settings.extras;
             let strengths = [Strength::NearFacts, Strength::InProcess, Strength::WithSolver];
             for strength in strengths.into_iter().filter(|&it| may_ask || it != Strength::WithSolver) {
                 if needs_guesses || infer_all && strength == Strength::WithSolver {
-                    guesses = Guesses::new(strength);
-                    run = self.execute_inferring(&mut guesses)?;
+                    run = self.execute_inferring(strength, findings)?;
                     self.credit(&run);
                 }
                 if !infer_all && run.trace.open.iter().all(|open| self.proved.contains(&open.number)) {
@@ -202,7 +215,6 @@ impl<'a> Attempts<'_, 'a> {
                 }
             }
             (run, failed) = self.last_try(run, first)?;
-            findings.inferred = guesses.inferred();
         }
         let mut explainer =
             Explainer { index: self.index, terms: &mut run.terms, facts: &run.facts, trace: &run.trace };

@@ -1,4 +1,7 @@
 //! Executes expressions, raising the obligation of each form.
+//!
+//! Claim: each arm gives the value and the effect that the language gives its form, and raises every
+//! obligation that the language asks of it before using what that guards.
 
 use super::failure::{Claim, Reason, Suspect};
 use super::state::{Prover, Root};

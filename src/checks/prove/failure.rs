@@ -1,4 +1,6 @@
 //! An obligation that was not proved, and how it is put into words.
+//!
+//! Claim: a failure names the rule and the place of its obligation. Nothing here decides whether one holds.
 
 use std::fmt;
 

@@ -1,5 +1,8 @@
 //! The fields of a symbolic struct, in shared runs: a write copies one run, and a comparison skips
 //! every run that two values share.
+//!
+//! Claim: a comparison misses no field that differs, since a run is skipped only if both values hold that
+//! very run.
 
 use std::hash::{Hash, Hasher};
 use std::rc::Rc;

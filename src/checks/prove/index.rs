@@ -1,4 +1,7 @@
 //! The declarations of a program by name, what each uses, and the cycles of recursion.
+//!
+//! Claim: the key of a declaration covers all that its proof reads, and each recursive call lies in a cycle
+//! that is found here. Both follow from `uses` listing every name that the declaration mentions.
 
 use bumpalo::Bump;
 use indexmap::IndexSet;

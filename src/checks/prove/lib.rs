@@ -1,5 +1,9 @@
 //! Proves a `checked` program safe and true to its contracts, one declaration at a time.
 //!
+//! Claim: if the findings are proved, no run of a function from a state that meets its `requires` breaks an
+//! obligation. Each body is proved with its callees known by their contracts alone, which is induction over
+//! the calls of a run.
+//!
 //! It executes each body symbolically, merging at joins and cutting at loop heads. Checked integers
 //! are SMT integers, words are bit-vectors, and a buffer is one array for each scalar of its
 //! element, so a write leaves every other field the very same term.
@@ -14,8 +18,8 @@ mod execute;
 mod failure;
 mod fields;
 mod frames;
+mod guesser;
 mod index;
-mod infer;
 mod loops;
 mod operators;
 mod partial;
@@ -29,8 +33,11 @@ mod vacuity;
 mod value;
 
 pub use failure::{Example, Failure, Sample, Suspect};
-pub use index::{Index, name_of};
-pub use infer::Inferred;
+pub use frames::frame_path;
+pub use guesser::{Guesser, Inference, Inferred, Kind, Strength, View};
+pub use index::{Index, name_of, writes};
+pub use proposals::{Moment, Proposal, Quantity};
+pub use state::Root;
 
 use crate::ir::Diagnostic;
 use crate::ir::tree::checked::Program;
@@ -53,13 +60,13 @@ impl Findings {
 }
 
 /// Invariants are inferred for the loops of a function that needs them, or with `infer_all` for every loop.
-pub fn prove(program: &Program, engine: &Engine, infer_all: bool) -> Findings {
+pub fn prove(program: &Program, engine: &Engine, inference: Inference, infer_all: bool) -> Findings {
     let index = Index::new(program);
     let keys = (engine.caches() && !infer_all).then(|| index.keys(engine));
     let mut all = Findings { diagnostics: index.recursion_errors(), ..Findings::default() };
     let work = |at: &usize| {
         let key = keys.as_ref().map(|keys| &keys[*at]);
-        let findings = declaration::prove(&index, program.decls[*at], engine, infer_all);
+        let findings = declaration::prove(&index, program.decls[*at], engine, inference, infer_all);
         if let Some(key) = key.filter(|_| findings.failures.is_empty() && findings.diagnostics.is_empty()) {
             engine.remember(key, &[]);
         }

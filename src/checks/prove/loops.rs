@@ -1,5 +1,8 @@
 //! Cuts a loop at its head: the invariants are proved on entry and after each turn, and are all
 //! that is known of what the loop writes.
+//!
+//! Claim: the state at the head stands for that at the start of every turn. It does for the first, and a turn
+//! that starts in it ends in it again.
 
 use std::rc::Rc;
 
@@ -73,7 +76,8 @@ impl<'a> Prover<'a, '_> {
         self.trace.loops += 1;
         self.meet_invariants(node, Reason::OnEntry, Span::NONE);
         let (entry, mut frame) = (self.state.clone(), Frame::default());
-        let offered = self.propose(node, number);
+        let offered =
+            self.consult([&entry.variables; 2], |guesser, view| guesser.propose(view, node, number));
         for (root, steps) in writes(node.clauses).unwrap_or_default().iter().map(|&path| frame_path(path)) {
             let slot = self.slot(root);
             // A shared place that is not open has no value to forget.
@@ -87,14 +91,19 @@ impl<'a> Prover<'a, '_> {
             let fact = self.spec(clause.claim, &mut Scope::of_body()).term();
             self.assume(fact);
         }
-        let (taken, proposals): (Vec<_>, Vec<_>) =
-            offered.into_iter().filter(|(_, proposal)| self.assume_proposal(proposal, &entry)).unzip();
+        let (taken, proposals): (Vec<_>, Vec<_>) = offered
+            .into_iter()
+            .enumerate()
+            .filter(|(_, proposal)| self.assume_proposal(proposal, &entry))
+            .unzip();
         self.meet_proposals(&proposals, &entry, &entry);
         let measure =
             decreases(node.clauses).map(|clause| self.spec(clause.measure, &mut Scope::of_body()).term());
         let head =
             Head { node, number, entry, variables: self.state.variables.clone(), frame, proposals, measure };
-        self.describe_inferred(&head, &taken);
+        self.consult([&head.entry.variables, &head.variables], |guesser, view| {
+            guesser.at_head(view, node.span, number, &taken)
+        });
         head
     }
 
@@ -119,7 +128,9 @@ impl<'a> Prover<'a, '_> {
         self.check_turn(&head.variables, &head.frame, head.node.span);
         self.meet_invariants(head.node, Reason::AfterTurn, site);
         self.meet_proposals(&head.proposals, &head.entry, &self.state.clone());
-        self.test_guesses(&head);
+        self.consult([&head.entry.variables, &head.variables], |guesser, view| {
+            guesser.after_turn(view, head.number)
+        });
         let (clause, old) = decreases(head.node.clauses).zip(head.measure)?;
         let new = self.spec(clause.measure, &mut Scope::of_body()).term();
         let (goal, claim) = self.falls(clause, old, new, site);

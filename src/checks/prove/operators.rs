@@ -1,4 +1,7 @@
 //! The operators on terms, shared by code and specifications so that both build the same nodes.
+//!
+//! Claim: each term has the value that the language gives its operator wherever the operator's obligations
+//! hold. A checked integer is exact, and a word wraps.
 
 use super::state::Prover;
 use crate::ir::Scalar;

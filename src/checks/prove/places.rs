@@ -1,4 +1,7 @@
 //! Finds, reads and writes places.
+//!
+//! Claim: a write changes the one part of a variable that its place names, and a read gives that part.
+//! Ownership leaves no other name for it, and each index is proved to be in bounds.
 
 use super::failure::{Claim, Reason};
 use super::state::{Prover, Root};

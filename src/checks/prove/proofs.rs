@@ -1,4 +1,7 @@
 //! Executes the steps of a proof: assertions, assumptions, ghosts and uses of lemmas.
+//!
+//! Claim: a step adds to the path only what has been proved there, what a proved lemma ensures once its
+//! `requires` is proved, or an `assume`, which is reported.
 
 use super::failure::{Claim, Reason};
 use super::specs::Scope;

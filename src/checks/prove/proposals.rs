@@ -4,7 +4,7 @@
 use super::state::{Prover, Root, State};
 use super::value::Value;
 use crate::ir::Name;
-use crate::smt::{Path, Sort, Term, Variables};
+use crate::smt::{Path, Reach, Sort, Term, Variables};
 
 /// An integer or word in a variable, or the length of a sequence there.
 #[derive(Clone, Debug, PartialEq)]
@@ -61,7 +61,8 @@ impl Prover<'_, '_> {
         let head = self.state.variables.clone();
         let Some(claim) = self.proposed(proposal, [&entry.variables, &head]) else { return false };
         // Facts that add nothing would crowd out those that do.
-        let is_new = !self.facts.entails_within(self.guesses.reach(), self.terms, self.state.path, claim);
+        let reach = self.guesser.as_ref().map_or(Reach::FULL, |guesser| guesser.reach());
+        let is_new = !self.facts.entails_within(reach, self.terms, self.state.path, claim);
         if is_new {
             self.assume(claim);
         }

@@ -10,8 +10,8 @@ use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::failure::{Claim, Suspect};
+use super::guesser::Guesser;
 use super::index::{Contract, Index};
-use super::infer::Guesses;
 use super::loops::OpenLoop;
 use super::partial::Hazard;
 use super::shared::Opened;
@@ -78,7 +78,7 @@ pub struct Prover<'a, 'r> {
     pub loops: Vec<OpenLoop<'a>>,
     pub atomics: Vec<Opened>,
     pub unfolder: Unfolder,
-    pub guesses: &'r mut Guesses,
+    pub guesser: Option<&'r mut (dyn Guesser + 'static)>,
     /// This execution only tries guesses out. It raises no obligation, and proves nothing.
     pub is_rehearsal: bool,
     pub trace: Trace,

@@ -1,4 +1,7 @@
 //! Symbolic values: trees whose leaves are terms.
+//!
+//! Claim: a fresh value can be any value of its type, since each leaf is a new unknown that is limited only
+//! by the type's range.
 
 use std::rc::Rc;
 

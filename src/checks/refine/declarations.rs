@@ -1,4 +1,8 @@
 //! Compares everything but the functions' bodies: structs, data, externs, and which functions there are.
+//!
+//! Claim: the module has just the source's functions, each with its signature and mode, and its structs and
+//! the bytes of its data. Each is worked out from the source and compared, and what is left over on either
+//! side is an error.
 
 use bumpalo::Bump;
 use rustc_hash::{FxHashMap, FxHashSet};

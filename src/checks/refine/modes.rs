@@ -1,4 +1,7 @@
 //! Which mode each function runs in, and so which symbol a call must go to.
+//!
+//! Claim: a function runs in user mode just if a user entry reaches it other than through a gate. That is
+//! read off the source's calls, and nothing is taken from the module.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 

@@ -1,4 +1,7 @@
 //! What each function's proof takes on trust, through its callees and lemmas.
+//!
+//! Claim: nothing that a proof assumed is left out, since a proof reads only its own declaration and the
+//! contracts of those that it names, and those are followed to the end.
 
 use rustc_hash::FxHashMap;
 

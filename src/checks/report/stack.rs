@@ -1,4 +1,7 @@
 //! The most stack that a call of each function takes, from the frames that `validate` holds the code to.
+//!
+//! Claim: no call goes deeper than its bound, which is its own frame and the largest bound of a callee. A
+//! cycle, or a callee of unknown use, gives no bound.
 
 use rustc_hash::FxHashMap;
 

@@ -1,4 +1,7 @@
 //! Which functions of a proved program are proved to end: by returning, or by ending the program.
+//!
+//! Claim: a function that is said to end has a proved measure for each loop and each cycle of calls, and
+//! calls only what ends.
 
 use crate::ir::tree::checked::visit::{self, Visit};
 use crate::ir::tree::checked::{Clause, Decl, Expr, Program};

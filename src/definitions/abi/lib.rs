@@ -1,5 +1,8 @@
 //! Layout, the calling convention and symbols: the one definition that the lowering, the back ends
 //! and the checks share. It is tested against GCC, which shares nothing with it.
+//!
+//! Claim: these are the psABI's rules. No check can show that, since a pass and its check would agree on a
+//! wrong one.
 
 #![deny(clippy::wildcard_enum_match_arm)]
 

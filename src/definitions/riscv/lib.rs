@@ -1,4 +1,7 @@
 //! The RISC-V instruction set: one table, and the encoder, decoder, printer and expander that read it.
+//!
+//! Claim: `decode` gives the instruction that the processor runs for those bits, and its row says what that
+//! does. This is the manual written out, and is tested against the GNU assembler and QEMU.
 
 #![deny(clippy::wildcard_enum_match_arm)]
 

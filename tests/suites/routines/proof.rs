@@ -5,7 +5,7 @@
 
 use object::{Object, ObjectSection, ObjectSymbol};
 use sysi::ir::{Platform, Target};
-use sysi::riscv::{Action, Alu, Condition, Inst, Op, Reg, RegSet, Roles, Routine, decode_first, length_of};
+use sysi::riscv::{Action, Alu, Condition, Inst, Reg, RegSet, Roles, Routine, decode_first, length_of};
 
 use crate::machine::executable;
 use crate::support::{Run, SOLVER};
@@ -22,7 +22,7 @@ struct Helper {
     means: Option<&'static str>,
 }
 
-const HELPERS: [Helper; 4] = [
+const HELPERS: [Helper; 3] = [
     Helper {
         symbol: "sysi_op_mul",
         link: Reg::RA,
@@ -33,7 +33,10 @@ const HELPERS: [Helper; 4] = [
     Helper {
         symbol: "sysi_high_product",
         link: Reg::RA,
-        loops: &[(1, "(= a2 a0@) (= a4 (- BITS K)) (floors a1 a1@ P) (floors a0 (* a0@ (- a1@ (* a1 P))) P)")],
+        loops: &[(
+            1,
+            "(= a2 a0@) (= a4 (- BITS K)) (floors a1 a1@ P) (floors a0 (* a0@ (- a1@ (* a1 P))) P)",
+        )],
         ensures: "(same (+ a0 a5@) (div (* a0@ a1@) M) M)",
         means: None,
     },
@@ -42,30 +45,18 @@ const HELPERS: [Helper; 4] = [
         link: Reg::x(7),
         loops: &[
             (1, "(> a1@ 0) (= a3 P) (= a1 (* a1@ P)) (= a2 a0@) (= a0 0)"),
-            (-1, "(> a1@ 0) (= a3 P) (= a1 (* a1@ P)) (= a0@ (+ (* a0 a1@) a2)) (< a2 (* 2 a1)) (same a0 0 (* 2 P))"),
+            (
+                -1,
+                "(> a1@ 0) (= a3 P) (= a1 (* a1@ P)) (= a0@ (+ (* a0 a1@) a2)) (< a2 (* 2 a1)) (same a0 0 (* 2 P))",
+            ),
         ],
         ensures: "(divides a0@ a1@ a0 a2 M)",
         means: Some("(has-divided a0@ a1@ a0 a2 M)"),
-    },
-    Helper {
-        symbol: "sysi_divide",
-        link: Reg::x(7),
-        loops: &[
-            (1, "(> (pair a2@ a3@) 0) (= t1 K) (= (pair a2 a3) (* (pair a2@ a3@) P)) (= a4 a0@) (= a5 a1@) (= a0 a1 0)"),
-            (
-                -1,
-                "(> (pair a2@ a3@) 0) (= t1 K) (= (pair a2 a3) (* (pair a2@ a3@) P)) (< (pair a4 a5) (* 2 (pair a2 a3)))
-                (< (* (pair a0 a1) 2 P) (* M M)) (= (pair a0@ a1@) (+ (* (pair a0 a1) 2 P (pair a2@ a3@)) (pair a4 a5)))",
-            ),
-        ],
-        ensures: "(divides (pair a0@ a1@) (pair a2@ a3@) (pair a0 a1) (pair a4 a5) (* M M))",
-        means: Some("(has-divided (pair a0@ a1@) (pair a2@ a3@) (pair a0 a1) (pair a4 a5) (* M M))"),
     },
 ];
 
 const DEFINITIONS: &str = "
     (declare-fun quotient (Int Int) Int) (declare-fun remainder (Int Int) Int)
-    (define-fun pair ((low Int) (high Int)) Int (+ low (* M high)))
     (define-fun same ((x Int) (y Int) (m Int)) Bool (= (mod (- x y) m) 0))
     (define-fun signed ((x Int) (m Int)) Int (ite (< (* 2 x) m) x (- x m)))
     (define-fun floors ((q Int) (x Int) (p Int)) Bool (and (<= (* q p) x) (< x (* (+ q 1) p))))
@@ -79,14 +70,14 @@ const CHECK: &str =
     "(check-sat-using (then simplify propagate-values solve-eqs (using-params simplify :som true)
     (or-else (then (using-params smt :arith.nl false) fail-if-undecided) smt)))";
 
+fn in_assembly(target: Target) -> impl Iterator<Item = Routine> {
+    Routine::all(target).filter(|it| matches!(it, Routine::Instruction(_)))
+}
+
 /// What the routine must give, as the ISA defines it.
 fn specification(routine: Routine, target: Target) -> String {
-    let (op, x, y, result, size) = match routine {
-        Routine::Instruction(op) => (op, "a0@", "a1@", "a0", "M"),
-        Routine::Division(op) => {
-            (Op::named(op.as_str())[0], "(pair a0@ a1@)", "(pair a2@ a3@)", "(pair a0 a1)", "(* M M)")
-        }
-    };
+    let Routine::Instruction(op) = routine else { unreachable!("division of pairs is proved as sysp") };
+    let (x, y, result, size) = ("a0@", "a1@", "a0", "M");
     let (alu, [x, y, m]) = match op.action() {
         Action::Compute(alu) => (alu, [x, y, size]),
         Action::ComputeWord(alu) => (alu, ["word0", "word1", "4294967296"]),
@@ -224,7 +215,7 @@ struct Task<'c> {
 
 impl Code {
     pub fn of(target: Target) -> Code {
-        let calls: String = Routine::all(target).map(|it| format!("call {}\n", it.symbol())).collect();
+        let calls: String = in_assembly(target).map(|it| format!("call {}\n", it.symbol())).collect();
         let bytes = executable(&format!(".globl main; main: {calls}"), target, Platform::Linux);
         let file = object::File::parse(&*bytes).unwrap();
         let text = file.section_by_name(".text").unwrap();
@@ -272,7 +263,7 @@ impl Code {
     /// The first thing that is not proved of the symbols that `is_wanted`.
     pub fn unproved(&self, is_wanted: impl Fn(&str) -> bool) -> Option<String> {
         let routines: Vec<_> =
-            Routine::all(self.target).map(|it| (it.symbol(), specification(it, self.target))).collect();
+            in_assembly(self.target).map(|it| (it.symbol(), specification(it, self.target))).collect();
         let helpers = HELPERS
             .iter()
             .filter(|it| !self.extent(it.symbol).is_empty())

@@ -1,4 +1,8 @@
 //! The calling convention: how words arrive, are passed on, and are returned, and what a call keeps.
+//!
+//! Claim: a function that is entered as the convention says returns as it says, and makes each call so. On
+//! entry nothing else is known. After a call only its results, the saved registers and the caller's own frame
+//! are.
 
 use super::code::Address;
 use super::state::{Checker, Content, Effect, Parts, Spot, State};

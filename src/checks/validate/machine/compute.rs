@@ -1,5 +1,8 @@
 //! What the instructions that only compute give. Each is written with the module's own operators, so
 //! that an instruction and the operators that it stands for mostly build the very same term.
+//!
+//! Claim: each term is what the ISA gives its instruction. Each arm is the manual's definition, and an
+//! instruction with none here is refused.
 
 use super::state::{Checker, State};
 use crate::ir::BinOp::*;

@@ -1,4 +1,7 @@
 //! Compares the file's constants and globals with the module's, and the rest of it with a file that sysi made.
+//!
+//! Claim: each datum of the module has its bytes, its alignment and its permissions in the file. Each is
+//! compared byte by byte at the place that its symbol gives.
 
 use super::error;
 use super::image::{Image, Location};

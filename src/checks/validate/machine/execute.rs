@@ -1,4 +1,8 @@
 //! What each instruction does, by the action that the instruction table gives it.
+//!
+//! Claim: a step does what the processor does, and any instruction without an arm here is refused. `sp` stays
+//! aligned and in the frame, and `gp` and `tp` are kept, because every write of a register passes through
+//! `put`.
 
 use super::code::{Address, Instruction};
 use super::state::{Checker, State};

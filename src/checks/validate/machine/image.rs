@@ -1,4 +1,7 @@
 //! An ELF file as a loader or a linker sees it. It shares no code with what wrote the file.
+//!
+//! Claim: the bytes, symbols and relocations that it gives are those that a loader or a linker would use. For
+//! an executable it reads the segments, since a loader ignores the sections.
 
 use std::collections::BTreeMap;
 use std::ops::Range;

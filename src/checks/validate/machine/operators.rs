@@ -1,4 +1,7 @@
 //! The operators, in the forms that instructions give them, so that both sides build the same terms.
+//!
+//! Claim: each term equals the operator's plain meaning, but for an upper half that is left unknown. Each
+//! change of form is an identity of bit-vectors.
 
 use rustc_hash::FxHashMap;
 

@@ -1,5 +1,8 @@
 //! Checks where the hints put the slots: each aligned and inside the frame, and two overlapping only
 //! if they do not [clash](Clashes).
+//!
+//! Claim: putting the slots there changes nothing that the module reads, since no slot is written while
+//! another that shares its bytes may yet be read.
 
 use std::ops::Range;
 

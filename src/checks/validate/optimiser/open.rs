@@ -1,5 +1,8 @@
 //! Replaces calls in the old function by their callees' bodies, which is what a call means.
 //! The callee works on the caller's own regions, and so inherits no distinctness.
+//!
+//! Claim: the opened function does what the old one does. The arguments go to the callee's parameters, each
+//! return goes to the rest of the calling block, and its values and slots get names that nothing else has.
 
 use rustc_hash::FxHashMap;
 

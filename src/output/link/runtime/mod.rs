@@ -2,6 +2,8 @@
 //!
 //! It is assembly text that our assembler and GNU's both take. Each function has a section of its
 //! own, so a program carries only what it uses, and is weak, so a user's file can replace it.
+//!
+//! The files in `compiled` are what sysi makes of those in `sysp`. A test builds each again, with every proof.
 
 mod board;
 
@@ -98,7 +100,11 @@ impl Runtime<'_> {
                 board::set_up(setup) + &board::other_memories(&needs) + &start + &board::vector(board, &needs)
             }
         };
-        text + &for_target(&[include_str!("heap.s"), &platform, include_str!("memory.s")], self.target)
+        let loops = match self.target.xlen() {
+            Xlen::X32 => include_str!("compiled/memory.rv32ec.s"),
+            Xlen::X64 => include_str!("compiled/memory.rv64ic.s"),
+        };
+        text + &for_target(&[include_str!("heap.s"), &platform, include_str!("memory.s"), loops], self.target)
     }
 
     pub fn object(&self) -> Object {
@@ -132,7 +138,7 @@ fn sized<const COUNT: usize>(text: &str, names: [(&str, &str); COUNT]) -> String
 /// Joins the parts and the arithmetic. In them `lx`, `sx` and `.xword` are of the size of a register, `.LWORD`.
 fn for_target(parts: &[&str], target: Target) -> String {
     let (load, store, datum, pairs) = match target.xlen() {
-        Xlen::X32 => ("lw", "sw", ".word", include_str!("divide.s")),
+        Xlen::X32 => ("lw", "sw", ".word", division_of_pairs(target)),
         Xlen::X64 => ("ld", "sd", ".dword", ""),
     };
     let text = equates([
@@ -145,6 +151,15 @@ fn for_target(parts: &[&str], target: Target) -> String {
     let registers = if target.has(Extension::M) { "" } else { include_str!("arithmetic.s") };
     let parts = [&[include_str!("prelude.s")], parts, &[pairs, registers]].concat();
     text + &sized(&parts.concat(), [("lx", load), ("sx", store), (".xword", datum)])
+}
+
+fn division_of_pairs(target: Target) -> &'static str {
+    match (target.has(Extension::M), target.calls == Calls::Embedded) {
+        (true, true) => include_str!("compiled/divide.rv32emc.s"),
+        (true, false) => include_str!("compiled/divide.rv32imc.s"),
+        (false, true) => include_str!("compiled/divide-bits.rv32ec.s"),
+        (false, false) => include_str!("compiled/divide-bits.rv32ic.s"),
+    }
 }
 
 fn object(text: String, target: Target) -> Object {

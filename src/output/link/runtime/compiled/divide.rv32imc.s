@@ -1,0 +1,278 @@
+# What sysi makes of `sysp/divide.sysp`. `./x bless` writes it.
+
+sysp_function sysi_div
+    or a5, a2, a3
+    beqz a5, .Lsysi_divide_0_9
+    slti a5, a1, 0
+    slti a4, a3, 0
+    bgez a1, .Lsysi_divide_0_3
+    snez t0, a0
+    neg a1, a1
+    neg a0, a0
+    sub a1, a1, t0
+.Lsysi_divide_0_3:
+    bgez a3, .Lsysi_divide_0_5
+    snez t0, a2
+    neg a3, a3
+    neg a2, a2
+    sub a3, a3, t0
+.Lsysi_divide_0_5:
+    addi sp, sp, -16
+    sw ra, 12(sp)
+    sw a4, 8(sp)
+    sw a5, 4(sp)
+    call sysi_divu
+    lw a5, 4(sp)
+    lw a4, 8(sp)
+    beq a5, a4, .Lsysi_divide_0_8
+    snez a5, a0
+    neg a1, a1
+    neg a0, a0
+    sub a1, a1, a5
+.Lsysi_divide_0_8:
+    lw ra, 12(sp)
+    addi sp, sp, 16
+    ret
+.Lsysi_divide_0_9:
+    li a0, -1
+    li a1, -1
+    ret
+sysp_end sysi_div
+
+sysp_function sysi_rem
+    addi sp, sp, -32
+    sw ra, 28(sp)
+    bgez a1, .Lsysi_divide_1_6
+    snez a5, a0
+    neg a4, a1
+    neg a0, a0
+    sub a5, a4, a5
+    bgez a3, .Lsysi_divide_1_3
+.Lsysi_divide_1_2:
+    snez a4, a2
+    neg a3, a3
+    neg a2, a2
+    sub a3, a3, a4
+.Lsysi_divide_1_3:
+    sw a1, 12(sp)
+    sw a0, 8(sp)
+    mv a1, a5
+    sw a5, 24(sp)
+    sw a2, 16(sp)
+    sw a3, 20(sp)
+    call sysi_divu
+    lw a5, 16(sp)
+    mulhu a4, a0, a5
+    lw a3, 20(sp)
+    mul a3, a0, a3
+    mul a1, a1, a5
+    add a3, a3, a1
+    mul a0, a0, a5
+    add a4, a4, a3
+    lw a5, 8(sp)
+    sltu a3, a5, a0
+    lw a2, 24(sp)
+    sub a2, a2, a4
+    sub a0, a5, a0
+    sub a1, a2, a3
+    lw a5, 12(sp)
+    bgez a5, .Lsysi_divide_1_5
+    snez a5, a0
+    neg a1, a1
+    neg a0, a0
+    sub a1, a1, a5
+.Lsysi_divide_1_5:
+    lw ra, 28(sp)
+    addi sp, sp, 32
+    ret
+.Lsysi_divide_1_6:
+    mv a5, a1
+    bltz a3, .Lsysi_divide_1_2
+    j .Lsysi_divide_1_3
+sysp_end sysi_rem
+
+sysp_function sysi_divu
+    beqz a3, .Lsysi_divide_2_12
+    slli a4, a3, 16
+    srli a5, a3, 16
+    srli t0, a2, 16
+    or a4, t0, a4
+    li t0, -2
+    sltiu t1, a4, -2
+    sltu t1, a5, t1
+    neg t1, t1
+    xori t2, a4, -2
+    and t2, t2, t1
+    xori t2, t2, -2
+    addi t1, t2, 1
+    bgeu a3, t0, 1f
+    mv t0, a3
+1:
+    addi t2, t0, 1
+    lui t3, 0x10
+    li t0, 0
+    j .Lsysi_divide_2_5
+.Lsysi_divide_2_2:
+    bltu a3, a1, .Lsysi_divide_2_7
+    li t4, 1
+.Lsysi_divide_2_4:
+    add t0, t0, t4
+    mulhu t5, t4, a2
+    mul t6, t4, a3
+    mul t4, t4, a2
+    add t5, t5, t6
+    sltu t6, a0, t4
+    sub a1, a1, t5
+    sub a0, a0, t4
+    sub a1, a1, t6
+.Lsysi_divide_2_5:
+    sltu t4, a0, a2
+    sltu t5, a3, a1
+    sltu t6, a1, a3
+    or t6, t6, t4
+    bgeu t5, t6, .Lsysi_divide_2_2
+    li a1, 0
+    mv a0, t0
+    ret
+.Lsysi_divide_2_7:
+    bgeu a1, t3, .Lsysi_divide_2_9
+    slli t4, a1, 16
+    srli t5, a0, 16
+    or t5, t5, t4
+    divu t4, t5, t1
+    j .Lsysi_divide_2_4
+.Lsysi_divide_2_9:
+    sltu t4, a4, a1
+    bgeu a5, t4, .Lsysi_divide_2_11
+    divu t4, a1, t1
+    slli t4, t4, 16
+    j .Lsysi_divide_2_4
+.Lsysi_divide_2_11:
+    divu t4, a1, t2
+    j .Lsysi_divide_2_4
+.Lsysi_divide_2_12:
+    or a5, a2, a3
+    beqz a5, .Lsysi_divide_2_26
+    bnez a1, .Lsysi_divide_2_15
+    divu t0, a0, a2
+    li a1, 0
+    mv a0, t0
+    ret
+.Lsysi_divide_2_15:
+    divu t4, a1, a2
+    mul a5, t4, a2
+    sub a5, a1, a5
+    add t5, zero, a0
+    sltu a4, t5, a0
+    add a5, a5, a4
+    lui a4, 0x10
+    bgeu a2, a4, .Lsysi_divide_2_19
+    slli a5, a5, 16
+    srli a4, t5, 16
+    or a4, a4, a5
+    divu a5, a4, a2
+    mul a3, a5, a2
+    sub a4, a4, a3
+    slli a4, a4, 16
+    slli t5, t5, 16
+    srli t5, t5, 16
+    add a4, a4, t5
+    divu a4, a4, a2
+    slli a5, a5, 16
+    add a5, a5, a4
+.Lsysi_divide_2_17:
+    add t0, zero, a5
+    sltu a5, t0, a5
+    add a1, t4, a5
+    mv a0, t0
+    ret
+.Lsysi_divide_2_19:
+    li a4, -1
+    divu a4, a4, a2
+    mul a2, a2, a4
+    mulhu a3, t5, a4
+    mul a5, a5, a4
+    mul t5, t5, a4
+    add a5, a3, a5
+    slli a4, a5, 16
+    srli a3, a5, 16
+    srli a1, t5, 16
+    or a4, a1, a4
+    srli t3, a2, 16
+    divu a5, a5, t3
+    mulhu a1, a5, a2
+    mul a0, a5, a2
+    j .Lsysi_divide_2_21
+.Lsysi_divide_2_20:
+    sltu t0, a0, a2
+    sub a0, a0, a2
+    sub a1, a1, t0
+    addi a5, a5, -1
+.Lsysi_divide_2_21:
+    sltu t0, a4, a0
+    sltu t1, a1, a3
+    sltu t2, a3, a1
+    or t2, t2, t0
+    bltu t1, t2, .Lsysi_divide_2_20
+    mul a3, a5, a2
+    sub a4, a4, a3
+    srli a3, a4, 16
+    slli a4, a4, 16
+    slli t5, t5, 16
+    srli t5, t5, 16
+    add a4, a4, t5
+    sltu a1, a4, t5
+    add a3, a3, a1
+    slli a1, a3, 16
+    srli a0, a4, 16
+    or a1, a0, a1
+    divu a1, a1, t3
+    mulhu a0, a1, a2
+    mul t0, a1, a2
+    j .Lsysi_divide_2_24
+.Lsysi_divide_2_23:
+    sltu t1, t0, a2
+    sub t0, t0, a2
+    sub a0, a0, t1
+    addi a1, a1, -1
+.Lsysi_divide_2_24:
+    sltu t1, a4, t0
+    sltu t2, a0, a3
+    sltu t3, a3, a0
+    or t3, t3, t1
+    bltu t2, t3, .Lsysi_divide_2_23
+    slli a5, a5, 16
+    add a5, a5, a1
+    j .Lsysi_divide_2_17
+.Lsysi_divide_2_26:
+    li a0, -1
+    li a1, -1
+    ret
+sysp_end sysi_divu
+
+sysp_function sysi_remu
+    addi sp, sp, -32
+    sw ra, 28(sp)
+    sw a0, 12(sp)
+    sw a1, 16(sp)
+    sw a2, 20(sp)
+    sw a3, 24(sp)
+    call sysi_divu
+    lw a5, 20(sp)
+    mulhu a4, a0, a5
+    lw a3, 24(sp)
+    mul a3, a0, a3
+    mul a1, a1, a5
+    add a3, a3, a1
+    mul a0, a0, a5
+    add a4, a4, a3
+    lw a5, 12(sp)
+    sltu a3, a5, a0
+    lw a2, 16(sp)
+    sub a2, a2, a4
+    sub a0, a5, a0
+    sub a1, a2, a3
+    lw ra, 28(sp)
+    addi sp, sp, 32
+    ret
+sysp_end sysi_remu

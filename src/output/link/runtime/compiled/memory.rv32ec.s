@@ -1,0 +1,99 @@
+# What sysi makes of `sysp/memory.sysp`. `./x bless` writes it.
+
+sysp_function sysi_copy_bytes
+    bge a3, a2, .Lsysi_memory_0_3
+    add a5, a0, a2
+    add a4, a0, a3
+    add a3, a1, a3
+.Lsysi_memory_0_2:
+    lbu a2, 0(a3)
+    sb a2, 0(a4)
+    addi a4, a4, 1
+    addi a3, a3, 1
+    bne a4, a5, .Lsysi_memory_0_2
+.Lsysi_memory_0_3:
+    ret
+sysp_end sysi_copy_bytes
+
+sysp_function sysi_copy_words
+    srli a5, a2, 2
+    blez a5, .Lsysi_memory_1_3
+    li a4, 0
+    mv a3, a0
+    mv t0, a1
+.Lsysi_memory_1_2:
+    lw t1, 0(t0)
+    sw t1, 0(a3)
+    lw t1, 4(t0)
+    sw t1, 4(a3)
+    lw t1, 8(t0)
+    sw t1, 8(a3)
+    lw t1, 12(t0)
+    sw t1, 12(a3)
+    addi a4, a4, 1
+    addi a3, a3, 16
+    addi t0, t0, 16
+    blt a4, a5, .Lsysi_memory_1_2
+.Lsysi_memory_1_3:
+    slli a4, a5, 2
+    bgeu a4, a2, .Lsysi_memory_1_6
+    slli a3, a5, 4
+    slli t0, a5, 4
+    add a5, a0, a3
+    add a3, a1, t0
+.Lsysi_memory_1_5:
+    lw a1, 0(a3)
+    sw a1, 0(a5)
+    addi a4, a4, 1
+    addi a5, a5, 4
+    addi a3, a3, 4
+    bltu a4, a2, .Lsysi_memory_1_5
+.Lsysi_memory_1_6:
+    ret
+sysp_end sysi_copy_words
+
+sysp_function sysi_fill_bytes
+    bge a3, a2, .Lsysi_memory_2_3
+    add a5, a0, a2
+    add a4, a0, a3
+.Lsysi_memory_2_2:
+    sb a1, 0(a4)
+    addi a4, a4, 1
+    bne a4, a5, .Lsysi_memory_2_2
+.Lsysi_memory_2_3:
+    ret
+sysp_end sysi_fill_bytes
+
+sysp_function sysi_fill_words
+    slli a5, a1, 8
+    or a1, a1, a5
+    slli a5, a1, 16
+    or a5, a1, a5
+    slli a4, a5, 16
+    slli a4, a4, 16
+    or a5, a5, a4
+    srli a4, a2, 2
+    blez a4, .Lsysi_memory_3_3
+    li a3, 0
+    mv a1, a0
+.Lsysi_memory_3_2:
+    sw a5, 0(a1)
+    sw a5, 4(a1)
+    sw a5, 8(a1)
+    sw a5, 12(a1)
+    addi a3, a3, 1
+    addi a1, a1, 16
+    blt a3, a4, .Lsysi_memory_3_2
+.Lsysi_memory_3_3:
+    slli a3, a4, 2
+    bgeu a3, a2, .Lsysi_memory_3_6
+    slli a4, a4, 4
+    add a4, a0, a4
+.Lsysi_memory_3_5:
+    sw a5, 0(a4)
+    addi a3, a3, 1
+    addi a4, a4, 4
+    bltu a3, a2, .Lsysi_memory_3_5
+.Lsysi_memory_3_6:
+    ret
+sysp_end sysi_fill_words

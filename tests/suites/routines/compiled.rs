@@ -1,0 +1,61 @@
+//! The parts of the run-time that are written in sysp are proved, refined and validated like any program.
+
+use sysi::link::runtime::STACK_USE;
+
+use crate::support::{Run, SOLVER, Suite, project, sysi};
+
+/// Each source with its targets, its level, and the stack that it may take. One that takes none suits both
+/// of RV32's conventions.
+const PARTS: [(&str, [&str; 2], &str, u64); 3] = [
+    ("divide", ["rv32emc", "rv32imc"], "-Os", STACK_USE),
+    ("divide-bits", ["rv32ec", "rv32ic"], "-Os", STACK_USE),
+    ("memory", ["rv32ec", "rv64ic"], "-O2", 0),
+];
+
+pub fn register(suite: &mut Suite) {
+    for (name, targets, level, stack) in PARTS {
+        for target in targets {
+            suite.test(format!("routines::compiled::{name}.{target}"), &[SOLVER], move || {
+                let folder = project("src/output/link/runtime");
+                let built = sysi()
+                    .args(["build", "--emit", "asm", "--deny-assume", "-o", "-", level, "--target", target])
+                    .args(["--max-stack", &stack.to_string()])
+                    .arg(folder.join(format!("sysp/{name}.sysp")))
+                    .succeeds();
+                assert!(
+                    !built.stderr.contains("not proved") && !built.stderr.contains("warning"),
+                    "{}",
+                    built.stderr
+                );
+                let text = as_part(name, &built.text());
+                let kept = folder.join(format!("compiled/{name}.{target}.s"));
+                if std::env::var_os("BLESS").is_some() {
+                    std::fs::write(&kept, &text).unwrap();
+                }
+                assert!(
+                    std::fs::read_to_string(&kept).unwrap() == text,
+                    "`./x bless` brings {kept:?} up to date"
+                );
+            });
+        }
+    }
+}
+
+/// The same instructions, with the run-time's names and its way of declaring a function.
+fn as_part(name: &str, assembly: &str) -> String {
+    // A division that needed a routine would be one that calls itself.
+    assert!(!assembly.contains("sysp_function"), "`{name}` needs a routine of the run-time");
+    let mut part = format!("# What sysi makes of `sysp/{name}.sysp`. `./x bless` writes it.\n");
+    let labels = format!(".Lsysi_{}_", name.replace('-', "_"));
+    for line in assembly.replace("runtime_", "sysi_").replace(".Lsysi", &labels).lines() {
+        match line.split_whitespace().collect::<Vec<_>>()[..] {
+            [] | ["#" | ".option" | ".section" | ".balign" | ".globl" | ".type" | ".attribute", ..] => {}
+            [".size", function, ..] => part += &format!("sysp_end {}\n", function.trim_end_matches(',')),
+            [label] if label.starts_with("sysi_") => {
+                part += &format!("\nsysp_function {}\n", label.trim_end_matches(':'))
+            }
+            _ => part += &format!("{line}\n"),
+        }
+    }
+    part
+}
