@@ -29,13 +29,16 @@ pub struct Scoped {
 /// The variables in scope at the head of each of the source's loops, by its position.
 pub type Heads = FxHashMap<usize, Vec<Scoped>>;
 
+/// A way, and the cut that it set out from.
+type Waiting<State> = (Way<State>, String);
+
 struct Leader<'c, 's, 'e, M: Model<'e>> {
     sim: &'c mut Simulation<'s, 'e, M>,
     function: &'c Function,
     cfg: Cfg,
     heads: &'c Heads,
-    /// By the source's position, each with the cut that it set out from.
-    waiting: BTreeMap<usize, Vec<(Way<M::State>, String)>>,
+    /// By the source's position.
+    waiting: BTreeMap<usize, Vec<Waiting<M::State>>>,
     /// With the module's block, and what the relation calls its places.
     cuts: FxHashMap<usize, (CutId, Label, FxHashMap<Place, String>)>,
 }
