@@ -7,6 +7,7 @@
 //! `ra`, which no allocator uses and a large frame always saves.
 
 mod layout;
+mod reach;
 mod region;
 
 use self::layout::Layout;
@@ -14,11 +15,13 @@ use crate::ir::machine::stack_explicit::*;
 use crate::ir::machine::{Area, Exit, Label, Traffic, allocated as from};
 use crate::ir::{Diagnostic, Span, Target};
 use crate::passes::Context;
-use crate::riscv::{Inst, Op, Reg};
+use crate::riscv::{Inst, Op, Reg, RegSet};
 
 pub fn run(_: &Context, module: from::Module) -> Result<Module, Diagnostic> {
-    let lay_out = |function: from::Function| {
-        let layout = Layout::new(&function, module.target)?;
+    let reach = |it: &from::Function| it.handler.then(|| reach::written(&module, it)).flatten();
+    let reaches: Vec<_> = module.functions.iter().map(|it| reach(it).unwrap_or(RegSet::ALL)).collect();
+    let lay_out = |(function, reach): (from::Function, RegSet)| {
+        let layout = Layout::new(&function, reach, module.target)?;
         let framed = region::framed_blocks(
             &function,
             function.linkage().preserved(module.target),
@@ -26,7 +29,8 @@ pub fn run(_: &Context, module: from::Module) -> Result<Module, Diagnostic> {
         );
         Ok(LayOut { target: module.target, layout, framed, is_framed: false }.fold_function(function))
     };
-    let functions = module.functions.into_iter().map(lay_out).collect::<Result<_, Diagnostic>>()?;
+    let functions =
+        module.functions.into_iter().zip(reaches).map(lay_out).collect::<Result<_, Diagnostic>>()?;
     Ok(Module { target: module.target, data: module.data, functions })
 }
 

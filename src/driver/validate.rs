@@ -189,10 +189,9 @@ impl<'a> Session<'a> {
         match started {
             Ok(started) => {
                 self.summary.passed(Proof::StartUp { bytes: started.data });
-                stack
-                    .bound
-                    .into_iter()
-                    .for_each(|bound| self.summary.passed(Proof::Stack { bound, size: started.stack }));
+                stack.bound.into_iter().for_each(|bound| {
+                    self.summary.passed(Proof::Stack { bound, size: stack.size.min(started.stack) })
+                });
             }
             Err(_) if is_replaced => {
                 [Link::StartUp, Link::Stack].into_iter().for_each(|link| self.summary.unproved(link))

@@ -1,7 +1,7 @@
 //! The machine's side of handlers, control registers and memory at stated addresses.
 
 use sysi::ir::{Name, Target};
-use sysi::riscv::{Action, Inst, Op, Reg, decode_first, length_of};
+use sysi::riscv::{Action, Inst, Op, Reg, RegSet, decode_first, length_of};
 use sysi::validate::machine::{Image, Location};
 
 use crate::flash::on_qemu;
@@ -11,6 +11,7 @@ use crate::support::{Outcome, QEMU_SYSTEM32, Run, SOLVER, Scratch, Suite, projec
 pub fn register(suite: &mut Suite) {
     suite.test("handlers::as_cheap_as_c", &[SOLVER], as_cheap_as_c);
     suite.test("handlers::changed_code", &[SOLVER], changed_code);
+    suite.test("handlers::calls", &[SOLVER], calls);
     suite.test("handlers::stack", &[SOLVER], stack);
     suite.test("handlers::unhandled", &[SOLVER, QEMU_SYSTEM32], unhandled);
     suite.test("handlers::in_ram", &[SOLVER, QEMU_SYSTEM32], in_ram);
@@ -127,6 +128,39 @@ fn changed_code() {
         refuse(table[cause].0, Inst { imm, ..table[cause].1 }, "does not lead each trap to its handler");
     }
     assert!(tried > 40, "{tried}");
+}
+
+/// A handler saves what its callees write and no more, and a callee that writes more is refused.
+fn calls() {
+    let source = "(fn inner ((x w32)) w32 (inline never) (^ (<< x 3) x))
+        (fn outer ((x w32)) w32 (inline never) (+ (inner x) 1))
+        (interrupt 3 (mmio-write clint.low (outer (mmio-read clint.low)))) (fn main () unit)";
+    let (scratch, mut image) =
+        (Scratch::new(), on_board(source, "build -o - --target rv32im").expect_status(0).stdout);
+    let code = |image: &[u8], name| code_of(image, name).into_iter().map(|it| it.1);
+    let saved = |image: &[u8]| {
+        let saves = code(image, "sysi_interrupt_3").filter(|it| it.op == Op::Sw && it.rs1 == Reg::SP);
+        RegSet::from_iter(saves.map(|it| it.rs2))
+    };
+    let all = ["sysi_interrupt_3", "outer", "inner"].into_iter().flat_map(|name| code(&image, name));
+    assert_eq!(saved(&image), RegSet::from_iter(all.map(|it| it.rd)).without(Reg::ZERO).without(Reg::SP));
+    // `inner` is still right with another temporary, but the handler is not.
+    let [(first, shift), (second, mix), ..] = code_of(&image, "inner")[..] else { panic!("no code") };
+    let spare = Reg::x(31);
+    let swap = |register| if register == shift.rd { spare } else { register };
+    for (at, new) in [
+        (first, Inst { rd: spare, ..shift }),
+        (second, Inst { rs1: swap(mix.rs1), rs2: swap(mix.rs2), ..mix }),
+    ] {
+        image[at..][..4].copy_from_slice(&new.encode(Target::RV32IM).unwrap().to_le_bytes());
+    }
+    let command = format!("validate --target rv32im --binary {}", scratch.write("changed", &image).display());
+    let refused = on_board(source, &command).expect_status(1).expect_stderr("the saved register `t6`");
+    assert!(!refused.stderr.contains("in `inner`"), "{}", refused.stderr);
+    // Nothing is known of a function outside the module, here the routine that multiplies.
+    let multiplies =
+        on_board(&source.replace("(<< x 3)", "(* x x)"), "build -o - --target rv32i").expect_status(0);
+    assert_eq!(saved(&multiplies.stdout).len(), 16);
 }
 
 fn stack() {

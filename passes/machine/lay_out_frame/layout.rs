@@ -29,14 +29,15 @@ pub struct Layout {
 }
 
 impl Layout {
-    pub fn new(function: &Function, target: Target) -> Result<Layout, Diagnostic> {
+    /// No call writes a register outside `reach_of_calls`.
+    pub fn new(function: &Function, reach_of_calls: RegSet, target: Target) -> Result<Layout, Diagnostic> {
         let (mut written, mut named, mut spill_count) = (RegSet::EMPTY, FxHashSet::default(), 0);
         let (word, mut outgoing, mut reach, mut has_far_offset) =
             (i64::from(target.register_bytes()), 0, 0, false);
         for instr in function.code() {
             instr.each(Role::Def, |var| written = var.fixed().map_or(written, |reg| written.with(reg)));
             written = if instr.is_call() {
-                written | (RegSet::ALL - Roles::of(target).callee_saved)
+                written | (reach_of_calls - Roles::of(target).callee_saved)
             } else {
                 written
             };

@@ -17,6 +17,7 @@ mod homes;
 mod image;
 mod module;
 mod operators;
+mod reach;
 mod sides;
 mod slots;
 mod start;
@@ -50,6 +51,8 @@ struct Program {
     /// The address of each datum that has an `at`.
     fixed_data: BTreeMap<ir::Name, u64>,
     masks_inline: bool,
+    /// All that a handler and its callees write, where that is known.
+    reach: FxHashMap<ir::Name, sysi_riscv::RegSet>,
 }
 
 fn error(span: Span, message: String) -> Diagnostic {
@@ -85,9 +88,21 @@ pub fn validate_masking(
         )]);
     }
     let fixed_data = module.data.iter().filter_map(|data| Some((data.name, data.attributes.at?))).collect();
-    let program =
-        Program { target: module.target, interfaces: Interfaces::of(module), fixed_data, masks_inline };
     let hints: FxHashMap<_, _> = hints.iter().map(|hints| (hints.name, hints)).collect();
+    let read = |name| {
+        let function = module.functions.iter().find(|it| it.name == name)?;
+        Some((function, Code::read(image, function, hints.get(&name)?, module.target).ok()?))
+    };
+    let handlers =
+        module.functions.iter().filter(|it| sysi_ir::abi::hardware::handler_cause(it.name).is_some());
+    let reach = handlers.filter_map(|it| Some((it.name, reach::written(it.name, read)?))).collect();
+    let program = Program {
+        target: module.target,
+        interfaces: Interfaces::of(module),
+        fixed_data,
+        masks_inline,
+        reach,
+    };
     let is_kept = |function: &&Function| {
         image.is_object || function.name == "main" || image.symbol(function.name).is_some()
     };
@@ -147,7 +162,7 @@ impl Program {
     ) -> crate::smt::Key {
         let mut key = engine.key("validate");
         (self.target, function, hints, code, &self.interfaces[function.name]).hash(&mut key);
-        (&self.fixed_data, self.masks_inline).hash(&mut key);
+        (&self.fixed_data, self.masks_inline, self.reach.get(&function.name)).hash(&mut key);
         for instr in function.each_instr() {
             if let Instr::Call(call) = instr {
                 self.interfaces[call.callee].hash(&mut key);

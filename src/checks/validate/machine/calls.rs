@@ -199,7 +199,8 @@ impl<'m> Checker<'m> {
 
     fn clobber(&self, state: &mut State) {
         let kept = Roles::of(self.program.target).callee_saved | RegSet::RESERVED.without(Reg::RA);
-        (RegSet::ALL - kept).iter().for_each(|register| state.own.registers[register.index()] = None);
+        let reach = self.program.reach.get(&self.function.name).copied().unwrap_or(RegSet::ALL);
+        (reach - kept).iter().for_each(|register| state.own.registers[register.index()] = None);
     }
 
     fn call_function(
