@@ -29,6 +29,15 @@ pub fn register(suite: &mut Suite) {
             }
         });
     }
+    let firmware = ["firmware", "held-out"].map(|it| files_in(&format!("programs/bench/{it}"), "sysp"));
+    for (turn, path) in firmware.concat().into_iter().enumerate() {
+        suite.test(format!("targets::firmware::{}", stem(&path)), &[SOLVER, QEMU32, QEMU64], move || {
+            for turn in turn..turn + cases("TARGET_CASES", 1) as usize {
+                runs_under_qemu(&path, ISAS[turn % 5], ["-O2", "-Os"][turn % 2]);
+            }
+        });
+    }
+    suite.test("targets::cycles", &[], cycles);
     for flags in RARER {
         suite.test(format!("targets::rarer::{}", flags[1]), &[SOLVER], move || {
             let path = project("tests/conformance/programs/features.sysp");
@@ -78,6 +87,27 @@ fn runs_under_qemu(path: &Path, isa: &str, level: &str) {
         "{isa} {level}: {}",
         ran.stderr
     );
+}
+
+fn cycles() {
+    let scratch = Scratch::new();
+    let cycles = |code: &str| -> u64 {
+        let file = scratch.write("f.s", format!(".globl f; f: {code}; ret"));
+        let flags = ["run", "--no-verify", "--no-validate", "--stats", "--cycles", file.to_str().unwrap()];
+        let ran = on("(extern f () unit) (fn main () unit (f))", &flags).expect_status(0);
+        ran.stderr.lines().find_map(|line| line.strip_prefix("cycles=")).unwrap().parse().unwrap()
+    };
+    let costs = [
+        ("addi a0, a0, 1", 1),
+        ("ld a0, 0(sp); addi a1, a1, 1", 2),
+        ("ld a0, 0(sp); addi a1, a0, 1", 3),
+        ("bnez zero, 1f; nop; 1:", 2),
+        ("beqz zero, 1f; nop; 1:", 3),
+        ("mulw a0, a0, a0", 3),
+        ("remu a0, a0, a1", 33),
+    ];
+    let idle = cycles("nop") - 1;
+    costs.into_iter().for_each(|(code, cost)| assert_eq!(cycles(code) - idle, cost, "{code}"));
 }
 
 fn strings() {

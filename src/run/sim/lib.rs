@@ -7,6 +7,7 @@ mod blocks;
 mod board;
 mod chaos;
 mod control;
+mod cycles;
 mod devices;
 mod host;
 mod input;
@@ -59,7 +60,7 @@ pub struct Console<'a> {
     pub trace: Option<&'a mut dyn Write>,
 }
 
-/// What a board is given beside its console.
+/// What a run is given beside its console. All but the cycle model is for a board.
 #[derive(Default)]
 pub struct Bench<'a> {
     /// For its virtio block device.
@@ -68,6 +69,8 @@ pub struct Bench<'a> {
     pub loads: Vec<(u64, Vec<u8>)>,
     /// A seed, which chooses instructions at which to take interrupts that are enabled but not pending.
     pub chaos: Option<u64>,
+    /// Count the cycles of a simple in-order core, which makes the run slower.
+    pub counts_cycles: bool,
 }
 
 #[derive(Debug)]
@@ -76,6 +79,8 @@ pub struct Outcome {
     pub status: Result<u8, Fault>,
     pub instructions: u64,
     pub interrupts: u64,
+    /// With [`Bench::counts_cycles`].
+    pub cycles: Option<u64>,
     /// With [`Config::profile`], each address that ran and how often, in order.
     pub profile: Vec<(u64, u64)>,
 }
@@ -118,6 +123,7 @@ pub fn run_on<'a>(program: &'a Program, config: &Config, console: Console<'a>, b
         control: control::Control::new(platform),
         board: board::Board::new(program, bench.disk),
         chaos: bench.chaos.map(chaos::Chaos::new),
+        cycles: bench.counts_cycles.then(Default::default),
         unhandled: None,
         process: linux::Process::default(),
         profile: FxHashMap::default(),
@@ -141,7 +147,8 @@ pub fn run_on<'a>(program: &'a Program, config: &Config, console: Console<'a>, b
     let mut profile: Vec<_> = machine.profile.into_iter().collect();
     profile.sort_unstable();
     let instructions = machine.steps - machine.control.exceptions;
-    Outcome { status, instructions, interrupts: machine.control.interrupts, profile }
+    let cycles = machine.cycles.map(|it| it.count);
+    Outcome { status, instructions, interrupts: machine.control.interrupts, cycles, profile }
 }
 
 /// Why an instruction did not simply complete.
@@ -184,6 +191,7 @@ struct Machine<'a> {
     control: control::Control,
     board: board::Board<'a>,
     chaos: Option<chaos::Chaos>,
+    cycles: Option<cycles::Cycles>,
     /// The trap that the run-time's default handler is reporting, which is what ends the run.
     unhandled: Option<Fault>,
     process: linux::Process,
@@ -210,7 +218,7 @@ impl Machine<'_> {
 
     fn run(&mut self) -> Stop {
         let limit = self.config.limit.unwrap_or(u64::MAX);
-        let is_watched = self.console.trace.is_some();
+        let is_watched = self.console.trace.is_some() || self.cycles.is_some();
         loop {
             if !is_watched {
                 self.run_blocks((limit - self.steps).min(self.steps_until_interrupt()));

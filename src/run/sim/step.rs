@@ -45,7 +45,11 @@ impl Machine<'_> {
         if self.config.profile {
             self.count(self.pc, 1);
         }
-        let outcome = self.execute(inst, self.pc + u64::from(length));
+        let after = self.pc + u64::from(length);
+        let outcome = self.execute(inst, after);
+        if let Some(cycles) = &mut self.cycles {
+            cycles.add(inst, outcome.as_ref().is_ok_and(|&next| next != after));
+        }
         if self.console.trace.is_some() {
             self.trace(inst)?;
         }

@@ -26,6 +26,9 @@ pub struct Simulation {
     /// Print how many instructions ran in each function, and on each line of source
     #[arg(long)]
     profile: bool,
+    /// Add to `--stats` the cycles that a simple in-order core would take
+    #[arg(long)]
+    cycles: bool,
     /// How many instructions run in one tick of the board's timer
     #[arg(long, value_name = "N", default_value = "10")]
     instructions_per_tick: std::num::NonZeroU64,
@@ -137,6 +140,7 @@ fn simulate(session: &Session, program: &Program, how: &Simulation, counts_each:
         disk: disk.as_mut().map(|(file, is_read_only)| Disk { medium: file, is_read_only: *is_read_only }),
         loads: loads.collect::<Step<_>>()?,
         chaos: how.chaos,
+        counts_cycles: how.cycles,
     };
     let input: &mut dyn Read = match is_board {
         true => &mut Live::new(
@@ -157,6 +161,7 @@ fn simulate(session: &Session, program: &Program, how: &Simulation, counts_each:
 
 fn status(session: &Session, outcome: sim::Outcome) -> u8 {
     session.cx.figure(None, "instructions", outcome.instructions);
+    outcome.cycles.into_iter().for_each(|cycles| session.cx.figure(None, "cycles", cycles));
     if outcome.interrupts > 0 {
         session.cx.figure(None, "interrupts", outcome.interrupts);
     }
