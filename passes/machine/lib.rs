@@ -23,6 +23,8 @@ sysi_framework::pipeline! { Machine;
     pass remove_dead_moves: Allocated -> Allocated;
     pass lay_out_frame: Allocated -> StackExplicit;
     pass shorten_jumps: StackExplicit -> StackExplicit;
+    pass merge_tails: StackExplicit -> StackExplicit, if |options| options.level.is_for_size();
+    run shorten_jumps;
     pass order_blocks: StackExplicit -> Linear;
     pass expand_pseudos: Linear -> PseudoExpanded;
     pass relax_branches: PseudoExpanded -> Relaxed;

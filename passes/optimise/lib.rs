@@ -52,7 +52,7 @@ sysi_framework::pipeline! { Optimise;
     run drop_unused;
     run clean_up;
     pass thread_branches: Sysi -> Sysi, if is_on;
-    pass rotate: Sysi -> Sysi, if is_for_speed;
+    pass rotate: Sysi -> Sysi, if is_on;
     run prune_params;
     run tidy;
     // Short loops.
@@ -86,7 +86,7 @@ sysi_framework::pipeline! { Optimise;
     run add_preheaders;
     pass hoist: Sysi -> Sysi, if is_on;
     run number_values;
-    pass reduce_strength: Sysi -> Sysi, if |options| is_native(options) && is_for_speed(options);
+    pass reduce_strength: Sysi -> Sysi, if is_native;
     run fold;
     pass build_switches: Sysi -> Sysi, if is_on;
     run drop_dead;

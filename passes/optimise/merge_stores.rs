@@ -1,4 +1,4 @@
-//! `sysi` -> `sysi`: a run of stores of zero to adjacent bytes of a slot becomes as few stores as
+//! `sysi` -> `sysi`: a run of stores of constants to adjacent bytes of a slot becomes as few stores as
 //! the slot's alignment allows.
 //!
 //!     (store u8 @s p 0 zero) (store u8 @s p 1 zero)  =>  (store u16 @s p 0 zero)
@@ -21,6 +21,9 @@ pub fn run(cx: &Context, module: Module) -> Module {
                 while let [.., Instr::Store(first), Instr::Store(second)] = &mut merged[..]
                     && let Some(width) = joined(edit, first, second).filter(|width| width.bytes() <= word)
                 {
+                    let [low, high] = [&*first, &*second].map(|it| edit.as_constant(it.value).unwrap_or(0) & it.width.mask());
+                    let spare = 64 - width.bits();
+                    first.value = edit.constant((low | high << first.width.bits()) << spare >> spare);
                     first.width = width;
                     merged.pop();
                 }
@@ -35,7 +38,9 @@ fn joined(edit: &Edit, first: &Store, second: &Store) -> Option<Width> {
     let (Op::SlotAddress(base), bytes) = (edit.op(first.address)?, first.width.bytes()) else { return None };
     let is_pair = (second.address, second.width.bytes(), second.offset)
         == (first.address, bytes, first.offset.checked_add(bytes.into())?)
-        && [first, second].iter().all(|store| edit.as_constant(store.value) == Some(0));
+
+        // A constant of eight bytes costs more to make than a store.
+        && [first, second].iter().all(|store| edit.as_constant(store.value).is_some_and(|it| it == 0 || bytes < 4));
     let is_aligned = |slot: &Slot| slot.name == base.name && slot.align >= 2 * bytes;
     (is_pair
         && bytes < 8

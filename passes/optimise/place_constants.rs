@@ -1,5 +1,5 @@
 //! `sysi` -> `sysi`: each constant and address is defined near its uses: before their loop, and
-//! before the loops around that as long as those make no call; or else in their own block.
+//! before the loops around that as long as those make no call; or else, and always for size, in their own block.
 
 use rustc_hash::FxHashMap;
 
@@ -18,7 +18,7 @@ pub fn run(cx: &Context, module: Module) -> Module {
         for block in edit.cfg.order.clone() {
             let around =
                 loops.around(block).enumerate().take_while(|&(depth, cycle)| depth == 0 || !calls[cycle]);
-            let outside = around.map_while(|(_, cycle)| edit.preheader(&loops.all[cycle])).last();
+            let outside = around.map_while(|(_, cycle)| edit.preheader(&loops.all[cycle])).last().filter(|_| crate::is_for_speed(&cx.options));
             edit.rewrite(block, |edit, mut instr| {
                 if matches!(&instr, Instr::Let(node) if is_constant(&node.op)) {
                     return;

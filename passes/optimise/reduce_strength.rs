@@ -3,6 +3,8 @@
 //!
 //!     do { load (p + 8 * i); i += 1 } while i < n
 //!  => q = p + 8 * i; end = p + 8 * n; do { load q; q += 8 } while q != end
+//!
+//! In any loop, a counter that nothing else uses gives way to the rounds that are left, which end at 0.
 
 use rustc_hash::FxHashMap;
 
@@ -38,14 +40,18 @@ pub fn run(cx: &Context, module: Module) -> Module {
             return;
         }
         let (ranges, uses) = (Ranges::new(edit, &interfaces), edit.use_counts());
-        for cycle in loops.all.iter().filter(|cycle| cycle.is_innermost) {
+        for cycle in &loops.all {
             let Some(counted) = edit.preheader(cycle).and_then(|_| Counted::of(edit, cycle)) else {
                 continue;
             };
             for &counter in &counted.counters {
                 let moving = find_moving(edit, &loops, cycle, counter);
-                Reducer { target, cycle, counted: &counted, counter, moving }
-                    .reduce(edit, &loops, &ranges, &uses);
+                let reducer = Reducer { target, cycle, counted: &counted, counter, moving };
+                if [counter.param, counter.next].map(|value| uses[value.index()]) == [1, 2] {
+                    reducer.count_down(edit, &loops, &ranges, &uses);
+                } else if cycle.is_innermost {
+                    reducer.reduce(edit, &loops, &ranges, &uses);
+                }
             }
         }
         if !edit.hints.claims.is_empty() {
@@ -89,6 +95,14 @@ struct Reducer<'r> {
 }
 
 impl Reducer<'_> {
+    fn count_down(mut self, edit: &mut Edit, loops: &Loops, ranges: &Ranges, uses: &[u32]) {
+        let fits = |&(_, rounds): &(_, i128)| self.counter.step == 1 && rounds < 1 << 31;
+        let Some((limit, _)) = self.limit(edit, loops, ranges, uses).filter(fits) else { return };
+        let left = edit.append(self.cycle.head, |edit| edit.binary(Sub, limit, self.counter.param));
+        self.moving.insert(left, Moving { cost: 1, stride: Some(-1) });
+        self.replace(edit, left, Some(limit));
+    }
+
     fn reduce(&self, edit: &mut Edit, loops: &Loops, ranges: &Ranges, uses: &[u32]) {
         let Counter { param, next, .. } = self.counter;
         let mut inner_uses = FxHashMap::<Value, u32>::default();

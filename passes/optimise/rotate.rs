@@ -2,6 +2,8 @@
 //! test moves to its end and a round takes one branch instead of a branch and a jump.
 //!
 //!     while test { body }  =>  if test { do { body } while test }
+//!
+//! For size, that is done only where the copy is sure to fold away.
 
 use super::duplicate::Duplicates;
 use super::edit::{Edit, each_function};
@@ -17,7 +19,7 @@ pub fn run(cx: &Context, module: Module) -> Module {
         let (loops, mut duplicates) = (Loops::new(&edit.cfg), Duplicates::default());
         // Inner loops come first, so that a head that leads straight into one is copied with that edge.
         for cycle in loops.all.iter().rev() {
-            if is_worth_rotating(edit, &loops, cycle) {
+            if is_worth_rotating(edit, &loops, cycle) && (crate::is_for_speed(&cx.options) || is_settled_on_entry(edit, cycle)) {
                 let guard = duplicates.copy(edit, cycle.head);
                 // An entry that is an earlier loop's head has no copy yet, either.
                 for from in edit.cfg.entries(cycle.head).collect::<Vec<_>>() {
@@ -42,4 +44,16 @@ fn is_worth_rotating(edit: &Edit, loops: &Loops, cycle: &Loop) -> bool {
         && !edit.cfg.latches(cycle.head).any(exits)
         && !end.edges().iter().any(|edge| is_inner_head(edge.label))
         && edit.size(&[cycle.head]) <= MOST_COPIED
+}
+
+/// Whether the head's test is of constants on the way in, so that its copy will fold away.
+fn is_settled_on_entry(edit: &Edit, cycle: &Loop) -> bool {
+    let head = edit.block(cycle.head);
+    let Terminator::Br(br) = &head.end else { return false };
+    let Some((_, a, b)) = edit.as_binary(br.test) else { return false };
+    let edges = edit.cfg.entries(cycle.head).flat_map(|from| edit.block(from).end.edges());
+    edges.filter(|edge| edge.label == cycle.head).all(|edge| {
+        let first = |value| head.params.iter().position(|&it| it == value).map_or(value, |at| edge.args[at]);
+        [a, b].into_iter().all(|value| edit.as_constant(first(value)).is_some())
+    })
 }

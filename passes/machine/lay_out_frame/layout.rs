@@ -7,11 +7,13 @@ use rustc_hash::FxHashSet;
 use crate::ir::machine::allocated::{Function, Instr};
 use crate::ir::machine::stack_explicit::{Frame, Placed, Saved};
 use crate::ir::machine::{Area, Code, Role};
-use crate::ir::{Diagnostic, Name, Span, Target, limits};
+use crate::ir::{Diagnostic, Extension, Name, Span, Target, limits};
 use crate::riscv::{Op, Reg, RegSet, Roles};
 
 /// The largest aligned amount that one `addi` can both take from `sp` and give back.
 const ONE_STEP: i64 = 2032;
+/// How many words above `sp` a compressed load or store reaches.
+const COMPRESSED_SLOTS: i64 = 64;
 const LARGEST: i64 = (1 << 31) - (1 << 13);
 /// A function of fewer instructions than this never needs more than a `j`, however they expand.
 const NEAR_INSTRUCTIONS: usize = (1 << 20) / 48;
@@ -85,7 +87,11 @@ impl Layout {
             }
             let spills = (bottom & -word) - word * spill_count..bottom & -word;
             let size = -((spills.start - outgoing) & -i64::from(target.stack_alignment()));
-            Layout { size, first_step: size.min(ONE_STEP), saved, slots: placed, is_everywhere, spills, word }
+            // The saves are compressed if they lie near `sp`, which is worth a second step if they are many.
+            let is_far = target.has(Extension::C) && size > COMPRESSED_SLOTS * word && saved.len() > 2;
+            let near = (word * saved.len() as i64 + 15) & -16;
+            let first_step = if is_far { near } else { size.min(ONE_STEP) };
+            Layout { size, first_step, saved, slots: placed, is_everywhere, spills, word }
         };
         let mut layout = arrange(written);
         if is_everywhere || layout.size + reach > ONE_STEP {

@@ -15,6 +15,7 @@ use crate::passes::optimise::edit::size;
 const SMALL: usize = 4;
 /// What a call costs in code, with the moves and saves around it.
 const LIKE_A_CALL: usize = 10;
+const BUFFER_IN_MEMORY: usize = 8;
 /// In a loop: the size of a callee that has loops or calls of its own, and of one that has neither.
 const HOT: usize = 32;
 const HOT_AND_STRAIGHT: usize = 90;
@@ -53,6 +54,13 @@ impl Choices {
         let externs = module.externs.iter().map(|node| node.name).filter(|name| !is_platform(name)).collect();
         let mut nodes: FxHashMap<Name, Node> =
             module.functions.iter().filter_map(|it| Some((it.name, node(it, &externs)?))).collect();
+        // On RV32 a buffer goes to an extern through the stack, and to a local function in registers.
+        if aim == Some(Aim::Size) && module.target.splits_words() {
+            let takes_buffer = |name| module.externs.iter().any(|it| it.name == name && it.signature.params.iter().any(|param| matches!(param.ty, sysi_ir::Type::Buf(_))));
+            for node in nodes.values_mut() {
+                node.size += BUFFER_IN_MEMORY * node.calls.iter().filter(|call| takes_buffer(call.2)).count();
+            }
+        }
         let (order, recursive) = callees_first(module, &nodes);
         let (mut callers, mut hot) = (FxHashMap::<Name, usize>::default(), recursive.clone());
         for name in order.iter().rev() {

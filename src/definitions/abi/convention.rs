@@ -103,9 +103,24 @@ impl Convention {
         params: impl IntoIterator<Item = (Mode, Name, Type)>,
         result_type: Type,
     ) -> Convention {
+        Convention::assign(layouts, params, result_type, false)
+    }
+
+    /// For a function that only its own module calls. It has the same words, but on RV32 a buffer
+    /// argument travels as they do, and not in memory.
+    pub fn local(layouts: &Layouts, signature: &impl Signed) -> Convention {
+        Convention::assign(layouts, signature.params(), signature.result(), true)
+    }
+
+    fn assign(
+        layouts: &Layouts,
+        params: impl IntoIterator<Item = (Mode, Name, Type)>,
+        result_type: Type,
+        is_local: bool,
+    ) -> Convention {
         let result = Passing::of(layouts, Mode::Value, result_type);
-        let mut arguments = Assigner { layouts, words: Vec::new(), registers: 0, stack: 0 };
-        let mut results = Assigner { layouts, words: Vec::new(), registers: 0, stack: 0 };
+        let mut arguments = Assigner { layouts, is_local, words: Vec::new(), registers: 0, stack: 0 };
+        let mut results = Assigner { layouts, is_local: false, words: Vec::new(), registers: 0, stack: 0 };
         match result {
             Passing::Copy => arguments.add(result, Mode::Value, Region::result_name(), result_type),
             Passing::Nothing | Passing::Scalar | Passing::Pair | Passing::Packed | Passing::Address => {
@@ -141,6 +156,7 @@ impl Convention {
 
 struct Assigner<'l> {
     layouts: &'l Layouts,
+    is_local: bool,
     words: Vec<Word>,
     registers: u8,
     stack: u32,
@@ -172,6 +188,7 @@ impl Assigner<'_> {
         let address = self.layouts.width(Type::Address);
         let (first, second) = match (self.layouts.target.xlen(), self.part(1)) {
             (Xlen::X64, first) => (Location::One(first), Location::One(self.part(1))),
+            (Xlen::X32, first) if self.is_local => (Location::One(first), Location::Two(self.part(1), self.part(1))),
             (Xlen::X32, pointer) => (
                 Location::Behind { pointer, offset: 0 },
                 Location::Behind { pointer, offset: Layouts::LENGTH_OFFSET },

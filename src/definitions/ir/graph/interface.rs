@@ -21,8 +21,8 @@ pub struct Interface {
 pub struct Interfaces(FxHashMap<Name, Interface>);
 
 impl Interface {
-    fn new(layouts: &Layouts, signature: &Signature) -> Interface {
-        let convention = Convention::of(layouts, signature);
+    fn new(layouts: &Layouts, signature: &Signature, is_local: bool) -> Interface {
+        let convention = if is_local { Convention::local(layouts, signature) } else { Convention::of(layouts, signature) };
         let mut extents = vec![None; convention.arguments.len()];
         for (param, (passing, words)) in signature.params.iter().zip(&convention.params) {
             if matches!(passing, Passing::Address | Passing::Copy) && param.mode != Mode::Shared {
@@ -52,9 +52,9 @@ impl Interface {
 impl Interfaces {
     pub fn of(module: &Module) -> Interfaces {
         let layouts = Layouts::of_module(module);
-        let externs = module.externs.iter().map(|node| (node.name, &node.signature));
-        let all = externs.chain(module.functions.iter().map(|node| (node.name, &node.signature)));
-        Interfaces(all.map(|(name, signature)| (name, Interface::new(&layouts, signature))).collect())
+        let externs = module.externs.iter().map(|node| (node.name, &node.signature, false));
+        let all = externs.chain(module.functions.iter().map(|node| (node.name, &node.signature, !node.exported)));
+        Interfaces(all.map(|(name, signature, is_local)| (name, Interface::new(&layouts, signature, is_local))).collect())
     }
 
     pub fn get(&self, name: Name) -> Option<&Interface> {
