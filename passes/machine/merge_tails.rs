@@ -58,7 +58,9 @@ fn merge(function: &mut Function) {
             tail.reverse();
             let span = function.blocks[first.index()].end.span();
             let shared = function.add_block(tail, Terminator::jump(span, target));
-            blocks.iter().for_each(|block| function.blocks[block.index()].end = Terminator::jump(span, shared));
+            blocks
+                .iter()
+                .for_each(|block| function.blocks[block.index()].end = Terminator::jump(span, shared));
             pending.push((shared, blocks));
         }
     }

@@ -21,7 +21,8 @@ pub fn run(cx: &Context, module: Module) -> Module {
                 while let [.., Instr::Store(first), Instr::Store(second)] = &mut merged[..]
                     && let Some(width) = joined(edit, first, second).filter(|width| width.bytes() <= word)
                 {
-                    let [low, high] = [&*first, &*second].map(|it| edit.as_constant(it.value).unwrap_or(0) & it.width.mask());
+                    let [low, high] = [&*first, &*second]
+                        .map(|it| edit.as_constant(it.value).unwrap_or(0) & it.width.mask());
                     let spare = 64 - width.bits();
                     first.value = edit.constant((low | high << first.width.bits()) << spare >> spare);
                     first.width = width;

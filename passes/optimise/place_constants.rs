@@ -18,7 +18,10 @@ pub fn run(cx: &Context, module: Module) -> Module {
         for block in edit.cfg.order.clone() {
             let around =
                 loops.around(block).enumerate().take_while(|&(depth, cycle)| depth == 0 || !calls[cycle]);
-            let outside = around.map_while(|(_, cycle)| edit.preheader(&loops.all[cycle])).last().filter(|_| crate::is_for_speed(&cx.options));
+            let outside = around
+                .map_while(|(_, cycle)| edit.preheader(&loops.all[cycle]))
+                .last()
+                .filter(|_| crate::is_for_speed(&cx.options));
             edit.rewrite(block, |edit, mut instr| {
                 if matches!(&instr, Instr::Let(node) if is_constant(&node.op)) {
                     return;

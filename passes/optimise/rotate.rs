@@ -19,7 +19,9 @@ pub fn run(cx: &Context, module: Module) -> Module {
         let (loops, mut duplicates) = (Loops::new(&edit.cfg), Duplicates::default());
         // Inner loops come first, so that a head that leads straight into one is copied with that edge.
         for cycle in loops.all.iter().rev() {
-            if is_worth_rotating(edit, &loops, cycle) && (crate::is_for_speed(&cx.options) || is_settled_on_entry(edit, cycle)) {
+            if is_worth_rotating(edit, &loops, cycle)
+                && (crate::is_for_speed(&cx.options) || is_settled_on_entry(edit, cycle))
+            {
                 let guard = duplicates.copy(edit, cycle.head);
                 // An entry that is an earlier loop's head has no copy yet, either.
                 for from in edit.cfg.entries(cycle.head).collect::<Vec<_>>() {

@@ -56,7 +56,12 @@ impl Choices {
             module.functions.iter().filter_map(|it| Some((it.name, node(it, &externs)?))).collect();
         // On RV32 a buffer goes to an extern through the stack, and to a local function in registers.
         if aim == Some(Aim::Size) && module.target.splits_words() {
-            let takes_buffer = |name| module.externs.iter().any(|it| it.name == name && it.signature.params.iter().any(|param| matches!(param.ty, sysi_ir::Type::Buf(_))));
+            let takes_buffer = |name| {
+                module.externs.iter().any(|it| {
+                    it.name == name
+                        && it.signature.params.iter().any(|param| matches!(param.ty, sysi_ir::Type::Buf(_)))
+                })
+            };
             for node in nodes.values_mut() {
                 node.size += BUFFER_IN_MEMORY * node.calls.iter().filter(|call| takes_buffer(call.2)).count();
             }

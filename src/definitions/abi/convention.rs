@@ -188,7 +188,9 @@ impl Assigner<'_> {
         let address = self.layouts.width(Type::Address);
         let (first, second) = match (self.layouts.target.xlen(), self.part(1)) {
             (Xlen::X64, first) => (Location::One(first), Location::One(self.part(1))),
-            (Xlen::X32, first) if self.is_local => (Location::One(first), Location::Two(self.part(1), self.part(1))),
+            (Xlen::X32, first) if self.is_local => {
+                (Location::One(first), Location::Two(self.part(1), self.part(1)))
+            }
             (Xlen::X32, pointer) => (
                 Location::Behind { pointer, offset: 0 },
                 Location::Behind { pointer, offset: Layouts::LENGTH_OFFSET },

@@ -22,7 +22,8 @@ pub struct Interfaces(FxHashMap<Name, Interface>);
 
 impl Interface {
     fn new(layouts: &Layouts, signature: &Signature, is_local: bool) -> Interface {
-        let convention = if is_local { Convention::local(layouts, signature) } else { Convention::of(layouts, signature) };
+        let convention =
+            if is_local { Convention::local(layouts, signature) } else { Convention::of(layouts, signature) };
         let mut extents = vec![None; convention.arguments.len()];
         for (param, (passing, words)) in signature.params.iter().zip(&convention.params) {
             if matches!(passing, Passing::Address | Passing::Copy) && param.mode != Mode::Shared {
@@ -53,8 +54,12 @@ impl Interfaces {
     pub fn of(module: &Module) -> Interfaces {
         let layouts = Layouts::of_module(module);
         let externs = module.externs.iter().map(|node| (node.name, &node.signature, false));
-        let all = externs.chain(module.functions.iter().map(|node| (node.name, &node.signature, !node.exported)));
-        Interfaces(all.map(|(name, signature, is_local)| (name, Interface::new(&layouts, signature, is_local))).collect())
+        let all =
+            externs.chain(module.functions.iter().map(|node| (node.name, &node.signature, !node.exported)));
+        Interfaces(
+            all.map(|(name, signature, is_local)| (name, Interface::new(&layouts, signature, is_local)))
+                .collect(),
+        )
     }
 
     pub fn get(&self, name: Name) -> Option<&Interface> {

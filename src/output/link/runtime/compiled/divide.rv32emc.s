@@ -120,16 +120,16 @@ sysp_function sysi_divu
     j .Lsysi_divide_2_6
 .Lsysi_divide_2_3:
     bltu a3, a2, .Lsysi_divide_2_9
-    li s0, 1
+    li t2, 1
 .Lsysi_divide_2_5:
-    add a0, a0, s0
-    mulhu t2, s0, a4
-    mul s1, s0, a3
-    mul s0, s0, a4
-    add t2, t2, s1
-    sltu s1, a5, s0
-    sub a2, a2, t2
-    sub a5, a5, s0
+    add a0, a0, t2
+    mulhu s0, t2, a4
+    mul s1, t2, a3
+    mul t2, t2, a4
+    add s0, s0, s1
+    sltu s1, a5, t2
+    sub a2, a2, s0
+    sub a5, a5, t2
     sub a2, a2, s1
 .Lsysi_divide_2_6:
     sltu t2, a5, a4
@@ -137,6 +137,7 @@ sysp_function sysi_divu
     sltu s1, a2, a3
     or s1, s1, t2
     bgeu s0, s1, .Lsysi_divide_2_3
+.Lsysi_divide_2_7:
     li a1, 0
 .Lsysi_divide_2_8:
     lw s0, 8(sp)
@@ -146,28 +147,27 @@ sysp_function sysi_divu
 .Lsysi_divide_2_9:
     lui t2, 0x10
     bgeu a2, t2, .Lsysi_divide_2_11
-    slli s0, a2, 16
-    srli s1, a5, 16
-    or s1, s1, s0
-    divu s0, s1, t1
+    slli t2, a2, 16
+    srli s0, a5, 16
+    or s0, s0, t2
+    divu t2, s0, t1
     j .Lsysi_divide_2_5
 .Lsysi_divide_2_11:
-    sltu s0, t0, a2
-    bgeu a1, s0, .Lsysi_divide_2_13
-    divu s0, a2, t1
-    slli s0, s0, 16
+    sltu t2, t0, a2
+    bgeu a1, t2, .Lsysi_divide_2_13
+    divu t2, a2, t1
+    slli t2, t2, 16
     j .Lsysi_divide_2_5
 .Lsysi_divide_2_13:
-    lw s1, 0(sp)
-    divu s0, a2, s1
+    lw s0, 0(sp)
+    divu t2, a2, s0
     j .Lsysi_divide_2_5
 .Lsysi_divide_2_14:
     or a5, a2, a3
     beqz a5, .Lsysi_divide_2_28
     bnez a1, .Lsysi_divide_2_17
     divu a0, a0, a2
-    li a1, 0
-    j .Lsysi_divide_2_8
+    j .Lsysi_divide_2_7
 .Lsysi_divide_2_17:
     divu a5, a1, a2
     mul a4, a5, a2

@@ -92,73 +92,73 @@ sysp_function sysi_rem
 sysp_end sysi_rem
 
 sysp_function sysi_divu
-    beqz a3, .Lsysi_divide_2_12
+    beqz a3, .Lsysi_divide_2_13
     slli a4, a3, 16
     srli a5, a3, 16
     srli t0, a2, 16
-    or a4, t0, a4
-    li t0, -2
-    sltiu t1, a4, -2
+    or t0, t0, a4
+    li a4, -2
+    sltiu t1, t0, -2
     sltu t1, a5, t1
     neg t1, t1
-    xori t2, a4, -2
+    xori t2, t0, -2
     and t2, t2, t1
     xori t2, t2, -2
     addi t1, t2, 1
-    bgeu a3, t0, 1f
-    mv t0, a3
+    bgeu a3, a4, 1f
+    mv a4, a3
 1:
-    addi t2, t0, 1
-    lui t3, 0x10
-    li t0, 0
+    addi t2, a4, 1
+    li a4, 0
     j .Lsysi_divide_2_5
 .Lsysi_divide_2_2:
-    bltu a3, a1, .Lsysi_divide_2_7
-    li t4, 1
+    bltu a3, a1, .Lsysi_divide_2_8
+    li t3, 1
 .Lsysi_divide_2_4:
-    add t0, t0, t4
-    mulhu t5, t4, a2
-    mul t6, t4, a3
-    mul t4, t4, a2
-    add t5, t5, t6
-    sltu t6, a0, t4
+    add a4, a4, t3
+    mulhu t4, t3, a2
+    mul t5, t3, a3
+    mul t3, t3, a2
+    add t4, t4, t5
+    sltu t5, a0, t3
+    sub a1, a1, t4
+    sub a0, a0, t3
     sub a1, a1, t5
-    sub a0, a0, t4
-    sub a1, a1, t6
 .Lsysi_divide_2_5:
-    sltu t4, a0, a2
-    sltu t5, a3, a1
-    sltu t6, a1, a3
-    or t6, t6, t4
-    bgeu t5, t6, .Lsysi_divide_2_2
+    sltu t3, a0, a2
+    sltu t4, a3, a1
+    sltu t5, a1, a3
+    or t5, t5, t3
+    bgeu t4, t5, .Lsysi_divide_2_2
+.Lsysi_divide_2_6:
     li a1, 0
-    mv a0, t0
-    ret
 .Lsysi_divide_2_7:
-    bgeu a1, t3, .Lsysi_divide_2_9
-    slli t4, a1, 16
-    srli t5, a0, 16
-    or t5, t5, t4
-    divu t4, t5, t1
+    mv a0, a4
+    ret
+.Lsysi_divide_2_8:
+    lui t3, 0x10
+    bgeu a1, t3, .Lsysi_divide_2_10
+    slli t3, a1, 16
+    srli t4, a0, 16
+    or t4, t4, t3
+    divu t3, t4, t1
     j .Lsysi_divide_2_4
-.Lsysi_divide_2_9:
-    sltu t4, a4, a1
-    bgeu a5, t4, .Lsysi_divide_2_11
-    divu t4, a1, t1
-    slli t4, t4, 16
-    j .Lsysi_divide_2_4
-.Lsysi_divide_2_11:
-    divu t4, a1, t2
+.Lsysi_divide_2_10:
+    sltu t3, t0, a1
+    bgeu a5, t3, .Lsysi_divide_2_12
+    divu t3, a1, t1
+    slli t3, t3, 16
     j .Lsysi_divide_2_4
 .Lsysi_divide_2_12:
+    divu t3, a1, t2
+    j .Lsysi_divide_2_4
+.Lsysi_divide_2_13:
     or a5, a2, a3
     beqz a5, .Lsysi_divide_2_26
-    bnez a1, .Lsysi_divide_2_15
-    divu t0, a0, a2
-    li a1, 0
-    mv a0, t0
-    ret
-.Lsysi_divide_2_15:
+    bnez a1, .Lsysi_divide_2_16
+    divu a4, a0, a2
+    j .Lsysi_divide_2_6
+.Lsysi_divide_2_16:
     divu t4, a1, a2
     mul a5, t4, a2
     sub a5, a1, a5
@@ -180,12 +180,11 @@ sysp_function sysi_divu
     divu a4, a4, a2
     slli a5, a5, 16
     add a5, a5, a4
-.Lsysi_divide_2_17:
-    add t0, zero, a5
-    sltu a5, t0, a5
+.Lsysi_divide_2_18:
+    add a4, zero, a5
+    sltu a5, a4, a5
     add a1, t4, a5
-    mv a0, t0
-    ret
+    j .Lsysi_divide_2_7
 .Lsysi_divide_2_19:
     li a4, -1
     divu a4, a4, a2
@@ -243,7 +242,7 @@ sysp_function sysi_divu
     bltu t2, t3, .Lsysi_divide_2_23
     slli a5, a5, 16
     add a5, a5, a1
-    j .Lsysi_divide_2_17
+    j .Lsysi_divide_2_18
 .Lsysi_divide_2_26:
     li a0, -1
     li a1, -1
