@@ -21,6 +21,7 @@ pub fn register(suite: &mut Suite) {
     suite.test("terms::memory_is_canonical", &[], memory_is_canonical);
     suite.test("terms::word_facts_close_in_process", &[], word_facts_close_in_process);
     suite.test("terms::magic_division", &[SOLVER], magic_division);
+    suite.test("terms::products_and_choices", &[], products_and_choices);
 }
 
 /// A normalised term, and the text that it was built from.
@@ -435,6 +436,29 @@ fn word_facts_close_in_process() {
     }
     let wrong = t.ult(offset, size);
     assert!(!facts.entails(t, path, wrong));
+}
+
+fn products_and_choices() {
+    let (t, mut facts) = (&mut Terms::new(), Facts::default());
+    let ([i, k, n], [zero, one]) = ([(); 3].map(|()| t.fresh(Sort::Int)), [0, 1].map(|it| t.int(it)));
+    let known = [t.le(zero, i), t.lt(i, n), t.le(zero, k), t.lt(k, n)];
+    let path = known.iter().fold(Path::START, |path, &fact| facts.assume(path, fact));
+    let (row, size) = (t.mul(i, n), t.mul(n, n));
+    let index = t.add(row, k);
+    let next = t.add(index, one);
+    let (is_even, [low, high]) = (t.le(i, zero), [-9, 9].map(|it| t.int(it)));
+    let choice = t.ite(is_even, low, high);
+    let (moved, is_positive) = (t.add(choice, i), t.lt(zero, i));
+    let [is_above, is_far] = [9, 10].map(|limit| {
+        let limit = t.int(limit);
+        let is_above = t.lt(limit, moved);
+        t.implies(is_positive, is_above)
+    });
+    for (goal, holds) in
+        [(t.lt(index, size), true), (t.lt(next, size), false), (is_above, true), (is_far, false)]
+    {
+        assert_eq!(facts.entails(t, path, goal), holds);
+    }
 }
 
 fn magic_division() {

@@ -169,6 +169,8 @@ impl<'a> Prover<'a, '_> {
             self.session.span = claim.span;
         }
         match self.session.closes(self.terms, self.facts, self.state.path, goal) {
+            // What it took products to show is too costly to show again.
+            Ok(true) if has_product(self.terms, goal, 4) => self.assume(goal),
             Ok(true) => {}
             Ok(false) => {
                 let turn = self.loops.last().map(|open| open.turn.clone()).unwrap_or_default();
@@ -255,4 +257,9 @@ impl<'a> Prover<'a, '_> {
         }
         result
     }
+}
+
+fn has_product(terms: &Terms, term: Term, depth: u32) -> bool {
+    let is_within = |&part: &Term| has_product(terms, part, depth - 1);
+    terms.op(term) == sysi_smt::Op::Product || depth > 0 && terms.args(term).iter().any(is_within)
 }

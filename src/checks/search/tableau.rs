@@ -15,6 +15,7 @@ use crate::linear::{self, Closed, Constraint, Why};
 const FIRST_ATOMS: usize = 32;
 const MORE_ATOMS: usize = 6;
 const MOST_INSTANCES: usize = 24;
+const MOST_PRODUCTS: usize = 12;
 const DEEPEST_SPLIT: u32 = 28;
 
 /// How far a search goes before it gives up.
@@ -23,12 +24,13 @@ pub struct Reach {
     /// Of the facts about one atom, this many of the oldest and of the newest are used.
     facts_each_end: usize,
     branches: u32,
+    multiplies: bool,
 }
 
 impl Reach {
-    pub const FULL: Reach = Reach { facts_each_end: 16, branches: 256 };
+    pub const FULL: Reach = Reach { facts_each_end: 16, branches: 256, multiplies: true };
     /// For guesses, most of which are false, and so take a search to its end.
-    pub const NEAR: Reach = Reach { facts_each_end: 4, branches: 12 };
+    pub const NEAR: Reach = Reach { facts_each_end: 4, branches: 12, multiplies: false };
 }
 
 /// One of the cases holds, because of the premises.
@@ -52,6 +54,7 @@ struct Branch {
     quantifiers: Vec<(Term, Trigger, Why)>,
     reads: Vec<(Term, Term)>,
     instances: usize,
+    has_multiplied: bool,
 }
 
 impl Branch {
@@ -69,6 +72,15 @@ impl Branch {
             rows.extend(row.map(|row| Constraint { row, why: why() }));
         }
     }
+}
+
+/// The term that an inequality says is not negative.
+fn slack(terms: &mut Terms, row: &Row) -> Term {
+    row.atoms.iter().fold(terms.int(-row.constant), |sum, &(atom, coefficient)| {
+        let coefficient = terms.int(coefficient);
+        let summand = terms.mul(coefficient, atom);
+        terms.sub(sum, summand)
+    })
 }
 
 fn opposite((formula, truth): Literal) -> Literal {
@@ -327,7 +339,11 @@ impl Search<'_> {
         }
         let mut rows = branch.rows.clone();
         for &product in &branch.atoms {
-            if self.terms.op(product) != Op::Product {
+            // The lemma of a choice between constants simplifies away, so only its range can tell of it.
+            let choice = self.terms.matches::<3>(product, Op::Ite);
+            let is_choice =
+                choice.is_some_and(|[_, yes, no]| self.terms.is_const(yes) && self.terms.is_const(no));
+            if self.terms.op(product) != Op::Product && !is_choice {
                 continue;
             }
             let (mut premises, mut splits) = (Premises::new(), 0);
@@ -350,6 +366,35 @@ impl Search<'_> {
         linear::check(rows)
     }
 
+    /// Multiplies each small row about one factor of a product by the lower bound of the other. That shows
+    /// `i * n + k < n * n` from `i < n` and `k < n`.
+    fn multiply(&mut self, branch: &mut Branch) -> Closed {
+        let terms = &*self.terms;
+        let is_small = |row: &&Row| {
+            let is_linear = row.atoms.iter().all(|&(atom, _)| terms.op(atom) != Op::Product);
+            !row.exact && is_linear && row.atoms.len() <= 2 && row.constant.unsigned_abs() < 1 << 32
+        };
+        let rows: Vec<_> = branch.rows.iter().map(|it| &it.row).filter(is_small).collect();
+        let products = branch.atoms.iter().filter(|&&atom| terms.op(atom) == Op::Product);
+        let mut pairs = Vec::new();
+        for [x, y] in products
+            .filter_map(|&atom| terms.args(atom).try_into().ok())
+            .flat_map(|[x, y]: [Term; 2]| [[x, y], [y, x]])
+        {
+            let least = rows.iter().filter(|row| row.atoms[..] == [(y, -1)]).max_by_key(|row| row.constant);
+            let about_x = rows.iter().filter(|row| row.coefficient(x) != 0);
+            pairs.extend(about_x.filter_map(|&row| Some([row.clone(), Row::clone(least?)])));
+        }
+        let mut factors: Vec<_> =
+            pairs.into_iter().map(|pair| pair.map(|row| slack(self.terms, &row))).collect();
+        let mut seen = FxHashSet::default();
+        factors.retain(|&[a, b]| seen.insert([a.min(b), a.max(b)]));
+        factors
+            .into_iter()
+            .take(MOST_PRODUCTS)
+            .try_for_each(|[a, b]| self.state(branch, Axiom::Product(a, b)))
+    }
+
     fn explore(&mut self, mut branch: Branch, depth: u32) -> Closed {
         let allowed = branch.expanded + if depth == 0 { FIRST_ATOMS } else { MORE_ATOMS };
         loop {
@@ -366,6 +411,11 @@ impl Search<'_> {
             }
         }
         self.branches += 1;
+        let has_product = || branch.atoms.iter().any(|&atom| self.terms.op(atom) == Op::Product);
+        if branch.clauses.is_empty() && self.reach.multiplies && !branch.has_multiplied && has_product() {
+            branch.has_multiplied = true;
+            return self.multiply(&mut branch).and_then(|()| self.explore(branch, depth));
+        }
         if branch.clauses.is_empty() || depth == DEEPEST_SPLIT || self.branches > self.reach.branches {
             return Ok(());
         }

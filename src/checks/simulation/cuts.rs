@@ -141,6 +141,20 @@ pub(crate) fn evaluate<'e, S: Sides<'e>>(
     evaluate_by(sides, run, expr, &mut S::read)
 }
 
+/// Bounds and lemmas speak only of 64 bits.
+pub(crate) fn whole_word<'e, S: Sides<'e>>(
+    sides: &mut S,
+    run: &mut Run<S::State>,
+    expr: &Expr,
+) -> Judged<Term> {
+    let (term, judge) = (evaluate(sides, run, expr)?, sides.judge());
+    if judge.terms.sort(term) == Sort::WORD {
+        Ok(term)
+    } else {
+        Err(judge.failure("a hint names half a word"))
+    }
+}
+
 pub(crate) type Reader<'r, S, State> = &'r mut dyn FnMut(&mut S, &mut Run<State>, Place) -> Judged<Term>;
 
 /// The word, or on RV32 the half, that an expression comes to if `read` gives what its places hold.
@@ -192,11 +206,11 @@ fn prove<'e, S: Sides<'e>>(
             (Place::Memory(Side::After, index), sides.read(run, Place::Memory(Side::Before, index))?)
         }
         Claim::Fits(place, bits) => {
-            let word = evaluate(sides, run, &Expr::At(place))?;
+            let word = whole_word(sides, run, &Expr::At(place))?;
             (place, sides.judge().terms.extend_low(word, bits.clamp(1, 64), false))
         }
         Claim::Within(place, bounds) => {
-            let word = evaluate(sides, run, &Expr::At(place))?;
+            let word = whole_word(sides, run, &Expr::At(place))?;
             return crate::require(sides, run, &Need::Range(word, bounds));
         }
         Claim::Holds(ref expr) => {
@@ -220,12 +234,11 @@ fn assume<'e, S: Sides<'e>>(sides: &mut S, run: &mut Run<S::State>, claim: &Clai
         }
         // The new unknown loses whatever else was known of the place, so this claim is best made first.
         Claim::Fits(place, bits) => {
-            let terms = &mut sides.judge().terms;
-            let low = terms.fresh(Sort::Bits(bits.clamp(1, 64) as u8));
-            (place, terms.resize(low, 64, false))
+            let low = sides.judge().unknown(place, Sort::Bits(bits.clamp(1, 64) as u8));
+            (place, sides.judge().terms.resize(low, 64, false))
         }
         Claim::Within(place, bounds) => {
-            let word = evaluate(sides, run, &Expr::At(place))?;
+            let word = whole_word(sides, run, &Expr::At(place))?;
             run.narrow(&sides.judge().terms, word, bounds);
             run.need(sides.judge(), Side::Before, Need::Range(word, bounds));
             return Ok(());

@@ -3,14 +3,18 @@
 //! Claim: `require` and `same` succeed, and `shows` is true, only for a goal that holds on the path. Each
 //! asks the session, and takes nothing but its `Proved` for a proof.
 
+use std::hash::{BuildHasher, Hash};
 use std::ops::{Deref, DerefMut};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+use smallvec::SmallVec;
 use sysi_explain::Story;
 use sysi_ir::{BinOp, Bounds, Code, Diagnostic, Name};
-use sysi_smt::{Engine, Facts, Path, Session, Term, Terms, Verdict};
+use sysi_smt::{Engine, Facts, Path, Session, Sort, Term, Terms, Verdict};
 
 use crate::{Accesses, words};
+
+const MOST_KEPT_TERMS: usize = 100_000;
 
 pub type Judged<T = ()> = Result<T, Box<Diagnostic>>;
 
@@ -28,6 +32,8 @@ pub struct Judge<'e> {
     /// Both sides mostly do the same, and a lookup is cheaper than normalising twice.
     results: FxHashMap<(BinOp, Term, Term), Term>,
     ranges: FxHashMap<(Term, Bounds), Term>,
+    /// By the hash of a role: how many this comparison has used, and all that there are.
+    unknowns: FxHashMap<(u64, Sort), (usize, SmallVec<[Term; 2]>)>,
     /// Some goal was neither proved nor refuted.
     pub gave_up: bool,
 }
@@ -54,19 +60,44 @@ impl<'e> Judge<'e> {
         function: Name,
         sides: [&'static str; 2],
     ) -> Self {
-        Judge::of(engine.session(check, function.as_str()), Story::new(code, function, sides))
+        let (session, story) = (engine.session(check, function.as_str()), Story::new(code, function, sides));
+        let (facts, lasting, assumed, identities, results, ranges, unknowns) = Default::default();
+        let terms = engine.terms();
+        Judge {
+            terms,
+            facts,
+            session,
+            story,
+            lasting,
+            assumed,
+            identities,
+            results,
+            ranges,
+            unknowns,
+            gave_up: false,
+        }
     }
 
-    fn of(session: Session<'e>, story: Story) -> Self {
-        let (terms, (facts, lasting, assumed, identities, results, ranges)) =
-            (session.engine().terms(), Default::default());
-        Judge { terms, facts, session, story, lasting, assumed, identities, results, ranges, gave_up: false }
+    /// Forgets every fact, for another comparison of the same function. The terms say nothing, so they stay.
+    pub fn start_again(&mut self) {
+        self.story = Story::new(self.code, self.function, self.sides);
+        (self.facts, self.lasting, self.assumed, self.gave_up) = Default::default();
+        self.unknowns.values_mut().for_each(|(used, _)| *used = 0);
+        if self.session.engine().settings.recheck || self.terms.count() > MOST_KEPT_TERMS {
+            self.terms = self.session.engine().terms();
+            (self.results, self.ranges, self.unknowns) = Default::default();
+        }
     }
 
-    /// Forgets everything, for another comparison of the same function.
-    pub fn afresh(self) -> Self {
-        let story = Story::new(self.code, self.function, self.sides);
-        Judge::of(self.session, story)
+    /// An unknown that this comparison has not used. The last one had it in the same role, if it could, and
+    /// so has already simplified most of what is built from it.
+    pub fn unknown(&mut self, role: impl Hash, sort: Sort) -> Term {
+        let (used, unknowns) = self.unknowns.entry((FxBuildHasher.hash_one(role), sort)).or_default();
+        if *used == unknowns.len() {
+            unknowns.push(self.terms.fresh(sort));
+        }
+        *used += 1;
+        unknowns[*used - 1]
     }
 
     pub fn binary(&mut self, op: BinOp, a: Term, b: Term) -> Term {
@@ -145,7 +176,7 @@ impl<'e> Judge<'e> {
         if self.terms.sort(left) != self.terms.sort(right) {
             return Err(self.failure(format!("{} differs in its size", what())));
         }
-        let goal = self.terms.eq(left, right);
+        let goal = if left.is_spelt_like(right) { Term::TRUE } else { self.terms.eq(left, right) };
         self.decide(path, goal, Some([left, right]), || format!("{} differs", what()))
     }
 

@@ -9,7 +9,7 @@ use sysi_ir::relation::{Expr, Lemma, Method, Reciprocal};
 use sysi_ir::{Bounds, Width};
 use sysi_smt::{Int, Interval, Path, Sort, Term, Terms};
 
-use crate::cuts::{evaluate, evaluate_by};
+use crate::cuts::{evaluate, evaluate_by, whole_word};
 use crate::{Judge, Judged, Run, Sides, words};
 
 type Equation = Option<[Term; 2]>;
@@ -20,7 +20,7 @@ pub(crate) fn equation<'e, S: Sides<'e>>(
     run: &mut Run<S::State>,
     lemma: &Lemma,
 ) -> Judged<Equation> {
-    let mut word = |expr| evaluate(sides, run, expr);
+    let mut word = |expr| whole_word(sides, run, expr);
     match lemma {
         Lemma::Bounded(both) => bounded(sides, run, both),
         Lemma::Halves(op, [a, b], bounds) => {
@@ -46,7 +46,7 @@ fn bounded<'e, S: Sides<'e>>(
 ) -> Judged<Equation> {
     let (mut path, mut stand_ins) = (Path::START, rustc_hash::FxHashMap::default());
     let mut general = |sides: &mut S, run: &mut Run<S::State>, place| {
-        let real = sides.read(run, place)?;
+        let real = whole_word(sides, run, &Expr::At(place))?;
         let bounds = run.bounds_of(&sides.judge().terms, real);
         Ok(*stand_ins.entry(real).or_insert_with(|| any_within(sides.judge(), &mut path, bounds)))
     };

@@ -35,8 +35,10 @@ struct Sweep<'c, 's, 'e, M: Model<'e>> {
     /// A loop changes something that its head took to be constant, so the sweep must be made again.
     is_stale: bool,
     taken: Taken,
-    /// The old values that have been computed since the last event, within one new block.
-    computed: FxHashMap<usize, &'c Let>,
+    /// Counts the stretches between events and new blocks.
+    stretch: usize,
+    /// Each old value's definition, and the stretch in which that last ran.
+    computed: Vec<Option<(usize, &'c Let)>>,
 }
 
 pub fn compare<'e, M: Model<'e, State = ()>>(
@@ -54,7 +56,7 @@ pub fn compare<'e, M: Model<'e, State = ()>>(
     let mut dropped: Vec<_> =
         gone.filter_map(|slot| sim.sides().cell(sysi_ir::Region::Named(slot.name))).collect();
     dropped.sort_unstable();
-    let (arrivals, heads, taken, computed) = Default::default();
+    let ((arrivals, heads, taken, stretch), computed) = (Default::default(), Vec::new());
     let mut sweep = Sweep {
         sim,
         interfaces,
@@ -67,6 +69,7 @@ pub fn compare<'e, M: Model<'e, State = ()>>(
         heads,
         is_stale: true,
         taken,
+        stretch,
         computed,
     };
     sweep.find_heads()?;
@@ -118,7 +121,7 @@ impl<'c, 'e, M: Model<'e, State = ()>> Sweep<'c, '_, 'e, M> {
 
     fn run_new_block(&mut self, label: Label, mut way: Way) -> Judged {
         let (block, body) = (self.new.block(label), self.new.body(label));
-        self.computed.clear();
+        self.stretch += 1;
         self.sim.story().span = body.first().map_or(block.end.span(), Instr::span);
         if let Origin::Runs(goal) | Origin::Before(goal) = self.origin(label) {
             self.bring_old_to(&mut way, goal)?;
@@ -178,7 +181,9 @@ impl<'c, 'e, M: Model<'e, State = ()>> Sweep<'c, '_, 'e, M> {
         let (same, lemma) = (old(node.value), self.hints.lemmas.get(&node.value));
         let expr = self.hints.equals.get(&node.value).unwrap_or(&same);
         let &Expr::At(expected @ Place::Value(Before, index)) = expr else { return Ok(()) };
-        let (place, before) = (ir::place(After, node.value), self.computed.get(&index));
+        let before =
+            self.computed.get(index).copied().flatten().filter(|it| it.0 == self.stretch).map(|it| it.1);
+        let place = ir::place(After, node.value);
         let Some((old, new)) = way.get(expected).zip(way.get(place)) else { return Ok(()) };
         if before.is_none() && lemma.is_none() || old.is_spelt_like(new) {
             return Ok(());
@@ -215,7 +220,7 @@ impl<'c, 'e, M: Model<'e, State = ()>> Sweep<'c, '_, 'e, M> {
             return self.sim.refute(way, || format!("the new code {new} where the old code {old}"));
         }
         self.sim.meet(way)?;
-        self.computed.clear();
+        self.stretch += 1;
         self.run_old_body(way)
     }
 
@@ -227,7 +232,9 @@ impl<'c, 'e, M: Model<'e, State = ()>> Sweep<'c, '_, 'e, M> {
                 break;
             }
             if let Next::Instr(Instr::Let(node)) = next {
-                self.computed.insert(node.value.index(), node);
+                let index = node.value.index();
+                self.computed.resize(self.computed.len().max(index + 1), None);
+                self.computed[index] = Some((self.stretch, node));
             }
         }
         Ok(())

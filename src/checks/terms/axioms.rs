@@ -21,6 +21,8 @@ pub enum Axiom {
     RangeOfWords(Term),
     /// What ties an integer or a read to its parts.
     Lemma(Term),
+    /// The product of two integers that are not negative is not.
+    Product(Term, Term),
     /// How the signed and unsigned values of a bit-vector are related.
     Readings(Term),
     /// A comparison of bit-vectors is one of their values, and the other way round.
@@ -53,6 +55,12 @@ impl Terms {
                 self.range_for_all(value, &[word])
             }
             Axiom::Lemma(term) => (is_integer(term) || self.op(term) == Op::Select).then(|| self.lemma(term)),
+            Axiom::Product(a, b) => (is_integer(a) && is_integer(b)).then(|| {
+                let (zero, product) = (self.int(0), self.mul(a, b));
+                let [a, b, product] = [a, b, product].map(|term| self.le(zero, term));
+                let both = self.and(a, b);
+                self.implies(both, product)
+            }),
             Axiom::Readings(bits) => Some(self.readings_lemma(bits)),
             Axiom::OnIntegers(comparison) => {
                 self.on_integers(comparison).map(|same| self.eq(comparison, same))

@@ -8,7 +8,7 @@ use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 
-use super::form::Indices;
+use super::form::{Form, Indices};
 use super::written::Written;
 use super::{Int, Interval};
 
@@ -220,7 +220,8 @@ pub struct Terms {
     symbols: u32,
     pub(super) overgrown: bool,
     declared: FxHashMap<Term, Interval>,
-    pub(super) extracts: FxHashMap<(Term, Indices), Term>,
+    /// What the rules have made of each form. They read nothing but its operands, so it never changes.
+    pub(super) results: FxHashMap<(Form, Indices, [u32; 3]), Term>,
     pub(super) definitions: FxHashMap<Term, Option<Term>>,
     pub(super) witnesses: FxHashMap<Term, Term>,
     /// This store simplifies nothing.
@@ -260,7 +261,7 @@ impl Terms {
             symbols: 0,
             overgrown: false,
             declared: FxHashMap::default(),
-            extracts: FxHashMap::default(),
+            results: FxHashMap::default(),
             definitions: FxHashMap::default(),
             witnesses: FxHashMap::default(),
             is_plain: false,

@@ -83,7 +83,17 @@ impl<T: Clone + PartialEq> Variables<T> {
         for side in &mut pair {
             (side.height..self.height.max(other.height)).for_each(|_| side.grow());
         }
-        walk([&pair[0].root, &pair[1].root], 0, (unset_too, is_same), &mut found);
+        let differ = |pair: [&Node<T>; 2]| match pair {
+            [Node::Empty, Node::Empty] => false,
+            [Node::Empty, _] => unset_too,
+            [Node::Branch(a), Node::Branch(b)] => !Rc::ptr_eq(a, b),
+            [Node::Leaf(a), Node::Leaf(b)] => !is_same(a, b),
+            [Node::Leaf(_) | Node::Branch(_), _] => true,
+        };
+        let roots = [&pair[0].root, &pair[1].root];
+        if differ(roots) {
+            walk(roots, 0, &differ, &mut found);
+        }
         found
     }
 }
@@ -91,25 +101,22 @@ impl<T: Clone + PartialEq> Variables<T> {
 type IsSame<T> = fn(&T, &T) -> bool;
 type Found<T> = Vec<(usize, Option<T>, Option<T>)>;
 
+/// Goes down two nodes that may differ.
 fn walk<T: Clone>(
     pair: [&Node<T>; 2],
     index: usize,
-    how @ (unset_too, is_same): (bool, IsSame<T>),
+    differ: &impl Fn([&Node<T>; 2]) -> bool,
     found: &mut Found<T>,
 ) {
-    match pair {
-        [Node::Empty, _] if !unset_too => {}
-        [Node::Branch(a), Node::Branch(b)] if Rc::ptr_eq(a, b) => {}
-        [Node::Branch(_), _] | [_, Node::Branch(_)] => (0..WIDTH).for_each(|at| {
-            let children =
-                pair.map(|node| if let Node::Branch(children) = node { &children[at] } else { node });
-            walk(children, index * WIDTH + at, how, found);
-        }),
-        _ => {
-            let [a, b] = pair.map(|node| if let Node::Leaf(value) = node { Some(value) } else { None });
-            if a.zip(b).map_or(a.or(b).is_some(), |(a, b)| !is_same(a, b)) {
-                found.push((index, a.cloned(), b.cloned()));
-            }
+    if !matches!(pair, [Node::Branch(_), _] | [_, Node::Branch(_)]) {
+        let [a, b] = pair.map(|node| if let Node::Leaf(value) = node { Some(value.clone()) } else { None });
+        return found.push((index, a, b));
+    }
+    let empty = [const { Node::Empty }; WIDTH];
+    let [left, right] = pair.map(|node| if let Node::Branch(children) = node { &**children } else { &empty });
+    for (at, (a, b)) in left.iter().zip(right).enumerate() {
+        if differ([a, b]) {
+            walk([a, b], index * WIDTH + at, differ, found);
         }
     }
 }

@@ -45,6 +45,9 @@ impl Mutator {
             (Step::Axiom(_), 1) if matches!(terms.sort(term), Sort::Bits(_)) => {
                 Step::Axiom(Axiom::Readings(term))
             }
+            (Step::Axiom(_), 1) => {
+                Step::Axiom(Axiom::Product(term, *self.random.choice(&self.terms).unwrap()))
+            }
             (Step::Axiom(_), _) => Step::Axiom(Axiom::Lemma(term)),
             (Step::Suppose((formula, truth)), _) => Step::Suppose((formula, !truth)),
             (Step::Refute((formula, truth), proof), 0) => Step::Refute((formula, !truth), proof),

@@ -43,25 +43,27 @@ impl Terms {
             And | Or | Xor | Eq if self.is_const(a) => self.by_rules(form, indices, &[b, a]),
             Umin | Umax | Smin | Smax => self.by_rules(form, indices, &[a.min(b), a.max(b)]),
             Select => self.by_rules(form, indices, &[self.past_other_writes(a, b), b]),
-            Extract if self.is_const(a) => self.by_rules(form, indices, args),
-            // An extraction is pushed down through shared terms, so its results are kept.
-            Extract => self.extracts.get(&(a, indices)).copied().unwrap_or_else(|| {
-                let part = self.by_rules(form, indices, args);
-                self.extracts.insert((a, indices), part);
-                part
-            }),
             Not | And | Or | Xor | Ite | Eq | Ult | Slt | Div | Mod | Sdiv | Srem | Quotient | Remainder
-            | Shl | Lshr | Ashr | Sext | ZextLow | SextLow | Unsigned | Signed | FromInt | Store
-            | Shifted | Spliced => self.by_rules(form, indices, args),
+            | Extract | Shl | Lshr | Ashr | Sext | ZextLow | SextLow | Unsigned | Signed | FromInt
+            | Store | Shifted | Spliced => self.by_rules(form, indices, args),
         }
     }
 
     fn by_rules(&mut self, form: Form, indices: Indices, args: &[Term]) -> Term {
         let is_constant = args.iter().all(|&arg| self.is_const(arg));
-        (is_constant.then(|| self.evaluated(form, indices, args)).flatten())
-            .or_else(|| self.rewritten(form, indices, args))
+        if let Some(value) = is_constant.then(|| self.evaluated(form, indices, args)).flatten() {
+            return value;
+        }
+        let operands = [0, 1, 2].map(|at| args.get(at).map_or(u32::MAX, |arg| arg.index() as u32));
+        let key = (args.len() <= operands.len()).then_some((form, indices, operands));
+        if let Some(&known) = key.and_then(|key| self.results.get(&key)) {
+            return known;
+        }
+        let result = (self.rewritten(form, indices, args))
             .or_else(|| self.normal_form(form, indices, args))
-            .unwrap_or_else(|| self.define(form, indices, args))
+            .unwrap_or_else(|| self.define(form, indices, args));
+        self.results.extend(key.map(|key| (key, result)));
+        result
     }
 
     /// The value of a form on constants, unless the rules work it out.

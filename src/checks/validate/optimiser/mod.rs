@@ -209,7 +209,7 @@ impl<'m> History<'m> {
         for (step, old) in steps.iter().zip(&olds) {
             compare(&mut judge, world, [old, &step.new], &step.hints)
                 .map_err(|error| failure(step, judge.gave_up || error.code == Code::Solver, *error))?;
-            judge = judge.afresh();
+            judge.start_again();
         }
         key.inspect(|key| engine.remember(key, &[]));
         Ok(())

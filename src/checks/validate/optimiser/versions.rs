@@ -80,7 +80,7 @@ impl<'c, 'e> Versions<'c, 'e> {
         let mut kept: FxHashMap<Name, &Slot> = new.slots.iter().map(|slot| (slot.name, slot)).collect();
         let mut is_sound = kept.len() == new.slots.len();
         for slot in &old.slots {
-            let (region, base) = (Region::Named(slot.name), this.judge.terms.fresh(Sort::WORD));
+            let (region, base) = (Region::Named(slot.name), this.judge.unknown(slot.name, Sort::WORD));
             let now = kept.remove(&slot.name);
             is_sound &= this.cell(region).is_none();
             this.regions.insert(region, if now.is_some() { Kind::Slot(base) } else { Kind::Dropped(base) });
@@ -112,8 +112,9 @@ impl<'c, 'e> Versions<'c, 'e> {
     }
 
     /// An unknown argument or result.
-    fn fresh_word(&mut self, run: &mut Run, word: &Word) -> Term {
-        let term = words::fresh(&mut self.judge.terms, word.width);
+    fn fresh_word(&mut self, run: &mut Run, value: Value, word: &Word) -> Term {
+        let bits = self.judge.unknown(value, Sort::Bits(word.width.bits() as u8));
+        let term = words::extend(&mut self.judge.terms, word.width, bits);
         self.narrow(run, term, word.range.into());
         if word.range != word.width.range() {
             let fact = self.judge.in_range(term, word.range.into());
@@ -128,9 +129,13 @@ impl<'c, 'e> Versions<'c, 'e> {
         }
     }
 
+    fn unknown_contents(&mut self, cell: usize) -> Term {
+        self.judge.unknown(self.regions.get_index(cell).map(|(region, _)| region), Sort::Memory)
+    }
+
     /// The same unknown contents on both sides.
     fn forget(&mut self, run: &mut Run, cell: usize) {
-        let contents = self.judge.terms.fresh(Sort::Memory);
+        let contents = self.unknown_contents(cell);
         run.memory.iter_mut().for_each(|memory| memory.set(cell, contents));
     }
 
@@ -172,7 +177,11 @@ impl<'c, 'e> Versions<'c, 'e> {
                 for region in callee.changes(&old.lends) {
                     self.forget(run, self.usable(After, region)?);
                 }
-                callee.convention.results.iter().map(|word| self.fresh_word(run, word)).collect()
+                old.results
+                    .iter()
+                    .zip(&callee.convention.results)
+                    .map(|(&value, word)| self.fresh_word(run, value, word))
+                    .collect()
             }
             [
                 Instr::Let(Let { op: Op::DeviceLoad(old), .. }),
@@ -210,12 +219,11 @@ impl<'e> Sides<'e> for Versions<'_, 'e> {
 
     fn start(&mut self) -> Judged<Run> {
         let (mut run, own) = (Run::default(), self.own);
-        (0..self.regions.len())
-            .for_each(|cell| run.memory[0].set(cell, self.judge.terms.fresh(Sort::Memory)));
+        (0..self.regions.len()).for_each(|cell| run.memory[0].set(cell, self.unknown_contents(cell)));
         run.memory[1] = run.memory[0].clone();
         for (at, word) in own.convention.arguments.iter().enumerate() {
-            let (term, [old, new]) =
-                (self.fresh_word(&mut run, word), self.functions.map(|it| it.blocks[0].params[at]));
+            let [old, new] = self.functions.map(|it| it.blocks[0].params[at]);
+            let term = self.fresh_word(&mut run, old, word);
             if let Some((lent, shape)) = word.lent.zip(own.extents[at]) {
                 self.add_lasting(Region::Named(lent.name), term, shape, false);
             }
@@ -265,11 +273,11 @@ impl<'e> Sides<'e> for Versions<'_, 'e> {
     }
 
     fn unknown(&mut self, _: &mut Run, place: Place) -> Option<Term> {
-        Some(self.judge.terms.fresh(if matches!(place, Place::Memory(..)) {
-            Sort::Memory
+        Some(if let Place::Memory(_, cell) = place {
+            self.unknown_contents(cell)
         } else {
-            Sort::WORD
-        }))
+            self.judge.unknown(place, Sort::WORD)
+        })
     }
 
     fn load(&mut self, run: &Run, width: Width, region: Region, address: Term) -> Judged<Term> {
@@ -298,7 +306,11 @@ impl<'e> Model<'e> for Versions<'_, 'e> {
     }
 
     fn data_address(&mut self, name: Name) -> Term {
-        let address = *self.data.entry(name).or_insert_with(|| self.judge.terms.fresh(Sort::WORD));
+        if let Some(&address) = self.data.get(&name) {
+            return address;
+        }
+        let address = self.judge.unknown(name, Sort::WORD);
+        self.data.insert(name, address);
         if let Some(data) = self.world.data.get(&name).filter(|data| !data.writable) {
             self.add_lasting(Region::Const, address, (data.size, data.align), false);
         }
