@@ -20,6 +20,7 @@ chain|the instruction table and decoder|src/definitions/riscv|the GNU assembler;
 trusted|boards, flash images and the proof of start-up|src/definitions/board src/checks/validate/machine/start.rs|QEMU; GNU objcopy
 trusted|the assembler, the linker and the assembly of the run-time|src/output/link src/definitions/riscv/expand.rs|the GNU tools; QEMU; C test programs
 trusted|running the checks, and saying what they found|src/driver src/manager src/checks/report src/tools/cli src/tools/api.rs src/tools/lib.rs src/tools/main.rs|the tests of the command line
+trusted|the interpreter of trees, for computed constants only|src/run/interp/tree src/run/interp/memory.rs src/run/interp/world.rs|compiled code, on the example and random programs
 trusted|the C back end, for C output only|passes/c src/output/c|sanitizers, on the example and random programs
 checked|the passes after `checked`|passes/lower passes/optimise passes/machine src/definitions/ir/machine ir-specs/machine src/definitions/ir/graph/loops.rs|their output is proved
 checked|the search for proofs of goals|src/checks/search|it gives a proof to check, or a choice among true things

@@ -8,6 +8,7 @@ mod model;
 mod pools;
 mod reader;
 mod resolve;
+mod rewrite;
 mod syntax;
 mod types;
 mod visit;
@@ -62,6 +63,9 @@ fn family_code(family: &Family) -> String {
         }
         if dialect.visitor && dialect.forms().all(|form| family.pool_of(form).is_none()) {
             body += &visit::code(family, dialect);
+        }
+        if dialect.rewriter {
+            body += &rewrite::code(family, dialect);
         }
         code += &types::module(family, &dialect.doc, &dialect.module(), &body);
     }

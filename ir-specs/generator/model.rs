@@ -67,6 +67,7 @@ pub struct Dialect {
     pub spec: String,
     pub parent: Option<String>,
     pub visitor: bool,
+    pub rewriter: bool,
     /// The first is the root.
     pub nonterminals: Vec<Nonterminal>,
     /// By the name of the form's struct.

@@ -73,6 +73,7 @@ fn add_dialect(family: &mut Family, node: &Node, spec: &str) -> Result<()> {
     for item in &node.items[3..] {
         match item.split()? {
             ("visitor", []) => dialect.visitor = true,
+            ("rewriter", []) => dialect.rewriter = true,
             (name, edits) if dialect.get(name).is_some() => edit_nonterminal(&mut dialect, name, edits)?,
             (name, parts) => {
                 dialect.nonterminals.push(nonterminal(item, name, parts)?);

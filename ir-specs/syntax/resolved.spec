@@ -1,6 +1,7 @@
+;; A parameter of a generic is a type, a constant or a callee whose name starts with `#`.
 ;; Each name says what it refers to, and no two variables of a declaration have the same name.
 (dialect resolved (extends linked)
-  (Decl (drop export))
+  (Decl (drop export private scope))
   (Attribute
     (splice written)
     (+ (align (bytes Expr))
@@ -11,7 +12,11 @@
        (inline (how Inline))
        ;; The program has an `export`, which does not name this.
        (local)))
-  (TypeExpr (- named) (+ (known (ty Type))))
+  (TypeExpr
+    (- named)
+    (+ (known (ty Type))
+       ;; A constant or a function, as an argument of a generic.
+       (symbol (name Name))))
   (Expr
     (- mention)
     (+ (var (name Name))
@@ -19,6 +24,7 @@
        (shared (name Name))
        (device (name Name))
        (result)
+       (make (owner TypeExpr) (variant Name) (args Expr*))
        ;; A built-in form whose word a declaration could have hidden. `path` names a device or a bit field.
        (special (op SpecialOp) (ty TypeExpr?) (path Name*) (operands Expr*))
        ;; Stands for a form whose error has been reported.

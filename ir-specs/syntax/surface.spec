@@ -2,7 +2,12 @@
 (dialect surface (starts syntax)
   (Program record (program (decls Decl*)))
   (Decl spanned
-    (import (path Bytes))
+    (import (path Bytes) (prefix Name?))
+    (private (symbols Exported*))
+    ;; It has one declaration.
+    (generic (params Name*) (decls Decl*))
+    (enum (name Name) (tag TypeExpr) (variants Variant*))
+    (type-alias (name Name) (ty TypeExpr) (clauses Clause*))
     (const (name Name) (ty TypeExpr) (value Expr))
     (export (symbols Exported*))
     (global (name Name) (storage Storage defaulted) (ty TypeExpr) (value Expr) (attributes Attribute*))
@@ -20,6 +25,14 @@
   (Register record spanned
     (register bare (name Name) (ty TypeExpr) (offset Expr) (read-only flag) (write-only flag) (bits BitField*)))
   (BitField record spanned (bit-field bare (name Name) (lowest Expr) (width Expr)))
+  (Variant record spanned (variant bare (name Name) (code Expr? labelled) (members Member*)))
+  (Case record spanned (case bare (pattern Pattern) (body Expr*)))
+  (Pattern spanned prefixed
+    ;; A variant, or else the constant `value`.
+    (named (name Name) (value Expr? labelled) (bindings Name*))
+    (range (lo Expr) (hi Expr))
+    (or (alternatives Pattern*))
+    (else))
   (Param record spanned (param bare (mode Mode) (name Name) (ty TypeExpr)))
   (Clause record spanned (clause bare (kind ClauseKind) (claim Expr)))
   (Arm record spanned (arm bare (test Expr) (body Expr*)))
@@ -27,7 +40,10 @@
     (named bare (name Name))
     (array (element TypeExpr) (length Expr))
     (buf (element TypeExpr))
-    (cells (element TypeExpr)))
+    (cells (element TypeExpr))
+    (applied (name Name) (args TypeExpr*))
+    ;; As an argument of a generic only.
+    (number (value i128)))
   (Expr spanned
     (int bare (value i128))
     (bool bare (value bool))
@@ -40,9 +56,13 @@
     (when (test Expr) (body Expr*))
     (cond (arms Arm*) (otherwise Expr?))
     (while tall (test Expr) (clauses Clause*) (body Expr*))
-    (for tall (index Name) (lo Expr) (hi Expr) (clauses Clause*) (body Expr*))
+    (match (subject Expr) (cases Case*))
+    (defer (body Expr*))
+    (borrow (mode Mode) (name Name) (place Expr))
+    ;; One that counts down has another variable for its clauses.
+    (for tall (index Name) (visited Name? labelled) (lo Expr) (hi Expr) (clauses Clause*) (body Expr*))
     (atomic (place Expr) (body Expr*))
     (quantified bare (quantifier Quantifier) (index Name) (lo Expr) (hi Expr) (claim Expr))
     (at-type bare (op TypeOp) (ty TypeExpr) (operands Expr*))
     (operation bare (op Builtin) (operands Expr*))
-    (call (callee Name) (args Expr*))))
+    (call (callee Name) (types TypeExpr*) (args Expr*))))

@@ -3,7 +3,7 @@
 (dialect erased (extends checked)
   (visitor)
   (Decl (drop spec-fn lemma))
-  (Expr (- prove))
+  (Expr (- prove such-that))
   (Clause
     (drop requires ensures invariant decreases counted writes)
     (+ (cut (ordinal u32) (line u32 labelled) (column u32 labelled) (invariants Bytes*) (vars Home*))))

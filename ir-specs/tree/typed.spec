@@ -2,9 +2,11 @@
 ;; are told apart. A form of type `never` may stand for any type; otherwise types agree exactly.
 (dialect typed (starts tree)
   (visitor)
+  (rewriter)
   (Program record (program (target Target labelled) (decls Decl*)))
   (Decl spanned
-    ;; Its only clause is the shared invariant, over the variable `self`.
+    ;; Its clauses are what holds of a shared one, over the variable `self`. An enum is a struct whose attributes
+    ;; list its variants: its members are the tag, and then the fields of each variant, which overlap.
     (struct (name Name) (attributes Attributes defaulted) (members Member*) (clauses Clause*))
     (const (name Name) (ty Type) (value Expr))
     ;; The value of one that is `noinit` is zero, and means nothing.
@@ -38,7 +40,14 @@
     (when (test Expr) (body Expr))
     (cond (ty Type) (arms Arm*) (otherwise Expr))
     (while tall (test Expr) (clauses Clause*) (body Expr))
-    (for tall (index Name) (lo Expr) (hi Expr) (clauses Clause*) (body Expr))
+    ;; One with `visited` counts down, and that is the index that its clauses see.
+    (for tall (index Name) (ty Scalar defaulted) (visited Name? labelled) (lo Expr) (hi Expr) (clauses Clause*) (body Expr))
+    ;; `action` runs whenever `body`, of type `ty`, is left.
+    (defer (ty Type) (action Expr) (body Expr))
+    ;; In `body`, `name` is another name for the place, whose operands are variables that never change.
+    (borrow (mode Mode) (name Name) (ty Type) (place Place) (body Expr))
+    ;; Gives the value, once the proof has seen it as the ghost `name`.
+    (such-that (name Name) (ty Type) (value Expr) (proof Proof))
     (break)
     (continue)
     (return (value Expr?))
@@ -52,7 +61,10 @@
     (zero (ty Type))
     ;; `buf-new` or `cells-new`: `ty` is the type of the result.
     (allocate (ty Type) (length Expr))
+    ;; Frees buffers, but not what their elements own, and the fields of structs that hold no enum.
     (free (ty Type) (value Expr))
+    ;; Consumes an owning value whose parts have all been taken.
+    (dissolve (ty Type) (value Expr))
     ;; An address is a `wsize`, a device or an `#address`. `displace` adds `index` times `stride` to one.
     (displace (ty Type) (base Expr) (index Expr) (stride u32))
     (dma-address (name Name))
@@ -103,6 +115,9 @@
     (wrap (to Scalar) (operand Spec))
     (apply (callee Name) (args Spec*))
     (old (operand Spec))
+    (variant (owner Name) (name Name) (fields Spec*))
+    ;; What the type of the variable `root` says of it. Its place is that of the `where` or the `invariant`.
+    (kept (root Name) (claim Spec))
     (quantified bare (quantifier Quantifier) (index Name) (lo Spec) (hi Spec) (claim Spec)))
   (Proof spanned prefixed
     (assert (code Code) (claim Spec))

@@ -38,8 +38,24 @@ pub struct Context<'a> {
     pub hints: RefCell<FxHashMap<Name, Hints>>,
     /// In a whole program, the only symbols that something outside the module names.
     pub roots: RefCell<Option<FxHashSet<Name>>>,
+    pub instances: RefCell<rustc_hash::FxHashMap<Name, Asked>>,
+    /// The source files on the command line.
+    pub parsed: RefCell<Vec<&'a crate::ir::SourceFile>>,
+    /// The forms with a syntax of their own whose words the program declares, so that they are calls.
+    pub hidden_forms: RefCell<Vec<&'static str>>,
     diagnostics: RefCell<Vec<Diagnostic>>,
 }
+
+/// Where an instance of a generic was first asked for.
+pub struct Asked {
+    /// As source would write it: `(push u8 4)`.
+    pub written: String,
+    pub span: Span,
+    pub asker: Name,
+}
+
+const ASKED: &str = "is asked for here";
+const MOST_ASKERS: usize = 8;
 
 impl<'a> Context<'a> {
     pub fn new(storage: &'a Storage, options: Options) -> Context<'a> {
@@ -49,6 +65,9 @@ impl<'a> Context<'a> {
             options,
             figures: RefCell::default(),
             rejected: RefCell::default(),
+            instances: RefCell::default(),
+            parsed: RefCell::default(),
+            hidden_forms: RefCell::default(),
             hints: RefCell::default(),
             roots: RefCell::default(),
             diagnostics: RefCell::default(),
@@ -70,11 +89,37 @@ impl<'a> Context<'a> {
     /// Runs `work` on the declaration `name`, which is rejected if that reports anything.
     pub fn about<T>(&self, name: Name, work: impl FnOnce() -> T) -> T {
         let before = self.diagnostics.borrow().len();
-        let result = work();
+        let result = self.in_instance(name, work);
         if self.diagnostics.borrow().len() > before {
             self.reject(name);
         }
         result
+    }
+
+    /// Runs `work`. If `name` is an instance of a generic, what that reports says who asked for it.
+    pub fn in_instance<T>(&self, name: Name, work: impl FnOnce() -> T) -> T {
+        let before = self.diagnostics.borrow().len();
+        let result = work();
+        let reported = self.diagnostics.borrow_mut().split_off(before);
+        reported.into_iter().for_each(|error| self.report(self.with_askers(name, error)));
+        result
+    }
+
+    pub fn with_askers(&self, name: Name, error: Diagnostic) -> Diagnostic {
+        let instances = self.instances.borrow();
+        if error.labels.iter().any(|(_, label)| label.ends_with(ASKED)) {
+            return error;
+        }
+        let chain = std::iter::successors(instances.get(&name), |instance| instances.get(&instance.asker));
+        chain
+            .take(MOST_ASKERS)
+            .fold(error, |error, it| error.label(it.span, format!("`{}` {ASKED}", it.written)))
+    }
+
+    /// Takes back the errors of parsing, which is about to be done again.
+    pub fn forget_errors(&self) {
+        self.diagnostics.borrow_mut().retain(|diagnostic| !diagnostic.is_error());
+        self.rejected.take();
     }
 
     pub fn reject(&self, name: Name) {

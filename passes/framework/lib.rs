@@ -6,7 +6,7 @@ pub mod options;
 pub mod pass;
 pub mod ssa;
 
-pub use context::{Context, Figure, Storage};
+pub use context::{Asked, Context, Figure, Storage};
 pub use fresh::Fresh;
 pub use options::Options;
 pub use pass::{Pass, Side, Stage, header};

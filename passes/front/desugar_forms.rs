@@ -1,4 +1,4 @@
-//! `evaluated` -> `core`: `when` and `cond` become `if`, and chains become pairs.
+//! `unborrowed` -> `core`: `when` and `cond` become `if`, and chains become pairs.
 //!
 //!     (when c body)            => (if c body (do))
 //!     (cond (c a) (else b))    => (if c a b)
@@ -10,11 +10,11 @@
 use crate::ir::Type;
 use crate::ir::form::Build;
 use crate::ir::tree::core::*;
-use crate::ir::tree::{Connective, evaluated};
+use crate::ir::tree::{Connective, unborrowed};
 use crate::passes::Context;
 use crate::passes::analysis::Fresh;
 
-pub fn run<'a>(cx: &Context<'a>, program: evaluated::Program<'a>) -> Program<'a> {
+pub fn run<'a>(cx: &Context<'a>, program: unborrowed::Program<'a>) -> Program<'a> {
     DesugarForms { cx, fresh: Fresh::new("term") }.fold_program(program)
 }
 
@@ -23,17 +23,17 @@ struct DesugarForms<'c, 'a> {
     fresh: Fresh,
 }
 
-impl<'a> FromEvaluated<'a> for DesugarForms<'_, 'a> {
+impl<'a> FromUnborrowed<'a> for DesugarForms<'_, 'a> {
     fn arena(&self) -> &'a bumpalo::Bump {
         self.cx.arena
     }
 
-    fn fold_fn(&mut self, node: &'a evaluated::Fn<'a>) -> Decl<'a> {
+    fn fold_fn(&mut self, node: &'a unborrowed::Fn<'a>) -> Decl<'a> {
         self.fresh.restart();
         walk_fn(self, node)
     }
 
-    fn fold_when(&mut self, &evaluated::When { span, test, body }: &'a evaluated::When<'a>) -> Expr<'a> {
+    fn fold_when(&mut self, &unborrowed::When { span, test, body }: &'a unborrowed::When<'a>) -> Expr<'a> {
         let otherwise = self.cx.node(Do { span, body: &[] });
         self.cx.node(If {
             span,
@@ -44,7 +44,7 @@ impl<'a> FromEvaluated<'a> for DesugarForms<'_, 'a> {
         })
     }
 
-    fn fold_cond(&mut self, cond: &'a evaluated::Cond<'a>) -> Expr<'a> {
+    fn fold_cond(&mut self, cond: &'a unborrowed::Cond<'a>) -> Expr<'a> {
         let arms: Vec<_> =
             cond.arms.iter().map(|arm| (self.fold_expr(arm.test), self.fold_expr(arm.body))).collect();
         arms.into_iter().rfold(self.fold_expr(cond.otherwise), |otherwise, (test, then)| {
@@ -58,7 +58,7 @@ impl<'a> FromEvaluated<'a> for DesugarForms<'_, 'a> {
     )]
     fn fold_chain(
         &mut self,
-        &evaluated::Chain { span, op, ty, operands }: &'a evaluated::Chain<'a>,
+        &unborrowed::Chain { span, op, ty, operands }: &'a unborrowed::Chain<'a>,
     ) -> Expr<'a> {
         let (cx, operands) = (self.cx, self.fold_expr_list(operands));
         let pair = |lhs, rhs| -> Expr { cx.node(Binary { span, op, ty, lhs, rhs }) };

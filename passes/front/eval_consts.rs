@@ -24,6 +24,9 @@ pub fn values<'a>(cx: &Context<'a>, program: typed::Program<'a>) -> Vec<(Name, T
     let (mut evaluator, mut shared) = (evaluator(cx, program), FxHashMap::default());
     let value = |decl: &typed::Decl| {
         let typed::Decl::Const(node) = decl else { return None };
+        if node.name.as_str().starts_with(crate::abi::platform::BUILT_IN_PREFIX) {
+            return None;
+        }
         let (ty, value) = evaluator.constant(node.name)?;
         Some((node.name, ty, evaluator.written_out(value, &mut shared)))
     };

@@ -6,6 +6,7 @@
 #![deny(clippy::wildcard_enum_match_arm)]
 
 pub mod constant;
+mod habits;
 pub mod path;
 
 pub mod parse;
@@ -15,7 +16,9 @@ sysi_framework::pipeline! { Front;
     pass resolve_names: Linked -> Resolved;
     pass infer_types: Resolved -> Typed;
     pass eval_consts: Typed -> Evaluated;
-    pass desugar_forms: Evaluated -> Core;
+    pass expand_defer: Evaluated -> Undeferred;
+    pass expand_borrows: Undeferred -> Unborrowed;
+    pass desugar_forms: Unborrowed -> Core;
     pass desugar_for: Core -> DesugaredFor;
     pass check_ownership: DesugaredFor -> MovesExplicit;
     pass infer_frames: MovesExplicit -> Checked;

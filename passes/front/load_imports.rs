@@ -1,34 +1,79 @@
 //! `surface` -> `linked`: each import is replaced by the declarations of its file.
 //!
 //! A path is relative to the importing file, but for `std/...`, which is built in. A file is read
-//! once however often it is imported, so cycles are fine.
+//! once however often it is imported, so cycles are fine. One that is only ever imported with a prefix has
+//! its declarations named with that.
+
+mod modules;
 
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
-use rustc_hash::FxHashSet;
+use rustc_hash::FxHashMap;
 
+use self::modules::Module;
 use super::parse;
 use crate::ir::decode::read_limited;
+use crate::ir::form::Build;
 use crate::ir::syntax::{linked, linked::FromSurface, surface};
 use crate::ir::{Code, Diagnostic, Name, SourceFile};
 use crate::passes::Context;
 
 /// The standard library: each file's path and text.
-pub const LIBRARY: [(&str, &str); 1] = [("std/io.sysp", include_str!("../../programs/std/io.sysp"))];
+pub const LIBRARY: [(&str, &str); 2] = [
+    ("std/io.sysp", include_str!("../../programs/std/io.sysp")),
+    ("std/option.sysp", include_str!("../../programs/std/option.sysp")),
+];
+
+/// What some built-in forms stand for. It cannot be imported.
+pub const BUILT_IN: (&str, &str) = ("std/built-in.sysp", include_str!("../../programs/std/built-in.sysp"));
 
 /// Rejected when a file is missing, since an unknown name may then be one of that file's.
 pub const EVERYTHING_IMPORTED: &str = "#imports";
 
+/// The words that are not reserved, and yet whose forms are not shaped like calls.
+const OWN_SYNTAX: [&str; 3] = ["match", "defer", "for-down"];
+
 pub fn run<'a>(cx: &Context<'a>, program: surface::Program<'a>) -> linked::Program<'a> {
-    let seen =
-        cx.sources.files().iter().filter_map(|file| Path::new(&file.path).canonicalize().ok()).collect();
-    LoadImports { cx, seen }.fold_program(program)
+    let linked = load(cx, program);
+    let is_declared = |word: &&str| linked.decls.iter().any(|decl| decl.declares().is_some_and(|name| name.as_str().rsplit(':').next() == Some(word)));
+    let (hidden, files) = (OWN_SYNTAX.into_iter().filter(is_declared).collect::<Vec<_>>(), cx.parsed.take());
+    if hidden.is_empty() || files.is_empty() {
+        return linked;
+    }
+    // Only now is it known that those forms were calls.
+    cx.hidden_forms.replace(hidden);
+    cx.forget_errors();
+    parse::run(cx, &files).map_or(linked, |program| load(cx, program))
+}
+
+/// The declarations of [`BUILT_IN`], named with a prefix that no program can use.
+pub fn built_in<'a>(cx: &Context<'a>) -> Vec<linked::Decl<'a>> {
+    let mut loader = LoadImports::new(cx);
+    loader.modules[0] = Module { is_common: false, prefix: Some(modules::BUILT_IN.into()), ..Module::default() };
+    loader.add(0, &parse::declarations(cx, cx.sources.add(BUILT_IN.0, BUILT_IN.1), true).unwrap_or_default());
+    modules::link(cx, &loader.modules, &loader.decls)
+}
+
+fn load<'a>(cx: &Context<'a>, program: surface::Program<'a>) -> linked::Program<'a> {
+    let mut loader = LoadImports::new(cx);
+    let path_of = |decl: &surface::Decl| cx.sources.file_of(decl.span()).map(|file| &file.path);
+    let files: Vec<_> = program.decls.chunk_by(|a, b| path_of(a) == path_of(b)).collect();
+    loader.modules = vec![Module { is_common: true, ..Module::default() }; files.len()];
+    for (module, decls) in files.iter().enumerate() {
+        loader.seen.extend(path_of(&decls[0]).and_then(|path| Path::new(path).canonicalize().ok()).map(|path| (path, module)));
+    }
+    files.iter().enumerate().for_each(|(module, decls)| loader.add(module, decls));
+    linked::Program { decls: cx.list(modules::link(cx, &loader.modules, &loader.decls)) }
 }
 
 struct LoadImports<'c, 'a> {
     cx: &'c Context<'a>,
-    seen: FxHashSet<PathBuf>,
+    seen: FxHashMap<PathBuf, usize>,
+    modules: Vec<Module>,
+    /// Each with the number of its module.
+    decls: Vec<(usize, linked::Decl<'a>)>,
+    current: usize,
 }
 
 impl<'a> FromSurface<'a> for LoadImports<'_, 'a> {
@@ -37,34 +82,63 @@ impl<'a> FromSurface<'a> for LoadImports<'_, 'a> {
     }
 
     fn fold_import(&mut self, import: &'a surface::Import) -> Vec<linked::Decl<'a>> {
-        let is_library = import.path.text().starts_with("std/");
-        let decls = match if is_library { self.built_in(import) } else { self.read(import) } {
-            Ok(None) => Some(Vec::new()),
-            Ok(Some(file)) => parse::declarations(self.cx, file, is_library),
-            Err(error) => {
-                self.cx.report(error);
-                None
-            }
-        };
-        if decls.is_none() {
+        let (importer, is_library) = (self.current, import.path.text().starts_with("std/"));
+        let loaded = if is_library { self.library(import) } else { self.read(import) };
+        let Ok((module, file)) = loaded.map_err(|error| self.cx.report(error)) else {
             self.cx.reject(Name::new(EVERYTHING_IMPORTED));
+            return Vec::new();
+        };
+        modules::import(self.cx, &mut self.modules, importer, module, import);
+        match file.map(|file| parse::declarations(self.cx, file, is_library)) {
+            Some(Some(decls)) => self.add(module, &decls),
+            Some(None) => self.cx.reject(Name::new(EVERYTHING_IMPORTED)),
+            None => {}
         }
-        decls.into_iter().flatten().flat_map(|decl| self.fold_decl(decl)).collect()
+        Vec::new()
+    }
+
+    fn fold_generic(&mut self, node: &'a surface::Generic<'a>) -> linked::Decl<'a> {
+        match self.fold_decl_list(node.decls) {
+            [] => self.cx.node(linked::Private { span: node.span, symbols: &[] }),
+            decls => self.cx.node(linked::Generic { span: node.span, params: node.params, decls }),
+        }
     }
 }
 
-/// The file, unless it has been read before.
-type Loaded<'a> = Result<Option<&'a SourceFile>, Diagnostic>;
+/// The number of a module, and its file unless that has been read before.
+type Loaded<'a> = Result<(usize, Option<&'a SourceFile>), Diagnostic>;
 
-impl<'a> LoadImports<'_, 'a> {
-    fn built_in(&mut self, import: &surface::Import) -> Loaded<'a> {
+impl<'c, 'a> LoadImports<'c, 'a> {
+    fn new(cx: &'c Context<'a>) -> Self {
+        LoadImports { cx, seen: FxHashMap::default(), modules: vec![Module::default()], decls: Vec::new(), current: 0 }
+    }
+
+    fn add(&mut self, module: usize, decls: &[surface::Decl<'a>]) {
+        for &decl in decls {
+            self.current = module;
+            let own = self.fold_decl(decl);
+            self.decls.extend(own.into_iter().map(|decl| (module, decl)));
+        }
+    }
+
+    fn once(&mut self, identity: PathBuf, read: impl FnOnce() -> Result<&'a SourceFile, Diagnostic>) -> Loaded<'a> {
+        if let Some(&module) = self.seen.get(&identity) {
+            return Ok((module, None));
+        }
+        self.seen.insert(identity, self.modules.len());
+        self.modules.push(Module::default());
+        Ok((self.modules.len() - 1, Some(read()?)))
+    }
+
+    fn library(&mut self, import: &surface::Import) -> Loaded<'a> {
         let wanted = import.path.text();
         let Some(&(path, text)) = LIBRARY.iter().find(|&&(path, _)| path == wanted) else {
             let error =
                 Diagnostic::error(Code::Name, import.span, format!("the standard library has no `{wanted}`"));
             return Err(error.suggest(&wanted, LIBRARY.map(|(path, _)| path)));
         };
-        Ok(self.seen.insert(path.into()).then(|| self.cx.sources.add(path, text)))
+        let sources = &self.cx.sources;
+        self.once(path.into(), || Ok(sources.add(path, text)))
     }
 
     fn read(&mut self, import: &surface::Import) -> Loaded<'a> {
@@ -77,10 +151,10 @@ impl<'a> LoadImports<'_, 'a> {
         if !identity.is_file() {
             return Err(unreadable(&"it is not a regular file"));
         }
-        if !self.seen.insert(identity) {
-            return Ok(None);
-        }
-        let bytes = File::open(&path).and_then(read_limited).map_err(|error| unreadable(&error))?;
-        self.cx.sources.decode(&path.to_string_lossy(), &bytes).map(Some)
+        let sources = &self.cx.sources;
+        self.once(identity, || {
+            let bytes = File::open(&path).and_then(read_limited).map_err(|error| unreadable(&error))?;
+            sources.decode(&path.to_string_lossy(), &bytes)
+        })
     }
 }

@@ -2,6 +2,7 @@
 //!
 //! A malformed form is reported and left out, and its declaration is rejected.
 
+mod data;
 mod expressions;
 mod hardware;
 
@@ -17,7 +18,8 @@ use crate::passes::Context;
 pub const MISTAKE: &str = "#mistake";
 
 /// `None` if a file's brackets or tokens are wrong, since nothing more can be said of it.
-pub fn run<'a>(cx: &Context<'a>, files: &[&SourceFile]) -> Option<Program<'a>> {
+pub fn run<'a>(cx: &Context<'a>, files: &[&'a SourceFile]) -> Option<Program<'a>> {
+    cx.parsed.replace(files.to_vec());
     let parsed: Vec<_> = files.iter().map(|file| declarations(cx, file, false)).collect();
     Some(Program { decls: cx.list(parsed.into_iter().collect::<Option<Vec<_>>>()?.concat()) })
 }
@@ -29,9 +31,9 @@ pub fn declarations<'a>(cx: &Context<'a>, file: &SourceFile, library: bool) -> O
     let declaration = |form: &Sexp| {
         let mut parse = || parser.declaration(form).map_err(|error| cx.report(error)).ok();
         let named = form.items().get(1).and_then(|first| match form.head() {
-            Some("export") => None,
+            Some("export" | "private") => None,
             Some("interrupt") => hardware::handler(first).ok(),
-            _ => first.name(),
+            _ => first.items().first().unwrap_or(first).name(),
         });
         match named {
             Some(name) => cx.about(name, parse),
@@ -51,12 +53,15 @@ struct Parser<'c, 'a> {
 
 type Parsed<T> = Result<T, Diagnostic>;
 
-const DECLARATIONS: [(&str, &str); 15] = [
-    ("import", "(import \"path.sysp\")"),
+const DECLARATIONS: [(&str, &str); 18] = [
+    ("import", "(import \"path.sysp\")` or `(import \"path.sysp\" as prefix)"),
+    ("private", "(private name...)"),
+    ("enum", "(enum Name Tag? variant...)"),
+    ("type", "(type Name Type (where spec)?)"),
     ("const", "(const NAME Type expr)"),
     ("export", "(export name...)"),
     ("global", "(global NAME Type expr attribute...)"),
-    ("struct", "(struct Name (field Type)... (align N)? (shared-invariant spec)?)"),
+    ("struct", "(struct Name (field Type)... (align N)? (invariant spec)... (shared-invariant spec)?)"),
     ("static", "(static name Type expr attribute...)"),
     ("dma", "(dma name Type attribute...)"),
     ("region", "(region name Type address)"),
@@ -81,9 +86,23 @@ fn expected(form: &Sexp, shape: &str) -> Diagnostic {
     syntax(form.span, format!("expected `{shape}`"))
 }
 
-fn name(form: &Sexp) -> Parsed<Name> {
+/// A name that is used, perhaps with a prefix.
+fn mention(form: &Sexp) -> Parsed<Name> {
     let is_name = |name: &Name| !matches!(name.as_str(), "true" | "false" | ".");
     form.name().filter(is_name).ok_or_else(|| syntax(form.span, "expected a name"))
+}
+
+/// A name that is declared.
+fn name(form: &Sexp) -> Parsed<Name> {
+    let name = mention(form)?;
+    match name.as_str().find(':') {
+        Some(at) => {
+            let colon = Span { start: form.span.start + at as u32, end: form.span.start + at as u32 + 1 };
+            Err(syntax(colon, "the character `:` is reserved")
+                .note("it follows an import's prefix, or an enum's name"))
+        }
+        None => Ok(name),
+    }
 }
 
 impl<'a> Parser<'_, 'a> {
@@ -99,17 +118,48 @@ impl<'a> Parser<'_, 'a> {
         let (cx, span, head) = (self.cx, form.span, form.head().unwrap_or_default());
         let Some(&(_, shape)) = DECLARATIONS.iter().find(|&&(known, _)| known == head) else {
             let heads = DECLARATIONS.iter().map(|&(head, _)| head);
-            return Err(syntax(span, "expected a declaration, such as `(fn ...)`").suggest(head, heads));
+            return Err(crate::habits::suggest(
+                syntax(span, "expected a declaration, such as `(fn ...)`"),
+                head,
+                heads,
+            ));
         };
+        if let ("struct" | "enum" | "type" | "fn" | "spec" | "lemma", Some(heading)) =
+            (head, form.items().get(1).filter(|it| it.is_list()))
+        {
+            return self.generic(form, heading);
+        }
         Ok(match (head, &form.items()[1..]) {
-            ("import", &[Sexp { kind: Kind::Text(path), .. }]) => cx.node(Import { span, path }),
+            ("import", &[Sexp { kind: Kind::Text(path), .. }]) => {
+                cx.node(Import { span, path, prefix: None })
+            }
+            ("import", &[Sexp { kind: Kind::Text(path), .. }, ref word, ref prefix])
+                if word.word() == Some("as") =>
+            {
+                cx.node(Import { span, path, prefix: Some(name(prefix)?) })
+            }
+            ("enum", [named, rest @ ..]) => self.enumeration(span, name(named)?, rest)?,
+            ("type", [named, ty, rest @ ..])
+                if rest.len() <= 1 && rest.iter().all(|it| it.head() == Some("where")) =>
+            {
+                cx.node(TypeAlias {
+                    span,
+                    name: name(named)?,
+                    ty: self.ty(ty)?,
+                    clauses: self.all(rest, Self::invariant)?,
+                })
+            }
             ("const", [named, ty, value]) => {
                 cx.node(Const { span, name: name(named)?, ty: self.ty(ty)?, value: self.expr(value) })
             }
-            ("export", names) => {
+            ("export" | "private", names) => {
                 let symbols =
                     self.all(names, |_, form| Ok(Exported { span: form.span, name: name(form)? }))?;
-                cx.node(Export { span, symbols })
+                if head == "export" {
+                    cx.node(Export { span, symbols })
+                } else {
+                    cx.node(Private { span, symbols })
+                }
             }
             ("global" | "static" | "dma" | "region", [named, ty, rest @ ..]) => {
                 let storage = Storage::ALL.iter().copied().find(|it| it.word() == head).unwrap_or_default();
@@ -122,9 +172,12 @@ impl<'a> Parser<'_, 'a> {
                         && matches!(form.items(), [_, Sexp { kind: Kind::Int(_), .. }])
                 };
                 let (attributes, rest): (Vec<_>, Vec<_>) = rest.iter().cloned().partition(is_attribute);
+                let (own, rest): (Vec<_>, Vec<_>) =
+                    rest.iter().cloned().partition(|it| data::is_invariant(it, &rest));
                 let has_invariant = rest.last().and_then(Sexp::head) == Some("shared-invariant");
                 let (members, mut invariant) = rest.split_at(rest.len() - usize::from(has_invariant));
-                let clauses = self.clauses(&mut invariant, &[ClauseKind::SharedInvariant])?;
+                let shared = self.clauses(&mut invariant, &[ClauseKind::SharedInvariant])?;
+                let clauses = cx.list([self.all(&own, Self::invariant)?, shared].concat());
                 cx.node(Struct {
                     span,
                     name: name(named)?,
@@ -264,8 +317,19 @@ impl<'a> Parser<'_, 'a> {
             }
             (Some("buf"), [_, element]) => cx.node(TypeExprBuf { span, element: self.ty(element)? }),
             (Some("cells"), [_, element]) => cx.node(TypeExprCells { span, element: self.ty(element)? }),
-            _ => cx
-                .node(TypeExprNamed { span, name: name(form).map_err(|_| syntax(span, "expected a type"))? }),
+            (Some(head), [first, args @ ..])
+                if !matches!(head, "buf" | "cells" | ".") && !args.is_empty() =>
+            {
+                cx.node(TypeExprApplied {
+                    span,
+                    name: mention(first)?,
+                    args: self.all(args, Self::argument)?,
+                })
+            }
+            _ => cx.node(TypeExprNamed {
+                span,
+                name: mention(form).map_err(|_| syntax(span, "expected a type"))?,
+            }),
         })
     }
 }

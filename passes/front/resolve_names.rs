@@ -5,11 +5,13 @@
 //! Later passes rely on no two variables of a declaration having the same name.
 
 mod attributes;
+mod data;
 mod declared;
 mod special;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+pub use self::data::is_parameter;
 use self::declared::{Declared, kind_of};
 use super::load_imports::EVERYTHING_IMPORTED;
 use super::parse::MISTAKE;
@@ -18,35 +20,33 @@ use crate::ir::form::Build;
 use crate::ir::syntax::resolved::*;
 use crate::ir::syntax::{ClauseKind, SpecialOp, TypeOp, builtin_names, linked};
 use crate::ir::types::MAX_LEN;
-use crate::ir::{Code, Diagnostic, Name, Scalar, Span, Storage, Type};
+use crate::ir::{Code, Diagnostic, Name, Span, Storage, Type};
 use crate::passes::Context;
 
 pub fn run<'a>(cx: &Context<'a>, program: linked::Program<'a>) -> Program<'a> {
     Program { decls: resolve(cx, &special::settle_mmio(cx, program.decls), false) }
 }
 
-/// The functions of `std/rows.sysp`, which see nothing of the program.
-pub fn templates<'a>(cx: &Context<'a>) -> Vec<&'a Routine<'a>> {
-    let file = cx.sources.add("std/rows.sysp", include_str!("../../programs/std/rows.sysp"));
-    let parsed = super::parse::declarations(cx, file, true).unwrap_or_default();
-    let linked = super::load_imports::run(cx, sysi_ir::syntax::surface::Program { decls: cx.list(parsed) });
-    let routine = |decl: &Decl<'a>| if let Decl::Routine(it) = decl { Some(*it) } else { None };
-    resolve(cx, linked.decls, true).iter().filter_map(routine).collect()
+/// The declarations that built-in forms stand for, which see nothing of the program.
+pub fn built_in<'a>(cx: &Context<'a>) -> &'a [Decl<'a>] {
+    resolve(cx, &super::load_imports::built_in(cx), true)
 }
 
 fn resolve<'a>(cx: &Context<'a>, decls: &[linked::Decl<'a>], is_template: bool) -> &'a [Decl<'a>] {
     let declared = declared::collect(cx, decls);
-    let exports = attributes::exports(cx, &declared, decls);
+    let (exports, files) = (attributes::exports(cx, &declared, decls), data::Files::of(decls));
     let decls = declared.iter().map(|(&name, &decl)| {
         let (scope, shadowed, counts) = Default::default();
-        let is_local =
-            handler_cause(name).is_none() && exports.as_ref().is_some_and(|exports| !exports.contains(&name));
+        let is_local = handler_cause(name).is_none() && exports.as_ref().is_some_and(|exports| !exports.contains(&name));
         let mut resolver = Resolver {
             cx,
             declared: &declared,
+            files: &files,
             current: name,
             is_local,
             is_template,
+            parameters: &[],
+            in_defer: false,
             scope,
             shadowed,
             counts,
@@ -71,6 +71,10 @@ struct Resolver<'c, 'a> {
     /// Whether the program has an `export` that does not name `current`.
     is_local: bool,
     is_template: bool,
+    files: &'c data::Files,
+    /// Of the present generic.
+    parameters: &'a [Name],
+    in_defer: bool,
     scope: FxHashMap<Name, Meaning>,
     /// What each binding hid, to be restored when its body ends.
     shadowed: Vec<(Name, Option<Meaning>)>,
@@ -84,7 +88,8 @@ impl<'a> Resolver<'_, 'a> {
 
     fn variable(&mut self, written: Name) -> Name {
         let count = self.counts.entry(written).and_modify(|count| *count += 1).or_insert(1);
-        let unique = if *count == 1 { written } else { written.with_suffix(count) };
+        // Deferred forms are copied, and their variables then renamed, so none may have a field's name.
+        let unique = if *count == 1 && !self.in_defer { written } else { written.with_suffix(count) };
         self.bind(written, Meaning::Variable(unique));
         unique
     }
@@ -106,15 +111,20 @@ impl<'a> Resolver<'_, 'a> {
         {
             return self.cx.reject(self.current);
         }
+        if self.files.private.contains(&name) {
+            return self.cx.error(Code::Name, span, format!("`{name}` is private to its file"));
+        }
         let mut error = Diagnostic::error(Code::Name, span, format!("unknown {what} `{name}`"));
-        let declaration = format!("(fn {name} ");
-        if let Some((path, _)) =
-            super::load_imports::LIBRARY.iter().find(|(_, text)| text.contains(&declaration))
+        let declarations = [format!("(fn {name} "), format!("(enum ({} ", name.as_str().split(':').next().unwrap_or_default())];
+        if what == "function" && self.scope.contains_key(&name) {
+            error = error.note(format!("`{name}` is a variable; an element, `xs[{name}]` in C, is `(get xs {name})`"));
+        } else if let Some((path, _)) =
+            super::load_imports::LIBRARY.iter().find(|(_, text)| declarations.iter().any(|it| text.contains(it)))
         {
             error = error.note(format!("it is in the standard library: add `(import \"{path}\")`"));
         } else if self.cx.rejected.borrow().len() < crate::ir::limits::ERRORS_SHOWN {
             error =
-                error.suggest(name.as_str(), others.chain(self.declared.keys().map(|name| name.as_str())));
+                crate::habits::suggest(error, name.as_str(), others.chain(self.visible_names()));
         }
         self.cx.report(error);
     }
@@ -132,14 +142,15 @@ impl<'a> FromLinked<'a> for Resolver<'_, 'a> {
         self.cx.arena
     }
 
-    fn fold_mention(&mut self, &linked::Mention { span, name }: &'a linked::Mention) -> Expr<'a> {
-        let cx = self.cx;
-        match (self.scope.get(&name), self.declared.get(&name)) {
+    fn fold_mention(&mut self, &linked::Mention { span, name: written }: &'a linked::Mention) -> Expr<'a> {
+        let (cx, (name, decl)) = (self.cx, self.lookup(written));
+        match (self.scope.get(&written), decl.as_ref()) {
             (Some(&Meaning::Variable(name)), _) => return cx.node(Var { span, name }),
             (Some(Meaning::Result), _) => return cx.node(Result { span }),
             (Some(Meaning::FieldOfSelf), _) => {
-                return cx.node(Field { span, base: cx.node(Var { span, name: "self".into() }), name });
+                return cx.node(Field { span, base: cx.node(Var { span, name: "self".into() }), name: written });
             }
+            _ if is_parameter(name) => return cx.node(Constant { span, name }),
             (_, Some(linked::Decl::Const(_))) => return cx.node(Constant { span, name }),
             (_, Some(linked::Decl::Global(it)))
                 if it.storage == Storage::Static && self.current != "main" =>
@@ -153,6 +164,7 @@ impl<'a> FromLinked<'a> for Resolver<'_, 'a> {
             }
             (_, Some(linked::Decl::Global(_))) => return cx.node(Shared { span, name }),
             (_, Some(linked::Decl::Mmio(_))) => return cx.node(Device { span, name }),
+            (_, None) if self.names_variant(written) => return self.variant(span, written, &[], &[]),
             _ if name == "max-len" => {
                 let (ty, value) = (
                     cx.node(TypeExprKnown { span, ty: Type::I64 }),
@@ -173,33 +185,59 @@ impl<'a> FromLinked<'a> for Resolver<'_, 'a> {
         &mut self,
         &linked::TypeExprNamed { span, name }: &'a linked::TypeExprNamed,
     ) -> TypeExpr<'a> {
-        let is_wsize = name == "wsize" && !self.is_hidden("wsize");
-        let builtin =
-            Type::builtin(name.as_str()).or(is_wsize.then(|| Scalar::wsize(self.cx.options.target).into()));
-        match self.declared.get(&name).filter(|_| !is_wsize) {
-            Some(linked::Decl::Struct(_)) => {}
-            Some(linked::Decl::DeviceType(_)) => {
-                return self.cx.node(TypeExprKnown { span, ty: Type::Device(name) });
-            }
-            Some(&other) => {
-                self.cx.error(Code::Type, span, format!("`{name}` is {}, not a type", kind_of(other)))
-            }
-            None if builtin.is_some() => {}
-            None => {
-                self.unknown(span, name, "type", builtin_names().filter(|name| Type::builtin(name).is_some()))
-            }
-        }
-        self.cx.node(TypeExprKnown { span, ty: builtin.unwrap_or(Type::Struct(name)) })
+        self.cx.node(TypeExprKnown { span, ty: self.type_named(span, name) })
+    }
+
+    fn fold_type_expr_applied(&mut self, node: &'a linked::TypeExprApplied<'a>) -> TypeExpr<'a> {
+        self.applied(node.span, node.name, node.args)
+    }
+
+    fn fold_generic(&mut self, node: &'a linked::Generic<'a>) -> Decl<'a> {
+        self.generic(node)
+    }
+
+    fn fold_enum(&mut self, node: &'a linked::Enum<'a>) -> Decl<'a> {
+        self.check_distinct("variant", node.variants.iter().map(|it| (it.name, it.span)));
+        self.check_distinct("field", node.variants.iter().flat_map(|it| it.members).map(|it| (it.name, it.span)));
+        walk_enum(self, node)
+    }
+
+    fn fold_type_alias(&mut self, node: &'a linked::TypeAlias<'a>) -> Decl<'a> {
+        self.variable("self".into());
+        walk_type_alias(self, node)
+    }
+
+    fn fold_case(&mut self, case: linked::Case<'a>) -> Case<'a> {
+        self.scoped(|this| walk_case(this, case))
+    }
+
+    fn fold_pattern_named(&mut self, node: &'a linked::PatternNamed<'a>) -> Pattern<'a> {
+        self.named_pattern(node)
+    }
+
+    fn fold_defer(&mut self, node: &'a linked::Defer<'a>) -> Expr<'a> {
+        let outer = std::mem::replace(&mut self.in_defer, true);
+        let deferred = walk_defer(self, node);
+        self.in_defer = outer;
+        deferred
+    }
+
+    fn fold_borrow(&mut self, &linked::Borrow { span, mode, name, place }: &'a linked::Borrow<'a>) -> Expr<'a> {
+        let place = self.fold_expr(place);
+        self.cx.node(Borrow { span, mode, name: self.variable(name), place })
     }
 
     fn fold_call(&mut self, call: &'a linked::Call<'a>) -> Expr<'a> {
-        let (span, name) = (call.span, call.callee);
-        if let Some(op) = self.special_op(name) {
+        let (span, (name, decl)) = (call.span, self.lookup(call.callee));
+        if let Some(op) = self.special_op(call.callee).filter(|_| !is_parameter(name) && call.types.is_empty()) {
             return self.special(op, call);
+        } else if decl.is_none() && self.names_variant(call.callee) {
+            return self.variant(span, call.callee, call.types, call.args);
         }
         let is_static =
             |decl: &&linked::Decl| matches!(decl, linked::Decl::Global(it) if it.storage == Storage::Static);
-        match self.declared.get(&name) {
+        match decl.map(declared::inner).as_ref() {
+            _ if is_parameter(name) => {}
             Some(linked::Decl::Routine(_)) => {
                 if let Some(decl) = (name == "main").then(|| self.declared.values().find(is_static)).flatten()
                 {
@@ -231,7 +269,7 @@ impl<'a> FromLinked<'a> for Resolver<'_, 'a> {
                 builtin_names().chain(SpecialOp::ALL.iter().map(|op| op.as_str())),
             ),
         }
-        walk_call(self, call)
+        self.cx.node(Call { span, callee: name, types: self.arguments(call.types), args: self.fold_expr_list(call.args) })
     }
 
     fn fold_struct(&mut self, node: &'a linked::Struct<'a>) -> Decl<'a> {
@@ -314,15 +352,9 @@ impl<'a> FromLinked<'a> for Resolver<'_, 'a> {
     fn fold_for(&mut self, node: &'a linked::For<'a>) -> Expr<'a> {
         let (lo, hi) = (self.fold_expr(node.lo), self.fold_expr(node.hi));
         self.scoped(|this| {
-            let (index, clauses) = (this.variable(node.index), this.fold_clause_list(node.clauses));
-            this.cx.node(For {
-                span: node.span,
-                index,
-                lo,
-                hi,
-                clauses,
-                body: this.fold_expr_list(node.body),
-            })
+            let (first, clauses) = (this.variable(node.index), this.fold_clause_list(node.clauses));
+            let (visited, index) = if node.visited.is_some() { (Some(first), this.variable(node.index)) } else { (None, first) };
+            this.cx.node(For { span: node.span, index, visited, lo, hi, clauses, body: this.fold_expr_list(node.body) })
         })
     }
 

@@ -71,6 +71,10 @@ impl<'a> FromChecked<'a> for EraseSpecs<'_, 'a> {
         self.cx.node(Do { span: node.span, body: &[] })
     }
 
+    fn fold_such_that(&mut self, node: &'a checked::SuchThat<'a>) -> Expr<'a> {
+        self.fold_expr(node.value)
+    }
+
     fn fold_let(&mut self, node: &'a checked::Let<'a>) -> Expr<'a> {
         let folded = walk_let(self, node);
         self.scope.push(node.name);

@@ -16,7 +16,7 @@ bool on_record(uint8_t tag, struct sysp_ref_u8 value) {
 
 static void show(const uint8_t *bytes, int64_t length) {
     Summary summary = parse_packet((struct sysp_ref_u8){bytes, length});
-    const char *status = summary.status == COMPLETE ? "complete" : summary.status == STOPPED ? "stopped" : "truncated";
+    const char *status = summary.status == Status_complete ? "complete" : summary.status == Status_stopped ? "stopped" : "truncated";
     printf("%s after %" PRId64 " records and %" PRId64 " bytes\n", status, summary.records, summary.consumed);
 }
 

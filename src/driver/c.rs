@@ -7,7 +7,7 @@ use crate::ir::Unit;
 use crate::ir::graph::sysi;
 use crate::passes::Stage;
 use crate::passes::front::eval_consts;
-use crate::passes::front::load_imports::LIBRARY;
+use crate::passes::front::load_imports::{BUILT_IN, LIBRARY};
 use sysi_c as c;
 use sysi_report::summary::Link;
 
@@ -41,7 +41,8 @@ impl<'a> Session<'a> {
     pub fn dependencies(&self, output: &Path) -> Step<String> {
         let files = self.cx.sources.files().into_iter();
         let files = files.filter(|file| {
-            !LIBRARY.contains(&(&file.path, &file.text)) && file.path != super::input::STANDARD_INPUT
+            !LIBRARY.iter().chain([&BUILT_IN]).any(|&it| it == (&file.path, &file.text))
+                && file.path != super::input::STANDARD_INPUT
         });
         let escape = |path: &str| {
             make_word(path).ok_or_else(|| self.usage(format!("Make cannot name the file {path:?}")))

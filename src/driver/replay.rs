@@ -22,7 +22,7 @@ fn input(sample: &Sample) -> Input {
         Sample::Bool(truth) => Input::Number((*truth).into()),
         Sample::Number(number) => Input::Number(number.try_into().unwrap_or(0)),
         Sample::Word(bits) => Input::Number(*bits as i128),
-        Sample::Struct(_, fields) => Input::Fields(fields.iter().map(input).collect()),
+        Sample::Struct(.., fields) => Input::Fields(fields.iter().map(input).collect()),
         Sample::Sequence(_, length, elements) => {
             Input::Sequence { length: *length, known: (0..).zip(elements.iter().map(input)).collect() }
         }
@@ -83,7 +83,7 @@ impl<'a> Session<'a> {
         let runnable = Unit::Checked(*program).widen(self.cx.arena);
         let replays = self.engine.each("replaying", failures, |failure| replay(program, &runnable, failure));
         let word = |(failure, replay): (&Failure, Option<Replay>)| {
-            let error = failure.diagnostic(&self.cx.sources);
+            let error = self.cx.with_askers(failure.function, failure.diagnostic(&self.cx.sources));
             let inputs =
                 failure.example.as_ref().map(|example| example.inputs_text()).filter(|text| !text.is_empty());
             let note = match replay {

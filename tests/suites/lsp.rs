@@ -101,6 +101,7 @@ fn each<T>(list: Value, part: impl Fn(&Value) -> T) -> Vec<T> {
 }
 
 pub fn register(suite: &mut Suite) {
+    suite.test("lsp::enums_and_generics", &[], enums_and_generics);
     suite.test("lsp::errors", &[SOLVER], errors);
     suite.test("lsp::navigation", &[], navigation);
     suite.test("lsp::a_slow_proof_blocks_nothing", &[], a_slow_proof_blocks_nothing);
@@ -151,6 +152,18 @@ fn navigation() {
     );
     editor.tell("didChange", 3, "(fn f ()   unit)");
     assert_eq!(editor.ask("formatting", 0, 0)[0]["newText"], "(fn f () unit)\n");
+    editor.stop();
+}
+
+fn enums_and_generics() {
+    let mut editor = Editor::start(&[]);
+    let text = "(enum Link down\n (up (speed u32)))\n(fn (same T) ((x T)) T x)\n\
+        (fn f ((l Link)) Link\n (match l\n ((up n) (same\n (Link:up n)))\n (else l)))";
+    editor.tell("didOpen", 1, text);
+    for (from, to) in [((5, 4), (1, 2)), ((5, 11), (2, 5)), ((6, 4), (1, 2)), ((6, 10), (5, 6))] {
+        assert_eq!(start_of(&editor.ask("definition", from.0, from.1)), to, "{from:?}");
+    }
+    assert!(editor.ask("hover", 6, 10).to_string().contains("(n u32)"));
     editor.stop();
 }
 

@@ -7,6 +7,7 @@ mod attributes;
 mod back_end;
 mod boards;
 mod c;
+mod data;
 mod debugging;
 mod devices;
 mod docs;
@@ -66,6 +67,7 @@ fn main() -> std::process::ExitCode {
     back_end::register(&mut suite);
     objects::register(&mut suite);
     debugging::register(&mut suite);
+    data::register(&mut suite);
     boards::register(&mut suite);
     hardware::register(&mut suite);
     faults::register(&mut suite);

@@ -6,6 +6,7 @@
 //! gets each program before it is tried. `AIMED_PROGRAMS` is the count for `random::aimed`.
 
 mod aim;
+mod data;
 mod expressions;
 mod generate;
 mod shrink;

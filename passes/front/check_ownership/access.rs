@@ -7,11 +7,17 @@ use crate::ir::tree::moves_explicit::visit::{self, Visit};
 use crate::ir::tree::moves_explicit::*;
 use crate::ir::{Code, Diagnostic, Mode, Name, Span, Type};
 use crate::passes::Context;
-use crate::passes::analysis::path::{Path, Root};
+use crate::passes::analysis::path::{Path, Root, Step};
 
 pub fn check<'a>(cx: &Context<'a>, statics: &FxHashSet<Name>, decl: Decl<'a>, params: &[Param]) {
     let params = params.iter().map(|&param| (param.name, param)).collect();
     Access { cx, statics, params, indices: Vec::new(), open: Vec::new() }.visit_decl(decl);
+}
+
+/// Whether a place takes an element or a slice at one of its first levels, or right after them.
+fn indices(place: Place, levels: usize) -> bool {
+    let steps = Path::of(place).steps;
+    steps.iter().take(levels + 1).any(|&step| step == Step::Element) || matches!(place, Place::Slice(_)) && steps.len() <= levels
 }
 
 struct Access<'c, 'a> {
@@ -80,6 +86,9 @@ impl<'a> Access<'_, 'a> {
             let clashes = |(other, its): &&(&ArgLend, Path)| match (arg.mode, other.mode) {
                 (Mode::Ref, Mode::Ref) => false,
                 (Mode::Shared, Mode::Shared) if path == *its => false,
+                (Mode::Shared, Mode::Shared) => path.contains(its) || its.contains(&path),
+                // The prover decides whether two indices keep them apart.
+                _ if indices(arg.place, its.steps.len()) && indices(other.place, path.steps.len()) => false,
                 _ => path.root != Root::ReadOnly && (path.contains(its) || its.contains(&path)),
             };
             let earlier = by_root.entry(path.root).or_default();
@@ -152,7 +161,7 @@ impl<'a> Visit<'a> for Access<'_, 'a> {
             | Expr::DmaAddress(_)
             | Expr::MmioRead(_)
             | Expr::MmioWrite(_)
-            | Expr::Prove(_)
+            | Expr::SuchThat(_) | Expr::Dissolve(_) | Expr::Prove(_)
             | Expr::Loop(_) => {}
         }
         visit::walk_expr(self, expr);
@@ -209,6 +218,8 @@ impl<'a> Visit<'a> for Access<'_, 'a> {
             | Spec::Wrap(_)
             | Spec::Apply(_)
             | Spec::Quantified(_)
+            | Spec::Variant(_)
+            | Spec::Kept(_)
             | Spec::Data(_) => visit::walk_spec(self, spec),
         }
     }

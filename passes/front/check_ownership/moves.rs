@@ -156,7 +156,7 @@ impl<'a> Moves<'_, 'a> {
             | Place::Data(_)) => {
                 self.find(place);
                 // Assigning a borrowed buffer, or what cannot be written, is an error of another kind.
-                let is_barred = matches!((place, set.ty), (Place::Var(_), Type::Buf(_)))
+                let is_barred = matches!((place, set.ty), (Place::Var(_) | Place::Slice(_), Type::Buf(_)))
                     || Path::of(place).root == Root::ReadOnly;
                 (self.layouts.is_owning(set.ty) && !is_barred).then_some(Status::Held)
             }
@@ -272,7 +272,7 @@ impl<'a> Visit<'a> for Moves<'_, 'a> {
             | Expr::MmioRead(_)
             | Expr::MmioWrite(_)
             | Expr::Atomic(_)
-            | Expr::Prove(_)
+            | Expr::SuchThat(_) | Expr::Dissolve(_) | Expr::Prove(_)
             | Expr::Move(_) => visit::walk_expr(self, expr),
         }
         match expr {
@@ -323,7 +323,7 @@ impl<'a> Visit<'a> for Moves<'_, 'a> {
             | Expr::MmioWrite(_)
             | Expr::Atomic(_)
             | Expr::Call(_)
-            | Expr::Prove(_)
+            | Expr::SuchThat(_) | Expr::Dissolve(_) | Expr::Prove(_)
             | Expr::Loop(_) => {}
         }
     }
@@ -343,6 +343,8 @@ impl<'a> Visit<'a> for Moves<'_, 'a> {
         match spec {
             Spec::Var(var) if self.in_old && self.params.iter().any(|param| param.name == var.name) => {}
             Spec::Var(var) => self.check_held(var.name, var.span),
+            // A variable that has been moved from still holds what its type says.
+            Spec::Kept(_) => {}
             Spec::Old(old) => {
                 let was_in_old = std::mem::replace(&mut self.in_old, true);
                 self.visit_spec(old.operand);
@@ -366,6 +368,7 @@ impl<'a> Visit<'a> for Moves<'_, 'a> {
             | Spec::Wrap(_)
             | Spec::Apply(_)
             | Spec::Quantified(_)
+            | Spec::Variant(_)
             | Spec::Data(_) => visit::walk_spec(self, spec),
         }
     }

@@ -63,14 +63,29 @@ impl<'a> Body<'_, '_, 'a> {
 
     /// The obligation that no number is above the next.
     pub fn ordered(&self, span: Span, code: Code, numbers: &[Spec<'a>]) -> Expr<'a> {
-        let cx = self.cx;
-        let operands = cx.list(
-            numbers
-                .windows(2)
-                .map(|both| cx.node(SpecBinary { span, op: Op::Le, lhs: both[0], rhs: both[1] })),
-        );
-        let claim = cx.node(SpecLogic { span, op: Connective::And, operands });
-        cx.node(Prove { span, proof: cx.node(ProofAssert { span, code, claim }) })
+        let each = numbers.windows(2).map(|both| self.pair(span, Op::Le, both[0], both[1]));
+        self.obligation(span, code, self.cx.node(SpecLogic { span, op: Connective::And, operands: self.cx.list(each) }))
+    }
+
+    pub fn obligation(&self, span: Span, code: Code, claim: Spec<'a>) -> Expr<'a> {
+        self.cx.node(Prove { span, proof: self.cx.node(ProofAssert { span, code, claim }) })
+    }
+
+    pub fn pair(&self, span: Span, op: Op, lhs: Spec<'a>, rhs: Spec<'a>) -> Spec<'a> {
+        self.cx.node(SpecBinary { span, op, lhs, rhs })
+    }
+
+    /// Of any number of operands.
+    pub fn logic(&self, span: Span, op: Connective, operands: impl IntoIterator<Item = Spec<'a>>) -> Spec<'a> {
+        match *self.cx.list(operands.into_iter().collect::<Vec<_>>()) {
+            [] => self.cx.node(SpecBool { span, value: op == Connective::And }),
+            [only] => only,
+            ref operands => self.cx.node(SpecLogic { span, op, operands }),
+        }
+    }
+
+    pub fn given(&self, value: Expr<'a>) -> Arg<'a> {
+        self.cx.node(ArgValue { span: value.span(), value })
     }
 
     /// Marks a form that the proof takes on trust, for `sysi report` and `--deny-assume`.

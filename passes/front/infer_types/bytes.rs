@@ -24,7 +24,7 @@ struct Bytes<'a> {
 
 /// The word of an integer's width, and for each of its bytes in the row, the bit at which that starts.
 fn shifts(op: SpecialOp, ty: Scalar) -> (Scalar, Vec<u32>) {
-    let word = [Scalar::W8, Scalar::W16, Scalar::W32, Scalar::W64][(ty.bits() / 8).ilog2() as usize];
+    let word = ty.word();
     let upward = (0..ty.bits()).step_by(8);
     (
         word,
@@ -37,32 +37,6 @@ fn shifts(op: SpecialOp, ty: Scalar) -> (Scalar, Vec<u32>) {
 }
 
 impl<'a> Body<'_, '_, 'a> {
-    /// A place that can be named many times, since its operands are variables.
-    fn pinned(&mut self, steps: &mut Vec<Expr<'a>>, expr: from::Expr<'a>) -> Checked<(Place<'a>, Type)> {
-        let (cx, span) = (self.cx, expr.span());
-        if let from::Expr::Field(&from::Field { base, name, .. }) = expr {
-            let (base, ty) = self.pinned(steps, base)?;
-            return self
-                .field(span, ty, name)
-                .map(|(owner, ty)| (cx.node(PlaceField { span, base, owner, name }), ty));
-        } else if let from::Expr::Operation(&from::Operation {
-            op: Builtin::Get,
-            operands: &[base, index],
-            ..
-        }) = expr
-        {
-            let ((base, container), (index, ty)) = (self.pinned(steps, base)?, self.typed_integer(index));
-            let index = self.bind(steps, index, ty).value;
-            return Ok((
-                cx.node(PlaceElement { span, container, base, index }),
-                self.element_of(span, container)?,
-            ));
-        }
-        let (place, ty) = self.place(expr)?;
-        let Place::Temp(temp) = place else { return Ok((place, ty.written())) };
-        Ok((cx.node(PlaceVar { span, name: self.bind(steps, temp.value, temp.ty).name }), temp.ty))
-    }
-
     fn byte_of(&mut self, span: Span, container: Type) -> Checked<Scalar> {
         let byte =
             container.element().and_then(Type::scalar).filter(|ty| [Scalar::U8, Scalar::W8].contains(ty));
@@ -89,7 +63,8 @@ impl<'a> Body<'_, '_, 'a> {
         } else {
             (row, None)
         };
-        let (base, container) = self.pinned(steps, whole)?;
+        let (base, container) = self.place(whole)?;
+        let (base, container) = (self.pinned(steps, base), container.written());
         let ends = ends.map(|ends| {
             ends.map(|end| {
                 let end = self.check(end, Ty::I64);
@@ -185,25 +160,14 @@ impl<'a> Body<'_, '_, 'a> {
             );
             steps.push(self.cx.node(Set { span, ty: row.byte.into(), place, value }));
         }
+        let claims = self.enclosing_claims(self.cx.node(PlaceElement { span, container: row.container, base: row.base, index: value }));
+        steps.extend((!claims.is_empty()).then(|| self.cx.node::<Expr, _>(Prove { span, proof: self.proof_of(span, claims) })));
         Ok(self.cx.node(Do { span, body: self.cx.list(steps) }))
     }
 
-    /// As `load` and `bit-field` compute them, so that the same terms come out.
-    pub fn spec_special(&mut self, node: &from::Special<'a>) -> Checked<(Spec<'a>, Type)> {
+    pub fn spec_load(&mut self, node: &from::Special<'a>, ty: Type, row: from::Expr<'a>, at: from::Expr<'a>) -> Checked<(Spec<'a>, Type)> {
         let (cx, span) = (self.cx, node.span);
         let pair = |op, lhs, rhs| -> Spec { cx.node(SpecBinary { span, op, lhs, rhs }) };
-        let (ty, row, at) = match (node.op, node.ty, node.operands) {
-            (SpecialOp::LoadLe | SpecialOp::LoadBe, Some(ty), &[row, at]) => (self.tables.ty(ty)?, row, at),
-            (SpecialOp::BitField, _, &[word]) => {
-                let (ty, field) = self.field_at(span, node.path)?;
-                let low = pair(Op::Shr, self.spec_of_type(word, ty.into())?, self.spec_int(field.lowest));
-                return Ok((
-                    pair(Op::And, low, cx.node(SpecWord { span, ty, value: field.greatest() })),
-                    ty.into(),
-                ));
-            }
-            _ => return Err(self.error(span, "this is not allowed in a specification")),
-        };
         let (ty, (base, container), (at, at_type)) =
             (self.number_type(span, ty)?, self.spec(row, None)?, self.spec(at, None)?);
         self.byte_of(row.span(), container)?;

@@ -2,13 +2,16 @@
 
 use rustc_hash::FxHashMap;
 
-use super::literals::{Literals, Ty};
+use super::instances::Argument;
+use super::kept::Root;
+use super::literals::{Literals, Ty, Walk};
+use super::spec_data::Alias;
 use super::tables::Tables;
 use super::{Checked, Failed};
 use crate::ir::form::Build;
 use crate::ir::syntax::{Builtin, RoutineKind, resolved as from};
 use crate::ir::tree::typed::*;
-use crate::ir::{Code, Diagnostic, Name, Span, Type};
+use crate::ir::{Code, Diagnostic, Mode, Name, Span, Type};
 use crate::passes::{Context, Fresh};
 
 pub type Typed<'a> = (Expr<'a>, Ty);
@@ -23,6 +26,8 @@ pub struct Variable {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Use {
     Value,
+    /// A hint, from which a generic may take its parameters.
+    Expected(Type),
     Discarded,
 }
 
@@ -37,6 +42,18 @@ pub struct Body<'t, 'c, 'a> {
     /// How many chains of comparisons will each repeat the present specification.
     pub repeats: u32,
     pub fresh: Fresh,
+    /// The variables in scope whose types say something of them.
+    pub constrained: Vec<Root<'a>>,
+    pub borrows: Vec<(Name, Mode, Place<'a>)>,
+    /// How many borrows and `defer`s hold here.
+    pub scopes: usize,
+    pub is_deferred: bool,
+    /// The type of each index that is no `i64`, by the address of its place.
+    pub index_types: FxHashMap<usize, Type>,
+    /// Variables that are declared before all else.
+    pub hoisted: Vec<Expr<'a>>,
+    pub aliases: FxHashMap<Name, Alias<'a>>,
+    pub is_old: bool,
     /// Whether the innermost loop has a `break`.
     breaks: bool,
     failed: bool,
@@ -47,11 +64,16 @@ pub fn function_body<'a>(
     header: &Extern<'a>,
     forms: &[from::Expr<'a>],
 ) -> Checked<Expr<'a>> {
-    Body::of_routine(tables, header.params, Some(header.result)).twice(|body| {
-        let how = if header.result == Type::Unit { Use::Discarded } else { Use::Value };
-        let (expr, ty) = body.body(header.span, forms, how);
-        body.expect(forms.last().map_or(header.span, from::Expr::span), ty, Ty::Known(header.result));
-        expr
+    let (span, result) = (header.span, header.result);
+    let mut body = Body::of_routine(tables, header.params, Some(result));
+    for name in if header.name == "main" { body.tables.statics() } else { Vec::new() } {
+        let root = |(ty, _)| Root { name, ty, value: body.cx.node(SpecGlobal { span, name }) };
+        body.constrained.extend(body.tables.global_type(name).map(root));
+    }
+    body.walks(|body| {
+        let (expr, ty) = body.body(span, forms, if result == Type::Unit { Use::Discarded } else { Use::Expected(result) });
+        body.expect(forms.last().map_or(span, from::Expr::span), ty, Ty::Known(body.tables.strip(result)));
+        body.after_hoisted(expr)
     })
 }
 
@@ -60,16 +82,18 @@ pub fn constant<'a>(
     value: from::Expr<'a>,
     wanted: Option<Type>,
 ) -> Checked<(Expr<'a>, Type)> {
-    Body::new(tables).twice(|body| {
-        let (expr, ty) = body.value(value);
-        wanted.iter().for_each(|&wanted| body.expect(value.span(), ty, Ty::Known(wanted)));
-        (expr, ty.written())
+    Body::new(tables).walks(|body| {
+        let (expr, ty) = match wanted {
+            Some(wanted) => (body.check(value, Ty::Known(wanted)), Ty::Known(wanted)),
+            None => body.value(value),
+        };
+        (body.after_hoisted(expr), ty.written())
     })
 }
 
 impl<'t, 'c, 'a> Body<'t, 'c, 'a> {
     pub fn new(tables: &'t mut Tables<'c, 'a>) -> Self {
-        let (literals, variables) = Default::default();
+        let (literals, variables, constrained, borrows, index_types, hoisted, aliases) = Default::default();
         Body {
             cx: tables.cx,
             tables,
@@ -78,24 +102,40 @@ impl<'t, 'c, 'a> Body<'t, 'c, 'a> {
             result: None,
             repeats: 0,
             fresh: Fresh::new("by"),
+            constrained, borrows, scopes: 0, is_deferred: false, index_types, hoisted, aliases, is_old: false,
             breaks: false,
             failed: false,
         }
     }
 
     pub fn of_routine(tables: &'t mut Tables<'c, 'a>, params: &[Param], result: Option<Type>) -> Self {
-        let variables =
-            params.iter().map(|param| (param.name, Variable { ty: Ty::Known(param.ty), is_ghost: false }));
-        Body { variables: variables.collect(), result, ..Body::new(tables) }
+        let mut body = Body { result, ..Body::new(tables) };
+        params.iter().for_each(|param| body.declare(param.span, param.name, Ty::Known(param.ty)));
+        // A shared one is reached only by `atomic`.
+        body.constrained.retain(|root| params.iter().any(|it| it.name == root.name && it.mode != Mode::Shared));
+        body
     }
 
-    fn twice<T>(mut self, walk: impl std::ops::Fn(&mut Self) -> T) -> Checked<T> {
-        self.literals.learning = true;
-        walk(&mut self);
-        (self.literals.learning, self.failed) = (false, false);
+    fn walks<T>(mut self, walk: impl std::ops::Fn(&mut Self) -> T) -> Checked<T> {
+        for which in [Walk::First, Walk::Again] {
+            if which == Walk::First || self.literals.has_put_off {
+                self.literals.walk = which;
+                walk(&mut self);
+            }
+        }
+        (self.literals.walk, self.failed) = (Walk::Last, false);
         self.fresh.restart();
         let result = walk(&mut self);
         if self.failed { Err(Failed) } else { Ok(result) }
+    }
+
+    fn after_hoisted(&mut self, expr: Expr<'a>) -> Expr<'a> {
+        let hoisted = std::mem::take(&mut self.hoisted);
+        self.block(expr.span(), hoisted, expr)
+    }
+
+    pub fn shown(&self, ty: Type) -> String {
+        self.tables.as_written(Argument::Type(ty))
     }
 
     pub fn declare_ghost(&mut self, name: Name, ty: Checked<Type>) {
@@ -103,7 +143,7 @@ impl<'t, 'c, 'a> Body<'t, 'c, 'a> {
     }
 
     pub fn report(&mut self, error: Diagnostic) -> Failed {
-        if !self.literals.learning {
+        if !self.literals.is_learning() {
             self.cx.report(error);
         }
         self.failed = true;
@@ -126,11 +166,15 @@ impl<'t, 'c, 'a> Body<'t, 'c, 'a> {
             self.literals.join(found, wanted).is_some()
         };
         if !fits {
-            self.error(span, format!("expected `{}`, found `{}`", wanted.written(), found.written()));
+            self.error(span, format!("expected `{}`, found `{}`", self.shown(wanted.written()), self.shown(found.written())));
         }
     }
 
     pub fn check(&mut self, expr: from::Expr<'a>, wanted: Ty) -> Expr<'a> {
+        if let Ty::Known(wanted) = wanted {
+            let typed = self.expr(expr, Use::Expected(wanted));
+            return self.coerce(expr.span(), typed, wanted);
+        }
         let (typed, found) = self.value(expr);
         self.expect(expr.span(), found, wanted);
         typed
@@ -140,42 +184,37 @@ impl<'t, 'c, 'a> Body<'t, 'c, 'a> {
         self.expr(expr, Use::Value)
     }
 
-    fn nothing(&self, span: Span) -> Expr<'a> {
+    pub fn nothing(&self, span: Span) -> Expr<'a> {
         self.cx.node(Do { span, body: &[] })
     }
 
-    fn expr(&mut self, expr: from::Expr<'a>, how: Use) -> Typed<'a> {
+    pub fn expr(&mut self, expr: from::Expr<'a>, how: Use) -> Typed<'a> {
         let span = expr.span();
         match self.form(expr, how) {
             Ok((value, ty)) if how == Use::Discarded && !matches!(ty, Ty::UNIT | Ty::NEVER) => {
                 (self.cx.node(Discard { span, ty: ty.written(), value }), Ty::UNIT)
             }
             Ok(typed) => typed,
-            Err(Failed) => {
-                self.failed = true;
-                (self.nothing(span), Ty::Error)
-            }
+            Err(Failed) => self.failure(span),
         }
     }
 
-    fn body(&mut self, span: Span, forms: &[from::Expr<'a>], how: Use) -> Typed<'a> {
-        let mut ty = Ty::UNIT;
-        let body = self.cx.list(forms.iter().enumerate().map(|(at, &form)| {
-            let typed;
-            (typed, ty) = self.expr(form, if at + 1 == forms.len() { how } else { Use::Discarded });
-            typed
-        }));
-        match body {
-            [only] if !matches!(only, Expr::Let(_) | Expr::Prove(_)) => (*only, ty),
-            _ => (self.cx.node(Do { span, body }), ty),
-        }
+    pub fn failure(&mut self, span: Span) -> Typed<'a> {
+        self.failed = true;
+        (self.nothing(span), Ty::Error)
     }
 
     fn form(&mut self, expr: from::Expr<'a>, how: Use) -> Checked<Typed<'a>> {
         let (cx, span) = (self.cx, expr.span());
         Ok(match expr {
             from::Expr::Mistake(_) => return Err(Failed),
-            from::Expr::Int(literal) => self.literal(literal)?,
+            from::Expr::Int(literal) => self.literal(literal, literal)?,
+            from::Expr::Constant(node) if crate::resolve_names::is_parameter(node.name) => {
+                self.literal(node, &from::Int { span, value: self.tables.number_parameter(span, node.name)? })?
+            }
+            from::Expr::Make(node) => self.make(node, how)?,
+            from::Expr::Match(node) => self.match_form(node, how)?,
+            from::Expr::Defer(_) | from::Expr::Borrow(_) => self.body(span, &[expr], how),
             from::Expr::Bool(node) => (cx.node(Bool { span, value: node.value }), Ty::BOOL),
             from::Expr::Var(_)
             | from::Expr::Text(_)
@@ -204,28 +243,13 @@ impl<'t, 'c, 'a> Body<'t, 'c, 'a> {
                 let is_endless = !breaks && matches!(test, Expr::Bool(Bool { value: true, .. }));
                 (cx.node(While { span, test, clauses, body }), if is_endless { Ty::NEVER } else { Ty::UNIT })
             }
-            from::Expr::For(node) => {
-                let (lo, hi) = (self.check(node.lo, Ty::I64), self.check(node.hi, Ty::I64));
-                self.variables.insert(node.index, Variable { ty: Ty::I64, is_ghost: false });
-                let (clauses, body, _) = self.loop_body(span, node.clauses, node.body)?;
-                (cx.node(For { span, index: node.index, lo, hi, clauses, body }), Ty::UNIT)
-            }
-            from::Expr::Atomic(node) => {
-                let (opened, (body, ty)) = (self.place(node.place), self.body(span, node.body, how));
-                let (place, Ty::Known(owner)) = opened? else {
-                    return Err(self.report(Diagnostic::error(
-                        Code::Shared,
-                        span,
-                        "`atomic` opens a global or a `shared` parameter",
-                    )));
-                };
-                (cx.node(Atomic { span, ty: ty.written(), owner, place, body }), ty)
-            }
+            from::Expr::For(node) => self.counted_loop(node)?,
+            from::Expr::Atomic(node) => self.atomic(node, how)?,
             from::Expr::Special(node) => self.special(node)?,
             from::Expr::AtType(node) => self.at_type(node)?,
             from::Expr::Operation(node) => self.operation(node, how)?,
-            from::Expr::Call(node) => match self.tables.routine_kind(node.callee)? {
-                RoutineKind::Fn | RoutineKind::Extern => self.call(node)?,
+            from::Expr::Call(node) => match self.tables.kind_called(node)? {
+                RoutineKind::Fn | RoutineKind::Extern => self.call(node, how)?,
                 RoutineKind::Lemma => self.prove(expr)?,
                 RoutineKind::Spec => {
                     return Err(
@@ -255,7 +279,7 @@ impl<'t, 'c, 'a> Body<'t, 'c, 'a> {
             }
             (Builtin::Continue, _) => (cx.node(Continue { span }), Ty::NEVER),
             (Builtin::Return, operands) => {
-                let result = self.result.ok_or(Failed)?;
+                let result = self.result_for(span, "return")?;
                 let value = operands.first().map(|&value| self.check(value, Ty::Known(result)));
                 if value.is_none() && result != Type::Unit {
                     return Err(self.error(
@@ -273,28 +297,26 @@ impl<'t, 'c, 'a> Body<'t, 'c, 'a> {
         })
     }
 
-    fn let_form(&mut self, node: &'a from::Let<'a>) -> Checked<Typed<'a>> {
-        let declared = node.ty.map(|ty| self.tables.value_type(ty).map_or(Ty::Error, Ty::Known));
-        let (value, found) = self.value(node.value);
-        let ty = match (declared, found) {
-            (Some(declared), _) => declared,
-            (None, Ty::NEVER) => self.literals.of(node),
-            (None, Ty::UNIT) => {
-                self.error(node.value.span(), "this form has no value to give a variable");
+    fn counted_loop(&mut self, node: &'a from::For<'a>) -> Checked<Typed<'a>> {
+        let (&from::For { span, index, visited, .. }, (lo, first), (hi, last)) = (node, self.value(node.lo), self.value(node.hi));
+        let ty = match self.literals.join(first, last) {
+            Some(Ty::NEVER) => self.literals.of(node),
+            Some(Ty::Known(ty)) if ty.scalar().is_none_or(|ty| ty.is_word()) => {
+                self.error(span, format!("a `for` counts in a checked integer type, not `{ty}`"));
                 Ty::Error
             }
-            (None, found) => found,
+            Some(ty) => ty,
+            None => {
+                self.error(span, format!("the bounds have different types: `{}` and `{}`", first.written(), last.written()));
+                Ty::Error
+            }
         };
-        self.expect(node.value.span(), found, ty);
-        self.variables.insert(node.name, Variable { ty, is_ghost: false });
-        if ty == Ty::Error {
-            Err(Failed)
-        } else {
-            Ok((self.cx.node(Let { span: node.span, name: node.name, ty: ty.written(), value }), Ty::UNIT))
-        }
+        visited.into_iter().chain([index]).for_each(|name| self.declare(span, name, ty));
+        let ((clauses, body, _), ty) = (self.loop_body(span, node.clauses, node.body)?, ty.written().scalar().unwrap_or_default());
+        Ok((self.cx.node(For { span, index, ty, visited, lo, hi, clauses, body }), Ty::UNIT))
     }
 
-    fn join_arms(&mut self, span: Span, a: Ty, b: Ty) -> Ty {
+    pub fn join_arms(&mut self, span: Span, a: Ty, b: Ty) -> Ty {
         self.literals.join(a, b).unwrap_or_else(|| {
             self.error(
                 span,
@@ -325,7 +347,10 @@ impl<'t, 'c, 'a> Body<'t, 'c, 'a> {
         clauses: &[from::Clause<'a>],
         forms: &[from::Expr<'a>],
     ) -> Checked<(&'a [Clause<'a>], Expr<'a>, bool)> {
-        let clauses = if self.literals.learning { Ok(&[][..]) } else { self.clauses(clauses) };
+        let clauses = match self.literals.is_learning() {
+            true => Ok(&[][..]),
+            false => self.clauses(clauses).map(|own| self.cx.list([&self.invariants(&self.constrained.clone()), own].concat())),
+        };
         let outer = std::mem::take(&mut self.breaks);
         let (body, _) = self.body(span, forms, Use::Discarded);
         let breaks = std::mem::replace(&mut self.breaks, outer);
@@ -335,33 +360,11 @@ impl<'t, 'c, 'a> Body<'t, 'c, 'a> {
     /// Specifications force nothing, so the first walk skips them.
     fn prove(&mut self, step: from::Expr<'a>) -> Checked<Typed<'a>> {
         let span = step.span();
-        let expr = if self.literals.learning {
+        let expr = if self.literals.is_learning() {
             self.nothing(span)
         } else {
             self.cx.node(Prove { span, proof: self.step(step)? })
         };
         Ok((expr, Ty::UNIT))
-    }
-
-    /// The callee's parameters and result, if the call has an argument for each parameter.
-    pub fn callee(&mut self, call: &from::Call<'a>) -> Checked<super::tables::Signature<'a>> {
-        let (params, result) = self.tables.signature(call.callee)?;
-        let (wanted, given) = (params.len(), call.args.len());
-        if wanted != given {
-            let plural = if wanted == 1 { "" } else { "s" };
-            return Err(self.error(
-                call.span,
-                format!("`{}` takes {wanted} argument{plural}, but is given {given}", call.callee),
-            ));
-        }
-        Ok((params, result))
-    }
-
-    fn call(&mut self, call: &from::Call<'a>) -> Checked<Typed<'a>> {
-        let (params, result) = self.callee(call)?;
-        let args: Vec<_> =
-            params.iter().zip(call.args).map(|(param, &arg)| self.argument(param, arg)).collect();
-        let args = self.cx.list(args.into_iter().collect::<Checked<Vec<_>>>()?);
-        Ok((self.cx.node(Call { span: call.span, callee: call.callee, args }), Ty::Known(result)))
     }
 }

@@ -1,7 +1,8 @@
 //! The types of integer literals, found by unification.
 //!
 //! A body is walked twice by the same code. The first walk only learns which types are forced on
-//! which literals. In the second every type is known, so it builds the tree and reports errors.
+//! which literals. In the last every type is known, so it builds the tree and reports errors. If the
+//! first had to put off a generic's call for want of a literal's type, a third walk comes between them.
 
 use ena::unify::{EqUnifyValue, InPlaceUnificationTable, UnifyKey};
 use rustc_hash::FxHashMap;
@@ -59,19 +60,38 @@ impl Ty {
     }
 }
 
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Walk {
+    First,
+    Again,
+    #[default]
+    Last,
+}
+
 #[derive(Default)]
 pub struct Literals {
     table: InPlaceUnificationTable<Unknown>,
     by_node: FxHashMap<usize, Unknown>,
-    pub learning: bool,
+    pub walk: Walk,
+    pub has_put_off: bool,
 }
 
 impl Literals {
+    pub fn is_learning(&self) -> bool {
+        self.walk != Walk::Last
+    }
+
+    /// A literal's type, if something has demanded one by now.
+    pub fn settled(&mut self, ty: Ty) -> Ty {
+        let Ty::Literal(unknown) = ty else { return ty };
+        self.table.probe_value(unknown).map_or(ty, |demanded| Ty::Known(demanded.0.into()))
+    }
+
     /// The type of the literal at `node`: `i64` if nothing forces another.
     pub fn of<T>(&mut self, node: &T) -> Ty {
         let unknown =
             *self.by_node.entry(std::ptr::from_ref(node).addr()).or_insert_with(|| self.table.new_key(None));
-        match self.learning {
+        match self.is_learning() {
             true => Ty::Literal(unknown),
             false => {
                 Ty::Known(self.table.probe_value(unknown).map_or(Type::I64, |demanded| demanded.0.into()))

@@ -10,12 +10,6 @@ pub fn of_decl(decl: Decl) -> Vec<Name> {
     found.0
 }
 
-pub fn of_expr(expr: Expr) -> Vec<Name> {
-    let mut found = Mentions(Vec::new());
-    found.visit_expr(expr);
-    found.0
-}
-
 struct Mentions(Vec<Name>);
 
 impl Mentions {
@@ -32,6 +26,7 @@ impl<'a> Visit<'a> for Mentions {
     fn visit_decl(&mut self, decl: Decl<'a>) {
         if let Decl::Const(&Const { ty, .. })
         | Decl::Global(&Global { ty, .. })
+        | Decl::Fn(&Fn { result: ty, .. })
         | Decl::Extern(&Extern { result: ty, .. }) = decl
         {
             self.ty(ty);
@@ -83,6 +78,7 @@ impl<'a> Visit<'a> for Mentions {
             | Expr::MmioRead(_)
             | Expr::MmioWrite(_)
             | Expr::Atomic(_)
+            | Expr::Defer(_) | Expr::Borrow(_) | Expr::SuchThat(_) | Expr::Dissolve(_)
             | Expr::Prove(_) => {}
         }
         visit::walk_expr(self, expr);
@@ -98,6 +94,7 @@ impl<'a> Visit<'a> for Mentions {
     fn visit_spec(&mut self, spec: Spec<'a>) {
         if let Spec::Const(&SpecConst { name, .. })
         | Spec::Global(&SpecGlobal { name, .. })
+        | Spec::Variant(&SpecVariant { owner: name, .. })
         | Spec::Apply(&SpecApply { callee: name, .. }) = spec
         {
             self.0.push(name);

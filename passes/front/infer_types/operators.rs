@@ -1,6 +1,6 @@
 //! Types literals, operators, conversions and the other built-in forms that compute a value.
 
-use super::code::{Body, Typed};
+use super::code::{Body, Typed, Use};
 use super::literals::Ty;
 use super::{Checked, Failed};
 use crate::ir::form::Build;
@@ -24,8 +24,8 @@ pub fn unary(op: Builtin) -> Option<UnaryOp> {
 }
 
 impl<'a> Body<'_, '_, 'a> {
-    pub fn literal(&mut self, node: &'a from::Int) -> Checked<Typed<'a>> {
-        let found = self.literals.of(node);
+    pub fn literal<T>(&mut self, written: &'a T, node: &from::Int) -> Checked<Typed<'a>> {
+        let found = self.literals.of(written);
         let ty = found.written().scalar().unwrap_or(Scalar::I64);
         if found.definite().is_some() {
             self.check_fits(node, ty).ok();
@@ -62,13 +62,11 @@ impl<'a> Body<'_, '_, 'a> {
             Builtin::Not if ty == Type::Bool => return Ok(()),
             Builtin::Not => "`bool`",
             Builtin::Eq | Builtin::Ne if matches!(ty, Type::Bool | Type::Device(_)) => return Ok(()),
-            op if op == Builtin::Complement || op.operator().is_some_and(Op::takes_only_words) => {
-                match ty.is_word() {
-                    true => return Ok(()),
-                    false => "words, such as `w32`",
-                }
-            }
+            Builtin::Complement if ty == Type::Int => "words in a specification",
+            Builtin::Complement if Op::Xor.takes(ty) => return Ok(()),
+            op if op == Builtin::Complement || op.operator().is_some_and(|op| op.is_on_bits() && !op.takes(ty)) => "words, such as `w32`, or unsigned integers",
             _ if ty.scalar().is_some() || ty == Type::Int => return Ok(()),
+            Builtin::Eq | Builtin::Ne => "copyable values",
             _ => "integers or words",
         };
         Err(self.error(node.span, format!("`{}` takes {wanted}, not `{ty}`", node.op)))
@@ -87,7 +85,10 @@ impl<'a> Body<'_, '_, 'a> {
         node: &'a from::Operation<'a>,
         operands: &[from::Expr<'a>],
     ) -> Checked<(&'a [Expr<'a>], Ty)> {
-        let typed: Vec<Typed> = operands.iter().map(|&operand| self.value(operand)).collect();
+        // A variant of a generic enum takes its parameters from the other operands.
+        let typed: Vec<Option<Typed>> = operands.iter().map(|&it| (!matches!(it, from::Expr::Make(_))).then(|| self.value(it))).collect();
+        let how = typed.iter().flatten().find_map(|it| it.1.definite()).map_or(Use::Value, Use::Expected);
+        let typed: Vec<Typed> = typed.iter().zip(operands).map(|(typed, &it)| typed.unwrap_or_else(|| self.expr(it, how))).collect();
         let mut ty = Ty::NEVER;
         for &(_, next) in &typed {
             ty = self
@@ -99,6 +100,7 @@ impl<'a> Body<'_, '_, 'a> {
             Ty::Error => return Err(Failed),
             Ty::NEVER if node.op == Builtin::Not => ty = Ty::BOOL,
             Ty::NEVER => ty = self.literals.of(node),
+            Ty::Known(ty) if matches!(node.op, Builtin::Eq | Builtin::Ne) && ty.is_aggregate() && !self.tables.layouts.is_owning(ty) => {}
             Ty::Known(ty) => self.check_operands(node, ty)?,
             Ty::Literal(_) => {}
         }
@@ -115,6 +117,7 @@ impl<'a> Body<'_, '_, 'a> {
             _ => self.operands(node, node.operands)?,
         };
         let expr = match *operands {
+            _ if ty.written().is_aggregate() => self.compared(span, op, ty.written(), operands)?,
             [lhs, rhs] => cx.node(Binary { span, op, ty: ty.written(), lhs, rhs }),
             _ => cx.node(Chain { span, op, ty: ty.written(), operands }),
         };
@@ -125,6 +128,9 @@ impl<'a> Body<'_, '_, 'a> {
         let (cx, span) = (self.cx, node.span);
         if let (Some(op), [_]) = (unary(node.op), node.operands) {
             let (operands, ty) = self.operands(node, node.operands)?;
+            if let Some(unsigned) = ty.written().scalar().filter(|it| op == UnaryOp::Complement && !it.is_word()) {
+                return Ok((self.binary(span, Op::Sub, unsigned, self.int(unsigned, unsigned.greatest()), operands[0]), ty));
+            }
             return Ok((cx.node(Unary { span, op, ty: ty.written(), operand: operands[0] }), ty));
         }
         if let Some(op) = node.op.operator() {
@@ -153,33 +159,15 @@ impl<'a> Body<'_, '_, 'a> {
         })
     }
 
-    fn free(&mut self, span: Span, op: Builtin, value: from::Expr<'a>) -> Checked<Expr<'a>> {
-        let (value, ty) = self.value(value);
-        let Some(ty) = ty.definite() else { return Ok(value) };
-        match (op, ty) {
-            (Builtin::CellsFree, Type::Cells(_)) => {}
-            (Builtin::CellsFree, _) => {
-                return Err(self.error(span, format!("`cells-free` takes cells, not `{ty}`")));
-            }
-            (_, Type::Cells(_)) => return Err(self.error(span, "cells are freed by `cells-free`")),
-            _ if !ty.has_value() || !self.tables.layouts.is_owning(ty) => {
-                return Err(
-                    self.error(span, format!("`free` takes a buffer or an owning struct, not `{ty}`"))
-                );
-            }
-            _ => {}
-        }
-        Ok(self.cx.node(Free { span, ty, value }))
-    }
-
     pub fn at_type(&mut self, node: &from::AtType<'a>) -> Checked<Typed<'a>> {
         let (cx, span) = (self.cx, node.span);
-        let ty = match node.op {
+        let declared = match node.op {
             TypeOp::BufNew => Type::Buf(self.tables.element(node.ty)?),
-            TypeOp::CellsNew => Type::Cells(self.tables.element(node.ty)?),
+            TypeOp::CellsNew => Type::Cells(self.tables.copyable(node.ty)?),
             TypeOp::As | TypeOp::Wrap | TypeOp::New | TypeOp::Zero => self.tables.value_type(node.ty)?,
         };
-        if !self.literals.learning && matches!(node.op, TypeOp::Zero | TypeOp::BufNew) {
+        let ty = self.tables.strip(declared);
+        if !self.literals.is_learning() && matches!(node.op, TypeOp::Zero | TypeOp::BufNew) {
             self.tables.check_has_zero(
                 if node.op == TypeOp::Zero { ty } else { ty.element().ok_or(Failed)? },
                 span,
@@ -199,13 +187,17 @@ impl<'a> Body<'_, '_, 'a> {
                         format!("these elements are aligned to {align} bytes, and the heap only to {kept}"),
                     ));
                 }
-                cx.node(Allocate { span, ty, length: self.check(length, Ty::I64) })
+                let made = cx.node(Allocate { span, ty, length: self.check(length, Ty::I64) });
+                if node.op == TypeOp::BufNew { self.blank(made, ty) } else { made }
             }
-            (TypeOp::Zero, []) => cx.node(Zero { span, ty }),
-            (TypeOp::New, parts) => cx.node(New { span, ty, parts: self.parts(span, ty, parts)? }),
+            (TypeOp::Zero, []) => self.blank(cx.node(Zero { span, ty }), ty),
+            (TypeOp::New, parts) => {
+                let made = cx.node(New { span, ty, parts: self.parts(span, ty, parts)? });
+                self.whole(made, ty)
+            }
             (op, _) => return Err(self.error(span, format!("`{op}` has the wrong number of operands"))),
         };
-        Ok((expr, Ty::Known(ty)))
+        Ok((self.coerce(span, (expr, Ty::Known(ty)), declared), Ty::Known(ty)))
     }
 
     fn convert(
@@ -215,6 +207,9 @@ impl<'a> Body<'_, '_, 'a> {
         to: Type,
         written: from::Expr<'a>,
     ) -> Checked<Expr<'a>> {
+        if let Some(owner) = self.as_enum(to).filter(|_| how == Conversion::As) {
+            return self.of_code(span, owner, written);
+        }
         let to = to
             .scalar()
             .ok_or_else(|| self.error(span, format!("`{how}` gives an integer or a word, not `{to}`")))?;
@@ -222,6 +217,9 @@ impl<'a> Body<'_, '_, 'a> {
             return Ok(self.check(written, Ty::Known(to.into())));
         }
         let (operand, from) = self.value(written);
+        if let Some(owner) = from.definite().and_then(|ty| self.as_enum(ty)) {
+            return self.code_of(span, owner, operand).map(|code| self.converted(span, how, to, owner.tag.into(), code));
+        }
         match from.definite().unwrap_or(to.into()) {
             from @ (Type::Scalar(_) | Type::Bool) => {
                 Ok(self.cx.node(Convert { span, how, to, from, operand }))
@@ -242,6 +240,7 @@ impl<'a> Body<'_, '_, 'a> {
 
     fn parts(&mut self, span: Span, ty: Type, parts: &[from::Expr<'a>]) -> Checked<&'a [Expr<'a>]> {
         let (wanted, what) = match ty {
+            _ if self.as_enum(ty).is_some() => return Err(self.error(span, format!("`{ty}` is an enum; name one of its variants, as in `{ty}:{}`", self.tables.layouts.variants(ty)[0].name))),
             Type::Struct(name) => (self.tables.layouts.fields(name).len(), "field"),
             Type::Array(_, length) => (length as usize, "element"),
             Type::Scalar(_)

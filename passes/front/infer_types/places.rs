@@ -1,5 +1,6 @@
 //! Types places, and the forms that read, write and lend them.
 
+use super::calls::Operand;
 use super::code::{Body, Typed};
 use super::literals::Ty;
 use super::registers::{Kind, Reach};
@@ -7,7 +8,7 @@ use super::{Checked, Failed};
 use crate::ir::form::Build;
 use crate::ir::syntax::{Builtin, resolved as from};
 use crate::ir::tree::typed::*;
-use crate::ir::{Code, Diagnostic, Mode, Name, Scalar, Span, Storage, Type};
+use crate::ir::{Code, Diagnostic, Name, Scalar, Span, Storage, Type};
 
 #[derive(Clone, Copy)]
 pub enum Found<'a> {
@@ -15,7 +16,36 @@ pub enum Found<'a> {
     Reached(Reach<'a>),
 }
 
+/// What a field, an element or a slice is part of.
+pub fn base_of(place: Place) -> Option<Place> {
+    match place {
+        Place::Field(&PlaceField { base, .. }) | Place::Element(&PlaceElement { base, .. }) | Place::Slice(&PlaceSlice { base, .. }) => Some(base),
+        Place::Var(_) | Place::Text(_) | Place::Const(_) | Place::Global(_) | Place::Temp(_) => None,
+    }
+}
+
 impl<'a> Body<'_, '_, 'a> {
+    /// A place's type with its `where`, which the type of its value lacks.
+    pub fn declared_type(&mut self, place: Place<'a>) -> Type {
+        let found = match place {
+            Place::Var(var) => self.variables.get(&var.name).map(|it| it.ty.written()),
+            Place::Text(_) => Some(Type::TEXT),
+            Place::Const(&PlaceConst { name, .. }) | Place::Global(&PlaceGlobal { name, .. }) => match self.tables.written(name) {
+                Some(from::Decl::Global(_)) => self.tables.global_type(name).ok().map(|it| it.0),
+                _ => self.tables.constant(name).ok().map(|it| it.ty),
+            },
+            Place::Field(field) => self.tables.layouts.field(field.owner, field.name).map(|it| it.ty),
+            Place::Element(element) => element.container.element(),
+            Place::Slice(slice) => slice.container.element().map(|it| Type::Buf(it.interned())),
+            Place::Temp(temp) => Some(temp.ty),
+        };
+        found.unwrap_or(Type::I64)
+    }
+
+    fn found(&self, place: Place<'a>, ty: Ty) -> Found<'a> {
+        Found::Place(place, ty.definite().map_or(ty, |ty| Ty::Known(self.tables.strip(ty))))
+    }
+
     /// A value that is not a place becomes a temporary one.
     pub fn place(&mut self, expr: from::Expr<'a>) -> Checked<(Place<'a>, Ty)> {
         self.locate(expr, false).and_then(|found| self.as_place(expr.span(), found))
@@ -44,8 +74,8 @@ impl<'a> Body<'_, '_, 'a> {
                 found => (cx.node(PlaceVar { span, name: var.name }), found.ty),
             },
             from::Expr::Text(text) => (cx.node(PlaceText { span, bytes: text.bytes }), Ty::Known(Type::TEXT)),
-            from::Expr::Constant(&from::Constant { name, .. }) => {
-                (cx.node(PlaceConst { span, name }), Ty::Known(self.tables.constant(name)?.ty))
+            from::Expr::Constant(&from::Constant { name, .. }) if !crate::resolve_names::is_parameter(name) => {
+                (cx.node(PlaceConst { span, name }), Ty::Known(self.constant_type(span, name)?))
             }
             from::Expr::Shared(&from::Shared { name, .. }) => {
                 let (ty, storage) = self.tables.global_type(name)?;
@@ -87,10 +117,10 @@ impl<'a> Body<'_, '_, 'a> {
                 (cx.node(PlaceTemp { span, ty: ty.written(), value }), ty)
             }
         };
-        if ty == Ty::Error { Err(Failed) } else { Ok(Found::Place(place, ty)) }
+        if ty == Ty::Error { Err(Failed) } else { Ok(self.found(place, ty)) }
     }
 
-    fn value_at(&self, place: Place<'a>, ty: Type) -> Expr<'a> {
+    pub fn value_at(&self, place: Place<'a>, ty: Type) -> Expr<'a> {
         if let Place::Var(&PlaceVar { span, name }) = place {
             return self.cx.node(Var { span, name });
         }
@@ -107,7 +137,7 @@ impl<'a> Body<'_, '_, 'a> {
             return Err(self.error(span, format!("`{base}` is not a struct, so it has no field `{name}`")));
         };
         self.tables.layouts.field(owner, name).map(|field| (owner, field.ty)).ok_or_else(|| {
-            let fields = self.tables.layouts.fields(owner).iter().map(|field| field.name.as_str());
+            let fields = self.tables.layouts.fields(owner).iter().map(|field| field.name.as_str()).filter(|&name| name != sysi_ir::Variant::TAG);
             self.report(
                 Diagnostic::error(Code::Name, span, format!("`{owner}` has no field `{name}`"))
                     .suggest(name.as_str(), fields),
@@ -146,15 +176,15 @@ impl<'a> Body<'_, '_, 'a> {
         index: from::Expr<'a>,
         for_address: bool,
     ) -> Checked<Found<'a>> {
+        if let Some(strings) = self.as_strings(base) {
+            return Ok(Found::Place(self.string(span, strings, index), Ty::Known(Type::TEXT)));
+        }
         match self.locate(base, for_address) {
             Ok(Found::Reached(whole)) => self.reach_element(span, whole, index).map(Found::Reached),
             Ok(Found::Place(base, ty)) => {
-                let (container, index) = (ty.written(), self.integer(index));
-                let element = self.element_of(span, container)?;
-                Ok(Found::Place(
-                    self.cx.node(PlaceElement { span, container, base, index }),
-                    Ty::Known(element),
-                ))
+                let (container, index) = (ty.written(), self.typed_integer(index));
+                let (element, place) = (self.element_of(span, container)?, self.element_place(span, container, base, index));
+                Ok(self.found(place, Ty::Known(element)))
             }
             Err(Failed) => {
                 self.integer(index);
@@ -164,10 +194,22 @@ impl<'a> Body<'_, '_, 'a> {
     }
 
     pub fn read(&mut self, expr: from::Expr<'a>) -> Checked<Typed<'a>> {
-        self.place(expr).map(|(place, ty)| (self.value_at(place, ty.written()), ty))
+        let (place, ty) = self.place(expr)?;
+        if self.is_slice(place) {
+            return Err(self.misplaced_read(expr.span()));
+        }
+        Ok((self.taken(place, self.value_at(place, ty.written()), ty.written()), ty))
+    }
+
+    /// Only a whole variable can hold a struct whose invariant is broken.
+    fn taken(&mut self, place: Place<'a>, value: Expr<'a>, ty: Type) -> Expr<'a> {
+        if matches!(place, Place::Var(_) | Place::Global(_)) { self.whole(value, ty) } else { value }
     }
 
     pub fn len(&mut self, span: Span, base: from::Expr<'a>) -> Checked<Expr<'a>> {
+        if let Some(strings) = self.as_strings(base) {
+            return Ok(self.int(Scalar::I64, strings.count));
+        }
         let found = self.locate(base, false)?;
         if let Found::Reached(Reach { address, ty: Type::Array(_, length), .. }) = found {
             let value = self.offset(span, Type::Address, address, 0);
@@ -183,10 +225,6 @@ impl<'a> Body<'_, '_, 'a> {
     }
 
     /// `set`, `replace`, `put` and `cell-swap`.
-    #[expect(
-        clippy::wildcard_enum_match_arm,
-        reason = "a few cases are special, and the default holds for any other"
-    )]
     pub fn assignment(&mut self, node: &from::Operation<'a>) -> Checked<Typed<'a>> {
         let (cx, span) = (self.cx, node.span);
         let (target, value) = match *node.operands {
@@ -196,55 +234,21 @@ impl<'a> Body<'_, '_, 'a> {
             }
             _ => return Err(self.error(span, "expected a place and a value")),
         };
-        let value = self.check(value, target.map_or(Ty::Error, |(_, ty)| ty));
-        let (place, ty) = target?;
+        let wanted = target.map_or(Ty::Error, |(place, ty)| self.declared(Operand::Place(place, ty)));
+        let (value, (place, ty)) = (self.check(value, wanted), target?);
+        if self.is_slice(place) {
+            return Err(self.report(Diagnostic::error(Code::ReadOnly, span, "this is a slice, so only its elements can be written")));
+        }
         if node.op == Builtin::CellSwap
             && !matches!(place, Place::Element(PlaceElement { container: Type::Cells(_), .. }))
         {
             return Err(self.error(span, "`cell-swap` takes cells; use `replace` for an element"));
         }
-        Ok(match node.op {
-            Builtin::Set | Builtin::Put => (cx.node(Set { span, ty: ty.written(), place, value }), Ty::UNIT),
-            _ => (cx.node(Replace { span, ty: ty.written(), place, value }), ty),
-        })
-    }
-
-    #[expect(
-        clippy::wildcard_enum_match_arm,
-        reason = "a few cases are special, and the default holds for any other"
-    )]
-    pub fn argument(&mut self, param: &Param, arg: from::Expr<'a>) -> Checked<Arg<'a>> {
-        let (cx, span) = (self.cx, arg.span());
-        if param.mode == Mode::Value {
-            return Ok(cx.node(ArgValue { span, value: self.check(arg, Ty::Known(param.ty)) }));
+        let stored = ty.written();
+        if let Builtin::Set | Builtin::Put = node.op {
+            return Ok((self.writing(Type::Unit, vec![place], |it| cx.node(Set { span, ty: stored, place: it[0], value })), Ty::UNIT));
         }
-        let (mut place, ty) = match arg {
-            from::Expr::Operation(&from::Operation {
-                op: Builtin::Slice, operands: &[base, lo, hi], ..
-            }) => self.slice(span, base, lo, hi)?,
-            _ => self.place(arg)?,
-        };
-        match (ty, param.ty, place) {
-            (Ty::Known(Type::Array(element, _)), Type::Buf(wanted), _) if element == wanted => {}
-            (Ty::NEVER, ty, Place::Temp(temp)) => place = cx.node(PlaceTemp { ty, ..*temp }),
-            _ => self.expect(span, ty, Ty::Known(param.ty)),
-        }
-        Ok(cx.node(ArgLend { span, mode: param.mode, ty: ty.definite().unwrap_or(param.ty), place }))
-    }
-
-    fn slice(
-        &mut self,
-        span: Span,
-        base: from::Expr<'a>,
-        lo: from::Expr<'a>,
-        hi: from::Expr<'a>,
-    ) -> Checked<(Place<'a>, Ty)> {
-        let (base, lo, hi) = (self.place(base), self.check(lo, Ty::I64), self.check(hi, Ty::I64));
-        let (base, container) = base.map(|(base, ty)| (base, ty.written()))?;
-        let ty = self.slice_of(span, container)?;
-        if matches!(base, Place::Temp(_)) && container.is_aggregate() {
-            return Err(self.error(span, "`slice` takes a place; give this value a name with `let`"));
-        }
-        Ok((self.cx.node(PlaceSlice { span, container, base, lo, hi }), Ty::Known(ty)))
+        let old = self.writing(stored, vec![place], |it| cx.node(Replace { span, ty: stored, place: it[0], value }));
+        Ok((self.taken(place, old, stored), ty))
     }
 }

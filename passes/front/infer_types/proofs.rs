@@ -82,8 +82,8 @@ impl<'a> Body<'_, '_, 'a> {
                 }
                 _ => return Err(self.not_a_step(span)),
             },
-            from::Expr::Call(call) if self.tables.routine_kind(call.callee)? == RoutineKind::Lemma => {
-                cx.node(ProofUse { span, lemma: call.callee, args: self.spec_arguments(call)?.0 })
+            from::Expr::Call(call) if self.tables.kind_called(call)? == RoutineKind::Lemma => {
+                self.spec_call(call).map(|(lemma, args, _)| cx.node(ProofUse { span, lemma, args }))?
             }
             _ => return Err(self.not_a_step(span)),
         })

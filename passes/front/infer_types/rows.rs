@@ -1,7 +1,6 @@
-//! Types `copy` and `fill`. Each becomes a call of a function of `std/rows.sysp`, made for the type of
+//! Types `copy` and `fill`. Each becomes a call of a function of `std/built-in.sysp`, made for the type of
 //! the elements. That function is proved and compiled like any other, so only the choice of it is trusted.
 
-use sysi_ir::abi::platform::ROW_PREFIX;
 use sysi_ir::form::Build;
 use sysi_ir::syntax::{Builtin, resolved as from};
 use sysi_ir::tree::typed::*;
@@ -9,6 +8,7 @@ use sysi_ir::tree::{Conversion, Op};
 use sysi_ir::{Mode, Name, Scalar, Span, Type, limits};
 
 use super::code::Body;
+use super::instances::Argument;
 use super::literals::Ty;
 use super::places::Found;
 use super::registers::{Kind, Reach};
@@ -62,11 +62,10 @@ impl<'a> Body<'_, '_, 'a> {
             }
         };
         let element = self.slice_of(span, container)?.element().ok_or(Failed)?;
+        if self.tables.layouts.is_owning(element) {
+            return Err(self.error(span, format!("`copy` and `fill` need copyable elements, and `{element}` is owning")));
+        }
         Ok(Row { span, whole, container, element, ends })
-    }
-
-    fn given(&self, value: Expr<'a>) -> Arg<'a> {
-        self.cx.node(ArgValue { span: value.span(), value })
     }
 
     /// The row as arguments: a lent place, or the address, the length and the ends of `dma` memory.
@@ -160,29 +159,11 @@ impl<'a> Body<'_, '_, 'a> {
         args: Vec<Arg<'a>>,
     ) -> Checked<Expr<'a>> {
         // The first walk may still take a literal for an `i64`.
-        let callee =
-            if self.literals.learning { Name::new(template) } else { self.instance(template, element)? };
-        Ok(self.cx.node(Call { span, callee, args: self.cx.list(args) }))
-    }
-
-    fn instance(&mut self, template: &'static str, element: Type) -> Checked<Name> {
-        let tables = &mut *self.tables;
-        let (number, _) = tables.instances.insert_full(element);
-        let suffix = element.scalar().map_or_else(|| number.to_string(), |ty| ty.to_string());
-        let name = Name::new(&format!("{ROW_PREFIX}{}_{suffix}", template.replace('-', "_")));
-        if !tables.added.contains_key(&name) {
-            let written = *tables
-                .templates
-                .get_or_init(|| crate::resolve_names::templates(tables.cx))
-                .iter()
-                .find(|it| it.name == template)
-                .ok_or(Failed)?;
-            tables.parameter = Some(element);
-            let function = super::instance(tables, &from::Routine { name, ..*written });
-            tables.parameter = None;
-            tables.added.insert(name, function?);
+        if self.literals.is_learning() {
+            return Ok(self.nothing(span));
         }
-        Ok(name)
+        let callee = self.tables.built_in(span, template, &[Argument::Type(element)])?;
+        Ok(self.called(span, callee, args, Type::Unit))
     }
 
     fn dma_element(

@@ -4,12 +4,14 @@
 use sysi_ir::abi::hardware::{CSRS, Instruction, MSTATUS_MIE};
 use sysi_ir::form::Build;
 use sysi_ir::syntax::{SpecialOp, resolved as from};
+use sysi_ir::tree::Op;
 use sysi_ir::tree::typed::*;
 use sysi_ir::{Code, Diagnostic, Mode, Span, Type};
 use sysi_riscv::csr;
 
 use super::code::{Body, Typed};
 use super::literals::Ty;
+use super::specs::TypedSpec;
 use super::{Checked, Failed};
 
 /// Whether no proof rests on a register: it only counts, records, or chooses among the interrupts.
@@ -20,8 +22,36 @@ fn is_harmless(number: u16) -> bool {
             .any(|&first| (first..first + 32).contains(&number))
 }
 
+fn is_on_number(op: SpecialOp) -> bool {
+    use SpecialOp::*;
+    matches!(op, Abs | Rotl | Rotr | Clz | Ctz | Popcount | Bswap | MulHigh)
+}
+
 impl<'a> Body<'_, '_, 'a> {
-    pub fn special(&mut self, node: &from::Special<'a>) -> Checked<Typed<'a>> {
+    /// These are as code computes them, so that the same terms come out.
+    pub fn spec_special(&mut self, node: &from::Special<'a>, needed: Option<Type>) -> TypedSpec<'a> {
+        let span = node.span;
+        match (node.op, node.ty.map(|ty| self.tables.ty(ty)).transpose()?, node.operands) {
+            (SpecialOp::LoadLe | SpecialOp::LoadBe, Some(ty), &[row, at]) => self.spec_load(node, ty, row, at),
+            (SpecialOp::BitField, _, &[word]) => {
+                let (ty, field) = self.field_at(span, node.path)?;
+                let word = self.spec_of_type(word, ty.into())?;
+                let low = self.pair(span, Op::Shr, word, self.spec_int(field.lowest));
+                Ok((self.pair(span, Op::And, low, self.cx.node(SpecWord { span, ty, value: field.greatest() })), ty.into()))
+            }
+            (SpecialOp::Is, _, &[subject]) => {
+                let (value, ty) = self.spec(subject, None)?;
+                let owner = self.enum_of(subject.span(), ty)?;
+                let variant = self.variant(span, owner, *node.path.first().ok_or(Failed)?)?;
+                Ok((self.spec_is(span, value, variant), Type::Bool))
+            }
+            (SpecialOp::Saturate, Some(ty), &[operand]) => self.spec_saturate(span, ty, operand),
+            (op, ..) if is_on_number(op) => self.spec_on_number(node, needed),
+            _ => Err(self.error(span, "this is not allowed in a specification")),
+        }
+    }
+
+    pub fn special(&mut self, node: &'a from::Special<'a>) -> Checked<Typed<'a>> {
         let (span, word) = (node.span, Ty::Known(self.wsize().into()));
         let ty = node.ty.map(|ty| self.tables.value_type(ty)).transpose()?;
         let unit = |expr| (expr, Ty::UNIT);
@@ -69,6 +99,10 @@ impl<'a> Body<'_, '_, 'a> {
                 let (jump, never) = self.instruction(span, Instruction::Jump, Some(address));
                 (self.assumed(span, jump), never)
             }
+            (SpecialOp::Is, _, &[subject]) => self.is(span, subject, *node.path.first().ok_or(Failed)?)?,
+            (SpecialOp::Try, _, &[operand]) => self.try_form(span, operand)?,
+            (SpecialOp::Saturate, Some(ty), &[operand]) => self.saturate(span, ty, operand)?,
+            (op, ..) if is_on_number(op) => self.on_number(node)?,
             (SpecialOp::Copy, _, &[to, from]) => unit(self.copy(span, to, from)?),
             (SpecialOp::Fill, _, &[to, value]) => unit(self.fill(span, to, value)?),
             (SpecialOp::LoadLe | SpecialOp::LoadBe, Some(ty), &[row, at]) => {

@@ -10,8 +10,9 @@ use crate::ir::syntax::{Builtin, RoutineKind, TypeOp, resolved as from};
 use crate::ir::tree::typed::*;
 use crate::ir::tree::{Connective, Op, UnaryOp};
 use crate::ir::{Scalar, Span, Storage, Type, limits};
+use crate::resolve_names::is_parameter;
 
-type TypedSpec<'a> = Checked<(Spec<'a>, Type)>;
+pub type TypedSpec<'a> = Checked<(Spec<'a>, Type)>;
 
 /// A chain of comparisons repeats its middle operands, so nested chains grow exponentially.
 const MOST_NESTED_CHAINS: u32 = 8;
@@ -40,6 +41,8 @@ fn shape_of_all<'e, 'a: 'e>(exprs: impl Iterator<Item = &'e from::Expr<'a>>) -> 
 fn shape(expr: from::Expr) -> Shape {
     match expr {
         from::Expr::Int(_) => Shape::Number,
+        from::Expr::Constant(node) if is_parameter(node.name) => Shape::Number,
+        from::Expr::Match(node) => shape_of_all(node.cases.iter().flat_map(|case| case.body)),
         from::Expr::Do(node) => shape_of_all(node.body.iter()),
         from::Expr::Cond(node) => {
             shape_of_all(node.arms.iter().flat_map(|arm| arm.body).chain(&node.otherwise))
@@ -49,7 +52,7 @@ fn shape(expr: from::Expr) -> Shape {
             None if node.op == Builtin::Old => shape_of_all(node.operands.iter()),
             None if node.op == Builtin::Complement => shape_of_all(node.operands.iter()).max(Shape::Word),
             Some(op) if op.is_shift() => shape_of_all(node.operands.iter().take(1)).max(Shape::Word),
-            Some(op) if op.takes_only_words() => shape_of_all(node.operands.iter()).max(Shape::Word),
+            Some(op) if op.is_on_bits() => shape_of_all(node.operands.iter()).max(Shape::Word),
             Some(op) if !op.is_comparison() => shape_of_all(node.operands.iter()),
             _ => Shape::Fixed,
         },
@@ -60,10 +63,14 @@ fn shape(expr: from::Expr) -> Shape {
 impl<'a> Body<'_, '_, 'a> {
     /// A `(buf T)` is also given by an array.
     pub fn spec_of_type(&mut self, expr: from::Expr<'a>, wanted: Type) -> Checked<Spec<'a>> {
-        match (self.spec(expr, Some(wanted))?, wanted) {
+        self.spec(expr, Some(wanted)).and_then(|typed| self.spec_as(expr.span(), typed, wanted))
+    }
+
+    pub fn spec_as(&mut self, span: Span, typed: (Spec<'a>, Type), wanted: Type) -> Checked<Spec<'a>> {
+        match (typed, wanted) {
             ((spec, Type::Array(element, _)), Type::Buf(wanted)) if element == wanted => Ok(spec),
             ((spec, found), _) if found == wanted => Ok(spec),
-            ((_, found), _) => Err(self.error(expr.span(), format!("expected `{wanted}`, found `{found}`"))),
+            ((_, found), _) => Err(self.error(span, format!("expected `{}`, found `{}`", self.shown(wanted), self.shown(found)))),
         }
     }
 
@@ -77,11 +84,32 @@ impl<'a> Body<'_, '_, 'a> {
         }
     }
 
-    pub fn spec_arguments(&mut self, call: &from::Call<'a>) -> Checked<(&'a [Spec<'a>], Type)> {
-        let (params, result) = self.callee(call)?;
-        let args: Vec<_> =
-            params.iter().zip(call.args).map(|(param, &arg)| self.spec_of_type(arg, param.ty)).collect();
-        Ok((self.cx.list(args.into_iter().collect::<Checked<Vec<_>>>()?), result))
+    /// An `int`, or the number that a word stands for.
+    pub fn spec_as_int(&mut self, expr: from::Expr<'a>) -> Checked<Spec<'a>> {
+        match self.spec(expr, None)? {
+            (operand, Type::Scalar(_)) => Ok(self.cx.node(SpecNumber { span: expr.span(), operand })),
+            typed => self.spec_as(expr.span(), typed, Type::Int),
+        }
+    }
+
+    /// Whether a specification's type is the same wherever it stands.
+    pub fn is_fixed(&self, expr: from::Expr<'a>) -> bool {
+        shape(expr) == Shape::Fixed && !matches!(expr, from::Expr::Make(node) if self.open_generic(node.owner).is_some())
+    }
+
+    /// Types what will be written out more than once.
+    pub fn repeated<T>(&mut self, span: Span, work: impl FnOnce(&mut Self) -> Checked<T>) -> Checked<T> {
+        if self.repeats >= MOST_NESTED_CHAINS {
+            return Err(self.report(limits::exceeded(span, "chains of comparisons, and other forms that repeat an operand, are nested too deeply", MOST_NESTED_CHAINS)));
+        }
+        self.repeats += 1;
+        let result = work(self);
+        self.repeats -= 1;
+        result
+    }
+
+    pub fn only_form(&mut self, span: Span, body: &[from::Expr<'a>]) -> Checked<from::Expr<'a>> {
+        if let &[only] = body { Ok(only) } else { Err(self.error(span, "in a specification, an arm has exactly one form")) }
     }
 
     fn not_a_spec(&mut self, span: Span) -> Failed {
@@ -102,12 +130,18 @@ impl<'a> Body<'_, '_, 'a> {
             },
             from::Expr::Bool(node) => (cx.node(SpecBool { span, value: node.value }), Type::Bool),
             from::Expr::Text(node) => (cx.node(SpecText { span, bytes: node.bytes }), Type::TEXT),
+            from::Expr::Constant(node) if is_parameter(node.name) => {
+                return self.spec(cx.node(from::Int { span, value: self.tables.number_parameter(span, node.name)? }), needed);
+            }
+            from::Expr::Make(node) => self.spec_make(node, needed)?,
+            from::Expr::Match(node) => self.spec_match(node, needed)?,
+            from::Expr::Var(var) if self.aliases.contains_key(&var.name) => self.spec_alias(var, self.aliases[&var.name])?,
             from::Expr::Var(var) => {
                 let Ty::Known(ty) = self.variable(var)?.ty else { return Err(Failed) };
                 (cx.node(SpecVar { span, name: var.name }), ty)
             }
             from::Expr::Constant(&from::Constant { name, .. }) => {
-                (cx.node(SpecConst { span, name }), self.tables.constant(name)?.ty)
+                (cx.node(SpecConst { span, name }), self.constant_type(span, name)?)
             }
             from::Expr::Shared(&from::Shared { name, .. }) => match self.tables.global_type(name)? {
                 (ty, Storage::Shared | Storage::Static) => (cx.node(SpecGlobal { span, name }), ty),
@@ -138,15 +172,15 @@ impl<'a> Body<'_, '_, 'a> {
                 operands: &[operand],
                 ..
             }) => {
-                let to = self.tables.ty(ty)?;
+                let to = self.tables.ty(ty).map(|ty| self.tables.strip(ty))?;
                 self.spec_conversion(span, op, to, operand)?
             }
-            from::Expr::Special(node) => self.spec_special(node)?,
+            from::Expr::Special(node) => self.spec_special(node, needed)?,
             from::Expr::Operation(node) => self.spec_operation(node, needed)?,
-            from::Expr::Call(call) => match self.tables.routine_kind(call.callee)? {
+            from::Expr::Call(call) => match self.tables.kind_called(call)? {
                 RoutineKind::Spec => self
-                    .spec_arguments(call)
-                    .map(|(args, ty)| (cx.node(SpecApply { span, callee: call.callee, args }), ty))?,
+                    .spec_call(call)
+                    .map(|(callee, args, ty)| (cx.node(SpecApply { span, callee, args }), ty))?,
                 kind @ (RoutineKind::Fn | RoutineKind::Extern | RoutineKind::Lemma) => {
                     return Err(self.error(
                         span,
@@ -159,21 +193,20 @@ impl<'a> Body<'_, '_, 'a> {
             },
             _ => return Err(self.not_a_spec(span)),
         };
-        Ok((spec, ty.in_spec()))
+        Ok((spec, self.tables.plain(ty).in_spec()))
     }
 
     /// Specifications that must have one type. Those made of literals take the others'.
-    fn alike(&mut self, exprs: &[from::Expr<'a>], needed: Option<Type>) -> Checked<Vec<(Spec<'a>, Type)>> {
+    pub fn alike(&mut self, exprs: &[from::Expr<'a>], needed: Option<Type>) -> Checked<Vec<(Spec<'a>, Type)>> {
         let shapes: Vec<Shape> = exprs.iter().map(|&expr| shape(expr)).collect();
         let fixed: Vec<_> = exprs
             .iter()
-            .zip(&shapes)
-            .map(|(&expr, &shape)| (shape == Shape::Fixed).then(|| self.spec(expr, None)))
+            .map(|&expr| self.is_fixed(expr).then(|| self.spec(expr, None)))
             .collect();
         let needed = match fixed.iter().flatten().next() {
             Some(&first) => Some(first?.1),
             None => needed
-                .filter(|ty| ty.is_word())
+                .filter(|ty| ty.is_word() || ty.is_aggregate())
                 .or(shapes.contains(&Shape::Word).then_some(Scalar::W64.into())),
         };
         exprs
@@ -190,7 +223,7 @@ impl<'a> Body<'_, '_, 'a> {
         needed: Option<Type>,
     ) -> Checked<(Vec<Spec<'a>>, Type)> {
         let needs_word =
-            node.op == Builtin::Complement || node.op.operator().is_some_and(Op::takes_only_words);
+            node.op == Builtin::Complement || node.op.operator().is_some_and(Op::is_on_bits);
         let typed = self
             .alike(operands, needed.filter(|ty| ty.is_word()).or(needs_word.then_some(Scalar::W64.into())))?;
         let ty = typed.first().ok_or(Failed)?.1;
@@ -217,18 +250,8 @@ impl<'a> Body<'_, '_, 'a> {
             let (operands, ty) = self.spec_operands(node, node.operands, needed)?;
             return Ok((operands.into_iter().reduce(pair).ok_or(Failed)?, ty));
         }
-        let repeats = u32::from(node.operands.len() > 2);
-        if self.repeats + repeats > MOST_NESTED_CHAINS {
-            return Err(self.report(limits::exceeded(
-                span,
-                "chains of comparisons are nested too deeply",
-                MOST_NESTED_CHAINS,
-            )));
-        }
-        self.repeats += repeats;
-        let operands = self.spec_operands(node, node.operands, None);
-        self.repeats -= repeats;
-        let (operands, ty) = operands?;
+        let typed = |this: &mut Self| this.spec_operands(node, node.operands, None);
+        let (operands, ty) = if node.operands.len() > 2 { self.repeated(span, typed)? } else { typed(self)? };
         let compare = |both: &[Spec<'a>]| {
             if !has_like_parts(ty, ty) {
                 return pair(both[0], both[1]);
@@ -265,8 +288,11 @@ impl<'a> Body<'_, '_, 'a> {
         }
         Ok(match (node.op, node.operands) {
             (Builtin::If, &[test, then, otherwise]) => {
+                let test = self.spec_of_type(test, Type::Bool)?;
                 self.spec_choice(span, &[test], &[then, otherwise], needed)?
             }
+            (Builtin::Get, &[base, index]) if let Some(strings) = self.as_strings(base) => self.spec_string(span, strings, index)?,
+            (Builtin::Len, &[base]) if let Some(strings) = self.as_strings(base) => (self.spec_int(strings.count), Type::Int),
             (Builtin::Get, &[base, index]) => {
                 let (base, container) = self.spec(base, None)?;
                 (
@@ -287,7 +313,10 @@ impl<'a> Body<'_, '_, 'a> {
                 return Err(self.error(span, "`old` belongs in the specifications of a function"));
             }
             (Builtin::Old, &[operand]) => {
-                self.spec(operand, needed).map(|(operand, ty)| (cx.node(SpecOld { span, operand }), ty))?
+                let was_old = std::mem::replace(&mut self.is_old, true);
+                let typed = self.spec(operand, needed);
+                self.is_old = was_old;
+                typed.map(|(operand, ty)| (cx.node(SpecOld { span, operand }), ty))?
             }
             _ => return Err(self.not_a_spec(span)),
         })
@@ -298,20 +327,16 @@ impl<'a> Body<'_, '_, 'a> {
             return Err(self.error(node.span, "a `cond` in a specification needs an `else`"));
         };
         let bodies = node.arms.iter().map(|arm| (arm.span, arm.body)).chain([(last.span, last.body)]);
-        let only = |(span, body): (Span, &[from::Expr<'a>])| match body {
-            &[only] => Ok(only),
-            _ => Err(self.error(span, "in a specification, an arm has exactly one form")),
-        };
-        let values = bodies.map(only).collect::<Checked<Vec<_>>>()?;
-        let tests: Vec<_> = node.arms.iter().map(|arm| arm.test).collect();
+        let values = bodies.map(|(span, body)| self.only_form(span, body)).collect::<Checked<Vec<_>>>()?;
+        let tests = node.arms.iter().map(|arm| self.spec_of_type(arm.test, Type::Bool)).collect::<Checked<Vec<_>>>()?;
         self.spec_choice(node.span, &tests, &values, needed)
     }
 
     /// The value of the first test that holds, or else the last value.
-    fn spec_choice(
+    pub fn spec_choice(
         &mut self,
         span: Span,
-        tests: &[from::Expr<'a>],
+        tests: &[Spec<'a>],
         values: &[from::Expr<'a>],
         needed: Option<Type>,
     ) -> TypedSpec<'a> {
@@ -322,7 +347,7 @@ impl<'a> Body<'_, '_, 'a> {
                 return Err(self.error(span, format!("the arms have different types: `{other}` and `{ty}`")));
             }
             otherwise =
-                self.cx.node(SpecIf { span, test: self.spec_of_type(test, Type::Bool)?, then, otherwise });
+                self.cx.node(SpecIf { span, test, then, otherwise });
         }
         Ok((otherwise, ty))
     }
@@ -336,6 +361,10 @@ impl<'a> Body<'_, '_, 'a> {
     ) -> TypedSpec<'a> {
         let cx = self.cx;
         let (operand, from) = self.spec(operand, (shape(operand) == Shape::Word).then_some(to.in_spec()))?;
+        let (operand, from) = match self.as_enum(from) {
+            Some(owner) => (self.spec_code_of(span, owner, operand)?, Type::Int),
+            None => (operand, from),
+        };
         if !matches!(from, Type::Int | Type::Scalar(_) | Type::Bool) {
             return Err(
                 self.error(span, format!("`{op}` takes an integer, a word or a `bool`, not `{from}`"))

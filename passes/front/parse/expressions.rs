@@ -1,11 +1,11 @@
 //! Parses expressions, which at this point include specifications and proofs.
 
-use super::{MISTAKE, Parsed, Parser, expected, is_declaration, name, syntax};
+use super::{MISTAKE, Parsed, Parser, expected, is_declaration, mention, name, syntax};
 use crate::ir::form::Build;
 use crate::ir::sexp::{Kind, Sexp};
 use crate::ir::syntax::surface::*;
 use crate::ir::syntax::{Builtin, ClauseKind, Quantifier, TypeOp, builtin_names};
-use crate::ir::{Code, Name, limits};
+use crate::ir::{Code, Mode, Name, limits};
 
 impl<'a> Parser<'_, 'a> {
     pub(super) fn expr(&mut self, form: &Sexp) -> Expr<'a> {
@@ -32,7 +32,9 @@ impl<'a> Parser<'_, 'a> {
     }
 
     fn nested(&mut self, form: &Sexp, parse: fn(&mut Self, &Sexp) -> Parsed<Expr<'a>>) -> Parsed<Expr<'a>> {
-        let unfolds = form.head().is_some_and(|head| head == "cond" || Builtin::parse(head).is_some());
+        let unfolds = form
+            .head()
+            .is_some_and(|head| matches!(head, "cond" | "match") || Builtin::parse(head).is_some());
         let levels = if unfolds { form.items().len() } else { 1 };
         if self.depth + levels > limits::UNFOLDED_NESTING {
             let what = "this form has too many arms or operands, counting those of the forms around it";
@@ -48,6 +50,20 @@ impl<'a> Parser<'_, 'a> {
     fn statement(&mut self, form: &Sexp) -> Parsed<Expr<'a>> {
         let (cx, span) = (self.cx, form.span);
         Ok(match (form.head(), form.items()) {
+            (Some("let"), [_, named, place]) if named.is_list() => {
+                match (named.head().and_then(Mode::parse), named.items()) {
+                    (Some(mode @ (Mode::Ref | Mode::Mut)), [_, named]) => {
+                        cx.node(Borrow { span, mode, name: name(named)?, place: self.expr(place) })
+                    }
+                    _ => return Err(expected(named, "(ref x)` or `(mut x)")),
+                }
+            }
+            (Some("defer"), [_, body @ ..]) if self.has_form("defer") => {
+                let was_in_loop = std::mem::take(&mut self.in_loop);
+                let body = self.body(body);
+                self.in_loop = was_in_loop;
+                cx.node(Defer { span, body })
+            }
             (Some("let"), [_, named, value]) => {
                 cx.node(Let { span, name: name(named)?, ty: None, value: self.expr(value) })
             }
@@ -78,8 +94,16 @@ impl<'a> Parser<'_, 'a> {
             Kind::Symbol(word) if word == "true" || word == "false" => {
                 cx.node(Bool { span, value: word == "true" })
             }
-            Kind::Symbol(_) => cx.node(Mention { span, name: name(form)? }),
+            Kind::Symbol(_) => cx.node(Mention { span, name: mention(form)? }),
             Kind::List { .. } => {
+                if let [first, args @ ..] = form.items()
+                    && let [callee, types @ ..] = first.items()
+                    && !types.is_empty()
+                    && first.head().is_some_and(|head| !builtin_names().any(|reserved| reserved == head))
+                {
+                    let (callee, types) = (mention(callee)?, self.all(types, Self::argument)?);
+                    return Ok(cx.node(Call { span, callee, types, args: self.exprs(args) }));
+                }
                 let head = form
                     .head()
                     .ok_or_else(|| syntax(span, "a list starts with the name of a form or function"))?;
@@ -129,14 +153,28 @@ impl<'a> Parser<'_, 'a> {
                 let (test, (clauses, body)) = (self.expr(test), self.loop_body(rest)?);
                 cx.node(While { span, test, clauses, body })
             }
-            ("for", [range, rest @ ..]) => {
-                let ((index, lo, hi), (clauses, body)) = (self.range(range)?, self.loop_body(rest)?);
-                cx.node(For { span, index, lo, hi, clauses, body })
+            ("match", [subject, cases @ ..]) if self.has_form(head) && !cases.is_empty() => {
+                cx.node(Match { span, subject: self.expr(subject), cases: self.all(cases, Self::case)? })
             }
-            ("when" | "atomic" | "while" | "for", []) => {
+            ("for" | "for-down", [range, rest @ ..]) if self.has_form(head) => {
+                let ((index, lo, hi), (clauses, body)) = (self.range(range)?, self.loop_body(rest)?);
+                cx.node(For {
+                    span,
+                    index,
+                    visited: (head == "for-down").then_some(index),
+                    lo,
+                    hi,
+                    clauses,
+                    body,
+                })
+            }
+            ("match", _) if self.has_form(head) => {
+                return Err(expected(form, "(match e (pattern form...)...)"));
+            }
+            ("when" | "atomic" | "while" | "for" | "for-down", []) if self.has_form(head) => {
                 return Err(syntax(span, format!("`{head}` needs an operand")));
             }
-            ("let" | "ghost", _) => {
+            ("let" | "ghost" | "defer", _) if self.has_form(head) => {
                 return Err(syntax(span, format!("`{head}` must stand directly in a body; wrap it in `do`")));
             }
             ("else", _) => return Err(syntax(span, "`else` starts the last arm of a `cond`")),
@@ -153,10 +191,14 @@ impl<'a> Parser<'_, 'a> {
                 ));
             }
             _ => {
-                let callee = super::hardware::check_name(span, name(&form.items()[0])?)?;
-                cx.node(Call { span, callee, args: self.exprs(operands) })
+                let callee = super::hardware::check_name(span, mention(&form.items()[0])?)?;
+                cx.node(Call { span, callee, types: &[], args: self.exprs(operands) })
             }
         })
+    }
+
+    fn has_form(&self, head: &str) -> bool {
+        self.library || !self.cx.hidden_forms.borrow().contains(&head)
     }
 
     fn range(&mut self, form: &Sexp) -> Parsed<(Name, Expr<'a>, Expr<'a>)> {

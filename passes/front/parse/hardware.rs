@@ -53,7 +53,7 @@ impl<'a> Parser<'_, 'a> {
             && !is_register(address)
         {
             let args = cx.list([self.expr(second), self.expr(address)]);
-            let value = cx.node(Call { span, callee: SpecialOp::Mmio.as_str().into(), args });
+            let value = cx.node(Call { span, callee: SpecialOp::Mmio.as_str().into(), types: &[], args });
             return Ok(cx.node(Const { span, name, ty: self.ty(second)?, value }));
         }
         Ok(cx.node(Mmio {

@@ -51,7 +51,7 @@ pub fn exports(cx: &Context, declared: &Declared, decls: &[linked::Decl]) -> Opt
 impl<'a> Resolver<'_, 'a> {
     pub(super) fn is_hidden(&self, word: &str) -> bool {
         let is_in_library = self.declared.get(&self.current).is_some_and(|&decl| is_library(decl));
-        !is_in_library && self.declared.contains_key(&Name::new(word))
+        !is_in_library && self.lookup(Name::new(word)).1.is_some()
     }
 
     pub(super) fn attribute(&mut self, node: &linked::AttributeWritten<'a>) -> Option<Attribute<'a>> {
@@ -101,7 +101,7 @@ impl<'a> Resolver<'_, 'a> {
         ty: TypeExpr<'a>,
         value: linked::Expr<'a>,
     ) -> (Expr<'a>, Option<Attribute<'a>>) {
-        if let linked::Expr::Call(&linked::Call { span, callee, args: [] }) = value
+        if let linked::Expr::Call(&linked::Call { span, callee, args: [], .. }) = value
             && callee == NOINIT
             && !self.is_hidden(NOINIT)
         {
@@ -120,7 +120,7 @@ impl<'a> Resolver<'_, 'a> {
         for &member in node.members {
             if let linked::TypeExpr::Named(&linked::TypeExprNamed { span, name }) = member.ty
                 && member.name == AttributeKind::Align.as_str()
-                && matches!(self.declared.get(&name), Some(linked::Decl::Const(_)))
+                && matches!(self.lookup(name).1, Some(linked::Decl::Const(_)))
             {
                 let operands = cx.list([cx.node(linked::Mention { span, name })]);
                 attributes.push(cx.node(linked::AttributeWritten {
@@ -145,7 +145,7 @@ impl<'a> Resolver<'_, 'a> {
             let linked::Attribute::Written(&linked::AttributeWritten { span, kind, operands }) = attribute;
             match self.is_hidden(kind.as_str()) {
                 true => {
-                    calls.push(cx.node(linked::Call { span, callee: kind.as_str().into(), args: operands }))
+                    calls.push(cx.node(linked::Call { span, callee: kind.as_str().into(), types: &[], args: operands }))
                 }
                 false => attributes.push(attribute),
             }

@@ -11,21 +11,17 @@ use crate::passes::Context;
 
 pub type Declared<'a> = IndexMap<Name, Decl<'a>, FxBuildHasher>;
 
-fn name_of(decl: Decl) -> Option<Name> {
-    Some(match decl {
-        Decl::Export(_) => return None,
-        Decl::Const(node) => node.name,
-        Decl::Global(node) => node.name,
-        Decl::Struct(node) => node.name,
-        Decl::DeviceType(node) => node.name,
-        Decl::Mmio(node) => node.name,
-        Decl::Routine(node) => node.name,
-    })
+/// Of a generic, what each instance is.
+pub fn inner(decl: Decl) -> Decl {
+    if let Decl::Generic(generic) = decl { generic.decl() } else { decl }
 }
 
 pub fn kind_of(decl: Decl) -> &'static str {
     match decl {
-        Decl::Export(_) => "an export",
+        Decl::Export(_) | Decl::Private(_) | Decl::Scope(_) => "a list of names",
+        Decl::Generic(_) => "generic",
+        Decl::Enum(_) => "an enum",
+        Decl::TypeAlias(_) => "a type",
         Decl::Const(_) => "a constant",
         Decl::Global(node) => match node.storage {
             Storage::Shared => "a global",
@@ -41,7 +37,7 @@ pub fn kind_of(decl: Decl) -> &'static str {
 }
 
 pub fn is_library(decl: Decl) -> bool {
-    matches!(decl, Decl::Routine(routine) if routine.library)
+    matches!(inner(decl), Decl::Routine(routine) if routine.library)
 }
 
 /// The declarations by name, without those whose name is taken.
@@ -51,7 +47,7 @@ pub fn collect<'a>(cx: &Context<'a>, decls: &[Decl<'a>]) -> Declared<'a> {
     // The library goes first, so that a clash is reported in the user's file.
     let (library, own): (Vec<Decl>, Vec<Decl>) = decls.iter().partition(|&&decl| is_library(decl));
     for decl in library.into_iter().chain(own) {
-        let Some(name) = name_of(decl) else { continue };
+        let Some(name) = decl.declares() else { continue };
         if builtins.contains(name.as_str()) {
             cx.error(Code::Name, decl.span(), format!("`{name}` is built in, and cannot be declared"));
         } else if let Some(first) = declared.get(&name) {
@@ -75,7 +71,7 @@ fn check_symbols(cx: &Context, declared: &Declared) {
             Decl::Routine(routine) if routine.kind == RoutineKind::Fn => (abi::function_symbol(name), true),
             Decl::Routine(routine) if routine.kind == RoutineKind::Extern => (abi::symbol(name), false),
             Decl::Const(_) | Decl::Global(_) => (abi::symbol(name), false),
-            Decl::Export(_) | Decl::Struct(_) | Decl::DeviceType(_) | Decl::Mmio(_) | Decl::Routine(_) => {
+            Decl::Export(_) | Decl::Private(_) | Decl::Scope(_) | Decl::Generic(_) | Decl::Enum(_) | Decl::TypeAlias(_) | Decl::Struct(_) | Decl::DeviceType(_) | Decl::Mmio(_) | Decl::Routine(_) => {
                 continue;
             }
         };
@@ -84,7 +80,7 @@ fn check_symbols(cx: &Context, declared: &Declared) {
         let prefixes: &[&str] = if is_fn {
             &["sysp_", "sysi_"]
         } else {
-            &["sysp_kernel_", "sysp_gate_", "sysi_text_", "sysi_interrupt_", platform::ROW_PREFIX]
+            &["sysp_kernel_", "sysp_gate_", "sysi_text_", "sysi_interrupt_", "sysi__"]
         };
         // Compiled code calls these, and would jump into the data.
         let hides_helper = matches!(decl, Decl::Const(_) | Decl::Global(_))

@@ -25,7 +25,7 @@ pub fn settle_mmio<'a>(cx: &Context<'a>, decls: &[linked::Decl<'a>]) -> Vec<link
             cx.node(linked::AtType { span: only.span, op, ty: only.ty, operands: cx.list([only.offset]) });
         let value = cx.node(linked::Call {
             span,
-            callee: SpecialOp::Mmio.as_str().into(),
+            callee: SpecialOp::Mmio.as_str().into(), types: &[],
             args: cx.list([address, converted]),
         });
         let ty = cx.node(linked::TypeExprNamed { span: device.span, name: device.name });
@@ -72,15 +72,20 @@ impl<'a> Resolver<'_, 'a> {
         let mention = if let linked::Expr::Mention(it) = first { Some(*it) } else { None };
         match op {
             // The constant's own type says which device it is.
-            Mmio => path.push(mention?.name),
-            DeviceAt | LoadLe | LoadBe | DmaGet | DmaPut => {
+            Mmio => path.push(self.lookup(mention?.name).0),
+            Is => {
+                let &[linked::Expr::Mention(variant)] = rest else { return None };
+                return Some((None, vec![variant.name], vec![self.fold_expr(first)]));
+            }
+            Saturate | DeviceAt | LoadLe | LoadBe | DmaGet | DmaPut => {
                 let linked::Mention { span, name } = mention?;
                 ty = Some(self.fold_type_expr(self.cx.node(linked::TypeExprNamed { span, name })));
             }
             BitField => {
                 path = names_in(first).filter(|names| names.len() >= 3)?;
-                if !self.declared.contains_key(&path[0]) {
-                    self.unknown(first.span(), path[0], "device", std::iter::empty());
+                match self.lookup(path[0]) {
+                    (name, Some(_)) => path[0] = name,
+                    (name, None) => self.unknown(first.span(), name, "device", std::iter::empty()),
                 }
             }
             CsrRead | CsrWrite | CsrSet | CsrClear => {
@@ -93,7 +98,7 @@ impl<'a> Resolver<'_, 'a> {
                 );
             }
             EnableInterrupts | DisableInterrupts | Wait | Fence | FenceInstructions | Jump | AddressOf
-            | Copy | Fill | StoreLe | StoreBe => operands.push(self.fold_expr(first)),
+            | Copy | Fill | StoreLe | StoreBe | Try | Abs | Rotl | Rotr | Clz | Ctz | Popcount | Bswap | MulHigh => operands.push(self.fold_expr(first)),
         }
         operands.extend(rest.iter().map(|&arg| self.fold_expr(arg)));
         Some((ty, path, operands))

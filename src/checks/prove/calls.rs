@@ -50,6 +50,7 @@ impl<'a> Prover<'a, '_> {
             let changes_hands = place.filter(|(arg, location)| !stays_shared(arg, location));
             lent.extend(changes_hands.map(|(arg, location)| (at, arg, location)));
         }
+        self.keep_apart(call.span, &lent);
         for (at, arg, _) in &lent {
             if arg.mode == Mode::Shared {
                 self.meet_shared_invariant(before[*at].clone(), arg.ty, arg.span);

@@ -3,7 +3,7 @@
 //! Claim: a specification holds if each obligation raised for it does, since it is split only where the parts
 //! together imply the whole.
 
-use super::failure::{Claim, Conjunct};
+use super::failure::{Claim, Conjunct, Reason};
 use super::partial::Hazard;
 use super::specs::Scope;
 use super::state::Prover;
@@ -27,7 +27,13 @@ struct Part {
 impl<'a> Prover<'a, '_> {
     /// Proves a specification, and then knows it.
     pub fn oblige_spec(&mut self, spec: Spec<'a>, scope: &mut Scope, claim: Claim) {
-        let mut parts = Vec::new();
+        let (mut parts, site) = (Vec::new(), if claim.site == Span::NONE { claim.span } else { claim.site });
+        let (spec, claim) = match if let Spec::Kept(kept) = spec { Some(kept) } else { None } {
+            Some(kept) => {
+                (kept.claim, Claim { site, ..Claim::new(Code::Invariant, kept.span, Reason::Kept, &[]) })
+            }
+            None => (spec, claim),
+        };
         self.unfolder.hazards = (!self.is_rehearsal).then(Vec::new);
         self.split(spec, scope, None, &mut parts);
         self.unfolder.hazards = None;
@@ -78,7 +84,8 @@ impl<'a> Prover<'a, '_> {
                 let mut inner = Scope::of_call(function.params, &args, &args, Value::Unit);
                 return self.split(function.body, &mut inner, within.or(Some(apply.span)), found);
             }
-            Spec::Binary(binary) => {
+            // One that stands for another form, such as `is`, has no operands in the source to show.
+            Spec::Binary(binary) if binary.lhs.span() != binary.span => {
                 shown = [binary.lhs, binary.rhs].map(|side| (side.span(), self.scalar(side, scope))).to_vec();
                 conjunct.comparison = Some(binary.op);
                 self.total_binary(binary.op, shown[0].1, shown[1].1)
@@ -94,12 +101,15 @@ impl<'a> Prover<'a, '_> {
             | Spec::Get(_)
             | Spec::Len(_)
             | Spec::Slice(_)
+            | Spec::Binary(_)
             | Spec::Unary(_)
             | Spec::Logic(_)
             | Spec::Number(_)
             | Spec::Wrap(_)
             | Spec::Apply(_)
             | Spec::Old(_)
+            | Spec::Variant(_)
+            | Spec::Kept(_)
             | Spec::Quantified(_)
             | Spec::Data(_) => self.scalar(spec, scope),
         };

@@ -207,9 +207,19 @@ impl Explainer<'_, '_> {
             Value::Unit => None,
             Value::Leaf(term) => self.scalar(model, *term),
             Value::Struct(name, fields) => {
-                let typed = fields.iter().zip(self.index.structure(*name).members);
-                let fields = typed.map(|(field, member)| self.sample(model, field, member.ty, depth));
-                Some(Sample::Struct(*name, fields.collect::<Option<_>>()?))
+                let structure = self.index.structure(*name);
+                let (variants, typed) = (structure.attributes.variants, fields.iter().zip(structure.members));
+                let mut all: Vec<_> = typed
+                    .map(|(field, member)| self.sample(model, field, member.ty, depth))
+                    .collect::<Option<_>>()?;
+                // As in proofs, a tag that is no code is the first variant's.
+                if let Some(first) = variants
+                    .first()
+                    .filter(|_| variants.iter().all(|it| it.code.to_string() != all[0].to_string()))
+                {
+                    all[0] = Sample::Number(first.code.into());
+                }
+                Some(Sample::Struct(*name, variants, all))
             }
             Value::Array(..) | Value::Buffer(..) => {
                 let length = value.length(self.terms);

@@ -103,6 +103,11 @@ impl<'a> Prover<'a, '_> {
             Expr::MmioWrite(write) => {
                 self.run(write.address).and_then(|_| self.run(write.value)).map(|_| Value::Unit)?
             }
+            Expr::SuchThat(node) => {
+                let value = self.run(node.value)?;
+                self.declare(Root::Variable(node.name), node.ty, value.clone());
+                self.run_proof(node.proof).map(|_| value)?
+            }
             Expr::Atomic(atomic) => self.run_atomic(atomic)?,
             Expr::Call(call) => self.run_call(call)?,
             Expr::Prove(step) => self.run_proof(step.proof)?,
@@ -135,7 +140,8 @@ impl<'a> Prover<'a, '_> {
                 }
             }
             Op::Shl | Op::Shr => {
-                let (fits, width) = (self.count_fits(a, b), self.terms.width(a));
+                let width = ty.scalar().map_or(64, |ty| ty.bits());
+                let fits = self.count_fits(width, b);
                 self.oblige(fits, || Claim::new(Code::Shift, span, Reason::Count(width), &shown[1..]));
             }
             Op::Add
@@ -154,7 +160,12 @@ impl<'a> Prover<'a, '_> {
             | Op::Ne => {}
         }
         let result = self.binary(op, a, b);
-        let may_overflow = matches!(op, Op::Add | Op::Sub | Op::Mul);
+        if let (Op::And | Op::Or | Op::Xor, Some(scalar)) = (op, ty.scalar().filter(|ty| !ty.is_word())) {
+            // No bit is set that neither operand has room for.
+            let fits = self.terms.lies_in(result, range_of(scalar));
+            self.assume(fits);
+        }
+        let may_overflow = matches!(op, Op::Add | Op::Sub | Op::Mul | Op::Shl);
         Some(if may_overflow { self.must_fit(result, ty, span, &shown) } else { result })
     }
 

@@ -22,6 +22,11 @@ pub enum Reason {
     Length,
     Range,
     Assert,
+    /// A `where`, or a struct's `invariant`.
+    Kept,
+    Variant(Name),
+    /// Two arguments.
+    Apart([Span; 2]),
     Requires(Name),
     Ensures,
     OnEntry,
@@ -76,7 +81,8 @@ pub enum Sample {
     Bool(bool),
     Number(Int),
     Word(u128),
-    Struct(Name, Vec<Sample>),
+    /// An enum has its variants, and the fields of them all.
+    Struct(Name, &'static [sysi_ir::Variant], Vec<Sample>),
     /// The type, the length and the first elements; the others are zero.
     Sequence(Type, u64, Vec<Sample>),
 }
@@ -88,8 +94,14 @@ impl fmt::Display for Sample {
             Sample::Number(value) => write!(f, "{value}"),
             Sample::Word(value @ ..256) => write!(f, "{value}"),
             Sample::Word(value) => write!(f, "0x{value:X}"),
-            Sample::Struct(name, fields) => {
-                write!(f, "(new {name}")?;
+            Sample::Struct(name, variants, all) => {
+                let mut each = sysi_ir::Variant::with_fields(variants);
+                let (head, fields) = match each.find(|(it, _)| all[0].to_string() == it.code.to_string()) {
+                    Some((variant, own)) if own.is_empty() => return write!(f, "{name}:{}", variant.name),
+                    Some((variant, own)) => (format!("{name}:{}", variant.name), &all[own]),
+                    None => (format!("new {name}"), &all[..]),
+                };
+                write!(f, "({head}")?;
                 fields.iter().try_for_each(|field| write!(f, " {field}"))?;
                 write!(f, ")")
             }
@@ -176,6 +188,28 @@ impl Failure {
             }
             Reason::Requires(_) if self.claim.code == Code::Bounds => {
                 "the two rows may differ in length, or a slice's ends may be out of bounds".into()
+            }
+            Reason::Assert if self.claim.code == Code::Conversion => {
+                "the value may be the code of no variant".into()
+            }
+            Reason::Assert if self.claim.code == Code::Alias => {
+                "this may overlap a place that has another name".into()
+            }
+            Reason::Assert
+                if self.claim.code == Code::Match
+                    && self.claim.conjunct.is_some_and(|it| it.span != self.claim.span) =>
+            {
+                format!("the value may be `{part}`, which no arm fits")
+            }
+            Reason::Assert if self.claim.code == Code::Match => {
+                "the value may be one that no arm fits".into()
+            }
+            Reason::Kept => format!("the type's invariant `{part}` may not hold"),
+            Reason::Variant(name) => {
+                format!("this is a field of `{name}`, and the value may be another variant")
+            }
+            Reason::Apart([a, b]) => {
+                format!("the arguments `{}` and `{}` may overlap", quote(sources, a), quote(sources, b))
             }
             Reason::Assert => format!("the assertion `{part}` may not hold"),
             Reason::Requires(callee) => format!("`{callee}` requires `{part}`, which may not hold"),

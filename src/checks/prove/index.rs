@@ -112,6 +112,7 @@ impl<'a> Visit<'a> for Uses {
             | Expr::MmioRead(_)
             | Expr::MmioWrite(_)
             | Expr::Atomic(_)
+            | Expr::SuchThat(_)
             | Expr::Prove(_)
             | Expr::Loop(_)
             | Expr::Move(_) => {}

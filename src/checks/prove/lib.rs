@@ -10,6 +10,7 @@
 
 #![deny(clippy::wildcard_enum_match_arm)]
 
+mod apart;
 mod calls;
 mod claims;
 mod counterexample;
@@ -31,6 +32,7 @@ mod specs;
 mod state;
 mod vacuity;
 mod value;
+mod variants;
 
 pub use failure::{Example, Failure, Sample, Suspect};
 pub use frames::frame_path;

@@ -56,9 +56,9 @@ impl Prover<'_, '_> {
         if self.is_word(a) { self.terms.ule(a, b) } else { self.terms.le(a, b) }
     }
 
-    /// That a shift count is below the width of `word`.
-    pub fn count_fits(&mut self, word: Term, count: Term) -> Term {
-        let most = self.terms.width(word) - 1;
+    /// That a shift count is below a width.
+    pub fn count_fits(&mut self, width: u32, count: Term) -> Term {
+        let most = width - 1;
         if !self.is_word(count) {
             return self.terms.between(0, count, most);
         }
@@ -68,6 +68,9 @@ impl Prover<'_, '_> {
 
     /// The exact result, given a divisor that is not zero and a shift count that fits.
     pub fn binary(&mut self, op: Op, a: Term, b: Term) -> Term {
+        if op.is_on_bits() && self.terms.sort(a) == Sort::Int {
+            return self.bits_of_integers(op, a, b);
+        }
         let terms = &mut *self.terms;
         match op {
             Op::Add => terms.add(a, b),
@@ -102,6 +105,33 @@ impl Prover<'_, '_> {
         }
     }
 
+    /// A shift scales by a power of two, rounding down. The other operators see the low 64 bits.
+    fn bits_of_integers(&mut self, op: Op, a: Term, b: Term) -> Term {
+        if op.is_shift() {
+            let (count, terms) = (self.number(b), &mut *self.terms);
+            return (0..64).fold(terms.int(0), |otherwise, bits| {
+                let (number, power) = (terms.int(bits), terms.int(1i128 << bits));
+                let is_count = terms.eq(count, number);
+                if is_count == Term::FALSE {
+                    return otherwise;
+                }
+                let scaled = if op == Op::Shl { terms.mul(a, power) } else { terms.div(a, power) };
+                terms.ite(is_count, scaled, otherwise)
+            });
+        }
+        let [x, y] = [a, b].map(|number| self.terms.low_bits(number, 64));
+        for (number, mask) in [(a, y), (b, x)].into_iter().filter(|_| op == Op::And) {
+            if let Some(power) =
+                self.terms.as_bits(mask).map(|mask| mask + 1).filter(|it| it.is_power_of_two())
+            {
+                let power = self.terms.int(power);
+                return self.terms.modulo(number, power);
+            }
+        }
+        let word = self.binary(op, x, y);
+        self.terms.unsigned(word)
+    }
+
     fn divide(&mut self, op: Op, a: Term, b: Term) -> Term {
         if self.is_word(a) {
             return if op == Op::Div { self.terms.udiv(a, b) } else { self.terms.urem(a, b) };
@@ -120,7 +150,10 @@ impl Prover<'_, '_> {
     pub fn total_binary(&mut self, op: Op, a: Term, b: Term) -> Term {
         let usual = self.binary(op, a, b);
         let (defined, otherwise) = match op {
-            Op::Shl | Op::Shr => (self.count_fits(a, b), self.terms.zero(self.terms.sort(a))),
+            Op::Shl | Op::Shr => {
+                let width = if self.is_word(a) { self.terms.width(a) } else { 64 };
+                (self.count_fits(width, b), self.terms.zero(self.terms.sort(a)))
+            }
             Op::Div | Op::Rem if self.is_word(a) => (
                 self.terms.is_non_zero(b),
                 self.terms.apply(BY_ZERO, &[a, (op == Op::Div).into()], self.terms.sort(a)),

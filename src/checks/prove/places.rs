@@ -20,8 +20,8 @@ enum Start {
 type Operand = (Span, Term);
 
 #[derive(Clone, Copy)]
-enum Step {
-    Field(usize),
+pub enum Step {
+    Field(usize, Span),
     Element { span: Span, container: Span, index: Operand },
     Slice { span: Span, container: Span, ends: [Operand; 2] },
 }
@@ -30,7 +30,7 @@ enum Step {
 #[derive(Clone)]
 pub struct Location {
     start: Start,
-    steps: Vec<Step>,
+    pub steps: Vec<Step>,
 }
 
 impl<'a> Prover<'a, '_> {
@@ -42,7 +42,7 @@ impl<'a> Prover<'a, '_> {
             Place::Data(data) => Start::Value(self.data(data.name)),
             Place::Temp(temp) => Start::Value(self.run(temp.value)?),
             Place::Field(field) => {
-                let step = Step::Field(self.index.field(field.owner, field.name));
+                let step = Step::Field(self.index.field(field.owner, field.name), field.span);
                 return self.place_operands(field.base).map(|base| base.then(step));
             }
             Place::Element(element) => {
@@ -75,7 +75,7 @@ impl<'a> Prover<'a, '_> {
 
     fn follow(&mut self, value: &Value, step: Step) -> Value {
         match step {
-            Step::Field(at) => value.field(at).clone(),
+            Step::Field(at, _) => self.member(value, at),
             Step::Element { index, .. } => value.element(self.terms, index.1),
             Step::Slice { ends: [(_, start), (_, end)], .. } => {
                 let length = self.terms.sub(end, start);
@@ -84,7 +84,7 @@ impl<'a> Prover<'a, '_> {
         }
     }
 
-    /// Checks the bounds on the way to a place, and gives its value.
+    /// Checks the bounds and the variants on the way to a place, and gives its value.
     pub fn find(&mut self, location: &Location) -> Value {
         let mut value = self.start_of(location);
         for &step in &location.steps {
@@ -100,13 +100,16 @@ impl<'a> Prover<'a, '_> {
                         let chain = [(zero, start.1), (start.1, end.1), (end.1, length)];
                         (chain.map(|(a, b)| self.terms.le(a, b)).to_vec(), Reason::Slice, vec![start, end])
                     }
-                    Step::Field(_) => unreachable!("a field has no bounds"),
+                    Step::Field(..) => unreachable!("a field has no bounds"),
                 };
                 let inside = self.terms.all(inside);
                 self.oblige(inside, || Claim {
                     length: Some((container, length)),
                     ..Claim::new(Code::Bounds, span, reason, &shown)
                 });
+            }
+            if let Step::Field(at, span) = step {
+                self.meet_variant(&value, at, span);
             }
             value = self.follow(&value, step);
         }
@@ -146,7 +149,7 @@ impl<'a> Prover<'a, '_> {
         let part = if rest.is_empty() { Value::Unit } else { self.follow(whole, step) };
         let part = self.written(&part, rest, value);
         match step {
-            Step::Field(at) => whole.with_field(at, part),
+            Step::Field(at, _) => whole.with_field(at, part),
             Step::Element { index, .. } => whole.with_element(self.terms, index.1, &part),
             Step::Slice { ends: [(_, start), (_, end)], .. } => {
                 whole.with_slice(self.terms, start, end, &part)
@@ -159,6 +162,11 @@ impl Location {
     /// The slot of a place that is a whole variable.
     pub fn whole(&self) -> Option<usize> {
         if let (Start::Slot(slot), []) = (&self.start, &self.steps[..]) { Some(*slot) } else { None }
+    }
+
+    /// The slot of the variable that it lies in.
+    pub fn slot(&self) -> Option<usize> {
+        if let Start::Slot(slot) = self.start { Some(slot) } else { None }
     }
 
     fn then(mut self, step: Step) -> Location {

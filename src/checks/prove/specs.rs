@@ -154,7 +154,7 @@ impl<'a> Prover<'a, '_> {
             Spec::Field(field) => {
                 let base = self.spec(field.base, scope);
                 let Value::Struct(owner, _) = base else { unreachable!("a struct") };
-                return base.field(self.index.field(owner, field.name)).clone();
+                return self.member(&base, self.index.field(owner, field.name));
             }
             Spec::Get(get) => {
                 let (base, index) = (self.spec(get.base, scope), self.scalar(get.index, scope));
@@ -192,6 +192,8 @@ impl<'a> Prover<'a, '_> {
                 scope.in_old = outer;
                 return value;
             }
+            Spec::Variant(variant) => return self.spec_variant(variant, scope),
+            Spec::Kept(kept) => self.scalar(kept.claim, scope),
             Spec::Quantified(quantified) => self.spec_quantified(quantified, scope),
         })
     }

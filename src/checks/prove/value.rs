@@ -63,10 +63,17 @@ impl Value {
         match (ty, ty.element()) {
             (Type::Unit | Type::Never, _) => Value::Unit,
             (Type::Struct(name), _) => {
-                let members = index.structure(name).members.iter();
+                let structure = index.structure(name);
+                let codes = || structure.attributes.variants.iter().map(|variant| i128::from(variant.code));
+                let tag = codes().min().zip(codes().max());
+                let tag = tag
+                    .map(|(low, high)| Value::Leaf(leaf(Sort::Int.nested(depth), Interval::new(low, high))));
+                let members = structure.members.iter().skip(tag.iter().len());
                 Value::Struct(
                     name,
-                    members.map(|member| Value::build(index, member.ty, depth, leaf)).collect(),
+                    tag.into_iter()
+                        .chain(members.map(|member| Value::build(index, member.ty, depth, leaf)))
+                        .collect(),
                 )
             }
             (Type::Array(element, length), _) => {

@@ -57,8 +57,10 @@ impl<'a> Declarations<'a> {
                 .map(|field| format!("{} {} ", field.name, field.ty))
                 .collect::<String>()
         };
-        let structs: String =
-            layouts.structs().map(|(name, it)| format!("({name} {} {})", it.align, fields(name))).collect();
+        let structs: String = layouts
+            .structs()
+            .map(|(name, it)| format!("({name} {} {:?} {})", it.align, it.variants, fields(name)))
+            .collect();
         let (modes, types) =
             (Modes::new(&functions, entries, gates), format!("{} {structs}", program.target));
         Declarations {

@@ -86,6 +86,7 @@ impl<'a> Checker<'_, 'a> {
                 smallvec![address, length]
             }
             Expr::Do(_)
+            | Expr::SuchThat(_)
             | Expr::If(_)
             | Expr::Logic(_)
             | Expr::Loop(_)
@@ -132,7 +133,7 @@ impl<'a> Checker<'_, 'a> {
             Op::Or => BinOp::Or,
             Op::Xor => BinOp::Xor,
             Op::Shl => BinOp::Shl,
-            Op::Shr => BinOp::Shr,
+            Op::Shr => pick(BinOp::Sar, BinOp::Shr),
             Op::Lt => pick(BinOp::Lt, BinOp::Ltu),
             Op::Le => pick(BinOp::Le, BinOp::Leu),
             Op::Gt => return self.binary(Op::Lt, ty, b, a),
@@ -145,7 +146,7 @@ impl<'a> Checker<'_, 'a> {
         let word = self.judge.binary(on_words, a, b);
         match (op, ty.scalar()) {
             (Op::Add | Op::Sub | Op::Mul | Op::Shl, Some(ty)) if ty.is_word() => self.wrapped(ty, word),
-            (Op::Add | Op::Sub | Op::Mul, Some(ty)) => self.fitting(ty, word),
+            (Op::Add | Op::Sub | Op::Mul | Op::Shl, Some(ty)) => self.fitting(ty, word),
             (Op::Div, Some(ty)) if ty.is_signed() => self.fitting(ty, word),
             _ => word,
         }

@@ -189,6 +189,7 @@ impl<'c, 'a> Lister<'c, 'a> {
         let operands = match expr {
             Expr::Int(_) | Expr::Bool(_) | Expr::Var(_) | Expr::Move(_) | Expr::Zero(_) => Vec::new(),
             Expr::DmaAddress(_) | Expr::Prove(_) => Vec::new(),
+            Expr::SuchThat(node) => return self.form(node.value, at),
             Expr::Displace(node) => vec![node.base, node.index],
             Expr::MmioRead(read) => vec![read.address],
             Expr::Read(&Read { place, .. }) | Expr::Len(&Len { place, .. }) => operands_of(place),

@@ -20,7 +20,7 @@ pub fn assumptions(program: &Program) -> Vec<(Name, Span)> {
     struct Assumed(Vec<Span>);
     impl<'a> Visit<'a> for Assumed {
         fn visit_proof(&mut self, proof: Proof<'a>) {
-            self.0.extend(matches!(proof, Proof::Assume(_)).then(|| proof.span()));
+            self.0.extend(matches!(proof, Proof::Assume(step) if !matches!(step.claim, sysi_ir::tree::checked::Spec::Kept(_))).then(|| proof.span()));
             visit::walk_proof(self, proof);
         }
     }

@@ -65,6 +65,7 @@ impl<'a> Visit<'a> for Body {
             | Expr::MmioRead(_)
             | Expr::MmioWrite(_)
             | Expr::Atomic(_)
+            | Expr::SuchThat(_)
             | Expr::Prove(_)
             | Expr::Loop(_)
             | Expr::Move(_) => {}

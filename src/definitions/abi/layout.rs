@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use crate::ir::{Name, Target, Type, Width, limits};
+use crate::ir::{Attributes, Name, Scalar, Target, Type, Variant, Width, limits};
 
 /// So many fields are quicker to search than to index.
 const FEW_FIELDS: usize = 16;
@@ -11,8 +11,8 @@ const FEW_FIELDS: usize = 16;
 /// A program or a module, in any dialect.
 pub trait DeclaresStructs {
     fn target(&self) -> Target;
-    /// Each struct with its stated alignment and its fields, after those that it holds.
-    fn structs(&self) -> impl Iterator<Item = (Name, Option<u32>, impl Iterator<Item = (Name, Type)>)>;
+    /// Each struct with its attributes and its fields, after those that it holds.
+    fn structs(&self) -> impl Iterator<Item = (Name, Attributes, impl Iterator<Item = (Name, Type)>)>;
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -27,6 +27,8 @@ pub struct StructLayout {
     pub size: u32,
     pub align: u32,
     pub fields: Vec<FieldLayout>,
+    /// An enum is its tag, and then a union of a struct for each variant.
+    pub variants: &'static [Variant],
     /// The positions of the fields by name, if there are many.
     positions: FxHashMap<Name, usize>,
     /// Whether `align` is more than its fields need.
@@ -58,6 +60,8 @@ impl Layouts {
     /// A buffer is `struct { T *ptr; int64_t len; }` on both targets.
     pub const PAIR_SIZE: u32 = 16;
     pub const LENGTH_OFFSET: u32 = 8;
+    /// A value of at most this many scalars is moved scalar by scalar, and a larger one with its padding.
+    pub const FEW_LEAVES: u64 = 16;
     /// The most alignment that the stack and the heap keep.
     pub const MOST_KEPT: u32 = 16;
 
@@ -66,13 +70,13 @@ impl Layouts {
     }
 
     /// The layouts of a valid program, whose structs each come after those that they hold.
-    pub fn of<F>(target: Target, structs: impl IntoIterator<Item = (Name, Option<u32>, F)>) -> Layouts
+    pub fn of<F>(target: Target, structs: impl IntoIterator<Item = (Name, Attributes, F)>) -> Layouts
     where
         F: IntoIterator<Item = (Name, Type)>,
     {
         let mut layouts = Layouts::new(target);
-        for (name, align, fields) in structs {
-            layouts.add(name, align, fields).expect("the structs of a valid program");
+        for (name, attributes, fields) in structs {
+            layouts.add(name, attributes, fields).expect("the structs of a valid program");
         }
         layouts
     }
@@ -89,16 +93,30 @@ impl Layouts {
     pub fn add(
         &mut self,
         name: Name,
-        stated: Option<u32>,
+        Attributes { align: stated, variants, .. }: Attributes,
         members: impl IntoIterator<Item = (Name, Type)>,
     ) -> Result<(), String> {
-        let (mut end, mut align, mut fields) = (0u64, stated.unwrap_or(1), Vec::new());
-        for (name, ty) in members {
-            self.check(ty)?;
-            let offset = end.next_multiple_of(self.full_align(ty).into());
-            (end, align) = (offset + u64::from(self.size(ty)), align.max(self.full_align(ty)));
-            fields.push(FieldLayout { name, ty, offset: offset as u32 });
-        }
+        let mut fields: Vec<_> =
+            members.into_iter().map(|(name, ty)| FieldLayout { name, ty, offset: 0 }).collect();
+        fields.iter().try_for_each(|field| self.check(field.ty))?;
+        let widest =
+            |fields: &[FieldLayout]| fields.iter().map(|field| self.full_align(field.ty)).max().unwrap_or(1);
+        let (align, count) = (widest(&fields).max(stated.unwrap_or(1)), fields.len());
+        let end = if variants.is_empty() {
+            self.place(&mut fields, 0)
+        } else {
+            let tag = fields.first().and_then(|tag| tag.ty.scalar());
+            let is_whole = Variant::with_fields(variants).last().is_some_and(|(_, last)| last.end == count);
+            let tag = tag.filter(|tag| is_whole && variants.iter().all(|it| tag.holds(it.code.into())));
+            let tag = tag.ok_or_else(|| {
+                format!("the members of `{name}` are not a tag and the fields of its variants")
+            })?;
+            let start = u64::from(tag.bits() / 8).next_multiple_of(widest(&fields[1..]).into());
+            Variant::with_fields(variants)
+                .map(|(_, own)| self.place(&mut fields[own], start))
+                .max()
+                .unwrap_or(start)
+        };
         let size = end.max(1).next_multiple_of(align.into());
         let types = || fields.iter().map(|field| field.ty);
         let (owning, depth) = (types().any(|ty| self.is_owning(ty)), types().map(|ty| self.depth(ty)).max());
@@ -108,7 +126,10 @@ impl Layouts {
         );
         let (depth, field_count) = (depth.unwrap_or(0) + 1, field_count.max(1));
         within_limits(Type::Struct(name), size, depth, field_count)?;
-        let takes_any_bits = types().all(|ty| self.takes_any_bits(ty));
+        let takes_any_bits = variants.is_empty() && types().all(|ty| self.takes_any_bits(ty));
+        let is_overlaid =
+            !variants.is_empty() && types().all(|ty| self.leaf_count(ty) <= Layouts::FEW_LEAVES);
+        let leaf_count = if is_overlaid { self.overlaid(&fields).len() as u64 } else { leaf_count };
         let is_realigned = align > 1 && types().all(|ty| self.full_align(ty) < align);
         let many = if fields.len() > FEW_FIELDS { &fields[..] } else { &[] };
         let positions = many.iter().enumerate().map(|(at, field)| (field.name, at)).collect();
@@ -118,6 +139,7 @@ impl Layouts {
                 size: size as u32,
                 align,
                 fields,
+                variants,
                 positions,
                 is_realigned,
                 owning,
@@ -128,6 +150,35 @@ impl Layouts {
             },
         );
         Ok(())
+    }
+
+    /// Puts fields one after another, and gives their end.
+    fn place(&self, fields: &mut [FieldLayout], start: u64) -> u64 {
+        fields.iter_mut().fold(start, |end, field| {
+            let offset = end.next_multiple_of(self.full_align(field.ty).into());
+            field.offset = offset as u32;
+            offset + u64::from(self.size(field.ty))
+        })
+    }
+
+    /// The scalars of an enum: the widest of those that its variants have at each place. Scalars are aligned, so
+    /// two are nested or apart. Each is a bare word, since another variant may keep anything there.
+    fn overlaid(&self, fields: &[FieldLayout]) -> Vec<Leaf> {
+        let mut leaves = Vec::new();
+        fields.iter().for_each(|field| self.add_leaves(field.ty, field.offset, &mut leaves));
+        leaves.sort_by_key(|leaf| (leaf.offset, std::cmp::Reverse(leaf.width.bytes())));
+        leaves.dedup_by(|next, kept| next.offset < kept.offset + kept.width.bytes());
+        let bare = |leaf: Leaf| {
+            let word =
+                [Scalar::W8, Scalar::W16, Scalar::W32, Scalar::W64][leaf.width.bytes().ilog2() as usize];
+            Leaf { ty: word.into(), width: word.width(), is_length: false, ..leaf }
+        };
+        leaves.into_iter().map(bare).collect()
+    }
+
+    /// Empty for a type that is no enum.
+    pub fn variants(&self, ty: Type) -> &'static [Variant] {
+        if let Type::Struct(name) = ty { self.get(name).map_or(&[], |layout| layout.variants) } else { &[] }
     }
 
     /// Says why values of this type cannot be laid out, if they cannot.
@@ -241,6 +292,9 @@ impl Layouts {
     }
 
     pub fn is_owning(&self, ty: Type) -> bool {
+        if let Type::Array(&element, _) = ty {
+            return self.is_owning(element);
+        }
         if let Type::Struct(name) = ty { self.structs[&name].owning } else { ty.is_pair() }
     }
 
@@ -258,6 +312,17 @@ impl Layouts {
             | Type::Address
             | Type::Buf(_)
             | Type::Cells(_) => false,
+        }
+    }
+
+    /// Whether the buffers that a value owns are just its fields, and theirs.
+    pub fn frees_by_fields(&self, ty: Type) -> bool {
+        match ty.element() {
+            _ if !self.is_owning(ty) || matches!(ty, Type::Cells(_)) => true,
+            Some(element) => !self.is_owning(element),
+            None => {
+                self.variants(ty).is_empty() && self.parts(ty).all(|(_, part)| self.frees_by_fields(part))
+            }
         }
     }
 
@@ -288,6 +353,11 @@ impl Layouts {
         let leaf = |offset, ty, is_length| Leaf { offset, ty, width: self.width(ty), is_length };
         match ty {
             _ if self.leaf_count(ty) == 0 => {}
+            Type::Struct(name) if !self.variants(ty).is_empty() => leaves.extend(
+                self.overlaid(self.fields(name))
+                    .into_iter()
+                    .map(|it| Leaf { offset: offset + it.offset, ..it }),
+            ),
             _ if ty.is_aggregate() => {
                 self.parts(ty).for_each(|(at, part)| self.add_leaves(part, offset + at, leaves))
             }

@@ -46,10 +46,10 @@ pub fn gate_symbol(gate: Name) -> Name {
     Name::new(&format!("sysp_gate_{}", function_symbol(gate)))
 }
 
-/// Starts the names of the functions that `copy` and `fill` stand for.
-pub const ROW_PREFIX: &str = "sysi_row_";
+/// Starts the names of the functions that built-in forms such as `copy` stand for.
+pub const BUILT_IN_PREFIX: &str = "sysi:";
 
 /// The code for breaking a callee's `requires`.
 pub fn requires_code(callee: Name) -> Code {
-    if callee.as_str().starts_with(ROW_PREFIX) { Code::Bounds } else { Code::Requires }
+    if callee.as_str().starts_with(BUILT_IN_PREFIX) { Code::Bounds } else { Code::Requires }
 }

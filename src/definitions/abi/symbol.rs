@@ -77,6 +77,7 @@ pub fn symbol(name: Name) -> Name {
     for byte in name.written().bytes() {
         match byte {
             b'-' | b'_' => text.push('_'),
+            b':' => text.push_str("__"),
             _ if byte.is_ascii_alphanumeric() => text.push(byte as char),
             _ => write!(text, "_x{byte:02X}").expect("writing to a string"),
         }

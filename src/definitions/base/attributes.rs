@@ -1,4 +1,4 @@
-//! What a declaration says of its place in memory and its symbol. None of it changes what code computes.
+//! What a declaration says of its place in memory and its symbol. Only an enum's variants change what code computes.
 
 use crate::keyword::keywords;
 use crate::sexp::Sexp;
@@ -24,6 +24,37 @@ pub struct Attributes {
     pub inline: Option<Inline>,
     /// The program has an `export`, which does not name it.
     pub local: bool,
+    /// If there are any, the struct is an enum.
+    pub variants: &'static [Variant],
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Variant {
+    pub name: Name,
+    pub code: u64,
+    /// How many of the struct's members are its fields.
+    pub fields: u32,
+}
+
+impl Variant {
+    /// The name of an enum's first member.
+    pub const TAG: &str = "#tag";
+
+    pub fn interned(all: Vec<Variant>) -> &'static [Variant] {
+        internment::Intern::new(all).as_ref()
+    }
+
+    /// Each variant, with the positions of its fields among the members.
+    pub fn with_fields(all: &[Variant]) -> impl Iterator<Item = (Variant, std::ops::Range<usize>)> {
+        all.iter().scan(1, |next, &variant| {
+            Some((variant, std::mem::replace(next, *next + variant.fields as usize)..*next))
+        })
+    }
+
+    /// The variant whose field a member is.
+    pub fn of_member(all: &[Variant], member: usize) -> Option<Variant> {
+        Variant::with_fields(all).find(|(_, fields)| fields.contains(&member)).map(|(variant, _)| variant)
+    }
 }
 
 /// The sections that the tools themselves write, by the start of their names.
@@ -77,7 +108,7 @@ impl Terminal for Attributes {
     const EXPECTED: &'static str = "`(with attribute...)`";
 
     fn write(&self) -> Sexp {
-        let Attributes { align, section, at, noinit, in_ram, inline, local } = *self;
+        let Attributes { align, section, at, noinit, in_ram, inline, local, variants } = *self;
         let valued = |head, value: Option<Sexp>| Some(Sexp::list(vec![Sexp::symbol(head), value?]));
         let flag = |head, is_set: bool| is_set.then(|| Sexp::list(vec![Sexp::symbol(head)]));
         let items = [
@@ -90,11 +121,14 @@ impl Terminal for Attributes {
             valued("inline", inline.map(|how| how.write())),
             flag("local", local),
         ];
-        Sexp::list(items.into_iter().flatten().collect())
+        let variant = |it: &Variant| {
+            Sexp::list(vec![Sexp::symbol("variant"), it.name.write(), it.code.write(), it.fields.write()])
+        };
+        Sexp::list(items.into_iter().flatten().chain(variants.iter().map(variant)).collect())
     }
 
     fn read(node: &Sexp) -> Option<Attributes> {
-        let mut read = Attributes::default();
+        let (mut read, mut variants) = (Attributes::default(), Vec::new());
         for item in node.items().get(1..).filter(|_| node.head() == Some("with"))? {
             match (item.head()?, &item.items()[1..]) {
                 ("align", [bytes]) => read.align = Some(Attributes::alignment(i128::read(bytes)?).ok()?),
@@ -105,10 +139,15 @@ impl Terminal for Attributes {
                 ("noinit", []) => read.noinit = true,
                 ("in-ram", []) => read.in_ram = true,
                 ("inline", [how]) => read.inline = Some(Inline::read(how)?),
+                ("variant", [name, code, fields]) => variants.push(Variant {
+                    name: name.name()?,
+                    code: u64::read(code)?,
+                    fields: u32::read(fields)?,
+                }),
                 ("local", []) => read.local = true,
                 _ => return None,
             }
         }
-        Some(read)
+        Some(Attributes { variants: Variant::interned(variants), ..read })
     }
 }

@@ -21,6 +21,10 @@ keywords! {
         Conversion = "conversion",
         Bounds = "bounds",
         Range = "range",
+        /// A value that no arm of a `match` fits.
+        Match = "match",
+        /// A field of another variant than the value's.
+        Variant = "variant",
         Requires = "requires",
         Ensures = "ensures",
         Invariant = "invariant",

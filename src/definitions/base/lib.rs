@@ -24,7 +24,7 @@ pub mod text;
 pub mod types;
 pub mod word;
 
-pub use attributes::{Attributes, Inline};
+pub use attributes::{Attributes, Inline, Variant};
 pub use binop::{BinOp, Class, Upper};
 pub use bounds::Bounds;
 pub use diagnostic::{Code, Diagnostic, Severity};

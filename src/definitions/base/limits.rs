@@ -23,6 +23,12 @@ pub const TYPE_DEPTH: usize = 100;
 pub const TYPE_FIELDS: u64 = 10_000;
 /// Constants that are defined in terms of one another.
 pub const CONSTANT_DEPTH: usize = 10_000;
+/// The calls and turns of loops in computing one constant, and the scalars of its value.
+pub const CONSTANT_STEPS: u64 = 10_000_000;
+pub const COMPUTED_SCALARS: u64 = 1 << 20;
+/// Instances of generics: in a program, and in a chain in which each asks for the next.
+pub const INSTANCES: usize = 10_000;
+pub const INSTANCE_DEPTH: usize = 100;
 /// The bytes of all constants and globals, but for globals that start as zero.
 pub const DATA_BYTES: u64 = 64 << 20;
 /// The largest number in the name of a value or block.

@@ -66,11 +66,17 @@ impl Op {
         self.family() == Family::Shift
     }
 
-    pub fn takes_only_words(self) -> bool {
+    pub fn is_on_bits(self) -> bool {
         match self.family() {
             Family::Bitwise | Family::Shift => true,
             Family::Arithmetic | Family::Comparison => false,
         }
+    }
+
+    /// Whether it takes numbers of this type. A signed integer has no bits, but can be halved.
+    pub fn takes(self, ty: Type) -> bool {
+        ty == Type::Int
+            || ty.scalar().is_some_and(|ty| !ty.is_signed() || !self.is_on_bits() || self == Op::Shr)
     }
 
     pub fn result(self, operands: Type) -> Type {
@@ -89,13 +95,14 @@ impl Op {
             Op::Rem => fit(ty, a.checked_div(b)).map(|_| a % b),
             Op::Min => Ok(a.min(b)),
             Op::Max => Ok(a.max(b)),
-            Op::And => Ok(a & b),
-            Op::Or => Ok(a | b),
-            Op::Xor => Ok(a ^ b),
-            Op::Shl | Op::Shr if !(0..ty.scalar().map_or(0, Scalar::bits).into()).contains(&b) => {
+            // Of an `int`, these see the low 64 bits.
+            Op::And => Ok(((a & b) as u64).into()),
+            Op::Or => Ok(((a | b) as u64).into()),
+            Op::Xor => Ok(((a ^ b) as u64).into()),
+            Op::Shl | Op::Shr if !(0..ty.scalar().map_or(64, Scalar::bits).into()).contains(&b) => {
                 Err(Code::Shift)
             }
-            Op::Shl => fit(ty, Some(a << b)),
+            Op::Shl => fit(ty, a.checked_mul(1 << b)),
             Op::Shr => Ok(a >> b),
             Op::Lt => Ok((a < b).into()),
             Op::Le => Ok((a <= b).into()),

@@ -208,7 +208,11 @@ fn name(text: &str, span: Span, whole: Span) -> Result<Sexp, Diagnostic> {
     if text.len() > limits::NAME_LENGTH && text.chars().count() > limits::NAME_LENGTH {
         return Err(exceeded(span, "this name is too long", format!("{} characters", limits::NAME_LENGTH)));
     }
-    let is_barred = |c: char| RESERVED.contains(&c) || CURLY_QUOTES.contains(&c) || c.is_control();
+    // A colon stands between a prefix and a name, or between an enum and its variant.
+    let is_qualified = text.split(':').all(|part| !part.is_empty());
+    let is_barred = |c: char| {
+        RESERVED.contains(&c) && !(c == ':' && is_qualified) || CURLY_QUOTES.contains(&c) || c.is_control()
+    };
     let Some((at, barred)) = text.char_indices().find(|&(_, c)| is_barred(c)) else {
         return Ok(Sexp { span, kind: Kind::Symbol(Name::new(text)) });
     };

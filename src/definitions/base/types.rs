@@ -35,6 +35,13 @@ pub enum Arithmetic {
     Wrapping,
 }
 
+impl Default for Scalar {
+    /// The type of a literal on which nothing makes a demand.
+    fn default() -> Scalar {
+        Scalar::I64
+    }
+}
+
 impl Scalar {
     #[inline]
     fn row(self) -> (Arithmetic, u32) {
@@ -78,6 +85,15 @@ impl Scalar {
         match self.row().0 {
             Arithmetic::Wrapping => true,
             Arithmetic::Signed | Arithmetic::Unsigned => false,
+        }
+    }
+
+    /// The word of its width.
+    pub fn word(self) -> Scalar {
+        if self.is_word() {
+            self
+        } else {
+            [Scalar::W8, Scalar::W16, Scalar::W32, Scalar::W64][(self.bits() / 8).ilog2() as usize]
         }
     }
 

@@ -4,6 +4,7 @@ use indexmap::IndexSet;
 use rustc_hash::FxHashSet;
 
 use super::boundary::source_param;
+use super::enums;
 use super::macros::{is_common_word, may_be_replaced, may_replace_function, renaming};
 use super::names::{
     INCLUDES, SYMBOLS, comment, firm_label, identifier, label, may_be_built_in, spelling, string_literal,
@@ -29,6 +30,7 @@ const OWN_NAMES: &str = r#"#if defined(__clang__)
 pub fn print(program: &Program, constants: &[(Name, Type, Datum)], sources: &Sources) -> String {
     let layouts = Layouts::of_tree(program);
     let (mut types, mut text) = (Types::new(&layouts), String::new());
+    types.names_tags = true;
     let functions = program.decls.iter().filter_map(|decl| match *decl {
         Decl::Fn(&Fn { name, params, result, clauses, library: false, attributes, .. })
             if name != "main" && !attributes.local && abi::hardware::handler_cause(name).is_none() =>
@@ -48,9 +50,21 @@ pub fn print(program: &Program, constants: &[(Name, Type, Datum)], sources: &Sou
     });
     let functions: Vec<_> = functions.collect();
     let contract = |title: String, clauses: &[Clause]| {
-        let lines = clauses
-            .iter()
-            .map(|clause| sources.text(clause.span()).split_whitespace().collect::<Vec<_>>().join(" "));
+        let line = |clause: &Clause| {
+            let text = sources.text(clause.span()).split_whitespace().collect::<Vec<_>>().join(" ");
+            match *clause {
+                Clause::Requires(&Requires { claim: Spec::Kept(kept), .. }) => {
+                    format!("requires of `{}`: {text}", kept.root)
+                }
+                Clause::Ensures(&Ensures { claim: Spec::Kept(kept), .. }) => {
+                    format!("ensures of `{}`: {text}", kept.root)
+                }
+                Clause::Requires(_) | Clause::Ensures(_) | Clause::Invariant(_) | Clause::Decreases(_) => {
+                    text
+                }
+            }
+        };
+        let lines = clauses.iter().map(line).collect::<IndexSet<_>>().into_iter();
         comment(&lines.fold(title, |text, line| text + "\n  " + &line))
     };
 
@@ -63,13 +77,23 @@ pub fn print(program: &Program, constants: &[(Name, Type, Datum)], sources: &Sou
             (!node.clauses.is_empty())
                 .then(|| contract(format!("struct {}", node.name), node.clauses) + "\n"),
         );
-        text.extend((!symbols.contains(&Name::new(&tag))).then(|| format!("typedef {ty} {tag};\n")));
+        text.extend(
+            (ty != tag && !symbols.contains(&Name::new(&tag))).then(|| format!("typedef {ty} {tag};\n")),
+        );
+        text += &codes(&tag, node.attributes.variants, |name| symbols.contains(&Name::new(name)));
     }
     // A macro would also replace a field or a parameter of its name.
     let fields = layouts.structs().flat_map(|(_, layout)| &layout.fields).map(|field| field.name);
     let params = functions.iter().flat_map(|it| it.3).map(|param| param.name);
+    let variants = layouts
+        .structs()
+        .flat_map(|(_, layout)| layout.variants)
+        .filter(|it| it.fields > 0)
+        .map(|it| it.name);
+    let variants = variants.flat_map(|name| [name, "tag".into(), "as".into()]);
+    let members = fields.filter(|&name| name != sysi_ir::Variant::TAG).chain(variants);
     let others =
-        fields.chain(params).map(identifier).chain(["ptr", "len", "items", "unused"].map(String::from));
+        members.chain(params).map(identifier).chain(["ptr", "len", "items", "unused"].map(String::from));
     let taken: IndexSet<_> = others.collect();
     // The names at file scope, and the macros, which come last so that they replace nothing here.
     let mut declared: IndexSet<_> =
@@ -78,7 +102,10 @@ pub fn print(program: &Program, constants: &[(Name, Type, Datum)], sources: &Sou
     text.extend((!constants.is_empty()).then_some("\n"));
     for &(name, ty, datum) in constants {
         let (name, value) = (identifier(name), initialiser(&layouts, ty, datum, true));
-        if ty.is_aggregate() || taken.contains(&name) || is_common_word(&name) {
+        if ty.is_aggregate() && enums::bare_tag(&layouts, ty).is_none()
+            || taken.contains(&name)
+            || is_common_word(&name)
+        {
             text += &constant(&mut types, &name, ty, datum, &value);
             declared.insert(name);
         } else if may_be_replaced(&name) {
@@ -142,6 +169,38 @@ pub fn print(program: &Program, constants: &[(Name, Type, Datum)], sources: &Sou
     )
 }
 
+/// The codes of an enum's variants, as constant expressions. Two headers may both have them.
+fn codes(tag: &str, variants: &[sysi_ir::Variant], is_taken: impl std::ops::Fn(&str) -> bool) -> String {
+    let named = enums::codes(tag, variants)
+        .into_iter()
+        .map(|(name, code)| (if is_taken(&name) { name + "_" } else { name }, code));
+    let (small, large): (Vec<_>, Vec<_>) = named.partition(|&(_, code)| i32::try_from(code).is_ok());
+    let list: String = small.iter().map(|(name, code)| format!("    {name} = {code},\n")).collect();
+    let mut text = if list.is_empty() { list } else { format!("enum {{\n{list}}};\n") };
+    text.extend(large.iter().map(|(name, code)| format!("#define {name} UINT64_C({code})\n")));
+    if text.is_empty() {
+        text
+    } else {
+        format!("#ifndef SYSP_CODES_{tag}\n#define SYSP_CODES_{tag}\n{text}#endif\n")
+    }
+}
+
+/// Of an enum: its code, and the fields of its variant.
+fn variant(layouts: &Layouts, ty: Type, value: Datum) -> String {
+    let parts: Vec<_> = layouts.parts(ty).map(|part| part.1).collect();
+    let part = |at: usize| if let Datum::Parts(node) = value { node.parts[at] } else { value };
+    let (tag, code) = (
+        initialiser(layouts, parts[0], part(0), true),
+        if let Datum::Number(it) = part(0) { it.value } else { 0 },
+    );
+    let mut with_fields = enums::members(layouts.variants(ty)).filter(|it| it.0.fields > 0).peekable();
+    let Some(first) = with_fields.peek().cloned() else { return tag };
+    let (_, member, own) = with_fields.find(|it| i128::from(it.0.code) == code).unwrap_or(first.clone());
+    let fields: Vec<_> = own.map(|at| initialiser(layouts, parts[at], part(at), true)).collect();
+    let designator = if member == first.1 { String::new() } else { format!(".{member} = ") };
+    format!("{{{tag}, {{{designator}{{{}}}}}}}", fields.join(", "))
+}
+
 /// A constant that is no macro. An integer is still a constant expression, if C's `enum` can hold it.
 fn constant(types: &mut Types, name: &str, ty: Type, datum: Datum, value: &str) -> String {
     let fits_int = !matches!(datum, Datum::Number(number) if i32::try_from(number.value).is_err());
@@ -168,6 +227,7 @@ fn constant(types: &mut Types, name: &str, ty: Type, datum: Datum, value: &str) 
 fn initialiser(layouts: &Layouts, ty: Type, value: Datum, is_plain: bool) -> String {
     let parts: Vec<_> = match (ty, value) {
         (_, Datum::Text(text)) => return string_literal(text.bytes.as_slice()),
+        _ if !layouts.variants(ty).is_empty() => return variant(layouts, ty, value),
         (Type::Buf(_), _) => return "\"\"".into(),
         (Type::Bool, _) => return matches!(value, Datum::Number(number) if number.value != 0).to_string(),
         (Type::Device(_), Datum::Number(address)) => {

@@ -9,6 +9,7 @@
 mod attributes;
 mod body;
 mod boundary;
+mod enums;
 mod expression;
 mod hardware;
 pub mod header;

@@ -11,6 +11,8 @@ pub struct Types<'l> {
     /// Each struct's tag and definition, after those that it holds.
     defined: IndexMap<String, String>,
     tags: IndexMap<Name, String>,
+    /// Whether an enum with no fields has its own name, which in a whole program the C library might have taken.
+    pub names_tags: bool,
 }
 
 pub fn scalar(scalar: Scalar) -> String {
@@ -20,7 +22,12 @@ pub fn scalar(scalar: Scalar) -> String {
 impl<'l> Types<'l> {
     pub fn new(layouts: &'l Layouts) -> Types<'l> {
         let names = || layouts.structs().map(|(name, _)| name);
-        Types { layouts, defined: IndexMap::new(), tags: names().zip(distinct(names())).collect() }
+        Types {
+            layouts,
+            defined: IndexMap::new(),
+            tags: names().zip(distinct(names())).collect(),
+            names_tags: false,
+        }
     }
 
     /// Each has a guard of its own, since two headers may need it. Its assertions stand outside that.
@@ -51,6 +58,14 @@ impl<'l> Types<'l> {
 
     /// The type of a value.
     pub fn of(&mut self, ty: Type) -> String {
+        if let Some(tag) = super::enums::bare_tag(self.layouts, ty) {
+            let (name, number) = (self.tag(ty), self.of(tag));
+            let definition = format!(
+                "#ifndef SYSP_TYPE_{name}\n#define SYSP_TYPE_{name}\ntypedef {number} {name};\n#endif\n"
+            );
+            self.defined.extend(self.names_tags.then(|| (name.clone(), definition)));
+            return if self.names_tags { name } else { number };
+        }
         match ty {
             Type::Scalar(it) => return scalar(it),
             Type::Bool => return "bool".into(),
@@ -64,6 +79,9 @@ impl<'l> Types<'l> {
             Type::Struct(_) | Type::Array(..) | Type::Buf(_) | Type::Cells(_) => {}
         }
         self.define(self.tag(ty), ty, |types| match ty {
+            Type::Struct(name) if !types.layouts.variants(ty).is_empty() => {
+                types.tagged_union(types.layouts.variants(ty), types.layouts.fields(name))
+            }
             Type::Struct(name) => {
                 let fields = types.layouts.fields(name);
                 let names = distinct(fields.iter().map(|field| field.name));
@@ -146,7 +164,12 @@ impl<'l> Types<'l> {
             text +=
                 &format!("#ifdef __cplusplus\n    alignas({align})\n#else\n    _Alignas({align})\n#endif\n");
         }
-        text.extend(fields.iter().map(|(declaration, ..)| format!("    {declaration};\n")));
+        text.extend(
+            fields
+                .iter()
+                .filter(|it| !it.0.is_empty())
+                .map(|(declaration, ..)| format!("    {declaration};\n")),
+        );
         text.extend(fields.is_empty().then_some("    uint8_t unused;\n"));
         text += &format!("}};\n#endif\nSYSP_ASSERT(sizeof({name}) == {});\n", self.layouts.size(ty));
         text.extend(

@@ -1,11 +1,12 @@
 //! `sysi layout`: where fields lie, and how arguments travel.
 
+use std::ops::Range;
 use std::path::PathBuf;
 
-use crate::abi::{self, Convention, Layouts, Location, Part, Passing, StructLayout, Word};
+use crate::abi::{self, Convention, FieldLayout, Layouts, Location, Part, Passing, StructLayout, Word};
 use crate::driver::{Session, Step};
 use crate::ir::tree::checked::{Decl, Extern, Fn, Param, Program};
-use crate::ir::{Mode, Name, Type};
+use crate::ir::{Mode, Name, Type, Variant};
 
 pub fn run(session: &mut Session, files: &[PathBuf]) -> Step<()> {
     let unit = session.load(files)?;
@@ -27,18 +28,36 @@ pub fn run(session: &mut Session, files: &[PathBuf]) -> Step<()> {
 }
 
 fn structure(layouts: &Layouts, name: Name, layout: &StructLayout) -> String {
-    let mut text =
-        format!("struct {name}: size {}, alignment {}\n  offset  size\n", layout.size, layout.align);
+    let kind = if layout.variants.is_empty() { "struct" } else { "enum" };
+    let title = format!("{kind} {name}: size {}, alignment {}\n  offset  size\n", layout.size, layout.align);
+    let Some(tag) = layout.fields.first().filter(|_| kind == "enum") else {
+        return title + &rows(layouts, &layout.fields, 0..layout.size);
+    };
+    let start = layouts.size(tag.ty);
+    let variant = |(it, own): (Variant, Range<usize>)| {
+        let fields = if own.is_empty() {
+            String::new()
+        } else {
+            rows(layouts, &layout.fields[own], start..layout.size)
+        };
+        format!("  {} = {}\n{fields}", it.name, it.code)
+    };
+    let tag = rows(layouts, &[FieldLayout { name: "tag".into(), ..*tag }], 0..start);
+    title + &tag + &Variant::with_fields(layout.variants).map(variant).collect::<String>()
+}
+
+/// The fields that lie in some bytes, and the padding among them.
+fn rows(layouts: &Layouts, fields: &[FieldLayout], bytes: Range<u32>) -> String {
     let row = |offset: u32, size: u32, what: &str| {
         if size == 0 { String::new() } else { format!("  {offset:>6}  {size:>4}  {what}\n") }
     };
-    let mut end = 0;
-    for field in &layout.fields {
+    let (mut text, mut end) = (String::new(), bytes.start);
+    for field in fields {
         text += &row(end, field.offset - end, "padding");
         text += &row(field.offset, layouts.size(field.ty), &format!("{} {}", field.name, field.ty));
         end = field.offset + layouts.size(field.ty);
     }
-    text + &row(end, layout.size - end, "padding")
+    text + &row(end, bytes.end - end, "padding")
 }
 
 fn function(layouts: &Layouts, title: String, symbol: Name, params: &[Param], result: Type) -> String {

@@ -18,7 +18,8 @@ pub fn describe(program: &Program) -> Value {
         Type::Array(&Type::U8, 3),
     ]);
     let types: IndexSet<Type> = built_in.chain(used).collect();
-    let structs = layouts.structs().map(|(name, layout)| {
+    // An enum is only a type that a field can have, since its own fields overlap.
+    let structs = layouts.structs().filter(|(_, layout)| layout.variants.is_empty()).map(|(name, layout)| {
         let fields = layout
             .fields
             .iter()

@@ -18,7 +18,7 @@ pub fn format(file: &SourceFile) -> Result<String, Vec<Diagnostic>> {
             0 if node.kind == Kind::Comment => formatter.gap(end, node),
             breaks => formatter.new_line(breaks, 0),
         }
-        formatter.node(node, false);
+        formatter.node(node, Role::Form);
         end = node.range.end;
     }
     Ok(if formatter.out.is_empty() { formatter.out } else { formatter.out + "\n" })
@@ -27,7 +27,9 @@ pub fn format(file: &SourceFile) -> Result<String, Vec<Diagnostic>> {
 /// For a form with a body, how many operands come before it.
 fn header_length(head: &str) -> Option<usize> {
     Some(match head {
-        "do" => 0,
+        "do" | "defer" => 0,
+        "enum" | "match" | "for-down" => 1,
+        "type" => 2,
         "struct" | "when" | "while" | "for" | "atomic" | "forall" | "exists" => 1,
         "let" | "ghost" | "set" | "new" | "device" | "interrupt" => 1,
         "bits" => 0,
@@ -35,6 +37,15 @@ fn header_length(head: &str) -> Option<usize> {
         "fn" | "extern" | "spec" => 3,
         _ => return None,
     })
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Role {
+    Form,
+    /// Of a `cond`.
+    Arm,
+    /// Of a `match`.
+    Case,
 }
 
 struct Formatter<'t> {
@@ -81,23 +92,23 @@ impl Formatter<'_> {
         }
     }
 
-    fn node(&mut self, node: &Node, is_arm: bool) {
+    fn node(&mut self, node: &Node, role: Role) {
         match node.kind {
-            Kind::List => self.list(node, is_arm),
+            Kind::List => self.list(node, role),
             _ => self.write(self.text[node.range.clone()].trim_end()),
         }
     }
 
-    fn list(&mut self, list: &Node, is_arm: bool) {
+    fn list(&mut self, list: &Node, role: Role) {
         let (start, text) = (self.column, self.text);
-        let head = list.items.first().and_then(|first| first.word(text)).filter(|_| !is_arm);
+        let head = list.items.first().and_then(|first| first.word(text)).filter(|_| role == Role::Form);
         let header = head.and_then(header_length);
         let first_break = 1 + header.unwrap_or(usize::from(head.is_some()));
         let is_too_long = self.width(list).is_some_and(|width| start + width > WIDTH);
         let is_stacked =
             is_too_long && list.items.iter().skip(first_break).any(|item| item.kind == Kind::List);
         let (mut indent, mut end, mut after_comment) =
-            (start + if head.is_some() { 2 } else { 1 }, list.range.start + 1, false);
+            (start + if head.is_some() || role == Role::Case { 2 } else { 1 }, list.range.start + 1, false);
         self.write(&text[list.range.start..end]);
         for (at, item) in list.items.iter().enumerate() {
             let is_pushed = || {
@@ -122,7 +133,10 @@ impl Formatter<'_> {
                 }
                 breaks => self.new_line(breaks, indent),
             }
-            self.node(item, head == Some("cond"));
+            match head {
+                Some("match") if at > 1 && item.kind == Kind::List => self.list(item, Role::Case),
+                _ => self.node(item, if head == Some("cond") { Role::Arm } else { Role::Form }),
+            }
             (end, after_comment) = (item.range.end, self.is_line_comment(item));
         }
         if after_comment {

@@ -38,11 +38,15 @@ pub struct Index {
     /// The file and the bytes of each use, and its definition.
     pub uses: Vec<(usize, Range<usize>, usize)>,
     pub declared: FxHashMap<String, usize>,
+    /// By file, since files that have a prefix may declare the same names.
+    own: FxHashMap<(usize, String), usize>,
 }
 
 struct Walk<'i, 't> {
     index: &'i mut Index,
     file: usize,
+    /// The file that each of this one's prefixes stands for.
+    prefixes: &'t FxHashMap<String, usize>,
     text: &'t str,
     /// The inferred type of each `let`, by its offset.
     types: Option<&'t FxHashMap<usize, String>>,
@@ -51,15 +55,30 @@ struct Walk<'i, 't> {
     implicit: String,
 }
 
+/// A name, or the name that a list starts with.
+fn named(node: &Node) -> &Node {
+    node.code().first().copied().unwrap_or(node)
+}
+
 impl Index {
     /// `types` are those of the first file.
-    pub fn new(files: &[(&str, &[Node])], types: &FxHashMap<usize, String>) -> Index {
+    pub fn new(
+        files: &[(&str, &[Node], FxHashMap<String, usize>)],
+        types: &FxHashMap<usize, String>,
+    ) -> Index {
         let mut index = Index::default();
         for is_declaring in [true, false] {
-            for (file, &(text, nodes)) in files.iter().enumerate() {
+            for (file, (text, nodes, prefixes)) in files.iter().enumerate() {
                 let types = (file == 0).then_some(types);
-                let mut walk =
-                    Walk { index: &mut index, file, text, types, scope: Vec::new(), implicit: String::new() };
+                let mut walk = Walk {
+                    index: &mut index,
+                    file,
+                    prefixes,
+                    text,
+                    types,
+                    scope: Vec::new(),
+                    implicit: String::new(),
+                };
                 for (at, node) in nodes.iter().enumerate() {
                     _ = if is_declaring { walk.declare(node, &nodes[..at]) } else { walk.declaration(node) };
                 }
@@ -77,7 +96,8 @@ impl Index {
     }
 
     pub fn fields(&self, ty: &str) -> impl Iterator<Item = usize> {
-        let owner = self.declared.get(ty).copied();
+        let head = ty.trim_start_matches('(').split(' ').next().and_then(|name| name.rsplit(':').next());
+        let owner = head.and_then(|name| self.declared.get(name)).copied();
         let after = owner.map_or(0..0, |owner| owner + 1..self.definitions.len());
         after.take_while(move |&id| self.definitions[id].owner == owner)
     }
@@ -86,6 +106,18 @@ impl Index {
 impl<'t> Walk<'_, 't> {
     fn written(&self, node: Option<&&Node>) -> String {
         node.map_or(String::new(), |node| self.text[node.range.clone()].into())
+    }
+
+    /// What a name of a declaration or of a variant means here.
+    fn lookup(&self, word: &str) -> Option<usize> {
+        let within = |file: usize, name: &str| self.index.own.get(&(file, name.into())).copied();
+        let Some((before, last)) = word.rsplit_once(':') else {
+            return within(self.file, word).or(self.index.declared.get(word).copied());
+        };
+        match self.prefixes.get(before) {
+            Some(&file) => within(file, last),
+            None => self.index.fields(before).find(|&id| self.index.definitions[id].name == last),
+        }
     }
 
     fn define(
@@ -117,7 +149,7 @@ impl<'t> Walk<'_, 't> {
         matches!(code, [_, _, _, last] if !last.code().get(1).is_some_and(is_word))
     }
 
-    fn declare(&mut self, node: &Node, before: &[Node]) -> Option<()> {
+    fn declare<'n>(&mut self, node: &'n Node, before: &[Node]) -> Option<()> {
         let (head, code) = (node.head(self.text)?, node.code());
         let is_clause =
             |item: &&&Node| matches!(item.head(self.text), Some("requires" | "ensures" | "decreases"));
@@ -135,11 +167,15 @@ impl<'t> Walk<'_, 't> {
             "mmio" if self.names_device(&code) => {
                 (Sort::Constant, self.written(code.get(2)), code.last()?.range.end)
             }
-            "struct" | "device" | "mmio" => (Sort::Struct, self.written(code.get(1)), code.last()?.range.end),
+            "struct" | "enum" | "device" | "mmio" => {
+                (Sort::Struct, self.written(code.get(1)), code.last()?.range.end)
+            }
+            "type" => (Sort::Struct, self.written(code.get(2)), code.last()?.range.end),
             _ => return None,
         };
+        let name = named(code.get(1)?);
         let id = self.define(
-            code.get(1)?,
+            name,
             sort,
             node.range.clone(),
             ty,
@@ -153,21 +189,38 @@ impl<'t> Walk<'_, 't> {
             lines.insert(0, self.text[comment.range.clone()].trim_start_matches(';').trim());
         }
         self.index.definitions[id].comment = lines.join("\n");
-        self.index.declared.entry(self.written(code.get(1))).or_insert(id);
-        let members = code.iter().skip(if head == "mmio" { 3 } else { 2 }).filter(|_| sort == Sort::Struct);
+        self.index.declared.entry(self.written(Some(&name))).or_insert(id);
+        self.index.own.entry((self.file, self.written(Some(&name)))).or_insert(id);
+        let members = code
+            .iter()
+            .skip(if head == "mmio" { 3 } else { 2 })
+            .filter(|_| sort == Sort::Struct && head != "type");
+        let is_variant = |it: &&&Node| it.word(self.text).and_then(sysi_ir::Scalar::parse).is_none();
+        let with_fields = |&variant: &&'n Node| {
+            [variant].into_iter().chain(variant.code().into_iter().filter(|it| it.kind == Kind::List))
+        };
+        let members: Vec<&Node> = if head == "enum" {
+            members.filter(is_variant).flat_map(with_fields).collect()
+        } else {
+            members.copied().collect()
+        };
         let is_field = |member: &&&Node| match (member.head(self.text), member.code().get(1)) {
             (Some("align"), Some(operand)) => {
                 !self.text[operand.range.clone()].starts_with(|c: char| c.is_ascii_digit())
             }
-            (head, _) => head != Some("shared-invariant"),
+            (head, _) => !matches!(head, Some("shared-invariant" | "invariant")),
         };
-        for member in members.filter(is_field).collect::<Vec<_>>() {
+        for member in members.iter().filter(is_field).collect::<Vec<_>>() {
             let (parts, heading) = (member.code(), self.written(Some(member)));
             let field = self.define(
-                parts.first()?,
+                named(member),
                 Sort::Field,
                 member.range.clone(),
-                self.written(parts.get(1)),
+                self.written(if head == "enum" && code.iter().any(|it| it.range == member.range) {
+                    code.get(1)
+                } else {
+                    parts.get(1)
+                }),
                 heading,
             )?;
             self.index.definitions[field].owner = Some(id);
@@ -178,7 +231,13 @@ impl<'t> Walk<'_, 't> {
     fn declaration(&mut self, node: &Node) -> Option<()> {
         let (head, code) = (node.head(self.text)?, node.code());
         self.scope.clear();
-        self.implicit = self.written(code.get(if head == "struct" { 1 } else { 3 }));
+        self.implicit = self.written(code.get(if head == "struct" {
+            1
+        } else if head == "type" {
+            2
+        } else {
+            3
+        }));
         match head {
             "fn" | "extern" | "spec" | "lemma" => {
                 for param in code.get(2)?.code() {
@@ -192,7 +251,7 @@ impl<'t> Walk<'_, 't> {
             "struct" | "device" | "mmio" => {
                 let fields = self.index.fields(&self.implicit).filter(|_| head == "struct").collect();
                 for member in code.iter().skip(2) {
-                    self.scope = if member.head(self.text) == Some("shared-invariant") {
+                    self.scope = if matches!(member.head(self.text), Some("shared-invariant" | "invariant")) {
                         Vec::clone(&fields)
                     } else {
                         Vec::new()
@@ -200,7 +259,13 @@ impl<'t> Walk<'_, 't> {
                     member.code().iter().skip(1).for_each(|part| _ = self.expression(part));
                 }
             }
-            "export" => _ = self.sequence(&code[1..], node),
+            "enum" => code
+                .iter()
+                .skip(2)
+                .flat_map(|it| it.code())
+                .flat_map(|it| it.code().pop())
+                .for_each(|ty| _ = self.expression(ty)),
+            "export" | "private" => _ = self.sequence(&code[1..], node),
             _ => _ = self.sequence(code.get(2..)?, node),
         }
         Some(())
@@ -225,7 +290,7 @@ impl<'t> Walk<'_, 't> {
             let inferred = self.types.and_then(|types| types.get(&form.range.start)).cloned();
             let ty = if rest.len() == 2 { self.written(rest.first()) } else { inferred.unwrap_or(found) };
             let heading = format!("({head} {} {ty})", self.written(Some(name)));
-            self.bind(name, form.range.end..within.range.end, ty, heading);
+            self.bind(name.code().last().unwrap_or(name), form.range.end..within.range.end, ty, heading);
         }
         self.scope.truncate(outer);
         types
@@ -238,11 +303,14 @@ impl<'t> Walk<'_, 't> {
         }
         let code = node.code();
         match (node.head(self.text), &code[..]) {
-            (Some(head @ ("for" | "forall" | "exists")), [_, bounds, body @ ..])
+            (Some(head @ ("for" | "for-down" | "forall" | "exists")), [_, bounds, body @ ..])
                 if bounds.kind == Kind::List && !bounds.code().is_empty() =>
             {
-                let (parts, outer, ty) =
-                    (bounds.code(), self.scope.len(), if head == "for" { "i64" } else { "int" });
+                let (parts, outer, ty) = (
+                    bounds.code(),
+                    self.scope.len(),
+                    if head.starts_with("for") && head != "forall" { "i64" } else { "int" },
+                );
                 self.sequence(&parts[1..], bounds);
                 self.bind(
                     parts[0],
@@ -258,13 +326,22 @@ impl<'t> Walk<'_, 't> {
                 let owner = self.expression(base);
                 self.field(&owner, field.range.clone())
             }
+            (Some("is"), [_, subject, variant]) => {
+                let owner = self.expression(subject);
+                self.field(&owner, variant.range.clone());
+                "bool".into()
+            }
+            (Some("match"), [_, subject, cases @ ..]) => {
+                let owner = self.expression(subject);
+                cases.iter().filter_map(|case| self.case(&owner, case)).last().unwrap_or_default()
+            }
             (Some("cond"), [_, arms @ ..]) => {
                 arms.iter().filter_map(|arm| self.sequence(&arm.code(), arm).pop()).last().unwrap_or_default()
             }
             (Some(head), [first, operands @ ..]) => {
                 let types = self.sequence(operands, node);
                 let operand = types.first().map_or("", String::as_str);
-                match self.index.declared.get(head).copied() {
+                match self.lookup(head) {
                     Some(id) => self.used(first.range.clone(), id),
                     None if head == "get" => operand.split([' ', ')']).nth(1).unwrap_or_default().into(),
                     None if matches!(head, "new" | "zero" | "device-at") => self.written(operands.first()),
@@ -276,6 +353,28 @@ impl<'t> Walk<'_, 't> {
         }
     }
 
+    fn case(&mut self, owner: &str, case: &Node) -> Option<String> {
+        let (code, outer) = (case.code(), self.scope.len());
+        let (pattern, body) = code.split_first()?;
+        let word = named(pattern).word(self.text).unwrap_or_default();
+        let variant = self.index.fields(owner).find(|&id| self.index.definitions[id].name == word);
+        match variant {
+            Some(id) => _ = self.used(named(pattern).range.clone(), id),
+            None => _ = self.expression(pattern),
+        }
+        for (at, name) in
+            pattern.code().into_iter().enumerate().skip(1).filter(|_| !matches!(word, "or" | "range"))
+        {
+            let ty = variant
+                .and_then(|id| self.index.definitions.get(id + at))
+                .map_or(String::new(), |field| field.ty.clone());
+            self.bind(name, case.range.clone(), ty.clone(), format!("({} {ty})", self.written(Some(&name))));
+        }
+        let ty = self.sequence(body, case).pop();
+        self.scope.truncate(outer);
+        ty
+    }
+
     /// A name, and any fields after it.
     fn path(&mut self, word: &str, mut start: usize) -> String {
         let mut ty = String::new();
@@ -283,7 +382,7 @@ impl<'t> Walk<'_, 't> {
             let range = start..start + part.len();
             start = range.end + 1;
             let local = self.scope.iter().rev().find(|&&id| self.index.definitions[id].name == part);
-            ty = match local.or(self.index.declared.get(part)).copied() {
+            ty = match local.copied().or_else(|| self.lookup(part)) {
                 _ if at > 0 => self.field(&ty, range),
                 Some(id) => self.used(range, id),
                 None if matches!(part, "result" | "self") => self.implicit.clone(),

@@ -29,27 +29,31 @@ fn identity(document: &Document) -> PathBuf {
     document.path().canonicalize().unwrap_or_else(|_| document.path())
 }
 
+fn imported(
+    open: &Documents,
+    document: &Document,
+    node: &sysi_sexp::Node,
+    setup: &Setup,
+) -> Option<Arc<Document>> {
+    let written = node.code().get(1).filter(|_| node.head(&document.text) == Some("import"))?.range.clone();
+    let written = document.text[written].trim_matches('"');
+    if let Some(&(name, text)) = LIBRARY.iter().find(|(name, _)| *name == written) {
+        return Some(Arc::new(Document::new(&uri_of(&library_copy(setup, name, text))?, text, None)));
+    }
+    let path = document.path().parent()?.join(written).canonicalize().ok().filter(|path| path.is_file())?;
+    open.values().find(|other| identity(other) == path).cloned().or_else(|| {
+        let (storage, bytes) = (Default::default(), std::fs::File::open(&path).and_then(read_limited).ok()?);
+        Some(Arc::new(Document::new(
+            &uri_of(&path)?,
+            &Sources::new(&storage).decode("", &bytes).ok()?.text,
+            None,
+        )))
+    })
+}
+
 fn imports(open: &Documents, document: &Document, setup: &Setup) -> Vec<Arc<Document>> {
-    let load = |node: &sysi_sexp::Node| {
-        let written =
-            node.code().get(1).filter(|_| node.head(&document.text) == Some("import"))?.range.clone();
-        let written = document.text[written].trim_matches('"');
-        if let Some(&(name, text)) = LIBRARY.iter().find(|(name, _)| *name == written) {
-            return Some(Arc::new(Document::new(&uri_of(&library_copy(setup, name, text))?, text, None)));
-        }
-        let path =
-            document.path().parent()?.join(written).canonicalize().ok().filter(|path| path.is_file())?;
-        open.values().find(|other| identity(other) == path).cloned().or_else(|| {
-            let (storage, bytes) =
-                (Default::default(), std::fs::File::open(&path).and_then(read_limited).ok()?);
-            Some(Arc::new(Document::new(
-                &uri_of(&path)?,
-                &Sources::new(&storage).decode("", &bytes).ok()?.text,
-                None,
-            )))
-        })
-    };
-    sysi_sexp::read_tolerantly(&document.text, crate::ir::limits::NESTING).iter().filter_map(load).collect()
+    let nodes = sysi_sexp::read_tolerantly(&document.text, crate::ir::limits::NESTING);
+    nodes.iter().filter_map(|node| imported(open, document, node, setup)).collect()
 }
 
 /// The library is built in, so an editor is shown a copy of it in the cache.
@@ -93,8 +97,21 @@ impl Workspace {
             .iter()
             .map(|file| sysi_sexp::read_tolerantly(&file.text, crate::ir::limits::NESTING))
             .collect();
-        let parsed: Vec<_> =
-            files.iter().zip(&trees).map(|(file, nodes)| (file.text.as_str(), nodes.as_slice())).collect();
+        let prefixes = |file: &Document, nodes: &[sysi_sexp::Node]| {
+            let prefix = |node: &sysi_sexp::Node| {
+                let imported = identity(&*imported(open, file, node, setup)?);
+                Some((
+                    node.code().get(3)?.word(&file.text)?.into(),
+                    files.iter().position(|it| identity(it) == imported)?,
+                ))
+            };
+            nodes.iter().filter(|node| node.code().len() == 4).filter_map(prefix).collect()
+        };
+        let parsed: Vec<_> = files
+            .iter()
+            .zip(&trees)
+            .map(|(file, nodes)| (file.text.as_str(), nodes.as_slice(), prefixes(file, nodes)))
+            .collect();
         let index = Index::new(&parsed, &inferred_types(document, setup));
         Some(Workspace { files, index })
     }

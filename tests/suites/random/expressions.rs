@@ -31,6 +31,7 @@ impl Generator {
 
     fn aggregate(&mut self, ty: &Type, mut part: impl FnMut(&mut Generator, &Type) -> String) -> String {
         let parts = match ty {
+            Type::Enum(number) => return self.variant(*number, part),
             Type::Struct(number) => self.structs[*number].clone(),
             Type::Array(element, length) => vec![(**element).clone(); *length as usize],
             _ => unreachable!("only structs and arrays have parts"),
@@ -47,7 +48,10 @@ impl Generator {
                 .flatten()
                 .unwrap_or_else(|| self.constant(ty));
         };
-        let general = match self.random.u32(0..32) {
+        let general = match self.random.u32(0..36) {
+            32 | 33 => self.matched(ty, inner),
+            34 if self.chance(50) => Some(self.matched_number(ty, inner)),
+            35 if self.chance(30) => Some(self.relayed(ty, inner)),
             0 | 1 => Some(format!(
                 "(if {} {} {})",
                 self.expression(&Type::Bool, inner),
@@ -70,6 +74,7 @@ impl Generator {
         general.unwrap_or_else(|| match ty {
             Type::Bool => self.condition(inner),
             Type::Number(scalar) if self.chance(20) => self.conversion(*scalar, inner),
+            Type::Number(scalar) if self.chance(10) => self.on_bits(*scalar, inner),
             Type::Number(scalar) if scalar.is_word() => self.on_words(*scalar, inner),
             Type::Number(scalar) => self.on_integers(*scalar, inner),
             _ if self.size(ty) > 24 => self.expression(ty, 0),
@@ -88,6 +93,15 @@ impl Generator {
     }
 
     fn condition(&mut self, depth: u32) -> String {
+        if self.chance(6) {
+            let ty = self.modest_type();
+            return format!(
+                "({} {} {})",
+                self.pick(&["=", "!="]),
+                self.expression(&ty, depth),
+                self.expression(&ty, 0)
+            );
+        }
         let ty = if self.chance(35) { Type::Bool } else { Type::Number(self.number_type()) };
         let op = self.pick(if ty == Type::Bool {
             &["and", "or", "and", "or", "=>", "not", "=", "!="]

@@ -26,6 +26,7 @@ pub enum Type {
     Bool,
     Number(Scalar),
     Struct(usize),
+    Enum(usize),
     Array(Box<Type>, u32),
     /// Never empty.
     Buf(Box<Type>),
@@ -37,6 +38,7 @@ impl fmt::Display for Type {
             Type::Bool => write!(f, "bool"),
             Type::Number(scalar) => write!(f, "{scalar}"),
             Type::Struct(number) => write!(f, "S{number}"),
+            Type::Enum(number) => write!(f, "E{number}"),
             Type::Array(element, length) => write!(f, "(array {element} {length})"),
             Type::Buf(element) => write!(f, "(buf {element})"),
         }
@@ -71,6 +73,8 @@ pub struct Generator {
     /// Out of a thousand, how often a guard is left out.
     pub carelessness: u32,
     pub structs: Vec<Vec<Type>>,
+    /// The fields of each variant of each.
+    pub enums: Vec<Vec<Vec<Type>>>,
     /// The types of `Shared`'s field `kept`, and of the elements of `Owner`'s `data`.
     pub kept: Option<Type>,
     pub owned: Option<Type>,
@@ -140,9 +144,10 @@ impl Generator {
 
     /// A copyable type.
     pub fn any_type(&mut self, depth: u32) -> Type {
-        match self.random.u32(0..if depth == 0 { 7 } else { 11 }) {
+        match self.random.u32(0..if depth == 0 { 7 } else { 12 }) {
             0 => Type::Bool,
             7 | 8 if !self.structs.is_empty() => Type::Struct(self.random.usize(0..self.structs.len())),
+            11 if !self.enums.is_empty() => Type::Enum(self.random.usize(0..self.enums.len())),
             9 | 10 => Type::Array(self.any_type(depth - 1).into(), self.pick(&[1, 2, 3, 3, 4, 5, 8, 19])),
             _ => Type::Number(self.number_type()),
         }
@@ -151,6 +156,9 @@ impl Generator {
     pub fn size(&self, ty: &Type) -> u32 {
         match ty {
             Type::Struct(number) => self.structs[*number].iter().map(|field| self.size(field)).sum(),
+            Type::Enum(number) => {
+                1 + self.enums[*number].iter().flatten().map(|field| self.size(field)).sum::<u32>()
+            }
             Type::Array(element, length) => length * self.size(element),
             _ => 1,
         }
@@ -183,6 +191,9 @@ impl Generator {
             let written: Vec<_> = fields.iter().enumerate().map(|(at, ty)| format!("(f{at} {ty})")).collect();
             text += &format!("(struct S{number} {})\n", written.join(" "));
             self.structs.push(fields);
+            if self.chance(50) {
+                text += &self.enumeration();
+            }
         }
         let (kept, table, element) = (self.modest_type(), self.modest_type(), self.any_type(0));
         text += &format!("(struct Shared (count i64) (kept {kept}) (shared-invariant (<= 0 count 100)))\n");
@@ -195,6 +206,7 @@ impl Generator {
             "(struct Owner (tag u8) (data (buf {element})) (row (cells u8)))\n(fn relay ((o Owner)) Owner (ensures (= (len result.data) (len o.data))) o)\n"
         );
         text += PROOFS;
+        text += super::data::DECLARATIONS;
         self.declare("TABLE", &table, false);
         self.declare("\"any text\"", &Type::Buf(Type::Number(Scalar::U8).into()), false);
         (self.kept, self.owned) = (Some(kept), Some(element));

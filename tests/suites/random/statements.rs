@@ -70,6 +70,14 @@ impl Generator {
                     .map(|(at, field)| self.show(&format!("(. {place} f{at})"), field))
                     .collect()
             }
+            Type::Enum(number) => {
+                let arms = self.arms(*number, |this, fields| {
+                    fields.iter().fold(format!("(see {})", fields.len()), |text, (name, ty)| {
+                        text + &this.show(name, ty)
+                    })
+                });
+                format!("\n (match {place}{arms})")
+            }
             Type::Array(element, length) => {
                 let at = self.random.u32(0..*length);
                 self.show(&format!("(get {place} {at})"), element)
@@ -80,7 +88,7 @@ impl Generator {
 
     fn statement(&mut self, depth: u32) -> String {
         let inner = depth.saturating_sub(1);
-        let chosen = match self.random.u32(0..if depth == 0 { 11 } else { 28 }) {
+        let chosen = match self.random.u32(0..if depth == 0 { 11 } else { 32 }) {
             0..=3 => {
                 let ty = if self.chance(50) { self.modest_type() } else { self.pick(&self.scope.clone()).ty };
                 let ty = if let Type::Buf(element) = ty { *element } else { ty };
@@ -109,6 +117,7 @@ impl Generator {
             24 => Some(self.proof()),
             25 => Some(self.reach_outside(inner)),
             26 | 27 => self.rows(inner),
+            28.. => self.data_statement(inner),
             _ => None,
         };
         chosen.unwrap_or_else(|| {

@@ -80,10 +80,12 @@ impl<D, E, F> DeclaresStructs for forms::Module<forms::Struct<forms::Member>, D,
         self.target
     }
 
-    fn structs(&self) -> impl Iterator<Item = (Name, Option<u32>, impl Iterator<Item = (Name, Type)>)> {
-        self.structs.iter().map(|it| {
-            (it.name, it.attributes.align, it.members.iter().map(|member| (member.name, member.ty)))
-        })
+    fn structs(
+        &self,
+    ) -> impl Iterator<Item = (Name, crate::ir::Attributes, impl Iterator<Item = (Name, Type)>)> {
+        self.structs
+            .iter()
+            .map(|it| (it.name, it.attributes, it.members.iter().map(|member| (member.name, member.ty))))
     }
 }
 

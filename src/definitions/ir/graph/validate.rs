@@ -44,7 +44,7 @@ impl Globals {
         for Struct { span, name, attributes, members } in &module.structs {
             require(layouts.get(*name).is_none(), *span, || format!("`{name}` is declared twice"))?;
             let added =
-                layouts.add(*name, attributes.align, members.iter().map(|member| (member.name, member.ty)));
+                layouts.add(*name, *attributes, members.iter().map(|member| (member.name, member.ty)));
             added.map_err(|why| Diagnostic::error(Code::Ir, *span, why))?;
         }
         let mut symbols = FxHashSet::default();

@@ -108,9 +108,11 @@ keywords! {
         CsrRead = "csr-read", CsrWrite = "csr-write", CsrSet = "csr-set", CsrClear = "csr-clear",
         EnableInterrupts = "enable-interrupts", DisableInterrupts = "disable-interrupts", Wait = "wait-for-interrupt",
         Fence = "fence", FenceInstructions = "fence-instructions", Jump = "jump",
+        Is = "is", Try = "try", Abs = "abs", Saturate = "saturate",
+        Rotl = "rotl", Rotr = "rotr", Clz = "clz", Ctz = "ctz", Popcount = "popcount", Bswap = "bswap", MulHigh = "mul-high",
         Copy = "copy", Fill = "fill",
         LoadLe = "load-le", LoadBe = "load-be", StoreLe = "store-le", StoreBe = "store-be",
-        /// These two reach an element of `dma` memory, in `std/rows.sysp` only.
+        /// These two reach an element of `dma` memory, in `std/built-in.sysp` only.
         DmaGet = "dma-get", DmaPut = "dma-put",
     }
 }
@@ -127,6 +129,11 @@ impl SpecialOp {
             CsrRead => &["name"],
             CsrWrite | CsrSet | CsrClear => &["name", "e"],
             Jump => &["address"],
+            Is => &["e", "variant"],
+            Try | Abs | Clz | Ctz | Popcount | Bswap => &["e"],
+            Saturate => &["T", "e"],
+            Rotl | Rotr => &["word", "count"],
+            MulHigh => &["a", "b"],
             Copy => &["to", "from"],
             Fill => &["to", "e"],
             LoadLe | LoadBe | DmaGet => &["T", "xs", "at"],
@@ -136,3 +143,45 @@ impl SpecialOp {
         (format!("({})", [&[self.as_str()], operands].concat().join(" ")), operands.len())
     }
 }
+
+macro_rules! named {
+    ($($dialect:ident: $($nameless:ident)*;)*) => {$(
+        impl<'a> $dialect::Generic<'a> {
+            pub fn decl(&self) -> $dialect::Decl<'a> {
+                self.decls[0]
+            }
+        }
+
+        impl<'a> $dialect::Decl<'a> {
+            /// The name that it declares, if one.
+            pub fn declares(self) -> Option<Name> {
+                named!(@each self, $dialect, node => Some(node.name), generic => generic.decl().declares(), $($nameless)* => None)
+            }
+
+            /// The same declaration under another name.
+            pub fn renamed(self, arena: &'a bumpalo::Bump, name: Name) -> Self {
+                use crate::ir::form::Build;
+                named!(@each self, $dialect,
+                    node => { let mut copy = *node; copy.name = name; arena.node(copy) },
+                    generic => arena.node($dialect::Generic { decls: arena.list([generic.decl().renamed(arena, name)]), ..*generic }),
+                    $($nameless)* => self)
+            }
+        }
+    )*};
+    (@each $decl:expr, $dialect:ident, $node:ident => $named:expr, $generic:ident => $inner:expr, $($nameless:ident)* => $other:expr) => {
+        match $decl {
+            $dialect::Decl::Const($node) => $named,
+            $dialect::Decl::Global($node) => $named,
+            $dialect::Decl::Struct($node) => $named,
+            $dialect::Decl::Enum($node) => $named,
+            $dialect::Decl::TypeAlias($node) => $named,
+            $dialect::Decl::DeviceType($node) => $named,
+            $dialect::Decl::Mmio($node) => $named,
+            $dialect::Decl::Routine($node) => $named,
+            $dialect::Decl::Generic($generic) => $inner,
+            $($dialect::Decl::$nameless(_) => $other,)*
+        }
+    };
+}
+
+named! { linked: Export Private Scope; resolved: ; }

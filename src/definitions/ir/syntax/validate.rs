@@ -39,7 +39,9 @@ impl<'a> Validator {
         let outer = self.scope.len();
         for &form in forms {
             match form {
-                Expr::Let(&Let { span, name, .. }) | Expr::Ghost(&Ghost { span, name, .. }) => {
+                Expr::Let(&Let { span, name, .. })
+                | Expr::Ghost(&Ghost { span, name, .. })
+                | Expr::Borrow(&Borrow { span, name, .. }) => {
                     visit::walk_expr(self, form);
                     self.declare(name, span);
                 }
@@ -79,8 +81,14 @@ impl<'a> Visit<'a> for Validator {
             let is_new = self.declarations.insert(name);
             self.require(is_new || !self.resolved, decl.span(), || format!("`{name}` is declared twice"));
         }
-        if let Decl::Struct(node) = decl {
-            self.declare("self".into(), node.span);
+        if let Decl::Generic(node) = decl {
+            let is_one = matches!(
+                node.decls,
+                [Decl::Struct(_) | Decl::Enum(_) | Decl::TypeAlias(_) | Decl::Routine(_)]
+            );
+            self.require(is_one, node.span, || "a generic has one type or routine".into());
+        } else if let Decl::Struct(_) | Decl::TypeAlias(_) = decl {
+            self.declare("self".into(), decl.span());
         }
         let Decl::Routine(node) = decl else { return visit::walk_decl(self, decl) };
         self.require(node.kind != RoutineKind::Spec || node.body.len() == 1, node.span, || {
@@ -89,6 +97,19 @@ impl<'a> Visit<'a> for Validator {
         node.params.iter().for_each(|param| self.declare(param.name, param.span));
         node.clauses.iter().for_each(|&clause| self.visit_clause(clause));
         self.body(node.body);
+    }
+
+    fn visit_case(&mut self, case: Case<'a>) {
+        let outer = self.scope.len();
+        if let Pattern::Named(pattern) = case.pattern {
+            pattern
+                .bindings
+                .iter()
+                .filter(|&&name| name != "_")
+                .for_each(|&name| self.declare(name, case.span));
+        }
+        self.body(case.body);
+        self.scope.truncate(outer);
     }
 
     fn visit_arm(&mut self, arm: Arm<'a>) {
@@ -100,7 +121,8 @@ impl<'a> Visit<'a> for Validator {
     fn visit_expr(&mut self, expr: Expr<'a>) {
         let span = expr.span();
         match expr {
-            Expr::Let(_) | Expr::Ghost(_) => {
+            Expr::Defer(node) => self.body(node.body),
+            Expr::Let(_) | Expr::Ghost(_) | Expr::Borrow(_) => {
                 self.require(false, span, || format!("`{}` must stand directly in a body", expr.keyword()))
             }
             Expr::Mistake(_) => self.require(false, span, || "this stands for an error in the source".into()),
@@ -117,6 +139,7 @@ impl<'a> Visit<'a> for Validator {
                 self.loop_body(node.clauses, node.body);
             }
             Expr::For(node) => self.counted(span, node.index, [node.lo, node.hi], |this| {
+                this.scope.extend(node.visited);
                 this.loop_body(node.clauses, node.body)
             }),
             Expr::Quantified(node) => {
@@ -138,11 +161,13 @@ impl<'a> Visit<'a> for Validator {
 impl Decl<'_> {
     fn name(self) -> Option<Name> {
         match self {
-            Decl::Import(_) | Decl::Export(_) => None,
+            Decl::Import(_) | Decl::Export(_) | Decl::Private(_) | Decl::Scope(_) | Decl::Generic(_) => None,
             Decl::Const(&Const { name, .. })
             | Decl::Global(&Global { name, .. })
             | Decl::Struct(&Struct { name, .. })
             | Decl::DeviceType(&DeviceType { name, .. })
+            | Decl::Enum(&Enum { name, .. })
+            | Decl::TypeAlias(&TypeAlias { name, .. })
             | Decl::Mmio(&Mmio { name, .. })
             | Decl::Routine(&Routine { name, .. }) => Some(name),
         }

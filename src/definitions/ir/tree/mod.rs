@@ -15,7 +15,7 @@ pub type Signatures<'a> = rustc_hash::FxHashMap<Name, (&'a [forms::Param], Type)
 
 /// The declarations of any dialect.
 pub trait Declaration<'a> {
-    fn as_struct(&self) -> Option<(Name, Option<u32>, &'a [forms::Member])>;
+    fn as_struct(&self) -> Option<(Name, Attributes, &'a [forms::Member])>;
     fn as_function(&self) -> Option<(Name, (&'a [forms::Param], Type))>;
 }
 
@@ -30,10 +30,10 @@ impl<'a, D: Declaration<'a>> crate::abi::DeclaresStructs for forms::Program<'a, 
         self.target
     }
 
-    fn structs(&self) -> impl Iterator<Item = (Name, Option<u32>, impl Iterator<Item = (Name, Type)>)> {
+    fn structs(&self) -> impl Iterator<Item = (Name, Attributes, impl Iterator<Item = (Name, Type)>)> {
         let structs = self.decls.iter().filter_map(Declaration::as_struct);
-        structs.map(|(name, align, members)| {
-            (name, align, members.iter().map(|member| (member.name, member.ty)))
+        structs.map(|(name, attributes, members)| {
+            (name, attributes, members.iter().map(|member| (member.name, member.ty)))
         })
     }
 }
@@ -41,8 +41,8 @@ impl<'a, D: Declaration<'a>> crate::abi::DeclaresStructs for forms::Program<'a, 
 macro_rules! declarations {
     ($($dialect:ident)*) => {$(
         impl<'a> Declaration<'a> for $dialect::Decl<'a> {
-            fn as_struct(&self) -> Option<(Name, Option<u32>, &'a [forms::Member])> {
-                if let Self::Struct(node) = self { Some((node.name, node.attributes.align, node.members)) } else { None }
+            fn as_struct(&self) -> Option<(Name, Attributes, &'a [forms::Member])> {
+                if let Self::Struct(node) = self { Some((node.name, node.attributes, node.members)) } else { None }
             }
 
             fn as_function(&self) -> Option<(Name, (&'a [forms::Param], Type))> {
@@ -56,4 +56,4 @@ macro_rules! declarations {
     )*};
 }
 
-declarations!(any typed desugared_for checked branching atomic_expanded platform_explicit slotted words_explicit struct_packed);
+declarations!(any typed undeferred desugared_for checked branching atomic_expanded platform_explicit slotted words_explicit struct_packed);

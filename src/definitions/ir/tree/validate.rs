@@ -35,11 +35,7 @@ pub fn validate(program: &Program, dialect: Dialect) -> Vec<Diagnostic> {
     let header = |&decl: &Decl<'_>| {
         if let Decl::Struct(node) = decl {
             layouts
-                .add(
-                    node.name,
-                    node.attributes.align,
-                    node.members.iter().map(|member| (member.name, member.ty)),
-                )
+                .add(node.name, node.attributes, node.members.iter().map(|member| (member.name, member.ty)))
                 .or_else(|why| invalid(node.span, why))?;
         }
         let (params, result) = decl.signature().unwrap_or((&[], decl.data_type().unwrap_or(Type::Unit)));
@@ -245,14 +241,15 @@ impl<'a> Scope<'_, 'a> {
             | Clause::Ensures(&Ensures { claim, .. })
             | Clause::Invariant(&Invariant { claim, .. }) => self.spec_of(claim, Type::Bool),
             Clause::Decreases(node) => self.spec_number(node.measure),
-            Clause::Counted(node) => {
-                expect(self.variable(node.index, false, node.span)?, Type::I64, node.span)
-            }
             Clause::Writes(node) => {
                 node.paths.iter().try_for_each(|&path| self.path(path, node.span).map(drop))
             }
             Clause::Cut(node) => node.vars.iter().try_for_each(|&home| self.home(home)),
-            Clause::Source(_) | Clause::RunsIn(_) | Clause::Arrives(_) | Clause::Receives(_) => Ok(()),
+            Clause::Counted(_)
+            | Clause::Source(_)
+            | Clause::RunsIn(_)
+            | Clause::Arrives(_)
+            | Clause::Receives(_) => Ok(()),
         })
     }
 
@@ -292,7 +289,6 @@ fn lends_as(found: Type, wanted: Type) -> bool {
 /// Whether the operator is defined on `ty`.
 fn operates_on(op: super::Op, ty: Type) -> bool {
     match ty {
-        _ if op.takes_only_words() => ty.is_word(),
         Type::Bool | Type::Device(_) => matches!(op, super::Op::Eq | super::Op::Ne),
         Type::Scalar(_)
         | Type::Unit
@@ -302,7 +298,7 @@ fn operates_on(op: super::Op, ty: Type) -> bool {
         | Type::Struct(_)
         | Type::Array(..)
         | Type::Buf(_)
-        | Type::Cells(_) => matches!(ty, Type::Scalar(_) | Type::Int),
+        | Type::Cells(_) => op.takes(ty),
     }
 }
 

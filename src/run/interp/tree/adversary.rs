@@ -234,7 +234,14 @@ impl<'a> Interpreter<'a, '_, '_> {
     ) -> Run<()> {
         let within = |cell| Target { cell, is_borrowed: false };
         if let Type::Struct(_) = cell.ty {
-            let parts = self.parts(cell);
+            let mut parts = self.parts(cell);
+            if !self.layouts.variants(cell.ty).is_empty() {
+                parts.remove(0);
+                if !self.layouts.is_owning(cell.ty) && (parts.is_empty() || self.adversary().random.bool()) {
+                    made.push((cell, self.read(span, cell)?));
+                    return self.scramble(span, cell);
+                }
+            }
             let part = self.adversary().random.choice(parts);
             return part.map_or(Ok(()), |part| self.change(span, within(part), made));
         }
@@ -274,7 +281,16 @@ impl<'a> Interpreter<'a, '_, '_> {
     /// Fills a cell without looking at what it held.
     fn scramble(&mut self, span: Span, cell: Cell) -> Run<()> {
         if let Type::Struct(_) = cell.ty {
-            return self.parts(cell).into_iter().try_for_each(|part| self.scramble(span, part));
+            let variants = self.layouts.variants(cell.ty);
+            let chosen = self.adversary().random.choice(variants);
+            chosen.map_or(Ok(()), |variant| {
+                self.write(span, self.all_parts(cell)[0], &[variant.code as i64])
+            })?;
+            return self
+                .parts(cell)
+                .into_iter()
+                .skip(chosen.iter().len())
+                .try_for_each(|part| self.scramble(span, part));
         }
         if cell.ty.element().is_none() {
             let word = self.adversary().word(cell.ty, 0);

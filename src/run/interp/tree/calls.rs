@@ -26,7 +26,32 @@ impl<'a> Interpreter<'a, '_, '_> {
         let cells = args.iter().zip(params).rev().map(|(&arg, param)| self.argument(arg, param));
         let mut cells = cells.collect::<Run<smallvec::SmallVec<[Cell; 8]>>>()?;
         cells.reverse();
+        self.check_apart(span, params, &cells)?;
         self.enter(span, decl, &cells, result)
+    }
+
+    fn check_apart(&mut self, span: Span, params: &[Param], cells: &[Cell]) -> Run<()> {
+        let mut lent: Vec<(Mode, std::ops::Range<i64>)> = Vec::new();
+        for (param, &cell) in params
+            .iter()
+            .zip(cells)
+            .filter(|(it, _)| self.contracts && matches!(it.mode, Mode::Ref | Mode::Mut))
+            .collect::<Vec<_>>()
+        {
+            let bytes = match cell.ty {
+                Type::Buf(_) => self
+                    .elements(span, cell)
+                    .map(|[first, length]| first..self.element(cell.ty, first, length).address)?,
+                ty => cell.address..cell.address + i64::from(self.layouts.size(ty)),
+            };
+            let overlaps =
+                |other: &std::ops::Range<i64>| other.start.max(bytes.start) < other.end.min(bytes.end);
+            if lent.iter().any(|(mode, other)| [*mode, param.mode].contains(&Mode::Mut) && overlaps(other)) {
+                return Err(broken(Code::Alias, span, "two arguments overlap"));
+            }
+            lent.push((param.mode, bytes));
+        }
+        Ok(())
     }
 
     /// The memory that the parameter will name.

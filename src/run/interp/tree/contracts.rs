@@ -47,6 +47,8 @@ impl<'a> Interpreter<'a, '_, '_> {
     }
 
     fn require(&mut self, code: Code, span: Span, claim: Spec<'a>) -> Run<()> {
+        let (code, span) =
+            if let Spec::Kept(kept) = claim { (Code::Invariant, kept.span) } else { (code, span) };
         if self.evaluate(claim) == Some(0) {
             Err(broken(code, span, format!("this does not hold when the program runs: `{code}` is broken")))
         } else {

@@ -130,6 +130,26 @@ impl<'a> Interpreter<'a, '_, '_> {
                 }
                 return self.expr(node.otherwise);
             }
+            Expr::Defer(node) => {
+                let outcome = self.expr(node.body);
+                return if matches!(outcome, Err(Unwind::Halt(_))) {
+                    outcome
+                } else {
+                    self.expr(node.action).and(outcome)
+                };
+            }
+            Expr::Borrow(node) => {
+                let cell = self.locate(node.place, node.ty)?;
+                self.frame.variables.insert(node.name, cell);
+                return self.expr(node.body);
+            }
+            Expr::SuchThat(node) => {
+                let value = self.expr(node.value)?;
+                if node.ty.has_value() {
+                    self.declare(span, node.name, node.ty, &value)?;
+                }
+                return self.check_proof(node.proof).map(|()| value);
+            }
             Expr::Atomic(node) => {
                 let cell = self.locate(node.place, node.owner)?;
                 self.disturb(span, cell)?;
@@ -192,7 +212,9 @@ impl<'a> Interpreter<'a, '_, '_> {
                 .and_then(|address| self.bytes(span, address, node.size))
                 .map(|bytes| bytes.fill(0)),
             Expr::CallInto(node) => self.call(span, node.callee, Some(node.to), node.args).map(drop),
-            Expr::Discard(node) => self.expr(node.value).map(drop),
+            Expr::Discard(&Discard { value, .. }) | Expr::Dissolve(&Dissolve { value, .. }) => {
+                self.expr(value).map(drop)
+            }
             Expr::When(node) => self
                 .word(node.test)
                 .and_then(|test| if test != 0 { self.expr(node.body).map(drop) } else { Ok(()) }),
@@ -225,15 +247,26 @@ impl<'a> Interpreter<'a, '_, '_> {
     }
 
     fn count(&mut self, node: &For<'a>) -> Run<()> {
-        let (span, lo, hi) = (node.span, self.word(node.lo)?, self.word(node.hi)?);
+        let (span, ty) = (node.span, node.ty.into());
+        let (lo, hi) = (number(self.word(node.lo)?, ty), number(self.word(node.hi)?, ty));
         if lo > hi {
             return Err(broken(Code::Range, span, format!("the range is from {lo} to {hi}")));
         }
-        self.declare(span, node.index, Type::I64, &[lo])?;
-        let index = self.frame.variables[&node.index];
-        let step =
-            |this: &mut Self| this.read(span, index).and_then(|now| this.write(span, index, &[now[0] + 1]));
-        self.repeat(span, node.clauses, node.body, |this| Ok((this.read(span, index)?[0] < hi).into()), step)
+        let (counter, (first, last, by)) = (
+            node.visited.unwrap_or(node.index),
+            if node.visited.is_some() { (hi, lo, -1) } else { (lo, hi, 1) },
+        );
+        self.declare(span, counter, ty, &[first as i64])?;
+        let counter = self.frame.variables[&counter];
+        let test = |this: &mut Self| {
+            let now = this.read(span, counter)?[0];
+            this.declare(span, node.index, ty, &[now.wrapping_add(i64::min(by, 0))])?;
+            Ok((now != last as i64).into())
+        };
+        let step = |this: &mut Self| {
+            this.read(span, counter).and_then(|now| this.write(span, counter, &[now[0].wrapping_add(by)]))
+        };
+        self.repeat(span, node.clauses, node.body, test, step)
     }
 
     fn repeat(

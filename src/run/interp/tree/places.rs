@@ -31,7 +31,15 @@ impl<'a> Interpreter<'a, '_, '_> {
             | Place::Global(&PlaceGlobal { name, .. }) => self.data(span, name)?.address,
             Place::Field(node) => {
                 let field = self.layouts.field(node.owner, node.name).expect("a valid field");
-                self.find(node.base, Type::Struct(node.owner))?.address + i64::from(field.offset)
+                let whole = self.find(node.base, Type::Struct(node.owner))?;
+                if !self.has_field(whole, node.name) {
+                    return Err(broken(
+                        Code::Variant,
+                        span,
+                        format!("the value's variant has no field `{}`", node.name),
+                    ));
+                }
+                whole.address + i64::from(field.offset)
             }
             Place::Element(node) => {
                 let index = self.operand()[0];

@@ -96,6 +96,7 @@ impl<'a> Interpreter<'a, '_, '_> {
                     return None;
                 };
                 let field = self.layouts.field(owner, node.name)?;
+                self.has_field(Cell { ty: Type::Struct(owner), address }, node.name).then_some(())?;
                 self.meaning_of(Cell { ty: field.ty, address: address + i64::from(field.offset) })?
             }
             Spec::Get(node) => {
@@ -147,6 +148,8 @@ impl<'a> Interpreter<'a, '_, '_> {
                 let bindings = self.spend().and_then(|()| self.arguments(callee.params, node.args))?;
                 self.with_bindings(bindings, |this| this.spec(callee.body))?
             }
+            Spec::Kept(node) => self.spec(node.claim)?,
+            Spec::Variant(node) => self.spec_variant(node)?,
             Spec::Old(node) => {
                 let was_in_old = std::mem::replace(&mut self.frame.proof.in_old, true);
                 let value = self.spec(node.operand);
@@ -168,6 +171,20 @@ impl<'a> Interpreter<'a, '_, '_> {
                 )
             }
         })
+    }
+
+    /// One whose fields are all numbers.
+    fn spec_variant(&mut self, node: &SpecVariant<'a>) -> Option<Meaning> {
+        let cell = self.new_cell(node.span, Type::Struct(node.owner)).ok()?;
+        let variant = self.layouts.variants(cell.ty).iter().find(|variant| variant.name == node.name)?;
+        self.write(node.span, self.all_parts(cell)[0], &[variant.code as i64]).ok()?;
+        for (&part, &field) in self.parts(cell)[1..].iter().zip(node.fields) {
+            let (value, _) = self
+                .spec_number(field)
+                .filter(|&(value, _)| part.ty.scalar().is_none_or(|ty| ty.holds(value)))?;
+            self.write(node.span, part, &[value as i64]).ok()?;
+        }
+        Some(Meaning::Struct(cell))
     }
 
     /// `deciding` if some item has that value; the opposite if all are known not to.

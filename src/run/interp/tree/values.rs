@@ -72,6 +72,9 @@ impl<'a> Interpreter<'a, '_, '_> {
         for ((offset, ty), &part) in
             self.layouts.parts(node.ty).collect::<Vec<_>>().into_iter().zip(node.parts)
         {
+            if let Expr::Zero(_) = part {
+                continue;
+            }
             let part = self.expr(part)?.into_iter().flat_map(i64::to_le_bytes);
             bytes[offset as usize..][..self.layouts.size(ty) as usize]
                 .iter_mut()
@@ -107,13 +110,38 @@ impl<'a> Interpreter<'a, '_, '_> {
         Ok([self.texts[&bytes], length as i64])
     }
 
-    pub(super) fn parts(&self, Cell { ty, address }: Cell) -> Vec<Cell> {
+    /// The positions of the members that an enum has now, after its tag.
+    fn present(&mut self, cell: Cell) -> Option<std::ops::Range<usize>> {
+        let variants = Some(self.layouts.variants(cell.ty)).filter(|all| !all.is_empty())?;
+        let (_, ty) = self.layouts.parts(cell.ty).next()?;
+        let tag = self.world.memory.load(cell.address, self.layouts.width(ty))?;
+        Some(
+            crate::ir::Variant::with_fields(variants)
+                .find(|(it, _)| it.code == tag as u64)
+                .map_or(0..0, |(_, own)| own),
+        )
+    }
+
+    pub(super) fn has_field(&mut self, whole: Cell, name: Name) -> bool {
+        let (Some(own), Type::Struct(owner)) = (self.present(whole), whole.ty) else { return true };
+        name == crate::ir::Variant::TAG
+            || self.layouts.fields(owner)[own].iter().any(|field| field.name == name)
+    }
+
+    /// Of an enum, the tag and the fields of its variant.
+    pub(super) fn parts(&mut self, cell: Cell) -> Vec<Cell> {
+        let all = self.all_parts(cell);
+        self.present(cell).map_or_else(|| all.clone(), |own| [&all[..1], &all[own]].concat())
+    }
+
+    pub(super) fn all_parts(&self, Cell { ty, address }: Cell) -> Vec<Cell> {
         self.layouts.parts(ty).map(|(offset, ty)| Cell { ty, address: address + i64::from(offset) }).collect()
     }
 
     fn write_datum(&mut self, span: Span, cell: Cell, datum: Datum) -> Run<()> {
         match datum {
-            Datum::Zero(_) => Ok(()),
+            // The fields of an enum's other variants are zeros, and lie over those that it has.
+            Datum::Zero(_) | Datum::Number(DatumNumber { value: 0 }) => Ok(()),
             Datum::Number(number) => self.write(span, cell, &[number.value as i64]),
             Datum::Text(text) => self.text(span, text.bytes).and_then(|pair| self.write(span, cell, &pair)),
             Datum::Same(node) => {
@@ -121,7 +149,7 @@ impl<'a> Interpreter<'a, '_, '_> {
                 self.write(span, cell, &words)
             }
             Datum::Parts(node) => self
-                .parts(cell)
+                .all_parts(cell)
                 .into_iter()
                 .zip(node.parts)
                 .try_for_each(|(part, &datum)| self.write_datum(span, part, datum)),
@@ -131,11 +159,14 @@ impl<'a> Interpreter<'a, '_, '_> {
     pub(super) fn write_input(&mut self, span: Span, cell: Cell, input: &Input) -> Run<()> {
         match input {
             Input::Number(number) => self.write(span, cell, &[*number as i64]),
-            Input::Fields(fields) => self
-                .parts(cell)
-                .into_iter()
-                .zip(fields)
-                .try_for_each(|(part, input)| self.write_input(span, part, input)),
+            Input::Fields(fields) => {
+                for (at, (part, input)) in self.all_parts(cell).into_iter().zip(fields).enumerate() {
+                    if at == 0 || self.present(cell).is_none_or(|own| own.contains(&at)) {
+                        self.write_input(span, part, input)?;
+                    }
+                }
+                Ok(())
+            }
             Input::Sequence { length, known } => {
                 if cell.ty.is_pair() {
                     self.allocate(span, cell.ty, *length as i64)

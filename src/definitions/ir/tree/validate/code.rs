@@ -32,12 +32,16 @@ impl<'a> Scope<'_, 'a> {
     }
 
     fn place_of(&mut self, place: Place<'a>, wanted: Type) -> Checked {
-        require(!matches!(place, Place::Slice(_)), place.span(), "a slice can only be lent")?;
         expect(self.place(place)?, wanted, place.span())
     }
 
     fn value_in(&mut self, place: Place<'a>, ty: Type) -> Checked {
         require(self.returned(ty) == ty, place.span(), "a struct or array is no longer a value")?;
+        require(
+            !matches!(place, Place::Slice(_)),
+            place.span(),
+            "a slice is neither read nor written whole",
+        )?;
         self.place_of(place, ty)
     }
 
@@ -181,11 +185,31 @@ impl<'a> Scope<'_, 'a> {
                 self.repeat(node.test, node.clauses, |this| this.check(node.body, Type::Unit)).map(ending)
             }
             Expr::For(node) => self.scoped(|this| {
-                this.check(node.lo, Type::I64).and_then(|()| this.check(node.hi, Type::I64))?;
-                this.declare(node.index, Type::I64, false, span)?;
+                this.check(node.lo, node.ty.into()).and_then(|()| this.check(node.hi, node.ty.into()))?;
+                node.visited
+                    .into_iter()
+                    .chain([node.index])
+                    .try_for_each(|name| this.declare(name, node.ty.into(), false, span))?;
                 this.repeat(node.lo, node.clauses, |this| this.check(node.body, Type::Unit))
                     .map(|_| Type::Unit)
             }),
+            Expr::Defer(node) => self
+                .check(node.action, Type::Unit)
+                .and_then(|()| self.check(node.body, node.ty))
+                .map(|()| node.ty),
+            Expr::Borrow(node) => self.scoped(|this| {
+                this.place_of(node.place, node.ty)
+                    .and_then(|()| this.declare(node.name, node.ty, false, span))?;
+                this.expr(node.body)
+            }),
+            Expr::SuchThat(node) => self.scoped(|this| {
+                this.check(node.value, node.ty)?;
+                if node.ty.has_value() {
+                    this.declare(node.name, node.ty, true, span)?;
+                }
+                this.proof(node.proof).map(|()| node.ty)
+            }),
+            Expr::Dissolve(node) => unit(self.check(node.value, self.stored(node.ty, span)?)),
             Expr::Break(_) | Expr::Continue(_) => {
                 self.leave_turn(span, matches!(expr, Expr::Break(_))).map(|()| Type::Never)
             }
@@ -247,9 +271,10 @@ impl<'a> Scope<'_, 'a> {
             Expr::Null(_) => Ok(Type::Address),
             Expr::Free(node) => {
                 require(
-                    self.layouts.is_owning(self.stored(node.ty, span)?),
+                    self.layouts.is_owning(self.stored(node.ty, span)?)
+                        && (node.ty.is_pair() || self.layouts.frees_by_fields(node.ty)),
                     span,
-                    "only an owning value is freed",
+                    "only an owning value with no enum or owning elements in it is freed at once",
                 )?;
                 unit(self.check(node.value, node.ty))
             }

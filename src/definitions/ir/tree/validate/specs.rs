@@ -94,6 +94,15 @@ impl<'a> Scope<'_, 'a> {
                 self.apply(span, node.callee, |decl| matches!(decl, Decl::SpecFn(_)), node.args)?
             }
             Spec::Old(node) => self.spec(node.operand)?,
+            Spec::Kept(node) => self.spec_of(node.claim, Type::Bool).map(|()| Type::Bool)?,
+            Spec::Variant(node) => {
+                let (ty, layouts) = (Type::Struct(node.owner), self.layouts);
+                let mut variants = crate::ir::Variant::with_fields(layouts.variants(ty));
+                let found = variants.find(|(it, own)| it.name == node.name && own.len() == node.fields.len());
+                let (_, own) = found.map_or_else(|| invalid(span, "there is no such variant"), Ok)?;
+                let mut fields = layouts.fields(node.owner)[own].iter().zip(node.fields);
+                fields.try_for_each(|(field, &value)| self.spec_of(value, field.ty.in_spec())).map(|()| ty)?
+            }
             // A chain of comparisons repeats an operand, so an index may be bound more than once.
             Spec::Quantified(node) => self.scoped(|this| {
                 this.spec_of(node.lo, Type::Int).and_then(|()| this.spec_of(node.hi, Type::Int))?;

@@ -1,0 +1,4 @@
+;; No place has a second name.
+(dialect unborrowed (extends undeferred)
+  (rewriter)
+  (Expr (- borrow)))

@@ -1,0 +1,107 @@
+//! Types `abs`, `saturate`, the rotations and the forms that count or move bits.
+//!
+//!     (rotl a n)  =>  (| (<< a n) (>> a (& (- n) 31)))        (clz a)  =>  (sysi:clz:w32:32 a)
+
+use sysi_ir::form::Build;
+use sysi_ir::syntax::{SpecialOp, resolved as from};
+use sysi_ir::tree::typed::*;
+use sysi_ir::tree::{Conversion, Op, UnaryOp};
+use sysi_ir::{Name, Scalar, Span, Type};
+
+use super::code::{Body, Typed};
+use super::instances::Argument;
+use super::literals::Ty;
+use super::specs::TypedSpec;
+use super::{Checked, Failed};
+
+/// The shift in the direction of a rotation, and the other.
+fn shifts(op: SpecialOp) -> [Op; 2] {
+    if op == SpecialOp::Rotl { [Op::Shl, Op::Shr] } else { [Op::Shr, Op::Shl] }
+}
+
+impl<'a> Body<'_, '_, 'a> {
+    fn word_for(&mut self, node: &from::Special, ty: Type) -> Checked<Scalar> {
+        ty.scalar().filter(|ty| ty.is_word()).ok_or_else(|| self.error(node.span, format!("`{}` takes words, such as `w32`, not `{ty}`", node.op)))
+    }
+
+    fn bit_routine(&mut self, span: Span, name: &str, ty: Scalar) -> Checked<Name> {
+        self.tables.built_in(span, name, &[Argument::Type(ty.into()), Argument::Number(ty.bits().into())])
+    }
+
+    /// `abs`, a rotation, or a form whose operands and result are words of one type.
+    pub fn on_number(&mut self, node: &'a from::Special<'a>) -> Checked<Typed<'a>> {
+        let (cx, span, mut steps) = (self.cx, node.span, Vec::new());
+        let (&first, rest) = node.operands.split_first().ok_or(Failed)?;
+        let (value, found) = self.value(first);
+        let found = if found == Ty::NEVER { self.literals.of(node) } else { found };
+        let second = rest.first().map(|&it| if node.op == SpecialOp::MulHigh { (self.check(it, found), found.written()) } else { self.typed_integer(it) });
+        let Ty::Known(ty) = found else { return Ok((value, found)) };
+        let expr = match (node.op, second) {
+            (SpecialOp::Abs, _) => {
+                let ty = ty.scalar().filter(|ty| !ty.is_word()).ok_or_else(|| self.error(span, format!("`abs` takes a checked integer, not `{ty}`")))?;
+                let operand = self.bind(&mut steps, value, ty.into()).value;
+                let (test, then) = (self.binary(span, Op::Lt, ty, operand, self.int(ty, 0)), cx.node(Unary { span, op: UnaryOp::Negate, ty: ty.into(), operand }));
+                cx.node(If { span, ty: ty.into(), test, then, otherwise: operand })
+            }
+            (SpecialOp::Rotl | SpecialOp::Rotr, Some((count, from))) => {
+                let (ty, [forth, back]) = (self.word_for(node, ty)?, shifts(node.op));
+                let (word, count) = (self.bind(&mut steps, value, ty.into()).value, self.bind(&mut steps, count, from).value);
+                let negated = self.binary(span, Op::Sub, ty, self.int(ty, 0), self.converted(span, Conversion::Wrap, ty, from, count));
+                let rest = self.binary(span, Op::And, ty, negated, self.int(ty, ty.bits() - 1));
+                self.binary(span, Op::Or, ty, self.binary(span, forth, ty, word, count), self.binary(span, back, ty, word, rest))
+            }
+            (op, second) => {
+                let callee = self.word_for(node, ty).and_then(|ty| self.bit_routine(span, op.as_str(), ty))?;
+                cx.node(Call { span, callee, args: cx.list([value].into_iter().chain(second.map(|it| it.0)).map(|it| self.given(it))) })
+            }
+        };
+        Ok((self.block(span, steps, expr), found))
+    }
+
+    fn saturated_type(&mut self, span: Span, ty: Type) -> Checked<Scalar> {
+        self.tables.strip(ty).scalar().ok_or_else(|| self.error(span, format!("`saturate` gives an integer or a word, not `{ty}`")))
+    }
+
+    pub fn saturate(&mut self, span: Span, wanted: Type, operand: from::Expr<'a>) -> Checked<Typed<'a>> {
+        let (to, (mut value, from)) = (self.saturated_type(span, wanted)?, self.typed_integer(operand));
+        let ty = from.scalar().ok_or(Failed)?;
+        for (op, end) in [(Op::Min, to.greatest()), (Op::Max, to.least())] {
+            if ty.least() < end && end < ty.greatest() {
+                value = self.binary(span, op, ty, value, self.int(ty, end));
+            }
+        }
+        let found = Ty::Known(to.into());
+        Ok((self.coerce(span, (self.converted(span, Conversion::As, to, from, value), found), wanted), found))
+    }
+
+    pub fn spec_saturate(&mut self, span: Span, wanted: Type, operand: from::Expr<'a>) -> TypedSpec<'a> {
+        let (to, number) = (self.saturated_type(span, wanted)?, self.spec_as_int(operand)?);
+        let operand = self.pair(span, Op::Max, self.pair(span, Op::Min, number, self.spec_int(to.greatest())), self.spec_int(to.least()));
+        Ok((if to.is_word() { self.cx.node(SpecWrap { span, to, operand }) } else { operand }, to.into()))
+    }
+
+    /// As code computes them, so that the same terms come out.
+    pub fn spec_on_number(&mut self, node: &from::Special<'a>, needed: Option<Type>) -> TypedSpec<'a> {
+        let (cx, span, needed) = (self.cx, node.span, needed.filter(|ty| ty.is_word()).or(Some(Scalar::W64.into())));
+        match (node.op, node.operands) {
+            (SpecialOp::Abs, &[operand]) => {
+                let operand = self.repeated(span, |this| this.spec_of_type(operand, Type::Int))?;
+                Ok((self.pair(span, Op::Max, operand, cx.node(SpecUnary { span, op: UnaryOp::Negate, operand })), Type::Int))
+            }
+            (SpecialOp::Rotl | SpecialOp::Rotr, &[word, count]) => {
+                let ((word, ty), count) = self.repeated(span, |this| Ok((this.spec(word, needed)?, this.spec_number(count)?)))?;
+                let (ty, [forth, back]) = (self.word_for(node, ty)?, shifts(node.op));
+                let literal = |value| cx.node(SpecWord { span, ty, value });
+                let negated = self.pair(span, Op::Sub, literal(0), cx.node(SpecWrap { span, to: ty, operand: count }));
+                let rest = self.pair(span, Op::And, negated, literal((ty.bits() - 1).into()));
+                Ok((self.pair(span, Op::Or, self.pair(span, forth, word, count), self.pair(span, back, word, rest)), ty.into()))
+            }
+            (op, operands) => {
+                let typed = self.alike(operands, needed)?;
+                let ty = self.word_for(node, typed.first().ok_or(Failed)?.1)?;
+                let args = typed.into_iter().map(|it| self.spec_as(span, it, ty.into())).collect::<Checked<Vec<_>>>()?;
+                Ok((cx.node(SpecApply { span, callee: self.bit_routine(span, &format!("{op}-of"), ty)?, args: cx.list(args) }), ty.into()))
+            }
+        }
+    }
+}

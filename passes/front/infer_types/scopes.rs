@@ -1,0 +1,197 @@
+//! Types bodies, and the forms that hold for the rest of one: `let`, `defer` and a named borrow.
+
+use sysi_ir::form::Build;
+use sysi_ir::syntax::resolved as from;
+use sysi_ir::tree::typed::*;
+use sysi_ir::tree::{Connective, Op};
+use sysi_ir::{Code, Diagnostic, Mode, Name, Span, Type, limits};
+
+use super::code::{Body, Typed, Use, Variable};
+use super::kept::{Claims, Root};
+use super::literals::Ty;
+use super::places::base_of;
+use super::{Checked, Failed};
+
+/// The places on the way to a place, from its root on.
+fn levels(place: Place) -> Vec<Place> {
+    let mut all: Vec<_> = std::iter::successors(Some(place), |&it| base_of(it)).collect();
+    all.reverse();
+    all
+}
+
+impl<'a> Body<'_, '_, 'a> {
+    pub fn body(&mut self, span: Span, forms: &[from::Expr<'a>], how: Use) -> Typed<'a> {
+        let (outer, mut ty, mut body) = (self.constrained.len(), Ty::UNIT, Vec::with_capacity(forms.len()));
+        for (at, &form) in forms.iter().enumerate() {
+            let rest = &forms[at + 1..];
+            let is_scope = matches!(form, from::Expr::Defer(_) | from::Expr::Borrow(_));
+            let (expr, found) = match is_scope {
+                true => self.scope(form, rest, how).unwrap_or_else(|Failed| self.failure(span)),
+                false => self.expr(form, if rest.is_empty() { how } else { Use::Discarded }),
+            };
+            body.push(expr);
+            ty = found;
+            if is_scope {
+                break;
+            }
+        }
+        self.constrained.truncate(outer);
+        match body[..] {
+            [only] if !matches!(only, Expr::Let(_) | Expr::Prove(_)) => (only, ty),
+            _ => (self.cx.node(Do { span, body: self.cx.list(body) }), ty),
+        }
+    }
+
+    pub fn declare(&mut self, span: Span, name: Name, ty: Ty) {
+        self.variables.insert(name, Variable { ty, is_ghost: false });
+        if let Some(ty) = ty.definite().filter(|&ty| self.tables.is_constrained(ty)) {
+            self.constrained.push(self.root(span, name, ty));
+        }
+    }
+
+    pub fn let_form(&mut self, node: &'a from::Let<'a>) -> Checked<Typed<'a>> {
+        let (value, ty) = match node.ty.map(|ty| self.tables.value_type(ty).map_or(Ty::Error, Ty::Known)) {
+            Some(declared) => (self.check(node.value, declared), declared),
+            None => match self.value(node.value) {
+                (value, Ty::NEVER) => (value, self.literals.of(node)),
+                (value, Ty::UNIT) => {
+                    self.error(node.value.span(), "this form has no value to give a variable");
+                    (value, Ty::Error)
+                }
+                typed => typed,
+            },
+        };
+        self.declare(node.span, node.name, ty);
+        if ty == Ty::Error {
+            return Err(Failed);
+        }
+        Ok((self.cx.node(Let { span: node.span, name: node.name, ty: ty.written(), value }), Ty::UNIT))
+    }
+
+    fn scope(&mut self, form: from::Expr<'a>, rest: &[from::Expr<'a>], how: Use) -> Checked<Typed<'a>> {
+        if self.scopes >= limits::NESTING {
+            return Err(self.report(limits::exceeded(form.span(), "too many `defer`s and named borrows hold here", limits::NESTING)));
+        }
+        self.scopes += 1;
+        let typed = if let from::Expr::Borrow(node) = form {
+            self.borrow(node, rest, how)
+        } else if let from::Expr::Defer(&from::Defer { span, body }) = form {
+            let was_deferred = std::mem::replace(&mut self.is_deferred, true);
+            let (action, _) = self.body(span, body, Use::Discarded);
+            self.is_deferred = was_deferred;
+            let (body, ty) = self.body(span, rest, how);
+            Ok((self.cx.node(Defer { span, ty: ty.written(), action, body }), ty))
+        } else {
+            Err(Failed)
+        };
+        self.scopes -= 1;
+        typed
+    }
+
+    /// A body, and the proof of `claims` at each way out of it.
+    fn proving_after(&self, span: Span, claims: Claims<'a>, (body, ty): Typed<'a>) -> Expr<'a> {
+        if claims.is_empty() {
+            return body;
+        }
+        let steps = self.cx.list([self.cx.node(Prove { span, proof: self.proof_of(span, claims) })]);
+        let action = self.cx.node(Do { span, body: steps });
+        self.cx.node(Defer { span, ty: ty.written(), action, body })
+    }
+
+    fn borrow(&mut self, &from::Borrow { span, mode, name, place }: &from::Borrow<'a>, rest: &[from::Expr<'a>], how: Use) -> Checked<Typed<'a>> {
+        let found = self.place_or_slice(place).and_then(|found| match levels(found.0)[0] {
+            Place::Temp(_) => Err(self.error(place.span(), "only a place can be given another name; give a value one with a plain `let`")),
+            Place::Var(_) | Place::Text(_) | Place::Const(_) | Place::Global(_) | Place::Field(_) | Place::Element(_) | Place::Slice(_) => Ok(found),
+        });
+        let Ok((place, ty)) = found else {
+            self.declare(span, name, Ty::Error);
+            self.body(span, rest, how);
+            return Err(Failed);
+        };
+        let mut steps = Vec::new();
+        let (place, ty) = (self.pinned(&mut steps, place), ty.definite().map_or(ty, |_| Ty::Known(self.declared_type(place))));
+        for (_, _, other) in self.borrows.clone().into_iter().filter(|&(_, its, _)| [mode, its].contains(&Mode::Mut)) {
+            steps.extend(self.apart(span, place, other));
+        }
+        // What the loops inside say of the place's root covers it.
+        self.variables.insert(name, Variable { ty, is_ghost: false });
+        self.borrows.push((name, mode, place));
+        let body = self.body(span, rest, how);
+        self.borrows.pop();
+        let claims = match mode == Mode::Mut && !self.literals.is_learning() {
+            true => [self.claims(ty.written(), self.spec_of_place(place)), self.enclosing_claims(place)].concat(),
+            false => Vec::new(),
+        };
+        let named = Borrow { span, mode, name, ty: ty.written(), place, body: self.proving_after(span, claims, body) };
+        Ok((self.block(span, steps, self.cx.node(named)), body.1))
+    }
+
+    /// Whether a place is a slice, or another name for one.
+    pub fn is_slice(&self, place: Place) -> bool {
+        let is_named = |name| self.borrows.iter().any(|&(it, _, named)| it == name && self.is_slice(named));
+        matches!(place, Place::Slice(_)) || matches!(place, Place::Var(var) if is_named(var.name))
+    }
+
+    fn extent(&self, place: Place<'a>) -> Option<[Spec<'a>; 2]> {
+        if let Place::Slice(slice) = place {
+            return Some([slice.lo, slice.hi].map(|end| self.spec_of_operand(end)));
+        }
+        let Place::Element(element) = place else { return None };
+        let (span, operand) = (element.span, self.spec_of_operand(element.index));
+        let is_word = self.index_types.get(&std::ptr::from_ref(element).addr()).is_some_and(|ty| ty.is_word());
+        let lo = if is_word && matches!(operand, Spec::Var(_)) { self.cx.node(SpecNumber { span, operand }) } else { operand };
+        Some([lo, self.pair(span, Op::Add, lo, self.spec_int(1))])
+    }
+
+    /// The obligation that two named places are apart, if that rests on their indices.
+    fn apart(&self, span: Span, a: Place<'a>, b: Place<'a>) -> Option<Expr<'a>> {
+        let mut reasons = Vec::new();
+        for both in levels(a).into_iter().zip(levels(b)) {
+            match (both, self.extent(both.0).zip(self.extent(both.1))) {
+                (_, Some(([lo, hi], [other_lo, other_hi]))) => {
+                    reasons.extend([(hi, other_lo), (other_hi, lo), (hi, lo), (other_hi, other_lo)].map(|(x, y)| self.pair(span, Op::Le, x, y)))
+                }
+                ((Place::Var(a), Place::Var(b)), _) if a.name == b.name => {}
+                ((Place::Global(a), Place::Global(b)), _) if a.name == b.name => {}
+                ((Place::Field(a), Place::Field(b)), _) if a.name == b.name => {}
+                _ => return None,
+            }
+        }
+        let both_are_indexed = [a, b].iter().all(|&it| levels(it).into_iter().any(|level| self.extent(level).is_some()));
+        both_are_indexed.then(|| self.obligation(span, Code::Alias, self.logic(span, Connective::Or, reasons)))
+    }
+
+    pub fn atomic(&mut self, node: &from::Atomic<'a>, how: Use) -> Checked<Typed<'a>> {
+        let (cx, span, opened, outer) = (self.cx, node.span, self.place(node.place), self.constrained.len());
+        let root = opened.ok().and_then(|(place, _)| {
+            let (Place::Var(&PlaceVar { name, .. }) | Place::Global(&PlaceGlobal { name, .. })) = place else { return None };
+            Some(Root { name, ty: self.declared_type(place), value: self.spec_of_place(place) })
+        });
+        self.constrained.extend(root);
+        let (mut body, ty) = self.body(span, node.body, how);
+        self.constrained.truncate(outer);
+        let (place, Ty::Known(owner)) = opened? else {
+            return Err(self.report(Diagnostic::error(Code::Shared, span, "`atomic` opens a global or a `shared` parameter")));
+        };
+        // This is the one claim of a type that is assumed. `guard_first_value` proves that it holds at the start.
+        if let Some(root) = root.filter(|root| self.tables.needs_guard(root.ty)) {
+            let assume = |claim: Spec<'a>| cx.node(Prove { span, proof: cx.node(ProofAssume { span, claim }) });
+            let (steps, claims) = (self.kept(root).into_iter().map(assume).collect(), self.claims(root.ty, root.value));
+            body = self.block(span, steps, self.proving_after(span, claims, (body, ty)));
+        }
+        Ok((cx.node(Atomic { span, ty: ty.written(), owner, place, body }), ty))
+    }
+
+    pub fn misplaced_read(&mut self, span: Span) -> Failed {
+        let error = Diagnostic::error(Code::Moved, span, "this is a slice, which cannot be moved");
+        self.report(error.note("lend it as `ref` or `mut`"))
+    }
+
+    pub fn result_for(&mut self, span: Span, form: &str) -> Checked<Type> {
+        match self.result {
+            _ if self.is_deferred => Err(self.report(Diagnostic::error(Code::Syntax, span, format!("`{form}` cannot leave a `defer`")))),
+            None => Err(self.error(span, format!("`{form}` belongs in a function"))),
+            Some(result) => Ok(result),
+        }
+    }
+}
