@@ -56,12 +56,12 @@ impl<'a> Tables<'_, 'a> {
     fn define_constant(&mut self, node: &'a from::Const<'a>) -> Checked<(&'a Const<'a>, Datum<'a>)> {
         let (span, name, ty) = (node.span, node.name, self.value_type(node.ty)?);
         let is_string = ty == Type::TEXT && matches!(node.value, from::Expr::Text(_) | from::Expr::Constant(_) | from::Expr::Mistake(_));
-        let (value, ty, datum) = match ty {
-            Type::Array(&Type::TEXT, count) => self.strings(node, count)?,
-            _ if self.layouts.is_owning(ty) && !is_string => {
-                return self.fail(Code::Type, span, "a constant's type is copyable, or is `(buf u8)` with a string as its value, or an array of those");
-            }
-            _ => self.evaluate(node.value, Some(ty)).map(|(value, _, datum)| (value, ty, datum))?,
+        let (value, ty, datum) = if let Type::Array(&Type::TEXT, count) = ty {
+            self.strings(node, count)?
+        } else if self.layouts.is_owning(ty) && !is_string {
+            return self.fail(Code::Type, span, "a constant's type is copyable, or is `(buf u8)` with a string as its value, or an array of those");
+        } else {
+            self.evaluate(node.value, Some(ty)).map(|(value, _, datum)| (value, ty, datum))?
         };
         Ok((self.cx.arena.alloc(Const { span, name, ty, value }), datum))
     }

@@ -10,7 +10,7 @@ use sysi_ir::{Code, Diagnostic, Mode, Name, Scalar, Span, Type, Variant};
 
 use super::calls::Operand;
 use super::code::{Body, Typed, Use};
-use super::inference::{Inferred, Site};
+use super::inference::{Inferred, Site, Written};
 use super::instances::Argument;
 use super::literals::Ty;
 use super::{Checked, Failed};
@@ -68,7 +68,7 @@ impl<'a> Body<'_, '_, 'a> {
     }
 
     /// The fields of a variant of a generic enum, as they are written.
-    pub fn written_fields(&mut self, node: &from::Make<'a>) -> Checked<(Name, &'a from::Generic<'a>, Vec<(Mode, from::TypeExpr<'a>)>)> {
+    pub fn written_fields(&mut self, node: &from::Make<'a>) -> Checked<(Name, &'a from::Generic<'a>, Vec<Written<'a>>)> {
         let (name, generic) = self.open_generic(node.owner).ok_or(Failed)?;
         let from::Decl::Enum(written) = generic.decl() else { return self.tables.wrong_count(node.span, name, generic, 0) };
         let variant = written.variants.iter().find(|variant| variant.name == node.variant);

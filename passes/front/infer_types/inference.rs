@@ -81,12 +81,24 @@ impl<'a> Bindings<'a> {
 /// Bounds how many aliases are looked through, since one may name itself.
 pub const ALIASES: u32 = 32;
 
+/// A parameter or a field, with its type as the generic writes it.
+pub type Written<'a> = (Mode, from::TypeExpr<'a>);
+
+/// When an argument has its say.
+#[derive(Clone, Copy, PartialEq)]
+enum Rank {
+    Strong,
+    Value,
+    /// A variant, which may need the others to know its own parameters.
+    Variant,
+}
+
 /// A call of a generic function, or the making of a variant of a generic enum.
 pub struct Site<'s, 'a> {
     pub span: Span,
     pub name: Name,
     pub generic: &'a from::Generic<'a>,
-    pub params: &'s [(Mode, from::TypeExpr<'a>)],
+    pub params: &'s [Written<'a>],
     pub result: Option<from::TypeExpr<'a>>,
     pub args: &'a [from::Expr<'a>],
 }
@@ -102,20 +114,21 @@ impl<'a> Body<'_, '_, 'a> {
     pub fn infer(&mut self, site: Site<'_, 'a>, how: Use) -> Checked<Inferred<'a>> {
         let (mut bindings, mut operands) = (Bindings::of(site.generic), vec![None; site.args.len()]);
         let mut literals: Vec<(Name, Ty)> = Vec::new();
-        for is_strong in [true, false] {
-            if let (false, Some(result), Use::Expected(ty)) = (is_strong, site.result, how) {
+        for rank in [Rank::Strong, Rank::Value, Rank::Variant] {
+            if let (Rank::Value, Some(result), Use::Expected(ty)) = (rank, site.result, how) {
                 bindings.learn(self.tables, result, Argument::Type(self.tables.strip(ty)), ALIASES);
             }
             for (at, (&(mode, pattern), &arg)) in site.params.iter().zip(site.args).enumerate() {
                 let (bare, writes) = (as_parameter(pattern), matches!(mode, Mode::Mut | Mode::Shared));
                 let is_known = bindings.all().is_some() || bare.is_some_and(|name| bindings.get(name).is_some());
                 let says_nothing = bare.is_none() && matches!(pattern, from::TypeExpr::Known(_));
-                if is_known || says_nothing || is_strong != (writes || bare.is_none() && !matches!(arg, from::Expr::Make(_))) {
+                let own = if writes || bare.is_none() { Rank::Strong } else { Rank::Value };
+                if is_known || says_nothing || rank != if let from::Expr::Make(_) = arg { Rank::Variant } else { own } {
                     continue;
                 }
                 let operand = self.operand(mode, arg, Use::Value)?;
                 operands[at] = Some(operand);
-                let ty = if is_strong { self.declared(operand) } else { operand.ty() };
+                let ty = if rank == Rank::Strong { self.declared(operand) } else { operand.ty() };
                 match (self.literals.settled(ty), bare) {
                     (Ty::Error, _) if !self.literals.is_learning() => return Err(Failed),
                     (Ty::NEVER | Ty::Error, _) | (Ty::Literal(_), None) => {}

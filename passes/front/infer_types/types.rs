@@ -13,6 +13,8 @@ use super::tables::{Entry, Tables};
 use super::Checked;
 use crate::resolve_names::is_parameter;
 
+pub type Fields = Vec<(Name, Type)>;
+
 impl<'a> Tables<'_, 'a> {
     /// Any type, even one that has no values.
     pub fn ty(&mut self, written: from::TypeExpr<'a>) -> Checked<Type> {
@@ -82,12 +84,12 @@ impl<'a> Tables<'_, 'a> {
         found
     }
 
-    fn members(&mut self, members: impl Iterator<Item = &'a from::Member<'a>>) -> Checked<Vec<(Name, Type)>> {
+    fn members(&mut self, members: impl Iterator<Item = &'a from::Member<'a>>) -> Checked<Fields> {
         let fields: Vec<_> = members.map(|member| Ok((member.name, self.value_type(member.ty)?))).collect();
         fields.into_iter().collect()
     }
 
-    fn lay_out(&mut self, span: Span, name: Name, attributes: Attributes, fields: Vec<(Name, Type)>, clauses: &[from::Clause<'a>]) -> Checked<Type> {
+    fn lay_out(&mut self, span: Span, name: Name, attributes: Attributes, fields: Fields, clauses: &[from::Clause<'a>]) -> Checked<Type> {
         self.layouts.add(name, attributes, fields).or_else(|why| self.fail(Code::Limit, span, why))?;
         self.constrain(name, clauses);
         Ok(Type::Struct(name))
@@ -128,14 +130,14 @@ impl<'a> Tables<'_, 'a> {
     }
 
     /// The members that an enum's variant has, or all of any other struct's.
-    pub fn members_of(&self, owner: Name, variant: Option<Variant>) -> Vec<(Name, Type)> {
+    pub fn members_of(&self, owner: Name, variant: Option<Variant>) -> Fields {
         let (fields, all) = (self.layouts.fields(owner), self.layouts.variants(Type::Struct(owner)));
         let own = Variant::with_fields(all).find(|(it, _)| Some(*it) == variant).map_or(fields, |(_, own)| &fields[own]);
         own.iter().map(|field| (field.name, field.ty)).collect()
     }
 
     /// A struct's members as one group, or an enum's by variant.
-    pub fn groups(&self, owner: Name) -> Vec<(Option<Variant>, Vec<(Name, Type)>)> {
+    pub fn groups(&self, owner: Name) -> Vec<(Option<Variant>, Fields)> {
         let (fields, all) = (self.layouts.fields(owner), self.layouts.variants(Type::Struct(owner)));
         let group = |(variant, own): (Variant, std::ops::Range<usize>)| (Some(variant), fields[own].iter().map(|it| (it.name, it.ty)).collect());
         match all {
