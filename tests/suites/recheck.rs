@@ -20,6 +20,7 @@ pub fn register(suite: &mut Suite) {
     });
     suite.test("recheck::asks_what_was_written", &[SOLVER], asks_what_was_written);
     suite.test("recheck::names_what_is_undecided", &[], names_what_is_undecided);
+    suite.test("recheck::survives_a_crash", &[], survives_a_crash);
     suite.test("recheck::refuses_a_false_goal", &[SOLVER], refuses_a_false_goal);
 }
 
@@ -82,6 +83,16 @@ fn names_what_is_undecided() {
         .expect_stderr("did not confirm 1 of the rechecked goals of `prove` in `f`")
         .expect_stderr("a.sysp:1:28")
         .expect_stderr("rechecked goals of `validate` in `f`");
+}
+
+fn survives_a_crash() {
+    let scratch = Scratch::new();
+    let solver = useless_solver(&scratch);
+    std::fs::write(&solver, std::fs::read_to_string(&solver).unwrap().replace("echo unknown", "exit 1"))
+        .unwrap();
+    let outcome = rechecked(&scratch.write("a.sysp", CANCELS), &["--solver", solver.to_str().unwrap()]);
+    assert!(total(&outcome, "rechecked") > 0);
+    assert_eq!(total(&outcome, "unconfirmed"), total(&outcome, "rechecked"));
 }
 
 /// A note is taken on trust in process, and the solver is not told of it.

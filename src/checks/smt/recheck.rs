@@ -3,6 +3,7 @@
 
 use sysi_search::shared_parts;
 
+use super::solver::is_lost;
 use super::{Effort, Session, Term, Terms, Verdict};
 use crate::ir::{Code, Diagnostic, Span};
 
@@ -13,11 +14,10 @@ impl Session<'_> {
         // Most goals compare two long computations that differ only near their ends.
         let shared = if known.is_empty() { shared_parts(plain, goal) } else { Vec::new() };
         let general = plain.hiding(&shared, &[goal])[0];
-        let verdict =
-            match general != goal && self.solve(plain, &[], general, &[], Effort::Brief)?.is_proved() {
-                true => Verdict::Proved,
-                false => self.solve(plain, &known, goal, &[], Effort::Recheck)?,
-            };
+        let verdict = match general != goal && self.attempt(plain, &[], general, Effort::Brief)?.is_proved() {
+            true => Verdict::Proved,
+            false => self.attempt(plain, &known, goal, Effort::Recheck)?,
+        };
         match verdict {
             Verdict::Proved if known.is_empty() => terms.confirmed(goal),
             Verdict::Proved => {}
@@ -30,6 +30,18 @@ impl Session<'_> {
             }
         }
         Ok(())
+    }
+
+    /// A solver that hangs or crashes on one goal has not decided it, and another takes the next.
+    fn attempt(
+        &mut self,
+        terms: &mut Terms,
+        known: &[Term],
+        goal: Term,
+        effort: Effort,
+    ) -> Result<Verdict, Diagnostic> {
+        let verdict = self.solve(terms, known, goal, &[], effort);
+        verdict.or_else(|error| if is_lost(&error) { Ok(Verdict::Undecided(None)) } else { Err(error) })
     }
 
     fn subject(&self) -> String {

@@ -117,6 +117,14 @@ fn missing(message: String) -> Diagnostic {
         .note("install Z3 with `pip install z3-solver` or your system's `z3` package, or name a solver with `--solver PATH` or `SYSI_SOLVER`")
 }
 
+const HUNG: &str = "gave no answer in";
+const STOPPED: &str = "stopped without an answer";
+
+/// Whether the error is that of a solver that hung or crashed on a query.
+pub(super) fn is_lost(error: &Diagnostic) -> bool {
+    error.code == Code::Solver && [HUNG, STOPPED].iter().any(|words| error.message.contains(words))
+}
+
 /// Whether these are the last words of a solver that has reached its cap.
 pub(super) fn is_out_of_memory(reply: &str) -> bool {
     ["out of memory", "memory exceeded", "bad_alloc"].iter().any(|words| reply.contains(words))
@@ -149,8 +157,8 @@ impl Process {
     pub fn exchange(&mut self, commands: &str, patience: Duration) -> Result<String, String> {
         _ = self.requests.send(format!("{commands}(echo \"{END}\")\n"));
         self.replies.recv_timeout(patience).map_err(|error| match error {
-            RecvTimeoutError::Timeout => format!("gave no answer in {} seconds", patience.as_secs()),
-            RecvTimeoutError::Disconnected => "stopped without an answer".into(),
+            RecvTimeoutError::Timeout => format!("{HUNG} {} seconds", patience.as_secs()),
+            RecvTimeoutError::Disconnected => STOPPED.into(),
         })
     }
 }
