@@ -11,6 +11,7 @@ pub fn register(suite: &mut Suite) {
         suite.test(format!("data::gcc_agrees::{target}"), &needs, move || gcc_agrees(target));
     }
     suite.test("data::errors_teach", &[SOLVER], errors_teach);
+    suite.test("data::unoptimised_with_extensions", &[SOLVER], unoptimised_with_extensions);
     suite.test("data::layout", &[], layout);
     suite.test("data::costs_nothing", &[], costs_nothing);
     suite.test("data::modules", &[SOLVER], modules);
@@ -79,6 +80,18 @@ fn errors_teach() {
         ("(fn (f T) ((x T)) unit) (fn f__u8 () unit (f (as u8 1)))", "would both have the symbol"),
     ] {
         sysi().args(["check", "-"]).feed(source.as_bytes()).expect_status(1).expect_stderr(wanted);
+    }
+}
+
+/// At `-O0` the masks of `bswap` are computed in one block, and used in others.
+fn unoptimised_with_extensions() {
+    for target in ["rv32imc_zba_zbb_zbs", "rv64imc_zba_zbb_zbs"] {
+        let ran = sysi()
+            .arg("run")
+            .arg(project("tests/language/data-forms.sysp"))
+            .args(["-O0", "--target", target])
+            .succeeds();
+        assert_eq!(ran.stdout, std::fs::read(project("tests/language/data-forms.out")).unwrap());
     }
 }
 

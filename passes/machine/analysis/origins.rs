@@ -1,6 +1,6 @@
 //! What wrote each virtual register, for those that one instruction alone writes.
 
-use crate::ir::machine::selected::{Function, Instr, Register};
+use crate::ir::machine::selected::{Function, Instr, Place, Register};
 use crate::ir::machine::{Code, Label, Operand, Recipe, Role};
 use crate::riscv::{Inst, Reg};
 
@@ -23,6 +23,14 @@ impl Origins {
             instr.registers(&mut note);
             if let Some((var, Recipe::Number(number))) = instr.recipe() {
                 numbers[var.index()] = Some(number);
+            }
+        }
+        // `validate` knows in another block only those numbers that the module has as constants.
+        let hints =
+            function.code().flat_map(|instr| if let Instr::At(at) = instr { &at.notes[..] } else { &[] });
+        for note in hints.filter(|note| !note.constant) {
+            if let Place::InVirtual(place) = &note.place {
+                numbers[place.var.index()] = None;
             }
         }
         Origins { writes, reads, made: vec![None; count], numbers }

@@ -186,8 +186,8 @@ fn false_claim(random: &mut Rng, state: &State, others: &[Vec<(&Observable, i128
 /// The program with only contracts in place of the functions that break no obligation, to save time.
 pub fn only_broken<'a>(session: &Session<'a>, program: Program<'a>, broken: &[Diagnostic]) -> Program<'a> {
     let is_broken = |decl: &Decl| broken.iter().any(|trap| decl.span().contains(trap.span));
-    // A shared invariant is written in its struct, wherever it is broken.
-    if program.decls.iter().any(|decl| matches!(decl, Decl::Struct(_)) && is_broken(decl)) {
+    // An invariant is written in its type, wherever it is broken.
+    if program.decls.iter().any(|decl| matches!(decl, Decl::Struct(_) | Decl::SpecFn(_)) && is_broken(decl)) {
         return program;
     }
     let decls = session.cx.list(program.decls.iter().map(|decl| match *decl {
