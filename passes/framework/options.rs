@@ -82,6 +82,11 @@ pub struct Options {
 }
 
 impl Options {
+    /// Whether an index's bounds are worth stating, since they may spare it a second register.
+    pub fn spreads_facts(&self) -> bool {
+        self.target.splits_words() && self.level.aim().is_some() && self.emit != Emit::C
+    }
+
     /// The most instructions that are spent on making a value again, to save spilling it.
     pub fn remake_budget(&self) -> usize {
         if self.spill_constants || self.allocator == Allocator::Stack { 0 } else { 2 }

@@ -59,7 +59,14 @@ impl<'a> MakeWordsExplicit<'_, 'a> {
 
     fn fitting(&self, span: Span, ty: Scalar, value: Expr<'a>) -> Expr<'a> {
         let (lo, hi) = ty.width().range();
-        if ty.bits() == 64 { value } else { self.cx.node(Within { span, lo, hi, value }) }
+        if ty.bits() == 64 { value } else { self.within(span, lo, hi, value) }
+    }
+
+    /// A fact stands on an operation. `spread-facts` has a use for one on a copy of a variable.
+    fn within(&self, span: Span, lo: i64, hi: i64, value: Expr<'a>) -> Expr<'a> {
+        let copies = self.cx.options.spreads_facts() && matches!(value, Expr::Var(_));
+        let value = if copies { self.compute(span, BinOp::Add, value, self.word(span, 0)) } else { value };
+        self.cx.node(Within { span, lo, hi, value })
     }
 
     /// The result of an operation that could leave the range of `ty`.
@@ -83,6 +90,11 @@ impl<'a> FromLaidOut<'a> for MakeWordsExplicit<'_, 'a> {
         self.word(node.span, node.value.into())
     }
 
+    fn fold_within(&mut self, node: &'a from::Within<'a>) -> Expr<'a> {
+        let value = self.fold_expr(node.value);
+        self.within(node.span, node.lo, node.hi, value)
+    }
+
     fn fold_null(&mut self, node: &'a from::Null) -> Expr<'a> {
         self.word(node.span, 0)
     }
@@ -90,6 +102,9 @@ impl<'a> FromLaidOut<'a> for MakeWordsExplicit<'_, 'a> {
     fn fold_binary(&mut self, &from::Binary { span, op, ty, lhs, rhs }: &'a from::Binary<'a>) -> Expr<'a> {
         let ((signed, unsigned), lhs, rhs) = (instructions(op), self.fold_expr(lhs), self.fold_expr(rhs));
         let instruction = if ty.scalar().is_some_and(Scalar::is_signed) { signed } else { unsigned };
+        let is_short = matches!(op, Op::Shl | Op::Shr) && ty.scalar().is_some_and(|ty| ty.bits() < 64);
+        let is_stated = is_short && !matches!(rhs, Expr::Word(_)) && self.cx.options.spreads_facts();
+        let rhs = if is_stated { self.within(span, 0, 31, rhs) } else { rhs };
         match op {
             Op::Gt | Op::Ge => self.compute(span, instruction, rhs, lhs),
             Op::Add | Op::Sub | Op::Mul | Op::Shl => {

@@ -1,12 +1,13 @@
 //! `copies-explicit` -> `copies-explicit`: a copy of a constant makes the constant itself, when
-//! that costs no more, so the original need not stay in a register.
+//! that costs no more, so the original need not stay in a register. So does the sum of an address in the frame and a constant.
 //!
 //!     (li %1 7) ... (mv a0 %1)  =>  (li %1 7) ... (li a0 7)
 
 use super::analysis::recipes;
-use crate::ir::machine::Code;
 use crate::ir::machine::copies_explicit::*;
+use crate::ir::machine::{Code, Operand, Recipe};
 use crate::passes::Context;
+use crate::riscv::Op;
 
 pub fn run(_: &Context, mut module: Module) -> Module {
     for function in &mut module.functions {
@@ -16,6 +17,12 @@ pub fn run(_: &Context, mut module: Module) -> Module {
                 && let Some(recipe) = recipes[from.index()]
             {
                 *instr = recipe.instr(instr.span(), Register::from(to));
+            } else if let Instr::Basic(node) = &*instr
+                && let (Op::Addi, Some(Recipe::Local(area, offset))) =
+                    (node.op, recipes[node.rs1.var().index()])
+                && (0..2048).contains(&(offset + node.imm))
+            {
+                *instr = Recipe::Local(area, offset + node.imm).instr(node.span, node.rd);
             }
         });
     }

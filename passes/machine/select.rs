@@ -63,10 +63,6 @@ impl Builder<'_> {
                     self.set_high(value, high);
                 }
             }
-            sysi::Op::Binary(node) if let Some((slot, offset)) = self.within_slot(node) => {
-                self.emit(Local { span, op: Op::Addi, register: rd, area: Area::Slot(slot), offset });
-                self.extend_high(value, Width::I32)
-            }
             sysi::Op::Binary(node) if self.target.splits_words() => self.on_halves(value, node),
             sysi::Op::Binary(node) => self.operate(node.op, rd, self.term(node.lhs), self.term(node.rhs)),
             sysi::Op::Sext(node)

@@ -13,7 +13,9 @@ const SHORT: usize = 1;
 pub fn run(cx: &Context, mut module: Module) -> Module {
     for function in &mut module.functions {
         skip_empty_blocks(function);
-        copy_short_blocks(function, if cx.options.level.is_for_size() { 0 } else { SHORT });
+        if !cx.options.level.is_for_size() {
+            copy_short_blocks(function);
+        }
         function.sort_blocks();
     }
     module
@@ -52,12 +54,12 @@ fn skip_empty_blocks(function: &mut Function) {
 }
 
 /// One of the jumps to a block can fall into it instead, so the last is left alone.
-fn copy_short_blocks(function: &mut Function, longest: usize) {
+fn copy_short_blocks(function: &mut Function) {
     let cfg = function.cfg();
     for &label in &cfg.order {
         let block = &function.blocks[label.index()];
         let length = length(&function.instrs[block.body]);
-        if length > longest || !matches!(block.end, Terminator::Ret(_) | Terminator::Br(_)) {
+        if length > SHORT || !matches!(block.end, Terminator::Ret(_) | Terminator::Br(_)) {
             continue;
         }
         let (block, blocks) = (block.clone(), &function.blocks);

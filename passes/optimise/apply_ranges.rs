@@ -40,6 +40,7 @@ fn simplify(edit: &mut Edit, op: &Op, [a, b]: [Bounds; 2]) -> Option<Op> {
     let (unsigned, constant) = (a.lo >= 0 && b.lo >= 0, edit.as_constant(node.rhs));
     let is_low_mask = constant.is_some_and(|mask| mask & mask.wrapping_add(1) == 0);
     Some(match node.op {
+        Add if constant == Some(0) => edit.copy(node.lhs),
         And if unsigned && is_low_mask && a.hi <= b.lo => edit.copy(node.lhs),
         Xor if constant == Some(1) && Bounds::from((0, 1)).contains(a) => {
             binary(Eq, node.lhs, edit.constant(0))

@@ -58,6 +58,9 @@ fn fold_instr(edit: &mut Edit, algebra: &mut Algebra, aliases: &mut Aliases, mut
         _ => {}
     }
     let Instr::Let(Let { value, mut op, .. }) = instr else { return edit.push(instr) };
+    if is_fact_of_parameter(edit, &op) {
+        return edit.define(value, op);
+    }
     while let Some(simpler) = algebra.simplify(edit, &op) {
         match simpler {
             Simpler::Op(simpler) => op = simpler,
@@ -72,6 +75,12 @@ fn fold_instr(edit: &mut Edit, algebra: &mut Algebra, aliases: &mut Aliases, mut
     }
     algebra.ones.set(value, algebra.ones.of(edit, &op));
     edit.define(value, op);
+}
+
+/// Such a copy stays until `apply-ranges`, for `spread-facts` to find if the function is inlined.
+fn is_fact_of_parameter(edit: &Edit, op: &Op) -> bool {
+    matches!(op, Op::Binary(Binary { op: BinOp::Add, lhs, rhs, range: Some(Range { lo: 0, .. }) })
+        if edit.as_constant(*rhs) == Some(0) && edit.block(Label::ENTRY).params.contains(lhs))
 }
 
 /// Moves a constant from an address into the offset of its access.

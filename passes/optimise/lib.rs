@@ -45,11 +45,13 @@ sysi_framework::pipeline! { Optimise;
     // Each function on its own, so that its size is known.
     pass drop_cuts: Sysi -> Sysi, if |options| inlines(options) || splits(options);
     pass drop_unused: Sysi -> Sysi, if is_on;
+    pass spread_facts: Sysi -> Sysi, if Options::spreads_facts;
     run clean_up;
     // Across calls.
     pass loop_tail_calls: Sysi -> Sysi, if is_on;
     pass inline: Sysi -> Sysi, if inlines;
     run drop_unused;
+    run spread_facts;
     run clean_up;
     pass thread_branches: Sysi -> Sysi, if is_on;
     pass rotate: Sysi -> Sysi, if is_on;

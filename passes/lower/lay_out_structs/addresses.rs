@@ -105,11 +105,22 @@ impl<'a> LayOut<'_, 'a> {
             (Type::Array(_, length), Expr::Int(known)) if (0..length.into()).contains(&known.value) => {
                 first.plus(known.value as u32 * stride)
             }
-            _ => At {
-                base: self.cx.node(Advance { span: index.span(), address: first.base, index, stride }),
-                ..first
-            },
+            _ => {
+                let (span, index) = (index.span(), self.as_index(container, index));
+                At { base: self.cx.node(Advance { span, address: first.base, index, stride }), ..first }
+            }
         }
+    }
+
+    /// On RV32, the fact that a variable is an index spares it a second register. A slice may start at the end.
+    fn as_index(&self, container: Type, value: Expr<'a>) -> Expr<'a> {
+        let options = &self.cx.options;
+        if !(options.spreads_facts() && matches!(value, Expr::Var(_))) {
+            return value;
+        }
+        let hi =
+            if let Type::Array(_, length) = container { length.into() } else { options.target.max_length() };
+        self.cx.node(Within { span: value.span(), lo: 0, hi, value })
     }
 
     /// The first element of a buffer, array, slice or cells, and their number. Unless `both` are

@@ -44,13 +44,6 @@ impl Builder<'_> {
             .map_or((address, 0), |offset| (sum.lhs, offset))
     }
 
-    /// The slot and the offset, if the sum is of a slot's address and a short constant.
-    pub fn within_slot(&self, sum: &sysi::Binary) -> Option<(Name, i64)> {
-        let sysi::Op::SlotAddress(slot) = self.definition(sum.lhs)? else { return None };
-        let adds = sum.op == if self.target.splits_words() { BinOp::Addw } else { BinOp::Add };
-        Some((slot.name, self.constant(sum.rhs).filter(|&offset| adds && fits(offset))?))
-    }
-
     /// The load of this width, which is no wider than a register.
     pub fn load_op(&self, width: Width) -> Op {
         match width {

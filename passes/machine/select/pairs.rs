@@ -78,7 +78,17 @@ impl Builder<'_> {
     }
 
     pub fn on_halves(&mut self, value: Value, node: &sysi::Binary) {
-        let (lhs, rhs) = (self.term(node.lhs), self.term(node.rhs));
+        // A shift reads only five bits of its count, so a mask that keeps those is not needed.
+        let count = match self.local_definition(node.rhs) {
+            Some(sysi::Op::Binary(mask))
+                if matches!(node.op, BinOp::Shlw | BinOp::Shrw | BinOp::Sarw)
+                    && (mask.op, self.constant(mask.rhs)) == (BinOp::And, Some(31)) =>
+            {
+                mask.lhs
+            }
+            _ => node.rhs,
+        };
+        let (lhs, rhs) = (self.term(node.lhs), self.term(count));
         match form(value, node, self.constant(node.rhs)).expect("a form that was checked") {
             // A mask of 32 ones, or a constant with no low half, may leave nothing to do.
             Form::OnLows => match (node.op.plain(), rhs.constant) {

@@ -143,6 +143,9 @@ impl<'a> Checker<'_, 'a> {
         };
         let defined = words::is_defined(&mut self.judge.terms, on_words, b);
         self.assume(Need::Fact(defined));
+        if let (Op::Shl | Op::Shr, Some(ty)) = (op, ty.scalar()) {
+            self.assume_range(b, (0, i64::from(ty.bits()) - 1));
+        }
         let word = self.judge.binary(on_words, a, b);
         match (op, ty.scalar()) {
             (Op::Add | Op::Sub | Op::Mul | Op::Shl, Some(ty)) if ty.is_word() => self.wrapped(ty, word),

@@ -101,6 +101,13 @@ impl<'a> Checker<'_, 'a> {
     fn element(&mut self, container: Type, base: Place<'a>, operands: &[Value], index: Term) -> At {
         let base = self.find(base, operands);
         let (first, _) = self.elements(&base, container);
+        // An index, or a slice's start, is proved to be at most the length.
+        let most = if let Type::Array(_, length) = container {
+            length.into()
+        } else {
+            self.layouts.target.max_length()
+        };
+        self.assume_range(index, (0, most));
         let stride = self.constant(self.layouts.size(container.element().expect("a container")).into());
         let bytes = self.judge.terms.mul(index, stride);
         At { offset: self.judge.terms.add(first.offset, bytes), ..first }

@@ -43,36 +43,35 @@ sysp_end sysi_div
 sysp_function sysi_rem
     addi sp, sp, -8
     sw ra, 4(sp)
-    bgez a1, .Lsysi_divide_bits_1_6
+    bgez a1, .Lsysi_divide_bits_1_7
     snez a5, a0
     neg a4, a1
     neg a0, a0
     sub a5, a4, a5
-    bgez a3, .Lsysi_divide_bits_1_3
 .Lsysi_divide_bits_1_2:
+    bgez a3, .Lsysi_divide_bits_1_4
     snez a4, a2
     neg a3, a3
     neg a2, a2
     sub a3, a3, a4
-.Lsysi_divide_bits_1_3:
+.Lsysi_divide_bits_1_4:
     sw a1, 0(sp)
     mv a1, a5
     li a4, 1
     call sysi_divide
     lw a5, 0(sp)
-    bgez a5, .Lsysi_divide_bits_1_5
+    bgez a5, .Lsysi_divide_bits_1_6
     snez a5, a0
     neg a1, a1
     neg a0, a0
     sub a1, a1, a5
-.Lsysi_divide_bits_1_5:
+.Lsysi_divide_bits_1_6:
     lw ra, 4(sp)
     addi sp, sp, 8
     ret
-.Lsysi_divide_bits_1_6:
+.Lsysi_divide_bits_1_7:
     mv a5, a1
-    bltz a3, .Lsysi_divide_bits_1_2
-    j .Lsysi_divide_bits_1_3
+    j .Lsysi_divide_bits_1_2
 sysp_end sysi_rem
 
 sysp_function sysi_divide
