@@ -7,10 +7,10 @@
 //! The step stands apart from the body so that `continue` still runs it. One that counts down keeps the
 //! lowest index that it has visited, and its body starts by naming the one below.
 
+use crate::ir::Code;
 use crate::ir::form::Build;
 use crate::ir::tree::desugared_for::*;
 use crate::ir::tree::{Connective, Op, core};
-use crate::ir::Code;
 use crate::passes::Context;
 
 pub fn run<'a>(cx: &Context<'a>, program: core::Program<'a>) -> Program<'a> {
@@ -32,8 +32,12 @@ impl<'a> FromCore<'a> for DesugarFor<'_, 'a> {
         self.cx.node(Loop { span, test, clauses, body, step: self.cx.node(Do { span, body: &[] }) })
     }
 
-    fn fold_for(&mut self, &core::For { span, index, ty: scalar, visited, lo, hi, clauses, body }: &'a core::For<'a>) -> Expr<'a> {
-        let (cx, ty, start, end) = (self.cx, scalar.into(), index.with_suffix("start"), index.with_suffix("end"));
+    fn fold_for(
+        &mut self,
+        &core::For { span, index, ty: scalar, visited, lo, hi, clauses, body }: &'a core::For<'a>,
+    ) -> Expr<'a> {
+        let (cx, ty, start, end) =
+            (self.cx, scalar.into(), index.with_suffix("start"), index.with_suffix("end"));
         let var = |name| cx.node(Var { span, name });
         let bind = |name, value| cx.node(Let { span, name, ty, value });
         let binary = |op, name, rhs| cx.node(Binary { span, op, ty, lhs: var(name), rhs });
@@ -47,7 +51,12 @@ impl<'a> FromCore<'a> for DesugarFor<'_, 'a> {
             None => (start, binary(Op::Lt, index, var(end)), body, binary(Op::Add, index, one)),
             Some(_) => {
                 let next = binary(Op::Sub, counter, one);
-                (end, binary(Op::Gt, counter, var(start)), cx.node(Do { span, body: cx.list([bind(index, next), body]) }), next)
+                (
+                    end,
+                    binary(Op::Gt, counter, var(start)),
+                    cx.node(Do { span, body: cx.list([bind(index, next), body]) }),
+                    next,
+                )
             }
         };
         let operands = cx.list([at_most(start, counter), at_most(counter, end)]);
@@ -56,14 +65,23 @@ impl<'a> FromCore<'a> for DesugarFor<'_, 'a> {
         let forms = [
             bind(start, lo),
             bind(end, hi),
-            cx.node(Prove { span, proof: cx.node(ProofAssert { span, code: Code::Range, claim: at_most(start, end) }) }),
+            cx.node(Prove {
+                span,
+                proof: cx.node(ProofAssert { span, code: Code::Range, claim: at_most(start, end) }),
+            }),
             bind(counter, var(first)),
             cx.node(Loop {
                 span,
                 test,
-                clauses: cx.list(own_clauses.into_iter().chain(self.fold_clause_list(clauses).iter().copied())),
+                clauses: cx
+                    .list(own_clauses.into_iter().chain(self.fold_clause_list(clauses).iter().copied())),
                 body,
-                step: cx.node(Set { span, ty, place: cx.node(PlaceVar { span, name: counter }), value: next }),
+                step: cx.node(Set {
+                    span,
+                    ty,
+                    place: cx.node(PlaceVar { span, name: counter }),
+                    value: next,
+                }),
             }),
         ];
         cx.node(Do { span, body: cx.list(forms) })

@@ -18,7 +18,8 @@ use crate::ir::{Name, Span, Type};
 use crate::passes::Context;
 
 pub fn run<'a>(cx: &Context<'a>, program: from::Program<'a>) -> Program<'a> {
-    ExpandBorrows { cx, layouts: Layouts::of_tree(&program), named: FxHashMap::default() }.fold_program(program)
+    ExpandBorrows { cx, layouts: Layouts::of_tree(&program), named: FxHashMap::default() }
+        .fold_program(program)
 }
 
 struct ExpandBorrows<'c, 'a> {
@@ -34,10 +35,16 @@ impl<'a> ExpandBorrows<'_, 'a> {
         if let Type::Struct(owner) = ty
             && let Some(first) = self.layouts.fields(owner).first()
         {
-            return self.found(span, cx.node(PlaceField { span, base: place, owner, name: first.name }), first.ty);
+            return self.found(
+                span,
+                cx.node(PlaceField { span, base: place, owner, name: first.name }),
+                first.ty,
+            );
         }
         match ty.element() {
-            Some(_) => cx.node(Discard { span, ty: Type::I64, value: cx.node(Len { span, container: ty, place }) }),
+            Some(_) => {
+                cx.node(Discard { span, ty: Type::I64, value: cx.node(Len { span, container: ty, place }) })
+            }
             None => cx.node(Discard { span, ty, value: cx.node(Read { span, ty, place }) }),
         }
     }
@@ -71,14 +78,18 @@ impl<'a> FromUndeferred<'a> for ExpandBorrows<'_, 'a> {
         walk_fn(self, function)
     }
 
-    fn fold_borrow(&mut self, &from::Borrow { span, name, ty, place, body, .. }: &'a from::Borrow<'a>) -> Expr<'a> {
+    fn fold_borrow(
+        &mut self,
+        &from::Borrow { span, name, ty, place, body, .. }: &'a from::Borrow<'a>,
+    ) -> Expr<'a> {
         let (cx, place) = (self.cx, self.fold_place(place));
         self.named.insert(name, (ty, place));
         cx.node(Do { span, body: cx.list([self.found(span, place, ty), self.fold_expr(body)]) })
     }
 
     fn fold_var(&mut self, node: &'a Var) -> Expr<'a> {
-        let read = |&(ty, place)| self.cx.node(Read { span: node.span, ty, place: self.at(node.span, place) });
+        let read =
+            |&(ty, place)| self.cx.node(Read { span: node.span, ty, place: self.at(node.span, place) });
         self.named.get(&node.name).map_or(Expr::Var(node), read)
     }
 
@@ -90,15 +101,26 @@ impl<'a> FromUndeferred<'a> for ExpandBorrows<'_, 'a> {
         self.cx.node(Prove { proof: self.proof(node.proof), ..*node })
     }
 
-    fn fold_such_that(&mut self, &from::SuchThat { span, name, ty, value, proof }: &'a from::SuchThat<'a>) -> Expr<'a> {
+    fn fold_such_that(
+        &mut self,
+        &from::SuchThat { span, name, ty, value, proof }: &'a from::SuchThat<'a>,
+    ) -> Expr<'a> {
         self.cx.node(SuchThat { span, name, ty, value: self.fold_expr(value), proof: self.proof(proof) })
     }
 
     fn fold_while(&mut self, &from::While { span, test, clauses, body }: &'a from::While<'a>) -> Expr<'a> {
-        self.cx.node(While { span, test: self.fold_expr(test), clauses: self.clauses(clauses), body: self.fold_expr(body) })
+        self.cx.node(While {
+            span,
+            test: self.fold_expr(test),
+            clauses: self.clauses(clauses),
+            body: self.fold_expr(body),
+        })
     }
 
-    fn fold_for(&mut self, &from::For { span, index, ty, visited, lo, hi, clauses, body }: &'a from::For<'a>) -> Expr<'a> {
+    fn fold_for(
+        &mut self,
+        &from::For { span, index, ty, visited, lo, hi, clauses, body }: &'a from::For<'a>,
+    ) -> Expr<'a> {
         let (lo, hi, clauses) = (self.fold_expr(lo), self.fold_expr(hi), self.clauses(clauses));
         self.cx.node(For { span, index, ty, visited, lo, hi, clauses, body: self.fold_expr(body) })
     }

@@ -19,7 +19,15 @@ use crate::passes::{Context, Fresh};
 const MOST_COPIED: usize = 1_000_000;
 
 pub fn run<'a>(cx: &Context<'a>, program: from::Program<'a>) -> Program<'a> {
-    ExpandDefer { cx, fresh: Fresh::new("left"), result: Type::Unit, actions: Vec::new(), outside_loop: 0, copied: 0 }.fold_program(program)
+    ExpandDefer {
+        cx,
+        fresh: Fresh::new("left"),
+        result: Type::Unit,
+        actions: Vec::new(),
+        outside_loop: 0,
+        copied: 0,
+    }
+    .fold_program(program)
 }
 
 struct ExpandDefer<'c, 'a> {
@@ -42,7 +50,10 @@ struct Copier<'c, 'a> {
 impl<'a> Visit<'a> for Copier<'_, 'a> {
     fn visit_expr(&mut self, expr: Expr<'a>) {
         self.size += 1;
-        if let Expr::Let(&Let { name, .. }) | Expr::Borrow(&Borrow { name, .. }) | Expr::SuchThat(&SuchThat { name, .. }) = expr {
+        if let Expr::Let(&Let { name, .. })
+        | Expr::Borrow(&Borrow { name, .. })
+        | Expr::SuchThat(&SuchThat { name, .. }) = expr
+        {
             self.declare(name);
         } else if let Expr::For(node) = expr {
             node.visited.into_iter().chain([node.index]).for_each(|name| self.declare(name));
@@ -76,11 +87,20 @@ impl<'a> Rewrite<'a> for Copier<'_, 'a> {
 
 impl<'a> ExpandDefer<'_, 'a> {
     /// Evaluates `value`, runs all but the first `kept` actions, and hands the value to `then`.
-    fn leave(&mut self, span: Span, kept: usize, (ty, value): (Type, Option<Expr<'a>>), then: impl FnOnce(Option<Expr<'a>>) -> Option<Expr<'a>>) -> Expr<'a> {
+    fn leave(
+        &mut self,
+        span: Span,
+        kept: usize,
+        (ty, value): (Type, Option<Expr<'a>>),
+        then: impl FnOnce(Option<Expr<'a>>) -> Option<Expr<'a>>,
+    ) -> Expr<'a> {
         let (cx, name) = (self.cx, ty.has_value().then(|| self.fresh.name()));
-        let mut forms = Vec::from_iter(value.map(|value| name.map_or(value, |name| cx.node(Let { span, name, ty, value }))));
+        let mut forms = Vec::from_iter(
+            value.map(|value| name.map_or(value, |name| cx.node(Let { span, name, ty, value }))),
+        );
         for &action in self.actions[kept..].iter().rev().take_while(|_| ty != Type::Never) {
-            let mut copier = Copier { arena: cx.arena, fresh: &mut self.fresh, renamed: FxHashMap::default(), size: 0 };
+            let mut copier =
+                Copier { arena: cx.arena, fresh: &mut self.fresh, renamed: FxHashMap::default(), size: 0 };
             if self.copied <= MOST_COPIED {
                 copier.visit_expr(action);
                 self.copied += copier.size;
@@ -116,8 +136,12 @@ impl<'a> FromEvaluated<'a> for ExpandDefer<'_, 'a> {
         self.fresh.restart();
         let folded = walk_fn(self, function);
         if self.copied > MOST_COPIED {
-            let what = format!("`{}` has too many deferred forms, counting each once for each way out", function.name);
-            self.cx.about(function.name, || self.cx.report(limits::exceeded(function.span, &what, MOST_COPIED)));
+            let what = format!(
+                "`{}` has too many deferred forms, counting each once for each way out",
+                function.name
+            );
+            self.cx
+                .about(function.name, || self.cx.report(limits::exceeded(function.span, &what, MOST_COPIED)));
         }
         folded
     }
@@ -151,7 +175,10 @@ impl<'a> FromEvaluated<'a> for ExpandDefer<'_, 'a> {
         self.cx.node(While { span, test: self.fold_expr(test), clauses, body: self.loop_body(body) })
     }
 
-    fn fold_for(&mut self, &from::For { span, index, ty, visited, lo, hi, clauses, body }: &'a from::For<'a>) -> Expr<'a> {
+    fn fold_for(
+        &mut self,
+        &from::For { span, index, ty, visited, lo, hi, clauses, body }: &'a from::For<'a>,
+    ) -> Expr<'a> {
         let (lo, hi) = (self.fold_expr(lo), self.fold_expr(hi));
         self.cx.node(For { span, index, ty, visited, lo, hi, clauses, body: self.loop_body(body) })
     }

@@ -99,10 +99,17 @@ impl<'a> FromMovesExplicit<'a> for InferFrames<'_, 'a> {
         let written = self.summaries.of_loop(node);
         // What a type says of a variable needs no proof again if the loop leaves that alone.
         let is_needed = |clause: &from::Clause| {
-            let from::Clause::Invariant(&from::Invariant { claim: from::Spec::Kept(kept), .. }) = *clause else { return true };
+            let from::Clause::Invariant(&from::Invariant { claim: from::Spec::Kept(kept), .. }) = *clause
+            else {
+                return true;
+            };
             written.iter().any(|path| [Root::Var(kept.root), Root::Global(kept.root)].contains(&path.root))
         };
-        let clauses = self.with_writes(node.span, self.cx.list(node.clauses.iter().copied().filter(is_needed)), &written);
+        let clauses = self.with_writes(
+            node.span,
+            self.cx.list(node.clauses.iter().copied().filter(is_needed)),
+            &written,
+        );
         let (test, body, step) =
             (self.fold_expr(node.test), self.fold_expr(node.body), self.fold_expr(node.step));
         self.cx.node(Loop { span: node.span, test, clauses, body, step })

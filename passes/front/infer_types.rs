@@ -83,7 +83,8 @@ pub fn run<'a>(cx: &Context<'a>, program: from::Program<'a>) -> Program<'a> {
 
 /// The declarations that failed, and all that rely on one.
 fn gone(declared: &[Declared]) -> FxHashSet<Name> {
-    let mut pending: Vec<Name> = declared.iter().filter(|one| one.decl.is_err()).map(|one| one.name).collect();
+    let mut pending: Vec<Name> =
+        declared.iter().filter(|one| one.decl.is_err()).map(|one| one.name).collect();
     let mut users: FxHashMap<Name, Vec<Name>> = FxHashMap::default();
     for one in declared.iter().filter(|_| !pending.is_empty()) {
         one.uses.iter().for_each(|&used| users.entry(used).or_default().push(one.name));

@@ -36,7 +36,12 @@ const OWN_SYNTAX: [&str; 3] = ["match", "defer", "for-down"];
 
 pub fn run<'a>(cx: &Context<'a>, program: surface::Program<'a>) -> linked::Program<'a> {
     let linked = load(cx, program);
-    let is_declared = |word: &&str| linked.decls.iter().any(|decl| decl.declares().is_some_and(|name| name.as_str().rsplit(':').next() == Some(word)));
+    let is_declared = |word: &&str| {
+        linked
+            .decls
+            .iter()
+            .any(|decl| decl.declares().is_some_and(|name| name.as_str().rsplit(':').next() == Some(word)))
+    };
     let (hidden, files) = (OWN_SYNTAX.into_iter().filter(is_declared).collect::<Vec<_>>(), cx.parsed.take());
     if hidden.is_empty() || files.is_empty() {
         return linked;
@@ -50,7 +55,8 @@ pub fn run<'a>(cx: &Context<'a>, program: surface::Program<'a>) -> linked::Progr
 /// The declarations of [`BUILT_IN`], named with a prefix that no program can use.
 pub fn built_in<'a>(cx: &Context<'a>) -> Vec<linked::Decl<'a>> {
     let mut loader = LoadImports::new(cx);
-    loader.modules[0] = Module { is_common: false, prefix: Some(modules::BUILT_IN.into()), ..Module::default() };
+    loader.modules[0] =
+        Module { is_common: false, prefix: Some(modules::BUILT_IN.into()), ..Module::default() };
     loader.add(0, &parse::declarations(cx, cx.sources.add(BUILT_IN.0, BUILT_IN.1), true).unwrap_or_default());
     modules::link(cx, &loader.modules, &loader.decls)
 }
@@ -61,7 +67,11 @@ fn load<'a>(cx: &Context<'a>, program: surface::Program<'a>) -> linked::Program<
     let files: Vec<_> = program.decls.chunk_by(|a, b| path_of(a) == path_of(b)).collect();
     loader.modules = vec![Module { is_common: true, ..Module::default() }; files.len()];
     for (module, decls) in files.iter().enumerate() {
-        loader.seen.extend(path_of(&decls[0]).and_then(|path| Path::new(path).canonicalize().ok()).map(|path| (path, module)));
+        loader.seen.extend(
+            path_of(&decls[0])
+                .and_then(|path| Path::new(path).canonicalize().ok())
+                .map(|path| (path, module)),
+        );
     }
     files.iter().enumerate().for_each(|(module, decls)| loader.add(module, decls));
     linked::Program { decls: cx.list(modules::link(cx, &loader.modules, &loader.decls)) }
@@ -110,7 +120,13 @@ type Loaded<'a> = Result<(usize, Option<&'a SourceFile>), Diagnostic>;
 
 impl<'c, 'a> LoadImports<'c, 'a> {
     fn new(cx: &'c Context<'a>) -> Self {
-        LoadImports { cx, seen: FxHashMap::default(), modules: vec![Module::default()], decls: Vec::new(), current: 0 }
+        LoadImports {
+            cx,
+            seen: FxHashMap::default(),
+            modules: vec![Module::default()],
+            decls: Vec::new(),
+            current: 0,
+        }
     }
 
     fn add(&mut self, module: usize, decls: &[surface::Decl<'a>]) {
@@ -121,7 +137,11 @@ impl<'c, 'a> LoadImports<'c, 'a> {
         }
     }
 
-    fn once(&mut self, identity: PathBuf, read: impl FnOnce() -> Result<&'a SourceFile, Diagnostic>) -> Loaded<'a> {
+    fn once(
+        &mut self,
+        identity: PathBuf,
+        read: impl FnOnce() -> Result<&'a SourceFile, Diagnostic>,
+    ) -> Loaded<'a> {
         if let Some(&module) = self.seen.get(&identity) {
             return Ok((module, None));
         }

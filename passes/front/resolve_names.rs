@@ -37,7 +37,8 @@ fn resolve<'a>(cx: &Context<'a>, decls: &[linked::Decl<'a>], is_template: bool) 
     let (exports, files) = (attributes::exports(cx, &declared, decls), data::Files::of(decls));
     let decls = declared.iter().map(|(&name, &decl)| {
         let (scope, shadowed, counts) = Default::default();
-        let is_local = handler_cause(name).is_none() && exports.as_ref().is_some_and(|exports| !exports.contains(&name));
+        let is_local =
+            handler_cause(name).is_none() && exports.as_ref().is_some_and(|exports| !exports.contains(&name));
         let mut resolver = Resolver {
             cx,
             declared: &declared,
@@ -115,16 +116,20 @@ impl<'a> Resolver<'_, 'a> {
             return self.cx.error(Code::Name, span, format!("`{name}` is private to its file"));
         }
         let mut error = Diagnostic::error(Code::Name, span, format!("unknown {what} `{name}`"));
-        let declarations = [format!("(fn {name} "), format!("(enum ({} ", name.as_str().split(':').next().unwrap_or_default())];
+        let declarations = [
+            format!("(fn {name} "),
+            format!("(enum ({} ", name.as_str().split(':').next().unwrap_or_default()),
+        ];
         if what == "function" && self.scope.contains_key(&name) {
-            error = error.note(format!("`{name}` is a variable; an element, `xs[{name}]` in C, is `(get xs {name})`"));
-        } else if let Some((path, _)) =
-            super::load_imports::LIBRARY.iter().find(|(_, text)| declarations.iter().any(|it| text.contains(it)))
+            error = error
+                .note(format!("`{name}` is a variable; an element, `xs[{name}]` in C, is `(get xs {name})`"));
+        } else if let Some((path, _)) = super::load_imports::LIBRARY
+            .iter()
+            .find(|(_, text)| declarations.iter().any(|it| text.contains(it)))
         {
             error = error.note(format!("it is in the standard library: add `(import \"{path}\")`"));
         } else if self.cx.rejected.borrow().len() < crate::ir::limits::ERRORS_SHOWN {
-            error =
-                crate::habits::suggest(error, name.as_str(), others.chain(self.visible_names()));
+            error = crate::habits::suggest(error, name.as_str(), others.chain(self.visible_names()));
         }
         self.cx.report(error);
     }
@@ -148,7 +153,11 @@ impl<'a> FromLinked<'a> for Resolver<'_, 'a> {
             (Some(&Meaning::Variable(name)), _) => return cx.node(Var { span, name }),
             (Some(Meaning::Result), _) => return cx.node(Result { span }),
             (Some(Meaning::FieldOfSelf), _) => {
-                return cx.node(Field { span, base: cx.node(Var { span, name: "self".into() }), name: written });
+                return cx.node(Field {
+                    span,
+                    base: cx.node(Var { span, name: "self".into() }),
+                    name: written,
+                });
             }
             _ if is_parameter(name) => return cx.node(Constant { span, name }),
             (_, Some(linked::Decl::Const(_))) => return cx.node(Constant { span, name }),
@@ -198,7 +207,10 @@ impl<'a> FromLinked<'a> for Resolver<'_, 'a> {
 
     fn fold_enum(&mut self, node: &'a linked::Enum<'a>) -> Decl<'a> {
         self.check_distinct("variant", node.variants.iter().map(|it| (it.name, it.span)));
-        self.check_distinct("field", node.variants.iter().flat_map(|it| it.members).map(|it| (it.name, it.span)));
+        self.check_distinct(
+            "field",
+            node.variants.iter().flat_map(|it| it.members).map(|it| (it.name, it.span)),
+        );
         walk_enum(self, node)
     }
 
@@ -222,14 +234,19 @@ impl<'a> FromLinked<'a> for Resolver<'_, 'a> {
         deferred
     }
 
-    fn fold_borrow(&mut self, &linked::Borrow { span, mode, name, place }: &'a linked::Borrow<'a>) -> Expr<'a> {
+    fn fold_borrow(
+        &mut self,
+        &linked::Borrow { span, mode, name, place }: &'a linked::Borrow<'a>,
+    ) -> Expr<'a> {
         let place = self.fold_expr(place);
         self.cx.node(Borrow { span, mode, name: self.variable(name), place })
     }
 
     fn fold_call(&mut self, call: &'a linked::Call<'a>) -> Expr<'a> {
         let (span, (name, decl)) = (call.span, self.lookup(call.callee));
-        if let Some(op) = self.special_op(call.callee).filter(|_| !is_parameter(name) && call.types.is_empty()) {
+        if let Some(op) =
+            self.special_op(call.callee).filter(|_| !is_parameter(name) && call.types.is_empty())
+        {
             return self.special(op, call);
         } else if decl.is_none() && self.names_variant(call.callee) {
             return self.variant(span, call.callee, call.types, call.args);
@@ -269,7 +286,12 @@ impl<'a> FromLinked<'a> for Resolver<'_, 'a> {
                 builtin_names().chain(SpecialOp::ALL.iter().map(|op| op.as_str())),
             ),
         }
-        self.cx.node(Call { span, callee: name, types: self.arguments(call.types), args: self.fold_expr_list(call.args) })
+        self.cx.node(Call {
+            span,
+            callee: name,
+            types: self.arguments(call.types),
+            args: self.fold_expr_list(call.args),
+        })
     }
 
     fn fold_struct(&mut self, node: &'a linked::Struct<'a>) -> Decl<'a> {
@@ -353,8 +375,17 @@ impl<'a> FromLinked<'a> for Resolver<'_, 'a> {
         let (lo, hi) = (self.fold_expr(node.lo), self.fold_expr(node.hi));
         self.scoped(|this| {
             let (first, clauses) = (this.variable(node.index), this.fold_clause_list(node.clauses));
-            let (visited, index) = if node.visited.is_some() { (Some(first), this.variable(node.index)) } else { (None, first) };
-            this.cx.node(For { span: node.span, index, visited, lo, hi, clauses, body: this.fold_expr_list(node.body) })
+            let (visited, index) =
+                if node.visited.is_some() { (Some(first), this.variable(node.index)) } else { (None, first) };
+            this.cx.node(For {
+                span: node.span,
+                index,
+                visited,
+                lo,
+                hi,
+                clauses,
+                body: this.fold_expr_list(node.body),
+            })
         })
     }
 

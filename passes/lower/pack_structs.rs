@@ -87,8 +87,15 @@ impl<'a> PackStructs<'_, 'a> {
                 .unwrap_or(cx.node(Word { span, value: 0 }))
         };
         // C takes an enum with no fields for its tag, and on RV64 a `uint32_t` travels sign-extended.
-        let is_tag = !self.layouts.variants(ty).is_empty() && matches!(leaves[..], [only] if only.width.bytes() == 4);
-        let word = |number| if is_tag && self.layouts.target.register_bytes() == 8 { self.widened(word(number)) } else { word(number) };
+        let is_tag =
+            !self.layouts.variants(ty).is_empty() && matches!(leaves[..], [only] if only.width.bytes() == 4);
+        let word = |number| {
+            if is_tag && self.layouts.target.register_bytes() == 8 {
+                self.widened(word(number))
+            } else {
+                word(number)
+            }
+        };
         cx.node(Values { span, words: cx.list((0..self.layouts.size(ty).div_ceil(8)).map(word)) })
     }
 

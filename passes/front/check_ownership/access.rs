@@ -17,7 +17,8 @@ pub fn check<'a>(cx: &Context<'a>, statics: &FxHashSet<Name>, decl: Decl<'a>, pa
 /// Whether a place takes an element or a slice at one of its first levels, or right after them.
 fn indices(place: Place, levels: usize) -> bool {
     let steps = Path::of(place).steps;
-    steps.iter().take(levels + 1).any(|&step| step == Step::Element) || matches!(place, Place::Slice(_)) && steps.len() <= levels
+    steps.iter().take(levels + 1).any(|&step| step == Step::Element)
+        || matches!(place, Place::Slice(_)) && steps.len() <= levels
 }
 
 struct Access<'c, 'a> {
@@ -161,7 +162,9 @@ impl<'a> Visit<'a> for Access<'_, 'a> {
             | Expr::DmaAddress(_)
             | Expr::MmioRead(_)
             | Expr::MmioWrite(_)
-            | Expr::SuchThat(_) | Expr::Dissolve(_) | Expr::Prove(_)
+            | Expr::SuchThat(_)
+            | Expr::Dissolve(_)
+            | Expr::Prove(_)
             | Expr::Loop(_) => {}
         }
         visit::walk_expr(self, expr);

@@ -272,7 +272,9 @@ impl<'a> Visit<'a> for Moves<'_, 'a> {
             | Expr::MmioRead(_)
             | Expr::MmioWrite(_)
             | Expr::Atomic(_)
-            | Expr::SuchThat(_) | Expr::Dissolve(_) | Expr::Prove(_)
+            | Expr::SuchThat(_)
+            | Expr::Dissolve(_)
+            | Expr::Prove(_)
             | Expr::Move(_) => visit::walk_expr(self, expr),
         }
         match expr {
@@ -323,7 +325,9 @@ impl<'a> Visit<'a> for Moves<'_, 'a> {
             | Expr::MmioWrite(_)
             | Expr::Atomic(_)
             | Expr::Call(_)
-            | Expr::SuchThat(_) | Expr::Dissolve(_) | Expr::Prove(_)
+            | Expr::SuchThat(_)
+            | Expr::Dissolve(_)
+            | Expr::Prove(_)
             | Expr::Loop(_) => {}
         }
     }

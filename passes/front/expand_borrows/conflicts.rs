@@ -10,7 +10,8 @@ use crate::Context;
 use crate::path::{Path, Root, Step};
 
 pub fn check<'a>(cx: &Context<'a>, layouts: &Layouts, function: &Fn<'a>) {
-    let owning = function.params.iter().filter(|param| layouts.is_owning(param.ty)).map(|param| param.name).collect();
+    let owning =
+        function.params.iter().filter(|param| layouts.is_owning(param.ty)).map(|param| param.name).collect();
     Conflicts { cx, layouts, owning, named: Vec::new() }.visit_expr(function.body);
 }
 
@@ -43,17 +44,27 @@ impl<'a> Conflicts<'_, 'a> {
         for named in self.named.iter().filter(|_| used.root != Root::ReadOnly) {
             let (its, name) = (path(named.place), named.name.written());
             let error = if used.root == Root::Var(named.name) && writes && named.mode == Mode::Ref {
-                Diagnostic::error(Code::ReadOnly, span, format!("`{name}` is a `ref`; make it `mut` to write it"))
-            } else if (writes || named.mode == Mode::Mut) && (its.contains(&used) || used.contains(&its)) && !(is_apart && has_index(named.place)) {
+                Diagnostic::error(
+                    Code::ReadOnly,
+                    span,
+                    format!("`{name}` is a `ref`; make it `mut` to write it"),
+                )
+            } else if (writes || named.mode == Mode::Mut)
+                && (its.contains(&used) || used.contains(&its))
+                && !(is_apart && has_index(named.place))
+            {
                 let what = if named.mode == Mode::Mut { "used" } else { "changed" };
-                Diagnostic::error(Code::Alias, span, format!("this cannot be {what} while `{name}` names a place that it overlaps"))
+                Diagnostic::error(
+                    Code::Alias,
+                    span,
+                    format!("this cannot be {what} while `{name}` names a place that it overlaps"),
+                )
             } else {
                 continue;
             };
             return self.cx.report(error.label(named.span, "named here"));
         }
     }
-
 }
 
 impl<'a> Visit<'a> for Conflicts<'_, 'a> {
@@ -70,7 +81,8 @@ impl<'a> Visit<'a> for Conflicts<'_, 'a> {
             self.access(var.span, Path::whole(Root::Var(var.name)), self.owning.contains(&var.name), false);
         } else if let Expr::Read(read) = expr {
             self.access(read.span, path(read.place), false, false);
-        } else if let Expr::Set(&Set { span, place, .. }) | Expr::Replace(&Replace { span, place, .. }) = expr {
+        } else if let Expr::Set(&Set { span, place, .. }) | Expr::Replace(&Replace { span, place, .. }) = expr
+        {
             self.access(span, path(place), true, false);
         }
         visit::walk_expr(self, expr);

@@ -12,7 +12,11 @@ impl<'a> ExpandBorrows<'_, 'a> {
     }
 
     pub(super) fn clauses(&mut self, clauses: &'a [Clause<'a>]) -> &'a [Clause<'a>] {
-        if self.named.is_empty() { clauses } else { self.cx.list(clauses.iter().map(|&it| rewrite::clause(self, it))) }
+        if self.named.is_empty() {
+            clauses
+        } else {
+            self.cx.list(clauses.iter().map(|&it| rewrite::clause(self, it)))
+        }
     }
 
     /// The operands of a named place are variables and literals.
@@ -32,8 +36,15 @@ impl<'a> ExpandBorrows<'_, 'a> {
             Place::Data(node) => cx.node(SpecData { span, name: node.name }),
             Place::Text(node) => cx.node(SpecText { span, bytes: node.bytes }),
             Place::Field(node) => cx.node(SpecField { span, base: base(node.base), name: node.name }),
-            Place::Element(node) => cx.node(SpecGet { span, base: base(node.base), index: self.operand(node.index) }),
-            Place::Slice(node) => cx.node(SpecSlice { span, base: base(node.base), lo: self.operand(node.lo), hi: self.operand(node.hi) }),
+            Place::Element(node) => {
+                cx.node(SpecGet { span, base: base(node.base), index: self.operand(node.index) })
+            }
+            Place::Slice(node) => cx.node(SpecSlice {
+                span,
+                base: base(node.base),
+                lo: self.operand(node.lo),
+                hi: self.operand(node.hi),
+            }),
             Place::Temp(node) => self.operand(node.value),
         }
     }

@@ -177,7 +177,9 @@ impl<'a> Visit<'a> for Found<'_, 'a> {
             | Expr::DmaAddress(_)
             | Expr::MmioRead(_)
             | Expr::MmioWrite(_)
-            | Expr::SuchThat(_) | Expr::Dissolve(_) | Expr::Prove(_)
+            | Expr::SuchThat(_)
+            | Expr::Dissolve(_)
+            | Expr::Prove(_)
             | Expr::Loop(_)
             | Expr::Move(_) => {}
         }

@@ -64,7 +64,11 @@ impl<'a> Body<'_, '_, 'a> {
     /// The obligation that no number is above the next.
     pub fn ordered(&self, span: Span, code: Code, numbers: &[Spec<'a>]) -> Expr<'a> {
         let each = numbers.windows(2).map(|both| self.pair(span, Op::Le, both[0], both[1]));
-        self.obligation(span, code, self.cx.node(SpecLogic { span, op: Connective::And, operands: self.cx.list(each) }))
+        self.obligation(
+            span,
+            code,
+            self.cx.node(SpecLogic { span, op: Connective::And, operands: self.cx.list(each) }),
+        )
     }
 
     pub fn obligation(&self, span: Span, code: Code, claim: Spec<'a>) -> Expr<'a> {
@@ -76,7 +80,12 @@ impl<'a> Body<'_, '_, 'a> {
     }
 
     /// Of any number of operands.
-    pub fn logic(&self, span: Span, op: Connective, operands: impl IntoIterator<Item = Spec<'a>>) -> Spec<'a> {
+    pub fn logic(
+        &self,
+        span: Span,
+        op: Connective,
+        operands: impl IntoIterator<Item = Spec<'a>>,
+    ) -> Spec<'a> {
         match *self.cx.list(operands.into_iter().collect::<Vec<_>>()) {
             [] => self.cx.node(SpecBool { span, value: op == Connective::And }),
             [only] => only,

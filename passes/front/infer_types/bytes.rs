@@ -160,12 +160,26 @@ impl<'a> Body<'_, '_, 'a> {
             );
             steps.push(self.cx.node(Set { span, ty: row.byte.into(), place, value }));
         }
-        let claims = self.enclosing_claims(self.cx.node(PlaceElement { span, container: row.container, base: row.base, index: value }));
-        steps.extend((!claims.is_empty()).then(|| self.cx.node::<Expr, _>(Prove { span, proof: self.proof_of(span, claims) })));
+        let claims = self.enclosing_claims(self.cx.node(PlaceElement {
+            span,
+            container: row.container,
+            base: row.base,
+            index: value,
+        }));
+        steps.extend(
+            (!claims.is_empty())
+                .then(|| self.cx.node::<Expr, _>(Prove { span, proof: self.proof_of(span, claims) })),
+        );
         Ok(self.cx.node(Do { span, body: self.cx.list(steps) }))
     }
 
-    pub fn spec_load(&mut self, node: &from::Special<'a>, ty: Type, row: from::Expr<'a>, at: from::Expr<'a>) -> Checked<(Spec<'a>, Type)> {
+    pub fn spec_load(
+        &mut self,
+        node: &from::Special<'a>,
+        ty: Type,
+        row: from::Expr<'a>,
+        at: from::Expr<'a>,
+    ) -> Checked<(Spec<'a>, Type)> {
         let (cx, span) = (self.cx, node.span);
         let pair = |op, lhs, rhs| -> Spec { cx.node(SpecBinary { span, op, lhs, rhs }) };
         let (ty, (base, container), (at, at_type)) =

@@ -24,14 +24,23 @@ impl Operand<'_> {
 }
 
 impl<'a> Body<'_, '_, 'a> {
-    pub fn check_count(&mut self, span: Span, callee: impl std::fmt::Display, wanted: usize, given: usize) -> Checked<()> {
+    pub fn check_count(
+        &mut self,
+        span: Span,
+        callee: impl std::fmt::Display,
+        wanted: usize,
+        given: usize,
+    ) -> Checked<()> {
         let plural = if wanted == 1 { "" } else { "s" };
         let message = || format!("`{callee}` takes {wanted} argument{plural}, but is given {given}");
         if wanted == given { Ok(()) } else { Err(self.error(span, message())) }
     }
 
     /// The routine that is called, and its generic if the call has to infer the parameters.
-    pub fn callee(&mut self, call: &from::Call<'a>) -> Checked<(Name, Option<(&'a from::Generic<'a>, &'a from::Routine<'a>)>)> {
+    pub fn callee(
+        &mut self,
+        call: &from::Call<'a>,
+    ) -> Checked<(Name, Option<(&'a from::Generic<'a>, &'a from::Routine<'a>)>)> {
         let name = self.tables.callee(call)?;
         let routine = self.tables.routine(name)?;
         self.check_count(call.span, name, routine.params.len(), call.args.len())?;
@@ -47,14 +56,22 @@ impl<'a> Body<'_, '_, 'a> {
             (name, None) => (name, vec![None; args.len()]),
             (name, Some((generic, routine))) => {
                 let params: Vec<_> = routine.params.iter().map(|it| (it.mode, it.ty)).collect();
-                match self.infer(Site { span, name, generic, params: &params, result: Some(routine.result), args }, how)? {
+                match self.infer(
+                    Site { span, name, generic, params: &params, result: Some(routine.result), args },
+                    how,
+                )? {
                     Inferred::Instance(name, typed) => (name, typed),
                     Inferred::Later(ty) => return Ok((self.nothing(span), ty)),
                 }
             }
         };
         let (params, result) = self.tables.signature(callee)?;
-        let args: Vec<_> = params.iter().zip(args).zip(typed).map(|((it, &arg), typed)| self.argument(it.mode, it.ty, arg, typed)).collect();
+        let args: Vec<_> = params
+            .iter()
+            .zip(args)
+            .zip(typed)
+            .map(|((it, &arg), typed)| self.argument(it.mode, it.ty, arg, typed))
+            .collect();
         let (args, result) = (args.into_iter().collect::<Checked<Vec<_>>>()?, self.tables.strip(result));
         Ok((self.called(span, callee, args, result), Ty::Known(result)))
     }
@@ -65,13 +82,18 @@ impl<'a> Body<'_, '_, 'a> {
             return Ok(Operand::Value(value, ty));
         } else if let from::Expr::Make(_) = arg {
             let (value, ty) = self.expr(arg, how);
-            return Ok(Operand::Place(self.cx.node(PlaceTemp { span: arg.span(), ty: ty.written(), value }), ty));
+            return Ok(Operand::Place(
+                self.cx.node(PlaceTemp { span: arg.span(), ty: ty.written(), value }),
+                ty,
+            ));
         }
         self.place_or_slice(arg).map(|(place, ty)| Operand::Place(place, ty))
     }
 
     pub fn place_or_slice(&mut self, expr: from::Expr<'a>) -> Checked<(Place<'a>, Ty)> {
-        let from::Expr::Operation(&from::Operation { span, op: Builtin::Slice, operands: &[base, lo, hi] }) = expr else {
+        let from::Expr::Operation(&from::Operation { span, op: Builtin::Slice, operands: &[base, lo, hi] }) =
+            expr
+        else {
             return self.place(expr);
         };
         let (base, lo, hi) = (self.place(base), self.check(lo, Ty::I64), self.check(hi, Ty::I64));
@@ -91,16 +113,25 @@ impl<'a> Body<'_, '_, 'a> {
         }
     }
 
-    pub fn argument(&mut self, mode: Mode, wanted: Type, arg: from::Expr<'a>, typed: Option<Operand<'a>>) -> Checked<Arg<'a>> {
+    pub fn argument(
+        &mut self,
+        mode: Mode,
+        wanted: Type,
+        arg: from::Expr<'a>,
+        typed: Option<Operand<'a>>,
+    ) -> Checked<Arg<'a>> {
         let (cx, span) = (self.cx, arg.span());
         let operand = typed.map_or_else(|| self.operand(mode, arg, Use::Expected(wanted)), Ok)?;
         let (mut place, ty) = match operand {
-            Operand::Value(value, ty) => return Ok(cx.node(ArgValue { span, value: self.coerce(span, (value, ty), wanted) })),
+            Operand::Value(value, ty) => {
+                return Ok(cx.node(ArgValue { span, value: self.coerce(span, (value, ty), wanted) }));
+            }
             Operand::Place(place, ty) => (place, ty),
         };
         // What is only read needs no more than a proof, and a `requires` asks for that.
         let is_read = mode == Mode::Ref || self.literals.is_learning();
-        let (found, wanted) = if is_read { (ty, self.tables.strip(wanted)) } else { (self.declared(operand), wanted) };
+        let (found, wanted) =
+            if is_read { (ty, self.tables.strip(wanted)) } else { (self.declared(operand), wanted) };
         match (found, wanted, place) {
             (Ty::Known(Type::Array(element, _)), Type::Buf(wanted), _) if element == wanted => {}
             (Ty::NEVER, ty, Place::Temp(temp)) => place = cx.node(PlaceTemp { ty, ..*temp }),

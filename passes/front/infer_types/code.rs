@@ -71,7 +71,8 @@ pub fn function_body<'a>(
         body.constrained.extend(body.tables.global_type(name).map(root));
     }
     body.walks(|body| {
-        let (expr, ty) = body.body(span, forms, if result == Type::Unit { Use::Discarded } else { Use::Expected(result) });
+        let (expr, ty) =
+            body.body(span, forms, if result == Type::Unit { Use::Discarded } else { Use::Expected(result) });
         body.expect(forms.last().map_or(span, from::Expr::span), ty, Ty::Known(body.tables.strip(result)));
         body.after_hoisted(expr)
     })
@@ -102,7 +103,14 @@ impl<'t, 'c, 'a> Body<'t, 'c, 'a> {
             result: None,
             repeats: 0,
             fresh: Fresh::new("by"),
-            constrained, borrows, scopes: 0, is_deferred: false, index_types, hoisted, aliases, is_old: false,
+            constrained,
+            borrows,
+            scopes: 0,
+            is_deferred: false,
+            index_types,
+            hoisted,
+            aliases,
+            is_old: false,
             breaks: false,
             failed: false,
         }
@@ -112,7 +120,8 @@ impl<'t, 'c, 'a> Body<'t, 'c, 'a> {
         let mut body = Body { result, ..Body::new(tables) };
         params.iter().for_each(|param| body.declare(param.span, param.name, Ty::Known(param.ty)));
         // A shared one is reached only by `atomic`.
-        body.constrained.retain(|root| params.iter().any(|it| it.name == root.name && it.mode != Mode::Shared));
+        body.constrained
+            .retain(|root| params.iter().any(|it| it.name == root.name && it.mode != Mode::Shared));
         body
     }
 
@@ -166,7 +175,14 @@ impl<'t, 'c, 'a> Body<'t, 'c, 'a> {
             self.literals.join(found, wanted).is_some()
         };
         if !fits {
-            self.error(span, format!("expected `{}`, found `{}`", self.shown(wanted.written()), self.shown(found.written())));
+            self.error(
+                span,
+                format!(
+                    "expected `{}`, found `{}`",
+                    self.shown(wanted.written()),
+                    self.shown(found.written())
+                ),
+            );
         }
     }
 
@@ -209,9 +225,8 @@ impl<'t, 'c, 'a> Body<'t, 'c, 'a> {
         Ok(match expr {
             from::Expr::Mistake(_) => return Err(Failed),
             from::Expr::Int(literal) => self.literal(literal, literal)?,
-            from::Expr::Constant(node) if crate::resolve_names::is_parameter(node.name) => {
-                self.literal(node, &from::Int { span, value: self.tables.number_parameter(span, node.name)? })?
-            }
+            from::Expr::Constant(node) if crate::resolve_names::is_parameter(node.name) => self
+                .literal(node, &from::Int { span, value: self.tables.number_parameter(span, node.name)? })?,
             from::Expr::Make(node) => self.make(node, how)?,
             from::Expr::Match(node) => self.match_form(node, how)?,
             from::Expr::Defer(_) | from::Expr::Borrow(_) => self.body(span, &[expr], how),
@@ -298,7 +313,8 @@ impl<'t, 'c, 'a> Body<'t, 'c, 'a> {
     }
 
     fn counted_loop(&mut self, node: &'a from::For<'a>) -> Checked<Typed<'a>> {
-        let (&from::For { span, index, visited, .. }, (lo, first), (hi, last)) = (node, self.value(node.lo), self.value(node.hi));
+        let (&from::For { span, index, visited, .. }, (lo, first), (hi, last)) =
+            (node, self.value(node.lo), self.value(node.hi));
         let ty = match self.literals.join(first, last) {
             Some(Ty::NEVER) => self.literals.of(node),
             Some(Ty::Known(ty)) if ty.scalar().is_none_or(|ty| ty.is_word()) => {
@@ -307,12 +323,20 @@ impl<'t, 'c, 'a> Body<'t, 'c, 'a> {
             }
             Some(ty) => ty,
             None => {
-                self.error(span, format!("the bounds have different types: `{}` and `{}`", first.written(), last.written()));
+                self.error(
+                    span,
+                    format!(
+                        "the bounds have different types: `{}` and `{}`",
+                        first.written(),
+                        last.written()
+                    ),
+                );
                 Ty::Error
             }
         };
         visited.into_iter().chain([index]).for_each(|name| self.declare(span, name, ty));
-        let ((clauses, body, _), ty) = (self.loop_body(span, node.clauses, node.body)?, ty.written().scalar().unwrap_or_default());
+        let ((clauses, body, _), ty) =
+            (self.loop_body(span, node.clauses, node.body)?, ty.written().scalar().unwrap_or_default());
         Ok((self.cx.node(For { span, index, ty, visited, lo, hi, clauses, body }), Ty::UNIT))
     }
 
@@ -349,7 +373,9 @@ impl<'t, 'c, 'a> Body<'t, 'c, 'a> {
     ) -> Checked<(&'a [Clause<'a>], Expr<'a>, bool)> {
         let clauses = match self.literals.is_learning() {
             true => Ok(&[][..]),
-            false => self.clauses(clauses).map(|own| self.cx.list([&self.invariants(&self.constrained.clone()), own].concat())),
+            false => self
+                .clauses(clauses)
+                .map(|own| self.cx.list([&self.invariants(&self.constrained.clone()), own].concat())),
         };
         let outer = std::mem::take(&mut self.breaks);
         let (body, _) = self.body(span, forms, Use::Discarded);

@@ -16,12 +16,17 @@ use super::{Checked, Failed, mentions};
 #[expect(clippy::wildcard_enum_match_arm, reason = "the interpreter runs any other")]
 pub fn is_plain(expr: Expr) -> bool {
     match expr {
-        Expr::Int(_) | Expr::Bool(_) | Expr::Zero(_) | Expr::Read(Read { place: Place::Text(_) | Place::Const(_), .. }) => true,
-        Expr::Displace(&Displace { base: lhs, index: rhs, .. }) | Expr::Binary(&Binary { lhs, rhs, .. }) => is_plain(lhs) && is_plain(rhs),
-        Expr::Unary(&Unary { operand, .. }) | Expr::Convert(&Convert { operand, .. }) => is_plain(operand),
-        Expr::New(&New { parts: operands, .. }) | Expr::Chain(&Chain { operands, .. }) | Expr::Logic(&Logic { operands, .. }) => {
-            operands.iter().all(|&it| is_plain(it))
+        Expr::Int(_)
+        | Expr::Bool(_)
+        | Expr::Zero(_)
+        | Expr::Read(Read { place: Place::Text(_) | Place::Const(_), .. }) => true,
+        Expr::Displace(&Displace { base: lhs, index: rhs, .. }) | Expr::Binary(&Binary { lhs, rhs, .. }) => {
+            is_plain(lhs) && is_plain(rhs)
         }
+        Expr::Unary(&Unary { operand, .. }) | Expr::Convert(&Convert { operand, .. }) => is_plain(operand),
+        Expr::New(&New { parts: operands, .. })
+        | Expr::Chain(&Chain { operands, .. })
+        | Expr::Logic(&Logic { operands, .. }) => operands.iter().all(|&it| is_plain(it)),
         _ => false,
     }
 }
@@ -31,7 +36,10 @@ struct Access(Option<Span>);
 
 impl<'a> Visit<'a> for Access {
     fn visit_expr(&mut self, expr: Expr<'a>) {
-        self.0 = self.0.or(matches!(expr, Expr::MmioRead(_) | Expr::MmioWrite(_) | Expr::Atomic(_)).then(|| expr.span()));
+        self.0 =
+            self.0
+                .or(matches!(expr, Expr::MmioRead(_) | Expr::MmioWrite(_) | Expr::Atomic(_))
+                    .then(|| expr.span()));
         visit::walk_expr(self, expr);
     }
 }
@@ -41,7 +49,9 @@ fn effect(decl: Decl) -> Option<(Span, String)> {
     access.visit_decl(decl);
     match decl {
         Decl::Extern(node) => Some((node.span, format!("it calls the extern `{}`", node.name))),
-        Decl::Global(node) if node.storage == Storage::Region => Some((node.span, format!("it reads the region `{}`", node.name))),
+        Decl::Global(node) if node.storage == Storage::Region => {
+            Some((node.span, format!("it reads the region `{}`", node.name)))
+        }
         Decl::Global(node) => Some((node.span, format!("it uses the variable `{}`", node.name))),
         Decl::Struct(_) | Decl::Const(_) | Decl::Fn(_) | Decl::SpecFn(_) | Decl::Lemma(_) => {
             access.0.map(|span| (span, "it reaches a device or a shared place".into()))
@@ -55,29 +65,59 @@ impl<'a> Tables<'_, 'a> {
         if !result.has_value() {
             return self.fail(Code::Type, span, "this form has no value to give a constant");
         } else if self.layouts.leaf_count(result) > limits::COMPUTED_SCALARS {
-            cx.report(limits::exceeded(span, "this computed constant has too many scalars", limits::COMPUTED_SCALARS));
+            cx.report(limits::exceeded(
+                span,
+                "this computed constant has too many scalars",
+                limits::COMPUTED_SCALARS,
+            ));
             return Err(Failed);
         }
-        let root = self.erased(cx.node(Fn { span, name, library: false, attributes: Default::default(), params: &[], result, clauses: &[], body }));
+        let root = self.erased(cx.node(Fn {
+            span,
+            name,
+            library: false,
+            attributes: Default::default(),
+            params: &[],
+            result,
+            clauses: &[],
+            body,
+        }));
         let (mut decls, mut needed) = (vec![root], IndexSet::<Name>::from_iter(mentions::of_decl(root)));
         while let Some(&next) = needed.get_index(decls.len() - 1) {
             decls.push(self.whole_declaration(next)?);
             needed.extend(mentions::of_decl(decls[decls.len() - 1]));
         }
         if let Some((place, why)) = decls.iter().find_map(|&decl| effect(decl)) {
-            cx.report(Diagnostic::error(Code::Type, span, format!("a constant is computed with no effects, and {why}")).label(place, "here"));
+            cx.report(
+                Diagnostic::error(
+                    Code::Type,
+                    span,
+                    format!("a constant is computed with no effects, and {why}"),
+                )
+                .label(place, "here"),
+            );
             return Err(Failed);
         }
-        let Superset::Tree(program) = Unit::Typed(self.program(decls)).widen(cx.arena) else { return Err(Failed) };
+        let Superset::Tree(program) = Unit::Typed(self.program(decls)).widen(cx.arena) else {
+            return Err(Failed);
+        };
         let (mut input, mut output) = (std::io::empty(), std::io::sink());
         let mut world = World::new(&mut input, &mut output);
         world.fuel = limits::CONSTANT_STEPS;
         match Interpreter::new(&program, &mut world, true).and_then(|mut it| it.call_with(name, &[])) {
-            Ok(words) => return self.literal(span, result, &words.into_iter().flat_map(i64::to_le_bytes).collect::<Vec<_>>()),
-            Err(Halt::Trap(error)) => cx.report(error.label(span, "while this constant is computed")),
-            Err(Halt::OutOfFuel | Halt::Exit(_)) => {
-                cx.report(limits::exceeded(span, "computing this constant takes too many calls and turns of loops", limits::CONSTANT_STEPS))
+            Ok(words) => {
+                return self.literal(
+                    span,
+                    result,
+                    &words.into_iter().flat_map(i64::to_le_bytes).collect::<Vec<_>>(),
+                );
             }
+            Err(Halt::Trap(error)) => cx.report(error.label(span, "while this constant is computed")),
+            Err(Halt::OutOfFuel | Halt::Exit(_)) => cx.report(limits::exceeded(
+                span,
+                "computing this constant takes too many calls and turns of loops",
+                limits::CONSTANT_STEPS,
+            )),
         }
         Err(Failed)
     }
@@ -88,7 +128,8 @@ impl<'a> Tables<'_, 'a> {
         let bytes = &bytes[..self.layouts.size(ty) as usize];
         let number = |bytes: &[u8]| bytes.iter().rev().fold(0, |high, &byte| high << 8 | i128::from(byte));
         if let Type::Device(_) = ty {
-            let [base, index] = [number(bytes), 0].map(|value| cx.node(Int { span, ty: Scalar::wsize(self.layouts.target), value }));
+            let [base, index] = [number(bytes), 0]
+                .map(|value| cx.node(Int { span, ty: Scalar::wsize(self.layouts.target), value }));
             return Ok(cx.node(Displace { span, ty, base, index, stride: 1 }));
         } else if let Some(ty) = ty.scalar() {
             return Ok(cx.node(Int { span, ty, value: ty.wrap(number(bytes)) }));
@@ -97,11 +138,28 @@ impl<'a> Tables<'_, 'a> {
         } else if bytes.iter().all(|&byte| byte == 0) {
             return Ok(cx.node(Zero { span, ty }));
         } else if ty.is_pair() {
-            return self.fail(Code::Type, span, "a first value holds only empty buffers, since there is no heap yet");
+            return self.fail(
+                Code::Type,
+                span,
+                "a first value holds only empty buffers, since there is no heap yet",
+            );
         }
         let (variants, parts): (_, Vec<_>) = (self.layouts.variants(ty), self.layouts.parts(ty).collect());
-        let is_present = |at| Variant::of_member(variants, at).is_none_or(|it| number(&bytes[..self.layouts.size(parts[0].1) as usize]) == it.code.into());
-        let part = |(at, &(offset, ty))| if is_present(at) { self.literal(span, ty, &bytes[offset as usize..]) } else { Ok(cx.node(Zero { span, ty })) };
-        Ok(cx.node(New { span, ty, parts: cx.list(parts.iter().enumerate().map(part).collect::<Checked<Vec<_>>>()?) }))
+        let is_present = |at| {
+            Variant::of_member(variants, at)
+                .is_none_or(|it| number(&bytes[..self.layouts.size(parts[0].1) as usize]) == it.code.into())
+        };
+        let part = |(at, &(offset, ty))| {
+            if is_present(at) {
+                self.literal(span, ty, &bytes[offset as usize..])
+            } else {
+                Ok(cx.node(Zero { span, ty }))
+            }
+        };
+        Ok(cx.node(New {
+            span,
+            ty,
+            parts: cx.list(parts.iter().enumerate().map(part).collect::<Checked<Vec<_>>>()?),
+        }))
     }
 }

@@ -2,9 +2,9 @@
 
 use sysi_ir::abi::platform::BUILT_IN_PREFIX;
 use sysi_ir::form::Build;
-use sysi_ir::tree::typed::rewrite::{self, Rewrite};
 use sysi_ir::syntax::{Builtin, SpecialOp, TypeOp, resolved as from};
 use sysi_ir::tree::evaluated::Datum;
+use sysi_ir::tree::typed::rewrite::{self, Rewrite};
 use sysi_ir::tree::typed::*;
 use sysi_ir::{Attributes, Code, Diagnostic, Name, Storage, Type};
 
@@ -46,7 +46,11 @@ impl<'a> Tables<'_, 'a> {
     pub fn constant(&mut self, name: Name) -> Checked<&'a Const<'a>> {
         let found = match (self.entry(name), self.written(name)) {
             (Some(Entry::Constant(found)), _) => found,
-            (_, Some(from::Decl::Const(node))) => self.defining(name, node.span, "is defined in terms of itself", |it| it.define_constant(node))?,
+            (_, Some(from::Decl::Const(node))) => {
+                self.defining(name, node.span, "is defined in terms of itself", |it| {
+                    it.define_constant(node)
+                })?
+            }
             _ => return self.missing(name, "a constant"),
         };
         self.record(name, Entry::Constant(found));
@@ -55,7 +59,8 @@ impl<'a> Tables<'_, 'a> {
 
     fn define_constant(&mut self, node: &'a from::Const<'a>) -> Checked<(&'a Const<'a>, Datum<'a>)> {
         let (span, name, ty) = (node.span, node.name, self.value_type(node.ty)?);
-        let is_string = ty == Type::TEXT && matches!(node.value, from::Expr::Text(_) | from::Expr::Constant(_) | from::Expr::Mistake(_));
+        let is_string = ty == Type::TEXT
+            && matches!(node.value, from::Expr::Text(_) | from::Expr::Constant(_) | from::Expr::Mistake(_));
         let (value, ty, datum) = if let Type::Array(&Type::TEXT, count) = ty {
             self.strings(node, count)?
         } else if self.layouts.is_owning(ty) && !is_string {
@@ -68,14 +73,17 @@ impl<'a> Tables<'_, 'a> {
 
     pub fn global(&mut self, node: &from::Global<'a>) -> Checked<Decl<'a>> {
         let from::Global { span, name, storage, .. } = *node;
-        let bearer = if matches!(storage, Storage::Dma | Storage::Region) { Bearer::Placed } else { Bearer::Variable };
+        let bearer =
+            if matches!(storage, Storage::Dma | Storage::Region) { Bearer::Placed } else { Bearer::Variable };
         let ((ty, _), mut attributes) = (self.global_type(name)?, self.attributes(bearer, node.attributes)?);
         attributes.local |= storage != Storage::Shared;
         attributes.noinit |= storage == Storage::Region;
         match storage {
             Storage::Dma => self.check_any_bits(ty, span, "`dma` memory")?,
             Storage::Region => self.check_any_bits(ty, span, "a region")?,
-            Storage::Shared | Storage::Static if attributes.noinit => self.check_any_bits(ty, span, "a `noinit` variable")?,
+            Storage::Shared | Storage::Static if attributes.noinit => {
+                self.check_any_bits(ty, span, "a `noinit` variable")?
+            }
             Storage::Shared | Storage::Static => {}
         }
         if let Some(address) = attributes.at {
@@ -99,7 +107,16 @@ impl<'a> Tables<'_, 'a> {
         let (span, attributes) = (body.span(), Attributes { local: true, ..Attributes::default() });
         let name = Name::new(&format!("{BUILT_IN_PREFIX}value:{}", self.current));
         let clauses = self.cx.list(Body::new(self).contract(span, &[], result));
-        let function = self.erased(self.cx.node(Fn { span, name, library: true, attributes, params: &[], result, clauses, body }));
+        let function = self.erased(self.cx.node(Fn {
+            span,
+            name,
+            library: true,
+            attributes,
+            params: &[],
+            result,
+            clauses,
+            body,
+        }));
         self.added.insert(name, function);
     }
 
@@ -110,7 +127,9 @@ impl<'a> Tables<'_, 'a> {
             _ => return self.missing(name, "a global"),
         };
         let found = self.within(name, |it| it.value_type(node.ty)).and_then(|ty| match node.storage {
-            Storage::Static if self.layouts.is_owning(ty) => self.fail(Code::Type, node.span, format!("a static is copyable, and `{ty}` is owning")),
+            Storage::Static if self.layouts.is_owning(ty) => {
+                self.fail(Code::Type, node.span, format!("a static is copyable, and `{ty}` is owning"))
+            }
             Storage::Shared => self.shareable(ty, node.span).map(|ty| (ty, node.storage)),
             Storage::Static | Storage::Dma | Storage::Region => Ok((ty, node.storage)),
         });
@@ -119,17 +138,26 @@ impl<'a> Tables<'_, 'a> {
     }
 
     pub fn datum(&self, typed: Expr<'a>) -> Checked<Datum<'a>> {
-        let known = |name| if let Entry::Constant(Ok((_, datum))) = self.entry(name)? { Some(datum) } else { None };
+        let known =
+            |name| if let Entry::Constant(Ok((_, datum))) = self.entry(name)? { Some(datum) } else { None };
         constant::evaluate(self.cx.arena, typed, &known).map_err(|error| {
             self.cx.report(error);
             Failed
         })
     }
 
-    pub fn evaluate(&mut self, written: from::Expr<'a>, ty: Option<Type>) -> Checked<(Expr<'a>, Type, Datum<'a>)> {
+    pub fn evaluate(
+        &mut self,
+        written: from::Expr<'a>,
+        ty: Option<Type>,
+    ) -> Checked<(Expr<'a>, Type, Datum<'a>)> {
         self.check_constant(written, false)?;
         let (typed, ty) = code::constant(self, written, ty)?;
-        let bare = if self.is_constrained(ty) { rewrite::expr(&mut WithoutProofs(self.cx.arena), typed) } else { typed };
+        let bare = if self.is_constrained(ty) {
+            rewrite::expr(&mut WithoutProofs(self.cx.arena), typed)
+        } else {
+            typed
+        };
         let is_plain = computed::is_plain(bare);
         let value = if is_plain { bare } else { self.computed(typed, ty)? };
         let datum = self.datum(value)?;
@@ -143,18 +171,52 @@ impl<'a> Tables<'_, 'a> {
     #[expect(clippy::wildcard_enum_match_arm, reason = "any other is refused")]
     fn check_constant(&self, written: from::Expr<'a>, is_argument: bool) -> Checked<()> {
         use SpecialOp::*;
-        let is_operator = |op: Builtin| op.operator().is_some() || op.connective().is_some() || matches!(op, Builtin::Not | Builtin::Complement);
+        let is_operator = |op: Builtin| {
+            op.operator().is_some()
+                || op.connective().is_some()
+                || matches!(op, Builtin::Not | Builtin::Complement)
+        };
         let operands = match written {
-            from::Expr::Int(_) | from::Expr::Bool(_) | from::Expr::Text(_) | from::Expr::Constant(_) | from::Expr::Mistake(_) => &[],
-            from::Expr::Special(node) if matches!(node.op, Mmio | Abs | Saturate | Rotl | Rotr | Clz | Ctz | Popcount | Bswap | MulHigh | LoadLe | LoadBe) => node.operands,
+            from::Expr::Int(_)
+            | from::Expr::Bool(_)
+            | from::Expr::Text(_)
+            | from::Expr::Constant(_)
+            | from::Expr::Mistake(_) => &[],
+            from::Expr::Special(node)
+                if matches!(
+                    node.op,
+                    Mmio | Abs
+                        | Saturate
+                        | Rotl
+                        | Rotr
+                        | Clz
+                        | Ctz
+                        | Popcount
+                        | Bswap
+                        | MulHigh
+                        | LoadLe
+                        | LoadBe
+                ) =>
+            {
+                node.operands
+            }
             from::Expr::Operation(node) if is_operator(node.op) => node.operands,
-            from::Expr::Operation(node) if is_argument && matches!(node.op, Builtin::Get | Builtin::Len | Builtin::Slice) => node.operands,
+            from::Expr::Operation(node)
+                if is_argument && matches!(node.op, Builtin::Get | Builtin::Len | Builtin::Slice) =>
+            {
+                node.operands
+            }
             from::Expr::Field(node) if is_argument => std::slice::from_ref(&node.base),
-            from::Expr::AtType(node) if !matches!(node.op, TypeOp::BufNew | TypeOp::CellsNew) => node.operands,
+            from::Expr::AtType(node) if !matches!(node.op, TypeOp::BufNew | TypeOp::CellsNew) => {
+                node.operands
+            }
             from::Expr::Make(node) => node.args,
-            from::Expr::Call(node) => return node.args.iter().try_for_each(|&arg| self.check_constant(arg, true)),
+            from::Expr::Call(node) => {
+                return node.args.iter().try_for_each(|&arg| self.check_constant(arg, true));
+            }
             _ => {
-                let error = Diagnostic::error(Code::Type, written.span(), "this is not allowed in a constant");
+                let error =
+                    Diagnostic::error(Code::Type, written.span(), "this is not allowed in a constant");
                 self.cx.report(error.note("a constant is made of literals, constants, operators, variants, `as`, `wrap`, `new`, `zero` and calls"));
                 return Err(Failed);
             }

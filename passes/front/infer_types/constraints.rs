@@ -21,11 +21,24 @@ impl<'a> Tables<'_, 'a> {
     /// Declares what a type that has just been laid out says of its values.
     pub fn constrain(&mut self, owner: Name, clauses: &[from::Clause<'a>]) {
         let (cx, ty, mut own) = (self.cx, self.plain(Type::Struct(owner)).in_spec(), Vec::new());
-        for &from::Clause { span, claim, .. } in clauses.iter().filter(|it| it.kind == ClauseKind::Invariant) {
-            let (name, known) = (owner.with_suffix(own.len() + 1), |ty| cx.node(from::TypeExprKnown { span, ty }));
-            let params = cx.list([from::Param { span, mode: Mode::Value, name: "self".into(), ty: known(ty) }]);
+        for &from::Clause { span, claim, .. } in clauses.iter().filter(|it| it.kind == ClauseKind::Invariant)
+        {
+            let (name, known) =
+                (owner.with_suffix(own.len() + 1), |ty| cx.node(from::TypeExprKnown { span, ty }));
+            let params =
+                cx.list([from::Param { span, mode: Mode::Value, name: "self".into(), ty: known(ty) }]);
             let (kind, result, body) = (RoutineKind::Spec, known(Type::Bool), cx.list([claim]));
-            self.declare(cx.node(from::Routine { span, kind, name, library: false, params, result, attributes: &[], clauses: &[], body }));
+            self.declare(cx.node(from::Routine {
+                span,
+                kind,
+                name,
+                library: false,
+                params,
+                result,
+                attributes: &[],
+                clauses: &[],
+                body,
+            }));
             self.predicate_of.insert(name, owner);
             own.push(Predicate { name, clause: span, claim: claim.span() });
         }
@@ -36,11 +49,19 @@ impl<'a> Tables<'_, 'a> {
 
     /// Whether anything is said of a type's values, or of their parts.
     pub fn is_constrained(&self, ty: Type) -> bool {
-        if let Type::Struct(name) = ty { self.predicates.contains_key(&name) } else { ty.element().is_some_and(|it| self.is_constrained(it)) }
+        if let Type::Struct(name) = ty {
+            self.predicates.contains_key(&name)
+        } else {
+            ty.element().is_some_and(|it| self.is_constrained(it))
+        }
     }
 
     pub fn own_predicates(&self, ty: Type) -> &'a [Predicate] {
-        if let Type::Struct(name) = ty { self.predicates.get(&name).copied().unwrap_or_default() } else { &[] }
+        if let Type::Struct(name) = ty {
+            self.predicates.get(&name).copied().unwrap_or_default()
+        } else {
+            &[]
+        }
     }
 
     /// Of a type with a `where`.
@@ -60,7 +81,14 @@ impl<'a> Tables<'_, 'a> {
             Type::Array(&element, length) => Type::Array(self.plain(element).interned(), length),
             Type::Buf(&element) => Type::Buf(self.plain(element).interned()),
             Type::Cells(&element) => Type::Cells(self.plain(element).interned()),
-            ty @ (Type::Scalar(_) | Type::Bool | Type::Unit | Type::Never | Type::Int | Type::Device(_) | Type::Address | Type::Struct(_)) => ty,
+            ty @ (Type::Scalar(_)
+            | Type::Bool
+            | Type::Unit
+            | Type::Never
+            | Type::Int
+            | Type::Device(_)
+            | Type::Address
+            | Type::Struct(_)) => ty,
         }
     }
 

@@ -45,7 +45,8 @@ impl<'a> Tables<'_, 'a> {
 
     /// Structs come first, each after those that it holds.
     pub fn program(&self, mut decls: Vec<Decl<'a>>) -> Program<'a> {
-        let order: FxHashMap<Name, usize> = self.layouts.structs().enumerate().map(|(at, (name, _))| (name, at)).collect();
+        let order: FxHashMap<Name, usize> =
+            self.layouts.structs().enumerate().map(|(at, (name, _))| (name, at)).collect();
         decls.sort_by_key(|decl| if let Decl::Struct(node) = decl { order[&node.name] } else { usize::MAX });
         Program { target: self.cx.options.target, decls: self.cx.list(decls) }
     }
@@ -57,43 +58,81 @@ impl<'a> Tables<'_, 'a> {
 
     fn type_declaration(&mut self, name: Name, written: from::Decl<'a>) -> Option<Declared<'a>> {
         let decl = match written {
-            from::Decl::Const(_) => Some(self.constant(name).map(Decl::Const)).filter(|_| !self.string_arrays.contains_key(&name))?,
+            from::Decl::Const(_) => Some(self.constant(name).map(Decl::Const))
+                .filter(|_| !self.string_arrays.contains_key(&name))?,
             from::Decl::Global(node) => self.global(node),
-            from::Decl::Struct(node) => self.struct_decl(node.span, name, node.members.iter().map(|it| it.span), (node.attributes, node.clauses)),
+            from::Decl::Struct(node) => self.struct_decl(
+                node.span,
+                name,
+                node.members.iter().map(|it| it.span),
+                (node.attributes, node.clauses),
+            ),
             from::Decl::Enum(node) => {
                 let spans = node.variants.iter().flat_map(|it| it.members).map(|it| it.span);
                 self.struct_decl(node.span, name, [node.span].into_iter().chain(spans), (&[], &[]))
             }
             from::Decl::Routine(node) => self.header(node),
             from::Decl::TypeAlias(node) => return self.named_type(name, node.span).ok().and(None),
-            from::Decl::Mmio(_) | from::Decl::DeviceType(_) => return self.device(name, written.span()).ok().and(None),
+            from::Decl::Mmio(_) | from::Decl::DeviceType(_) => {
+                return self.device(name, written.span()).ok().and(None);
+            }
             from::Decl::Generic(_) => return None,
         };
         let function = match (written, decl) {
             (from::Decl::Routine(node), Ok(Decl::Extern(header))) if node.kind == RoutineKind::Fn => {
-                let (attributes, body) = (self.attributes(Bearer::Function, node.attributes), code::function_body(self, header, node.body));
+                let (attributes, body) = (
+                    self.attributes(Bearer::Function, node.attributes),
+                    code::function_body(self, header, node.body),
+                );
                 let Extern { span, name, library, params, result, clauses } = *header;
                 Some(attributes.and_then(|attributes| {
                     let body = self.unless_rejected(name, body?)?;
-                    Ok(self.finished(self.cx.node(Fn { span, name, library, attributes, params, result, clauses, body })))
+                    Ok(self.finished(self.cx.node(Fn {
+                        span,
+                        name,
+                        library,
+                        attributes,
+                        params,
+                        result,
+                        clauses,
+                        body,
+                    })))
                 }))
             }
             _ => None,
         };
-        let decl = if function.is_some() { decl } else { decl.and_then(|decl| self.unless_rejected(name, decl)) };
+        let decl =
+            if function.is_some() { decl } else { decl.and_then(|decl| self.unless_rejected(name, decl)) };
         let finished = decl.map(|decl| self.finished(decl));
-        Some(Declared { name, decl: finished.map(|it| it.0), uses: finished.map_or(&[], |it| it.1), function })
+        Some(Declared {
+            name,
+            decl: finished.map(|it| it.0),
+            uses: finished.map_or(&[], |it| it.1),
+            function,
+        })
     }
 
-    fn struct_decl(&mut self, span: Span, name: Name, spans: impl Iterator<Item = Span>, (attributes, clauses): (&[from::Attribute<'a>], &[from::Clause<'a>])) -> Checked<Decl<'a>> {
+    fn struct_decl(
+        &mut self,
+        span: Span,
+        name: Name,
+        spans: impl Iterator<Item = Span>,
+        (attributes, clauses): (&[from::Attribute<'a>], &[from::Clause<'a>]),
+    ) -> Checked<Decl<'a>> {
         let (cx, ty) = (self.cx, self.named_type(name, span)?);
         let variants: &[Variant] = self.layouts.variants(ty);
         let attributes = Attributes { variants, ..self.attributes(Bearer::Struct, attributes)? };
-        let members = cx.list(spans.zip(self.layouts.fields(name)).map(|(span, field)| Member { span, name: field.name, ty: field.ty }));
-        let shared: Vec<_> = clauses.iter().copied().filter(|it| it.kind == ClauseKind::SharedInvariant).collect();
+        let members = cx.list(spans.zip(self.layouts.fields(name)).map(|(span, field)| Member {
+            span,
+            name: field.name,
+            ty: field.ty,
+        }));
+        let shared: Vec<_> =
+            clauses.iter().copied().filter(|it| it.kind == ClauseKind::SharedInvariant).collect();
         let mut body = Body::new(self);
         body.declare_ghost("self".into(), Ok(ty));
-        let clauses = [&body.invariants(&[body.root(span, "self".into(), ty)]), body.clauses(&shared)?].concat();
+        let clauses =
+            [&body.invariants(&[body.root(span, "self".into(), ty)]), body.clauses(&shared)?].concat();
         Ok(cx.node(Struct { span, name, attributes, members, clauses: cx.list(clauses) }))
     }
 
@@ -104,11 +143,16 @@ impl<'a> Tables<'_, 'a> {
         if name == "main" && kind == RoutineKind::Fn {
             check_main(cx, node, result);
         }
-        let mut body = Body::of_routine(self, params, matches!(kind, RoutineKind::Fn | RoutineKind::Extern).then_some(result));
+        let mut body = Body::of_routine(
+            self,
+            params,
+            matches!(kind, RoutineKind::Fn | RoutineKind::Extern).then_some(result),
+        );
         let clauses = body.clauses(node.clauses);
         Ok(match kind {
             RoutineKind::Fn | RoutineKind::Extern => {
-                let clauses = cx.list([&body.contract(node.result.span(), params, result), clauses?].concat());
+                let clauses =
+                    cx.list([&body.contract(node.result.span(), params, result), clauses?].concat());
                 cx.node(Extern { span, name, library, params, result, clauses })
             }
             RoutineKind::Spec => {

@@ -34,52 +34,95 @@ impl Enum {
 
 impl<'a> Body<'_, '_, 'a> {
     pub fn as_enum(&self, ty: Type) -> Option<Enum> {
-        let (Type::Struct(name), variants @ [_, ..]) = (ty, self.tables.layouts.variants(ty)) else { return None };
+        let (Type::Struct(name), variants @ [_, ..]) = (ty, self.tables.layouts.variants(ty)) else {
+            return None;
+        };
         Some(Enum { name, tag: self.tables.layouts.fields(name)[0].ty.scalar()?, variants })
     }
 
     pub fn enum_of(&mut self, span: Span, ty: Type) -> Checked<Enum> {
-        self.as_enum(self.tables.strip(ty)).ok_or_else(|| self.error(span, format!("expected an enum, found `{}`", self.shown(ty))))
+        self.as_enum(self.tables.strip(ty))
+            .ok_or_else(|| self.error(span, format!("expected an enum, found `{}`", self.shown(ty))))
     }
 
-    fn no_variant<'n>(&mut self, span: Span, owner: &str, name: Name, known: impl Iterator<Item = &'n str>) -> Failed {
+    fn no_variant<'n>(
+        &mut self,
+        span: Span,
+        owner: &str,
+        name: Name,
+        known: impl Iterator<Item = &'n str>,
+    ) -> Failed {
         let error = Diagnostic::error(Code::Name, span, format!("`{owner}` has no variant `{name}`"));
         self.report(match name.as_str().rsplit_once(':') {
-            Some((_, bare)) => error.note(format!("a pattern or `is` names a variant without its enum: `{bare}`")),
+            Some((_, bare)) => {
+                error.note(format!("a pattern or `is` names a variant without its enum: `{bare}`"))
+            }
             None => error.suggest(name.as_str(), known),
         })
     }
 
     pub fn variant(&mut self, span: Span, owner: Enum, name: Name) -> Checked<Variant> {
         let found = owner.variants.iter().copied().find(|variant| variant.name == name);
-        found.ok_or_else(|| self.no_variant(span, &self.shown(owner.ty()), name, owner.variants.iter().map(|it| it.name.as_str())))
+        found.ok_or_else(|| {
+            self.no_variant(
+                span,
+                &self.shown(owner.ty()),
+                name,
+                owner.variants.iter().map(|it| it.name.as_str()),
+            )
+        })
     }
 
     /// The generic enum that a `make` names without its parameters, unless the expected type gives them.
     pub fn open_generic(&self, owner: from::TypeExpr<'a>) -> Option<(Name, &'a from::Generic<'a>)> {
-        let from::TypeExpr::Known(&from::TypeExprKnown { ty: Type::Struct(name), .. }) = owner else { return None };
+        let from::TypeExpr::Known(&from::TypeExprKnown { ty: Type::Struct(name), .. }) = owner else {
+            return None;
+        };
         self.tables.generic(name).map(|generic| (name, generic))
     }
 
     /// The enum of a `make`, if it is written whole or is the one expected.
     pub fn owner_of(&mut self, node: &from::Make<'a>, expected: Option<Type>) -> Checked<Option<Type>> {
-        let Some((name, _)) = self.open_generic(node.owner) else { return self.tables.ty(node.owner).map(Some) };
-        Ok(expected.map(|ty| self.tables.strip(ty)).filter(|&ty| self.tables.instance(ty).is_some_and(|it| it.generic == name)))
+        let Some((name, _)) = self.open_generic(node.owner) else {
+            return self.tables.ty(node.owner).map(Some);
+        };
+        Ok(expected
+            .map(|ty| self.tables.strip(ty))
+            .filter(|&ty| self.tables.instance(ty).is_some_and(|it| it.generic == name)))
     }
 
     /// The fields of a variant of a generic enum, as they are written.
-    pub fn written_fields(&mut self, node: &from::Make<'a>) -> Checked<(Name, &'a from::Generic<'a>, Vec<Written<'a>>)> {
+    pub fn written_fields(
+        &mut self,
+        node: &from::Make<'a>,
+    ) -> Checked<(Name, &'a from::Generic<'a>, Vec<Written<'a>>)> {
         let (name, generic) = self.open_generic(node.owner).ok_or(Failed)?;
-        let from::Decl::Enum(written) = generic.decl() else { return self.tables.wrong_count(node.span, name, generic, 0) };
+        let from::Decl::Enum(written) = generic.decl() else {
+            return self.tables.wrong_count(node.span, name, generic, 0);
+        };
         let variant = written.variants.iter().find(|variant| variant.name == node.variant);
-        let variant = variant.ok_or_else(|| self.no_variant(node.span, name.as_str(), node.variant, written.variants.iter().map(|it| it.name.as_str())))?;
-        self.check_count(node.span, format_args!("{name}:{}", node.variant), variant.members.len(), node.args.len())?;
+        let variant = variant.ok_or_else(|| {
+            self.no_variant(
+                node.span,
+                name.as_str(),
+                node.variant,
+                written.variants.iter().map(|it| it.name.as_str()),
+            )
+        })?;
+        self.check_count(
+            node.span,
+            format_args!("{name}:{}", node.variant),
+            variant.members.len(),
+            node.args.len(),
+        )?;
         Ok((name, generic, variant.members.iter().map(|member| (Mode::Value, member.ty)).collect()))
     }
 
     pub fn make(&mut self, node: &'a from::Make<'a>, how: Use) -> Checked<Typed<'a>> {
         let (span, args) = (node.span, node.args);
-        let (ty, typed) = match self.owner_of(node, if let Use::Expected(ty) = how { Some(ty) } else { None })? {
+        let (ty, typed) = match self
+            .owner_of(node, if let Use::Expected(ty) = how { Some(ty) } else { None })?
+        {
             Some(ty) => (ty, vec![None; args.len()]),
             None => {
                 let (name, generic, params) = self.written_fields(node)?;
@@ -91,7 +134,12 @@ impl<'a> Body<'_, '_, 'a> {
         };
         let owner = self.enum_of(span, ty)?;
         let variant = self.variant(span, owner, node.variant)?;
-        self.check_count(span, format_args!("{}:{}", owner.name, variant.name), variant.fields as usize, args.len())?;
+        self.check_count(
+            span,
+            format_args!("{}:{}", owner.name, variant.name),
+            variant.fields as usize,
+            args.len(),
+        )?;
         let fields = self.tables.members_of(owner.name, Some(variant)).into_iter().zip(args).zip(typed);
         let values = fields.map(|(((_, wanted), &arg), typed)| match typed {
             Some(Operand::Value(value, found)) => self.coerce(arg.span(), (value, found), wanted),
@@ -112,7 +160,8 @@ impl<'a> Body<'_, '_, 'a> {
             return cx.node(New { span, ty, parts: cx.list([code]) });
         }
         let fields = self.tables.members_of(owner.name, Some(variant)).into_iter().zip(values);
-        let fields: Vec<_> = fields.map(|((name, ty), value)| (name, ty, self.bind(&mut steps, value, ty).value)).collect();
+        let fields: Vec<_> =
+            fields.map(|((name, ty), value)| (name, ty, self.bind(&mut steps, value, ty).value)).collect();
         let made = self.bind(&mut steps, cx.node(Zero { span, ty }), ty);
         for (name, ty, value) in [(Variant::TAG.into(), owner.tag.into(), code)].into_iter().chain(fields) {
             let place = self.member(cx.node(PlaceVar { span, name: made.name }), owner.name, name);
@@ -125,11 +174,21 @@ impl<'a> Body<'_, '_, 'a> {
     }
 
     pub fn tag(&self, owner: Enum, place: Place<'a>) -> Expr<'a> {
-        self.cx.node(Read { span: place.span(), ty: owner.tag.into(), place: self.member(place, owner.name, Variant::TAG.into()) })
+        self.cx.node(Read {
+            span: place.span(),
+            ty: owner.tag.into(),
+            place: self.member(place, owner.name, Variant::TAG.into()),
+        })
     }
 
     pub fn has_variant(&self, owner: Enum, place: Place<'a>, variant: Variant) -> Expr<'a> {
-        self.binary(place.span(), Op::Eq, owner.tag, self.tag(owner, place), self.int(owner.tag, variant.code))
+        self.binary(
+            place.span(),
+            Op::Eq,
+            owner.tag,
+            self.tag(owner, place),
+            self.int(owner.tag, variant.code),
+        )
     }
 
     pub fn spec_tag(&self, span: Span, base: Spec<'a>) -> Spec<'a> {
@@ -158,11 +217,15 @@ impl<'a> Body<'_, '_, 'a> {
 
     /// Consumes a variable from which all that it owned has been taken.
     pub fn dissolve(&self, span: Span, name: Name, ty: Type) -> Option<Expr<'a>> {
-        self.tables.layouts.is_owning(ty).then(|| self.cx.node(Dissolve { span, ty, value: self.cx.node(Var { span, name }) }))
+        self.tables
+            .layouts
+            .is_owning(ty)
+            .then(|| self.cx.node(Dissolve { span, ty, value: self.cx.node(Var { span, name }) }))
     }
 
     fn check_has_no_fields(&mut self, span: Span, owner: Enum) -> Checked<()> {
-        let message = format!("`{}` has fields, so it has no conversion to or from a number", self.shown(owner.ty()));
+        let message =
+            format!("`{}` has fields, so it has no conversion to or from a number", self.shown(owner.ty()));
         if owner.has_fields() { Err(self.error(span, message)) } else { Ok(()) }
     }
 
@@ -180,7 +243,8 @@ impl<'a> Body<'_, '_, 'a> {
         self.check_has_no_fields(span, owner)?;
         let ((code, ty), mut steps) = (self.typed_integer(code), Vec::new());
         let code = self.bind(&mut steps, code, ty);
-        let each = owner.variants.iter().map(|it| self.pair(span, Op::Eq, code.number, self.spec_int(it.code)));
+        let each =
+            owner.variants.iter().map(|it| self.pair(span, Op::Eq, code.number, self.spec_int(it.code)));
         steps.push(self.obligation(span, Code::Conversion, self.logic(span, Connective::Or, each)));
         let parts = self.cx.list([self.converted(span, Conversion::As, owner.tag, ty, code.value)]);
         Ok(self.block(span, steps, self.cx.node(New { span, ty: owner.ty(), parts })))
@@ -190,8 +254,18 @@ impl<'a> Body<'_, '_, 'a> {
     fn outcomes(&self, ty: Type) -> Option<(Enum, [Variant; 2])> {
         let owner = self.as_enum(self.tables.strip(ty))?;
         match *owner.variants {
-            [bad, good] if (bad.name.as_str(), bad.fields, good.name.as_str(), good.fields) == ("none", 0, "some", 1) => Some((owner, [good, bad])),
-            [good, bad] if (good.name.as_str(), good.fields, bad.name.as_str(), bad.fields) == ("ok", 1, "error", 1) => Some((owner, [good, bad])),
+            [bad, good]
+                if (bad.name.as_str(), bad.fields, good.name.as_str(), good.fields)
+                    == ("none", 0, "some", 1) =>
+            {
+                Some((owner, [good, bad]))
+            }
+            [good, bad]
+                if (good.name.as_str(), good.fields, bad.name.as_str(), bad.fields)
+                    == ("ok", 1, "error", 1) =>
+            {
+                Some((owner, [good, bad]))
+            }
             _ => None,
         }
     }
@@ -200,18 +274,33 @@ impl<'a> Body<'_, '_, 'a> {
         let (cx, (value, found), result) = (self.cx, self.value(operand), self.result_for(span, "try")?);
         let ty = found.definite().ok_or(Failed)?;
         let [shown, wanted] = [ty, result].map(|ty| self.tables.as_written(Argument::Type(ty)));
-        let (owner, [good, bad]) = self.outcomes(ty).ok_or_else(|| self.error(span, format!("`try` takes an `Option` or a `Result`, not `{shown}`")))?;
-        let types = |owner: Enum, variant| self.tables.members_of(owner.name, Some(variant)).into_iter().map(|it| it.1).collect::<Vec<_>>();
-        let returned = self.outcomes(result).filter(|&(other, [_, its])| its.name == bad.name && types(other, its) == types(owner, bad));
+        let (owner, [good, bad]) = self.outcomes(ty).ok_or_else(|| {
+            self.error(span, format!("`try` takes an `Option` or a `Result`, not `{shown}`"))
+        })?;
+        let types = |owner: Enum, variant| {
+            self.tables.members_of(owner.name, Some(variant)).into_iter().map(|it| it.1).collect::<Vec<_>>()
+        };
+        let returned = self
+            .outcomes(result)
+            .filter(|&(other, [_, its])| its.name == bad.name && types(other, its) == types(owner, bad));
         let (other, [_, its]) = returned.ok_or_else(|| {
-            self.error(span, format!("`try` would return the `{}` of a `{shown}`, and this function's result is `{wanted}`", bad.name))
+            self.error(
+                span,
+                format!(
+                    "`try` would return the `{}` of a `{shown}`, and this function's result is `{wanted}`",
+                    bad.name
+                ),
+            )
         })?;
         let mut steps = Vec::new();
         let subject = self.bind(&mut steps, value, ty).name;
         let whole = cx.node(PlaceVar { span, name: subject });
         let mut fields = |steps: &mut Vec<Expr<'a>>, variant| {
             let members = self.tables.members_of(owner.name, Some(variant));
-            let taken: Vec<_> = members.into_iter().map(|(name, ty)| self.bind(steps, self.take(self.member(whole, owner.name, name), ty), ty)).collect();
+            let taken: Vec<_> = members
+                .into_iter()
+                .map(|(name, ty)| self.bind(steps, self.take(self.member(whole, owner.name, name), ty), ty))
+                .collect();
             steps.extend(self.dissolve(span, subject, ty));
             taken
         };

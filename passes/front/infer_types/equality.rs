@@ -34,11 +34,23 @@ impl<'a> Body<'_, '_, 'a> {
             };
             vec![self.equal(span, Type::Int, [hi, other]), cx.node(each)]
         } else if let Type::Struct(owner) = ty {
-            let mut parts = Vec::from_iter(self.as_enum(ty).map(|_| self.pair(span, Op::Eq, self.spec_tag(span, lhs), self.spec_tag(span, rhs))));
+            let mut parts = Vec::from_iter(
+                self.as_enum(ty)
+                    .map(|_| self.pair(span, Op::Eq, self.spec_tag(span, lhs), self.spec_tag(span, rhs))),
+            );
             for (variant, fields) in self.tables.groups(owner) {
-                let each: Vec<_> = fields.into_iter().map(|(name, ty)| self.equal(span, ty, [lhs, rhs].map(|base| cx.node(SpecField { span, base, name })))).collect();
+                let each: Vec<_> = fields
+                    .into_iter()
+                    .map(|(name, ty)| {
+                        self.equal(span, ty, [lhs, rhs].map(|base| cx.node(SpecField { span, base, name })))
+                    })
+                    .collect();
                 match variant {
-                    Some(it) => parts.push(self.logic(span, Connective::Implies, [self.spec_is(span, lhs, it), self.logic(span, Connective::And, each)])),
+                    Some(it) => parts.push(self.logic(
+                        span,
+                        Connective::Implies,
+                        [self.spec_is(span, lhs, it), self.logic(span, Connective::And, each)],
+                    )),
                     None => parts.extend(each),
                 }
             }
@@ -54,7 +66,9 @@ impl<'a> Body<'_, '_, 'a> {
         let (cx, mut steps, mut places) = (self.cx, Vec::new(), Vec::new());
         for (at, &value) in operands.iter().enumerate() {
             // A place is compared where it lies, unless a later operand could change it.
-            let stays = operands[at + 1..].iter().all(|&it| matches!(it, Expr::Var(_)) || super::computed::is_plain(it));
+            let stays = operands[at + 1..]
+                .iter()
+                .all(|&it| matches!(it, Expr::Var(_)) || super::computed::is_plain(it));
             let place = if let (true, Expr::Var(var)) = (stays, value) {
                 cx.node(PlaceVar { span, name: var.name })
             } else if let (true, Expr::Read(read)) = (stays, value) {
@@ -66,7 +80,11 @@ impl<'a> Body<'_, '_, 'a> {
         }
         let each = places.windows(2).map(|both| {
             let operand = self.same(span, ty, [both[0], both[1]])?;
-            Ok(if op == Op::Eq { operand } else { cx.node(Unary { span, op: UnaryOp::Not, ty: Type::Bool, operand }) })
+            Ok(if op == Op::Eq {
+                operand
+            } else {
+                cx.node(Unary { span, op: UnaryOp::Not, ty: Type::Bool, operand })
+            })
         });
         let each = each.collect::<Checked<_>>()?;
         Ok(self.block(span, steps, self.all(span, each)))
@@ -84,16 +102,25 @@ impl<'a> Body<'_, '_, 'a> {
         let (cx, ty) = (self.cx, self.tables.plain(ty));
         if let Some(element) = ty.element() {
             let callee = self.tables.built_in(span, "equal", &[Argument::Type(element)])?;
-            return Ok(cx.node(Call { span, callee, args: cx.list(places.map(|place| cx.node(ArgLend { span, mode: Mode::Ref, ty, place }))) }));
+            return Ok(cx.node(Call {
+                span,
+                callee,
+                args: cx.list(places.map(|place| cx.node(ArgLend { span, mode: Mode::Ref, ty, place }))),
+            }));
         }
         let Type::Struct(owner) = ty else {
             let [lhs, rhs] = places.map(|place| cx.node(Read { span, ty, place }));
             return Ok(cx.node(Binary { span, op: Op::Eq, ty, lhs, rhs }));
         };
         let enumeration = self.as_enum(ty);
-        let mut tests = Vec::from_iter(enumeration.map(|it| self.binary(span, Op::Eq, it.tag, self.tag(it, places[0]), self.tag(it, places[1]))));
+        let mut tests =
+            Vec::from_iter(enumeration.map(|it| {
+                self.binary(span, Op::Eq, it.tag, self.tag(it, places[0]), self.tag(it, places[1]))
+            }));
         for (variant, fields) in self.tables.groups(owner) {
-            let each = fields.into_iter().map(|(name, ty)| self.same(span, ty, places.map(|base| self.member(base, owner, name))));
+            let each = fields
+                .into_iter()
+                .map(|(name, ty)| self.same(span, ty, places.map(|base| self.member(base, owner, name))));
             let each = each.collect::<Checked<Vec<_>>>()?;
             match enumeration.zip(variant) {
                 Some((it, variant)) => {

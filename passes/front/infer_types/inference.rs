@@ -18,7 +18,9 @@ pub struct Bindings<'a> {
 }
 
 pub fn as_parameter(pattern: from::TypeExpr) -> Option<Name> {
-    let from::TypeExpr::Known(&from::TypeExprKnown { ty: Type::Struct(name), .. }) = pattern else { return None };
+    let from::TypeExpr::Known(&from::TypeExprKnown { ty: Type::Struct(name), .. }) = pattern else {
+        return None;
+    };
     Some(name).filter(|&name| is_parameter(name))
 }
 
@@ -42,7 +44,13 @@ impl<'a> Bindings<'a> {
     }
 
     /// Learns what it can. The call is then checked against the instance, so nothing here needs to fit.
-    pub fn learn(&mut self, tables: &Tables<'_, 'a>, pattern: from::TypeExpr<'a>, actual: Argument, mut aliases: u32) {
+    pub fn learn(
+        &mut self,
+        tables: &Tables<'_, 'a>,
+        pattern: from::TypeExpr<'a>,
+        actual: Argument,
+        mut aliases: u32,
+    ) {
         if let Some(name) = as_parameter(pattern) {
             return self.bind(name, actual);
         }
@@ -54,15 +62,26 @@ impl<'a> Bindings<'a> {
                 }
                 self.learn(tables, array.element, Argument::Type(element), aliases)
             }
-            (from::TypeExpr::Buf(&from::TypeExprBuf { element, .. }), Type::Array(&found, _) | Type::Buf(&found))
+            (
+                from::TypeExpr::Buf(&from::TypeExprBuf { element, .. }),
+                Type::Array(&found, _) | Type::Buf(&found),
+            )
             | (from::TypeExpr::Cells(&from::TypeExprCells { element, .. }), Type::Cells(&found)) => {
                 self.learn(tables, element, Argument::Type(found), aliases)
             }
             (from::TypeExpr::Applied(applied), stripped) => {
                 let Some(generic) = tables.generic(applied.name) else { return };
                 let mut inner = Bindings::of(generic);
-                match ([ty, stripped].into_iter().filter_map(|it| tables.instance(it)).find(|it| it.generic == applied.name), generic.decl()) {
-                    (Some(instance), _) => instance.arguments.iter().for_each(|&(name, it)| inner.bind(name, it)),
+                match (
+                    [ty, stripped]
+                        .into_iter()
+                        .filter_map(|it| tables.instance(it))
+                        .find(|it| it.generic == applied.name),
+                    generic.decl(),
+                ) {
+                    (Some(instance), _) => {
+                        instance.arguments.iter().for_each(|&(name, it)| inner.bind(name, it))
+                    }
                     (None, from::Decl::TypeAlias(alias)) if aliases > 0 => {
                         aliases -= 1;
                         inner.learn(tables, alias.ty, actual, aliases / 2)
@@ -120,10 +139,14 @@ impl<'a> Body<'_, '_, 'a> {
             }
             for (at, (&(mode, pattern), &arg)) in site.params.iter().zip(site.args).enumerate() {
                 let (bare, writes) = (as_parameter(pattern), matches!(mode, Mode::Mut | Mode::Shared));
-                let is_known = bindings.all().is_some() || bare.is_some_and(|name| bindings.get(name).is_some());
+                let is_known =
+                    bindings.all().is_some() || bare.is_some_and(|name| bindings.get(name).is_some());
                 let says_nothing = bare.is_none() && matches!(pattern, from::TypeExpr::Known(_));
                 let own = if writes || bare.is_none() { Rank::Strong } else { Rank::Value };
-                if is_known || says_nothing || rank != if let from::Expr::Make(_) = arg { Rank::Variant } else { own } {
+                if is_known
+                    || says_nothing
+                    || rank != if let from::Expr::Make(_) = arg { Rank::Variant } else { own }
+                {
                     continue;
                 }
                 let operand = self.operand(mode, arg, Use::Value)?;
@@ -145,7 +168,10 @@ impl<'a> Body<'_, '_, 'a> {
             }
         }
         if let Some(arguments) = bindings.all() {
-            return Ok(Inferred::Instance(self.tables.instantiate(site.span, site.name, &arguments)?, operands));
+            return Ok(Inferred::Instance(
+                self.tables.instantiate(site.span, site.name, &arguments)?,
+                operands,
+            ));
         } else if self.literals.walk != Walk::First {
             return Err(self.cannot_infer(site.span, site.name, &bindings));
         }
@@ -158,7 +184,11 @@ impl<'a> Body<'_, '_, 'a> {
         let written = |name: &Name| &name.as_str()[2..];
         let unknown = bindings.params.iter().find(|&&it| bindings.get(it).is_none()).map_or("", written);
         let all: Vec<_> = bindings.params.iter().map(written).collect();
-        let error = Diagnostic::error(Code::Type, span, format!("nothing here says what the parameter `{unknown}` of `{name}` is"));
+        let error = Diagnostic::error(
+            Code::Type,
+            span,
+            format!("nothing here says what the parameter `{unknown}` of `{name}` is"),
+        );
         self.report(error.note(match self.tables.declared_as(name) {
             Some(from::Decl::Routine(_)) => format!("give them all: `(({name} {}) ...)`", all.join(" ")),
             _ => format!("give the value a type: `(let x ({name} {}) ...)`", all.join(" ")),

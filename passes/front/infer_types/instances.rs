@@ -75,7 +75,11 @@ impl<'a> Tables<'_, 'a> {
     }
 
     pub fn number_parameter(&self, span: Span, name: Name) -> Checked<i128> {
-        if let Argument::Number(it) = self.bound(name)? { Ok(it) } else { self.misused(span, name, "an integer") }
+        if let Argument::Number(it) = self.bound(name)? {
+            Ok(it)
+        } else {
+            self.misused(span, name, "an integer")
+        }
     }
 
     /// What a call calls, which may still be generic.
@@ -83,28 +87,40 @@ impl<'a> Tables<'_, 'a> {
         match is_parameter(call.callee).then(|| self.bound(call.callee)).transpose()? {
             None => Ok(call.callee),
             Some(Argument::Routine(name)) => Ok(name),
-            Some(Argument::Type(_) | Argument::Number(_)) => self.misused(call.span, call.callee, "a function or a `spec`"),
+            Some(Argument::Type(_) | Argument::Number(_)) => {
+                self.misused(call.span, call.callee, "a function or a `spec`")
+            }
         }
     }
 
     pub fn argument(&mut self, written: from::TypeExpr<'a>) -> Checked<Argument> {
-        let is_routine = |tables: &Self, name| tables.declared_as(name).is_some_and(|it| matches!(it, from::Decl::Routine(_)));
+        let is_routine = |tables: &Self, name| {
+            tables.declared_as(name).is_some_and(|it| matches!(it, from::Decl::Routine(_)))
+        };
         match written {
             from::TypeExpr::Number(number) => Ok(Argument::Number(number.value)),
-            from::TypeExpr::Known(&from::TypeExprKnown { ty: Type::Struct(name), .. }) if is_parameter(name) => self.bound(name),
+            from::TypeExpr::Known(&from::TypeExprKnown { ty: Type::Struct(name), .. })
+                if is_parameter(name) =>
+            {
+                self.bound(name)
+            }
             from::TypeExpr::Symbol(&from::TypeExprSymbol { span, name }) if name == "main" => {
                 self.fail(Code::Name, span, "`main` cannot be the argument of a generic")
             }
-            from::TypeExpr::Symbol(symbol) if is_routine(self, symbol.name) => Ok(Argument::Routine(symbol.name)),
+            from::TypeExpr::Symbol(symbol) if is_routine(self, symbol.name) => {
+                Ok(Argument::Routine(symbol.name))
+            }
             from::TypeExpr::Symbol(&from::TypeExprSymbol { span, name }) => {
                 self.number(self.cx.node(from::Constant { span, name })).map(Argument::Number)
             }
             from::TypeExpr::Applied(node) if is_routine(self, node.name) => {
                 self.applied(node.span, node.name, node.args).map(Argument::Routine)
             }
-            from::TypeExpr::Known(_) | from::TypeExpr::Applied(_) | from::TypeExpr::Array(_) | from::TypeExpr::Buf(_) | from::TypeExpr::Cells(_) => {
-                self.ty(written).map(Argument::Type)
-            }
+            from::TypeExpr::Known(_)
+            | from::TypeExpr::Applied(_)
+            | from::TypeExpr::Array(_)
+            | from::TypeExpr::Buf(_)
+            | from::TypeExpr::Cells(_) => self.ty(written).map(Argument::Type),
         }
     }
 
@@ -116,29 +132,52 @@ impl<'a> Tables<'_, 'a> {
     pub fn as_written(&self, argument: Argument) -> String {
         let of = |element: &Type| self.as_written(Argument::Type(*element));
         let instance = match argument {
-            Argument::Type(Type::Array(element, length)) => return format!("(array {} {length})", of(element)),
+            Argument::Type(Type::Array(element, length)) => {
+                return format!("(array {} {length})", of(element));
+            }
             Argument::Type(Type::Buf(element)) => return format!("(buf {})", of(element)),
             Argument::Type(Type::Cells(element)) => return format!("(cells {})", of(element)),
             Argument::Type(ty) => self.instance(ty),
             Argument::Routine(name) => self.instances.get(&name).copied(),
             Argument::Number(_) => None,
         };
-        instance.map_or_else(|| in_name(argument), |it| {
-            let arguments: Vec<_> = it.arguments.iter().map(|&(_, it)| self.as_written(it)).collect();
-            format!("({} {})", it.generic.as_str().trim_start_matches(BUILT_IN_PREFIX), arguments.join(" "))
-        })
+        instance.map_or_else(
+            || in_name(argument),
+            |it| {
+                let arguments: Vec<_> = it.arguments.iter().map(|&(_, it)| self.as_written(it)).collect();
+                format!(
+                    "({} {})",
+                    it.generic.as_str().trim_start_matches(BUILT_IN_PREFIX),
+                    arguments.join(" ")
+                )
+            },
+        )
     }
 
-    pub fn wrong_count<T>(&self, span: Span, name: Name, generic: &from::Generic, given: usize) -> Checked<T> {
+    pub fn wrong_count<T>(
+        &self,
+        span: Span,
+        name: Name,
+        generic: &from::Generic,
+        given: usize,
+    ) -> Checked<T> {
         let names: Vec<_> = generic.params.iter().map(|it| &it.as_str()[2..]).collect();
-        let message = format!("`{name}` is generic, as in `({name} {})`, and is given {given} of its {}", names.join(" "), names.len());
+        let message = format!(
+            "`{name}` is generic, as in `({name} {})`, and is given {given} of its {}",
+            names.join(" "),
+            names.len()
+        );
         self.fail(Code::Type, span, message + if names.len() == 1 { " parameter" } else { " parameters" })
     }
 
     pub fn instantiate(&mut self, span: Span, name: Name, given: &[Argument]) -> Checked<Name> {
         let Some(generic) = self.generic(name) else {
             self.written(name).map_or_else(|| self.missing(name, "generic"), Ok)?;
-            return self.fail(Code::Type, span, format!("`{name}` is not generic, so it takes no parameters"));
+            return self.fail(
+                Code::Type,
+                span,
+                format!("`{name}` is not generic, so it takes no parameters"),
+            );
         };
         if generic.params.len() != given.len() {
             return self.wrong_count(span, name, generic, given.len());
@@ -148,12 +187,25 @@ impl<'a> Tables<'_, 'a> {
         let (full, arguments) = (Name::new(&text), generic.params.iter().copied().zip(given.iter().copied()));
         let depth = self.instances.get(&self.current).map_or(0, |asker| asker.depth + 1);
         let limit = match self.instances.get(&full) {
-            Some(known) if known.generic == name && known.arguments.iter().copied().eq(arguments.clone()) => return Ok(full),
-            _ if self.written(full).is_some() => return self.fail(Code::Name, span, format!("`{full}` would name both this instance and something else")),
+            Some(known) if known.generic == name && known.arguments.iter().copied().eq(arguments.clone()) => {
+                return Ok(full);
+            }
+            _ if self.written(full).is_some() => {
+                return self.fail(
+                    Code::Name,
+                    span,
+                    format!("`{full}` would name both this instance and something else"),
+                );
+            }
             _ if self.has_too_many_instances => return Err(Failed),
-            _ if depth >= limits::INSTANCE_DEPTH => Some(("too many instances ask for one another here", limits::INSTANCE_DEPTH)),
-            _ if text.len() > limits::NAME_LENGTH => Some(("the name of this instance is too long", limits::NAME_LENGTH)),
-            _ => (self.instances.len() >= limits::INSTANCES).then_some(("the program has too many instances", limits::INSTANCES)),
+            _ if depth >= limits::INSTANCE_DEPTH => {
+                Some(("too many instances ask for one another here", limits::INSTANCE_DEPTH))
+            }
+            _ if text.len() > limits::NAME_LENGTH => {
+                Some(("the name of this instance is too long", limits::NAME_LENGTH))
+            }
+            _ => (self.instances.len() >= limits::INSTANCES)
+                .then_some(("the program has too many instances", limits::INSTANCES)),
         };
         if let Some((what, limit)) = limit {
             self.has_too_many_instances = true;

@@ -30,7 +30,9 @@ impl<'a> Body<'_, '_, 'a> {
 
     /// The `where` of a type, and of those that it is another name for.
     fn where_claims(&self, ty: Type, value: Spec<'a>) -> Claims<'a> {
-        self.tables.base(ty).map_or(Vec::new(), |base| [self.where_claims(base, value), self.own_claims(ty, value)].concat())
+        self.tables
+            .base(ty)
+            .map_or(Vec::new(), |base| [self.where_claims(base, value), self.own_claims(ty, value)].concat())
     }
 
     /// All that a type says of a value and of its parts.
@@ -39,14 +41,31 @@ impl<'a> Body<'_, '_, 'a> {
         if !self.tables.is_constrained(ty) {
             return claims;
         } else if let Some(element) = stripped.element() {
-            let (index, lo, hi) = (self.fresh.name(), self.spec_int(0), cx.node(SpecLen { span, base: value }));
+            let (index, lo, hi) =
+                (self.fresh.name(), self.spec_int(0), cx.node(SpecLen { span, base: value }));
             let each = cx.node(SpecGet { span, base: value, index: cx.node(SpecVar { span, name: index }) });
-            let all = |claim: Spec<'a>| cx.node(SpecQuantified { span: claim.span(), quantifier: Quantifier::Forall, index, lo, hi, claim });
+            let all = |claim: Spec<'a>| {
+                cx.node(SpecQuantified {
+                    span: claim.span(),
+                    quantifier: Quantifier::Forall,
+                    index,
+                    lo,
+                    hi,
+                    claim,
+                })
+            };
             claims.extend(self.claims(element, each).into_iter().map(|(clause, claim)| (clause, all(claim))));
         } else if let Type::Struct(owner) = stripped {
-            for (variant, (name, ty)) in self.tables.groups(owner).into_iter().flat_map(|(it, own)| own.into_iter().map(move |field| (it, field))) {
+            for (variant, (name, ty)) in self
+                .tables
+                .groups(owner)
+                .into_iter()
+                .flat_map(|(it, own)| own.into_iter().map(move |field| (it, field)))
+            {
                 for (clause, claim) in self.claims(ty, cx.node(SpecField { span, base: value, name })) {
-                    let guarded = |it| self.logic(claim.span(), Connective::Implies, [self.spec_is(span, value, it), claim]);
+                    let guarded = |it| {
+                        self.logic(claim.span(), Connective::Implies, [self.spec_is(span, value, it), claim])
+                    };
                     claims.push((clause, variant.map_or(claim, guarded)));
                 }
             }
@@ -59,7 +78,10 @@ impl<'a> Body<'_, '_, 'a> {
     }
 
     pub fn kept(&mut self, Root { name: root, ty, value }: Root<'a>) -> Vec<Spec<'a>> {
-        self.claims(ty, value).into_iter().map(|(span, claim)| self.cx.node(SpecKept { span, root, claim })).collect()
+        self.claims(ty, value)
+            .into_iter()
+            .map(|(span, claim)| self.cx.node(SpecKept { span, root, claim }))
+            .collect()
     }
 
     /// What a function's types ask of its callers, and promise them.
@@ -68,11 +90,17 @@ impl<'a> Body<'_, '_, 'a> {
         for param in params.iter().filter(|param| param.mode != Mode::Shared) {
             for claim in self.kept(self.root(param.span, param.name, param.ty)) {
                 clauses.push(cx.node(Requires { span: claim.span(), claim }));
-                clauses.extend((param.mode == Mode::Mut).then(|| cx.node::<Clause, _>(Ensures { span: claim.span(), claim })));
+                clauses.extend(
+                    (param.mode == Mode::Mut)
+                        .then(|| cx.node::<Clause, _>(Ensures { span: claim.span(), claim })),
+                );
             }
         }
-        let promised = self.kept(Root { name: "result".into(), ty: result, value: cx.node(SpecResult { span }) });
-        clauses.extend(promised.into_iter().map(|claim| cx.node::<Clause, _>(Ensures { span: claim.span(), claim })));
+        let promised =
+            self.kept(Root { name: "result".into(), ty: result, value: cx.node(SpecResult { span }) });
+        clauses.extend(
+            promised.into_iter().map(|claim| cx.node::<Clause, _>(Ensures { span: claim.span(), claim })),
+        );
         clauses
     }
 
@@ -83,12 +111,23 @@ impl<'a> Body<'_, '_, 'a> {
 
     pub fn proof_of(&self, site: Span, claims: Claims<'a>) -> Proof<'a> {
         let cx = self.cx;
-        let step = |(span, claim)| cx.node(ProofAssert { span: site, code: Code::Invariant, claim: cx.node(SpecKept { span, root: "self".into(), claim }) });
+        let step = |(span, claim)| {
+            cx.node(ProofAssert {
+                span: site,
+                code: Code::Invariant,
+                claim: cx.node(SpecKept { span, root: "self".into(), claim }),
+            })
+        };
         cx.node(ProofDo { span: site, steps: cx.list(claims.into_iter().map(step)) })
     }
 
     /// The value, which has the type `ty`, once `claims` are proved of it.
-    fn such_that(&mut self, value: Expr<'a>, ty: Type, claims: impl FnOnce(&mut Self, Spec<'a>) -> Claims<'a>) -> Expr<'a> {
+    fn such_that(
+        &mut self,
+        value: Expr<'a>,
+        ty: Type,
+        claims: impl FnOnce(&mut Self, Spec<'a>) -> Claims<'a>,
+    ) -> Expr<'a> {
         let (span, name) = (value.span(), self.fresh.name());
         match claims(self, self.cx.node(SpecVar { span, name })) {
             claims if claims.is_empty() || ty == Type::Never => value,
@@ -105,25 +144,38 @@ impl<'a> Body<'_, '_, 'a> {
 
     /// A struct that is made, or taken from a whole variable.
     pub fn whole(&mut self, value: Expr<'a>, ty: Type) -> Expr<'a> {
-        if self.tables.own_predicates(ty).is_empty() { value } else { self.such_that(value, ty, |this, it| this.own_claims(ty, it)) }
+        if self.tables.own_predicates(ty).is_empty() {
+            value
+        } else {
+            self.such_that(value, ty, |this, it| this.own_claims(ty, it))
+        }
     }
 
     /// A value whose parts were all made from nothing.
     pub fn blank(&mut self, value: Expr<'a>, ty: Type) -> Expr<'a> {
-        if self.tables.is_constrained(ty) { self.such_that(value, self.tables.strip(ty), |this, it| this.claims(ty, it)) } else { value }
+        if self.tables.is_constrained(ty) {
+            self.such_that(value, self.tables.strip(ty), |this, it| this.claims(ty, it))
+        } else {
+            value
+        }
     }
 
     /// Whether a write to the place can break what the type of something around it says.
     fn is_enclosed(&mut self, place: Place<'a>) -> bool {
-        std::iter::successors(super::places::base_of(place), |&it| super::places::base_of(it)).collect::<Vec<_>>().into_iter().any(|it| {
-            let ty = self.declared_type(it);
-            !self.tables.own_predicates(ty).is_empty()
-        })
+        std::iter::successors(super::places::base_of(place), |&it| super::places::base_of(it))
+            .collect::<Vec<_>>()
+            .into_iter()
+            .any(|it| {
+                let ty = self.declared_type(it);
+                !self.tables.own_predicates(ty).is_empty()
+            })
     }
 
     /// What must hold again once a place, whose operands are variables, has been written.
     pub fn enclosing_claims(&mut self, place: Place<'a>) -> Claims<'a> {
-        let (Some(base), true) = (super::places::base_of(place), self.is_enclosed(place)) else { return Vec::new() };
+        let (Some(base), true) = (super::places::base_of(place), self.is_enclosed(place)) else {
+            return Vec::new();
+        };
         let (ty, value) = (self.declared_type(base), self.spec_of_place(base));
         let is_whole_variable = matches!(base, Place::Var(_) | Place::Global(_));
         let own = if is_whole_variable { Vec::new() } else { self.own_claims(self.tables.strip(ty), value) };
@@ -131,7 +183,12 @@ impl<'a> Body<'_, '_, 'a> {
     }
 
     /// A form of type `ty` that writes `places`, and then proves what they may have broken.
-    pub fn writing(&mut self, ty: Type, mut places: Vec<Place<'a>>, form: impl FnOnce(Vec<Place<'a>>) -> Expr<'a>) -> Expr<'a> {
+    pub fn writing(
+        &mut self,
+        ty: Type,
+        mut places: Vec<Place<'a>>,
+        form: impl FnOnce(Vec<Place<'a>>) -> Expr<'a>,
+    ) -> Expr<'a> {
         let (mut steps, mut claims) = (Vec::new(), Vec::new());
         for place in &mut places {
             if !self.literals.is_learning() && self.is_enclosed(*place) {
@@ -147,9 +204,13 @@ impl<'a> Body<'_, '_, 'a> {
 
     pub fn called(&mut self, span: Span, callee: Name, mut args: Vec<Arg<'a>>, result: Type) -> Expr<'a> {
         let cx = self.cx;
-        let written = |arg: &Arg<'a>| if let Arg::Lend(lent) = *arg { Some(lent).filter(|it| it.mode != Mode::Ref) } else { None };
+        let written = |arg: &Arg<'a>| {
+            if let Arg::Lend(lent) = *arg { Some(lent).filter(|it| it.mode != Mode::Ref) } else { None }
+        };
         self.writing(result, args.iter().filter_map(written).map(|lent| lent.place).collect(), |places| {
-            for ((lent, arg), place) in args.iter_mut().filter_map(|arg| Some((written(arg)?, arg))).zip(places) {
+            for ((lent, arg), place) in
+                args.iter_mut().filter_map(|arg| Some((written(arg)?, arg))).zip(places)
+            {
                 *arg = cx.node(ArgLend { place, ..*lent });
             }
             cx.node(Call { span, callee, args: cx.list(args) })

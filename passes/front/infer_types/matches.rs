@@ -60,7 +60,10 @@ impl<'a> Body<'_, '_, 'a> {
             Some(owner) => Ok(Subject::Enum(owner)),
             None if ty == Type::Bool => Ok(Subject::Bool),
             None if ty == Type::Int || ty.scalar().is_some() => Ok(Subject::Number(ty.scalar())),
-            None => Err(self.error(span, format!("`match` takes an enum, an integer, a word or a `bool`, not `{}`", self.shown(ty)))),
+            None => Err(self.error(
+                span,
+                format!("`match` takes an enum, an integer, a word or a `bool`, not `{}`", self.shown(ty)),
+            )),
         }
     }
 
@@ -68,7 +71,9 @@ impl<'a> Body<'_, '_, 'a> {
         match (subject, written) {
             (Subject::Bool, from::Expr::Bool(it)) => Ok(it.value.into()),
             (Subject::Bool, _) => Err(self.error(written.span(), "expected `true`, `false` or `else`")),
-            (Subject::Enum(owner), _) => Err(self.error(written.span(), format!("expected a variant of `{}`", self.shown(owner.ty())))),
+            (Subject::Enum(owner), _) => {
+                Err(self.error(written.span(), format!("expected a variant of `{}`", self.shown(owner.ty()))))
+            }
             (Subject::Number(ty), _) => {
                 let (span, value) = (written.span(), self.tables.number(written)?);
                 ty.map_or(Ok(()), |ty| self.check_fits(&from::Int { span, value }, ty)).map(|()| value)
@@ -80,17 +85,30 @@ impl<'a> Body<'_, '_, 'a> {
         let span = pattern.span();
         Ok(match (pattern, subject) {
             (from::Pattern::Else(_), _) => vec![subject.all()],
-            (from::Pattern::Or(node), _) => {
-                merged(node.alternatives.iter().map(|&it| self.ranges(subject, it)).collect::<Checked<Vec<_>>>()?.concat())
+            (from::Pattern::Or(node), _) => merged(
+                node.alternatives
+                    .iter()
+                    .map(|&it| self.ranges(subject, it))
+                    .collect::<Checked<Vec<_>>>()?
+                    .concat(),
+            ),
+            (from::Pattern::Range(node), _) => {
+                match (self.end(subject, node.lo)?, self.end(subject, node.hi)?) {
+                    (lo, hi) if lo > hi => {
+                        return Err(self.error(span, format!("nothing lies from {lo} to {hi}")));
+                    }
+                    range => vec![range],
+                }
             }
-            (from::Pattern::Range(node), _) => match (self.end(subject, node.lo)?, self.end(subject, node.hi)?) {
-                (lo, hi) if lo > hi => return Err(self.error(span, format!("nothing lies from {lo} to {hi}"))),
-                range => vec![range],
-            },
             (from::Pattern::Named(node), Subject::Enum(owner)) => {
                 let variant = self.variant(span, owner, node.name)?;
                 if ![0, variant.fields as usize].contains(&node.bindings.len()) {
-                    let message = format!("`{}` has {} fields, and this names {}; `_` stands for one that is not needed", node.name, variant.fields, node.bindings.len());
+                    let message = format!(
+                        "`{}` has {} fields, and this names {}; `_` stands for one that is not needed",
+                        node.name,
+                        variant.fields,
+                        node.bindings.len()
+                    );
                     return Err(self.error(span, message));
                 }
                 vec![(variant.code.into(), variant.code.into())]
@@ -100,14 +118,18 @@ impl<'a> Body<'_, '_, 'a> {
             }
             (from::Pattern::Named(node), _) => {
                 let error = Diagnostic::error(Code::Name, span, format!("`{}` is not a constant", node.name));
-                return Err(self.report(error.note("a name in a pattern binds nothing; the arm for any other value is `else`")));
+                return Err(self.report(
+                    error.note("a name in a pattern binds nothing; the arm for any other value is `else`"),
+                ));
             }
         })
     }
 
     /// The names that a pattern gives to fields, each with its field.
     pub fn bindings(&self, subject: Subject, pattern: from::Pattern<'a>) -> Vec<(Name, (Name, Type))> {
-        let (from::Pattern::Named(node), Subject::Enum(owner)) = (pattern, subject) else { return Vec::new() };
+        let (from::Pattern::Named(node), Subject::Enum(owner)) = (pattern, subject) else {
+            return Vec::new();
+        };
         let variant = owner.variants.iter().copied().find(|it| it.name == node.name);
         let fields = variant.map_or(Vec::new(), |_| self.tables.members_of(owner.name, variant));
         node.bindings.iter().copied().zip(fields).filter(|&(name, _)| name != "_").collect()
@@ -115,8 +137,15 @@ impl<'a> Body<'_, '_, 'a> {
 
     pub fn spec_within(&self, span: Span, number: Spec<'a>, ranges: &[Range], all: Range) -> Spec<'a> {
         let within = |&(lo, hi): &Range| {
-            let ends = [(lo > all.0).then(|| self.pair(span, Op::Ge, number, self.spec_int(lo))), (hi < all.1).then(|| self.pair(span, Op::Le, number, self.spec_int(hi)))];
-            if lo == hi { self.pair(span, Op::Eq, number, self.spec_int(lo)) } else { self.logic(span, Connective::And, ends.into_iter().flatten()) }
+            let ends = [
+                (lo > all.0).then(|| self.pair(span, Op::Ge, number, self.spec_int(lo))),
+                (hi < all.1).then(|| self.pair(span, Op::Le, number, self.spec_int(hi))),
+            ];
+            if lo == hi {
+                self.pair(span, Op::Eq, number, self.spec_int(lo))
+            } else {
+                self.logic(span, Connective::And, ends.into_iter().flatten())
+            }
         };
         self.logic(span, Connective::Or, ranges.iter().map(within))
     }
@@ -126,7 +155,11 @@ impl<'a> Body<'_, '_, 'a> {
         let compare = |op, end| self.binary(span, op, ty, number.value, self.int(ty, end));
         let within = |&(lo, hi): &Range| match (lo > ty.least(), hi < ty.greatest()) {
             _ if lo == hi => compare(Op::Eq, lo),
-            (true, true) => cx.node(Logic { span, op: Connective::And, operands: cx.list([compare(Op::Ge, lo), compare(Op::Le, hi)]) }),
+            (true, true) => cx.node(Logic {
+                span,
+                op: Connective::And,
+                operands: cx.list([compare(Op::Ge, lo), compare(Op::Le, hi)]),
+            }),
             (true, false) => compare(Op::Ge, lo),
             (false, _) => compare(Op::Le, hi),
         };
@@ -137,18 +170,37 @@ impl<'a> Body<'_, '_, 'a> {
     }
 
     fn search(&self, span: Span, ty: Type, number: Bound<'a>, arms: &[(Range, Expr<'a>)]) -> Expr<'a> {
-        let (below, above @ [((middle, _), _), ..]) = arms.split_at(arms.len() / 2) else { unreachable!("an arm") };
+        let (below, above @ [((middle, _), _), ..]) = arms.split_at(arms.len() / 2) else {
+            unreachable!("an arm")
+        };
         if below.is_empty() {
             return above[0].1;
         }
-        let (scalar, [then, otherwise]) = (number.ty.scalar().unwrap_or_default(), [below, above].map(|half| self.search(span, ty, number, half)));
-        self.cx.node(If { span, ty, test: self.binary(span, Op::Lt, scalar, number.value, self.int(scalar, *middle)), then, otherwise })
+        let (scalar, [then, otherwise]) = (
+            number.ty.scalar().unwrap_or_default(),
+            [below, above].map(|half| self.search(span, ty, number, half)),
+        );
+        self.cx.node(If {
+            span,
+            ty,
+            test: self.binary(span, Op::Lt, scalar, number.value, self.int(scalar, *middle)),
+            then,
+            otherwise,
+        })
     }
 
     /// The first arm that fits. One is known to, so the last needs no test.
-    fn choose(&self, span: Span, ty: Type, number: Bound<'a>, mut arms: Vec<(Vec<Range>, Expr<'a>)>) -> Checked<Expr<'a>> {
+    fn choose(
+        &self,
+        span: Span,
+        ty: Type,
+        number: Bound<'a>,
+        mut arms: Vec<(Vec<Range>, Expr<'a>)>,
+    ) -> Checked<Expr<'a>> {
         let (cx, (last, otherwise)) = (self.cx, arms.pop().ok_or(Failed)?);
-        let single = |(ranges, body): &(Vec<Range>, Expr<'a>)| if let [only] = ranges[..] { Some((only, *body)) } else { None };
+        let single = |(ranges, body): &(Vec<Range>, Expr<'a>)| {
+            if let [only] = ranges[..] { Some((only, *body)) } else { None }
+        };
         let dense = |more: Option<(Range, Expr<'a>)>| {
             let mut all: Vec<_> = arms.iter().map(single).chain(more.map(Some)).collect::<Option<_>>()?;
             all.sort_by_key(|&(range, _)| range);
@@ -160,31 +212,83 @@ impl<'a> Body<'_, '_, 'a> {
             let test = self.within(span, number, &[(all[0].0.0, all[all.len() - 1].0.1)]);
             return Ok(cx.node(If { span, ty, test, then: self.search(span, ty, number, &all), otherwise }));
         }
-        let arms = cx.list(arms.iter().map(|(ranges, body)| Arm { span, test: self.within(span, number, ranges), body: *body }));
+        let arms = cx.list(arms.iter().map(|(ranges, body)| Arm {
+            span,
+            test: self.within(span, number, ranges),
+            body: *body,
+        }));
         Ok(if arms.is_empty() { otherwise } else { cx.node(Cond { span, ty, arms, otherwise }) })
     }
 
     /// The obligations that the value is none of those that no arm fits.
-    fn exhaustive(&self, span: Span, subject: Subject, number: Bound<'a>, covered: &[Range]) -> Vec<Expr<'a>> {
+    fn exhaustive(
+        &self,
+        span: Span,
+        subject: Subject,
+        number: Bound<'a>,
+        covered: &[Range],
+    ) -> Vec<Expr<'a>> {
         let Subject::Enum(owner) = subject else {
-            let fits = || self.obligation(span, Code::Match, self.logic(span, Connective::Or, [self.spec_within(span, number.number, covered, subject.all()), self.cx.node(SpecBool { span, value: false })]));
+            let fits = || {
+                self.obligation(
+                    span,
+                    Code::Match,
+                    self.logic(
+                        span,
+                        Connective::Or,
+                        [
+                            self.spec_within(span, number.number, covered, subject.all()),
+                            self.cx.node(SpecBool { span, value: false }),
+                        ],
+                    ),
+                )
+            };
             return Vec::from_iter((covered != [subject.all()]).then(fits));
         };
         let Some(from::Decl::Enum(written)) = self.tables.written(owner.name) else { return Vec::new() };
         let absent = |(variant, written): (&Variant, &from::Variant)| {
             let operand = self.pair(span, Op::Eq, number.number, self.spec_int(variant.code));
-            self.obligation(span, Code::Match, self.cx.node(SpecUnary { span: written.span, op: UnaryOp::Not, operand }))
+            self.obligation(
+                span,
+                Code::Match,
+                self.cx.node(SpecUnary { span: written.span, op: UnaryOp::Not, operand }),
+            )
         };
-        owner.variants.iter().zip(written.variants).filter(|(it, _)| !covers(covered, it.code)).map(absent).collect()
+        owner
+            .variants
+            .iter()
+            .zip(written.variants)
+            .filter(|(it, _)| !covers(covered, it.code))
+            .map(absent)
+            .collect()
     }
 
     /// Reports an owning field that an arm would lose.
-    fn check_takes_all(&mut self, owner: Enum, case: &from::Case<'a>, reaches: impl std::ops::Fn(u64) -> bool) {
+    fn check_takes_all(
+        &mut self,
+        owner: Enum,
+        case: &from::Case<'a>,
+        reaches: impl std::ops::Fn(u64) -> bool,
+    ) {
         let bound = self.bindings(Subject::Enum(owner), case.pattern);
-        for (variant, fields) in self.tables.groups(owner.name).into_iter().filter_map(|(it, own)| Some((it.filter(|it| reaches(it.code))?, own))) {
-            if let Some((name, _)) = fields.into_iter().find(|field| self.tables.layouts.is_owning(field.1) && bound.iter().all(|it| it.1 != *field)) {
-                let error = Diagnostic::error(Code::Leak, case.pattern.span(), format!("this arm loses the field `{name}` of `{}`, which is owning", variant.name));
-                self.report(error.note("matching an owning value consumes it: bind the field and free it, or test with `is`"));
+        for (variant, fields) in self
+            .tables
+            .groups(owner.name)
+            .into_iter()
+            .filter_map(|(it, own)| Some((it.filter(|it| reaches(it.code))?, own)))
+        {
+            if let Some((name, _)) = fields
+                .into_iter()
+                .find(|field| self.tables.layouts.is_owning(field.1) && bound.iter().all(|it| it.1 != *field))
+            {
+                let error = Diagnostic::error(
+                    Code::Leak,
+                    case.pattern.span(),
+                    format!("this arm loses the field `{name}` of `{}`, which is owning", variant.name),
+                );
+                self.report(error.note(
+                    "matching an owning value consumes it: bind the field and free it, or test with `is`",
+                ));
             }
         }
     }
@@ -205,19 +309,28 @@ impl<'a> Body<'_, '_, 'a> {
         };
         let number = match subject {
             Subject::Enum(owner) => self.bind(&mut steps, self.tag(owner, place), owner.tag.into()),
-            Subject::Bool => self.bind(&mut steps, self.converted(span, Conversion::As, Scalar::U8, ty, self.value_at(place, ty)), Type::U8),
+            Subject::Bool => self.bind(
+                &mut steps,
+                self.converted(span, Conversion::As, Scalar::U8, ty, self.value_at(place, ty)),
+                Type::U8,
+            ),
             Subject::Number(_) => self.bind(&mut steps, self.value_at(place, ty), ty),
         };
         let (mut arms, mut covered, mut result) = (Vec::new(), Vec::new(), Ty::NEVER);
         for case in node.cases {
-            let ranges = self.ranges(subject, case.pattern).or_else(|Failed| if self.literals.is_learning() { Ok(vec![(0, 0)]) } else { Err(Failed) })?;
+            let ranges = self
+                .ranges(subject, case.pattern)
+                .or_else(|Failed| if self.literals.is_learning() { Ok(vec![(0, 0)]) } else { Err(Failed) })?;
             let (mut lets, outer) = (Vec::new(), self.constrained.len());
             if let Subject::Enum(owner) = subject {
                 if is_owning {
-                    self.check_takes_all(owner, case, |code| covers(&ranges, code) && !covers(&covered, code));
+                    self.check_takes_all(owner, case, |code| {
+                        covers(&ranges, code) && !covers(&covered, code)
+                    });
                 }
                 for (name, (field, ty)) in self.bindings(subject, case.pattern) {
-                    let (span, value) = (case.pattern.span(), self.take(self.member(place, owner.name, field), ty));
+                    let (span, value) =
+                        (case.pattern.span(), self.take(self.member(place, owner.name, field), ty));
                     lets.push(cx.node(Let { span, name, ty, value }));
                     self.declare(span, name, Ty::Known(self.tables.strip(ty)));
                 }

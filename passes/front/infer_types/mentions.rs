@@ -78,7 +78,10 @@ impl<'a> Visit<'a> for Mentions {
             | Expr::MmioRead(_)
             | Expr::MmioWrite(_)
             | Expr::Atomic(_)
-            | Expr::Defer(_) | Expr::Borrow(_) | Expr::SuchThat(_) | Expr::Dissolve(_)
+            | Expr::Defer(_)
+            | Expr::Borrow(_)
+            | Expr::SuchThat(_)
+            | Expr::Dissolve(_)
             | Expr::Prove(_) => {}
         }
         visit::walk_expr(self, expr);

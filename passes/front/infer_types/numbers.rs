@@ -21,7 +21,9 @@ fn shifts(op: SpecialOp) -> [Op; 2] {
 
 impl<'a> Body<'_, '_, 'a> {
     fn word_for(&mut self, node: &from::Special, ty: Type) -> Checked<Scalar> {
-        ty.scalar().filter(|ty| ty.is_word()).ok_or_else(|| self.error(node.span, format!("`{}` takes words, such as `w32`, not `{ty}`", node.op)))
+        ty.scalar().filter(|ty| ty.is_word()).ok_or_else(|| {
+            self.error(node.span, format!("`{}` takes words, such as `w32`, not `{ty}`", node.op))
+        })
     }
 
     fn bit_routine(&mut self, span: Span, name: &str, ty: Scalar) -> Checked<Name> {
@@ -34,32 +36,65 @@ impl<'a> Body<'_, '_, 'a> {
         let (&first, rest) = node.operands.split_first().ok_or(Failed)?;
         let (value, found) = self.value(first);
         let found = if found == Ty::NEVER { self.literals.of(node) } else { found };
-        let second = rest.first().map(|&it| if node.op == SpecialOp::MulHigh { (self.check(it, found), found.written()) } else { self.typed_integer(it) });
+        let second = rest.first().map(|&it| {
+            if node.op == SpecialOp::MulHigh {
+                (self.check(it, found), found.written())
+            } else {
+                self.typed_integer(it)
+            }
+        });
         let Ty::Known(ty) = found else { return Ok((value, found)) };
         let expr = match (node.op, second) {
             (SpecialOp::Abs, _) => {
-                let ty = ty.scalar().filter(|ty| !ty.is_word()).ok_or_else(|| self.error(span, format!("`abs` takes a checked integer, not `{ty}`")))?;
+                let ty = ty
+                    .scalar()
+                    .filter(|ty| !ty.is_word())
+                    .ok_or_else(|| self.error(span, format!("`abs` takes a checked integer, not `{ty}`")))?;
                 let operand = self.bind(&mut steps, value, ty.into()).value;
-                let (test, then) = (self.binary(span, Op::Lt, ty, operand, self.int(ty, 0)), cx.node(Unary { span, op: UnaryOp::Negate, ty: ty.into(), operand }));
+                let (test, then) = (
+                    self.binary(span, Op::Lt, ty, operand, self.int(ty, 0)),
+                    cx.node(Unary { span, op: UnaryOp::Negate, ty: ty.into(), operand }),
+                );
                 cx.node(If { span, ty: ty.into(), test, then, otherwise: operand })
             }
             (SpecialOp::Rotl | SpecialOp::Rotr, Some((count, from))) => {
                 let (ty, [forth, back]) = (self.word_for(node, ty)?, shifts(node.op));
-                let (word, count) = (self.bind(&mut steps, value, ty.into()).value, self.bind(&mut steps, count, from).value);
-                let negated = self.binary(span, Op::Sub, ty, self.int(ty, 0), self.converted(span, Conversion::Wrap, ty, from, count));
+                let (word, count) =
+                    (self.bind(&mut steps, value, ty.into()).value, self.bind(&mut steps, count, from).value);
+                let negated = self.binary(
+                    span,
+                    Op::Sub,
+                    ty,
+                    self.int(ty, 0),
+                    self.converted(span, Conversion::Wrap, ty, from, count),
+                );
                 let rest = self.binary(span, Op::And, ty, negated, self.int(ty, ty.bits() - 1));
-                self.binary(span, Op::Or, ty, self.binary(span, forth, ty, word, count), self.binary(span, back, ty, word, rest))
+                self.binary(
+                    span,
+                    Op::Or,
+                    ty,
+                    self.binary(span, forth, ty, word, count),
+                    self.binary(span, back, ty, word, rest),
+                )
             }
             (op, second) => {
-                let callee = self.word_for(node, ty).and_then(|ty| self.bit_routine(span, op.as_str(), ty))?;
-                cx.node(Call { span, callee, args: cx.list([value].into_iter().chain(second.map(|it| it.0)).map(|it| self.given(it))) })
+                let callee =
+                    self.word_for(node, ty).and_then(|ty| self.bit_routine(span, op.as_str(), ty))?;
+                cx.node(Call {
+                    span,
+                    callee,
+                    args: cx.list([value].into_iter().chain(second.map(|it| it.0)).map(|it| self.given(it))),
+                })
             }
         };
         Ok((self.block(span, steps, expr), found))
     }
 
     fn saturated_type(&mut self, span: Span, ty: Type) -> Checked<Scalar> {
-        self.tables.strip(ty).scalar().ok_or_else(|| self.error(span, format!("`saturate` gives an integer or a word, not `{ty}`")))
+        self.tables
+            .strip(ty)
+            .scalar()
+            .ok_or_else(|| self.error(span, format!("`saturate` gives an integer or a word, not `{ty}`")))
     }
 
     pub fn saturate(&mut self, span: Span, wanted: Type, operand: from::Expr<'a>) -> Checked<Typed<'a>> {
@@ -76,31 +111,65 @@ impl<'a> Body<'_, '_, 'a> {
 
     pub fn spec_saturate(&mut self, span: Span, wanted: Type, operand: from::Expr<'a>) -> TypedSpec<'a> {
         let (to, number) = (self.saturated_type(span, wanted)?, self.spec_as_int(operand)?);
-        let operand = self.pair(span, Op::Max, self.pair(span, Op::Min, number, self.spec_int(to.greatest())), self.spec_int(to.least()));
+        let operand = self.pair(
+            span,
+            Op::Max,
+            self.pair(span, Op::Min, number, self.spec_int(to.greatest())),
+            self.spec_int(to.least()),
+        );
         Ok((if to.is_word() { self.cx.node(SpecWrap { span, to, operand }) } else { operand }, to.into()))
     }
 
     /// As code computes them, so that the same terms come out.
     pub fn spec_on_number(&mut self, node: &from::Special<'a>, needed: Option<Type>) -> TypedSpec<'a> {
-        let (cx, span, needed) = (self.cx, node.span, needed.filter(|ty| ty.is_word()).or(Some(Scalar::W64.into())));
+        let (cx, span, needed) =
+            (self.cx, node.span, needed.filter(|ty| ty.is_word()).or(Some(Scalar::W64.into())));
         match (node.op, node.operands) {
             (SpecialOp::Abs, &[operand]) => {
                 let operand = self.repeated(span, |this| this.spec_of_type(operand, Type::Int))?;
-                Ok((self.pair(span, Op::Max, operand, cx.node(SpecUnary { span, op: UnaryOp::Negate, operand })), Type::Int))
+                Ok((
+                    self.pair(
+                        span,
+                        Op::Max,
+                        operand,
+                        cx.node(SpecUnary { span, op: UnaryOp::Negate, operand }),
+                    ),
+                    Type::Int,
+                ))
             }
             (SpecialOp::Rotl | SpecialOp::Rotr, &[word, count]) => {
-                let ((word, ty), count) = self.repeated(span, |this| Ok((this.spec(word, needed)?, this.spec_number(count)?)))?;
+                let ((word, ty), count) =
+                    self.repeated(span, |this| Ok((this.spec(word, needed)?, this.spec_number(count)?)))?;
                 let (ty, [forth, back]) = (self.word_for(node, ty)?, shifts(node.op));
                 let literal = |value| cx.node(SpecWord { span, ty, value });
-                let negated = self.pair(span, Op::Sub, literal(0), cx.node(SpecWrap { span, to: ty, operand: count }));
+                let negated =
+                    self.pair(span, Op::Sub, literal(0), cx.node(SpecWrap { span, to: ty, operand: count }));
                 let rest = self.pair(span, Op::And, negated, literal((ty.bits() - 1).into()));
-                Ok((self.pair(span, Op::Or, self.pair(span, forth, word, count), self.pair(span, back, word, rest)), ty.into()))
+                Ok((
+                    self.pair(
+                        span,
+                        Op::Or,
+                        self.pair(span, forth, word, count),
+                        self.pair(span, back, word, rest),
+                    ),
+                    ty.into(),
+                ))
             }
             (op, operands) => {
                 let typed = self.alike(operands, needed)?;
                 let ty = self.word_for(node, typed.first().ok_or(Failed)?.1)?;
-                let args = typed.into_iter().map(|it| self.spec_as(span, it, ty.into())).collect::<Checked<Vec<_>>>()?;
-                Ok((cx.node(SpecApply { span, callee: self.bit_routine(span, &format!("{op}-of"), ty)?, args: cx.list(args) }), ty.into()))
+                let args = typed
+                    .into_iter()
+                    .map(|it| self.spec_as(span, it, ty.into()))
+                    .collect::<Checked<Vec<_>>>()?;
+                Ok((
+                    cx.node(SpecApply {
+                        span,
+                        callee: self.bit_routine(span, &format!("{op}-of"), ty)?,
+                        args: cx.list(args),
+                    }),
+                    ty.into(),
+                ))
             }
         }
     }

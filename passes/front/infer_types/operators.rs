@@ -64,7 +64,11 @@ impl<'a> Body<'_, '_, 'a> {
             Builtin::Eq | Builtin::Ne if matches!(ty, Type::Bool | Type::Device(_)) => return Ok(()),
             Builtin::Complement if ty == Type::Int => "words in a specification",
             Builtin::Complement if Op::Xor.takes(ty) => return Ok(()),
-            op if op == Builtin::Complement || op.operator().is_some_and(|op| op.is_on_bits() && !op.takes(ty)) => "words, such as `w32`, or unsigned integers",
+            op if op == Builtin::Complement
+                || op.operator().is_some_and(|op| op.is_on_bits() && !op.takes(ty)) =>
+            {
+                "words, such as `w32`, or unsigned integers"
+            }
             _ if ty.scalar().is_some() || ty == Type::Int => return Ok(()),
             Builtin::Eq | Builtin::Ne => "copyable values",
             _ => "integers or words",
@@ -86,9 +90,14 @@ impl<'a> Body<'_, '_, 'a> {
         operands: &[from::Expr<'a>],
     ) -> Checked<(&'a [Expr<'a>], Ty)> {
         // A variant of a generic enum takes its parameters from the other operands.
-        let typed: Vec<Option<Typed>> = operands.iter().map(|&it| (!matches!(it, from::Expr::Make(_))).then(|| self.value(it))).collect();
+        let typed: Vec<Option<Typed>> =
+            operands.iter().map(|&it| (!matches!(it, from::Expr::Make(_))).then(|| self.value(it))).collect();
         let how = typed.iter().flatten().find_map(|it| it.1.definite()).map_or(Use::Value, Use::Expected);
-        let typed: Vec<Typed> = typed.iter().zip(operands).map(|(typed, &it)| typed.unwrap_or_else(|| self.expr(it, how))).collect();
+        let typed: Vec<Typed> = typed
+            .iter()
+            .zip(operands)
+            .map(|(typed, &it)| typed.unwrap_or_else(|| self.expr(it, how)))
+            .collect();
         let mut ty = Ty::NEVER;
         for &(_, next) in &typed {
             ty = self
@@ -100,7 +109,10 @@ impl<'a> Body<'_, '_, 'a> {
             Ty::Error => return Err(Failed),
             Ty::NEVER if node.op == Builtin::Not => ty = Ty::BOOL,
             Ty::NEVER => ty = self.literals.of(node),
-            Ty::Known(ty) if matches!(node.op, Builtin::Eq | Builtin::Ne) && ty.is_aggregate() && !self.tables.layouts.is_owning(ty) => {}
+            Ty::Known(ty)
+                if matches!(node.op, Builtin::Eq | Builtin::Ne)
+                    && ty.is_aggregate()
+                    && !self.tables.layouts.is_owning(ty) => {}
             Ty::Known(ty) => self.check_operands(node, ty)?,
             Ty::Literal(_) => {}
         }
@@ -128,8 +140,19 @@ impl<'a> Body<'_, '_, 'a> {
         let (cx, span) = (self.cx, node.span);
         if let (Some(op), [_]) = (unary(node.op), node.operands) {
             let (operands, ty) = self.operands(node, node.operands)?;
-            if let Some(unsigned) = ty.written().scalar().filter(|it| op == UnaryOp::Complement && !it.is_word()) {
-                return Ok((self.binary(span, Op::Sub, unsigned, self.int(unsigned, unsigned.greatest()), operands[0]), ty));
+            if let Some(unsigned) =
+                ty.written().scalar().filter(|it| op == UnaryOp::Complement && !it.is_word())
+            {
+                return Ok((
+                    self.binary(
+                        span,
+                        Op::Sub,
+                        unsigned,
+                        self.int(unsigned, unsigned.greatest()),
+                        operands[0],
+                    ),
+                    ty,
+                ));
             }
             return Ok((cx.node(Unary { span, op, ty: ty.written(), operand: operands[0] }), ty));
         }
@@ -218,7 +241,9 @@ impl<'a> Body<'_, '_, 'a> {
         }
         let (operand, from) = self.value(written);
         if let Some(owner) = from.definite().and_then(|ty| self.as_enum(ty)) {
-            return self.code_of(span, owner, operand).map(|code| self.converted(span, how, to, owner.tag.into(), code));
+            return self
+                .code_of(span, owner, operand)
+                .map(|code| self.converted(span, how, to, owner.tag.into(), code));
         }
         match from.definite().unwrap_or(to.into()) {
             from @ (Type::Scalar(_) | Type::Bool) => {
@@ -240,7 +265,15 @@ impl<'a> Body<'_, '_, 'a> {
 
     fn parts(&mut self, span: Span, ty: Type, parts: &[from::Expr<'a>]) -> Checked<&'a [Expr<'a>]> {
         let (wanted, what) = match ty {
-            _ if self.as_enum(ty).is_some() => return Err(self.error(span, format!("`{ty}` is an enum; name one of its variants, as in `{ty}:{}`", self.tables.layouts.variants(ty)[0].name))),
+            _ if self.as_enum(ty).is_some() => {
+                return Err(self.error(
+                    span,
+                    format!(
+                        "`{ty}` is an enum; name one of its variants, as in `{ty}:{}`",
+                        self.tables.layouts.variants(ty)[0].name
+                    ),
+                ));
+            }
             Type::Struct(name) => (self.tables.layouts.fields(name).len(), "field"),
             Type::Array(_, length) => (length as usize, "element"),
             Type::Scalar(_)

@@ -7,7 +7,13 @@ use sysi_ir::{Scalar, Span, Type};
 use super::code::Body;
 
 impl<'a> Body<'_, '_, 'a> {
-    pub fn element_place(&mut self, span: Span, container: Type, base: Place<'a>, (index, ty): (Expr<'a>, Type)) -> Place<'a> {
+    pub fn element_place(
+        &mut self,
+        span: Span,
+        container: Type,
+        base: Place<'a>,
+        (index, ty): (Expr<'a>, Type),
+    ) -> Place<'a> {
         let node = &*self.cx.arena.alloc(PlaceElement { span, container, base, index });
         if ty != Type::I64 {
             self.index_types.insert(std::ptr::from_ref(node).addr(), ty);
@@ -16,9 +22,15 @@ impl<'a> Body<'_, '_, 'a> {
     }
 
     /// The same place, with each operand that is no literal changed, from left to right.
-    fn with_operands(&mut self, place: Place<'a>, change: &mut impl FnMut(&mut Self, Expr<'a>, Type) -> Expr<'a>) -> Place<'a> {
-        let (cx, base) = (self.cx, super::places::base_of(place).map_or(place, |base| self.with_operands(base, change)));
-        let mut operand = |this: &mut Self, it, ty| if matches!(it, Expr::Int(_)) { it } else { change(this, it, ty) };
+    fn with_operands(
+        &mut self,
+        place: Place<'a>,
+        change: &mut impl FnMut(&mut Self, Expr<'a>, Type) -> Expr<'a>,
+    ) -> Place<'a> {
+        let (cx, base) =
+            (self.cx, super::places::base_of(place).map_or(place, |base| self.with_operands(base, change)));
+        let mut operand =
+            |this: &mut Self, it, ty| if matches!(it, Expr::Int(_)) { it } else { change(this, it, ty) };
         match place {
             Place::Field(node) => cx.node(PlaceField { base, ..*node }),
             Place::Element(node) => {
@@ -41,10 +53,13 @@ impl<'a> Body<'_, '_, 'a> {
     }
 
     fn rooted(&mut self, steps: &mut Vec<Expr<'a>>, place: Place<'a>) -> Place<'a> {
-        let (cx, base) = (self.cx, super::places::base_of(place).map_or(place, |base| self.rooted(steps, base)));
+        let (cx, base) =
+            (self.cx, super::places::base_of(place).map_or(place, |base| self.rooted(steps, base)));
         match place {
             // An owning one stays, to be reported as a leak.
-            Place::Temp(&PlaceTemp { span, ty, value }) if ty.has_value() && !self.tables.layouts.is_owning(ty) => {
+            Place::Temp(&PlaceTemp { span, ty, value })
+                if ty.has_value() && !self.tables.layouts.is_owning(ty) =>
+            {
                 cx.node(PlaceVar { span, name: self.bind(steps, value, ty).name })
             }
             Place::Field(node) => cx.node(PlaceField { base, ..*node }),
@@ -61,9 +76,15 @@ impl<'a> Body<'_, '_, 'a> {
     pub fn remembered(&mut self, steps: &mut Vec<Expr<'a>>, place: Place<'a>) -> (Place<'a>, Place<'a>) {
         let mut variables = Vec::new();
         let remembering = self.with_operands(place, &mut |this, value, ty| {
-            let (span, kept) = (value.span(), this.bind(steps, this.int(ty.scalar().unwrap_or(Scalar::I64), 0), ty));
+            let (span, kept) =
+                (value.span(), this.bind(steps, this.int(ty.scalar().unwrap_or(Scalar::I64), 0), ty));
             variables.push(kept.value);
-            let set = this.cx.node(Set { span, ty, place: this.cx.node(PlaceVar { span, name: kept.name }), value });
+            let set = this.cx.node(Set {
+                span,
+                ty,
+                place: this.cx.node(PlaceVar { span, name: kept.name }),
+                value,
+            });
             this.block(span, vec![set], kept.value)
         });
         variables.reverse();
@@ -87,8 +108,15 @@ impl<'a> Body<'_, '_, 'a> {
             Place::Const(node) => cx.node(SpecConst { span, name: node.name }),
             Place::Text(node) => cx.node(SpecText { span, bytes: node.bytes }),
             Place::Field(node) => cx.node(SpecField { span, base: of(node.base), name: node.name }),
-            Place::Element(node) => cx.node(SpecGet { span, base: of(node.base), index: self.spec_of_operand(node.index) }),
-            Place::Slice(node) => cx.node(SpecSlice { span, base: of(node.base), lo: self.spec_of_operand(node.lo), hi: self.spec_of_operand(node.hi) }),
+            Place::Element(node) => {
+                cx.node(SpecGet { span, base: of(node.base), index: self.spec_of_operand(node.index) })
+            }
+            Place::Slice(node) => cx.node(SpecSlice {
+                span,
+                base: of(node.base),
+                lo: self.spec_of_operand(node.lo),
+                hi: self.spec_of_operand(node.hi),
+            }),
             Place::Temp(node) => self.spec_of_operand(node.value),
         }
     }

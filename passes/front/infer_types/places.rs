@@ -19,7 +19,9 @@ pub enum Found<'a> {
 /// What a field, an element or a slice is part of.
 pub fn base_of(place: Place) -> Option<Place> {
     match place {
-        Place::Field(&PlaceField { base, .. }) | Place::Element(&PlaceElement { base, .. }) | Place::Slice(&PlaceSlice { base, .. }) => Some(base),
+        Place::Field(&PlaceField { base, .. })
+        | Place::Element(&PlaceElement { base, .. })
+        | Place::Slice(&PlaceSlice { base, .. }) => Some(base),
         Place::Var(_) | Place::Text(_) | Place::Const(_) | Place::Global(_) | Place::Temp(_) => None,
     }
 }
@@ -30,10 +32,12 @@ impl<'a> Body<'_, '_, 'a> {
         let found = match place {
             Place::Var(var) => self.variables.get(&var.name).map(|it| it.ty.written()),
             Place::Text(_) => Some(Type::TEXT),
-            Place::Const(&PlaceConst { name, .. }) | Place::Global(&PlaceGlobal { name, .. }) => match self.tables.written(name) {
-                Some(from::Decl::Global(_)) => self.tables.global_type(name).ok().map(|it| it.0),
-                _ => self.tables.constant(name).ok().map(|it| it.ty),
-            },
+            Place::Const(&PlaceConst { name, .. }) | Place::Global(&PlaceGlobal { name, .. }) => {
+                match self.tables.written(name) {
+                    Some(from::Decl::Global(_)) => self.tables.global_type(name).ok().map(|it| it.0),
+                    _ => self.tables.constant(name).ok().map(|it| it.ty),
+                }
+            }
             Place::Field(field) => self.tables.layouts.field(field.owner, field.name).map(|it| it.ty),
             Place::Element(element) => element.container.element(),
             Place::Slice(slice) => slice.container.element().map(|it| Type::Buf(it.interned())),
@@ -74,7 +78,9 @@ impl<'a> Body<'_, '_, 'a> {
                 found => (cx.node(PlaceVar { span, name: var.name }), found.ty),
             },
             from::Expr::Text(text) => (cx.node(PlaceText { span, bytes: text.bytes }), Ty::Known(Type::TEXT)),
-            from::Expr::Constant(&from::Constant { name, .. }) if !crate::resolve_names::is_parameter(name) => {
+            from::Expr::Constant(&from::Constant { name, .. })
+                if !crate::resolve_names::is_parameter(name) =>
+            {
                 (cx.node(PlaceConst { span, name }), Ty::Known(self.constant_type(span, name)?))
             }
             from::Expr::Shared(&from::Shared { name, .. }) => {
@@ -137,7 +143,13 @@ impl<'a> Body<'_, '_, 'a> {
             return Err(self.error(span, format!("`{base}` is not a struct, so it has no field `{name}`")));
         };
         self.tables.layouts.field(owner, name).map(|field| (owner, field.ty)).ok_or_else(|| {
-            let fields = self.tables.layouts.fields(owner).iter().map(|field| field.name.as_str()).filter(|&name| name != sysi_ir::Variant::TAG);
+            let fields = self
+                .tables
+                .layouts
+                .fields(owner)
+                .iter()
+                .map(|field| field.name.as_str())
+                .filter(|&name| name != sysi_ir::Variant::TAG);
             self.report(
                 Diagnostic::error(Code::Name, span, format!("`{owner}` has no field `{name}`"))
                     .suggest(name.as_str(), fields),
@@ -183,7 +195,8 @@ impl<'a> Body<'_, '_, 'a> {
             Ok(Found::Reached(whole)) => self.reach_element(span, whole, index).map(Found::Reached),
             Ok(Found::Place(base, ty)) => {
                 let (container, index) = (ty.written(), self.typed_integer(index));
-                let (element, place) = (self.element_of(span, container)?, self.element_place(span, container, base, index));
+                let (element, place) =
+                    (self.element_of(span, container)?, self.element_place(span, container, base, index));
                 Ok(self.found(place, Ty::Known(element)))
             }
             Err(Failed) => {
@@ -237,7 +250,11 @@ impl<'a> Body<'_, '_, 'a> {
         let wanted = target.map_or(Ty::Error, |(place, ty)| self.declared(Operand::Place(place, ty)));
         let (value, (place, ty)) = (self.check(value, wanted), target?);
         if self.is_slice(place) {
-            return Err(self.report(Diagnostic::error(Code::ReadOnly, span, "this is a slice, so only its elements can be written")));
+            return Err(self.report(Diagnostic::error(
+                Code::ReadOnly,
+                span,
+                "this is a slice, so only its elements can be written",
+            )));
         }
         if node.op == Builtin::CellSwap
             && !matches!(place, Place::Element(PlaceElement { container: Type::Cells(_), .. }))
@@ -246,9 +263,15 @@ impl<'a> Body<'_, '_, 'a> {
         }
         let stored = ty.written();
         if let Builtin::Set | Builtin::Put = node.op {
-            return Ok((self.writing(Type::Unit, vec![place], |it| cx.node(Set { span, ty: stored, place: it[0], value })), Ty::UNIT));
+            return Ok((
+                self.writing(Type::Unit, vec![place], |it| {
+                    cx.node(Set { span, ty: stored, place: it[0], value })
+                }),
+                Ty::UNIT,
+            ));
         }
-        let old = self.writing(stored, vec![place], |it| cx.node(Replace { span, ty: stored, place: it[0], value }));
+        let old = self
+            .writing(stored, vec![place], |it| cx.node(Replace { span, ty: stored, place: it[0], value }));
         Ok((self.taken(place, old, stored), ty))
     }
 }

@@ -63,7 +63,10 @@ impl<'a> Body<'_, '_, 'a> {
         };
         let element = self.slice_of(span, container)?.element().ok_or(Failed)?;
         if self.tables.layouts.is_owning(element) {
-            return Err(self.error(span, format!("`copy` and `fill` need copyable elements, and `{element}` is owning")));
+            return Err(self.error(
+                span,
+                format!("`copy` and `fill` need copyable elements, and `{element}` is owning"),
+            ));
         }
         Ok(Row { span, whole, container, element, ends })
     }

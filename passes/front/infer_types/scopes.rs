@@ -70,7 +70,11 @@ impl<'a> Body<'_, '_, 'a> {
 
     fn scope(&mut self, form: from::Expr<'a>, rest: &[from::Expr<'a>], how: Use) -> Checked<Typed<'a>> {
         if self.scopes >= limits::NESTING {
-            return Err(self.report(limits::exceeded(form.span(), "too many `defer`s and named borrows hold here", limits::NESTING)));
+            return Err(self.report(limits::exceeded(
+                form.span(),
+                "too many `defer`s and named borrows hold here",
+                limits::NESTING,
+            )));
         }
         self.scopes += 1;
         let typed = if let from::Expr::Borrow(node) = form {
@@ -98,10 +102,24 @@ impl<'a> Body<'_, '_, 'a> {
         self.cx.node(Defer { span, ty: ty.written(), action, body })
     }
 
-    fn borrow(&mut self, &from::Borrow { span, mode, name, place }: &from::Borrow<'a>, rest: &[from::Expr<'a>], how: Use) -> Checked<Typed<'a>> {
+    fn borrow(
+        &mut self,
+        &from::Borrow { span, mode, name, place }: &from::Borrow<'a>,
+        rest: &[from::Expr<'a>],
+        how: Use,
+    ) -> Checked<Typed<'a>> {
         let found = self.place_or_slice(place).and_then(|found| match levels(found.0)[0] {
-            Place::Temp(_) => Err(self.error(place.span(), "only a place can be given another name; give a value one with a plain `let`")),
-            Place::Var(_) | Place::Text(_) | Place::Const(_) | Place::Global(_) | Place::Field(_) | Place::Element(_) | Place::Slice(_) => Ok(found),
+            Place::Temp(_) => Err(self.error(
+                place.span(),
+                "only a place can be given another name; give a value one with a plain `let`",
+            )),
+            Place::Var(_)
+            | Place::Text(_)
+            | Place::Const(_)
+            | Place::Global(_)
+            | Place::Field(_)
+            | Place::Element(_)
+            | Place::Slice(_) => Ok(found),
         });
         let Ok((place, ty)) = found else {
             self.declare(span, name, Ty::Error);
@@ -109,8 +127,13 @@ impl<'a> Body<'_, '_, 'a> {
             return Err(Failed);
         };
         let mut steps = Vec::new();
-        let (place, ty) = (self.pinned(&mut steps, place), ty.definite().map_or(ty, |_| Ty::Known(self.declared_type(place))));
-        for (_, _, other) in self.borrows.clone().into_iter().filter(|&(_, its, _)| [mode, its].contains(&Mode::Mut)) {
+        let (place, ty) = (
+            self.pinned(&mut steps, place),
+            ty.definite().map_or(ty, |_| Ty::Known(self.declared_type(place))),
+        );
+        for (_, _, other) in
+            self.borrows.clone().into_iter().filter(|&(_, its, _)| [mode, its].contains(&Mode::Mut))
+        {
             steps.extend(self.apart(span, place, other));
         }
         // What the loops inside say of the place's root covers it.
@@ -119,10 +142,19 @@ impl<'a> Body<'_, '_, 'a> {
         let body = self.body(span, rest, how);
         self.borrows.pop();
         let claims = match mode == Mode::Mut && !self.literals.is_learning() {
-            true => [self.claims(ty.written(), self.spec_of_place(place)), self.enclosing_claims(place)].concat(),
+            true => {
+                [self.claims(ty.written(), self.spec_of_place(place)), self.enclosing_claims(place)].concat()
+            }
             false => Vec::new(),
         };
-        let named = Borrow { span, mode, name, ty: ty.written(), place, body: self.proving_after(span, claims, body) };
+        let named = Borrow {
+            span,
+            mode,
+            name,
+            ty: ty.written(),
+            place,
+            body: self.proving_after(span, claims, body),
+        };
         Ok((self.block(span, steps, self.cx.node(named)), body.1))
     }
 
@@ -138,8 +170,13 @@ impl<'a> Body<'_, '_, 'a> {
         }
         let Place::Element(element) = place else { return None };
         let (span, operand) = (element.span, self.spec_of_operand(element.index));
-        let is_word = self.index_types.get(&std::ptr::from_ref(element).addr()).is_some_and(|ty| ty.is_word());
-        let lo = if is_word && matches!(operand, Spec::Var(_)) { self.cx.node(SpecNumber { span, operand }) } else { operand };
+        let is_word =
+            self.index_types.get(&std::ptr::from_ref(element).addr()).is_some_and(|ty| ty.is_word());
+        let lo = if is_word && matches!(operand, Spec::Var(_)) {
+            self.cx.node(SpecNumber { span, operand })
+        } else {
+            operand
+        };
         Some([lo, self.pair(span, Op::Add, lo, self.spec_int(1))])
     }
 
@@ -148,35 +185,47 @@ impl<'a> Body<'_, '_, 'a> {
         let mut reasons = Vec::new();
         for both in levels(a).into_iter().zip(levels(b)) {
             match (both, self.extent(both.0).zip(self.extent(both.1))) {
-                (_, Some(([lo, hi], [other_lo, other_hi]))) => {
-                    reasons.extend([(hi, other_lo), (other_hi, lo), (hi, lo), (other_hi, other_lo)].map(|(x, y)| self.pair(span, Op::Le, x, y)))
-                }
+                (_, Some(([lo, hi], [other_lo, other_hi]))) => reasons.extend(
+                    [(hi, other_lo), (other_hi, lo), (hi, lo), (other_hi, other_lo)]
+                        .map(|(x, y)| self.pair(span, Op::Le, x, y)),
+                ),
                 ((Place::Var(a), Place::Var(b)), _) if a.name == b.name => {}
                 ((Place::Global(a), Place::Global(b)), _) if a.name == b.name => {}
                 ((Place::Field(a), Place::Field(b)), _) if a.name == b.name => {}
                 _ => return None,
             }
         }
-        let both_are_indexed = [a, b].iter().all(|&it| levels(it).into_iter().any(|level| self.extent(level).is_some()));
-        both_are_indexed.then(|| self.obligation(span, Code::Alias, self.logic(span, Connective::Or, reasons)))
+        let both_are_indexed =
+            [a, b].iter().all(|&it| levels(it).into_iter().any(|level| self.extent(level).is_some()));
+        both_are_indexed
+            .then(|| self.obligation(span, Code::Alias, self.logic(span, Connective::Or, reasons)))
     }
 
     pub fn atomic(&mut self, node: &from::Atomic<'a>, how: Use) -> Checked<Typed<'a>> {
         let (cx, span, opened, outer) = (self.cx, node.span, self.place(node.place), self.constrained.len());
         let root = opened.ok().and_then(|(place, _)| {
-            let (Place::Var(&PlaceVar { name, .. }) | Place::Global(&PlaceGlobal { name, .. })) = place else { return None };
+            let (Place::Var(&PlaceVar { name, .. }) | Place::Global(&PlaceGlobal { name, .. })) = place
+            else {
+                return None;
+            };
             Some(Root { name, ty: self.declared_type(place), value: self.spec_of_place(place) })
         });
         self.constrained.extend(root);
         let (mut body, ty) = self.body(span, node.body, how);
         self.constrained.truncate(outer);
         let (place, Ty::Known(owner)) = opened? else {
-            return Err(self.report(Diagnostic::error(Code::Shared, span, "`atomic` opens a global or a `shared` parameter")));
+            return Err(self.report(Diagnostic::error(
+                Code::Shared,
+                span,
+                "`atomic` opens a global or a `shared` parameter",
+            )));
         };
         // This is the one claim of a type that is assumed. `guard_first_value` proves that it holds at the start.
         if let Some(root) = root.filter(|root| self.tables.needs_guard(root.ty)) {
-            let assume = |claim: Spec<'a>| cx.node(Prove { span, proof: cx.node(ProofAssume { span, claim }) });
-            let (steps, claims) = (self.kept(root).into_iter().map(assume).collect(), self.claims(root.ty, root.value));
+            let assume =
+                |claim: Spec<'a>| cx.node(Prove { span, proof: cx.node(ProofAssume { span, claim }) });
+            let (steps, claims) =
+                (self.kept(root).into_iter().map(assume).collect(), self.claims(root.ty, root.value));
             body = self.block(span, steps, self.proving_after(span, claims, (body, ty)));
         }
         Ok((cx.node(Atomic { span, ty: ty.written(), owner, place, body }), ty))
@@ -189,7 +238,11 @@ impl<'a> Body<'_, '_, 'a> {
 
     pub fn result_for(&mut self, span: Span, form: &str) -> Checked<Type> {
         match self.result {
-            _ if self.is_deferred => Err(self.report(Diagnostic::error(Code::Syntax, span, format!("`{form}` cannot leave a `defer`")))),
+            _ if self.is_deferred => Err(self.report(Diagnostic::error(
+                Code::Syntax,
+                span,
+                format!("`{form}` cannot leave a `defer`"),
+            ))),
             None => Err(self.error(span, format!("`{form}` belongs in a function"))),
             Some(result) => Ok(result),
         }

@@ -25,11 +25,24 @@ type Early<'a> = Vec<Option<(Spec<'a>, Type)>>;
 
 impl<'a> Body<'_, '_, 'a> {
     /// An `int` says little of a parameter, so it counts last.
-    fn spec_instance(&mut self, span: Span, (name, generic): (Name, &from::Generic<'a>), patterns: &[from::TypeExpr<'a>], args: &[from::Expr<'a>]) -> Checked<(Name, Early<'a>)> {
+    fn spec_instance(
+        &mut self,
+        span: Span,
+        (name, generic): (Name, &from::Generic<'a>),
+        patterns: &[from::TypeExpr<'a>],
+        args: &[from::Expr<'a>],
+    ) -> Checked<(Name, Early<'a>)> {
         let (mut bindings, mut typed) = (Bindings::of(generic), vec![None; args.len()]);
-        for (is_first, (at, (&pattern, &arg))) in [true, false].into_iter().flat_map(|it| patterns.iter().zip(args).enumerate().map(move |arg| (it, arg))) {
+        for (is_first, (at, (&pattern, &arg))) in [true, false]
+            .into_iter()
+            .flat_map(|it| patterns.iter().zip(args).enumerate().map(move |arg| (it, arg)))
+        {
             let says_nothing = as_parameter(pattern).is_none() && matches!(pattern, from::TypeExpr::Known(_));
-            if typed[at].is_none() && bindings.all().is_none() && !says_nothing && (self.is_fixed(arg) || !is_first) {
+            if typed[at].is_none()
+                && bindings.all().is_none()
+                && !says_nothing
+                && (self.is_fixed(arg) || !is_first)
+            {
                 typed[at] = Some(self.spec(arg, None)?);
             }
             if let Some((_, ty)) = typed[at].filter(|&(_, ty)| ty != Type::Int || !is_first) {
@@ -40,10 +53,17 @@ impl<'a> Body<'_, '_, 'a> {
         Ok((self.tables.instantiate(span, name, &arguments)?, typed))
     }
 
-    fn spec_values(&mut self, types: impl Iterator<Item = Type>, args: &[from::Expr<'a>], early: Early<'a>) -> Checked<&'a [Spec<'a>]> {
+    fn spec_values(
+        &mut self,
+        types: impl Iterator<Item = Type>,
+        args: &[from::Expr<'a>],
+        early: Early<'a>,
+    ) -> Checked<&'a [Spec<'a>]> {
         let each = |((ty, &arg), early): ((Type, &from::Expr<'a>), Option<_>)| {
             let wanted = self.tables.plain(ty).in_spec();
-            early.map_or_else(|| self.spec(arg, Some(wanted)), Ok).and_then(|typed| self.spec_as(arg.span(), typed, wanted))
+            early
+                .map_or_else(|| self.spec(arg, Some(wanted)), Ok)
+                .and_then(|typed| self.spec_as(arg.span(), typed, wanted))
         };
         let all: Vec<_> = types.zip(args).zip(early).map(each).collect();
         Ok(self.cx.list(all.into_iter().collect::<Checked<Vec<_>>>()?))
@@ -53,9 +73,12 @@ impl<'a> Body<'_, '_, 'a> {
     pub fn spec_call(&mut self, call: &from::Call<'a>) -> Checked<(Name, &'a [Spec<'a>], Type)> {
         let (callee, early) = match self.callee(call)? {
             (name, None) => (name, vec![None; call.args.len()]),
-            (name, Some((generic, routine))) => {
-                self.spec_instance(call.span, (name, generic), &routine.params.iter().map(|it| it.ty).collect::<Vec<_>>(), call.args)?
-            }
+            (name, Some((generic, routine))) => self.spec_instance(
+                call.span,
+                (name, generic),
+                &routine.params.iter().map(|it| it.ty).collect::<Vec<_>>(),
+                call.args,
+            )?,
         };
         let (params, result) = self.tables.signature(callee)?;
         Ok((callee, self.spec_values(params.iter().map(|it| it.ty), call.args, early)?, result))
@@ -67,14 +90,28 @@ impl<'a> Body<'_, '_, 'a> {
             Some(ty) => (ty, vec![None; node.args.len()]),
             None => {
                 let (name, generic, fields) = self.written_fields(node)?;
-                let (name, early) = self.spec_instance(span, (name, generic), &fields.iter().map(|it| it.1).collect::<Vec<_>>(), node.args)?;
+                let (name, early) = self.spec_instance(
+                    span,
+                    (name, generic),
+                    &fields.iter().map(|it| it.1).collect::<Vec<_>>(),
+                    node.args,
+                )?;
                 (self.tables.named_type(name, span)?, early)
             }
         };
         let owner = self.enum_of(span, ty)?;
         let variant = self.variant(span, owner, node.variant)?;
-        self.check_count(span, format_args!("{}:{}", owner.name, variant.name), variant.fields as usize, node.args.len())?;
-        let fields = self.spec_values(self.tables.members_of(owner.name, Some(variant)).into_iter().map(|it| it.1), node.args, early)?;
+        self.check_count(
+            span,
+            format_args!("{}:{}", owner.name, variant.name),
+            variant.fields as usize,
+            node.args.len(),
+        )?;
+        let fields = self.spec_values(
+            self.tables.members_of(owner.name, Some(variant)).into_iter().map(|it| it.1),
+            node.args,
+            early,
+        )?;
         Ok((self.cx.node(SpecVariant { span, owner: owner.name, name: variant.name, fields }), owner.ty()))
     }
 
@@ -99,11 +136,19 @@ impl<'a> Body<'_, '_, 'a> {
             covered.extend(ranges);
         }
         let missing = match (subject, merged(covered)) {
-            (Subject::Enum(owner), covered) => owner.variants.iter().find(|it| !covers(&covered, it.code)).map(|it| format!("`{}`", it.name)),
-            (Subject::Bool | Subject::Number(_), covered) => (covered != [subject.all()]).then(|| "`else`".into()),
+            (Subject::Enum(owner), covered) => {
+                owner.variants.iter().find(|it| !covers(&covered, it.code)).map(|it| format!("`{}`", it.name))
+            }
+            (Subject::Bool | Subject::Number(_), covered) => {
+                (covered != [subject.all()]).then(|| "`else`".into())
+            }
         };
         if let Some(missing) = missing {
-            return Err(self.report(Diagnostic::error(Code::Match, span, format!("a `match` in a specification fits every value, and this has no arm for {missing}"))));
+            return Err(self.report(Diagnostic::error(
+                Code::Match,
+                span,
+                format!("a `match` in a specification fits every value, and this has no arm for {missing}"),
+            )));
         }
         tests.pop().ok_or(Failed)?;
         self.spec_choice(span, &tests, &values, needed)
@@ -112,7 +157,10 @@ impl<'a> Body<'_, '_, 'a> {
     /// A name that a pattern gave.
     pub fn spec_alias(&mut self, var: &from::Var, alias: Alias<'a>) -> TypedSpec<'a> {
         if self.is_old && !alias.is_old {
-            return Err(self.error(var.span, format!("`{}` has no old value; match on `(old ...)` instead", var.name.written())));
+            return Err(self.error(
+                var.span,
+                format!("`{}` has no old value; match on `(old ...)` instead", var.name.written()),
+            ));
         }
         Ok((alias.value, alias.ty))
     }

@@ -32,12 +32,22 @@ impl<'a> Body<'_, '_, 'a> {
     pub fn spec_special(&mut self, node: &from::Special<'a>, needed: Option<Type>) -> TypedSpec<'a> {
         let span = node.span;
         match (node.op, node.ty.map(|ty| self.tables.ty(ty)).transpose()?, node.operands) {
-            (SpecialOp::LoadLe | SpecialOp::LoadBe, Some(ty), &[row, at]) => self.spec_load(node, ty, row, at),
+            (SpecialOp::LoadLe | SpecialOp::LoadBe, Some(ty), &[row, at]) => {
+                self.spec_load(node, ty, row, at)
+            }
             (SpecialOp::BitField, _, &[word]) => {
                 let (ty, field) = self.field_at(span, node.path)?;
                 let word = self.spec_of_type(word, ty.into())?;
                 let low = self.pair(span, Op::Shr, word, self.spec_int(field.lowest));
-                Ok((self.pair(span, Op::And, low, self.cx.node(SpecWord { span, ty, value: field.greatest() })), ty.into()))
+                Ok((
+                    self.pair(
+                        span,
+                        Op::And,
+                        low,
+                        self.cx.node(SpecWord { span, ty, value: field.greatest() }),
+                    ),
+                    ty.into(),
+                ))
             }
             (SpecialOp::Is, _, &[subject]) => {
                 let (value, ty) = self.spec(subject, None)?;

@@ -70,7 +70,10 @@ impl<'a> Body<'_, '_, 'a> {
         match (typed, wanted) {
             ((spec, Type::Array(element, _)), Type::Buf(wanted)) if element == wanted => Ok(spec),
             ((spec, found), _) if found == wanted => Ok(spec),
-            ((_, found), _) => Err(self.error(span, format!("expected `{}`, found `{}`", self.shown(wanted), self.shown(found)))),
+            ((_, found), _) => {
+                Err(self
+                    .error(span, format!("expected `{}`, found `{}`", self.shown(wanted), self.shown(found))))
+            }
         }
     }
 
@@ -94,13 +97,18 @@ impl<'a> Body<'_, '_, 'a> {
 
     /// Whether a specification's type is the same wherever it stands.
     pub fn is_fixed(&self, expr: from::Expr<'a>) -> bool {
-        shape(expr) == Shape::Fixed && !matches!(expr, from::Expr::Make(node) if self.open_generic(node.owner).is_some())
+        shape(expr) == Shape::Fixed
+            && !matches!(expr, from::Expr::Make(node) if self.open_generic(node.owner).is_some())
     }
 
     /// Types what will be written out more than once.
     pub fn repeated<T>(&mut self, span: Span, work: impl FnOnce(&mut Self) -> Checked<T>) -> Checked<T> {
         if self.repeats >= MOST_NESTED_CHAINS {
-            return Err(self.report(limits::exceeded(span, "chains of comparisons, and other forms that repeat an operand, are nested too deeply", MOST_NESTED_CHAINS)));
+            return Err(self.report(limits::exceeded(
+                span,
+                "chains of comparisons, and other forms that repeat an operand, are nested too deeply",
+                MOST_NESTED_CHAINS,
+            )));
         }
         self.repeats += 1;
         let result = work(self);
@@ -109,7 +117,11 @@ impl<'a> Body<'_, '_, 'a> {
     }
 
     pub fn only_form(&mut self, span: Span, body: &[from::Expr<'a>]) -> Checked<from::Expr<'a>> {
-        if let &[only] = body { Ok(only) } else { Err(self.error(span, "in a specification, an arm has exactly one form")) }
+        if let &[only] = body {
+            Ok(only)
+        } else {
+            Err(self.error(span, "in a specification, an arm has exactly one form"))
+        }
     }
 
     fn not_a_spec(&mut self, span: Span) -> Failed {
@@ -131,11 +143,16 @@ impl<'a> Body<'_, '_, 'a> {
             from::Expr::Bool(node) => (cx.node(SpecBool { span, value: node.value }), Type::Bool),
             from::Expr::Text(node) => (cx.node(SpecText { span, bytes: node.bytes }), Type::TEXT),
             from::Expr::Constant(node) if is_parameter(node.name) => {
-                return self.spec(cx.node(from::Int { span, value: self.tables.number_parameter(span, node.name)? }), needed);
+                return self.spec(
+                    cx.node(from::Int { span, value: self.tables.number_parameter(span, node.name)? }),
+                    needed,
+                );
             }
             from::Expr::Make(node) => self.spec_make(node, needed)?,
             from::Expr::Match(node) => self.spec_match(node, needed)?,
-            from::Expr::Var(var) if self.aliases.contains_key(&var.name) => self.spec_alias(var, self.aliases[&var.name])?,
+            from::Expr::Var(var) if self.aliases.contains_key(&var.name) => {
+                self.spec_alias(var, self.aliases[&var.name])?
+            }
             from::Expr::Var(var) => {
                 let Ty::Known(ty) = self.variable(var)?.ty else { return Err(Failed) };
                 (cx.node(SpecVar { span, name: var.name }), ty)
@@ -197,12 +214,14 @@ impl<'a> Body<'_, '_, 'a> {
     }
 
     /// Specifications that must have one type. Those made of literals take the others'.
-    pub fn alike(&mut self, exprs: &[from::Expr<'a>], needed: Option<Type>) -> Checked<Vec<(Spec<'a>, Type)>> {
+    pub fn alike(
+        &mut self,
+        exprs: &[from::Expr<'a>],
+        needed: Option<Type>,
+    ) -> Checked<Vec<(Spec<'a>, Type)>> {
         let shapes: Vec<Shape> = exprs.iter().map(|&expr| shape(expr)).collect();
-        let fixed: Vec<_> = exprs
-            .iter()
-            .map(|&expr| self.is_fixed(expr).then(|| self.spec(expr, None)))
-            .collect();
+        let fixed: Vec<_> =
+            exprs.iter().map(|&expr| self.is_fixed(expr).then(|| self.spec(expr, None))).collect();
         let needed = match fixed.iter().flatten().next() {
             Some(&first) => Some(first?.1),
             None => needed
@@ -222,8 +241,7 @@ impl<'a> Body<'_, '_, 'a> {
         operands: &[from::Expr<'a>],
         needed: Option<Type>,
     ) -> Checked<(Vec<Spec<'a>>, Type)> {
-        let needs_word =
-            node.op == Builtin::Complement || node.op.operator().is_some_and(Op::is_on_bits);
+        let needs_word = node.op == Builtin::Complement || node.op.operator().is_some_and(Op::is_on_bits);
         let typed = self
             .alike(operands, needed.filter(|ty| ty.is_word()).or(needs_word.then_some(Scalar::W64.into())))?;
         let ty = typed.first().ok_or(Failed)?.1;
@@ -291,8 +309,12 @@ impl<'a> Body<'_, '_, 'a> {
                 let test = self.spec_of_type(test, Type::Bool)?;
                 self.spec_choice(span, &[test], &[then, otherwise], needed)?
             }
-            (Builtin::Get, &[base, index]) if let Some(strings) = self.as_strings(base) => self.spec_string(span, strings, index)?,
-            (Builtin::Len, &[base]) if let Some(strings) = self.as_strings(base) => (self.spec_int(strings.count), Type::Int),
+            (Builtin::Get, &[base, index]) if let Some(strings) = self.as_strings(base) => {
+                self.spec_string(span, strings, index)?
+            }
+            (Builtin::Len, &[base]) if let Some(strings) = self.as_strings(base) => {
+                (self.spec_int(strings.count), Type::Int)
+            }
             (Builtin::Get, &[base, index]) => {
                 let (base, container) = self.spec(base, None)?;
                 (
@@ -328,7 +350,11 @@ impl<'a> Body<'_, '_, 'a> {
         };
         let bodies = node.arms.iter().map(|arm| (arm.span, arm.body)).chain([(last.span, last.body)]);
         let values = bodies.map(|(span, body)| self.only_form(span, body)).collect::<Checked<Vec<_>>>()?;
-        let tests = node.arms.iter().map(|arm| self.spec_of_type(arm.test, Type::Bool)).collect::<Checked<Vec<_>>>()?;
+        let tests = node
+            .arms
+            .iter()
+            .map(|arm| self.spec_of_type(arm.test, Type::Bool))
+            .collect::<Checked<Vec<_>>>()?;
         self.spec_choice(node.span, &tests, &values, needed)
     }
 
@@ -346,8 +372,7 @@ impl<'a> Body<'_, '_, 'a> {
             if other != ty {
                 return Err(self.error(span, format!("the arms have different types: `{other}` and `{ty}`")));
             }
-            otherwise =
-                self.cx.node(SpecIf { span, test, then, otherwise });
+            otherwise = self.cx.node(SpecIf { span, test, then, otherwise });
         }
         Ok((otherwise, ty))
     }

@@ -54,10 +54,26 @@ pub struct Tables<'c, 'a> {
 
 impl<'c, 'a> Tables<'c, 'a> {
     pub fn new(cx: &'c Context<'a>, decls: &[from::Decl<'a>]) -> Self {
-        let entries = decls.iter().filter_map(|&decl| Some((decl.declares()?, (decl, Entry::Unread)))).collect();
-        let (unfinished, typed, added, instances, bases, predicates, predicate_of, string_arrays) = Default::default();
+        let entries =
+            decls.iter().filter_map(|&decl| Some((decl.declares()?, (decl, Entry::Unread)))).collect();
+        let (unfinished, typed, added, instances, bases, predicates, predicate_of, string_arrays) =
+            Default::default();
         let (layouts, current) = (Layouts::new(cx.options.target), Name::new("main"));
-        Tables { cx, layouts, entries, unfinished, current, typed, added, instances, has_too_many_instances: false, bases, predicates, predicate_of, string_arrays }
+        Tables {
+            cx,
+            layouts,
+            entries,
+            unfinished,
+            current,
+            typed,
+            added,
+            instances,
+            has_too_many_instances: false,
+            bases,
+            predicates,
+            predicate_of,
+            string_arrays,
+        }
     }
 
     pub fn declare(&mut self, decl: from::Decl<'a>) {
@@ -86,7 +102,8 @@ impl<'c, 'a> Tables<'c, 'a> {
     }
 
     pub fn statics(&self) -> Vec<Name> {
-        let is_static = |decl: &from::Decl| matches!(decl, from::Decl::Global(it) if it.storage == Storage::Static);
+        let is_static =
+            |decl: &from::Decl| matches!(decl, from::Decl::Global(it) if it.storage == Storage::Static);
         self.entries.iter().filter(|(_, (decl, _))| is_static(decl)).map(|(&name, _)| name).collect()
     }
 
@@ -108,9 +125,19 @@ impl<'c, 'a> Tables<'c, 'a> {
     }
 
     /// Works out what `name` means. It fails at once, with the message `cycle`, if that is under way.
-    pub fn defining<T>(&mut self, name: Name, mention: Span, cycle: &str, work: impl FnOnce(&mut Self) -> T) -> Checked<T> {
+    pub fn defining<T>(
+        &mut self,
+        name: Name,
+        mention: Span,
+        cycle: &str,
+        work: impl FnOnce(&mut Self) -> T,
+    ) -> Checked<T> {
         if self.unfinished.len() >= limits::CONSTANT_DEPTH {
-            self.cx.report(limits::exceeded(mention, "too many definitions depend on one another here", limits::CONSTANT_DEPTH));
+            self.cx.report(limits::exceeded(
+                mention,
+                "too many definitions depend on one another here",
+                limits::CONSTANT_DEPTH,
+            ));
             return Err(Failed);
         } else if !self.unfinished.insert(name) {
             return self.fail(Code::Type, mention, format!("`{name}` {cycle}"));
@@ -123,13 +150,21 @@ impl<'c, 'a> Tables<'c, 'a> {
     pub fn shareable(&self, ty: Type, span: Span) -> Checked<Type> {
         let is_struct = matches!(self.strip(ty), Type::Struct(_));
         match self.layouts.is_owning(ty) && !is_struct {
-            true => self.fail(Code::Shared, span, format!("a shared place's type is a struct or is copyable, and `{ty}` is neither")),
+            true => self.fail(
+                Code::Shared,
+                span,
+                format!("a shared place's type is a struct or is copyable, and `{ty}` is neither"),
+            ),
             false => Ok(ty),
         }
     }
 
     pub fn routine(&self, name: Name) -> Checked<&'a from::Routine<'a>> {
-        if let Some(from::Decl::Routine(node)) = self.declared_as(name) { Ok(node) } else { self.missing(name, "a function") }
+        if let Some(from::Decl::Routine(node)) = self.declared_as(name) {
+            Ok(node)
+        } else {
+            self.missing(name, "a function")
+        }
     }
 
     pub fn kind_called(&self, call: &from::Call) -> Checked<RoutineKind> {
@@ -156,27 +191,42 @@ impl<'c, 'a> Tables<'c, 'a> {
         self.ty(written).map(|ty| if is_spelt_out { ty } else { self.plain(ty).in_spec() })
     }
 
-    fn param(&mut self, kind: RoutineKind, &from::Param { span, mode, name, ty }: &from::Param<'a>) -> Checked<Param> {
+    fn param(
+        &mut self,
+        kind: RoutineKind,
+        &from::Param { span, mode, name, ty }: &from::Param<'a>,
+    ) -> Checked<Param> {
         let is_code = matches!(kind, RoutineKind::Fn | RoutineKind::Extern);
         let ty = if is_code { self.value_type(ty)? } else { self.spec_type(ty)? };
         if !is_code && mode != Mode::Value {
             return self.fail(Code::Syntax, span, format!("a parameter of a `{kind}` has no mode"));
         }
         if !is_code && (ty.in_spec() != ty || !ty.has_value()) {
-            let message = format!("a parameter of a `{kind}` cannot be `{ty}`; every checked integer is an `int` there");
+            let message = format!(
+                "a parameter of a `{kind}` cannot be `{ty}`; every checked integer is an `int` there"
+            );
             return self.fail(Code::Type, span, message);
         }
         if mode == Mode::Shared && self.needs_guard(self.shareable(ty, span)?) {
-            return self.fail(Code::Shared, span, format!("a `shared` parameter with an invariant is a struct; make `{ty}` the field of one"));
+            return self.fail(
+                Code::Shared,
+                span,
+                format!("a `shared` parameter with an invariant is a struct; make `{ty}` the field of one"),
+            );
         }
         Ok(Param { span, mode, name, ty })
     }
 
     fn result(&mut self, node: &from::Routine<'a>) -> Checked<Type> {
-        match (node.kind, if node.kind == RoutineKind::Spec { self.spec_type(node.result)? } else { self.ty(node.result)? }) {
-            (RoutineKind::Spec, ty) if !ty.is_word() && !matches!(ty, Type::Int | Type::Bool) => {
-                self.fail(Code::Type, node.result.span(), format!("a `spec` gives `int`, `bool` or a word, not `{ty}`"))
-            }
+        match (
+            node.kind,
+            if node.kind == RoutineKind::Spec { self.spec_type(node.result)? } else { self.ty(node.result)? },
+        ) {
+            (RoutineKind::Spec, ty) if !ty.is_word() && !matches!(ty, Type::Int | Type::Bool) => self.fail(
+                Code::Type,
+                node.result.span(),
+                format!("a `spec` gives `int`, `bool` or a word, not `{ty}`"),
+            ),
             (RoutineKind::Fn | RoutineKind::Extern, Type::Int) => self.value_type(node.result),
             (_, ty) => Ok(ty),
         }
@@ -200,7 +250,9 @@ impl<'c, 'a> Tables<'c, 'a> {
     pub fn device_type(&mut self, name: Name, mention: Span) -> Checked<Device<'a>> {
         match self.written(name) {
             Some(from::Decl::DeviceType(_)) => self.device(name, mention),
-            Some(from::Decl::Struct(_)) => self.fail(Code::Type, mention, format!("`{name}` is a struct, not a type of device")),
+            Some(from::Decl::Struct(_)) => {
+                self.fail(Code::Type, mention, format!("`{name}` is a struct, not a type of device"))
+            }
             Some(_) => self.fail(Code::Type, mention, format!("`{name}` is not a type of device")),
             None => self.missing(name, "a type of device"),
         }

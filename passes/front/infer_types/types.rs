@@ -7,10 +7,10 @@ use sysi_ir::syntax::resolved as from;
 use sysi_ir::types::Shape;
 use sysi_ir::{Attributes, Code, Name, Scalar, Span, Type, Variant, limits};
 
+use super::Checked;
 use super::attributes::Bearer;
 use super::devices::innermost;
 use super::tables::{Entry, Tables};
-use super::Checked;
 use crate::resolve_names::is_parameter;
 
 pub type Fields = Vec<(Name, Type)>;
@@ -20,13 +20,19 @@ impl<'a> Tables<'_, 'a> {
     pub fn ty(&mut self, written: from::TypeExpr<'a>) -> Checked<Type> {
         let span = written.span();
         let ty = match written {
-            from::TypeExpr::Known(&from::TypeExprKnown { ty: Type::Struct(name), .. }) => return self.named_type(name, span),
+            from::TypeExpr::Known(&from::TypeExprKnown { ty: Type::Struct(name), .. }) => {
+                return self.named_type(name, span);
+            }
             from::TypeExpr::Known(known) => return Ok(known.ty),
             from::TypeExpr::Applied(node) => {
                 return self.applied(span, node.name, node.args).and_then(|name| self.named_type(name, span));
             }
-            from::TypeExpr::Number(_) | from::TypeExpr::Symbol(_) => return self.fail(Code::Type, span, "expected a type"),
-            from::TypeExpr::Array(array) => Type::Array(self.element(array.element)?, self.length(array.length)?),
+            from::TypeExpr::Number(_) | from::TypeExpr::Symbol(_) => {
+                return self.fail(Code::Type, span, "expected a type");
+            }
+            from::TypeExpr::Array(array) => {
+                Type::Array(self.element(array.element)?, self.length(array.length)?)
+            }
             from::TypeExpr::Buf(buf) => Type::Buf(self.element(buf.element)?),
             from::TypeExpr::Cells(cells) => Type::Cells(self.copyable(cells.element)?),
         };
@@ -37,7 +43,9 @@ impl<'a> Tables<'_, 'a> {
     pub fn value_type(&mut self, written: from::TypeExpr<'a>) -> Checked<Type> {
         let ty = self.ty(written)?;
         match ty.shape() {
-            Shape::Unbounded => self.fail(Code::Type, written.span(), format!("`{ty}` is only for specifications")),
+            Shape::Unbounded => {
+                self.fail(Code::Type, written.span(), format!("`{ty}` is only for specifications"))
+            }
             Shape::Nothing => self.fail(Code::Type, written.span(), format!("`{ty}` is only for results")),
             Shape::Word | Shape::Pair | Shape::Aggregate => Ok(ty),
         }
@@ -50,9 +58,11 @@ impl<'a> Tables<'_, 'a> {
     /// The elements of the buffers in cells.
     pub fn copyable(&mut self, written: from::TypeExpr<'a>) -> Checked<&'static Type> {
         match self.element(written)? {
-            &ty if self.layouts.is_owning(ty) => {
-                self.fail(Code::Type, written.span(), format!("the elements of cells must be copyable, and `{ty}` is owning"))
-            }
+            &ty if self.layouts.is_owning(ty) => self.fail(
+                Code::Type,
+                written.span(),
+                format!("the elements of cells must be copyable, and `{ty}` is owning"),
+            ),
             ty => Ok(ty),
         }
     }
@@ -74,9 +84,15 @@ impl<'a> Tables<'_, 'a> {
             _ if is_parameter(name) => return self.type_parameter(mention, name),
             (Some(Entry::Type(found)), _) => return found,
             (_, Some(from::Decl::Generic(generic))) => return self.wrong_count(mention, name, generic, 0),
-            (_, Some(from::Decl::Struct(node))) => self.defining(name, mention, "contains itself", |it| it.structure(node))?,
-            (_, Some(from::Decl::Enum(node))) => self.defining(name, mention, "contains itself", |it| it.enumeration(node))?,
-            (_, Some(from::Decl::TypeAlias(node))) => self.defining(name, mention, "contains itself", |it| it.alias(node))?,
+            (_, Some(from::Decl::Struct(node))) => {
+                self.defining(name, mention, "contains itself", |it| it.structure(node))?
+            }
+            (_, Some(from::Decl::Enum(node))) => {
+                self.defining(name, mention, "contains itself", |it| it.enumeration(node))?
+            }
+            (_, Some(from::Decl::TypeAlias(node))) => {
+                self.defining(name, mention, "contains itself", |it| it.alias(node))?
+            }
             (_, Some(_)) => return self.fail(Code::Type, mention, format!("`{name}` is not a type")),
             (_, None) => return self.missing(name, "a type"),
         };
@@ -89,14 +105,22 @@ impl<'a> Tables<'_, 'a> {
         fields.into_iter().collect()
     }
 
-    fn lay_out(&mut self, span: Span, name: Name, attributes: Attributes, fields: Fields, clauses: &[from::Clause<'a>]) -> Checked<Type> {
+    fn lay_out(
+        &mut self,
+        span: Span,
+        name: Name,
+        attributes: Attributes,
+        fields: Fields,
+        clauses: &[from::Clause<'a>],
+    ) -> Checked<Type> {
         self.layouts.add(name, attributes, fields).or_else(|why| self.fail(Code::Limit, span, why))?;
         self.constrain(name, clauses);
         Ok(Type::Struct(name))
     }
 
     fn structure(&mut self, node: &'a from::Struct<'a>) -> Checked<Type> {
-        let (fields, attributes) = (self.members(node.members.iter()), self.attributes(Bearer::Struct, node.attributes));
+        let (fields, attributes) =
+            (self.members(node.members.iter()), self.attributes(Bearer::Struct, node.attributes));
         self.lay_out(node.span, node.name, attributes?, fields?, node.clauses)
     }
 
@@ -111,35 +135,60 @@ impl<'a> Tables<'_, 'a> {
 
     fn enumeration(&mut self, node: &'a from::Enum<'a>) -> Checked<Type> {
         let written = self.ty(node.tag)?.scalar().filter(|tag| !tag.is_signed());
-        let tag = [Scalar::U8, Scalar::U16, Scalar::U32, Scalar::U64].into_iter().find(|it| Some(it.bits()) == written.map(Scalar::bits));
-        let tag = tag.map_or_else(|| self.fail(Code::Type, node.tag.span(), "an enum's tag is unsigned"), Ok)?;
+        let tag = [Scalar::U8, Scalar::U16, Scalar::U32, Scalar::U64]
+            .into_iter()
+            .find(|it| Some(it.bits()) == written.map(Scalar::bits));
+        let tag =
+            tag.map_or_else(|| self.fail(Code::Type, node.tag.span(), "an enum's tag is unsigned"), Ok)?;
         let (mut variants, mut codes, mut next) = (Vec::new(), IndexSet::new(), 0);
         for variant in node.variants {
             let code = variant.code.map_or(Ok(next), |code| self.number(code))?;
             if !tag.holds(code) {
-                return self.fail(Code::Type, variant.span, format!("the code {code} does not fit the tag, `{tag}`"));
+                return self.fail(
+                    Code::Type,
+                    variant.span,
+                    format!("the code {code} does not fit the tag, `{tag}`"),
+                );
             } else if let (earlier, false) = codes.insert_full(code) {
-                return self.fail(Code::Type, variant.span, format!("{code} is already the code of `{}`", node.variants[earlier].name));
+                return self.fail(
+                    Code::Type,
+                    variant.span,
+                    format!("{code} is already the code of `{}`", node.variants[earlier].name),
+                );
             }
-            variants.push(Variant { name: variant.name, code: code as u64, fields: variant.members.len() as u32 });
+            variants.push(Variant {
+                name: variant.name,
+                code: code as u64,
+                fields: variant.members.len() as u32,
+            });
             next = code + 1;
         }
         let mut fields = self.members(node.variants.iter().flat_map(|it| it.members))?;
         fields.insert(0, (Variant::TAG.into(), tag.into()));
-        self.lay_out(node.span, node.name, Attributes { variants: Variant::interned(variants), ..Attributes::default() }, fields, &[])
+        self.lay_out(
+            node.span,
+            node.name,
+            Attributes { variants: Variant::interned(variants), ..Attributes::default() },
+            fields,
+            &[],
+        )
     }
 
     /// The members that an enum's variant has, or all of any other struct's.
     pub fn members_of(&self, owner: Name, variant: Option<Variant>) -> Fields {
         let (fields, all) = (self.layouts.fields(owner), self.layouts.variants(Type::Struct(owner)));
-        let own = Variant::with_fields(all).find(|(it, _)| Some(*it) == variant).map_or(fields, |(_, own)| &fields[own]);
+        let own = Variant::with_fields(all)
+            .find(|(it, _)| Some(*it) == variant)
+            .map_or(fields, |(_, own)| &fields[own]);
         own.iter().map(|field| (field.name, field.ty)).collect()
     }
 
     /// A struct's members as one group, or an enum's by variant.
     pub fn groups(&self, owner: Name) -> Vec<(Option<Variant>, Fields)> {
         let (fields, all) = (self.layouts.fields(owner), self.layouts.variants(Type::Struct(owner)));
-        let group = |(variant, own): (Variant, std::ops::Range<usize>)| (Some(variant), fields[own].iter().map(|it| (it.name, it.ty)).collect());
+        let group = |(variant, own): (Variant, std::ops::Range<usize>)| {
+            (Some(variant), fields[own].iter().map(|it| (it.name, it.ty)).collect())
+        };
         match all {
             [] => vec![(None, self.members_of(owner, None))],
             _ => Variant::with_fields(all).filter(|(it, _)| it.fields > 0).map(group).collect(),
@@ -155,11 +204,17 @@ impl<'a> Tables<'_, 'a> {
                     let variants = self.layouts.variants(ty);
                     let zero = variants.iter().copied().find(|variant| variant.code == 0);
                     if zero.is_none() && !variants.is_empty() {
-                        return self.fail(Code::Type, span, format!("`{ty}` has no zero, since no variant has the code 0"));
+                        return self.fail(
+                            Code::Type,
+                            span,
+                            format!("`{ty}` has no zero, since no variant has the code 0"),
+                        );
                     }
                     pending.extend(self.members_of(name, zero).iter().map(|it| innermost(it.1)))
                 }
-                Some(device @ Type::Device(_)) => return self.fail(Code::Type, span, format!("the device `{device}` has no zero")),
+                Some(device @ Type::Device(_)) => {
+                    return self.fail(Code::Type, span, format!("the device `{device}` has no zero"));
+                }
                 Some(_) => {}
                 None => break,
             }
@@ -169,9 +224,12 @@ impl<'a> Tables<'_, 'a> {
 
     /// For a place whose bytes the program did not write.
     pub fn check_any_bits(&self, ty: Type, span: Span, place: &str) -> Checked<()> {
-        let has_clauses = |name| matches!(self.written(name), Some(from::Decl::Struct(it)) if !it.clauses.is_empty());
+        let has_clauses =
+            |name| matches!(self.written(name), Some(from::Decl::Struct(it)) if !it.clauses.is_empty());
         let why = match self.layouts.takes_any_bits(ty) {
-            true if self.is_constrained(ty) || matches!(ty, Type::Struct(name) if has_clauses(name)) => "has an invariant",
+            true if self.is_constrained(ty) || matches!(ty, Type::Struct(name) if has_clauses(name)) => {
+                "has an invariant"
+            }
             true => return Ok(()),
             false => "is not made of integers and words alone",
         };

@@ -144,9 +144,12 @@ impl<'a> Resolver<'_, 'a> {
         for &attribute in node.attributes {
             let linked::Attribute::Written(&linked::AttributeWritten { span, kind, operands }) = attribute;
             match self.is_hidden(kind.as_str()) {
-                true => {
-                    calls.push(cx.node(linked::Call { span, callee: kind.as_str().into(), types: &[], args: operands }))
-                }
+                true => calls.push(cx.node(linked::Call {
+                    span,
+                    callee: kind.as_str().into(),
+                    types: &[],
+                    args: operands,
+                })),
                 false => attributes.push(attribute),
             }
         }

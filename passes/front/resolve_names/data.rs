@@ -74,14 +74,26 @@ impl<'a> Resolver<'_, 'a> {
         match decl.map(inner) {
             Some(linked::Decl::DeviceType(_)) => return Type::Device(name),
             Some(linked::Decl::Struct(_) | linked::Decl::Enum(_) | linked::Decl::TypeAlias(_)) => {}
-            Some(other) => self.cx.error(Code::Type, span, format!("`{written}` is {}, not a type", kind_of(other))),
+            Some(other) => {
+                self.cx.error(Code::Type, span, format!("`{written}` is {}, not a type", kind_of(other)))
+            }
             None if is_parameter(name) || Type::builtin(name.as_str()).is_some() => {}
-            None => self.unknown(span, written, "type", builtin_names().filter(|name| Type::builtin(name).is_some())),
+            None => self.unknown(
+                span,
+                written,
+                "type",
+                builtin_names().filter(|name| Type::builtin(name).is_some()),
+            ),
         }
         Type::builtin(name.as_str()).unwrap_or(Type::Struct(name))
     }
 
-    pub(super) fn applied(&mut self, span: Span, written: Name, args: &[linked::TypeExpr<'a>]) -> TypeExpr<'a> {
+    pub(super) fn applied(
+        &mut self,
+        span: Span,
+        written: Name,
+        args: &[linked::TypeExpr<'a>],
+    ) -> TypeExpr<'a> {
         let ty = self.type_named(span, written);
         let name = if let Type::Struct(name) = ty { name } else { written };
         match args {
@@ -92,15 +104,21 @@ impl<'a> Resolver<'_, 'a> {
 
     pub(super) fn arguments(&mut self, args: &[linked::TypeExpr<'a>]) -> &'a [TypeExpr<'a>] {
         self.cx.list(args.iter().map(|&arg| {
-            let found = if let linked::TypeExpr::Named(named) = arg { Some(self.lookup(named.name)) } else { None };
+            let found =
+                if let linked::TypeExpr::Named(named) = arg { Some(self.lookup(named.name)) } else { None };
             match found.map(|(name, decl)| (name, decl.map(inner))) {
-                Some((name, Some(linked::Decl::Const(_) | linked::Decl::Routine(_)))) => self.cx.node(TypeExprSymbol { span: arg.span(), name }),
+                Some((name, Some(linked::Decl::Const(_) | linked::Decl::Routine(_)))) => {
+                    self.cx.node(TypeExprSymbol { span: arg.span(), name })
+                }
                 _ => self.fold_type_expr(arg),
             }
         }))
     }
 
-    pub(super) fn generic(&mut self, &linked::Generic { span, params, decls }: &linked::Generic<'a>) -> Decl<'a> {
+    pub(super) fn generic(
+        &mut self,
+        &linked::Generic { span, params, decls }: &linked::Generic<'a>,
+    ) -> Decl<'a> {
         self.check_distinct("parameter", params.iter().map(|&name| (name, span)));
         if let Some(name) = params.iter().find(|name| builtin_names().any(|reserved| **name == reserved)) {
             self.cx.error(Code::Name, span, format!("`{name}` is built in, and cannot be a parameter"));
@@ -108,30 +126,51 @@ impl<'a> Resolver<'_, 'a> {
         // Each object has its own instances.
         (self.parameters, self.is_local) = (params, true);
         let decls = self.fold_decl_list(decls);
-        self.cx.node(Generic { span, params: self.cx.list(params.iter().map(|&name| parameter(name))), decls })
+        self.cx.node(Generic {
+            span,
+            params: self.cx.list(params.iter().map(|&name| parameter(name))),
+            decls,
+        })
     }
 
     /// Whether this is `Type:name`.
     pub(super) fn names_variant(&self, written: Name) -> bool {
         written.as_str().rsplit_once(':').is_some_and(|(owner, _)| {
             let (name, decl) = self.lookup(Name::new(owner));
-            is_parameter(name) || matches!(decl.map(inner), Some(linked::Decl::Enum(_) | linked::Decl::TypeAlias(_) | linked::Decl::Struct(_)))
+            is_parameter(name)
+                || matches!(
+                    decl.map(inner),
+                    Some(linked::Decl::Enum(_) | linked::Decl::TypeAlias(_) | linked::Decl::Struct(_))
+                )
         })
     }
 
-    pub(super) fn variant(&mut self, span: Span, written: Name, types: &[linked::TypeExpr<'a>], args: &'a [linked::Expr<'a>]) -> Expr<'a> {
+    pub(super) fn variant(
+        &mut self,
+        span: Span,
+        written: Name,
+        types: &[linked::TypeExpr<'a>],
+        args: &'a [linked::Expr<'a>],
+    ) -> Expr<'a> {
         let (owner, variant) = written.as_str().rsplit_once(':').expect("it names a variant");
         let owner = self.applied(span, Name::new(owner), types);
         self.cx.node(Make { span, owner, variant: Name::new(variant), args: self.fold_expr_list(args) })
     }
 
     /// Only the type of what is matched tells a variant from a constant of the same name.
-    pub(super) fn named_pattern(&mut self, &linked::PatternNamed { span, name, bindings, .. }: &linked::PatternNamed<'a>) -> Pattern<'a> {
+    pub(super) fn named_pattern(
+        &mut self,
+        &linked::PatternNamed { span, name, bindings, .. }: &linked::PatternNamed<'a>,
+    ) -> Pattern<'a> {
         let (cx, (constant, decl)) = (self.cx, self.lookup(name));
         let is_constant = is_parameter(constant) || matches!(decl, Some(linked::Decl::Const(_)));
         let value = is_constant.then(|| cx.node(Constant { span, name: constant }));
-        self.check_distinct("binding", bindings.iter().filter(|&&name| name != "_").map(|&name| (name, span)));
-        let bindings = cx.list(bindings.iter().map(|&name| if name == "_" { name } else { self.variable(name) }));
+        self.check_distinct(
+            "binding",
+            bindings.iter().filter(|&&name| name != "_").map(|&name| (name, span)),
+        );
+        let bindings =
+            cx.list(bindings.iter().map(|&name| if name == "_" { name } else { self.variable(name) }));
         cx.node(PatternNamed { span, name, value, bindings })
     }
 }

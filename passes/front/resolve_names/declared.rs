@@ -71,7 +71,16 @@ fn check_symbols(cx: &Context, declared: &Declared) {
             Decl::Routine(routine) if routine.kind == RoutineKind::Fn => (abi::function_symbol(name), true),
             Decl::Routine(routine) if routine.kind == RoutineKind::Extern => (abi::symbol(name), false),
             Decl::Const(_) | Decl::Global(_) => (abi::symbol(name), false),
-            Decl::Export(_) | Decl::Private(_) | Decl::Scope(_) | Decl::Generic(_) | Decl::Enum(_) | Decl::TypeAlias(_) | Decl::Struct(_) | Decl::DeviceType(_) | Decl::Mmio(_) | Decl::Routine(_) => {
+            Decl::Export(_)
+            | Decl::Private(_)
+            | Decl::Scope(_)
+            | Decl::Generic(_)
+            | Decl::Enum(_)
+            | Decl::TypeAlias(_)
+            | Decl::Struct(_)
+            | Decl::DeviceType(_)
+            | Decl::Mmio(_)
+            | Decl::Routine(_) => {
                 continue;
             }
         };

@@ -25,7 +25,8 @@ pub fn settle_mmio<'a>(cx: &Context<'a>, decls: &[linked::Decl<'a>]) -> Vec<link
             cx.node(linked::AtType { span: only.span, op, ty: only.ty, operands: cx.list([only.offset]) });
         let value = cx.node(linked::Call {
             span,
-            callee: SpecialOp::Mmio.as_str().into(), types: &[],
+            callee: SpecialOp::Mmio.as_str().into(),
+            types: &[],
             args: cx.list([address, converted]),
         });
         let ty = cx.node(linked::TypeExprNamed { span: device.span, name: device.name });
@@ -98,7 +99,8 @@ impl<'a> Resolver<'_, 'a> {
                 );
             }
             EnableInterrupts | DisableInterrupts | Wait | Fence | FenceInstructions | Jump | AddressOf
-            | Copy | Fill | StoreLe | StoreBe | Try | Abs | Rotl | Rotr | Clz | Ctz | Popcount | Bswap | MulHigh => operands.push(self.fold_expr(first)),
+            | Copy | Fill | StoreLe | StoreBe | Try | Abs | Rotl | Rotr | Clz | Ctz | Popcount | Bswap
+            | MulHigh => operands.push(self.fold_expr(first)),
         }
         operands.extend(rest.iter().map(|&arg| self.fold_expr(arg)));
         Some((ty, path, operands))

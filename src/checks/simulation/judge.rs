@@ -7,7 +7,6 @@ use std::hash::{BuildHasher, Hash};
 use std::ops::{Deref, DerefMut};
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
-use smallvec::SmallVec;
 use sysi_explain::Story;
 use sysi_ir::{BinOp, Bounds, Code, Diagnostic, Name};
 use sysi_smt::{Engine, Facts, Path, Session, Sort, Term, Terms, Verdict};
@@ -33,7 +32,7 @@ pub struct Judge<'e> {
     results: FxHashMap<(BinOp, Term, Term), Term>,
     ranges: FxHashMap<(Term, Bounds), Term>,
     /// By the hash of a role: how many this comparison has used, and all that there are.
-    unknowns: FxHashMap<(u64, Sort), (usize, SmallVec<[Term; 2]>)>,
+    unknowns: FxHashMap<(u64, Sort), (usize, Vec<Term>)>,
     /// Some goal was neither proved nor refuted.
     pub gave_up: bool,
 }
