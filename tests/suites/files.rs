@@ -31,6 +31,7 @@ pub fn register(suite: &mut Suite) {
     }
     suite.test("files::faults", &[], faults);
     suite.test("files::fuzz::source", &[], || fuzz(files_in("tests/conformance/accept", "sysp")));
+    suite.test("files::fuzz::data", &[], || fuzz(files_in("tests/language", "sysp")));
     suite.test("files::fuzz::dumps", &[], || {
         let passes = std::fs::read_dir(project("tests/golden")).unwrap().map(|entry| entry.unwrap().path());
         let mut dumps: Vec<_> = passes.flat_map(|pass| files_in(pass.to_str().unwrap(), "in")).collect();

@@ -28,6 +28,11 @@ pub fn register(suite: &mut Suite) {
             mutants(&project(format!("tests/conformance/programs/{name}.sysp")))
         });
     }
+    for name in ["frame-receiver", "outbox"] {
+        suite.test(format!("refine::mutants::{name}"), &[SOLVER], move || {
+            mutants(&project(format!("tests/language/{name}.sysp")))
+        });
+    }
     suite.test("refine::planted_faults", &[SOLVER], planted_faults);
     suite.test("refine::edits_that_keep_the_meaning", &[SOLVER], edits_that_keep_the_meaning);
     suite.test("refine::declarations", &[SOLVER], declarations);
