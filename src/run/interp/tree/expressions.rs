@@ -242,7 +242,47 @@ impl<'a> Interpreter<'a, '_, '_> {
                 _ if self.has_adversary() => Ok(()),
                 both => Ok(self.world.device_store(span, both[0], node.ty.width(), both[1])?),
             },
-            _ => unreachable!("`{}` gives a value", expr.keyword()),
+            Expr::Int(_)
+            | Expr::Bool(_)
+            | Expr::Var(_)
+            | Expr::Read(_)
+            | Expr::Len(_)
+            | Expr::Replace(_)
+            | Expr::Do(_)
+            | Expr::If(_)
+            | Expr::Cond(_)
+            | Expr::Defer(_)
+            | Expr::Borrow(_)
+            | Expr::SuchThat(_)
+            | Expr::Binary(_)
+            | Expr::Chain(_)
+            | Expr::Unary(_)
+            | Expr::Logic(_)
+            | Expr::Convert(_)
+            | Expr::New(_)
+            | Expr::Zero(_)
+            | Expr::Allocate(_)
+            | Expr::Displace(_)
+            | Expr::DmaAddress(_)
+            | Expr::MmioRead(_)
+            | Expr::Atomic(_)
+            | Expr::Call(_)
+            | Expr::Move(_)
+            | Expr::Null(_)
+            | Expr::Buffer(_)
+            | Expr::Elements(_)
+            | Expr::Values(_)
+            | Expr::SlotAddress(_)
+            | Expr::DataAddress(_)
+            | Expr::TextAddress(_)
+            | Expr::Advance(_)
+            | Expr::Load(_)
+            | Expr::Within(_)
+            | Expr::Invoke(_)
+            | Expr::Word(_)
+            | Expr::Compute(_)
+            | Expr::Sext(_)
+            | Expr::CallWords(_) => unreachable!("`{}` gives a value", expr.keyword()),
         }
     }
 

@@ -129,7 +129,6 @@ impl<'a> Scope<'_, 'a> {
         Ok(result)
     }
 
-    #[expect(clippy::wildcard_enum_match_arm, reason = "any other is refused")]
     pub(super) fn expr(&mut self, expr: Expr<'a>) -> Checked<Type> {
         let span = expr.span();
         let unit = |checked: Checked| checked.map(|()| Type::Unit);
@@ -303,7 +302,25 @@ impl<'a> Scope<'_, 'a> {
                         .and_then(|()| self.place_of(node.to, result)),
                 )
             }
-            _ => invalid(span, format!("`{}` works on words, not on typed values", expr.keyword())),
+            Expr::Bind(_)
+            | Expr::Assign(_)
+            | Expr::Values(_)
+            | Expr::SlotAddress(_)
+            | Expr::DataAddress(_)
+            | Expr::TextAddress(_)
+            | Expr::Advance(_)
+            | Expr::Load(_)
+            | Expr::Store(_)
+            | Expr::CopyBytes(_)
+            | Expr::ClearBytes(_)
+            | Expr::Within(_)
+            | Expr::Invoke(_)
+            | Expr::Word(_)
+            | Expr::Compute(_)
+            | Expr::Sext(_)
+            | Expr::CallWords(_) => {
+                invalid(span, format!("`{}` works on words, not on typed values", expr.keyword()))
+            }
         }
     }
 

@@ -93,7 +93,6 @@ impl<'a> Scope<'_, 'a> {
         self.single_words(operands).map(|()| Some(count))
     }
 
-    #[expect(clippy::wildcard_enum_match_arm, reason = "any other is refused")]
     fn count(&mut self, expr: Expr<'a>) -> Count {
         let span = expr.span();
         let scalar = |ty: Type| {
@@ -209,7 +208,38 @@ impl<'a> Scope<'_, 'a> {
                 )
                 .map(|()| words.results)
             }
-            _ => invalid(span, format!("`{}` works on typed values, not on words", expr.keyword())),
+            Expr::Read(_)
+            | Expr::Len(_)
+            | Expr::Let(_)
+            | Expr::Set(_)
+            | Expr::Replace(_)
+            | Expr::When(_)
+            | Expr::Cond(_)
+            | Expr::While(_)
+            | Expr::For(_)
+            | Expr::Defer(_)
+            | Expr::Borrow(_)
+            | Expr::SuchThat(_)
+            | Expr::Chain(_)
+            | Expr::Logic(_)
+            | Expr::New(_)
+            | Expr::Zero(_)
+            | Expr::Allocate(_)
+            | Expr::Free(_)
+            | Expr::Dissolve(_)
+            | Expr::Displace(_)
+            | Expr::DmaAddress(_)
+            | Expr::Atomic(_)
+            | Expr::Call(_)
+            | Expr::Prove(_)
+            | Expr::Move(_)
+            | Expr::Buffer(_)
+            | Expr::Elements(_)
+            | Expr::Copy(_)
+            | Expr::Clear(_)
+            | Expr::CallInto(_) => {
+                invalid(span, format!("`{}` works on typed values, not on words", expr.keyword()))
+            }
         }
     }
 }
