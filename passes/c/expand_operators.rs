@@ -4,12 +4,12 @@
 //!     (addw a b)  =>  (sext i32 (add a b))
 //!     (shl a n)   =>  (shl a (and n 63))
 
-use crate::ir::BinOp::{self, *};
-use crate::ir::Width;
-use crate::ir::graph::Value;
-use crate::ir::graph::sysi::*;
-use crate::passes::Context;
-use crate::passes::optimise::edit::{Edit, binary, each_function_however_tangled};
+use sysi_framework::Context;
+use sysi_ir::BinOp::{self, *};
+use sysi_ir::Width;
+use sysi_ir::graph::Value;
+use sysi_ir::graph::sysi::*;
+use sysi_optimise::edit::{Edit, binary, each_function_however_tangled};
 
 pub fn run(cx: &Context, module: Module) -> Module {
     each_function_however_tangled(cx, module, |edit| {

@@ -8,19 +8,10 @@ fn is_on(options: &Options) -> bool {
     options.emit == Emit::C
 }
 
+use sysi_framework::Options;
+
 sysi_framework::pipeline! { C;
     pass expand_operators: Sysi -> Sysi, if is_on;
     pass prune_unused: Sysi -> Sysi, if is_on;
     pass order_arguments: Sysi -> Sysi, if is_on;
-}
-
-#[allow(unused_imports)]
-use sysi_framework::{Context, Options, options};
-#[allow(unused_imports)]
-use {sysi_ir as ir, sysi_ir::abi};
-#[allow(unused_imports)]
-mod passes {
-    pub use crate as c;
-    pub use sysi_framework::*;
-    pub use sysi_optimise as optimise;
 }

@@ -6,9 +6,9 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::ir::graph::sysi::Module;
-use crate::passes::Context;
-use crate::passes::optimise::edit::each_function_however_tangled;
+use sysi_framework::Context;
+use sysi_ir::graph::sysi::Module;
+use sysi_optimise::edit::each_function_however_tangled;
 
 pub fn run(cx: &Context, module: Module) -> Module {
     each_function_however_tangled(cx, module, |edit| {

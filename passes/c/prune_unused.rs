@@ -1,10 +1,10 @@
 //! `sysi` -> `sysi`: whatever a C compiler would warn of as unused is dropped, at every level of
 //! optimisation, and the values that are left are numbered in order.
 
-use crate::ir::graph::Value;
-use crate::ir::graph::sysi::{Instr, Module};
-use crate::passes::Context;
-use crate::passes::optimise::{drop_cuts, drop_dead, drop_unused};
+use sysi_framework::Context;
+use sysi_ir::graph::Value;
+use sysi_ir::graph::sysi::{Instr, Module};
+use sysi_optimise::{drop_cuts, drop_dead, drop_unused};
 
 pub fn run(cx: &Context, module: Module) -> Module {
     let mut module = drop_unused::run(cx, drop_dead::run(cx, drop_cuts::run(cx, module)));

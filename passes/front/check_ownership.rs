@@ -11,12 +11,12 @@ mod moves;
 
 use rustc_hash::FxHashSet;
 
-use crate::abi::Layouts;
-use crate::ir::form::Build;
-use crate::ir::tree::desugared_for as from;
-use crate::ir::tree::moves_explicit::*;
-use crate::ir::{Name, Storage, Type};
-use crate::passes::Context;
+use sysi_framework::Context;
+use sysi_ir::abi::Layouts;
+use sysi_ir::form::Build;
+use sysi_ir::tree::desugared_for as from;
+use sysi_ir::tree::moves_explicit::*;
+use sysi_ir::{Name, Storage, Type};
 
 pub fn run<'a>(cx: &Context<'a>, program: from::Program<'a>) -> Program<'a> {
     let (layouts, callees) = (Layouts::of_tree(&program), program.signatures());

@@ -2,11 +2,11 @@
 
 use bumpalo::Bump;
 
-use crate::ir::form::Build;
-use crate::ir::tree::evaluated::{Datum, DatumNumber, DatumParts, DatumSame, DatumText, DatumZero};
-use crate::ir::tree::typed::{Expr, Place, Read};
-use crate::ir::tree::{Connective, Op, operator_failure};
-use crate::ir::{Code, Diagnostic, Name, Type};
+use sysi_ir::form::Build;
+use sysi_ir::tree::evaluated::{Datum, DatumNumber, DatumParts, DatumSame, DatumText, DatumZero};
+use sysi_ir::tree::typed::{Expr, Place, Read};
+use sysi_ir::tree::{Connective, Op, operator_failure};
+use sysi_ir::{Code, Diagnostic, Name, Type};
 
 /// The value of each constant that is already evaluated.
 pub type Known<'k, 'a> = &'k dyn Fn(Name) -> Option<Datum<'a>>;

@@ -7,12 +7,12 @@
 //!
 //! A chain of comparisons evaluates every operand, so they are given names first.
 
-use crate::ir::Type;
-use crate::ir::form::Build;
-use crate::ir::tree::core::*;
-use crate::ir::tree::{Connective, unborrowed};
-use crate::passes::Context;
-use crate::passes::analysis::Fresh;
+use sysi_framework::Context;
+use sysi_framework::Fresh;
+use sysi_ir::Type;
+use sysi_ir::form::Build;
+use sysi_ir::tree::core::*;
+use sysi_ir::tree::{Connective, unborrowed};
 
 pub fn run<'a>(cx: &Context<'a>, program: unborrowed::Program<'a>) -> Program<'a> {
     DesugarForms { cx, fresh: Fresh::new("term") }.fold_program(program)

@@ -6,14 +6,14 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::abi::Layouts;
-use crate::ir::form::Build;
-use crate::ir::tree::evaluated::*;
-use crate::ir::tree::typed;
-use crate::ir::tree::typed::visit::Visit;
-use crate::ir::{Attributes, Code, Name, Scalar, Span, Storage, Type, limits};
-use crate::passes::Context;
-use crate::passes::analysis::constant;
+use crate::constant;
+use sysi_framework::Context;
+use sysi_ir::abi::Layouts;
+use sysi_ir::form::Build;
+use sysi_ir::tree::evaluated::*;
+use sysi_ir::tree::typed;
+use sysi_ir::tree::typed::visit::Visit;
+use sysi_ir::{Attributes, Code, Name, Scalar, Span, Storage, Type, limits};
 
 pub fn run<'a>(cx: &Context<'a>, program: typed::Program<'a>) -> Program<'a> {
     evaluator(cx, program).fold_program(program)
@@ -24,7 +24,7 @@ pub fn values<'a>(cx: &Context<'a>, program: typed::Program<'a>) -> Vec<(Name, T
     let (mut evaluator, mut shared) = (evaluator(cx, program), FxHashMap::default());
     let value = |decl: &typed::Decl| {
         let typed::Decl::Const(node) = decl else { return None };
-        if node.name.as_str().starts_with(crate::abi::platform::BUILT_IN_PREFIX) {
+        if node.name.as_str().starts_with(sysi_ir::abi::platform::BUILT_IN_PREFIX) {
             return None;
         }
         let (ty, value) = evaluator.constant(node.name)?;

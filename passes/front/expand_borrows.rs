@@ -10,12 +10,12 @@ mod specs;
 
 use rustc_hash::FxHashMap;
 
-use crate::abi::Layouts;
-use crate::ir::form::Build;
-use crate::ir::tree::unborrowed::*;
-use crate::ir::tree::undeferred as from;
-use crate::ir::{Name, Span, Type};
-use crate::passes::Context;
+use sysi_framework::Context;
+use sysi_ir::abi::Layouts;
+use sysi_ir::form::Build;
+use sysi_ir::tree::unborrowed::*;
+use sysi_ir::tree::undeferred as from;
+use sysi_ir::{Name, Span, Type};
 
 pub fn run<'a>(cx: &Context<'a>, program: from::Program<'a>) -> Program<'a> {
     ExpandBorrows { cx, layouts: Layouts::of_tree(&program), named: FxHashMap::default() }

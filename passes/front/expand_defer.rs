@@ -7,13 +7,13 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::ir::form::Build;
-use crate::ir::tree::evaluated as from;
-use crate::ir::tree::undeferred::rewrite::{self, Rewrite};
-use crate::ir::tree::undeferred::visit::{self, Visit};
-use crate::ir::tree::undeferred::*;
-use crate::ir::{Name, Span, Type, limits};
-use crate::passes::{Context, Fresh};
+use sysi_framework::{Context, Fresh};
+use sysi_ir::form::Build;
+use sysi_ir::tree::evaluated as from;
+use sysi_ir::tree::undeferred::rewrite::{self, Rewrite};
+use sysi_ir::tree::undeferred::visit::{self, Visit};
+use sysi_ir::tree::undeferred::*;
+use sysi_ir::{Name, Span, Type, limits};
 
 /// The most forms that the copies in one function may have.
 const MOST_COPIED: usize = 1_000_000;

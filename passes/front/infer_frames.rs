@@ -10,13 +10,13 @@ mod effects;
 mod races;
 
 use self::effects::{Opened, Paths, Summaries};
-use crate::abi::hardware::{Instruction, handler_cause};
-use crate::ir::form::Build;
-use crate::ir::tree::checked::*;
-use crate::ir::tree::moves_explicit as from;
-use crate::ir::{Code, Diagnostic, Span};
-use crate::passes::Context;
-use crate::passes::analysis::path::{self, Root, Step};
+use crate::path::{self, Root, Step};
+use sysi_framework::Context;
+use sysi_ir::abi::hardware::{Instruction, handler_cause};
+use sysi_ir::form::Build;
+use sysi_ir::tree::checked::*;
+use sysi_ir::tree::moves_explicit as from;
+use sysi_ir::{Code, Diagnostic, Span};
 
 pub fn run<'a>(cx: &Context<'a>, program: from::Program<'a>) -> Program<'a> {
     let summaries = Summaries::infer(program.decls, |name| cx.is_rejected(name));

@@ -23,17 +23,3 @@ sysi_framework::pipeline! { Front;
     pass check_ownership: DesugaredFor -> MovesExplicit;
     pass infer_frames: MovesExplicit -> Checked;
 }
-
-#[allow(unused_imports)]
-use sysi_framework::{Context, Options, options};
-#[allow(unused_imports)]
-use {sysi_ir as ir, sysi_ir::abi};
-#[allow(unused_imports)]
-mod passes {
-    pub use crate as front;
-    pub use sysi_framework::*;
-    pub mod analysis {
-        pub use crate::{constant, path};
-        pub use sysi_framework::Fresh;
-    }
-}

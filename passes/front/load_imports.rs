@@ -13,11 +13,11 @@ use rustc_hash::FxHashMap;
 
 use self::modules::Module;
 use super::parse;
-use crate::ir::decode::read_limited;
-use crate::ir::form::Build;
-use crate::ir::syntax::{linked, linked::FromSurface, surface};
-use crate::ir::{Code, Diagnostic, Name, SourceFile};
-use crate::passes::Context;
+use sysi_framework::Context;
+use sysi_ir::decode::read_limited;
+use sysi_ir::form::Build;
+use sysi_ir::syntax::{linked, linked::FromSurface, surface};
+use sysi_ir::{Code, Diagnostic, Name, SourceFile};
 
 /// The standard library: each file's path and text.
 pub const LIBRARY: [(&str, &str); 2] = [

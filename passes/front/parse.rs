@@ -6,13 +6,13 @@ mod data;
 mod expressions;
 mod hardware;
 
-use crate::ir::form::Build;
-use crate::ir::reader::{self, Flavour};
-use crate::ir::sexp::{Kind, Sexp};
-use crate::ir::syntax::surface::*;
-use crate::ir::syntax::{AttributeKind, ClauseKind, RoutineKind};
-use crate::ir::{Code, Diagnostic, Mode, Name, SourceFile, Span, Storage};
-use crate::passes::Context;
+use sysi_framework::Context;
+use sysi_ir::form::Build;
+use sysi_ir::reader::{self, Flavour};
+use sysi_ir::sexp::{Kind, Sexp};
+use sysi_ir::syntax::surface::*;
+use sysi_ir::syntax::{AttributeKind, ClauseKind, RoutineKind};
+use sysi_ir::{Code, Diagnostic, Mode, Name, SourceFile, Span, Storage};
 
 /// What a malformed expression or type is parsed as. No source can spell it.
 pub const MISTAKE: &str = "#mistake";

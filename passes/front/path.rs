@@ -1,7 +1,7 @@
 //! A place without its indices: all that overlap and frames depend on.
 
-use crate::ir::Name;
-use crate::ir::tree::moves_explicit::Place;
+use sysi_ir::Name;
+use sysi_ir::tree::moves_explicit::Place;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Root {

@@ -4,9 +4,9 @@
 //!     (block b1 (params v5) (anchor (loop 0 ... (hint (ssa n v0) (ssa i v5)))))
 //!  => (block b1 (params v5) (cut (loop 0 ... (vars (i v5)) (hint (ssa n v0) (ssa i v5)))))
 
-use crate::ir::graph::ssa_blocks as from;
-use crate::ir::graph::sysi::*;
-use crate::passes::Context;
+use sysi_framework::Context;
+use sysi_ir::graph::ssa_blocks as from;
+use sysi_ir::graph::sysi::*;
 
 pub fn run(_: &Context, mut module: from::Module) -> Module {
     for function in &mut module.functions {

@@ -11,12 +11,12 @@ mod function;
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
-use crate::abi::{self, Convention, Layouts};
-use crate::ir::graph::FORMAT_VERSION;
-use crate::ir::graph::blocks::*;
-use crate::ir::tree::struct_packed as from;
-use crate::ir::{Name, Type};
-use crate::passes::Context;
+use sysi_framework::Context;
+use sysi_ir::abi::{self, Convention, Layouts};
+use sysi_ir::graph::FORMAT_VERSION;
+use sysi_ir::graph::blocks::*;
+use sysi_ir::tree::struct_packed as from;
+use sysi_ir::{Name, Type};
 
 /// What each function needs to know of the rest of the program.
 struct Globals<'a> {

@@ -9,11 +9,11 @@
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
-use crate::ir::graph::ssa_blocks::{self, FromBlocks};
-use crate::ir::graph::{Value, blocks::*};
-use crate::ir::{Name, Span};
-use crate::passes::Context;
-use crate::passes::analysis::ssa::{Renamer, place_params};
+use sysi_framework::Context;
+use sysi_framework::analysis::ssa::{Renamer, place_params};
+use sysi_ir::graph::ssa_blocks::{self, FromBlocks};
+use sysi_ir::graph::{Value, blocks::*};
+use sysi_ir::{Name, Span};
 
 pub fn run(_: &Context, mut module: Module) -> ssa_blocks::Module {
     module.functions.iter_mut().for_each(replace_variables);
@@ -69,12 +69,11 @@ fn replace_variables(function: &mut Function) {
         }
     }
     for block in function.blocks.iter_mut().filter(|block| !cfg.is_reachable(block.label)) {
-        (block.body, block.end) =
-            (crate::ir::pool::Run::EMPTY, Unreachable { span: block.end.span() }.into());
+        (block.body, block.end) = (sysi_ir::pool::Run::EMPTY, Unreachable { span: block.end.span() }.into());
     }
     let zero = Let { span: Span::NONE, value: unset, op: Const { value: 0 }.into() };
     if is_unset_used {
-        function.change_body(crate::ir::graph::Label::ENTRY, |body| body.insert(0, zero.into()));
+        function.change_body(sysi_ir::graph::Label::ENTRY, |body| body.insert(0, zero.into()));
     }
 }
 

@@ -6,11 +6,11 @@
 //! The cut's variables are expressions, which later passes rewrite like any others. So no pass has
 //! to think about hints.
 
-use crate::ir::form::Build;
-use crate::ir::tree::checked;
-use crate::ir::tree::erased::*;
-use crate::ir::{Bytes, Name};
-use crate::passes::Context;
+use sysi_framework::Context;
+use sysi_ir::form::Build;
+use sysi_ir::tree::checked;
+use sysi_ir::tree::erased::*;
+use sysi_ir::{Bytes, Name};
 
 pub fn run<'a>(cx: &Context<'a>, program: checked::Program<'a>) -> Program<'a> {
     EraseSpecs { cx, scope: Vec::new(), loops: 0 }.fold_program(program)

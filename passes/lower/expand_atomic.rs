@@ -6,13 +6,13 @@
 //! In user mode the calls are `sysp_user_atomic_begin` and `sysp_user_atomic_end`.
 
 use super::platform::PlatformCalls;
-use crate::abi::platform;
-use crate::ir::form::Build;
-use crate::ir::tree::atomic_expanded::*;
-use crate::ir::tree::sequenced as from;
-use crate::ir::{Name, Privilege, Span, Type};
-use crate::passes::Context;
-use crate::passes::analysis::Fresh;
+use sysi_framework::Context;
+use sysi_framework::analysis::Fresh;
+use sysi_ir::abi::platform;
+use sysi_ir::form::Build;
+use sysi_ir::tree::atomic_expanded::*;
+use sysi_ir::tree::sequenced as from;
+use sysi_ir::{Name, Privilege, Span, Type};
 
 pub fn run<'a>(cx: &Context<'a>, program: from::Program<'a>) -> Program<'a> {
     let (calls, fresh) = (PlatformCalls::default(), Fresh::new("irq"));

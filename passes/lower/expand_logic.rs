@@ -2,11 +2,11 @@
 //!
 //!     (and a b) => (if a b false)      (or a b) => (if a true b)      (=> a b) => (if a b true)
 
-use crate::ir::Type;
-use crate::ir::form::Build;
-use crate::ir::tree::branching::*;
-use crate::ir::tree::{Connective, twinned};
-use crate::passes::Context;
+use sysi_framework::Context;
+use sysi_ir::Type;
+use sysi_ir::form::Build;
+use sysi_ir::tree::branching::*;
+use sysi_ir::tree::{Connective, twinned};
 
 pub fn run<'a>(cx: &Context<'a>, program: twinned::Program<'a>) -> Program<'a> {
     ExpandLogic { cx }.fold_program(program)

@@ -6,14 +6,14 @@
 //! A struct is freed field by field, and cells by the helper `sysi_cells_free`, which this adds.
 
 use super::platform::{PlatformCalls, params};
-use crate::abi::Layouts;
-use crate::abi::platform::{ALLOC, CELLS_FREE, FREE};
-use crate::ir::form::Build;
-use crate::ir::tree::platform_explicit::*;
-use crate::ir::tree::{Op, atomic_expanded as from};
-use crate::ir::{Name, Privilege, Scalar, Span, Type};
-use crate::passes::Context;
-use crate::passes::analysis::Fresh;
+use sysi_framework::Context;
+use sysi_framework::analysis::Fresh;
+use sysi_ir::abi::Layouts;
+use sysi_ir::abi::platform::{ALLOC, CELLS_FREE, FREE};
+use sysi_ir::form::Build;
+use sysi_ir::tree::platform_explicit::*;
+use sysi_ir::tree::{Op, atomic_expanded as from};
+use sysi_ir::{Name, Privilege, Scalar, Span, Type};
 
 pub fn run<'a>(cx: &Context<'a>, program: from::Program<'a>) -> Program<'a> {
     let mut pass = ExpandPlatform {

@@ -11,13 +11,13 @@ mod addresses;
 use rustc_hash::FxHashMap;
 
 use self::addresses::{At, words_of};
-use crate::abi::{Layouts, Leaf, Passing};
-use crate::ir::form::Build;
-use crate::ir::tree::laid_out::*;
-use crate::ir::tree::{Signatures, slotted as from};
-use crate::ir::{Mode, Name, Region, Span, Type};
-use crate::passes::Context;
-use crate::passes::analysis::Fresh;
+use sysi_framework::Context;
+use sysi_framework::analysis::Fresh;
+use sysi_ir::abi::{Layouts, Leaf, Passing};
+use sysi_ir::form::Build;
+use sysi_ir::tree::laid_out::*;
+use sysi_ir::tree::{Signatures, slotted as from};
+use sysi_ir::{Mode, Name, Region, Span, Type};
 
 /// The most scalars that are copied one by one.
 const SMALL: u64 = 16;

@@ -18,13 +18,3 @@ sysi_framework::pipeline! { Lower;
     pass prune_blocks: SsaBlocks -> SsaBlocks;
     pass attach_cuts: SsaBlocks -> Sysi;
 }
-
-#[allow(unused_imports)]
-use sysi_framework::{Context, Options, options};
-#[allow(unused_imports)]
-use {sysi_ir as ir, sysi_ir::abi};
-#[allow(unused_imports)]
-mod passes {
-    pub use crate as lower;
-    pub use sysi_framework::*;
-}

@@ -4,11 +4,11 @@
 //!     (+ i32 a b)      => (within -2^31 2^31-1 (add a b))  proved to fit, so there is no mask
 //!     (wrap i8 i64 a)  => (sext i8 a)
 
-use crate::ir::form::Build;
-use crate::ir::tree::words_explicit::*;
-use crate::ir::tree::{Conversion, Op, UnaryOp, laid_out as from};
-use crate::ir::{BinOp, Scalar, Span, Type};
-use crate::passes::Context;
+use sysi_framework::Context;
+use sysi_ir::form::Build;
+use sysi_ir::tree::words_explicit::*;
+use sysi_ir::tree::{Conversion, Op, UnaryOp, laid_out as from};
+use sysi_ir::{BinOp, Scalar, Span, Type};
 
 pub fn run<'a>(cx: &Context<'a>, program: from::Program<'a>) -> Program<'a> {
     MakeWordsExplicit { cx }.fold_program(program)

@@ -9,13 +9,13 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::abi::Layouts;
-use crate::ir::form::Build;
-use crate::ir::tree::sequenced::*;
-use crate::ir::tree::{Signatures, branching as from};
-use crate::ir::{Name, Span, Type};
-use crate::passes::Context;
-use crate::passes::analysis::Fresh;
+use sysi_framework::Context;
+use sysi_framework::analysis::Fresh;
+use sysi_ir::abi::Layouts;
+use sysi_ir::form::Build;
+use sysi_ir::tree::sequenced::*;
+use sysi_ir::tree::{Signatures, branching as from};
+use sysi_ir::{Name, Span, Type};
 
 pub fn run<'a>(cx: &Context<'a>, program: from::Program<'a>) -> Program<'a> {
     let (layouts, signatures) = (Layouts::of_tree(&program), program.signatures());
@@ -287,7 +287,7 @@ impl<'a> FromBranching<'a> for OrderOperands<'_, 'a> {
 
     /// Only the place of an `atomic` gets here, and that is a variable or a global.
     fn fold_place_temp(&mut self, temp: &'a from::PlaceTemp<'a>) -> Place<'a> {
-        self.cx.error(crate::ir::Code::Ir, temp.span, "`atomic` cannot open a temporary");
+        self.cx.error(sysi_ir::Code::Ir, temp.span, "`atomic` cannot open a temporary");
         self.cx.node(PlaceVar { span: temp.span, name: self.fresh.name() })
     }
 }

@@ -6,13 +6,13 @@
 //!     (invoke f (lends @c) c)   ; c points at three bytes
 //!  => (call-words f (or (or (load w8 @c c 0) (shl (load w8 @c c 1) 8)) (shl (load w8 @c c 2) 16)))
 
-use crate::abi::{Layouts, Passing};
-use crate::ir::form::Build;
-use crate::ir::tree::struct_packed::*;
-use crate::ir::tree::{Signatures, words_explicit as from};
-use crate::ir::{BinOp, Mode, Name, Region, Scalar, Span, Type, Width};
-use crate::passes::Context;
-use crate::passes::analysis::Fresh;
+use sysi_framework::Context;
+use sysi_framework::analysis::Fresh;
+use sysi_ir::abi::{Layouts, Passing};
+use sysi_ir::form::Build;
+use sysi_ir::tree::struct_packed::*;
+use sysi_ir::tree::{Signatures, words_explicit as from};
+use sysi_ir::{BinOp, Mode, Name, Region, Scalar, Span, Type, Width};
 
 pub fn run<'a>(cx: &Context<'a>, program: from::Program<'a>) -> Program<'a> {
     let (layouts, signatures) = (Layouts::of_tree(&program), program.signatures());
@@ -29,7 +29,7 @@ struct PackStructs<'c, 'a> {
 }
 
 fn is_unsigned_32(mode: Mode, ty: Type) -> bool {
-    mode == Mode::Value && ty.scalar().is_some_and(|ty| ty.width() == crate::ir::Width::U32)
+    mode == Mode::Value && ty.scalar().is_some_and(|ty| ty.width() == sysi_ir::Width::U32)
 }
 
 impl<'a> PackStructs<'_, 'a> {
@@ -211,7 +211,7 @@ impl<'a> FromWordsExplicit<'a> for PackStructs<'_, 'a> {
             .zip(self.fold_expr_list(args))
             .enumerate()
         {
-            let region = crate::abi::points_at_region(mode, ty).then(|| regions.next()).flatten();
+            let region = sysi_ir::abi::points_at_region(mode, ty).then(|| regions.next()).flatten();
             let Some(region) = region.filter(|_| self.is_packed(mode, ty)) else {
                 words.push(if is_unsigned_32(mode, ty) { self.widened(arg) } else { arg });
                 kept.extend(region);

@@ -11,13 +11,13 @@ mod returned;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::abi::{Layouts, Passing};
-use crate::ir::form::Build;
-use crate::ir::tree::platform_explicit::{self as from, visit::Visit};
-use crate::ir::tree::{Signatures, slotted::*};
-use crate::ir::{Mode, Name, Scalar, Span, Type};
-use crate::passes::Context;
-use crate::passes::analysis::Fresh;
+use sysi_framework::Context;
+use sysi_framework::analysis::Fresh;
+use sysi_ir::abi::{Layouts, Passing};
+use sysi_ir::form::Build;
+use sysi_ir::tree::platform_explicit::{self as from, visit::Visit};
+use sysi_ir::tree::{Signatures, slotted::*};
+use sysi_ir::{Mode, Name, Scalar, Span, Type};
 
 pub fn run<'a>(cx: &Context<'a>, program: from::Program<'a>) -> Program<'a> {
     let (layouts, signatures, (lent, in_memory)) =

@@ -1,10 +1,10 @@
 //! Calls of the platform's functions, in any dialect, and the externs that they need.
 
-use crate::abi::platform::Function;
-use crate::ir::form::{Build, Holds};
-use crate::ir::tree::forms::{ArgValue, Call, Extern, Param};
-use crate::ir::{Mode, Span};
-use crate::passes::Context;
+use sysi_framework::Context;
+use sysi_ir::abi::platform::Function;
+use sysi_ir::form::{Build, Holds};
+use sysi_ir::tree::forms::{ArgValue, Call, Extern, Param};
+use sysi_ir::{Mode, Span};
 
 #[derive(Default)]
 pub struct PlatformCalls {

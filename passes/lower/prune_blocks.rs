@@ -1,9 +1,9 @@
 //! `ssa-blocks` -> `ssa-blocks`: blocks that nothing reaches are dropped. The rest are put in
 //! reverse postorder, and blocks and values are numbered as they then appear.
 
-use crate::ir::graph::Value;
-use crate::ir::graph::ssa_blocks::{Function, Module};
-use crate::passes::Context;
+use sysi_framework::Context;
+use sysi_ir::graph::Value;
+use sysi_ir::graph::ssa_blocks::{Function, Module};
 
 pub fn run(_: &Context, mut module: Module) -> Module {
     for function in &mut module.functions {

@@ -6,12 +6,12 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::abi::platform::{gate_symbol, twin_symbol};
-use crate::ir::form::Build;
-use crate::ir::tree::erased::{self, visit::Visit};
-use crate::ir::tree::twinned::*;
-use crate::ir::{Code, Diagnostic, Name, Privilege, Span};
-use crate::passes::Context;
+use sysi_framework::Context;
+use sysi_ir::abi::platform::{gate_symbol, twin_symbol};
+use sysi_ir::form::Build;
+use sysi_ir::tree::erased::{self, visit::Visit};
+use sysi_ir::tree::twinned::*;
+use sysi_ir::{Code, Diagnostic, Name, Privilege, Span};
 
 type Names = FxHashSet<Name>;
 

@@ -3,11 +3,11 @@
 use std::fmt::Write;
 
 use super::sections::{self, Sections};
-use crate::ir::machine::Exit;
-use crate::ir::machine::relaxed::*;
-use crate::ir::{Diagnostic, Extension, Name, Target};
-use crate::link::SectionKind;
-use crate::riscv::{Action, Inst, Linkage, Op};
+use sysi_ir::machine::Exit;
+use sysi_ir::machine::relaxed::*;
+use sysi_ir::{Diagnostic, Extension, Name, Target};
+use sysi_link::SectionKind;
+use sysi_riscv::{Action, Inst, Linkage, Op};
 
 struct Text {
     text: String,

@@ -16,12 +16,12 @@ use smallvec::SmallVec;
 
 use self::plan::{Plan, Problem};
 use super::analysis::Point;
-use crate::ir::machine::assigned::*;
-use crate::ir::machine::{Code, Role, Var, copies_explicit as from};
-use crate::ir::{Diagnostic, Span};
-use crate::passes::Context;
-use crate::passes::options::Allocator;
-use crate::riscv::{Inst, Op};
+use sysi_framework::Context;
+use sysi_framework::options::Allocator;
+use sysi_ir::machine::assigned::*;
+use sysi_ir::machine::{Code, Role, Var, copies_explicit as from};
+use sysi_ir::{Diagnostic, Span};
+use sysi_riscv::{Inst, Op};
 
 pub fn run(cx: &Context, module: from::Module) -> Result<Module, Diagnostic> {
     let assign = |mut function: from::Function| {

@@ -6,10 +6,10 @@
 use std::collections::BTreeMap;
 
 use super::analysis::{Frequency, Point, Ranges};
-use crate::ir::machine::copies_explicit::*;
-use crate::ir::machine::liveness::Liveness;
-use crate::ir::machine::{Code, Operand, Role, Var};
-use crate::passes::Context;
+use sysi_framework::Context;
+use sysi_ir::machine::copies_explicit::*;
+use sysi_ir::machine::liveness::Liveness;
+use sysi_ir::machine::{Code, Operand, Role, Var};
 
 pub fn run(_: &Context, mut module: Module) -> Module {
     module.functions.iter_mut().for_each(coalesce);

@@ -15,8 +15,8 @@ use rustc_hash::FxHashMap;
 
 use self::frames::Table;
 use super::encode::{Encoding, Listing};
-use crate::ir::{Sources, Span, Target};
-use crate::link::{Object, Relocation, RelocationKind, Section, SectionKind};
+use sysi_ir::{Sources, Span, Target};
+use sysi_link::{Object, Relocation, RelocationKind, Section, SectionKind};
 
 #[derive(Clone)]
 struct Output {

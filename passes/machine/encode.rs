@@ -5,13 +5,13 @@ mod draft;
 use rustc_hash::FxHashMap;
 
 use self::draft::{Draft, Reference};
-use crate::ir::machine::Traffic;
-use crate::ir::machine::hints::FunctionHints;
-use crate::ir::machine::relaxed::*;
-use crate::ir::{Code, Diagnostic, Name, Span, Target};
-use crate::link::{Binding, Definition, Object, Relocation, RelocationKind, Section, Symbol, SymbolKind};
-use crate::riscv::{Action, FULL_SIZE, Imm, Inst, Op, compress};
 use crate::sections::{self, Sections};
+use sysi_ir::machine::Traffic;
+use sysi_ir::machine::hints::FunctionHints;
+use sysi_ir::machine::relaxed::*;
+use sysi_ir::{Code, Diagnostic, Name, Span, Target};
+use sysi_link::{Binding, Definition, Object, Relocation, RelocationKind, Section, Symbol, SymbolKind};
+use sysi_riscv::{Action, FULL_SIZE, Imm, Inst, Op, compress};
 
 pub struct Encoding {
     pub object: Object,

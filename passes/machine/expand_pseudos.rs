@@ -6,12 +6,12 @@
 //! An expansion that needs a scratch register takes a caller-saved one that is not live. If all
 //! are, that is an error. A handler takes `ra`, which it has saved for this.
 
-use crate::ir::machine::liveness::{Liveness, VarSet};
-use crate::ir::machine::pseudo_expanded::*;
-use crate::ir::machine::{Label, linear as from};
-use crate::ir::{Code, Target};
-use crate::passes::Context;
-use crate::riscv::{Reg, RegSet, Roles};
+use sysi_framework::Context;
+use sysi_ir::machine::liveness::{Liveness, VarSet};
+use sysi_ir::machine::pseudo_expanded::*;
+use sysi_ir::machine::{Label, linear as from};
+use sysi_ir::{Code, Target};
+use sysi_riscv::{Reg, RegSet, Roles};
 
 pub fn run(cx: &Context, module: from::Module) -> Module {
     ExpandPseudos { cx, target: module.target, scratch: Vec::new() }.fold_module(module)

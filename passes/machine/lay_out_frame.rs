@@ -11,11 +11,11 @@ mod reach;
 mod region;
 
 use self::layout::Layout;
-use crate::ir::machine::stack_explicit::*;
-use crate::ir::machine::{Area, Exit, Label, Traffic, allocated as from};
-use crate::ir::{Diagnostic, Span, Target};
-use crate::passes::Context;
-use crate::riscv::{Inst, Op, Reg, RegSet};
+use sysi_framework::Context;
+use sysi_ir::machine::stack_explicit::*;
+use sysi_ir::machine::{Area, Exit, Label, Traffic, allocated as from};
+use sysi_ir::{Diagnostic, Span, Target};
+use sysi_riscv::{Inst, Op, Reg, RegSet};
 
 pub fn run(_: &Context, module: from::Module) -> Result<Module, Diagnostic> {
     let reach = |it: &from::Function| it.handler.then(|| reach::written(&module, it)).flatten();

@@ -5,11 +5,11 @@
 //! An edge out of a branch gets a block of its own for the copies.
 
 use super::moves::{self, Step};
-use crate::ir::Span;
-use crate::ir::machine::copies_explicit::*;
-use crate::ir::machine::{Exit, Label, Operand, Var, calls_explicit as from};
-use crate::passes::Context;
-use crate::riscv::Inst;
+use sysi_framework::Context;
+use sysi_ir::Span;
+use sysi_ir::machine::copies_explicit::*;
+use sysi_ir::machine::{Exit, Label, Operand, Var, calls_explicit as from};
+use sysi_riscv::Inst;
 
 pub fn run(_: &Context, module: from::Module) -> Module {
     LeaveSsa::default().fold_module(module)

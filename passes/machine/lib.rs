@@ -7,12 +7,12 @@ pub mod encode;
 mod moves;
 mod sections;
 
-use crate::passes::options::Allocator;
+use sysi_framework::options::Allocator;
 
 sysi_framework::pipeline! { Machine;
     pass select: Sysi -> Selected;
     pass use_extensions: Selected -> Selected, if |options| use_extensions::has_rules(options.target);
-    pass replace_missing: Selected -> Selected, if |options| !options.target.has(crate::ir::Extension::M);
+    pass replace_missing: Selected -> Selected, if |options| !options.target.has(sysi_ir::Extension::M);
     pass lower_calls: Selected -> CallsExplicit;
     pass leave_ssa: CallsExplicit -> CopiesExplicit;
     pass remake_constants: CopiesExplicit -> CopiesExplicit;
@@ -28,14 +28,4 @@ sysi_framework::pipeline! { Machine;
     pass order_blocks: StackExplicit -> Linear;
     pass expand_pseudos: Linear -> PseudoExpanded;
     pass relax_branches: PseudoExpanded -> Relaxed;
-}
-
-#[allow(unused_imports)]
-use sysi_framework::{Context, Options, options};
-#[allow(unused_imports)]
-use {sysi_ir as ir, sysi_ir::abi, sysi_link as link, sysi_riscv as riscv};
-#[allow(unused_imports)]
-mod passes {
-    pub use crate as machine;
-    pub use sysi_framework::*;
 }

@@ -4,11 +4,11 @@
 //!     (invoke f (args %1 %2) %3)  =>  (mv a0 %1) (mv a1 %2) (call f (uses a0 a1) (defs a0)) (mv %3 a0)
 
 use super::moves::{self, Step};
-use crate::ir::machine::calls_explicit::*;
-use crate::ir::machine::{Area, Operand, Var, selected};
-use crate::ir::{Span, Target};
-use crate::passes::Context;
-use crate::riscv::{Inst, Op, Reg};
+use sysi_framework::Context;
+use sysi_ir::machine::calls_explicit::*;
+use sysi_ir::machine::{Area, Operand, Var, selected};
+use sysi_ir::{Span, Target};
+use sysi_riscv::{Inst, Op, Reg};
 
 pub fn run(_: &Context, module: selected::Module) -> Module {
     LowerCalls { target: module.target, temporary: Var::numbered(0), before_return: Vec::new() }

@@ -6,11 +6,11 @@
 
 use indexmap::IndexMap;
 
-use crate::ir::Name;
-use crate::ir::machine::stack_explicit::*;
-use crate::ir::machine::{Exit, Label};
-use crate::passes::Context;
-use crate::riscv::{Inst, Reg};
+use sysi_framework::Context;
+use sysi_ir::Name;
+use sysi_ir::machine::stack_explicit::*;
+use sysi_ir::machine::{Exit, Label};
+use sysi_riscv::{Inst, Reg};
 
 /// An instruction without its span.
 #[derive(PartialEq, Eq, Hash)]

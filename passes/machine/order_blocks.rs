@@ -6,9 +6,9 @@
 //! ends in its test. Chains keep their order, but those that cannot return go last.
 
 use super::analysis::Frequency;
-use crate::ir::machine::linear::*;
-use crate::ir::machine::{Exit, Label, stack_explicit as from};
-use crate::passes::Context;
+use sysi_framework::Context;
+use sysi_ir::machine::linear::*;
+use sysi_ir::machine::{Exit, Label, stack_explicit as from};
 
 pub fn run(_: &Context, module: from::Module) -> Module {
     OrderBlocks.fold_module(module)

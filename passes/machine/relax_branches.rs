@@ -5,12 +5,12 @@
 //! A jump of more than 1 MiB goes through `ra`. In an executable whose code is all within that
 //! distance, a call is one `jal`, unless it enters or leaves RAM or a named section.
 
-use crate::ir::machine::relaxed::*;
-use crate::ir::machine::{Encoded, Exit, Label, TABLE_ENTRY, pseudo_expanded as from};
-use crate::ir::{Code, Diagnostic, Target};
-use crate::passes::Context;
-use crate::passes::options::Emit;
-use crate::riscv::{FULL_SIZE, Imm, Reg};
+use sysi_framework::Context;
+use sysi_framework::options::Emit;
+use sysi_ir::machine::relaxed::*;
+use sysi_ir::machine::{Encoded, Exit, Label, TABLE_ENTRY, pseudo_expanded as from};
+use sysi_ir::{Code, Diagnostic, Target};
+use sysi_riscv::{FULL_SIZE, Imm, Reg};
 
 pub fn run(cx: &Context, module: from::Module) -> Result<Module, Diagnostic> {
     let mut module = Relax.fold_module(module);

@@ -2,8 +2,8 @@
 //! needs is dropped, and so is each hint about a register that is not live.
 
 use super::analysis::remove_dead;
-use crate::ir::machine::copies_explicit::*;
-use crate::passes::Context;
+use sysi_framework::Context;
+use sysi_ir::machine::copies_explicit::*;
 
 pub fn run(_: &Context, mut module: Module) -> Module {
     for function in &mut module.functions {

@@ -2,9 +2,9 @@
 //! That happens to a constant which lost its register before its first use.
 
 use super::analysis::remove_dead;
-use crate::ir::machine::allocated::*;
-use crate::passes::Context;
-use crate::riscv::Reg;
+use sysi_framework::Context;
+use sysi_ir::machine::allocated::*;
+use sysi_riscv::Reg;
 
 pub fn run(_: &Context, mut module: Module) -> Module {
     for function in &mut module.functions {

@@ -6,11 +6,11 @@
 
 use super::analysis::Origins;
 use super::select::ZERO;
-use crate::ir::Target;
-use crate::ir::machine::Var;
-use crate::ir::machine::selected::*;
-use crate::passes::Context;
-use crate::riscv::{Inst, Op, Routine};
+use sysi_framework::Context;
+use sysi_ir::Target;
+use sysi_ir::machine::Var;
+use sysi_ir::machine::selected::*;
+use sysi_riscv::{Inst, Op, Routine};
 
 pub fn run(cx: &Context, mut module: Module) -> Module {
     // A call takes about as much room as three terms, and as long as thirty.

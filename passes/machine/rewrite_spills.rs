@@ -16,13 +16,13 @@ use smallvec::SmallVec;
 
 use self::registers::{Held, Registers, Storage};
 use super::analysis::{Frequency, Ranges, recipes};
-use crate::ir::Target;
-use crate::ir::graph::Cfg;
-use crate::ir::machine::allocated::*;
-use crate::ir::machine::liveness::{Liveness, VarSet};
-use crate::ir::machine::{Code, Exit, Label, Role, Var, assigned as from};
-use crate::passes::Context;
-use crate::riscv::{Reg, RegSet};
+use sysi_framework::Context;
+use sysi_ir::Target;
+use sysi_ir::graph::Cfg;
+use sysi_ir::machine::allocated::*;
+use sysi_ir::machine::liveness::{Liveness, VarSet};
+use sysi_ir::machine::{Code, Exit, Label, Role, Var, assigned as from};
+use sysi_riscv::{Reg, RegSet};
 
 pub fn run(cx: &Context, module: from::Module) -> Module {
     let functions = module.functions.iter().map(|function| rewrite(cx, module.target, function)).collect();

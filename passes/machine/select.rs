@@ -20,13 +20,13 @@ mod walk;
 
 use self::builder::Builder;
 pub use self::builder::{ZERO, fits};
-use crate::abi::Interfaces;
-use crate::ir::graph::{Value, sysi};
-use crate::ir::machine::Area;
-use crate::ir::machine::selected::*;
-use crate::ir::{Diagnostic, Width};
-use crate::passes::Context;
-use crate::riscv::{Condition, Inst, Op};
+use sysi_framework::Context;
+use sysi_ir::abi::Interfaces;
+use sysi_ir::graph::{Value, sysi};
+use sysi_ir::machine::Area;
+use sysi_ir::machine::selected::*;
+use sysi_ir::{Diagnostic, Width};
+use sysi_riscv::{Condition, Inst, Op};
 
 pub fn run(cx: &Context, module: sysi::Module) -> Result<Module, Diagnostic> {
     if module.target.splits_words() {

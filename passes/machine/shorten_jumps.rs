@@ -3,9 +3,9 @@
 //!
 //!     b1: (jump b2)  b2: (jump b3)  b3: (ret a0)  =>  b1: (ret a0)
 
-use crate::ir::machine::stack_explicit::*;
-use crate::ir::machine::{Exit, Label};
-use crate::passes::Context;
+use sysi_framework::Context;
+use sysi_ir::machine::stack_explicit::*;
+use sysi_ir::machine::{Exit, Label};
 
 /// A copy is worth this many instructions besides its terminator.
 const SHORT: usize = 1;

@@ -5,11 +5,11 @@
 
 use super::analysis::Origins;
 use super::select::{ZERO, fits};
-use crate::ir::machine::Label;
-use crate::ir::machine::selected::*;
-use crate::ir::{Extension, Target};
-use crate::passes::Context;
-use crate::riscv::{Action, Alu, Inst, Op};
+use sysi_framework::Context;
+use sysi_ir::machine::Label;
+use sysi_ir::machine::selected::*;
+use sysi_ir::{Extension, Target};
+use sysi_riscv::{Action, Alu, Inst, Op};
 
 type Code = Inst<Register>;
 type Rules = fn(&Site, Code) -> Option<Code>;

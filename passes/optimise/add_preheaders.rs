@@ -1,10 +1,10 @@
 //! `sysi` -> `sysi`: each loop gets one block that jumps into it, where work can be done once.
 
 use super::edit::each_function;
-use crate::ir::graph::Loops;
-use crate::ir::graph::hints::{Origin, old};
-use crate::ir::graph::sysi::{Edge, Jump, Module};
-use crate::passes::Context;
+use sysi_framework::Context;
+use sysi_ir::graph::Loops;
+use sysi_ir::graph::hints::{Origin, old};
+use sysi_ir::graph::sysi::{Edge, Jump, Module};
 
 pub fn run(cx: &Context, module: Module) -> Module {
     each_function(cx, module, |edit| {

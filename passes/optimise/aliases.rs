@@ -1,6 +1,6 @@
 //! Values that stand for others. A chain of them leads to its end.
 
-use crate::ir::graph::Value;
+use sysi_ir::graph::Value;
 
 #[derive(Default)]
 pub struct Aliases(Vec<Option<Value>>);

@@ -6,11 +6,11 @@
 
 use super::edit::{Edit, binary, each_function};
 use super::ranges::Ranges;
-use crate::abi::Interfaces;
-use crate::ir::BinOp::*;
-use crate::ir::Bounds;
-use crate::ir::graph::sysi::*;
-use crate::passes::Context;
+use sysi_framework::Context;
+use sysi_ir::BinOp::*;
+use sysi_ir::Bounds;
+use sysi_ir::abi::Interfaces;
+use sysi_ir::graph::sysi::*;
 
 pub fn run(cx: &Context, module: Module) -> Module {
     let interfaces = Interfaces::of(&module);

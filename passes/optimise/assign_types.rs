@@ -8,12 +8,12 @@
 use smallvec::SmallVec;
 
 use super::edit::{Edit, each_function_however_tangled};
-use crate::abi::Interfaces;
-use crate::ir::graph::sysi::*;
-use crate::ir::graph::typing::{self, Constants};
-use crate::ir::graph::{Label, Value};
-use crate::ir::{BinOp, ValueType};
-use crate::passes::Context;
+use sysi_framework::Context;
+use sysi_ir::abi::Interfaces;
+use sysi_ir::graph::sysi::*;
+use sysi_ir::graph::typing::{self, Constants};
+use sysi_ir::graph::{Label, Value};
+use sysi_ir::{BinOp, ValueType};
 
 pub fn run(cx: &Context, module: Module) -> Module {
     let (interfaces, target) = (Interfaces::of(&module), module.target);
@@ -30,7 +30,7 @@ pub fn run(cx: &Context, module: Module) -> Module {
 /// Every parameter is first taken to be an `i32`, until an edge shows otherwise.
 fn by_definition(edit: &Edit, constants: &Constants, interfaces: &Interfaces) -> Vec<ValueType> {
     let mut types = vec![ValueType::I32; edit.value_count()];
-    let passed = |types: &mut [ValueType], values: &[Value], words: &[crate::abi::Word]| {
+    let passed = |types: &mut [ValueType], values: &[Value], words: &[sysi_ir::abi::Word]| {
         for (value, word) in values.iter().zip(words) {
             types[value.index()] =
                 if word.lent.is_some() { ValueType::Pointer } else { word.width.value_type() };

@@ -1,9 +1,9 @@
 //! Which bits of a value can be set.
 
 use super::edit::Edit;
-use crate::ir::BinOp::*;
-use crate::ir::graph::Value;
-use crate::ir::graph::sysi::Op;
+use sysi_ir::BinOp::*;
+use sysi_ir::graph::Value;
+use sysi_ir::graph::sysi::Op;
 
 /// Every bit up to the highest of `value`.
 fn smear(value: u64) -> u64 {

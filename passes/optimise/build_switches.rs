@@ -6,11 +6,11 @@
 use std::collections::BTreeMap;
 
 use super::edit::{Edit, each_function};
-use crate::ir::BinOp;
-use crate::ir::graph::hints::Origin;
-use crate::ir::graph::sysi::*;
-use crate::ir::graph::{Label, Value};
-use crate::passes::Context;
+use sysi_framework::Context;
+use sysi_ir::BinOp;
+use sysi_ir::graph::hints::Origin;
+use sysi_ir::graph::sysi::*;
+use sysi_ir::graph::{Label, Value};
 
 /// A table costs about six instructions, and a chain half its length and the constants.
 const FEWEST_CASES: usize = 7;

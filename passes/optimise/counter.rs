@@ -1,9 +1,9 @@
 //! The counters of a loop that has one entry and one edge back.
 
 use super::edit::Edit;
-use crate::ir::BinOp;
-use crate::ir::graph::sysi::{Br, Terminator};
-use crate::ir::graph::{Label, Loop, Value};
+use sysi_ir::BinOp;
+use sysi_ir::graph::sysi::{Br, Terminator};
+use sysi_ir::graph::{Label, Loop, Value};
 
 /// A parameter of the head that each round changes by a constant.
 #[derive(Clone, Copy)]

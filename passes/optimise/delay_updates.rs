@@ -5,10 +5,10 @@
 use rustc_hash::FxHashSet;
 
 use super::edit::each_function;
-use crate::ir::BinOp;
-use crate::ir::graph::Loops;
-use crate::ir::graph::sysi::*;
-use crate::passes::Context;
+use sysi_framework::Context;
+use sysi_ir::BinOp;
+use sysi_ir::graph::Loops;
+use sysi_ir::graph::sysi::*;
 
 pub fn run(cx: &Context, module: Module) -> Module {
     each_function(cx, module, |edit| {

@@ -7,10 +7,10 @@ use smallvec::SmallVec;
 use super::edit::each_function;
 use super::memory::written;
 use super::prune_params::retain_params;
-use crate::ir::Region;
-use crate::ir::graph::Value;
-use crate::ir::graph::sysi::*;
-use crate::passes::Context;
+use sysi_framework::Context;
+use sysi_ir::Region;
+use sysi_ir::graph::Value;
+use sysi_ir::graph::sysi::*;
 
 pub fn run(cx: &Context, module: Module) -> Module {
     each_function(cx, module, |edit| {

@@ -7,10 +7,10 @@ use rustc_hash::FxHashMap;
 
 use super::edit::each_function;
 use super::memory::{Memory, is_event};
-use crate::ir::Region;
-use crate::ir::graph::Value;
-use crate::ir::graph::sysi::*;
-use crate::passes::Context;
+use sysi_framework::Context;
+use sysi_ir::Region;
+use sysi_ir::graph::Value;
+use sysi_ir::graph::sysi::*;
 
 pub fn run(cx: &Context, module: Module) -> Module {
     let memory = Memory::of(&module);

@@ -3,8 +3,8 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::ir::graph::sysi::{Instr, Let, Module, Op};
-use crate::passes::Context;
+use sysi_framework::Context;
+use sysi_ir::graph::sysi::{Instr, Let, Module, Op};
 
 pub fn run(cx: &Context, mut module: Module) -> Module {
     let roots = cx.roots.borrow();

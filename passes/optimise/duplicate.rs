@@ -3,10 +3,10 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::edit::Edit;
-use crate::ir::graph::hints;
-use crate::ir::graph::sysi::Instr;
-use crate::ir::graph::{Label, Value};
-use crate::passes::analysis::ssa::{Renamer, place_params};
+use sysi_framework::analysis::ssa::{Renamer, place_params};
+use sysi_ir::graph::hints;
+use sysi_ir::graph::sysi::Instr;
+use sysi_ir::graph::{Label, Value};
 
 /// Until `repair`, a copy defines the same values as its original.
 #[derive(Default)]

@@ -3,9 +3,9 @@
 
 use super::duplicate::Duplicates;
 use super::edit::each_function;
-use crate::ir::graph::Loops;
-use crate::ir::graph::sysi::{Module, Terminator};
-use crate::passes::Context;
+use sysi_framework::Context;
+use sysi_ir::graph::Loops;
+use sysi_ir::graph::sysi::{Module, Terminator};
 
 const LARGEST: usize = 4;
 const MOST_COPIES: usize = 24;

@@ -3,12 +3,12 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::ir::graph::hints::{Hints, Origin};
-use crate::ir::graph::sysi::*;
-use crate::ir::graph::{Cfg, Label, Loop, Value};
-use crate::ir::pool::{Pool, Run};
-use crate::ir::{BinOp, Span, ValueType, Width};
-use crate::passes::Context;
+use sysi_framework::Context;
+use sysi_ir::graph::hints::{Hints, Origin};
+use sysi_ir::graph::sysi::*;
+use sysi_ir::graph::{Cfg, Label, Loop, Value};
+use sysi_ir::pool::{Pool, Run};
+use sysi_ir::{BinOp, Span, ValueType, Width};
 
 pub struct Edit<'f> {
     pub function: &'f mut Function,

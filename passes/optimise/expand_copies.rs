@@ -4,9 +4,9 @@
 use rustc_hash::FxHashSet;
 
 use super::edit::each_function;
-use crate::ir::Width;
-use crate::ir::graph::sysi::*;
-use crate::passes::Context;
+use sysi_framework::Context;
+use sysi_ir::Width;
+use sysi_ir::graph::sysi::*;
 
 const MOST_ACCESSES: u32 = 8;
 

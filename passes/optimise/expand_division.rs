@@ -5,14 +5,14 @@
 
 use super::edit::{Edit, each_function};
 use super::ranges::Ranges;
-use crate::abi::Interfaces;
-use crate::ir::BinOp::*;
-use crate::ir::Target;
-use crate::ir::graph::Value;
-use crate::ir::graph::hints::old;
-use crate::ir::graph::sysi::{Binary, Module, Op, Range};
-use crate::ir::relation::{Lemma, Method, Reciprocal};
-use crate::passes::Context;
+use sysi_framework::Context;
+use sysi_ir::BinOp::*;
+use sysi_ir::Target;
+use sysi_ir::abi::Interfaces;
+use sysi_ir::graph::Value;
+use sysi_ir::graph::hints::old;
+use sysi_ir::graph::sysi::{Binary, Module, Op, Range};
+use sysi_ir::relation::{Lemma, Method, Reciprocal};
 
 pub fn run(cx: &Context, module: Module) -> Module {
     let (interfaces, target) = (Interfaces::of(&module), module.target);
@@ -33,7 +33,7 @@ pub fn run(cx: &Context, module: Module) -> Module {
             };
             // On RV32 the high half of a 64-bit product takes four multiplications and their carries.
             let is_cheap = |found: &Reciprocal| {
-                let has_high_half = !target.splits_words() && target.has(crate::ir::Extension::Zmmul);
+                let has_high_half = !target.splits_words() && target.has(sysi_ir::Extension::Zmmul);
                 let is_allowed = crate::is_for_speed(&cx.options) || matches!(found.method, Method::Shift);
                 is_allowed && (has_high_half || matches!(found.method, Method::Low | Method::Shift))
             };

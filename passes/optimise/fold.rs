@@ -14,10 +14,10 @@ use self::algebra::{Algebra, Simpler};
 use super::aliases::Aliases;
 use super::edit::{Edit, each_function, is_constant};
 use super::memory::OFFSETS;
-use crate::ir::BinOp;
-use crate::ir::graph::sysi::*;
-use crate::ir::graph::{Label, Value};
-use crate::passes::Context;
+use sysi_framework::Context;
+use sysi_ir::BinOp;
+use sysi_ir::graph::sysi::*;
+use sysi_ir::graph::{Label, Value};
 
 pub fn run(cx: &Context, module: Module) -> Module {
     each_function(cx, module, |edit| {

@@ -6,10 +6,10 @@
 
 use super::edit::{Edit, each_function};
 use super::memory::OFFSETS;
-use crate::ir::BinOp::*;
-use crate::ir::graph::sysi::*;
-use crate::ir::graph::{Loops, Value};
-use crate::passes::Context;
+use sysi_framework::Context;
+use sysi_ir::BinOp::*;
+use sysi_ir::graph::sysi::*;
+use sysi_ir::graph::{Loops, Value};
 
 /// How deep into an address's operands the pass looks.
 const DEEPEST: u32 = 10;

@@ -15,12 +15,12 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use self::search::{Search, Source};
 use super::edit::{Edit, each_function};
 use super::memory::Memory;
-use crate::ir::BinOp;
-use crate::ir::graph::hints::new;
-use crate::ir::graph::sysi::*;
-use crate::ir::graph::{Label, Value};
-use crate::ir::relation::Expr;
-use crate::passes::Context;
+use sysi_framework::Context;
+use sysi_ir::BinOp;
+use sysi_ir::graph::hints::new;
+use sysi_ir::graph::sysi::*;
+use sysi_ir::graph::{Label, Value};
+use sysi_ir::relation::Expr;
 
 /// The parameter that holds a cell at a join, and where each edge's argument comes from.
 type Joins = IndexMap<(Load, Label), (Value, Vec<(Label, Source)>), FxBuildHasher>;
@@ -54,7 +54,7 @@ pub fn run(cx: &Context, module: Module) -> Module {
         });
         for ((cell, join), (param, arrivals)) in &joins {
             edit.block_mut(*join).params.push(*param);
-            let address = Expr::binary(crate::ir::BinOp::Add, new(cell.address), Expr::Const(cell.offset));
+            let address = Expr::binary(sysi_ir::BinOp::Add, new(cell.address), Expr::Const(cell.offset));
             edit.hints.equals.insert(*param, Expr::Load(cell.width, cell.region, address.into()));
             for &(from, source) in arrivals {
                 edit.span = edit.block(from).end.span();

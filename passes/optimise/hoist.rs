@@ -7,9 +7,9 @@ use rustc_hash::FxHashSet;
 
 use super::edit::{Edit, each_function};
 use super::memory::{Memory, is_event};
-use crate::ir::graph::sysi::*;
-use crate::ir::graph::{Label, Loop, Loops};
-use crate::passes::Context;
+use sysi_framework::Context;
+use sysi_ir::graph::sysi::*;
+use sysi_ir::graph::{Label, Loop, Loops};
 
 pub fn run(cx: &Context, module: Module) -> Module {
     let memory = Memory::of(&module);

@@ -11,12 +11,12 @@ use rustc_hash::FxHashMap;
 
 use self::choose::Choices;
 use super::edit::{Edit, each_function};
-use crate::abi::Interfaces;
-use crate::ir::graph::hints::{Origin, Site};
-use crate::ir::graph::sysi::*;
-use crate::ir::graph::{Label, Value};
-use crate::ir::{Name, Region};
-use crate::passes::Context;
+use sysi_framework::Context;
+use sysi_ir::abi::Interfaces;
+use sysi_ir::graph::hints::{Origin, Site};
+use sysi_ir::graph::sysi::*;
+use sysi_ir::graph::{Label, Value};
+use sysi_ir::{Name, Region};
 
 pub fn run(cx: &Context, module: Module) -> Module {
     let (interfaces, choices) = (Interfaces::of(&module), Choices::new(&module, cx.options.level.aim()));

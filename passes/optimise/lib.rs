@@ -33,6 +33,8 @@ fn splits(options: &Options) -> bool {
     options.target.splits_words() && options.emit != Emit::C
 }
 
+use sysi_framework::Options;
+
 sysi_framework::pipeline! { Optimise;
     part fold: Sysi -> Sysi, if is_on;
     part number_values: Sysi -> Sysi, if is_on;
@@ -102,14 +104,4 @@ sysi_framework::pipeline! { Optimise;
     pass place_constants: Sysi -> Sysi, if is_native;
     required split_words: Sysi -> Sysi, if splits;
     required assign_types: Sysi -> Sysi, if |options| is_native(options) || splits(options);
-}
-
-#[allow(unused_imports)]
-use sysi_framework::{Context, Options, options};
-#[allow(unused_imports)]
-use {sysi_ir as ir, sysi_ir::abi};
-#[allow(unused_imports)]
-mod passes {
-    pub use crate as optimise;
-    pub use sysi_framework::*;
 }

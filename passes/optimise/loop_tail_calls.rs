@@ -5,12 +5,12 @@
 //!  => (block b0 (params p q) (jump (b1 p q)))  (block b1 (params a b) ... (jump (b1 x y)))
 
 use super::edit::{Edit, each_function};
-use crate::abi::Interfaces;
-use crate::ir::graph::Label;
-use crate::ir::graph::hints::Origin;
-use crate::ir::graph::sysi::*;
-use crate::ir::{BinOp, Region, Width};
-use crate::passes::Context;
+use sysi_framework::Context;
+use sysi_ir::abi::Interfaces;
+use sysi_ir::graph::Label;
+use sysi_ir::graph::hints::Origin;
+use sysi_ir::graph::sysi::*;
+use sysi_ir::{BinOp, Region, Width};
 
 pub fn run(cx: &Context, module: Module) -> Module {
     let interfaces = Interfaces::of(&module);
@@ -35,7 +35,7 @@ pub fn run(cx: &Context, module: Module) -> Module {
             (0..edit.block(Label::ENTRY).params.len()).map(|_| edit.fresh(Label::ENTRY)).collect();
         let end = Jump { span: edit.function.span, to: Edge { label: head, args: params.clone() } }.into();
         let entry =
-            PooledBlock { label: Label::ENTRY, params, cut: None, body: crate::ir::pool::Run::EMPTY, end };
+            PooledBlock { label: Label::ENTRY, params, cut: None, body: sysi_ir::pool::Run::EMPTY, end };
         let PooledBlock { params, body, end, .. } = std::mem::replace(edit.block_mut(Label::ENTRY), entry);
         edit.add_block(Origin::Runs(head), params, end);
         edit.block_mut(head).body = body;

@@ -4,10 +4,10 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::edit::Edit;
-use crate::abi::Interfaces;
-use crate::ir::graph::Label;
-use crate::ir::graph::sysi::*;
-use crate::ir::{Name, Region};
+use sysi_ir::abi::Interfaces;
+use sysi_ir::graph::Label;
+use sysi_ir::graph::sysi::*;
+use sysi_ir::{Name, Region};
 
 /// The offsets that an access can have at no cost.
 pub const OFFSETS: std::ops::Range<i64> = -2048..2040;

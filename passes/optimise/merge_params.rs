@@ -9,11 +9,11 @@ use rustc_hash::FxHashMap;
 
 use super::edit::each_function;
 use super::prune_params::retain_params;
-use crate::ir::graph::hints::{old, old_place};
-use crate::ir::graph::sysi::Module;
-use crate::ir::graph::{Label, Value};
-use crate::ir::relation::Claim;
-use crate::passes::Context;
+use sysi_framework::Context;
+use sysi_ir::graph::hints::{old, old_place};
+use sysi_ir::graph::sysi::Module;
+use sysi_ir::graph::{Label, Value};
+use sysi_ir::relation::Claim;
 
 /// A function whose classes are still parting after this many rounds is left alone.
 const ROUNDS: usize = 12;

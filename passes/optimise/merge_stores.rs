@@ -4,9 +4,9 @@
 //!     (store u8 @s p 0 zero) (store u8 @s p 1 zero)  =>  (store u16 @s p 0 zero)
 
 use super::edit::{Edit, each_function};
-use crate::ir::Width;
-use crate::ir::graph::sysi::*;
-use crate::passes::Context;
+use sysi_framework::Context;
+use sysi_ir::Width;
+use sysi_ir::graph::sysi::*;
 
 pub fn run(cx: &Context, module: Module) -> Module {
     let word = module.target.register_bytes();

@@ -7,8 +7,8 @@ use rustc_hash::FxHashMap;
 
 use super::aliases::Aliases;
 use super::edit::{binary, each_function};
-use crate::ir::graph::sysi::*;
-use crate::passes::Context;
+use sysi_framework::Context;
+use sysi_ir::graph::sysi::*;
 
 pub fn run(cx: &Context, module: Module) -> Module {
     each_function(cx, module, |edit| {

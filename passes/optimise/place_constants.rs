@@ -5,9 +5,9 @@ use rustc_hash::FxHashMap;
 
 use super::edit::{Edit, each_function, is_constant};
 use super::memory::is_event;
-use crate::ir::graph::sysi::*;
-use crate::ir::graph::{Label, Loops, Value};
-use crate::passes::Context;
+use sysi_framework::Context;
+use sysi_ir::graph::sysi::*;
+use sysi_ir::graph::{Label, Loops, Value};
 
 pub fn run(cx: &Context, module: Module) -> Module {
     each_function(cx, module, |edit| {

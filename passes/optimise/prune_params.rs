@@ -5,9 +5,9 @@
 
 use super::aliases::Aliases;
 use super::edit::{Edit, each_function};
-use crate::ir::graph::Value;
-use crate::ir::graph::sysi::Module;
-use crate::passes::Context;
+use sysi_framework::Context;
+use sysi_ir::graph::Value;
+use sysi_ir::graph::sysi::Module;
 
 pub fn run(cx: &Context, module: Module) -> Module {
     each_function(cx, module, |edit| {

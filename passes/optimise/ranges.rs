@@ -4,13 +4,13 @@
 use smallvec::{SmallVec, smallvec};
 
 use super::edit::Edit;
-use crate::abi::Interfaces;
-use crate::ir::Bounds;
-use crate::ir::graph::hints::old_place;
-use crate::ir::graph::sysi::*;
-use crate::ir::graph::{Label, Value};
-use crate::ir::relation::Claim;
-use crate::passes::analysis::ssa::Renamer;
+use sysi_framework::analysis::ssa::Renamer;
+use sysi_ir::Bounds;
+use sysi_ir::abi::Interfaces;
+use sysi_ir::graph::hints::old_place;
+use sysi_ir::graph::sysi::*;
+use sysi_ir::graph::{Label, Value};
+use sysi_ir::relation::Claim;
 
 /// After this many sweeps, a parameter that still grows can be anything.
 const PATIENCE: usize = 12;

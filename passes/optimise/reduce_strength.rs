@@ -11,14 +11,14 @@ use rustc_hash::FxHashMap;
 use super::counter::{Counted, Counter};
 use super::edit::{Edit, binary, each_function};
 use super::ranges::Ranges;
-use crate::abi::Interfaces;
-use crate::ir::BinOp::*;
-use crate::ir::graph::hints::{new, old};
-use crate::ir::graph::sysi::*;
-use crate::ir::graph::{Label, Loop, Loops, Value};
-use crate::ir::relation::{Claim, Expr, Lemma};
-use crate::ir::{Target, Width};
-use crate::passes::Context;
+use sysi_framework::Context;
+use sysi_ir::BinOp::*;
+use sysi_ir::abi::Interfaces;
+use sysi_ir::graph::hints::{new, old};
+use sysi_ir::graph::sysi::*;
+use sysi_ir::graph::{Label, Loop, Loops, Value};
+use sysi_ir::relation::{Claim, Expr, Lemma};
+use sysi_ir::{Target, Width};
 
 /// Each new parameter holds a register through the loop.
 const MOST_PARAMS: usize = 6;

@@ -7,9 +7,9 @@
 
 use super::duplicate::Duplicates;
 use super::edit::{Edit, each_function};
-use crate::ir::graph::sysi::{Module, Terminator};
-use crate::ir::graph::{Label, Loop, Loops};
-use crate::passes::Context;
+use sysi_framework::Context;
+use sysi_ir::graph::sysi::{Module, Terminator};
+use sysi_ir::graph::{Label, Loop, Loops};
 
 /// The largest head that is copied.
 const MOST_COPIED: usize = 12;

@@ -8,7 +8,7 @@ use sysi_ir::graph::sysi::*;
 
 use super::edit::each_function;
 use super::memory::OFFSETS;
-use crate::Context;
+use sysi_framework::Context;
 
 pub fn run(cx: &Context, module: Module) -> Module {
     each_function(cx, module, |edit| {

@@ -12,14 +12,14 @@ use rustc_hash::FxHashMap;
 
 use self::survey::{SMALL, Survey, WORD};
 use super::edit::{Edit, binary, each_function};
-use crate::abi::Interfaces;
-use crate::ir::BinOp::*;
-use crate::ir::Width;
-use crate::ir::graph::hints::{old, old_place};
-use crate::ir::graph::sysi::*;
-use crate::ir::graph::{Label, Value};
-use crate::ir::relation::{Claim, Expr};
-use crate::passes::Context;
+use sysi_framework::Context;
+use sysi_ir::BinOp::*;
+use sysi_ir::Width;
+use sysi_ir::abi::Interfaces;
+use sysi_ir::graph::hints::{old, old_place};
+use sysi_ir::graph::sysi::*;
+use sysi_ir::graph::{Label, Value};
+use sysi_ir::relation::{Claim, Expr};
 
 struct Flipper {
     survey: Survey,

@@ -3,9 +3,9 @@
 
 use super::aliases::Aliases;
 use super::edit::{Edit, each_function};
-use crate::ir::graph::sysi::*;
-use crate::ir::graph::{Label, Value};
-use crate::passes::Context;
+use sysi_framework::Context;
+use sysi_ir::graph::sysi::*;
+use sysi_ir::graph::{Label, Value};
 
 pub fn run(cx: &Context, module: Module) -> Module {
     each_function(cx, module, |edit| {

@@ -3,10 +3,10 @@
 //! alive for one.
 
 use super::edit::{Edit, each_function, is_constant};
-use crate::ir::BinOp;
-use crate::ir::graph::sysi::*;
-use crate::ir::graph::{Label, Loops};
-use crate::passes::Context;
+use sysi_framework::Context;
+use sysi_ir::BinOp;
+use sysi_ir::graph::sysi::*;
+use sysi_ir::graph::{Label, Loops};
 
 /// How many dominators of the uses are tried.
 const FURTHEST: usize = 32;

@@ -10,15 +10,15 @@ use smallvec::SmallVec;
 
 use super::edit::{Edit, binary, each_function_however_tangled};
 use super::ranges::Ranges;
-use crate::abi::Interfaces;
-use crate::ir::graph::hints::old;
-use crate::ir::graph::sysi::*;
-use crate::ir::graph::typing::{self, Constants};
-use crate::ir::graph::{Label, Value};
-use crate::ir::halves::{self, Operand, in_halves};
-use crate::ir::relation::{Expr, Lemma};
-use crate::ir::{BinOp, Bounds, Upper, ValueType};
-use crate::passes::Context;
+use sysi_framework::Context;
+use sysi_ir::abi::Interfaces;
+use sysi_ir::graph::hints::old;
+use sysi_ir::graph::sysi::*;
+use sysi_ir::graph::typing::{self, Constants};
+use sysi_ir::graph::{Label, Value};
+use sysi_ir::halves::{self, Operand, in_halves};
+use sysi_ir::relation::{Expr, Lemma};
+use sysi_ir::{BinOp, Bounds, Upper, ValueType};
 
 pub fn run(cx: &Context, module: Module) -> Module {
     let interfaces = Interfaces::of(&module);
@@ -140,7 +140,7 @@ impl Splitter<'_> {
         if bounds.fits_32_bits() && !edit.op(*value).is_some_and(is_whole) {
             let zero = edit.emit(Const { value: 0 }.into());
             let whole = edit.binary(if bounds.is_u32() { BinOp::Pack } else { BinOp::Addw }, *value, zero);
-            let width = if bounds.is_u32() { crate::ir::Width::U32 } else { crate::ir::Width::I32 };
+            let width = if bounds.is_u32() { sysi_ir::Width::U32 } else { sysi_ir::Width::I32 };
             edit.hints.equals.insert(whole, old(*value));
             edit.hints
                 .lemmas

@@ -8,9 +8,9 @@ use rustc_hash::FxHashMap;
 
 use super::duplicate::Duplicates;
 use super::edit::{Edit, each_function, size};
-use crate::ir::graph::Label;
-use crate::ir::graph::sysi::*;
-use crate::passes::Context;
+use sysi_framework::Context;
+use sysi_ir::graph::Label;
+use sysi_ir::graph::sysi::*;
 
 /// The most instructions, and the most blocks, that are copied for one edge.
 const MOST_COPIED: usize = 4;

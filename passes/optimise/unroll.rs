@@ -7,9 +7,9 @@ use super::counter::Counted;
 use super::duplicate::Duplicates;
 use super::edit::{Edit, each_function};
 use super::memory::is_event;
-use crate::ir::graph::sysi::Module;
-use crate::ir::graph::{Label, Loop, Loops};
-use crate::passes::Context;
+use sysi_framework::Context;
+use sysi_ir::graph::sysi::Module;
+use sysi_ir::graph::{Label, Loop, Loops};
 
 const MOST_ROUNDS: usize = 16;
 /// The most instructions of all the copies: of a loop inside another, and of any other.

@@ -12,10 +12,10 @@ use sysi_riscv::{Op, Reg, decode_first, length_of};
 
 use super::build::Built;
 use super::{Session, Step};
-use crate::ir::{Code, Diagnostic, Name, Platform, Span, Target};
-use crate::link::runtime::{STACK_USE, Unused};
-use crate::link::{Binding, Executable, Object, SectionKind};
-use crate::report::Obstacle;
+use sysi_ir::{Code, Diagnostic, Name, Platform, Span, Target};
+use sysi_link::runtime::{STACK_USE, Unused};
+use sysi_link::{Binding, Executable, Object, SectionKind};
+use sysi_report::Obstacle;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum StackSize {

@@ -7,17 +7,17 @@ use sysi_board::flat::Format;
 
 use super::board::{self, Stack, StackSize};
 use super::{Session, Step, Stop, fixed};
-use crate::ir::graph::sysi;
-use crate::ir::machine::hints::FunctionHints;
-use crate::ir::machine::{Traffic, relaxed};
-use crate::ir::{Abi, Code, Diagnostic, Name, Platform, SourceFile, Span, Target, Unit};
-use crate::link::runtime::{self, Needs, Runtime};
-use crate::link::{self, Executable, Layout, Object, SectionKind};
-use crate::manager::ENCODE;
 use crate::passes::Stage;
 use crate::passes::machine::encode::{self, Encoding, Line, Listing};
 use crate::passes::machine::{assembly, debug};
 use crate::passes::options::Emit;
+use sysi_ir::graph::sysi;
+use sysi_ir::machine::hints::FunctionHints;
+use sysi_ir::machine::{Traffic, relaxed};
+use sysi_ir::{Abi, Code, Diagnostic, Name, Platform, SourceFile, Span, Target, Unit};
+use sysi_link::runtime::{self, Needs, Runtime};
+use sysi_link::{self as link, Executable, Layout, Object, SectionKind};
+use sysi_manager::ENCODE;
 use sysi_riscv::{Imm, Routine};
 
 /// How a program is linked and marked.

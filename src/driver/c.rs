@@ -3,12 +3,12 @@
 use std::path::Path;
 
 use super::{Session, Step};
-use crate::ir::Unit;
-use crate::ir::graph::sysi;
 use crate::passes::Stage;
 use crate::passes::front::eval_consts;
 use crate::passes::front::load_imports::{BUILT_IN, LIBRARY};
 use sysi_c as c;
+use sysi_ir::Unit;
+use sysi_ir::graph::sysi;
 use sysi_report::summary::Link;
 
 impl<'a> Session<'a> {

@@ -6,9 +6,9 @@ use std::path::Path;
 use sysi_report::summary::Link;
 
 use super::{Session, Step, output};
-use crate::ir::{Code, Diagnostic, Span, Unit};
 use crate::passes::Stage;
 use crate::passes::options::Emit;
+use sysi_ir::{Code, Diagnostic, Span, Unit};
 
 /// A compiled program that may be handed over.
 pub struct Cleared {

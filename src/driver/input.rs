@@ -3,10 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use super::{Session, Step, Stop, output};
-use crate::ir::decode::read_limited;
-use crate::ir::{Code, Diagnostic, SourceFile, Span, Unit};
-use crate::manager::PARSE;
 use crate::passes::front::parse;
+use sysi_ir::decode::read_limited;
+use sysi_ir::{Code, Diagnostic, SourceFile, Span, Unit};
+use sysi_manager::PARSE;
 
 /// What standard input is called in messages.
 pub const STANDARD_INPUT: &str = "<stdin>";
@@ -70,7 +70,7 @@ impl<'a> Session<'a> {
         unit.number_blocks();
         unit.validate(self.cx.arena).map_err(|errors| Stop::with_all(&self.cx, errors))?;
         unit.upgrade();
-        crate::ir::machine::normalise(&mut unit);
+        sysi_ir::machine::normalise(&mut unit);
         if let Some(target) =
             unit.widen(self.cx.arena).target().filter(|&target| target != self.cx.options.target)
         {

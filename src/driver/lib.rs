@@ -14,14 +14,14 @@ pub mod refine;
 mod replay;
 pub mod validate;
 
-use crate::ir::dialect::Root;
-use crate::ir::graph::sysi;
-use crate::ir::tree::checked;
-use crate::ir::{Code, Diagnostic, SourceFile, Span, Unit};
-use crate::manager::{Manager, Watch, blame};
 use crate::passes::{Context, Options, Stage, Storage};
-use crate::smt::{Engine, Settings};
+use sysi_ir::dialect::Root;
+use sysi_ir::graph::sysi;
+use sysi_ir::tree::checked;
+use sysi_ir::{Code, Diagnostic, SourceFile, Span, Unit};
+use sysi_manager::{Manager, Watch, blame};
 use sysi_report::summary::Summary;
+use sysi_smt::{Engine, Settings};
 
 /// Which checks run, and how.
 #[derive(Clone, Debug)]
@@ -164,9 +164,3 @@ impl<'a> Session<'a> {
 pub use cleared::Cleared;
 use sysi_manager::passes;
 pub use sysi_manager::{Step, Stop, output};
-
-#[allow(unused_imports)]
-use {
-    crate as driver, sysi_interp as interp, sysi_ir as ir, sysi_ir::abi, sysi_link as link,
-    sysi_manager as manager, sysi_report as report, sysi_smt as smt,
-};

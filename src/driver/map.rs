@@ -1,7 +1,7 @@
 //! `--map`: where every symbol is, and how full each memory is.
 
 use super::board::Usage;
-use crate::link::{Definition, Executable};
+use sysi_link::{Definition, Executable};
 
 pub fn text(linked: &Executable, usage: Option<Usage>) -> String {
     let mut text = usage.map_or(String::new(), |usage| format!("{usage}\n\n"));

@@ -4,11 +4,11 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Session, Step, Stop};
-use crate::ir::graph::sysi::{Function, Module};
-use crate::ir::{Code, Diagnostic, Name, Severity, Unit};
-use crate::manager::blame;
 use crate::passes::Stage;
 use crate::passes::options::Emit;
+use sysi_ir::graph::sysi::{Function, Module};
+use sysi_ir::{Code, Diagnostic, Name, Severity, Unit};
+use sysi_manager::blame;
 use sysi_report::summary::Proof;
 use sysi_validate::optimiser::History;
 

@@ -6,13 +6,13 @@ use sysi_ir::abi::platform::{IRQ_RESTORE, IRQ_SAVE};
 
 use super::build::Built;
 use super::{Session, Step};
-use crate::abi::function_symbol;
-use crate::ir::tree::checked;
-use crate::ir::{Code, Diagnostic, Name, Span};
-use crate::link::runtime::STACK_USE;
-use crate::link::{self, Object};
 use crate::passes::options::Emit;
-use crate::report::{Obstacle, StackUse, assumptions, stack_use};
+use sysi_ir::abi::function_symbol;
+use sysi_ir::tree::checked;
+use sysi_ir::{Code, Diagnostic, Name, Span};
+use sysi_link::runtime::STACK_USE;
+use sysi_link::{self as link, Object};
+use sysi_report::{Obstacle, StackUse, assumptions, stack_use};
 
 #[derive(Clone, Debug, Default)]
 pub struct Policy {
@@ -77,7 +77,7 @@ impl Session<'_> {
     pub(super) fn stated_stack(&self, name: Name) -> Option<u64> {
         let mut stated = self.checks.policy.extern_stack.iter().rev();
         stated
-            .find(|(given, _)| name == crate::abi::symbol(Name::new(given)) || name == given.as_str())
+            .find(|(given, _)| name == sysi_ir::abi::symbol(Name::new(given)) || name == given.as_str())
             .map(|it| it.1)
     }
 
@@ -119,7 +119,7 @@ impl Session<'_> {
                 || handler_cause(name).is_some()
                 || assembly.iter().any(|object| object.needs().any(|needed| needed == name))
         };
-        let entry = |function: &crate::ir::graph::sysi::Function| {
+        let entry = |function: &sysi_ir::graph::sysi::Function| {
             let stack = uses[&function.name];
             let next = |callee: &Name| {
                 uses[callee].deepest.filter(|_| !matches!(stack.obstacle, Some(Obstacle::Recursion(_))))

@@ -1,8 +1,8 @@
 //! Runs `prove`, and reports what it finds.
 
 use super::Session;
-use crate::ir::tree::checked;
-use crate::ir::{Code, Diagnostic, Name, Severity, Span};
+use sysi_ir::tree::checked;
+use sysi_ir::{Code, Diagnostic, Name, Severity, Span};
 use sysi_prove::{Inferred, prove};
 use sysi_report::assumptions;
 use sysi_report::summary::{Link, Proof};

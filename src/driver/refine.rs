@@ -3,9 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use super::{Session, Step, Stop, output};
-use crate::ir::graph::sysi;
-use crate::ir::{Code, Diagnostic, Span, Unit};
-use crate::manager::blame;
+use sysi_ir::graph::sysi;
+use sysi_ir::{Code, Diagnostic, Span, Unit};
+use sysi_manager::blame;
 use sysi_refine::refine;
 use sysi_report::summary::{Link, Proof};
 

@@ -1,10 +1,10 @@
 //! Runs a counterexample on the interpreter, to tell a real bug from a proof that knows too little.
 
 use super::Session;
-use crate::interp::tree::{Input, Interpreter};
-use crate::interp::{Halt, World};
-use crate::ir::tree::checked::{Decl, Program};
-use crate::ir::{Code, Diagnostic, Mode, Superset, Unit};
+use sysi_interp::tree::{Input, Interpreter};
+use sysi_interp::{Halt, World};
+use sysi_ir::tree::checked::{Decl, Program};
+use sysi_ir::{Code, Diagnostic, Mode, Superset, Unit};
 use sysi_prove::{Failure, Sample, Suspect};
 
 /// How many calls and loop turns a replay may make.
@@ -62,12 +62,12 @@ fn replay(program: &Program, runnable: &Superset, failure: &Failure) -> Option<R
 fn blame(error: Diagnostic, suspect: &Suspect) -> Diagnostic {
     match *suspect {
         Suspect::Loop(span) => error
-            .label(crate::ir::Span { end: span.start + 1, ..span }, "this loop's invariants may be too weak"),
+            .label(sysi_ir::Span { end: span.start + 1, ..span }, "this loop's invariants may be too weak"),
         Suspect::Call(span, callee) => {
             error.label(span, format!("the contract of `{callee}` may be too weak"))
         }
         Suspect::Atomic(span) => error.label(
-            crate::ir::Span { end: span.start + 1, ..span },
+            sysi_ir::Span { end: span.start + 1, ..span },
             "only the shared invariant is known on entering this, and it may be too weak",
         ),
         Suspect::Device(span) => error.label(span, "a device may give any value"),

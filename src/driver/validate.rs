@@ -4,12 +4,12 @@ use std::path::{Path, PathBuf};
 
 use super::build::Built;
 use super::{Session, Step, Stop, input};
-use crate::ir::graph::sysi;
-use crate::ir::machine::hints::FunctionHints;
-use crate::ir::{Code, Diagnostic, Name, Severity, Sources, Span, Unit};
-use crate::link;
 use crate::passes::options::{Emit, Level};
 use sysi_board::flat::{Flat, Format};
+use sysi_ir::graph::sysi;
+use sysi_ir::machine::hints::FunctionHints;
+use sysi_ir::{Code, Diagnostic, Name, Severity, Sources, Span, Unit};
+use sysi_link as link;
 use sysi_report::summary::{Link, Proof};
 use sysi_validate::machine::{Expected, Image, relink_hints, start_up, validate_masking};
 

@@ -8,10 +8,10 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 pub use self::stop::{Step, Stop};
-use crate::ir::{Code, Diagnostic, Dialect, Span, Superset, Unit};
 use crate::passes::options::Emit;
 use crate::passes::pass::Side;
 use crate::passes::{Context, Options, Pass, Stage};
+use sysi_ir::{Code, Diagnostic, Dialect, Span, Superset, Unit};
 
 /// The first step of the pipeline, whose input is text and so no dialect.
 pub const PARSE: &str = "parse";
@@ -192,9 +192,9 @@ pub fn select_pipeline(watch: &Watch, options: &mut Options) -> Result<(), Diagn
     let changes: [fn(&mut Options); 6] = [
         |_| {},
         |options| options.level = passes::options::Level::Full,
-        |options| options.target = crate::ir::Target::RV32IM,
-        |options| options.target = options.target.with(crate::ir::Extension::Zbb),
-        |options| options.target = options.target.without(crate::ir::Extension::M),
+        |options| options.target = sysi_ir::Target::RV32IM,
+        |options| options.target = options.target.with(sysi_ir::Extension::Zbb),
+        |options| options.target = options.target.without(sysi_ir::Extension::M),
         |options| options.emit = Emit::C,
     ];
     let after = watch.dump_after.iter().filter(|&name| name != PARSE);
@@ -223,6 +223,3 @@ pub fn select_pipeline(watch: &Watch, options: &mut Options) -> Result<(), Diagn
     }
     Ok(())
 }
-
-#[allow(unused_imports)]
-use {crate as manager, sysi_ir as ir, sysi_ir::abi};

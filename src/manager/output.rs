@@ -3,7 +3,7 @@
 use std::io::{self, ErrorKind, Write};
 use std::path::Path;
 
-use crate::ir::{Code, Diagnostic, Span};
+use sysi_ir::{Code, Diagnostic, Span};
 
 fn unwritable(what: impl std::fmt::Display, error: io::Error) -> Diagnostic {
     Diagnostic::error(Code::Usage, Span::NONE, format!("cannot write {what}: {error}"))

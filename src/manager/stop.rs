@@ -1,7 +1,7 @@
 //! How a step of a compilation ends it.
 
-use crate::ir::Diagnostic;
 use crate::passes::Context;
+use sysi_ir::Diagnostic;
 
 /// Why a compilation did not go on.
 #[derive(Clone, Copy, Debug, PartialEq)]

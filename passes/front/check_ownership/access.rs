@@ -3,11 +3,11 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::ir::tree::moves_explicit::visit::{self, Visit};
-use crate::ir::tree::moves_explicit::*;
-use crate::ir::{Code, Diagnostic, Mode, Name, Span, Type};
-use crate::passes::Context;
-use crate::passes::analysis::path::{Path, Root, Step};
+use crate::path::{Path, Root, Step};
+use sysi_framework::Context;
+use sysi_ir::tree::moves_explicit::visit::{self, Visit};
+use sysi_ir::tree::moves_explicit::*;
+use sysi_ir::{Code, Diagnostic, Mode, Name, Span, Type};
 
 pub fn check<'a>(cx: &Context<'a>, statics: &FxHashSet<Name>, decl: Decl<'a>, params: &[Param]) {
     let params = params.iter().map(|&param| (param.name, param)).collect();

@@ -6,7 +6,7 @@ use sysi_ir::tree::moves_explicit::visit::{self, Visit};
 use sysi_ir::tree::moves_explicit::*;
 use sysi_ir::{Code, Name, Span, Type};
 
-use crate::Context;
+use sysi_framework::Context;
 
 pub fn check<'a>(cx: &Context<'a>, layouts: &Layouts, program: Program<'a>) {
     if layouts.structs().any(|(_, layout)| layout.align > Layouts::MOST_KEPT) {

@@ -1,12 +1,12 @@
 //! Checks that each owning value is consumed exactly once, on every path.
 
-use crate::abi::Layouts;
-use crate::ir::tree::Signatures;
-use crate::ir::tree::moves_explicit::visit::{self, Visit};
-use crate::ir::tree::moves_explicit::*;
-use crate::ir::{Code, Diagnostic, Mode, Name, Span, Type};
-use crate::passes::Context;
-use crate::passes::analysis::path::{Path, Root};
+use crate::path::{Path, Root};
+use sysi_framework::Context;
+use sysi_ir::abi::Layouts;
+use sysi_ir::tree::Signatures;
+use sysi_ir::tree::moves_explicit::visit::{self, Visit};
+use sysi_ir::tree::moves_explicit::*;
+use sysi_ir::{Code, Diagnostic, Mode, Name, Span, Type};
 
 pub fn check<'a>(cx: &Context<'a>, layouts: &Layouts, callees: &Signatures<'a>, function: &Fn<'a>) {
     let (owners, loops, pending) = Default::default();

@@ -6,8 +6,8 @@ use sysi_ir::tree::undeferred::visit::{self, Visit};
 use sysi_ir::tree::undeferred::*;
 use sysi_ir::{Code, Diagnostic, Mode, Name, Span};
 
-use crate::Context;
 use crate::path::{Path, Root, Step};
+use sysi_framework::Context;
 
 pub fn check<'a>(cx: &Context<'a>, layouts: &Layouts, function: &Fn<'a>) {
     let owning =

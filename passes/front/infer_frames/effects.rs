@@ -3,11 +3,11 @@
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
-use crate::abi::hardware::Instruction;
-use crate::ir::tree::moves_explicit::visit::{self, Visit};
-use crate::ir::tree::moves_explicit::*;
-use crate::ir::{Mode, Name, Type};
-use crate::passes::analysis::path::{Path, Root, Step};
+use crate::path::{Path, Root, Step};
+use sysi_ir::abi::hardware::Instruction;
+use sysi_ir::tree::moves_explicit::visit::{self, Visit};
+use sysi_ir::tree::moves_explicit::*;
+use sysi_ir::{Mode, Name, Type};
 
 pub type Paths = IndexSet<Path, FxBuildHasher>;
 

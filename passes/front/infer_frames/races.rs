@@ -12,7 +12,7 @@ use sysi_ir::tree::moves_explicit::*;
 use sysi_ir::{Code, Diagnostic, Name, Span};
 
 use super::effects::Opened;
-use crate::Context;
+use sysi_framework::Context;
 
 #[derive(Default)]
 struct Reached {

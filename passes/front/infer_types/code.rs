@@ -8,11 +8,11 @@ use super::literals::{Literals, Ty, Walk};
 use super::spec_data::Alias;
 use super::tables::Tables;
 use super::{Checked, Failed};
-use crate::ir::form::Build;
-use crate::ir::syntax::{Builtin, RoutineKind, resolved as from};
-use crate::ir::tree::typed::*;
-use crate::ir::{Code, Diagnostic, Mode, Name, Span, Type};
-use crate::passes::{Context, Fresh};
+use sysi_framework::{Context, Fresh};
+use sysi_ir::form::Build;
+use sysi_ir::syntax::{Builtin, RoutineKind, resolved as from};
+use sysi_ir::tree::typed::*;
+use sysi_ir::{Code, Diagnostic, Mode, Name, Span, Type};
 
 pub type Typed<'a> = (Expr<'a>, Ty);
 

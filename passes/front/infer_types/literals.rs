@@ -7,7 +7,7 @@
 use ena::unify::{EqUnifyValue, InPlaceUnificationTable, UnifyKey};
 use rustc_hash::FxHashMap;
 
-use crate::ir::{Scalar, Type};
+use sysi_ir::{Scalar, Type};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Unknown(u32);

@@ -1,8 +1,8 @@
 //! The declarations that typed code names.
 
-use crate::ir::tree::typed::visit::{self, Visit};
-use crate::ir::tree::typed::*;
-use crate::ir::{Name, Type};
+use sysi_ir::tree::typed::visit::{self, Visit};
+use sysi_ir::tree::typed::*;
+use sysi_ir::{Name, Type};
 
 pub fn of_decl(decl: Decl) -> Vec<Name> {
     let mut found = Mentions(Vec::new());

@@ -3,11 +3,11 @@
 use super::code::{Body, Typed, Use};
 use super::literals::Ty;
 use super::{Checked, Failed};
-use crate::ir::form::Build;
-use crate::ir::syntax::{Builtin, TypeOp, resolved as from};
-use crate::ir::tree::typed::*;
-use crate::ir::tree::{Conversion, Op, UnaryOp};
-use crate::ir::{Scalar, Span, Type};
+use sysi_ir::form::Build;
+use sysi_ir::syntax::{Builtin, TypeOp, resolved as from};
+use sysi_ir::tree::typed::*;
+use sysi_ir::tree::{Conversion, Op, UnaryOp};
+use sysi_ir::{Scalar, Span, Type};
 
 /// The operator that a form with one operand is.
 #[expect(

@@ -5,10 +5,10 @@ use super::code::{Body, Typed};
 use super::literals::Ty;
 use super::registers::{Kind, Reach};
 use super::{Checked, Failed};
-use crate::ir::form::Build;
-use crate::ir::syntax::{Builtin, resolved as from};
-use crate::ir::tree::typed::*;
-use crate::ir::{Code, Diagnostic, Name, Scalar, Span, Storage, Type};
+use sysi_ir::form::Build;
+use sysi_ir::syntax::{Builtin, resolved as from};
+use sysi_ir::tree::typed::*;
+use sysi_ir::{Code, Diagnostic, Name, Scalar, Span, Storage, Type};
 
 #[derive(Clone, Copy)]
 pub enum Found<'a> {

@@ -2,10 +2,10 @@
 
 use super::code::Body;
 use super::{Checked, Failed};
-use crate::ir::form::Build;
-use crate::ir::syntax::{Builtin, ClauseKind, RoutineKind, resolved as from};
-use crate::ir::tree::typed::*;
-use crate::ir::{Code, Span, Type};
+use sysi_ir::form::Build;
+use sysi_ir::syntax::{Builtin, ClauseKind, RoutineKind, resolved as from};
+use sysi_ir::tree::typed::*;
+use sysi_ir::{Code, Span, Type};
 
 impl<'a> Body<'_, '_, 'a> {
     pub fn clauses(&mut self, clauses: &[from::Clause<'a>]) -> Checked<&'a [Clause<'a>]> {

@@ -5,12 +5,12 @@ use super::equality::has_like_parts;
 use super::literals::Ty;
 use super::operators::unary;
 use super::{Checked, Failed};
-use crate::ir::form::Build;
-use crate::ir::syntax::{Builtin, RoutineKind, TypeOp, resolved as from};
-use crate::ir::tree::typed::*;
-use crate::ir::tree::{Connective, Op, UnaryOp};
-use crate::ir::{Scalar, Span, Storage, Type, limits};
 use crate::resolve_names::is_parameter;
+use sysi_ir::form::Build;
+use sysi_ir::syntax::{Builtin, RoutineKind, TypeOp, resolved as from};
+use sysi_ir::tree::typed::*;
+use sysi_ir::tree::{Connective, Op, UnaryOp};
+use sysi_ir::{Scalar, Span, Storage, Type, limits};
 
 pub type TypedSpec<'a> = Checked<(Spec<'a>, Type)>;
 

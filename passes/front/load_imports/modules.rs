@@ -7,7 +7,7 @@ use sysi_ir::syntax::linked::*;
 use sysi_ir::syntax::{RoutineKind, surface};
 use sysi_ir::{Code, Name, Span};
 
-use crate::Context;
+use sysi_framework::Context;
 
 /// The prefix of what the compiler adds.
 pub const BUILT_IN: &str = "sysi";

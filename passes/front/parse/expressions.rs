@@ -1,11 +1,11 @@
 //! Parses expressions, which at this point include specifications and proofs.
 
 use super::{MISTAKE, Parsed, Parser, expected, is_declaration, mention, name, syntax};
-use crate::ir::form::Build;
-use crate::ir::sexp::{Kind, Sexp};
-use crate::ir::syntax::surface::*;
-use crate::ir::syntax::{Builtin, ClauseKind, Quantifier, TypeOp, builtin_names};
-use crate::ir::{Code, Mode, Name, limits};
+use sysi_ir::form::Build;
+use sysi_ir::sexp::{Kind, Sexp};
+use sysi_ir::syntax::surface::*;
+use sysi_ir::syntax::{Builtin, ClauseKind, Quantifier, TypeOp, builtin_names};
+use sysi_ir::{Code, Mode, Name, limits};
 
 impl<'a> Parser<'_, 'a> {
     pub(super) fn expr(&mut self, form: &Sexp) -> Expr<'a> {
@@ -236,7 +236,7 @@ fn check_arity(form: &Sexp, count: usize, (least, most): (usize, usize)) -> Pars
         _ => format!("{least} or {most} operands"),
     };
     let head = form.head().unwrap_or_default();
-    Err(crate::ir::Diagnostic::error(
+    Err(sysi_ir::Diagnostic::error(
         Code::Syntax,
         form.span,
         format!("`{head}` takes {wanted}, but has {count}"),

@@ -9,8 +9,8 @@ use sysi_ir::{Code, Diagnostic, Inline, Name, Span, Storage};
 
 use super::Resolver;
 use super::declared::{Declared, is_library, kind_of};
-use crate::Context;
 use crate::load_imports::EVERYTHING_IMPORTED;
+use sysi_framework::Context;
 
 const NOINIT: &str = "noinit";
 

@@ -3,11 +3,11 @@
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
-use crate::abi::{self, platform};
-use crate::ir::syntax::linked::Decl;
-use crate::ir::syntax::{RoutineKind, builtin_names};
-use crate::ir::{Code, Diagnostic, Name, Storage};
-use crate::passes::Context;
+use sysi_framework::Context;
+use sysi_ir::abi::{self, platform};
+use sysi_ir::syntax::linked::Decl;
+use sysi_ir::syntax::{RoutineKind, builtin_names};
+use sysi_ir::{Code, Diagnostic, Name, Storage};
 
 pub type Declared<'a> = IndexMap<Name, Decl<'a>, FxBuildHasher>;
 

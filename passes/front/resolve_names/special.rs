@@ -8,7 +8,7 @@ use sysi_ir::{Code, Name};
 use sysi_riscv::csr;
 
 use super::Resolver;
-use crate::Context;
+use sysi_framework::Context;
 
 /// `(mmio name Device (as wsize X))` was parsed as a device with one register, called `as`.
 pub fn settle_mmio<'a>(cx: &Context<'a>, decls: &[linked::Decl<'a>]) -> Vec<linked::Decl<'a>> {

@@ -5,10 +5,10 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 use super::Globals;
-use crate::abi::{self, Layouts};
-use crate::ir::graph::blocks::Data;
-use crate::ir::tree::struct_packed::{self as from, Datum};
-use crate::ir::{Bytes, Name, Span, Type};
+use sysi_ir::abi::{self, Layouts};
+use sysi_ir::graph::blocks::Data;
+use sysi_ir::tree::struct_packed::{self as from, Datum};
+use sysi_ir::{Bytes, Name, Span, Type};
 
 impl Globals<'_> {
     pub(super) fn data_symbol(&mut self, name: Name) -> Name {

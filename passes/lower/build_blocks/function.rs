@@ -4,10 +4,10 @@ use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
 use super::{Globals, signature};
-use crate::ir::graph::blocks::*;
-use crate::ir::graph::{Label, Value};
-use crate::ir::tree::struct_packed as from;
-use crate::ir::{Name, Privilege, Span, Type};
+use sysi_ir::graph::blocks::*;
+use sysi_ir::graph::{Label, Value};
+use sysi_ir::tree::struct_packed as from;
+use sysi_ir::{Name, Privilege, Span, Type};
 
 /// The words of a form; `None` if control does not come out of it.
 type Words = Option<SmallVec<[Value; 2]>>;

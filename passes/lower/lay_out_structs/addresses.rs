@@ -1,11 +1,11 @@
 //! Finds the address and the region of a place.
 
 use super::LayOut;
-use crate::abi::Layouts;
-use crate::ir::form::Build;
-use crate::ir::tree::laid_out::*;
-use crate::ir::tree::{Op, slotted as from};
-use crate::ir::{Name, Region, Scalar, Span, Type};
+use sysi_ir::abi::Layouts;
+use sysi_ir::form::Build;
+use sysi_ir::tree::laid_out::*;
+use sysi_ir::tree::{Op, slotted as from};
+use sysi_ir::{Name, Region, Scalar, Span, Type};
 
 /// A place in memory.
 #[derive(Clone, Copy)]
@@ -93,7 +93,7 @@ impl<'a> LayOut<'_, 'a> {
                 self.element(node.container, first, index)
             }
             from::Place::Var(_) | from::Place::Text(_) | from::Place::Slice(_) => {
-                cx.error(crate::ir::Code::Ir, span, "this place is not in memory, so it has no address");
+                cx.error(sysi_ir::Code::Ir, span, "this place is not in memory, so it has no address");
                 whole(Region::Heap, cx.node(Null { span }))
             }
         }

@@ -2,9 +2,9 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::ir::tree::platform_explicit::visit::{self, Visit};
-use crate::ir::tree::platform_explicit::*;
-use crate::ir::{Name, Type};
+use sysi_ir::tree::platform_explicit::visit::{self, Visit};
+use sysi_ir::tree::platform_explicit::*;
+use sysi_ir::{Name, Type};
 
 pub fn variables(body: Expr, result: Type) -> FxHashSet<Name> {
     let mut uses = Uses::default();

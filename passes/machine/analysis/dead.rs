@@ -1,7 +1,7 @@
 //! Removes instructions whose results nothing needs.
 
-use crate::ir::machine::liveness::{Liveness, VarSet};
-use crate::ir::machine::{Code, Exit, Function, Role};
+use sysi_ir::machine::liveness::{Liveness, VarSet};
+use sysi_ir::machine::{Code, Exit, Function, Role};
 
 /// `update` sees each instruction that stays, with what is live before it.
 pub fn remove_dead<I: Code + Default, T: Exit>(

@@ -2,8 +2,8 @@
 
 use smallvec::SmallVec;
 
-use crate::ir::graph::{Cfg, Label, Loops};
-use crate::ir::machine::{Code, Exit, Function};
+use sysi_ir::graph::{Cfg, Label, Loops};
+use sysi_ir::machine::{Code, Exit, Function};
 
 /// How many times a loop is taken to go round.
 const ROUNDS: f32 = 8.0;

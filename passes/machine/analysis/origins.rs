@@ -1,8 +1,8 @@
 //! What wrote each virtual register, for those that one instruction alone writes.
 
-use crate::ir::machine::selected::{Function, Instr, Place, Register};
-use crate::ir::machine::{Code, Label, Operand, Recipe, Role};
-use crate::riscv::{Inst, Reg};
+use sysi_ir::machine::selected::{Function, Instr, Place, Register};
+use sysi_ir::machine::{Code, Label, Operand, Recipe, Role};
+use sysi_riscv::{Inst, Reg};
 
 pub struct Origins {
     writes: Vec<u32>,
@@ -15,7 +15,7 @@ impl Origins {
     pub fn new(function: &Function) -> Origins {
         let count = function.var_count();
         let (mut writes, mut reads, mut numbers) = (vec![0; count], vec![0; count], vec![None; count]);
-        let mut note = |var: crate::ir::machine::Var, role| {
+        let mut note = |var: sysi_ir::machine::Var, role| {
             (if role == Role::Use { &mut reads } else { &mut writes })[var.index()] += 1;
         };
         function.blocks.iter().for_each(|block| block.end.registers(&mut note));

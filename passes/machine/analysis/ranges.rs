@@ -2,9 +2,9 @@
 
 use smallvec::SmallVec;
 
-use crate::ir::graph::Cfg;
-use crate::ir::machine::liveness::{Liveness, VarSet, is_tracked};
-use crate::ir::machine::{Code, Exit, Function, Label, Role, Var};
+use sysi_ir::graph::Cfg;
+use sysi_ir::machine::liveness::{Liveness, VarSet, is_tracked};
+use sysi_ir::machine::{Code, Exit, Function, Label, Role, Var};
 
 /// Each instruction has two points: it reads at an even one, and writes at the next. So has each
 /// terminator, and the entry of each block.

@@ -1,8 +1,8 @@
 //! The registers whose value can be made again rather than kept.
 
-use crate::ir::Target;
-use crate::ir::machine::selected::{Note, Place};
-use crate::ir::machine::{Code, Exit, Function, Recipe, Role, assigned, copies_explicit};
+use sysi_ir::Target;
+use sysi_ir::machine::selected::{Note, Place};
+use sysi_ir::machine::{Code, Exit, Function, Recipe, Role, assigned, copies_explicit};
 
 /// For each virtual register that is written once, with a constant or an address that takes at
 /// most `budget` instructions: how.

@@ -9,11 +9,11 @@ use smallvec::SmallVec;
 
 use super::plan::{Plan, Problem};
 use super::residence::Piece;
-use crate::ir::Extension;
-use crate::ir::machine::copies_explicit::Instr;
-use crate::ir::machine::{Code, Label, Operand, Var};
-use crate::passes::machine::analysis::{Point, Stretch};
-use crate::riscv::{Action, Alu, Reg, RegSet};
+use crate::analysis::{Point, Stretch};
+use sysi_ir::Extension;
+use sysi_ir::machine::copies_explicit::Instr;
+use sysi_ir::machine::{Code, Label, Operand, Var};
+use sysi_riscv::{Action, Alu, Reg, RegSet};
 
 /// What a piece would like to share a register with.
 #[derive(Clone, Copy)]

@@ -3,9 +3,9 @@
 
 use super::next_use::{NEVER, NextUses};
 use super::plan::{Plan, Problem};
-use crate::ir::machine::{Label, Var};
-use crate::passes::machine::analysis::{Point, Stretch};
-use crate::riscv::Reg;
+use crate::analysis::{Point, Stretch};
+use sysi_ir::machine::{Label, Var};
+use sysi_riscv::Reg;
 
 struct Greedy<'p> {
     problem: &'p Problem<'p>,

@@ -2,9 +2,9 @@
 //! is live to the last, or else none at all.
 
 use super::plan::{Plan, Problem};
-use crate::ir::machine::Var;
-use crate::passes::machine::analysis::Stretch;
-use crate::riscv::{Reg, RegSet};
+use crate::analysis::Stretch;
+use sysi_ir::machine::Var;
+use sysi_riscv::{Reg, RegSet};
 
 /// Which interval goes to memory when no register is free.
 #[derive(Clone, Copy, PartialEq)]

@@ -4,7 +4,7 @@
 use smallvec::SmallVec;
 
 use super::plan::Problem;
-use crate::ir::machine::{Label, Var};
+use sysi_ir::machine::{Label, Var};
 
 /// In points.
 pub type Distance = u32;

@@ -2,14 +2,14 @@
 
 use smallvec::SmallVec;
 
-use crate::ir::graph::Cfg;
-use crate::ir::machine::copies_explicit::Function;
-use crate::ir::machine::liveness::Liveness;
-use crate::ir::machine::{Code as _, Label, Recipe, Role, Var};
-use crate::ir::{Code, Diagnostic, Extension, Span, Target};
-use crate::passes::Options;
-use crate::passes::machine::analysis::{Frequency, Point, Ranges, Stretch, recipes};
-use crate::riscv::{Reg, RegSet, Roles};
+use crate::analysis::{Frequency, Point, Ranges, Stretch, recipes};
+use sysi_framework::Options;
+use sysi_ir::graph::Cfg;
+use sysi_ir::machine::copies_explicit::Function;
+use sysi_ir::machine::liveness::Liveness;
+use sysi_ir::machine::{Code as _, Label, Recipe, Role, Var};
+use sysi_ir::{Code, Diagnostic, Extension, Span, Target};
+use sysi_riscv::{Reg, RegSet, Roles};
 
 /// The virtual registers that an instruction or a terminator names.
 #[derive(Clone, Default)]

@@ -4,8 +4,8 @@
 
 use super::next_use::{Distance, LOOP_EXIT, NEVER, NextUses};
 use super::plan::Problem;
-use crate::ir::machine::{Label, Var};
-use crate::passes::machine::analysis::{Point, Stretch};
+use crate::analysis::{Point, Stretch};
+use sysi_ir::machine::{Label, Var};
 
 /// A loop's head is chosen before its body is seen, so the walk is repeated with what it learnt.
 const ROUNDS: usize = 3;

@@ -6,9 +6,9 @@ use gimli::{DW_CFA_advance_loc4, DW_CFA_def_cfa, DW_CFA_def_cfa_offset, DW_CFA_o
 
 use super::Labels;
 use super::unwind::{Rule, Rules};
-use crate::ir::{Span, Target};
-use crate::link::{Relocation, RelocationKind, Section, SectionKind};
-use crate::riscv::Reg;
+use sysi_ir::{Span, Target};
+use sysi_link::{Relocation, RelocationKind, Section, SectionKind};
+use sysi_riscv::Reg;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Table {

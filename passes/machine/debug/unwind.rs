@@ -1,9 +1,9 @@
 //! Where the caller's frame and registers are at each instruction. A prologue need not come first,
 //! so this follows the code's own branches.
 
-use crate::ir::machine::hints::Frame;
-use crate::passes::machine::encode::Listing;
-use crate::riscv::{Action, Inst, Op, Reg, RegSet};
+use crate::encode::Listing;
+use sysi_ir::machine::hints::Frame;
+use sysi_riscv::{Action, Inst, Op, Reg, RegSet};
 
 #[derive(Clone, Copy, Default, PartialEq)]
 struct State {

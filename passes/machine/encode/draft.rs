@@ -1,12 +1,12 @@
 //! A function as a row of real instructions, each as short as it can be.
 
 use super::Line;
-use crate::ir::machine::hints::{self, BlockHint, Fact, FunctionHints};
-use crate::ir::machine::relaxed::*;
-use crate::ir::machine::{Label, Traffic};
-use crate::ir::{Name, Span, Target};
-use crate::link::RelocationKind;
-use crate::riscv::{FULL_SIZE, Flow, Inst, Linkage, Op, Reg, split_offset};
+use sysi_ir::machine::hints::{self, BlockHint, Fact, FunctionHints};
+use sysi_ir::machine::relaxed::*;
+use sysi_ir::machine::{Label, Traffic};
+use sysi_ir::{Name, Span, Target};
+use sysi_link::RelocationKind;
+use sysi_riscv::{FULL_SIZE, Flow, Inst, Linkage, Op, Reg, split_offset};
 
 /// What an instruction's immediate is the distance to.
 #[derive(Clone, Copy)]

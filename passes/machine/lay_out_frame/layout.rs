@@ -4,11 +4,11 @@
 use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
 
-use crate::ir::machine::allocated::{Function, Instr};
-use crate::ir::machine::stack_explicit::{Frame, Placed, Saved};
-use crate::ir::machine::{Area, Code, Role};
-use crate::ir::{Diagnostic, Extension, Name, Span, Target, limits};
-use crate::riscv::{Op, Reg, RegSet, Roles};
+use sysi_ir::machine::allocated::{Function, Instr};
+use sysi_ir::machine::stack_explicit::{Frame, Placed, Saved};
+use sysi_ir::machine::{Area, Code, Role};
+use sysi_ir::{Diagnostic, Extension, Name, Span, Target, limits};
+use sysi_riscv::{Op, Reg, RegSet, Roles};
 
 /// The largest aligned amount that one `addi` can both take from `sp` and give back.
 const ONE_STEP: i64 = 2032;

@@ -2,9 +2,9 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::ir::machine::allocated::{Function, Instr, Module, Terminator};
-use crate::ir::machine::{Code, Role, Var};
-use crate::riscv::{Reg, RegSet};
+use sysi_ir::machine::allocated::{Function, Instr, Module, Terminator};
+use sysi_ir::machine::{Code, Role, Var};
+use sysi_riscv::{Reg, RegSet};
 
 /// `None` if it may be any register, as when they lead out of the module.
 pub fn written(module: &Module, handler: &Function) -> Option<RegSet> {

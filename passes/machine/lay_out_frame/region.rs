@@ -1,8 +1,8 @@
 //! Shrink-wrapping: the blocks in which the frame exists.
 
-use crate::ir::machine::allocated::{Function, Instr, PooledBlock};
-use crate::ir::machine::{Area, Code, Label, Var};
-use crate::riscv::{Reg, RegSet};
+use sysi_ir::machine::allocated::{Function, Instr, PooledBlock};
+use sysi_ir::machine::{Area, Code, Label, Var};
+use sysi_riscv::{Reg, RegSet};
 
 /// With more copies of the prologue and the epilogue than this, the entry makes the frame.
 const MOST_CROSSINGS: usize = 3;

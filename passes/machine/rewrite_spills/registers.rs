@@ -1,10 +1,10 @@
 //! Which value each register holds at the point being rewritten, and the code that changes that.
 
-use crate::ir::Span;
-use crate::ir::machine::allocated::{Basic, Instr, Register, Reload, Spill};
-use crate::ir::machine::{Recipe, Var};
-use crate::passes::machine::moves::{self, Step};
-use crate::riscv::{Inst, Reg};
+use crate::moves::{self, Step};
+use sysi_ir::Span;
+use sysi_ir::machine::allocated::{Basic, Instr, Register, Reload, Spill};
+use sysi_ir::machine::{Recipe, Var};
+use sysi_riscv::{Inst, Reg};
 
 #[derive(Clone, Copy, PartialEq)]
 pub struct Held {

@@ -3,14 +3,14 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::{SmallVec, smallvec};
 
-use crate::abi::Interfaces;
-use crate::ir::graph::{Cfg, Label, Value, sysi};
-use crate::ir::machine::hints::Fact;
-use crate::ir::machine::selected::*;
-use crate::ir::machine::{About, Operand, Var};
-use crate::ir::{Name, Span, Target, ValueType};
-use crate::passes::options::{Level, Options};
-use crate::riscv::{Imm, Inst, Op, Reg};
+use sysi_framework::options::{Level, Options};
+use sysi_ir::abi::Interfaces;
+use sysi_ir::graph::{Cfg, Label, Value, sysi};
+use sysi_ir::machine::hints::Fact;
+use sysi_ir::machine::selected::*;
+use sysi_ir::machine::{About, Operand, Var};
+use sysi_ir::{Name, Span, Target, ValueType};
+use sysi_riscv::{Imm, Inst, Op, Reg};
 
 pub type Registers = SmallVec<[Register; 2]>;
 

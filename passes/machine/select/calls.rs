@@ -1,12 +1,12 @@
 //! The words of a call as the convention passes them: in one register, or on RV32 in two or in memory.
 
 use super::builder::{Builder, ZERO};
-use crate::abi::{Convention, Layouts, Location, Part, Passing, Word};
-use crate::ir::Target;
-use crate::ir::graph::{Value, sysi};
-use crate::ir::machine::Area;
-use crate::ir::machine::selected::*;
-use crate::riscv::{Inst, Op};
+use sysi_ir::Target;
+use sysi_ir::abi::{Convention, Layouts, Location, Part, Passing, Word};
+use sysi_ir::graph::{Value, sysi};
+use sysi_ir::machine::Area;
+use sysi_ir::machine::selected::*;
+use sysi_riscv::{Inst, Op};
 
 /// The register-sized arguments of a call, in order. One that only pads the stack is `zero`.
 struct Parts(Vec<Register>, Target);

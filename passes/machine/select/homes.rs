@@ -7,11 +7,11 @@
 use rustc_hash::FxHashMap;
 
 use super::builder::Builder;
-use crate::ir::graph::{Label, Loops, Value, sysi};
-use crate::ir::machine::Area;
-use crate::ir::machine::liveness::{live_in, live_in_within};
-use crate::ir::machine::selected::{Local, Place, Register, Slot};
-use crate::riscv::Op;
+use sysi_ir::graph::{Label, Loops, Value, sysi};
+use sysi_ir::machine::Area;
+use sysi_ir::machine::liveness::{live_in, live_in_within};
+use sysi_ir::machine::selected::{Local, Place, Register, Slot};
+use sysi_riscv::Op;
 
 /// The budget: enough for any small function, and for more values in each block than there are registers.
 const FREE: usize = 1 << 16;
@@ -80,7 +80,7 @@ impl Homes {
 }
 
 /// Loads or stores each register of the value, and gives the names of their slots.
-fn access(builder: &mut Builder, value: Value, op: Op) -> Vec<crate::ir::Name> {
+fn access(builder: &mut Builder, value: Value, op: Op) -> Vec<sysi_ir::Name> {
     let mut names = Vec::new();
     for note in builder.notes(value) {
         let Some(name) = note.about.home() else { continue };

@@ -1,11 +1,11 @@
 //! Loads, stores and copies of memory.
 
 use super::builder::{Builder, ZERO, fits};
-use crate::ir::graph::{Value, sysi};
-use crate::ir::machine::Area;
-use crate::ir::machine::selected::{Invoke, Local, Register};
-use crate::ir::{BinOp, Name, Width};
-use crate::riscv::{Action, Inst, Op};
+use sysi_ir::graph::{Value, sysi};
+use sysi_ir::machine::Area;
+use sysi_ir::machine::selected::{Invoke, Local, Register};
+use sysi_ir::{BinOp, Name, Width};
+use sysi_riscv::{Action, Inst, Op};
 
 /// A copy or a clear of more pieces than this calls `memcpy` or `memset`.
 const INLINE_PIECES: u32 = 16;

@@ -1,10 +1,10 @@
 //! The instructions for each operator, on operands that fit a register.
 
 use super::builder::{Builder, ZERO, fits};
-use crate::ir::graph::Value;
-use crate::ir::machine::selected::Register;
-use crate::ir::{BinOp, Width};
-use crate::riscv::{Condition, Inst, Op};
+use sysi_ir::graph::Value;
+use sysi_ir::machine::selected::Register;
+use sysi_ir::{BinOp, Width};
+use sysi_riscv::{Condition, Inst, Op};
 
 /// An operand: its register, and what is known of it.
 #[derive(Clone, Copy, PartialEq)]

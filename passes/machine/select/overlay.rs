@@ -1,8 +1,8 @@
 //! Lets slots that are never in use together share their bytes.
 
-use crate::abi::Interfaces;
-use crate::ir::graph::{Clashes, sysi};
-use crate::ir::machine::selected::{Overlay, Slot};
+use sysi_ir::abi::Interfaces;
+use sysi_ir::graph::{Clashes, sysi};
+use sysi_ir::machine::selected::{Overlay, Slot};
 
 /// The work grows with the square of their number, so only this many of the largest take part.
 const MOST_SHARING: usize = 2048;

@@ -1,12 +1,12 @@
 //! RV32's values of type `i64`, which take two registers. `split-words` has left few operations on them.
 
 use super::builder::{Builder, ZERO};
-use crate::ir::graph::typing::Constants;
-use crate::ir::graph::{Value, sysi};
-use crate::ir::machine::selected::{Invoke, Register};
-use crate::ir::{BinOp, Class, Code, Diagnostic, Upper, ValueType, Width};
-use crate::passes::Context;
-use crate::riscv::{Op, Routine};
+use sysi_framework::Context;
+use sysi_ir::graph::typing::Constants;
+use sysi_ir::graph::{Value, sysi};
+use sysi_ir::machine::selected::{Invoke, Register};
+use sysi_ir::{BinOp, Class, Code, Diagnostic, Upper, ValueType, Width};
+use sysi_riscv::{Op, Routine};
 
 /// What a binary operation comes to on registers of 32 bits.
 enum Form {

@@ -3,8 +3,8 @@
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
-use crate::ir::machine::selected::*;
-use crate::ir::machine::{Code, Operand, Role, Var};
+use sysi_ir::machine::selected::*;
+use sysi_ir::machine::{Code, Operand, Role, Var};
 
 fn params(body: &[Instr]) -> &[Register] {
     if let Some(Instr::Params(params)) = body.first() { &params.registers } else { &[] }

@@ -2,14 +2,14 @@
 
 use super::builder::{Builder, note};
 use super::homes::Homes;
-use crate::abi::Interfaces;
-use crate::ir::Name;
-use crate::ir::graph::{Label, Loops, sysi};
-use crate::ir::machine::hints::Fact;
-use crate::ir::machine::selected::*;
-use crate::ir::machine::{Area, TABLE_ENTRY};
-use crate::passes::options::Options;
-use crate::riscv::Op;
+use sysi_framework::options::Options;
+use sysi_ir::Name;
+use sysi_ir::abi::Interfaces;
+use sysi_ir::graph::{Label, Loops, sysi};
+use sysi_ir::machine::hints::Fact;
+use sysi_ir::machine::selected::*;
+use sysi_ir::machine::{Area, TABLE_ENTRY};
+use sysi_riscv::Op;
 
 pub fn module(from: &sysi::Module, options: &Options, interfaces: &Interfaces) -> Module {
     let datum = |&sysi::Data { span, name, writable, attributes, size, align, bytes }| Data {

@@ -4,12 +4,12 @@ use std::sync::LazyLock;
 
 use super::pattern::Rule;
 use super::rules::RULES;
-use crate::ir::BinOp::{self, *};
-use crate::ir::Width;
-use crate::ir::graph::Value;
-use crate::ir::graph::sysi::{Binary, Const, Op, Sext};
-use crate::passes::optimise::bits::Ones;
-use crate::passes::optimise::edit::Edit;
+use crate::bits::Ones;
+use crate::edit::Edit;
+use sysi_ir::BinOp::{self, *};
+use sysi_ir::Width;
+use sysi_ir::graph::Value;
+use sysi_ir::graph::sysi::{Binary, Const, Op, Sext};
 
 pub enum Simpler {
     Value(Value),

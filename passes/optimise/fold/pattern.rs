@@ -1,11 +1,11 @@
 //! The language of peephole rules, and the code that applies one.
 
 use super::algebra::Simpler;
-use crate::ir::graph::Value;
-use crate::ir::graph::sysi::{Binary, Const, Op, Sext};
-use crate::ir::{BinOp, Width};
-use crate::passes::optimise::bits::Ones;
-use crate::passes::optimise::edit::{Edit, binary};
+use crate::bits::Ones;
+use crate::edit::{Edit, binary};
+use sysi_ir::graph::Value;
+use sysi_ir::graph::sysi::{Binary, Const, Op, Sext};
+use sysi_ir::{BinOp, Width};
 
 pub struct Rule {
     pub ops: &'static [BinOp],

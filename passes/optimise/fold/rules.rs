@@ -4,7 +4,7 @@
 //! A constant operand of an operator that commutes is already on the right.
 
 use super::pattern::{Rule, rules};
-use crate::ir::BinOp::*;
+use sysi_ir::BinOp::*;
 
 const LOW_HALF: i64 = u32::MAX as i64;
 

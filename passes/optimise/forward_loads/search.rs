@@ -3,12 +3,12 @@
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
-use crate::ir::Region;
-use crate::ir::graph::sysi::*;
-use crate::ir::graph::{Label, Value};
-use crate::passes::analysis::ssa::place_params;
-use crate::passes::optimise::edit::Edit;
-use crate::passes::optimise::memory::{Memory, is_event};
+use crate::edit::Edit;
+use crate::memory::{Memory, is_event};
+use sysi_framework::analysis::ssa::place_params;
+use sysi_ir::Region;
+use sysi_ir::graph::sysi::*;
+use sysi_ir::graph::{Label, Value};
 
 /// How many accesses and blocks one load may look at, which keeps the pass linear.
 const STEPS: usize = 600;

@@ -5,11 +5,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use sysi_framework::options::Aim;
 use sysi_ir::Inline;
 
-use crate::abi::platform;
-use crate::ir::Name;
-use crate::ir::graph::sysi::{Function, Instr, Module};
-use crate::ir::graph::{Label, Loops};
-use crate::passes::optimise::edit::size;
+use crate::edit::size;
+use sysi_ir::Name;
+use sysi_ir::abi::platform;
+use sysi_ir::graph::sysi::{Function, Instr, Module};
+use sysi_ir::graph::{Label, Loops};
 
 /// A body this much larger than the call is opened anywhere.
 const SMALL: usize = 4;

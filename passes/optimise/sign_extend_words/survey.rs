@@ -1,11 +1,11 @@
 //! Finds the 32-bit words of a function, and those of them whose upper bits are needed.
 
-use crate::abi::Interfaces;
-use crate::ir::BinOp::*;
-use crate::ir::graph::sysi::*;
-use crate::ir::graph::{Label, Loops, Value};
-use crate::passes::optimise::bits::Ones;
-use crate::passes::optimise::edit::Edit;
+use crate::bits::Ones;
+use crate::edit::Edit;
+use sysi_ir::BinOp::*;
+use sysi_ir::abi::Interfaces;
+use sysi_ir::graph::sysi::*;
+use sysi_ir::graph::{Label, Loops, Value};
 
 pub const WORD: u64 = u32::MAX as u64;
 /// A word with only these bits is its own sign extension.

@@ -7,7 +7,7 @@ use sysi_ir::{Code, Mode, Span};
 use super::failure::{Claim, Reason};
 use super::places::{Location, Step};
 use super::state::Prover;
-use crate::smt::Term;
+use sysi_smt::Term;
 
 /// One level of a place.
 enum Part {

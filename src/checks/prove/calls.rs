@@ -11,10 +11,10 @@ use super::places::Location;
 use super::specs::Scope;
 use super::state::{Assumed, Prover};
 use super::value::Value;
-use crate::abi::platform::requires_code;
-use crate::ir::tree::checked::*;
-use crate::ir::{Code, Mode, Span, Type};
-use crate::smt::Term;
+use sysi_ir::abi::platform::requires_code;
+use sysi_ir::tree::checked::*;
+use sysi_ir::{Code, Mode, Span, Type};
+use sysi_smt::Term;
 
 pub fn requires<'a>(clauses: &'a [Clause<'a>]) -> impl Iterator<Item = &'a Requires<'a>> {
     clauses.iter().filter_map(|clause| if let Clause::Requires(found) = clause { Some(*found) } else { None })

@@ -8,10 +8,10 @@ use super::partial::Hazard;
 use super::specs::Scope;
 use super::state::Prover;
 use super::value::Value;
-use crate::ir::operator::Connective;
-use crate::ir::tree::checked::*;
-use crate::ir::{Code, Span};
-use crate::smt::Term;
+use sysi_ir::operator::Connective;
+use sysi_ir::tree::checked::*;
+use sysi_ir::{Code, Span};
+use sysi_smt::Term;
 
 /// A claim is split into at most about this many goals.
 const MOST_CONJUNCTS: usize = 64;

@@ -5,8 +5,8 @@ use super::index::Index;
 use super::partial::{Hazard, Undefined};
 use super::state::{Open, Trace};
 use super::value::Value;
-use crate::ir::{Diagnostic, Name, Span, Type};
-use crate::smt::{Effort, Facts, Model, Op, Path, Session, Sort, Term, Terms, Verdict};
+use sysi_ir::{Diagnostic, Name, Span, Type};
+use sysi_smt::{Effort, Facts, Model, Op, Path, Session, Sort, Term, Terms, Verdict};
 
 /// How many elements of a sequence the solver is asked for; and of one inside another.
 const OBSERVED: [u64; 2] = [12, 3];

@@ -16,10 +16,10 @@ use super::specs::Scope;
 use super::state::{Assumed, Open, Prover, Root, Trace};
 use super::value::Value;
 use super::{Findings, vacuity};
-use crate::ir::tree::checked::visit::{self, Visit};
-use crate::ir::tree::checked::*;
-use crate::ir::{Code, Diagnostic, Mode, Name, Span, Storage, Type, limits};
-use crate::smt::{self, Effort, Engine, Facts, Session, Terms, Verdict};
+use sysi_ir::tree::checked::visit::{self, Visit};
+use sysi_ir::tree::checked::*;
+use sysi_ir::{Code, Diagnostic, Mode, Name, Span, Storage, Type, limits};
+use sysi_smt::{self as smt, Effort, Engine, Facts, Session, Terms, Verdict};
 
 /// The most scalars that one value may hold, counting an array's element once.
 const MOST_LEAVES: u64 = 50_000;

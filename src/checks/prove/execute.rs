@@ -6,10 +6,10 @@
 use super::failure::{Claim, Reason, Suspect};
 use super::state::{Prover, Root};
 use super::value::{LENGTHS, Value, range_of};
-use crate::ir::operator::{Connective, Conversion, Op, UnaryOp};
-use crate::ir::tree::checked::*;
-use crate::ir::{Code, Span, Type};
-use crate::smt::{Sort, Term};
+use sysi_ir::operator::{Connective, Conversion, Op, UnaryOp};
+use sysi_ir::tree::checked::*;
+use sysi_ir::{Code, Span, Type};
+use sysi_smt::{Sort, Term};
 
 impl<'a> Prover<'a, '_> {
     /// The value of an expression, or `None` if control does not come out of it.

@@ -5,9 +5,9 @@
 use std::fmt;
 
 use super::partial::Undefined;
-use crate::ir::operator::Op;
-use crate::ir::{Code, Diagnostic, Name, Scalar, Sources, Span, Type};
-use crate::smt::{Int, Term};
+use sysi_ir::operator::Op;
+use sysi_ir::{Code, Diagnostic, Name, Scalar, Sources, Span, Type};
+use sysi_smt::{Int, Term};
 
 /// Why something had to be proved.
 #[derive(Clone, Copy, Debug)]

@@ -9,9 +9,9 @@ use super::failure::Suspect;
 use super::index::{Contract, Index, writes};
 use super::state::{Prover, Root};
 use super::value::Value;
-use crate::ir::tree::checked::{Param, Path};
-use crate::ir::{Code, Diagnostic, Name, Span, Type};
-use crate::smt::Variables;
+use sysi_ir::tree::checked::{Param, Path};
+use sysi_ir::{Code, Diagnostic, Name, Span, Type};
+use sysi_smt::Variables;
 
 /// A way into a value. Each step is a field, or every element.
 pub type Steps = Vec<Option<Name>>;

@@ -7,11 +7,11 @@ use bumpalo::Bump;
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use crate::ir::text::Print;
-use crate::ir::tree::checked::visit::{self, Visit};
-use crate::ir::tree::checked::*;
-use crate::ir::{Code, Diagnostic, Name, Type};
-use crate::smt::{Engine, Key};
+use sysi_ir::text::Print;
+use sysi_ir::tree::checked::visit::{self, Visit};
+use sysi_ir::tree::checked::*;
+use sysi_ir::{Code, Diagnostic, Name, Type};
+use sysi_smt::{Engine, Key};
 
 /// What a caller knows of a function, extern, lemma or spec function.
 #[derive(Clone, Copy)]

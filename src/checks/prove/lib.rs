@@ -41,9 +41,9 @@ pub use index::{Index, name_of, writes};
 pub use proposals::{Moment, Proposal, Quantity};
 pub use state::Root;
 
-use crate::ir::Diagnostic;
-use crate::ir::tree::checked::Program;
-use crate::smt::Engine;
+use sysi_ir::Diagnostic;
+use sysi_ir::tree::checked::Program;
+use sysi_smt::Engine;
 
 /// What proving found, in the order of the declarations.
 #[derive(Debug, Default)]
@@ -90,6 +90,3 @@ pub fn prove(program: &Program, engine: &Engine, inference: Inference, infer_all
     }
     all
 }
-
-#[allow(unused_imports)]
-use {crate as prove, sysi_ir as ir, sysi_ir::abi, sysi_smt as smt};

@@ -14,9 +14,9 @@ use super::proposals::Proposal;
 use super::specs::Scope;
 use super::state::{Prover, Root, State};
 use super::value::Value;
-use crate::ir::tree::checked::{Bool, Expr, Loop};
-use crate::ir::{Code, Name, Span, Type};
-use crate::smt::{Term, Variables};
+use sysi_ir::tree::checked::{Bool, Expr, Loop};
+use sysi_ir::{Code, Name, Span, Type};
+use sysi_smt::{Term, Variables};
 
 /// What each turn of a loop is compared with.
 pub struct Head<'a> {

@@ -4,9 +4,9 @@
 //! hold. A checked integer is exact, and a word wraps.
 
 use super::state::Prover;
-use crate::ir::Scalar;
-use crate::ir::operator::{Op, UnaryOp};
-use crate::smt::{Sort, Term};
+use sysi_ir::Scalar;
+use sysi_ir::operator::{Op, UnaryOp};
+use sysi_smt::{Sort, Term};
 
 /// The uninterpreted functions: a word divided by zero, an element out of range, then spec functions.
 const BY_ZERO: u32 = 0;

@@ -6,8 +6,8 @@
 use super::operators::OUT_OF_RANGE;
 use super::state::Prover;
 use super::value::Value;
-use crate::ir::Span;
-use crate::smt::{Op, Term};
+use sysi_ir::Span;
+use sysi_smt::{Op, Term};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Undefined {

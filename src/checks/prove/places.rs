@@ -6,9 +6,9 @@
 use super::failure::{Claim, Reason};
 use super::state::{Prover, Root};
 use super::value::Value;
-use crate::ir::tree::checked::Place;
-use crate::ir::{Code, Span, Type};
-use crate::smt::{Op, Term};
+use sysi_ir::tree::checked::Place;
+use sysi_ir::{Code, Span, Type};
+use sysi_smt::{Op, Term};
 
 #[derive(Clone)]
 enum Start {

@@ -7,8 +7,8 @@ use super::failure::{Claim, Reason};
 use super::specs::Scope;
 use super::state::{Assumed, Prover, Root};
 use super::value::Value;
-use crate::ir::tree::checked::Proof;
-use crate::ir::{Code, Type};
+use sysi_ir::tree::checked::Proof;
+use sysi_ir::{Code, Type};
 
 impl<'a> Prover<'a, '_> {
     pub fn run_proof(&mut self, proof: Proof<'a>) -> Option<Value> {

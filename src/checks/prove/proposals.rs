@@ -3,8 +3,8 @@
 
 use super::state::{Prover, Root, State};
 use super::value::Value;
-use crate::ir::Name;
-use crate::smt::{Path, Reach, Sort, Term, Variables};
+use sysi_ir::Name;
+use sysi_smt::{Path, Reach, Sort, Term, Variables};
 
 /// An integer or word in a variable, or the length of a sequence there.
 #[derive(Clone, Debug, PartialEq)]

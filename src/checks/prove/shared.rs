@@ -9,8 +9,8 @@ use super::places::Location;
 use super::specs::Scope;
 use super::state::Prover;
 use super::value::Value;
-use crate::ir::tree::checked::Atomic;
-use crate::ir::{Code, Diagnostic, Span, Type};
+use sysi_ir::tree::checked::Atomic;
+use sysi_ir::{Code, Diagnostic, Span, Type};
 
 /// A place that `atomic` has open.
 #[derive(Clone, Copy)]

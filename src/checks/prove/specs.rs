@@ -13,10 +13,10 @@ use super::operators::FIRST_SPEC_FUNCTION;
 use super::partial::{Hazard, Undefined};
 use super::state::{Prover, Root};
 use super::value::{LENGTHS, Value, sort_of};
-use crate::ir::operator::{Connective, Op, Quantifier};
-use crate::ir::tree::checked::*;
-use crate::ir::{Bytes, Name, Span, Type};
-use crate::smt::{Sort, Term, Terms};
+use sysi_ir::operator::{Connective, Op, Quantifier};
+use sysi_ir::tree::checked::*;
+use sysi_ir::{Bytes, Name, Span, Type};
+use sysi_smt::{Sort, Term, Terms};
 
 const UNFOLDINGS: usize = 2;
 /// Uses with constant arguments unfold further, this many times in all for one declaration.

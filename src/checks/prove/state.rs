@@ -17,8 +17,8 @@ use super::partial::Hazard;
 use super::shared::Opened;
 use super::specs::Unfolder;
 use super::value::{Change, Value};
-use crate::ir::{Code, Diagnostic, Name, Span, Type};
-use crate::smt::{Facts, Path, Session, Term, Terms, Variables};
+use sysi_ir::{Code, Diagnostic, Name, Span, Type};
+use sysi_smt::{Facts, Path, Session, Term, Terms, Variables};
 
 #[derive(Clone, Default)]
 pub struct State {

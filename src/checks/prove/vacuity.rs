@@ -5,8 +5,8 @@
 use rustc_hash::FxHashSet;
 
 use super::state::{Assumed, Assumption};
-use crate::ir::{Code, Diagnostic};
-use crate::smt::{Effort, Facts, Op, Path, Session, Sort, Substitution, Term, Terms};
+use sysi_ir::{Code, Diagnostic};
+use sysi_smt::{Effort, Facts, Op, Path, Session, Sort, Substitution, Term, Terms};
 
 /// How many values are tried before the solver is asked.
 const MOST_GUESSES: usize = 60;

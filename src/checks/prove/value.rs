@@ -7,9 +7,9 @@ use std::rc::Rc;
 
 use super::fields::Fields;
 use super::index::Index;
-use crate::ir::types::MAX_LEN;
-use crate::ir::{Name, Scalar, Type};
-use crate::smt::{Interval, Sort, Term, Terms};
+use sysi_ir::types::MAX_LEN;
+use sysi_ir::{Name, Scalar, Type};
+use sysi_smt::{Interval, Sort, Term, Terms};
 
 pub const LENGTHS: Interval = Interval { lo: 0, hi: MAX_LEN as i128 };
 

@@ -11,7 +11,7 @@ use super::failure::{Claim, Reason};
 use super::specs::Scope;
 use super::state::Prover;
 use super::value::Value;
-use crate::smt::Term;
+use sysi_smt::Term;
 
 impl<'a> Prover<'a, '_> {
     fn variants(&self, owner: Name) -> &'static [Variant] {

@@ -8,14 +8,14 @@ use bumpalo::Bump;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::modes::{Calls, Modes};
-use crate::abi::{self, Layouts, platform};
-use crate::ir::form::Build;
-use crate::ir::graph::sysi as ir;
-use crate::ir::text::Print;
-use crate::ir::tree::checked::*;
-use crate::ir::tree::{Op, Signatures};
-use crate::ir::{Attributes, Code, Diagnostic, Mode, Name, Privilege, Scalar, Span, Type};
-use crate::smt::Key;
+use sysi_ir::abi::{self, Layouts, platform};
+use sysi_ir::form::Build;
+use sysi_ir::graph::sysi as ir;
+use sysi_ir::text::Print;
+use sysi_ir::tree::checked::*;
+use sysi_ir::tree::{Op, Signatures};
+use sysi_ir::{Attributes, Code, Diagnostic, Mode, Name, Privilege, Scalar, Span, Type};
+use sysi_smt::Key;
 
 pub struct Declarations<'a> {
     program: Program<'a>,

@@ -20,10 +20,10 @@ mod steps;
 use std::hash::Hash;
 
 use self::declarations::Declarations;
-use crate::ir::Diagnostic;
-use crate::ir::graph::sysi::{Function, Module};
-use crate::ir::tree::checked::Program;
-use crate::smt::Engine;
+use sysi_ir::Diagnostic;
+use sysi_ir::graph::sysi::{Function, Module};
+use sysi_ir::tree::checked::Program;
+use sysi_smt::Engine;
 
 /// What is wrong with a well-formed module: nothing, if it is proved.
 pub fn refine(
@@ -58,6 +58,3 @@ pub fn refine(
     errors.dedup();
     errors
 }
-
-#[allow(unused_imports)]
-use {crate as refine, sysi_ir as ir, sysi_ir::abi, sysi_smt as smt};

@@ -5,11 +5,11 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::abi::function_symbol;
-use crate::abi::platform::{gate_symbol, twin_symbol};
-use crate::ir::tree::checked::visit::{self, Visit};
-use crate::ir::tree::checked::{Expr, Fn};
-use crate::ir::{Name, Privilege};
+use sysi_ir::abi::function_symbol;
+use sysi_ir::abi::platform::{gate_symbol, twin_symbol};
+use sysi_ir::tree::checked::visit::{self, Visit};
+use sysi_ir::tree::checked::{Expr, Fn};
+use sysi_ir::{Name, Privilege};
 
 #[derive(Default)]
 pub struct Modes {

@@ -10,10 +10,10 @@ mod termination;
 pub use self::reliance::{Reliance, reliances};
 pub use self::stack::{Obstacle, StackUse, stack_use};
 pub use self::termination::{Ending, termination};
-use crate::ir::tree::checked::visit::{self, Visit};
-use crate::ir::tree::checked::{Program, Proof};
-use crate::ir::{Name, Span};
-use crate::prove::name_of;
+use sysi_ir::tree::checked::visit::{self, Visit};
+use sysi_ir::tree::checked::{Program, Proof};
+use sysi_ir::{Name, Span};
+use sysi_prove::name_of;
 
 /// Each `assume`, with the declaration that it lies in.
 pub fn assumptions(program: &Program) -> Vec<(Name, Span)> {
@@ -31,6 +31,3 @@ pub fn assumptions(program: &Program) -> Vec<(Name, Span)> {
     };
     program.decls.iter().flat_map(within).collect()
 }
-
-#[allow(unused_imports)]
-use {crate as report, sysi_ir as ir, sysi_ir::abi, sysi_prove as prove};

@@ -5,10 +5,10 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::ir::Name;
-use crate::ir::tree::checked::visit::{self, Visit};
-use crate::ir::tree::checked::{Decl, Expr, Program, Proof};
-use crate::prove::name_of;
+use sysi_ir::Name;
+use sysi_ir::tree::checked::visit::{self, Visit};
+use sysi_ir::tree::checked::{Decl, Expr, Program, Proof};
+use sysi_prove::name_of;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Reliance {

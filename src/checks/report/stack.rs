@@ -5,9 +5,9 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::ir::Name;
-use crate::ir::graph::sysi::{Function, Instr, Module};
-use crate::ir::machine::hints::FunctionHints;
+use sysi_ir::Name;
+use sysi_ir::graph::sysi::{Function, Instr, Module};
+use sysi_ir::machine::hints::FunctionHints;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Obstacle {

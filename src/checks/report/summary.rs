@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use super::Reliance;
-use crate::ir::{Diagnostic, Span};
+use sysi_ir::{Diagnostic, Span};
 
 /// A step from the source to the output, in order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -3,10 +3,10 @@
 //! Claim: a function that is said to end has a proved measure for each loop and each cycle of calls, and
 //! calls only what ends.
 
-use crate::ir::tree::checked::visit::{self, Visit};
-use crate::ir::tree::checked::{Clause, Decl, Expr, Program};
-use crate::ir::{Name, Span};
-use crate::prove::Index;
+use sysi_ir::tree::checked::visit::{self, Visit};
+use sysi_ir::tree::checked::{Clause, Decl, Expr, Program};
+use sysi_ir::{Name, Span};
+use sysi_prove::Index;
 
 /// From the best to the worst.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

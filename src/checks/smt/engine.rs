@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use super::solver::Process;
 use super::{Effort, Session, Solver, Terms};
-use crate::ir::{Diagnostic, Name};
+use sysi_base::{Diagnostic, Name};
 
 #[derive(Clone, Debug)]
 pub struct Settings {

@@ -21,6 +21,3 @@ pub use solver::Solver;
 pub use sysi_explain::Model;
 pub use sysi_search::Reach;
 pub use sysi_terms::*;
-
-#[allow(unused_imports)]
-use {crate as smt, sysi_base as ir};

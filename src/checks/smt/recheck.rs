@@ -5,7 +5,7 @@ use sysi_search::shared_parts;
 
 use super::solver::is_lost;
 use super::{Effort, Session, Term, Terms, Verdict};
-use crate::ir::{Code, Diagnostic, Span};
+use sysi_base::{Code, Diagnostic, Span};
 
 impl Session<'_> {
     pub fn recheck(&mut self, terms: &mut Terms, known: &[Term], goal: Term) -> Result<(), Diagnostic> {

@@ -12,7 +12,7 @@ use sysi_search::{Attempt, attempts, axioms, high_powers};
 use super::engine::Goals;
 use super::solver::{Process, is_out_of_memory};
 use super::{Engine, Facts, Model, Path, Script, Term, Terms, Words};
-use crate::ir::{Code, Diagnostic, Name, Span};
+use sysi_base::{Code, Diagnostic, Name, Span};
 
 #[derive(Debug)]
 pub enum Verdict {

@@ -7,8 +7,8 @@ use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
 use std::time::Duration;
 
-use crate::ir::limits::SOLVER_BYTES;
-use crate::ir::{Code, Diagnostic, Span};
+use sysi_base::limits::SOLVER_BYTES;
+use sysi_base::{Code, Diagnostic, Span};
 
 /// The solver echoes this after each reply.
 const END: &str = "end-of-reply";

@@ -13,11 +13,11 @@ use indexmap::IndexSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
-use crate::ir::machine::any::*;
-use crate::ir::machine::liveness::Liveness;
-use crate::ir::machine::{self, Code as _, Exit, Label, Recipe, Role, Var};
-use crate::ir::{Code, Diagnostic, Span};
-use crate::riscv::{Reg, RegSet};
+use sysi_ir::machine::any::*;
+use sysi_ir::machine::liveness::Liveness;
+use sysi_ir::machine::{self, Code as _, Exit, Label, Recipe, Role, Var};
+use sysi_ir::{Code, Diagnostic, Span};
+use sysi_riscv::{Reg, RegSet};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Key {

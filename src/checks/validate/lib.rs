@@ -8,6 +8,3 @@
 pub mod allocation;
 pub mod machine;
 pub mod optimiser;
-
-#[allow(unused_imports)]
-use {crate as validate, sysi_ir as ir, sysi_ir::abi, sysi_riscv as riscv, sysi_smt as smt};

@@ -31,11 +31,11 @@ use rustc_hash::FxHashMap;
 use self::code::Code;
 pub use self::image::{Image, Location};
 pub use self::start::{Expected, Started, start_up};
-use crate::abi::Interfaces;
-use crate::ir::graph::sysi::{Function, Instr, Module};
-use crate::ir::machine::hints::FunctionHints;
-use crate::ir::{self, Diagnostic, Span, Target, Xlen};
-use crate::smt::Engine;
+use sysi_ir::abi::Interfaces;
+use sysi_ir::graph::sysi::{Function, Instr, Module};
+use sysi_ir::machine::hints::FunctionHints;
+use sysi_ir::{self as ir, Diagnostic, Span, Target, Xlen};
+use sysi_smt::Engine;
 
 /// What was proved.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -153,13 +153,7 @@ pub fn relink_hints(
 }
 
 impl Program {
-    fn key(
-        &self,
-        engine: &Engine,
-        function: &Function,
-        hints: &FunctionHints,
-        code: &Code,
-    ) -> crate::smt::Key {
+    fn key(&self, engine: &Engine, function: &Function, hints: &FunctionHints, code: &Code) -> sysi_smt::Key {
         let mut key = engine.key("validate");
         (self.target, function, hints, code, &self.interfaces[function.name]).hash(&mut key);
         (&self.fixed_data, self.masks_inline, self.reach.get(&function.name)).hash(&mut key);

@@ -2,7 +2,7 @@
 //! where in the machine each one travels.
 
 use super::Layouts;
-use crate::ir::{Mode, Name, Region, Target, Type, Width, Xlen};
+use sysi_base::{Mode, Name, Region, Target, Type, Width, Xlen};
 
 /// How a parameter or result becomes words.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

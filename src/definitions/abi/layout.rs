@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use crate::ir::{Attributes, Name, Scalar, Target, Type, Variant, Width, limits};
+use sysi_base::{Attributes, Name, Scalar, Target, Type, Variant, Width, limits};
 
 /// So many fields are quicker to search than to index.
 const FEW_FIELDS: usize = 16;

@@ -17,6 +17,3 @@ pub use layout::{DeclaresStructs, FieldLayout, Layouts, Leaf, StructLayout};
 pub use symbol::{C_KEYWORDS, MEMORY_FUNCTIONS, function_symbol, symbol, text_symbol};
 
 pub use self::convention::Signed;
-
-#[allow(unused_imports)]
-use {crate as abi, sysi_base as ir, sysi_riscv as riscv};

@@ -1,7 +1,7 @@
 //! The functions that the lowering calls on its own, and the symbols of twins and gates.
 
 use super::function_symbol;
-use crate::ir::{Code, Name, Privilege, Type};
+use sysi_base::{Code, Name, Privilege, Type};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Function {

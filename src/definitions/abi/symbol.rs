@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use crate::ir::{Bytes, Name};
+use sysi_base::{Bytes, Name};
 
 /// Those of C11 and of C23.
 pub const C_KEYWORDS: &[&str] = &[

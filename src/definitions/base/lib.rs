@@ -34,6 +34,3 @@ pub use span::{SourceFile, Sources, Span};
 pub use target::*;
 pub use types::{Mode, Scalar, Storage, Type};
 pub use word::{Region, ValueType, Width};
-
-#[allow(unused_imports)]
-use crate as ir;

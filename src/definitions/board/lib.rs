@@ -237,6 +237,3 @@ impl Board {
         Some(file::parse("", parts.next()?).ok()?.with_memories(flash, ram))
     }
 }
-
-#[allow(unused_imports)]
-use sysi_base as ir;

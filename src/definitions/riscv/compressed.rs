@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use rustc_hash::FxHashMap;
 
 use super::{Flow, Inst, Op, Reg, sign_extend};
-use crate::ir::{Base, Extension, Target, Xlen};
+use sysi_base::{Base, Extension, Target, Xlen};
 
 /// The 16 bits that do what `inst` does, if the target has them.
 pub fn compress(inst: Inst, target: Target) -> Option<u16> {

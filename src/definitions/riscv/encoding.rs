@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use super::{Field, Form, Imm, Inst, Op, Reg, compress, decode_compressed, sign_extend};
-use crate::ir::{Target, Xlen};
+use sysi_base::{Target, Xlen};
 
 /// The size in bytes of an instruction that is not compressed.
 pub const FULL_SIZE: u64 = 4;

@@ -3,7 +3,7 @@
 use smallvec::{SmallVec, smallvec};
 
 use super::{Action, Alu, FULL_SIZE, Form, Inst, Op, Reg, sign_extend};
-use crate::ir::{Extension, Target, Xlen};
+use sysi_base::{Extension, Target, Xlen};
 
 pub type Sequence = SmallVec<[Inst; 4]>;
 

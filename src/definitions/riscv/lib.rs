@@ -28,6 +28,3 @@ pub use roles::{Linkage, Roles};
 pub use routines::Routine;
 pub use row::{Action, Amo, Field, Flow, Form, Imm, Row, Source};
 pub use table::Op;
-
-#[allow(unused_imports)]
-use {crate as riscv, sysi_base as ir};

@@ -1,8 +1,8 @@
 //! What each register is for, in the psABI's conventions.
 
 use super::{Op, Reg, RegSet};
-use crate::ir::keyword::keywords;
-use crate::ir::{Calls, Target};
+use sysi_base::keyword::keywords;
+use sysi_base::{Calls, Target};
 
 /// The registers that compiled code uses, by role. `zero`, `ra`, `sp`, `gp` and `tp` are in no set.
 #[derive(Clone, Copy, Debug)]

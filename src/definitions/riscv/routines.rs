@@ -1,7 +1,7 @@
 //! The run-time's routines that stand in for instructions which a target lacks.
 
 use super::Op;
-use crate::ir::{BinOp, Extension, Name, Target};
+use sysi_base::{BinOp, Extension, Name, Target};
 
 /// What a routine does. Each follows the calling convention, and touches no memory but its own stack.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use super::{Alu, Condition, Op, Reg, RegSet};
-use crate::ir::{Extension, Target, Xlen};
+use sysi_base::{Extension, Target, Xlen};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Row {

@@ -6,7 +6,7 @@ use super::Amo::{Combine, Swap};
 use super::Form::{Alias, Encoded, Encoded64, EncodedEach, Sequence};
 use super::Source::{self, Rd, Rs1, Rs2};
 use super::{Alu, Condition, Field, Imm, Reg, Row};
-use crate::ir::Extension::{A, M, Zba, Zbb, Zbs, Zicond, Zmmul};
+use sysi_base::Extension::{A, M, Zba, Zbb, Zbs, Zicond, Zmmul};
 
 const X0: Source = Source::Fixed(Reg::ZERO);
 const RA: Source = Source::Fixed(Reg::RA);

@@ -1,8 +1,8 @@
 //! How registers, mnemonics and conditions are written in a dump.
 
 use super::{Condition, Op, Reg};
-use crate::ir::sexp::Sexp;
-use crate::ir::text::Terminal;
+use sysi_base::sexp::Sexp;
+use sysi_base::text::Terminal;
 
 impl Terminal for Reg {
     const EXPECTED: &'static str = "a register such as `a0`";

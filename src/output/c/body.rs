@@ -6,10 +6,10 @@ use rustc_hash::FxHashSet;
 
 use super::expression::{Expressions, param_names};
 use super::names::function_name;
-use crate::abi::Interfaces;
-use crate::ir::Name;
-use crate::ir::graph::sysi::*;
-use crate::ir::graph::{Cfg, Label, Value};
+use sysi_ir::Name;
+use sysi_ir::abi::Interfaces;
+use sysi_ir::graph::sysi::*;
+use sysi_ir::graph::{Cfg, Label, Value};
 
 /// A block inside more braces than this gets a label.
 const DEEPEST: usize = 6;

@@ -3,9 +3,9 @@
 use super::body::result_type;
 use super::names::{function_name, label, may_be_built_in, spelling};
 use super::types::Types;
-use crate::abi::{Interfaces, Passing, Word, platform};
-use crate::ir::graph::sysi::{Extern, Function, Signature};
-use crate::ir::{Mode, Name, Type, Width};
+use sysi_ir::abi::{Interfaces, Passing, Word, platform};
+use sysi_ir::graph::sysi::{Extern, Function, Signature};
+use sysi_ir::{Mode, Name, Type, Width};
 
 pub struct Boundary<'m> {
     pub interfaces: &'m Interfaces,

@@ -3,11 +3,11 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::names::data_name;
-use crate::abi::{self, Interface};
-use crate::ir::BinOp::*;
-use crate::ir::Name;
-use crate::ir::graph::Value;
-use crate::ir::graph::sysi::*;
+use sysi_ir::BinOp::*;
+use sysi_ir::Name;
+use sysi_ir::abi::{self, Interface};
+use sysi_ir::graph::Value;
+use sysi_ir::graph::sysi::*;
 
 /// The most operators in one expression.
 const LARGEST: usize = 4;

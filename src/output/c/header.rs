@@ -10,10 +10,10 @@ use super::names::{
     INCLUDES, SYMBOLS, comment, firm_label, identifier, label, may_be_built_in, spelling, string_literal,
 };
 use super::types::{self, Types};
-use crate::abi::{self, Layouts};
-use crate::ir::tree::evaluated::Datum;
-use crate::ir::tree::typed::*;
-use crate::ir::{Name, Sources, Type};
+use sysi_ir::abi::{self, Layouts};
+use sysi_ir::tree::evaluated::Datum;
+use sysi_ir::tree::typed::*;
+use sysi_ir::{Name, Sources, Type};
 
 /// Marks a function that does not return.
 const NEVER: &str =

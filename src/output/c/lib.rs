@@ -24,10 +24,10 @@ use rustc_hash::FxHashSet;
 use self::boundary::Boundary;
 use self::names::{INCLUDES, SYMBOLS, comment, data_name, string_literal};
 use self::types::Types;
-use crate::abi::hardware::{Instruction, handler_cause};
-use crate::abi::{Interfaces, Layouts};
-use crate::ir::graph::sysi::{Data, Module};
-use crate::ir::{Name, Type};
+use sysi_ir::abi::hardware::{Instruction, handler_cause};
+use sysi_ir::abi::{Interfaces, Layouts};
+use sysi_ir::graph::sysi::{Data, Module};
+use sysi_ir::{Name, Type};
 
 const PRELUDE: &str = include_str!("prelude.c");
 const HOSTED: &str = include_str!("../../../programs/std/hosted.c");
@@ -125,6 +125,3 @@ fn data(data: &Data, is_visible: bool) -> String {
         u64::from(data.size) + 1
     )
 }
-
-#[allow(unused_imports)]
-use {crate as c, sysi_ir as ir, sysi_ir::abi};

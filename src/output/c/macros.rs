@@ -34,7 +34,7 @@ pub fn may_be_replaced(name: &str) -> bool {
 }
 
 pub fn may_replace_function(name: &str) -> bool {
-    may_be_replaced(name) || is_listed(FUNCTIONS, name) || may_be_built_in(crate::ir::Name::new(name))
+    may_be_replaced(name) || is_listed(FUNCTIONS, name) || may_be_built_in(sysi_ir::Name::new(name))
 }
 
 /// Whether a macro of this name would be likely to replace a member or a variable of other code. One

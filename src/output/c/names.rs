@@ -1,7 +1,7 @@
 //! A user's names and text as C, where they must stay names and text.
 
-use crate::abi;
-use crate::ir::Name;
+use sysi_ir::Name;
+use sysi_ir::abi;
 
 pub const INCLUDES: &str = "#include <stdbool.h>\n#include <stddef.h>\n#include <stdint.h>\n";
 

@@ -3,8 +3,8 @@
 use indexmap::IndexMap;
 
 use super::names::distinct;
-use crate::abi::{Layouts, Passing};
-use crate::ir::{Mode, Name, Scalar, Type};
+use sysi_ir::abi::{Layouts, Passing};
+use sysi_ir::{Mode, Name, Scalar, Type};
 
 pub struct Types<'l> {
     pub layouts: &'l Layouts,

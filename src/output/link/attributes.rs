@@ -3,7 +3,7 @@
 use object::elf;
 
 use super::{Section, SectionKind};
-use crate::ir::{Abi, Base, Extension, Target};
+use sysi_base::{Abi, Base, Extension, Target};
 
 pub const SECTION: &str = ".riscv.attributes";
 

@@ -7,7 +7,7 @@ use super::layout::PAGE;
 use super::{
     Binding, Definition, Object, RelocationKind, Section, SectionKind, Symbol, SymbolKind, attributes,
 };
-use crate::ir::{Abi, Target, Xlen};
+use sysi_base::{Abi, Target, Xlen};
 
 /// What an executable has beyond an object.
 pub(super) struct Image {

@@ -9,8 +9,8 @@ use sysi_board::Board;
 
 use super::elf::{self, Image};
 use super::{Binding, Definition, Object, Relocation, RelocationKind, Section, SectionKind, Symbol, merge};
-use crate::ir::{Abi, Code, Diagnostic, Name, Platform, Span, Target};
-use crate::riscv::{Inst, Op, Reg};
+use sysi_base::{Abi, Code, Diagnostic, Name, Platform, Span, Target};
+use sysi_riscv::{Inst, Op, Reg};
 
 const ENTRY: &str = "_start";
 pub(super) const PAGE: u64 = 0x1000;

@@ -15,6 +15,3 @@ pub use layout::{Executable, Layout, Placed, link};
 pub use merge::merge;
 pub use object::{Binding, Definition, Object, Section, SectionKind, Symbol, SymbolKind};
 pub use relocation::{Relocation, RelocationKind};
-
-#[allow(unused_imports)]
-use {crate as link, sysi_base as ir, sysi_riscv as riscv};

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::{Binding, Definition, Object, Symbol};
-use crate::ir::{Code, Diagnostic, Extensions, Name};
+use sysi_base::{Code, Diagnostic, Extensions, Name};
 
 /// The result may still have undefined symbols. Of two weak definitions the earlier wins.
 pub fn merge(objects: impl IntoIterator<Item = Object>) -> Result<Object, Vec<Diagnostic>> {

@@ -1,7 +1,7 @@
 //! An object file in memory: what the encoder and the assembler make, and the linker takes.
 
 use super::Relocation;
-use crate::ir::{Extensions, Name, Span};
+use sysi_base::{Extensions, Name, Span};
 
 #[derive(Clone, Debug, Default)]
 pub struct Object {

@@ -2,8 +2,8 @@
 
 use object::elf;
 
-use crate::ir::{Span, Target};
-use crate::riscv::{FULL_SIZE, Imm, split_offset};
+use sysi_base::{Span, Target};
+use sysi_riscv::{FULL_SIZE, Imm, split_offset};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Relocation {

@@ -3,9 +3,9 @@
 use rustc_hash::FxHashMap;
 
 use super::{Halt, World};
-use crate::ir::graph::any::*;
-use crate::ir::graph::{Label, Value};
-use crate::ir::{Name, Span};
+use sysi_ir::graph::any::*;
+use sysi_ir::graph::{Label, Value};
+use sysi_ir::{Name, Span};
 
 struct Interpreter<'m, 'w, 'io> {
     world: &'w mut World<'io>,

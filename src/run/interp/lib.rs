@@ -10,7 +10,7 @@ mod world;
 
 pub use world::{Halt, World};
 
-use crate::ir::{Code, Diagnostic, Span, Superset};
+use sysi_ir::{Code, Diagnostic, Span, Superset};
 
 /// Runs `main`, and gives the exit status. With `contracts`, specifications are checked too.
 pub fn run(program: &Superset, world: &mut World, contracts: bool) -> Result<u8, Diagnostic> {
@@ -39,6 +39,3 @@ pub fn run(program: &Superset, world: &mut World, contracts: bool) -> Result<u8,
 fn no_main() -> Halt {
     Halt::Trap(Diagnostic::error(Code::Link, Span::NONE, "the program has no `main` to run"))
 }
-
-#[allow(unused_imports)]
-use {crate as interp, sysi_ir as ir, sysi_ir::abi, sysi_riscv as riscv};

@@ -7,10 +7,10 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::{Halt, World};
-use crate::ir::machine::any::*;
-use crate::ir::machine::{Area, Operand};
-use crate::ir::{Name, Span, Target, Width};
-use crate::riscv::{Action, Inst, Op, Reg, sign_extend};
+use sysi_ir::machine::any::*;
+use sysi_ir::machine::{Area, Operand};
+use sysi_ir::{Name, Span, Target, Width};
+use sysi_riscv::{Action, Inst, Op, Reg, sign_extend};
 
 const RUBBISH: i64 = 0x5EED_BAD1;
 /// For functions that have laid out their frames.
@@ -137,7 +137,7 @@ impl Interpreter<'_, '_, '_> {
         let results = self.body(function, &mut frame)?;
         self.world.memory.pop_to(height);
         let is_framed = matches!(function.code().next(), Some(Instr::Frame(_)));
-        for reg in crate::riscv::Roles::of(self.target).callee_saved.with(Reg::SP).iter() {
+        for reg in sysi_riscv::Roles::of(self.target).callee_saved.with(Reg::SP).iter() {
             if is_framed && self.registers[reg.index()] != before[reg.index()] {
                 return Err(Halt::trap(function.span, format!("`{name}` does not restore `{reg}`")));
             }

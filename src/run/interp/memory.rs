@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::ir::Width;
+use sysi_ir::Width;
 
 const HEAP: i64 = 0x1_0000;
 const HEAP_BYTES: usize = 1 << 30;

@@ -5,9 +5,9 @@ use std::io::{BufRead, BufWriter, Write};
 use super::hardware::Hardware;
 use super::memory::Memory;
 use super::tree::Adversary;
-use crate::abi::hardware::Instruction;
-use crate::abi::platform;
-use crate::ir::{Code, Diagnostic, Name, Span, limits};
+use sysi_ir::abi::hardware::Instruction;
+use sysi_ir::abi::platform;
+use sysi_ir::{Code, Diagnostic, Name, Span, limits};
 
 /// Why a program stopped before `main` returned.
 #[derive(Debug)]

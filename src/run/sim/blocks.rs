@@ -8,8 +8,8 @@ use rustc_hash::FxHashMap;
 use super::Machine;
 use super::memory::{Access, PAGE, shortcut};
 use super::step::MAX_DECODED;
-use crate::ir::Xlen;
-use crate::riscv::{Action, Inst, Op, Reg, sign_extend};
+use sysi_base::Xlen;
+use sysi_riscv::{Action, Inst, Op, Reg, sign_extend};
 
 const MAX_BLOCK: usize = 64;
 const UNLINKED: u32 = u32::MAX;

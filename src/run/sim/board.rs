@@ -9,8 +9,8 @@ use super::devices::{Clint, Disk, Gpio, Ns16550, Plic, Registers, SifiveUart, Vi
 use super::input::Line;
 use super::memory::{Access, Memory, READ_WRITE};
 use super::{Machine, Program, Stop};
-use crate::ir::Platform;
-use crate::riscv::{FULL_SIZE, Inst, Op, Reg};
+use sysi_base::Platform;
+use sysi_riscv::{FULL_SIZE, Inst, Op, Reg};
 
 pub struct Board<'p> {
     pub file: &'p sysi_board::Board,

@@ -2,8 +2,8 @@
 
 use super::Machine;
 use super::pmp::Pmp;
-use crate::ir::{Base, Extension, Platform, Target};
-use crate::riscv::csr::*;
+use sysi_base::{Base, Extension, Platform, Target};
+use sysi_riscv::csr::*;
 
 // The fields of `mstatus`.
 pub const MIE: u64 = 1 << 3;
@@ -93,7 +93,7 @@ impl Machine<'_> {
         Some(match number {
             MSTATUS => control.status | if is_rv32 { 0 } else { 2 << 32 },
             MISA => letters(self.target) | if is_rv32 { 1 << 30 } else { 2 << 62 },
-            crate::riscv::csr::MIE => control.enabled,
+            sysi_riscv::csr::MIE => control.enabled,
             MIP => self.raised_interrupts(),
             MTVEC => control.vector,
             MCOUNTEREN => control.user_counters,
@@ -133,7 +133,7 @@ impl Machine<'_> {
                 let mode = if value & MPP == MPP { MPP } else { 0 };
                 control.status = value & (MIE | MPIE | MPRV | TW) | mode;
             }
-            crate::riscv::csr::MIE => {
+            sysi_riscv::csr::MIE => {
                 // No device raises the platform's own interrupts, from 16 up, but `--chaos` does.
                 let own = !u64::MAX.unbounded_shl(self.board.file.interrupts) & !0xFFFF;
                 control.enabled = value & (SOFTWARE | TIMER | EXTERNAL | own);

@@ -29,8 +29,8 @@ pub use self::live::Live;
 pub use self::patient::Patient;
 pub use self::program::Program;
 use self::trap::Trap;
-use crate::ir::{Code, Diagnostic, Platform, Span, Target};
-use crate::riscv::{Inst, Reg};
+use sysi_base::{Code, Diagnostic, Platform, Span, Target};
+use sysi_riscv::{Inst, Reg};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Config {
@@ -253,7 +253,7 @@ impl Machine<'_> {
 
     fn set(&mut self, reg: Reg, value: u64) {
         if reg != Reg::ZERO {
-            self.registers[reg.index()] = crate::riscv::sign_extend(value, self.bits()) as u64;
+            self.registers[reg.index()] = sysi_riscv::sign_extend(value, self.bits()) as u64;
         }
     }
 
@@ -286,6 +286,3 @@ impl Machine<'_> {
         Fault { diagnostic, status, pc: self.pc }
     }
 }
-
-#[allow(unused_imports)]
-use {crate as sim, sysi_base as ir, sysi_riscv as riscv};

@@ -2,7 +2,7 @@
 
 use super::memory::{Access, MAX_WINDOW, Memory, PAGE, READ_WRITE, little_endian};
 use super::{Machine, Stop};
-use crate::riscv::Reg;
+use sysi_riscv::Reg;
 
 const STACK: u64 = 8 << 20;
 /// Unmapped, below the stack.

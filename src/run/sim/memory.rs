@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::trap::{Cause, Trap};
 use super::{Machine, Stop};
-use crate::ir::Platform;
+use sysi_base::Platform;
 
 pub const PAGE: u64 = 0x1000;
 /// The most memory that a process gets. The host is asked for a page only when it is first touched.

@@ -6,8 +6,8 @@ use object::{Endianness, FileKind, Object, ObjectSection, ObjectSymbol, SymbolKi
 use sysi_board::flat::{Flat, Format};
 use sysi_board::{BUILT_IN, Board};
 
-use crate::ir::{Base, Code, Diagnostic, Extension, Platform, Span, Target};
-use crate::riscv::{Reg, Roles};
+use sysi_base::{Base, Code, Diagnostic, Extension, Platform, Span, Target};
+use sysi_riscv::{Reg, Roles};
 
 const MAX_BYTES: u64 = 1 << 30;
 const MAX_SEGMENTS: usize = 64;

@@ -3,8 +3,8 @@
 use super::control::TW;
 use super::trap::{Cause, Trap};
 use super::{Machine, Stop};
-use crate::ir::Platform;
-use crate::riscv::{Action, Amo, FULL_SIZE, Field, Inst, Op, Reg, decode_first, length_of, sign_extend};
+use sysi_base::Platform;
+use sysi_riscv::{Action, Amo, FULL_SIZE, Field, Inst, Op, Reg, decode_first, length_of, sign_extend};
 
 /// The most instructions that are kept decoded.
 pub const MAX_DECODED: usize = 1 << 20;

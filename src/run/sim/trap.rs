@@ -2,7 +2,7 @@
 
 use super::Machine;
 use super::control::{EXTERNAL, MIE, MPIE, MPP, MPRV, SOFTWARE, TIMER};
-use crate::ir::Platform;
+use sysi_base::Platform;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Cause {

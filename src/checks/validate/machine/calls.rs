@@ -6,12 +6,12 @@
 
 use super::code::Address;
 use super::state::{Checker, Content, Effect, Parts, Spot, State};
-use crate::abi::{Convention, Layouts, Location, Part, Passing, Word};
-use crate::ir::Name;
-use crate::ir::graph::sysi::Call;
-use crate::riscv::{Inst, Reg, RegSet, Roles, Routine};
-use crate::smt::{Sort, Term};
+use sysi_ir::Name;
+use sysi_ir::abi::{Convention, Layouts, Location, Part, Passing, Word};
+use sysi_ir::graph::sysi::Call;
+use sysi_riscv::{Inst, Reg, RegSet, Roles, Routine};
 use sysi_simulation::Judged;
+use sysi_smt::{Sort, Term};
 
 /// A register, or as many bytes of memory.
 #[derive(Clone, Copy)]

@@ -9,10 +9,10 @@ use object::elf;
 use rustc_hash::FxHashMap;
 
 use super::image::{Image, Location, Relocation};
-use crate::ir::graph::sysi::{self, Function, Instr, Let};
-use crate::ir::machine::hints::{Fact, FunctionHints};
-use crate::ir::{Name, Target};
-use crate::riscv::{FULL_SIZE, Flow, Inst, Op, Reg, Routine, decode_first, length_of, sign_extend};
+use sysi_ir::graph::sysi::{self, Function, Instr, Let};
+use sysi_ir::machine::hints::{Fact, FunctionHints};
+use sysi_ir::{Name, Target};
+use sysi_riscv::{FULL_SIZE, Flow, Inst, Op, Reg, Routine, decode_first, length_of, sign_extend};
 
 /// With the [`Routine`]s, the functions that code may call although the module does not.
 const HELPERS: [&str; 3] = ["memcpy", "memmove", "memset"];

@@ -5,9 +5,9 @@
 //! instruction with none here is refused.
 
 use super::state::{Checker, State};
-use crate::ir::BinOp::*;
-use crate::riscv::{Action, Alu, Inst, sign_extend};
-use crate::smt::Term;
+use sysi_ir::BinOp::*;
+use sysi_riscv::{Action, Alu, Inst, sign_extend};
+use sysi_smt::Term;
 
 impl Checker<'_> {
     /// `None` for an instruction that does more, or something that no module does.

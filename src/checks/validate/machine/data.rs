@@ -5,8 +5,8 @@
 
 use super::error;
 use super::image::{Image, Location};
-use crate::ir::graph::sysi::{Data, Module};
-use crate::ir::{Diagnostic, Span};
+use sysi_ir::graph::sysi::{Data, Module};
+use sysi_ir::{Diagnostic, Span};
 
 pub fn compare(module: &Module, image: &Image) -> Vec<Diagnostic> {
     let (mut errors, mut placed) = (Vec::new(), Vec::new());

@@ -6,9 +6,9 @@
 
 use super::code::{Address, Instruction};
 use super::state::{Checker, State};
-use crate::riscv::{Action, Condition, Inst, Reg, RegSet};
-use crate::smt::{Term, Terms};
+use sysi_riscv::{Action, Condition, Inst, Reg, RegSet};
 use sysi_simulation::Judged;
+use sysi_smt::{Term, Terms};
 
 /// The most instructions that a branch may skip and still be read as a choice of values.
 const LONGEST_SKIP: usize = 8;

@@ -9,11 +9,11 @@
 use rustc_hash::FxHashMap;
 
 use super::state::{Checker, Spot, State};
-use crate::ir::graph::sysi::Function;
-use crate::ir::graph::{Cfg, Label, Value};
-use crate::ir::machine::hints::{Fact, FunctionHints};
-use crate::smt::Term;
+use sysi_ir::graph::sysi::Function;
+use sysi_ir::graph::{Cfg, Label, Value};
+use sysi_ir::machine::hints::{Fact, FunctionHints};
 use sysi_simulation::Judged;
+use sysi_smt::Term;
 
 pub struct Homes {
     cfg: Cfg,

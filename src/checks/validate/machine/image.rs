@@ -13,8 +13,8 @@ use rustc_hash::FxHashMap;
 
 use sysi_board::flat::Flat;
 
-use crate::ir::{Name, Xlen};
-use crate::riscv::FULL_SIZE;
+use sysi_ir::{Name, Xlen};
+use sysi_riscv::FULL_SIZE;
 
 /// A segment of an executable, or a section of an object.
 #[derive(Default)]

@@ -6,14 +6,14 @@
 use smallvec::smallvec;
 
 use super::state::{Checker, Content, Effect, Parts, State};
-use crate::abi::Word;
-use crate::ir::graph::sysi::*;
-use crate::ir::graph::{Label, Value};
-use crate::ir::{Region, ValueType, Width};
-use crate::riscv::Reg;
-use crate::smt::{Sort, Term};
+use sysi_ir::abi::Word;
+use sysi_ir::graph::sysi::*;
+use sysi_ir::graph::{Label, Value};
+use sysi_ir::{Region, ValueType, Width};
+use sysi_riscv::Reg;
 use sysi_simulation::ir::{self, Next};
 use sysi_simulation::{Access, Event, Fork, Stop};
+use sysi_smt::{Sort, Term};
 
 /// Where a value comes from, if that says something about it wherever it is used.
 #[derive(Clone, Copy)]

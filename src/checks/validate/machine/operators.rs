@@ -5,10 +5,10 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::ir::BinOp::{self, *};
-use crate::ir::{Class, Upper};
-use crate::smt::{Sort, Term, Terms};
+use sysi_ir::BinOp::{self, *};
+use sysi_ir::{Class, Upper};
 use sysi_simulation::words;
+use sysi_smt::{Sort, Term, Terms};
 
 /// The low half, then the high.
 pub type Pair = [Term; 2];

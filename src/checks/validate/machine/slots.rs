@@ -8,10 +8,10 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use crate::abi::Interfaces;
-use crate::ir::Name;
-use crate::ir::graph::Clashes;
-use crate::ir::graph::sysi::{Function, Slot};
+use sysi_ir::Name;
+use sysi_ir::abi::Interfaces;
+use sysi_ir::graph::Clashes;
+use sysi_ir::graph::sysi::{Function, Slot};
 
 /// The stretches of the frame that slots take, in order and apart; or else what the hints do wrong.
 pub fn extents(

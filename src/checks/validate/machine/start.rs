@@ -13,8 +13,8 @@ use sysi_ir::abi::hardware::{handler_cause, handler_symbol};
 use sysi_ir::graph::sysi::Module;
 
 use super::image::{Image, Location};
-use crate::ir::{Name, Target};
-use crate::riscv::{Action, Inst, Op, Reg, csr, decode_first, length_of, sign_extend};
+use sysi_ir::{Name, Target};
+use sysi_riscv::{Action, Inst, Op, Reg, csr, decode_first, length_of, sign_extend};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Started {

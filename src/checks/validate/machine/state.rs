@@ -11,13 +11,13 @@ use smallvec::SmallVec;
 use super::Program;
 use super::code::{Address, Code};
 use super::operators::{Operators, Shifted};
-use crate::abi::Convention;
-use crate::ir::graph::sysi::{Call, Function};
-use crate::ir::graph::{Label, Value};
-use crate::ir::{Diagnostic, Name};
-use crate::riscv::{Reg, RegSet};
-use crate::smt::{Sort, Term};
+use sysi_ir::abi::Convention;
+use sysi_ir::graph::sysi::{Call, Function};
+use sysi_ir::graph::{Label, Value};
+use sysi_ir::{Diagnostic, Name};
+use sysi_riscv::{Reg, RegSet};
 use sysi_simulation::{Access, Judge, Judged, Run, Stop};
+use sysi_smt::{Sort, Term};
 
 /// A word of the module as registers hold it: whole on RV64, and its low and high half on RV32.
 pub type Parts = SmallVec<[Term; 2]>;
@@ -150,7 +150,7 @@ impl<'m> Checker<'m> {
 
     pub fn spot(&mut self, address: Term) -> Spot {
         let (base, offset) = self.judge.terms.split_constant(address);
-        (base, crate::riscv::sign_extend(offset as u64, self.bits))
+        (base, sysi_riscv::sign_extend(offset as u64, self.bits))
     }
 
     pub fn in_stack(&self, offset: i64) -> Spot {

@@ -12,12 +12,12 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::abi::Interfaces;
-use crate::ir::graph::hints::Hints;
-use crate::ir::graph::sysi::*;
-use crate::ir::{Code, Diagnostic, Name, Span, ValueType};
-use crate::smt::{Engine, Key};
+use sysi_ir::abi::Interfaces;
+use sysi_ir::graph::hints::Hints;
+use sysi_ir::graph::sysi::*;
+use sysi_ir::{Code, Diagnostic, Name, Span, ValueType};
 use sysi_simulation::{Judge, Judged, prove};
+use sysi_smt::{Engine, Key};
 
 const CHECK: &str = "optimise";
 

@@ -7,13 +7,13 @@
 use rustc_hash::FxHashMap;
 
 use super::Functions;
-use crate::abi::{Interfaces, Word};
-use crate::ir::Region;
-use crate::ir::graph::hints::Site;
-use crate::ir::graph::sysi::*;
-use crate::ir::graph::{Label, Value};
-use crate::smt::Terms;
+use sysi_ir::Region;
+use sysi_ir::abi::{Interfaces, Word};
+use sysi_ir::graph::hints::Site;
+use sysi_ir::graph::sysi::*;
+use sysi_ir::graph::{Label, Value};
 use sysi_simulation::words;
+use sysi_smt::Terms;
 
 /// `None` if a site is no call of a function that may be inlined there, or if its values would not be new.
 pub fn open(

@@ -2,9 +2,9 @@
 
 use super::expression::Value;
 use super::{Assembler, Outcome, Skip, text};
-use crate::ir::name::nearest;
-use crate::ir::{Extension, Target};
-use crate::link::{Binding, RelocationKind, SectionKind, SymbolKind};
+use crate::{Binding, RelocationKind, SectionKind, SymbolKind};
+use sysi_base::name::nearest;
+use sysi_base::{Extension, Target};
 
 /// They say nothing about the bytes that we make.
 const IGNORED: [&str; 11] = [

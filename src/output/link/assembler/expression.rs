@@ -1,7 +1,7 @@
 //! Expressions, with the GNU assembler's operators and precedence.
 
 use super::{Assembler, Failure, Outcome, numeric_label, text};
-use crate::link::{Binding, Definition, Symbol};
+use crate::{Binding, Definition, Symbol};
 
 const MAX_NESTING: usize = 200;
 

@@ -7,8 +7,8 @@ use indexmap::IndexMap;
 
 use super::text::{self, Statement};
 use super::{Assembler, Outcome};
-use crate::ir::decode::read_limited;
-use crate::ir::{Sources, Span};
+use sysi_base::decode::read_limited;
+use sysi_base::{Sources, Span};
 
 #[derive(Clone)]
 enum Contents {

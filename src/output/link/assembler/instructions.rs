@@ -2,10 +2,10 @@
 
 use super::expression::Value;
 use super::{Assembler, Outcome};
-use crate::ir::Extension;
-use crate::ir::name::nearest;
-use crate::link::{Binding, Definition, RelocationKind};
-use crate::riscv::{
+use crate::{Binding, Definition, RelocationKind};
+use sysi_base::Extension;
+use sysi_base::name::nearest;
+use sysi_riscv::{
     Action, FULL_SIZE, Field, Flow, Imm, Inst, NeedsScratch, Op, Reg, SKIP_ONE, compress, csr, split_offset,
 };
 

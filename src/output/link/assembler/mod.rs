@@ -17,7 +17,7 @@ use self::expression::Value;
 use self::macros::Macro;
 use self::text::Statement;
 use super::{Binding, Definition, Object, Relocation, RelocationKind, Section, SectionKind, Symbol};
-use crate::ir::{Code, Diagnostic, Extension, Extensions, Name, SourceFile, Sources, Span, Target};
+use sysi_base::{Code, Diagnostic, Extension, Extensions, Name, SourceFile, Sources, Span, Target};
 
 const MAX_ROUNDS: usize = 30;
 /// The most bytes of code and data in one file.

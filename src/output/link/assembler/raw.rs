@@ -1,8 +1,8 @@
 //! Instructions whose encoding the text chooses: `.insn`, and the `c.` mnemonics.
 
 use super::{Assembler, Outcome};
-use crate::ir::Extension;
-use crate::riscv::{FULL_SIZE, length_of};
+use sysi_base::Extension;
+use sysi_riscv::{FULL_SIZE, length_of};
 
 /// The major opcodes, in order. A dash stands for the start of a longer encoding, or a reserved one.
 const OPCODES: &str = "LOAD LOAD_FP CUSTOM_0 MISC_MEM OP_IMM AUIPC OP_IMM_32 - STORE STORE_FP CUSTOM_1 AMO OP LUI OP_32 - \

@@ -1,6 +1,6 @@
 //! Cuts assembly text into statements, and statements into operands.
 
-use crate::ir::{Code, Diagnostic, SourceFile, Span};
+use sysi_base::{Code, Diagnostic, SourceFile, Span};
 
 /// A label with its colon, a directive or an instruction; trimmed, and without comments.
 #[derive(Clone)]

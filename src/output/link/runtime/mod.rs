@@ -10,7 +10,7 @@ mod board;
 use sysi_board::Board;
 
 use super::{Object, assemble};
-use crate::ir::{Calls, Extension, Platform, Sources, Span, Target, Xlen};
+use sysi_base::{Calls, Extension, Platform, Sources, Span, Target, Xlen};
 
 /// An upper bound on the size of the run-time's code.
 pub const CODE_SIZE: u64 = 8192;

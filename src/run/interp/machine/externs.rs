@@ -3,9 +3,9 @@
 use smallvec::smallvec;
 
 use super::Words;
-use crate::interp::{Halt, World};
-use crate::ir::{BinOp, Name, Span, Target, Width};
-use crate::riscv::{Action, Routine};
+use crate::{Halt, World};
+use sysi_ir::{BinOp, Name, Span, Target, Width};
+use sysi_riscv::{Action, Routine};
 
 pub fn call(world: &mut World, target: Target, span: Span, name: Name, args: &[i64]) -> Result<Words, Halt> {
     let bad = |address| move || Halt::bad_access(span, address);

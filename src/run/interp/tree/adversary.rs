@@ -6,8 +6,8 @@
 use super::specs::{BUDGET, Meaning};
 use super::values::number;
 use super::*;
-use crate::ir::Mode;
-use crate::ir::tree::Connective;
+use sysi_ir::Mode;
+use sysi_ir::tree::Connective;
 
 const MOST_STEPS: u32 = 1000;
 /// A buffer is short unless its contract names a length.

@@ -1,8 +1,8 @@
 //! Calls functions, with places before `laid-out` and with words after.
 
 use super::*;
-use crate::abi;
-use crate::ir::Mode;
+use sysi_ir::Mode;
+use sysi_ir::abi;
 
 impl<'a> Interpreter<'a, '_, '_> {
     pub(super) fn call(

@@ -2,8 +2,8 @@
 
 use super::specs::{BUDGET, Meaning};
 use super::*;
-use crate::interp::memory::Memory;
-use crate::ir::Mode;
+use crate::memory::Memory;
+use sysi_ir::Mode;
 
 /// What the specifications of one call can name, besides its variables.
 #[derive(Default)]
@@ -109,7 +109,7 @@ impl<'a> Interpreter<'a, '_, '_> {
             return body(self);
         };
         for (_, claim) in clauses.iter().filter_map(|&clause| claim_of(Code::Requires, clause)) {
-            self.require(crate::abi::platform::requires_code(name), call, claim)?;
+            self.require(sysi_ir::abi::platform::requires_code(name), call, claim)?;
         }
         for param in params.iter().filter(|param| matches!(param.mode, Mode::Value | Mode::Mut)) {
             let copy = self

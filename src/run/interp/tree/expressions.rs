@@ -4,7 +4,7 @@ use smallvec::smallvec;
 
 use super::values::number;
 use super::*;
-use crate::ir::tree::operator_failure;
+use sysi_ir::tree::operator_failure;
 
 impl<'a> Interpreter<'a, '_, '_> {
     pub(super) fn word(&mut self, expr: Expr<'a>) -> Run<i64> {
@@ -52,7 +52,7 @@ impl<'a> Interpreter<'a, '_, '_> {
         }
     }
 
-    fn apply(&self, span: Span, op: crate::ir::tree::Op, ty: Type, words: &[i64]) -> Run<i64> {
+    fn apply(&self, span: Span, op: sysi_ir::tree::Op, ty: Type, words: &[i64]) -> Run<i64> {
         let numbers: smallvec::SmallVec<[i128; 2]> = words.iter().map(|&word| number(word, ty)).collect();
         let describe =
             || numbers.iter().fold(format!("({op}"), |text, number| format!("{text} {number}")) + ")";

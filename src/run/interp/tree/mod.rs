@@ -14,9 +14,9 @@ use rustc_hash::FxHashMap;
 pub use self::adversary::Adversary;
 pub use self::values::Input;
 use super::{Halt, World};
-use crate::abi::Layouts;
-use crate::ir::tree::any::*;
-use crate::ir::{Bytes, Code, Diagnostic, Name, Span, Storage, Type};
+use sysi_ir::abi::Layouts;
+use sysi_ir::tree::any::*;
+use sysi_ir::{Bytes, Code, Diagnostic, Name, Span, Storage, Type};
 
 /// A value: no word, a scalar, an address and a length, or an aggregate's bytes, eight to a word.
 type Words = smallvec::SmallVec<[i64; 2]>;

@@ -3,7 +3,7 @@
 
 use super::values::number;
 use super::*;
-use crate::ir::tree::{Connective, Quantifier};
+use sysi_ir::tree::{Connective, Quantifier};
 
 /// The calls and quantifier turns that one specification may take.
 pub const BUDGET: u32 = 2_000_000;

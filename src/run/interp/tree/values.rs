@@ -3,7 +3,7 @@
 use smallvec::smallvec;
 
 use super::*;
-use crate::ir::Width;
+use sysi_ir::Width;
 
 /// A value to start a function with. What it does not give is zero.
 #[derive(Clone, Debug)]
@@ -116,7 +116,7 @@ impl<'a> Interpreter<'a, '_, '_> {
         let (_, ty) = self.layouts.parts(cell.ty).next()?;
         let tag = self.world.memory.load(cell.address, self.layouts.width(ty))?;
         Some(
-            crate::ir::Variant::with_fields(variants)
+            sysi_ir::Variant::with_fields(variants)
                 .find(|(it, _)| it.code == tag as u64)
                 .map_or(0..0, |(_, own)| own),
         )
@@ -124,7 +124,7 @@ impl<'a> Interpreter<'a, '_, '_> {
 
     pub(super) fn has_field(&mut self, whole: Cell, name: Name) -> bool {
         let (Some(own), Type::Struct(owner)) = (self.present(whole), whole.ty) else { return true };
-        name == crate::ir::Variant::TAG
+        name == sysi_ir::Variant::TAG
             || self.layouts.fields(owner)[own].iter().any(|field| field.name == name)
     }
 
@@ -194,7 +194,7 @@ impl<'a> Interpreter<'a, '_, '_> {
     }
 
     pub(super) fn allocate(&mut self, span: Span, ty: Type, length: i64) -> Run {
-        if !(0..=crate::ir::types::MAX_LEN).contains(&length) {
+        if !(0..=sysi_ir::types::MAX_LEN).contains(&length) {
             return Err(broken(
                 Code::Bounds,
                 span,
