@@ -7,11 +7,11 @@
 //! The step stands apart from the body so that `continue` still runs it. One that counts down keeps the
 //! lowest index that it has visited, and its body starts by naming the one below.
 
-use crate::ir::Code;
-use crate::ir::form::Build;
-use crate::ir::tree::desugared_for::*;
-use crate::ir::tree::{Connective, Op, core};
-use crate::passes::Context;
+use sysi_framework::Context;
+use sysi_ir::Code;
+use sysi_ir::form::Build;
+use sysi_ir::tree::desugared_for::*;
+use sysi_ir::tree::{Connective, Op, core};
 
 pub fn run<'a>(cx: &Context<'a>, program: core::Program<'a>) -> Program<'a> {
     DesugarFor { cx }.fold_program(program)

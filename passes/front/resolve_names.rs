@@ -15,13 +15,13 @@ pub use self::data::is_parameter;
 use self::declared::{Declared, kind_of};
 use super::load_imports::EVERYTHING_IMPORTED;
 use super::parse::MISTAKE;
-use crate::abi::hardware::handler_cause;
-use crate::ir::form::Build;
-use crate::ir::syntax::resolved::*;
-use crate::ir::syntax::{ClauseKind, SpecialOp, TypeOp, builtin_names, linked};
-use crate::ir::types::MAX_LEN;
-use crate::ir::{Code, Diagnostic, Name, Span, Storage, Type};
-use crate::passes::Context;
+use sysi_framework::Context;
+use sysi_ir::abi::hardware::handler_cause;
+use sysi_ir::form::Build;
+use sysi_ir::syntax::resolved::*;
+use sysi_ir::syntax::{ClauseKind, SpecialOp, TypeOp, builtin_names, linked};
+use sysi_ir::types::MAX_LEN;
+use sysi_ir::{Code, Diagnostic, Name, Span, Storage, Type};
 
 pub fn run<'a>(cx: &Context<'a>, program: linked::Program<'a>) -> Program<'a> {
     Program { decls: resolve(cx, &special::settle_mmio(cx, program.decls), false) }
@@ -128,7 +128,7 @@ impl<'a> Resolver<'_, 'a> {
             .find(|(_, text)| declarations.iter().any(|it| text.contains(it)))
         {
             error = error.note(format!("it is in the standard library: add `(import \"{path}\")`"));
-        } else if self.cx.rejected.borrow().len() < crate::ir::limits::ERRORS_SHOWN {
+        } else if self.cx.rejected.borrow().len() < sysi_ir::limits::ERRORS_SHOWN {
             error = crate::habits::suggest(error, name.as_str(), others.chain(self.visible_names()));
         }
         self.cx.report(error);

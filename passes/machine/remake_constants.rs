@@ -4,10 +4,10 @@
 //!     (li %1 7) ... (mv a0 %1)  =>  (li %1 7) ... (li a0 7)
 
 use super::analysis::recipes;
-use crate::ir::machine::copies_explicit::*;
-use crate::ir::machine::{Code, Operand, Recipe};
-use crate::passes::Context;
-use crate::riscv::Op;
+use sysi_framework::Context;
+use sysi_ir::machine::copies_explicit::*;
+use sysi_ir::machine::{Code, Operand, Recipe};
+use sysi_riscv::Op;
 
 pub fn run(_: &Context, mut module: Module) -> Module {
     for function in &mut module.functions {

@@ -7,13 +7,13 @@
 
 use super::edit::{Edit, each_function};
 use super::memory::is_event;
-use crate::ir::graph::hints::old;
-use crate::ir::graph::sysi::*;
-use crate::ir::graph::{Label, Value};
-use crate::ir::relation::{Expr, Lemma};
-use crate::ir::{BinOp, Bounds};
-use crate::passes::Context;
-use crate::passes::analysis::ssa::Renamer;
+use sysi_framework::Context;
+use sysi_framework::analysis::ssa::Renamer;
+use sysi_ir::graph::hints::old;
+use sysi_ir::graph::sysi::*;
+use sysi_ir::graph::{Label, Value};
+use sysi_ir::relation::{Expr, Lemma};
+use sysi_ir::{BinOp, Bounds};
 
 pub fn run(cx: &Context, module: Module) -> Module {
     each_function(cx, module, |edit| {
