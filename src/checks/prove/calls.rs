@@ -62,6 +62,8 @@ impl<'a> Prover<'a, '_> {
         for (at, arg, location) in &lent {
             match (arg.mode, arg.ty) {
                 (Mode::Shared, owner) => self.forget_shared(location, owner, origin),
+                // Writing back what was there would change the term, and so seem to break a frame.
+                (Mode::Mut, _) if frame_of(callee, callee.params[*at]).is_empty() => {}
                 (Mode::Mut, _) => {
                     let param = callee.params[*at];
                     after[*at] = self.forget(&before[*at], param.ty, &frame_of(callee, param), origin);
