@@ -25,12 +25,13 @@ pub fn register(suite: &mut Suite) {
     }
     for name in ["features", "mailbox", "ring-buffer", "uart"] {
         suite.test(format!("refine::mutants::{name}"), &[SOLVER], move || {
-            mutants(&project(format!("tests/conformance/programs/{name}.sysp")))
+            mutants(&project(format!("tests/conformance/programs/{name}.sysp")), 3)
         });
     }
+    // More of these are harmless, since nothing reads the bytes of an enum's other variants.
     for name in ["frame-receiver", "outbox"] {
         suite.test(format!("refine::mutants::{name}"), &[SOLVER], move || {
-            mutants(&project(format!("tests/language/{name}.sysp")))
+            mutants(&project(format!("tests/language/{name}.sysp")), 1)
         });
     }
     suite.test("refine::planted_faults", &[SOLVER], planted_faults);
@@ -58,7 +59,7 @@ pub fn behaviour(session: &Session, module: &Module) -> (Vec<u8>, Option<u8>) {
 }
 
 /// Each mutant is rejected, or else runs exactly as the original.
-fn mutants(path: &Path) {
+fn mutants(path: &Path, rejected_per_survivor: u32) {
     let storage = Storage::default();
     let mut session = Session::new(&storage, Options::default(), Default::default(), Checks::none());
     let unit = session.load(&[path.into()]).unwrap();
@@ -92,7 +93,7 @@ fn mutants(path: &Path) {
         module.functions[at].put_block(original);
     }
     println!("{}: {malformed} malformed, {rejected} rejected, {survived} survived", stem(path));
-    assert!(rejected > 3 * survived);
+    assert!(rejected > rejected_per_survivor * survived);
 }
 
 /// Refines `source` against the lowering of `other`, with some edits to that module's text.
