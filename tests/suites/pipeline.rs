@@ -150,8 +150,12 @@ fn every_pass() {
         assert!(
             listed.lines().any(|line| line.starts_with(&format!("{name} {} -> {}", pass.input, pass.output)))
         );
-        let dump =
-            sysi().arg(format!("--dump-after={name}")).arg(project("programs/tour.sysp")).succeeds().text();
+        let level = if name == "merge-tails" { "-Os" } else { "-O2" };
+        let dump = sysi()
+            .args([level, &format!("--dump-after={name}")])
+            .arg(project("programs/tour.sysp"))
+            .succeeds()
+            .text();
         assert!(dump.starts_with(&format!("(dialect {})", pass.output)), "{name}");
     }
     assert!(seen.iter().any(|&(_, stage)| stage == Stage::C as u8));
