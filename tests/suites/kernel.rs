@@ -38,7 +38,8 @@ pub fn register(suite: &mut Suite) {
         let mut check = sysi();
         check.current_dir(project("programs/sysk")).args(["check", "kernel.sysp", "--deny-assume"]);
         let refused = check.args(options.split_whitespace().take(14)).outcome().expect_status(1).stderr;
-        let shown = ["(csr-write pmp", "(csr-clear mstatus"].map(|form| refused.matches(form).count());
+        let shown = ["(csr-write pmp", "(csr-set pmp", "(csr-clear mstatus"]
+            .map(|form| refused.matches(form).count());
         assert_eq!(refused.matches("error[").count(), shown.iter().sum::<usize>(), "{refused}");
     });
     suite.test("kernel::other_builds", &[], || {
