@@ -1,4 +1,6 @@
-//! From sysi to the part of sysi that C says directly. These passes and `src/c` are trusted.
+//! From sysi to the part of sysi that C says directly. These passes and `src/output/c` are trusted.
+//!
+//! Claim: each keeps what the module does, since it replaces a form by others that mean the same. No build proves that.
 
 #![deny(clippy::wildcard_enum_match_arm)]
 

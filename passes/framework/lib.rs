@@ -1,4 +1,6 @@
 //! What a pass is, what it is given, and the helpers that several stages share.
+//!
+//! Claim: an error that a pass reports is never lost, so the front end cannot go on to a proof after one.
 
 mod context;
 mod fresh;

@@ -1,4 +1,7 @@
 //! The whole compiler as one chain: front end, prove, lower, refine, optimise, machine, validate.
+//!
+//! Claim: a file is written only if each link from the source to its bytes was proved, or waived by the user. Each check
+//! is given the very program that the one before it ended with, and only `cleared` makes the value that can be written.
 
 pub mod board;
 pub mod build;

@@ -1,4 +1,7 @@
 //! Runs passes in order, and dumps, validates and times them on request.
+//!
+//! Claim: each pass is given what the one before it made, and an error in a pass ends the run. So the trusted passes
+//! are all applied, in the order of their list. Of the others nothing is needed, since their result is proved.
 
 pub mod output;
 pub mod passes;

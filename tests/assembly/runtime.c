@@ -66,6 +66,7 @@ static int copying(void) {
         for (int i = 0; i < 256; i++) CHECK(ours[i] == expected[i]);
     }
     CHECK(memcmp("abc", "abd", 3) < 0 && memcmp("abc", "abd", 2) == 0);
+    CHECK(memcmp("\x80", "\x7F", 1) > 0 && memcmp("a", "b", 0) == 0);
     return 0;
 }
 

@@ -1,4 +1,7 @@
 //! What a proved program still rests on, which of its functions end, and how much stack it takes.
+//!
+//! Claim: the report omits no assumption that a proof used, and no run takes more stack than its bound. The first is
+//! a walk over every function. The second sums, along each chain of calls, the frames that `validate` holds the code to.
 
 #![deny(clippy::wildcard_enum_match_arm)]
 

@@ -1,4 +1,7 @@
 //! Spans, names, diagnostics, types and operators, and the reader and printer of every dialect.
+//!
+//! Claim: an operator's table gives its meaning, its bounds hold all that it can give, and its halves compute it.
+//! Passes and checks share these, so the tests compare the bounds and the halves with direct evaluation.
 
 #![deny(clippy::wildcard_enum_match_arm)]
 

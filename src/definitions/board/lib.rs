@@ -1,5 +1,7 @@
 //! A board as data: what the run-time, the linker, the checks and the simulator know of a machine
 //! without an operating system.
+//!
+//! Claim: a `Board` says what its file says. That the file describes the hardware is assumed.
 
 #![deny(clippy::wildcard_enum_match_arm)]
 

@@ -1,4 +1,7 @@
 //! The dialects, which are generated from `ir-specs`, and their validators.
+//!
+//! Claim: what a validator accepts is well formed: each name is defined before every use, with the type that the use
+//! needs. The checks give a meaning only to such programs. A validator visits every form, since its matches name them all.
 
 #![deny(clippy::wildcard_enum_match_arm)]
 

@@ -3,6 +3,9 @@
 //! Each function becomes a `static` one on words, as in the IR. Where C code meets it, a small
 //! function converts between those words and the true C types, so the C compiler's own calling
 //! convention applies on any host.
+//!
+//! Claim: where the module is defined, the C text is too, and does the same. That follows form by form, since the
+//! IR's words wrap as C's unsigned ones do. No build proves it, and the tests run the text under sanitizers.
 
 #![deny(clippy::wildcard_enum_match_arm)]
 

@@ -1,4 +1,8 @@
 //! From sections and symbols to an ELF file: the assembler, the static linker and the run-time.
+//!
+//! Claim: the file holds the run-time and the user's assembly as their text says, with each symbol resolved to its
+//! definition. That is tested against the GNU tools. The module's own code and data need no such trust, since `validate`
+//! reads them back from the file with a reader of its own.
 
 mod assembler;
 pub mod attributes;

@@ -1,4 +1,7 @@
 //! The `sysi` command.
+//!
+//! Claim: a check is off only if a flag says so, and the summary and the exit status say what the driver found.
+//! The command decides nothing itself: it turns flags into options, and results into words.
 
 mod args;
 mod interp;

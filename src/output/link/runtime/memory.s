@@ -1,5 +1,5 @@
-# C's functions on memory. The loops of `memcpy` and `memset` are in sysp, which cannot see how an address
-# is aligned, nor return one. Where size matters most, they go by bytes alone.
+# C's functions on memory. Their loops are in sysp, which cannot see how an address
+# is aligned or where it lies. Where size matters most, they go by bytes alone.
 
 # Runs `words` as far as it can if a0 and `other` are aligned, then `bytes` on the rest, and gives a0.
     .macro sysi_words_then_bytes words, bytes, other
@@ -36,37 +36,21 @@ sysp_function memset
     sysi_words_then_bytes sysi_fill_words, sysi_fill_bytes, zero
 sysp_end memset
 
-# Compiled code never calls this or `memcmp`. Its ranges may overlap, which sysp forbids.
+# Two ranges that overlap are one row to sysp, which starts at the lower. Each routine gives back a3.
 sysp_function memmove
     mv      a3, a0
-    li      a4, 1
-    sub     t0, a0, a1
-    bgeu    t0, a2, 2f
-    add     a1, a1, a2
-    add     a3, a3, a2
-    addi    a1, a1, -1
-    addi    a3, a3, -1
-    li      a4, -1
-1:  lbu     t0, 0(a1)
-    sb      t0, 0(a3)
-    add     a1, a1, a4
-    add     a3, a3, a4
-    addi    a2, a2, -1
-2:  bnez    a2, 1b
-    ret
+    sub     a4, a0, a1
+    bltu    a4, a2, 1f
+    neg     a4, a4
+    bltu    a4, a2, 2f
+    j       sysi_move_apart
+1:  mv      a0, a1
+    mv      a1, a4
+    j       sysi_move_up
+2:  mv      a1, a4
+    j       sysi_move_down
 sysp_end memmove
 
 sysp_function memcmp
-    add     a2, a2, a0
-1:  beq     a0, a2, 2f
-    lbu     t0, 0(a0)
-    lbu     t1, 0(a1)
-    addi    a0, a0, 1
-    addi    a1, a1, 1
-    beq     t0, t1, 1b
-    sub     a0, t0, t1
-    ret
-2:  li      a0, 0
-    ret
+    j       sysi_compare_bytes
 sysp_end memcmp
-

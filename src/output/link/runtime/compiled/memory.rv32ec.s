@@ -97,3 +97,66 @@ sysp_function sysi_fill_words
 .Lsysi_memory_3_6:
     ret
 sysp_end sysi_fill_words
+
+sysp_function sysi_move_apart
+    blez a2, .Lsysi_memory_4_3
+    add a5, a0, a2
+.Lsysi_memory_4_2:
+    lbu a4, 0(a1)
+    sb a4, 0(a0)
+    addi a0, a0, 1
+    addi a1, a1, 1
+    bne a0, a5, .Lsysi_memory_4_2
+.Lsysi_memory_4_3:
+    mv a0, a3
+    ret
+sysp_end sysi_move_apart
+
+sysp_function sysi_move_down
+    blez a2, .Lsysi_memory_5_3
+    add a5, a0, a1
+    add a4, a0, a2
+.Lsysi_memory_5_2:
+    lbu a2, 0(a5)
+    sb a2, 0(a0)
+    addi a0, a0, 1
+    addi a5, a5, 1
+    bne a0, a4, .Lsysi_memory_5_2
+.Lsysi_memory_5_3:
+    mv a0, a3
+    ret
+sysp_end sysi_move_down
+
+sysp_function sysi_move_up
+    blez a2, .Lsysi_memory_6_3
+    add a5, a0, a1
+    add a5, a5, a2
+    add a4, a0, a2
+.Lsysi_memory_6_2:
+    lbu a2, -1(a4)
+    sb a2, -1(a5)
+    addi a4, a4, -1
+    addi a5, a5, -1
+    bne a4, a0, .Lsysi_memory_6_2
+.Lsysi_memory_6_3:
+    mv a0, a3
+    ret
+sysp_end sysi_move_up
+
+sysp_function sysi_compare_bytes
+    blez a2, .Lsysi_memory_7_4
+    add a5, a0, a2
+.Lsysi_memory_7_2:
+    lbu a4, 0(a0)
+    lbu a3, 0(a1)
+    bne a4, a3, .Lsysi_memory_7_5
+    addi a0, a0, 1
+    addi a1, a1, 1
+    bne a0, a5, .Lsysi_memory_7_2
+.Lsysi_memory_7_4:
+    li a0, 0
+    ret
+.Lsysi_memory_7_5:
+    sub a0, a4, a3
+    ret
+sysp_end sysi_compare_bytes
