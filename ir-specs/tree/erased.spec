@@ -3,7 +3,10 @@
 (dialect erased (extends checked)
   (visitor)
   (Decl (drop spec-fn lemma))
-  (Expr (- prove such-that))
+  (Expr
+    (- prove such-that)
+    ;; A value that is known to lie between two signed numbers.
+    (+ (within (lo i64) (hi i64) (value Expr))))
   (Clause
     (drop requires ensures invariant decreases counted writes)
     (+ (cut (ordinal u32) (line u32 labelled) (column u32 labelled) (invariants Bytes*) (vars Home*))))

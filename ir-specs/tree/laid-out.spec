@@ -15,7 +15,5 @@
        (store (ty Type) (region Region) (address Expr) (offset u32) (value Expr))
        (copy-bytes (size u32) (align u32) (to-region Region) (to Expr) (from-region Region) (from Expr))
        (clear-bytes (size u32) (align u32) (region Region) (address Expr))
-       ;; A value that is known to lie between two signed numbers.
-       (within (lo i64) (hi i64) (value Expr))
        (invoke (callee Name) (lends Region*) (args Expr*))))
   (Home (- place) (+ (mem (name Name) (address Expr)))))

@@ -82,9 +82,14 @@ pub struct Options {
 }
 
 impl Options {
+    /// Whether the IR is told the bounds that contracts give.
+    pub fn states_facts(&self) -> bool {
+        self.level.aim().is_some() && self.emit != Emit::C
+    }
+
     /// Whether an index's bounds are worth stating, since they may spare it a second register.
     pub fn spreads_facts(&self) -> bool {
-        self.target.splits_words() && self.level.aim().is_some() && self.emit != Emit::C
+        self.target.splits_words() && self.states_facts()
     }
 
     /// The most instructions that are spent on making a value again, to save spilling it.

@@ -91,8 +91,11 @@ impl<'a> FromLaidOut<'a> for MakeWordsExplicit<'_, 'a> {
     }
 
     fn fold_within(&mut self, node: &'a from::Within<'a>) -> Expr<'a> {
-        let value = self.fold_expr(node.value);
-        self.within(node.span, node.lo, node.hi, value)
+        let (&from::Within { span, lo, hi, .. }, value) = (node, self.fold_expr(node.value));
+        let is_operation = matches!(value, Expr::Load(_) | Expr::Compute(_) | Expr::Word(_));
+        let value =
+            if is_operation { value } else { self.compute(span, BinOp::Add, value, self.word(span, 0)) };
+        self.cx.node(Within { span, lo, hi, value })
     }
 
     fn fold_null(&mut self, node: &'a from::Null) -> Expr<'a> {

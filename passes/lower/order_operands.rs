@@ -119,6 +119,7 @@ impl<'a> OrderOperands<'_, 'a> {
             Expr::Len(_) => Type::I64,
             Expr::Binary(node) => node.op.result(node.ty),
             Expr::Call(node) => self.signatures[&node.callee].1,
+            Expr::Within(node) => self.type_of(node.value)?,
             Expr::Do(node) => self.type_of(*node.body.last()?)?,
             _ => return None,
         };
@@ -188,7 +189,7 @@ impl<'a> FromBranching<'a> for OrderOperands<'_, 'a> {
         // A branch counts as an effect, so that `refine` meets branches in the source's order.
         let only_reads = matches!(
             expr,
-            Int(_) | Bool(_) | Var(_) | Move(_) | Read(_) | Len(_) | Let(_) | Do(_) | Discard(_)
+            Int(_) | Bool(_) | Var(_) | Move(_) | Read(_) | Len(_) | Let(_) | Do(_) | Discard(_) | Within(_)
         ) || matches!(
             expr,
             Binary(_) | Unary(_) | Convert(_) | New(_) | Zero(_) | Displace(_) | DmaAddress(_)

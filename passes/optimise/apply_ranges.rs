@@ -13,10 +13,30 @@ use sysi_ir::abi::Interfaces;
 use sysi_ir::graph::sysi::*;
 
 pub fn run(cx: &Context, module: Module) -> Module {
-    let interfaces = Interfaces::of(&module);
+    let (interfaces, splits) = (Interfaces::of(&module), crate::splits(&cx.options));
     each_function(cx, module, |edit| {
         let ranges = Ranges::new(edit, &interfaces);
-        edit.improve_each(|edit, value, op| simplify(edit, op, ranges.operands[value.index()]));
+        let ends_round = |block: &PooledBlock| {
+            let Terminator::Br(br) = &block.end else { return None };
+            edit.cfg.retreats(block.label, br.then.label).then_some(br.test)
+        };
+        let counting: rustc_hash::FxHashSet<_> = edit.function.blocks.iter().filter_map(ends_round).collect();
+        if splits {
+            // What stays is what keeps a word in one register, or a shift to one instruction.
+            let cost = |bounds: Bounds| (!bounds.fits_32_bits(), !Bounds::from((0, 31)).contains(bounds));
+            Ranges::drop_facts(edit, &interfaces, |stated, known| cost(stated) >= cost(known));
+        }
+        edit.improve_each(|edit, value, op| {
+            let [a, b] = *ranges.operands.get(value.index())?;
+            match op {
+                _ if splits && edit.as_fact(op).is_some() => None,
+                // `reduce-strength` knows one way to end a loop.
+                Op::Binary(node) if node.op == Ltu && a.lo >= 0 && b.lo >= 0 && counting.contains(&value) => {
+                    simplify(edit, op, [a, b]).or(Some(binary(Lt, node.lhs, node.rhs)))
+                }
+                _ => simplify(edit, op, [a, b]),
+            }
+        });
         for (block, test) in edit.function.blocks.iter_mut().zip(&ranges.tests) {
             if let Terminator::Br(br) = &block.end
                 && (test.as_point().is_some() || !test.contains(Bounds::point(0)))

@@ -33,7 +33,10 @@ pub fn run(cx: &Context, module: Module) -> Module {
                         if Some(*value) == test {
                             late.insert(0, instr);
                             continue;
-                        } else if node.op == BinOp::Add && edit.op(node.lhs).is_none() {
+                        } else if node.op == BinOp::Add
+                            && edit.op(node.lhs).is_none()
+                            && !edit.is_fact(&instr)
+                        {
                             needed.insert(node.rhs);
                             late.push(instr);
                             continue;

@@ -14,7 +14,13 @@ use sysi_ir::graph::sysi::*;
 
 pub fn run(cx: &Context, module: Module) -> Module {
     each_function(cx, module, |edit| {
-        let (live, unread) = find_live(edit.function, edit.value_count());
+        let (mut live, unread) = find_live(edit.function, edit.value_count());
+        // A fact stays as long as what it is about.
+        for instr in edit.function.each_instr().filter(|instr| edit.is_fact(instr)) {
+            if live[instr.operands()[0].index()] {
+                instr.results().iter().chain(instr.operands()).for_each(|value| live[value.index()] = true);
+            }
+        }
         for block in &mut edit.function.blocks {
             edit.function.instrs.retain(&mut block.body, |instr| match &*instr {
                 Instr::Let(node) if !matches!(node.op, Op::DeviceLoad(_)) => live[node.value.index()],

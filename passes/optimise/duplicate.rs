@@ -6,7 +6,7 @@ use super::edit::Edit;
 use sysi_framework::analysis::ssa::{Renamer, place_params};
 use sysi_ir::graph::hints;
 use sysi_ir::graph::sysi::Instr;
-use sysi_ir::graph::{Label, Value};
+use sysi_ir::graph::{Label, Loop, Value};
 
 /// Until `repair`, a copy defines the same values as its original.
 #[derive(Default)]
@@ -19,6 +19,20 @@ impl Duplicates {
         edit.function.set_body(copy, block.body);
         self.0.push(copy);
         copy
+    }
+
+    /// A copy of each block of a loop. Its edges back, and out of the loop, lead where they did.
+    pub fn copy_round(&mut self, edit: &mut Edit, cycle: &Loop) -> FxHashMap<Label, Label> {
+        let copies: FxHashMap<_, _> =
+            cycle.blocks.iter().map(|&block| (block, self.copy(edit, block))).collect();
+        for copy in cycle.blocks.iter().map(|block| copies[block]) {
+            for edge in
+                edit.block_mut(copy).end.edges_mut().into_iter().filter(|edge| edge.label != cycle.head)
+            {
+                edge.label = *copies.get(&edge.label).unwrap_or(&edge.label);
+            }
+        }
+        copies
     }
 
     /// Gives each copy values of its own, and adds parameters where several definitions meet.

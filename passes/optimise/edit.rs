@@ -8,7 +8,7 @@ use sysi_ir::graph::hints::{Hints, Origin};
 use sysi_ir::graph::sysi::*;
 use sysi_ir::graph::{Cfg, Label, Loop, Value};
 use sysi_ir::pool::{Pool, Run};
-use sysi_ir::{BinOp, Span, ValueType, Width};
+use sysi_ir::{BinOp, Bounds, Span, ValueType, Width};
 
 pub struct Edit<'f> {
     pub function: &'f mut Function,
@@ -202,6 +202,19 @@ impl<'f> Edit<'f> {
         Some((lhs, self.as_constant(rhs)?))
     }
 
+    /// `x` and its bounds, if the operation is a copy of `x` with a fact. Nothing uses such a copy once `fold` has run.
+    /// It stands for what it says of `x` from there on, and costs nothing.
+    pub fn as_fact(&self, op: &Op) -> Option<(Value, Bounds)> {
+        let Op::Binary(Binary { op: BinOp::Add, lhs, rhs, range: Some(Range { lo, hi }) }) = *op else {
+            return None;
+        };
+        (self.as_constant(rhs) == Some(0) && lo <= hi).then_some((lhs, Bounds { lo, hi }))
+    }
+
+    pub fn is_fact(&self, instr: &Instr) -> bool {
+        matches!(instr, Instr::Let(node) if self.as_fact(&node.op).is_some())
+    }
+
     /// The one value of a constant or an address, which can be used anywhere.
     pub fn pooled(&mut self, op: Op) -> Value {
         if let Some(&value) = self.pool.get(&op) {
@@ -313,7 +326,7 @@ impl<'f> Edit<'f> {
 
     /// How many instructions the blocks will roughly become.
     pub fn size(&self, blocks: &[Label]) -> usize {
-        blocks.iter().map(|&block| size(self.body(block))).sum()
+        blocks.iter().map(|&block| size(self.body(block), |value| self.as_constant(value))).sum()
     }
 
     /// Replaces every use of a value.
@@ -333,9 +346,15 @@ impl<'f> Edit<'f> {
     }
 }
 
-pub fn size(body: &[Instr]) -> usize {
+/// What keeps a word to 32 bits is mostly free: the instructions do it, or the registers.
+pub fn size(body: &[Instr], constant: impl Fn(Value) -> Option<i64>) -> usize {
     let cost = |instr: &Instr| match instr {
         Instr::Let(node) if is_constant(&node.op) => 0,
+        Instr::Let(Let { op: Op::Sext(Sext { width: Width::I32, .. }), .. }) => 0,
+        Instr::Let(Let { op: Op::Binary(node), .. }) => usize::from(!matches!(
+            (node.op, constant(node.rhs)),
+            (BinOp::Add, Some(0)) | (BinOp::And, Some(0xFFFF_FFFF))
+        )),
         Instr::Call(call) => 2 + call.args.len(),
         Instr::Copy(_) | Instr::Clear(_) => 6,
         _ => 1,

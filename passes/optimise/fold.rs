@@ -58,13 +58,20 @@ fn fold_instr(edit: &mut Edit, algebra: &mut Algebra, aliases: &mut Aliases, mut
         _ => {}
     }
     let Instr::Let(Let { value, mut op, .. }) = instr else { return edit.push(instr) };
-    if is_fact_of_parameter(edit, &op) {
-        return edit.define(value, op);
-    }
-    while let Some(simpler) = algebra.simplify(edit, &op) {
-        match simpler {
-            Simpler::Op(simpler) => op = simpler,
-            Simpler::Value(same) => return aliases.set(value, same),
+    loop {
+        if let Some((same, bounds)) = edit.as_fact(&op) {
+            aliases.set(value, same);
+            let ones = algebra.ones.get(edit, same);
+            let is_plain = bounds.lo <= 0 && i64::try_from(ones).is_ok_and(|most| most <= bounds.hi);
+            if !is_plain && !edit.op(same).is_some_and(is_constant) {
+                edit.define(value, op);
+            }
+            return;
+        }
+        match algebra.simplify(edit, &op) {
+            Some(Simpler::Op(simpler)) => op = simpler,
+            Some(Simpler::Value(same)) => return aliases.set(value, same),
+            None => break,
         }
     }
     if is_constant(&op) {
@@ -75,12 +82,6 @@ fn fold_instr(edit: &mut Edit, algebra: &mut Algebra, aliases: &mut Aliases, mut
     }
     algebra.ones.set(value, algebra.ones.of(edit, &op));
     edit.define(value, op);
-}
-
-/// Such a copy stays until `apply-ranges`, for `spread-facts` to find if the function is inlined.
-fn is_fact_of_parameter(edit: &Edit, op: &Op) -> bool {
-    matches!(op, Op::Binary(Binary { op: BinOp::Add, lhs, rhs, range: Some(Range { lo: 0, .. }) })
-        if edit.as_constant(*rhs) == Some(0) && edit.block(Label::ENTRY).params.contains(lhs))
 }
 
 /// Moves a constant from an address into the offset of its access.

@@ -26,7 +26,7 @@ pub fn run(cx: &Context, module: Module) -> Module {
                     let mut sum = Sum { levels: &levels, terms: Vec::new(), constant: *offset };
                     sum.add(edit, *address, 1, 0);
                     if (1..=MOST_TERMS).contains(&sum.terms.len())
-                        && (sum.constant != *offset || sum.terms.len() > 2)
+                        && (sum.constant != *offset || sum.terms.len() > 2 || !OFFSETS.contains(offset))
                     {
                         (*address, *offset) = sum.emit(edit);
                     }
@@ -84,8 +84,9 @@ impl Sum<'_> {
     /// The address and the offset.
     fn emit(mut self, edit: &mut Edit) -> (Value, i64) {
         self.terms.sort_unstable_by_key(|&(level, factor, value)| (level, factor != 1, factor, value));
-        let offset = if OFFSETS.contains(&self.constant) { self.constant } else { 0 };
-        let mut total = (offset != self.constant).then(|| edit.constant(self.constant));
+        // The far fields of one struct share the rest.
+        let offset = Some(self.constant << 52 >> 52).filter(|low| OFFSETS.contains(low)).unwrap_or(0);
+        let mut total = (offset != self.constant).then(|| edit.constant(self.constant.wrapping_sub(offset)));
         for group in self.terms.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)) {
             let (factor, rest) = (group[0].1, group[1..].iter());
             let sum = rest.fold(group[0].2, |sum, &(_, _, value)| edit.binary(Add, sum, value));

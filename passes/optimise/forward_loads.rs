@@ -5,7 +5,8 @@
 //!     (store i32 @s p 4 x) ... (let y (load i32 @s p 4))
 //!  => (store i32 @s p 4 x) ... (let y (sext i32 x))
 //!
-//! A loop that keeps a cell up to date gets its first value from a load in the preheader.
+//! A loop that keeps a cell up to date gets its first value from a load in the preheader. A store to an element
+//! of an array leaves the fields beside that array alone, if the bounds of its index say so.
 
 mod search;
 
@@ -26,7 +27,7 @@ use sysi_ir::relation::Expr;
 type Joins = IndexMap<(Load, Label), (Value, Vec<(Label, Source)>), FxBuildHasher>;
 
 pub fn run(cx: &Context, module: Module) -> Module {
-    let memory = Memory::of(&module);
+    let (memory, target) = (Memory::of(&module), module.target);
     each_function(cx, module, |edit| {
         let (mut search, mut joins, mut sources) =
             (Search::new(edit, &memory), Joins::default(), FxHashMap::default());
@@ -49,8 +50,18 @@ pub fn run(cx: &Context, module: Module) -> Module {
         if sources.is_empty() {
             return;
         }
-        edit.improve_each(|edit, value, _| {
-            sources.get(&value).map(|(cell, source)| read(edit, &joins, cell, *source))
+        search.explain(edit);
+        edit.improve_each(|edit, value, op| {
+            let (cell, source) = sources.get(&value)?;
+            Some(match (read(edit, &joins, cell, *source), op) {
+                // A length may spare a second register, and a `bool` is plain enough.
+                (Op::Binary(new), Op::Load(Load { range: range @ Some(Range { hi, .. }), .. }))
+                    if *hi > 1 && (target.splits_words() || *hi < target.max_length()) =>
+                {
+                    Binary { range: range.clone(), ..new }.into()
+                }
+                (new, _) => new,
+            })
         });
         for ((cell, join), (param, arrivals)) in &joins {
             edit.block_mut(*join).params.push(*param);

@@ -44,7 +44,7 @@ fn hoist(edit: &mut Edit, memory: &Memory, loops: &Loops, cycle: &Loop, preheade
                         && !memory.is_shared(edit, load.region)
                         && (runs_first || memory.is_always_readable(edit, load))
                 }
-                _ => runs_first || edit.is_pure(op),
+                _ => (runs_first || edit.is_pure(op)) && edit.as_fact(op).is_none(),
             };
             if !can_move || op.operands().iter().any(|&&value| loops.contains(cycle, edit.home(value))) {
                 return edit.push(instr);

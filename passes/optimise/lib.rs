@@ -28,6 +28,10 @@ fn is_native(options: &Options) -> bool {
     is_on(options) && options.emit != Emit::C
 }
 
+fn is_native_for_speed(options: &Options) -> bool {
+    is_native(options) && is_for_speed(options)
+}
+
 /// The back end needs a word to be in halves.
 fn splits(options: &Options) -> bool {
     options.target.splits_words() && options.emit != Emit::C
@@ -38,11 +42,12 @@ use sysi_framework::Options;
 sysi_framework::pipeline! { Optimise;
     part fold: Sysi -> Sysi, if is_on;
     part number_values: Sysi -> Sysi, if is_on;
+    part split_loads: Sysi -> Sysi, if is_on;
     part forward_loads: Sysi -> Sysi, if is_on;
     part prune_params: Sysi -> Sysi, if is_on;
     part drop_dead: Sysi -> Sysi, if is_on;
     part simplify_blocks: Sysi -> Sysi, if is_on;
-    group clean_up = [fold, number_values, forward_loads, fold, prune_params, drop_dead, simplify_blocks];
+    group clean_up = [fold, number_values, split_loads, forward_loads, fold, prune_params, drop_dead, simplify_blocks];
     group tidy = [fold, drop_dead, simplify_blocks];
     // Each function on its own, so that its size is known.
     pass drop_cuts: Sysi -> Sysi, if |options| inlines(options) || splits(options);
@@ -51,16 +56,21 @@ sysi_framework::pipeline! { Optimise;
     run clean_up;
     // Across calls.
     pass loop_tail_calls: Sysi -> Sysi, if is_on;
+    pass merge_functions: Sysi -> Sysi, if is_on;
+    run drop_unused;
     pass inline: Sysi -> Sysi, if inlines;
     run drop_unused;
     run spread_facts;
     run clean_up;
+    pass unpack_fields: Sysi -> Sysi, if is_on;
+    run tidy;
+    pass hoist_common: Sysi -> Sysi, if is_on;
     pass thread_branches: Sysi -> Sysi, if is_on;
     pass rotate: Sysi -> Sysi, if is_on;
     run prune_params;
     run tidy;
     // Short loops.
-    pass unroll: Sysi -> Sysi, if |options| is_native(options) && is_for_speed(options);
+    pass unroll: Sysi -> Sysi, if is_native_for_speed;
     run tidy;
     run unroll;
     run fold;
@@ -78,6 +88,8 @@ sysi_framework::pipeline! { Optimise;
     pass apply_ranges: Sysi -> Sysi, if is_on;
     run fold;
     run drop_dead;
+    pass merge_tests: Sysi -> Sysi, if is_native;
+    pass drop_masks: Sysi -> Sysi, if is_native;
     pass sign_extend_words: Sysi -> Sysi, if is_native;
     pass expand_division: Sysi -> Sysi, if is_native;
     run fold;
@@ -94,13 +106,19 @@ sysi_framework::pipeline! { Optimise;
     run fold;
     pass build_switches: Sysi -> Sysi, if is_on;
     run drop_dead;
+    pass widen_loops: Sysi -> Sysi, if is_native_for_speed;
+    pass unroll_partly: Sysi -> Sysi, if is_native_for_speed;
+    run tidy;
     pass sink: Sysi -> Sysi, if is_on;
-    pass duplicate_tails: Sysi -> Sysi, if |options| is_native(options) && is_for_speed(options);
+    pass duplicate_tails: Sysi -> Sysi, if is_native_for_speed;
     run simplify_blocks;
     run add_preheaders;
+    pass chain_sums: Sysi -> Sysi, if is_native;
     pass delay_updates: Sysi -> Sysi, if is_on;
     pass share_bases: Sysi -> Sysi, if is_native;
     run drop_dead;
+    run merge_functions;
+    run drop_unused;
     pass place_constants: Sysi -> Sysi, if is_native;
     required split_words: Sysi -> Sysi, if splits;
     required assign_types: Sysi -> Sysi, if |options| is_native(options) || splits(options);

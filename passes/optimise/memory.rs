@@ -27,7 +27,7 @@ pub fn is_event(instr: &Instr) -> bool {
 }
 
 pub struct Memory {
-    interfaces: Interfaces,
+    pub interfaces: Interfaces,
     /// The size and alignment of each constant.
     constants: FxHashMap<Name, (u32, u32)>,
 }

@@ -4,7 +4,8 @@
 //!     do { load (p + 8 * i); i += 1 } while i < n
 //!  => q = p + 8 * i; end = p + 8 * n; do { load q; q += 8 } while q != end
 //!
-//! In any loop, a counter that nothing else uses gives way to the rounds that are left, which end at 0.
+//! In any loop, a counter that nothing else uses gives way to the rounds that are left, which end at 0. A short
+//! loop that keeps its counter ends on `!=` too, which is what `unroll-partly` needs.
 
 use rustc_hash::FxHashMap;
 
@@ -18,18 +19,18 @@ use sysi_ir::graph::hints::{new, old};
 use sysi_ir::graph::sysi::*;
 use sysi_ir::graph::{Label, Loop, Loops, Value};
 use sysi_ir::relation::{Claim, Expr, Lemma};
-use sysi_ir::{Target, Width};
+use sysi_ir::{Bounds, Target, Width};
 
 /// Each new parameter holds a register through the loop.
 const MOST_PARAMS: usize = 6;
 const LONGEST_FORMULA: u32 = 8;
 
 #[derive(Clone, Copy)]
-struct Moving {
+pub(crate) struct Moving {
     /// How many operations lead to it from the counter.
     cost: u32,
     /// How far it moves when the counter moves by 1, if that is a constant.
-    stride: Option<i64>,
+    pub stride: Option<i64>,
 }
 
 pub fn run(cx: &Context, module: Module) -> Module {
@@ -39,14 +40,17 @@ pub fn run(cx: &Context, module: Module) -> Module {
         if loops.all.is_empty() {
             return;
         }
-        let (ranges, uses) = (Ranges::new(edit, &interfaces), edit.use_counts());
+        let (ranges, mut uses) = (Ranges::new(edit, &interfaces), edit.use_counts());
+        let facts = edit.function.each_instr().filter(|instr| edit.is_fact(instr));
+        facts.for_each(|fact| uses[fact.operands()[0].index()] -= 1);
         for cycle in &loops.all {
             let Some(counted) = edit.preheader(cycle).and_then(|_| Counted::of(edit, cycle)) else {
                 continue;
             };
+            let unrolls = crate::is_for_speed(&cx.options) && super::unroll_partly::may_unroll(edit, cycle);
             for &counter in &counted.counters {
                 let moving = find_moving(edit, &loops, cycle, counter);
-                let reducer = Reducer { target, cycle, counted: &counted, counter, moving };
+                let reducer = Reducer { target, unrolls, cycle, counted: &counted, counter, moving };
                 if [counter.param, counter.next].map(|value| uses[value.index()]) == [1, 2] {
                     reducer.count_down(edit, &loops, &ranges, &uses);
                 } else if cycle.is_innermost {
@@ -61,10 +65,18 @@ pub fn run(cx: &Context, module: Module) -> Module {
 }
 
 /// The values of the loop that are a multiple of the counter plus something invariant.
-fn find_moving(edit: &Edit, loops: &Loops, cycle: &Loop, counter: Counter) -> FxHashMap<Value, Moving> {
+pub(crate) fn find_moving(
+    edit: &Edit,
+    loops: &Loops,
+    cycle: &Loop,
+    counter: Counter,
+) -> FxHashMap<Value, Moving> {
     let mut moving = FxHashMap::from_iter([(counter.param, Moving { cost: 0, stride: Some(1) })]);
     for instr in cycle.blocks.iter().flat_map(|&block| edit.body(block)) {
         let Instr::Let(Let { value, op: Op::Binary(node), .. }) = instr else { continue };
+        if edit.is_fact(instr) {
+            continue;
+        }
         let is_fixed = |value| !loops.contains(cycle, edit.home(value));
         let (inner, other, sign) = match (moving.get(&node.lhs), moving.get(&node.rhs)) {
             (Some(&inner), None) if is_fixed(node.rhs) => (inner, node.rhs, 1),
@@ -88,6 +100,7 @@ fn find_moving(edit: &Edit, loops: &Loops, cycle: &Loop, counter: Counter) -> Fx
 
 struct Reducer<'r> {
     target: Target,
+    unrolls: bool,
     cycle: &'r Loop,
     counted: &'r Counted,
     counter: Counter,
@@ -117,15 +130,17 @@ impl Reducer<'_> {
         let is_used_within = |root: &Value| {
             let is_formula =
                 |instr: &&Instr| instr.results().iter().any(|value| self.moving.contains_key(value));
-            body().filter(|instr| !is_formula(instr)).any(|instr| instr.operands().contains(&root))
+            body()
+                .filter(|instr| !is_formula(instr) && !edit.is_fact(instr))
+                .any(|instr| instr.operands().contains(&root))
         };
         // The counter can go if only the edge back and the test need it, and if that is a gain.
         let is_free = other_uses(param) == 0 && other_uses(next) == 2 && roots.len() <= MOST_PARAMS;
         let is_gain = roots.iter().filter(|root| !is_always_run(root)).count() <= 1;
-        let limit = self.limit(edit, loops, ranges, uses).filter(|_| is_free && is_gain);
-        let ending = limit.and_then(|(limit, rounds)| {
-            // RV32 compares only the low halves.
-            let bits = 8 * self.target.register_bytes();
+        let limit = self.limit(edit, loops, ranges, uses);
+        // RV32 compares only the low halves.
+        let bits = 8 * self.target.register_bytes();
+        let ending = limit.filter(|_| is_free && is_gain).and_then(|(limit, rounds)| {
             let never_wraps =
                 |stride: i64| stride != 0 && rounds * i128::from(stride.unsigned_abs()) < 1 << bits;
             Some((limit, *roots.iter().find(|root| self.moving[root].stride.is_some_and(never_wraps))?))
@@ -133,6 +148,10 @@ impl Reducer<'_> {
         if ending.is_none() {
             roots.retain(|root| self.moving[root].cost > 1 && is_always_run(root) && is_used_within(root));
             roots.truncate(MOST_PARAMS);
+            if let Some((limit, _)) = limit.filter(|&(_, rounds)| self.unrolls && rounds < 1 << bits) {
+                self.keep_bounds(edit, ranges);
+                self.end_at(edit, [next, limit], self.counter.step, limit);
+            }
         }
         for root in roots {
             let end = ending.filter(|&(_, by)| by == root).map(|(limit, _)| limit);
@@ -148,11 +167,16 @@ impl Reducer<'_> {
         let (tested, limit, (low, high)) =
             if step > 0 { (low, high, (first, high)) } else { (high, low, (low, first)) };
         let (from, to) = (*ranges.values.get(low.index())?, *ranges.values.get(high.index())?);
+        let is_nonzero = |guard: &Br, block: Label| {
+            guard.then.label == block && guard.test == high && from.hi == 0 && to.lo >= 0
+        };
         let dominators =
             std::iter::successors(Some(self.counted.entry), |&block| Some(edit.cfg.dominator(block)));
         let is_guarded = |block: Label| match &edit.cfg.predecessors[block.index()][..] {
             &[only] => matches!(&edit.block(only).end, Terminator::Br(guard)
-                if guard.then.label == block && edit.as_binary(guard.test) == Some((Lt, low, high))),
+                if is_nonzero(guard, block) || guard.then.label == block && edit.as_binary(guard.test).is_some_and(|(op, a, b)| {
+                (a, b) == (low, high) && (op == Lt || op == Ltu && from.lo >= 0 && to.lo >= 0)
+            })),
             _ => false,
         };
         let is_counted = (tested, step.unsigned_abs(), br.then.label) == (next, 1, self.cycle.head)
@@ -189,6 +213,38 @@ impl Reducer<'_> {
         }
     }
 
+    /// Without its test, nothing would show that the counter fits one register.
+    fn keep_bounds(&self, edit: &mut Edit, ranges: &Ranges) {
+        let (next, Bounds { lo, hi }) = (self.counter.next, ranges.values[self.counter.next.index()]);
+        let body = edit.function.body_mut(edit.home(next));
+        if let Some(Instr::Let(Let { op: Op::Binary(node), .. })) =
+            body.iter_mut().find(|it| it.results() == [next])
+            && self.target.splits_words()
+        {
+            node.range = Some(Range { lo, hi });
+        }
+    }
+
+    /// Makes the loop go on while two values differ, which come `stride` nearer in each round.
+    fn end_at(&self, edit: &mut Edit, both: [Value; 2], stride: i64, limit: Value) {
+        let (counter, latch) = (self.counter.param, self.counted.latch);
+        edit.span = edit.block(latch).end.span();
+        let (test, [p, q]) = edit.append(latch, |edit| {
+            let low_half = |operand| edit.emit(Sext { width: Width::I32, operand }.into());
+            let [next, end] = if self.target.splits_words() { both.map(low_half) } else { both };
+            (edit.emit(binary(Ne, next, end)), [next, end].map(new))
+        });
+        let ordered = |count, limit| if self.counter.step > 0 { (count, limit) } else { (limit, count) };
+        if let Terminator::Br(br) = &mut edit.block_mut(latch).end {
+            let counted = std::mem::replace(&mut br.test, test);
+            let (low, high) = ordered(old(self.counter.next), old(limit));
+            edit.hints.equals.insert(test, old(counted));
+            edit.hints.lemmas.insert(test, Lemma::InStep { low, high, p, q, stride });
+        }
+        let (low, high) = ordered(old(counter), new(limit));
+        edit.hints.claims.entry(counter).or_default().push(Claim::Holds(Expr::binary(Lt, low, high)));
+    }
+
     fn replace(&self, edit: &mut Edit, root: Value, limit: Option<Value>) {
         let (Counter { param: counter, first, step, .. }, &Counted { entry, latch, .. }) =
             (self.counter, self.counted);
@@ -206,22 +262,8 @@ impl Reducer<'_> {
         let moved = Expr::binary(Mul, new(stride), Expr::binary(Sub, old(counter), new(first)));
         edit.hints.equals.insert(param, Expr::binary(Add, new(start), moved));
         if let Some((limit, end)) = limit.zip(end) {
-            let (test, [p, q]) = edit.append(latch, |edit| {
-                let low_half = |operand| edit.emit(Sext { width: Width::I32, operand }.into());
-                let [next, end] =
-                    if self.target.splits_words() { [next, end].map(low_half) } else { [next, end] };
-                (edit.emit(binary(Ne, next, end)), [next, end].map(new))
-            });
-            let ordered = |count, limit| if self.counter.step > 0 { (count, limit) } else { (limit, count) };
-            if let Terminator::Br(br) = &mut edit.block_mut(latch).end {
-                let counted = std::mem::replace(&mut br.test, test);
-                let stride = self.moving[&root].stride.unwrap_or(0).wrapping_mul(self.counter.step);
-                let (low, high) = ordered(old(self.counter.next), old(limit));
-                edit.hints.equals.insert(test, old(counted));
-                edit.hints.lemmas.insert(test, Lemma::InStep { low, high, p, q, stride });
-            }
-            let (low, high) = ordered(old(counter), new(limit));
-            edit.hints.claims.entry(counter).or_default().push(Claim::Holds(Expr::binary(Lt, low, high)));
+            let stride = self.moving[&root].stride.unwrap_or(0).wrapping_mul(self.counter.step);
+            self.end_at(edit, [next, end], stride, limit);
         }
         // The edit's own table keeps the old formula, which the other roots may be built on.
         let (copy, home) = (edit.copy(param), edit.home(root));

@@ -1,8 +1,11 @@
 //! `sysi` -> `sysi`: an operation whose uses all lie behind a branch moves there, so that the other
 //! ways do not pay for it. Only an extension leaves its loop: anything else would keep two values
-//! alive for one.
+//! alive for one. For that reason an operation on two values does not move past a call, either.
+
+use smallvec::SmallVec;
 
 use super::edit::{Edit, each_function, is_constant};
+use super::memory::is_event;
 use sysi_framework::Context;
 use sysi_ir::BinOp;
 use sysi_ir::graph::sysi::*;
@@ -14,6 +17,8 @@ const FURTHEST: usize = 32;
 pub fn run(cx: &Context, module: Module) -> Module {
     each_function(cx, module, |edit| {
         let loops = Loops::new(&edit.cfg);
+        let calls: Vec<_> =
+            edit.function.blocks.iter().map(|block| edit.body(block.label).iter().any(is_event)).collect();
         // For each value, the nearest block that dominates the uses seen so far.
         let mut users: Vec<Option<Label>> = vec![None; edit.value_count()];
         // Each block's new body, backwards.
@@ -27,7 +32,7 @@ pub fn run(cx: &Context, module: Module) -> Module {
             for instr in body.into_iter().rev() {
                 let target = match &instr {
                     Instr::Let(Let { value, op, .. }) if edit.is_pure(op) && !is_constant(op) => {
-                        users[value.index()].and_then(|user| target(edit, &loops, op, block, user))
+                        users[value.index()].and_then(|user| target(edit, &loops, &calls, op, block, user))
                     }
                     _ => None,
                 };
@@ -46,7 +51,7 @@ pub fn run(cx: &Context, module: Module) -> Module {
     })
 }
 
-fn target(edit: &Edit, loops: &Loops, op: &Op, home: Label, user: Label) -> Option<Label> {
+fn target(edit: &Edit, loops: &Loops, calls: &[bool], op: &Op, home: Label, user: Label) -> Option<Label> {
     let is_extension = match op {
         Op::Binary(node) => node.op == BinOp::And && edit.as_constant(node.rhs).is_some(),
         _ => true,
@@ -57,5 +62,12 @@ fn target(edit: &Edit, loops: &Loops, op: &Op, home: Label, user: Label) -> Opti
         false => is_extension && is_outside(block),
     };
     let dominators = std::iter::successors(Some(user), |&block| Some(edit.cfg.dominator(block)));
-    dominators.take_while(|&block| block != home).take(FURTHEST).find(is_better)
+    let mut way: SmallVec<[Label; 8]> =
+        dominators.take_while(|&block| block != home).take(FURTHEST).collect();
+    if op.operands().iter().filter(|it| !edit.op(***it).is_some_and(is_constant)).count() > 1
+        && let Some(first) = way.iter().rposition(|block| calls[block.index()])
+    {
+        way.drain(..first);
+    }
+    way.into_iter().find(is_better)
 }

@@ -25,7 +25,13 @@ pub fn run(cx: &Context, module: Module) -> Module {
     each_function_however_tangled(cx, module, |edit| {
         let (ranges, constants) = (Ranges::new(edit, &interfaces), Constants::of(edit.function));
         let wanted = upper_halves_wanted(edit, &ranges, &constants, &interfaces);
-        let splitter = Splitter { interfaces: &interfaces, ranges: &ranges, constants: &constants, wanted };
+        let splitter = Splitter {
+            interfaces: &interfaces,
+            ranges: &ranges,
+            constants: &constants,
+            wanted,
+            uses: edit.use_counts(),
+        };
         edit.cfg.order.clone().into_iter().for_each(|label| splitter.block(edit, label));
         ranges.explain(edit);
     })
@@ -74,12 +80,15 @@ struct Splitter<'s> {
     ranges: &'s Ranges,
     constants: &'s Constants,
     wanted: Vec<bool>,
+    uses: Vec<u32>,
 }
 
 impl Splitter<'_> {
     fn block(&self, edit: &mut Edit, label: Label) {
         edit.rewrite(label, |edit, mut instr| {
-            if let Instr::Let(Let { value, op: Op::Binary(node), .. }) = &instr {
+            if edit.is_fact(&instr) && self.uses[instr.results()[0].index()] == 0 {
+                return;
+            } else if let Instr::Let(Let { value, op: Op::Binary(node), .. }) = &instr {
                 return self.operation(edit, *value, node);
             }
             let uppers = typing::reads_upper(&instr, |_| None, self.interfaces);

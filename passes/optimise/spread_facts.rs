@@ -4,11 +4,14 @@
 //!     (let j (add i 0 (range 0 99))) ... (let k (add i 1))  =>  ... (let k (add i 1 (range 1 100)))
 //!
 //! On RV32 a counter that is used as an index thus takes one register. A short shift's count gets a mask, which says the same.
+//! A copy whose fact then says nothing new loses it.
 
 use super::edit::{Edit, each_function};
 use super::memory::is_event;
+use super::ranges::Ranges;
 use sysi_framework::Context;
 use sysi_framework::analysis::ssa::Renamer;
+use sysi_ir::abi::Interfaces;
 use sysi_ir::graph::hints::old;
 use sysi_ir::graph::sysi::*;
 use sysi_ir::graph::{Label, Value};
@@ -16,6 +19,7 @@ use sysi_ir::relation::{Expr, Lemma};
 use sysi_ir::{BinOp, Bounds};
 
 pub fn run(cx: &Context, module: Module) -> Module {
+    let interfaces = Interfaces::of(&module);
     each_function(cx, module, |edit| {
         let mut known = Renamer::<Bounds>::new(edit.value_count());
         let mut origins: Vec<usize> = (0..edit.value_count()).collect();
@@ -53,6 +57,7 @@ pub fn run(cx: &Context, module: Module) -> Module {
             }
         }
         edit.improve_each(|edit, _, op| mask_count(edit, op));
+        Ranges::drop_facts(edit, &interfaces, Bounds::contains);
         edit.hints.follows_bounds = true;
     })
 }

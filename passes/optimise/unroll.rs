@@ -54,13 +54,7 @@ fn count_rounds(edit: &Edit, cycle: &Loop, counted: &Counted) -> Option<usize> {
 
 /// Puts a copy of one round on the edge from `from` to the head.
 fn peel(edit: &mut Edit, duplicates: &mut Duplicates, cycle: &Loop, from: Label) -> FxHashMap<Label, Label> {
-    let copies: FxHashMap<_, _> =
-        cycle.blocks.iter().map(|&block| (block, duplicates.copy(edit, block))).collect();
-    for copy in cycle.blocks.iter().map(|block| copies[block]) {
-        for edge in edit.block_mut(copy).end.edges_mut().into_iter().filter(|edge| edge.label != cycle.head) {
-            edge.label = *copies.get(&edge.label).unwrap_or(&edge.label);
-        }
-    }
+    let copies = duplicates.copy_round(edit, cycle);
     edit.edges_mut(from, cycle.head).for_each(|edge| edge.label = copies[&cycle.head]);
     copies
 }

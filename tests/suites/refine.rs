@@ -35,6 +35,7 @@ pub fn register(suite: &mut Suite) {
         });
     }
     suite.test("refine::planted_faults", &[SOLVER], planted_faults);
+    suite.test("refine::facts_from_contracts", &[SOLVER], facts_from_contracts);
     suite.test("refine::edits_that_keep_the_meaning", &[SOLVER], edits_that_keep_the_meaning);
     suite.test("refine::declarations", &[SOLVER], declarations);
     suite.test("refine::twins", &[SOLVER], twins);
@@ -146,6 +147,45 @@ fn planted_faults() {
     let padded = "(struct P (a w8) (b w64)) (fn f () w8 (let p (zero P)) (let q (zero P)) (^ p.a q.a))";
     let edits = [("(load u8 @p v0 0)", "(load u8 @p v0 1)"), ("(load u8 @q v1 0)", "(load u8 @q v1 1)")];
     against(padded, padded, &edits, &[]).expect_status(1).expect_stderr("unwritten");
+}
+
+/// The module that is lowered with the first clause has a fact, which none of the others gives.
+fn facts_from_contracts() {
+    let cases: [(&str, &[&str]); 5] = [
+        (
+            "(fn f ((n i64) (m i64)) i64 (requires ?) n)",
+            &[
+                "(< 0 n 100)",
+                "(<= 0 n 99)",
+                "(< 0 m 100)",
+                "(or (< 0 n 100) (= m 1))",
+                "(not (< 0 n 100))",
+                "(and (< 0 n m) (< 100 m))",
+            ],
+        ),
+        ("(fn f ((n w8)) w8 (requires ?) n)", &["(< n 9)", "(< (+ n 1) 10)", "(< n 10)"]),
+        (
+            "(struct S (a i32) (b i32)) (spec small ((s S)) bool ?) (fn f ((ref s S)) i32 (requires (small s)) s.b)",
+            &["(< s.b 8)", "(< s.a 8)"],
+        ),
+        (
+            "(extern e ((x i64)) i64 (ensures ?)) (fn f () i64 (e 1))",
+            &["(<= result 7)", "(<= result 8)", "(<= x 7)"],
+        ),
+        ("(fn f () i64 (let n 9) (while (!= n 5) (invariant ?) (set n 5)) n)", &["(<= 5 n)", "(<= 4 n)"]),
+    ];
+    for (program, clauses) in cases {
+        let strongest = program.replace('?', clauses[0]);
+
+        for (at, clause) in clauses.iter().enumerate() {
+            let outcome = against(&program.replace('?', clause), &strongest, &[], &[]);
+            if at == 0 {
+                outcome.expect_status(0)
+            } else {
+                outcome.expect_status(1).expect_stderr("can leave the range")
+            };
+        }
+    }
 }
 
 fn edits_that_keep_the_meaning() {

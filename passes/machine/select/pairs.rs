@@ -79,7 +79,13 @@ impl Builder<'_> {
 
     pub fn on_halves(&mut self, value: Value, node: &sysi::Binary) {
         // A shift reads only five bits of its count, so a mask that keeps those is not needed.
-        let count = match self.local_definition(node.rhs) {
+        let whole = match self.local_definition(node.rhs) {
+            Some(sysi::Op::Binary(low)) if (low.op, self.constant(low.rhs)) == (BinOp::Addw, Some(0)) => {
+                low.lhs
+            }
+            _ => node.rhs,
+        };
+        let count = match self.local_definition(whole) {
             Some(sysi::Op::Binary(mask))
                 if matches!(node.op, BinOp::Shlw | BinOp::Shrw | BinOp::Sarw)
                     && (mask.op, self.constant(mask.rhs)) == (BinOp::And, Some(31)) =>

@@ -5,13 +5,17 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use crate::edit::Edit;
 use crate::memory::{Memory, is_event};
+use crate::ranges::Ranges;
 use sysi_framework::analysis::ssa::place_params;
-use sysi_ir::Region;
+use sysi_ir::BinOp::Add;
 use sysi_ir::graph::sysi::*;
 use sysi_ir::graph::{Label, Value};
+use sysi_ir::{Bounds, Region};
 
 /// How many accesses and blocks one load may look at, which keeps the pass linear.
 const STEPS: usize = 600;
+/// No distance below this wraps around.
+const FAR: i64 = 1 << 62;
 
 #[derive(Clone, Copy)]
 pub enum Source {
@@ -41,6 +45,11 @@ pub struct Search<'m> {
     /// The regions that some call may change.
     lent: FxHashSet<Region>,
     steps: usize,
+    /// Found only if some store needs them.
+    ranges: Option<Ranges>,
+    /// Whether the present search has leant on them, and whether one that succeeded has.
+    leans_on_ranges: bool,
+    has_leant: bool,
 }
 
 impl<'m> Search<'m> {
@@ -70,6 +79,9 @@ impl<'m> Search<'m> {
             joins: joins.map(|(region, block)| (regions[region], block)).collect(),
             lent,
             steps: 0,
+            ranges: None,
+            leans_on_ranges: false,
+            has_leant: false,
         }
     }
 
@@ -85,7 +97,7 @@ impl<'m> Search<'m> {
         if self.memory.is_shared(edit, cell.region) {
             return None;
         }
-        self.steps = STEPS;
+        (self.steps, self.leans_on_ranges) = (STEPS, false);
         let source = self.walk(edit, cell, block, at)?;
         let (mut needed, mut pending) = (Needed::default(), vec![source]);
         while let Some(source) = pending.pop() {
@@ -118,7 +130,32 @@ impl<'m> Search<'m> {
             pending.extend(arrivals.iter().map(|&(_, source)| source));
             needed.insert(join, arrivals);
         }
+        self.has_leant |= self.leans_on_ranges;
         Some((source, needed))
+    }
+
+    pub fn explain(&self, edit: &mut Edit) {
+        if let Some(ranges) = self.ranges.as_ref().filter(|_| self.has_leant) {
+            ranges.explain(edit);
+            edit.hints.reads_past_writes = true;
+        }
+    }
+
+    /// Whether the instruction stores at a distance from the cell's own base that cannot reach the cell.
+    fn misses(&mut self, edit: &Edit, instr: &Instr, cell: &Load) -> bool {
+        let Instr::Store(store) = instr else { return false };
+        let (base, more) = edit.as_immediate(cell.address, Add).unwrap_or((cell.address, 0));
+        let mut steps = Vec::new();
+        if !leads_to(edit, base, store.address, &mut steps) {
+            return false;
+        }
+        let ranges = self.ranges.get_or_insert_with(|| Ranges::new(edit, &self.memory.interfaces));
+        let offset = Bounds::point(store.offset.wrapping_sub(cell.offset).wrapping_sub(more));
+        let Bounds { lo, hi } =
+            steps.iter().fold(offset, |sum, &(value, at)| sum.apply(Add, ranges.operands[value.index()][at]));
+        let is_apart = lo >= cell.width.bytes().into() || hi <= -i64::from(store.width.bytes());
+        self.leans_on_ranges |= is_apart;
+        is_apart && -FAR < lo && hi < FAR
     }
 
     /// Whether the cell is in a slot that no call is lent, which goes away if all its loads do.
@@ -130,9 +167,12 @@ impl<'m> Search<'m> {
     fn walk(&mut self, edit: &Edit, cell: &Load, mut block: Label, mut before: usize) -> Option<Source> {
         loop {
             let positions = self.accesses.get(&(cell.region, block)).map_or(&[][..], Vec::as_slice);
-            for &at in positions[..positions.partition_point(|&at| at < before)].iter().rev() {
+            for position in (0..positions.partition_point(|&at| at < before)).rev() {
                 self.steps = self.steps.checked_sub(1)?;
-                if let Some(source) = effect(&edit.body(block)[at], cell)? {
+                let instr = &edit.body(block)[self.accesses[&(cell.region, block)][position]];
+                if let Some(source) =
+                    effect(instr, cell).or_else(|| self.misses(edit, instr, cell).then_some(None))?
+                {
                     return Some(source);
                 }
             }
@@ -143,6 +183,17 @@ impl<'m> Search<'m> {
             (block, before) = (edit.cfg.dominator(block), usize::MAX);
         }
     }
+}
+
+/// Whether `address` is `base` plus a few values. Each goes in `steps`, as a sum and which of its operands it is.
+fn leads_to(edit: &Edit, base: Value, address: Value, steps: &mut Vec<(Value, usize)>) -> bool {
+    let Some((Add, a, b)) = edit.as_binary(address).filter(|_| address != base && steps.len() < 3) else {
+        return address == base;
+    };
+    [(a, 1), (b, 0)].into_iter().any(|(inner, other)| {
+        steps.push((address, other));
+        leads_to(edit, base, inner, steps) || steps.pop().is_none()
+    })
 }
 
 /// `None` if the instruction may change the cell in an unknown way, and `Some(None)` if it says

@@ -9,6 +9,7 @@ use crate::edit::size;
 use sysi_ir::Name;
 use sysi_ir::abi::platform;
 use sysi_ir::graph::sysi::{Function, Instr, Module};
+use sysi_ir::graph::typing::Constants;
 use sysi_ir::graph::{Label, Loops};
 
 /// A body this much larger than the call is opened anywhere.
@@ -21,6 +22,8 @@ const HOT: usize = 32;
 const HOT_AND_STRAIGHT: usize = 90;
 /// A function of this size that calls only itself is opened in itself, once.
 const SMALL_RECURSION: usize = 16;
+/// A loop over a row of this length is unrolled.
+const SHORT_ROW: i64 = 16;
 /// Only a small body is opened in a function that has grown past this.
 const LARGEST: usize = 1_500;
 /// Not even `(inline always)` grows a function past this, since a chain of such calls can double at each step.
@@ -39,6 +42,8 @@ struct Node<'m> {
     function: &'m Function,
     /// The block, index and callee of each call, and whether it is in a loop.
     calls: Vec<(Label, usize, Name, bool)>,
+    /// The calls that lend two long rows of one region.
+    within_one_region: FxHashSet<(Label, usize)>,
     size: usize,
     slot_bytes: u64,
     is_straight: bool,
@@ -98,7 +103,14 @@ impl Choices {
                                 && own.section.is_none_or(|_| own.section == callers.section)
                         }
                     };
-                    is_wanted && own.may_inline_into(callers) && !recursive.contains(&callee)
+                    // Only in its own function does `copy` know that the rows lie apart, and so can go by words.
+                    let is_better_apart = is_for_speed
+                        && node.function.source.name.as_str().starts_with(platform::BUILT_IN_PREFIX)
+                        && caller.within_one_region.contains(&(block, index));
+                    is_wanted
+                        && !is_better_apart
+                        && own.may_inline_into(callers)
+                        && !recursive.contains(&callee)
                 };
                 // One level of a small recursion halves its calls.
                 if callee == name
@@ -136,20 +148,40 @@ impl Choices {
 
 fn node<'m>(function: &'m Function, externs: &FxHashSet<Name>) -> Option<Node<'m>> {
     let loops = Loops::new(&Some(function.cfg()).filter(|cfg| cfg.is_reducible())?);
-    let mut calls = Vec::new();
+    let (mut calls, constants) = (Vec::new(), Constants::of(function));
+    let mut within_one_region = FxHashSet::default();
     for block in &function.blocks {
         for (index, instr) in function.instrs[block.body].iter().enumerate() {
             if let Instr::Call(call) = instr {
                 calls.push((block.label, index, call.callee, loops.depth(block.label) > 0));
+                let is_long = call
+                    .args
+                    .last()
+                    .is_some_and(|&it| constants.get(it).is_none_or(|count| count > SHORT_ROW));
+                if is_long && matches!(call.lends[..], [to, from] if to == from) {
+                    within_one_region.insert((block.label, index));
+                }
             }
         }
     }
     // A body that only calls is no larger than its call, but a tree of them must not count as nothing.
-    let size = function.blocks.iter().map(|block| size(function.body(block.label))).sum::<usize>()
+    let size = function
+        .blocks
+        .iter()
+        .map(|block| size(function.body(block.label), |it| constants.get(it)))
+        .sum::<usize>()
         + function.blocks.len() / 2;
     let waits = !loops.all.is_empty() && calls.iter().any(|call| externs.contains(&call.2));
     let slot_bytes = function.slots.iter().map(|slot| u64::from(slot.size)).sum();
-    Some(Node { function, calls, size, slot_bytes, is_straight: loops.all.is_empty(), waits })
+    Some(Node {
+        function,
+        calls,
+        within_one_region,
+        size,
+        slot_bytes,
+        is_straight: loops.all.is_empty(),
+        waits,
+    })
 }
 
 /// An order of the functions, and some of them such that every cycle of calls has one.

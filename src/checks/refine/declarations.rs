@@ -13,6 +13,7 @@ use sysi_ir::form::Build;
 use sysi_ir::graph::sysi as ir;
 use sysi_ir::text::Print;
 use sysi_ir::tree::checked::*;
+use sysi_ir::tree::stated::Contracts;
 use sysi_ir::tree::{Op, Signatures};
 use sysi_ir::{Attributes, Code, Diagnostic, Mode, Name, Privilege, Scalar, Span, Type};
 use sysi_smt::Key;
@@ -21,6 +22,7 @@ pub struct Declarations<'a> {
     program: Program<'a>,
     pub layouts: Layouts,
     pub signatures: Signatures<'a>,
+    pub contracts: Contracts<'a>,
     /// With the definition of `sysi_cells_free`.
     pub functions: FxHashMap<Name, &'a Fn<'a>>,
     pub data: FxHashMap<Name, &'a Data<'a>>,
@@ -67,6 +69,7 @@ impl<'a> Declarations<'a> {
             program: *program,
             layouts,
             signatures: program.signatures(),
+            contracts: Contracts::of(program),
             functions,
             data,
             modes,
@@ -87,9 +90,15 @@ impl<'a> Declarations<'a> {
     pub fn describe(&self, function: &ir::Function, key: &mut Key) {
         let source = self.functions[&function.source.name];
         key.add(&self.types).add_text(widen_decl(&Bump::new(), &Decl::Fn(source)).print());
+        let stated = self.contracts.within(source);
+        key.add((&stated.on_entry, stated.at_heads.values().collect::<Vec<_>>()));
         for callee in Calls::of(source).callees {
             let (params, result) = self.signatures[&callee];
-            key.add((self.symbol(function.mode, callee), signature(params, result)));
+            key.add((
+                self.symbol(function.mode, callee),
+                signature(params, result),
+                self.contracts.result_of(callee),
+            ));
         }
     }
 

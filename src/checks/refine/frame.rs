@@ -23,7 +23,8 @@ pub fn check(declarations: &Declarations, function: &Function, engine: &Engine) 
     judge.span = source.span;
     let convention = &Convention::of(layouts, &function.signature);
     let regions = &regions(&mut judge, layouts, function, convention);
-    let mut lister = Lister::new(declarations, regions, function.mode);
+    let stated = &declarations.contracts.within(source);
+    let mut lister = Lister::new(declarations, regions, stated, function.mode);
     for (Param { name, ty, .. }, is_lent) in params(function, convention) {
         let lent = Variable { ty, region: Region::Named(name), in_memory: !matches!(ty, Type::Buf(_)) };
         if is_lent { lister.enter_scope(name, lent) } else { lister.declare(name, ty) }

@@ -20,6 +20,7 @@ use sysi_smt::{Path, Sort, Term};
 
 use super::declarations::Declarations;
 use super::memory::Regions;
+use super::places::Found;
 use super::steps::{Action, Step, Steps};
 
 pub type Run = sysi_simulation::Run<()>;
@@ -169,6 +170,17 @@ impl<'a> Checker<'_, 'a> {
                 Action::Part(offset, ty) => {
                     let offset = self.constant(offset.into());
                     Some(self.value_in(operands[0][0], offset, ty))
+                }
+                Action::Inside(name, offset, ty) => {
+                    let place = match self.variable(name) {
+                        Found::Memory(whole) => Found::Memory(self.plus(whole, offset)),
+                        whole @ (Found::Variable(_) | Found::Elements(..)) => whole,
+                    };
+                    Some(self.fetch(&place, ty))
+                }
+                Action::Within(bounds) => {
+                    self.assume(Need::Range(operands[0][operands[0].len() - 1], bounds));
+                    Some(operands[0].clone())
                 }
                 Action::Count => {
                     let (length, one) = (operands[0][0], self.constant(1));

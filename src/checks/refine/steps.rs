@@ -9,7 +9,8 @@ use rustc_hash::FxBuildHasher;
 use sysi_ir::abi::platform;
 use sysi_ir::tree::Connective;
 use sysi_ir::tree::checked::*;
-use sysi_ir::{Name, Privilege, Region, Span, Type};
+use sysi_ir::tree::stated::{Fact, Stated};
+use sysi_ir::{Bounds, Name, Privilege, Region, Span, Type};
 use sysi_strategy::lowering::{Heads, Scoped};
 
 use super::declarations::Declarations;
@@ -37,6 +38,10 @@ pub enum Action<'a> {
     Copy(usize),
     /// The part of an aggregate at this offset.
     Part(u32, Type),
+    /// The value of this type, so far into a variable.
+    Inside(Name, u32, Type),
+    /// The operand, whose last word a contract keeps within these bounds.
+    Within(Bounds),
     /// How many elements to allocate for a length.
     Count,
     Drop,
@@ -67,6 +72,7 @@ struct OpenLoop {
 pub struct Lister<'c, 'a> {
     declarations: &'c Declarations<'a>,
     regions: &'c Regions,
+    stated: &'c Stated,
     mode: Privilege,
     out: Steps<'a>,
     span: Span,
@@ -103,12 +109,30 @@ fn is_always_true(test: Expr) -> bool {
 }
 
 impl<'c, 'a> Lister<'c, 'a> {
-    pub fn new(declarations: &'c Declarations<'a>, regions: &'c Regions, mode: Privilege) -> Self {
+    pub fn new(
+        declarations: &'c Declarations<'a>,
+        regions: &'c Regions,
+        stated: &'c Stated,
+        mode: Privilege,
+    ) -> Self {
         let (out, span, is_target, scope, loops, atomics) = Default::default();
-        Lister { declarations, regions, mode, out, span, is_live: true, is_target, scope, loops, atomics }
+        Lister {
+            declarations,
+            regions,
+            stated,
+            mode,
+            out,
+            span,
+            is_live: true,
+            is_target,
+            scope,
+            loops,
+            atomics,
+        }
     }
 
     pub fn body(mut self, body: Expr<'a>) -> Steps<'a> {
+        self.assume(&self.stated.on_entry, 0);
         self.form(body, 0);
         self.span = body.span();
         self.emit(Action::Return, 0, 1);
@@ -134,6 +158,14 @@ impl<'c, 'a> Lister<'c, 'a> {
     fn emit(&mut self, action: Action<'a>, at: usize, count: usize) {
         if self.is_live {
             self.out.steps.push(Step { action, at, count, span: self.span });
+        }
+    }
+
+    fn assume(&mut self, facts: &[Fact], at: usize) {
+        for (subject, bounds) in facts {
+            self.emit(Action::Inside(subject.root, subject.offset, subject.ty), at, 0);
+            self.emit(Action::Within(*bounds), at, 1);
+            self.emit(Action::Drop, at, 1);
         }
     }
 
@@ -225,6 +257,10 @@ impl<'c, 'a> Lister<'c, 'a> {
         self.emit(Action::Form(expr), at, operands.len());
         if let Expr::Let(&Let { name, ty, .. }) = expr {
             self.declare(name, ty);
+        } else if let Expr::Call(call) = expr
+            && let Some(bounds) = self.declarations.contracts.result_of(call.callee)
+        {
+            self.emit(Action::Within(bounds), at, 1);
         }
         self.is_live &=
             !matches!(expr, Expr::Call(call) if self.declarations.signatures[&call.callee].1 == Type::Never);
@@ -255,6 +291,7 @@ impl<'c, 'a> Lister<'c, 'a> {
         };
         self.out.heads.insert(self.out.steps.len(), self.scope.iter().map(scoped).collect());
         self.place(head);
+        self.assume(self.stated.at_head(node), at);
         if !is_always_true(node.test) {
             self.branch(node.test, at, [body, end]);
             self.place(body);

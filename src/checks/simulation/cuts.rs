@@ -214,6 +214,17 @@ fn prove<'e, S: Sides<'e>>(
             return crate::require(sides, run, &Need::Range(word, bounds));
         }
         Claim::Holds(ref expr) => {
+            if let Expr::Binary(op, operands) = expr {
+                let (a, b) = (evaluate(sides, run, &operands[0])?, evaluate(sides, run, &operands[1])?);
+                let terms = &sides.judge().terms;
+                let are_words = [a, b].iter().all(|&it| terms.sort(it) == Sort::WORD);
+                if are_words
+                    && op.is_comparison()
+                    && run.bounds_of(terms, a).apply(*op, run.bounds_of(terms, b)).as_point() == Some(1)
+                {
+                    return Ok(());
+                }
+            }
             let word = evaluate(sides, run, expr)?;
             let goal = sides.judge().terms.is_non_zero(word);
             return sides.judge().require(run.path, goal, || "a hinted fact is false".into());

@@ -9,7 +9,7 @@ use std::ops::{Deref, DerefMut};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use sysi_explain::Story;
 use sysi_ir::{BinOp, Bounds, Code, Diagnostic, Name};
-use sysi_smt::{Engine, Facts, Path, Session, Sort, Term, Terms, Verdict};
+use sysi_smt::{Engine, Facts, Op, Path, Session, Sort, Substitution, Term, Terms, Verdict};
 
 use crate::{Accesses, words};
 
@@ -35,6 +35,10 @@ pub struct Judge<'e> {
     unknowns: FxHashMap<(u64, Sort), (usize, Vec<Term>)>,
     /// Some goal was neither proved nor refuted.
     pub gave_up: bool,
+    /// Whether `same` is to look for loads that the latest writes cannot reach.
+    pub reads_past_writes: bool,
+    /// Whether to give up where the solver would be asked.
+    pub is_hasty: bool,
 }
 
 impl Deref for Judge<'_> {
@@ -74,6 +78,8 @@ impl<'e> Judge<'e> {
             ranges,
             unknowns,
             gave_up: false,
+            reads_past_writes: false,
+            is_hasty: false,
         }
     }
 
@@ -149,6 +155,10 @@ impl<'e> Judge<'e> {
 
     fn verdict(&mut self, path: Path, goal: Term) -> Result<Verdict, Diagnostic> {
         self.recheck_identities()?;
+        if self.is_hasty {
+            let is_closed = self.session.closes(&mut self.terms, &mut self.facts, path, goal)?;
+            return Ok(if is_closed { Verdict::Proved } else { Verdict::Undecided(None) });
+        }
         self.session.decide_on(&mut self.terms, &mut self.facts, path, goal)
     }
 
@@ -171,12 +181,46 @@ impl<'e> Judge<'e> {
     }
 
     /// Proves that `what` is the same on both sides.
-    pub fn same(&mut self, path: Path, [left, right]: [Term; 2], what: impl FnOnce() -> String) -> Judged {
+    pub fn same(
+        &mut self,
+        path: Path,
+        [mut left, right]: [Term; 2],
+        what: impl FnOnce() -> String,
+    ) -> Judged {
         if self.terms.sort(left) != self.terms.sort(right) {
             return Err(self.failure(format!("{} differs in its size", what())));
         }
+        while self.reads_past_writes
+            && left != right
+            && let Some(earlier) = self.before_latest_writes(path, left)?
+        {
+            left = earlier;
+        }
         let goal = if left.is_spelt_like(right) { Term::TRUE } else { self.terms.eq(left, right) };
         self.decide(path, goal, Some([left, right]), || format!("{} differs", what()))
+    }
+
+    /// A term that is equal to a load, or to its extension, and reads the memory as it was before its latest writes.
+    /// Two ranges are apart if neither starts within the other.
+    fn before_latest_writes(&mut self, path: Path, word: Term) -> Judged<Option<Term>> {
+        let inward = |&term: &Term| self.terms.args(term).last().copied();
+        let mut parts = std::iter::successors(Some(word), inward).take(3);
+        let Some(load) = parts.find(|&part| self.terms.op(part) == Op::Load) else { return Ok(None) };
+        let (address, bytes) = (self.terms.arg(load, 1), self.terms.width(load) / 8);
+        let Some((under, writes)) = self.terms.latest_writes(self.terms.arg(load, 0)) else {
+            return Ok(None);
+        };
+        for (start, length) in writes {
+            for (from, to, size) in [(start, address, length as u64), (address, start, bytes.into())] {
+                let (distance, size) = (self.terms.sub(to, from), self.terms.word(size));
+                let is_past = self.terms.ule(size, distance);
+                if !self.shows_at_once(path, is_past)? {
+                    return Ok(None);
+                }
+            }
+        }
+        let earlier = self.terms.load(under, address, bytes);
+        Ok(Some(Substitution::new([(load, earlier)]).apply(&mut self.terms, word)))
     }
 
     /// `same`, for the many pairs that are one term and are not counted as goals.

@@ -2,7 +2,8 @@
 //!
 //! Claim: `After` is defined wherever `Before` is. What `Before` needs is assumed, and what `After` needs
 //! is a debt that is proved before the next event or cut. An access is defined if it lies within one that
-//! `Before` makes between the same two events, since only an event frees memory.
+//! `Before` makes between the same two events, since only an event frees memory. So is an aligned one, each of
+//! whose bytes does.
 
 use std::collections::BTreeSet;
 
@@ -88,6 +89,24 @@ impl<State> Run<State> {
     }
 }
 
+/// Whether `Before` reaches each byte of one word, which the path knows to be aligned.
+fn is_pieced_together<'e, S: Sides<'e>>(sides: &mut S, run: &Run<S::State>, wanted: &Access) -> bool {
+    let is_reached = |byte| {
+        let byte = Access { offset: wanted.offset.wrapping_add(byte), size: 1, align: 1, ..*wanted };
+        run.accesses.covering(&byte, |made| sides.vouches(made, &byte))
+    };
+    let is_word = matches!((wanted.size, wanted.align), (2, 2) | (4, 4) | (8, 8));
+    S::HAS_TRUE_ADDRESSES && is_word && (0..wanted.size.into()).all(|byte| is_reached(byte).is_some()) && {
+        let judge = sides.judge();
+        let address = judge.terms.offset(wanted.base, wanted.offset);
+        let low_half = judge.terms.extract(address, 0, 32);
+        let (low_bits, zero) =
+            (judge.terms.shl_by(low_half, 32 - wanted.align.ilog2()), judge.terms.bits(32, 0));
+        let is_aligned = judge.terms.eq(low_bits, zero);
+        judge.is_assumed(run.path, is_aligned)
+    }
+}
+
 /// Whether the need is met by something that has been assumed or noted.
 pub(crate) fn is_evident<'e, S: Sides<'e>>(sides: &mut S, run: &Run<S::State>, need: &Need) -> bool {
     let judge = sides.judge();
@@ -95,7 +114,8 @@ pub(crate) fn is_evident<'e, S: Sides<'e>>(sides: &mut S, run: &Run<S::State>, n
         Need::Access(ref wanted) => {
             let lasting = judge.lasting.get(&wanted.space).and_then(|it| it.covering(wanted, |_| true));
             let outer = lasting.or_else(|| run.accesses.covering(wanted, |made| sides.vouches(made, wanted)));
-            return outer.is_some_and(|outer| sides.judge().are_identical(outer.base, wanted.base));
+            return outer.is_some_and(|outer| sides.judge().are_identical(outer.base, wanted.base))
+                || is_pieced_together(sides, run, wanted);
         }
         Need::Fact(fact) => fact,
         Need::Range(word, bounds) if bounds.contains(run.bounds_of(&judge.terms, word)) => return true,

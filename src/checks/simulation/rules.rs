@@ -12,7 +12,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use rustc_hash::FxHashSet;
 use sysi_explain::Story;
 use sysi_ir::relation::{Expr, Lemma, Place, Side};
-use sysi_smt::{Op, Substitution, Term, Terms};
+use sysi_smt::{Op, Sort, Substitution, Term, Terms};
 
 use crate::cuts::Cut;
 use crate::needs::{is_evident, require};
@@ -42,7 +42,7 @@ impl<State> Deref for Way<State> {
 pub enum Showing {
     /// Its condition is on the path.
     Assumed,
-    /// The branch's other edge gives an unknown a value with which this fact of the path is false.
+    /// The branch's other edge gives an equation, with which this fact of the path is false.
     Excluded(Term),
     InProcess,
     WithSolver,
@@ -304,9 +304,18 @@ impl<'e, S: Sides<'e>> Simulation<'_, 'e, S> {
 }
 
 /// Whether `fact` implies `condition`, since the denial of that is an equation under which `fact` is false.
+/// Where `a - b` is 0, so are its low bits, and any term is equal to itself plus or minus those.
 fn excludes(terms: &mut Terms, fact: Term, condition: Term) -> bool {
     let denial = terms.not(condition);
-    let equation = terms.matches(denial, Op::Eq);
-    let equation = equation.filter(|&[x, c]| matches!(terms.op(x), Op::Symbol(_)) && terms.is_const(c));
-    equation.is_some_and(|[x, c]| Substitution::new([(x, c)]).apply(terms, fact) == Term::FALSE)
+    let is_of_words = |&[a, _]: &[Term; 2]| matches!(terms.sort(a), Sort::Bits(_));
+    let Some([a, b]) = terms.matches(denial, Op::Eq).filter(is_of_words) else { return false };
+    let (whole, width) = (terms.sub(a, b), terms.width(a));
+    [width].into_iter().chain((width > 32).then_some(32)).any(|width| {
+        let zero = terms.extract(whole, 0, width);
+        let is_unit = |&(_, factor): &(Term, u128)| factor == 1 || factor == u128::MAX >> (128 - width);
+        terms.linear::<u128>(zero).monomials.into_iter().filter(is_unit).take(4).any(|(x, factor)| {
+            let solved = if factor == 1 { terms.sub(x, zero) } else { terms.add(x, zero) };
+            Substitution::new([(x, solved)]).apply(terms, fact) == Term::FALSE
+        })
+    })
 }

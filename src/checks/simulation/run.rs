@@ -72,6 +72,8 @@ pub struct Run<State> {
 /// The meaning of the two sides. Each method must keep a run true of the real states that it stands for.
 pub trait Sides<'e> {
     type State: Clone + Default;
+    /// Whether an access has its address, and not just an offset in its region.
+    const HAS_TRUE_ADDRESSES: bool = false;
 
     fn judge(&mut self) -> &mut Judge<'e>;
 

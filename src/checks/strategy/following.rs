@@ -7,12 +7,15 @@ use sysi_smt::Term;
 /// The condition and the index of the edge that the leading side last took.
 pub type Taken = Option<(Term, usize)>;
 
+const MOST_HELD: usize = 12;
+
 /// Takes the edge of a fork that the path settles, trying the cheapest arguments first. `false` if none is.
+/// `held` has facts that may rule an edge out, the latest last.
 pub fn settle<'e, S: Sides<'e>>(
     sim: &mut Simulation<'_, 'e, S>,
     way: &mut Way<S::State>,
     (side, fork): (Side, Fork),
-    taken: Taken,
+    (taken, held): (Taken, &[Term]),
     asks_solver: bool,
 ) -> Judged<bool> {
     let edges = 0..fork.edge_count();
@@ -21,7 +24,8 @@ pub fn settle<'e, S: Sides<'e>>(
             return Ok(true);
         }
     }
-    if let (Fork::Branch(_), Some((fact, _))) = (fork, taken) {
+    let facts = taken.map(|(fact, _)| fact).into_iter().chain(held.iter().rev().copied().take(MOST_HELD));
+    for fact in facts.filter(|_| matches!(fork, Fork::Branch(_))) {
         for edge in edges.clone() {
             if sim.take(way, side, edge, Showing::Excluded(fact))? {
                 return Ok(true);

@@ -7,3 +7,4 @@ mod following;
 pub mod lowering;
 pub mod machine;
 pub mod optimiser;
+pub mod together;

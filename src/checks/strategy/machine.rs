@@ -200,7 +200,9 @@ impl<'e, S: Sides<'e>> Leader<'_, '_, 'e, S> {
                     "goes round a loop that has no cut".into()
                 }
                 (Stop::Moved, _) => continue,
-                (Stop::Fork(fork), _) if settle(self.sim, &mut way, (After, fork), None, true)? => continue,
+                (Stop::Fork(fork), _) if settle(self.sim, &mut way, (After, fork), (None, &[]), true)? => {
+                    continue;
+                }
                 (Stop::Fork(_), _) if progress.open_branches < MOST_OPEN_BRANCHES => {
                     progress.open_branches += 1;
                     let ways = self.sim.split(way, After)?.into_iter().rev();

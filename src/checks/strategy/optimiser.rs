@@ -19,6 +19,10 @@ use crate::following::{Taken, doing, settle};
 
 type Way = sysi_simulation::Way<()>;
 
+const MOST_ROUNDS_AHEAD: usize = 33;
+/// How many branches of the old code, one after another, may lie on a way that has none in the new.
+const MOST_SPLITS: usize = 2;
+
 struct Sweep<'c, 's, 'e, M: Model<'e>> {
     sim: &'c mut Simulation<'s, 'e, M>,
     interfaces: &'c Interfaces,
@@ -35,6 +39,8 @@ struct Sweep<'c, 's, 'e, M: Model<'e>> {
     /// A loop changes something that its head took to be constant, so the sweep must be made again.
     is_stale: bool,
     taken: Taken,
+    /// The facts that hints have added at the heads of new loops.
+    held: Vec<Term>,
     /// Counts the stretches between events and new blocks.
     stretch: usize,
     /// Each old value's definition, and the stretch in which that last ran.
@@ -69,6 +75,7 @@ pub fn compare<'e, M: Model<'e, State = ()>>(
         heads,
         is_stale: true,
         taken,
+        held: Vec::new(),
         stretch,
         computed,
     };
@@ -94,6 +101,7 @@ fn expression(side: Side, op: &Op) -> Option<Expr> {
 impl<'c, 'e, M: Model<'e, State = ()>> Sweep<'c, '_, 'e, M> {
     fn run(&mut self) -> Judged {
         self.heads.values_mut().for_each(|head| head.cut = None);
+        self.held.clear();
         self.arrivals = self.new.blocks.iter().map(|_| Vec::new()).collect();
         self.arrivals[0].push((self.sim.start()?, None));
         for at in 0..self.cfg.order.len() {
@@ -124,7 +132,7 @@ impl<'c, 'e, M: Model<'e, State = ()>> Sweep<'c, '_, 'e, M> {
         self.stretch += 1;
         self.sim.story().span = body.first().map_or(block.end.span(), Instr::span);
         if let Origin::Runs(goal) | Origin::Before(goal) = self.origin(label) {
-            self.bring_old_to(&mut way, goal)?;
+            way = self.bring_old_to(way, goal)?;
             if self.origin(label) == Origin::Runs(goal) {
                 self.run_old_body(&mut way)?;
             }
@@ -165,7 +173,7 @@ impl<'c, 'e, M: Model<'e, State = ()>> Sweep<'c, '_, 'e, M> {
         let to = Label(way.at[After as usize].block as u32);
         if !way.is_over && self.is_join(to) {
             let counterpart = self.counterpart(to)?;
-            self.bring_old_to(&mut way, counterpart)?;
+            way = self.bring_old_to(way, counterpart)?;
         }
         match way.is_over {
             true => {}
@@ -247,14 +255,14 @@ impl<'c, 'e, M: Model<'e, State = ()>> Sweep<'c, '_, 'e, M> {
             return self.run_old_body(way).map(|()| way.at[Before as usize] != before);
         }
         match self.sim.step(way, Before)? {
-            Stop::Fork(fork) => settle(self.sim, way, (Before, fork), self.taken, asks_solver),
+            Stop::Fork(fork) => settle(self.sim, way, (Before, fork), (self.taken, &self.held), asks_solver),
             stop => Ok(stop == Stop::Moved),
         }
     }
 
-    /// How many steps may pass on the old side for one on the new: enough for each block once.
+    /// How many steps may pass on the old side for one on the new: enough for each block once, and some short rounds.
     fn fuel(&self) -> usize {
-        2 * self.old.blocks.len() + 2
+        2 * (self.old.blocks.len() + MOST_ROUNDS_AHEAD)
     }
 
     /// Runs until it is about to enter `goal`, or with none, until an event or a return.
@@ -267,15 +275,49 @@ impl<'c, 'e, M: Model<'e, State = ()>> Sweep<'c, '_, 'e, M> {
         Ok(())
     }
 
-    fn bring_old_to(&mut self, way: &mut Way, goal: Label) -> Judged {
+    fn bring_old_to(&mut self, mut way: Way, goal: Label) -> Judged<Way> {
         if goal.index() >= self.old.blocks.len() {
             return Err(self.sim.story().failure(format!("the hints name an old {goal}, and there is none")));
         }
-        self.advance_old(way, Some(goal))?;
-        if way.at[Before as usize] == ir::entering(goal) {
-            return Ok(());
+        if self.hints.splits_old {
+            return self.bring_old_by_any_way(way, goal, MOST_SPLITS);
         }
-        self.sim.refute(way, || format!("the new code goes on to the old {goal}, and the old code does not"))
+        self.advance_old(&mut way, Some(goal))?;
+        self.refute_unless_at(way, goal)
+    }
+
+    fn refute_unless_at(&mut self, mut way: Way, goal: Label) -> Judged<Way> {
+        if way.at[Before as usize] != ir::entering(goal) {
+            let otherwise = || format!("the new code goes on to the old {goal}, and the old code does not");
+            self.sim.refute(&mut way, otherwise)?;
+        }
+        Ok(way)
+    }
+
+    /// Follows both edges of so many of the old code's branches that nothing settles, and merges them at the goal.
+    /// It passes only through blocks that the new function has lost.
+    fn bring_old_by_any_way(&mut self, mut way: Way, goal: Label, splits: usize) -> Judged<Way> {
+        for _ in 0..self.fuel() {
+            let (at, origins) = (way.at[Before as usize], &self.hints.origins);
+            let block = Label(at.block as u32);
+            let is_kept =
+                at == ir::entering(block) && (block == goal || origins.contains(&Origin::Runs(block)));
+            if is_kept || !self.step_old(&mut way, false)? {
+                break;
+            }
+        }
+        if splits == 0 || way.is_over || !matches!(way.stops[Before as usize], Some(Stop::Fork(_))) {
+            return self.refute_unless_at(way, goal);
+        }
+        let mut merged = None;
+        for (_, way) in self.sim.split(way, Before)? {
+            let way = self.bring_old_by_any_way(way, goal, splits - 1)?;
+            merged = Some(match merged {
+                Some(other) => self.sim.merge(other, way)?,
+                None => way,
+            });
+        }
+        Ok(merged.expect("a fork has an edge"))
     }
 
     /// What a parameter of a new join is said to be.

@@ -106,8 +106,8 @@ impl Convention {
         Convention::assign(layouts, params, result_type, false)
     }
 
-    /// For a function that only its own module calls. It has the same words, but on RV32 a buffer
-    /// argument travels as they do, and not in memory.
+    /// For a function that only its own module calls. It has the same words, but on RV32 a buffer argument
+    /// travels in two registers, and not in memory.
     pub fn local(layouts: &Layouts, signature: &impl Signed) -> Convention {
         Convention::assign(layouts, signature.params(), signature.result(), true)
     }
@@ -188,9 +188,7 @@ impl Assigner<'_> {
         let address = self.layouts.width(Type::Address);
         let (first, second) = match (self.layouts.target.xlen(), self.part(1)) {
             (Xlen::X64, first) => (Location::One(first), Location::One(self.part(1))),
-            (Xlen::X32, first) if self.is_local => {
-                (Location::One(first), Location::Two(self.part(1), self.part(1)))
-            }
+            (Xlen::X32, first) if self.is_local => (Location::One(first), Location::One(self.part(1))),
             (Xlen::X32, pointer) => (
                 Location::Behind { pointer, offset: 0 },
                 Location::Behind { pointer, offset: Layouts::LENGTH_OFFSET },
@@ -198,7 +196,7 @@ impl Assigner<'_> {
         };
         self.words.push(Word { width: address, range: address.range(), lent, location: first });
         self.words.push(Word {
-            width: Width::I64,
+            width: if self.is_local && self.layouts.target.splits_words() { Width::I32 } else { Width::I64 },
             range: (0, self.layouts.target.max_length()),
             lent: None,
             location: second,

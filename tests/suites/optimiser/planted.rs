@@ -4,7 +4,8 @@ use sysi::ir::graph::Label;
 use sysi::ir::graph::Value;
 use sysi::ir::graph::hints::{self, Hints, Origin};
 use sysi::ir::graph::sysi::Module;
-use sysi::ir::{Name, Unit};
+use sysi::ir::relation::{Claim, Expr};
+use sysi::ir::{BinOp, Name, Unit};
 use sysi::passes::Options;
 use sysi::smt::{Engine, Settings};
 
@@ -162,6 +163,131 @@ pub fn register(suite: &mut Suite) {
             check(&old, &new, cx.hints.take().into_values().next().unwrap())
         });
         only_first_is_proved(results, "no such call");
+    });
+    test("bytes_joined_in_a_word", || {
+        let with = |spare: u32, stores: &str| {
+            module(
+                &format!("(let v4 (const {spare})) (let v5 (shlw v0 v4))"),
+                &format!("(br v5 (b1) (b2))) (block b1 (return v2)) (block b2 (body {stores}) (return v2))"),
+            )
+        };
+        let bytes =
+            |count| (0..count).map(|at| format!("(let v1{at} (load u8 heap v0 {at}))")).collect::<String>();
+        let joined = |spare, count| {
+            check(
+                &with(spare, &bytes(count)),
+                &with(spare, "(let v9 (load i32 heap v0 0))"),
+                Hints::default(),
+            )
+        };
+        only_first_is_proved([joined(30, 4), joined(31, 4)], "that the old code does not");
+        only_first_is_proved([joined(30, 4), joined(30, 3)], "that the old code does not");
+    });
+    test("load_moved_past_a_store_to_its_neighbour", || {
+        let moved = |(mask, width, offset): (i64, &str, i64)| {
+            let store = format!(
+                "(let v4 (const {mask})) (let v5 (and v1 v4)) (let v6 (add v0 v5)) (store {width} heap v6 8 v1)"
+            );
+            let with = |first: &str, second: &str| module(&format!("{first} {second}"), "(return v7))");
+            let load = format!("(let v7 (load u16 heap v0 {offset}))");
+            check(
+                &with(&store, &load),
+                &with(&load, &store),
+                Hints { reads_past_writes: true, ..Hints::default() },
+            )
+        };
+        for cases in
+            [[(7, "u8", 16), (8, "u8", 16)], [(7, "u8", 6), (7, "u8", 7)], [(6, "u16", 16), (7, "u16", 16)]]
+        {
+            only_first_is_proved(cases.map(moved), "differs");
+        }
+    });
+    test("test_dropped_by_low_bits", || {
+        let results = ["(b1) (b2)", "(b2) (b1)"].map(|edges| {
+            let with = |end: &str| {
+                module(
+                    "(let v4 (const 30)) (let v5 (sub v0 v1)) (let v6 (shlw v5 v4)) (let v7 (ne v0 v1))",
+                    &format!(
+                        "(br v6 {edges})) (block b1 {end}) (block b2 (return v2)) (block b3 (return v3))"
+                    ),
+                )
+            };
+            check(&with("(br v7 (b3) (b2))"), &with("(jump (b3))"), Hints::default())
+        });
+        only_first_is_proved(results, "the old code does not");
+    });
+    test("range_test_off_by_one", || {
+        let ends = "(block b1 (return v2)) (block b2 (return v3))";
+        let old = module(
+            "(let v4 (const 10)) (let v5 (le v2 v0))",
+            &format!("(br v5 (b3) (b1))) {ends} (block b3 (body (let v6 (lt v0 v4))) (br v6 (b2) (b1)))"),
+        );
+        let results = ["ltu", "leu"].map(|op| {
+            let new = module(
+                &format!("(let v4 (const 10)) (let v7 ({op} v0 v4))"),
+                &format!("(br v7 (b2) (b1))) {ends}"),
+            );
+            check(
+                &old,
+                &new,
+                Hints {
+                    splits_old: true,
+                    origins: (0..3).map(|it| Origin::Runs(Label(it))).collect(),
+                    ..Hints::default()
+                },
+            )
+        });
+        only_first_is_proved(results, "the old code does not");
+    });
+    test("claim_that_bounds_do_not_show", || {
+        let with = |more: &str| {
+            module(
+                &format!("(let v4 (and v0 v3)) {more}"),
+                "(jump (b1 v1))) (block b1 (params v5) (body (let v6 (sub v5 v3))) (br v6 (b1 v6) (b2))) (block b2 (return v4))",
+            )
+        };
+        let results = [2, 1].map(|limit| {
+            let claim = Claim::Holds(Expr::binary(BinOp::Lt, hints::old(Value(4)), Expr::Const(limit)));
+            let claims = [(Value(5), vec![claim])].into_iter().collect();
+            check(
+                &with(""),
+                &with("(let v7 (const 2))"),
+                Hints { claims, follows_bounds: true, ..Hints::default() },
+            )
+        });
+        only_first_is_proved(results, "a hinted fact is false");
+    });
+    test("functions_merged_that_differ", || {
+        let function = |name: &str, param: &str, body: &str| {
+            format!(
+                "(fn {name} (source {name}) (mode kernel) (signature (params (val a {param})) i64) (block b0 (params v0) (body {body}) (return v1)))"
+            )
+        };
+        let merged = |(param, [own, other]): (&str, [&str; 2])| {
+            let others = [function("g", "i64", own), function("h", param, other)].concat();
+            let with = |callee| {
+                module(
+                    &format!("(call {callee} (args v2) v4)"),
+                    &format!("(return v4))) {}", &others[..others.len() - 1]),
+                )
+            };
+            check(
+                &with("h"),
+                &with("g"),
+                Hints { same_callees: vec![(Name::new("h"), Name::new("g"))], ..Hints::default() },
+            )
+        };
+        let sum = "(let v1 (add v0 v0))";
+        for wrong in [
+            ("i64", [sum, "(let v1 (mul v0 v0))"]),
+            ("u8", [sum; 2]),
+            ("i64", ["(call g (args v0) v1)", "(call f (args v0 v0) v1)"]),
+        ] {
+            only_first_is_proved(
+                [("i64", [sum; 2]), wrong].map(merged),
+                "the new code calls `g` where the old code calls `h`",
+            );
+        }
     });
     test("exported_function_dropped", || {
         let (old, engine) = (module("", "(return v2))"), Engine::new(Settings::default()));

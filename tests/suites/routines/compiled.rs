@@ -6,10 +6,11 @@ use crate::support::{Run, SOLVER, Suite, project, sysi};
 
 /// Each source with its targets, its level, and the stack that it may take. One that takes none suits both
 /// of RV32's conventions.
-const PARTS: [(&str, [&str; 2], &str, u64); 3] = [
+const PARTS: [(&str, [&str; 2], &str, u64); 4] = [
     ("divide", ["rv32emc", "rv32imc"], "-Os", STACK_USE),
     ("divide-bits", ["rv32ec", "rv32ic"], "-Os", STACK_USE),
     ("memory", ["rv32ec", "rv64ic"], "-O2", 0),
+    ("memory-small", ["rv32ec", "rv64ic"], "-Os", 0),
 ];
 
 pub fn register(suite: &mut Suite) {
@@ -20,7 +21,7 @@ pub fn register(suite: &mut Suite) {
                 let built = sysi()
                     .args(["build", "--emit", "asm", "--deny-assume", "-o", "-", level, "--target", target])
                     .args(["--max-stack", &stack.to_string()])
-                    .arg(folder.join(format!("sysp/{name}.sysp")))
+                    .arg(folder.join(source_of(name)))
                     .succeeds();
                 assert!(
                     !built.stderr.contains("not proved") && !built.stderr.contains("warning"),
@@ -41,11 +42,15 @@ pub fn register(suite: &mut Suite) {
     }
 }
 
+fn source_of(name: &str) -> String {
+    format!("sysp/{}.sysp", name.trim_end_matches("-small"))
+}
+
 /// The same instructions, with the run-time's names and its way of declaring a function.
 fn as_part(name: &str, assembly: &str) -> String {
     // A division that needed a routine would be one that calls itself.
     assert!(!assembly.contains("sysp_function"), "`{name}` needs a routine of the run-time");
-    let mut part = format!("# What sysi makes of `sysp/{name}.sysp`. `./x bless` writes it.\n");
+    let mut part = format!("# What sysi makes of `{}`. `./x bless` writes it.\n", source_of(name));
     let labels = format!(".Lsysi_{}_", name.replace('-', "_"));
     for line in assembly.replace("runtime_", "sysi_").replace(".Lsysi", &labels).lines() {
         match line.split_whitespace().collect::<Vec<_>>()[..] {

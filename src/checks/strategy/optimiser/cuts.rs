@@ -118,7 +118,9 @@ impl<'e, M: Model<'e, State = ()>> Sweep<'_, '_, 'e, M> {
             relation.extend(self.dropped.binary_search(&cell).is_err().then_some(Claim::SameMemory(cell)));
         }
         let (is_head, params) = (head.is_some(), &self.old.block(self.counterpart(join)?).params);
-        let hinted = || params.iter().filter_map(|param| self.hints.claims.get(param)).flatten();
+        let added = || self.new.block(join).params.iter().filter(|param| !params.contains(param));
+        let hinted =
+            || params.iter().chain(added()).filter_map(|param| self.hints.claims.get(param)).flatten();
         // A place's shape comes first, then what is built from it, and then what holds of all that.
         let is_unknown = |place| kept.get(place).is_none();
         relation
@@ -133,7 +135,11 @@ impl<'e, M: Model<'e, State = ()>> Sweep<'_, '_, 'e, M> {
 
         let waits = matches!(self.origin(join), Origin::Before(_));
         let rank = if waits { self.cfg.position(join) } else { usize::MAX };
+        let holds_more = added().any(|param| self.hints.claims.contains_key(param));
         let (cut, onward) = self.sim.cut(&kept, &unknown, relation, rank)?;
+        if holds_more {
+            self.held.extend(self.sim.paths().since(kept.path, onward.path).into_iter().rev());
+        }
         ways.iter_mut().try_for_each(|way| self.sim.arrive(way, cut, &|place| name(place, join)))?;
         if is_head {
             unknown.iter().for_each(|&place| kept.set(place, None));

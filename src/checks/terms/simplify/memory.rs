@@ -38,6 +38,13 @@ impl Terms {
         if tree == EMPTY { under } else { self.intern(Op::Patch, Sort::Memory, &[under, base, tree]) }
     }
 
+    /// What lies under a memory's latest writes, and the address and the length of each of those.
+    pub fn latest_writes(&mut self, memory: Term) -> Option<(Term, Vec<(Term, i64)>)> {
+        let [under, base, tree] = self.matches(memory, Op::Patch)?;
+        let pieces = self.all_pieces(tree).into_iter();
+        Some((under, pieces.map(|piece| (self.offset(base, piece.start), piece.end - piece.start)).collect()))
+    }
+
     /// The bytes of `under` that no piece covers.
     fn beneath(&mut self, under: Term, base: Term, range: Range<i64>) -> Piece {
         let address =

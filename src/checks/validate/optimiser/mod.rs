@@ -4,6 +4,7 @@
 //! [simulation](sysi_simulation) between its two [versions](versions), and those compose. No declaration has
 //! changed, and nothing that is used from outside is gone.
 
+mod alike;
 mod open;
 mod versions;
 
@@ -18,6 +19,7 @@ use sysi_ir::graph::sysi::*;
 use sysi_ir::{Code, Diagnostic, Name, Span, ValueType};
 use sysi_simulation::{Judge, Judged, prove};
 use sysi_smt::{Engine, Key};
+use sysi_strategy::together::{hints_since, may_wait};
 
 const CHECK: &str = "optimise";
 
@@ -92,12 +94,18 @@ impl<'m> History<'m> {
     pub fn record(&mut self, pass: &str, module: &Module, mut hints: FxHashMap<Name, Hints>) {
         let before =
             hints.values().any(|hints| !hints.opened.is_empty()).then(|| Arc::new(self.latest.clone()));
+        let table: FxHashMap<_, _> =
+            hints.values().flat_map(|hints| hints.same_callees.iter().copied()).collect();
+        let alike = Some(table)
+            .filter(|table| !table.is_empty())
+            .and_then(|table| alike::Alike::proved(table, &self.latest, &Interfaces::of(self.first)));
         for function in &module.functions {
             let Some(latest) = self.latest.get_mut(&function.name) else { continue };
             let differs = |new: &Function| !latest.has_same_code(new);
             if let Some(new) = differs(function).then(|| untyped(function)).filter(differs) {
                 let (new, hints) = (Arc::new(new), hints.remove(&function.name).unwrap_or_default());
                 let (old, callees) = (std::mem::replace(latest, new.clone()), before.clone());
+                let old = alike.as_ref().map_or(old.clone(), |alike| Arc::new(alike.redirect(&old)));
                 self.steps.entry(function.name).or_default().push(Step {
                     pass: self.passes.len(),
                     old,
@@ -206,10 +214,27 @@ impl<'m> History<'m> {
             return Ok(());
         }
         let mut judge = Judge::new(engine, CHECK, Code::Validate, name, ["the old code", "the new code"]);
-        for (step, old) in steps.iter().zip(&olds) {
-            compare(&mut judge, world, [old, &step.new], &step.hints)
-                .map_err(|error| failure(step, judge.gave_up || error.code == Code::Solver, *error))?;
-            judge.start_again();
+        // What is proved is that `olds[from]` does what the first version does.
+        let mut from = 0;
+        for (at, step) in steps.iter().enumerate() {
+            let is_followed = olds.get(at + 1).is_some_and(|next| Arc::ptr_eq(next, &step.new));
+            if is_followed && may_wait(&olds[at], &step.new, &step.hints) {
+                continue;
+            }
+            let since = std::mem::replace(&mut from, at + 1);
+            let is_proved = since < at && {
+                let hints = hints_since(&olds[at], &step.new, &step.hints);
+                judge.is_hasty = true;
+                let outcome = compare(&mut judge, world, [&olds[since], &step.new], &hints);
+                judge.is_hasty = false;
+                judge.start_again();
+                outcome.is_ok()
+            };
+            for (step, old) in steps.iter().zip(&olds).take(at + 1).skip(since).filter(|_| !is_proved) {
+                compare(&mut judge, world, [old, &step.new], &step.hints)
+                    .map_err(|error| failure(step, judge.gave_up || error.code == Code::Solver, *error))?;
+                judge.start_again();
+            }
         }
         key.inspect(|key| engine.remember(key, &[]));
         Ok(())
@@ -221,7 +246,7 @@ impl<'m> History<'m> {
         key.add((self.first.target, &self.first.structs, &steps[0].old));
         for (at, (step, old)) in steps.iter().zip(olds).enumerate() {
             key.add(&step.new);
-            if at > 0 && step.hints.opened.is_empty() {
+            if at > 0 && Arc::ptr_eq(old, &steps[at - 1].new) {
                 continue;
             }
             key.add(old);

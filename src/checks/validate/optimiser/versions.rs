@@ -68,6 +68,7 @@ impl<'c, 'e> Versions<'c, 'e> {
         if !is_well_formed(new) || old.blocks[0].params.len() != new.blocks[0].params.len() {
             return Err(judge.failure("the new blocks are not well formed"));
         }
+        judge.reads_past_writes = hints.reads_past_writes;
         let own = &world.interfaces[old.name];
         let lent = own.convention.lent().map(|lent| Region::Named(lent.name));
         let outer = [Region::Heap, Region::Shared, Region::Const]
@@ -212,6 +213,7 @@ impl<'c, 'e> Versions<'c, 'e> {
 
 impl<'e> Sides<'e> for Versions<'_, 'e> {
     type State = ();
+    const HAS_TRUE_ADDRESSES: bool = true;
 
     fn judge(&mut self) -> &mut Judge<'e> {
         self.judge

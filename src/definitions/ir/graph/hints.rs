@@ -16,7 +16,8 @@ pub struct Hints {
     /// What a new value is, if not the old value of its own number. For a parameter of a join this is part of
     /// the relation there.
     pub equals: FxHashMap<Value, Expr>,
-    /// What holds whenever the old block that has this parameter is entered.
+    /// What holds whenever the old block that has this parameter is entered, or if only the new function has
+    /// the parameter, its block.
     pub claims: FxHashMap<Value, Vec<Claim>>,
     /// Why a new value is the old one that it stands for.
     pub lemmas: FxHashMap<Value, Lemma>,
@@ -24,6 +25,12 @@ pub struct Hints {
     pub follows_bounds: bool,
     /// The pass leant on `Op::stated_bits`, so the check is to give such values that shape.
     pub narrows_by_facts: bool,
+    /// The pass leant on the bounds of an index to tell a store from a load.
+    pub reads_past_writes: bool,
+    /// The old code may branch where the new code does not, so the check is to follow both ways until they meet.
+    pub splits_old: bool,
+    /// Functions of the same [shape](super::Shape) as another, which is now called in their place.
+    pub same_callees: Vec<(Name, Name)>,
     /// Values whose definitions the pass did not look into, so that the check need not.
     pub opaque: Vec<Value>,
     /// Old calls to replace by the callee's body, in order, before the two are compared.

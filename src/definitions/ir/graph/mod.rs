@@ -10,6 +10,7 @@ mod interface;
 mod loops;
 mod operands;
 mod reorder;
+mod shape;
 mod slots;
 pub mod typing;
 mod validate;
@@ -19,6 +20,7 @@ pub use handles::{Label, Value};
 pub use interface::{Interface, Interfaces};
 pub use loops::{Loop, Loops};
 pub use operands::Operands;
+pub use shape::Shape;
 pub use slots::Clashes;
 pub use validate::validate;
 

@@ -1,5 +1,6 @@
 //! The tree family: typed expressions, from `typed` to `struct-packed`.
 
+pub mod stated;
 mod validate;
 
 pub use self::validate::validate;

@@ -74,7 +74,6 @@ impl Runtime<'_> {
             ("MAIN_RETURNS_STATUS", self.main_returns_status.into()),
             ("BARE_METAL", (self.platform != Platform::Linux).into()),
             ("USER_MODE", self.user_mode.into()),
-            ("FOR_SIZE", self.for_size.into()),
             ("IS_NEAR", self.is_near.into()),
         ]);
         let platform = match self.platform {
@@ -100,9 +99,11 @@ impl Runtime<'_> {
                 board::set_up(setup) + &board::other_memories(&needs) + &start + &board::vector(board, &needs)
             }
         };
-        let loops = match self.target.xlen() {
-            Xlen::X32 => include_str!("compiled/memory.rv32ec.s"),
-            Xlen::X64 => include_str!("compiled/memory.rv64ic.s"),
+        let loops = match (self.target.xlen(), self.for_size) {
+            (Xlen::X32, false) => include_str!("compiled/memory.rv32ec.s"),
+            (Xlen::X64, false) => include_str!("compiled/memory.rv64ic.s"),
+            (Xlen::X32, true) => include_str!("compiled/memory-small.rv32ec.s"),
+            (Xlen::X64, true) => include_str!("compiled/memory-small.rv64ic.s"),
         };
         text + &for_target(&[include_str!("heap.s"), &platform, include_str!("memory.s"), loops], self.target)
     }

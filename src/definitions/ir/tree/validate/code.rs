@@ -167,6 +167,9 @@ impl<'a> Scope<'_, 'a> {
                         .and_then(|()| this.statement(form))
                 })
             }),
+            Expr::Within(node) => self
+                .expr(node.value)
+                .and_then(|ty| require(ty.scalar().is_some(), span, "expected a number").map(|()| ty)),
             Expr::Discard(node) => unit(self.check(node.value, self.stored(node.ty, span)?)),
             Expr::If(node) => {
                 self.choice(node.ty, &[Arm { span, test: node.test, body: node.then }], node.otherwise)
@@ -313,7 +316,6 @@ impl<'a> Scope<'_, 'a> {
             | Expr::Store(_)
             | Expr::CopyBytes(_)
             | Expr::ClearBytes(_)
-            | Expr::Within(_)
             | Expr::Invoke(_)
             | Expr::Word(_)
             | Expr::Compute(_)
