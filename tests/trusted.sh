@@ -25,12 +25,12 @@ trusted|the C back end, for C output only|passes/c src/output/c|sanitizers, on t
 checked|the passes after `checked`|passes/lower passes/optimise passes/machine src/definitions/ir/machine ir-specs/machine src/definitions/ir/graph/loops.rs|their output is proved
 checked|the search for proofs of goals|src/checks/search|it gives a proof to check, or a choice among true things
 checked|the strategies of the simulation checker|src/checks/strategy|they can only apply its rules
-checked|range inference|src/checks/infer|what it proposes is proved
+checked|inference|src/checks/infer|what it proposes is proved
 checked|the run-time that is sysp|src/output/link/runtime/sysp|it is proved, though its contracts are trusted
-checked|counterexamples and warnings|src/checks/explain src/checks/prove/counterexample.rs src/checks/prove/vacuity.rs|they give only errors and warnings
+checked|counterexamples and warnings|src/checks/explain src/checks/prove/counterexample.rs src/checks/prove/vacuity.rs src/driver/repair.rs|they give only errors and warnings
 checked|second opinions|src/checks/smt/recheck.rs src/checks/validate/allocation.rs src/definitions/ir/tree/validate/words.rs|they can only refuse
 other|||src/run src/tools/explore src/tools/format src/tools/lsp src/tools/svd src/output/link/runtime/compiled
-other|||src/tools/cli/interp.rs src/tools/cli/layout.rs src/tools/cli/passes.rs src/tools/cli/profile.rs src/tools/cli/tools.rs'
+other|||src/tools/cli/interp.rs src/tools/cli/layout.rs src/tools/cli/passes.rs src/tools/cli/profile.rs src/tools/cli/tools.rs src/tools/cli/test.rs src/run/interp/tree/adversary.rs src/run/interp/tree/trials.rs'
 
 # shellcheck disable=SC2046
 printf '%s\n' "$parts" | awk -F'|' '

@@ -10,11 +10,14 @@
        (noinit)
        (in-ram)
        (inline (how Inline))
+       (transparent)
+       (opaque)
        ;; The program has an `export`, which does not name this.
        (local)))
   (TypeExpr
     (- named)
     (+ (known (ty Type))
+       (seq (element TypeExpr))
        ;; A constant or a function, as an argument of a generic.
        (symbol (name Name))))
   (Expr

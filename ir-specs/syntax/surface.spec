@@ -21,7 +21,7 @@
   ;; Among a function's clauses this is a call, if the program declares that name.
   (Attribute spanned prefixed
     (written (kind AttributeKind) (operands Expr*)))
-  (Member record spanned (member bare (name Name) (ty TypeExpr)))
+  (Member record spanned (member bare (name Name) (ghost flag) (ty TypeExpr)))
   (Register record spanned
     (register bare (name Name) (ty TypeExpr) (offset Expr) (read-only flag) (write-only flag) (bits BitField*)))
   (BitField record spanned (bit-field bare (name Name) (lowest Expr) (width Expr)))
@@ -34,6 +34,7 @@
     (or (alternatives Pattern*))
     (else))
   (Param record spanned (param bare (mode Mode) (name Name) (ty TypeExpr)))
+  ;; A `decreases` of several parts is one of these for each.
   (Clause record spanned (clause bare (kind ClauseKind) (claim Expr)))
   (Arm record spanned (arm bare (test Expr) (body Expr*)))
   (TypeExpr spanned prefixed
@@ -52,6 +53,7 @@
     (field (base Expr) (name Name))
     (let (name Name) (ty TypeExpr?) (value Expr))
     (ghost (name Name) (value Expr))
+    (assert-by (claim Expr) (steps Expr*))
     (do (body Expr*))
     (when (test Expr) (body Expr*))
     (cond (arms Arm*) (otherwise Expr?))

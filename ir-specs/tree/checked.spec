@@ -2,6 +2,7 @@
 ;; A function's paths start at its `mut` parameters, and a loop's at what is in scope at its head.
 (dialect checked (extends moves-explicit)
   (visitor)
+  (rewriter)
   (Expr (- dissolve))
   (Clause (+ (writes (paths Path*))))
   ;; Everything at or below the path may change. Writing `(element p)` keeps the length of `p`.

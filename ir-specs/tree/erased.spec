@@ -8,7 +8,7 @@
     ;; A value that is known to lie between two signed numbers.
     (+ (within (lo i64) (hi i64) (value Expr))))
   (Clause
-    (drop requires ensures invariant decreases counted writes)
+    (drop requires ensures invariant decreases ghost-field opaque transparent counted writes)
     (+ (cut (ordinal u32) (line u32 labelled) (column u32 labelled) (invariants Bytes*) (vars Home*))))
   (Home prefixed
     (ssa (name Name) (words Expr*))))

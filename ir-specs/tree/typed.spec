@@ -22,7 +22,14 @@
     (requires (claim Spec))
     (ensures (claim Spec))
     (invariant (claim Spec))
-    (decreases (measure Spec)))
+    ;; Several are the parts of one measure, in dictionary order.
+    (decreases (measure Spec))
+    ;; Of a struct: a field that takes no space.
+    (ghost-field (name Name) (ty Type))
+    ;; Of a `spec`: proofs see its body only where this name is revealed.
+    (opaque (name Name))
+    ;; Of a `fn`: callers see its body, and specifications may call it.
+    (transparent))
 
   (Expr spanned
     (int bare (ty Scalar) (value i128))
@@ -46,7 +53,7 @@
     (defer (ty Type) (action Expr) (body Expr))
     ;; In `body`, `name` is another name for the place, whose operands are variables that never change.
     (borrow (mode Mode) (name Name) (ty Type) (place Place) (body Expr))
-    ;; Gives the value, once the proof has seen it as the ghost `name`.
+    ;; Gives the value, once the proof has seen it as the ghost `name`, and perhaps set its ghost fields.
     (such-that (name Name) (ty Type) (value Expr) (proof Proof))
     (break)
     (continue)
@@ -116,6 +123,8 @@
     (apply (callee Name) (args Spec*))
     (old (operand Spec))
     (variant (owner Name) (name Name) (fields Spec*))
+    ;; `ty` is what `new` or `zero` makes, `int` for `pow`, and otherwise the type of the sequences.
+    (built bare (op SpecOp) (ty Type) (operands Spec*))
     ;; What the type of the variable `root` says of it. Its place is that of the `where` or the `invariant`.
     (kept (root Name) (claim Spec))
     (quantified bare (quantifier Quantifier) (index Name) (lo Spec) (hi Spec) (claim Spec)))
@@ -123,6 +132,11 @@
     (assert (code Code) (claim Spec))
     (assume (claim Spec))
     (ghost (name Name) (ty Type) (value Spec))
+    ;; The place is a ghost variable or a ghost field, or lies within one.
+    (set (ty Type) (place Spec) (value Spec))
+    (reveal (name Name))
+    ;; An assertion. What the steps show serves it alone.
+    (by (claim Spec) (steps Proof))
     (use (lemma Name) (args Spec*))
     (do (steps Proof*))
     (if (test Spec) (then Proof) (otherwise Proof))))

@@ -43,6 +43,12 @@ pub struct Context<'a> {
     pub parsed: RefCell<Vec<&'a crate::ir::SourceFile>>,
     /// The forms with a syntax of their own whose words the program declares, so that they are calls.
     pub hidden_forms: RefCell<Vec<&'static str>>,
+    /// Each `test` that is kept.
+    pub tests: RefCell<indexmap::IndexMap<Span, Name>>,
+    /// The `expect`s of a compiled test. The exit status says which one failed.
+    pub expectations: RefCell<IndexSet<Span>>,
+    /// The path of an imported file, and the text to take in its stead.
+    pub overlay: Option<(String, String)>,
     diagnostics: RefCell<Vec<Diagnostic>>,
 }
 
@@ -70,6 +76,7 @@ impl<'a> Context<'a> {
             hidden_forms: RefCell::default(),
             hints: RefCell::default(),
             roots: RefCell::default(),
+tests: RefCell::default(), expectations: RefCell::default(), overlay: None,
             diagnostics: RefCell::default(),
         }
     }

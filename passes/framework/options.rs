@@ -60,12 +60,24 @@ keywords! {
     }
 }
 
+/// What becomes of the `test` declarations.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum Tests {
+    #[default]
+    Dropped,
+    /// Each is a function for the interpreter, and an `expect` is an assertion.
+    Interpreted,
+    /// The one of this name takes the place of `main`, and an `expect` that fails ends the program.
+    Compiled(String),
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Options {
     pub emit: Emit,
     pub target: Target,
     pub platform: Platform,
     pub level: Level,
+    pub tests: Tests,
     pub user_entries: Vec<String>,
     pub gates: Vec<String>,
     pub allocator: Allocator,

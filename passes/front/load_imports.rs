@@ -171,8 +171,9 @@ impl<'c, 'a> LoadImports<'c, 'a> {
         if !identity.is_file() {
             return Err(unreadable(&"it is not a regular file"));
         }
-        let sources = &self.cx.sources;
-        self.once(identity, || {
+        let (sources, overlay) = (&self.cx.sources, &self.cx.overlay);
+self.once(identity, || {
+if let Some((name, text)) = overlay.as_ref().filter(|(name, _)| *name == path.to_string_lossy()) { return Ok(sources.add(name, text)); }
             let bytes = File::open(&path).and_then(read_limited).map_err(|error| unreadable(&error))?;
             sources.decode(&path.to_string_lossy(), &bytes)
         })

@@ -1,7 +1,7 @@
 //! A place without its indices: all that overlap and frames depend on.
 
 use sysi_ir::Name;
-use sysi_ir::tree::moves_explicit::Place;
+use sysi_ir::tree::moves_explicit::{Place, Spec};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Root {
@@ -37,6 +37,19 @@ impl Path {
             Place::Field(field) => Path::of(field.base).then(&[Step::Field(field.name)]),
             Place::Element(element) => Path::of(element.base).then(&[Step::Element]),
             Place::Slice(slice) => Path::of(slice.base),
+        }
+    }
+
+    /// Of the place of a `ghost-set`.
+    #[expect(clippy::wildcard_enum_match_arm, reason = "any other is no place that can be written")]
+    pub fn of_ghost(place: Spec) -> Path {
+        match place {
+            Spec::Var(var) => Path::whole(Root::Var(var.name)),
+            Spec::Global(global) => Path::whole(Root::Global(global.name)),
+            Spec::Field(field) => Path::of_ghost(field.base).then(&[Step::Field(field.name)]),
+            Spec::Get(element) => Path::of_ghost(element.base).then(&[Step::Element]),
+            Spec::Slice(slice) => Path::of_ghost(slice.base),
+            _ => Path::whole(Root::ReadOnly),
         }
     }
 

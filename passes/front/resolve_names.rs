@@ -19,7 +19,7 @@ use sysi_framework::Context;
 use sysi_ir::abi::hardware::handler_cause;
 use sysi_ir::form::Build;
 use sysi_ir::syntax::resolved::*;
-use sysi_ir::syntax::{ClauseKind, SpecialOp, TypeOp, builtin_names, linked};
+use sysi_ir::syntax::{ClauseKind, RoutineKind, SpecialOp, TypeOp, builtin_names, linked};
 use sysi_ir::types::MAX_LEN;
 use sysi_ir::{Code, Diagnostic, Name, Span, Storage, Type};
 
@@ -198,8 +198,10 @@ impl<'a> FromLinked<'a> for Resolver<'_, 'a> {
     }
 
     fn fold_type_expr_applied(&mut self, node: &'a linked::TypeExprApplied<'a>) -> TypeExpr<'a> {
-        self.applied(node.span, node.name, node.args)
-    }
+        if let (true, &[element]) = (node.name == "seq" && !self.is_hidden("seq"), node.args) {
+return self.cx.node(TypeExprSeq { span: node.span, element: self.fold_type_expr(element) });
+}
+self.applied(node.span, node.name, node.args) }
 
     fn fold_generic(&mut self, node: &'a linked::Generic<'a>) -> Decl<'a> {
         self.generic(node)
@@ -244,7 +246,7 @@ impl<'a> FromLinked<'a> for Resolver<'_, 'a> {
 
     fn fold_call(&mut self, call: &'a linked::Call<'a>) -> Expr<'a> {
         let (span, (name, decl)) = (call.span, self.lookup(call.callee));
-        if let Some(op) =
+        if let Some(sum) = self.sum(call) { return self.fold_quantified(sum); } else if let Some(op) =
             self.special_op(call.callee).filter(|_| !is_parameter(name) && call.types.is_empty())
         {
             return self.special(op, call);
@@ -339,7 +341,7 @@ impl<'a> FromLinked<'a> for Resolver<'_, 'a> {
         self.check_distinct("parameter", node.params.iter().map(|param| (param.name, param.span)));
         let (params, result) = (self.fold_param_list(node.params), self.fold_type_expr(node.result));
         let (written, body) = self.part_routine(node);
-        let attributes = self.of_symbol(node.span, written, None);
+        let attributes = if node.kind == RoutineKind::Spec { self.fold_attribute_list(written) } else { self.of_symbol(node.span, written, None) };
         let params =
             self.cx.list(params.iter().map(|&param| Param { name: self.variable(param.name), ..param }));
         let (clauses, body) = (self.fold_clause_list(node.clauses), self.fold_expr_list(body));

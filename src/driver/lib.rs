@@ -14,6 +14,7 @@ mod optimise;
 pub mod policy;
 pub mod prove;
 pub mod refine;
+pub mod repair;
 mod replay;
 pub mod validate;
 
@@ -75,6 +76,8 @@ pub struct Session<'a> {
     pub summary: Summary,
     /// After a build for a board, how full its memories are.
     pub memory: Option<board::Usage>,
+    /// The lines that would mend failed proofs.
+    pub repairs: Vec<repair::Insertion>,
 }
 
 impl<'a> Session<'a> {
@@ -90,7 +93,7 @@ impl<'a> Session<'a> {
             assembly: Vec::new(),
             source: None,
             summary: Summary::default(),
-            memory: None,
+            memory: None, repairs: Vec::new(),
         }
     }
 

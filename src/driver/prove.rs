@@ -3,7 +3,8 @@
 use super::Session;
 use sysi_ir::tree::checked;
 use sysi_ir::{Code, Diagnostic, Name, Severity, Span};
-use sysi_prove::{Inferred, prove};
+use sysi_infer::INFERENCE;
+use sysi_prove::{Findings, Inferred, measured_loops, prove};
 use sysi_report::assumptions;
 use sysi_report::summary::{Link, Proof};
 
@@ -13,16 +14,24 @@ impl<'a> Session<'a> {
         if !self.checks.verify || self.cx.is_rejected(Name::new("#imports")) {
             return;
         }
-        let findings = self
+        let mut findings = self
             .manager
-            .timed("prove", || prove(program, &self.engine, &sysi_infer::guesser, self.checks.show_inferred));
+            .timed("prove", || prove(program, &self.engine, INFERENCE, self.checks.show_inferred));
         self.report_doubts();
         // A function that the front end rejected reaches the prover as a bare contract.
         if findings.is_proved() && !self.cx.has_errors() {
             let functions = program.decls.iter().filter(|decl| matches!(decl, checked::Decl::Fn(_))).count();
             self.summary.passed(Proof::Source { functions, assumptions: assumptions(program).len() });
         }
-        self.explain(program, &findings.failures).into_iter().for_each(|error| self.cx.report(error));
+        if self.checks.show_inferred && findings.is_proved() {
+for measure in self.measured_loops(program).inferred {
+match findings.inferred.iter_mut().find(|it| it.span == measure.span) {
+Some(known) => known.invariants.extend(measure.invariants),
+None => findings.inferred.push(measure),
+}
+}
+}
+for (error, repair) in self.explain(program, &findings.failures) { self.cx.report(error); self.repairs.extend(repair); }
         findings.diagnostics.into_iter().for_each(|diagnostic| self.cx.report(diagnostic));
         let library: Vec<_> =
             program.decls.iter().filter(|decl| matches!(decl, checked::Decl::Fn(it) if it.library)).collect();
@@ -33,6 +42,11 @@ impl<'a> Session<'a> {
                 self.cx.report(Diagnostic { severity: Severity::Note, ..note });
             }
         }
+    }
+
+    /// The measures that can be found for the loops of a program, which must have been proved.
+    pub fn measured_loops(&self, program: &checked::Program<'a>) -> Findings {
+        measured_loops(program, &self.engine, INFERENCE)
     }
 
     /// Says why `--dump-smt` has written nothing, if it has not.

@@ -1,6 +1,7 @@
 //! Runs a counterexample on the interpreter, to tell a real bug from a proof that knows too little.
 
 use super::Session;
+use super::repair::{Insertion, Repairer};
 use sysi_interp::tree::{Input, Interpreter};
 use sysi_interp::{Halt, World};
 use sysi_ir::tree::checked::{Decl, Program};
@@ -75,14 +76,14 @@ fn blame(error: Diagnostic, suspect: &Suspect) -> Diagnostic {
 }
 
 impl<'a> Session<'a> {
-    /// The error for each failure, with what running its counterexample shows.
-    pub(super) fn explain(&self, program: &Program<'a>, failures: &[Failure]) -> Vec<Diagnostic> {
+    /// The error for each failure, with what running its counterexample shows, and any repair.
+    pub(super) fn explain(&self, program: &Program<'a>, failures: &[Failure]) -> Vec<(Diagnostic, Option<Insertion>)> {
         if failures.is_empty() {
             return Vec::new();
         }
         let runnable = Unit::Checked(*program).widen(self.cx.arena);
         let replays = self.engine.each("replaying", failures, |failure| replay(program, &runnable, failure));
-        let word = |(failure, replay): (&Failure, Option<Replay>)| {
+        let word = |failure: &Failure, replay: Option<Replay>| {
             let error = self.cx.with_askers(failure.function, failure.diagnostic(&self.cx.sources));
             let inputs =
                 failure.example.as_ref().map(|example| example.inputs_text()).filter(|text| !text.is_empty());
@@ -100,6 +101,11 @@ impl<'a> Session<'a> {
             };
             failure.suspects.iter().fold(error.note(note), blame)
         };
-        failures.iter().zip(replays).map(word).collect()
+        let mut repairer = Repairer::new(self, program, failures);
+let advise = |(failure, replay): (&Failure, Option<Replay>)| {
+let is_real = matches!(replay, Some(Replay::Reproduced));
+repairer.advise(word(failure, replay), failure, is_real)
+};
+failures.iter().zip(replays).map(advise).collect()
     }
 }

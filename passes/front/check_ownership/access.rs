@@ -54,8 +54,7 @@ impl<'a> Access<'_, 'a> {
         }
     }
 
-    fn check_writable(&self, place: Place<'a>, span: Span) {
-        let message = match Path::of(place).root {
+    fn check_writable(&self, path: Path, span: Span) { let message = match path.root {
             Root::ReadOnly => "a constant, a string or a value that is not a place cannot be written".into(),
             Root::Var(name) if self.indices.contains(&name) => {
                 format!("`{}` is the index of a `for`, and cannot be written", name.written())
@@ -75,7 +74,7 @@ impl<'a> Access<'_, 'a> {
                     format!("`{}` may be an array or a slice, so only its elements can be written", var.name);
                 self.cx.error(Code::ReadOnly, span, message);
             }
-            _ => self.check_writable(place, span),
+            _ => self.check_writable(Path::of(place), span),
         }
     }
 
@@ -172,7 +171,7 @@ impl<'a> Visit<'a> for Access<'_, 'a> {
 
     fn visit_arg(&mut self, arg: Arg<'a>) {
         if let Arg::Lend(&ArgLend { span, mode: mode @ (Mode::Mut | Mode::Shared), place, .. }) = arg {
-            self.check_writable(place, span);
+            self.check_writable(Path::of(place), span);
             if mode == Mode::Shared && matches!(place, Place::Var(_) | Place::Global(_)) {
                 return;
             }
@@ -192,7 +191,12 @@ impl<'a> Visit<'a> for Access<'_, 'a> {
         }
     }
 
-    fn visit_spec(&mut self, spec: Spec<'a>) {
+    fn visit_proof(&mut self, proof: Proof<'a>) {
+if let Proof::Set(step) = proof { self.check_writable(Path::of_ghost(step.place), step.span); }
+visit::walk_proof(self, proof);
+}
+
+fn visit_spec(&mut self, spec: Spec<'a>) {
         match spec {
             Spec::Var(var) => self.check_open(Root::Var(var.name), var.span),
             Spec::Global(global) => self.check_open(Root::Global(global.name), global.span),
@@ -221,7 +225,7 @@ impl<'a> Visit<'a> for Access<'_, 'a> {
             | Spec::Wrap(_)
             | Spec::Apply(_)
             | Spec::Quantified(_)
-            | Spec::Variant(_)
+            | Spec::Variant(_) | Spec::Built(_)
             | Spec::Kept(_)
             | Spec::Data(_) => visit::walk_spec(self, spec),
         }

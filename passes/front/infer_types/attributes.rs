@@ -13,6 +13,7 @@ pub enum Bearer {
     /// `dma` memory or a region.
     Placed,
     Function,
+    Spec,
 }
 
 impl<'a> Tables<'_, 'a> {
@@ -48,12 +49,15 @@ impl<'a> Tables<'_, 'a> {
                     all.inline = Some(node.how);
                     (bearer == Bearer::Function, "a function")
                 }
-                Attribute::Local(_) => {
+                // These two become clauses.
+Attribute::Transparent(_) => (bearer == Bearer::Function, "a function"),
+Attribute::Opaque(_) => (bearer == Bearer::Spec, "a `spec`"),
+Attribute::Local(_) => {
                     all.local = true;
                     (bearer != Bearer::Struct, "a function or a variable")
                 }
             };
-            if !suits {
+            if !suits || bearer == Bearer::Spec && !matches!(attribute, Attribute::Opaque(_)) {
                 return self.fail(Code::Syntax, span, format!("`{word}` is only for {where_it_goes}"));
             } else if written[..at].iter().any(|&earlier| self::word(earlier) == word) {
                 return self.fail(Code::Syntax, span, format!("there can be only one `{word}`"));
@@ -71,6 +75,7 @@ fn word(attribute: Attribute) -> &'static str {
         Attribute::Noinit(_) => "noinit",
         Attribute::InRam(_) => "in-ram",
         Attribute::Inline(_) => "inline",
-        Attribute::Local(_) => "local",
+        Attribute::Transparent(_) => "transparent", Attribute::Opaque(_) => "opaque",
+Attribute::Local(_) => "local",
     }
 }

@@ -1,6 +1,6 @@
 //! Types code: bodies, control flow and calls.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::instances::Argument;
 use super::kept::Root;
@@ -10,7 +10,7 @@ use super::tables::Tables;
 use super::{Checked, Failed};
 use sysi_framework::{Context, Fresh};
 use sysi_ir::form::Build;
-use sysi_ir::syntax::{Builtin, RoutineKind, resolved as from};
+use sysi_ir::syntax::{Builtin, RoutineKind, SpecialOp, resolved as from};
 use sysi_ir::tree::typed::*;
 use sysi_ir::{Code, Diagnostic, Mode, Name, Span, Type};
 
@@ -54,6 +54,10 @@ pub struct Body<'t, 'c, 'a> {
     pub hoisted: Vec<Expr<'a>>,
     pub aliases: FxHashMap<Name, Alias<'a>>,
     pub is_old: bool,
+    /// The ghost variables that a `ghost-set` assigns.
+    pub reassigned: FxHashSet<Name>,
+    /// Inside a `by`, which changes nothing outside itself.
+    pub is_in_by: bool,
     /// Whether the innermost loop has a `break`.
     breaks: bool,
     failed: bool,
@@ -110,7 +114,7 @@ impl<'t, 'c, 'a> Body<'t, 'c, 'a> {
             index_types,
             hoisted,
             aliases,
-            is_old: false,
+            is_old: false, reassigned: FxHashSet::default(), is_in_by: false,
             breaks: false,
             failed: false,
         }
@@ -125,7 +129,7 @@ impl<'t, 'c, 'a> Body<'t, 'c, 'a> {
         body
     }
 
-    fn walks<T>(mut self, walk: impl std::ops::Fn(&mut Self) -> T) -> Checked<T> {
+    pub fn walks<T>(mut self, walk: impl std::ops::Fn(&mut Self) -> T) -> Checked<T> {
         for which in [Walk::First, Walk::Again] {
             if which == Walk::First || self.literals.has_put_off {
                 self.literals.walk = which;
@@ -245,7 +249,11 @@ impl<'t, 'c, 'a> Body<'t, 'c, 'a> {
                 return Err(self.error(span, "this is allowed only in a specification"));
             }
             from::Expr::Let(node) => self.let_form(node)?,
-            from::Expr::Ghost(_) => self.prove(expr)?,
+            from::Expr::Ghost(_) | from::Expr::AssertBy(_) => self.prove(expr)?,
+from::Expr::Special(node) if matches!(node.op, SpecialOp::GhostSet | SpecialOp::Reveal) => {
+self.note_reassigned(node);
+self.prove(expr)?
+}
             from::Expr::Do(node) => self.body(span, node.body, how),
             from::Expr::When(node) => {
                 let test = self.check(node.test, Ty::BOOL);

@@ -153,7 +153,7 @@ impl<'a> Tables<'_, 'a> {
     ) -> Checked<(Expr<'a>, Type, Datum<'a>)> {
         self.check_constant(written, false)?;
         let (typed, ty) = code::constant(self, written, ty)?;
-        let bare = if self.is_constrained(ty) {
+        let bare = if self.is_constrained(ty) || self.holds_ghosts(ty) {
             rewrite::expr(&mut WithoutProofs(self.cx.arena), typed)
         } else {
             typed
@@ -161,7 +161,7 @@ impl<'a> Tables<'_, 'a> {
         let is_plain = computed::is_plain(bare);
         let value = if is_plain { bare } else { self.computed(typed, ty)? };
         let datum = self.datum(value)?;
-        if self.is_constrained(ty) && (is_plain || self.needs_guard(ty)) && !matches!(datum, Datum::Text(_)) {
+        if self.is_constrained(ty) && (is_plain || self.needs_guard(ty) || self.holds_ghosts(ty)) && !matches!(datum, Datum::Text(_)) {
             self.guard_first_value(ty, value);
         }
         Ok((value, ty, datum))
@@ -169,7 +169,7 @@ impl<'a> Tables<'_, 'a> {
 
     /// The arguments of a call may also take a part of a constant.
     #[expect(clippy::wildcard_enum_match_arm, reason = "any other is refused")]
-    fn check_constant(&self, written: from::Expr<'a>, is_argument: bool) -> Checked<()> {
+    fn check_constant(&mut self, written: from::Expr<'a>, is_argument: bool) -> Checked<()> {
         use SpecialOp::*;
         let is_operator = |op: Builtin| {
             op.operator().is_some()
@@ -207,7 +207,8 @@ impl<'a> Tables<'_, 'a> {
                 node.operands
             }
             from::Expr::Field(node) if is_argument => std::slice::from_ref(&node.base),
-            from::Expr::AtType(node) if !matches!(node.op, TypeOp::BufNew | TypeOp::CellsNew) => {
+            from::Expr::AtType(node) if node.op == TypeOp::New => self.without_first_ghosts(node)?,
+from::Expr::AtType(node) if !matches!(node.op, TypeOp::BufNew | TypeOp::CellsNew) => {
                 node.operands
             }
             from::Expr::Make(node) => node.args,

@@ -64,8 +64,7 @@ impl<'a> Tables<'_, 'a> {
             from::Decl::Struct(node) => self.struct_decl(
                 node.span,
                 name,
-                node.members.iter().map(|it| it.span),
-                (node.attributes, node.clauses),
+                node.members.iter().filter(|it| !it.ghost).map(|it| it.span), (node.attributes, node.clauses),
             ),
             from::Decl::Enum(node) => {
                 let spans = node.variants.iter().flat_map(|it| it.members).map(|it| it.span);
@@ -129,11 +128,22 @@ impl<'a> Tables<'_, 'a> {
         }));
         let shared: Vec<_> =
             clauses.iter().copied().filter(|it| it.kind == ClauseKind::SharedInvariant).collect();
-        let mut body = Body::new(self);
-        body.declare_ghost("self".into(), Ok(ty));
-        let clauses =
-            [&body.invariants(&[body.root(span, "self".into(), ty)]), body.clauses(&shared)?].concat();
+        let ghosts: Vec<_> = self.ghosts_of(ty).iter().map(|&(name, ty)| cx.node(GhostField { span, name, ty })).collect();
+let mut body = Body::new(self); body.declare_ghost("self".into(), Ok(ty));
+        let clauses = [&ghosts, &body.invariants(&[body.root(span, "self".into(), ty)]), body.clauses(&shared)?].concat();
         Ok(cx.node(Struct { span, name, attributes, members, clauses: cx.list(clauses) }))
+    }
+
+    /// The clauses that say what the proofs of other declarations see of this one.
+    fn visibility(&self, name: Name, attributes: &[from::Attribute<'a>]) -> Vec<Clause<'a>> {
+        let clause = |attribute: &from::Attribute| {
+            let span = attribute.span();
+            if let from::Attribute::Opaque(_) = attribute {
+                return Some(self.cx.node(Opaque { span, name: self.generic_name(name) }));
+            }
+            matches!(attribute, from::Attribute::Transparent(_)).then(|| self.cx.node(Transparent { span }))
+        };
+        attributes.iter().filter_map(clause).collect()
     }
 
     /// All of a `spec` or `lemma`; of a `fn`, what an `extern` would say.
@@ -143,12 +153,14 @@ impl<'a> Tables<'_, 'a> {
         if name == "main" && kind == RoutineKind::Fn {
             check_main(cx, node, result);
         }
-        let mut body = Body::of_routine(
+        if kind == RoutineKind::Spec { self.attributes(Bearer::Spec, node.attributes)?; }
+let visibility = self.visibility(name, node.attributes);
+let mut body = Body::of_routine(
             self,
             params,
             matches!(kind, RoutineKind::Fn | RoutineKind::Extern).then_some(result),
         );
-        let clauses = body.clauses(node.clauses);
+        let clauses = body.clauses(node.clauses).map(|own| cx.list([own, &visibility].concat()));
         Ok(match kind {
             RoutineKind::Fn | RoutineKind::Extern => {
                 let clauses =
@@ -160,7 +172,7 @@ impl<'a> Tables<'_, 'a> {
                 cx.node(SpecFn { span, name, params, result, clauses: clauses?, body: definition })
             }
             RoutineKind::Lemma => {
-                let steps = body.steps(span, node.body)?;
+                let steps = body.walks(|body| body.steps(span, node.body))??;
                 cx.node(Lemma { span, name, params, clauses: clauses?, body: steps })
             }
         })

@@ -34,7 +34,8 @@ fn in_name(argument: Argument) -> String {
         Argument::Type(Type::Array(element, length)) => format!("array:{}:{length}", of(element)),
         Argument::Type(Type::Buf(element)) => format!("buf:{}", of(element)),
         Argument::Type(Type::Cells(element)) => format!("cells:{}", of(element)),
-        Argument::Type(ty) => ty.to_string(),
+        Argument::Type(Type::Seq(element)) => format!("seq:{}", of(element)),
+Argument::Type(ty) => ty.to_string(),
         Argument::Number(number) => number.to_string(),
         Argument::Routine(name) => name.to_string(),
     }
@@ -52,6 +53,11 @@ impl<'a> Tables<'_, 'a> {
 
     pub fn generic(&self, name: Name) -> Option<&'a from::Generic<'a>> {
         if let from::Decl::Generic(generic) = self.written(name)? { Some(generic) } else { None }
+    }
+
+    /// The generic that this is an instance of, or else itself.
+    pub fn generic_name(&self, name: Name) -> Name {
+        self.instances.get(&name).map_or(name, |it| it.generic)
     }
 
     /// The instance that a type is.
@@ -120,7 +126,7 @@ impl<'a> Tables<'_, 'a> {
             | from::TypeExpr::Applied(_)
             | from::TypeExpr::Array(_)
             | from::TypeExpr::Buf(_)
-            | from::TypeExpr::Cells(_) => self.ty(written).map(Argument::Type),
+            | from::TypeExpr::Cells(_) | from::TypeExpr::Seq(_) => self.ty(written).map(Argument::Type),
         }
     }
 
@@ -137,7 +143,8 @@ impl<'a> Tables<'_, 'a> {
             }
             Argument::Type(Type::Buf(element)) => return format!("(buf {})", of(element)),
             Argument::Type(Type::Cells(element)) => return format!("(cells {})", of(element)),
-            Argument::Type(ty) => self.instance(ty),
+            Argument::Type(Type::Seq(element)) => return format!("(seq {})", of(element)),
+Argument::Type(ty) => self.instance(ty),
             Argument::Routine(name) => self.instances.get(&name).copied(),
             Argument::Number(_) => None,
         };

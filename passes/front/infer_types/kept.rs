@@ -23,13 +23,13 @@ pub struct Root<'a> {
 }
 
 impl<'a> Body<'_, '_, 'a> {
-    fn own_claims(&self, ty: Type, value: Spec<'a>) -> Claims<'a> {
+    pub fn own_claims(&self, ty: Type, value: Spec<'a>) -> Claims<'a> {
         let apply = |span, callee| self.cx.node(SpecApply { span, callee, args: self.cx.list([value]) });
         self.tables.own_predicates(ty).iter().map(|it| (it.clause, apply(it.claim, it.name))).collect()
     }
 
     /// The `where` of a type, and of those that it is another name for.
-    fn where_claims(&self, ty: Type, value: Spec<'a>) -> Claims<'a> {
+    pub fn where_claims(&self, ty: Type, value: Spec<'a>) -> Claims<'a> {
         self.tables
             .base(ty)
             .map_or(Vec::new(), |base| [self.where_claims(base, value), self.own_claims(ty, value)].concat())

@@ -3,7 +3,7 @@
 use super::code::Body;
 use super::{Checked, Failed};
 use sysi_ir::form::Build;
-use sysi_ir::syntax::{Builtin, ClauseKind, RoutineKind, resolved as from};
+use sysi_ir::syntax::{Builtin, ClauseKind, RoutineKind, SpecialOp, resolved as from};
 use sysi_ir::tree::typed::*;
 use sysi_ir::{Code, Span, Type};
 
@@ -43,11 +43,29 @@ impl<'a> Body<'_, '_, 'a> {
         Ok(match step {
             from::Expr::Mistake(_) => return Err(Failed),
             from::Expr::Ghost(&from::Ghost { name, value, .. }) => {
-                let typed = self.spec(value, None);
-                self.declare_ghost(name, typed.map(|(_, ty)| ty));
+                let typed = self.spec(value, None).map(|typed| self.first_ghost_value(name, typed));
+self.declare_ghost(name, typed.map(|(_, ty)| ty));
                 typed.map(|(value, ty)| cx.node(ProofGhost { span, name, ty, value }))?
             }
-            from::Expr::Do(node) => self.steps(span, node.body)?,
+            from::Expr::AssertBy(node) => {
+let (claim, outer) = (self.claim(node.claim), std::mem::replace(&mut self.is_in_by, true));
+let steps = self.steps(span, node.steps);
+self.is_in_by = outer;
+cx.node(ProofBy { span, claim: claim?, steps: steps? })
+}
+from::Expr::Special(node @ &from::Special { op: SpecialOp::GhostSet, operands: &[place, value], .. }) => {
+self.note_reassigned(node);
+self.ghost_set(span, place, value)?
+}
+from::Expr::Special(&from::Special { op: SpecialOp::Reveal, path, .. }) => {
+let callee = *path.first().ok_or(Failed)?;
+let name = self.tables.callee(&from::Call { span, callee, types: &[], args: &[] })?;
+if !matches!(self.tables.declared_as(name), Some(from::Decl::Routine(it)) if it.kind == RoutineKind::Spec) {
+return Err(self.error(span, format!("only a `spec` can be revealed, and `{name}` is none")));
+}
+cx.node(ProofReveal { span, name: self.tables.generic_name(name) })
+}
+from::Expr::Do(node) => self.steps(span, node.body)?,
             from::Expr::When(node) => cx.node(ProofIf {
                 span,
                 test: self.claim(node.test)?,
@@ -92,7 +110,7 @@ impl<'a> Body<'_, '_, 'a> {
     fn not_a_step(&mut self, span: Span) -> Failed {
         self.error(
             span,
-            "a lemma holds only `assert`, `assume`, `ghost`, `do`, `if`, `when`, `cond` and calls of lemmas",
+            "a proof holds only `assert`, `assume`, `ghost`, `ghost-set`, `reveal`, `do`, `if`, `when`, `cond` and calls of lemmas",
         )
     }
 }

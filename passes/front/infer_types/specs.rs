@@ -9,7 +9,7 @@ use crate::resolve_names::is_parameter;
 use sysi_ir::form::Build;
 use sysi_ir::syntax::{Builtin, RoutineKind, TypeOp, resolved as from};
 use sysi_ir::tree::typed::*;
-use sysi_ir::tree::{Connective, Op, UnaryOp};
+use sysi_ir::tree::{Connective, Op, Quantifier, UnaryOp};
 use sysi_ir::{Scalar, Span, Storage, Type, limits};
 
 pub type TypedSpec<'a> = Checked<(Spec<'a>, Type)>;
@@ -61,14 +61,15 @@ fn shape(expr: from::Expr) -> Shape {
 }
 
 impl<'a> Body<'_, '_, 'a> {
-    /// A `(buf T)` is also given by an array.
+    /// A row of one kind also gives one of a more general kind.
     pub fn spec_of_type(&mut self, expr: from::Expr<'a>, wanted: Type) -> Checked<Spec<'a>> {
         self.spec(expr, Some(wanted)).and_then(|typed| self.spec_as(expr.span(), typed, wanted))
     }
 
     pub fn spec_as(&mut self, span: Span, typed: (Spec<'a>, Type), wanted: Type) -> Checked<Spec<'a>> {
         match (typed, wanted) {
-            ((spec, Type::Array(element, _)), Type::Buf(wanted)) if element == wanted => Ok(spec),
+            ((spec, Type::Seq(element)), Type::Buf(wanted)) if element == wanted => Ok(self.as_buffer(spec)),
+((spec, found), Type::Buf(wanted) | Type::Seq(wanted)) if found.row() == Some(wanted) => Ok(spec),
             ((spec, found), _) if found == wanted => Ok(spec),
             ((_, found), _) => {
                 Err(self
@@ -174,14 +175,14 @@ impl<'a> Body<'_, '_, 'a> {
             }
             from::Expr::Field(&from::Field { base, name, .. }) => {
                 let (base, ty) = self.spec(base, None)?;
-                (cx.node(SpecField { span, base, name }), self.field(span, ty, name)?.1)
+                (cx.node(SpecField { span, base, name }), self.any_field(span, ty, name)?)
             }
             from::Expr::Cond(node) => self.spec_cond(node, needed)?,
             from::Expr::Quantified(&from::Quantified { quantifier, index, lo, hi, claim, .. }) => {
                 let (lo, hi) = (self.spec_of_type(lo, Type::Int), self.spec_of_type(hi, Type::Int));
                 self.declare_ghost(index, Ok(Type::Int));
-                let claim = self.spec_of_type(claim, Type::Bool)?;
-                (cx.node(SpecQuantified { span, quantifier, index, lo: lo?, hi: hi?, claim }), Type::Bool)
+                let ty = if quantifier == Quantifier::Sum { Type::Int } else { Type::Bool };
+let claim = self.spec_of_type(claim, ty)?; (cx.node(SpecQuantified { span, quantifier, index, lo: lo?, hi: hi?, claim }), ty)
             }
             from::Expr::AtType(&from::AtType {
                 op: op @ (TypeOp::As | TypeOp::Wrap),
@@ -192,23 +193,22 @@ impl<'a> Body<'_, '_, 'a> {
                 let to = self.tables.ty(ty).map(|ty| self.tables.strip(ty))?;
                 self.spec_conversion(span, op, to, operand)?
             }
-            from::Expr::Special(node) => self.spec_special(node, needed)?,
+            from::Expr::AtType(node @ from::AtType { op: TypeOp::New | TypeOp::Zero, .. }) => self.spec_new(node)?,
+from::Expr::Special(node) => self.spec_special(node, needed)?,
             from::Expr::Operation(node) => self.spec_operation(node, needed)?,
-            from::Expr::Call(call) => match self.tables.kind_called(call)? {
-                RoutineKind::Spec => self
-                    .spec_call(call)
-                    .map(|(callee, args, ty)| (cx.node(SpecApply { span, callee, args }), ty))?,
-                kind @ (RoutineKind::Fn | RoutineKind::Extern | RoutineKind::Lemma) => {
-                    return Err(self.error(
-                        span,
-                        format!(
-                            "a specification can call only a `spec`, and `{}` is declared by `{kind}`",
-                            call.callee
-                        ),
-                    ));
-                }
-            },
-            _ => return Err(self.not_a_spec(span)),
+            from::Expr::Call(call) => {
+    let routine = self.tables.routine(self.tables.callee(call)?)?;
+    let is_transparent = routine.attributes.iter().any(|it| matches!(it, from::Attribute::Transparent(_)));
+    if routine.kind != RoutineKind::Spec && !is_transparent {
+        let message = format!("a specification can call only a `spec` or a transparent `fn`, and `{}` is declared by `{}`", call.callee, routine.kind);
+        return Err(self.error(span, message));
+    }
+    match self.spec_call(call)? {
+        (callee, _, ty) if !ty.has_value() => return Err(self.error(span, format!("`{callee}` gives no value"))),
+        (callee, args, ty) => (cx.node(SpecApply { span, callee, args }), ty),
+    }
+}
+_ => return Err(self.not_a_spec(span)),
         };
         Ok((spec, self.tables.plain(ty).in_spec()))
     }
@@ -366,8 +366,11 @@ impl<'a> Body<'_, '_, 'a> {
         values: &[from::Expr<'a>],
         needed: Option<Type>,
     ) -> TypedSpec<'a> {
-        let mut values = self.alike(values, needed)?;
-        let (mut otherwise, ty) = values.pop().ok_or(Failed)?;
+        let mut values = self.alike(values, needed)?; values.first().ok_or(Failed)?;
+        if let Some(element) = values[0].1.row().filter(|_| values.iter().any(|it| it.1 != values[0].1)) {
+for value in values.iter_mut().filter(|it| it.1.row() == Some(element)) { *value = (self.as_sequence(value.0, element), Type::Seq(element)); }
+}
+let (mut otherwise, ty) = values.pop().ok_or(Failed)?;
         for (&test, (then, other)) in tests.iter().zip(values).rev() {
             if other != ty {
                 return Err(self.error(span, format!("the arms have different types: `{other}` and `{ty}`")));
@@ -410,7 +413,7 @@ impl<'a> Body<'_, '_, 'a> {
             | Type::Bool
             | Type::Unit
             | Type::Never
-            | Type::Int
+            | Type::Int | Type::Seq(_)
             | Type::Device(_)
             | Type::Address
             | Type::Struct(_)

@@ -16,6 +16,7 @@ use super::declarations::Declared;
 use super::devices::Device;
 use super::instances::Instance;
 use super::strings::Strings;
+use super::types::Fields;
 use super::{Checked, Failed};
 
 pub type Signature<'a> = (&'a [Param], Type);
@@ -50,6 +51,7 @@ pub struct Tables<'c, 'a> {
     pub predicates: FxHashMap<Name, &'a [Predicate]>,
     pub predicate_of: FxHashMap<Name, Name>,
     pub string_arrays: FxHashMap<Name, Strings>,
+    pub ghost_fields: FxHashMap<Name, Fields>,
 }
 
 impl<'c, 'a> Tables<'c, 'a> {
@@ -71,10 +73,7 @@ impl<'c, 'a> Tables<'c, 'a> {
             has_too_many_instances: false,
             bases,
             predicates,
-            predicate_of,
-            string_arrays,
-        }
-    }
+            predicate_of, string_arrays, ghost_fields: FxHashMap::default(), } }
 
     pub fn declare(&mut self, decl: from::Decl<'a>) {
         self.entries.extend(decl.declares().map(|name| (name, (decl, Entry::Unread))));
@@ -186,7 +185,7 @@ impl<'c, 'a> Tables<'c, 'a> {
     }
 
     /// A type in the heading of a `spec` or a `lemma`, where another name for a checked integer means `int`.
-    fn spec_type(&mut self, written: from::TypeExpr<'a>) -> Checked<Type> {
+    pub fn spec_type(&mut self, written: from::TypeExpr<'a>) -> Checked<Type> {
         let is_spelt_out = matches!(written, from::TypeExpr::Known(known) if known.ty.scalar().is_some());
         self.ty(written).map(|ty| if is_spelt_out { ty } else { self.plain(ty).in_spec() })
     }
@@ -222,12 +221,9 @@ impl<'c, 'a> Tables<'c, 'a> {
             node.kind,
             if node.kind == RoutineKind::Spec { self.spec_type(node.result)? } else { self.ty(node.result)? },
         ) {
-            (RoutineKind::Spec, ty) if !ty.is_word() && !matches!(ty, Type::Int | Type::Bool) => self.fail(
-                Code::Type,
-                node.result.span(),
-                format!("a `spec` gives `int`, `bool` or a word, not `{ty}`"),
-            ),
-            (RoutineKind::Fn | RoutineKind::Extern, Type::Int) => self.value_type(node.result),
+            (RoutineKind::Spec, ty) if ty.in_spec() != ty => self.fail(Code::Type, node.result.span(), format!("a `spec` cannot give `{ty}`; every checked integer is an `int` there")),
+(RoutineKind::Spec, ty) if !ty.has_value() => self.fail(Code::Type, node.result.span(), "a `spec` gives a value"),
+(RoutineKind::Fn | RoutineKind::Extern, Type::Int | Type::Seq(_)) => self.value_type(node.result),
             (_, ty) => Ok(ty),
         }
     }

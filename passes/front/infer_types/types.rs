@@ -24,7 +24,8 @@ impl<'a> Tables<'_, 'a> {
                 return self.named_type(name, span);
             }
             from::TypeExpr::Known(known) => return Ok(known.ty),
-            from::TypeExpr::Applied(node) => {
+            from::TypeExpr::Seq(node) => return self.sequence_of(node.element),
+from::TypeExpr::Applied(node) => {
                 return self.applied(span, node.name, node.args).and_then(|name| self.named_type(name, span));
             }
             from::TypeExpr::Number(_) | from::TypeExpr::Symbol(_) => {
@@ -37,6 +38,13 @@ impl<'a> Tables<'_, 'a> {
             from::TypeExpr::Cells(cells) => Type::Cells(self.copyable(cells.element)?),
         };
         self.layouts.check(ty).map_or_else(|why| self.fail(Code::Limit, span, why), |()| Ok(ty))
+    }
+
+    pub fn sequence_of(&mut self, element: from::TypeExpr<'a>) -> Checked<Type> {
+        match self.ty(element)? {
+            ty if ty.has_value() => Ok(Type::Seq(self.plain(ty).interned())),
+            ty => self.fail(Code::Type, element.span(), format!("`{ty}` is only for results")),
+        }
     }
 
     /// The type of a variable or field.
@@ -120,7 +128,8 @@ impl<'a> Tables<'_, 'a> {
 
     fn structure(&mut self, node: &'a from::Struct<'a>) -> Checked<Type> {
         let (fields, attributes) =
-            (self.members(node.members.iter()), self.attributes(Bearer::Struct, node.attributes));
+            (self.members(node.members.iter().filter(|it| !it.ghost)), self.attributes(Bearer::Struct, node.attributes));
+self.declare_ghost_fields(node)?;
         self.lay_out(node.span, node.name, attributes?, fields?, node.clauses)
     }
 

@@ -3,7 +3,7 @@
 
 use sysi_ir::form::Build;
 use sysi_ir::syntax::resolved::*;
-use sysi_ir::syntax::{SpecialOp, TypeOp, linked};
+use sysi_ir::syntax::{Quantifier, SpecialOp, TypeOp, linked};
 use sysi_ir::{Code, Name};
 use sysi_riscv::csr;
 
@@ -43,8 +43,37 @@ fn names_in(expr: linked::Expr) -> Option<Vec<Name>> {
     if let linked::Expr::Mention(root) = expr { Some(vec![root.name]) } else { None }
 }
 
+/// A type that was parsed as an operand.
+fn as_type<'a>(cx: &Context<'a>, expr: linked::Expr<'a>) -> Option<linked::TypeExpr<'a>> {
+    let span = expr.span();
+    if let linked::Expr::Mention(word) = expr {
+        return Some(cx.node(linked::TypeExprNamed { span, name: word.name }));
+    } else if let linked::Expr::Int(number) = expr {
+        return Some(cx.node(linked::TypeExprNumber { span, value: number.value }));
+    }
+    let linked::Expr::Call(&linked::Call { callee: name, types: [], args, .. }) = expr else { return None };
+    Some(match (name.as_str(), args) {
+        ("array", &[element, length]) => cx.node(linked::TypeExprArray { span, element: as_type(cx, element)?, length }),
+        ("buf", &[element]) => cx.node(linked::TypeExprBuf { span, element: as_type(cx, element)? }),
+        _ => {
+            let args = args.iter().map(|&arg| as_type(cx, arg)).collect::<Option<Vec<_>>>()?;
+            cx.node(linked::TypeExprApplied { span, name, args: cx.list(args) })
+        }
+    })
+}
+
 impl<'a> Resolver<'_, 'a> {
-    pub(super) fn special_op(&self, callee: Name) -> Option<SpecialOp> {
+    /// `(sum (i lo hi) e)`, unless it can be a call of the program's own `sum`.
+pub(super) fn sum(&self, call: &linked::Call<'a>) -> Option<&'a linked::Quantified<'a>> {
+    let &[linked::Expr::Call(&linked::Call { callee: index, types: [], args: &[lo, hi], .. }), claim] = call.args else { return None };
+    let is_callable = |name: Name| self.parameters.contains(&name) || self.is_hidden(name.as_str());
+    let is_call = || is_callable(call.callee) && (is_callable(index) || self.special_op(index).is_some());
+    (call.callee == Quantifier::Sum.as_str() && !index.as_str().contains(':') && !is_call()).then(|| {
+        &*self.cx.arena.alloc(linked::Quantified { span: call.span, quantifier: Quantifier::Sum, index, lo, hi, claim })
+    })
+}
+
+pub(super) fn special_op(&self, callee: Name) -> Option<SpecialOp> {
         let op = SpecialOp::parse(callee.as_str())?;
         (!self.is_hidden(op.as_str())
             && (self.is_template || !matches!(op, SpecialOp::DmaGet | SpecialOp::DmaPut)))
@@ -53,8 +82,7 @@ impl<'a> Resolver<'_, 'a> {
 
     pub(super) fn special(&mut self, op: SpecialOp, call: &linked::Call<'a>) -> Expr<'a> {
         let (cx, span) = (self.cx, call.span);
-        let (shape, count) = op.shape();
-        let parts = if call.args.len() == count { self.parts(op, call.args) } else { None };
+        let (shape, counts) = op.shape(); let parts = if counts.contains(&call.args.len()) { self.parts(op, call.args) } else { None };
         let Some((ty, path, operands)) = parts else {
             cx.error(Code::Syntax, span, format!("expected `{shape}`"));
             return cx.node(Mistake { span });
@@ -78,11 +106,12 @@ impl<'a> Resolver<'_, 'a> {
                 let &[linked::Expr::Mention(variant)] = rest else { return None };
                 return Some((None, vec![variant.name], vec![self.fold_expr(first)]));
             }
-            Saturate | DeviceAt | LoadLe | LoadBe | DmaGet | DmaPut => {
-                let linked::Mention { span, name } = mention?;
-                ty = Some(self.fold_type_expr(self.cx.node(linked::TypeExprNamed { span, name })));
-            }
-            BitField => {
+            Saturate | DeviceAt | LoadLe | LoadBe | DmaGet | DmaPut | SeqOf => ty = Some(self.fold_type_expr(as_type(self.cx, first)?)),
+Reveal => match self.lookup(mention?.name) {
+    (name, decl) if decl.is_some() || super::is_parameter(name) => path.push(name),
+    (name, _) => self.unknown(first.span(), name, "`spec`", std::iter::empty()),
+},
+BitField => {
                 path = names_in(first).filter(|names| names.len() >= 3)?;
                 match self.lookup(path[0]) {
                     (name, Some(_)) => path[0] = name,
@@ -100,7 +129,7 @@ impl<'a> Resolver<'_, 'a> {
             }
             EnableInterrupts | DisableInterrupts | Wait | Fence | FenceInstructions | Jump | AddressOf
             | Copy | Fill | StoreLe | StoreBe | Try | Abs | Rotl | Rotr | Clz | Ctz | Popcount | Bswap
-            | MulHigh => operands.push(self.fold_expr(first)),
+            | MulHigh | Concat | Update | Count | Permutation | Pow | GhostSet | Expect => operands.push(self.fold_expr(first)),
         }
         operands.extend(rest.iter().map(|&arg| self.fold_expr(arg)));
         Some((ty, path, operands))

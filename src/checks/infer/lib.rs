@@ -5,11 +5,15 @@
 //! This crate is not trusted: `prove` shows it only a [`View`], and proves each proposal again.
 
 mod candidates;
+mod drafts;
+mod goals;
+pub mod repairs;
+mod specs;
 mod text;
 
 use sysi_ir::Span;
 use sysi_ir::tree::checked::Loop;
-use sysi_prove::{Guesser, Inferred, Moment, Proposal, Quantity, Strength, View};
+use sysi_prove::{Guesser, Inference, Inferred, Moment, Proposal, Quantity, Strength, View};
 use sysi_smt::{self as smt, Interval, Model, Op, Reach, Term, Verdict};
 
 const MOST_SUBJECTS: usize = 16;
@@ -68,6 +72,8 @@ struct Guesses {
     queries_left: usize,
     undecided: usize,
 }
+
+pub const INFERENCE: Inference = Inference { guesser: &guesser, drafts: &drafts::drafts };
 
 pub fn guesser(strength: Strength) -> Box<dyn Guesser> {
     let queries_left = if strength == Strength::WithSolver { MOST_QUERIES } else { 0 };

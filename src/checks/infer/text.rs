@@ -1,17 +1,16 @@
 //! Writes an inferred invariant as a specification.
 
-use sysi_prove::{Kind, Moment, Quantity, Root, View};
+use sysi_ir::Name;
+use sysi_ir::operator::{SpecOp, UnaryOp};
+use sysi_ir::tree::checked::Spec;
+use sysi_prove::{Draft, Kind, Moment, Quantity, Root, View};
 
 use crate::{Bound, Guess};
 
 fn quantity_text(view: &View, quantity: &Quantity) -> String {
     let (Root::Variable(name) | Root::Global(name)) = quantity.root;
-    // The bounds of a `for` are kept in variables that are named after its index.
-    let root = match name.as_str().rsplit_once('#') {
-        Some((_, bound @ ("start" | "end"))) => format!("{}@{bound}", name.written()),
-        _ => name.written().to_owned(),
-    };
-    let text = quantity.fields.iter().fold(root, |text, field| format!("{text}.{field}"));
+    let root = name_text(name);
+let text = quantity.fields.iter().fold(root, |text, field| format!("{text}.{field}"));
     match view.kind(quantity) {
         Kind::Length => format!("(len {text})"),
         Kind::Word => format!("(as int {text})"),
@@ -43,4 +42,55 @@ pub fn guess_text(view: &mut View, guess: &Guess) -> String {
     let (subject, bound) =
         (quantity_text(view, &guess.subject), plus(base, guess.offsets[guess.offsets.len() - 1].to_string()));
     if guess.is_upper { format!("(<= {subject} {bound})") } else { format!("(<= {bound} {subject})") }
+}
+
+fn name_text(name: Name) -> String {
+    // The bounds of a `for` are kept in variables that are named after its index.
+    match (Draft::variable(name), name.as_str().rsplit_once('#')) {
+        (Some(variable), _) => format!("{}@entry", name_text(variable)),
+        (_, Some((_, bound @ ("start" | "end")))) => format!("{}@{bound}", name.written()),
+        _ => name.written().to_owned(),
+    }
+}
+
+/// A specification as source would write it.
+pub fn spec_text(spec: Spec) -> String {
+    let form = |head: &dyn std::fmt::Display, operands: &[Spec]| {
+        operands.iter().fold(format!("({head}"), |text, &operand| format!("{text} {}", spec_text(operand))) + ")"
+    };
+    match spec {
+        Spec::Int(node) => node.value.to_string(),
+        Spec::Word(node) => node.value.to_string(),
+        Spec::Bool(node) => node.value.to_string(),
+        Spec::Var(node) => name_text(node.name),
+        Spec::Text(node) => format!("{:?}", node.bytes.text()),
+        Spec::Result(_) => "result".into(),
+        Spec::Global(node) => node.name.to_string(),
+        Spec::Data(node) => node.name.to_string(),
+        Spec::Field(node) if matches!(node.base, Spec::Var(_) | Spec::Field(_)) => format!("{}.{}", spec_text(node.base), node.name),
+        Spec::Field(node) => format!("(. {} {})", spec_text(node.base), node.name),
+        Spec::Get(node) => form(&"get", &[node.base, node.index]),
+        Spec::Len(node) => form(&"len", &[node.base]),
+        Spec::Slice(node) => form(&"slice", &[node.base, node.lo, node.hi]),
+        Spec::Binary(node) => form(&node.op, &[node.lhs, node.rhs]),
+        Spec::Unary(node) if node.op == UnaryOp::Negate => form(&"-", &[node.operand]),
+        Spec::Unary(node) => form(&node.op, &[node.operand]),
+        Spec::Logic(node) => form(&node.op, node.operands),
+        Spec::If(node) => form(&"if", &[node.test, node.then, node.otherwise]),
+        Spec::Number(node) => form(&"as int", &[node.operand]),
+        Spec::Wrap(node) => form(&format!("wrap {}", node.to), &[node.operand]),
+        Spec::Apply(node) => form(&node.callee, node.args),
+        Spec::Old(node) => form(&"old", &[node.operand]),
+        Spec::Variant(node) => form(&format!("{}:{}", node.owner, node.name), node.fields),
+        Spec::Kept(node) => spec_text(node.claim),
+        Spec::Built(node) => match node.op {
+            SpecOp::SeqOf => form(&format!("seq-of {}", node.ty.element().unwrap_or(node.ty)), node.operands),
+            SpecOp::New | SpecOp::Zero => form(&format!("{} {}", &node.op.as_str()[1..], node.ty), node.operands),
+            op => form(&op, node.operands),
+        },
+        Spec::Quantified(node) => {
+            let range = form(&name_text(node.index), &[node.lo, node.hi]);
+            form(&format!("{} {range}", node.quantifier), &[node.claim])
+        }
+    }
 }

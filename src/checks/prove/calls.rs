@@ -6,7 +6,7 @@
 
 use super::failure::{Claim, Reason, Suspect};
 use super::frames::frame_of;
-use super::index::{Contract, decreases};
+use super::index::{Contract, decreases, measures};
 use super::places::Location;
 use super::specs::Scope;
 use super::state::{Assumed, Prover};
@@ -24,7 +24,7 @@ pub fn ensures<'a>(clauses: &'a [Clause<'a>]) -> impl Iterator<Item = &'a Ensure
     clauses.iter().filter_map(|clause| if let Clause::Ensures(found) = clause { Some(*found) } else { None })
 }
 
-pub fn invariants<'a>(clauses: &'a [Clause<'a>]) -> impl Iterator<Item = &'a Invariant<'a>> {
+pub fn invariants<'a>(clauses: &[Clause<'a>]) -> impl Iterator<Item = &'a Invariant<'a>> {
     clauses
         .iter()
         .filter_map(|clause| if let Clause::Invariant(found) = clause { Some(*found) } else { None })
@@ -77,7 +77,8 @@ impl<'a> Prover<'a, '_> {
                 _ => {}
             }
         }
-        let (result, called) = (self.fresh(callee.result, 0, origin), self.state.path);
+        let seen = self.seen_result(callee.name, &before, call.span);
+let (result, called) = (seen.unwrap_or_else(|| self.fresh(callee.result, 0, origin)), self.state.path);
         self.assume_ensures(callee, &before, &after, result.clone());
         if matches!(self.index.decl(callee.name), Decl::Extern(_)) && callee.result != Type::Never {
             self.note_assumption(Assumed::Call(callee.name), call.span, called);
@@ -120,24 +121,32 @@ impl<'a> Prover<'a, '_> {
     /// If this call is part of a cycle with measures: that its measure is below the caller's.
     pub fn progress(&mut self, callee: Contract<'a>, args: &[Value], call: Span) -> Option<(Term, Claim)> {
         let own = self.own.filter(|own| self.index.recurs(own.name, callee.name))?;
-        let (outer, inner) = (decreases(own.clauses)?, decreases(callee.clauses)?);
-        let entry = self.entry_values();
-        let old =
-            self.spec(outer.measure, &mut Scope::of_call(own.params, &entry, &entry, Value::Unit)).term();
-        let new =
-            self.spec(inner.measure, &mut Scope::of_call(callee.params, args, args, Value::Unit)).term();
-        Some(self.falls(outer, old, new, call))
-    }
+        let (clause, _) = decreases(own.clauses).zip(decreases(callee.clauses))?;
+let entry = self.entry_values();
+let old = self.measured(own.clauses, &mut Scope::of_call(own.params, &entry, &entry, Value::Unit));
+let new = self.measured(callee.clauses, &mut Scope::of_call(callee.params, args, args, Value::Unit));
+Some(self.falls(clause, &old, &new, call))
+}
 
-    /// That a measure was at least 0 and is now less.
-    pub fn falls(&mut self, clause: &Decreases, old: Term, new: Term, site: Span) -> (Term, Claim) {
-        let (old, new, zero) = (self.number(old), self.number(new), self.terms.int(0));
-        let (bounded, less) = (self.terms.le(zero, old), self.terms.lt(new, old));
-        let claim = Claim { site, ..Claim::new(Code::Decreases, clause.span, Reason::Falls(old, new), &[]) };
-        (self.terms.and(bounded, less), claim)
-    }
+/// The value of each part of a measure.
+pub fn measured(&mut self, clauses: &[Clause<'a>], scope: &mut Scope) -> Vec<Term> {
+let parts: Vec<_> = measures(clauses).map(|part| self.scalar(part, scope)).collect();
+parts.into_iter().map(|part| self.number(part)).collect()
+}
 
-    pub fn assume_ensures(&mut self, callee: Contract<'a>, before: &[Value], after: &[Value], result: Value) {
+/// That some part of a measure was at least 0 and is now less, and that those before it are unchanged.
+pub fn falls(&mut self, clause: &Decreases, old: &[Term], new: &[Term], site: Span) -> (Term, Claim) {
+let (zero, terms) = (self.terms.int(0), &mut *self.terms);
+let goal = old.iter().zip(new).rfold(Term::FALSE, |later, (&old, &new)| {
+let (bounded, less, same) = (terms.le(zero, old), terms.lt(new, old), terms.eq(old, new));
+let cases = [terms.and(bounded, less), terms.and(same, later)];
+terms.any(cases)
+});
+let reason = if let (&[old], &[new]) = (old, new) { Reason::Falls(old, new) } else { Reason::FallsInOrder };
+(goal, Claim { site, ..Claim::new(Code::Decreases, clause.span, reason, &[]) })
+}
+
+pub fn assume_ensures(&mut self, callee: Contract<'a>, before: &[Value], after: &[Value], result: Value) {
         let mut scope = Scope::of_call(callee.params, before, after, result);
         for clause in ensures(callee.clauses) {
             let fact = self.spec(clause.claim, &mut scope).term();
@@ -151,7 +160,8 @@ impl<'a> Prover<'a, '_> {
 
     /// Proves what must hold when the declaration returns.
     pub fn finish(&mut self, result: Value, site: Span) {
-        self.close_atomics(0, site);
+        if let Some(returns) = &mut self.returns { return returns.push((self.state.clone(), result)); }
+self.close_atomics(0, site);
         let Some(own) = self.own else { return };
         let before = self.entry_values();
         for (slot, &param) in own.params.iter().enumerate().filter(|(_, param)| param.mode == Mode::Mut) {

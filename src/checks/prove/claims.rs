@@ -76,10 +76,7 @@ impl<'a> Prover<'a, '_> {
                 under(self, scope, test, choice.then);
                 return under(self, scope, opposite, choice.otherwise);
             }
-            Spec::Apply(apply) if !self.index.is_recursive(apply.callee) => {
-                let Decl::SpecFn(function) = self.index.decl(apply.callee) else {
-                    unreachable!("a spec function")
-                };
+            Spec::Apply(apply) if let Some(function) = self.plain_definition(apply.callee) => {
                 let args = self.spec_arguments(self.index.contract(apply.callee), apply.args, scope);
                 let mut inner = Scope::of_call(function.params, &args, &args, Value::Unit);
                 return self.split(function.body, &mut inner, within.or(Some(apply.span)), found);
@@ -108,7 +105,7 @@ impl<'a> Prover<'a, '_> {
             | Spec::Wrap(_)
             | Spec::Apply(_)
             | Spec::Old(_)
-            | Spec::Variant(_)
+            | Spec::Variant(_) | Spec::Built(_)
             | Spec::Kept(_)
             | Spec::Quantified(_)
             | Spec::Data(_) => self.scalar(spec, scope),

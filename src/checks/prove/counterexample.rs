@@ -1,6 +1,6 @@
 //! Turns a model into small values in source terms, and finds what the prover knew too little of.
 
-use super::failure::{Example, Failure, Reason, Sample, Suspect};
+use super::failure::{Example, Failure, Obstacle, Reason, Sample, Suspect};
 use super::index::Index;
 use super::partial::{Hazard, Undefined};
 use super::state::{Open, Trace};
@@ -41,13 +41,31 @@ impl Explainer<'_, '_> {
         let suspects = self.suspects(open.goal, &known);
         let claim = open.claim.clone();
         let mut failure =
-            Failure { function, claim, undecided, example: None, suspects, undefined: Vec::new() };
+            Failure { function, claim, undecided, example: None, suspects, undefined: Vec::new(), obstacles: Vec::new() };
+if undecided && with_example && session.engine().settings.extras { failure.obstacles = self.obstacles(session, open.goal, &known)?; }
         if let Some(model) = model.filter(|_| with_example && session.engine().settings.extras) {
             let mut model = self.smaller(session, open, known.clone(), model)?;
             failure.example = Some(self.example(open, &mut model));
             failure.undefined = self.undefined(session, open, known, &mut model)?;
         }
         Ok(failure)
+    }
+
+    /// Leaves out each quantifier and product in turn, the goal's and the latest first, until the solver answers.
+    fn obstacles(&mut self, session: &mut Session, goal: Term, known: &[Term]) -> Result<Vec<Obstacle>, Diagnostic> {
+        let formulas: Vec<_> = [goal].into_iter().chain(known.iter().rev().copied()).collect();
+        let mut found = indexmap::IndexMap::<Span, Vec<Term>>::new();
+        for part in self.terms.reachable(&formulas).into_iter().filter(|&part| self.terms.is_closed(part)) {
+            self.trace.hard.get(&part).into_iter().for_each(|&span| found.entry(span).or_default().push(part));
+        }
+        let obstacle = |terms: &Terms, span, part, is_sole| Obstacle { span, is_product: terms.op(part) == Op::Product, is_sole };
+        for (&span, parts) in found.iter().take(MOST_TRIES / 2) {
+            let rest = self.terms.hiding(parts, &formulas);
+            if !matches!(session.solve(self.terms, &rest[1..], rest[0], &[], Effort::Brief)?, Verdict::Undecided(_)) {
+                return Ok(vec![obstacle(self.terms, span, parts[0], true)]);
+            }
+        }
+        Ok(found.iter().take(3).map(|(&span, parts)| obstacle(self.terms, span, parts[0], false)).collect())
     }
 
     /// The goal's operations whose operands are bad in the model. Under a quantifier the model cannot
@@ -208,7 +226,7 @@ impl Explainer<'_, '_> {
             Value::Leaf(term) => self.scalar(model, *term),
             Value::Struct(name, fields) => {
                 let structure = self.index.structure(*name);
-                let (variants, typed) = (structure.attributes.variants, fields.iter().zip(structure.members));
+                let (variants, typed) = (structure.attributes.variants, fields.iter().zip(self.index.members(Type::Struct(*name))));
                 let mut all: Vec<_> = typed
                     .map(|(field, member)| self.sample(model, field, member.ty, depth))
                     .collect::<Option<_>>()?;

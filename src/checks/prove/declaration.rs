@@ -10,8 +10,9 @@ use super::calls::{ensures, requires};
 use super::counterexample::Explainer;
 use super::failure::Suspect;
 use super::frames::frame_of;
-use super::guesser::{Guesser, Inference, Strength};
-use super::index::{Contract, Index, contract_of, decreases, name_of};
+use super::drafts::{Draft, are_valid, identity};
+use super::guesser::{Guesser, Inference, Inferred, Strength};
+use super::index::{Contract, Index, contract_of, decreases, measures, name_of};
 use super::specs::Scope;
 use super::state::{Assumed, Open, Prover, Root, Trace};
 use super::value::Value;
@@ -50,31 +51,41 @@ struct Attempts<'r, 'a> {
     inference: Inference<'r>,
     /// The obligations that some execution has proved, by their numbers.
     proved: FxHashSet<usize>,
+    /// The clauses that are added to the loops. They change the numbers of the obligations.
+    drafts: Vec<&'r Draft<'a>>,
+    effort: Effort,
 }
 
-pub fn prove<'a>(
-    index: &Index<'a>,
-    decl: Decl<'a>,
-    engine: &'a Engine,
-    inference: Inference,
-    infer_all: bool,
-) -> Findings {
-    let (name, mut findings) = (name_of(decl), Findings::default());
-    let mut attempts = Attempts {
-        index,
-        decl,
-        session: engine.session("prove", name.as_str()),
-        inference,
-        proved: FxHashSet::default(),
-    };
-    if let Err(error) = attempts.check_size().and_then(|()| attempts.prove(infer_all, &mut findings)) {
-        findings.diagnostics.push(error);
-    }
+/// What is asked about a declaration.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Task {
+    Prove,
+    /// The same, and what can be inferred for every loop is listed.
+    Show,
+    /// The same with little effort, and with no counterexamples.
+    Try,
+    /// For a declaration that has been proved: a `decreases` for each loop that has none.
+    Measure,
+}
+
+pub fn prove(index: &Index, decl: Decl, engine: &Engine, inference: Inference, task: Task) -> Findings {
+    let (arena, mut findings) = (bumpalo::Bump::new(), Findings::default());
+    let drafts = (inference.drafts)(index, decl, &arena);
+    let is_wanted = |draft: &&Draft| matches!(draft.clause, Clause::Decreases(_)) == (task == Task::Measure);
+    let drafts: Vec<_> = drafts.iter().filter(is_wanted).collect();
+    let effort = if drafts.is_empty() && task != Task::Try { Effort::Full } else { Effort::Trial };
+    let session = engine.session("prove", name_of(decl).as_str());
+    let mut attempts = Attempts { index, decl, session, inference, proved: FxHashSet::default(), drafts: Vec::new(), effort };
+    let outcome = attempts.check_size().and_then(|()| match task {
+        Task::Measure => attempts.with_drafts(drafts, task, &mut findings).map(drop),
+        Task::Prove | Task::Show | Task::Try => attempts.prove(drafts, task, &mut findings),
+    });
+    findings.diagnostics.extend(outcome.err());
     findings
 }
 
-impl<'a> Attempts<'_, 'a> {
-    fn check_size(&self) -> Result<(), Diagnostic> {
+impl<'r, 'a> Attempts<'r, 'a> {
+fn check_size(&self) -> Result<(), Diagnostic> {
         let typed = |decl| match decl {
             Decl::Struct(decl) => vec![Type::Struct(decl.name)],
             Decl::Data(data) => vec![data.ty],
@@ -114,7 +125,7 @@ impl<'a> Attempts<'_, 'a> {
             roots: Default::default(),
             loops: Vec::new(),
             atomics: Vec::new(),
-            unfolder: Default::default(),
+            unfolder: Default::default(), functions: Default::default(), returns: None, drafts: &self.drafts,
             guesser,
             is_rehearsal,
             trace: Trace::default(),
@@ -139,7 +150,7 @@ impl<'a> Attempts<'_, 'a> {
 
     /// Executes with the invariants that survive testing; or with none, unless all of those are proved.
     fn execute_inferring(&mut self, strength: Strength, findings: &mut Findings) -> Result<Run, Diagnostic> {
-        let mut guesser = (self.inference)(strength);
+        let mut guesser = (self.inference.guesser)(strength);
         while guesser.wants_rehearsal() {
             self.execute(Some(&mut *guesser), true)?;
             guesser.end_rehearsal();
@@ -157,15 +168,14 @@ impl<'a> Attempts<'_, 'a> {
 
     fn ask(&mut self, run: &mut Run, path: smt::Path, goal: smt::Term) -> Result<Verdict, Diagnostic> {
         self.session.goals.solver += 1;
-        self.session.solve(&mut run.terms, &run.facts.since(smt::Path::START, path), goal, &[], Effort::Full)
+        self.session.solve(&mut run.terms, &run.facts.since(smt::Path::START, path), goal, &[], self.effort)
     }
 
     /// Asks the solver about the open obligations, and gives those that it does not prove: all of
     /// them, or only the first.
     fn unproved(&mut self, run: &mut Run, all: bool) -> Result<Vec<(Open, Verdict)>, Diagnostic> {
         let (mut failed, mut reported) = (Vec::new(), FxHashSet::default());
-        for open in std::mem::take(&mut run.trace.open) {
-            if self.proved.contains(&open.number) || reported.contains(&(open.claim.code, open.claim.span)) {
+        for open in run.trace.open.clone() { if self.proved.contains(&open.number) || reported.contains(&(open.claim.code, open.claim.span)) {
                 continue;
             }
             let verdict = self.ask(run, open.path, open.goal)?;
@@ -188,35 +198,79 @@ impl<'a> Attempts<'_, 'a> {
         self.proved.extend((1..=run.trace.obligations).filter(|number| !open.contains(number)));
     }
 
-    fn prove(&mut self, infer_all: bool, findings: &mut Findings) -> Result<(), Diagnostic> {
-        let mut run = self.execute_plainly()?;
+    /// Drops each draft that is not proved, until all that are left are, and says whether the declaration then is.
+/// A loop tries its measures one at a time.
+fn with_drafts(&mut self, mut drafts: Vec<&'r Draft<'a>>, task: Task, findings: &mut Findings) -> Result<bool, Diagnostic> {
+    if drafts.is_empty() || !are_valid(self.index, self.decl, &drafts) { return Ok(false); }
+let (proved, mut ranges) = (std::mem::take(&mut self.proved), Findings::default());
+    let is_proved = loop {
+        let mut measured = FxHashSet::default();
+        self.drafts = drafts.iter().copied().filter(|it| task != Task::Measure || measured.insert(identity(it.within))).collect();
+        if self.drafts.is_empty() {
+            break false;
+        }
+        let mut run = self.execute_inferring(Strength::InProcess, &mut ranges)?;
+        let is_drafted = |open: &Open| self.drafts.iter().any(|it| it.clause.span() == open.claim.span);
+        let own;
+        (run.trace.open, own) = std::mem::take(&mut run.trace.open).into_iter().partition(is_drafted);
+        let failed = self.unproved(&mut run, true)?;
+        self.proved.clear();
+        if failed.is_empty() {
+            run.trace.open = own;
+self.drafts.retain(|it| run.trace.entered.contains(&identity(it.within)));
+            break task == Task::Measure || self.unproved(&mut run, false)?.is_empty();
+        }
+        drafts.retain(|draft| failed.iter().all(|(open, _)| open.claim.span != draft.clause.span()));
+    };
+    let kept = std::mem::take(&mut self.drafts);
+    if is_proved {
+        findings.inferred = if task == Task::Measure { Vec::new() } else { ranges.inferred };
+        for draft in kept {
+findings.measured.extend((task == Task::Measure).then(|| identity(draft.within)));
+            match findings.inferred.iter_mut().find(|it| it.span == draft.within.span) {
+                Some(known) => known.invariants.push(draft.text.clone()),
+                None => findings.inferred.push(Inferred { span: draft.within.span, invariants: vec![draft.text.clone()] }),
+            }
+        }
+    }
+    self.proved = proved;
+    Ok(is_proved)
+}
+
+fn prove(&mut self, drafts: Vec<&'r Draft<'a>>, task: Task, findings: &mut Findings) -> Result<(), Diagnostic> {
+let infer_all = task == Task::Show;
+let mut run = self.execute_plainly()?;
         let assumptions = std::mem::take(&mut run.trace.assumptions);
         findings.diagnostics =
             vacuity::check(&mut self.session, &mut run.terms, &mut run.facts, &assumptions)?;
         let (has_loops, has_solver) = (run.trace.loops > 0, self.session.engine().solver().is_ok());
-        let mut failed = Vec::new();
-        if !has_loops {
-            failed = self.unproved(&mut run, true)?;
-        } else if infer_all || !run.trace.open.is_empty() {
+        let mut failed = Vec::new(); if !has_loops {
+            failed = self.unproved(&mut run, true)?; } else if infer_all || !run.trace.open.is_empty() {
             self.credit(&run);
             // Without a solver, guesses that are tested in process may still close everything.
-            let first =
-                if has_solver { self.unproved(&mut run, false)?.pop().map(|it| it.0.number) } else { None };
+            let first = if has_solver { self.unproved(&mut run, false)?.pop().map(|it| it.0.number) } else { None };
             let needs_guesses = !has_solver || first.is_some();
-            let may_ask = has_solver && self.session.engine().settings.extras;
-            let strengths = [Strength::NearFacts, Strength::InProcess, Strength::WithSolver];
-            for strength in strengths.into_iter().filter(|&it| may_ask || it != Strength::WithSolver) {
-                if needs_guesses || infer_all && strength == Strength::WithSolver {
-                    run = self.execute_inferring(strength, findings)?;
-                    self.credit(&run);
-                }
-                if !infer_all && run.trace.open.iter().all(|open| self.proved.contains(&open.number)) {
-                    break;
-                }
-            }
-            (run, failed) = self.last_try(run, first)?;
+            let may_ask = has_solver && self.session.engine().settings.extras && task != Task::Try;
+let mut drafts = Some(drafts).filter(|drafts| has_solver && needs_guesses && !drafts.is_empty());
+let is_quick = self.effort == Effort::Trial && task != Task::Try;
+for strength in [Strength::NearFacts, Strength::InProcess, Strength::WithSolver] {
+    if strength == Strength::WithSolver && let Some(drafts) = drafts.take() {
+                let is_short = !self.unproved(&mut run, false)?.is_empty();
+        if is_short && self.with_drafts(drafts, task, findings)? {
+            return Ok(());
         }
-        let mut explainer =
+            }
+    let is_done = run.trace.open.iter().all(|open| self.proved.contains(&open.number));
+    let is_wanted = if strength == Strength::WithSolver { may_ask && (infer_all || !is_done) } else { needs_guesses && !is_done };
+    if is_wanted {
+        run = self.execute_inferring(strength, findings)?;
+        self.credit(&run);
+    }
+}
+if is_quick { self.effort = Effort::Full; }
+(run, failed) = self.last_try(run, first.filter(|_| !is_quick))?;
+}
+let mut explainer =
             Explainer { index: self.index, terms: &mut run.terms, facts: &run.facts, trace: &run.trace };
         for (at, (open, verdict)) in failed.into_iter().enumerate() {
             findings.failures.push(explainer.failure(
@@ -224,7 +278,7 @@ impl<'a> Attempts<'_, 'a> {
                 name_of(self.decl),
                 &open,
                 verdict,
-                at < MOST_EXPLAINED,
+                at < MOST_EXPLAINED && task != Task::Try,
             )?);
         }
         Ok(())
@@ -255,8 +309,8 @@ impl<'a> Prover<'a, '_> {
     fn run_declaration(&mut self, decl: Decl<'a>) {
         self.own.inspect(|&own| self.enter(own));
         let (result, end) = match decl {
-            Decl::Fn(function) => (self.run(function.body), last_form(function.body)),
-            Decl::Lemma(lemma) => (self.run_proof(lemma.body), Span::NONE),
+            Decl::Fn(function) => (self.run_revealing(function.body), last_form(function.body)),
+            Decl::Lemma(lemma) => (self.run_steps(lemma.body), Span::NONE),
             Decl::SpecFn(function) => return self.check_termination(function),
             Decl::Extern(function) => return self.enter_extern(self.index.contract(function.name)),
             Decl::Data(&Data { name, ty: owner @ Type::Struct(_), span, .. }) => {
@@ -313,14 +367,14 @@ impl<'a> Prover<'a, '_> {
     fn check_termination(&mut self, function: &SpecFn<'a>) {
         let Some(clause) = decreases(function.clauses) else { return };
         let mut called = Called(Vec::new());
-        called.visit_spec(clause.measure);
+        measures(function.clauses).for_each(|part| called.visit_spec(part));
         if let Some(callee) = called.0.into_iter().find(|&callee| self.index.recurs(function.name, callee)) {
             let message = format!("the measure calls `{callee}`, whose termination it is there to prove");
             return self.trace.errors.push(Diagnostic::error(Code::Decreases, clause.span, message));
         }
-        self.unfolder.progress = Some(Vec::new());
+        self.functions.progress = Some(Vec::new());
         self.spec(function.body, &mut Scope::of_body());
-        for (goal, claim) in self.unfolder.progress.take().unwrap_or_default() {
+        for (goal, claim) in self.functions.progress.take().unwrap_or_default() {
             self.oblige(goal, || claim);
         }
     }

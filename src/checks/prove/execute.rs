@@ -43,7 +43,7 @@ impl<'a> Prover<'a, '_> {
                 self.write(&location, value);
                 if let Expr::Replace(_) = expr { old } else { Value::Unit }
             }
-            Expr::Do(block) => block.body.iter().try_fold(Value::Unit, |_, &form| self.run(form))?,
+            Expr::Do(block) => self.in_body(|prover| prover.run_forms(block.body, Prover::run))?,
             Expr::Discard(&Discard { value, .. }) | Expr::Free(&Free { value, .. }) => {
                 self.run(value).map(|_| Value::Unit)?
             }
@@ -77,8 +77,7 @@ impl<'a> Prover<'a, '_> {
             Expr::Logic(logic) => self.run_logic(logic.op, logic.operands)?,
             Expr::Convert(convert) => Value::Leaf(self.run_convert(convert)?),
             Expr::New(new) => {
-                let parts = new.parts.iter().map(|&part| self.run(part)).collect::<Option<_>>()?;
-                Value::aggregate(self.terms, new.ty, parts)
+                let parts = new.parts.iter().map(|&part| self.run(part)).collect::<Option<_>>()?; self.aggregate(new.ty, parts)
             }
             Expr::Zero(zero) => Value::zero(self.terms, self.index, zero.ty),
             Expr::Allocate(allocate) => {
@@ -105,13 +104,30 @@ impl<'a> Prover<'a, '_> {
             }
             Expr::SuchThat(node) => {
                 let value = self.run(node.value)?;
-                self.declare(Root::Variable(node.name), node.ty, value.clone());
-                self.run_proof(node.proof).map(|_| value)?
+                self.declare(Root::Variable(node.name), node.ty, value); self.run_proof(node.proof).map(|_| self.variable(Root::Variable(node.name)))?
             }
             Expr::Atomic(atomic) => self.run_atomic(atomic)?,
             Expr::Call(call) => self.run_call(call)?,
             Expr::Prove(step) => self.run_proof(step.proof)?,
         })
+    }
+
+    fn run_forms(&mut self, forms: &[Expr<'a>], run_last: fn(&mut Self, Expr<'a>) -> Option<Value>) -> Option<Value> {
+        let Some((&last, others)) = forms.split_last() else { return Some(Value::Unit) };
+        others.iter().try_for_each(|&form| self.run(form).map(drop))?;
+        run_last(self, last)
+    }
+
+    /// Runs the body of a function or a loop. What that reveals also serves what is proved at its end.
+    pub fn run_revealing(&mut self, body: Expr<'a>) -> Option<Value> {
+        if let Expr::Do(block) = body { self.run_forms(block.body, Prover::run_revealing) } else { self.run(body) }
+    }
+
+    /// A struct or an array from its parts. Ghost fields that are not given are zero.
+    pub fn aggregate(&mut self, ty: Type, mut parts: Vec<Value>) -> Value {
+        let ghosts = self.index.members(ty).iter().skip(parts.len());
+        parts.extend(ghosts.map(|ghost| Value::zero(self.terms, self.index, ghost.ty)));
+        Value::aggregate(self.terms, ty, parts)
     }
 
     /// No run goes on from a result that cannot fit, so an unknown stands for it rather than a number
@@ -160,6 +176,7 @@ impl<'a> Prover<'a, '_> {
             | Op::Ne => {}
         }
         let result = self.binary(op, a, b);
+if op == Op::Mul { self.note_hard(span, result); }
         if let (Op::And | Op::Or | Op::Xor, Some(scalar)) = (op, ty.scalar().filter(|ty| !ty.is_word())) {
             // No bit is set that neither operand has room for.
             let fits = self.terms.lies_in(result, range_of(scalar));

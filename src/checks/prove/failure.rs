@@ -34,6 +34,7 @@ pub enum Reason {
     Shared(Name),
     /// The old and the new measure.
     Falls(Term, Term),
+    FallsInOrder,
 }
 
 /// The smallest part of a specification that a goal stands for.
@@ -129,6 +130,15 @@ pub struct Example {
     pub operands: Vec<Option<Sample>>,
 }
 
+/// A quantifier or a product in a query that was not decided.
+#[derive(Clone, Copy, Debug)]
+pub struct Obstacle {
+    pub span: Span,
+    pub is_product: bool,
+    /// Without it, the solver answers.
+    pub is_sole: bool,
+}
+
 #[derive(Clone, Debug)]
 pub struct Failure {
     /// The declaration that it lies in.
@@ -140,6 +150,8 @@ pub struct Failure {
     pub suspects: Vec<Suspect>,
     /// The operations in the specification that have no particular value where it fails.
     pub undefined: Vec<(Span, Undefined)>,
+    /// If it is undecided, what the solver could not get past.
+    pub obstacles: Vec<Obstacle>,
 }
 
 /// Source text on one line, cut short if it is long.
@@ -161,7 +173,7 @@ impl Example {
 }
 
 impl Failure {
-    fn conjunct_text(&self, sources: &Sources) -> String {
+    pub fn conjunct_text(&self, sources: &Sources) -> String {
         match (self.claim.conjunct, &self.claim.shown[..]) {
             (Some(Conjunct { comparison: Some(op), .. }), [(a, _), (b, _)]) => {
                 format!("({op} {} {})", quote(sources, *a), quote(sources, *b))
@@ -217,7 +229,8 @@ impl Failure {
             Reason::OnEntry => format!("the invariant `{part}` may not hold on entry to the loop"),
             Reason::AfterTurn => format!("the invariant `{part}` may not hold after a turn of the loop"),
             Reason::Shared(owner) => format!("the shared invariant `{part}` of `{owner}` may not hold"),
-            Reason::Falls(..) => "the measure may be negative, or may not decrease".into(),
+            Reason::FallsInOrder => "the measure may not fall in dictionary order, or the part that falls may be negative".into(),
+Reason::Falls(..) => "the measure may be negative, or may not decrease".into(),
         };
         if self.undecided { format!("{doubt}: this is undecided, not known to be false") } else { doubt }
     }
@@ -264,13 +277,23 @@ impl Failure {
                 Undefined::Index => "the index may be out of range",
                 Undefined::Slice => "the ends of the slice may be out of range",
                 Undefined::Divisor => "the divisor may be zero",
+Undefined::Call => "an argument may not fit its type, or the `requires` may not hold",
+Undefined::Exponent => "the exponent may be negative",
             };
             error = error.note(format!("in `{}` {cause}, and then its value is unknown", quote(sources, at)));
             if !span.contains(at) {
                 error = error.label(at, cause);
             }
         }
-        if self.undecided {
+        for &Obstacle { span: at, is_product, is_sole } in &self.obstacles {
+let (what, text) = (if is_product { "product" } else { "quantifier" }, quote(sources, at));
+error = error.note(match is_sole {
+true => format!("the {what} `{text}` used up the budget: without it, the solver answers at once"),
+false => format!("the {what} `{text}` is among those that used up the budget"),
+});
+if !span.contains(at) { error = error.label(at, format!("the solver cannot get past this {what}")); }
+}
+if self.undecided {
             error = error.note(
                 "the solver used up its budget of work or memory; an `assert` or a lemma that states a smaller step may help",
             );

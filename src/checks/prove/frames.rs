@@ -52,7 +52,7 @@ fn replaced(
         _ if *value == Value::Unit => Value::Unit,
         (Some((&Some(field), rest)), Type::Struct(owner), _) => {
             let at = index.field(owner, field);
-            let part = (value.field(at), index.structure(owner).members[at].ty, depth);
+            let part = (value.field(at), index.members(ty)[at].ty, depth);
             value.with_field(at, replaced(index, part, rest, new))
         }
         (Some((None, rest)), _, Some(element)) => {

@@ -1,19 +1,25 @@
 //! All that inference can see of a proof, and all that it can say.
 //!
 //! Claim: a guesser cannot make a wrong proof pass. Nothing in a [`View`] changes the path, a variable or an
-//! obligation. What a guesser hands back is a [`Proposal`], which is proved, or text for the user.
+//! obligation. What a guesser hands back is a [`Proposal`] or a [`Draft`], which is proved, or text for the user.
 
-use sysi_ir::tree::checked::{Clause, Loop};
+use bumpalo::Bump;
+use sysi_ir::tree::checked::{Clause, Decl, Loop};
 use sysi_ir::{Name, Span};
 use sysi_smt::{Effort, Interval, Path, Reach, Sort, Term, Terms, Variables, Verdict};
 
+use super::drafts::Draft;
 use super::index::Index;
 use super::proposals::{Moment, Proposal, Quantity};
 use super::state::Prover;
 use super::value::Value;
 
-/// Makes a guesser for one declaration.
-pub type Inference<'i> = &'i (dyn Fn(Strength) -> Box<dyn Guesser> + Sync);
+#[derive(Clone, Copy)]
+pub struct Inference<'i> {
+    /// Makes a guesser of ranges for one declaration.
+    pub guesser: &'i (dyn Fn(Strength) -> Box<dyn Guesser> + Sync),
+    pub drafts: &'i (dyn for<'a> Fn(&Index<'a>, Decl<'a>, &'a Bump) -> Vec<Draft<'a>> + Sync),
+}
 
 /// How hard each guess is tested. A weaker test is tried first, since it is much quicker.
 #[derive(Clone, Copy, PartialEq)]

@@ -10,7 +10,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use sysi_ir::text::Print;
 use sysi_ir::tree::checked::visit::{self, Visit};
 use sysi_ir::tree::checked::*;
-use sysi_ir::{Code, Diagnostic, Name, Type};
+use sysi_ir::{Code, Diagnostic, Name, Target, Type};
 use sysi_smt::{Engine, Key};
 
 /// What a caller knows of a function, extern, lemma or spec function.
@@ -24,6 +24,20 @@ pub struct Contract<'a> {
 
 pub fn decreases<'a>(clauses: &[Clause<'a>]) -> Option<&'a Decreases<'a>> {
     clauses.iter().find_map(|clause| if let Clause::Decreases(found) = clause { Some(*found) } else { None })
+}
+
+/// The parts of a measure, in order.
+pub fn measures<'a>(clauses: &[Clause<'a>]) -> impl Iterator<Item = Spec<'a>> {
+    clauses.iter().filter_map(|clause| if let Clause::Decreases(found) = clause { Some(found.measure) } else { None })
+}
+
+/// The name that reveals an opaque `spec`.
+pub fn opaque(clauses: &[Clause]) -> Option<Name> {
+    clauses.iter().find_map(|clause| if let Clause::Opaque(found) = clause { Some(found.name) } else { None })
+}
+
+pub fn is_transparent(decl: Decl) -> bool {
+    matches!(decl, Decl::Fn(function) if function.clauses.iter().any(|it| matches!(it, Clause::Transparent(_))))
 }
 
 pub fn writes<'a>(clauses: &[Clause<'a>]) -> Option<&'a [Path<'a>]> {
@@ -61,12 +75,7 @@ impl Uses {
     fn of_type(&mut self, ty: Type) {
         match ty {
             Type::Struct(name) => _ = self.0.insert(name),
-            Type::Array(element, _) | Type::Buf(element) | Type::Cells(element) => self.of_type(*element),
-            Type::Scalar(_)
-            | Type::Bool
-            | Type::Unit
-            | Type::Never
-            | Type::Int
+            Type::Array(element, _) | Type::Buf(element) | Type::Cells(element) | Type::Seq(element) => self.of_type(*element), Type::Scalar(_) | Type::Bool | Type::Unit | Type::Never | Type::Int
             | Type::Device(_)
             | Type::Address => {}
         }
@@ -78,7 +87,12 @@ impl<'a> Visit<'a> for Uses {
         self.of_type(member.ty);
     }
 
-    fn visit_param(&mut self, param: Param) {
+    fn visit_clause(&mut self, clause: Clause<'a>) {
+if let Clause::GhostField(field) = clause { self.of_type(field.ty); }
+visit::walk_clause(self, clause);
+}
+
+fn visit_param(&mut self, param: Param) {
         self.of_type(param.ty);
     }
 
@@ -132,9 +146,7 @@ impl<'a> Visit<'a> for Uses {
         | Spec::Data(&SpecData { name, .. })
         | Spec::Global(&SpecGlobal { name, .. }) = spec
         {
-            self.0.insert(name);
-        }
-        visit::walk_spec(self, spec);
+            self.0.insert(name); } else if let Spec::Built(node) = spec { self.of_type(node.ty); } else if let Spec::Variant(node) = spec { self.0.insert(node.owner); } visit::walk_spec(self, spec);
     }
 
     fn visit_datum(&mut self, datum: Datum<'a>) {
@@ -185,9 +197,12 @@ fn components(edges: &[Vec<usize>]) -> Vec<usize> {
 }
 
 pub struct Index<'a> {
+    pub target: Target,
     pub decls: &'a [Decl<'a>],
     positions: FxHashMap<Name, usize>,
     fields: FxHashMap<(Name, Name), usize>,
+    /// Of each struct, with its ghost fields last.
+    members: FxHashMap<Name, Vec<Member>>,
     uses: Vec<Vec<usize>>,
     component: Vec<usize>,
     recursive: Vec<bool>,
@@ -199,26 +214,20 @@ impl<'a> Index<'a> {
     pub fn new(program: &Program<'a>) -> Index<'a> {
         let decls = program.decls;
         let positions = decls.iter().enumerate().map(|(at, &decl)| (name_of(decl), at)).collect();
-        let (fields, leaves) = Default::default();
-        let mut index = Index {
-            decls,
-            positions,
-            fields,
-            leaves,
+        let (fields, members, leaves) = Default::default();
+        let mut index = Index { target: program.target, decls, positions, fields, members, leaves,
             uses: Vec::new(),
             component: Vec::new(),
             recursive: Vec::new(),
         };
         for &decl in decls {
             if let Decl::Struct(decl) = decl {
-                index.fields.extend(
-                    decl.members.iter().enumerate().map(|(at, member)| ((decl.name, member.name), at)),
-                );
-                let leaves = decl
-                    .members
-                    .iter()
-                    .fold(1, |sum: u64, member| sum.saturating_add(index.leaves(member.ty)));
-                index.leaves.insert(decl.name, leaves);
+                let ghost = |clause: &Clause| if let Clause::GhostField(&GhostField { span, name, ty }) = *clause { Some(Member { span, name, ty }) } else { None };
+let members: Vec<_> = decl.members.iter().copied().chain(decl.clauses.iter().filter_map(ghost)).collect();
+index.fields.extend(members.iter().enumerate().map(|(at, member)| ((decl.name, member.name), at)));
+let leaves = members.iter().fold(1, |sum: u64, member| sum.saturating_add(index.leaves(member.ty)));
+index.members.insert(decl.name, members);
+index.leaves.insert(decl.name, leaves);
             }
             index.uses.push(index.used_by(decl, true));
         }
@@ -238,7 +247,7 @@ impl<'a> Index<'a> {
     fn used_by(&self, decl: Decl<'a>, bodies: bool) -> Vec<usize> {
         let mut uses = Uses::default();
         match (decl, contract_of(decl)) {
-            (Decl::Fn(_) | Decl::Lemma(_), Some(contract)) if !bodies => {
+            (Decl::Fn(_) | Decl::Lemma(_), Some(contract)) if !bodies && !is_transparent(decl) => {
                 contract.params.iter().for_each(|&param| uses.visit_param(param));
                 contract.clauses.iter().for_each(|&clause| uses.visit_clause(clause));
             }
@@ -264,8 +273,7 @@ impl<'a> Index<'a> {
         if let Decl::Struct(found) = self.decl(name) { found } else { unreachable!("`{name}` is a struct") }
     }
 
-    pub fn members(&self, ty: Type) -> &'a [Member] {
-        if let Type::Struct(name) = ty { self.structure(name).members } else { &[] }
+    pub fn members(&self, ty: Type) -> &[Member] { if let Type::Struct(name) = ty { &self.members[&name] } else { &[] }
     }
 
     pub fn data(&self, name: Name) -> &'a Data<'a> {
@@ -283,7 +291,7 @@ impl<'a> Index<'a> {
             | Type::Bool
             | Type::Unit
             | Type::Never
-            | Type::Int
+            | Type::Int | Type::Seq(_)
             | Type::Device(_)
             | Type::Address
             | Type::Array(..)
@@ -314,7 +322,7 @@ impl<'a> Index<'a> {
     /// Each member of a cycle that needs a `decreases` and has none.
     pub fn recursion_errors(&self) -> Vec<Diagnostic> {
         let members = self.decls.iter().filter_map(|&decl| Some((decl, contract_of(decl)?)));
-        let members = members.filter(|(_, contract)| self.is_recursive(contract.name));
+        let members = members.filter(|&(decl, contract)| self.is_recursive(contract.name) && !is_transparent(decl));
         let measured = members.clone().filter(|(_, contract)| decreases(contract.clauses).is_some());
         let measured: FxHashMap<_, _> =
             measured.map(|(_, contract)| (self.cycle(contract.name), contract.name)).collect();
@@ -354,8 +362,7 @@ impl<'a> Index<'a> {
             let mut key = engine.key("prove");
             for &at in members {
                 match (self.decls[at], contract_of(self.decls[at])) {
-                    (Decl::Fn(_) | Decl::Lemma(_), Some(Contract { name, params, result, clauses })) => {
-                        let head = Extern {
+                    (Decl::Fn(_) | Decl::Lemma(_), Some(Contract { name, params, result, clauses })) if !is_transparent(self.decls[at]) => { let head = Extern {
                             span: Default::default(),
                             name,
                             library: false,

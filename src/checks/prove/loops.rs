@@ -9,12 +9,13 @@ use std::rc::Rc;
 use super::calls::invariants;
 use super::failure::{Claim, Reason, Suspect};
 use super::frames::{Frame, frame_path};
+use super::drafts::{Draft, identity};
 use super::index::{decreases, writes};
 use super::proposals::Proposal;
 use super::specs::Scope;
 use super::state::{Prover, Root, State};
 use super::value::Value;
-use sysi_ir::tree::checked::{Bool, Expr, Loop};
+use sysi_ir::tree::checked::{Bool, Clause, Expr, Loop};
 use sysi_ir::{Code, Name, Span, Type};
 use sysi_smt::{Term, Variables};
 
@@ -28,7 +29,21 @@ pub struct Head<'a> {
     pub variables: Variables<Value>,
     frame: Frame,
     proposals: Vec<Proposal>,
-    measure: Option<Term>,
+    drafts: Drafts<'a>,
+    measure: Vec<Term>,
+}
+
+/// The clauses that were drafted for a loop, and the values before it that they can name.
+struct Drafts<'a> {
+    clauses: Vec<Clause<'a>>,
+    before: Vec<(Name, Value)>,
+}
+
+impl<'a> Drafts<'a> {
+    /// The clauses that have the loop's measure. One that was written is the only one.
+    fn measuring<'c>(&'c self, node: &'c Loop<'a>) -> &'c [Clause<'a>] {
+        if decreases(node.clauses).is_some() { node.clauses } else { &self.clauses }
+    }
 }
 
 /// A loop whose body is being executed.
@@ -58,9 +73,7 @@ impl<'a> Prover<'a, '_> {
             if matches!(node.test, Expr::Bool(Bool { value: true, .. })) { Vec::new() } else { vec![exit] };
         self.loops.push(OpenLoop { head: head.into(), exits, turn });
         self.take(test);
-        if self.run(node.body).is_some() {
-            self.next_turn(Span::NONE);
-        }
+        self.in_body(|prover| prover.run_revealing(node.body).and_then(|_| prover.next_turn(Span::NONE)));
         // From the last exit back, each join parts from the path of the one before at once.
         let mut exits = self.loops.pop().expect("this loop").exits;
         self.state = exits.pop()?;
@@ -74,7 +87,9 @@ impl<'a> Prover<'a, '_> {
     fn enter_loop(&mut self, node: &'a Loop<'a>) -> Head<'a> {
         let number = self.trace.loops;
         self.trace.loops += 1;
-        self.meet_invariants(node, Reason::OnEntry, Span::NONE);
+self.trace.entered.push(identity(node));
+        let drafts = self.drafts_of(node);
+self.meet_invariants(node, &drafts, Reason::OnEntry, Span::NONE);
         let (entry, mut frame) = (self.state.clone(), Frame::default());
         let offered =
             self.consult([&entry.variables; 2], |guesser, view| guesser.propose(view, node, number));
@@ -87,8 +102,7 @@ impl<'a> Prover<'a, '_> {
             self.state.variables.set(slot, value);
             frame.entry(slot).or_default().push(steps);
         }
-        for clause in invariants(node.clauses) {
-            let fact = self.spec(clause.claim, &mut Scope::of_body()).term();
+        for clause in invariants(node.clauses).chain(invariants(&drafts.clauses)) { let fact = self.scalar(clause.claim, &mut Scope::of_loop(&drafts.before));
             self.assume(fact);
         }
         let (taken, proposals): (Vec<_>, Vec<_>) = offered
@@ -98,23 +112,39 @@ impl<'a> Prover<'a, '_> {
             .unzip();
         self.meet_proposals(&proposals, &entry, &entry);
         let measure =
-            decreases(node.clauses).map(|clause| self.spec(clause.measure, &mut Scope::of_body()).term());
+            self.measured(drafts.measuring(node), &mut Scope::of_body());
         let head =
-            Head { node, number, entry, variables: self.state.variables.clone(), frame, proposals, measure };
+            Head { node, number, entry, variables: self.state.variables.clone(), frame, proposals, drafts, measure };
         self.consult([&head.entry.variables, &head.variables], |guesser, view| {
             guesser.at_head(view, node.span, number, &taken)
         });
         head
     }
 
-    fn meet_invariants(&mut self, node: &Loop<'a>, reason: Reason, site: Span) {
-        for clause in invariants(node.clauses) {
-            let claim = Claim { site, ..Claim::new(Code::Invariant, clause.span, reason, &[]) };
-            self.oblige_spec(clause.claim, &mut Scope::of_body(), claim);
-        }
-    }
+    fn drafts_of(&self, node: &Loop<'a>) -> Drafts<'a> {
+    let clauses: Vec<_> = self.drafts.iter().filter(|it| identity(it.within) == identity(node)).map(|it| it.clause).collect();
+    let value = |(slot, (root, _)): (usize, (&Root, _))| {
+        let (Root::Variable(name) | Root::Global(name)) = *root;
+        Some((Draft::before(name), self.state.variables.get(slot)?.clone()))
+    };
+    let before = self.roots.iter().take_while(|_| !clauses.is_empty()).enumerate().filter_map(value).collect();
+    Drafts { clauses, before }
+}
 
-    pub fn leave_loop(&mut self, site: Span) -> Option<Value> {
+fn meet_invariants(&mut self, node: &Loop<'a>, drafts: &Drafts<'a>, reason: Reason, site: Span) {
+    let claim = |span| Claim { site, ..Claim::new(Code::Invariant, span, reason, &[]) };
+    // A draft is not assumed after its goal, since a false one would hide the failures of the others.
+    for clause in invariants(&drafts.clauses) {
+        let path = self.state.path;
+        self.oblige_spec(clause.claim, &mut Scope::of_loop(&drafts.before), claim(clause.span));
+        self.state.path = path;
+    }
+    for clause in invariants(node.clauses) {
+        self.oblige_spec(clause.claim, &mut Scope::of_body(), claim(clause.span));
+    }
+}
+
+pub fn leave_loop(&mut self, site: Span) -> Option<Value> {
         self.close_atomics(self.loops.len(), site);
         self.loops.last_mut().expect("a loop").exits.push(self.state.clone());
         None
@@ -126,15 +156,15 @@ impl<'a> Prover<'a, '_> {
         let head = self.loops.last().expect("a loop").head.clone();
         self.run(head.node.step)?;
         self.check_turn(&head.variables, &head.frame, head.node.span);
-        self.meet_invariants(head.node, Reason::AfterTurn, site);
+        self.meet_invariants(head.node, &head.drafts, Reason::AfterTurn, site);
         self.meet_proposals(&head.proposals, &head.entry, &self.state.clone());
         self.consult([&head.entry.variables, &head.variables], |guesser, view| {
             guesser.after_turn(view, head.number)
         });
-        let (clause, old) = decreases(head.node.clauses).zip(head.measure)?;
-        let new = self.spec(clause.measure, &mut Scope::of_body()).term();
-        let (goal, claim) = self.falls(clause, old, new, site);
-        self.oblige(goal, || claim);
+        let clauses = head.drafts.measuring(head.node);
+let (clause, new) = (decreases(clauses)?, self.measured(clauses, &mut Scope::of_body()));
+let (goal, claim) = self.falls(clause, &head.measure, &new, site);
+self.oblige(goal, || claim);
         None
     }
 }

@@ -4,6 +4,7 @@
 //! hold. A checked integer is exact, and a word wraps.
 
 use super::state::Prover;
+use super::value::range_of;
 use sysi_ir::Scalar;
 use sysi_ir::operator::{Op, UnaryOp};
 use sysi_smt::{Sort, Term};
@@ -39,7 +40,10 @@ impl Prover<'_, '_> {
     pub fn wrapped(&mut self, term: Term, to: Scalar) -> Term {
         let term = if self.is_word(term) { term } else { self.number(term) };
         match (self.is_word(term), to.is_word()) {
-            (false, false) => self.terms.wrap(term, to.bits(), to.is_signed()),
+            (false, false) => {
+let fits = self.terms.lies_in(term, range_of(to));
+if self.plainly(fits) { term } else { self.terms.wrap(term, to.bits(), to.is_signed()) }
+}
             (false, true) => self.terms.low_bits(term, to.bits()),
             (true, is_word) => {
                 let resized = self.terms.resize(term, to.bits(), false);

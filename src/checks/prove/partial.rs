@@ -14,6 +14,9 @@ pub enum Undefined {
     Index,
     Slice,
     Divisor,
+    Exponent,
+    /// Of a transparent function.
+    Call,
 }
 
 /// A use of such an operation, for the message of a goal that fails.

@@ -1,26 +1,16 @@
 //! Turns specifications into terms.
 //!
-//! A spec function that is not recursive is replaced by its body. A recursive one is an
-//! uninterpreted function, and each use puts the equations that unfold it twice on the present path.
-//! They hold of the function that its definition gives, which exists because its measure falls.
+//! Claim: each term has the value that the language gives its form, or some value if that is unknown.
 
-use indexmap::IndexSet;
-use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::failure::Claim;
-use super::index::{Contract, decreases};
-use super::operators::FIRST_SPEC_FUNCTION;
 use super::partial::{Hazard, Undefined};
 use super::state::{Prover, Root};
-use super::value::{LENGTHS, Value, sort_of};
+use super::value::{LENGTHS, Value};
 use sysi_ir::operator::{Connective, Op, Quantifier};
 use sysi_ir::tree::checked::*;
 use sysi_ir::{Bytes, Name, Span, Type};
 use sysi_smt::{Sort, Term, Terms};
-
-const UNFOLDINGS: usize = 2;
-/// Uses with constant arguments unfold further, this many times in all for one declaration.
-const FREE_UNFOLDINGS: usize = 300;
 
 /// What the names of a specification mean.
 pub struct Scope {
@@ -45,6 +35,11 @@ impl Scope {
         Scope { names: names.collect(), result, in_body: false, in_old: false }
     }
 
+    /// In a body, with these names too.
+    pub fn of_loop(names: &[(Name, Value)]) -> Scope {
+        Scope { names: names.iter().map(|(name, value)| (*name, value.clone(), value.clone())).collect(), ..Scope::of_body() }
+    }
+
     pub fn of_struct(value: Value) -> Scope {
         Scope { names: vec![(Name::new("self"), value.clone(), value)], in_body: false, ..Scope::of_body() }
     }
@@ -53,24 +48,20 @@ impl Scope {
 #[derive(Default)]
 pub struct Unfolder {
     /// The variables of the quantifiers around the present point.
-    binders: Vec<Term>,
+    pub binders: Vec<Term>,
     /// The conditions under which the present point is evaluated.
     pub guards: Vec<Term>,
     /// How many of those lie outside the spec function whose body is being evaluated.
-    outer_guards: usize,
+    pub outer_guards: usize,
     /// While a claim is being turned into a goal: its operations that may have no value.
     pub hazards: Option<Vec<Hazard>>,
     pub unknown_outside: FxHashMap<Term, bool>,
     /// Slices from 0, which have the very arrays of what they are part of.
     pub prefixes: FxHashSet<Value>,
-    /// The recursive functions that are being unfolded, with whether each unfolding was free.
-    unfolding: Vec<(Name, bool)>,
-    free_unfoldings: usize,
-    /// While a spec function's own termination is checked: what each call in its cycle must meet.
-    pub progress: Option<Vec<(Term, Claim)>>,
-    functions: IndexSet<Name, FxBuildHasher>,
     /// The values of the uses of spec functions within one specification.
-    applied: FxHashMap<(Name, Vec<Value>, usize, usize), Value>,
+    pub applied: FxHashMap<(Name, Vec<Value>, usize, usize), Value>,
+    /// For each type of element, a count over unknowns, and those.
+    pub counts: FxHashMap<Type, (Term, Vec<Term>)>,
     nesting: usize,
     texts: FxHashMap<Bytes, Value>,
     data: FxHashMap<Name, Value>,
@@ -114,7 +105,7 @@ impl<'a> Prover<'a, '_> {
                     .enumerate()
                     .map(|(at, &part)| self.datum(part_type(at), part))
                     .collect();
-                Value::aggregate(self.terms, ty, parts)
+                self.aggregate(ty, parts)
             }
         }
     }
@@ -169,8 +160,9 @@ impl<'a> Prover<'a, '_> {
                     let divides = self.terms.is_non_zero(b);
                     self.note_hazard(binary.span, Undefined::Divisor, divides);
                 }
-                self.total_binary(binary.op, a, b)
-            }
+                let result = self.total_binary(binary.op, a, b);
+if binary.op == Op::Mul { self.note_hard(binary.span, result); }
+result }
             Spec::Unary(unary) => {
                 let operand = self.scalar(unary.operand, scope);
                 self.unary(unary.op, operand)
@@ -193,7 +185,8 @@ impl<'a> Prover<'a, '_> {
                 return value;
             }
             Spec::Variant(variant) => return self.spec_variant(variant, scope),
-            Spec::Kept(kept) => self.scalar(kept.claim, scope),
+            Spec::Built(node) => return self.spec_built(node, scope),
+Spec::Kept(kept) => self.scalar(kept.claim, scope),
             Spec::Quantified(quantified) => self.spec_quantified(quantified, scope),
         })
     }
@@ -259,27 +252,38 @@ impl<'a> Prover<'a, '_> {
 
     fn spec_quantified(&mut self, quantified: &SpecQuantified<'a>, scope: &mut Scope) -> Term {
         let (low, high) = (self.scalar(quantified.lo, scope), self.scalar(quantified.hi, scope));
-        if self.unfolder.binders.len() == Terms::LEVELS {
-            self.limit(quantified.span, format!("quantifiers nest more than {} deep", Terms::LEVELS));
-            return Term::TRUE;
-        }
-        let variable = self.terms.bound(self.unfolder.binders.len(), Sort::Int);
-        let (above, below) = (self.terms.le(low, variable), self.terms.lt(variable, high));
+        let Some(variable) = self.next_binder(quantified.span, Sort::Int) else {
+return if quantified.quantifier == Quantifier::Sum { low } else { Term::TRUE };
+};
+let (above, below) = (self.terms.le(low, variable), self.terms.lt(variable, high));
         let (inside, empty) = (self.terms.and(above, below), self.terms.le(high, low));
         scope.names.push((quantified.index, Value::Leaf(variable), Value::Leaf(variable)));
         self.unfolder.binders.push(variable);
         let claim = self.guarded(inside, quantified.claim, scope).term();
         self.unfolder.binders.pop();
         scope.names.pop();
-        let exists = quantified.quantifier == Quantifier::Exists;
+        if quantified.quantifier == Quantifier::Sum {
+let (in_order, sum, zero) = (self.terms.le(low, high), self.terms.total(variable, claim, [low, high]), self.terms.int(0));
+return if self.plainly(in_order) { sum } else { self.terms.ite(in_order, sum, zero) };
+}
+let exists = quantified.quantifier == Quantifier::Exists;
         let claim = if exists { self.terms.not(claim) } else { claim };
         let body = self.terms.implies(inside, claim);
         let all = if empty == Term::TRUE { Term::TRUE } else { self.terms.forall(variable, body, &[]) };
-        if exists { self.terms.not(all) } else { all }
-    }
+        self.note_hard(quantified.span, all);
+if exists { self.terms.not(all) } else { all } }
+
+/// The variable for a quantifier here, unless they nest too deep.
+pub fn next_binder(&mut self, span: Span, sort: Sort) -> Option<Term> {
+if self.unfolder.binders.len() == Terms::LEVELS {
+self.limit(span, format!("quantifiers nest more than {} deep", Terms::LEVELS));
+return None;
+}
+Some(self.terms.bound(self.unfolder.binders.len(), sort))
+}
 
     /// A statement for every value of the enclosing quantifiers' variables.
-    fn closed(&mut self, statement: Term) -> Term {
+    pub fn closed(&mut self, statement: Term) -> Term {
         self.unfolder
             .binders
             .iter()
@@ -300,76 +304,4 @@ impl<'a> Prover<'a, '_> {
         self.facts.entails(self.terms, path, claim)
     }
 
-    pub fn spec_arguments(
-        &mut self,
-        callee: Contract<'a>,
-        args: &[Spec<'a>],
-        scope: &mut Scope,
-    ) -> Vec<Value> {
-        args.iter()
-            .zip(callee.params)
-            .map(|(&arg, param)| self.spec(arg, scope).passed_as(self.terms, param.ty))
-            .collect()
     }
-
-    fn spec_apply(&mut self, apply: &SpecApply<'a>, scope: &mut Scope) -> Value {
-        let callee = self.index.contract(apply.callee);
-        let args = self.spec_arguments(callee, apply.args, scope);
-        let unfolded = self
-            .unfolder
-            .unfolding
-            .iter()
-            .filter(|&&(outer, free)| !free && self.index.recurs(outer, callee.name))
-            .count();
-        let in_own_cycle = self.own.is_some_and(|own| self.index.recurs(own.name, callee.name));
-        if in_own_cycle {
-            self.require_progress(callee, &args, apply.span);
-            return Value::Leaf(self.uninterpreted(callee, &args));
-        }
-        let key = (callee.name, args, self.unfolder.binders.len(), unfolded);
-        if let Some(known) = self.unfolder.applied.get(&key) {
-            return known.clone();
-        }
-        let Decl::SpecFn(function) = self.index.decl(callee.name) else { unreachable!("a spec function") };
-        let mut inner = Scope::of_call(callee.params, &key.1, &key.1, Value::Unit);
-        // The value serves every use with these arguments, so it owes nothing to the guards of this one.
-        let outer_guards = std::mem::replace(&mut self.unfolder.outer_guards, self.unfolder.guards.len());
-        let value = if self.index.is_recursive(callee.name) {
-            let mut used = self.uninterpreted(callee, &key.1);
-            let is_fixed = |leaf: &Term| !self.terms.sort(*leaf).is_scalar() || self.terms.is_const(*leaf);
-            let free = key.1.iter().flat_map(Value::leaves).all(|leaf| is_fixed(&leaf))
-                && self.unfolder.free_unfoldings < FREE_UNFOLDINGS;
-            if (free || unfolded < UNFOLDINGS) && decreases(callee.clauses).is_some() {
-                self.unfolder.free_unfoldings += usize::from(free);
-                self.unfolder.unfolding.push((callee.name, free));
-                let body = self.scalar(function.body, &mut inner);
-                self.unfolder.unfolding.pop();
-                let equation = self.terms.eq(used, body);
-                let equation = self.closed(equation);
-                self.assume(equation);
-                used = if self.terms.is_const(body) { body } else { used };
-            }
-            Value::Leaf(used)
-        } else {
-            self.spec(function.body, &mut inner)
-        };
-        self.unfolder.outer_guards = outer_guards;
-        self.unfolder.applied.insert(key, value.clone());
-        value
-    }
-
-    fn uninterpreted(&mut self, callee: Contract, args: &[Value]) -> Term {
-        let (number, _) = self.unfolder.functions.insert_full(callee.name);
-        let leaves: Vec<_> = args.iter().flat_map(Value::leaves).collect();
-        self.terms.apply(FIRST_SPEC_FUNCTION + number as u32, &leaves, sort_of(callee.result).0)
-    }
-
-    fn require_progress(&mut self, callee: Contract<'a>, args: &[Value], call: Span) {
-        // Taking the list out keeps a measure that calls the cycle from recurring here.
-        let Some(mut goals) = self.unfolder.progress.take() else { return };
-        if let Some((falls, claim)) = self.progress(callee, args, call) {
-            goals.push((self.wherever_evaluated(falls), claim));
-        }
-        self.unfolder.progress = Some(goals);
-    }
-}

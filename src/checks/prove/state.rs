@@ -10,6 +10,8 @@ use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::failure::{Claim, Suspect};
+use super::functions::Functions;
+use super::drafts::Draft;
 use super::guesser::Guesser;
 use super::index::{Contract, Index};
 use super::loops::OpenLoop;
@@ -34,6 +36,7 @@ pub enum Root {
 }
 
 /// An obligation that is left for the solver.
+#[derive(Clone)]
 pub struct Open {
     /// Which of the execution's obligations it is. Every execution of a body numbers them alike.
     pub number: usize,
@@ -78,6 +81,10 @@ pub struct Prover<'a, 'r> {
     pub loops: Vec<OpenLoop<'a>>,
     pub atomics: Vec<Opened>,
     pub unfolder: Unfolder,
+    pub functions: Functions,
+    /// While the body of a transparent callee is run: how each of its paths has ended.
+    pub returns: Option<Vec<(State, Value)>>,
+    pub drafts: &'r [&'r Draft<'a>],
     pub guesser: Option<&'r mut (dyn Guesser + 'static)>,
     /// This execution only tries guesses out. It raises no obligation, and proves nothing.
     pub is_rehearsal: bool,
@@ -96,7 +103,11 @@ pub struct Trace {
     pub inputs: Vec<(Name, Type, Value)>,
     /// What made each unknown that is not an input.
     pub origins: FxHashMap<Term, Suspect>,
+    /// Where each quantifier and product was written.
+    pub hard: FxHashMap<Term, Span>,
     pub loops: usize,
+    /// The loops that were executed.
+    pub entered: Vec<usize>,
 }
 
 impl<'a> Prover<'a, '_> {
@@ -168,7 +179,8 @@ impl<'a> Prover<'a, '_> {
         if self.session.engine().settings.recheck {
             self.session.span = claim.span;
         }
-        match self.session.closes(self.terms, self.facts, self.state.path, goal) {
+        let path = self.revealed_path();
+match self.session.closes(self.terms, self.facts, path, goal) {
             // What it took products to show is too costly to show again.
             Ok(true) if has_product(self.terms, goal, 4) => self.assume(goal),
             Ok(true) => {}
@@ -177,9 +189,7 @@ impl<'a> Prover<'a, '_> {
                 self.trace.open.push(Open {
                     number: self.trace.obligations,
                     claim: claim.clone(),
-                    path: self.state.path,
-                    goal,
-                    turn,
+                    path, goal, turn,
                     hazards: Vec::new(),
                 });
                 self.assume(goal);
@@ -188,7 +198,14 @@ impl<'a> Prover<'a, '_> {
         }
     }
 
-    pub fn limit(&mut self, span: Span, message: String) {
+    /// Notes the place of the quantifier or the products that a term is made of, for a goal that stays undecided.
+pub fn note_hard(&mut self, span: Span, term: Term) {
+for &part in [term].iter().chain(self.terms.args(term)) {
+if matches!(self.terms.op(part), sysi_smt::Op::Product | sysi_smt::Op::Forall) { self.trace.hard.entry(part).or_insert(span); }
+}
+}
+
+pub fn limit(&mut self, span: Span, message: String) {
         self.trace.errors.push(Diagnostic::error(Code::Limit, span, message));
     }
 

@@ -26,6 +26,9 @@ pub enum Value {
 
 pub type Change = ([Term; 2], Interval);
 
+/// A sequence may be longer than any buffer.
+fn lengths(ty: Type) -> Interval { if let Type::Seq(_) = ty { Interval::new(0, i128::MAX) } else { LENGTHS } }
+
 pub fn range_of(scalar: Scalar) -> Interval {
     Interval::new(scalar.least(), scalar.greatest())
 }
@@ -38,7 +41,7 @@ pub fn sort_of(ty: Type) -> (Sort, Interval) {
         Type::Scalar(scalar) => (Sort::Int, range_of(scalar)),
         Type::Unit
         | Type::Never
-        | Type::Int
+        | Type::Int | Type::Seq(_)
         | Type::Device(_)
         | Type::Address
         | Type::Struct(_)
@@ -68,7 +71,7 @@ impl Value {
                 let tag = codes().min().zip(codes().max());
                 let tag = tag
                     .map(|(low, high)| Value::Leaf(leaf(Sort::Int.nested(depth), Interval::new(low, high))));
-                let members = structure.members.iter().skip(tag.iter().len());
+                let members = index.members(ty).iter().skip(tag.iter().len());
                 Value::Struct(
                     name,
                     tag.into_iter()
@@ -80,7 +83,7 @@ impl Value {
                 Value::Array(length, Value::build(index, *element, depth + 1, leaf).into())
             }
             (_, Some(element)) => Value::Buffer(
-                leaf(Sort::Int.nested(depth), LENGTHS),
+                leaf(Sort::Int.nested(depth), lengths(ty)),
                 Value::build(index, element, depth + 1, leaf).into(),
             ),
             _ => {
@@ -120,7 +123,7 @@ impl Value {
             | Type::Bool
             | Type::Unit
             | Type::Never
-            | Type::Int
+            | Type::Int | Type::Seq(_)
             | Type::Device(_)
             | Type::Address
             | Type::Array(..)
@@ -129,7 +132,7 @@ impl Value {
         }
     }
 
-    fn elements_from(terms: &mut Terms, parts: &[Value]) -> Value {
+    pub fn elements_from(terms: &mut Terms, parts: &[Value]) -> Value {
         // Solvers take only a constant as what fills an array.
         let blank = parts[0].map(&mut |leaf| {
             let fill = if terms.is_const(leaf) { leaf } else { terms.zero(terms.sort(leaf)) };
@@ -192,9 +195,9 @@ impl Value {
     pub fn integers(&self, index: &Index, ty: Type, found: &mut Vec<(Term, Interval)>) {
         match self {
             Value::Leaf(term) if sort_of(ty).0 == Sort::Int => found.push((*term, sort_of(ty).1)),
-            Value::Buffer(length, _) => found.push((*length, LENGTHS)),
+            Value::Buffer(length, _) => found.push((*length, lengths(ty))),
             Value::Struct(name, fields) => {
-                let members = index.structure(*name).members.iter();
+                let members = index.members(Type::Struct(*name)).iter();
                 fields
                     .iter()
                     .zip(members)
@@ -210,9 +213,9 @@ impl Value {
             (Value::Leaf(a), Value::Leaf(b)) if a != b && sort_of(ty).0 == Sort::Int => {
                 found.push(([*a, *b], sort_of(ty).1))
             }
-            (Value::Buffer(a, _), Value::Buffer(b, _)) if a != b => found.push(([*a, *b], LENGTHS)),
+            (Value::Buffer(a, _), Value::Buffer(b, _)) if a != b => found.push(([*a, *b], lengths(ty))),
             (Value::Struct(name, mine), Value::Struct(_, others)) => {
-                let members = index.structure(*name).members;
+                let members = index.members(Type::Struct(*name));
                 for (at, a, b) in mine.unshared(others) {
                     a.changed_integers(b, index, members[at].ty, found);
                 }
@@ -285,7 +288,7 @@ impl Value {
     /// This value as a parameter of type `ty` sees it: an array may stand for a buffer.
     pub fn passed_as(self, terms: &mut Terms, ty: Type) -> Value {
         match (self, ty) {
-            (Value::Array(length, elements), Type::Buf(_)) => Value::Buffer(terms.int(length), elements),
+            (Value::Array(length, elements), Type::Buf(_) | Type::Seq(_)) => Value::Buffer(terms.int(length), elements),
             (value, _) => value,
         }
     }

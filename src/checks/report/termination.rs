@@ -6,7 +6,7 @@
 use sysi_ir::tree::checked::visit::{self, Visit};
 use sysi_ir::tree::checked::{Clause, Decl, Expr, Program};
 use sysi_ir::{Name, Span};
-use sysi_prove::Index;
+use sysi_prove::{Index, identity};
 
 /// From the best to the worst.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -17,12 +17,12 @@ pub enum Ending {
     /// It calls this function, which is not proved to end.
     Calls(Name),
     Recursion,
-    /// This `while` has no `decreases`.
+    /// This `while` has no `decreases`, and none was found.
     Loop(Span),
 }
 
-#[derive(Default)]
-struct Body {
+struct Body<'m> {
+    inferred: &'m [usize],
     callees: Vec<Name>,
     open_loop: Option<Span>,
 }
@@ -31,11 +31,11 @@ fn is_measured(clauses: &[Clause]) -> bool {
     clauses.iter().any(|clause| matches!(clause, Clause::Decreases(_) | Clause::Counted(_)))
 }
 
-impl<'a> Visit<'a> for Body {
+impl<'a> Visit<'a> for Body<'_> {
     fn visit_expr(&mut self, expr: Expr<'a>) {
         match expr {
             Expr::Call(call) => self.callees.push(call.callee),
-            Expr::Loop(node) if !is_measured(node.clauses) => {
+            Expr::Loop(node) if !is_measured(node.clauses) && !self.inferred.contains(&identity(node)) => {
                 self.open_loop = self.open_loop.or(Some(node.span))
             }
             Expr::Int(_)
@@ -74,8 +74,8 @@ impl<'a> Visit<'a> for Body {
     }
 }
 
-/// For each `fn` but the library's, in order.
-pub fn termination(program: &Program) -> Vec<(Name, Ending)> {
+/// For each `fn` but the library's, in order. `inferred` are the loops whose measures were found and proved.
+pub fn termination(program: &Program, inferred: &[usize]) -> Vec<(Name, Ending)> {
     let index = Index::new(program);
     let functions = || {
         program
@@ -89,7 +89,7 @@ pub fn termination(program: &Program) -> Vec<(Name, Ending)> {
     for cycle in order.chunk_by(|a, b| index.recurs(a.name, b.name)) {
         let mut own = Vec::new();
         for function in cycle {
-            let mut body = Body::default();
+            let mut body = Body { inferred, callees: Vec::new(), open_loop: None };
             body.visit_expr(function.body);
             let through = |&callee: &Name| match (index.decl(callee), endings.get(&callee)) {
                 (Decl::Extern(it), _) if !it.library => Ending::IfExternsDo(callee),

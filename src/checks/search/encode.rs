@@ -1,13 +1,16 @@
 //! Chooses the encodings in which a query is tried, and the axioms that go with each.
 
+use indexmap::IndexSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 use sysi_terms::{Axiom, Encoding, Op, Sort, Term, Terms, Words};
 
 use crate::index::key;
-use crate::instances::{Trigger, family, triggers};
+use crate::instances::{Trigger, counted_in, family, triggers};
+use crate::sums::{Sums, needs_axioms};
 
 const INSTANCE_ROUNDS: usize = 3;
 const MOST_INSTANCES: usize = 400;
+const MOST_COUNTED: usize = 4;
 
 /// One way to ask the solver.
 #[derive(Clone, Copy, Debug)]
@@ -17,6 +20,10 @@ pub struct Attempt {
     pub share: u64,
     /// Nothing is abstracted, so a model is a true counterexample.
     pub faithful: bool,
+    /// Sums are compared with each other, which most goals do not need.
+    pub thorough: bool,
+    /// A later attempt states more, so a model of this one shows little.
+    pub preliminary: bool,
 }
 
 /// What a query holds that is hard for a solver.
@@ -25,6 +32,7 @@ struct Shape {
     conversions: bool,
     quantifiers: bool,
     slices: bool,
+    sums: bool,
     word_order: bool,
     word_division: bool,
 }
@@ -34,7 +42,8 @@ fn shape(terms: &Terms, assertions: &[Term]) -> Shape {
     for term in terms.reachable(assertions) {
         match (terms.op(term), terms.sort(term)) {
             (Op::ToSigned | Op::ToUnsigned | Op::FromInt, _) => shape.conversions = true,
-            (Op::Forall, _) => shape.quantifiers = true,
+            (Op::Apply(_), _) => shape.sums |= needs_axioms(terms, term),
+(Op::Forall, _) => shape.quantifiers = true,
             (Op::Shifted | Op::Spliced, _) => shape.slices = true,
             (Op::Ult | Op::Slt, _) | (Op::Sum | Op::Product, Sort::Bits(_)) => shape.word_order = true,
             (Op::Div | Op::Mod | Op::Sdiv | Op::Srem, Sort::Bits(_)) | (_, Sort::Bits(65..)) => {
@@ -56,12 +65,17 @@ pub fn attempts(terms: &Terms, assertions: &[Term]) -> Vec<Attempt> {
     };
     let attempt = |words, quantifiers, share| {
         let faithful = words == Words::Exact && (quantifiers || !shape.quantifiers);
-        Attempt { encoding: Encoding { words, quantifiers }, share, faithful }
+        Attempt { encoding: Encoding { words, quantifiers }, share, faithful, thorough: false, preliminary: false }
     };
     let divisor = if shape.quantifiers { 2 } else { 1 };
     let mut attempts: Vec<_> =
         ground.iter().map(|&(words, share)| attempt(words, false, share.div_ceil(divisor))).collect();
-    if shape.quantifiers {
+    if shape.sums {
+let thorough: Vec<_> = attempts.iter().map(|&it| Attempt { thorough: true, ..it }).collect();
+attempts.iter_mut().for_each(|it| (it.preliminary, it.share) = (true, it.share.div_ceil(2)));
+attempts.extend(thorough);
+}
+if shape.quantifiers {
         attempts.extend(shape.conversions.then(|| attempt(Words::Linked, true, 50)));
         attempts.push(attempt(Words::Exact, true, if shape.conversions { 25 } else { 100 }));
     }
@@ -69,12 +83,12 @@ pub fn attempts(terms: &Terms, assertions: &[Term]) -> Vec<Attempt> {
 }
 
 /// The axioms that make up for what the encoding hides.
-pub fn axioms(terms: &mut Terms, encoding: Encoding, assertions: &[Term], observed: &[Term]) -> Vec<Axiom> {
+pub fn axioms(terms: &mut Terms, Attempt { encoding, thorough, .. }: Attempt, assertions: &[Term], observed: &[Term]) -> Vec<Axiom> {
     let shape = shape(terms, assertions);
     let mut closure = Closure {
         terms,
         encoding,
-        unfold_reads: shape.quantifiers || shape.slices,
+        unfold_reads: shape.quantifiers || shape.slices || shape.sums,
         stated: Vec::new(),
         work: assertions
             .iter()
@@ -86,23 +100,23 @@ pub fn axioms(terms: &mut Terms, encoding: Encoding, assertions: &[Term], observ
         met: FxHashSet::default(),
         quantifiers: Vec::new(),
         reads: FxHashMap::default(),
-    };
-    let mut instances = FxHashSet::default();
-    for _ in 0..INSTANCE_ROUNDS {
-        closure.saturate();
-        for (quantifier, trigger) in closure.quantifiers.clone() {
-            for read in closure.reads.get(&trigger.family).cloned().unwrap_or_default() {
-                let value = trigger.solve(closure.terms, read).filter(|_| instances.len() < MOST_INSTANCES);
-                if let Some(value) = value.filter(|&value| instances.insert((quantifier, value))) {
-                    // Only the instance is looked at, and not its quantifier again.
-                    closure.stated.push(Axiom::Instance(quantifier, value));
-                    closure.work.extend(closure.terms.instance(quantifier, value).map(|body| (body, true)));
-                }
-            }
-        }
-    }
+instances: FxHashSet::default(),
+sums: Sums::default(), derived: Vec::new(),
+seeks_instances: true,
+};
+closure.sums.is_thorough = thorough;
+for round in 0..INSTANCE_ROUNDS + usize::from(thorough) {
     closure.saturate();
-    closure.stated
+    if thorough && round < 2 {
+        closure.count_elements();
+        closure.compare_sums();
+    }
+    for (quantifier, trigger) in closure.quantifiers.clone() {
+        closure.instantiate(quantifier, &trigger);
+    }
+}
+closure.saturate();
+closure.stated
 }
 
 struct Closure<'a> {
@@ -116,6 +130,12 @@ struct Closure<'a> {
     met: FxHashSet<Term>,
     quantifiers: Vec<(Term, Trigger)>,
     reads: FxHashMap<Term, Vec<Term>>,
+instances: FxHashSet<(Term, Term)>,
+sums: Sums,
+/// The sums and powers of the axiom at hand.
+derived: Vec<Term>,
+/// Whether the reads that are met now ask for instances.
+seeks_instances: bool,
 }
 
 impl Closure<'_> {
@@ -126,9 +146,74 @@ impl Closure<'_> {
         }
     }
 
-    fn saturate(&mut self) {
-        while let Some((term, positive)) = self.work.pop() {
-            if !self.visited.insert((term, positive)) {
+    fn instance(&mut self, quantifier: Term, value: Term) {
+    if self.instances.len() >= MOST_INSTANCES || !self.instances.insert((quantifier, value)) {
+        return;
+    }
+    let Some(body) = self.terms.instance(quantifier, value) else { return };
+    // Only the instance is looked at, and not its quantifier again.
+    self.stated.push(Axiom::Instance(quantifier, value));
+    self.work.push((body, true));
+    // A `permutation` of structs has a variable for each field.
+    if self.terms.op(body) == Op::Forall {
+        triggers(self.terms, body).iter().for_each(|trigger| self.instantiate(body, trigger));
+    }
+}
+
+fn instantiate(&mut self, quantifier: Term, trigger: &Trigger) {
+    for read in self.reads.get(&trigger.family).cloned().unwrap_or_default() {
+        trigger.solve(self.terms, read).into_iter().for_each(|value| self.instance(quantifier, value));
+    }
+}
+
+fn reads_of(terms: &mut Terms, reads: &FxHashMap<Term, Vec<Term>>, array: Term) -> Vec<Term> {
+    let variable = terms.bound(0, Sort::Int);
+    let any = terms.select(array, variable);
+    family(terms, any).and_then(|family| reads.get(&family).cloned()).unwrap_or_default()
+}
+
+/// Takes what is said of all counts for the elements that the query reads.
+fn count_elements(&mut self) {
+    for quantifier in self.quantifiers.iter().map(|it| it.0).collect::<IndexSet<_>>() {
+        for array in counted_in(self.terms, quantifier) {
+            let reads = Closure::reads_of(self.terms, &self.reads, array);
+            reads.into_iter().take(MOST_COUNTED).for_each(|element| self.instance(quantifier, element));
+        }
+    }
+    self.saturate();
+}
+
+fn compare_sums(&mut self) {
+    let reads = &self.reads;
+    self.sums.compare(self.terms, |terms, array| {
+        Closure::reads_of(terms, reads, array).into_iter().map(|read| terms.arg(read, 1)).collect()
+    });
+    self.saturate();
+}
+
+fn saturate(&mut self) {
+    self.walk();
+    while let chosen @ [_, ..] = &self.sums.take()[..] {
+        for &(axiom, seeks_instances) in chosen {
+            let Some([each, conclusion]) = self.terms.sum_axiom(axiom) else { continue };
+            self.stated.push(Axiom::Sums(axiom));
+            // The sums in it have been described already, so only its summands are looked at.
+            let parts = self.terms.reachable(&[conclusion]).into_iter();
+            let is_own = |&part: &Term| self.terms.ends(part).is_some() || self.terms.as_power(part).is_some();
+            self.derived = parts.filter(is_own).collect();
+            self.work.push((conclusion, true));
+            self.walk();
+            self.derived.clear();
+            self.seeks_instances = seeks_instances;
+            self.work.push((each, false));
+            self.walk();
+            self.seeks_instances = true;
+        }
+    }
+}
+
+fn walk(&mut self) { while let Some((term, positive)) = self.work.pop() {
+            if self.derived.contains(&term) || !self.visited.insert((term, positive)) {
                 continue;
             }
             let (op, closed) = (self.terms.op(term), self.terms.is_closed(term));
@@ -169,7 +254,8 @@ impl Closure<'_> {
             self.state(Axiom::Range(term));
         }
         let subject = key(self.terms, term);
-        if let Some(family) = family(self.terms, subject) {
+        self.sums.meet(self.terms, term);
+if let Some(family) = family(self.terms, subject).filter(|_| self.seeks_instances) {
             self.reads.entry(family).or_default().push(subject);
         }
         let is_digit = op == Op::Mod && self.terms.op(self.terms.arg(term, 0)) == Op::Div;

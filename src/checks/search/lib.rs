@@ -10,6 +10,7 @@ mod index;
 mod instances;
 mod linear;
 mod ranges;
+mod sums;
 mod tableau;
 
 pub use encode::{Attempt, attempts, axioms};

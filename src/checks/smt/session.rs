@@ -35,6 +35,8 @@ pub enum Effort {
     Brief = 200_000,
     /// For a goal that has been closed already. There are very many.
     Recheck = 400_000,
+    /// For a first try, after which invariants may be guessed.
+    Trial = 1_500_000,
     Full = 12_000_000,
 }
 
@@ -162,7 +164,7 @@ impl<'e> Session<'e> {
         let asked = terms.hiding(&hidden, &assertions);
         for attempt in attempts(terms, &asked) {
             let observed = if attempt.encoding.words == Words::Integers { &[] } else { observed };
-            let axioms = axioms(terms, attempt.encoding, &asked, observed).into_iter();
+            let axioms = axioms(terms, attempt, &asked, observed).into_iter();
             let stated: Vec<_> =
                 asked.iter().copied().chain(axioms.filter_map(|it| terms.axiom(it))).collect();
             let script = Script::new(terms, attempt.encoding, &stated, observed);
@@ -172,7 +174,8 @@ impl<'e> Session<'e> {
             self.goals.solver_time += started.elapsed();
             match answer.inspect_err(|_| self.process = None)? {
                 Verdict::Proved => return Ok(Verdict::Proved),
-                Verdict::Refuted(mut model) => {
+                Verdict::Refuted(model) if attempt.preliminary => candidate = Some(model),
+Verdict::Refuted(mut model) => {
                     // A model of an abstraction counts only if it meets the real assertions.
                     if attempt.faithful && hidden.is_empty()
                         || assertions.iter().all(|&term| model.truth(terms, term) == Some(true))

@@ -6,7 +6,7 @@
 
 use super::form::{Form, NO_INDICES};
 use super::term::{Args, mask, power_of_two, signed_value};
-use super::{Int, Interval, Op, Sort, Term, Terms};
+use super::{Int, Interval, Op, Sort, SumAxiom, Term, Terms};
 
 /// A formula, and whether it is true.
 pub type Literal = (Term, bool);
@@ -32,6 +32,7 @@ pub enum Axiom {
     Instance(Term, Term),
     /// A false one fails at its witness.
     Witness(Term),
+    Sums(SumAxiom),
 }
 
 impl Terms {
@@ -69,7 +70,8 @@ impl Terms {
             Axiom::Instance(quantifier, value) => {
                 self.instance(quantifier, value).map(|body| self.implies(quantifier, body))
             }
-            Axiom::Witness(quantifier) => self.witness(quantifier).map(|body| self.implies(body, quantifier)),
+            Axiom::Sums(axiom) => self.sum_axiom(axiom).map(|[each, conclusion]| self.implies(each, conclusion)),
+Axiom::Witness(quantifier) => self.witness(quantifier).map(|body| self.implies(body, quantifier)),
         }
     }
 
@@ -333,7 +335,7 @@ impl Terms {
         if let (Op::And | Op::Xor, &[x, y]) = (op, &operands[..]) {
             let ones = self.int(mask(self.width(a)));
             for (ones_if, other) in [(x, y), (y, x)] {
-                if self.possible_ones(ones_if) == mask(self.width(a)) && self.op(ones_if) == Op::Sum {
+                if self.possible_ones(ones_if) == mask(self.width(a)) && matches!(self.op(ones_if), Op::Sum | Op::FromInt | Op::SignExtend | Op::Ite) {
                     let (ones_if, other) = (self.unsigned(ones_if), self.unsigned(other));
                     let result = if op == Op::And { other } else { self.sub(ones, other) };
                     let (is_full, follows) = (self.eq(ones_if, ones), self.eq(value, result));

@@ -224,6 +224,7 @@ pub struct Terms {
     pub(super) results: FxHashMap<(Form, Indices, [u32; 3]), Term>,
     pub(super) definitions: FxHashMap<Term, Option<Term>>,
     pub(super) witnesses: FxHashMap<Term, Term>,
+    pub(super) shapes: super::sums::Shapes,
     /// This store simplifies nothing.
     pub(super) is_plain: bool,
     pub(super) written: Option<Box<Written>>,
@@ -263,7 +264,7 @@ impl Terms {
             declared: FxHashMap::default(),
             results: FxHashMap::default(),
             definitions: FxHashMap::default(),
-            witnesses: FxHashMap::default(),
+            witnesses: FxHashMap::default(),shapes: Default::default(),
             is_plain: false,
             written: None,
         };

@@ -187,7 +187,7 @@ impl Layouts {
             Type::Struct(name) if !self.structs.contains_key(&name) => {
                 Err(format!("the struct `{name}` is not declared before its use"))
             }
-            Type::Unit | Type::Never | Type::Int | Type::Array(_, 0) => {
+            Type::Unit | Type::Never | Type::Int | Type::Seq(_) | Type::Array(_, 0) => {
                 Err(format!("`{ty}` has no values in memory"))
             }
             Type::Array(&element, _) | Type::Buf(&element) | Type::Cells(&element) => {
@@ -225,7 +225,7 @@ impl Layouts {
             | Type::Bool
             | Type::Unit
             | Type::Never
-            | Type::Int
+            | Type::Int | Type::Seq(_)
             | Type::Device(_)
             | Type::Address
             | Type::Buf(_)
@@ -247,7 +247,7 @@ impl Layouts {
             | Type::Bool
             | Type::Unit
             | Type::Never
-            | Type::Int
+            | Type::Int | Type::Seq(_)
             | Type::Device(_)
             | Type::Address) => self.width(scalar).bytes(),
         }
@@ -268,7 +268,7 @@ impl Layouts {
             | Type::Bool
             | Type::Unit
             | Type::Never
-            | Type::Int
+            | Type::Int | Type::Seq(_)
             | Type::Device(_)
             | Type::Address) => self.size(scalar),
         }
@@ -281,7 +281,7 @@ impl Layouts {
             Type::Bool => Width::U8,
             Type::Unit
             | Type::Never
-            | Type::Int
+            | Type::Int | Type::Seq(_)
             | Type::Device(_)
             | Type::Address
             | Type::Struct(_)
@@ -307,7 +307,7 @@ impl Layouts {
             Type::Bool
             | Type::Unit
             | Type::Never
-            | Type::Int
+            | Type::Int | Type::Seq(_)
             | Type::Device(_)
             | Type::Address
             | Type::Buf(_)
@@ -334,7 +334,7 @@ impl Layouts {
             | Type::Bool
             | Type::Unit
             | Type::Never
-            | Type::Int
+            | Type::Int | Type::Seq(_)
             | Type::Device(_)
             | Type::Address
             | Type::Buf(_)
@@ -369,7 +369,7 @@ impl Layouts {
             | Type::Bool
             | Type::Unit
             | Type::Never
-            | Type::Int
+            | Type::Int | Type::Seq(_)
             | Type::Address
             | Type::Struct(_)
             | Type::Array(..)
@@ -387,7 +387,7 @@ impl Layouts {
             | Type::Bool
             | Type::Unit
             | Type::Never
-            | Type::Int
+            | Type::Int | Type::Seq(_)
             | Type::Device(_)
             | Type::Address => 0,
         }
@@ -403,7 +403,7 @@ impl Layouts {
             | Type::Bool
             | Type::Unit
             | Type::Never
-            | Type::Int
+            | Type::Int | Type::Seq(_)
             | Type::Device(_)
             | Type::Address => 1,
         }

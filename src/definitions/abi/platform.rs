@@ -53,3 +53,6 @@ pub const BUILT_IN_PREFIX: &str = "sysi:";
 pub fn requires_code(callee: Name) -> Code {
     if callee.as_str().starts_with(BUILT_IN_PREFIX) { Code::Bounds } else { Code::Requires }
 }
+
+/// The exit status of a compiled test whose first `expect` fails. The others count on from there.
+pub const FIRST_EXPECTATION: usize = 140;

@@ -30,6 +30,8 @@ keywords! {
         Invariant = "invariant",
         Decreases = "decreases",
         Assert = "assert",
+        /// An `expect` of a test that is false.
+        Expect = "expect",
         /// A contract or assumption that cannot hold.
         Vacuous = "vacuous",
         /// An assumption under `--deny-assume`.

@@ -33,6 +33,10 @@ pub const INSTANCE_DEPTH: usize = 100;
 pub const DATA_BYTES: u64 = 64 << 20;
 /// The largest number in the name of a value or block.
 pub const NUMBERED_NAMES: u32 = 1 << 24;
+/// The variables of quantifiers and sums, one inside another.
+pub const QUANTIFIED: usize = 64;
+/// The bodies of `spec` and transparent functions that the proof of one declaration opens.
+pub const EXPANSIONS: usize = 1_000_000;
 /// The bits of a number that a proof computes.
 pub const PROOF_NUMBER_BITS: usize = 1 << 16;
 /// The memory of one solver process, past which its goal is undecided.

@@ -25,7 +25,15 @@ keywords! {
 }
 
 keywords! {
-    pub enum Quantifier { Forall = "forall", Exists = "exists" }
+    pub enum Quantifier { Forall = "forall", Exists = "exists", Sum = "sum" }
+}
+
+keywords! {
+    /// The operators that only specifications have, and their ways to make a value.
+    pub enum SpecOp {
+        SeqOf = "seq-of", Concat = "concat", Update = "update", Count = "count", Permutation = "permutation",
+        Pow = "pow", New = "#new", Zero = "#zero",
+    }
 }
 
 /// A number, or the code of the obligation that computing it breaks.

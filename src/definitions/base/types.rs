@@ -136,6 +136,8 @@ pub enum Type {
     Array(&'static Type, u32),
     Buf(&'static Type),
     Cells(&'static Type),
+    /// A row of any length; in specifications only.
+    Seq(&'static Type),
 }
 
 /// What a value of a type comes to when a program runs. Every question about that goes through here.
@@ -179,7 +181,7 @@ impl Type {
             Type::Scalar(_) | Type::Bool | Type::Address | Type::Device(_) => Shape::Word,
             Type::Buf(_) | Type::Cells(_) => Shape::Pair,
             Type::Struct(_) | Type::Array(..) => Shape::Aggregate,
-            Type::Int => Shape::Unbounded,
+            Type::Int | Type::Seq(_) => Shape::Unbounded,
         }
     }
 
@@ -211,7 +213,7 @@ impl Type {
     /// What `get` gives: for cells, a buffer.
     pub fn element(self) -> Option<Type> {
         match self {
-            Type::Array(element, _) | Type::Buf(element) => Some(*element),
+            Type::Array(element, _) | Type::Buf(element) | Type::Seq(element) => Some(*element),
             Type::Cells(element) => Some(Type::Buf(element)),
             Type::Scalar(_)
             | Type::Bool
@@ -222,6 +224,11 @@ impl Type {
             | Type::Address
             | Type::Struct(_) => None,
         }
+    }
+
+    /// The elements of an array, a buffer or a sequence.
+    pub fn row(self) -> Option<&'static Type> {
+        if let Type::Array(element, _) | Type::Buf(element) | Type::Seq(element) = self { Some(element) } else { None }
     }
 
     /// The type that a value of this one has in a specification.
@@ -249,6 +256,7 @@ impl fmt::Display for Type {
             Type::Array(element, length) => write!(f, "(array {element} {length})"),
             Type::Buf(element) => write!(f, "(buf {element})"),
             Type::Cells(element) => write!(f, "(cells {element})"),
+Type::Seq(element) => write!(f, "(seq {element})"),
         }
     }
 }

@@ -59,7 +59,7 @@ pub fn print(program: &Program, constants: &[(Name, Type, Datum)], sources: &Sou
                 Clause::Ensures(&Ensures { claim: Spec::Kept(kept), .. }) => {
                     format!("ensures of `{}`: {text}", kept.root)
                 }
-                Clause::Requires(_) | Clause::Ensures(_) | Clause::Invariant(_) | Clause::Decreases(_) => {
+                Clause::Requires(_) | Clause::Ensures(_) | Clause::Invariant(_) | Clause::Decreases(_) | Clause::GhostField(_) | Clause::Opaque(_) | Clause::Transparent(_) => {
                     text
                 }
             }
@@ -214,7 +214,7 @@ fn constant(types: &mut Types, name: &str, ty: Type, datum: Datum, value: &str) 
         | Type::Bool
         | Type::Unit
         | Type::Never
-        | Type::Int
+        | Type::Int | Type::Seq(_)
         | Type::Device(_)
         | Type::Address
         | Type::Struct(_)

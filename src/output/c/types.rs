@@ -46,7 +46,7 @@ impl<'l> Types<'l> {
             Type::Device(_) => "device".into(),
             // C does not tell a word from an unsigned integer.
             Type::Scalar(scalar) if !scalar.is_signed() => format!("u{}", scalar.bits()),
-            Type::Scalar(_) | Type::Bool | Type::Unit | Type::Never | Type::Int | Type::Address => {
+            Type::Scalar(_) | Type::Bool | Type::Unit | Type::Never | Type::Int | Type::Seq(_) | Type::Address => {
                 ty.to_string()
             }
         }
@@ -75,7 +75,7 @@ impl<'l> Types<'l> {
                 self.defined.entry("sysp_device".into()).or_insert_with(|| definition.into());
                 return "sysp_device".into();
             }
-            Type::Unit | Type::Never | Type::Int => return "void".into(),
+            Type::Unit | Type::Never | Type::Int | Type::Seq(_) => return "void".into(),
             Type::Struct(_) | Type::Array(..) | Type::Buf(_) | Type::Cells(_) => {}
         }
         self.define(self.tag(ty), ty, |types| match ty {
@@ -96,7 +96,7 @@ impl<'l> Types<'l> {
             | Type::Bool
             | Type::Unit
             | Type::Never
-            | Type::Int
+            | Type::Int | Type::Seq(_)
             | Type::Device(_)
             | Type::Address
             | Type::Buf(_)
@@ -128,7 +128,7 @@ impl<'l> Types<'l> {
             | Type::Bool
             | Type::Unit
             | Type::Never
-            | Type::Int
+            | Type::Int | Type::Seq(_)
             | Type::Device(_)
             | Type::Address
             | Type::Struct(_)

@@ -6,6 +6,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand};
 
 use super::run::Simulation;
+use super::test::Testing;
 use crate::ir::Dialect;
 
 use super::options::{Common, one_of};
@@ -90,6 +91,14 @@ pub enum Command {
         inputs: Inputs,
         #[command(flatten)]
         simulation: Simulation,
+    },
+    /// Run the `test` declarations, and with `--random` each function too
+    #[command(after_help = "Example: sysi test parser.sysp --random 1000")]
+    Test {
+        #[command(flatten)]
+        inputs: Inputs,
+        #[command(flatten)]
+        testing: Testing,
     },
     /// Run a static RISC-V executable on the simulator; with `--board`, also a `bin` or `hex` image
     #[command(after_help = "Example: sysi sim kernel.elf --limit 1000000 --trace")]

@@ -12,6 +12,7 @@ mod profile;
 pub mod render;
 mod report;
 mod run;
+mod test;
 mod tools;
 
 use std::path::PathBuf;
@@ -99,7 +100,8 @@ fn execute(session: &mut Session, reporter: &mut Reporter, command: &Command, st
         Command::Run { inputs, simulation } => {
             return run::run(session, reporter, &inputs.files, simulation, stats);
         }
-        Command::Sim { executable, simulation } => {
+        Command::Test { inputs, testing } => return test::run(session, reporter, &inputs.files, testing),
+Command::Sim { executable, simulation } => {
             return run::sim(session, reporter, executable, simulation);
         }
         Command::Report(inputs) => report::run(session, &inputs.files, reporter.format)?,

@@ -117,7 +117,7 @@ pub struct Common {
     /// Give the solver every goal that is closed without it, as it was written
     #[arg(long, global = true, help_heading = "Proofs")]
     pub recheck: bool,
-    /// Show the range invariants that can be inferred for each loop
+    /// Show the invariants and the measure that can be inferred for each loop
     #[arg(long, global = true, help_heading = "Proofs")]
     pub show_inferred: bool,
     /// Make each `assume` an error

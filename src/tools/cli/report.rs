@@ -44,7 +44,7 @@ pub fn run(session: &mut Session, files: &[PathBuf], format: Format) -> Step<()>
         (
             "termination",
             "Termination",
-            termination(&program)
+            termination(&program, &if is_proved { session.measured_loops(&program).measured } else { Vec::new() })
                 .into_iter()
                 .map(|(name, ending)| ends(session, name, is_proved.then_some(ending)))
                 .collect(),

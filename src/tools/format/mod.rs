@@ -28,7 +28,7 @@ pub fn format(file: &SourceFile) -> Result<String, Vec<Diagnostic>> {
 fn header_length(head: &str) -> Option<usize> {
     Some(match head {
         "do" | "defer" => 0,
-        "enum" | "match" | "for-down" => 1,
+        "enum" | "match" | "for-down" | "test" | "assert" | "sum" | "ghost-set" => 1,
         "type" => 2,
         "struct" | "when" | "while" | "for" | "atomic" | "forall" | "exists" => 1,
         "let" | "ghost" | "set" | "new" | "device" | "interrupt" => 1,

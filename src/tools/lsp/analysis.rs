@@ -1,6 +1,6 @@
 //! What the compiler itself says about a document: its errors, and the types that it infers.
 
-use lsp_types::{DiagnosticRelatedInformation, DiagnosticSeverity, NumberOrString};
+use lsp_types::{CodeAction, CodeActionKind, DiagnosticRelatedInformation, DiagnosticSeverity, Location, NumberOrString, TextEdit, WorkspaceEdit};
 use rustc_hash::FxHashMap;
 
 use super::document::{Document, uri_of};
@@ -30,6 +30,7 @@ fn checked<T>(
     look(&mut session, file)
 }
 
+/// One that a line would mend has that action as its data.
 pub fn diagnostics(document: &Document, setup: &Setup, with_proofs: bool) -> Vec<lsp_types::Diagnostic> {
     checked(
         document,
@@ -63,6 +64,12 @@ pub fn diagnostics(document: &Document, setup: &Setup, with_proofs: bool) -> Vec
                     source: Some("sysi".into()),
                     message: notes.iter().fold(message, |text, note| text + "\n" + note),
                     related_information: Some(related.collect()),
+data: session.repairs.iter().find(|it| it.error == span).and_then(|it| {
+let Location { uri, range } = location(it.at)?;
+let edit = WorkspaceEdit::new([(uri, vec![TextEdit::new(range, it.text.clone())])].into());
+let (title, kind) = (format!("Add `{}`", it.clause), Some(CodeActionKind::QUICKFIX));
+Some(serde_json::json!(CodeAction { title, kind, edit: Some(edit), ..Default::default() }))
+}),
                     ..Default::default()
                 }
             };

@@ -211,10 +211,10 @@ impl<'t> Walk<'_, 't> {
             (head, _) => !matches!(head, Some("shared-invariant" | "invariant")),
         };
         for member in members.iter().filter(is_field).collect::<Vec<_>>() {
-            let (parts, heading) = (member.code(), self.written(Some(member)));
+            let (mut parts, heading) = (member.code(), self.written(Some(member)));
+if head == "struct" && parts.len() == 3 { parts.remove(0); }
             let field = self.define(
-                named(member),
-                Sort::Field,
+                parts.first().unwrap_or(member), Sort::Field,
                 member.range.clone(),
                 self.written(if head == "enum" && code.iter().any(|it| it.range == member.range) {
                     code.get(1)
@@ -303,22 +303,15 @@ impl<'t> Walk<'_, 't> {
         }
         let code = node.code();
         match (node.head(self.text), &code[..]) {
-            (Some(head @ ("for" | "for-down" | "forall" | "exists")), [_, bounds, body @ ..])
-                if bounds.kind == Kind::List && !bounds.code().is_empty() =>
-            {
-                let (parts, outer, ty) = (
-                    bounds.code(),
-                    self.scope.len(),
+            (Some(head @ ("for" | "for-down" | "forall" | "exists" | "sum")), [_, bounds, body @ ..]) if bounds.kind == Kind::List && !bounds.code().is_empty() && self.lookup(head).is_none() => { let (ranges, outer, ty) = ( if bounds.code()[0].kind == Kind::List { bounds.code() } else { vec![*bounds] }, self.scope.len(),
                     if head.starts_with("for") && head != "forall" { "i64" } else { "int" },
                 );
-                self.sequence(&parts[1..], bounds);
-                self.bind(
-                    parts[0],
-                    bounds.range.end..node.range.end,
-                    ty.into(),
-                    format!("({} {ty})", self.written(parts.first())),
-                );
-                self.sequence(body, node);
+                for range in ranges {
+let [index, ref ends @ ..] = range.code()[..] else { continue };
+self.sequence(ends, range);
+self.bind(index, range.range.end..node.range.end, ty.into(), format!("({} {ty})", self.written(Some(&index))));
+}
+self.sequence(body, node);
                 self.scope.truncate(outer);
                 String::new()
             }

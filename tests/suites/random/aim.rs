@@ -201,7 +201,7 @@ pub fn only_broken<'a>(session: &Session<'a>, program: Program<'a>, broken: &[Di
 
 /// Every obligation before a run's first broken one held, so the prover must refuse that very one.
 pub fn refuses(session: &Session, program: &Program, broken: &[Diagnostic], engine: &Engine) -> Trial {
-    let findings = sysi::prove::prove(program, engine, &sysi_infer::guesser, false);
+    let findings = sysi::prove::prove(program, engine, sysi_infer::INFERENCE, false);
     let refusal = |trap: &Diagnostic| {
         findings
             .failures

@@ -23,7 +23,10 @@ keywords! {
 
 keywords! {
     /// These words are not reserved: a program's own declaration of one hides it.
-    pub enum AttributeKind { Align = "align", Section = "section", At = "at", InRam = "in-ram", Inline = "inline" }
+    pub enum AttributeKind {
+        Align = "align", Section = "section", At = "at", InRam = "in-ram", Inline = "inline",
+        Transparent = "transparent", Opaque = "opaque",
+    }
 }
 
 keywords! {
@@ -112,14 +115,16 @@ keywords! {
         Rotl = "rotl", Rotr = "rotr", Clz = "clz", Ctz = "ctz", Popcount = "popcount", Bswap = "bswap", MulHigh = "mul-high",
         Copy = "copy", Fill = "fill",
         LoadLe = "load-le", LoadBe = "load-be", StoreLe = "store-le", StoreBe = "store-be",
+        SeqOf = "seq-of", Concat = "concat", Update = "update", Count = "count", Permutation = "permutation",
+        Pow = "pow", GhostSet = "ghost-set", Reveal = "reveal", Expect = "expect",
         /// These two reach an element of `dma` memory, in `std/built-in.sysp` only.
         DmaGet = "dma-get", DmaPut = "dma-put",
     }
 }
 
 impl SpecialOp {
-    /// How it is written, and how many operands that is.
-    pub fn shape(self) -> (String, usize) {
+    /// How it is written, and how many operands that may be.
+    pub fn shape(self) -> (String, std::ops::RangeInclusive<usize>) {
         use SpecialOp::*;
         let operands: &[&str] = match self {
             EnableInterrupts | DisableInterrupts | Wait | Fence | FenceInstructions => &[],
@@ -130,17 +135,21 @@ impl SpecialOp {
             CsrWrite | CsrSet | CsrClear => &["name", "e"],
             Jump => &["address"],
             Is => &["e", "variant"],
-            Try | Abs | Clz | Ctz | Popcount | Bswap => &["e"],
+            Try | Expect | Abs | Clz | Ctz | Popcount | Bswap => &["e"],
             Saturate => &["T", "e"],
             Rotl | Rotr => &["word", "count"],
-            MulHigh => &["a", "b"],
+            MulHigh | Permutation => &["a", "b"],
+SeqOf => &["T", "e..."], Concat => &["a", "b..."], Update => &["s", "i", "e"], Count => &["s", "x"], Pow => &["a", "n"],
+GhostSet => &["place", "e"], Reveal => &["name"],
             Copy => &["to", "from"],
             Fill => &["to", "e"],
             LoadLe | LoadBe | DmaGet => &["T", "xs", "at"],
             StoreLe | StoreBe => &["xs", "at", "e"],
             DmaPut => &["T", "xs", "at", "e"],
         };
-        (format!("({})", [&[self.as_str()], operands].concat().join(" ")), operands.len())
+        let repeats = operands.last().is_some_and(|last| last.ends_with("..."));
+let counts = if repeats { operands.len() - 1..=usize::MAX } else { operands.len()..=operands.len() };
+(format!("({})", [&[self.as_str()], operands].concat().join(" ")), counts)
     }
 }
 

@@ -4,7 +4,7 @@ pub mod stated;
 mod validate;
 
 pub use self::validate::validate;
-pub use super::operator::{Connective, Conversion, Op, Quantifier, UnaryOp, operator_failure};
+pub use super::operator::{Connective, Conversion, Op, Quantifier, SpecOp, UnaryOp, operator_failure};
 use super::{
     Attributes, BinOp, Bytes, Code, Mode, Name, Privilege, Region, Scalar, Storage, Target, Type, Width,
 };

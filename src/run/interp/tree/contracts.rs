@@ -1,6 +1,8 @@
 //! Checks contracts, invariants, measures and assertions while a program runs.
 
-use super::specs::{BUDGET, Meaning};
+use super::meanings::Meaning;
+use super::specs::BUDGET;
+use super::trials::number_text;
 use super::*;
 use crate::memory::Memory;
 use sysi_ir::Mode;
@@ -20,7 +22,7 @@ pub struct ProofState {
 
 impl ProofState {
     pub fn lookup(&self, name: Name) -> Option<Meaning> {
-        self.on_entry.get(&name).filter(|_| self.in_old).or(self.bound.get(&name)).copied()
+        self.on_entry.get(&name).filter(|_| self.in_old).or(self.bound.get(&name)).cloned()
     }
 
     pub fn release(self, memory: &mut Memory) {
@@ -49,14 +51,16 @@ impl<'a> Interpreter<'a, '_, '_> {
     fn require(&mut self, code: Code, span: Span, claim: Spec<'a>) -> Run<()> {
         let (code, span) =
             if let Spec::Kept(kept) = claim { (Code::Invariant, kept.span) } else { (code, span) };
-        if self.evaluate(claim) == Some(0) {
-            Err(broken(code, span, format!("this does not hold when the program runs: `{code}` is broken")))
-        } else {
-            Ok(())
-        }
-    }
+        if self.evaluate(claim) != Some(0) { return Ok(()); }
+let message = if code == Code::Expect { "this is false".into() } else { format!("this does not hold when the program runs: `{code}` is broken") };
+let mut error = Diagnostic::error(code, span, message);
+if let Spec::Binary(node) = claim && let (Some((lhs, ty)), Some((rhs, _))) = (self.spec_number(node.lhs), self.spec_number(node.rhs)) {
+error = error.note(format!("it comes to `({} {} {})`", node.op, number_text(lhs, ty), number_text(rhs, ty)));
+}
+Err(Halt::Trap(error).into())
+}
 
-    /// Checks the clauses of one kind. A `requires` is reported at the call.
+/// Checks the clauses of one kind. A `requires` is reported at the call.
     fn require_all(&mut self, code: Code, call: Span, clauses: &[Clause<'a>]) -> Run<()> {
         clauses.iter().filter_map(|&clause| claim_of(code, clause)).try_for_each(|(span, claim)| {
             self.require(code, if code == Code::Requires { call } else { span }, claim)
@@ -64,24 +68,21 @@ impl<'a> Interpreter<'a, '_, '_> {
     }
 
     /// The present measure, which must be below an `earlier` one that is not negative.
-    fn check_measure(&mut self, clauses: &[Clause<'a>], earlier: Option<i128>) -> Run<Option<i128>> {
-        let Some(&Clause::Decreases(clause)) =
-            clauses.iter().find(|clause| matches!(clause, Clause::Decreases(_)))
-        else {
-            return Ok(None);
-        };
-        match (earlier, self.evaluate(clause.measure)) {
-            (Some(was), Some(now)) if was < 0 || now >= was => {
-                Err(broken(Code::Decreases, clause.span, format!("the measure goes from {was} to {now}")))
-            }
-            (_, now) => Ok(now),
-        }
-    }
+    fn check_measure(&mut self, clauses: &[Clause<'a>], earlier: Option<&Measure>) -> Run<Option<Measure>> {
+let parts = clauses.iter().filter_map(|clause| if let Clause::Decreases(part) = clause { Some(part) } else { None });
+let Some(span) = parts.clone().next().map(|part| part.span) else { return Ok(None) };
+let now: Option<Measure> = parts.map(|part| self.evaluate(part.measure)).collect();
+if let Some((was, now)) = earlier.zip(now.as_ref()) && was.iter().zip(now).find(|(was, now)| was != now).is_none_or(|(was, now)| *was < 0 || now > was) {
+let text = |measure: &Measure| measure.iter().map(i128::to_string).collect::<Vec<_>>().join(" ");
+return Err(broken(Code::Decreases, span, format!("the measure goes from {} to {}", text(was), text(now))));
+}
+Ok(now)
+}
 
-    pub(super) fn check_loop_head(&mut self, clauses: &[Clause<'a>], measure: &mut Option<i128>) -> Run<()> {
+pub(super) fn check_loop_head(&mut self, clauses: &[Clause<'a>], measure: &mut Option<Measure>) -> Run<()> {
         if self.contracts {
             self.require_all(Code::Invariant, Span::NONE, clauses)?;
-            *measure = self.check_measure(clauses, *measure)?;
+            *measure = self.check_measure(clauses, measure.as_ref())?;
         }
         Ok(())
     }
@@ -127,7 +128,7 @@ impl<'a> Interpreter<'a, '_, '_> {
         let by_value = params.iter().filter(|param| param.mode == Mode::Value);
         proof
             .bound
-            .extend(by_value.filter_map(|param| Some((param.name, *proof.on_entry.get(&param.name)?))));
+            .extend(by_value.filter_map(|param| Some((param.name, proof.on_entry.get(&param.name)?.clone()))));
         self.require_all(Code::Ensures, call, clauses).map(|()| words)
     }
 
@@ -145,22 +146,75 @@ impl<'a> Interpreter<'a, '_, '_> {
                     .transpose()?;
                 if let Some(ghosts) = &mut self.world.ghosts {
                     let number =
-                        if let Some(Meaning::Number(number, _)) = copy { Some(number) } else { None };
+                        copy.as_ref().and_then(Meaning::number);
                     ghosts.push((node.name, number));
                 }
                 self.frame.proof.bound.remove(&node.name);
                 self.frame.proof.bound.extend(copy.map(|copy| (node.name, copy)));
                 Ok(())
             }
-            Proof::Use(node) if self.contracts => self.use_lemma(node),
+            Proof::Set(node) if self.contracts => {
+let value = self.spec(node.value).and_then(|value| self.frozen(value));
+self.assign_ghost(node.place, value);
+Ok(())
+}
+Proof::By(node) if self.contracts => self.check_proof(node.steps).and_then(|()| self.require(Code::Assert, node.span, node.claim)),
+Proof::Use(node) if self.contracts => self.use_lemma(node),
             Proof::Do(node) if self.contracts => {
                 node.steps.iter().try_for_each(|&step| self.check_proof(step))
             }
             Proof::If(node) if self.contracts => match self.evaluate(node.test) {
                 Some(test) => self.check_proof(if test != 0 { node.then } else { node.otherwise }),
-                None => Ok(()),
+None => { self.forget_ghosts(proof); Ok(()) }
             },
             _ => Ok(()),
+        }
+    }
+
+    /// Makes unknown whatever a proof that is not run might have assigned.
+    fn forget_ghosts(&mut self, proof: Proof<'a>) {
+        match proof {
+            Proof::Set(node) => _ = self.assign_ghost(node.place, None),
+            Proof::Do(node) => node.steps.iter().for_each(|&step| self.forget_ghosts(step)),
+            Proof::If(node) => [node.then, node.otherwise].into_iter().for_each(|arm| self.forget_ghosts(arm)),
+            _ => {}
+        }
+    }
+
+    /// A part of a ghost is assigned by giving the whole a new value.
+    fn assign_ghost(&mut self, place: Spec<'a>, value: Option<Meaning>) -> Option<()> {
+        let (base, whole) = match place {
+            Spec::Var(node) => {
+                self.frame.proof.bound.remove(&node.name);
+                return value.map(|value| _ = self.frame.proof.bound.insert(node.name, value));
+            }
+            Spec::Field(node) => match self.spec(node.base)? {
+                Meaning::Struct(cell) if self.is_real(node.base) => return self.field_cell(cell, node.name).and_then(|field| self.set_ghost(field, value)),
+                whole => {
+                    let Meaning::Record(fields) = self.frozen(whole)? else { return None };
+                    let each = fields.iter().map(|(name, old)| Some((*name, if *name == node.name { value.clone()? } else { old.clone() })));
+                    (node.base, each.collect::<Option<_>>().map(Meaning::Record))
+                }
+            },
+            Spec::Get(node) => {
+                let mut change = || {
+                    let (mut items, index) = (self.spec(node.base).and_then(|row| self.items(&row))?, self.spec_number(node.index)?.0);
+                    *items.get_mut(usize::try_from(index).ok()?)? = value.clone()?;
+                    Some(Meaning::List(items.into()))
+                };
+                (node.base, change())
+            }
+            _ => return None,
+        };
+        self.assign_ghost(base, whole)
+    }
+
+    /// Whether a place starts from a variable of the code. What a ghost field holds is never a view.
+    fn is_real(&self, place: Spec) -> bool {
+        match place {
+            Spec::Var(node) => self.frame.variables.contains_key(&node.name),
+            Spec::Field(&SpecField { base, .. }) | Spec::Get(&SpecGet { base, .. }) | Spec::Slice(&SpecSlice { base, .. }) => self.is_real(base),
+            _ => true,
         }
     }
 
@@ -189,7 +243,7 @@ impl<'a> Interpreter<'a, '_, '_> {
         body: impl FnOnce(&mut Self) -> Run<T>,
     ) -> Run<T> {
         let outer = self.measures.remove(&name);
-        self.check_measure(clauses, outer)?.map(|measure| self.measures.insert(name, measure));
+        self.check_measure(clauses, outer.as_ref())?.map(|measure| self.measures.insert(name, measure));
         let result = body(self)?;
         self.measures.remove(&name);
         self.measures.extend(outer.map(|measure| (name, measure)));
@@ -200,7 +254,7 @@ impl<'a> Interpreter<'a, '_, '_> {
     fn snapshot(&mut self, span: Span, name: Name, meaning: Meaning) -> Run<Meaning> {
         let mut memory = Vec::new();
         let copy = match meaning {
-            Meaning::Number(..) => return Ok(meaning),
+            Meaning::Number(..) | Meaning::Record(_) | Meaning::List(_) => return Ok(meaning),
             Meaning::Struct(cell) => {
                 Meaning::Struct(Cell { address: self.copy_all(span, cell, 1, &mut memory)?, ..cell })
             }

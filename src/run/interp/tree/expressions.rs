@@ -148,7 +148,9 @@ impl<'a> Interpreter<'a, '_, '_> {
                 if node.ty.has_value() {
                     self.declare(span, node.name, node.ty, &value)?;
                 }
-                return self.check_proof(node.proof).map(|()| value);
+                self.check_proof(node.proof)?;
+// The proof may have set a ghost field.
+return if node.ty.is_aggregate() { self.read(span, self.frame.variables[&node.name]) } else { Ok(value) };
             }
             Expr::Atomic(node) => {
                 let cell = self.locate(node.place, node.owner)?;

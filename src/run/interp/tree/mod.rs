@@ -5,13 +5,16 @@ mod adversary;
 mod calls;
 mod contracts;
 mod expressions;
+mod meanings;
 mod places;
 mod specs;
+mod trials;
 mod values;
 
 use rustc_hash::FxHashMap;
 
 pub use self::adversary::Adversary;
+pub use self::trials::{Outcome, try_at_random};
 pub use self::values::Input;
 use super::{Halt, World};
 use sysi_ir::abi::Layouts;
@@ -20,6 +23,9 @@ use sysi_ir::{Bytes, Code, Diagnostic, Name, Span, Storage, Type};
 
 /// A value: no word, a scalar, an address and a length, or an aggregate's bytes, eight to a word.
 type Words = smallvec::SmallVec<[i64; 2]>;
+
+/// The parts of a `decreases`.
+type Measure = smallvec::SmallVec<[i128; 1]>;
 
 /// Why a form gave no value.
 enum Unwind {
@@ -69,16 +75,16 @@ pub struct Interpreter<'a, 'w, 'io> {
     operands: Vec<Words>,
     contracts: bool,
     /// The measure of the latest unfinished call of each function.
-    measures: FxHashMap<Name, i128>,
+    measures: FxHashMap<Name, Measure>,
+    ghosts: meanings::Ghosts,
 }
 
 impl<'a, 'w, 'io> Interpreter<'a, 'w, 'io> {
     pub fn new(program: &Program<'a>, world: &'w mut World<'io>, contracts: bool) -> Result<Self, Halt> {
-        let (layouts, decls) =
-            (Layouts::of_tree(program), program.decls.iter().map(|&decl| (decl.name(), decl)).collect());
+        let ((layouts, ghosts), decls) = (meanings::lay_out(program, contracts)?, program.decls.iter().map(|&decl| (decl.name(), decl)).collect());
         let (data, texts, frame, operands, measures) = Default::default();
         let mut interpreter =
-            Interpreter { world, layouts, decls, data, texts, frame, operands, contracts, measures };
+            Interpreter { world, layouts, decls, data, texts, frame, operands, contracts, measures, ghosts };
         for decl in program.decls.iter().filter(|decl| {
             matches!(
                 decl,

@@ -53,7 +53,7 @@ impl<'a> Scope<'_, 'a> {
             | Clause::Ensures(_)
             | Clause::Invariant(_)
             | Clause::Decreases(_)
-            | Clause::Counted(_)
+            | Clause::GhostField(_) | Clause::Opaque(_) | Clause::Transparent(_) | Clause::Counted(_)
             | Clause::Writes(_)
             | Clause::Cut(_)
             | Clause::Source(_)
