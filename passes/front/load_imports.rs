@@ -42,7 +42,7 @@ pub fn run<'a>(cx: &Context<'a>, program: surface::Program<'a>) -> linked::Progr
             .iter()
             .any(|decl| decl.declares().is_some_and(|name| name.as_str().rsplit(':').next() == Some(word)))
     };
-    let (hidden, files) = (OWN_SYNTAX.into_iter().filter(is_declared).collect::<Vec<_>>(), cx.parsed.take());
+    let (hidden, files) = (OWN_SYNTAX.into_iter().filter(is_declared).collect::<Vec<_>>(), cx.parsed.borrow().clone());
     if hidden.is_empty() || files.is_empty() {
         return linked;
     }

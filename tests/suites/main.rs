@@ -38,6 +38,7 @@ mod routines;
 mod rules;
 mod signatures;
 mod simulator;
+mod specifications;
 mod support;
 mod svd;
 mod targets;
@@ -51,6 +52,7 @@ fn main() -> std::process::ExitCode {
     prove::register(&mut suite);
     refine::register(&mut suite);
     proofs::register(&mut suite);
+    specifications::register(&mut suite);
     report::register(&mut suite);
     halves::register(&mut suite);
     random::register(&mut suite);

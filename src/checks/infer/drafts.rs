@@ -69,6 +69,8 @@ struct Drafter<'r, 'a> {
     scope: IndexMap<Name, Type>,
     /// The invariants of the loops around the present one, and their drafts.
     outer: Vec<Spec<'a>>,
+    /// The variables that are still 0, below which nothing lies.
+    zeros: Vec<Name>,
     drafts: Vec<Draft<'a>>,
 }
 
@@ -77,7 +79,7 @@ pub fn drafts<'a>(index: &Index<'a>, decl: Decl<'a>, arena: &'a Bump) -> Vec<Dra
     let mut whole = survey(function.body);
     whole.returned.splice(0..0, last_variable(function.body));
     let scope = function.params.iter().filter(|it| it.mode != Mode::Shared).map(|it| (it.name, it.ty)).collect();
-    let mut drafter = Drafter { make: Maker(arena), index, function, whole, scope, outer: Vec::new(), drafts: Vec::new() };
+    let mut drafter = Drafter { make: Maker(arena), index, function, whole, scope, outer: Vec::new(), zeros: Vec::new(), drafts: Vec::new() };
     drafter.visit_expr(function.body);
     drafter.drafts
 }
@@ -91,6 +93,12 @@ impl<'a> Visit<'a> for Drafter<'_, 'a> {
         visit::walk_expr(self, expr);
         self.scope.truncate(variables);
         self.outer.truncate(outer);
+match expr {
+Expr::Let(&Let { name, value: Expr::Int(Int { value: 0, .. }), .. }) => self.zeros.push(name),
+Expr::Let(&Let { name, value: Expr::Var(other), .. }) if self.zeros.contains(&other.name) => self.zeros.push(name),
+Expr::Set(&Set { place: Place::Var(variable), .. }) => self.zeros.retain(|&name| name != variable.name),
+_ => {}
+}
         if let Expr::Let(&Let { name, ty, .. }) | Expr::Prove(&Prove { proof: Proof::Ghost(&ProofGhost { name, ty, .. }), .. }) = expr {
             self.scope.insert(name, ty);
         }
@@ -204,7 +212,10 @@ impl<'a> Drafter<'_, 'a> {
         let ranges = points.flat_map(|Cut { at, rises }| {
             let mut earlier = |spec| if let Spec::Var(it) = spec && written.contains(&it.name) { Some(make.var(Draft::before(it.name))) } else { None };
             let (start, zero, end) = (make.changed(at, &mut earlier), make.int(0), make.len(rows[0]));
-            if rises { vec![[at, end], [zero, start]] } else { vec![[zero, at], [start, end], [make.plus(start, 1), end]] }
+            match rises {
+true if matches!(at, Spec::Var(it) if self.zeros.contains(&it.name)) => vec![[at, end]],
+true => vec![[at, end], [zero, start]],
+false =>  vec![[zero, at], [start, end], [make.plus(start, 1), end]], }
         });
         Some(ranges.map(|ends| make.forall(variable, ends, unchanged)).collect())
     }

@@ -213,8 +213,9 @@ let (proved, mut ranges) = (std::mem::take(&mut self.proved), Findings::default(
         let is_drafted = |open: &Open| self.drafts.iter().any(|it| it.clause.span() == open.claim.span);
         let own;
         (run.trace.open, own) = std::mem::take(&mut run.trace.open).into_iter().partition(is_drafted);
-        let failed = self.unproved(&mut run, true)?;
-        self.proved.clear();
+        let effort = std::mem::replace(&mut self.effort, Effort::Brief);
+let failed = self.unproved(&mut run, true)?;
+(self.effort, self.proved) = (effort, FxHashSet::default());
         if failed.is_empty() {
             run.trace.open = own;
 self.drafts.retain(|it| run.trace.entered.contains(&identity(it.within)));

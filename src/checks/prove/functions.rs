@@ -25,10 +25,12 @@ const FREE_UNFOLDINGS: usize = 300;
 /// A use of an opaque function: its name, its arguments, and the quantifiers' variables around it.
 type Hidden = (Name, Vec<Value>, Vec<Term>);
 
+/// The recursive functions that are being unfolded, with whether each unfolding was free.
+type Unfoldings = Vec<(Name, bool)>;
+
 #[derive(Default)]
 pub struct Functions {
-    /// The recursive functions that are being unfolded, with whether each unfolding was free.
-    unfolding: Vec<(Name, bool)>,
+    unfolding: Unfoldings,
     free_unfoldings: usize,
     expansions: usize,
     /// While a spec function's own termination is checked: what each call in its cycle must meet.
@@ -36,7 +38,7 @@ pub struct Functions {
     /// Each function has one uninterpreted function for each leaf of its result.
     leaves: IndexSet<(Name, usize), FxBuildHasher>,
     /// With the unfoldings that led to each, and its equations once they have been worked out.
-    hidden: IndexMap<Hidden, (Vec<(Name, bool)>, Option<Vec<Term>>), FxBuildHasher>,
+    hidden: IndexMap<Hidden, (Unfoldings, Option<Vec<Term>>), FxBuildHasher>,
     pub revealed: Vec<Name>,
 }
 
