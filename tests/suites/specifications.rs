@@ -144,7 +144,7 @@ fn random_tests() {
     };
     fails("(fn f ((x u32)) u32 (requires (> x 10)) (ensures (< result 1000)) x)", "x = 1000");
     fails("(fn f ((ref a (buf u8)) (ref b (buf u8))) unit (for (i 0 (len a)) (let x (get b i))))", "a = [0], b = []");
-    fails(&std::fs::read_to_string(project("tests/prove/sort-loses-an-element.sysp")).unwrap(), "xs = [1 0]");
+    fails(&std::fs::read_to_string(project("tests/prove/sort-loses-an-element.sysp")).unwrap(), "xs = [0 -1]");
     let ring = std::fs::read_to_string(project("tests/language/ring-model.sysp")).unwrap();
     assert!(on(&ring, &["test", "--random", "30"]).expect_status(0).text().contains("fn pop: ok on 30 inputs"));
     let stale = ring.replace("(set q.head (wrapped (+ q.head 1)))", "");

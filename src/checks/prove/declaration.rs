@@ -213,13 +213,13 @@ let (proved, mut ranges) = (std::mem::take(&mut self.proved), Findings::default(
         let is_drafted = |open: &Open| self.drafts.iter().any(|it| it.clause.span() == open.claim.span);
         let own;
         (run.trace.open, own) = std::mem::take(&mut run.trace.open).into_iter().partition(is_drafted);
-        let effort = std::mem::replace(&mut self.effort, Effort::Brief);
-let failed = self.unproved(&mut run, true)?;
-(self.effort, self.proved) = (effort, FxHashSet::default());
+        let failed = self.unproved(&mut run, true)?;
+self.proved.clear();
         if failed.is_empty() {
             run.trace.open = own;
 self.drafts.retain(|it| run.trace.entered.contains(&identity(it.within)));
-            break task == Task::Measure || self.unproved(&mut run, false)?.is_empty();
+            self.effort = if task == Task::Try { Effort::Trial } else { Effort::Full };
+break task == Task::Measure || self.unproved(&mut run, false)?.is_empty();
         }
         drafts.retain(|draft| failed.iter().all(|(open, _)| open.claim.span != draft.clause.span()));
     };

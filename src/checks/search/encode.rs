@@ -55,8 +55,10 @@ fn shape(terms: &Terms, assertions: &[Term]) -> Shape {
     shape
 }
 
-pub fn attempts(terms: &Terms, assertions: &[Term]) -> Vec<Attempt> {
-    let shape = shape(terms, assertions);
+/// The last assertion denies the goal. A first try leaves out what is slow when that is false.
+pub fn attempts(terms: &Terms, assertions: &[Term], is_first_try: bool) -> Vec<Attempt> {
+let is_about_sums = shape(terms, &assertions[assertions.len().saturating_sub(1)..]).sums;
+let shape = shape(terms, assertions);
     let ground: &[(Words, u64)] = match shape {
         Shape { conversions: true, .. } => &[(Words::Integers, 20), (Words::Linked, 50), (Words::Exact, 50)],
         Shape { word_division: true, .. } => &[(Words::Exact, 1), (Words::Integers, 50), (Words::Exact, 100)],
@@ -73,10 +75,9 @@ pub fn attempts(terms: &Terms, assertions: &[Term]) -> Vec<Attempt> {
     if shape.sums {
 let thorough: Vec<_> = attempts.iter().map(|&it| Attempt { thorough: true, ..it }).collect();
 attempts.iter_mut().for_each(|it| (it.preliminary, it.share) = (true, it.share.div_ceil(2)));
-attempts.extend(thorough);
+attempts.extend(thorough.into_iter().filter(|_| is_about_sums || !is_first_try));
 }
-if shape.quantifiers {
-        attempts.extend(shape.conversions.then(|| attempt(Words::Linked, true, 50)));
+if shape.quantifiers && !is_first_try { attempts.extend(shape.conversions.then(|| attempt(Words::Linked, true, 50)));
         attempts.push(attempt(Words::Exact, true, if shape.conversions { 25 } else { 100 }));
     }
     attempts

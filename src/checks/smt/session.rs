@@ -35,7 +35,7 @@ pub enum Effort {
     Brief = 200_000,
     /// For a goal that has been closed already. There are very many.
     Recheck = 400_000,
-    /// For a first try, after which invariants may be guessed.
+    /// For a first try, and for invariants that are guessed. It gives the solver no quantifier, only instances.
     Trial = 1_500_000,
     Full = 12_000_000,
 }
@@ -162,7 +162,7 @@ impl<'e> Session<'e> {
         }
         let hidden = high_powers(terms, &assertions);
         let asked = terms.hiding(&hidden, &assertions);
-        for attempt in attempts(terms, &asked) {
+        for attempt in attempts(terms, &asked, effort == Effort::Trial) {
             let observed = if attempt.encoding.words == Words::Integers { &[] } else { observed };
             let axioms = axioms(terms, attempt, &asked, observed).into_iter();
             let stated: Vec<_> =

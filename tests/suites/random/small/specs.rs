@@ -129,7 +129,7 @@ impl Generator {
     fn application(&mut self) -> String {
         let (n, depth) = (self.quantity().0, self.pick(&[0, 0, 1, 1, 2, 3]));
         let k = if self.chance(75) { depth.to_string() } else { format!("(min {} 3)", self.quantity().0) };
-        let text = match (self.random.u32(0..14), self.sequence()) {
+        let text = match (if self.chance(25) { self.random.u32(6..13) } else { self.random.u32(0..6) }, self.sequence()) {
 (6, _) => format!("(hidden {n} {k})"),
 (7, _) => format!("(seen {n} {k})"),
 (8, _) => format!("(pow (min (max {n} -3) 3) {k})"),
