@@ -76,7 +76,9 @@ impl<'a> Context<'a> {
             hidden_forms: RefCell::default(),
             hints: RefCell::default(),
             roots: RefCell::default(),
-tests: RefCell::default(), expectations: RefCell::default(), overlay: None,
+            tests: RefCell::default(),
+            expectations: RefCell::default(),
+            overlay: None,
             diagnostics: RefCell::default(),
         }
     }

@@ -42,7 +42,8 @@ pub fn run<'a>(cx: &Context<'a>, program: surface::Program<'a>) -> linked::Progr
             .iter()
             .any(|decl| decl.declares().is_some_and(|name| name.as_str().rsplit(':').next() == Some(word)))
     };
-    let (hidden, files) = (OWN_SYNTAX.into_iter().filter(is_declared).collect::<Vec<_>>(), cx.parsed.borrow().clone());
+    let (hidden, files) =
+        (OWN_SYNTAX.into_iter().filter(is_declared).collect::<Vec<_>>(), cx.parsed.borrow().clone());
     if hidden.is_empty() || files.is_empty() {
         return linked;
     }
@@ -172,8 +173,10 @@ impl<'c, 'a> LoadImports<'c, 'a> {
             return Err(unreadable(&"it is not a regular file"));
         }
         let (sources, overlay) = (&self.cx.sources, &self.cx.overlay);
-self.once(identity, || {
-if let Some((name, text)) = overlay.as_ref().filter(|(name, _)| *name == path.to_string_lossy()) { return Ok(sources.add(name, text)); }
+        self.once(identity, || {
+            if let Some((name, text)) = overlay.as_ref().filter(|(name, _)| *name == path.to_string_lossy()) {
+                return Ok(sources.add(name, text));
+            }
             let bytes = File::open(&path).and_then(read_limited).map_err(|error| unreadable(&error))?;
             sources.decode(&path.to_string_lossy(), &bytes)
         })

@@ -33,7 +33,7 @@ pub fn declarations<'a>(cx: &Context<'a>, file: &SourceFile, library: bool) -> O
         let mut parse = || parser.declaration(form).map_err(|error| cx.report(error)).ok();
         let named = form.items().get(1).and_then(|first| match form.head() {
             Some("export" | "private") => None,
-Some("test") => first.name().map(|name| tests::function_name(cx, name)),
+            Some("test") => first.name().map(|name| tests::function_name(cx, name)),
             Some("interrupt") => hardware::handler(first).ok(),
             _ => first.items().first().unwrap_or(first).name(),
         });
@@ -42,7 +42,9 @@ Some("test") => first.name().map(|name| tests::function_name(cx, name)),
             None => parse(),
         }
     };
-    Some(forms.ok()?.iter().filter(|form| tests::is_kept(cx, form, library)).filter_map(declaration).collect())
+    Some(
+        forms.ok()?.iter().filter(|form| tests::is_kept(cx, form, library)).filter_map(declaration).collect(),
+    )
 }
 
 struct Parser<'c, 'a> {
@@ -73,7 +75,7 @@ const DECLARATIONS: [(&str, &str); 19] = [
     ("fn", "(fn name (param...) Result clause... form...)"),
     ("extern", "(extern name (param...) Result clause...)"),
     ("spec", "(spec name ((x Type)...) Type (opaque)? (decreases spec...)? spec)"),
-("test", "(test name form...)"),
+    ("test", "(test name form...)"),
     ("lemma", "(lemma name ((x Type)...) clause... form...)"),
 ];
 
@@ -196,7 +198,7 @@ impl<'a> Parser<'_, 'a> {
             }),
             ("mmio", [named, second, rest @ ..]) => self.mmio(span, name(named)?, second, rest)?,
             ("test", [named, forms @ ..]) => self.test(span, name(named)?, forms),
-("interrupt", [cause, forms @ ..]) => self.interrupt(span, cause, forms)?,
+            ("interrupt", [cause, forms @ ..]) => self.interrupt(span, cause, forms)?,
             (_, [named, params, rest @ ..]) if params.is_list() => {
                 let kind = RoutineKind::parse(head).ok_or_else(|| expected(form, shape))?;
                 self.routine(kind, span, hardware::check_name(named.span, name(named)?)?, params, rest)?
@@ -212,7 +214,9 @@ impl<'a> Parser<'_, 'a> {
                 Err(syntax(form.span, "a struct has one `shared-invariant`, after its fields"))
             }
             [named, ty] => Ok(Member { span: form.span, name: name(named)?, ghost: false, ty: self.ty(ty)? }),
-[_, named, ty] if form.head() == Some("ghost") => Ok(Member { span: form.span, name: name(named)?, ghost: true, ty: self.ty(ty)? }),
+            [_, named, ty] if form.head() == Some("ghost") => {
+                Ok(Member { span: form.span, name: name(named)?, ghost: true, ty: self.ty(ty)? })
+            }
             _ => Err(expected(form, "(field Type)")),
         }
     }
@@ -258,12 +262,12 @@ impl<'a> Parser<'_, 'a> {
         let (attributes, clauses) = if kind == RoutineKind::Fn {
             let (attributes, clauses) = self.heading(&mut rest)?;
             (attributes, self.clauses(&mut &clauses[..], allowed)?)
-} else if let (RoutineKind::Spec, Some((_, mut heading))) = (kind, rest.split_last()) {
-    // The last form is the definition, whatever it calls.
-    let (attributes, clauses) = self.heading(&mut heading)?;
-    rest = &rest[rest.len() - 1 - heading.len()..];
-    (attributes, self.clauses(&mut &clauses[..], allowed)?)
-} else {
+        } else if let (RoutineKind::Spec, Some((_, mut heading))) = (kind, rest.split_last()) {
+            // The last form is the definition, whatever it calls.
+            let (attributes, clauses) = self.heading(&mut heading)?;
+            rest = &rest[rest.len() - 1 - heading.len()..];
+            (attributes, self.clauses(&mut &clauses[..], allowed)?)
+        } else {
             (&[][..], self.clauses(&mut rest, allowed)?)
         };
         let body = match (kind, rest) {
@@ -303,13 +307,19 @@ impl<'a> Parser<'_, 'a> {
         while let Some(kind) = forms.first().and_then(Sexp::head).and_then(ClauseKind::parse) {
             let form = forms.split_off_first().expect("it has a head");
             let claims = &form.items()[1..];
-if claims.is_empty() || claims.len() > 1 && kind != ClauseKind::Decreases { return Err(expected(form, &format!("({kind} spec)"))); }
-if !allowed.contains(&kind) {
+            if claims.is_empty() || claims.len() > 1 && kind != ClauseKind::Decreases {
+                return Err(expected(form, &format!("({kind} spec)")));
+            }
+            if !allowed.contains(&kind) {
                 self.cx.report(syntax(form.span, format!("`{kind}` does not belong here")));
             } else if kind == ClauseKind::Decreases && clauses.iter().any(|earlier| earlier.kind == kind) {
                 self.cx.report(syntax(form.span, "there can be only one `decreases`"));
             } else {
-                clauses.extend(claims.iter().map(|claim| Clause { span: form.span, kind, claim: self.expr(claim) }));
+                clauses.extend(claims.iter().map(|claim| Clause {
+                    span: form.span,
+                    kind,
+                    claim: self.expr(claim),
+                }));
             }
         }
         Ok(self.cx.list(clauses))

@@ -199,9 +199,10 @@ impl<'a> FromLinked<'a> for Resolver<'_, 'a> {
 
     fn fold_type_expr_applied(&mut self, node: &'a linked::TypeExprApplied<'a>) -> TypeExpr<'a> {
         if let (true, &[element]) = (node.name == "seq" && !self.is_hidden("seq"), node.args) {
-return self.cx.node(TypeExprSeq { span: node.span, element: self.fold_type_expr(element) });
-}
-self.applied(node.span, node.name, node.args) }
+            return self.cx.node(TypeExprSeq { span: node.span, element: self.fold_type_expr(element) });
+        }
+        self.applied(node.span, node.name, node.args)
+    }
 
     fn fold_generic(&mut self, node: &'a linked::Generic<'a>) -> Decl<'a> {
         self.generic(node)
@@ -246,7 +247,9 @@ self.applied(node.span, node.name, node.args) }
 
     fn fold_call(&mut self, call: &'a linked::Call<'a>) -> Expr<'a> {
         let (span, (name, decl)) = (call.span, self.lookup(call.callee));
-        if let Some(sum) = self.sum(call) { return self.fold_quantified(sum); } else if let Some(op) =
+        if let Some(sum) = self.sum(call) {
+            return self.fold_quantified(sum);
+        } else if let Some(op) =
             self.special_op(call.callee).filter(|_| !is_parameter(name) && call.types.is_empty())
         {
             return self.special(op, call);
@@ -341,7 +344,11 @@ self.applied(node.span, node.name, node.args) }
         self.check_distinct("parameter", node.params.iter().map(|param| (param.name, param.span)));
         let (params, result) = (self.fold_param_list(node.params), self.fold_type_expr(node.result));
         let (written, body) = self.part_routine(node);
-        let attributes = if node.kind == RoutineKind::Spec { self.fold_attribute_list(written) } else { self.of_symbol(node.span, written, None) };
+        let attributes = if node.kind == RoutineKind::Spec {
+            self.fold_attribute_list(written)
+        } else {
+            self.of_symbol(node.span, written, None)
+        };
         let params =
             self.cx.list(params.iter().map(|&param| Param { name: self.variable(param.name), ..param }));
         let (clauses, body) = (self.fold_clause_list(node.clauses), self.fold_expr_list(body));

@@ -93,7 +93,8 @@ impl<'a> Session<'a> {
             assembly: Vec::new(),
             source: None,
             summary: Summary::default(),
-            memory: None, repairs: Vec::new(),
+            memory: None,
+            repairs: Vec::new(),
         }
     }
 

@@ -1,9 +1,9 @@
 //! Runs `prove`, and reports what it finds.
 
 use super::Session;
+use sysi_infer::INFERENCE;
 use sysi_ir::tree::checked;
 use sysi_ir::{Code, Diagnostic, Name, Severity, Span};
-use sysi_infer::INFERENCE;
 use sysi_prove::{Findings, Inferred, measured_loops, prove};
 use sysi_report::assumptions;
 use sysi_report::summary::{Link, Proof};
@@ -24,14 +24,17 @@ impl<'a> Session<'a> {
             self.summary.passed(Proof::Source { functions, assumptions: assumptions(program).len() });
         }
         if self.checks.show_inferred && findings.is_proved() {
-for measure in self.measured_loops(program).inferred {
-match findings.inferred.iter_mut().find(|it| it.span == measure.span) {
-Some(known) => known.invariants.extend(measure.invariants),
-None => findings.inferred.push(measure),
-}
-}
-}
-for (error, repair) in self.explain(program, &findings.failures) { self.cx.report(error); self.repairs.extend(repair); }
+            for measure in self.measured_loops(program).inferred {
+                match findings.inferred.iter_mut().find(|it| it.span == measure.span) {
+                    Some(known) => known.invariants.extend(measure.invariants),
+                    None => findings.inferred.push(measure),
+                }
+            }
+        }
+        for (error, repair) in self.explain(program, &findings.failures) {
+            self.cx.report(error);
+            self.repairs.extend(repair);
+        }
         findings.diagnostics.into_iter().for_each(|diagnostic| self.cx.report(diagnostic));
         let library: Vec<_> =
             program.decls.iter().filter(|decl| matches!(decl, checked::Decl::Fn(it) if it.library)).collect();

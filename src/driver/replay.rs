@@ -77,7 +77,11 @@ fn blame(error: Diagnostic, suspect: &Suspect) -> Diagnostic {
 
 impl<'a> Session<'a> {
     /// The error for each failure, with what running its counterexample shows, and any repair.
-    pub(super) fn explain(&self, program: &Program<'a>, failures: &[Failure]) -> Vec<(Diagnostic, Option<Insertion>)> {
+    pub(super) fn explain(
+        &self,
+        program: &Program<'a>,
+        failures: &[Failure],
+    ) -> Vec<(Diagnostic, Option<Insertion>)> {
         if failures.is_empty() {
             return Vec::new();
         }
@@ -102,10 +106,10 @@ impl<'a> Session<'a> {
             failure.suspects.iter().fold(error.note(note), blame)
         };
         let mut repairer = Repairer::new(self, program, failures);
-let advise = |(failure, replay): (&Failure, Option<Replay>)| {
-let is_real = matches!(replay, Some(Replay::Reproduced));
-repairer.advise(word(failure, replay), failure, is_real)
-};
-failures.iter().zip(replays).map(advise).collect()
+        let advise = |(failure, replay): (&Failure, Option<Replay>)| {
+            let is_real = matches!(replay, Some(Replay::Reproduced));
+            repairer.advise(word(failure, replay), failure, is_real)
+        };
+        failures.iter().zip(replays).map(advise).collect()
     }
 }

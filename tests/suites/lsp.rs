@@ -120,10 +120,13 @@ fn errors() {
     let error = &editor.diagnostics(3)[0];
     assert_eq!((error["code"].as_str(), start_of(error)), (Some("overflow"), (5, 23)));
     let params = json!({ "textDocument": { "uri": editor.uri("main.sysp") }, "range": error["range"] });
-let action = &editor.request("textDocument/codeAction", params)[0];
-let edit = &action["edit"]["changes"][editor.uri("main.sysp")][0];
-assert_eq!((edit["newText"].as_str(), start_of(edit)), (Some("(requires (<= (+ p.x 1) 2147483647))\n  "), (5, 2)));
-assert_eq!(editor.request("textDocument/rename", json!({}))["error"], -32601);
+    let action = &editor.request("textDocument/codeAction", params)[0];
+    let edit = &action["edit"]["changes"][editor.uri("main.sysp")][0];
+    assert_eq!(
+        (edit["newText"].as_str(), start_of(edit)),
+        (Some("(requires (<= (+ p.x 1) 2147483647))\n  "), (5, 2))
+    );
+    assert_eq!(editor.request("textDocument/rename", json!({}))["error"], -32601);
     assert_eq!(editor.request("textDocument/hover", json!({ "textDocument": 7 })), Value::Null);
     editor.stop();
 }

@@ -66,7 +66,13 @@ fn measures() {
         (fn stays ((n u8)) unit (let i u8 0) (while (< i n) (set i (min (+ i 1) 7))))
         (fn passes ((x w8)) unit (while (!= x 0) (set x (- x 2))))";
     let report = on(source, &["report"]).expect_status(0).text();
-    for line in ["up: terminates", "halves: terminates", "breaks: terminates", "stays: not proved", "passes: not proved"] {
+    for line in [
+        "up: terminates",
+        "halves: terminates",
+        "breaks: terminates",
+        "stays: not proved",
+        "passes: not proved",
+    ] {
         assert!(report.contains(line), "{report}");
     }
     on(source, &["check", "--show-inferred"]).expect_stderr("(decreases (- n i))");
@@ -75,28 +81,51 @@ fn measures() {
 /// The line goes where the `|` is.
 const REPAIRED: [(&str, &str); 6] = [
     ("(fn f ((a u32) (b u32)) u32 |(/ a b))", "(requires (!= b 0))"),
-    ("(fn f ((ref a (buf u8)) (mut b (buf u8))) unit |(for (i 0 (len a)) (put b i (get a i))))", "(requires (<= (len a) (len b)))"),
-    ("(fn g ((n u8)) unit (requires (> n 2))) (fn f ((x u8)) unit |(let half (/ x 2)) (g half))", "(requires (> (/ x 2) 2))"),
-    ("(fn slot ((key w32)) i64 |(as i64 (& key 15)))
-      (fn f ((ref table (array u8 16)) (key w32)) u8 (get table (slot key)))", "(ensures (<= 0 result 15))"),
-    ("(fn lower ((a u8) (b u8)) u8 |(min a b))
-      (fn f ((x u8) (y u8)) u8 (let low (lower x y)) (assert (<= low x)) low)", "(ensures (<= result a))"),
-    ("(fn f () u8 (let x u8 0) (while (< x 100) |(set x (+ x 2))) (/ 8 (- 1 (% x 2))))", "(invariant (!= (- 1 (% x 2)) 0))"),
+    (
+        "(fn f ((ref a (buf u8)) (mut b (buf u8))) unit |(for (i 0 (len a)) (put b i (get a i))))",
+        "(requires (<= (len a) (len b)))",
+    ),
+    (
+        "(fn g ((n u8)) unit (requires (> n 2))) (fn f ((x u8)) unit |(let half (/ x 2)) (g half))",
+        "(requires (> (/ x 2) 2))",
+    ),
+    (
+        "(fn slot ((key w32)) i64 |(as i64 (& key 15)))
+      (fn f ((ref table (array u8 16)) (key w32)) u8 (get table (slot key)))",
+        "(ensures (<= 0 result 15))",
+    ),
+    (
+        "(fn lower ((a u8) (b u8)) u8 |(min a b))
+      (fn f ((x u8) (y u8)) u8 (let low (lower x y)) (assert (<= low x)) low)",
+        "(ensures (<= result a))",
+    ),
+    (
+        "(fn f () u8 (let x u8 0) (while (< x 100) |(set x (+ x 2))) (/ 8 (- 1 (% x 2))))",
+        "(invariant (!= (- 1 (% x 2)) 0))",
+    ),
 ];
 
 fn repairs() {
     for (source, line) in REPAIRED {
-        on(&source.replace('|', ""), &["check"]).expect_status(1).expect_stderr(&format!("add `{line}` before this"));
+        on(&source.replace('|', ""), &["check"])
+            .expect_status(1)
+            .expect_stderr(&format!("add `{line}` before this"));
         on(&source.replace('|', &format!("{line} ")), &["check"]).expect_status(0);
     }
     // Neither a `requires` that cannot hold nor an `ensures` that is false is offered.
-    for source in ["(fn f ((n u8)) unit (assert (< n 0)))", "(fn g () u8 0) (fn main () unit (let q (/ 1 (g))))"] {
+    for source in
+        ["(fn f ((n u8)) unit (assert (< n 0)))", "(fn g () u8 0) (fn main () unit (let q (/ 1 (g))))"]
+    {
         let outcome = on(source, &["check"]).expect_status(1);
         assert!(!outcome.stderr.contains("is proved if"), "{}", outcome.stderr);
     }
     let scratch = Scratch::new();
     scratch.write("part.sysp", REPAIRED[0].0.replace('|', ""));
-    sysi().arg("check").arg(scratch.write("a.sysp", "(import \"part.sysp\")")).outcome().expect_stderr(REPAIRED[0].1);
+    sysi()
+        .arg("check")
+        .arg(scratch.write("a.sysp", "(import \"part.sysp\")"))
+        .outcome()
+        .expect_stderr(REPAIRED[0].1);
 }
 
 fn undecided() {
@@ -122,33 +151,55 @@ fn a_transparent_body_is_in_the_key() {
 
 fn tests() {
     let power = project("tests/language/fast-power.sysp");
-    assert!(sysi().arg("test").arg(&power).succeeds().text().contains("only a test prints this\ntest powers-of-two: ok"));
+    assert!(
+        sysi()
+            .arg("test")
+            .arg(&power)
+            .succeeds()
+            .text()
+            .contains("only a test prints this\ntest powers-of-two: ok")
+    );
     let source = "(fn half ((x u8)) u8 (/ x 2)) (fn main () i64 7)
         (test good (expect (= (half 4) 2)))
         (test bad (expect true)
           (expect (= (half 4) 3)))";
     for how in [&["test"][..], &["test", "--compiled"], &["test", "--board", "sifive-e"]] {
-        let outcome = on(source, how).expect_status(1).expect_stderr("error[expect]").expect_stderr("a.sysp:4:11");
+        let outcome =
+            on(source, how).expect_status(1).expect_stderr("error[expect]").expect_stderr("a.sysp:4:11");
         assert_eq!(outcome.text(), "test good: ok\ntest bad: FAILED\n1 passed, 1 failed\n");
     }
     on(source, &["test"]).expect_stderr("it comes to `(= 2 3)`");
     on(source, &["test", "--filter", "good"]).expect_status(0);
     on(&format!("{source} (test unbuilt (missing))"), &["run"]).expect_status(7);
     on("(fn f () unit (expect true))", &["test"]).expect_status(1).expect_stderr("belongs in a `test`");
-    on("(fn f ((n u8)) unit (requires (> n 0))) (test t (f 0))", &["test"]).expect_status(1).expect_stderr("error[requires]");
+    on("(fn f ((n u8)) unit (requires (> n 0))) (test t (f 0))", &["test"])
+        .expect_status(1)
+        .expect_stderr("error[requires]");
 }
 
 fn random_tests() {
     let fails = |source: &str, smallest: &str| {
-        on(source, &["test", "--random", "300", "--solver", "/nonexistent"]).expect_status(1).expect_stderr(&format!("fails: {smallest}\n"));
+        on(source, &["test", "--random", "300", "--solver", "/nonexistent"])
+            .expect_status(1)
+            .expect_stderr(&format!("fails: {smallest}\n"));
     };
     fails("(fn f ((x u32)) u32 (requires (> x 10)) (ensures (< result 1000)) x)", "x = 1000");
-    fails("(fn f ((ref a (buf u8)) (ref b (buf u8))) unit (for (i 0 (len a)) (let x (get b i))))", "a = [0], b = []");
-    fails(&std::fs::read_to_string(project("tests/prove/sort-loses-an-element.sysp")).unwrap(), "xs = [0 -1]");
+    fails(
+        "(fn f ((ref a (buf u8)) (ref b (buf u8))) unit (for (i 0 (len a)) (let x (get b i))))",
+        "a = [0], b = []",
+    );
+    fails(
+        &std::fs::read_to_string(project("tests/prove/sort-loses-an-element.sysp")).unwrap(),
+        "xs = [0 -1]",
+    );
     let ring = std::fs::read_to_string(project("tests/language/ring-model.sysp")).unwrap();
-    assert!(on(&ring, &["test", "--random", "30"]).expect_status(0).text().contains("fn pop: ok on 30 inputs"));
+    assert!(
+        on(&ring, &["test", "--random", "30"]).expect_status(0).text().contains("fn pop: ok on 30 inputs")
+    );
     let stale = ring.replace("(set q.head (wrapped (+ q.head 1)))", "");
-    on(&stale, &["test", "--random", "100", "--filter", "pop"]).expect_status(1).expect_stderr("q = (new Queue");
+    on(&stale, &["test", "--random", "100", "--filter", "pop"])
+        .expect_status(1)
+        .expect_stderr("q = (new Queue");
     let never = on("(fn f ((x u8)) unit (requires (< x 0)))", &["test", "--random", "9"]).expect_status(0);
     assert_eq!(never.expect_stderr("no input that meets").text(), "fn f: not tested\n0 passed, 0 failed\n");
 }

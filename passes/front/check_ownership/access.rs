@@ -54,7 +54,8 @@ impl<'a> Access<'_, 'a> {
         }
     }
 
-    fn check_writable(&self, path: Path, span: Span) { let message = match path.root {
+    fn check_writable(&self, path: Path, span: Span) {
+        let message = match path.root {
             Root::ReadOnly => "a constant, a string or a value that is not a place cannot be written".into(),
             Root::Var(name) if self.indices.contains(&name) => {
                 format!("`{}` is the index of a `for`, and cannot be written", name.written())
@@ -192,11 +193,13 @@ impl<'a> Visit<'a> for Access<'_, 'a> {
     }
 
     fn visit_proof(&mut self, proof: Proof<'a>) {
-if let Proof::Set(step) = proof { self.check_writable(Path::of_ghost(step.place), step.span); }
-visit::walk_proof(self, proof);
-}
+        if let Proof::Set(step) = proof {
+            self.check_writable(Path::of_ghost(step.place), step.span);
+        }
+        visit::walk_proof(self, proof);
+    }
 
-fn visit_spec(&mut self, spec: Spec<'a>) {
+    fn visit_spec(&mut self, spec: Spec<'a>) {
         match spec {
             Spec::Var(var) => self.check_open(Root::Var(var.name), var.span),
             Spec::Global(global) => self.check_open(Root::Global(global.name), global.span),
@@ -225,7 +228,8 @@ fn visit_spec(&mut self, spec: Spec<'a>) {
             | Spec::Wrap(_)
             | Spec::Apply(_)
             | Spec::Quantified(_)
-            | Spec::Variant(_) | Spec::Built(_)
+            | Spec::Variant(_)
+            | Spec::Built(_)
             | Spec::Kept(_)
             | Spec::Data(_) => visit::walk_spec(self, spec),
         }

@@ -372,7 +372,8 @@ impl<'a> Visit<'a> for Moves<'_, 'a> {
             | Spec::Wrap(_)
             | Spec::Apply(_)
             | Spec::Quantified(_)
-            | Spec::Variant(_) | Spec::Built(_)
+            | Spec::Variant(_)
+            | Spec::Built(_)
             | Spec::Data(_) => visit::walk_spec(self, spec),
         }
     }

@@ -148,7 +148,9 @@ impl<'s, 'a> Found<'s, 'a> {
 impl<'a> Visit<'a> for Found<'_, 'a> {
     fn visit_expr(&mut self, expr: Expr<'a>) {
         match expr {
-            Expr::Let(&Let { name, .. }) | Expr::SuchThat(&SuchThat { name, .. }) => _ = self.declared.insert(name),
+            Expr::Let(&Let { name, .. }) | Expr::SuchThat(&SuchThat { name, .. }) => {
+                _ = self.declared.insert(name)
+            }
             Expr::Set(&Set { place, .. }) | Expr::Replace(&Replace { place, .. }) => {
                 _ = self.effects.writes.insert(Path::of(place))
             }
@@ -177,7 +179,6 @@ impl<'a> Visit<'a> for Found<'_, 'a> {
             | Expr::DmaAddress(_)
             | Expr::MmioRead(_)
             | Expr::MmioWrite(_)
-            
             | Expr::Dissolve(_)
             | Expr::Prove(_)
             | Expr::Loop(_)
@@ -187,9 +188,13 @@ impl<'a> Visit<'a> for Found<'_, 'a> {
     }
 
     fn visit_proof(&mut self, proof: Proof<'a>) {
-if let Proof::Ghost(step) = proof { self.declared.insert(step.name); } else if let Proof::Set(step) = proof { self.effects.writes.insert(Path::of_ghost(step.place)); }
-visit::walk_proof(self, proof);
-}
+        if let Proof::Ghost(step) = proof {
+            self.declared.insert(step.name);
+        } else if let Proof::Set(step) = proof {
+            self.effects.writes.insert(Path::of_ghost(step.place));
+        }
+        visit::walk_proof(self, proof);
+    }
 
-fn visit_spec(&mut self, _: Spec<'a>) {}
+    fn visit_spec(&mut self, _: Spec<'a>) {}
 }

@@ -50,9 +50,9 @@ impl<'a> Tables<'_, 'a> {
                     (bearer == Bearer::Function, "a function")
                 }
                 // These two become clauses.
-Attribute::Transparent(_) => (bearer == Bearer::Function, "a function"),
-Attribute::Opaque(_) => (bearer == Bearer::Spec, "a `spec`"),
-Attribute::Local(_) => {
+                Attribute::Transparent(_) => (bearer == Bearer::Function, "a function"),
+                Attribute::Opaque(_) => (bearer == Bearer::Spec, "a `spec`"),
+                Attribute::Local(_) => {
                     all.local = true;
                     (bearer != Bearer::Struct, "a function or a variable")
                 }
@@ -75,7 +75,8 @@ fn word(attribute: Attribute) -> &'static str {
         Attribute::Noinit(_) => "noinit",
         Attribute::InRam(_) => "in-ram",
         Attribute::Inline(_) => "inline",
-        Attribute::Transparent(_) => "transparent", Attribute::Opaque(_) => "opaque",
-Attribute::Local(_) => "local",
+        Attribute::Transparent(_) => "transparent",
+        Attribute::Opaque(_) => "opaque",
+        Attribute::Local(_) => "local",
     }
 }

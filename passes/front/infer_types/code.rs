@@ -114,7 +114,9 @@ impl<'t, 'c, 'a> Body<'t, 'c, 'a> {
             index_types,
             hoisted,
             aliases,
-            is_old: false, reassigned: FxHashSet::default(), is_in_by: false,
+            is_old: false,
+            reassigned: FxHashSet::default(),
+            is_in_by: false,
             breaks: false,
             failed: false,
         }
@@ -250,10 +252,10 @@ impl<'t, 'c, 'a> Body<'t, 'c, 'a> {
             }
             from::Expr::Let(node) => self.let_form(node)?,
             from::Expr::Ghost(_) | from::Expr::AssertBy(_) => self.prove(expr)?,
-from::Expr::Special(node) if matches!(node.op, SpecialOp::GhostSet | SpecialOp::Reveal) => {
-self.note_reassigned(node);
-self.prove(expr)?
-}
+            from::Expr::Special(node) if matches!(node.op, SpecialOp::GhostSet | SpecialOp::Reveal) => {
+                self.note_reassigned(node);
+                self.prove(expr)?
+            }
             from::Expr::Do(node) => self.body(span, node.body, how),
             from::Expr::When(node) => {
                 let test = self.check(node.test, Ty::BOOL);

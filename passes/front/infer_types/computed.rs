@@ -99,13 +99,13 @@ impl<'a> Tables<'_, 'a> {
             return Err(Failed);
         }
         // Only the bytes are kept, so the interpreter is given no ghost fields to make room for.
-for decl in &mut decls {
-if let Decl::Struct(node) = *decl {
-let clauses = node.clauses.iter().copied().filter(|it| !matches!(it, Clause::GhostField(_)));
-*decl = cx.node(Struct { clauses: cx.list(clauses), ..*node });
-}
-}
-let Superset::Tree(program) = Unit::Typed(self.program(decls)).widen(cx.arena) else {
+        for decl in &mut decls {
+            if let Decl::Struct(node) = *decl {
+                let clauses = node.clauses.iter().copied().filter(|it| !matches!(it, Clause::GhostField(_)));
+                *decl = cx.node(Struct { clauses: cx.list(clauses), ..*node });
+            }
+        }
+        let Superset::Tree(program) = Unit::Typed(self.program(decls)).widen(cx.arena) else {
             return Err(Failed);
         };
         let (mut input, mut output) = (std::io::empty(), std::io::sink());

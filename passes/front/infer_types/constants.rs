@@ -161,7 +161,10 @@ impl<'a> Tables<'_, 'a> {
         let is_plain = computed::is_plain(bare);
         let value = if is_plain { bare } else { self.computed(typed, ty)? };
         let datum = self.datum(value)?;
-        if self.is_constrained(ty) && (is_plain || self.needs_guard(ty) || self.holds_ghosts(ty)) && !matches!(datum, Datum::Text(_)) {
+        if self.is_constrained(ty)
+            && (is_plain || self.needs_guard(ty) || self.holds_ghosts(ty))
+            && !matches!(datum, Datum::Text(_))
+        {
             self.guard_first_value(ty, value);
         }
         Ok((value, ty, datum))
@@ -208,7 +211,7 @@ impl<'a> Tables<'_, 'a> {
             }
             from::Expr::Field(node) if is_argument => std::slice::from_ref(&node.base),
             from::Expr::AtType(node) if node.op == TypeOp::New => self.without_first_ghosts(node)?,
-from::Expr::AtType(node) if !matches!(node.op, TypeOp::BufNew | TypeOp::CellsNew) => {
+            from::Expr::AtType(node) if !matches!(node.op, TypeOp::BufNew | TypeOp::CellsNew) => {
                 node.operands
             }
             from::Expr::Make(node) => node.args,

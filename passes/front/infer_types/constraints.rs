@@ -81,7 +81,7 @@ impl<'a> Tables<'_, 'a> {
             Type::Array(&element, length) => Type::Array(self.plain(element).interned(), length),
             Type::Buf(&element) => Type::Buf(self.plain(element).interned()),
             Type::Cells(&element) => Type::Cells(self.plain(element).interned()),
-Type::Seq(&element) => Type::Seq(self.plain(element).interned()),
+            Type::Seq(&element) => Type::Seq(self.plain(element).interned()),
             ty @ (Type::Scalar(_)
             | Type::Bool
             | Type::Unit

@@ -64,7 +64,8 @@ impl<'a> Tables<'_, 'a> {
             from::Decl::Struct(node) => self.struct_decl(
                 node.span,
                 name,
-                node.members.iter().filter(|it| !it.ghost).map(|it| it.span), (node.attributes, node.clauses),
+                node.members.iter().filter(|it| !it.ghost).map(|it| it.span),
+                (node.attributes, node.clauses),
             ),
             from::Decl::Enum(node) => {
                 let spans = node.variants.iter().flat_map(|it| it.members).map(|it| it.span);
@@ -128,9 +129,13 @@ impl<'a> Tables<'_, 'a> {
         }));
         let shared: Vec<_> =
             clauses.iter().copied().filter(|it| it.kind == ClauseKind::SharedInvariant).collect();
-        let ghosts: Vec<_> = self.ghosts_of(ty).iter().map(|&(name, ty)| cx.node(GhostField { span, name, ty })).collect();
-let mut body = Body::new(self); body.declare_ghost("self".into(), Ok(ty));
-        let clauses = [&ghosts, &body.invariants(&[body.root(span, "self".into(), ty)]), body.clauses(&shared)?].concat();
+        let ghosts: Vec<_> =
+            self.ghosts_of(ty).iter().map(|&(name, ty)| cx.node(GhostField { span, name, ty })).collect();
+        let mut body = Body::new(self);
+        body.declare_ghost("self".into(), Ok(ty));
+        let clauses =
+            [&ghosts, &body.invariants(&[body.root(span, "self".into(), ty)]), body.clauses(&shared)?]
+                .concat();
         Ok(cx.node(Struct { span, name, attributes, members, clauses: cx.list(clauses) }))
     }
 
@@ -153,9 +158,11 @@ let mut body = Body::new(self); body.declare_ghost("self".into(), Ok(ty));
         if name == "main" && kind == RoutineKind::Fn {
             check_main(cx, node, result);
         }
-        if kind == RoutineKind::Spec { self.attributes(Bearer::Spec, node.attributes)?; }
-let visibility = self.visibility(name, node.attributes);
-let mut body = Body::of_routine(
+        if kind == RoutineKind::Spec {
+            self.attributes(Bearer::Spec, node.attributes)?;
+        }
+        let visibility = self.visibility(name, node.attributes);
+        let mut body = Body::of_routine(
             self,
             params,
             matches!(kind, RoutineKind::Fn | RoutineKind::Extern).then_some(result),

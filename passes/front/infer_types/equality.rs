@@ -37,7 +37,10 @@ impl<'a> Body<'_, '_, 'a> {
                 self.as_enum(ty)
                     .map(|_| self.pair(span, Op::Eq, self.spec_tag(span, lhs), self.spec_tag(span, rhs))),
             );
-            for (variant, fields) in self.tables.groups(owner).into_iter().chain([(None, self.tables.ghosts_of(ty).to_vec())]) { let each: Vec<_> = fields
+            for (variant, fields) in
+                self.tables.groups(owner).into_iter().chain([(None, self.tables.ghosts_of(ty).to_vec())])
+            {
+                let each: Vec<_> = fields
                     .into_iter()
                     .map(|(name, ty)| {
                         self.equal(span, ty, [lhs, rhs].map(|base| cx.node(SpecField { span, base, name })))
@@ -62,9 +65,12 @@ impl<'a> Body<'_, '_, 'a> {
     /// `=` or `!=` in code, on copyable aggregates.
     pub fn compared(&mut self, span: Span, op: Op, ty: Type, operands: &[Expr<'a>]) -> Checked<Expr<'a>> {
         if self.tables.holds_ghosts(ty) {
-return Err(self.error(span, format!("`{}` has ghost fields, so only a specification can compare it", self.shown(ty))));
-}
-let (cx, mut steps, mut places) = (self.cx, Vec::new(), Vec::new());
+            return Err(self.error(
+                span,
+                format!("`{}` has ghost fields, so only a specification can compare it", self.shown(ty)),
+            ));
+        }
+        let (cx, mut steps, mut places) = (self.cx, Vec::new(), Vec::new());
         for (at, &value) in operands.iter().enumerate() {
             // A place is compared where it lies, unless a later operand could change it.
             let stays = operands[at + 1..]

@@ -18,14 +18,19 @@ impl<'a> Body<'_, '_, 'a> {
         if !cx.tests.borrow().keys().any(|test| test.contains(span)) {
             return Err(self.report(Diagnostic::error(Code::Syntax, span, "`expect` belongs in a `test`")));
         } else if let Tests::Compiled(_) = cx.options.tests {
-            let status = (FIRST_EXPECTATION + cx.expectations.borrow_mut().insert_full(span).0).min(u8::MAX.into());
+            let status =
+                (FIRST_EXPECTATION + cx.expectations.borrow_mut().insert_full(span).0).min(u8::MAX.into());
             let args = cx.list([self.given(self.int(Scalar::I64, status as u8))]);
             let test = cx.node(Unary { span, op: UnaryOp::Not, ty: Type::Bool, operand });
             return Ok(cx.node(When { span, test, body: cx.node(Call { span, callee: self.exit(), args }) }));
         }
-        let mut named = |value: Expr<'a>, ty| cx.node(SpecVar { span: value.span(), name: self.bind(&mut steps, value, ty).name });
+        let mut named = |value: Expr<'a>, ty| {
+            cx.node(SpecVar { span: value.span(), name: self.bind(&mut steps, value, ty).name })
+        };
         // The operands of a comparison get names, so that a failure can show them.
-        let claim = if let Expr::Binary(&Binary { op, ty, lhs, rhs, .. }) = operand && op.is_comparison() {
+        let claim = if let Expr::Binary(&Binary { op, ty, lhs, rhs, .. }) = operand
+            && op.is_comparison()
+        {
             cx.node(SpecBinary { span, op, lhs: named(lhs, ty), rhs: named(rhs, ty) })
         } else {
             named(operand, Type::Bool)
@@ -37,8 +42,12 @@ impl<'a> Body<'_, '_, 'a> {
     fn exit(&mut self) -> Name {
         let (span, name) = (Span::NONE, Name::new("sysp-exit"));
         if self.tables.written(name).is_none() {
-            let params = self.cx.list([Param { span, mode: Mode::Value, name: "status".into(), ty: Type::I64 }]);
-            self.tables.added.insert(name, self.cx.node(Extern { span, name, library: true, params, result: Type::Never, clauses: &[] }));
+            let params =
+                self.cx.list([Param { span, mode: Mode::Value, name: "status".into(), ty: Type::I64 }]);
+            self.tables.added.insert(
+                name,
+                self.cx.node(Extern { span, name, library: true, params, result: Type::Never, clauses: &[] }),
+            );
         }
         name
     }

@@ -39,7 +39,11 @@ impl<'a> Tables<'_, 'a> {
     }
 
     pub fn ghosts_of(&self, ty: Type) -> &[(Name, Type)] {
-        if let Type::Struct(name) = self.strip(ty) { self.ghost_fields.get(&name).map_or(&[], Vec::as_slice) } else { &[] }
+        if let Type::Struct(name) = self.strip(ty) {
+            self.ghost_fields.get(&name).map_or(&[], Vec::as_slice)
+        } else {
+            &[]
+        }
     }
 
     pub fn ghost_field(&self, ty: Type, name: Name) -> Option<Type> {
@@ -50,7 +54,8 @@ impl<'a> Tables<'_, 'a> {
     pub fn holds_ghosts(&self, ty: Type) -> bool {
         let Type::Struct(name) = ty else { return ty.element().is_some_and(|it| self.holds_ghosts(it)) };
         !self.ghost_fields.is_empty()
-            && (self.ghost_fields.contains_key(&name) || self.layouts.fields(name).iter().any(|it| self.holds_ghosts(it.ty)))
+            && (self.ghost_fields.contains_key(&name)
+                || self.layouts.fields(name).iter().any(|it| self.holds_ghosts(it.ty)))
     }
 
     /// The real parts of a `new` in a constant. Data has no room for the others, which start as zero.
@@ -67,7 +72,11 @@ impl<'a> Tables<'_, 'a> {
             )
         };
         match ghosts.iter().find(|ghost| !is_zero(ghost)) {
-            Some(ghost) => self.fail(Code::Type, ghost.span(), "in a constant or a first value, a ghost field is zero or empty"),
+            Some(ghost) => self.fail(
+                Code::Type,
+                ghost.span(),
+                "in a constant or a first value, a ghost field is zero or empty",
+            ),
             None => Ok(real),
         }
     }
@@ -80,11 +89,22 @@ impl<'a> Body<'_, '_, 'a> {
     }
 
     /// What `new` is given for the real parts, and for the ghost fields.
-    pub fn parted_from_ghosts<'p>(&mut self, span: Span, ty: Type, parts: &'p [from::Expr<'a>]) -> Checked<(&'p [from::Expr<'a>], &'p [from::Expr<'a>])> {
-        let (Type::Struct(name), ghosts @ 1..) = (ty, self.tables.ghosts_of(ty).len()) else { return Ok((parts, &[])) };
+    pub fn parted_from_ghosts<'p>(
+        &mut self,
+        span: Span,
+        ty: Type,
+        parts: &'p [from::Expr<'a>],
+    ) -> Checked<(&'p [from::Expr<'a>], &'p [from::Expr<'a>])> {
+        let (Type::Struct(name), ghosts @ 1..) = (ty, self.tables.ghosts_of(ty).len()) else {
+            return Ok((parts, &[]));
+        };
         let real = self.tables.layouts.fields(name).len();
         if parts.len() != real + ghosts {
-            let message = format!("`new` needs every field of `{ty}`, with the ghosts last: {}, not {}", real + ghosts, parts.len());
+            let message = format!(
+                "`new` needs every field of `{ty}`, with the ghosts last: {}, not {}",
+                real + ghosts,
+                parts.len()
+            );
             return Err(self.error(span, message));
         }
         Ok(parts.split_at(real))
@@ -99,7 +119,13 @@ impl<'a> Body<'_, '_, 'a> {
             let place = cx.node(SpecField { span, base: cx.node(SpecVar { span, name }), name: field });
             steps.push(cx.node(ProofSet { span, ty, place, value: self.spec_stored(ghost, ty)? }));
         }
-        Ok(cx.node(SuchThat { span, name, ty, value, proof: cx.node(ProofDo { span, steps: cx.list(steps) }) }))
+        Ok(cx.node(SuchThat {
+            span,
+            name,
+            ty,
+            value,
+            proof: cx.node(ProofDo { span, steps: cx.list(steps) }),
+        }))
     }
 
     pub fn note_reassigned(&mut self, node: &from::Special<'a>) {
@@ -116,21 +142,34 @@ impl<'a> Body<'_, '_, 'a> {
         }
     }
 
-    pub fn ghost_set(&mut self, span: Span, place: from::Expr<'a>, value: from::Expr<'a>) -> Checked<Proof<'a>> {
+    pub fn ghost_set(
+        &mut self,
+        span: Span,
+        place: from::Expr<'a>,
+        value: from::Expr<'a>,
+    ) -> Checked<Proof<'a>> {
         let Target { place, ty, is_ghost, claims, .. } = self.target(place)?;
         if !is_ghost {
-            return Err(self.error(span, "`ghost-set` takes a ghost variable or a ghost field; a real place is written by `set`"));
+            return Err(self.error(
+                span,
+                "`ghost-set` takes a ghost variable or a ghost field; a real place is written by `set`",
+            ));
         } else if self.is_in_by {
             return Err(self.error(span, "`by` serves one assertion, so it cannot hold a `ghost-set`"));
         }
         let set = self.cx.node(ProofSet { span, ty, place, value: self.spec_stored(value, ty)? });
-        Ok(if claims.is_empty() { set } else { self.cx.node(ProofDo { span, steps: self.cx.list([set, self.proof_of(span, claims)]) }) })
+        Ok(if claims.is_empty() {
+            set
+        } else {
+            self.cx.node(ProofDo { span, steps: self.cx.list([set, self.proof_of(span, claims)]) })
+        })
     }
 
     #[expect(clippy::wildcard_enum_match_arm, reason = "any other is refused")]
     fn target(&mut self, written: from::Expr<'a>) -> Checked<Target<'a>> {
         let (cx, span) = (self.cx, written.span());
-        let root = |place, ty, is_ghost| Ok(Target { place, ty, is_ghost, is_variable: true, claims: Vec::new() });
+        let root =
+            |place, ty, is_ghost| Ok(Target { place, ty, is_ghost, is_variable: true, claims: Vec::new() });
         let (whole, place, ty, is_ghost) = match written {
             from::Expr::Var(var) => {
                 if self.borrows.iter().any(|it| it.0 == var.name && it.1 == Mode::Ref) {
@@ -138,7 +177,11 @@ impl<'a> Body<'_, '_, 'a> {
                     return Err(self.report(sysi_ir::Diagnostic::error(Code::ReadOnly, span, message)));
                 }
                 let found = self.variable(var)?;
-                return root(cx.node(SpecVar { span, name: var.name }), found.ty.definite().ok_or(Failed)?, found.is_ghost);
+                return root(
+                    cx.node(SpecVar { span, name: var.name }),
+                    found.ty.definite().ok_or(Failed)?,
+                    found.is_ghost,
+                );
             }
             from::Expr::Shared(global) if let (place @ Spec::Global(_), _) = self.spec(written, None)? => {
                 return root(place, self.tables.global_type(global.name)?.0, false);
@@ -146,12 +189,20 @@ impl<'a> Body<'_, '_, 'a> {
             from::Expr::Field(&from::Field { base, name, .. }) => {
                 let whole = self.target(base)?;
                 let owner = self.tables.strip(whole.ty);
-                let (place, is_ghost) = (cx.node(SpecField { span, base: whole.place, name }), self.tables.ghost_field(owner, name).is_some());
+                let (place, is_ghost) = (
+                    cx.node(SpecField { span, base: whole.place, name }),
+                    self.tables.ghost_field(owner, name).is_some(),
+                );
                 (whole, place, self.any_field(span, owner, name)?, is_ghost)
             }
-            from::Expr::Operation(&from::Operation { op: Builtin::Get, operands: &[base, index], .. }) => {
+            from::Expr::Operation(&from::Operation {
+                op: Builtin::Get, operands: &[base, index], ..
+            }) => {
                 let (whole, index) = (self.target(base)?, self.spec_as_int(index)?);
-                let (place, ty) = (cx.node(SpecGet { span, base: whole.place, index }), self.element_of(span, self.tables.strip(whole.ty))?);
+                let (place, ty) = (
+                    cx.node(SpecGet { span, base: whole.place, index }),
+                    self.element_of(span, self.tables.strip(whole.ty))?,
+                );
                 (whole, place, ty, false)
             }
             _ => return Err(self.error(span, "`ghost-set` takes a ghost variable or a ghost field")),
@@ -159,7 +210,11 @@ impl<'a> Body<'_, '_, 'a> {
         let mut claims = whole.claims;
         if !whole.is_ghost {
             claims.extend(self.where_claims(whole.ty, whole.place));
-            claims.extend(self.own_claims(self.tables.strip(whole.ty), whole.place).into_iter().filter(|_| !whole.is_variable));
+            claims.extend(
+                self.own_claims(self.tables.strip(whole.ty), whole.place)
+                    .into_iter()
+                    .filter(|_| !whole.is_variable),
+            );
         }
         Ok(Target { place, ty, is_ghost: is_ghost || whole.is_ghost, is_variable: false, claims })
     }

@@ -63,7 +63,9 @@ impl<'a> Bindings<'a> {
                 self.learn(tables, array.element, Argument::Type(element), aliases)
             }
             (
-                from::TypeExpr::Buf(&from::TypeExprBuf { element, .. }) | from::TypeExpr::Seq(&from::TypeExprSeq { element, .. }), Type::Array(&found, _) | Type::Buf(&found) | Type::Seq(&found),
+                from::TypeExpr::Buf(&from::TypeExprBuf { element, .. })
+                | from::TypeExpr::Seq(&from::TypeExprSeq { element, .. }),
+                Type::Array(&found, _) | Type::Buf(&found) | Type::Seq(&found),
             )
             | (from::TypeExpr::Cells(&from::TypeExprCells { element, .. }), Type::Cells(&found)) => {
                 self.learn(tables, element, Argument::Type(found), aliases)

@@ -35,7 +35,7 @@ fn in_name(argument: Argument) -> String {
         Argument::Type(Type::Buf(element)) => format!("buf:{}", of(element)),
         Argument::Type(Type::Cells(element)) => format!("cells:{}", of(element)),
         Argument::Type(Type::Seq(element)) => format!("seq:{}", of(element)),
-Argument::Type(ty) => ty.to_string(),
+        Argument::Type(ty) => ty.to_string(),
         Argument::Number(number) => number.to_string(),
         Argument::Routine(name) => name.to_string(),
     }
@@ -126,7 +126,8 @@ impl<'a> Tables<'_, 'a> {
             | from::TypeExpr::Applied(_)
             | from::TypeExpr::Array(_)
             | from::TypeExpr::Buf(_)
-            | from::TypeExpr::Cells(_) | from::TypeExpr::Seq(_) => self.ty(written).map(Argument::Type),
+            | from::TypeExpr::Cells(_)
+            | from::TypeExpr::Seq(_) => self.ty(written).map(Argument::Type),
         }
     }
 
@@ -144,7 +145,7 @@ impl<'a> Tables<'_, 'a> {
             Argument::Type(Type::Buf(element)) => return format!("(buf {})", of(element)),
             Argument::Type(Type::Cells(element)) => return format!("(cells {})", of(element)),
             Argument::Type(Type::Seq(element)) => return format!("(seq {})", of(element)),
-Argument::Type(ty) => self.instance(ty),
+            Argument::Type(ty) => self.instance(ty),
             Argument::Routine(name) => self.instances.get(&name).copied(),
             Argument::Number(_) => None,
         };

@@ -27,7 +27,8 @@ impl<'a> Visit<'a> for Mentions {
         if let Decl::Const(&Const { ty, .. })
         | Decl::Global(&Global { ty, .. })
         | Decl::Fn(&Fn { result: ty, .. })
-        | Decl::Extern(&Extern { result: ty, .. }) | Decl::SpecFn(&SpecFn { result: ty, .. }) = decl
+        | Decl::Extern(&Extern { result: ty, .. })
+        | Decl::SpecFn(&SpecFn { result: ty, .. }) = decl
         {
             self.ty(ty);
         }
@@ -39,11 +40,13 @@ impl<'a> Visit<'a> for Mentions {
     }
 
     fn visit_clause(&mut self, clause: Clause<'a>) {
-if let Clause::GhostField(field) = clause { self.ty(field.ty); }
-visit::walk_clause(self, clause);
-}
+        if let Clause::GhostField(field) = clause {
+            self.ty(field.ty);
+        }
+        visit::walk_clause(self, clause);
+    }
 
-fn visit_param(&mut self, param: Param) {
+    fn visit_param(&mut self, param: Param) {
         self.ty(param.ty);
     }
 
@@ -105,7 +108,11 @@ fn visit_param(&mut self, param: Param) {
         | Spec::Variant(&SpecVariant { owner: name, .. })
         | Spec::Apply(&SpecApply { callee: name, .. }) = spec
         {
-            self.0.push(name); } else if let Spec::Built(node) = spec { self.ty(node.ty); } visit::walk_spec(self, spec);
+            self.0.push(name);
+        } else if let Spec::Built(node) = spec {
+            self.ty(node.ty);
+        }
+        visit::walk_spec(self, spec);
     }
 
     fn visit_proof(&mut self, proof: Proof<'a>) {

@@ -215,12 +215,12 @@ impl<'a> Body<'_, '_, 'a> {
             }
             (TypeOp::Zero, []) => self.blank(cx.node(Zero { span, ty }), ty),
             (TypeOp::New, parts) => {
-let (parts, ghosts) = self.parted_from_ghosts(span, ty, parts)?;
-let made = cx.node(New { span, ty, parts: self.parts(span, ty, parts)? });
-let made = self.with_ghosts(made, ty, ghosts)?;
-self.whole(made, ty)
-}
-(op, _) => return Err(self.error(span, format!("`{op}` has the wrong number of operands"))),
+                let (parts, ghosts) = self.parted_from_ghosts(span, ty, parts)?;
+                let made = cx.node(New { span, ty, parts: self.parts(span, ty, parts)? });
+                let made = self.with_ghosts(made, ty, ghosts)?;
+                self.whole(made, ty)
+            }
+            (op, _) => return Err(self.error(span, format!("`{op}` has the wrong number of operands"))),
         };
         Ok((self.coerce(span, (expr, Ty::Known(ty)), declared), Ty::Known(ty)))
     }
@@ -253,7 +253,8 @@ self.whole(made, ty)
             }
             from @ (Type::Unit
             | Type::Never
-            | Type::Int | Type::Seq(_)
+            | Type::Int
+            | Type::Seq(_)
             | Type::Device(_)
             | Type::Address
             | Type::Struct(_)
@@ -266,7 +267,8 @@ self.whole(made, ty)
     }
 
     /// The types of what `new` is given, which are `count` but for any ghosts.
-pub fn part_types(&mut self, span: Span, ty: Type, count: usize) -> Checked<Vec<Type>> { let (wanted, what) = match ty {
+    pub fn part_types(&mut self, span: Span, ty: Type, count: usize) -> Checked<Vec<Type>> {
+        let (wanted, what) = match ty {
             _ if self.as_enum(ty).is_some() => {
                 return Err(self.error(
                     span,
@@ -282,7 +284,8 @@ pub fn part_types(&mut self, span: Span, ty: Type, count: usize) -> Checked<Vec<
             | Type::Bool
             | Type::Unit
             | Type::Never
-            | Type::Int | Type::Seq(_)
+            | Type::Int
+            | Type::Seq(_)
             | Type::Device(_)
             | Type::Address
             | Type::Buf(_)
@@ -291,13 +294,15 @@ pub fn part_types(&mut self, span: Span, ty: Type, count: usize) -> Checked<Vec<
             }
         };
         if wanted != count {
-return Err(self.error(span, format!("`new` needs every {what} of `{ty}`: {wanted}, not {count}")));
-}
-Ok(self.tables.layouts.parts(ty).map(|(_, part)| part).collect())
-}
+            return Err(
+                self.error(span, format!("`new` needs every {what} of `{ty}`: {wanted}, not {count}"))
+            );
+        }
+        Ok(self.tables.layouts.parts(ty).map(|(_, part)| part).collect())
+    }
 
-fn parts(&mut self, span: Span, ty: Type, parts: &[from::Expr<'a>]) -> Checked<&'a [Expr<'a>]> {
-let types = self.part_types(span, ty, parts.len())?;
-Ok(self.cx.list(parts.iter().zip(types).map(|(&part, ty)| self.check(part, Ty::Known(ty)))))
-}
+    fn parts(&mut self, span: Span, ty: Type, parts: &[from::Expr<'a>]) -> Checked<&'a [Expr<'a>]> {
+        let types = self.part_types(span, ty, parts.len())?;
+        Ok(self.cx.list(parts.iter().zip(types).map(|(&part, ty)| self.check(part, Ty::Known(ty)))))
+    }
 }

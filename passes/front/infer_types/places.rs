@@ -142,15 +142,19 @@ impl<'a> Body<'_, '_, 'a> {
         let Type::Struct(owner) = base else {
             return Err(self.error(span, format!("`{base}` is not a struct, so it has no field `{name}`")));
         };
-        if self.tables.ghost_field(base, name).is_some() { return Err(self.error(span, format!("`{name}` is a ghost field, which code cannot use"))); }
-self.tables.layouts.field(owner, name).map(|field| (owner, field.ty)).ok_or_else(|| {
+        if self.tables.ghost_field(base, name).is_some() {
+            return Err(self.error(span, format!("`{name}` is a ghost field, which code cannot use")));
+        }
+        self.tables.layouts.field(owner, name).map(|field| (owner, field.ty)).ok_or_else(|| {
             let fields = self
                 .tables
                 .layouts
                 .fields(owner)
                 .iter()
                 .map(|field| field.name.as_str())
-                .chain(self.tables.ghosts_of(base).iter().map(|it| it.0.as_str())).filter(|&name| name != sysi_ir::Variant::TAG).collect::<Vec<_>>();
+                .chain(self.tables.ghosts_of(base).iter().map(|it| it.0.as_str()))
+                .filter(|&name| name != sysi_ir::Variant::TAG)
+                .collect::<Vec<_>>();
             self.report(
                 Diagnostic::error(Code::Name, span, format!("`{owner}` has no field `{name}`"))
                     .suggest(name.as_str(), fields),
@@ -168,7 +172,7 @@ self.tables.layouts.field(owner, name).map(|field| (owner, field.ty)).ok_or_else
     pub fn slice_of(&mut self, span: Span, container: Type) -> Checked<Type> {
         match container {
             Type::Buf(element) | Type::Array(element, _) => Ok(Type::Buf(element)),
-Type::Seq(_) => Ok(container),
+            Type::Seq(_) => Ok(container),
             Type::Scalar(_)
             | Type::Bool
             | Type::Unit

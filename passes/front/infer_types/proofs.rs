@@ -44,28 +44,33 @@ impl<'a> Body<'_, '_, 'a> {
             from::Expr::Mistake(_) => return Err(Failed),
             from::Expr::Ghost(&from::Ghost { name, value, .. }) => {
                 let typed = self.spec(value, None).map(|typed| self.first_ghost_value(name, typed));
-self.declare_ghost(name, typed.map(|(_, ty)| ty));
+                self.declare_ghost(name, typed.map(|(_, ty)| ty));
                 typed.map(|(value, ty)| cx.node(ProofGhost { span, name, ty, value }))?
             }
             from::Expr::AssertBy(node) => {
-let (claim, outer) = (self.claim(node.claim), std::mem::replace(&mut self.is_in_by, true));
-let steps = self.steps(span, node.steps);
-self.is_in_by = outer;
-cx.node(ProofBy { span, claim: claim?, steps: steps? })
-}
-from::Expr::Special(node @ &from::Special { op: SpecialOp::GhostSet, operands: &[place, value], .. }) => {
-self.note_reassigned(node);
-self.ghost_set(span, place, value)?
-}
-from::Expr::Special(&from::Special { op: SpecialOp::Reveal, path, .. }) => {
-let callee = *path.first().ok_or(Failed)?;
-let name = self.tables.callee(&from::Call { span, callee, types: &[], args: &[] })?;
-if !matches!(self.tables.declared_as(name), Some(from::Decl::Routine(it)) if it.kind == RoutineKind::Spec) {
-return Err(self.error(span, format!("only a `spec` can be revealed, and `{name}` is none")));
-}
-cx.node(ProofReveal { span, name: self.tables.generic_name(name) })
-}
-from::Expr::Do(node) => self.steps(span, node.body)?,
+                let (claim, outer) = (self.claim(node.claim), std::mem::replace(&mut self.is_in_by, true));
+                let steps = self.steps(span, node.steps);
+                self.is_in_by = outer;
+                cx.node(ProofBy { span, claim: claim?, steps: steps? })
+            }
+            from::Expr::Special(
+                node @ &from::Special { op: SpecialOp::GhostSet, operands: &[place, value], .. },
+            ) => {
+                self.note_reassigned(node);
+                self.ghost_set(span, place, value)?
+            }
+            from::Expr::Special(&from::Special { op: SpecialOp::Reveal, path, .. }) => {
+                let callee = *path.first().ok_or(Failed)?;
+                let name = self.tables.callee(&from::Call { span, callee, types: &[], args: &[] })?;
+                if !matches!(self.tables.declared_as(name), Some(from::Decl::Routine(it)) if it.kind == RoutineKind::Spec)
+                {
+                    return Err(
+                        self.error(span, format!("only a `spec` can be revealed, and `{name}` is none"))
+                    );
+                }
+                cx.node(ProofReveal { span, name: self.tables.generic_name(name) })
+            }
+            from::Expr::Do(node) => self.steps(span, node.body)?,
             from::Expr::When(node) => cx.node(ProofIf {
                 span,
                 test: self.claim(node.test)?,

@@ -15,7 +15,13 @@ use super::specs::TypedSpec;
 use super::{Checked, Failed};
 
 impl<'a> Body<'_, '_, 'a> {
-    fn built(&self, span: Span, op: SpecOp, ty: Type, operands: impl IntoIterator<Item = Spec<'a>>) -> Spec<'a> {
+    fn built(
+        &self,
+        span: Span,
+        op: SpecOp,
+        ty: Type,
+        operands: impl IntoIterator<Item = Spec<'a>>,
+    ) -> Spec<'a> {
         self.cx.node(SpecBuilt { span, op, ty, operands: self.cx.list(operands) })
     }
 
@@ -44,7 +50,11 @@ impl<'a> Body<'_, '_, 'a> {
         self.spec_of_type(expr, ty.in_spec()).map(|value| self.fitted(value, ty))
     }
 
-    fn all_stored(&mut self, exprs: &[from::Expr<'a>], types: impl Iterator<Item = Type>) -> Checked<Vec<Spec<'a>>> {
+    fn all_stored(
+        &mut self,
+        exprs: &[from::Expr<'a>],
+        types: impl Iterator<Item = Type>,
+    ) -> Checked<Vec<Spec<'a>>> {
         let each: Vec<_> = exprs.iter().zip(types).map(|(&expr, ty)| self.spec_stored(expr, ty)).collect();
         each.into_iter().collect()
     }
@@ -52,7 +62,10 @@ impl<'a> Body<'_, '_, 'a> {
     pub fn spec_new(&mut self, node: &from::AtType<'a>) -> TypedSpec<'a> {
         let (span, ty) = (node.span, self.tables.value_type(node.ty).map(|ty| self.tables.plain(ty))?);
         if node.op == TypeOp::Zero {
-            return self.tables.check_has_zero(ty, span).map(|()| (self.built(span, SpecOp::Zero, ty, []), ty));
+            return self
+                .tables
+                .check_has_zero(ty, span)
+                .map(|()| (self.built(span, SpecOp::Zero, ty, []), ty));
         }
         let (real, _) = self.parted_from_ghosts(span, ty, node.operands)?;
         let mut types = self.part_types(span, ty, real.len())?;
@@ -68,19 +81,25 @@ impl<'a> Body<'_, '_, 'a> {
             let parts = self.all_stored(node.operands, ty.element().into_iter().cycle())?;
             return Ok((self.built(span, op, ty, parts), ty));
         } else if let (SpecOp::Pow, &[base, exponent]) = (op, node.operands) {
-            let (base, exponent) = (self.spec_of_type(base, Type::Int), self.spec_of_type(exponent, Type::Int));
+            let (base, exponent) =
+                (self.spec_of_type(base, Type::Int), self.spec_of_type(exponent, Type::Int));
             return Ok((self.built(span, op, Type::Int, [base?, exponent?]), Type::Int));
         }
         let (&written, rest) = node.operands.split_first().ok_or(Failed)?;
         let (first, found) = self.spec(written, None)?;
         let element = found.row().ok_or_else(|| {
-            self.error(written.span(), format!("`{op}` takes a sequence, a buffer or an array, not `{}`", self.shown(found)))
+            self.error(
+                written.span(),
+                format!("`{op}` takes a sequence, a buffer or an array, not `{}`", self.shown(found)),
+            )
         })?;
         let ty = Type::Seq(element);
         let (rest, result) = match (op, rest) {
             (SpecOp::Concat, _) => (self.all_stored(rest, std::iter::repeat(ty))?, ty),
             (SpecOp::Permutation, &[other]) => (vec![self.spec_of_type(other, ty)?], Type::Bool),
-            (SpecOp::Update, &[index, value]) => (vec![self.spec_as_int(index)?, self.spec_stored(value, *element)?], ty),
+            (SpecOp::Update, &[index, value]) => {
+                (vec![self.spec_as_int(index)?, self.spec_stored(value, *element)?], ty)
+            }
             (SpecOp::Count, &[value]) => (vec![self.spec_of_type(value, element.in_spec())?], Type::Int),
             _ => return Err(self.error(span, format!("expected `{}`", node.op.shape().0))),
         };

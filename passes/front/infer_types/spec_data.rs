@@ -107,10 +107,11 @@ impl<'a> Body<'_, '_, 'a> {
             variant.fields as usize,
             node.args.len(),
         )?;
-        let types: Vec<_> = self.tables.members_of(owner.name, Some(variant)).into_iter().map(|it| it.1).collect();
-let fields = self.spec_values(types.iter().copied(), node.args, early)?;
-let fields = self.cx.list(fields.iter().zip(types).map(|(&field, ty)| self.fitted(field, ty)));
-Ok((self.cx.node(SpecVariant { span, owner: owner.name, name: variant.name, fields }), owner.ty()))
+        let types: Vec<_> =
+            self.tables.members_of(owner.name, Some(variant)).into_iter().map(|it| it.1).collect();
+        let fields = self.spec_values(types.iter().copied(), node.args, early)?;
+        let fields = self.cx.list(fields.iter().zip(types).map(|(&field, ty)| self.fitted(field, ty)));
+        Ok((self.cx.node(SpecVariant { span, owner: owner.name, name: variant.name, fields }), owner.ty()))
     }
 
     pub fn spec_match(&mut self, node: &from::Match<'a>, needed: Option<Type>) -> TypedSpec<'a> {

@@ -4,8 +4,8 @@
 use sysi_ir::abi::hardware::{CSRS, Instruction, MSTATUS_MIE};
 use sysi_ir::form::Build;
 use sysi_ir::syntax::{SpecialOp, resolved as from};
-use sysi_ir::tree::{Op, SpecOp};
 use sysi_ir::tree::typed::*;
+use sysi_ir::tree::{Op, SpecOp};
 use sysi_ir::{Code, Diagnostic, Mode, Span, Type};
 use sysi_riscv::csr;
 
@@ -57,14 +57,16 @@ impl<'a> Body<'_, '_, 'a> {
             }
             (SpecialOp::Saturate, Some(ty), &[operand]) => self.spec_saturate(span, ty, operand),
             (op, ..) if let Some(op) = SpecOp::parse(op.as_str()) => self.spec_built(op, node),
-(op, ..) if is_on_number(op) => self.spec_on_number(node, needed),
+            (op, ..) if is_on_number(op) => self.spec_on_number(node, needed),
             _ => Err(self.error(span, "this is not allowed in a specification")),
         }
     }
 
     pub fn special(&mut self, node: &'a from::Special<'a>) -> Checked<Typed<'a>> {
-        if SpecOp::parse(node.op.as_str()).is_some() { return Err(self.error(node.span, format!("`{}` is allowed only in a specification", node.op))); }
-let (span, word) = (node.span, Ty::Known(self.wsize().into()));
+        if SpecOp::parse(node.op.as_str()).is_some() {
+            return Err(self.error(node.span, format!("`{}` is allowed only in a specification", node.op)));
+        }
+        let (span, word) = (node.span, Ty::Known(self.wsize().into()));
         let ty = node.ty.map(|ty| self.tables.value_type(ty)).transpose()?;
         let unit = |expr| (expr, Ty::UNIT);
         Ok(match (node.op, ty, node.operands) {
@@ -113,7 +115,7 @@ let (span, word) = (node.span, Ty::Known(self.wsize().into()));
             }
             (SpecialOp::Is, _, &[subject]) => self.is(span, subject, *node.path.first().ok_or(Failed)?)?,
             (SpecialOp::Expect, _, &[test]) => unit(self.expectation(span, test)?),
-(SpecialOp::Try, _, &[operand]) => self.try_form(span, operand)?,
+            (SpecialOp::Try, _, &[operand]) => self.try_form(span, operand)?,
             (SpecialOp::Saturate, Some(ty), &[operand]) => self.saturate(span, ty, operand)?,
             (op, ..) if is_on_number(op) => self.on_number(node)?,
             (SpecialOp::Copy, _, &[to, from]) => unit(self.copy(span, to, from)?),

@@ -69,7 +69,7 @@ impl<'a> Body<'_, '_, 'a> {
     pub fn spec_as(&mut self, span: Span, typed: (Spec<'a>, Type), wanted: Type) -> Checked<Spec<'a>> {
         match (typed, wanted) {
             ((spec, Type::Seq(element)), Type::Buf(wanted)) if element == wanted => Ok(self.as_buffer(spec)),
-((spec, found), Type::Buf(wanted) | Type::Seq(wanted)) if found.row() == Some(wanted) => Ok(spec),
+            ((spec, found), Type::Buf(wanted) | Type::Seq(wanted)) if found.row() == Some(wanted) => Ok(spec),
             ((spec, found), _) if found == wanted => Ok(spec),
             ((_, found), _) => {
                 Err(self
@@ -182,7 +182,8 @@ impl<'a> Body<'_, '_, 'a> {
                 let (lo, hi) = (self.spec_of_type(lo, Type::Int), self.spec_of_type(hi, Type::Int));
                 self.declare_ghost(index, Ok(Type::Int));
                 let ty = if quantifier == Quantifier::Sum { Type::Int } else { Type::Bool };
-let claim = self.spec_of_type(claim, ty)?; (cx.node(SpecQuantified { span, quantifier, index, lo: lo?, hi: hi?, claim }), ty)
+                let claim = self.spec_of_type(claim, ty)?;
+                (cx.node(SpecQuantified { span, quantifier, index, lo: lo?, hi: hi?, claim }), ty)
             }
             from::Expr::AtType(&from::AtType {
                 op: op @ (TypeOp::As | TypeOp::Wrap),
@@ -193,22 +194,30 @@ let claim = self.spec_of_type(claim, ty)?; (cx.node(SpecQuantified { span, quant
                 let to = self.tables.ty(ty).map(|ty| self.tables.strip(ty))?;
                 self.spec_conversion(span, op, to, operand)?
             }
-            from::Expr::AtType(node @ from::AtType { op: TypeOp::New | TypeOp::Zero, .. }) => self.spec_new(node)?,
-from::Expr::Special(node) => self.spec_special(node, needed)?,
+            from::Expr::AtType(node @ from::AtType { op: TypeOp::New | TypeOp::Zero, .. }) => {
+                self.spec_new(node)?
+            }
+            from::Expr::Special(node) => self.spec_special(node, needed)?,
             from::Expr::Operation(node) => self.spec_operation(node, needed)?,
             from::Expr::Call(call) => {
-    let routine = self.tables.routine(self.tables.callee(call)?)?;
-    let is_transparent = routine.attributes.iter().any(|it| matches!(it, from::Attribute::Transparent(_)));
-    if routine.kind != RoutineKind::Spec && !is_transparent {
-        let message = format!("a specification can call only a `spec` or a transparent `fn`, and `{}` is declared by `{}`", call.callee, routine.kind);
-        return Err(self.error(span, message));
-    }
-    match self.spec_call(call)? {
-        (callee, _, ty) if !ty.has_value() => return Err(self.error(span, format!("`{callee}` gives no value"))),
-        (callee, args, ty) => (cx.node(SpecApply { span, callee, args }), ty),
-    }
-}
-_ => return Err(self.not_a_spec(span)),
+                let routine = self.tables.routine(self.tables.callee(call)?)?;
+                let is_transparent =
+                    routine.attributes.iter().any(|it| matches!(it, from::Attribute::Transparent(_)));
+                if routine.kind != RoutineKind::Spec && !is_transparent {
+                    let message = format!(
+                        "a specification can call only a `spec` or a transparent `fn`, and `{}` is declared by `{}`",
+                        call.callee, routine.kind
+                    );
+                    return Err(self.error(span, message));
+                }
+                match self.spec_call(call)? {
+                    (callee, _, ty) if !ty.has_value() => {
+                        return Err(self.error(span, format!("`{callee}` gives no value")));
+                    }
+                    (callee, args, ty) => (cx.node(SpecApply { span, callee, args }), ty),
+                }
+            }
+            _ => return Err(self.not_a_spec(span)),
         };
         Ok((spec, self.tables.plain(ty).in_spec()))
     }
@@ -366,11 +375,14 @@ _ => return Err(self.not_a_spec(span)),
         values: &[from::Expr<'a>],
         needed: Option<Type>,
     ) -> TypedSpec<'a> {
-        let mut values = self.alike(values, needed)?; values.first().ok_or(Failed)?;
+        let mut values = self.alike(values, needed)?;
+        values.first().ok_or(Failed)?;
         if let Some(element) = values[0].1.row().filter(|_| values.iter().any(|it| it.1 != values[0].1)) {
-for value in values.iter_mut().filter(|it| it.1.row() == Some(element)) { *value = (self.as_sequence(value.0, element), Type::Seq(element)); }
-}
-let (mut otherwise, ty) = values.pop().ok_or(Failed)?;
+            for value in values.iter_mut().filter(|it| it.1.row() == Some(element)) {
+                *value = (self.as_sequence(value.0, element), Type::Seq(element));
+            }
+        }
+        let (mut otherwise, ty) = values.pop().ok_or(Failed)?;
         for (&test, (then, other)) in tests.iter().zip(values).rev() {
             if other != ty {
                 return Err(self.error(span, format!("the arms have different types: `{other}` and `{ty}`")));
@@ -413,7 +425,8 @@ let (mut otherwise, ty) = values.pop().ok_or(Failed)?;
             | Type::Bool
             | Type::Unit
             | Type::Never
-            | Type::Int | Type::Seq(_)
+            | Type::Int
+            | Type::Seq(_)
             | Type::Device(_)
             | Type::Address
             | Type::Struct(_)

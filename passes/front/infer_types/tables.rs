@@ -73,7 +73,11 @@ impl<'c, 'a> Tables<'c, 'a> {
             has_too_many_instances: false,
             bases,
             predicates,
-            predicate_of, string_arrays, ghost_fields: FxHashMap::default(), } }
+            predicate_of,
+            string_arrays,
+            ghost_fields: FxHashMap::default(),
+        }
+    }
 
     pub fn declare(&mut self, decl: from::Decl<'a>) {
         self.entries.extend(decl.declares().map(|name| (name, (decl, Entry::Unread))));
@@ -221,9 +225,15 @@ impl<'c, 'a> Tables<'c, 'a> {
             node.kind,
             if node.kind == RoutineKind::Spec { self.spec_type(node.result)? } else { self.ty(node.result)? },
         ) {
-            (RoutineKind::Spec, ty) if ty.in_spec() != ty => self.fail(Code::Type, node.result.span(), format!("a `spec` cannot give `{ty}`; every checked integer is an `int` there")),
-(RoutineKind::Spec, ty) if !ty.has_value() => self.fail(Code::Type, node.result.span(), "a `spec` gives a value"),
-(RoutineKind::Fn | RoutineKind::Extern, Type::Int | Type::Seq(_)) => self.value_type(node.result),
+            (RoutineKind::Spec, ty) if ty.in_spec() != ty => self.fail(
+                Code::Type,
+                node.result.span(),
+                format!("a `spec` cannot give `{ty}`; every checked integer is an `int` there"),
+            ),
+            (RoutineKind::Spec, ty) if !ty.has_value() => {
+                self.fail(Code::Type, node.result.span(), "a `spec` gives a value")
+            }
+            (RoutineKind::Fn | RoutineKind::Extern, Type::Int | Type::Seq(_)) => self.value_type(node.result),
             (_, ty) => Ok(ty),
         }
     }

@@ -25,7 +25,7 @@ impl<'a> Tables<'_, 'a> {
             }
             from::TypeExpr::Known(known) => return Ok(known.ty),
             from::TypeExpr::Seq(node) => return self.sequence_of(node.element),
-from::TypeExpr::Applied(node) => {
+            from::TypeExpr::Applied(node) => {
                 return self.applied(span, node.name, node.args).and_then(|name| self.named_type(name, span));
             }
             from::TypeExpr::Number(_) | from::TypeExpr::Symbol(_) => {
@@ -127,9 +127,11 @@ from::TypeExpr::Applied(node) => {
     }
 
     fn structure(&mut self, node: &'a from::Struct<'a>) -> Checked<Type> {
-        let (fields, attributes) =
-            (self.members(node.members.iter().filter(|it| !it.ghost)), self.attributes(Bearer::Struct, node.attributes));
-self.declare_ghost_fields(node)?;
+        let (fields, attributes) = (
+            self.members(node.members.iter().filter(|it| !it.ghost)),
+            self.attributes(Bearer::Struct, node.attributes),
+        );
+        self.declare_ghost_fields(node)?;
         self.lay_out(node.span, node.name, attributes?, fields?, node.clauses)
     }
 

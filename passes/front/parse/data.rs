@@ -66,11 +66,14 @@ impl<'a> Parser<'_, 'a> {
 
     fn variant(&mut self, form: &Sexp) -> Parsed<Variant<'a>> {
         let (named, mut rest) = form.items().split_first().unwrap_or((form, &[]));
-        let has_code = rest.first().is_some_and(|first| first.items().len() != 2 && first.head() != Some("ghost"));
+        let has_code =
+            rest.first().is_some_and(|first| first.items().len() != 2 && first.head() != Some("ghost"));
         let code = rest.split_off(..usize::from(has_code)).and_then(<[_]>::first).map(|code| self.expr(code));
         let members = self.all(rest, Self::member)?;
-if let Some(member) = members.iter().find(|member| member.ghost) { return Err(syntax(member.span, "only a struct has ghost fields")); }
-Ok(Variant { span: form.span, name: name(named)?, code, members })
+        if let Some(member) = members.iter().find(|member| member.ghost) {
+            return Err(syntax(member.span, "only a struct has ghost fields"));
+        }
+        Ok(Variant { span: form.span, name: name(named)?, code, members })
     }
 
     pub(super) fn case(&mut self, form: &Sexp) -> Parsed<Case<'a>> {

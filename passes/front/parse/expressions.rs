@@ -114,10 +114,16 @@ impl<'a> Parser<'_, 'a> {
 
     fn compound(&mut self, form: &Sexp, head: &str, operands: &[Sexp]) -> Parsed<Expr<'a>> {
         let (cx, span) = (self.cx, form.span);
-        if let ("assert", [claim, by]) = (head, operands) && by.head() == Some("by") {
-return Ok(cx.node(AssertBy { span, claim: self.expr(claim), steps: self.body(&by.items()[1..]) }));
-}
-if let Some(op) = Builtin::parse(head) {
+        if let ("assert", [claim, by]) = (head, operands)
+            && by.head() == Some("by")
+        {
+            return Ok(cx.node(AssertBy {
+                span,
+                claim: self.expr(claim),
+                steps: self.body(&by.items()[1..]),
+            }));
+        }
+        if let Some(op) = Builtin::parse(head) {
             check_arity(form, operands.len(), op.arity())?;
             if matches!(op, Builtin::Break | Builtin::Continue) && !self.in_loop {
                 return Err(syntax(span, format!("`{op}` is outside the body of any loop")));
@@ -135,15 +141,19 @@ if let Some(op) = Builtin::parse(head) {
             }));
         }
         // `sum` is not reserved, so it is a call until names are resolved.
-if let Some(quantifier) = Quantifier::parse(head).filter(|&it| it != Quantifier::Sum) {
+        if let Some(quantifier) = Quantifier::parse(head).filter(|&it| it != Quantifier::Sum) {
             let [range, claim] = operands else {
                 return Err(expected(form, &format!("({head} (i lo hi) spec)")));
             };
             let is_several = range.items().first().is_some_and(Sexp::is_list);
-let ranges = if is_several { range.items() } else { std::slice::from_ref(range) };
-if ranges.len() > limits::QUANTIFIED { return Err(limits::exceeded(range.span, "this has too many variables", limits::QUANTIFIED)); }
-let ranges = self.all(ranges, Self::range)?;
-return Ok(ranges.iter().rfold(self.expr(claim), |claim, &(index, lo, hi)| cx.node(Quantified { span, quantifier, index, lo, hi, claim })));
+            let ranges = if is_several { range.items() } else { std::slice::from_ref(range) };
+            if ranges.len() > limits::QUANTIFIED {
+                return Err(limits::exceeded(range.span, "this has too many variables", limits::QUANTIFIED));
+            }
+            let ranges = self.all(ranges, Self::range)?;
+            return Ok(ranges.iter().rfold(self.expr(claim), |claim, &(index, lo, hi)| {
+                cx.node(Quantified { span, quantifier, index, lo, hi, claim })
+            }));
         }
         Ok(match (head, operands) {
             (".", [base, field]) => cx.node(Field { span, base: self.expr(base), name: name(field)? }),

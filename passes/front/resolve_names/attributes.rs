@@ -67,8 +67,8 @@ impl<'a> Resolver<'_, 'a> {
                 return Some(cx.node(AttributeAt { span, address: self.fold_expr(address) }));
             }
             (AttributeKind::InRam, []) => return Some(cx.node(AttributeInRam { span })),
-(AttributeKind::Transparent, []) => return Some(cx.node(AttributeTransparent { span })),
-(AttributeKind::Opaque, []) => return Some(cx.node(AttributeOpaque { span })),
+            (AttributeKind::Transparent, []) => return Some(cx.node(AttributeTransparent { span })),
+            (AttributeKind::Opaque, []) => return Some(cx.node(AttributeOpaque { span })),
             (AttributeKind::Inline, operands) => {
                 if let [linked::Expr::Mention(word)] = operands
                     && let Some(how) = Inline::parse(word.name.as_str())
@@ -81,8 +81,8 @@ impl<'a> Resolver<'_, 'a> {
             (AttributeKind::Align, _) => "(align N)",
             (AttributeKind::Section, _) => "(section \"name\")",
             (AttributeKind::InRam, _) => "(in-ram)",
-(AttributeKind::Transparent, _) => "(transparent)",
-(AttributeKind::Opaque, _) => "(opaque)",
+            (AttributeKind::Transparent, _) => "(transparent)",
+            (AttributeKind::Opaque, _) => "(opaque)",
         };
         cx.error(Code::Syntax, span, format!("expected `{shape}`"));
         None
@@ -123,7 +123,8 @@ impl<'a> Resolver<'_, 'a> {
         let (cx, mut attributes, mut members) = (self.cx, node.attributes.to_vec(), Vec::new());
         for &member in node.members {
             if let linked::TypeExpr::Named(&linked::TypeExprNamed { span, name }) = member.ty
-                && !member.ghost && member.name == AttributeKind::Align.as_str()
+                && !member.ghost
+                && member.name == AttributeKind::Align.as_str()
                 && matches!(self.lookup(name).1, Some(linked::Decl::Const(_)))
             {
                 let operands = cx.list([cx.node(linked::Mention { span, name })]);

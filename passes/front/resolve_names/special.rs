@@ -53,7 +53,9 @@ fn as_type<'a>(cx: &Context<'a>, expr: linked::Expr<'a>) -> Option<linked::TypeE
     }
     let linked::Expr::Call(&linked::Call { callee: name, types: [], args, .. }) = expr else { return None };
     Some(match (name.as_str(), args) {
-        ("array", &[element, length]) => cx.node(linked::TypeExprArray { span, element: as_type(cx, element)?, length }),
+        ("array", &[element, length]) => {
+            cx.node(linked::TypeExprArray { span, element: as_type(cx, element)?, length })
+        }
         ("buf", &[element]) => cx.node(linked::TypeExprBuf { span, element: as_type(cx, element)? }),
         _ => {
             let args = args.iter().map(|&arg| as_type(cx, arg)).collect::<Option<Vec<_>>>()?;
@@ -64,16 +66,27 @@ fn as_type<'a>(cx: &Context<'a>, expr: linked::Expr<'a>) -> Option<linked::TypeE
 
 impl<'a> Resolver<'_, 'a> {
     /// `(sum (i lo hi) e)`, unless it can be a call of the program's own `sum`.
-pub(super) fn sum(&self, call: &linked::Call<'a>) -> Option<&'a linked::Quantified<'a>> {
-    let &[linked::Expr::Call(&linked::Call { callee: index, types: [], args: &[lo, hi], .. }), claim] = call.args else { return None };
-    let is_callable = |name: Name| self.parameters.contains(&name) || self.is_hidden(name.as_str());
-    let is_call = || is_callable(call.callee) && (is_callable(index) || self.special_op(index).is_some());
-    (call.callee == Quantifier::Sum.as_str() && !index.as_str().contains(':') && !is_call()).then(|| {
-        &*self.cx.arena.alloc(linked::Quantified { span: call.span, quantifier: Quantifier::Sum, index, lo, hi, claim })
-    })
-}
+    pub(super) fn sum(&self, call: &linked::Call<'a>) -> Option<&'a linked::Quantified<'a>> {
+        let &[linked::Expr::Call(&linked::Call { callee: index, types: [], args: &[lo, hi], .. }), claim] =
+            call.args
+        else {
+            return None;
+        };
+        let is_callable = |name: Name| self.parameters.contains(&name) || self.is_hidden(name.as_str());
+        let is_call = || is_callable(call.callee) && (is_callable(index) || self.special_op(index).is_some());
+        (call.callee == Quantifier::Sum.as_str() && !index.as_str().contains(':') && !is_call()).then(|| {
+            &*self.cx.arena.alloc(linked::Quantified {
+                span: call.span,
+                quantifier: Quantifier::Sum,
+                index,
+                lo,
+                hi,
+                claim,
+            })
+        })
+    }
 
-pub(super) fn special_op(&self, callee: Name) -> Option<SpecialOp> {
+    pub(super) fn special_op(&self, callee: Name) -> Option<SpecialOp> {
         let op = SpecialOp::parse(callee.as_str())?;
         (!self.is_hidden(op.as_str())
             && (self.is_template || !matches!(op, SpecialOp::DmaGet | SpecialOp::DmaPut)))
@@ -82,7 +95,8 @@ pub(super) fn special_op(&self, callee: Name) -> Option<SpecialOp> {
 
     pub(super) fn special(&mut self, op: SpecialOp, call: &linked::Call<'a>) -> Expr<'a> {
         let (cx, span) = (self.cx, call.span);
-        let (shape, counts) = op.shape(); let parts = if counts.contains(&call.args.len()) { self.parts(op, call.args) } else { None };
+        let (shape, counts) = op.shape();
+        let parts = if counts.contains(&call.args.len()) { self.parts(op, call.args) } else { None };
         let Some((ty, path, operands)) = parts else {
             cx.error(Code::Syntax, span, format!("expected `{shape}`"));
             return cx.node(Mistake { span });
@@ -106,12 +120,14 @@ pub(super) fn special_op(&self, callee: Name) -> Option<SpecialOp> {
                 let &[linked::Expr::Mention(variant)] = rest else { return None };
                 return Some((None, vec![variant.name], vec![self.fold_expr(first)]));
             }
-            Saturate | DeviceAt | LoadLe | LoadBe | DmaGet | DmaPut | SeqOf => ty = Some(self.fold_type_expr(as_type(self.cx, first)?)),
-Reveal => match self.lookup(mention?.name) {
-    (name, decl) if decl.is_some() || super::is_parameter(name) => path.push(name),
-    (name, _) => self.unknown(first.span(), name, "`spec`", std::iter::empty()),
-},
-BitField => {
+            Saturate | DeviceAt | LoadLe | LoadBe | DmaGet | DmaPut | SeqOf => {
+                ty = Some(self.fold_type_expr(as_type(self.cx, first)?))
+            }
+            Reveal => match self.lookup(mention?.name) {
+                (name, decl) if decl.is_some() || super::is_parameter(name) => path.push(name),
+                (name, _) => self.unknown(first.span(), name, "`spec`", std::iter::empty()),
+            },
+            BitField => {
                 path = names_in(first).filter(|names| names.len() >= 3)?;
                 match self.lookup(path[0]) {
                     (name, Some(_)) => path[0] = name,
@@ -129,7 +145,9 @@ BitField => {
             }
             EnableInterrupts | DisableInterrupts | Wait | Fence | FenceInstructions | Jump | AddressOf
             | Copy | Fill | StoreLe | StoreBe | Try | Abs | Rotl | Rotr | Clz | Ctz | Popcount | Bswap
-            | MulHigh | Concat | Update | Count | Permutation | Pow | GhostSet | Expect => operands.push(self.fold_expr(first)),
+            | MulHigh | Concat | Update | Count | Permutation | Pow | GhostSet | Expect => {
+                operands.push(self.fold_expr(first))
+            }
         }
         operands.extend(rest.iter().map(|&arg| self.fold_expr(arg)));
         Some((ty, path, operands))

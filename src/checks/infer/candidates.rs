@@ -66,7 +66,12 @@ fn quantities(view: &mut View, place: Quantity, found: &mut Vec<Quantity>, most:
     if let Kind::Struct(owner) = view.kind(&place) {
         // What holds of a variant's field says nothing until the variant is known.
         let structure = view.index().structure(owner);
-        for member in view.index().members(Type::Struct(owner)).iter().filter(|_| structure.attributes.variants.is_empty()) {
+        for member in view
+            .index()
+            .members(Type::Struct(owner))
+            .iter()
+            .filter(|_| structure.attributes.variants.is_empty())
+        {
             quantities(
                 view,
                 Quantity { fields: [&place.fields[..], &[member.name]].concat(), ..place },

@@ -52,7 +52,8 @@ impl<'a> Maker<'a> {
 
     /// The integer that a value of this type stands for.
     pub fn number(self, operand: Spec<'a>, ty: Type) -> Option<Spec<'a>> {
-        ty.scalar().map(|ty| if ty.is_word() { self.0.node(SpecNumber { span: SPAN, operand }) } else { operand })
+        ty.scalar()
+            .map(|ty| if ty.is_word() { self.0.node(SpecNumber { span: SPAN, operand }) } else { operand })
     }
 
     fn place(self, place: Place<'a>) -> Option<Spec<'a>> {
@@ -67,13 +68,19 @@ impl<'a> Maker<'a> {
     /// Arithmetic on variables, fields and lengths.
     pub fn expr(self, expr: Expr<'a>) -> Option<Spec<'a>> {
         match expr {
-            Expr::Int(&Int { ty, value, .. }) if ty.is_word() => Some(self.0.node(SpecWord { span: SPAN, ty, value })),
+            Expr::Int(&Int { ty, value, .. }) if ty.is_word() => {
+                Some(self.0.node(SpecWord { span: SPAN, ty, value }))
+            }
             Expr::Int(literal) => Some(self.int(literal.value)),
             Expr::Var(variable) => Some(self.var(variable.name)),
             Expr::Read(read) => self.place(read.place),
             Expr::Len(len) => self.place(len.place).map(|row| self.len(row)),
-            Expr::Binary(node) if node.ty.scalar().is_some() => Some(self.pair(node.op, self.expr(node.lhs)?, self.expr(node.rhs)?)),
-            Expr::Convert(node) if node.how == Conversion::As && !node.to.is_word() => self.number(self.expr(node.operand)?, node.from),
+            Expr::Binary(node) if node.ty.scalar().is_some() => {
+                Some(self.pair(node.op, self.expr(node.lhs)?, self.expr(node.rhs)?))
+            }
+            Expr::Convert(node) if node.how == Conversion::As && !node.to.is_word() => {
+                self.number(self.expr(node.operand)?, node.from)
+            }
             _ => None,
         }
     }

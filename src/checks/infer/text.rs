@@ -10,7 +10,7 @@ use crate::{Bound, Guess};
 fn quantity_text(view: &View, quantity: &Quantity) -> String {
     let (Root::Variable(name) | Root::Global(name)) = quantity.root;
     let root = name_text(name);
-let text = quantity.fields.iter().fold(root, |text, field| format!("{text}.{field}"));
+    let text = quantity.fields.iter().fold(root, |text, field| format!("{text}.{field}"));
     match view.kind(quantity) {
         Kind::Length => format!("(len {text})"),
         Kind::Word => format!("(as int {text})"),
@@ -56,7 +56,8 @@ fn name_text(name: Name) -> String {
 /// A specification as source would write it.
 pub fn spec_text(spec: Spec) -> String {
     let form = |head: &dyn std::fmt::Display, operands: &[Spec]| {
-        operands.iter().fold(format!("({head}"), |text, &operand| format!("{text} {}", spec_text(operand))) + ")"
+        operands.iter().fold(format!("({head}"), |text, &operand| format!("{text} {}", spec_text(operand)))
+            + ")"
     };
     match spec {
         Spec::Int(node) => node.value.to_string(),
@@ -67,7 +68,9 @@ pub fn spec_text(spec: Spec) -> String {
         Spec::Result(_) => "result".into(),
         Spec::Global(node) => node.name.to_string(),
         Spec::Data(node) => node.name.to_string(),
-        Spec::Field(node) if matches!(node.base, Spec::Var(_) | Spec::Field(_)) => format!("{}.{}", spec_text(node.base), node.name),
+        Spec::Field(node) if matches!(node.base, Spec::Var(_) | Spec::Field(_)) => {
+            format!("{}.{}", spec_text(node.base), node.name)
+        }
         Spec::Field(node) => format!("(. {} {})", spec_text(node.base), node.name),
         Spec::Get(node) => form(&"get", &[node.base, node.index]),
         Spec::Len(node) => form(&"len", &[node.base]),
@@ -85,7 +88,9 @@ pub fn spec_text(spec: Spec) -> String {
         Spec::Kept(node) => spec_text(node.claim),
         Spec::Built(node) => match node.op {
             SpecOp::SeqOf => form(&format!("seq-of {}", node.ty.element().unwrap_or(node.ty)), node.operands),
-            SpecOp::New | SpecOp::Zero => form(&format!("{} {}", &node.op.as_str()[1..], node.ty), node.operands),
+            SpecOp::New | SpecOp::Zero => {
+                form(&format!("{} {}", &node.op.as_str()[1..], node.ty), node.operands)
+            }
             op => form(&op, node.operands),
         },
         Spec::Quantified(node) => {

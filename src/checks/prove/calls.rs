@@ -78,7 +78,8 @@ impl<'a> Prover<'a, '_> {
             }
         }
         let seen = self.seen_result(callee.name, &before, call.span);
-let (result, called) = (seen.unwrap_or_else(|| self.fresh(callee.result, 0, origin)), self.state.path);
+        let (result, called) =
+            (seen.unwrap_or_else(|| self.fresh(callee.result, 0, origin)), self.state.path);
         self.assume_ensures(callee, &before, &after, result.clone());
         if matches!(self.index.decl(callee.name), Decl::Extern(_)) && callee.result != Type::Never {
             self.note_assumption(Assumed::Call(callee.name), call.span, called);
@@ -122,31 +123,32 @@ let (result, called) = (seen.unwrap_or_else(|| self.fresh(callee.result, 0, orig
     pub fn progress(&mut self, callee: Contract<'a>, args: &[Value], call: Span) -> Option<(Term, Claim)> {
         let own = self.own.filter(|own| self.index.recurs(own.name, callee.name))?;
         let (clause, _) = decreases(own.clauses).zip(decreases(callee.clauses))?;
-let entry = self.entry_values();
-let old = self.measured(own.clauses, &mut Scope::of_call(own.params, &entry, &entry, Value::Unit));
-let new = self.measured(callee.clauses, &mut Scope::of_call(callee.params, args, args, Value::Unit));
-Some(self.falls(clause, &old, &new, call))
-}
+        let entry = self.entry_values();
+        let old = self.measured(own.clauses, &mut Scope::of_call(own.params, &entry, &entry, Value::Unit));
+        let new = self.measured(callee.clauses, &mut Scope::of_call(callee.params, args, args, Value::Unit));
+        Some(self.falls(clause, &old, &new, call))
+    }
 
-/// The value of each part of a measure.
-pub fn measured(&mut self, clauses: &[Clause<'a>], scope: &mut Scope) -> Vec<Term> {
-let parts: Vec<_> = measures(clauses).map(|part| self.scalar(part, scope)).collect();
-parts.into_iter().map(|part| self.number(part)).collect()
-}
+    /// The value of each part of a measure.
+    pub fn measured(&mut self, clauses: &[Clause<'a>], scope: &mut Scope) -> Vec<Term> {
+        let parts: Vec<_> = measures(clauses).map(|part| self.scalar(part, scope)).collect();
+        parts.into_iter().map(|part| self.number(part)).collect()
+    }
 
-/// That some part of a measure was at least 0 and is now less, and that those before it are unchanged.
-pub fn falls(&mut self, clause: &Decreases, old: &[Term], new: &[Term], site: Span) -> (Term, Claim) {
-let (zero, terms) = (self.terms.int(0), &mut *self.terms);
-let goal = old.iter().zip(new).rfold(Term::FALSE, |later, (&old, &new)| {
-let (bounded, less, same) = (terms.le(zero, old), terms.lt(new, old), terms.eq(old, new));
-let cases = [terms.and(bounded, less), terms.and(same, later)];
-terms.any(cases)
-});
-let reason = if let (&[old], &[new]) = (old, new) { Reason::Falls(old, new) } else { Reason::FallsInOrder };
-(goal, Claim { site, ..Claim::new(Code::Decreases, clause.span, reason, &[]) })
-}
+    /// That some part of a measure was at least 0 and is now less, and that those before it are unchanged.
+    pub fn falls(&mut self, clause: &Decreases, old: &[Term], new: &[Term], site: Span) -> (Term, Claim) {
+        let (zero, terms) = (self.terms.int(0), &mut *self.terms);
+        let goal = old.iter().zip(new).rfold(Term::FALSE, |later, (&old, &new)| {
+            let (bounded, less, same) = (terms.le(zero, old), terms.lt(new, old), terms.eq(old, new));
+            let cases = [terms.and(bounded, less), terms.and(same, later)];
+            terms.any(cases)
+        });
+        let reason =
+            if let (&[old], &[new]) = (old, new) { Reason::Falls(old, new) } else { Reason::FallsInOrder };
+        (goal, Claim { site, ..Claim::new(Code::Decreases, clause.span, reason, &[]) })
+    }
 
-pub fn assume_ensures(&mut self, callee: Contract<'a>, before: &[Value], after: &[Value], result: Value) {
+    pub fn assume_ensures(&mut self, callee: Contract<'a>, before: &[Value], after: &[Value], result: Value) {
         let mut scope = Scope::of_call(callee.params, before, after, result);
         for clause in ensures(callee.clauses) {
             let fact = self.spec(clause.claim, &mut scope).term();
@@ -160,8 +162,10 @@ pub fn assume_ensures(&mut self, callee: Contract<'a>, before: &[Value], after: 
 
     /// Proves what must hold when the declaration returns.
     pub fn finish(&mut self, result: Value, site: Span) {
-        if let Some(returns) = &mut self.returns { return returns.push((self.state.clone(), result)); }
-self.close_atomics(0, site);
+        if let Some(returns) = &mut self.returns {
+            return returns.push((self.state.clone(), result));
+        }
+        self.close_atomics(0, site);
         let Some(own) = self.own else { return };
         let before = self.entry_values();
         for (slot, &param) in own.params.iter().enumerate().filter(|(_, param)| param.mode == Mode::Mut) {

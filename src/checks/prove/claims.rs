@@ -105,7 +105,8 @@ impl<'a> Prover<'a, '_> {
             | Spec::Wrap(_)
             | Spec::Apply(_)
             | Spec::Old(_)
-            | Spec::Variant(_) | Spec::Built(_)
+            | Spec::Variant(_)
+            | Spec::Built(_)
             | Spec::Kept(_)
             | Spec::Quantified(_)
             | Spec::Data(_) => self.scalar(spec, scope),

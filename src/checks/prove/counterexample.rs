@@ -40,9 +40,18 @@ impl Explainer<'_, '_> {
         let known = self.facts.since(Path::START, open.path);
         let suspects = self.suspects(open.goal, &known);
         let claim = open.claim.clone();
-        let mut failure =
-            Failure { function, claim, undecided, example: None, suspects, undefined: Vec::new(), obstacles: Vec::new() };
-if undecided && with_example && session.engine().settings.extras { failure.obstacles = self.obstacles(session, open.goal, &known)?; }
+        let mut failure = Failure {
+            function,
+            claim,
+            undecided,
+            example: None,
+            suspects,
+            undefined: Vec::new(),
+            obstacles: Vec::new(),
+        };
+        if undecided && with_example && session.engine().settings.extras {
+            failure.obstacles = self.obstacles(session, open.goal, &known)?;
+        }
         if let Some(model) = model.filter(|_| with_example && session.engine().settings.extras) {
             let mut model = self.smaller(session, open, known.clone(), model)?;
             failure.example = Some(self.example(open, &mut model));
@@ -52,16 +61,32 @@ if undecided && with_example && session.engine().settings.extras { failure.obsta
     }
 
     /// Leaves out each quantifier and product in turn, the goal's and the latest first, until the solver answers.
-    fn obstacles(&mut self, session: &mut Session, goal: Term, known: &[Term]) -> Result<Vec<Obstacle>, Diagnostic> {
+    fn obstacles(
+        &mut self,
+        session: &mut Session,
+        goal: Term,
+        known: &[Term],
+    ) -> Result<Vec<Obstacle>, Diagnostic> {
         let formulas: Vec<_> = [goal].into_iter().chain(known.iter().rev().copied()).collect();
         let mut found = indexmap::IndexMap::<Span, Vec<Term>>::new();
         for part in self.terms.reachable(&formulas).into_iter().filter(|&part| self.terms.is_closed(part)) {
-            self.trace.hard.get(&part).into_iter().for_each(|&span| found.entry(span).or_default().push(part));
+            self.trace
+                .hard
+                .get(&part)
+                .into_iter()
+                .for_each(|&span| found.entry(span).or_default().push(part));
         }
-        let obstacle = |terms: &Terms, span, part, is_sole| Obstacle { span, is_product: terms.op(part) == Op::Product, is_sole };
+        let obstacle = |terms: &Terms, span, part, is_sole| Obstacle {
+            span,
+            is_product: terms.op(part) == Op::Product,
+            is_sole,
+        };
         for (&span, parts) in found.iter().take(MOST_TRIES / 2) {
             let rest = self.terms.hiding(parts, &formulas);
-            if !matches!(session.solve(self.terms, &rest[1..], rest[0], &[], Effort::Brief)?, Verdict::Undecided(_)) {
+            if !matches!(
+                session.solve(self.terms, &rest[1..], rest[0], &[], Effort::Brief)?,
+                Verdict::Undecided(_)
+            ) {
                 return Ok(vec![obstacle(self.terms, span, parts[0], true)]);
             }
         }
@@ -226,7 +251,10 @@ if undecided && with_example && session.engine().settings.extras { failure.obsta
             Value::Leaf(term) => self.scalar(model, *term),
             Value::Struct(name, fields) => {
                 let structure = self.index.structure(*name);
-                let (variants, typed) = (structure.attributes.variants, fields.iter().zip(self.index.members(Type::Struct(*name))));
+                let (variants, typed) = (
+                    structure.attributes.variants,
+                    fields.iter().zip(self.index.members(Type::Struct(*name))),
+                );
                 let mut all: Vec<_> = typed
                     .map(|(field, member)| self.sample(model, field, member.ty, depth))
                     .collect::<Option<_>>()?;

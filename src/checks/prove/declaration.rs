@@ -8,9 +8,9 @@ use rustc_hash::FxHashSet;
 
 use super::calls::{ensures, requires};
 use super::counterexample::Explainer;
+use super::drafts::{Draft, are_valid, identity};
 use super::failure::Suspect;
 use super::frames::frame_of;
-use super::drafts::{Draft, are_valid, identity};
 use super::guesser::{Guesser, Inference, Inferred, Strength};
 use super::index::{Contract, Index, contract_of, decreases, measures, name_of};
 use super::specs::Scope;
@@ -75,7 +75,15 @@ pub fn prove(index: &Index, decl: Decl, engine: &Engine, inference: Inference, t
     let drafts: Vec<_> = drafts.iter().filter(is_wanted).collect();
     let effort = if drafts.is_empty() && task != Task::Try { Effort::Full } else { Effort::Trial };
     let session = engine.session("prove", name_of(decl).as_str());
-    let mut attempts = Attempts { index, decl, session, inference, proved: FxHashSet::default(), drafts: Vec::new(), effort };
+    let mut attempts = Attempts {
+        index,
+        decl,
+        session,
+        inference,
+        proved: FxHashSet::default(),
+        drafts: Vec::new(),
+        effort,
+    };
     let outcome = attempts.check_size().and_then(|()| match task {
         Task::Measure => attempts.with_drafts(drafts, task, &mut findings).map(drop),
         Task::Prove | Task::Show | Task::Try => attempts.prove(drafts, task, &mut findings),
@@ -85,7 +93,7 @@ pub fn prove(index: &Index, decl: Decl, engine: &Engine, inference: Inference, t
 }
 
 impl<'r, 'a> Attempts<'r, 'a> {
-fn check_size(&self) -> Result<(), Diagnostic> {
+    fn check_size(&self) -> Result<(), Diagnostic> {
         let typed = |decl| match decl {
             Decl::Struct(decl) => vec![Type::Struct(decl.name)],
             Decl::Data(data) => vec![data.ty],
@@ -125,7 +133,10 @@ fn check_size(&self) -> Result<(), Diagnostic> {
             roots: Default::default(),
             loops: Vec::new(),
             atomics: Vec::new(),
-            unfolder: Default::default(), functions: Default::default(), returns: None, drafts: &self.drafts,
+            unfolder: Default::default(),
+            functions: Default::default(),
+            returns: None,
+            drafts: &self.drafts,
             guesser,
             is_rehearsal,
             trace: Trace::default(),
@@ -175,7 +186,8 @@ fn check_size(&self) -> Result<(), Diagnostic> {
     /// them, or only the first.
     fn unproved(&mut self, run: &mut Run, all: bool) -> Result<Vec<(Open, Verdict)>, Diagnostic> {
         let (mut failed, mut reported) = (Vec::new(), FxHashSet::default());
-        for open in run.trace.open.clone() { if self.proved.contains(&open.number) || reported.contains(&(open.claim.code, open.claim.span)) {
+        for open in run.trace.open.clone() {
+            if self.proved.contains(&open.number) || reported.contains(&(open.claim.code, open.claim.span)) {
                 continue;
             }
             let verdict = self.ask(run, open.path, open.goal)?;
@@ -199,79 +211,108 @@ fn check_size(&self) -> Result<(), Diagnostic> {
     }
 
     /// Drops each draft that is not proved, until all that are left are, and says whether the declaration then is.
-/// A loop tries its measures one at a time.
-fn with_drafts(&mut self, mut drafts: Vec<&'r Draft<'a>>, task: Task, findings: &mut Findings) -> Result<bool, Diagnostic> {
-    if drafts.is_empty() || !are_valid(self.index, self.decl, &drafts) { return Ok(false); }
-let (proved, mut ranges) = (std::mem::take(&mut self.proved), Findings::default());
-    let is_proved = loop {
-        let mut measured = FxHashSet::default();
-        self.drafts = drafts.iter().copied().filter(|it| task != Task::Measure || measured.insert(identity(it.within))).collect();
-        if self.drafts.is_empty() {
-            break false;
+    /// A loop tries its measures one at a time.
+    fn with_drafts(
+        &mut self,
+        mut drafts: Vec<&'r Draft<'a>>,
+        task: Task,
+        findings: &mut Findings,
+    ) -> Result<bool, Diagnostic> {
+        if drafts.is_empty() || !are_valid(self.index, self.decl, &drafts) {
+            return Ok(false);
         }
-        let mut run = self.execute_inferring(Strength::InProcess, &mut ranges)?;
-        let is_drafted = |open: &Open| self.drafts.iter().any(|it| it.clause.span() == open.claim.span);
-        let own;
-        (run.trace.open, own) = std::mem::take(&mut run.trace.open).into_iter().partition(is_drafted);
-        let failed = self.unproved(&mut run, true)?;
-self.proved.clear();
-        if failed.is_empty() {
-            run.trace.open = own;
-self.drafts.retain(|it| run.trace.entered.contains(&identity(it.within)));
-            self.effort = if task == Task::Try { Effort::Trial } else { Effort::Full };
-break task == Task::Measure || self.unproved(&mut run, false)?.is_empty();
-        }
-        drafts.retain(|draft| failed.iter().all(|(open, _)| open.claim.span != draft.clause.span()));
-    };
-    let kept = std::mem::take(&mut self.drafts);
-    if is_proved {
-        findings.inferred = if task == Task::Measure { Vec::new() } else { ranges.inferred };
-        for draft in kept {
-findings.measured.extend((task == Task::Measure).then(|| identity(draft.within)));
-            match findings.inferred.iter_mut().find(|it| it.span == draft.within.span) {
-                Some(known) => known.invariants.push(draft.text.clone()),
-                None => findings.inferred.push(Inferred { span: draft.within.span, invariants: vec![draft.text.clone()] }),
+        let (proved, mut ranges) = (std::mem::take(&mut self.proved), Findings::default());
+        let is_proved = loop {
+            let mut measured = FxHashSet::default();
+            self.drafts = drafts
+                .iter()
+                .copied()
+                .filter(|it| task != Task::Measure || measured.insert(identity(it.within)))
+                .collect();
+            if self.drafts.is_empty() {
+                break false;
+            }
+            let mut run = self.execute_inferring(Strength::InProcess, &mut ranges)?;
+            let is_drafted = |open: &Open| self.drafts.iter().any(|it| it.clause.span() == open.claim.span);
+            let own;
+            (run.trace.open, own) = std::mem::take(&mut run.trace.open).into_iter().partition(is_drafted);
+            let failed = self.unproved(&mut run, true)?;
+            self.proved.clear();
+            if failed.is_empty() {
+                run.trace.open = own;
+                self.drafts.retain(|it| run.trace.entered.contains(&identity(it.within)));
+                self.effort = if task == Task::Try { Effort::Trial } else { Effort::Full };
+                break task == Task::Measure || self.unproved(&mut run, false)?.is_empty();
+            }
+            drafts.retain(|draft| failed.iter().all(|(open, _)| open.claim.span != draft.clause.span()));
+        };
+        let kept = std::mem::take(&mut self.drafts);
+        if is_proved {
+            findings.inferred = if task == Task::Measure { Vec::new() } else { ranges.inferred };
+            for draft in kept {
+                findings.measured.extend((task == Task::Measure).then(|| identity(draft.within)));
+                match findings.inferred.iter_mut().find(|it| it.span == draft.within.span) {
+                    Some(known) => known.invariants.push(draft.text.clone()),
+                    None => findings
+                        .inferred
+                        .push(Inferred { span: draft.within.span, invariants: vec![draft.text.clone()] }),
+                }
             }
         }
+        self.proved = proved;
+        Ok(is_proved)
     }
-    self.proved = proved;
-    Ok(is_proved)
-}
 
-fn prove(&mut self, drafts: Vec<&'r Draft<'a>>, task: Task, findings: &mut Findings) -> Result<(), Diagnostic> {
-let infer_all = task == Task::Show;
-let mut run = self.execute_plainly()?;
+    fn prove(
+        &mut self,
+        drafts: Vec<&'r Draft<'a>>,
+        task: Task,
+        findings: &mut Findings,
+    ) -> Result<(), Diagnostic> {
+        let infer_all = task == Task::Show;
+        let mut run = self.execute_plainly()?;
         let assumptions = std::mem::take(&mut run.trace.assumptions);
         findings.diagnostics =
             vacuity::check(&mut self.session, &mut run.terms, &mut run.facts, &assumptions)?;
         let (has_loops, has_solver) = (run.trace.loops > 0, self.session.engine().solver().is_ok());
-        let mut failed = Vec::new(); if !has_loops {
-            failed = self.unproved(&mut run, true)?; } else if infer_all || !run.trace.open.is_empty() {
+        let mut failed = Vec::new();
+        if !has_loops {
+            failed = self.unproved(&mut run, true)?;
+        } else if infer_all || !run.trace.open.is_empty() {
             self.credit(&run);
             // Without a solver, guesses that are tested in process may still close everything.
-            let first = if has_solver { self.unproved(&mut run, false)?.pop().map(|it| it.0.number) } else { None };
+            let first =
+                if has_solver { self.unproved(&mut run, false)?.pop().map(|it| it.0.number) } else { None };
             let needs_guesses = !has_solver || first.is_some();
             let may_ask = has_solver && self.session.engine().settings.extras && task != Task::Try;
-let mut drafts = Some(drafts).filter(|drafts| has_solver && needs_guesses && !drafts.is_empty());
-let is_quick = self.effort == Effort::Trial && task != Task::Try;
-for strength in [Strength::NearFacts, Strength::InProcess, Strength::WithSolver] {
-    if strength == Strength::WithSolver && let Some(drafts) = drafts.take() {
-                let is_short = !self.unproved(&mut run, false)?.is_empty();
-        if is_short && self.with_drafts(drafts, task, findings)? {
-            return Ok(());
-        }
+            let mut drafts = Some(drafts).filter(|drafts| has_solver && needs_guesses && !drafts.is_empty());
+            let is_quick = self.effort == Effort::Trial && task != Task::Try;
+            for strength in [Strength::NearFacts, Strength::InProcess, Strength::WithSolver] {
+                if strength == Strength::WithSolver
+                    && let Some(drafts) = drafts.take()
+                {
+                    let is_short = !self.unproved(&mut run, false)?.is_empty();
+                    if is_short && self.with_drafts(drafts, task, findings)? {
+                        return Ok(());
+                    }
+                }
+                let is_done = run.trace.open.iter().all(|open| self.proved.contains(&open.number));
+                let is_wanted = if strength == Strength::WithSolver {
+                    may_ask && (infer_all || !is_done)
+                } else {
+                    needs_guesses && !is_done
+                };
+                if is_wanted {
+                    run = self.execute_inferring(strength, findings)?;
+                    self.credit(&run);
+                }
             }
-    let is_done = run.trace.open.iter().all(|open| self.proved.contains(&open.number));
-    let is_wanted = if strength == Strength::WithSolver { may_ask && (infer_all || !is_done) } else { needs_guesses && !is_done };
-    if is_wanted {
-        run = self.execute_inferring(strength, findings)?;
-        self.credit(&run);
-    }
-}
-if is_quick { self.effort = Effort::Full; }
-(run, failed) = self.last_try(run, first.filter(|_| !is_quick))?;
-}
-let mut explainer =
+            if is_quick {
+                self.effort = Effort::Full;
+            }
+            (run, failed) = self.last_try(run, first.filter(|_| !is_quick))?;
+        }
+        let mut explainer =
             Explainer { index: self.index, terms: &mut run.terms, facts: &run.facts, trace: &run.trace };
         for (at, (open, verdict)) in failed.into_iter().enumerate() {
             findings.failures.push(explainer.failure(

@@ -58,7 +58,12 @@ impl<'a> Rewrite<'a> for Insertion<'_, 'a> {
         let own = self.drafts.iter().filter(|it| identity(it.within) == identity(node)).map(|it| it.clause);
         let clauses: Vec<_> = node.clauses.iter().copied().chain(own).collect();
         let clauses = arena.list(clauses.into_iter().map(|clause| rewrite::clause(self, clause)));
-        Some(arena.node(Loop { clauses, body: rewrite::expr(self, node.body), test: rewrite::expr(self, node.test), ..*node }))
+        Some(arena.node(Loop {
+            clauses,
+            body: rewrite::expr(self, node.body),
+            test: rewrite::expr(self, node.test),
+            ..*node
+        }))
     }
 }
 
@@ -70,7 +75,12 @@ pub fn are_valid(index: &Index, decl: Decl, drafts: &[&Draft]) -> bool {
         Decl::Fn(&Fn { span, name, library, params, result, .. }) if !is_transparent(other) => {
             arena.node(Extern { span, name, library, params, result, clauses: &[] })
         }
-        Decl::Struct(_) | Decl::Fn(_) | Decl::Extern(_) | Decl::SpecFn(_) | Decl::Lemma(_) | Decl::Data(_) => other,
+        Decl::Struct(_)
+        | Decl::Fn(_)
+        | Decl::Extern(_)
+        | Decl::SpecFn(_)
+        | Decl::Lemma(_)
+        | Decl::Data(_) => other,
     });
     let decls = arena.list(each.collect::<Vec<_>>());
     Unit::Checked(Program { target: index.target, decls }).validate(arena).is_ok()

@@ -77,7 +77,8 @@ impl<'a> Prover<'a, '_> {
             Expr::Logic(logic) => self.run_logic(logic.op, logic.operands)?,
             Expr::Convert(convert) => Value::Leaf(self.run_convert(convert)?),
             Expr::New(new) => {
-                let parts = new.parts.iter().map(|&part| self.run(part)).collect::<Option<_>>()?; self.aggregate(new.ty, parts)
+                let parts = new.parts.iter().map(|&part| self.run(part)).collect::<Option<_>>()?;
+                self.aggregate(new.ty, parts)
             }
             Expr::Zero(zero) => Value::zero(self.terms, self.index, zero.ty),
             Expr::Allocate(allocate) => {
@@ -104,7 +105,8 @@ impl<'a> Prover<'a, '_> {
             }
             Expr::SuchThat(node) => {
                 let value = self.run(node.value)?;
-                self.declare(Root::Variable(node.name), node.ty, value); self.run_proof(node.proof).map(|_| self.variable(Root::Variable(node.name)))?
+                self.declare(Root::Variable(node.name), node.ty, value);
+                self.run_proof(node.proof).map(|_| self.variable(Root::Variable(node.name)))?
             }
             Expr::Atomic(atomic) => self.run_atomic(atomic)?,
             Expr::Call(call) => self.run_call(call)?,
@@ -112,7 +114,11 @@ impl<'a> Prover<'a, '_> {
         })
     }
 
-    fn run_forms(&mut self, forms: &[Expr<'a>], run_last: fn(&mut Self, Expr<'a>) -> Option<Value>) -> Option<Value> {
+    fn run_forms(
+        &mut self,
+        forms: &[Expr<'a>],
+        run_last: fn(&mut Self, Expr<'a>) -> Option<Value>,
+    ) -> Option<Value> {
         let Some((&last, others)) = forms.split_last() else { return Some(Value::Unit) };
         others.iter().try_for_each(|&form| self.run(form).map(drop))?;
         run_last(self, last)
@@ -120,7 +126,11 @@ impl<'a> Prover<'a, '_> {
 
     /// Runs the body of a function or a loop. What that reveals also serves what is proved at its end.
     pub fn run_revealing(&mut self, body: Expr<'a>) -> Option<Value> {
-        if let Expr::Do(block) = body { self.run_forms(block.body, Prover::run_revealing) } else { self.run(body) }
+        if let Expr::Do(block) = body {
+            self.run_forms(block.body, Prover::run_revealing)
+        } else {
+            self.run(body)
+        }
     }
 
     /// A struct or an array from its parts. Ghost fields that are not given are zero.
@@ -176,7 +186,9 @@ impl<'a> Prover<'a, '_> {
             | Op::Ne => {}
         }
         let result = self.binary(op, a, b);
-if op == Op::Mul { self.note_hard(span, result); }
+        if op == Op::Mul {
+            self.note_hard(span, result);
+        }
         if let (Op::And | Op::Or | Op::Xor, Some(scalar)) = (op, ty.scalar().filter(|ty| !ty.is_word())) {
             // No bit is set that neither operand has room for.
             let fits = self.terms.lies_in(result, range_of(scalar));

@@ -229,8 +229,10 @@ impl Failure {
             Reason::OnEntry => format!("the invariant `{part}` may not hold on entry to the loop"),
             Reason::AfterTurn => format!("the invariant `{part}` may not hold after a turn of the loop"),
             Reason::Shared(owner) => format!("the shared invariant `{part}` of `{owner}` may not hold"),
-            Reason::FallsInOrder => "the measure may not fall in dictionary order, or the part that falls may be negative".into(),
-Reason::Falls(..) => "the measure may be negative, or may not decrease".into(),
+            Reason::FallsInOrder => {
+                "the measure may not fall in dictionary order, or the part that falls may be negative".into()
+            }
+            Reason::Falls(..) => "the measure may be negative, or may not decrease".into(),
         };
         if self.undecided { format!("{doubt}: this is undecided, not known to be false") } else { doubt }
     }
@@ -277,8 +279,8 @@ Reason::Falls(..) => "the measure may be negative, or may not decrease".into(),
                 Undefined::Index => "the index may be out of range",
                 Undefined::Slice => "the ends of the slice may be out of range",
                 Undefined::Divisor => "the divisor may be zero",
-Undefined::Call => "an argument may not fit its type, or the `requires` may not hold",
-Undefined::Exponent => "the exponent may be negative",
+                Undefined::Call => "an argument may not fit its type, or the `requires` may not hold",
+                Undefined::Exponent => "the exponent may be negative",
             };
             error = error.note(format!("in `{}` {cause}, and then its value is unknown", quote(sources, at)));
             if !span.contains(at) {
@@ -286,14 +288,18 @@ Undefined::Exponent => "the exponent may be negative",
             }
         }
         for &Obstacle { span: at, is_product, is_sole } in &self.obstacles {
-let (what, text) = (if is_product { "product" } else { "quantifier" }, quote(sources, at));
-error = error.note(match is_sole {
-true => format!("the {what} `{text}` used up the budget: without it, the solver answers at once"),
-false => format!("the {what} `{text}` is among those that used up the budget"),
-});
-if !span.contains(at) { error = error.label(at, format!("the solver cannot get past this {what}")); }
-}
-if self.undecided {
+            let (what, text) = (if is_product { "product" } else { "quantifier" }, quote(sources, at));
+            error = error.note(match is_sole {
+                true => {
+                    format!("the {what} `{text}` used up the budget: without it, the solver answers at once")
+                }
+                false => format!("the {what} `{text}` is among those that used up the budget"),
+            });
+            if !span.contains(at) {
+                error = error.label(at, format!("the solver cannot get past this {what}"));
+            }
+        }
+        if self.undecided {
             error = error.note(
                 "the solver used up its budget of work or memory; an `assert` or a lemma that states a smaller step may help",
             );

@@ -43,8 +43,16 @@ pub struct Functions {
 }
 
 impl<'a> Prover<'a, '_> {
-    pub fn spec_arguments(&mut self, callee: Contract<'a>, args: &[Spec<'a>], scope: &mut Scope) -> Vec<Value> {
-        args.iter().zip(callee.params).map(|(&arg, param)| self.spec(arg, scope).passed_as(self.terms, param.ty)).collect()
+    pub fn spec_arguments(
+        &mut self,
+        callee: Contract<'a>,
+        args: &[Spec<'a>],
+        scope: &mut Scope,
+    ) -> Vec<Value> {
+        args.iter()
+            .zip(callee.params)
+            .map(|(&arg, param)| self.spec(arg, scope).passed_as(self.terms, param.ty))
+            .collect()
     }
 
     /// A spec function whose uses are all replaced by its body.
@@ -57,7 +65,11 @@ impl<'a> Prover<'a, '_> {
     pub fn may_expand(&mut self, span: Span) -> bool {
         self.functions.expansions += 1;
         if self.functions.expansions == limits::EXPANSIONS {
-            self.trace.errors.push(limits::exceeded(span, "this proof opens too many definitions", limits::EXPANSIONS));
+            self.trace.errors.push(limits::exceeded(
+                span,
+                "this proof opens too many definitions",
+                limits::EXPANSIONS,
+            ));
         }
         self.functions.expansions < limits::EXPANSIONS
     }
@@ -104,19 +116,25 @@ impl<'a> Prover<'a, '_> {
 
     /// How often the cycle of this function has been unfolded on the way here.
     fn unfolded(&self, name: Name) -> usize {
-        self.functions.unfolding.iter().filter(|&&(outer, free)| !free && self.index.recurs(outer, name)).count()
+        self.functions
+            .unfolding
+            .iter()
+            .filter(|&&(outer, free)| !free && self.index.recurs(outer, name))
+            .count()
     }
 
     fn body_of(&mut self, function: &SpecFn<'a>, args: &[Value]) -> Value {
-        self.spec(function.body, &mut Scope::of_call(function.params, args, args, Value::Unit)).passed_as(self.terms, function.result)
+        self.spec(function.body, &mut Scope::of_call(function.params, args, args, Value::Unit))
+            .passed_as(self.terms, function.result)
     }
 
     /// Assumes the definition at these arguments, unless it has been unfolded enough, and gives the value.
     fn unfold(&mut self, function: &SpecFn<'a>, args: &[Value]) -> Value {
         let callee = self.index.contract(function.name);
-let used = self.uninterpreted(callee, args);
+        let used = self.uninterpreted(callee, args);
         let is_fixed = |leaf: Term| !self.terms.sort(leaf).is_scalar() || self.terms.is_const(leaf);
-        let free = args.iter().flat_map(Value::leaves).all(is_fixed) && self.functions.free_unfoldings < FREE_UNFOLDINGS;
+        let free = args.iter().flat_map(Value::leaves).all(is_fixed)
+            && self.functions.free_unfoldings < FREE_UNFOLDINGS;
         let is_defined = decreases(function.clauses).is_some() || !self.index.is_recursive(function.name);
         if !is_defined || !free && self.unfolded(function.name) >= UNFOLDINGS {
             return used;
@@ -126,18 +144,20 @@ let used = self.uninterpreted(callee, args);
         let body = self.body_of(function, args);
         self.functions.unfolding.pop();
         self.leaves_of_use(callee, args, |_, leaf, _| leaf).zip(&body, &mut |used, body| {
-let equation = self.terms.eq(used, body);
+            let equation = self.terms.eq(used, body);
             self.assume_everywhere(equation);
             // Said of each element too, it gives a read of the one an instance about the other.
-            if !self.terms.sort(used).is_scalar() && let Some(index) = self.next_binder(function.span, Sort::Int) {
+            if !self.terms.sort(used).is_scalar()
+                && let Some(index) = self.next_binder(function.span, Sort::Int)
+            {
                 let [here, there] = [used, body].map(|array| self.terms.select(array, index));
                 let each = self.terms.eq(here, there);
                 let all = self.terms.forall(index, each, &[]);
                 self.assume_everywhere(all);
             }
             used
-});
-used.zip(&body, &mut |used, body| if self.terms.is_const(body) { body } else { used })
+        });
+        used.zip(&body, &mut |used, body| if self.terms.is_const(body) { body } else { used })
     }
 
     fn assume_everywhere(&mut self, fact: Term) {
@@ -145,23 +165,31 @@ used.zip(&body, &mut |used, body| if self.terms.is_const(body) { body } else { u
         self.assume(fact);
     }
 
-    fn leaves_of_use(&mut self, callee: Contract, args: &[Value], finish: fn(&mut Terms, Term, Interval) -> Term) -> Value {
-let (args, mut count): (Vec<_>, _) = (args.iter().flat_map(Value::leaves).collect(), 0..);
-Value::build(self.index, callee.result.in_spec(), 0, &mut |sort, range| {
-let (number, _) = self.functions.leaves.insert_full((callee.name, count.next().unwrap_or_default()));
-let leaf = self.terms.apply(FIRST_SPEC_FUNCTION + number as u32, &args, sort);
-finish(self.terms, leaf, range)
-})
-}
+    fn leaves_of_use(
+        &mut self,
+        callee: Contract,
+        args: &[Value],
+        finish: fn(&mut Terms, Term, Interval) -> Term,
+    ) -> Value {
+        let (args, mut count): (Vec<_>, _) = (args.iter().flat_map(Value::leaves).collect(), 0..);
+        Value::build(self.index, callee.result.in_spec(), 0, &mut |sort, range| {
+            let (number, _) =
+                self.functions.leaves.insert_full((callee.name, count.next().unwrap_or_default()));
+            let leaf = self.terms.apply(FIRST_SPEC_FUNCTION + number as u32, &args, sort);
+            finish(self.terms, leaf, range)
+        })
+    }
 
-/// A use of which only the type is known. An integer in it is brought into range, which the true one is in.
-pub fn uninterpreted(&mut self, callee: Contract, args: &[Value]) -> Value {
-self.leaves_of_use(callee, args, |terms, leaf, range| {
-if terms.sort(leaf) != Sort::Int || range == Interval::ALL { return leaf; }
-let (fits, least) = (terms.lies_in(leaf, range), terms.int(range.lo));
-terms.ite(fits, leaf, least)
-})
-}
+    /// A use of which only the type is known. An integer in it is brought into range, which the true one is in.
+    pub fn uninterpreted(&mut self, callee: Contract, args: &[Value]) -> Value {
+        self.leaves_of_use(callee, args, |terms, leaf, range| {
+            if terms.sort(leaf) != Sort::Int || range == Interval::ALL {
+                return leaf;
+            }
+            let (fits, least) = (terms.lies_in(leaf, range), terms.int(range.lo));
+            terms.ite(fits, leaf, least)
+        })
+    }
 
     /// A sequence with zeros outside it, so that equal sequences are the same arguments.
     fn padded(&mut self, value: &Value, ty: Type) -> Value {
@@ -195,7 +223,10 @@ terms.ite(fits, leaf, least)
     pub fn revealed_path(&mut self) -> Path {
         let (mut path, mut next) = (self.state.path, 0);
         while !self.functions.revealed.is_empty() && next < self.functions.hidden.len() {
-            path = self.equations(next).into_iter().fold(path, |path, equation| self.facts.assume(path, equation));
+            path = self
+                .equations(next)
+                .into_iter()
+                .fold(path, |path, equation| self.facts.assume(path, equation));
             next += 1;
         }
         path

@@ -28,7 +28,9 @@ pub fn decreases<'a>(clauses: &[Clause<'a>]) -> Option<&'a Decreases<'a>> {
 
 /// The parts of a measure, in order.
 pub fn measures<'a>(clauses: &[Clause<'a>]) -> impl Iterator<Item = Spec<'a>> {
-    clauses.iter().filter_map(|clause| if let Clause::Decreases(found) = clause { Some(found.measure) } else { None })
+    clauses
+        .iter()
+        .filter_map(|clause| if let Clause::Decreases(found) = clause { Some(found.measure) } else { None })
 }
 
 /// The name that reveals an opaque `spec`.
@@ -75,7 +77,14 @@ impl Uses {
     fn of_type(&mut self, ty: Type) {
         match ty {
             Type::Struct(name) => _ = self.0.insert(name),
-            Type::Array(element, _) | Type::Buf(element) | Type::Cells(element) | Type::Seq(element) => self.of_type(*element), Type::Scalar(_) | Type::Bool | Type::Unit | Type::Never | Type::Int
+            Type::Array(element, _) | Type::Buf(element) | Type::Cells(element) | Type::Seq(element) => {
+                self.of_type(*element)
+            }
+            Type::Scalar(_)
+            | Type::Bool
+            | Type::Unit
+            | Type::Never
+            | Type::Int
             | Type::Device(_)
             | Type::Address => {}
         }
@@ -88,11 +97,13 @@ impl<'a> Visit<'a> for Uses {
     }
 
     fn visit_clause(&mut self, clause: Clause<'a>) {
-if let Clause::GhostField(field) = clause { self.of_type(field.ty); }
-visit::walk_clause(self, clause);
-}
+        if let Clause::GhostField(field) = clause {
+            self.of_type(field.ty);
+        }
+        visit::walk_clause(self, clause);
+    }
 
-fn visit_param(&mut self, param: Param) {
+    fn visit_param(&mut self, param: Param) {
         self.of_type(param.ty);
     }
 
@@ -146,7 +157,13 @@ fn visit_param(&mut self, param: Param) {
         | Spec::Data(&SpecData { name, .. })
         | Spec::Global(&SpecGlobal { name, .. }) = spec
         {
-            self.0.insert(name); } else if let Spec::Built(node) = spec { self.of_type(node.ty); } else if let Spec::Variant(node) = spec { self.0.insert(node.owner); } visit::walk_spec(self, spec);
+            self.0.insert(name);
+        } else if let Spec::Built(node) = spec {
+            self.of_type(node.ty);
+        } else if let Spec::Variant(node) = spec {
+            self.0.insert(node.owner);
+        }
+        visit::walk_spec(self, spec);
     }
 
     fn visit_datum(&mut self, datum: Datum<'a>) {
@@ -215,19 +232,35 @@ impl<'a> Index<'a> {
         let decls = program.decls;
         let positions = decls.iter().enumerate().map(|(at, &decl)| (name_of(decl), at)).collect();
         let (fields, members, leaves) = Default::default();
-        let mut index = Index { target: program.target, decls, positions, fields, members, leaves,
+        let mut index = Index {
+            target: program.target,
+            decls,
+            positions,
+            fields,
+            members,
+            leaves,
             uses: Vec::new(),
             component: Vec::new(),
             recursive: Vec::new(),
         };
         for &decl in decls {
             if let Decl::Struct(decl) = decl {
-                let ghost = |clause: &Clause| if let Clause::GhostField(&GhostField { span, name, ty }) = *clause { Some(Member { span, name, ty }) } else { None };
-let members: Vec<_> = decl.members.iter().copied().chain(decl.clauses.iter().filter_map(ghost)).collect();
-index.fields.extend(members.iter().enumerate().map(|(at, member)| ((decl.name, member.name), at)));
-let leaves = members.iter().fold(1, |sum: u64, member| sum.saturating_add(index.leaves(member.ty)));
-index.members.insert(decl.name, members);
-index.leaves.insert(decl.name, leaves);
+                let ghost = |clause: &Clause| {
+                    if let Clause::GhostField(&GhostField { span, name, ty }) = *clause {
+                        Some(Member { span, name, ty })
+                    } else {
+                        None
+                    }
+                };
+                let members: Vec<_> =
+                    decl.members.iter().copied().chain(decl.clauses.iter().filter_map(ghost)).collect();
+                index
+                    .fields
+                    .extend(members.iter().enumerate().map(|(at, member)| ((decl.name, member.name), at)));
+                let leaves =
+                    members.iter().fold(1, |sum: u64, member| sum.saturating_add(index.leaves(member.ty)));
+                index.members.insert(decl.name, members);
+                index.leaves.insert(decl.name, leaves);
             }
             index.uses.push(index.used_by(decl, true));
         }
@@ -273,7 +306,8 @@ index.leaves.insert(decl.name, leaves);
         if let Decl::Struct(found) = self.decl(name) { found } else { unreachable!("`{name}` is a struct") }
     }
 
-    pub fn members(&self, ty: Type) -> &[Member] { if let Type::Struct(name) = ty { &self.members[&name] } else { &[] }
+    pub fn members(&self, ty: Type) -> &[Member] {
+        if let Type::Struct(name) = ty { &self.members[&name] } else { &[] }
     }
 
     pub fn data(&self, name: Name) -> &'a Data<'a> {
@@ -291,7 +325,8 @@ index.leaves.insert(decl.name, leaves);
             | Type::Bool
             | Type::Unit
             | Type::Never
-            | Type::Int | Type::Seq(_)
+            | Type::Int
+            | Type::Seq(_)
             | Type::Device(_)
             | Type::Address
             | Type::Array(..)
@@ -322,7 +357,8 @@ index.leaves.insert(decl.name, leaves);
     /// Each member of a cycle that needs a `decreases` and has none.
     pub fn recursion_errors(&self) -> Vec<Diagnostic> {
         let members = self.decls.iter().filter_map(|&decl| Some((decl, contract_of(decl)?)));
-        let members = members.filter(|&(decl, contract)| self.is_recursive(contract.name) && !is_transparent(decl));
+        let members =
+            members.filter(|&(decl, contract)| self.is_recursive(contract.name) && !is_transparent(decl));
         let measured = members.clone().filter(|(_, contract)| decreases(contract.clauses).is_some());
         let measured: FxHashMap<_, _> =
             measured.map(|(_, contract)| (self.cycle(contract.name), contract.name)).collect();
@@ -362,7 +398,10 @@ index.leaves.insert(decl.name, leaves);
             let mut key = engine.key("prove");
             for &at in members {
                 match (self.decls[at], contract_of(self.decls[at])) {
-                    (Decl::Fn(_) | Decl::Lemma(_), Some(Contract { name, params, result, clauses })) if !is_transparent(self.decls[at]) => { let head = Extern {
+                    (Decl::Fn(_) | Decl::Lemma(_), Some(Contract { name, params, result, clauses }))
+                        if !is_transparent(self.decls[at]) =>
+                    {
+                        let head = Extern {
                             span: Default::default(),
                             name,
                             library: false,

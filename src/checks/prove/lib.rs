@@ -39,16 +39,16 @@ mod value;
 mod variants;
 
 pub use declaration::Task;
+pub use drafts::{Draft, identity};
 pub use failure::{Example, Failure, Reason, Sample, Suspect};
 pub use frames::frame_path;
-pub use drafts::{Draft, identity};
 pub use guesser::{Guesser, Inference, Inferred, Kind, Strength, View};
 pub use index::{Index, decreases, name_of, opaque, writes};
 pub use proposals::{Moment, Proposal, Quantity};
 pub use state::Root;
 
-use sysi_ir::{Diagnostic, Name};
 use sysi_ir::tree::checked::Program;
+use sysi_ir::{Diagnostic, Name};
 use sysi_smt::Engine;
 
 /// What proving found, in the order of the declarations.
@@ -70,30 +70,38 @@ impl Findings {
 }
 
 /// What `task` finds of one declaration alone. That proves nothing of the program.
-pub fn prove_one(program: &Program, name: Name, engine: &Engine, inference: Inference, task: Task) -> Findings {
-let index = Index::new(program);
-declaration::prove(&index, index.decl(name), engine, inference, task)
+pub fn prove_one(
+    program: &Program,
+    name: Name,
+    engine: &Engine,
+    inference: Inference,
+    task: Task,
+) -> Findings {
+    let index = Index::new(program);
+    declaration::prove(&index, index.decl(name), engine, inference, task)
 }
 
 /// The loops of a proved program that have no `decreases`, but for which one can be found and proved.
 pub fn measured_loops(program: &Program, engine: &Engine, inference: Inference) -> Findings {
-let index = Index::new(program);
-let each = engine.each("measuring", program.decls, |&decl| declaration::prove(&index, decl, engine, inference, Task::Measure));
-let mut all = Findings::default();
-for findings in each.into_iter().filter(Findings::is_proved) {
-all.inferred.extend(findings.inferred);
-all.measured.extend(findings.measured);
-}
-all
+    let index = Index::new(program);
+    let each = engine.each("measuring", program.decls, |&decl| {
+        declaration::prove(&index, decl, engine, inference, Task::Measure)
+    });
+    let mut all = Findings::default();
+    for findings in each.into_iter().filter(Findings::is_proved) {
+        all.inferred.extend(findings.inferred);
+        all.measured.extend(findings.measured);
+    }
+    all
 }
 
 /// Invariants are inferred for the loops of a function that needs them, or with `infer_all` for every loop.
 pub fn prove(program: &Program, engine: &Engine, inference: Inference, infer_all: bool) -> Findings {
-let (index, task) = (Index::new(program), if infer_all { Task::Show } else { Task::Prove });
-let keys = (engine.caches() && !infer_all).then(|| index.keys(engine));
-let mut all = Findings { diagnostics: index.recursion_errors(), ..Findings::default() };
-all.diagnostics.extend(transparent::errors(&index));
-let work = |at: &usize| {
+    let (index, task) = (Index::new(program), if infer_all { Task::Show } else { Task::Prove });
+    let keys = (engine.caches() && !infer_all).then(|| index.keys(engine));
+    let mut all = Findings { diagnostics: index.recursion_errors(), ..Findings::default() };
+    all.diagnostics.extend(transparent::errors(&index));
+    let work = |at: &usize| {
         let key = keys.as_ref().map(|keys| &keys[*at]);
         let findings = declaration::prove(&index, program.decls[*at], engine, inference, task);
         if let Some(key) = key.filter(|_| findings.failures.is_empty() && findings.diagnostics.is_empty()) {

@@ -7,9 +7,9 @@
 use std::rc::Rc;
 
 use super::calls::invariants;
+use super::drafts::{Draft, identity};
 use super::failure::{Claim, Reason, Suspect};
 use super::frames::{Frame, frame_path};
-use super::drafts::{Draft, identity};
 use super::index::{decreases, writes};
 use super::proposals::Proposal;
 use super::specs::Scope;
@@ -87,9 +87,9 @@ impl<'a> Prover<'a, '_> {
     fn enter_loop(&mut self, node: &'a Loop<'a>) -> Head<'a> {
         let number = self.trace.loops;
         self.trace.loops += 1;
-self.trace.entered.push(identity(node));
+        self.trace.entered.push(identity(node));
         let drafts = self.drafts_of(node);
-self.meet_invariants(node, &drafts, Reason::OnEntry, Span::NONE);
+        self.meet_invariants(node, &drafts, Reason::OnEntry, Span::NONE);
         let (entry, mut frame) = (self.state.clone(), Frame::default());
         let offered =
             self.consult([&entry.variables; 2], |guesser, view| guesser.propose(view, node, number));
@@ -102,7 +102,8 @@ self.meet_invariants(node, &drafts, Reason::OnEntry, Span::NONE);
             self.state.variables.set(slot, value);
             frame.entry(slot).or_default().push(steps);
         }
-        for clause in invariants(node.clauses).chain(invariants(&drafts.clauses)) { let fact = self.scalar(clause.claim, &mut Scope::of_loop(&drafts.before));
+        for clause in invariants(node.clauses).chain(invariants(&drafts.clauses)) {
+            let fact = self.scalar(clause.claim, &mut Scope::of_loop(&drafts.before));
             self.assume(fact);
         }
         let (taken, proposals): (Vec<_>, Vec<_>) = offered
@@ -111,10 +112,17 @@ self.meet_invariants(node, &drafts, Reason::OnEntry, Span::NONE);
             .filter(|(_, proposal)| self.assume_proposal(proposal, &entry))
             .unzip();
         self.meet_proposals(&proposals, &entry, &entry);
-        let measure =
-            self.measured(drafts.measuring(node), &mut Scope::of_body());
-        let head =
-            Head { node, number, entry, variables: self.state.variables.clone(), frame, proposals, drafts, measure };
+        let measure = self.measured(drafts.measuring(node), &mut Scope::of_body());
+        let head = Head {
+            node,
+            number,
+            entry,
+            variables: self.state.variables.clone(),
+            frame,
+            proposals,
+            drafts,
+            measure,
+        };
         self.consult([&head.entry.variables, &head.variables], |guesser, view| {
             guesser.at_head(view, node.span, number, &taken)
         });
@@ -122,29 +130,35 @@ self.meet_invariants(node, &drafts, Reason::OnEntry, Span::NONE);
     }
 
     fn drafts_of(&self, node: &Loop<'a>) -> Drafts<'a> {
-    let clauses: Vec<_> = self.drafts.iter().filter(|it| identity(it.within) == identity(node)).map(|it| it.clause).collect();
-    let value = |(slot, (root, _)): (usize, (&Root, _))| {
-        let (Root::Variable(name) | Root::Global(name)) = *root;
-        Some((Draft::before(name), self.state.variables.get(slot)?.clone()))
-    };
-    let before = self.roots.iter().take_while(|_| !clauses.is_empty()).enumerate().filter_map(value).collect();
-    Drafts { clauses, before }
-}
-
-fn meet_invariants(&mut self, node: &Loop<'a>, drafts: &Drafts<'a>, reason: Reason, site: Span) {
-    let claim = |span| Claim { site, ..Claim::new(Code::Invariant, span, reason, &[]) };
-    // A draft is not assumed after its goal, since a false one would hide the failures of the others.
-    for clause in invariants(&drafts.clauses) {
-        let path = self.state.path;
-        self.oblige_spec(clause.claim, &mut Scope::of_loop(&drafts.before), claim(clause.span));
-        self.state.path = path;
+        let clauses: Vec<_> = self
+            .drafts
+            .iter()
+            .filter(|it| identity(it.within) == identity(node))
+            .map(|it| it.clause)
+            .collect();
+        let value = |(slot, (root, _)): (usize, (&Root, _))| {
+            let (Root::Variable(name) | Root::Global(name)) = *root;
+            Some((Draft::before(name), self.state.variables.get(slot)?.clone()))
+        };
+        let before =
+            self.roots.iter().take_while(|_| !clauses.is_empty()).enumerate().filter_map(value).collect();
+        Drafts { clauses, before }
     }
-    for clause in invariants(node.clauses) {
-        self.oblige_spec(clause.claim, &mut Scope::of_body(), claim(clause.span));
-    }
-}
 
-pub fn leave_loop(&mut self, site: Span) -> Option<Value> {
+    fn meet_invariants(&mut self, node: &Loop<'a>, drafts: &Drafts<'a>, reason: Reason, site: Span) {
+        let claim = |span| Claim { site, ..Claim::new(Code::Invariant, span, reason, &[]) };
+        // A draft is not assumed after its goal, since a false one would hide the failures of the others.
+        for clause in invariants(&drafts.clauses) {
+            let path = self.state.path;
+            self.oblige_spec(clause.claim, &mut Scope::of_loop(&drafts.before), claim(clause.span));
+            self.state.path = path;
+        }
+        for clause in invariants(node.clauses) {
+            self.oblige_spec(clause.claim, &mut Scope::of_body(), claim(clause.span));
+        }
+    }
+
+    pub fn leave_loop(&mut self, site: Span) -> Option<Value> {
         self.close_atomics(self.loops.len(), site);
         self.loops.last_mut().expect("a loop").exits.push(self.state.clone());
         None
@@ -162,9 +176,9 @@ pub fn leave_loop(&mut self, site: Span) -> Option<Value> {
             guesser.after_turn(view, head.number)
         });
         let clauses = head.drafts.measuring(head.node);
-let (clause, new) = (decreases(clauses)?, self.measured(clauses, &mut Scope::of_body()));
-let (goal, claim) = self.falls(clause, &head.measure, &new, site);
-self.oblige(goal, || claim);
+        let (clause, new) = (decreases(clauses)?, self.measured(clauses, &mut Scope::of_body()));
+        let (goal, claim) = self.falls(clause, &head.measure, &new, site);
+        self.oblige(goal, || claim);
         None
     }
 }

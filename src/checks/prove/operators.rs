@@ -41,9 +41,9 @@ impl Prover<'_, '_> {
         let term = if self.is_word(term) { term } else { self.number(term) };
         match (self.is_word(term), to.is_word()) {
             (false, false) => {
-let fits = self.terms.lies_in(term, range_of(to));
-if self.plainly(fits) { term } else { self.terms.wrap(term, to.bits(), to.is_signed()) }
-}
+                let fits = self.terms.lies_in(term, range_of(to));
+                if self.plainly(fits) { term } else { self.terms.wrap(term, to.bits(), to.is_signed()) }
+            }
             (false, true) => self.terms.low_bits(term, to.bits()),
             (true, is_word) => {
                 let resized = self.terms.resize(term, to.bits(), false);

@@ -4,9 +4,9 @@
 //! Ownership leaves no other name for it, and each index is proved to be in bounds.
 
 use super::failure::{Claim, Reason};
+use super::specs::Scope;
 use super::state::{Prover, Root};
 use super::value::Value;
-use super::specs::Scope;
 use sysi_ir::tree::checked::{Place, Spec};
 use sysi_ir::{Code, Span, Type};
 use sysi_smt::{Op, Term};
@@ -68,28 +68,38 @@ impl<'a> Prover<'a, '_> {
     }
 
     /// The place of a `ghost-set`.
-#[expect(clippy::wildcard_enum_match_arm, reason = "the validator allows no other")]
-pub fn ghost_location(&mut self, place: Spec<'a>, scope: &mut Scope) -> Location {
-    let (span, whole) = (place.span(), |slot| Location { start: Start::Slot(slot), steps: Vec::new() });
-    let mut operand = |prover: &mut Self, spec: Spec<'a>| {
-        let value = prover.scalar(spec, scope);
-        (spec.span(), prover.number(value))
-    };
-    let (base, step) = match place {
-        Spec::Var(variable) => return whole(self.slot(Root::Variable(variable.name))),
-        Spec::Global(global) => return whole(self.slot(Root::Global(global.name))),
-        Spec::Get(node) => (node.base, Step::Element { span, container: node.base.span(), index: operand(self, node.index) }),
-        Spec::Slice(node) => (node.base, Step::Slice { span, container: node.base.span(), ends: [node.lo, node.hi].map(|end| operand(self, end)) }),
-        Spec::Field(node) => {
-            let Value::Struct(owner, _) = self.spec(node.base, scope) else { unreachable!("a struct") };
-            (node.base, Step::Field(self.index.field(owner, node.name), span))
-        }
-        _ => unreachable!("a place"),
-    };
-    self.ghost_location(base, scope).then(step)
-}
+    #[expect(clippy::wildcard_enum_match_arm, reason = "the validator allows no other")]
+    pub fn ghost_location(&mut self, place: Spec<'a>, scope: &mut Scope) -> Location {
+        let (span, whole) = (place.span(), |slot| Location { start: Start::Slot(slot), steps: Vec::new() });
+        let mut operand = |prover: &mut Self, spec: Spec<'a>| {
+            let value = prover.scalar(spec, scope);
+            (spec.span(), prover.number(value))
+        };
+        let (base, step) = match place {
+            Spec::Var(variable) => return whole(self.slot(Root::Variable(variable.name))),
+            Spec::Global(global) => return whole(self.slot(Root::Global(global.name))),
+            Spec::Get(node) => (
+                node.base,
+                Step::Element { span, container: node.base.span(), index: operand(self, node.index) },
+            ),
+            Spec::Slice(node) => (
+                node.base,
+                Step::Slice {
+                    span,
+                    container: node.base.span(),
+                    ends: [node.lo, node.hi].map(|end| operand(self, end)),
+                },
+            ),
+            Spec::Field(node) => {
+                let Value::Struct(owner, _) = self.spec(node.base, scope) else { unreachable!("a struct") };
+                (node.base, Step::Field(self.index.field(owner, node.name), span))
+            }
+            _ => unreachable!("a place"),
+        };
+        self.ghost_location(base, scope).then(step)
+    }
 
-fn start_of(&mut self, location: &Location) -> Value {
+    fn start_of(&mut self, location: &Location) -> Value {
         match &location.start {
             Start::Slot(slot) => self.load(*slot),
             Start::Value(value) => value.clone(),

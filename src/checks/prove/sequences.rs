@@ -19,14 +19,20 @@ const MOST_FACTORS: i128 = 8;
 const MOST_CONSTANT_FACTORS: i128 = 1024;
 
 impl<'a> Prover<'a, '_> {
-    pub fn spec_built(&mut self, &SpecBuilt { span, op, ty, operands }: &SpecBuilt<'a>, scope: &mut Scope) -> Value {
+    pub fn spec_built(
+        &mut self,
+        &SpecBuilt { span, op, ty, operands }: &SpecBuilt<'a>,
+        scope: &mut Scope,
+    ) -> Value {
         let mut values: Vec<_> = operands.iter().map(|&operand| self.spec(operand, scope)).collect();
         let element = ty.element().unwrap_or(ty);
         match (op, &values[..]) {
             (SpecOp::Zero, _) | (SpecOp::SeqOf, []) => Value::zero(self.terms, self.index, ty),
             (SpecOp::New | SpecOp::SeqOf, _) => {
                 for (at, value) in values.iter_mut().enumerate() {
-                    *value = value.clone().passed_as(self.terms, self.index.members(ty).get(at).map_or(element, |it| it.ty));
+                    *value = value
+                        .clone()
+                        .passed_as(self.terms, self.index.members(ty).get(at).map_or(element, |it| it.ty));
                 }
                 Value::aggregate(self.terms, ty, values).passed_as(self.terms, ty)
             }
@@ -35,7 +41,8 @@ impl<'a> Prover<'a, '_> {
                 rest.iter().fold(first, |so_far, next| self.joined(&so_far, next))
             }
             (SpecOp::Update, [row, index, value]) => {
-                let (row, value) = (row.clone().passed_as(self.terms, ty), value.clone().passed_as(self.terms, element));
+                let (row, value) =
+                    (row.clone().passed_as(self.terms, ty), value.clone().passed_as(self.terms, element));
                 self.updated(span, &row, index.term(), &value)
             }
             (SpecOp::Count, [row, value]) => {
@@ -55,7 +62,11 @@ impl<'a> Prover<'a, '_> {
         let elements = front.elements().zip(back.elements(), &mut |array, more| {
             let zero = self.terms.int(0);
             let only = self.terms.select(more, zero);
-            if is_single { self.terms.update(array, start, only) } else { self.terms.spliced(array, start, end, more) }
+            if is_single {
+                self.terms.update(array, start, only)
+            } else {
+                self.terms.spliced(array, start, end, more)
+            }
         });
         let whole = Value::Buffer(end, elements.into());
         if self.unfolder.prefixes.contains(front) {
@@ -84,11 +95,16 @@ impl<'a> Prover<'a, '_> {
             Value::Unit => Term::TRUE,
             Value::Leaf(leaf) => self.terms.eq(*leaf, b.term()),
             Value::Struct(owner, fields) => {
-                let (variants, tag) = (self.index.structure(*owner).attributes.variants, fields.iter().next().map(|_| self.member(a, 0)));
+                let (variants, tag) = (
+                    self.index.structure(*owner).attributes.variants,
+                    fields.iter().next().map(|_| self.member(a, 0)),
+                );
                 let each = (0..fields.iter().count()).map(|at| {
                     let both = [a, b].map(|whole| self.member(whole, at));
                     let same = self.alike(span, both.each_ref());
-                    let Some((variant, tag)) = Variant::of_member(variants, at).zip(tag.as_ref()) else { return same };
+                    let Some((variant, tag)) = Variant::of_member(variants, at).zip(tag.as_ref()) else {
+                        return same;
+                    };
                     let code = self.terms.int(variant.code);
                     let is_there = self.terms.eq(tag.term(), code);
                     self.terms.implies(is_there, same)
@@ -99,7 +115,10 @@ impl<'a> Prover<'a, '_> {
             Value::Array(..) | Value::Buffer(..) => {
                 let Some(index) = self.next_binder(span, Sort::Int) else { return Term::TRUE };
                 let (zero, [length, other]) = (self.terms.int(0), [a, b].map(|row| row.length(self.terms)));
-                let (ends, both) = ([self.terms.le(zero, index), self.terms.lt(index, length)], [a, b].map(|row| row.element(self.terms, index)));
+                let (ends, both) = (
+                    [self.terms.le(zero, index), self.terms.lt(index, length)],
+                    [a, b].map(|row| row.element(self.terms, index)),
+                );
                 self.unfolder.binders.push(index);
                 let (inside, same) = (self.terms.all(ends), self.alike(span, both.each_ref()));
                 self.unfolder.binders.pop();
@@ -113,7 +132,8 @@ impl<'a> Prover<'a, '_> {
     /// Every count of one type of element is the same function, whatever its operands simplify to.
     fn count(&mut self, span: Span, element: Type, row: &Value, value: &Value) -> Term {
         if !self.unfolder.counts.contains_key(&element) {
-            let [row, value] = [Type::Seq(element.interned()), element].map(|ty| Value::build(self.index, ty, 0, &mut |sort, _| self.terms.fresh(sort)));
+            let [row, value] = [Type::Seq(element.interned()), element]
+                .map(|ty| Value::build(self.index, ty, 0, &mut |sort, _| self.terms.fresh(sort)));
             let (index, ends) = (self.terms.bound(0, Sort::Int), [self.terms.int(0), row.length(self.terms)]);
             let each = row.element(self.terms, index);
             let is_it = self.apart(vec![index], |prover| prover.alike(span, [&each, &value]));
@@ -133,9 +153,14 @@ impl<'a> Prover<'a, '_> {
             self.unfolder.binders.extend(variable);
             variable.unwrap_or_else(|| self.terms.zero(sort))
         });
-        let ([here, there], [length, other]) = (both.map(|row| self.count(span, element, row, &value)), both.map(|row| row.length(self.terms)));
+        let ([here, there], [length, other]) =
+            (both.map(|row| self.count(span, element, row, &value)), both.map(|row| row.length(self.terms)));
         let each = self.terms.eq(here, there);
-        let all = self.unfolder.binders.drain(outer..).rfold(each, |body, variable| self.terms.forall(variable, body, &[]));
+        let all = self
+            .unfolder
+            .binders
+            .drain(outer..)
+            .rfold(each, |body, variable| self.terms.forall(variable, body, &[]));
         self.note_hard(span, all);
         let same_length = self.terms.eq(length, other);
         self.terms.and(same_length, all)
@@ -147,7 +172,9 @@ impl<'a> Prover<'a, '_> {
         self.note_hazard(span, Undefined::Exponent, is_defined);
         let most = if self.terms.is_const(base) { MOST_CONSTANT_FACTORS } else { MOST_FACTORS };
         let power = self.terms.power(base, exponent);
-        let Some(count) = self.terms.as_small_int(exponent).filter(|count| (0..=most).contains(count)) else { return power };
+        let Some(count) = self.terms.as_small_int(exponent).filter(|count| (0..=most).contains(count)) else {
+            return power;
+        };
         let product = (0..count).fold(one, |product, _| self.terms.mul(product, base));
         // Another power of this base may have an exponent that turns out to be this one.
         let equation = self.terms.eq(power, product);

@@ -37,7 +37,10 @@ impl Scope {
 
     /// In a body, with these names too.
     pub fn of_loop(names: &[(Name, Value)]) -> Scope {
-        Scope { names: names.iter().map(|(name, value)| (*name, value.clone(), value.clone())).collect(), ..Scope::of_body() }
+        Scope {
+            names: names.iter().map(|(name, value)| (*name, value.clone(), value.clone())).collect(),
+            ..Scope::of_body()
+        }
     }
 
     pub fn of_struct(value: Value) -> Scope {
@@ -161,8 +164,11 @@ impl<'a> Prover<'a, '_> {
                     self.note_hazard(binary.span, Undefined::Divisor, divides);
                 }
                 let result = self.total_binary(binary.op, a, b);
-if binary.op == Op::Mul { self.note_hard(binary.span, result); }
-result }
+                if binary.op == Op::Mul {
+                    self.note_hard(binary.span, result);
+                }
+                result
+            }
             Spec::Unary(unary) => {
                 let operand = self.scalar(unary.operand, scope);
                 self.unary(unary.op, operand)
@@ -186,7 +192,7 @@ result }
             }
             Spec::Variant(variant) => return self.spec_variant(variant, scope),
             Spec::Built(node) => return self.spec_built(node, scope),
-Spec::Kept(kept) => self.scalar(kept.claim, scope),
+            Spec::Kept(kept) => self.scalar(kept.claim, scope),
             Spec::Quantified(quantified) => self.spec_quantified(quantified, scope),
         })
     }
@@ -253,9 +259,9 @@ Spec::Kept(kept) => self.scalar(kept.claim, scope),
     fn spec_quantified(&mut self, quantified: &SpecQuantified<'a>, scope: &mut Scope) -> Term {
         let (low, high) = (self.scalar(quantified.lo, scope), self.scalar(quantified.hi, scope));
         let Some(variable) = self.next_binder(quantified.span, Sort::Int) else {
-return if quantified.quantifier == Quantifier::Sum { low } else { Term::TRUE };
-};
-let (above, below) = (self.terms.le(low, variable), self.terms.lt(variable, high));
+            return if quantified.quantifier == Quantifier::Sum { low } else { Term::TRUE };
+        };
+        let (above, below) = (self.terms.le(low, variable), self.terms.lt(variable, high));
         let (inside, empty) = (self.terms.and(above, below), self.terms.le(high, low));
         scope.names.push((quantified.index, Value::Leaf(variable), Value::Leaf(variable)));
         self.unfolder.binders.push(variable);
@@ -263,24 +269,26 @@ let (above, below) = (self.terms.le(low, variable), self.terms.lt(variable, high
         self.unfolder.binders.pop();
         scope.names.pop();
         if quantified.quantifier == Quantifier::Sum {
-let (in_order, sum, zero) = (self.terms.le(low, high), self.terms.total(variable, claim, [low, high]), self.terms.int(0));
-return if self.plainly(in_order) { sum } else { self.terms.ite(in_order, sum, zero) };
-}
-let exists = quantified.quantifier == Quantifier::Exists;
+            let (in_order, sum, zero) =
+                (self.terms.le(low, high), self.terms.total(variable, claim, [low, high]), self.terms.int(0));
+            return if self.plainly(in_order) { sum } else { self.terms.ite(in_order, sum, zero) };
+        }
+        let exists = quantified.quantifier == Quantifier::Exists;
         let claim = if exists { self.terms.not(claim) } else { claim };
         let body = self.terms.implies(inside, claim);
         let all = if empty == Term::TRUE { Term::TRUE } else { self.terms.forall(variable, body, &[]) };
         self.note_hard(quantified.span, all);
-if exists { self.terms.not(all) } else { all } }
+        if exists { self.terms.not(all) } else { all }
+    }
 
-/// The variable for a quantifier here, unless they nest too deep.
-pub fn next_binder(&mut self, span: Span, sort: Sort) -> Option<Term> {
-if self.unfolder.binders.len() == Terms::LEVELS {
-self.limit(span, format!("quantifiers nest more than {} deep", Terms::LEVELS));
-return None;
-}
-Some(self.terms.bound(self.unfolder.binders.len(), sort))
-}
+    /// The variable for a quantifier here, unless they nest too deep.
+    pub fn next_binder(&mut self, span: Span, sort: Sort) -> Option<Term> {
+        if self.unfolder.binders.len() == Terms::LEVELS {
+            self.limit(span, format!("quantifiers nest more than {} deep", Terms::LEVELS));
+            return None;
+        }
+        Some(self.terms.bound(self.unfolder.binders.len(), sort))
+    }
 
     /// A statement for every value of the enclosing quantifiers' variables.
     pub fn closed(&mut self, statement: Term) -> Term {
@@ -303,5 +311,4 @@ Some(self.terms.bound(self.unfolder.binders.len(), sort))
         let path = guards.iter().fold(self.state.path, |path, &guard| self.facts.assume(path, guard));
         self.facts.entails(self.terms, path, claim)
     }
-
-    }
+}

@@ -9,9 +9,9 @@ use std::rc::Rc;
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
+use super::drafts::Draft;
 use super::failure::{Claim, Suspect};
 use super::functions::Functions;
-use super::drafts::Draft;
 use super::guesser::Guesser;
 use super::index::{Contract, Index};
 use super::loops::OpenLoop;
@@ -180,7 +180,7 @@ impl<'a> Prover<'a, '_> {
             self.session.span = claim.span;
         }
         let path = self.revealed_path();
-match self.session.closes(self.terms, self.facts, path, goal) {
+        match self.session.closes(self.terms, self.facts, path, goal) {
             // What it took products to show is too costly to show again.
             Ok(true) if has_product(self.terms, goal, 4) => self.assume(goal),
             Ok(true) => {}
@@ -189,7 +189,9 @@ match self.session.closes(self.terms, self.facts, path, goal) {
                 self.trace.open.push(Open {
                     number: self.trace.obligations,
                     claim: claim.clone(),
-                    path, goal, turn,
+                    path,
+                    goal,
+                    turn,
                     hazards: Vec::new(),
                 });
                 self.assume(goal);
@@ -199,13 +201,15 @@ match self.session.closes(self.terms, self.facts, path, goal) {
     }
 
     /// Notes the place of the quantifier or the products that a term is made of, for a goal that stays undecided.
-pub fn note_hard(&mut self, span: Span, term: Term) {
-for &part in [term].iter().chain(self.terms.args(term)) {
-if matches!(self.terms.op(part), sysi_smt::Op::Product | sysi_smt::Op::Forall) { self.trace.hard.entry(part).or_insert(span); }
-}
-}
+    pub fn note_hard(&mut self, span: Span, term: Term) {
+        for &part in [term].iter().chain(self.terms.args(term)) {
+            if matches!(self.terms.op(part), sysi_smt::Op::Product | sysi_smt::Op::Forall) {
+                self.trace.hard.entry(part).or_insert(span);
+            }
+        }
+    }
 
-pub fn limit(&mut self, span: Span, message: String) {
+    pub fn limit(&mut self, span: Span, message: String) {
         self.trace.errors.push(Diagnostic::error(Code::Limit, span, message));
     }
 

@@ -35,15 +35,44 @@ impl<'a> Visit<'a> for Obstacle<'_, 'a> {
                 _ => Some(format!("a call of `{}`, which is not transparent", call.callee)),
             },
             Expr::Loop(_) => Some("a loop".into()),
-            Expr::Allocate(_) | Expr::Free(_) | Expr::Displace(_) | Expr::DmaAddress(_) | Expr::MmioRead(_) | Expr::MmioWrite(_) | Expr::Atomic(_) => Some("an effect".into()),
-            Expr::Int(_) | Expr::Bool(_) | Expr::Var(_) | Expr::Move(_) | Expr::Read(_) | Expr::Len(_) | Expr::Let(_) | Expr::Set(_) | Expr::Replace(_) | Expr::Do(_) | Expr::Discard(_) | Expr::If(_) | Expr::Break(_) | Expr::Continue(_) | Expr::Return(_) | Expr::Binary(_) | Expr::Unary(_) | Expr::Logic(_) | Expr::Convert(_) | Expr::New(_) | Expr::Zero(_) | Expr::SuchThat(_) | Expr::Prove(_) => None,
+            Expr::Allocate(_)
+            | Expr::Free(_)
+            | Expr::Displace(_)
+            | Expr::DmaAddress(_)
+            | Expr::MmioRead(_)
+            | Expr::MmioWrite(_)
+            | Expr::Atomic(_) => Some("an effect".into()),
+            Expr::Int(_)
+            | Expr::Bool(_)
+            | Expr::Var(_)
+            | Expr::Move(_)
+            | Expr::Read(_)
+            | Expr::Len(_)
+            | Expr::Let(_)
+            | Expr::Set(_)
+            | Expr::Replace(_)
+            | Expr::Do(_)
+            | Expr::Discard(_)
+            | Expr::If(_)
+            | Expr::Break(_)
+            | Expr::Continue(_)
+            | Expr::Return(_)
+            | Expr::Binary(_)
+            | Expr::Unary(_)
+            | Expr::Logic(_)
+            | Expr::Convert(_)
+            | Expr::New(_)
+            | Expr::Zero(_)
+            | Expr::SuchThat(_)
+            | Expr::Prove(_) => None,
         };
         self.1 = self.1.take().or(found.map(|what| (expr.span(), what)));
         visit::walk_expr(self, expr);
     }
 
     fn visit_place(&mut self, place: Place<'a>) {
-        self.1 = self.1.take().or(matches!(place, Place::Global(_)).then(|| (place.span(), "a variable that is not its own".into())));
+        self.1 = self.1.take().or(matches!(place, Place::Global(_))
+            .then(|| (place.span(), "a variable that is not its own".into())));
         visit::walk_place(self, place);
     }
 }
@@ -62,8 +91,11 @@ fn obstacle<'a>(index: &Index<'a>, decl: Decl<'a>) -> Option<(Span, String)> {
 
 /// Each function that is marked as transparent, and cannot be.
 pub fn errors(index: &Index) -> impl Iterator<Item = Diagnostic> {
-    let obstacles = index.decls.iter().filter(|&&decl| is_transparent(decl)).filter_map(|&decl| obstacle(index, decl));
-    obstacles.map(|(span, what)| Diagnostic::error(Code::Type, span, format!("a transparent function cannot have {what}")))
+    let obstacles =
+        index.decls.iter().filter(|&&decl| is_transparent(decl)).filter_map(|&decl| obstacle(index, decl));
+    obstacles.map(|(span, what)| {
+        Diagnostic::error(Code::Type, span, format!("a transparent function cannot have {what}"))
+    })
 }
 
 impl<'a> Prover<'a, '_> {
@@ -74,20 +106,27 @@ impl<'a> Prover<'a, '_> {
         if !is_seen || obstacle(self.index, decl).is_some() || !self.may_expand(call) {
             return None;
         }
-        let (state, obligations, assumptions) = (self.state.clone(), self.trace.obligations, self.trace.assumptions.len());
+        let (state, obligations, assumptions) =
+            (self.state.clone(), self.trace.obligations, self.trace.assumptions.len());
         let (roots, returns) = (take(&mut self.roots), self.returns.replace(Vec::new()));
         let (own, was_rehearsal) = (self.own.take(), replace(&mut self.is_rehearsal, true));
         self.state.variables = Default::default();
-        function.params.iter().zip(args).for_each(|(param, arg)| self.declare(Root::Variable(param.name), param.ty, arg.clone()));
+        function
+            .params
+            .iter()
+            .zip(args)
+            .for_each(|(param, arg)| self.declare(Root::Variable(param.name), param.ty, arg.clone()));
         let entry = replace(&mut self.entry, self.state.variables.clone());
         let last = self.apart(self.unfolder.binders.clone(), |prover| prover.run(function.body));
         let mut ends = replace(&mut self.returns, returns).unwrap_or_default();
         ends.extend(last.map(|value| (self.state.clone(), value)));
         let result = ends.pop().map(|(last, value)| {
             self.state = last;
-            ends.into_iter().rfold(value, |later, (state, value)| self.join(state, function.result, [value, later]))
+            ends.into_iter()
+                .rfold(value, |later, (state, value)| self.join(state, function.result, [value, later]))
         });
-        (self.state, self.roots, self.entry, self.own, self.is_rehearsal) = (state, roots, entry, own, was_rehearsal);
+        (self.state, self.roots, self.entry, self.own, self.is_rehearsal) =
+            (state, roots, entry, own, was_rehearsal);
         self.trace.obligations = obligations;
         self.trace.assumptions.truncate(assumptions);
         result
@@ -101,7 +140,8 @@ impl<'a> Prover<'a, '_> {
         }
         let numbers = args.iter().zip(callee.params).filter(|(_, param)| param.ty.scalar().is_some());
         numbers.for_each(|(arg, param)| arg.integers(self.index, param.ty, &mut integers));
-        let mut conditions: Vec<Term> = integers.into_iter().map(|(term, range)| self.terms.lies_in(term, range)).collect();
+        let mut conditions: Vec<Term> =
+            integers.into_iter().map(|(term, range)| self.terms.lies_in(term, range)).collect();
         let mut scope = Scope::of_call(callee.params, args, args, Value::Unit);
         let outer_guards = replace(&mut self.unfolder.outer_guards, self.unfolder.guards.len());
         conditions.extend(requires(callee.clauses).map(|clause| self.scalar(clause.claim, &mut scope)));

@@ -27,7 +27,9 @@ pub enum Value {
 pub type Change = ([Term; 2], Interval);
 
 /// A sequence may be longer than any buffer.
-fn lengths(ty: Type) -> Interval { if let Type::Seq(_) = ty { Interval::new(0, i128::MAX) } else { LENGTHS } }
+fn lengths(ty: Type) -> Interval {
+    if let Type::Seq(_) = ty { Interval::new(0, i128::MAX) } else { LENGTHS }
+}
 
 pub fn range_of(scalar: Scalar) -> Interval {
     Interval::new(scalar.least(), scalar.greatest())
@@ -41,7 +43,8 @@ pub fn sort_of(ty: Type) -> (Sort, Interval) {
         Type::Scalar(scalar) => (Sort::Int, range_of(scalar)),
         Type::Unit
         | Type::Never
-        | Type::Int | Type::Seq(_)
+        | Type::Int
+        | Type::Seq(_)
         | Type::Device(_)
         | Type::Address
         | Type::Struct(_)
@@ -123,7 +126,8 @@ impl Value {
             | Type::Bool
             | Type::Unit
             | Type::Never
-            | Type::Int | Type::Seq(_)
+            | Type::Int
+            | Type::Seq(_)
             | Type::Device(_)
             | Type::Address
             | Type::Array(..)
@@ -288,7 +292,9 @@ impl Value {
     /// This value as a parameter of type `ty` sees it: an array may stand for a buffer.
     pub fn passed_as(self, terms: &mut Terms, ty: Type) -> Value {
         match (self, ty) {
-            (Value::Array(length, elements), Type::Buf(_) | Type::Seq(_)) => Value::Buffer(terms.int(length), elements),
+            (Value::Array(length, elements), Type::Buf(_) | Type::Seq(_)) => {
+                Value::Buffer(terms.int(length), elements)
+            }
             (value, _) => value,
         }
     }

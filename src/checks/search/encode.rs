@@ -43,7 +43,7 @@ fn shape(terms: &Terms, assertions: &[Term]) -> Shape {
         match (terms.op(term), terms.sort(term)) {
             (Op::ToSigned | Op::ToUnsigned | Op::FromInt, _) => shape.conversions = true,
             (Op::Apply(_), _) => shape.sums |= needs_axioms(terms, term),
-(Op::Forall, _) => shape.quantifiers = true,
+            (Op::Forall, _) => shape.quantifiers = true,
             (Op::Shifted | Op::Spliced, _) => shape.slices = true,
             (Op::Ult | Op::Slt, _) | (Op::Sum | Op::Product, Sort::Bits(_)) => shape.word_order = true,
             (Op::Div | Op::Mod | Op::Sdiv | Op::Srem, Sort::Bits(_)) | (_, Sort::Bits(65..)) => {
@@ -57,8 +57,8 @@ fn shape(terms: &Terms, assertions: &[Term]) -> Shape {
 
 /// The last assertion denies the goal. A first try leaves out what is slow when that is false.
 pub fn attempts(terms: &Terms, assertions: &[Term], is_first_try: bool) -> Vec<Attempt> {
-let is_about_sums = shape(terms, &assertions[assertions.len().saturating_sub(1)..]).sums;
-let shape = shape(terms, assertions);
+    let is_about_sums = shape(terms, &assertions[assertions.len().saturating_sub(1)..]).sums;
+    let shape = shape(terms, assertions);
     let ground: &[(Words, u64)] = match shape {
         Shape { conversions: true, .. } => &[(Words::Integers, 20), (Words::Linked, 50), (Words::Exact, 50)],
         Shape { word_division: true, .. } => &[(Words::Exact, 1), (Words::Integers, 50), (Words::Exact, 100)],
@@ -67,24 +67,36 @@ let shape = shape(terms, assertions);
     };
     let attempt = |words, quantifiers, share| {
         let faithful = words == Words::Exact && (quantifiers || !shape.quantifiers);
-        Attempt { encoding: Encoding { words, quantifiers }, share, faithful, thorough: false, preliminary: false }
+        Attempt {
+            encoding: Encoding { words, quantifiers },
+            share,
+            faithful,
+            thorough: false,
+            preliminary: false,
+        }
     };
     let divisor = if shape.quantifiers { 2 } else { 1 };
     let mut attempts: Vec<_> =
         ground.iter().map(|&(words, share)| attempt(words, false, share.div_ceil(divisor))).collect();
     if shape.sums {
-let thorough: Vec<_> = attempts.iter().map(|&it| Attempt { thorough: true, ..it }).collect();
-attempts.iter_mut().for_each(|it| (it.preliminary, it.share) = (true, it.share.div_ceil(2)));
-attempts.extend(thorough.into_iter().filter(|_| is_about_sums || !is_first_try));
-}
-if shape.quantifiers && !is_first_try { attempts.extend(shape.conversions.then(|| attempt(Words::Linked, true, 50)));
+        let thorough: Vec<_> = attempts.iter().map(|&it| Attempt { thorough: true, ..it }).collect();
+        attempts.iter_mut().for_each(|it| (it.preliminary, it.share) = (true, it.share.div_ceil(2)));
+        attempts.extend(thorough.into_iter().filter(|_| is_about_sums || !is_first_try));
+    }
+    if shape.quantifiers && !is_first_try {
+        attempts.extend(shape.conversions.then(|| attempt(Words::Linked, true, 50)));
         attempts.push(attempt(Words::Exact, true, if shape.conversions { 25 } else { 100 }));
     }
     attempts
 }
 
 /// The axioms that make up for what the encoding hides.
-pub fn axioms(terms: &mut Terms, Attempt { encoding, thorough, .. }: Attempt, assertions: &[Term], observed: &[Term]) -> Vec<Axiom> {
+pub fn axioms(
+    terms: &mut Terms,
+    Attempt { encoding, thorough, .. }: Attempt,
+    assertions: &[Term],
+    observed: &[Term],
+) -> Vec<Axiom> {
     let shape = shape(terms, assertions);
     let mut closure = Closure {
         terms,
@@ -101,23 +113,24 @@ pub fn axioms(terms: &mut Terms, Attempt { encoding, thorough, .. }: Attempt, as
         met: FxHashSet::default(),
         quantifiers: Vec::new(),
         reads: FxHashMap::default(),
-instances: FxHashSet::default(),
-sums: Sums::default(), derived: Vec::new(),
-seeks_instances: true,
-};
-closure.sums.is_thorough = thorough;
-for round in 0..INSTANCE_ROUNDS + usize::from(thorough) {
+        instances: FxHashSet::default(),
+        sums: Sums::default(),
+        derived: Vec::new(),
+        seeks_instances: true,
+    };
+    closure.sums.is_thorough = thorough;
+    for round in 0..INSTANCE_ROUNDS + usize::from(thorough) {
+        closure.saturate();
+        if thorough && round < 2 {
+            closure.count_elements();
+            closure.compare_sums();
+        }
+        for (quantifier, trigger) in closure.quantifiers.clone() {
+            closure.instantiate(quantifier, &trigger);
+        }
+    }
     closure.saturate();
-    if thorough && round < 2 {
-        closure.count_elements();
-        closure.compare_sums();
-    }
-    for (quantifier, trigger) in closure.quantifiers.clone() {
-        closure.instantiate(quantifier, &trigger);
-    }
-}
-closure.saturate();
-closure.stated
+    closure.stated
 }
 
 struct Closure<'a> {
@@ -131,12 +144,12 @@ struct Closure<'a> {
     met: FxHashSet<Term>,
     quantifiers: Vec<(Term, Trigger)>,
     reads: FxHashMap<Term, Vec<Term>>,
-instances: FxHashSet<(Term, Term)>,
-sums: Sums,
-/// The sums and powers of the axiom at hand.
-derived: Vec<Term>,
-/// Whether the reads that are met now ask for instances.
-seeks_instances: bool,
+    instances: FxHashSet<(Term, Term)>,
+    sums: Sums,
+    /// The sums and powers of the axiom at hand.
+    derived: Vec<Term>,
+    /// Whether the reads that are met now ask for instances.
+    seeks_instances: bool,
 }
 
 impl Closure<'_> {
@@ -148,72 +161,74 @@ impl Closure<'_> {
     }
 
     fn instance(&mut self, quantifier: Term, value: Term) {
-    if self.instances.len() >= MOST_INSTANCES || !self.instances.insert((quantifier, value)) {
-        return;
-    }
-    let Some(body) = self.terms.instance(quantifier, value) else { return };
-    // Only the instance is looked at, and not its quantifier again.
-    self.stated.push(Axiom::Instance(quantifier, value));
-    self.work.push((body, true));
-    // A `permutation` of structs has a variable for each field.
-    if self.terms.op(body) == Op::Forall {
-        triggers(self.terms, body).iter().for_each(|trigger| self.instantiate(body, trigger));
-    }
-}
-
-fn instantiate(&mut self, quantifier: Term, trigger: &Trigger) {
-    for read in self.reads.get(&trigger.family).cloned().unwrap_or_default() {
-        trigger.solve(self.terms, read).into_iter().for_each(|value| self.instance(quantifier, value));
-    }
-}
-
-fn reads_of(terms: &mut Terms, reads: &FxHashMap<Term, Vec<Term>>, array: Term) -> Vec<Term> {
-    let variable = terms.bound(0, Sort::Int);
-    let any = terms.select(array, variable);
-    family(terms, any).and_then(|family| reads.get(&family).cloned()).unwrap_or_default()
-}
-
-/// Takes what is said of all counts for the elements that the query reads.
-fn count_elements(&mut self) {
-    for quantifier in self.quantifiers.iter().map(|it| it.0).collect::<IndexSet<_>>() {
-        for array in counted_in(self.terms, quantifier) {
-            let reads = Closure::reads_of(self.terms, &self.reads, array);
-            reads.into_iter().take(MOST_COUNTED).for_each(|element| self.instance(quantifier, element));
+        if self.instances.len() >= MOST_INSTANCES || !self.instances.insert((quantifier, value)) {
+            return;
+        }
+        let Some(body) = self.terms.instance(quantifier, value) else { return };
+        // Only the instance is looked at, and not its quantifier again.
+        self.stated.push(Axiom::Instance(quantifier, value));
+        self.work.push((body, true));
+        // A `permutation` of structs has a variable for each field.
+        if self.terms.op(body) == Op::Forall {
+            triggers(self.terms, body).iter().for_each(|trigger| self.instantiate(body, trigger));
         }
     }
-    self.saturate();
-}
 
-fn compare_sums(&mut self) {
-    let reads = &self.reads;
-    self.sums.compare(self.terms, |terms, array| {
-        Closure::reads_of(terms, reads, array).into_iter().map(|read| terms.arg(read, 1)).collect()
-    });
-    self.saturate();
-}
-
-fn saturate(&mut self) {
-    self.walk();
-    while let chosen @ [_, ..] = &self.sums.take()[..] {
-        for &(axiom, seeks_instances) in chosen {
-            let Some([each, conclusion]) = self.terms.sum_axiom(axiom) else { continue };
-            self.stated.push(Axiom::Sums(axiom));
-            // The sums in it have been described already, so only its summands are looked at.
-            let parts = self.terms.reachable(&[conclusion]).into_iter();
-            let is_own = |&part: &Term| self.terms.ends(part).is_some() || self.terms.as_power(part).is_some();
-            self.derived = parts.filter(is_own).collect();
-            self.work.push((conclusion, true));
-            self.walk();
-            self.derived.clear();
-            self.seeks_instances = seeks_instances;
-            self.work.push((each, false));
-            self.walk();
-            self.seeks_instances = true;
+    fn instantiate(&mut self, quantifier: Term, trigger: &Trigger) {
+        for read in self.reads.get(&trigger.family).cloned().unwrap_or_default() {
+            trigger.solve(self.terms, read).into_iter().for_each(|value| self.instance(quantifier, value));
         }
     }
-}
 
-fn walk(&mut self) { while let Some((term, positive)) = self.work.pop() {
+    fn reads_of(terms: &mut Terms, reads: &FxHashMap<Term, Vec<Term>>, array: Term) -> Vec<Term> {
+        let variable = terms.bound(0, Sort::Int);
+        let any = terms.select(array, variable);
+        family(terms, any).and_then(|family| reads.get(&family).cloned()).unwrap_or_default()
+    }
+
+    /// Takes what is said of all counts for the elements that the query reads.
+    fn count_elements(&mut self) {
+        for quantifier in self.quantifiers.iter().map(|it| it.0).collect::<IndexSet<_>>() {
+            for array in counted_in(self.terms, quantifier) {
+                let reads = Closure::reads_of(self.terms, &self.reads, array);
+                reads.into_iter().take(MOST_COUNTED).for_each(|element| self.instance(quantifier, element));
+            }
+        }
+        self.saturate();
+    }
+
+    fn compare_sums(&mut self) {
+        let reads = &self.reads;
+        self.sums.compare(self.terms, |terms, array| {
+            Closure::reads_of(terms, reads, array).into_iter().map(|read| terms.arg(read, 1)).collect()
+        });
+        self.saturate();
+    }
+
+    fn saturate(&mut self) {
+        self.walk();
+        while let chosen @ [_, ..] = &self.sums.take()[..] {
+            for &(axiom, seeks_instances) in chosen {
+                let Some([each, conclusion]) = self.terms.sum_axiom(axiom) else { continue };
+                self.stated.push(Axiom::Sums(axiom));
+                // The sums in it have been described already, so only its summands are looked at.
+                let parts = self.terms.reachable(&[conclusion]).into_iter();
+                let is_own =
+                    |&part: &Term| self.terms.ends(part).is_some() || self.terms.as_power(part).is_some();
+                self.derived = parts.filter(is_own).collect();
+                self.work.push((conclusion, true));
+                self.walk();
+                self.derived.clear();
+                self.seeks_instances = seeks_instances;
+                self.work.push((each, false));
+                self.walk();
+                self.seeks_instances = true;
+            }
+        }
+    }
+
+    fn walk(&mut self) {
+        while let Some((term, positive)) = self.work.pop() {
             if self.derived.contains(&term) || !self.visited.insert((term, positive)) {
                 continue;
             }
@@ -256,7 +271,7 @@ fn walk(&mut self) { while let Some((term, positive)) = self.work.pop() {
         }
         let subject = key(self.terms, term);
         self.sums.meet(self.terms, term);
-if let Some(family) = family(self.terms, subject).filter(|_| self.seeks_instances) {
+        if let Some(family) = family(self.terms, subject).filter(|_| self.seeks_instances) {
             self.reads.entry(family).or_default().push(subject);
         }
         let is_digit = op == Op::Mod && self.terms.op(self.terms.arg(term, 0)) == Op::Div;

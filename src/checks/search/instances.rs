@@ -60,17 +60,18 @@ pub fn triggers(terms: &mut Terms, quantifier: Term) -> Vec<Trigger> {
         let Some(family) = family(terms, term) else { continue };
         for (position, argument) in terms.owned_args(term).into_iter().enumerate() {
             if terms.sort(argument) != Sort::Int || terms.sort(variable) != Sort::Int {
-let trigger = Trigger { family, position, line: None };
-triggers.extend((argument == variable && !triggers.contains(&trigger)).then_some(trigger));
-continue;
-}
-let mut sum = flattened(terms, argument);
+                let trigger = Trigger { family, position, line: None };
+                triggers.extend((argument == variable && !triggers.contains(&trigger)).then_some(trigger));
+                continue;
+            }
+            let mut sum = flattened(terms, argument);
             let Some(at) = sum.monomials.iter().position(|(monomial, _)| *monomial == variable) else {
                 continue;
             };
             let factor = sum.monomials.remove(at).1;
             let rest = terms.sum(Sort::Int, sum);
-let trigger = Trigger { family, position, line: Some((factor, rest)) }; if terms.is_closed(rest) && !triggers.contains(&trigger) {
+            let trigger = Trigger { family, position, line: Some((factor, rest)) };
+            if terms.is_closed(rest) && !triggers.contains(&trigger) {
                 triggers.push(trigger);
             }
         }
@@ -80,9 +81,11 @@ let trigger = Trigger { family, position, line: Some((factor, rest)) }; if terms
 
 /// The distance from `variable` at which a term reads all of its arrays, if that is one and is not 0.
 pub fn offset_of_reads(terms: &mut Terms, variable: Term, term: Term) -> Option<Term> {
-    let is_read = |&part: &Term| terms.op(part) == Op::Select && terms.depends_on(terms.arg(part, 1), variable);
+    let is_read =
+        |&part: &Term| terms.op(part) == Op::Select && terms.depends_on(terms.arg(part, 1), variable);
     let reads: Vec<_> = terms.reachable(&[term]).into_iter().filter(is_read).collect();
-    let offsets: FxHashSet<_> = reads.into_iter().map(|read| terms.sub(terms.arg(read, 1), variable)).collect();
+    let offsets: FxHashSet<_> =
+        reads.into_iter().map(|read| terms.sub(terms.arg(read, 1), variable)).collect();
     let only = offsets.iter().copied().next().filter(|_| offsets.len() == 1)?;
     (terms.is_closed(only) && terms.as_small_int(only) != Some(0)).then_some(only)
 }
@@ -92,7 +95,8 @@ pub fn counted_in(terms: &Terms, quantifier: Term) -> Vec<Term> {
     let variable = terms.arg(quantifier, 0);
     let counts = terms.reachable(&[quantifier]).into_iter();
     let counts = counts.filter(|&sum| terms.ends(sum).is_some() && terms.args(sum)[2..].contains(&variable));
-    let holds_it = |&array: &Term| terms.sort(array) == terms.sort(variable).nested(1) && terms.is_closed(array);
+    let holds_it =
+        |&array: &Term| terms.sort(array) == terms.sort(variable).nested(1) && terms.is_closed(array);
     counts.flat_map(|sum| terms.args(sum).iter().copied().filter(holds_it)).collect()
 }
 
@@ -100,8 +104,10 @@ impl Trigger {
     /// The value of the variable at which this is `ground`, a closed term of its family.
     pub fn solve(&self, terms: &mut Terms, ground: Term) -> Option<Term> {
         let argument = *terms.args(ground).get(self.position)?;
-let Some((factor, rest)) = self.line.as_ref().filter(|_| terms.sort(argument) == Sort::Int) else { return Some(argument) };
-let scaled = terms.sub(argument, *rest);
+        let Some((factor, rest)) = self.line.as_ref().filter(|_| terms.sort(argument) == Sort::Int) else {
+            return Some(argument);
+        };
+        let scaled = terms.sub(argument, *rest);
         let mut sum = flattened(terms, scaled);
         if sum.monomials.iter().any(|(_, coefficient)| coefficient % factor != Int::ZERO) {
             let factor = terms.int(factor.clone());

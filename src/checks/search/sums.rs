@@ -41,12 +41,19 @@ pub fn needs_axioms(terms: &Terms, term: Term) -> bool {
 /// The arguments of a call that are zero outside a sequence, and so are equal if the sequences are.
 fn padded(terms: &Terms, term: Term) -> impl Iterator<Item = (usize, Term)> {
     let args = if matches!(terms.op(term), Op::Apply(_)) { terms.args(term) } else { &[] };
-    let is_padded = |arg: Term| terms.op(arg) == Op::Filled || terms.matches(arg, Op::Spliced).is_some_and(|[under]| terms.op(under) == Op::Filled);
+    let is_padded = |arg: Term| {
+        terms.op(arg) == Op::Filled
+            || terms.matches(arg, Op::Spliced).is_some_and(|[under]| terms.op(under) == Op::Filled)
+    };
     args.iter().copied().enumerate().filter(move |&(_, arg)| is_padded(arg))
 }
 
 fn range(terms: &mut Terms, term: Term, depth: u32) -> Interval {
-    let inside = if depth == 0 { Interval::ALL } else { terms.range_from_parts(term, &mut |terms, part| range(terms, part, depth - 1)) };
+    let inside = if depth == 0 {
+        Interval::ALL
+    } else {
+        terms.range_from_parts(term, &mut |terms, part| range(terms, part, depth - 1))
+    };
     inside.meet(terms.evident_range(term))
 }
 
@@ -83,9 +90,15 @@ impl Sums {
         } else {
             for (position, array) in padded(terms, term).collect::<Vec<_>>() {
                 let known = self.sequences.entry((terms.op(term), position)).or_default();
-                let others: Vec<_> = known.iter().copied().filter(|&other| other != array).take(MOST_COMPARED).collect();
+                let others: Vec<_> =
+                    known.iter().copied().filter(|&other| other != array).take(MOST_COMPARED).collect();
                 known.push(array);
-                others.into_iter().filter(|_| self.is_thorough).collect::<Vec<_>>().into_iter().for_each(|other| self.try_out(SumAxiom::Arrays(other, array)));
+                others
+                    .into_iter()
+                    .filter(|_| self.is_thorough)
+                    .collect::<Vec<_>>()
+                    .into_iter()
+                    .for_each(|other| self.try_out(SumAxiom::Arrays(other, array)));
             }
         }
     }
@@ -107,7 +120,9 @@ impl Sums {
             for exponent in (1..=MOST_STEPS).filter(|_| terms.is_const(base)).collect::<Vec<_>>() {
                 let exponent = terms.int(exponent);
                 let known = terms.power(base, exponent);
-                [SumAxiom::Step(known), SumAxiom::Powers(power, known), SumAxiom::Powers(known, power)].into_iter().for_each(|it| self.choose(it));
+                [SumAxiom::Step(known), SumAxiom::Powers(power, known), SumAxiom::Powers(known, power)]
+                    .into_iter()
+                    .for_each(|it| self.choose(it));
             }
         }
         self.powers.push(power);
@@ -131,15 +146,21 @@ impl Sums {
     }
 
     fn describe(&mut self, terms: &mut Terms, sum: Term) {
-        let Some(ends @ [lo, hi]) = terms.ends(sum).filter(|_| self.chosen.len() < MOST_AXIOMS) else { return };
+        let Some(ends @ [lo, hi]) = terms.ends(sum).filter(|_| self.chosen.len() < MOST_AXIOMS) else {
+            return;
+        };
         let (zero, index) = (terms.int(0), terms.bound(0, Sort::Int));
         let Some(summand) = terms.summand(sum, index).filter(|_| self.described.insert(sum)) else { return };
         self.split(terms, sum);
         if terms.is_closed(summand) {
             return self.choose(SumAxiom::Equal(sum, summand));
         }
-        let arrays: Vec<_> = terms.args(sum).iter().copied().filter(|&arg| !terms.sort(arg).is_scalar()).collect();
-        let built = arrays.iter().copied().find(|&array| matches!(terms.op(array), Op::Store | Op::Spliced | Op::Shifted | Op::Ite));
+        let arrays: Vec<_> =
+            terms.args(sum).iter().copied().filter(|&arg| !terms.sort(arg).is_scalar()).collect();
+        let built = arrays
+            .iter()
+            .copied()
+            .find(|&array| matches!(terms.op(array), Op::Store | Op::Spliced | Op::Shifted | Op::Ite));
         let Some(array) = built else {
             let through = arrays.into_iter().find_map(|array| Some((array, terms.definition(array)?)));
             if let Some((array, same)) = through {
@@ -156,7 +177,11 @@ impl Sums {
             _ => &[1],
         };
         let part = |terms: &mut Terms, at: usize| {
-            let is_alike = |terms: &Terms, arg: Term| terms.op(arg) == op && !terms.sort(arg).is_scalar() && places.iter().all(|&place| terms.arg(arg, place) == args[place]);
+            let is_alike = |terms: &Terms, arg: Term| {
+                terms.op(arg) == op
+                    && !terms.sort(arg).is_scalar()
+                    && places.iter().all(|&place| terms.arg(arg, place) == args[place])
+            };
             changed(terms, sum, |terms, arg| is_alike(terms, arg).then(|| terms.arg(arg, at)))
         };
         match op {
@@ -177,10 +202,16 @@ impl Sums {
             _ => {
                 let (under, source, [start, end]) = (part(terms, 0), part(terms, 3), [args[1], args[2]]);
                 let back = terms.neg(start);
-                let mut pieces = vec![([lo, start], under, zero), ([start, end], source, back), ([end, hi], under, zero)];
+                let mut pieces =
+                    vec![([lo, start], under, zero), ([start, end], source, back), ([end, hi], under, zero)];
                 // The sum may also start or stop inside the part that was replaced, or lie beside it.
                 if hi != end || lo != zero {
-                    pieces.extend([(ends, under, zero), (ends, source, back), ([start, hi], source, back), ([lo, end], source, back)]);
+                    pieces.extend([
+                        (ends, under, zero),
+                        (ends, source, back),
+                        ([start, hi], source, back),
+                        ([lo, end], source, back),
+                    ]);
                 }
                 for (piece, other, shift) in pieces.into_iter().filter(|([from, to], ..)| from != to) {
                     self.equate(terms, sum, piece, other, shift);
@@ -223,7 +254,8 @@ impl Sums {
         let family = terms.with_ends(sum, [zero, zero]);
         let known = self.bases.entry(family).or_default();
         known.insert(sum);
-        let others: IndexSet<_> = [zero].into_iter().chain(known.iter().flat_map(|&it| terms.args(it)[..2].to_vec())).collect();
+        let others: IndexSet<_> =
+            [zero].into_iter().chain(known.iter().flat_map(|&it| terms.args(it)[..2].to_vec())).collect();
         for end in terms.ends(sum).into_iter().flatten() {
             if !terms.is_const(end) {
                 self.steps(terms, sum, end, STEPS);
@@ -248,13 +280,16 @@ impl Sums {
         let bases: Vec<Term> = self.bases.values().flatten().copied().collect();
         for &sum in bases.iter().take(3 * MOST_COMPARED) {
             let ([lo, hi], arrays) = (terms.ends(sum).expect("a sum"), terms.owned_args(sum));
-            let is_never_negative = terms.summand(sum, index).is_some_and(|summand| range(terms, summand, 6).lo >= 0);
+            let is_never_negative =
+                terms.summand(sum, index).is_some_and(|summand| range(terms, summand, 6).lo >= 0);
             self.try_out(SumAxiom::AtMost(sum, zero));
             if !is_never_negative {
                 self.try_out(SumAxiom::AtMost(zero, sum));
             }
             let array = arrays.iter().find(|&&arg| !terms.sort(arg).is_scalar());
-            for at in array.map_or(Vec::new(), |&array| indices_read(terms, array)).into_iter().take(MOST_COMPARED) {
+            for at in
+                array.map_or(Vec::new(), |&array| indices_read(terms, array)).into_iter().take(MOST_COMPARED)
+            {
                 let next = terms.offset(at, 1);
                 self.steps(terms, sum, next, 1);
                 for ends in [[lo, at], [next, hi]] {
@@ -266,11 +301,15 @@ impl Sums {
         }
         let sums: IndexSet<Term> = self.written.iter().chain(&bases).copied().collect();
         let sums: Vec<_> = sums.into_iter().take(2 * MOST_COMPARED).collect();
-        let scalars = |terms: &Terms, sum: Term| -> Vec<Term> { terms.args(sum)[2..].iter().copied().filter(|&arg| terms.sort(arg).is_scalar()).collect() };
+        let scalars = |terms: &Terms, sum: Term| -> Vec<Term> {
+            terms.args(sum)[2..].iter().copied().filter(|&arg| terms.sort(arg).is_scalar()).collect()
+        };
         for (&a, &b) in sums.iter().flat_map(|a| sums.iter().map(move |b| (a, b))) {
             let beside = terms.with_ends(a, terms.ends(b).expect("a sum"));
             // Counts of different values have little to do with each other.
-            if beside == b || terms.op(a) == terms.op(b) && scalars(terms, a) != scalars(terms, b) && sums.len() > 4 {
+            if beside == b
+                || terms.op(a) == terms.op(b) && scalars(terms, a) != scalars(terms, b) && sums.len() > 4
+            {
                 continue;
             }
             for a in [a, beside].into_iter().filter(|&it| it < b || it != a) {

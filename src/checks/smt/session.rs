@@ -175,7 +175,7 @@ impl<'e> Session<'e> {
             match answer.inspect_err(|_| self.process = None)? {
                 Verdict::Proved => return Ok(Verdict::Proved),
                 Verdict::Refuted(model) if attempt.preliminary => candidate = Some(model),
-Verdict::Refuted(mut model) => {
+                Verdict::Refuted(mut model) => {
                     // A model of an abstraction counts only if it meets the real assertions.
                     if attempt.faithful && hidden.is_empty()
                         || assertions.iter().all(|&term| model.truth(terms, term) == Some(true))

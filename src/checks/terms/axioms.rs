@@ -70,8 +70,10 @@ impl Terms {
             Axiom::Instance(quantifier, value) => {
                 self.instance(quantifier, value).map(|body| self.implies(quantifier, body))
             }
-            Axiom::Sums(axiom) => self.sum_axiom(axiom).map(|[each, conclusion]| self.implies(each, conclusion)),
-Axiom::Witness(quantifier) => self.witness(quantifier).map(|body| self.implies(body, quantifier)),
+            Axiom::Sums(axiom) => {
+                self.sum_axiom(axiom).map(|[each, conclusion]| self.implies(each, conclusion))
+            }
+            Axiom::Witness(quantifier) => self.witness(quantifier).map(|body| self.implies(body, quantifier)),
         }
     }
 
@@ -335,7 +337,9 @@ Axiom::Witness(quantifier) => self.witness(quantifier).map(|body| self.implies(b
         if let (Op::And | Op::Xor, &[x, y]) = (op, &operands[..]) {
             let ones = self.int(mask(self.width(a)));
             for (ones_if, other) in [(x, y), (y, x)] {
-                if self.possible_ones(ones_if) == mask(self.width(a)) && matches!(self.op(ones_if), Op::Sum | Op::FromInt | Op::SignExtend | Op::Ite) {
+                if self.possible_ones(ones_if) == mask(self.width(a))
+                    && matches!(self.op(ones_if), Op::Sum | Op::FromInt | Op::SignExtend | Op::Ite)
+                {
                     let (ones_if, other) = (self.unsigned(ones_if), self.unsigned(other));
                     let result = if op == Op::And { other } else { self.sub(ones, other) };
                     let (is_full, follows) = (self.eq(ones_if, ones), self.eq(value, result));

@@ -105,7 +105,8 @@ impl Terms {
             return None;
         }
         let values = [&[index], &self.args(sum)[2..]].concat().into_iter().enumerate();
-        let pairs: Vec<_> = values.map(|(at, value)| (self.placeholder(at, self.sort(value)), value)).collect();
+        let pairs: Vec<_> =
+            values.map(|(at, value)| (self.placeholder(at, self.sort(value)), value)).collect();
         Some(Substitution::new(pairs).apply(self, shape))
     }
 
@@ -118,7 +119,8 @@ impl Terms {
             SumAxiom::Equal(a, b) => self.compared([a, b], Terms::eq)?,
             SumAxiom::AtMost(a, b) => self.compared([a, b], Terms::le)?,
             SumAxiom::Differ(a, b, at) => {
-                let [lo, hi] = self.ends(a).filter(|&ends| self.ends(b) == Some(ends) && self.is_closed(at))?;
+                let [lo, hi] =
+                    self.ends(a).filter(|&ends| self.ends(b) == Some(ends) && self.is_closed(at))?;
                 let (here, there) = (self.summand(a, index)?, self.summand(b, index)?);
                 let (mine, other) = (self.summand(a, at)?, self.summand(b, at)?);
                 let cases = [self.eq(index, at), self.eq(here, there)];
@@ -133,7 +135,8 @@ impl Terms {
             SumAxiom::Powers(a, b) => (Term::TRUE, self.powers(a, b)?),
             SumAxiom::Arrays(a, b) => {
                 let are_arrays = matches!(self.sort(a), Sort::Array(..)) && self.sort(a) == self.sort(b);
-                let [x, y] = (are_arrays && self.is_closed(a) && self.is_closed(b)).then(|| [a, b].map(|it| self.select(it, index)))?;
+                let [x, y] = (are_arrays && self.is_closed(a) && self.is_closed(b))
+                    .then(|| [a, b].map(|it| self.select(it, index)))?;
                 (self.eq(x, y), self.eq(a, b))
             }
         };
@@ -167,7 +170,11 @@ impl Terms {
     }
 
     /// The index runs over the first of the two that is a sum.
-    fn compared(&mut self, both: [Term; 2], compare: fn(&mut Terms, Term, Term) -> Term) -> Option<(Term, Term)> {
+    fn compared(
+        &mut self,
+        both: [Term; 2],
+        compare: fn(&mut Terms, Term, Term) -> Term,
+    ) -> Option<(Term, Term)> {
         let (index, [lo, hi]) = (self.bound(0, Sort::Int), self.ends(both[0]).or(self.ends(both[1]))?);
         let (length, passed, mut conditions) = (self.sub(hi, lo), self.sub(index, lo), vec![self.le(lo, hi)]);
         let mut side = |term: Term| {
@@ -190,7 +197,15 @@ impl Terms {
         let cases = [
             (vec![self.le(zero, base), self.le(zero, exponent)], self.le(zero, power)),
             (vec![self.le(one, base), self.le(zero, exponent)], self.le(one, power)),
-            (vec![self.le(one, base), self.eq(base, its_base), self.le(zero, lower), self.lt(lower, exponent)], self.le(next, power)),
+            (
+                vec![
+                    self.le(one, base),
+                    self.eq(base, its_base),
+                    self.le(zero, lower),
+                    self.lt(lower, exponent),
+                ],
+                self.le(next, power),
+            ),
         ];
         let facts = cases.map(|(conditions, fact)| {
             let applies = self.all(conditions);

@@ -264,7 +264,8 @@ impl Terms {
             declared: FxHashMap::default(),
             results: FxHashMap::default(),
             definitions: FxHashMap::default(),
-            witnesses: FxHashMap::default(),shapes: Default::default(),
+            witnesses: FxHashMap::default(),
+            shapes: Default::default(),
             is_plain: false,
             written: None,
         };

@@ -225,7 +225,8 @@ impl Layouts {
             | Type::Bool
             | Type::Unit
             | Type::Never
-            | Type::Int | Type::Seq(_)
+            | Type::Int
+            | Type::Seq(_)
             | Type::Device(_)
             | Type::Address
             | Type::Buf(_)
@@ -247,7 +248,8 @@ impl Layouts {
             | Type::Bool
             | Type::Unit
             | Type::Never
-            | Type::Int | Type::Seq(_)
+            | Type::Int
+            | Type::Seq(_)
             | Type::Device(_)
             | Type::Address) => self.width(scalar).bytes(),
         }
@@ -268,7 +270,8 @@ impl Layouts {
             | Type::Bool
             | Type::Unit
             | Type::Never
-            | Type::Int | Type::Seq(_)
+            | Type::Int
+            | Type::Seq(_)
             | Type::Device(_)
             | Type::Address) => self.size(scalar),
         }
@@ -281,7 +284,8 @@ impl Layouts {
             Type::Bool => Width::U8,
             Type::Unit
             | Type::Never
-            | Type::Int | Type::Seq(_)
+            | Type::Int
+            | Type::Seq(_)
             | Type::Device(_)
             | Type::Address
             | Type::Struct(_)
@@ -307,7 +311,8 @@ impl Layouts {
             Type::Bool
             | Type::Unit
             | Type::Never
-            | Type::Int | Type::Seq(_)
+            | Type::Int
+            | Type::Seq(_)
             | Type::Device(_)
             | Type::Address
             | Type::Buf(_)
@@ -334,7 +339,8 @@ impl Layouts {
             | Type::Bool
             | Type::Unit
             | Type::Never
-            | Type::Int | Type::Seq(_)
+            | Type::Int
+            | Type::Seq(_)
             | Type::Device(_)
             | Type::Address
             | Type::Buf(_)
@@ -369,7 +375,8 @@ impl Layouts {
             | Type::Bool
             | Type::Unit
             | Type::Never
-            | Type::Int | Type::Seq(_)
+            | Type::Int
+            | Type::Seq(_)
             | Type::Address
             | Type::Struct(_)
             | Type::Array(..)
@@ -387,7 +394,8 @@ impl Layouts {
             | Type::Bool
             | Type::Unit
             | Type::Never
-            | Type::Int | Type::Seq(_)
+            | Type::Int
+            | Type::Seq(_)
             | Type::Device(_)
             | Type::Address => 0,
         }
@@ -403,7 +411,8 @@ impl Layouts {
             | Type::Bool
             | Type::Unit
             | Type::Never
-            | Type::Int | Type::Seq(_)
+            | Type::Int
+            | Type::Seq(_)
             | Type::Device(_)
             | Type::Address => 1,
         }

@@ -233,7 +233,7 @@ impl Terminal for Type {
             Type::Buf(element) => Sexp::list(vec![Sexp::symbol("buf"), element.write()]),
             Type::Cells(element) => Sexp::list(vec![Sexp::symbol("cells"), element.write()]),
             Type::Seq(element) => Sexp::list(vec![Sexp::symbol("seq"), element.write()]),
-Type::Device(name) => Sexp::list(vec![Sexp::symbol("device"), name.write()]),
+            Type::Device(name) => Sexp::list(vec![Sexp::symbol("device"), name.write()]),
             Type::Scalar(scalar) => scalar.write(),
             named @ (Type::Bool | Type::Unit | Type::Never | Type::Int | Type::Address | Type::Struct(_)) => {
                 Sexp::symbol(&named.to_string())
@@ -248,7 +248,7 @@ Type::Device(name) => Sexp::list(vec![Sexp::symbol("device"), name.write()]),
             (Some("buf"), [_, element]) => Some(Type::Buf(inner(element)?)),
             (Some("cells"), [_, element]) => Some(Type::Cells(inner(element)?)),
             (Some("seq"), [_, element]) => Some(Type::Seq(inner(element)?)),
-(Some("device"), [_, name]) => name.name().map(Type::Device),
+            (Some("device"), [_, name]) => name.name().map(Type::Device),
             _ if node.word()? == "#address" => Some(Type::Address),
             _ => Type::builtin(node.word()?).or(node.name().map(Type::Struct)),
         }

@@ -228,7 +228,11 @@ impl Type {
 
     /// The elements of an array, a buffer or a sequence.
     pub fn row(self) -> Option<&'static Type> {
-        if let Type::Array(element, _) | Type::Buf(element) | Type::Seq(element) = self { Some(element) } else { None }
+        if let Type::Array(element, _) | Type::Buf(element) | Type::Seq(element) = self {
+            Some(element)
+        } else {
+            None
+        }
     }
 
     /// The type that a value of this one has in a specification.
@@ -256,7 +260,7 @@ impl fmt::Display for Type {
             Type::Array(element, length) => write!(f, "(array {element} {length})"),
             Type::Buf(element) => write!(f, "(buf {element})"),
             Type::Cells(element) => write!(f, "(cells {element})"),
-Type::Seq(element) => write!(f, "(seq {element})"),
+            Type::Seq(element) => write!(f, "(seq {element})"),
         }
     }
 }

@@ -59,9 +59,13 @@ pub fn print(program: &Program, constants: &[(Name, Type, Datum)], sources: &Sou
                 Clause::Ensures(&Ensures { claim: Spec::Kept(kept), .. }) => {
                     format!("ensures of `{}`: {text}", kept.root)
                 }
-                Clause::Requires(_) | Clause::Ensures(_) | Clause::Invariant(_) | Clause::Decreases(_) | Clause::GhostField(_) | Clause::Opaque(_) | Clause::Transparent(_) => {
-                    text
-                }
+                Clause::Requires(_)
+                | Clause::Ensures(_)
+                | Clause::Invariant(_)
+                | Clause::Decreases(_)
+                | Clause::GhostField(_)
+                | Clause::Opaque(_)
+                | Clause::Transparent(_) => text,
             }
         };
         let lines = clauses.iter().map(line).collect::<IndexSet<_>>().into_iter();
@@ -214,7 +218,8 @@ fn constant(types: &mut Types, name: &str, ty: Type, datum: Datum, value: &str) 
         | Type::Bool
         | Type::Unit
         | Type::Never
-        | Type::Int | Type::Seq(_)
+        | Type::Int
+        | Type::Seq(_)
         | Type::Device(_)
         | Type::Address
         | Type::Struct(_)

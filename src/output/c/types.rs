@@ -46,9 +46,13 @@ impl<'l> Types<'l> {
             Type::Device(_) => "device".into(),
             // C does not tell a word from an unsigned integer.
             Type::Scalar(scalar) if !scalar.is_signed() => format!("u{}", scalar.bits()),
-            Type::Scalar(_) | Type::Bool | Type::Unit | Type::Never | Type::Int | Type::Seq(_) | Type::Address => {
-                ty.to_string()
-            }
+            Type::Scalar(_)
+            | Type::Bool
+            | Type::Unit
+            | Type::Never
+            | Type::Int
+            | Type::Seq(_)
+            | Type::Address => ty.to_string(),
         }
     }
 
@@ -96,7 +100,8 @@ impl<'l> Types<'l> {
             | Type::Bool
             | Type::Unit
             | Type::Never
-            | Type::Int | Type::Seq(_)
+            | Type::Int
+            | Type::Seq(_)
             | Type::Device(_)
             | Type::Address
             | Type::Buf(_)
@@ -128,7 +133,8 @@ impl<'l> Types<'l> {
             | Type::Bool
             | Type::Unit
             | Type::Never
-            | Type::Int | Type::Seq(_)
+            | Type::Int
+            | Type::Seq(_)
             | Type::Device(_)
             | Type::Address
             | Type::Struct(_)

@@ -101,7 +101,7 @@ fn execute(session: &mut Session, reporter: &mut Reporter, command: &Command, st
             return run::run(session, reporter, &inputs.files, simulation, stats);
         }
         Command::Test { inputs, testing } => return test::run(session, reporter, &inputs.files, testing),
-Command::Sim { executable, simulation } => {
+        Command::Sim { executable, simulation } => {
             return run::sim(session, reporter, executable, simulation);
         }
         Command::Report(inputs) => report::run(session, &inputs.files, reporter.format)?,

@@ -44,10 +44,13 @@ pub fn run(session: &mut Session, files: &[PathBuf], format: Format) -> Step<()>
         (
             "termination",
             "Termination",
-            termination(&program, &if is_proved { session.measured_loops(&program).measured } else { Vec::new() })
-                .into_iter()
-                .map(|(name, ending)| ends(session, name, is_proved.then_some(ending)))
-                .collect(),
+            termination(
+                &program,
+                &if is_proved { session.measured_loops(&program).measured } else { Vec::new() },
+            )
+            .into_iter()
+            .map(|(name, ending)| ends(session, name, is_proved.then_some(ending)))
+            .collect(),
         ),
         (
             "stack",

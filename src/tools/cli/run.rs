@@ -119,7 +119,12 @@ fn read_image(path: &Path) -> Result<Vec<u8>, Diagnostic> {
     }
 }
 
-pub(super) fn simulate(session: &Session, program: &Program, how: &Simulation, counts_each: bool) -> Step<sim::Outcome> {
+pub(super) fn simulate(
+    session: &Session,
+    program: &Program,
+    how: &Simulation,
+    counts_each: bool,
+) -> Step<sim::Outcome> {
     let config = sim::Config {
         platform: Some(session.cx.options.platform).filter(|&platform| platform != Default::default()),
         limit: how.limit,

@@ -56,10 +56,14 @@ pub fn run(session: &mut Session, reporter: &mut Reporter, files: &[PathBuf], ho
         let Decl::Fn(function) = *decl else { continue };
         let (kind, name, failure) = match (tests.get(&function.span), how.random) {
             (Some(&name), _) if name.as_str().contains(&how.filter) => match is_compiled {
-                true => ("test", name, compiled(session, reporter, files, (name, function.span), &how.simulation)),
+                true => {
+                    ("test", name, compiled(session, reporter, files, (name, function.span), &how.simulation))
+                }
                 false => ("test", name, interpreted(&program, function)),
             },
-            (None, Some(count)) if is_worth_trying(function) && function.name.as_str().contains(&how.filter) => {
+            (None, Some(count))
+                if is_worth_trying(function) && function.name.as_str().contains(&how.filter) =>
+            {
                 ("fn", function.name, random(session, &program, function, count, how.seed))
             }
             _ => continue,
@@ -82,7 +86,11 @@ fn is_worth_trying(function: &Fn) -> bool {
 }
 
 fn unchecked(count: u64) -> String {
-    if count == 0 { String::new() } else { format!("; {count} evaluations of a specification had no definite value") }
+    if count == 0 {
+        String::new()
+    } else {
+        format!("; {count} evaluations of a specification had no definite value")
+    }
 }
 
 fn interpreted(program: &Program, test: &Fn) -> Verdict {
@@ -93,16 +101,29 @@ fn interpreted(program: &Program, test: &Fn) -> Verdict {
     world.flush();
     Err(Some(match ended {
         Ok(_) | Err(Halt::Exit(0)) => return Ok(format!("ok{}", unchecked(world.unchecked))),
-        Err(Halt::Exit(status)) => Diagnostic::error(Code::Trap, test.span, format!("the test exits with status {status}")),
+        Err(Halt::Exit(status)) => {
+            Diagnostic::error(Code::Trap, test.span, format!("the test exits with status {status}"))
+        }
         Err(Halt::OutOfFuel) => Diagnostic::error(Code::Trap, test.span, "the test runs for too long"),
-        Err(Halt::Trap(error)) if error.code == Code::Trap => error.note("`--compiled` runs a test on the simulator"),
+        Err(Halt::Trap(error)) if error.code == Code::Trap => {
+            error.note("`--compiled` runs a test on the simulator")
+        }
         Err(Halt::Trap(error)) if test.span.contains(error.span) => error,
         Err(Halt::Trap(error)) => error.label(test.span, "in this test"),
     }))
 }
 
-fn compiled(outer: &Session, reporter: &mut Reporter, files: &[PathBuf], (name, span): (Name, Span), how: &Simulation) -> Verdict {
-    let (storage, options) = (Storage::default(), Options { tests: Tests::Compiled(name.to_string()), ..outer.cx.options.clone() });
+fn compiled(
+    outer: &Session,
+    reporter: &mut Reporter,
+    files: &[PathBuf],
+    (name, span): (Name, Span),
+    how: &Simulation,
+) -> Verdict {
+    let (storage, options) = (
+        Storage::default(),
+        Options { tests: Tests::Compiled(name.to_string()), ..outer.cx.options.clone() },
+    );
     let mut session = Session::new(&storage, options, Default::default(), outer.checks.clone());
     session.linking = outer.linking.clone();
     let ended = session.load(files).and_then(|unit| session.build(unit)).and_then(|built| {
@@ -110,9 +131,14 @@ fn compiled(outer: &Session, reporter: &mut Reporter, files: &[PathBuf], (name, 
     });
     let verdict = match ended.map(|outcome| outcome.status) {
         Ok(Ok(0)) => Ok("ok".to_owned()),
-        Ok(Ok(status)) => match usize::from(status).checked_sub(FIRST_EXPECTATION).and_then(|at| session.cx.expectations.borrow().get_index(at).copied()) {
+        Ok(Ok(status)) => match usize::from(status)
+            .checked_sub(FIRST_EXPECTATION)
+            .and_then(|at| session.cx.expectations.borrow().get_index(at).copied())
+        {
             Some(span) => Err(Some(Diagnostic::error(Code::Expect, span, "this is false"))),
-            None => Err(Some(Diagnostic::error(Code::Trap, span, format!("the test exits with status {status}")))),
+            None => {
+                Err(Some(Diagnostic::error(Code::Trap, span, format!("the test exits with status {status}"))))
+            }
         },
         Ok(Err(fault)) => Err(Some(fault.diagnostic)),
         Err(_) => Err(None),
@@ -125,13 +151,29 @@ fn compiled(outer: &Session, reporter: &mut Reporter, files: &[PathBuf], (name, 
 fn random(session: &Session, program: &Program, function: &Fn, count: u64, seed: u64) -> Verdict {
     let (name, outcome) = (function.name, try_at_random(program, function, count, seed));
     if let Some((error, inputs)) = outcome.failure {
-        let note = if inputs.is_empty() { format!("`{name}` fails here") } else { format!("the smallest input found on which `{name}` fails: {inputs}") };
+        let note = if inputs.is_empty() {
+            format!("`{name}` fails here")
+        } else {
+            format!("the smallest input found on which `{name}` fails: {inputs}")
+        };
         return Err(Some(session.cx.with_askers(name, error.note(note))));
     } else if outcome.passed == 0 && count > 0 {
-        let why = if outcome.abandoned == 0 { "no input that meets its `requires` was found" } else { "no call of it came to an end" };
-        session.cx.report(Diagnostic::warning(Code::Unproved, function.span, format!("`{name}` was not tested, since {why}")));
+        let why = if outcome.abandoned == 0 {
+            "no input that meets its `requires` was found"
+        } else {
+            "no call of it came to an end"
+        };
+        session.cx.report(Diagnostic::warning(
+            Code::Unproved,
+            function.span,
+            format!("`{name}` was not tested, since {why}"),
+        ));
         return Ok(NOT_TESTED.into());
     }
-    let abandoned = if outcome.abandoned == 0 { String::new() } else { format!("; {} more did not come to an end", outcome.abandoned) };
+    let abandoned = if outcome.abandoned == 0 {
+        String::new()
+    } else {
+        format!("; {} more did not come to an end", outcome.abandoned)
+    };
     Ok(format!("ok on {} inputs{abandoned}{}", outcome.passed, unchecked(outcome.unchecked)))
 }

@@ -1,6 +1,9 @@
 //! What the compiler itself says about a document: its errors, and the types that it infers.
 
-use lsp_types::{CodeAction, CodeActionKind, DiagnosticRelatedInformation, DiagnosticSeverity, Location, NumberOrString, TextEdit, WorkspaceEdit};
+use lsp_types::{
+    CodeAction, CodeActionKind, DiagnosticRelatedInformation, DiagnosticSeverity, Location, NumberOrString,
+    TextEdit, WorkspaceEdit,
+};
 use rustc_hash::FxHashMap;
 
 use super::document::{Document, uri_of};
@@ -64,12 +67,18 @@ pub fn diagnostics(document: &Document, setup: &Setup, with_proofs: bool) -> Vec
                     source: Some("sysi".into()),
                     message: notes.iter().fold(message, |text, note| text + "\n" + note),
                     related_information: Some(related.collect()),
-data: session.repairs.iter().find(|it| it.error == span).and_then(|it| {
-let Location { uri, range } = location(it.at)?;
-let edit = WorkspaceEdit::new([(uri, vec![TextEdit::new(range, it.text.clone())])].into());
-let (title, kind) = (format!("Add `{}`", it.clause), Some(CodeActionKind::QUICKFIX));
-Some(serde_json::json!(CodeAction { title, kind, edit: Some(edit), ..Default::default() }))
-}),
+                    data: session.repairs.iter().find(|it| it.error == span).and_then(|it| {
+                        let Location { uri, range } = location(it.at)?;
+                        let edit =
+                            WorkspaceEdit::new([(uri, vec![TextEdit::new(range, it.text.clone())])].into());
+                        let (title, kind) = (format!("Add `{}`", it.clause), Some(CodeActionKind::QUICKFIX));
+                        Some(serde_json::json!(CodeAction {
+                            title,
+                            kind,
+                            edit: Some(edit),
+                            ..Default::default()
+                        }))
+                    }),
                     ..Default::default()
                 }
             };

@@ -212,9 +212,12 @@ impl<'t> Walk<'_, 't> {
         };
         for member in members.iter().filter(is_field).collect::<Vec<_>>() {
             let (mut parts, heading) = (member.code(), self.written(Some(member)));
-if head == "struct" && parts.len() == 3 { parts.remove(0); }
+            if head == "struct" && parts.len() == 3 {
+                parts.remove(0);
+            }
             let field = self.define(
-                parts.first().unwrap_or(member), Sort::Field,
+                parts.first().unwrap_or(member),
+                Sort::Field,
                 member.range.clone(),
                 self.written(if head == "enum" && code.iter().any(|it| it.range == member.range) {
                     code.get(1)
@@ -303,15 +306,25 @@ if head == "struct" && parts.len() == 3 { parts.remove(0); }
         }
         let code = node.code();
         match (node.head(self.text), &code[..]) {
-            (Some(head @ ("for" | "for-down" | "forall" | "exists" | "sum")), [_, bounds, body @ ..]) if bounds.kind == Kind::List && !bounds.code().is_empty() && self.lookup(head).is_none() => { let (ranges, outer, ty) = ( if bounds.code()[0].kind == Kind::List { bounds.code() } else { vec![*bounds] }, self.scope.len(),
+            (Some(head @ ("for" | "for-down" | "forall" | "exists" | "sum")), [_, bounds, body @ ..])
+                if bounds.kind == Kind::List && !bounds.code().is_empty() && self.lookup(head).is_none() =>
+            {
+                let (ranges, outer, ty) = (
+                    if bounds.code()[0].kind == Kind::List { bounds.code() } else { vec![*bounds] },
+                    self.scope.len(),
                     if head.starts_with("for") && head != "forall" { "i64" } else { "int" },
                 );
                 for range in ranges {
-let [index, ref ends @ ..] = range.code()[..] else { continue };
-self.sequence(ends, range);
-self.bind(index, range.range.end..node.range.end, ty.into(), format!("({} {ty})", self.written(Some(&index))));
-}
-self.sequence(body, node);
+                    let [index, ref ends @ ..] = range.code()[..] else { continue };
+                    self.sequence(ends, range);
+                    self.bind(
+                        index,
+                        range.range.end..node.range.end,
+                        ty.into(),
+                        format!("({} {ty})", self.written(Some(&index))),
+                    );
+                }
+                self.sequence(body, node);
                 self.scope.truncate(outer);
                 String::new()
             }

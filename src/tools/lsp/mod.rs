@@ -17,9 +17,9 @@ use lsp_server::{Connection, ErrorCode, Message, Notification, Request, Response
 use lsp_types::notification::{self, Notification as _};
 use lsp_types::request::{self, Request as _};
 use lsp_types::{
-    CompletionOptions, Diagnostic, InitializeResult, Range, OneOf, PositionEncodingKind, PublishDiagnosticsParams,
-    ReferenceContext, ServerCapabilities, ServerInfo, TextDocumentContentChangeEvent, TextDocumentSyncKind,
-    TextDocumentSyncOptions, Uri,
+    CompletionOptions, Diagnostic, InitializeResult, OneOf, PositionEncodingKind, PublishDiagnosticsParams,
+    Range, ReferenceContext, ServerCapabilities, ServerInfo, TextDocumentContentChangeEvent,
+    TextDocumentSyncKind, TextDocumentSyncOptions, Uri,
 };
 use serde_json::{Value, from_value, json};
 
@@ -48,7 +48,8 @@ fn introduction() -> InitializeResult {
         text_document_sync: Some(sync.into()),
         hover_provider: Some(true.into()),
         definition_provider: Some(OneOf::Left(true)),
-        references_provider: Some(OneOf::Left(true)), code_action_provider: Some(true.into()),
+        references_provider: Some(OneOf::Left(true)),
+        code_action_provider: Some(true.into()),
         completion_provider: Some(CompletionOptions { trigger_characters, ..Default::default() }),
         document_symbol_provider: Some(OneOf::Left(true)),
         document_formatting_provider: Some(OneOf::Left(true)),
@@ -69,7 +70,10 @@ pub fn serve(options: Options, checks: Checks) -> u8 {
     let (documents, setup) = (Mutex::default(), Setup { options, checks });
     let server = Arc::new(Server {
         outbox: Mutex::new(Some(Box::new(move |message| _ = sender.send(message)))),
-        documents, repairable: Mutex::default(), setup, });
+        documents,
+        repairable: Mutex::default(),
+        setup,
+    });
     let prover = Arc::clone(&server);
     _ = std::thread::Builder::new().stack_size(limits::STACK_BYTES).spawn(move || prover.prove_each(&queue));
     let mut is_shut_down = false;
@@ -121,7 +125,7 @@ impl Server {
         let (uri, position) =
             (from_value(field("/textDocument/uri")).ok(), from_value(field("/position")).ok());
         let range = from_value(field("/range")).ok();
-let with_definition =
+        let with_definition =
             from_value(field("/context")).is_ok_and(|it: ReferenceContext| it.include_declaration);
         let workspace = || Workspace::new(&self.documents(), uri.as_ref()?, &self.setup);
         let pointed = || workspace().zip(position);
@@ -133,8 +137,10 @@ let with_definition =
             }
             request::Completion::METHOD => json!(pointed().and_then(|(it, at)| it.completion(at))),
             request::DocumentSymbolRequest::METHOD => json!(workspace().map(|it| it.outline())),
-            request::CodeActionRequest::METHOD => json!(uri.as_ref().zip(range).map(|(uri, range)| self.repairs(uri, range))),
-request::Formatting::METHOD => json!(workspace().and_then(|it| it.formatting())),
+            request::CodeActionRequest::METHOD => {
+                json!(uri.as_ref().zip(range).map(|(uri, range)| self.repairs(uri, range)))
+            }
+            request::Formatting::METHOD => json!(workspace().and_then(|it| it.formatting())),
             _ => {
                 let message = format!("there is no `{method}`");
                 return self.send(Response::new_err(id, ErrorCode::MethodNotFound as i32, message));
@@ -145,9 +151,17 @@ request::Formatting::METHOD => json!(workspace().and_then(|it| it.formatting()))
 
     /// The actions of the errors on these lines.
     fn repairs(&self, uri: &Uri, range: Range) -> Vec<Value> {
-        let touches = |error: &&Diagnostic| error.range.start.line <= range.end.line && range.start.line <= error.range.end.line;
+        let touches = |error: &&Diagnostic| {
+            error.range.start.line <= range.end.line && range.start.line <= error.range.end.line
+        };
         let repairable = self.repairable.lock().expect("no panic");
-        repairable.get(uri).into_iter().flatten().filter(touches).filter_map(|error| error.data.clone()).collect()
+        repairable
+            .get(uri)
+            .into_iter()
+            .flatten()
+            .filter(touches)
+            .filter_map(|error| error.data.clone())
+            .collect()
     }
 
     fn notice(
@@ -185,8 +199,8 @@ request::Formatting::METHOD => json!(workspace().and_then(|it| it.formatting()))
     }
 
     fn send_diagnostics(&self, params: PublishDiagnosticsParams) {
-let repairable = params.diagnostics.iter().filter(|error| error.data.is_some()).cloned().collect();
-self.repairable.lock().expect("no panic").insert(params.uri.clone(), repairable);
+        let repairable = params.diagnostics.iter().filter(|error| error.data.is_some()).cloned().collect();
+        self.repairable.lock().expect("no panic").insert(params.uri.clone(), repairable);
         self.send(Notification::new(notification::PublishDiagnostics::METHOD.into(), params));
     }
 

@@ -29,16 +29,30 @@ impl Theory {
     fn follows(&mut self, premises: &[Term], goal: Term) -> bool {
         let denied = self.0.not(goal);
         let script = Script::exact(&mut self.0, &[premises, &[denied]].concat(), &[]).text + "(check-sat)\n";
-        Command::new(Solver::find(None).unwrap().path).args(["-in", "rlimit=20000000"]).feed(script.as_bytes()).text().trim() == "unsat"
+        Command::new(Solver::find(None).unwrap().path)
+            .args(["-in", "rlimit=20000000"])
+            .feed(script.as_bytes())
+            .text()
+            .trim()
+            == "unsat"
     }
 
     /// Whether a claim holds for every integer: at 0, and from each to the next one out.
-    fn by_induction(&mut self, claim: impl Fn(&mut Theory, Term) -> Term, definitions: impl Fn(&mut Theory, Term) -> Vec<Term>) -> bool {
+    fn by_induction(
+        &mut self,
+        claim: impl Fn(&mut Theory, Term) -> Term,
+        definitions: impl Fn(&mut Theory, Term) -> Vec<Term>,
+    ) -> bool {
         let (zero, n) = (self.0.int(0), self.0.fresh(Sort::Int));
         let next = self.0.offset(n, 1);
-        let ([first, here, there], known) = ([zero, n, next].map(|at| claim(self, at)), [definitions(self, next), definitions(self, zero)].concat());
+        let ([first, here, there], known) = (
+            [zero, n, next].map(|at| claim(self, at)),
+            [definitions(self, next), definitions(self, zero)].concat(),
+        );
         let (rises, falls) = (self.0.le(zero, n), self.0.lt(n, zero));
-        [(vec![], first), (vec![rises, here], there), (vec![falls, there], here)].into_iter().all(|(given, goal)| self.follows(&[&known[..], &given].concat(), goal))
+        [(vec![], first), (vec![rises, here], there), (vec![falls, there], here)]
+            .into_iter()
+            .all(|(given, goal)| self.follows(&[&known[..], &given].concat(), goal))
     }
 }
 
@@ -67,7 +81,9 @@ pub fn are_proved_by_induction() {
         &|a, beside, _| SumAxiom::Differ(a, beside, at),
     ];
     for (number, claim) in claims.into_iter().enumerate() {
-        let parts = |theory: &mut Theory, length| claim(sum(theory, 7, lo, length), sum(theory, 8, lo, length), sum(theory, 8, other, length));
+        let parts = |theory: &mut Theory, length| {
+            claim(sum(theory, 7, lo, length), sum(theory, 8, lo, length), sum(theory, 8, other, length))
+        };
         let whole = |theory: &mut Theory, length| {
             let axiom = parts(theory, length);
             theory.axiom(axiom)

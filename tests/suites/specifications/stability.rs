@@ -18,7 +18,8 @@ const BATCHES: usize = 6;
 pub fn register(suite: &mut Suite) {
     for batch in 0..BATCHES {
         suite.test(format!("specifications::stability::{batch}"), &[SOLVER], move || {
-            let others = ["programs/challenges", "tests/conformance/reject", "tests/prove"].map(|it| files_in(it, "sysp"));
+            let others = ["programs/challenges", "tests/conformance/reject", "tests/prove"]
+                .map(|it| files_in(it, "sysp"));
             for path in [provable(), others.concat()].concat().into_iter().skip(batch).step_by(BATCHES) {
                 (1..=cases("STABILITY", 1)).for_each(|seed| keeps_its_verdict(&path, seed));
             }
@@ -29,19 +30,35 @@ pub fn register(suite: &mut Suite) {
 fn keeps_its_verdict(path: &Path, seed: u64) {
     let (text, scratch) = (std::fs::read_to_string(path).unwrap(), Scratch::new());
     let (nodes, flaws) = sysi_sexp::read(&text, 1000);
-    let marked: BTreeSet<_> = text.lines().filter_map(|line| Some(line.split_once("; reject: ")?.1.trim().to_owned())).collect();
+    let marked: BTreeSet<_> =
+        text.lines().filter_map(|line| Some(line.split_once("; reject: ")?.1.trim().to_owned())).collect();
     // These say nothing of proofs, and may depend on names or on order.
     if !flaws.is_empty() || marked.contains("syntax") || marked.contains("name") {
         return;
     }
-    let mut mixer = Mixer { text: &text, variables: variables(&nodes, &text), random: Rng::with_seed(seed), directory: path.parent().unwrap() };
-    let mut declarations: Vec<_> = nodes.iter().filter(|it| it.kind == Kind::List).map(|it| mixer.written(it)).collect();
+    let mut mixer = Mixer {
+        text: &text,
+        variables: variables(&nodes, &text),
+        random: Rng::with_seed(seed),
+        directory: path.parent().unwrap(),
+    };
+    let mut declarations: Vec<_> =
+        nodes.iter().filter(|it| it.kind == Kind::List).map(|it| mixer.written(it)).collect();
     mixer.random.shuffle(&mut declarations);
     let real = Solver::find(None).unwrap().path;
-    let solver = scratch.write("z3", format!("#!/bin/sh\nexec '{}' smt.random_seed={seed} sat.random_seed={seed} \"$@\"\n", real.display()));
+    let solver = scratch.write(
+        "z3",
+        format!(
+            "#!/bin/sh\nexec '{}' smt.random_seed={seed} sat.random_seed={seed} \"$@\"\n",
+            real.display()
+        ),
+    );
     std::fs::set_permissions(&solver, std::fs::Permissions::from_mode(0o755)).unwrap();
     let mixed = scratch.write("a.sysp", declarations.join("\n"));
-    let found: BTreeSet<_> = errors(&mixed, &["--no-cache", "--solver", solver.to_str().unwrap()]).into_iter().map(|it| it.1).collect();
+    let found: BTreeSet<_> = errors(&mixed, &["--no-cache", "--solver", solver.to_str().unwrap()])
+        .into_iter()
+        .map(|it| it.1)
+        .collect();
     assert_eq!(found, marked, "{} with seed {seed}:\n{}", path.display(), declarations.join("\n"));
 }
 
@@ -51,24 +68,37 @@ fn all(node: &Node) -> Vec<&Node> {
 
 /// The names of variables that are the name of nothing else.
 fn variables<'t>(nodes: &[Node], text: &'t str) -> BTreeSet<&'t str> {
-    let (mut bound, mut others) = (BTreeSet::new(), builtin_names().chain(SpecialOp::ALL.iter().map(|it| it.as_str())).collect::<BTreeSet<_>>());
+    let (mut bound, mut others) = (
+        BTreeSet::new(),
+        builtin_names().chain(SpecialOp::ALL.iter().map(|it| it.as_str())).collect::<BTreeSet<_>>(),
+    );
     for declaration in nodes {
         if !matches!(declaration.head(text), Some("fn" | "lemma" | "spec")) {
             others.extend(all(declaration).into_iter().filter_map(|it| it.word(text)));
             continue;
         }
-        others.extend(declaration.code().get(1).into_iter().flat_map(|it| all(it)).filter_map(|it| it.word(text)));
+        others.extend(
+            declaration.code().get(1).into_iter().flat_map(|it| all(it)).filter_map(|it| it.word(text)),
+        );
         for node in all(declaration) {
             match (node.head(text), &node.code()[..]) {
                 (Some("let" | "ghost"), [_, name, ..]) => bound.extend(name.word(text)),
                 (Some("for" | "forall" | "exists"), [_, range, ..]) => bound.extend(range.head(text)),
                 (Some("." | "is"), [.., last]) => others.extend(last.word(text)),
-                (Some("match"), [_, _, cases @ ..]) => others.extend(cases.iter().flat_map(|it| it.code().first().copied()).flat_map(all).filter_map(|it| it.word(text))),
+                (Some("match"), [_, _, cases @ ..]) => others.extend(
+                    cases
+                        .iter()
+                        .flat_map(|it| it.code().first().copied())
+                        .flat_map(all)
+                        .filter_map(|it| it.word(text)),
+                ),
                 _ => {}
             }
         }
     }
-    let is_called = |name: &str| text.contains(&format!("({name})")) || ["result", "self", "sum", "print", "exit"].contains(&name);
+    let is_called = |name: &str| {
+        text.contains(&format!("({name})")) || ["result", "self", "sum", "print", "exit"].contains(&name)
+    };
     bound.into_iter().filter(|name| !others.contains(name) && !is_called(name)).collect()
 }
 
@@ -87,9 +117,15 @@ impl Mixer<'_> {
     /// Two clauses of a kind, or two `let`s that only compute and that do not name each other.
     fn commute(&self, a: &Node, b: &Node) -> bool {
         let is_plain = |node: &Node| {
-            let heads = ["let", "+", "-", "*", "/", "%", "&", "|", "^", "<<", ">>", "as", "wrap", "get", "len", "min", "max"];
-            node.code().last().is_some_and(|it| it.word(self.text).is_none_or(|word| word.starts_with(|c: char| c.is_ascii_digit())))
-                && all(node).into_iter().all(|it| it.kind != Kind::List || it.head(self.text).is_some_and(|head| heads.contains(&head)))
+            let heads = [
+                "let", "+", "-", "*", "/", "%", "&", "|", "^", "<<", ">>", "as", "wrap", "get", "len", "min",
+                "max",
+            ];
+            node.code().last().is_some_and(|it| {
+                it.word(self.text).is_none_or(|word| word.starts_with(|c: char| c.is_ascii_digit()))
+            }) && all(node).into_iter().all(|it| {
+                it.kind != Kind::List || it.head(self.text).is_some_and(|head| heads.contains(&head))
+            })
         };
         let names = |a: &Node, b: &Node| self.words(a).get(1).is_none_or(|name| self.words(b).contains(name));
         match (a.head(self.text), b.head(self.text)) {
@@ -104,7 +140,11 @@ impl Mixer<'_> {
         if node.kind != Kind::List {
             let (root, fields) = written.split_at(written.find('.').unwrap_or(written.len()));
             let is_variable = node.word(self.text).is_some() && self.variables.contains(root);
-            return if is_variable { format!("v{}{fields}", root.chars().rev().collect::<String>() + "_") } else { written.to_owned() };
+            return if is_variable {
+                format!("v{}{fields}", root.chars().rev().collect::<String>() + "_")
+            } else {
+                written.to_owned()
+            };
         } else if node.head(self.text) == Some("import") && !written.contains("\"std/") {
             return written.replacen('"', &format!("\"{}/", self.directory.display()), 1);
         }

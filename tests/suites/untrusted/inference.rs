@@ -82,12 +82,17 @@ fn proofs_of(body: &str, is_right: bool, mutants: u64) -> u64 {
     let file = session.cx.sources.add("a.sysp", format!("(fn f ((mut xs (buf u8))) unit {body})"));
     let unit = session.load_files(vec![file]).unwrap();
     let Unit::Checked(program) = session.check(unit).unwrap() else { unreachable!() };
-    assert_eq!(prove(&program, &session.engine, sysi_infer::INFERENCE, false).is_proved(), is_right, "{body}");
+    assert_eq!(
+        prove(&program, &session.engine, sysi_infer::INFERENCE, false).is_proved(),
+        is_right,
+        "{body}"
+    );
     let passes = |&seed: &u64| {
         let mutant = |strength| {
             Box::new(Mutant { real: sysi_infer::guesser(strength), random: Rng::with_seed(seed) }) as _
         };
-        prove(&program, &session.engine, Inference { guesser: &mutant, ..sysi_infer::INFERENCE }, false).is_proved()
+        prove(&program, &session.engine, Inference { guesser: &mutant, ..sysi_infer::INFERENCE }, false)
+            .is_proved()
     };
     (0..mutants).filter(passes).count() as u64
 }

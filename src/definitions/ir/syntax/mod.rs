@@ -139,8 +139,13 @@ impl SpecialOp {
             Saturate => &["T", "e"],
             Rotl | Rotr => &["word", "count"],
             MulHigh | Permutation => &["a", "b"],
-SeqOf => &["T", "e..."], Concat => &["a", "b..."], Update => &["s", "i", "e"], Count => &["s", "x"], Pow => &["a", "n"],
-GhostSet => &["place", "e"], Reveal => &["name"],
+            SeqOf => &["T", "e..."],
+            Concat => &["a", "b..."],
+            Update => &["s", "i", "e"],
+            Count => &["s", "x"],
+            Pow => &["a", "n"],
+            GhostSet => &["place", "e"],
+            Reveal => &["name"],
             Copy => &["to", "from"],
             Fill => &["to", "e"],
             LoadLe | LoadBe | DmaGet => &["T", "xs", "at"],
@@ -148,8 +153,8 @@ GhostSet => &["place", "e"], Reveal => &["name"],
             DmaPut => &["T", "xs", "at", "e"],
         };
         let repeats = operands.last().is_some_and(|last| last.ends_with("..."));
-let counts = if repeats { operands.len() - 1..=usize::MAX } else { operands.len()..=operands.len() };
-(format!("({})", [&[self.as_str()], operands].concat().join(" ")), counts)
+        let counts = if repeats { operands.len() - 1..=usize::MAX } else { operands.len()..=operands.len() };
+        (format!("({})", [&[self.as_str()], operands].concat().join(" ")), counts)
     }
 }
 

@@ -122,7 +122,10 @@ impl<'a> Visit<'a> for Validator {
         let span = expr.span();
         match expr {
             Expr::Defer(node) => self.body(node.body),
-Expr::AssertBy(node) => { self.visit_expr(node.claim); self.body(node.steps) }
+            Expr::AssertBy(node) => {
+                self.visit_expr(node.claim);
+                self.body(node.steps)
+            }
             Expr::Let(_) | Expr::Ghost(_) | Expr::Borrow(_) => {
                 self.require(false, span, || format!("`{}` must stand directly in a body", expr.keyword()))
             }

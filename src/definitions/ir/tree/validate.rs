@@ -30,25 +30,39 @@ fn expect(found: Type, wanted: Type, span: Span) -> Checked {
 }
 
 fn ghost_fields<'a>(node: &Struct<'a>) -> impl Iterator<Item = &'a GhostField> {
-    node.clauses.iter().filter_map(|clause| if let Clause::GhostField(field) = *clause { Some(field) } else { None })
+    node.clauses
+        .iter()
+        .filter_map(|clause| if let Clause::GhostField(field) = *clause { Some(field) } else { None })
 }
 
 fn check_spec_type(layouts: &Layouts, ty: Type) -> Result<(), String> {
-    if let Type::Seq(&element) = ty { check_spec_type(layouts, element) } else if ty == Type::Int { Ok(()) } else { layouts.check(ty) }
+    if let Type::Seq(&element) = ty {
+        check_spec_type(layouts, element)
+    } else if ty == Type::Int {
+        Ok(())
+    } else {
+        layouts.check(ty)
+    }
 }
 
 /// The first mistake of each declaration.
 pub fn validate(program: &Program, dialect: Dialect) -> Vec<Diagnostic> {
     let (mut layouts, mut declared) = (Layouts::new(program.target), FxHashMap::default());
     let header = |&decl: &Decl<'_>| {
-        if let Decl::Struct(node) = decl { ghost_fields(node).try_for_each(|it| check_spec_type(&layouts, it.ty)).or_else(|why| invalid(node.span, why))?; layouts
+        if let Decl::Struct(node) = decl {
+            ghost_fields(node)
+                .try_for_each(|it| check_spec_type(&layouts, it.ty))
+                .or_else(|why| invalid(node.span, why))?;
+            layouts
                 .add(node.name, node.attributes, node.members.iter().map(|member| (member.name, member.ty)))
                 .or_else(|why| invalid(node.span, why))?;
         }
         let (params, result) = decl.signature().unwrap_or((&[], decl.data_type().unwrap_or(Type::Unit)));
         let is_code = !matches!(decl, Decl::SpecFn(_) | Decl::Lemma(_));
         let stored = params.iter().map(|param| param.ty).chain(Some(result).filter(|ty| ty.has_value()));
-        stored.into_iter().try_for_each(|ty| if is_code { layouts.check(ty) } else { check_spec_type(&layouts, ty) })
+        stored
+            .into_iter()
+            .try_for_each(|ty| if is_code { layouts.check(ty) } else { check_spec_type(&layouts, ty) })
             .or_else(|why| invalid(decl.span(), why))
     };
     if let Err(error) = program.decls.iter().try_for_each(header) {
@@ -67,7 +81,11 @@ pub fn validate(program: &Program, dialect: Dialect) -> Vec<Diagnostic> {
             layouts: &layouts,
             declared: &declared,
             dialect,
-            variables, slots, seen, ghosts, params: &[],
+            variables,
+            slots,
+            seen,
+            ghosts,
+            params: &[],
             result: None,
             loops: vec![],
         };
@@ -168,16 +186,18 @@ impl<'a> Scope<'_, 'a> {
     }
 
     fn ghost_field(&self, base: Type, name: Name) -> Option<Type> {
-let Type::Struct(owner) = base else { return None };
-let Decl::Struct(node) = self.declared.get(&owner)? else { return None };
-ghost_fields(node).find(|it| it.name == name && self.layouts.field(owner, name).is_none()).map(|it| it.ty)
-}
+        let Type::Struct(owner) = base else { return None };
+        let Decl::Struct(node) = self.declared.get(&owner)? else { return None };
+        ghost_fields(node)
+            .find(|it| it.name == name && self.layouts.field(owner, name).is_none())
+            .map(|it| it.ty)
+    }
 
-fn any_field(&self, base: Type, name: Name, span: Span) -> Checked<Type> {
-self.ghost_field(base, name).map_or_else(|| self.field(base, name, span), Ok)
-}
+    fn any_field(&self, base: Type, name: Name, span: Span) -> Checked<Type> {
+        self.ghost_field(base, name).map_or_else(|| self.field(base, name, span), Ok)
+    }
 
-fn field(&self, base: Type, name: Name, span: Span) -> Checked<Type> {
+    fn field(&self, base: Type, name: Name, span: Span) -> Checked<Type> {
         let found = if let Type::Struct(owner) = base { self.layouts.field(owner, name) } else { None };
         found.map_or_else(|| invalid(span, format!("`{base}` has no field `{name}`")), |field| Ok(field.ty))
     }
@@ -259,7 +279,11 @@ fn field(&self, base: Type, name: Name, span: Span) -> Checked<Type> {
                 node.paths.iter().try_for_each(|&path| self.path(path, node.span).map(drop))
             }
             Clause::Cut(node) => node.vars.iter().try_for_each(|&home| self.home(home)),
-            Clause::GhostField(_) | Clause::Opaque(_) | Clause::Transparent(_) | Clause::Counted(_) | Clause::Source(_)
+            Clause::GhostField(_)
+            | Clause::Opaque(_)
+            | Clause::Transparent(_)
+            | Clause::Counted(_)
+            | Clause::Source(_)
             | Clause::RunsIn(_)
             | Clause::Arrives(_)
             | Clause::Receives(_) => Ok(()),
@@ -296,7 +320,8 @@ fn slice(container: Type, span: Span) -> Checked<Type> {
 
 /// Whether a parameter of type `wanted` takes a `found` by reference, or in a specification.
 fn lends_as(found: Type, wanted: Type) -> bool {
-    found == wanted || matches!((found, wanted), (Type::Array(a, _), Type::Buf(b) | Type::Seq(b)) | (Type::Buf(a), Type::Seq(b)) if a == b)
+    found == wanted
+        || matches!((found, wanted), (Type::Array(a, _), Type::Buf(b) | Type::Seq(b)) | (Type::Buf(a), Type::Seq(b)) if a == b)
 }
 
 /// Whether the operator is defined on `ty`.
@@ -306,7 +331,8 @@ fn operates_on(op: super::Op, ty: Type) -> bool {
         Type::Scalar(_)
         | Type::Unit
         | Type::Never
-        | Type::Int | Type::Seq(_)
+        | Type::Int
+        | Type::Seq(_)
         | Type::Address
         | Type::Struct(_)
         | Type::Array(..)

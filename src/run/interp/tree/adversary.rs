@@ -94,98 +94,127 @@ fn contract<'a>(code: Code, clauses: &[Clause<'a>]) -> Vec<Spec<'a>> {
 impl<'a> Interpreter<'a, '_, '_> {
     /// Calls a function with any arguments that its `requires` allows. The world needs an adversary.
     pub fn call_at_will(&mut self, name: Name) -> Result<(), Halt> {
-let decl = self.decls[&name];
-halted(self.choose_arguments(name).and_then(|cells| self.enter(decl.span(), decl, &cells, 0).map(drop)))
-}
+        let decl = self.decls[&name];
+        halted(
+            self.choose_arguments(name).and_then(|cells| self.enter(decl.span(), decl, &cells, 0).map(drop)),
+        )
+    }
 
-pub(super) fn choose_arguments(&mut self, name: Name) -> Run<Vec<Cell>> {
-let Decl::Fn(&Fn { span, params, clauses, .. }) = self.decls[&name] else {
-return Err(Halt::trap(Span::NONE, format!("`{name}` is not a function")).into());
-};
-let cells = params.iter().map(|param| self.any_value(span, param.ty)).collect::<Run<Vec<_>>>()?;
-let mut targets = Vec::new();
-for (param, &cell) in params.iter().zip(&cells) {
-match param.mode {
-Mode::Shared => self.disturb(span, cell)?,
-_ => targets.push(Target { cell, is_borrowed: false }),
-}
-}
-self.frame.variables = params.iter().map(|param| param.name).zip(cells.iter().copied()).collect();
-self.search(span, &targets, &contract(Code::Requires, clauses), 0, |_| {}).map(|()| cells)
-}
+    pub(super) fn choose_arguments(&mut self, name: Name) -> Run<Vec<Cell>> {
+        let Decl::Fn(&Fn { span, params, clauses, .. }) = self.decls[&name] else {
+            return Err(Halt::trap(Span::NONE, format!("`{name}` is not a function")).into());
+        };
+        let cells = params.iter().map(|param| self.any_value(span, param.ty)).collect::<Run<Vec<_>>>()?;
+        let mut targets = Vec::new();
+        for (param, &cell) in params.iter().zip(&cells) {
+            match param.mode {
+                Mode::Shared => self.disturb(span, cell)?,
+                _ => targets.push(Target { cell, is_borrowed: false }),
+            }
+        }
+        self.frame.variables = params.iter().map(|param| param.name).zip(cells.iter().copied()).collect();
+        self.search(span, &targets, &contract(Code::Requires, clauses), 0, |_| {}).map(|()| cells)
+    }
 
-/// Whether each `requires` of a function is known to hold of these arguments.
-pub(super) fn allows(&mut self, function: &Fn<'a>, cells: &[Cell]) -> bool {
-self.frame.variables = function.params.iter().map(|param| param.name).zip(cells.iter().copied()).collect();
-self.frame.proof.budget = BUDGET;
-contract(Code::Requires, function.clauses).into_iter().all(|claim| self.holds(claim) == Some(true))
-}
+    /// Whether each `requires` of a function is known to hold of these arguments.
+    pub(super) fn allows(&mut self, function: &Fn<'a>, cells: &[Cell]) -> bool {
+        self.frame.variables =
+            function.params.iter().map(|param| param.name).zip(cells.iter().copied()).collect();
+        self.frame.proof.budget = BUDGET;
+        contract(Code::Requires, function.clauses).into_iter().all(|claim| self.holds(claim) == Some(true))
+    }
 
-/// How many parts of a claim are not known to hold. Fewer is closer, which guides the search.
-fn misses(&mut self, claim: Spec<'a>, depth: u32) -> u64 {
-let known = self.adversary().hints.len();
-self.frame.proof.budget = SEARCH_BUDGET;
-// Once a part holds, its numbers would only distract from those of the others.
-if self.holds(claim) == Some(true) {
-self.adversary().hints.truncate(known);
-return 0;
-}
-let inner = |this: &mut Self, part| { this.adversary().hints.truncate(known); this.misses(part, depth - 1) };
-let parts = match claim {
-_ if depth == 0 => 0,
-Spec::Kept(node) => inner(self, node.claim),
-Spec::Logic(node) if node.op == Connective::And => {
-self.adversary().hints.truncate(known);
-node.operands.iter().map(|&part| self.misses(part, depth - 1)).sum()
-}
-Spec::Apply(node) if let Decl::SpecFn(callee) = self.decls[&node.callee] => {
-let bindings = self.arguments(callee.params, node.args);
-bindings.map_or(0, |bindings| self.with_bindings(bindings, |this| inner(this, callee.body)))
-}
-Spec::Quantified(node) if node.quantifier == Quantifier::Forall => {
-let ends = self.spec_number(node.lo).zip(self.spec_number(node.hi));
-let each = ends.into_iter().flat_map(|((lo, _), (hi, _))| (lo..hi).take(MOST_FILLED as usize));
-each.map(|index| {
-self.frame.proof.bound.insert(node.index, Meaning::Number(index, Type::Int));
-self.misses(node.claim, depth - 1)
-}).sum()
-}
-_ => 0,
-};
-parts.max(1)
-}
+    /// How many parts of a claim are not known to hold. Fewer is closer, which guides the search.
+    fn misses(&mut self, claim: Spec<'a>, depth: u32) -> u64 {
+        let known = self.adversary().hints.len();
+        self.frame.proof.budget = SEARCH_BUDGET;
+        // Once a part holds, its numbers would only distract from those of the others.
+        if self.holds(claim) == Some(true) {
+            self.adversary().hints.truncate(known);
+            return 0;
+        }
+        let inner = |this: &mut Self, part| {
+            this.adversary().hints.truncate(known);
+            this.misses(part, depth - 1)
+        };
+        let parts = match claim {
+            _ if depth == 0 => 0,
+            Spec::Kept(node) => inner(self, node.claim),
+            Spec::Logic(node) if node.op == Connective::And => {
+                self.adversary().hints.truncate(known);
+                node.operands.iter().map(|&part| self.misses(part, depth - 1)).sum()
+            }
+            Spec::Apply(node) if let Decl::SpecFn(callee) = self.decls[&node.callee] => {
+                let bindings = self.arguments(callee.params, node.args);
+                bindings.map_or(0, |bindings| self.with_bindings(bindings, |this| inner(this, callee.body)))
+            }
+            Spec::Quantified(node) if node.quantifier == Quantifier::Forall => {
+                let ends = self.spec_number(node.lo).zip(self.spec_number(node.hi));
+                let each =
+                    ends.into_iter().flat_map(|((lo, _), (hi, _))| (lo..hi).take(MOST_FILLED as usize));
+                each.map(|index| {
+                    self.frame.proof.bound.insert(node.index, Meaning::Number(index, Type::Int));
+                    self.misses(node.claim, depth - 1)
+                })
+                .sum()
+            }
+            _ => 0,
+        };
+        parts.max(1)
+    }
 
-/// A ghost with one thing changed, or with no `present` value a new one.
-fn varied(&mut self, ty: Type, present: Option<Input>) -> Input {
-let chosen = self.adversary().random.usize(..);
-match (present, ty.element(), ty) {
-(present, Some(element), _) => {
-let mut items: Vec<_> = if let Some(Input::Sequence { known, .. }) = present { known.into_iter().map(|it| it.1).collect() } else { Vec::new() };
-let length = match ty {
-Type::Array(_, length) => length as usize,
-_ if items.is_empty() || self.adversary().random.u32(0..3) == 0 => self.adversary().length().min(4 * MOST_FILLED) as usize,
-_ => items.len(),
-};
-if length == items.len() && length > 0 { items[chosen % length] = self.varied(element, Some(items[chosen % length].clone())); }
-items.resize_with(length, || self.varied(element, None));
-Input::Sequence { length: length as u64, known: (0..).zip(items).collect() }
-}
-(present, _, Type::Struct(owner)) => {
-let types: Vec<_> = self.layouts.fields(owner).iter().map(|it| self.meant(it.ty)).collect();
-let mut fields = if let Some(Input::Fields(fields)) = present { fields } else { types.iter().map(|&ty| self.varied(ty, None)).collect() };
-if let Some(at) = chosen.checked_rem(fields.len()) { fields[at] = self.varied(types[at], Some(fields[at].clone())); }
-let variants = self.layouts.variants(ty);
-if !variants.is_empty() && variants.iter().all(|it| fields[0] != Input::Number(it.code.into())) { fields[0] = Input::Number(variants[chosen % variants.len()].code.into()); }
-Input::Fields(fields)
-}
-(present, ..) => {
-let (ty, present) = (if ty == Type::Int { Type::I64 } else { ty }, if let Some(Input::Number(number)) = present { number } else { 0 });
-Input::Number(number(self.adversary().word(ty, present), ty))
-}
-}
-}
+    /// A ghost with one thing changed, or with no `present` value a new one.
+    fn varied(&mut self, ty: Type, present: Option<Input>) -> Input {
+        let chosen = self.adversary().random.usize(..);
+        match (present, ty.element(), ty) {
+            (present, Some(element), _) => {
+                let mut items: Vec<_> = if let Some(Input::Sequence { known, .. }) = present {
+                    known.into_iter().map(|it| it.1).collect()
+                } else {
+                    Vec::new()
+                };
+                let length = match ty {
+                    Type::Array(_, length) => length as usize,
+                    _ if items.is_empty() || self.adversary().random.u32(0..3) == 0 => {
+                        self.adversary().length().min(4 * MOST_FILLED) as usize
+                    }
+                    _ => items.len(),
+                };
+                if length == items.len() && length > 0 {
+                    items[chosen % length] = self.varied(element, Some(items[chosen % length].clone()));
+                }
+                items.resize_with(length, || self.varied(element, None));
+                Input::Sequence { length: length as u64, known: (0..).zip(items).collect() }
+            }
+            (present, _, Type::Struct(owner)) => {
+                let types: Vec<_> = self.layouts.fields(owner).iter().map(|it| self.meant(it.ty)).collect();
+                let mut fields = if let Some(Input::Fields(fields)) = present {
+                    fields
+                } else {
+                    types.iter().map(|&ty| self.varied(ty, None)).collect()
+                };
+                if let Some(at) = chosen.checked_rem(fields.len()) {
+                    fields[at] = self.varied(types[at], Some(fields[at].clone()));
+                }
+                let variants = self.layouts.variants(ty);
+                if !variants.is_empty()
+                    && variants.iter().all(|it| fields[0] != Input::Number(it.code.into()))
+                {
+                    fields[0] = Input::Number(variants[chosen % variants.len()].code.into());
+                }
+                Input::Fields(fields)
+            }
+            (present, ..) => {
+                let (ty, present) = (
+                    if ty == Type::Int { Type::I64 } else { ty },
+                    if let Some(Input::Number(number)) = present { number } else { 0 },
+                );
+                Input::Number(number(self.adversary().word(ty, present), ty))
+            }
+        }
+    }
 
-pub(super) fn has_adversary(&self) -> bool {
+    pub(super) fn has_adversary(&self) -> bool {
         self.world.adversary.is_some()
     }
 
@@ -254,25 +283,27 @@ pub(super) fn has_adversary(&self) -> bool {
         bind: impl std::ops::Fn(&mut Self),
     ) -> Run<()> {
         let missing = |this: &mut Self| {
-bind(this);
-this.adversary().hints.clear();
-this.adversary().is_searching = true;
-let count: u64 = claims.iter().map(|&claim| this.misses(claim, DEEPEST_PART)).sum();
-// When all hold, the numbers near which they would not are the ones worth trying.
-claims.iter().filter(|_| count == 0).for_each(|&claim| _ = this.holds(claim));
-this.adversary().is_searching = false;
-count
-};
-let (mut best, mut steps) = (missing(self), 0);
-while (steps < changes || best > 0) && steps < MOST_STEPS && !targets.is_empty() {
-steps += 1;
+            bind(this);
+            this.adversary().hints.clear();
+            this.adversary().is_searching = true;
+            let count: u64 = claims.iter().map(|&claim| this.misses(claim, DEEPEST_PART)).sum();
+            // When all hold, the numbers near which they would not are the ones worth trying.
+            claims.iter().filter(|_| count == 0).for_each(|&claim| _ = this.holds(claim));
+            this.adversary().is_searching = false;
+            count
+        };
+        let (mut best, mut steps) = (missing(self), 0);
+        while (steps < changes || best > 0) && steps < MOST_STEPS && !targets.is_empty() {
+            steps += 1;
             let mut made = Vec::new();
             // Some contracts let two values change only together.
             for _ in 0..self.adversary().random.u32(1..=2) {
                 let target = targets[self.adversary().random.usize(..targets.len())];
                 self.change(span, target, &mut made)?;
             }
-            let count = missing(self); let is_kept = count <= best; best = best.min(count);
+            let count = missing(self);
+            let is_kept = count <= best;
+            best = best.min(count);
             for (cell, before) in made.into_iter().rev() {
                 let unwanted = if is_kept { before.clone() } else { self.read(span, cell)? };
                 if !is_kept {
@@ -298,12 +329,12 @@ steps += 1;
         made: &mut Vec<Change>,
     ) -> Run<()> {
         let within = |cell| Target { cell, is_borrowed: false };
-if self.meant(cell.ty) != cell.ty {
-made.push((cell, self.read(span, cell)?));
-let present = self.input_in(cell);
-let changed = self.varied(self.meant(cell.ty), present);
-return self.write_input(span, cell, &changed);
-}
+        if self.meant(cell.ty) != cell.ty {
+            made.push((cell, self.read(span, cell)?));
+            let present = self.input_in(cell);
+            let changed = self.varied(self.meant(cell.ty), present);
+            return self.write_input(span, cell, &changed);
+        }
         if let Type::Struct(_) = cell.ty {
             let mut parts = self.parts(cell);
             if !self.layouts.variants(cell.ty).is_empty() {
@@ -351,10 +382,10 @@ return self.write_input(span, cell, &changed);
 
     /// Fills a cell without looking at what it held.
     fn scramble(&mut self, span: Span, cell: Cell) -> Run<()> {
-if self.meant(cell.ty) != cell.ty {
-let value = self.varied(self.meant(cell.ty), None);
-return self.write_input(span, cell, &value);
-}
+        if self.meant(cell.ty) != cell.ty {
+            let value = self.varied(self.meant(cell.ty), None);
+            return self.write_input(span, cell, &value);
+        }
         if let Type::Struct(_) = cell.ty {
             let variants = self.layouts.variants(cell.ty);
             let chosen = self.adversary().random.choice(variants);

@@ -51,16 +51,30 @@ impl<'a> Interpreter<'a, '_, '_> {
     fn require(&mut self, code: Code, span: Span, claim: Spec<'a>) -> Run<()> {
         let (code, span) =
             if let Spec::Kept(kept) = claim { (Code::Invariant, kept.span) } else { (code, span) };
-        if self.evaluate(claim) != Some(0) { return Ok(()); }
-let message = if code == Code::Expect { "this is false".into() } else { format!("this does not hold when the program runs: `{code}` is broken") };
-let mut error = Diagnostic::error(code, span, message);
-if let Spec::Binary(node) = claim && let (Some((lhs, ty)), Some((rhs, _))) = (self.spec_number(node.lhs), self.spec_number(node.rhs)) {
-error = error.note(format!("it comes to `({} {} {})`", node.op, number_text(lhs, ty), number_text(rhs, ty)));
-}
-Err(Halt::Trap(error).into())
-}
+        if self.evaluate(claim) != Some(0) {
+            return Ok(());
+        }
+        let message = if code == Code::Expect {
+            "this is false".into()
+        } else {
+            format!("this does not hold when the program runs: `{code}` is broken")
+        };
+        let mut error = Diagnostic::error(code, span, message);
+        if let Spec::Binary(node) = claim
+            && let (Some((lhs, ty)), Some((rhs, _))) =
+                (self.spec_number(node.lhs), self.spec_number(node.rhs))
+        {
+            error = error.note(format!(
+                "it comes to `({} {} {})`",
+                node.op,
+                number_text(lhs, ty),
+                number_text(rhs, ty)
+            ));
+        }
+        Err(Halt::Trap(error).into())
+    }
 
-/// Checks the clauses of one kind. A `requires` is reported at the call.
+    /// Checks the clauses of one kind. A `requires` is reported at the call.
     fn require_all(&mut self, code: Code, call: Span, clauses: &[Clause<'a>]) -> Run<()> {
         clauses.iter().filter_map(|&clause| claim_of(code, clause)).try_for_each(|(span, claim)| {
             self.require(code, if code == Code::Requires { call } else { span }, claim)
@@ -69,17 +83,33 @@ Err(Halt::Trap(error).into())
 
     /// The present measure, which must be below an `earlier` one that is not negative.
     fn check_measure(&mut self, clauses: &[Clause<'a>], earlier: Option<&Measure>) -> Run<Option<Measure>> {
-let parts = clauses.iter().filter_map(|clause| if let Clause::Decreases(part) = clause { Some(part) } else { None });
-let Some(span) = parts.clone().next().map(|part| part.span) else { return Ok(None) };
-let now: Option<Measure> = parts.map(|part| self.evaluate(part.measure)).collect();
-if let Some((was, now)) = earlier.zip(now.as_ref()) && was.iter().zip(now).find(|(was, now)| was != now).is_none_or(|(was, now)| *was < 0 || now > was) {
-let text = |measure: &Measure| measure.iter().map(i128::to_string).collect::<Vec<_>>().join(" ");
-return Err(broken(Code::Decreases, span, format!("the measure goes from {} to {}", text(was), text(now))));
-}
-Ok(now)
-}
+        let parts = clauses
+            .iter()
+            .filter_map(|clause| if let Clause::Decreases(part) = clause { Some(part) } else { None });
+        let Some(span) = parts.clone().next().map(|part| part.span) else { return Ok(None) };
+        let now: Option<Measure> = parts.map(|part| self.evaluate(part.measure)).collect();
+        if let Some((was, now)) = earlier.zip(now.as_ref())
+            && was
+                .iter()
+                .zip(now)
+                .find(|(was, now)| was != now)
+                .is_none_or(|(was, now)| *was < 0 || now > was)
+        {
+            let text = |measure: &Measure| measure.iter().map(i128::to_string).collect::<Vec<_>>().join(" ");
+            return Err(broken(
+                Code::Decreases,
+                span,
+                format!("the measure goes from {} to {}", text(was), text(now)),
+            ));
+        }
+        Ok(now)
+    }
 
-pub(super) fn check_loop_head(&mut self, clauses: &[Clause<'a>], measure: &mut Option<Measure>) -> Run<()> {
+    pub(super) fn check_loop_head(
+        &mut self,
+        clauses: &[Clause<'a>],
+        measure: &mut Option<Measure>,
+    ) -> Run<()> {
         if self.contracts {
             self.require_all(Code::Invariant, Span::NONE, clauses)?;
             *measure = self.check_measure(clauses, measure.as_ref())?;
@@ -126,9 +156,9 @@ pub(super) fn check_loop_head(&mut self, clauses: &[Clause<'a>], measure: &mut O
         }
         let proof = &mut self.frame.proof;
         let by_value = params.iter().filter(|param| param.mode == Mode::Value);
-        proof
-            .bound
-            .extend(by_value.filter_map(|param| Some((param.name, proof.on_entry.get(&param.name)?.clone()))));
+        proof.bound.extend(
+            by_value.filter_map(|param| Some((param.name, proof.on_entry.get(&param.name)?.clone()))),
+        );
         self.require_all(Code::Ensures, call, clauses).map(|()| words)
     }
 
@@ -145,8 +175,7 @@ pub(super) fn check_loop_head(&mut self, clauses: &[Clause<'a>], measure: &mut O
                     .map(|meaning| self.snapshot(node.span, node.name, meaning))
                     .transpose()?;
                 if let Some(ghosts) = &mut self.world.ghosts {
-                    let number =
-                        copy.as_ref().and_then(Meaning::number);
+                    let number = copy.as_ref().and_then(Meaning::number);
                     ghosts.push((node.name, number));
                 }
                 self.frame.proof.bound.remove(&node.name);
@@ -154,18 +183,23 @@ pub(super) fn check_loop_head(&mut self, clauses: &[Clause<'a>], measure: &mut O
                 Ok(())
             }
             Proof::Set(node) if self.contracts => {
-let value = self.spec(node.value).and_then(|value| self.frozen(value));
-self.assign_ghost(node.place, value);
-Ok(())
-}
-Proof::By(node) if self.contracts => self.check_proof(node.steps).and_then(|()| self.require(Code::Assert, node.span, node.claim)),
-Proof::Use(node) if self.contracts => self.use_lemma(node),
+                let value = self.spec(node.value).and_then(|value| self.frozen(value));
+                self.assign_ghost(node.place, value);
+                Ok(())
+            }
+            Proof::By(node) if self.contracts => {
+                self.check_proof(node.steps).and_then(|()| self.require(Code::Assert, node.span, node.claim))
+            }
+            Proof::Use(node) if self.contracts => self.use_lemma(node),
             Proof::Do(node) if self.contracts => {
                 node.steps.iter().try_for_each(|&step| self.check_proof(step))
             }
             Proof::If(node) if self.contracts => match self.evaluate(node.test) {
                 Some(test) => self.check_proof(if test != 0 { node.then } else { node.otherwise }),
-None => { self.forget_ghosts(proof); Ok(()) }
+                None => {
+                    self.forget_ghosts(proof);
+                    Ok(())
+                }
             },
             _ => Ok(()),
         }
@@ -176,7 +210,9 @@ None => { self.forget_ghosts(proof); Ok(()) }
         match proof {
             Proof::Set(node) => _ = self.assign_ghost(node.place, None),
             Proof::Do(node) => node.steps.iter().for_each(|&step| self.forget_ghosts(step)),
-            Proof::If(node) => [node.then, node.otherwise].into_iter().for_each(|arm| self.forget_ghosts(arm)),
+            Proof::If(node) => {
+                [node.then, node.otherwise].into_iter().for_each(|arm| self.forget_ghosts(arm))
+            }
             _ => {}
         }
     }
@@ -189,16 +225,23 @@ None => { self.forget_ghosts(proof); Ok(()) }
                 return value.map(|value| _ = self.frame.proof.bound.insert(node.name, value));
             }
             Spec::Field(node) => match self.spec(node.base)? {
-                Meaning::Struct(cell) if self.is_real(node.base) => return self.field_cell(cell, node.name).and_then(|field| self.set_ghost(field, value)),
+                Meaning::Struct(cell) if self.is_real(node.base) => {
+                    return self.field_cell(cell, node.name).and_then(|field| self.set_ghost(field, value));
+                }
                 whole => {
                     let Meaning::Record(fields) = self.frozen(whole)? else { return None };
-                    let each = fields.iter().map(|(name, old)| Some((*name, if *name == node.name { value.clone()? } else { old.clone() })));
+                    let each = fields.iter().map(|(name, old)| {
+                        Some((*name, if *name == node.name { value.clone()? } else { old.clone() }))
+                    });
                     (node.base, each.collect::<Option<_>>().map(Meaning::Record))
                 }
             },
             Spec::Get(node) => {
                 let mut change = || {
-                    let (mut items, index) = (self.spec(node.base).and_then(|row| self.items(&row))?, self.spec_number(node.index)?.0);
+                    let (mut items, index) = (
+                        self.spec(node.base).and_then(|row| self.items(&row))?,
+                        self.spec_number(node.index)?.0,
+                    );
                     *items.get_mut(usize::try_from(index).ok()?)? = value.clone()?;
                     Some(Meaning::List(items.into()))
                 };
@@ -213,7 +256,9 @@ None => { self.forget_ghosts(proof); Ok(()) }
     fn is_real(&self, place: Spec) -> bool {
         match place {
             Spec::Var(node) => self.frame.variables.contains_key(&node.name),
-            Spec::Field(&SpecField { base, .. }) | Spec::Get(&SpecGet { base, .. }) | Spec::Slice(&SpecSlice { base, .. }) => self.is_real(base),
+            Spec::Field(&SpecField { base, .. })
+            | Spec::Get(&SpecGet { base, .. })
+            | Spec::Slice(&SpecSlice { base, .. }) => self.is_real(base),
             _ => true,
         }
     }

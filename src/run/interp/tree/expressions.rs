@@ -149,8 +149,12 @@ impl<'a> Interpreter<'a, '_, '_> {
                     self.declare(span, node.name, node.ty, &value)?;
                 }
                 self.check_proof(node.proof)?;
-// The proof may have set a ghost field.
-return if node.ty.is_aggregate() { self.read(span, self.frame.variables[&node.name]) } else { Ok(value) };
+                // The proof may have set a ghost field.
+                return if node.ty.is_aggregate() {
+                    self.read(span, self.frame.variables[&node.name])
+                } else {
+                    Ok(value)
+                };
             }
             Expr::Atomic(node) => {
                 let cell = self.locate(node.place, node.owner)?;

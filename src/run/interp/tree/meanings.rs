@@ -87,7 +87,10 @@ impl<'a> Interpreter<'a, '_, '_> {
                 handle => self.ghosts.values.get(usize::try_from(handle - 1).ok()?)?.clone(),
             },
             Type::Struct(_) => Meaning::Struct(cell),
-            ty if ty.element().is_some() => self.elements(Span::NONE, cell).ok().map(|[first, length]| Meaning::Sequence(ty, first, length))?,
+            ty if ty.element().is_some() => self
+                .elements(Span::NONE, cell)
+                .ok()
+                .map(|[first, length]| Meaning::Sequence(ty, first, length))?,
             ty => Meaning::Number(number(self.read(Span::NONE, cell).ok()?[0], ty), ty.in_spec()),
         })
     }
@@ -103,8 +106,15 @@ impl<'a> Interpreter<'a, '_, '_> {
     pub(super) fn zero_meaning(&mut self, ty: Type) -> Option<Meaning> {
         self.spend(1)?;
         Some(match ty {
-            Type::Struct(owner) => Meaning::Record(self.members(owner, 0).into_iter().map(|(name, ty)| Some((name, self.zero_meaning(ty)?))).collect::<Option<_>>()?),
-            Type::Array(&element, length) => Meaning::List((0..length).map(|_| self.zero_meaning(element)).collect::<Option<_>>()?),
+            Type::Struct(owner) => Meaning::Record(
+                self.members(owner, 0)
+                    .into_iter()
+                    .map(|(name, ty)| Some((name, self.zero_meaning(ty)?)))
+                    .collect::<Option<_>>()?,
+            ),
+            Type::Array(&element, length) => {
+                Meaning::List((0..length).map(|_| self.zero_meaning(element)).collect::<Option<_>>()?)
+            }
             _ if ty.element().is_some() => Meaning::List([].into()),
             _ => Meaning::Number(0, ty.in_spec()),
         })
@@ -145,7 +155,8 @@ impl<'a> Interpreter<'a, '_, '_> {
             Meaning::Struct(Cell { ty: Type::Struct(owner), .. }) => {
                 let tag = self.part(&meaning, Variant::TAG.into()).and_then(|tag| tag.number()).unwrap_or(0);
                 let members = self.members(owner, tag);
-let field = |(name, _)| Some((name, self.part(&meaning, name).and_then(|part| self.frozen(part))?));
+                let field =
+                    |(name, _)| Some((name, self.part(&meaning, name).and_then(|part| self.frozen(part))?));
                 Meaning::Record(members.into_iter().map(field).collect::<Option<_>>()?)
             }
             Meaning::Number(..) | Meaning::Struct(_) | Meaning::Record(_) | Meaning::List(_) => meaning,
@@ -153,11 +164,20 @@ let field = |(name, _)| Some((name, self.part(&meaning, name).and_then(|part| se
     }
 
     /// Writes a frozen value into a cell whose contents do not matter. `owned` gets the buffers that this takes.
-    pub(super) fn write_meaning(&mut self, cell: Cell, meaning: &Meaning, owned: &mut Vec<i64>) -> Option<()> {
+    pub(super) fn write_meaning(
+        &mut self,
+        cell: Cell,
+        meaning: &Meaning,
+        owned: &mut Vec<i64>,
+    ) -> Option<()> {
         match meaning {
             _ if self.meant(cell.ty) != cell.ty => self.set_ghost(cell, Some(meaning.clone())),
-            Meaning::Number(value, _) if cell.ty.scalar().is_none_or(|ty| ty.holds(*value)) => self.write(Span::NONE, cell, &[*value as i64]).ok(),
-            Meaning::Record(fields) => fields.iter().try_for_each(|(name, part)| self.field_cell(cell, *name).and_then(|field| self.write_meaning(field, part, owned))),
+            Meaning::Number(value, _) if cell.ty.scalar().is_none_or(|ty| ty.holds(*value)) => {
+                self.write(Span::NONE, cell, &[*value as i64]).ok()
+            }
+            Meaning::Record(fields) => fields.iter().try_for_each(|(name, part)| {
+                self.field_cell(cell, *name).and_then(|field| self.write_meaning(field, part, owned))
+            }),
             Meaning::List(items) => {
                 if cell.ty.is_pair() {
                     let pair = self.allocate(Span::NONE, cell.ty, items.len() as i64).ok()?;
@@ -165,7 +185,9 @@ let field = |(name, _)| Some((name, self.part(&meaning, name).and_then(|part| se
                     self.write(Span::NONE, cell, &pair).ok()?;
                 }
                 let [first, _] = self.elements(Span::NONE, cell).ok()?;
-                (0..).zip(items.iter()).try_for_each(|(at, item)| self.write_meaning(self.element(cell.ty, first, at), item, owned))
+                (0..).zip(items.iter()).try_for_each(|(at, item)| {
+                    self.write_meaning(self.element(cell.ty, first, at), item, owned)
+                })
             }
             Meaning::Number(..) | Meaning::Struct(_) | Meaning::Sequence(..) => None,
         }
@@ -186,7 +208,9 @@ let field = |(name, _)| Some((name, self.part(&meaning, name).and_then(|part| se
 pub fn flattened(meaning: &Meaning) -> Vec<i128> {
     match meaning {
         Meaning::Record(fields) => fields.iter().flat_map(|it| flattened(&it.1)).collect(),
-        Meaning::List(items) => [items.len() as i128].into_iter().chain(items.iter().flat_map(flattened)).collect(),
+        Meaning::List(items) => {
+            [items.len() as i128].into_iter().chain(items.iter().flat_map(flattened)).collect()
+        }
         Meaning::Number(..) | Meaning::Struct(_) | Meaning::Sequence(..) => Vec::from_iter(meaning.number()),
     }
 }

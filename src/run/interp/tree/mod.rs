@@ -81,7 +81,10 @@ pub struct Interpreter<'a, 'w, 'io> {
 
 impl<'a, 'w, 'io> Interpreter<'a, 'w, 'io> {
     pub fn new(program: &Program<'a>, world: &'w mut World<'io>, contracts: bool) -> Result<Self, Halt> {
-        let ((layouts, ghosts), decls) = (meanings::lay_out(program, contracts)?, program.decls.iter().map(|&decl| (decl.name(), decl)).collect());
+        let ((layouts, ghosts), decls) = (
+            meanings::lay_out(program, contracts)?,
+            program.decls.iter().map(|&decl| (decl.name(), decl)).collect(),
+        );
         let (data, texts, frame, operands, measures) = Default::default();
         let mut interpreter =
             Interpreter { world, layouts, decls, data, texts, frame, operands, contracts, measures, ghosts };

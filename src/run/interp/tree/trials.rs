@@ -50,7 +50,9 @@ fn run(program: &Program, name: Name, inputs: &[Input], seed: u64) -> Option<End
         let cells = cells.collect::<Option<Vec<_>>>().filter(|cells| it.allows(function, cells))?;
         Some(match halted(it.enter(function.span, decl, &cells, 0)) {
             Ok(_) | Err(Halt::Exit(_)) => Ending::Passed { unchecked: it.world.unchecked },
-            Err(Halt::Trap(error)) if !matches!(error.code, Code::Trap | Code::Assume) => Ending::Failed(error),
+            Err(Halt::Trap(error)) if !matches!(error.code, Code::Trap | Code::Assume) => {
+                Ending::Failed(error)
+            }
             Err(Halt::Trap(_) | Halt::OutOfFuel) => Ending::Abandoned,
         })
     })
@@ -63,17 +65,28 @@ pub fn try_at_random(program: &Program, function: &Fn, count: u64, seed: u64) ->
         if outcome.passed + outcome.abandoned >= count || misses == MOST_MISSES {
             break;
         }
-        let chosen = in_world(program, seed, |it| it.choose_arguments(name).ok()?.into_iter().map(|cell| it.input_in(cell)).collect::<Option<Vec<_>>>());
-        let Some((ending, inputs)) = chosen.and_then(|inputs| Some((run(program, name, &inputs, seed)?, inputs))) else {
+        let chosen = in_world(program, seed, |it| {
+            it.choose_arguments(name)
+                .ok()?
+                .into_iter()
+                .map(|cell| it.input_in(cell))
+                .collect::<Option<Vec<_>>>()
+        });
+        let Some((ending, inputs)) =
+            chosen.and_then(|inputs| Some((run(program, name, &inputs, seed)?, inputs)))
+        else {
             misses += 1;
             continue;
         };
         misses = 0;
         match ending {
-            Ending::Passed { unchecked } => (outcome.passed, outcome.unchecked) = (outcome.passed + 1, outcome.unchecked + unchecked),
+            Ending::Passed { unchecked } => {
+                (outcome.passed, outcome.unchecked) = (outcome.passed + 1, outcome.unchecked + unchecked)
+            }
             Ending::Abandoned => outcome.abandoned += 1,
             Ending::Failed(error) => {
-                outcome.failure = in_world(program, seed, |it| Some(it.shrink(program, function, inputs, error, seed)));
+                outcome.failure =
+                    in_world(program, seed, |it| Some(it.shrink(program, function, inputs, error, seed)));
                 break;
             }
         }
@@ -92,7 +105,10 @@ pub(super) fn number_text(value: i128, ty: Type) -> String {
 /// The value with one number a step nearer to zero, for each number that is not zero.
 fn stepped(input: &Input) -> Vec<Input> {
     let within = |parts: &[Input]| -> Vec<Vec<Input>> {
-        let each = parts.iter().enumerate().flat_map(|(at, part)| stepped(part).into_iter().map(move |new| (at, new)));
+        let each = parts
+            .iter()
+            .enumerate()
+            .flat_map(|(at, part)| stepped(part).into_iter().map(move |new| (at, new)));
         each.map(|(at, new)| [&parts[..at], &[new], &parts[at + 1..]].concat()).collect()
     };
     match input {
@@ -131,11 +147,23 @@ impl<'a> Interpreter<'a, '_, '_> {
         match (meaning, ty) {
             (Some(Meaning::Record(fields)), Type::Struct(owner)) => {
                 let given = |name| fields.iter().find(|it| it.0 == name).map(|it| &it.1);
-                Input::Fields(self.layouts.fields(owner).iter().map(|it| self.input_from(given(it.name), self.meant(it.ty))).collect())
+                Input::Fields(
+                    self.layouts
+                        .fields(owner)
+                        .iter()
+                        .map(|it| self.input_from(given(it.name), self.meant(it.ty)))
+                        .collect(),
+                )
             }
-            (Some(Meaning::List(items)), _) => sequence(items.iter().map(|item| self.input_from(Some(item), ty.element().unwrap_or(ty))).collect()),
-            (_, Type::Struct(owner)) => Input::Fields(self.field_types(owner).into_iter().map(|ty| self.input_from(None, ty)).collect()),
-            (_, Type::Array(&element, length)) => sequence(vec![self.input_from(None, element); length as usize]),
+            (Some(Meaning::List(items)), _) => sequence(
+                items.iter().map(|item| self.input_from(Some(item), ty.element().unwrap_or(ty))).collect(),
+            ),
+            (_, Type::Struct(owner)) => Input::Fields(
+                self.field_types(owner).into_iter().map(|ty| self.input_from(None, ty)).collect(),
+            ),
+            (_, Type::Array(&element, length)) => {
+                sequence(vec![self.input_from(None, element); length as usize])
+            }
             _ if ty.element().is_some() => sequence(Vec::new()),
             _ => Input::Number(meaning.and_then(Meaning::number).unwrap_or(0)),
         }
@@ -145,20 +173,45 @@ impl<'a> Interpreter<'a, '_, '_> {
         match (input, ty) {
             (Input::Number(number), _) => Meaning::Number(*number, ty.in_spec()),
             (Input::Fields(fields), Type::Struct(owner)) => {
-                let there = self.members(owner, if let Some(&Input::Number(tag)) = fields.first() { tag } else { 0 });
-                let each = self.layouts.fields(owner).iter().zip(fields).filter(|(field, _)| there.iter().any(|it| it.0 == field.name));
-                Meaning::Record(each.map(|(field, input)| (field.name, self.meaning_from(input, self.meant(field.ty)))).collect())
+                let there =
+                    self.members(owner, if let Some(&Input::Number(tag)) = fields.first() { tag } else { 0 });
+                let each = self
+                    .layouts
+                    .fields(owner)
+                    .iter()
+                    .zip(fields)
+                    .filter(|(field, _)| there.iter().any(|it| it.0 == field.name));
+                Meaning::Record(
+                    each.map(|(field, input)| (field.name, self.meaning_from(input, self.meant(field.ty))))
+                        .collect(),
+                )
             }
-            _ => Meaning::List(items_of(input).iter().map(|item| self.meaning_from(item, ty.element().unwrap_or(ty))).collect()),
+            _ => Meaning::List(
+                items_of(input)
+                    .iter()
+                    .map(|item| self.meaning_from(item, ty.element().unwrap_or(ty)))
+                    .collect(),
+            ),
         }
     }
 
     /// Each list of parts with one of them simpler.
     fn simpler_parts(&self, parts: &[Input], types: impl Iterator<Item = Type>) -> Vec<Vec<Input>> {
-        let each = types.zip(parts).enumerate().flat_map(|(at, (ty, part))| self.simpler(part, ty).into_iter().map(move |new| (at, new)));
-        let mut all: Vec<Vec<Input>> = each.take(MOST_SHRINKS).map(|(at, new)| [&parts[..at], &[new], &parts[at + 1..]].concat()).collect();
+        let each = types
+            .zip(parts)
+            .enumerate()
+            .flat_map(|(at, (ty, part))| self.simpler(part, ty).into_iter().map(move |new| (at, new)));
+        let mut all: Vec<Vec<Input>> = each
+            .take(MOST_SHRINKS)
+            .map(|(at, new)| [&parts[..at], &[new], &parts[at + 1..]].concat())
+            .collect();
         // A contract may tie two parts together, as a length and an index.
-        let pairs: Vec<_> = all.iter().take(MOST_PAIRED).flat_map(|one| stepped(&Input::Fields(one.clone()))).map(|it| items_of(&it)).collect();
+        let pairs: Vec<_> = all
+            .iter()
+            .take(MOST_PAIRED)
+            .flat_map(|one| stepped(&Input::Fields(one.clone())))
+            .map(|it| items_of(&it))
+            .collect();
         all.extend(pairs.into_iter().take(MOST_SHRINKS));
         all
     }
@@ -168,38 +221,73 @@ impl<'a> Interpreter<'a, '_, '_> {
         let items = items_of(input);
         match (input, ty) {
             (&Input::Number(number), _) => {
-                let steps = std::iter::successors(Some(number), |step| Some(step / 2)).take_while(|&step| step != 0);
-                let positive = (number < 0 && ty.scalar().is_none_or(|ty| ty.holds(-number))).then_some(-number);
+                let steps =
+                    std::iter::successors(Some(number), |step| Some(step / 2)).take_while(|&step| step != 0);
+                let positive =
+                    (number < 0 && ty.scalar().is_none_or(|ty| ty.holds(-number))).then_some(-number);
                 steps.map(|step| number - step).chain(positive).map(Input::Number).collect()
             }
             (_, Type::Struct(owner)) => {
                 let variants = self.layouts.variants(ty);
-                let is_valid = |fields: &Vec<Input>| variants.is_empty() || variants.iter().any(|it| fields[0] == Input::Number(it.code.into()));
-                self.simpler_parts(&items, self.field_types(owner).into_iter()).into_iter().filter(is_valid).map(Input::Fields).collect()
+                let is_valid = |fields: &Vec<Input>| {
+                    variants.is_empty()
+                        || variants.iter().any(|it| fields[0] == Input::Number(it.code.into()))
+                };
+                self.simpler_parts(&items, self.field_types(owner).into_iter())
+                    .into_iter()
+                    .filter(is_valid)
+                    .map(Input::Fields)
+                    .collect()
             }
             _ => {
                 let (half, is_fixed) = (items.len() / 2, matches!(ty, Type::Array(..)) || items.is_empty());
-                let cuts = [0..items.len(), half..items.len(), 0..half].into_iter().chain((0..items.len().min(MOST_PAIRED)).map(|at| at..at + 1));
-                let shorter = cuts.filter(|cut| !is_fixed && !cut.is_empty()).map(|cut| [&items[..cut.start], &items[cut.end..]].concat());
+                let cuts = [0..items.len(), half..items.len(), 0..half]
+                    .into_iter()
+                    .chain((0..items.len().min(MOST_PAIRED)).map(|at| at..at + 1));
+                let shorter = cuts
+                    .filter(|cut| !is_fixed && !cut.is_empty())
+                    .map(|cut| [&items[..cut.start], &items[cut.end..]].concat());
                 let element = ty.element().unwrap_or(ty);
-                let each = items.iter().enumerate().take(MOST_PAIRED * 4).flat_map(|(at, item)| self.simpler(item, element).into_iter().map(move |new| (at, new)));
-                shorter.chain(each.map(|(at, new)| [&items[..at], &[new], &items[at + 1..]].concat())).map(sequence).collect()
+                let each =
+                    items.iter().enumerate().take(MOST_PAIRED * 4).flat_map(|(at, item)| {
+                        self.simpler(item, element).into_iter().map(move |new| (at, new))
+                    });
+                shorter
+                    .chain(each.map(|(at, new)| [&items[..at], &[new], &items[at + 1..]].concat()))
+                    .map(sequence)
+                    .collect()
             }
         }
     }
 
-    fn shrink(&self, program: &Program, function: &Fn, mut inputs: Vec<Input>, mut error: Diagnostic, seed: u64) -> (Diagnostic, String) {
+    fn shrink(
+        &self,
+        program: &Program,
+        function: &Fn,
+        mut inputs: Vec<Input>,
+        mut error: Diagnostic,
+        seed: u64,
+    ) -> (Diagnostic, String) {
         let mut tries = 0..MOST_SHRINKS;
         loop {
-            let simpler = self.simpler_parts(&inputs, function.params.iter().map(|it| it.ty)).into_iter().zip(&mut tries);
-            let fails_alike = |(inputs, _): (Vec<Input>, _)| match run(program, function.name, &inputs, seed)? {
-                Ending::Failed(other) if (other.code, other.span) == (error.code, error.span) => Some((inputs, other)),
+            let simpler = self
+                .simpler_parts(&inputs, function.params.iter().map(|it| it.ty))
+                .into_iter()
+                .zip(&mut tries);
+            let fails_alike = |(inputs, _): (Vec<Input>, _)| match run(program, function.name, &inputs, seed)?
+            {
+                Ending::Failed(other) if (other.code, other.span) == (error.code, error.span) => {
+                    Some((inputs, other))
+                }
                 _ => None,
             };
             let Some(smaller) = simpler.into_iter().find_map(fails_alike) else { break };
             (inputs, error) = smaller;
         }
-        let each = function.params.iter().zip(&inputs).map(|(param, input)| format!("{} = {}", param.name.written(), self.input_text(input, param.ty)));
+        let each =
+            function.params.iter().zip(&inputs).map(|(param, input)| {
+                format!("{} = {}", param.name.written(), self.input_text(input, param.ty))
+            });
         (error, each.collect::<Vec<_>>().join(", "))
     }
 
@@ -207,7 +295,11 @@ impl<'a> Interpreter<'a, '_, '_> {
         let items = items_of(input);
         let Type::Struct(owner) = ty else {
             let texts = items.iter().map(|item| self.input_text(item, ty.element().unwrap_or(ty)));
-            return if let Input::Number(number) = *input { number_text(number, ty) } else { format!("[{}]", texts.collect::<Vec<_>>().join(" ")) };
+            return if let Input::Number(number) = *input {
+                number_text(number, ty)
+            } else {
+                format!("[{}]", texts.collect::<Vec<_>>().join(" "))
+            };
         };
         let mut variants = Variant::with_fields(self.layouts.variants(ty));
         let (head, own) = match variants.find(|(it, _)| items[0] == Input::Number(it.code.into())) {
@@ -215,6 +307,8 @@ impl<'a> Interpreter<'a, '_, '_> {
             Some((variant, own)) => (format!("({owner}:{}", variant.name), own),
             None => (format!("(new {owner}"), 0..items.len()),
         };
-        own.fold(head, |text, at| format!("{text} {}", self.input_text(&items[at], self.field_types(owner)[at]))) + ")"
+        own.fold(head, |text, at| {
+            format!("{text} {}", self.input_text(&items[at], self.field_types(owner)[at]))
+        }) + ")"
     }
 }

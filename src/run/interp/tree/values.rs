@@ -158,8 +158,11 @@ impl<'a> Interpreter<'a, '_, '_> {
 
     pub(super) fn write_input(&mut self, span: Span, cell: Cell, input: &Input) -> Run<()> {
         match input {
-_ if self.meant(cell.ty) != cell.ty => { _ = self.set_ghost(cell, Some(self.meaning_from(input, self.meant(cell.ty)))); Ok(()) }
-Input::Number(number) => self.write(span, cell, &[*number as i64]),
+            _ if self.meant(cell.ty) != cell.ty => {
+                _ = self.set_ghost(cell, Some(self.meaning_from(input, self.meant(cell.ty))));
+                Ok(())
+            }
+            Input::Number(number) => self.write(span, cell, &[*number as i64]),
             Input::Fields(fields) => {
                 for (at, (part, input)) in self.all_parts(cell).into_iter().zip(fields).enumerate() {
                     if at == 0 || self.present(cell).is_none_or(|own| own.contains(&at)) {

@@ -129,14 +129,19 @@ impl Generator {
     fn application(&mut self) -> String {
         let (n, depth) = (self.quantity().0, self.pick(&[0, 0, 1, 1, 2, 3]));
         let k = if self.chance(75) { depth.to_string() } else { format!("(min {} 3)", self.quantity().0) };
-        let text = match (if self.chance(25) { self.random.u32(6..13) } else { self.random.u32(0..6) }, self.sequence()) {
-(6, _) => format!("(hidden {n} {k})"),
-(7, _) => format!("(seen {n} {k})"),
-(8, _) => format!("(pow (min (max {n} -3) 3) {k})"),
-(9, Some((xs, _))) => format!("(count {xs} (get {xs} 0))"),
-(10, Some((xs, _))) => format!("(sum (at {k} (len {xs})) (as int (get {xs} at)))"),
-(11, Some((xs, _))) => format!("(count (concat (slice {xs} 1 (len {xs})) (update {xs} {k} (get {xs} 0))) (get {xs} 0))"),
-(12, Some((xs, true))) => format!("(as int (permutation {xs} (old {xs})))"),
+        let text = match (
+            if self.chance(25) { self.random.u32(6..13) } else { self.random.u32(0..6) },
+            self.sequence(),
+        ) {
+            (6, _) => format!("(hidden {n} {k})"),
+            (7, _) => format!("(seen {n} {k})"),
+            (8, _) => format!("(pow (min (max {n} -3) 3) {k})"),
+            (9, Some((xs, _))) => format!("(count {xs} (get {xs} 0))"),
+            (10, Some((xs, _))) => format!("(sum (at {k} (len {xs})) (as int (get {xs} at)))"),
+            (11, Some((xs, _))) => format!(
+                "(count (concat (slice {xs} 1 (len {xs})) (update {xs} {k} (get {xs} 0))) (get {xs} 0))"
+            ),
+            (12, Some((xs, true))) => format!("(as int (permutation {xs} (old {xs})))"),
             (0, _) => format!("(plain {n} {k})"),
             (1, Some((xs, _))) => format!("(total {xs} (len {xs}))"),
             (2, Some((xs, _))) => format!("(total (slice {xs} 1 (len {xs})) (min {k} (- (len {xs}) 1)))"),
@@ -218,11 +223,13 @@ impl Generator {
         let name = self.name("was");
         let whole = self.chance(40).then(|| self.sequence()).flatten();
         let ghosts = self.scope.iter().filter(|it| it.name.starts_with("was") && it.ty == Type::Counter);
-let ghost = self.random.choice(ghosts.map(|it| it.name.clone()).collect::<Vec<_>>());
-match (self.random.u32(0..9), whole) {
-(6, _) if self.features.specs => "(reveal hidden)".into(),
-(7, _) if self.features.specs => format!("(assert {} (by (reveal hidden) {}))", self.promise(), self.lemma_call()),
-(6..=8, _) if let Some(ghost) = ghost => format!("(ghost-set {ghost} {})", self.term()),
+        let ghost = self.random.choice(ghosts.map(|it| it.name.clone()).collect::<Vec<_>>());
+        match (self.random.u32(0..9), whole) {
+            (6, _) if self.features.specs => "(reveal hidden)".into(),
+            (7, _) if self.features.specs => {
+                format!("(assert {} (by (reveal hidden) {}))", self.promise(), self.lemma_call())
+            }
+            (6..=8, _) if let Some(ghost) = ghost => format!("(ghost-set {ghost} {})", self.term()),
             (0, _) => format!("(assume {})", self.promise()),
             (1, _) => format!("(assert {})", self.promise()),
             (_, Some((xs, _))) => {

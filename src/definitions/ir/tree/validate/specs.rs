@@ -27,7 +27,11 @@ impl<'a> Scope<'_, 'a> {
     ) -> Checked<Type> {
         let (params, result) = self.callee(callee, is_right_kind, span)?;
         require(params.len() == args.len(), span, "this call has the wrong number of arguments")?;
-        params.iter().zip(args).try_for_each(|(param, &arg)| self.spec_of(arg, param.ty.in_spec())).map(|()| result)
+        params
+            .iter()
+            .zip(args)
+            .try_for_each(|(param, &arg)| self.spec_of(arg, param.ty.in_spec()))
+            .map(|()| result)
     }
 
     fn spec(&mut self, spec: Spec<'a>) -> Checked<Type> {
@@ -49,7 +53,9 @@ impl<'a> Scope<'_, 'a> {
                 self.data(name, Some(false), span)?
             }
             Spec::Global(node) => self.data(node.name, Some(true), span)?,
-            Spec::Field(node) => self.spec(node.base).and_then(|base| self.any_field(base, node.name, span))?,
+            Spec::Field(node) => {
+                self.spec(node.base).and_then(|base| self.any_field(base, node.name, span))?
+            }
             Spec::Get(node) => {
                 self.spec_number(node.index).and_then(|()| element(self.spec(node.base)?, span))?
             }
@@ -57,8 +63,8 @@ impl<'a> Scope<'_, 'a> {
             Spec::Slice(node) => {
                 self.spec_of(node.lo, Type::Int).and_then(|()| self.spec_of(node.hi, Type::Int))?;
                 let is_short = matches!((node.lo, node.hi), (Spec::Int(SpecInt { value: 0, .. }), Spec::Binary(SpecBinary { op: Op::Min, rhs: Spec::Int(most), .. })) if most.value <= MAX_LEN.into());
-let ty = slice(self.spec(node.base)?, span)?;
-ty.row().filter(|_| is_short).map_or(ty, Type::Buf)
+                let ty = slice(self.spec(node.base)?, span)?;
+                ty.row().filter(|_| is_short).map_or(ty, Type::Buf)
             }
             Spec::Binary(node) => {
                 let ty = self.spec(node.lhs)?;
@@ -95,14 +101,22 @@ ty.row().filter(|_| is_short).map_or(ty, Type::Buf)
             Spec::Wrap(node) => self.spec_number(node.operand).map(|()| node.to.into())?,
             Spec::Apply(node) => {
                 let is_callable = |decl: Decl| match decl {
-Decl::Fn(node) => node.result.has_value() && node.clauses.iter().any(|it| matches!(it, Clause::Transparent(_))),
-Decl::SpecFn(_) => true,
-Decl::Struct(_) | Decl::Const(_) | Decl::Global(_) | Decl::Data(_) | Decl::Extern(_) | Decl::Lemma(_) => false,
-};
-self.apply(span, node.callee, is_callable, node.args)?
+                    Decl::Fn(node) => {
+                        node.result.has_value()
+                            && node.clauses.iter().any(|it| matches!(it, Clause::Transparent(_)))
+                    }
+                    Decl::SpecFn(_) => true,
+                    Decl::Struct(_)
+                    | Decl::Const(_)
+                    | Decl::Global(_)
+                    | Decl::Data(_)
+                    | Decl::Extern(_)
+                    | Decl::Lemma(_) => false,
+                };
+                self.apply(span, node.callee, is_callable, node.args)?
             }
             Spec::Built(node) => self.built(node)?,
-Spec::Old(node) => self.spec(node.operand)?,
+            Spec::Old(node) => self.spec(node.operand)?,
             Spec::Kept(node) => self.spec_of(node.claim, Type::Bool).map(|()| Type::Bool)?,
             Spec::Variant(node) => {
                 let (ty, layouts) = (Type::Struct(node.owner), self.layouts);
@@ -116,76 +130,91 @@ Spec::Old(node) => self.spec(node.operand)?,
             Spec::Quantified(node) => self.scoped(|this| {
                 this.spec_of(node.lo, Type::Int).and_then(|()| this.spec_of(node.hi, Type::Int))?;
                 let ty = if node.quantifier == Quantifier::Sum { Type::Int } else { Type::Bool };
-let hides =
+                let hides =
                     this.variables.insert(node.index, Variable { ty: Type::Int, is_ghost: true }).is_some();
                 require(!hides, span, "this index hides a variable")
-                    .and_then(|()| this.spec_of(node.claim, ty)).map(|()| ty) })?,
+                    .and_then(|()| this.spec_of(node.claim, ty))
+                    .map(|()| ty)
+            })?,
         };
         Ok(ty.in_spec())
     }
 
     /// What is kept as a `ty`. An integer must have been brought into its range.
-fn part(&mut self, value: Spec<'a>, ty: Type) -> Checked {
-    let fits = ty.in_spec() == ty || matches!(value, Spec::Wrap(it) if ty == it.to.into());
-    require(fits, value.span(), "this may not fit its type").and_then(|()| self.spec_of(value, ty.in_spec()))
-}
-
-fn built(&mut self, &SpecBuilt { span, op, ty, operands }: &SpecBuilt<'a>) -> Checked<Type> {
-    check_spec_type(self.layouts, ty).or_else(|why| invalid(span, why))?;
-    let each = |ty| vec![ty; operands.len()];
-    let (parts, result) = match (op, ty) {
-        (SpecOp::SeqOf, Type::Seq(&element)) => (each(element), ty),
-        (SpecOp::Concat, Type::Seq(_)) if !operands.is_empty() => (each(ty), ty),
-        (SpecOp::Update, Type::Seq(&element)) => (vec![ty, Type::Int, element], ty),
-        (SpecOp::Count, Type::Seq(&element)) => (vec![ty, element.in_spec()], Type::Int),
-        (SpecOp::Permutation, Type::Seq(_)) => (vec![ty; 2], Type::Bool),
-        (SpecOp::Pow, Type::Int) => (vec![ty; 2], ty),
-        (SpecOp::Zero, _) => (Vec::new(), ty),
-        (SpecOp::New, _) if ty.is_aggregate() && self.layouts.variants(ty).is_empty() => {
-            let mut parts: Vec<_> = self.layouts.parts(ty).take(operands.len() + 1).map(|it| it.1).collect();
-            if let Type::Struct(owner) = ty && let Decl::Struct(node) = self.declared[&owner] {
-                parts.extend(ghost_fields(node).map(|it| it.ty));
-            }
-            (parts, ty)
-        }
-        _ => return invalid(span, "the operator is not defined on this type"),
-    };
-    require(parts.len() == operands.len(), span, "this has the wrong number of operands")?;
-    operands.iter().zip(parts).try_for_each(|(&operand, ty)| self.part(operand, ty)).map(|()| result)
-}
-
-/// The type of a place in a specification, and whether it lies within a ghost.
-#[expect(clippy::wildcard_enum_match_arm, reason = "any other is refused")]
-fn target(&mut self, place: Spec<'a>) -> Checked<(Type, bool)> {
-    let (span, ty) = (place.span(), self.spec(place)?);
-    match place {
-        Spec::Var(node) => Ok((ty, self.ghosts.contains(&node.name))),
-        Spec::Global(_) => Ok((ty, false)),
-        Spec::Field(node) => self.target(node.base).and_then(|(base, is_ghost)| {
-            Ok((self.any_field(base, node.name, span)?, is_ghost || self.ghost_field(base, node.name).is_some()))
-        }),
-        Spec::Get(node) => self.target(node.base).and_then(|(base, is_ghost)| Ok((element(base, span)?, is_ghost))),
-        Spec::Slice(node) => self.target(node.base).map(|_| (ty, false)),
-        _ => invalid(span, "expected a place"),
+    fn part(&mut self, value: Spec<'a>, ty: Type) -> Checked {
+        let fits = ty.in_spec() == ty || matches!(value, Spec::Wrap(it) if ty == it.to.into());
+        require(fits, value.span(), "this may not fit its type")
+            .and_then(|()| self.spec_of(value, ty.in_spec()))
     }
-}
 
-pub(super) fn proof(&mut self, proof: Proof<'a>) -> Checked {
+    fn built(&mut self, &SpecBuilt { span, op, ty, operands }: &SpecBuilt<'a>) -> Checked<Type> {
+        check_spec_type(self.layouts, ty).or_else(|why| invalid(span, why))?;
+        let each = |ty| vec![ty; operands.len()];
+        let (parts, result) = match (op, ty) {
+            (SpecOp::SeqOf, Type::Seq(&element)) => (each(element), ty),
+            (SpecOp::Concat, Type::Seq(_)) if !operands.is_empty() => (each(ty), ty),
+            (SpecOp::Update, Type::Seq(&element)) => (vec![ty, Type::Int, element], ty),
+            (SpecOp::Count, Type::Seq(&element)) => (vec![ty, element.in_spec()], Type::Int),
+            (SpecOp::Permutation, Type::Seq(_)) => (vec![ty; 2], Type::Bool),
+            (SpecOp::Pow, Type::Int) => (vec![ty; 2], ty),
+            (SpecOp::Zero, _) => (Vec::new(), ty),
+            (SpecOp::New, _) if ty.is_aggregate() && self.layouts.variants(ty).is_empty() => {
+                let mut parts: Vec<_> =
+                    self.layouts.parts(ty).take(operands.len() + 1).map(|it| it.1).collect();
+                if let Type::Struct(owner) = ty
+                    && let Decl::Struct(node) = self.declared[&owner]
+                {
+                    parts.extend(ghost_fields(node).map(|it| it.ty));
+                }
+                (parts, ty)
+            }
+            _ => return invalid(span, "the operator is not defined on this type"),
+        };
+        require(parts.len() == operands.len(), span, "this has the wrong number of operands")?;
+        operands.iter().zip(parts).try_for_each(|(&operand, ty)| self.part(operand, ty)).map(|()| result)
+    }
+
+    /// The type of a place in a specification, and whether it lies within a ghost.
+    #[expect(clippy::wildcard_enum_match_arm, reason = "any other is refused")]
+    fn target(&mut self, place: Spec<'a>) -> Checked<(Type, bool)> {
+        let (span, ty) = (place.span(), self.spec(place)?);
+        match place {
+            Spec::Var(node) => Ok((ty, self.ghosts.contains(&node.name))),
+            Spec::Global(_) => Ok((ty, false)),
+            Spec::Field(node) => self.target(node.base).and_then(|(base, is_ghost)| {
+                Ok((
+                    self.any_field(base, node.name, span)?,
+                    is_ghost || self.ghost_field(base, node.name).is_some(),
+                ))
+            }),
+            Spec::Get(node) => {
+                self.target(node.base).and_then(|(base, is_ghost)| Ok((element(base, span)?, is_ghost)))
+            }
+            Spec::Slice(node) => self.target(node.base).map(|_| (ty, false)),
+            _ => invalid(span, "expected a place"),
+        }
+    }
+
+    pub(super) fn proof(&mut self, proof: Proof<'a>) -> Checked {
         match proof {
             Proof::Assert(&ProofAssert { claim, .. }) | Proof::Assume(&ProofAssume { claim, .. }) => {
                 self.spec_of(claim, Type::Bool)
             }
             Proof::Ghost(node) => {
-self.ghosts.insert(node.name);
-check_spec_type(self.layouts, node.ty).or_else(|why| invalid(node.span, why))?;
-self.spec_of(node.value, node.ty).and_then(|()| self.declare(node.name, node.ty, true, node.span))
-}
-Proof::Set(node) => {
-let is_ghost = self.target(node.place)? == (node.ty, true);
-require(is_ghost, node.span, "expected a ghost of this type").and_then(|()| self.part(node.value, node.ty))
-}
-Proof::Reveal(_) => Ok(()),
-Proof::By(node) => self.spec_of(node.claim, Type::Bool).and_then(|()| self.scoped(|this| this.proof(node.steps))),
+                self.ghosts.insert(node.name);
+                check_spec_type(self.layouts, node.ty).or_else(|why| invalid(node.span, why))?;
+                self.spec_of(node.value, node.ty)
+                    .and_then(|()| self.declare(node.name, node.ty, true, node.span))
+            }
+            Proof::Set(node) => {
+                let is_ghost = self.target(node.place)? == (node.ty, true);
+                require(is_ghost, node.span, "expected a ghost of this type")
+                    .and_then(|()| self.part(node.value, node.ty))
+            }
+            Proof::Reveal(_) => Ok(()),
+            Proof::By(node) => {
+                self.spec_of(node.claim, Type::Bool).and_then(|()| self.scoped(|this| this.proof(node.steps)))
+            }
             Proof::Use(node) => {
                 self.apply(node.span, node.lemma, |decl| matches!(decl, Decl::Lemma(_)), node.args).map(drop)
             }
