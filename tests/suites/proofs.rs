@@ -126,7 +126,7 @@ fn a_solver_out_of_memory() {
 fn weak_proofs() {
     let contract = "(fn one () i64 1) (fn f ((n i64)) i64 (/ n (one)))";
     rejected(contract, &["not reproduced", "the contract of `one` may be too weak"]);
-    let invariant = "(fn f () unit (let s w8 0) (for (i 0 9) (set s (+ s 2))) (assert (= (& s 1) 0)))";
+    let invariant = "(fn f () unit (let s w8 0) (let t w8 0) (for (i 0 9) (set s (+ s 2))) (set t (& s 1)) (assert (= t 0)))";
     rejected(invariant, &["not reproduced", "this loop's invariants may be too weak"]);
     rejected("(extern e () i64) (fn f () i64 (/ 1 (e)))", &["not replayed: the extern `e`"]);
 }
