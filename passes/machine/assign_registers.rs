@@ -28,7 +28,9 @@ pub fn run(cx: &Context, module: from::Module) -> Result<Module, Diagnostic> {
         load_bounds(&mut function);
         let problem = Problem::new(&function, module.target, &cx.options);
         let mut plan = match cx.options.allocator {
-            Allocator::Split => colour::plan(&problem, residence::choose(&problem)),
+            Allocator::Split => {
+                colour::plan(&problem, residence::choose(&problem), cx.options.level.is_for_size())
+            }
             Allocator::Linear => linear::plan(&problem, linear::Victim::EndsLast),
             Allocator::LinearEvict => linear::plan(&problem, linear::Victim::Active),
             Allocator::Greedy => greedy::plan(&problem),

@@ -34,7 +34,8 @@ pub fn run(cx: &Context, module: Module) -> Module {
                 Op::Binary(node) if node.op == Ltu && a.lo >= 0 && b.lo >= 0 && counting.contains(&value) => {
                     simplify(edit, op, [a, b]).or(Some(binary(Lt, node.lhs, node.rhs)))
                 }
-                _ => simplify(edit, op, [a, b]),
+                _ => simplify(edit, op, [a, b])
+                    .or_else(|| super::narrow_facts::narrowed(edit, &ranges, value, op)),
             }
         });
         for (block, test) in edit.function.blocks.iter_mut().zip(&ranges.tests) {

@@ -4,16 +4,20 @@
 use rustc_hash::FxHashSet;
 
 use super::edit::each_function;
+use super::memory::in_memory;
 use sysi_framework::Context;
 use sysi_ir::Width;
 use sysi_ir::graph::sysi::*;
 
 const MOST_ACCESSES: u32 = 8;
+/// For size, where the bytes stay in memory: as many loads and stores as cost no more than a call.
+const LIKE_A_CALL: u32 = 6;
 
 pub fn run(cx: &Context, module: Module) -> Module {
     let word = module.target.register_bytes();
     each_function(cx, module, |edit| {
-        let mut aligned = FxHashSet::default();
+        let (mut aligned, in_memory) =
+            (FxHashSet::default(), (!crate::is_for_speed(&cx.options)).then(|| in_memory(edit)));
         for slot in edit.function.slots.iter_mut().filter(|slot| slot.size >= word) {
             slot.align = slot.align.max(word);
             aligned.insert(slot.name);
@@ -28,7 +32,9 @@ pub fn run(cx: &Context, module: Module) -> Module {
                 };
                 let is_all_aligned = is_aligned(to) && from.is_none_or(|(_, from)| is_aligned(from));
                 let unit = if is_all_aligned { word } else { word.min(*align) };
-                if size.div_ceil(unit) > MOST_ACCESSES {
+                let stays = in_memory.as_ref().is_some_and(|it| it.contains(&region) && from.is_none_or(|from| it.contains(&from.0)));
+                let most = if stays { LIKE_A_CALL / if from.is_some() { 2 } else { 1 } } else { MOST_ACCESSES };
+                if size.div_ceil(unit) > most {
                     *align = if size.is_multiple_of(unit) { unit.max(*align) } else { *align };
                     return edit.push(instr);
                 }

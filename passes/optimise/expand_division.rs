@@ -85,11 +85,14 @@ fn quotient(edit: &mut Edit, n: Value, Reciprocal { method, multiplier, shift, r
     let (signed, shift) = (range.0 < 0, i64::from(shift));
     let (high, down) = if signed { (Mulh, Sar) } else { (Mulhu, Shr) };
     if method == Method::Shift {
+        let fits = |number| i32::try_from(number).is_ok();
+        let is_half = shift < 32 && fits(range.0) && fits(range.1) && !fits(range.1 + (1 << shift) - 1);
+        let (spare, shr, add) = if is_half { (32 - shift, Shrw, Addw) } else { (64 - shift, Shr, Add) };
         // The top bits of a small dividend are already copies of its sign.
-        let is_small = range.0 >= -1 << (64 - shift) && range.1 < 1 << (64 - shift);
+        let is_small = range.0 >= -1 << spare && range.1 < 1 << spare;
         let sign = if is_small { n } else { edit.immediate(Sar, n, 63) };
-        let bias = edit.immediate(Shr, sign, 64 - shift);
-        let rounded = edit.binary(Add, n, bias);
+        let bias = edit.immediate(shr, sign, spare);
+        let rounded = edit.binary(add, n, bias);
         return edit.immediate(Sar, rounded, shift);
     }
     let product = edit.immediate(if method == Method::Low { Mul } else { high }, n, multiplier as i64);

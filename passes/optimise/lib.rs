@@ -54,6 +54,7 @@ sysi_framework::pipeline! { Optimise;
     pass drop_unused: Sysi -> Sysi, if is_on;
     pass spread_facts: Sysi -> Sysi, if Options::spreads_facts;
     run clean_up;
+    pass narrow_facts: Sysi -> Sysi, if is_native;
     // Across calls.
     pass loop_tail_calls: Sysi -> Sysi, if is_on;
     pass merge_functions: Sysi -> Sysi, if is_on;
@@ -78,6 +79,7 @@ sysi_framework::pipeline! { Optimise;
     pass fold_addresses: Sysi -> Sysi, if is_native;
     run fold;
     run number_values;
+    pass join_copies: Sysi -> Sysi, if is_native;
     pass expand_copies: Sysi -> Sysi, if is_on;
     pass add_preheaders: Sysi -> Sysi, if is_on;
     run forward_loads;

@@ -1,6 +1,6 @@
 //! What instructions do to memory, and which loads can never fail.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use super::edit::Edit;
@@ -78,4 +78,19 @@ impl Memory {
                 && load.offset % bytes == 0
         })
     }
+}
+
+/// The regions that are lent, or reached at a place that is not fixed. No value of theirs is likely to move to a register.
+pub fn in_memory(edit: &Edit) -> FxHashSet<Region> {
+    let is_fixed = |address| matches!(edit.op(address), Some(Op::SlotAddress(_)));
+    let regions = |instr: &Instr| match *instr {
+        Instr::Let(Let { op: Op::Load(Load { address, .. }), .. }) | Instr::Store(Store { address, .. })
+            if is_fixed(address) =>
+        {
+            Default::default()
+        }
+        Instr::Copy(_) | Instr::Clear(_) => Default::default(),
+        _ => instr.regions(),
+    };
+    edit.function.each_instr().flat_map(regions).collect()
 }

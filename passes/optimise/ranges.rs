@@ -70,7 +70,8 @@ impl Ranges {
                     let wider = match habits[param] {
                         _ if sweep >= PATIENCE => Bounds::ANY,
                         Habit::Jumps if sweep < 2 => now.hull(back),
-                        Habit::StopsAt(stop) if back.hi <= stop && now.lo <= back.lo => {
+                        // A later pass may part the test from the counter, so this is no reason to drop a fact.
+                        Habit::StopsAt(stop) if heeds_all && back.hi <= stop && now.lo <= back.lo => {
                             Bounds { hi: stop, ..now }
                         }
                         _ => now.widened(back),

@@ -29,9 +29,15 @@ pub fn run(cx: &Context, module: Module) -> Module {
                 *user = Some(user.map_or(at, |other| edit.cfg.common_dominator(other, at)))
             };
             edit.block(block).end.operands().iter().for_each(|value| note(&mut users[value.index()], block));
+            let mut is_before_call = false;
             for instr in body.into_iter().rev() {
+                is_before_call |= is_event(&instr);
                 let target = match &instr {
-                    Instr::Let(Let { value, op, .. }) if edit.is_pure(op) && !is_constant(op) => {
+                    Instr::Let(Let { value, op, .. })
+                        if edit.is_pure(op)
+                            && !is_constant(op)
+                            && !(is_before_call && holds_two(edit, op)) =>
+                    {
                         users[value.index()].and_then(|user| target(edit, &loops, &calls, op, block, user))
                     }
                     _ => None,
@@ -51,6 +57,10 @@ pub fn run(cx: &Context, module: Module) -> Module {
     })
 }
 
+fn holds_two(edit: &Edit, op: &Op) -> bool {
+    op.operands().iter().filter(|it| !edit.op(***it).is_some_and(is_constant)).count() > 1
+}
+
 fn target(edit: &Edit, loops: &Loops, calls: &[bool], op: &Op, home: Label, user: Label) -> Option<Label> {
     let is_extension = match op {
         Op::Binary(node) => node.op == BinOp::And && edit.as_constant(node.rhs).is_some(),
@@ -64,7 +74,7 @@ fn target(edit: &Edit, loops: &Loops, calls: &[bool], op: &Op, home: Label, user
     let dominators = std::iter::successors(Some(user), |&block| Some(edit.cfg.dominator(block)));
     let mut way: SmallVec<[Label; 8]> =
         dominators.take_while(|&block| block != home).take(FURTHEST).collect();
-    if op.operands().iter().filter(|it| !edit.op(***it).is_some_and(is_constant)).count() > 1
+    if holds_two(edit, op)
         && let Some(first) = way.iter().rposition(|block| calls[block.index()])
     {
         way.drain(..first);

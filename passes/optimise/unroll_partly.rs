@@ -76,6 +76,18 @@ fn factor(edit: &Edit, cycle: &Loop, back: &Edge, rounds: Option<i64>) -> Option
     LARGEST.into_iter().find(suits).map(|(factor, _)| factor).or((shifted.count() > 1).then_some(2))
 }
 
+/// Whether what a round loads may end the loop, which it then does soon, as a rule.
+fn is_search(edit: &Edit, loops: &Loops, cycle: &Loop, counted: &Counted) -> bool {
+    let is_loaded =
+        |value| matches!(edit.op(value), Some(Op::Load(_))) && loops.contains(cycle, edit.home(value));
+    cycle.blocks.iter().filter(|&&block| block != counted.latch).any(|&block| {
+        let Terminator::Br(Br { test, .. }) = edit.block(block).end else { return false };
+        let leaves = edit.cfg.successors[block.index()].iter().any(|&to| !loops.contains(cycle, to));
+        leaves
+            && (is_loaded(test) || edit.as_binary(test).is_some_and(|(_, a, b)| is_loaded(a) || is_loaded(b)))
+    })
+}
+
 /// Then there are too few rounds to pay for finding how many are left over.
 fn walks_short_array(edit: &Edit, cycle: &Loop, counted: &Counted, factor: i64) -> bool {
     let is_short = |instr: &Instr, step: i64| {
@@ -97,7 +109,9 @@ fn unroll(edit: &mut Edit, duplicates: &mut Duplicates, loops: &Loops, cycle: &L
     let (ending, br) = (counted.ending(edit, loops, cycle)?, counted.test(edit)?.clone());
     let rounds = ending.rounds(edit);
     let factor = factor(edit, cycle, &br.then, rounds).filter(|_| is_hot(edit, cycle, rounds))?;
-    if rounds.is_none() && walks_short_array(edit, cycle, &counted, factor) {
+    if rounds.is_none_or(|rounds| rounds % factor != 0)
+        && (walks_short_array(edit, cycle, &counted, factor) || is_search(edit, loops, cycle, &counted))
+    {
         return None;
     }
     // A shift by this leaves just the bits that tell the rounds apart, modulo the factor.

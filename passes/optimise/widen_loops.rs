@@ -1,4 +1,5 @@
-//! `sysi` -> `sysi`: a loop that only fills or copies narrow elements first goes by whole words, if its rows are aligned.
+//! `sysi` -> `sysi`: a loop that only fills or copies narrow elements goes by whole words, if its rows are aligned. A fill
+//! first goes on by elements until its row is.
 //!
 //!     do { store u8 p x; p += 1 } while p != end
 //!  => if p % 4 == 0 { while end - p >= 4 { store i32 p xxxx; p += 4 } }    while p != end { store u8 p x; p += 1 }
@@ -106,14 +107,15 @@ impl Row {
 
     fn widen(&self, edit: &mut Edit) {
         let (head, span, mut block) = (self.br.then.label, self.br.span, self.counted.entry);
-        let firsts: Vec<_> = self.counted.counters.iter().map(|it| it.first).collect();
+        let mut firsts: Vec<_> = self.counted.counters.iter().map(|it| it.first).collect();
         let narrow = |args: &[Value]| Edge { label: head, args: args.to_vec() };
         edit.span = span;
-        for (address, offset) in self.addresses() {
-            let test = edit.append(block, |edit| {
-                let start = edit.immediate(Add, firsts[self.position(address)], offset);
-                edit.immediate(Shlw, start, self.spare_bits())
-            });
+        if self.load.is_none() {
+            block = self.align(edit, firsts[0]);
+            firsts.clone_from(&edit.block(block).params);
+        }
+        for (address, offset) in self.addresses().filter(|_| self.load.is_some()) {
+            let test = self.misalignment(edit, block, firsts[self.position(address)], offset);
             let next = edit.add_block(Origin::Within, Vec::new(), Unreachable { span }.into());
             let otherwise = Edge { label: next, args: Vec::new() };
             edit.block_mut(std::mem::replace(&mut block, next)).end =
@@ -130,6 +132,46 @@ impl Row {
             edit.block_mut(last).end =
                 Br { span, test, then: narrow(nexts), otherwise: self.br.otherwise.clone() }.into();
         }
+    }
+
+    fn misalignment(&self, edit: &mut Edit, block: Label, address: Value, offset: i64) -> Value {
+        edit.append(block, |edit| {
+            let start = edit.immediate(Add, address, offset);
+            edit.immediate(Shlw, start, self.spare_bits())
+        })
+    }
+
+    fn is_aligned(&self, (address, offset): (Value, i64)) -> Expr {
+        let start = Expr::binary(Add, old(address), Expr::Const(offset));
+        Expr::binary(Eq, Expr::binary(Shlw, start, Expr::Const(self.spare_bits())), Expr::Const(0))
+    }
+
+    /// Fills single elements until the cursor is aligned. Gives the block that is then reached, whose parameter it is.
+    fn align(&self, edit: &mut Edit, first: Value) -> Label {
+        let (span, head, Store { address, offset, width, .. }) =
+            (self.br.span, self.br.then.label, self.store.clone());
+        let [(single, cursor), (aligned, start)] = [Origin::Runs(head), Origin::Before(head)].map(|origin| {
+            let block = edit.add_block(origin, Vec::new(), Unreachable { span }.into());
+            let param = edit.fresh(block);
+            edit.block_mut(block).params.push(param);
+            edit.hints.equals.insert(param, old(address));
+            (block, param)
+        });
+        edit.hints.claims.insert(start, vec![Claim::Holds(self.is_aligned((address, offset)))]);
+        let (next, test) = edit.append(single, |edit| {
+            edit.push(Store { address: cursor, ..self.store }.into());
+            let next = edit.immediate(Add, cursor, width.bytes().into());
+            (next, self.ending.left(edit, self.subtract, next))
+        });
+        let again = edit.add_block(Origin::Within, Vec::new(), Unreachable { span }.into());
+        let then = Edge { label: again, args: Vec::new() };
+        edit.block_mut(single).end = Br { span, test, then, otherwise: self.br.otherwise.clone() }.into();
+        for (block, position) in [(self.counted.entry, first), (again, next)] {
+            let test = self.misalignment(edit, block, position, offset);
+            let [then, otherwise] = [single, aligned].map(|label| Edge { label, args: vec![position] });
+            edit.block_mut(block).end = Br { span, test, then, otherwise }.into();
+        }
+        aligned
     }
 
     /// The element, as many times as fill a word.
@@ -169,12 +211,9 @@ impl Row {
             cursors.push(edit.fresh(head));
             edit.hints.equals.insert(cursors[cursors.len() - 1], old(param));
         }
-        let is_aligned = |(address, offset)| {
-            let start = Expr::binary(Add, old(address), Expr::Const(offset));
-            Expr::binary(Eq, Expr::binary(Shlw, start, Expr::Const(self.spare_bits())), Expr::Const(0))
-        };
         let has_enough = Expr::binary(Leu, Expr::Const(bytes), self.ending.left_at_head(self.subtract));
-        let claims = [has_enough].into_iter().chain(self.addresses().map(is_aligned)).map(Claim::Holds);
+        let claims =
+            [has_enough].into_iter().chain(self.addresses().map(|it| self.is_aligned(it))).map(Claim::Holds);
         edit.hints.claims.insert(cursors[0], claims.collect());
         let nexts = edit.append(head, |edit| {
             let (width, at) = (self.word, |address| cursors[self.position(address)]);

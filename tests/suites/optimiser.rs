@@ -128,8 +128,11 @@ fn mutants_of_every_pass() {
             if Unit::Sysi(mutant.clone()).validate(&bumpalo::Bump::new()).is_err() {
                 continue;
             }
-            let is_harmless = || behaviour(&session, &mutant) == behaviour(&session, new);
-            if check_step(old, &mutant, hints.clone(), &session.engine).is_ok() {
+            // The steps of the other functions would only take time.
+let (mut alone, function) = (old.clone(), &mutant.functions[at]);
+alone.functions.iter_mut().filter(|it| it.name == function.name).for_each(|it| it.clone_from(function));
+let is_harmless = || behaviour(&session, &mutant) == behaviour(&session, new);
+            if check_step(old, &alone, hints.clone(), &session.engine).is_ok() {
                 survived += 1;
                 assert!(is_harmless(), "after `{pass}`, this changes the run: {what}");
                 continue;
@@ -140,7 +143,7 @@ fn mutants_of_every_pass() {
                 .map(|(name, hints)| (*name, wrong_hints(hints).swap_remove(number % 10)))
                 .collect();
             assert!(
-                check_step(old, &mutant, wrong, &session.engine).is_err() || is_harmless(),
+                check_step(old, &alone, wrong, &session.engine).is_err() || is_harmless(),
                 "after `{pass}`: {what}"
             );
         }

@@ -32,13 +32,15 @@ struct Colouring<'p> {
     chosen: Vec<Option<Reg>>,
     /// At each point, the fixed registers that some piece would like.
     wanted: Vec<RegSet>,
+    is_for_size: bool,
 }
 
-pub fn plan(problem: &Problem, mut pieces: Vec<Piece>) -> Plan {
+pub fn plan(problem: &Problem, mut pieces: Vec<Piece>, is_for_size: bool) -> Plan {
     pieces.sort_unstable_by_key(|piece| (piece.var, piece.stretch));
     let (partners, chosen) = (vec![SmallVec::new(); pieces.len()], vec![None; pieces.len()]);
     let wanted = vec![RegSet::EMPTY; problem.fixed.len()];
-    let mut colouring = Colouring { problem, plan: Plan::new(problem), pieces, partners, chosen, wanted };
+    let mut colouring =
+        Colouring { problem, plan: Plan::new(problem), pieces, partners, chosen, wanted, is_for_size };
     colouring.pair_copies();
     let mut webs = colouring.webs();
     webs.iter().for_each(|web| colouring.announce(web));
@@ -186,14 +188,16 @@ impl Colouring<'_> {
         accessed.map(|piece| self.problem.frequency.loops.depth(piece.block)).max().unwrap_or(0)
     }
 
-    /// Among equally hot webs the widest go first. Those within a block go in order, which packs best.
+    /// For size, a web is as hot as it has uses. Among equally hot webs the widest go first. Those within a block go in order, which packs best.
     fn rank(&self, web: &[usize]) -> impl Ord + use<> {
         let length: usize = web.iter().map(|&piece| self.pieces[piece].stretch.points().len()).sum();
         let first = self.pieces[web[0]].stretch;
         let is_constrained = web.iter().any(|&piece| {
             (self.plan.free_throughout(self.pieces[piece].stretch) & RegSet::CALLER_SAVED).is_empty()
         });
-        (!is_constrained, Reverse(self.heat(web)), Reverse(if web.len() > 1 { length } else { 0 }), first)
+        let uses = || web.iter().map(|&piece| self.pieces[piece].accesses).sum();
+        let worth = if self.is_for_size { uses() } else { self.heat(web) };
+        (!is_constrained, Reverse(worth), Reverse(if web.len() > 1 { length } else { 0 }), first)
     }
 
     fn best(&self, web: &[usize], free: RegSet) -> Option<Reg> {

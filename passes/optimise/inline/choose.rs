@@ -15,7 +15,7 @@ use sysi_ir::graph::{Label, Loops};
 /// A body this much larger than the call is opened anywhere.
 const SMALL: usize = 4;
 /// What a call costs in code, with the moves and saves around it.
-const LIKE_A_CALL: usize = 10;
+const LIKE_A_CALL: usize = 7;
 const BUFFER_IN_MEMORY: usize = 8;
 /// In a loop: the size of a callee that has loops or calls of its own, and of one that has neither.
 const HOT: usize = 32;

@@ -194,9 +194,14 @@ fn quotient(
     let (high, down) = if is_signed { (Mulh, Sar) } else { (Mulhu, Shr) };
     let (product, shift) = match method {
         Method::Shift => {
-            let is_top_all_sign = -1 << (64 - shift) <= range.0 && range.1 < 1 << (64 - shift);
-            let bias = with(terms, Shr, if is_top_all_sign { n } else { sign }, 64 - shift);
-            let rounded = terms.add(n, bias);
+            // Only a negative dividend has a bias, so the sum fits wherever the dividend does, though bounds may not show it.
+            let fits = |number| i32::try_from(number).is_ok();
+            let is_half = shift < 32 && fits(range.0) && fits(range.1) && !fits(range.1 + (1 << shift) - 1);
+            let (spare, shr, add) =
+                if is_half { (32 - shift, BinOp::Shrw, BinOp::Addw) } else { (64 - shift, Shr, BinOp::Add) };
+            let is_top_all_sign = -1 << spare <= range.0 && range.1 < 1 << spare;
+            let bias = with(terms, shr, if is_top_all_sign { n } else { sign }, spare);
+            let rounded = words::binary(terms, add, n, bias);
             return with(terms, Sar, rounded, shift);
         }
         Method::Low => (with(terms, Mul, n, multiplier), shift),

@@ -15,11 +15,15 @@ use crate::support::{SOLVER, Suite};
 
 /// `v0` and `v1` are any words, and `v2` and `v3` are the constants 0 and 1.
 fn module(entry: &str, rest: &str) -> Module {
+    module_with("", entry, rest)
+}
+
+fn module_with(slots: &str, entry: &str, rest: &str) -> Module {
     let text = format!(
         "(dialect sysi) (version 1) (target rv64im)
          (externs (extern sysp_irq_save (signature (params) #address))
          (extern sysp_irq_restore (signature (params (val state #address)) unit)))
-         (fn f exported (source f) (mode kernel) (signature (params (val a i64) (val b i64)) i64)
+         (fn f exported (source f) (mode kernel) (signature (params (val a i64) (val b i64)) i64) {slots}
            (block b0 (params v0 v1) (body (let v2 (const 0)) (let v3 (const 1)) {entry}) {rest})"
     );
     with_program(&text, Options::default(), |_, unit| {
@@ -182,6 +186,17 @@ pub fn register(suite: &mut Suite) {
         };
         only_first_is_proved([joined(30, 4), joined(31, 4)], "that the old code does not");
         only_first_is_proved([joined(30, 4), joined(30, 3)], "that the old code does not");
+    });
+    test("copy_that_overlaps_itself", || {
+        let results = ["t", "s"].map(|source| {
+            let with = |copy: &str| {
+                let body = format!("(let v4 (slot-address s)) (let v5 (slot-address {source})) (let v6 (add v5 v3)) {copy} (let v9 (load u8 @s v4 0))");
+                module_with("(slots (s 8 8) (t 8 8))", &body, "(return v9))")
+            };
+            let bytes = format!("(let v7 (load u8 @{source} v6 0)) (let v8 (load u8 @{source} v6 1)) (store u8 @s v4 0 v7) (store u8 @s v4 1 v8)");
+            check(&with(&bytes), &with(&format!("(copy 2 1 @s v4 @{source} v6)")), Hints::default())
+        });
+        only_first_is_proved(results, "a copy that overlaps itself");
     });
     test("load_moved_past_a_store_to_its_neighbour", || {
         let moved = |(mask, width, offset): (i64, &str, i64)| {

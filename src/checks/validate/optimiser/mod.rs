@@ -216,14 +216,16 @@ impl<'m> History<'m> {
         let mut judge = Judge::new(engine, CHECK, Code::Validate, name, ["the old code", "the new code"]);
         // What is proved is that `olds[from]` does what the first version does.
         let mut from = 0;
+        let all: Vec<_> =
+            steps.iter().zip(&olds).map(|(step, old)| (&**old, &*step.new, &step.hints)).collect();
         for (at, step) in steps.iter().enumerate() {
             let is_followed = olds.get(at + 1).is_some_and(|next| Arc::ptr_eq(next, &step.new));
-            if is_followed && may_wait(&olds[at], &step.new, &step.hints) {
+            if is_followed && may_wait(&all[from..=at], &steps[at + 1].hints) {
                 continue;
             }
             let since = std::mem::replace(&mut from, at + 1);
             let is_proved = since < at && {
-                let hints = hints_since(&olds[at], &step.new, &step.hints);
+                let hints = hints_since(&all[since..=at]);
                 judge.is_hasty = true;
                 let outcome = compare(&mut judge, world, [&olds[since], &step.new], &hints);
                 judge.is_hasty = false;

@@ -324,8 +324,11 @@ impl<'e> Model<'e> for Versions<'_, 'e> {
         self.judge.terms.copy(memory, to, source, from, size)
     }
 
-    /// Nothing is known of this fact, so only the same copy on the old side shows it.
+    /// A slot lies apart from every other region. Else nothing is known of this fact, so only the same copy on the old side shows it.
     fn are_apart(&mut self, _: &Run, [(_, to), (_, from)]: [(Region, Access); 2]) -> Term {
+        if to.space != from.space && self.regions[to.space] != Kind::Outer {
+            return Term::TRUE;
+        }
         let terms = &mut self.judge.terms;
         let operands = [
             terms.offset(to.base, to.offset),

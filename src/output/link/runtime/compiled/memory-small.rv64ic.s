@@ -29,17 +29,17 @@ sysp_function sysi_move_apart
 sysp_end sysi_move_apart
 
 sysp_function sysi_move_down
-    add a5, a0, a1
-    li a4, 0
+    add a4, a0, a1
+    li a5, 0
     j .Lsysi_memory_small_2_2
 .Lsysi_memory_small_2_1:
-    add a1, a0, a4
-    add t0, a5, a4
+    add a1, a0, a5
+    add t0, a4, a5
     lbu t0, 0(t0)
     sb t0, 0(a1)
-    addi a4, a4, 1
+    addi a5, a5, 1
 .Lsysi_memory_small_2_2:
-    blt a4, a2, .Lsysi_memory_small_2_1
+    blt a5, a2, .Lsysi_memory_small_2_1
     mv a0, a3
     ret
 sysp_end sysi_move_down

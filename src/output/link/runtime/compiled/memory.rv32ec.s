@@ -1,17 +1,17 @@
 # What sysi makes of `sysp/memory.sysp`. `./x bless` writes it.
 
 sysp_function sysi_fill
-    blez a2, .Lsysi_memory_0_3
+    blez a2, .Lsysi_memory_0_16
     slli a4, a0, 30
     add a5, a0, a2
     beqz a4, .Lsysi_memory_0_4
 .Lsysi_memory_0_2:
     sb a1, 0(a0)
     addi a0, a0, 1
-    bne a0, a5, .Lsysi_memory_0_2
-.Lsysi_memory_0_3:
-    mv a0, a3
-    ret
+    sub a4, a5, a0
+    beqz a4, .Lsysi_memory_0_16
+    slli a4, a0, 30
+    bnez a4, .Lsysi_memory_0_2
 .Lsysi_memory_0_4:
     zext.b a4, a1
     slli a2, a4, 8
@@ -40,16 +40,22 @@ sysp_function sysi_fill
     sub t0, a5, a0
     bgeu t0, a2, .Lsysi_memory_0_9
     sub a4, a5, a0
-    bnez a4, .Lsysi_memory_0_2
-    j .Lsysi_memory_0_3
+    bnez a4, .Lsysi_memory_0_15
+    j .Lsysi_memory_0_16
 .Lsysi_memory_0_12:
     sub a4, a5, a0
-    bnez a4, .Lsysi_memory_0_2
-    j .Lsysi_memory_0_3
+    bnez a4, .Lsysi_memory_0_15
+    j .Lsysi_memory_0_16
 .Lsysi_memory_0_14:
     li t0, 4
     bgeu a2, t0, .Lsysi_memory_0_8
-    j .Lsysi_memory_0_2
+.Lsysi_memory_0_15:
+    sb a1, 0(a0)
+    addi a0, a0, 1
+    bne a0, a5, .Lsysi_memory_0_15
+.Lsysi_memory_0_16:
+    mv a0, a3
+    ret
 sysp_end sysi_fill
 
 sysp_function sysi_move_apart
@@ -177,40 +183,19 @@ sysp_function sysi_move_up
 sysp_end sysi_move_up
 
 sysp_function sysi_compare_bytes
-    blez a2, .Lsysi_memory_4_10
-    slli a4, a2, 30
+    blez a2, .Lsysi_memory_4_4
     add a5, a0, a2
-    beqz a4, .Lsysi_memory_4_5
 .Lsysi_memory_4_2:
     lbu a4, 0(a0)
     lbu a3, 0(a1)
-    bne a4, a3, .Lsysi_memory_4_11
+    bne a4, a3, .Lsysi_memory_4_5
     addi a0, a0, 1
-    sub a4, a5, a0
-    slli a4, a4, 30
     addi a1, a1, 1
-    bnez a4, .Lsysi_memory_4_2
-    beq a0, a5, .Lsysi_memory_4_10
-.Lsysi_memory_4_5:
-    lbu a4, 0(a0)
-    lbu a3, 0(a1)
-    bne a4, a3, .Lsysi_memory_4_11
-    lbu a4, 1(a0)
-    lbu a3, 1(a1)
-    bne a4, a3, .Lsysi_memory_4_11
-    lbu a4, 2(a0)
-    lbu a3, 2(a1)
-    bne a4, a3, .Lsysi_memory_4_11
-    lbu a4, 3(a0)
-    lbu a3, 3(a1)
-    bne a4, a3, .Lsysi_memory_4_11
-    addi a0, a0, 4
-    addi a1, a1, 4
-    bne a0, a5, .Lsysi_memory_4_5
-.Lsysi_memory_4_10:
+    bne a0, a5, .Lsysi_memory_4_2
+.Lsysi_memory_4_4:
     li a0, 0
     ret
-.Lsysi_memory_4_11:
+.Lsysi_memory_4_5:
     sub a0, a4, a3
     ret
 sysp_end sysi_compare_bytes
