@@ -129,9 +129,13 @@ fn mutants_of_every_pass() {
                 continue;
             }
             // The steps of the other functions would only take time.
-let (mut alone, function) = (old.clone(), &mutant.functions[at]);
-alone.functions.iter_mut().filter(|it| it.name == function.name).for_each(|it| it.clone_from(function));
-let is_harmless = || behaviour(&session, &mutant) == behaviour(&session, new);
+            let (mut alone, function) = (old.clone(), &mutant.functions[at]);
+            alone
+                .functions
+                .iter_mut()
+                .filter(|it| it.name == function.name)
+                .for_each(|it| it.clone_from(function));
+            let is_harmless = || behaviour(&session, &mutant) == behaviour(&session, new);
             if check_step(old, &alone, hints.clone(), &session.engine).is_ok() {
                 survived += 1;
                 assert!(is_harmless(), "after `{pass}`, this changes the run: {what}");
