@@ -15,7 +15,7 @@ chain|refine: the meaning of the source|src/checks/refine|mutated modules and hi
 chain|validate: the meaning of instructions and files|src/checks/validate|mutated passes, binaries, relocations and hints; planted faults
 chain|terms, their simplifier, and the checker of proofs|src/checks/terms|the solver, on every rule, on random terms, on mutated proofs and under `--recheck`
 chain|asking the solver, and the cache|src/checks/smt src/checks/parallel|solvers that misbehave; damaged entries
-chain|layout and the calling convention|src/definitions/abi|GCC, on random structs and signatures
+chain|layout and the calling convention|src/definitions/abi|GCC and Clang, on random structs and signatures
 chain|the instruction table and decoder|src/definitions/riscv|the GNU assembler; QEMU
 trusted|boards, flash images and the proof of start-up|src/definitions/board src/checks/validate/machine/start.rs|QEMU; GNU objcopy
 trusted|the assembler, the linker and the assembly of the run-time|src/output/link src/definitions/riscv/expand.rs|the GNU tools; QEMU; C test programs
@@ -26,7 +26,7 @@ checked|the passes after `checked`|passes/lower passes/optimise passes/machine s
 checked|the search for proofs of goals|src/checks/search|it gives a proof to check, or a choice among true things
 checked|the strategies of the simulation checker|src/checks/strategy|they can only apply its rules
 checked|inference|src/checks/infer|what it proposes is proved
-checked|the run-time that is sysp|src/output/link/runtime/sysp|it is proved, though its contracts are trusted
+checked|the run-time that is sysp|src/output/link/runtime/sysp|it is proved, though its contracts and the results of its floats are trusted
 checked|counterexamples and warnings|src/checks/explain src/checks/prove/counterexample.rs src/checks/prove/vacuity.rs src/driver/repair.rs|they give only errors and warnings
 checked|second opinions|src/checks/smt/recheck.rs src/checks/validate/allocation.rs src/definitions/ir/tree/validate/words.rs|they can only refuse
 other|||src/run src/tools/explore src/tools/format src/tools/lsp src/tools/svd src/output/link/runtime/compiled

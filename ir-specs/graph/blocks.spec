@@ -36,6 +36,7 @@
     (const (value i64))
     (binary bare (op BinOp) (lhs Value) (rhs Value) (range Range?))
     (sext (width Width) (operand Value))
+    (float (op FloatOp) (operands Value*))
     (slot-address (name Name))
     (data-address (name Name))
     (load (width Width) (region Region) (address Value) (offset i64) (range Range?))

@@ -1,4 +1,4 @@
 ;; Control-flow graphs of 64-bit words.
 (family graph
   (storage owned)
-  (terminals Name Bytes Attributes Type Mode Target Privilege Region BinOp Width Value Label i64 u32))
+  (terminals Name Bytes Attributes Type Mode Target Privilege Region BinOp FloatOp Width Value Label i64 u32))

@@ -19,7 +19,7 @@
     (virtual bare (var Var)))
   (Instr spanned
     ;; A row of the instruction table, written with only the operands that it has.
-    (basic bare custom (op Opcode) (rd Register) (rs1 Register) (rs2 Register) (imm i64))
+    (basic bare custom (op Opcode) (rd Register) (rs1 Register) (rs2 Register) (rs3 Register) (imm i64))
     (la (rd Register) (symbol Name))
     ;; A load, a store or an `addi` whose base is a part of the frame.
     (local (op Opcode) (register Register) (area Area) (offset i64))

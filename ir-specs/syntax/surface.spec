@@ -47,6 +47,7 @@
     (number (value i128)))
   (Expr spanned
     (int bare (value i128))
+    (decimal bare (digits Digits))
     (bool bare (value bool))
     (text bare (bytes Bytes))
     (mention bare (name Name))

@@ -64,6 +64,8 @@
     (unary bare (op UnaryOp) (ty Type) (operand Expr))
     (logic bare (op Connective) (operands Expr*))
     (convert bare (how Conversion) (to Scalar) (from Type) (operand Expr))
+    ;; Every operation on floats. A literal is one that makes a float of its bits.
+    (float (op FloatOp) (operands Expr*))
     (new (ty Type) (parts Expr*))
     (zero (ty Type))
     ;; `buf-new` or `cells-new`: `ty` is the type of the result.
@@ -120,6 +122,7 @@
     (number (operand Spec))
     ;; A word, or for a checked type the `int` in its range, equal to an `int` or word modulo 2^width.
     (wrap (to Scalar) (operand Spec))
+    (float (op FloatOp) (operands Spec*))
     (apply (callee Name) (args Spec*))
     (old (operand Spec))
     (variant (owner Name) (name Name) (fields Spec*))

@@ -67,6 +67,9 @@ fn number<'a>(arena: &'a Bump, expr: Expr<'a>, known: Known<'_, 'a>) -> Result<i
         }
         Expr::Unary(node) => node.op.apply(node.ty, of(node.operand)?).map_err(broken(node.ty)),
         Expr::Convert(node) => node.how.apply(node.to, of(node.operand)?).map_err(broken(node.to.into())),
+        Expr::Float(node) => {
+            Ok(node.op.on_numbers(&node.operands.iter().map(|&it| of(it)).collect::<Result<Vec<_>, _>>()?))
+        }
         Expr::Logic(node) => {
             Connective::apply(node.op, node.operands, |&operand| Ok(of(operand)? != 0)).map(i128::from)
         }

@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 use crate::constant;
 use sysi_framework::Context;
 use sysi_ir::abi::Layouts;
+use sysi_ir::float::Operation::FromBits;
 use sysi_ir::form::Build;
 use sysi_ir::tree::evaluated::*;
 use sysi_ir::tree::typed;
@@ -101,6 +102,10 @@ impl<'a> EvalConsts<'_, 'a> {
             (ty @ Type::Scalar(scalar), Datum::Number(&DatumNumber { value })) => {
                 Some((ty, self.cx.node(Int { span, ty: scalar, value })))
             }
+            (ty @ Type::Float(format), Datum::Number(&DatumNumber { value })) => {
+                let operands = self.cx.list([self.cx.node(Int { span, ty: format.word(), value })]);
+                Some((ty, self.cx.node(Float { span, op: FromBits.on(format), operands })))
+            }
             (ty @ Type::Device(_), Datum::Number(&DatumNumber { value })) => {
                 let [base, index] = [value, 0]
                     .map(|value| self.cx.node(Int { span, ty: Scalar::wsize(self.layouts.target), value }));
@@ -176,6 +181,10 @@ impl<'a> FromTyped<'a> for EvalConsts<'_, 'a> {
                 cx.node(SpecWord { span, ty, value: number.value })
             }
             Some((Type::Scalar(_), Datum::Number(number))) => cx.node(SpecInt { span, value: number.value }),
+            Some((Type::Float(format), Datum::Number(&DatumNumber { value }))) => {
+                let operands = cx.list([cx.node(SpecWord { span, ty: format.word(), value })]);
+                cx.node(SpecFloat { span, op: FromBits.on(format), operands })
+            }
             Some((_, Datum::Text(text))) => cx.node(SpecText { span, bytes: text.bytes }),
             _ => cx.node(SpecData { span, name }),
         }

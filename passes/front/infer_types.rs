@@ -20,6 +20,7 @@ mod devices;
 mod enums;
 mod equality;
 mod expectations;
+mod floats;
 mod freeing;
 mod ghosts;
 mod inference;

@@ -28,6 +28,11 @@ pub const LIBRARY: [(&str, &str); 2] = [
 /// What some built-in forms stand for. It cannot be imported.
 pub const BUILT_IN: (&str, &str) = ("std/built-in.sysp", include_str!("../../programs/std/built-in.sysp"));
 
+/// The part of `std/io.sysp` that prints floats. Only a program that names one of these has it to prove.
+pub const FLOAT_PRINTING: (&str, &str) =
+    ("std/io/floats.sysp", include_str!("../../programs/std/io/floats.sysp"));
+const FLOAT_PRINTERS: [&str; 2] = ["print-f32", "print-f64"];
+
 /// Rejected when a file is missing, since an unknown name may then be one of that file's.
 pub const EVERYTHING_IMPORTED: &str = "#imports";
 
@@ -75,6 +80,7 @@ fn load<'a>(cx: &Context<'a>, program: surface::Program<'a>) -> linked::Program<
         );
     }
     files.iter().enumerate().for_each(|(module, decls)| loader.add(module, decls));
+    loader.add_float_printing();
     linked::Program { decls: cx.list(modules::link(cx, &loader.modules, &loader.decls)) }
 }
 
@@ -135,6 +141,37 @@ impl<'c, 'a> LoadImports<'c, 'a> {
             self.current = module;
             let own = self.fold_decl(decl);
             self.decls.extend(own.into_iter().map(|decl| (module, decl)));
+        }
+    }
+
+    /// A program's own function of one of those names stays what the name means.
+    fn add_float_printing(&mut self) {
+        let Some(&io) = self.seen.get(Path::new(LIBRARY[0].0)) else { return };
+        let is_own = |name: &str| {
+            self.decls.iter().any(|&(module, decl)| {
+                self.modules[io].is_common
+                    && self.modules[module].is_common
+                    && decl.declares().is_some_and(|it| it == name)
+            })
+        };
+        let is_named = |name: &str| {
+            self.cx
+                .sources
+                .files()
+                .iter()
+                .any(|file| !file.path.starts_with("std/") && file.text.contains(name))
+        };
+        let unwanted: Vec<&str> =
+            FLOAT_PRINTERS.into_iter().filter(|name| is_own(name) || !is_named(name)).collect();
+        if unwanted.len() < FLOAT_PRINTERS.len() {
+            let (file, before) = (self.cx.sources.add(FLOAT_PRINTING.0, FLOAT_PRINTING.1), self.decls.len());
+            self.add(io, &parse::declarations(self.cx, file, true).unwrap_or_default());
+            let added = self.decls.split_off(before).into_iter();
+            self.decls.extend(
+                added.filter(|(_, decl)| {
+                    decl.declares().is_none_or(|name| !unwanted.contains(&name.as_str()))
+                }),
+            );
         }
     }
 

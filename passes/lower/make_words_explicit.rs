@@ -146,6 +146,17 @@ impl<'a> FromLaidOut<'a> for MakeWordsExplicit<'_, 'a> {
         }
     }
 
+    fn fold_float(&mut self, &from::Float { span, op, operands }: &'a from::Float<'a>) -> Expr<'a> {
+        let operands = self.fold_expr_list(operands);
+        let word = match (op.keeps_bits(), op.result().float(), operands[0]) {
+            (false, ..) => self.cx.node(ComputeFloat { span, op, operands }),
+            (true, Some(format), Expr::Word(bits)) => self.word(span, format.width().extend(bits.value)),
+            (true, Some(sysi_ir::Float::F32), bits) => self.wrapped(span, Scalar::I32, bits),
+            (true, _, same) => same,
+        };
+        op.result().scalar().map_or(word, |ty| self.wrapped(span, ty, word))
+    }
+
     fn fold_advance(
         &mut self,
         &from::Advance { span, address, index, stride }: &'a from::Advance<'a>,

@@ -118,6 +118,7 @@ impl<'a> OrderOperands<'_, 'a> {
             Expr::DmaAddress(_) => Type::Address,
             Expr::Len(_) => Type::I64,
             Expr::Binary(node) => node.op.result(node.ty),
+            Expr::Float(node) => node.op.result(),
             Expr::Call(node) => self.signatures[&node.callee].1,
             Expr::Within(node) => self.type_of(node.value)?,
             Expr::Do(node) => self.type_of(*node.body.last()?)?,
@@ -192,7 +193,7 @@ impl<'a> FromBranching<'a> for OrderOperands<'_, 'a> {
             Int(_) | Bool(_) | Var(_) | Move(_) | Read(_) | Len(_) | Let(_) | Do(_) | Discard(_) | Within(_)
         ) || matches!(
             expr,
-            Binary(_) | Unary(_) | Convert(_) | New(_) | Zero(_) | Displace(_) | DmaAddress(_)
+            Binary(_) | Unary(_) | Convert(_) | Float(_) | New(_) | Zero(_) | Displace(_) | DmaAddress(_)
         );
         self.effects += usize::from(!only_reads);
         walk_expr(self, expr)
@@ -206,6 +207,13 @@ impl<'a> FromBranching<'a> for OrderOperands<'_, 'a> {
     fn fold_binary(&mut self, &from::Binary { span, op, ty, lhs, rhs }: &'a from::Binary<'a>) -> Expr<'a> {
         self.form(span, &[operand(lhs, ty), operand(rhs, ty)], |this, ordered| {
             this.cx.node(Binary { span, op, ty, lhs: ordered.next(), rhs: ordered.next() })
+        })
+    }
+
+    fn fold_float(&mut self, &from::Float { span, op, operands }: &'a from::Float<'a>) -> Expr<'a> {
+        let operands: Vec<_> = operands.iter().map(|&it| operand(it, op.operand())).collect();
+        self.form(span, &operands, |this, ordered| {
+            this.cx.node(Float { span, op, operands: this.cx.list(operands.iter().map(|_| ordered.next())) })
         })
     }
 

@@ -8,7 +8,7 @@
 
 use sysi_framework::Context;
 use sysi_framework::analysis::Fresh;
-use sysi_ir::abi::{Layouts, Passing};
+use sysi_ir::abi::{self, Convention, Layouts, Passing};
 use sysi_ir::form::Build;
 use sysi_ir::tree::struct_packed::*;
 use sysi_ir::tree::{Signatures, words_explicit as from};
@@ -16,8 +16,15 @@ use sysi_ir::{BinOp, Mode, Name, Region, Scalar, Span, Type, Width};
 
 pub fn run<'a>(cx: &Context<'a>, program: from::Program<'a>) -> Program<'a> {
     let (layouts, signatures) = (Layouts::of_tree(&program), program.signatures());
-    PackStructs { cx, layouts, signatures, fresh: Fresh::new("word"), result: Type::Unit }
-        .fold_program(program)
+    PackStructs {
+        cx,
+        layouts,
+        signatures,
+        fresh: Fresh::new("word"),
+        result: Type::Unit,
+        result_words: Vec::new(),
+    }
+    .fold_program(program)
 }
 
 struct PackStructs<'c, 'a> {
@@ -26,6 +33,7 @@ struct PackStructs<'c, 'a> {
     signatures: Signatures<'a>,
     fresh: Fresh,
     result: Type,
+    result_words: Vec<abi::Word>,
 }
 
 fn is_unsigned_32(mode: Mode, ty: Type) -> bool {
@@ -33,8 +41,8 @@ fn is_unsigned_32(mode: Mode, ty: Type) -> bool {
 }
 
 impl<'a> PackStructs<'_, 'a> {
-    fn is_packed(&self, mode: Mode, ty: Type) -> bool {
-        Passing::of(&self.layouts, mode, ty) == Passing::Packed
+    fn convention(&self, params: &[Param], result: Type) -> Convention {
+        Convention::new(&self.layouts, params.iter().map(|param| (param.mode, param.name, param.ty)), result)
     }
 
     fn with_word(&self, op: BinOp, lhs: Expr<'a>, value: i64) -> Expr<'a> {
@@ -62,26 +70,29 @@ impl<'a> PackStructs<'_, 'a> {
         if let [only] = forms[..] { only } else { self.cx.node(Do { span, body: self.cx.list(forms) }) }
     }
 
-    fn word_names(&mut self, ty: Type) -> Vec<Name> {
-        (0..self.layouts.size(ty).div_ceil(8)).map(|_| self.fresh.name()).collect()
+    fn word_names(&mut self, words: &[abi::Word]) -> Vec<Name> {
+        words.iter().map(|_| self.fresh.name()).collect()
     }
 
     /// The words of the value that the variable `pointer` points at.
-    fn pack(&self, span: Span, ty: Type, region: Region, pointer: Name) -> Expr<'a> {
+    fn pack(&self, span: Span, ty: Type, region: Region, pointer: Name, shapes: &[abi::Word]) -> Expr<'a> {
         let (cx, leaves) = (self.cx, self.layouts.leaves(ty));
-        let word = |number| {
-            let placed = leaves.iter().filter(|leaf| leaf.offset / 8 == number).map(|leaf| {
-                let unsigned =
-                    [Scalar::W8, Scalar::W16, Scalar::W32, Scalar::W64][leaf.width.bytes().ilog2() as usize];
-                let load = cx.node(Load {
-                    span,
-                    ty: unsigned.into(),
-                    region,
-                    address: cx.node(Var { span, name: pointer }),
-                    offset: leaf.offset,
+        let word = |number: usize| {
+            let placed = leaves
+                .iter()
+                .filter(|leaf| abi::Word::holding(shapes, leaf.offset).0 == number)
+                .map(|leaf| {
+                    let unsigned = [Scalar::W8, Scalar::W16, Scalar::W32, Scalar::W64]
+                        [leaf.width.bytes().ilog2() as usize];
+                    let load = cx.node(Load {
+                        span,
+                        ty: shapes[number].float().map_or(unsigned.into(), Type::Float),
+                        region,
+                        address: cx.node(Var { span, name: pointer }),
+                        offset: leaf.offset,
+                    });
+                    self.with_word(BinOp::Shl, load, abi::Word::holding(shapes, leaf.offset).1.into())
                 });
-                self.with_word(BinOp::Shl, load, (leaf.offset % 8 * 8).into())
-            });
             placed
                 .reduce(|lhs, rhs| cx.node(Compute { span, op: BinOp::Or, lhs, rhs }))
                 .unwrap_or(cx.node(Word { span, value: 0 }))
@@ -96,17 +107,21 @@ impl<'a> PackStructs<'_, 'a> {
                 word(number)
             }
         };
-        cx.node(Values { span, words: cx.list((0..self.layouts.size(ty).div_ceil(8)).map(word)) })
+        cx.node(Values { span, words: cx.list((0..shapes.len()).map(word)) })
     }
 
-    fn unpack(&self, span: Span, ty: Type, region: Region, pointer: Name, words: &[Name]) -> Vec<Expr<'a>> {
+    fn unpack(
+        &self,
+        span: Span,
+        ty: Type,
+        region: Region,
+        pointer: Name,
+        (words, shapes): (&[Name], &[abi::Word]),
+    ) -> Vec<Expr<'a>> {
         let (cx, leaves) = (self.cx, self.layouts.leaves(ty).into_iter());
         let stores = leaves.map(|leaf| {
-            let value = self.with_word(
-                BinOp::Shr,
-                cx.node(Var { span, name: words[leaf.offset as usize / 8] }),
-                (leaf.offset % 8 * 8).into(),
-            );
+            let (index, low) = abi::Word::holding(shapes, leaf.offset);
+            let value = self.with_word(BinOp::Shr, cx.node(Var { span, name: words[index] }), low.into());
             cx.node(Store {
                 span,
                 ty: leaf.ty,
@@ -125,12 +140,18 @@ impl<'a> PackStructs<'_, 'a> {
     }
 
     fn returned(&self, span: Span, value: Option<Expr<'a>>) -> Option<Expr<'a>> {
-        if !self.is_packed(Mode::Value, self.result) {
+        if Passing::of(&self.layouts, Mode::Value, self.result) != Passing::Packed {
             return value.map(|value| {
                 if is_unsigned_32(Mode::Value, self.result) { self.widened(value) } else { value }
             });
         }
-        let words = self.pack(span, self.result, Region::Named(Region::result_name()), Region::result_name());
+        let words = self.pack(
+            span,
+            self.result,
+            Region::Named(Region::result_name()),
+            Region::result_name(),
+            &self.result_words,
+        );
         Some(self.body(span, value.into_iter().chain([words]).collect()))
     }
 }
@@ -150,33 +171,34 @@ impl<'a> FromWordsExplicit<'a> for PackStructs<'_, 'a> {
         };
         let mut arriving = clauses.iter().flat_map(names_of).copied();
         self.fresh.restart();
-        self.result = result;
+        let convention = self.convention(params, result);
+        (self.result, self.result_words) = (result, convention.results.clone());
         match result.is_aggregate().then(|| arriving.next()).flatten() {
-            Some(pointer) if self.is_packed(Mode::Value, result) => {
+            Some(pointer) if convention.result == Passing::Packed => {
                 forms.extend(self.own_slot(span, pointer, result))
             }
             pointer => received.extend(pointer),
         }
-        for &Param { span, mode, ty, .. } in params {
-            let name = arriving.next().expect("a name for each word");
-            if self.is_packed(mode, ty) {
-                let words = self.word_names(ty);
+        for (&Param { span, mode, ty, .. }, (passing, range)) in params.iter().zip(&convention.params) {
+            let (name, shapes) =
+                (arriving.next().expect("a name for each word"), &convention.arguments[range.clone()]);
+            if *passing == Passing::Packed {
+                let words = self.word_names(shapes);
                 forms.extend(self.own_slot(span, name, ty).into_iter().chain(self.unpack(
                     span,
                     ty,
                     Region::Named(name),
                     name,
-                    &words,
+                    (&words, shapes),
                 )));
                 received.extend(words);
-            } else if is_unsigned_32(mode, ty) {
+            } else if is_unsigned_32(mode, ty) || mode == Mode::Value && shapes[0].is_loose(ty) {
                 received.push(self.fresh.name());
-                forms.push(
-                    self.bind(
-                        &[name],
-                        self.masked(cx.node(Var { span, name: received[received.len() - 1] })),
-                    ),
-                );
+                let word = cx.node(Var { span, name: received[received.len() - 1] });
+                forms.push(self.bind(
+                    &[name],
+                    if ty.float().is_some() { self.widened(word) } else { self.masked(word) },
+                ));
             } else {
                 received.push(name);
                 received.extend(
@@ -204,15 +226,21 @@ impl<'a> FromWordsExplicit<'a> for PackStructs<'_, 'a> {
         let (cx, (params, result)) = (self.cx, self.signatures[&callee]);
         let (mut forms, mut words, mut kept, mut regions, mut destination) =
             (Vec::new(), Vec::new(), Vec::new(), lends.iter().copied(), None);
-        let hidden = result.is_aggregate().then_some((Mode::Value, result));
-        for (at, ((mode, ty), &arg)) in hidden
-            .into_iter()
-            .chain(params.iter().map(|param| (param.mode, param.ty)))
-            .zip(self.fold_expr_list(args))
-            .enumerate()
+        let convention = self.convention(params, result);
+        let hidden = result.is_aggregate().then_some((
+            Mode::Value,
+            result,
+            convention.result,
+            &convention.results[..],
+        ));
+        let passed = params.iter().zip(&convention.params).map(|(param, (passing, range))| {
+            (param.mode, param.ty, *passing, &convention.arguments[range.clone()])
+        });
+        for (at, ((mode, ty, passing, shapes), &arg)) in
+            hidden.into_iter().chain(passed).zip(self.fold_expr_list(args)).enumerate()
         {
             let region = sysi_ir::abi::points_at_region(mode, ty).then(|| regions.next()).flatten();
-            let Some(region) = region.filter(|_| self.is_packed(mode, ty)) else {
+            let Some(region) = region.filter(|_| passing == Passing::Packed) else {
                 words.push(if is_unsigned_32(mode, ty) { self.widened(arg) } else { arg });
                 kept.extend(region);
                 continue;
@@ -221,20 +249,26 @@ impl<'a> FromWordsExplicit<'a> for PackStructs<'_, 'a> {
             forms.push(self.bind(&[pointer], arg));
             match at == 0 && hidden.is_some() {
                 true => destination = Some((region, pointer)),
-                false => words.push(self.pack(span, ty, region, pointer)),
+                false => words.push(self.pack(span, ty, region, pointer, shapes)),
             }
         }
         let call = cx.node(CallWords { span, callee, lends: cx.list(kept), args: cx.list(words) });
         if let Some((region, pointer)) = destination {
-            let words = self.word_names(result);
-            forms.extend(
-                [self.bind(&words, call)]
-                    .into_iter()
-                    .chain(self.unpack(span, result, region, pointer, &words)),
-            );
+            let words = self.word_names(&convention.results);
+            forms.extend([self.bind(&words, call)].into_iter().chain(self.unpack(
+                span,
+                result,
+                region,
+                pointer,
+                (&words, &convention.results),
+            )));
             return cx.node(Do { span, body: cx.list(forms) });
         }
-        forms.push(if is_unsigned_32(Mode::Value, result) { self.masked(call) } else { call });
+        forms.push(match &convention.results[..] {
+            [word] if word.is_loose(result) => self.widened(call),
+            _ if is_unsigned_32(Mode::Value, result) => self.masked(call),
+            _ => call,
+        });
         self.body(span, forms)
     }
 }

@@ -256,6 +256,13 @@ impl<'a> FromPlatformExplicit<'a> for PlaceVariables<'_, 'a> {
         let cx = self.cx;
         match ty {
             Type::Scalar(ty) => cx.node(Int { span, ty, value: 0 }),
+            Type::Float(format) => {
+                let (op, bits) = (
+                    sysi_ir::float::Operation::FromBits.on(format),
+                    cx.node(Int { span, ty: format.word(), value: 0 }),
+                );
+                cx.node(Float { span, op, operands: cx.list([bits]) })
+            }
             Type::Bool => cx.node(Bool { span, value: false }),
             _ => cx.node(Buffer {
                 span,

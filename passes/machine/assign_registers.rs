@@ -3,7 +3,7 @@
 //!
 //!     (add %3 %1 %2)  =>  (add (%3 t0) (%1 t0) (%2 t1))
 //!
-//! Each allocator only fills in a `Plan`. The code that moves values is `rewrite-spills`' job.
+//! Each allocator only fills in a `Plan`, once for each class of register. The code that moves values is `rewrite-spills`' job.
 
 mod colour;
 mod greedy;
@@ -21,34 +21,43 @@ use sysi_framework::options::Allocator;
 use sysi_ir::machine::assigned::*;
 use sysi_ir::machine::{Code, Role, Var, copies_explicit as from};
 use sysi_ir::{Diagnostic, Span};
-use sysi_riscv::{Inst, Op};
+use sysi_riscv::{Class, Inst, Op};
 
 pub fn run(cx: &Context, module: from::Module) -> Result<Module, Diagnostic> {
     let assign = |mut function: from::Function| {
         load_bounds(&mut function);
-        let problem = Problem::new(&function, module.target, &cx.options);
-        let mut plan = match cx.options.allocator {
-            Allocator::Split => {
-                colour::plan(&problem, residence::choose(&problem), cx.options.level.is_for_size())
-            }
-            Allocator::Linear => linear::plan(&problem, linear::Victim::EndsLast),
-            Allocator::LinearEvict => linear::plan(&problem, linear::Victim::Active),
-            Allocator::Greedy => greedy::plan(&problem),
-            Allocator::Stack => Plan::new(&problem),
-        };
-        plan.complete(&problem)?;
-        let peak = problem.pressure.iter().copied().max().unwrap_or(0);
-        cx.figure(Some(function.name), "pressure_peak", peak.into());
-        cx.figure(
-            Some(function.name),
-            "pressure_excess",
-            peak.saturating_sub(problem.pool.len() as u32).into(),
-        );
-        drop(problem);
+        let floats = function.float_registers([]);
+        let mut plan =
+            allocate(cx, &Problem::new(&function, module.target, &cx.options, Class::Integer, &floats))?;
+        if !floats.is_empty() {
+            let other =
+                allocate(cx, &Problem::new(&function, module.target, &cx.options, Class::Float, &floats))?;
+            plan.stays.iter_mut().zip(other.stays).for_each(|(stays, more)| stays.extend(more));
+        }
         Ok(Annotate::new(plan).fold_function(function))
     };
     let functions = module.functions.into_iter().map(assign).collect::<Result<_, Diagnostic>>()?;
     Ok(Module { target: module.target, data: module.data, functions })
+}
+
+fn allocate(cx: &Context, problem: &Problem) -> Result<Plan, Diagnostic> {
+    let mut plan = match cx.options.allocator {
+        Allocator::Split => colour::plan(problem, residence::choose(problem), cx.options.level.is_for_size()),
+        Allocator::Linear => linear::plan(problem, linear::Victim::EndsLast),
+        Allocator::LinearEvict => linear::plan(problem, linear::Victim::Active),
+        Allocator::Greedy => greedy::plan(problem),
+        Allocator::Stack => Plan::new(problem),
+    };
+    plan.complete(problem)?;
+    let (name, peak) = (Some(problem.function.name), problem.pressure.iter().copied().max().unwrap_or(0));
+    let [peak_name, excess_name] = if problem.class == Class::Integer {
+        ["pressure_peak", "pressure_excess"]
+    } else {
+        ["float_pressure_peak", "float_pressure_excess"]
+    };
+    cx.figure(name, peak_name, peak.into());
+    cx.figure(name, excess_name, peak.saturating_sub(problem.pool.len() as u32).into());
+    Ok(plan)
 }
 
 /// `min` or `max` with an immediate may need a scratch register, so the immediate gets a virtual one.
@@ -156,10 +165,10 @@ impl FromCopiesExplicit for Annotate {
         self.bind(register.into(), self.point)
     }
 
-    fn fold_basic(&mut self, from::Basic { span, op, rd, rs1, rs2, imm }: from::Basic) -> Instr {
-        let (rd, rs1, rs2) =
-            (self.bind(rd, self.point + 1), self.bind(rs1, self.point), self.bind(rs2, self.point));
-        Basic { span, op, rd, rs1, rs2, imm }.into()
+    fn fold_basic(&mut self, from::Basic { span, op, rd, rs1, rs2, rs3, imm }: from::Basic) -> Instr {
+        let (rd, [rs1, rs2, rs3]) =
+            (self.bind(rd, self.point + 1), [rs1, rs2, rs3].map(|it| self.bind(it, self.point)));
+        Basic { span, op, rd, rs1, rs2, rs3, imm }.into()
     }
 
     fn fold_la(&mut self, from::La { span, rd, symbol }: from::La) -> Instr {

@@ -139,9 +139,9 @@ fn coalesce(function: &mut Function) {
     for block in &mut function.blocks {
         function.instrs.retain(&mut block.body, |instr| {
             match instr {
-                Instr::Basic(node) => {
-                    [&mut node.rd, &mut node.rs1, &mut node.rs2].into_iter().for_each(|it| groups.rename(it))
-                }
+                Instr::Basic(node) => [&mut node.rd, &mut node.rs1, &mut node.rs2, &mut node.rs3]
+                    .into_iter()
+                    .for_each(|it| groups.rename(it)),
                 Instr::La(node) => groups.rename(&mut node.rd),
                 Instr::Local(node) => groups.rename(&mut node.register),
                 Instr::At(at) => at.notes.iter_mut().for_each(|note| {

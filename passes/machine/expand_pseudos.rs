@@ -38,8 +38,11 @@ impl ExpandPseudos<'_, '_> {
             for instr in function.instrs[block.body].iter().rev() {
                 live.step_back(instr);
                 if self.needs_scratch(instr) {
-                    let spare =
-                        if function.handler { RegSet::of(Reg::RA) } else { Roles::of(self.target).scratch() };
+                    let spare = if function.handler {
+                        RegSet::of(Reg::RA)
+                    } else {
+                        Roles::of(self.target).scratch() & RegSet::INTEGERS
+                    };
                     let mut candidates = spare.iter();
                     self.scratch.push(candidates.find(|&reg| !live.contains(reg.into())));
                 }

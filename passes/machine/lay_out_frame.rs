@@ -12,9 +12,11 @@ mod region;
 
 use self::layout::Layout;
 use sysi_framework::Context;
+use sysi_ir::machine::hints::FLAGS_SLOT;
 use sysi_ir::machine::stack_explicit::*;
 use sysi_ir::machine::{Area, Exit, Label, Traffic, allocated as from};
-use sysi_ir::{Diagnostic, Span, Target};
+use sysi_ir::{Diagnostic, Name, Span, Target};
+use sysi_riscv::csr::FFLAGS;
 use sysi_riscv::{Inst, Op, Reg, RegSet};
 
 pub fn run(_: &Context, module: from::Module) -> Result<Module, Diagnostic> {
@@ -47,6 +49,16 @@ fn instrs(span: Span, code: impl IntoIterator<Item = Inst>) -> Vec<Instr> {
 }
 
 impl LayOut {
+    /// The load and the store of all of a register.
+    fn accesses(&self, reg: Reg) -> [Op; 2] {
+        Op::whole_accesses(reg, self.target).0
+    }
+
+    /// Where a handler keeps `fflags`, if it must.
+    fn flags(&self) -> Option<i64> {
+        self.layout.slots.get(&Name::new(FLAGS_SLOT)).copied()
+    }
+
     /// Applies `op` to `reg` and the address that is `offset` from `sp` on entry.
     fn access(&self, span: Span, op: Op, reg: Reg, offset: i64) -> Vec<Instr> {
         let offset = offset + if self.is_framed { self.layout.size } else { 0 };
@@ -57,8 +69,10 @@ impl LayOut {
                 Inst::sources(op, base, reg, offset)
             }
         };
-        let (low, scratch) =
-            (offset << 52 >> 52, if op.has_rd() && reg != Reg::ZERO { reg } else { Reg::RA });
+        let (low, scratch) = (
+            offset << 52 >> 52,
+            if op.has_rd() && reg != Reg::ZERO && !reg.is_float() { reg } else { Reg::RA },
+        );
         if low == offset {
             return instrs(span, [at(Reg::SP, offset)]);
         }
@@ -76,19 +90,27 @@ impl LayOut {
     fn prologue(&self, span: Span) -> Vec<Instr> {
         let Layout { size, first_step, ref saved, .. } = self.layout;
         let store = |&(reg, offset): &(Reg, i64)| {
-            Inst::sources(Op::store_register(self.target), Reg::SP, reg, offset + first_step)
+            Inst::sources(self.accesses(reg)[1], Reg::SP, reg, offset + first_step)
         };
         let first = (size > 0).then(|| Inst::immediate(Op::Addi, Reg::SP, Reg::SP, -first_step));
-        instrs(span, first.into_iter().chain(saved.iter().map(store)).chain(second_step(first_step - size)))
+        let flags = self.flags().map(|offset| {
+            [Inst::immediate(Op::Csrrs, Reg::RA, Reg::ZERO, FFLAGS.into()), store(&(Reg::RA, offset))]
+        });
+        let saves = saved.iter().map(store).chain(flags.into_iter().flatten());
+        instrs(span, first.into_iter().chain(saves).chain(second_step(first_step - size)))
     }
 
     fn epilogue(&self, span: Span) -> Vec<Instr> {
         let Layout { size, first_step, ref saved, .. } = self.layout;
         let load = |&(reg, offset): &(Reg, i64)| {
-            Inst::immediate(Op::load_register(self.target), reg, Reg::SP, offset + first_step)
+            Inst::immediate(self.accesses(reg)[0], reg, Reg::SP, offset + first_step)
         };
         let last = (size > 0).then(|| Inst::immediate(Op::Addi, Reg::SP, Reg::SP, first_step));
-        instrs(span, second_step(size - first_step).into_iter().chain(saved.iter().map(load)).chain(last))
+        let flags = self.flags().map(|offset| {
+            [load(&(Reg::RA, offset)), Inst::immediate(Op::Csrrw, Reg::ZERO, Reg::RA, FFLAGS.into())]
+        });
+        let loads = flags.into_iter().flatten().chain(saved.iter().map(load));
+        instrs(span, second_step(size - first_step).into_iter().chain(loads).chain(last))
     }
 
     /// Sends each edge into or out of the framed blocks through a prologue or an epilogue.
@@ -159,11 +181,11 @@ impl FromAllocated for LayOut {
     }
 
     fn fold_spill(&mut self, node: from::Spill) -> Vec<Instr> {
-        self.traffic(node.span, Traffic::Spill, Op::store_register(self.target), node.reg, node.slot)
+        self.traffic(node.span, Traffic::Spill, self.accesses(node.reg)[1], node.reg, node.slot)
     }
 
     fn fold_reload(&mut self, node: from::Reload) -> Vec<Instr> {
-        self.traffic(node.span, Traffic::Reload, Op::load_register(self.target), node.reg, node.slot)
+        self.traffic(node.span, Traffic::Reload, self.accesses(node.reg)[0], node.reg, node.slot)
     }
 
     fn fold_spilled(&mut self, node: from::Spilled) -> Place {

@@ -1,5 +1,5 @@
 //! `selected` -> `calls-explicit`: the first arguments go in the registers from `a0` up and the rest on
-//! the stack, and results come back in `a0` and `a1`.
+//! the stack, and results come back in `a0` and `a1`. A float is already in its register.
 //!
 //!     (invoke f (args %1 %2) %3)  =>  (mv a0 %1) (mv a1 %2) (call f (uses a0 a1) (defs a0)) (mv %3 a0)
 
@@ -20,6 +20,15 @@ struct LowerCalls {
     /// For hand-written code that passes argument registers to one another.
     temporary: Var,
     before_return: Vec<Instr>,
+}
+
+/// The integers of a list, and its floating-point registers.
+fn split(values: &[Register]) -> (Vec<Register>, Vec<Reg>) {
+    let float = |value: &Register| value.var().fixed().filter(|reg| reg.is_float());
+    (
+        values.iter().copied().filter(|it| float(it).is_none()).collect(),
+        values.iter().filter_map(float).collect(),
+    )
 }
 
 impl LowerCalls {
@@ -69,6 +78,7 @@ impl FromSelected for LowerCalls {
     }
 
     fn fold_receive(&mut self, selected::Receive { span, registers }: selected::Receive) -> Vec<Instr> {
+        let (registers, _) = split(&registers);
         let loads = self.on_stack(span, Op::load_register(self.target), Area::Incoming, &registers);
         self.take(span, &registers).chain(loads).collect()
     }
@@ -77,18 +87,20 @@ impl FromSelected for LowerCalls {
         &mut self,
         selected::Invoke { span, callee, args, results }: selected::Invoke,
     ) -> Vec<Instr> {
+        let ((args, sent), (results, taken)) = (split(&args), split(&results));
         let stores = self.on_stack(span, Op::store_register(self.target), Area::Outgoing, &args);
         let call = Call {
             span,
             callee,
-            uses: self.argument_registers(args.len()),
-            defs: self.argument_registers(results.len()),
+            uses: [self.argument_registers(args.len()), sent].concat(),
+            defs: [self.argument_registers(results.len()), taken].concat(),
         };
         stores.chain(self.send(span, &args)).chain([call.into()]).chain(self.take(span, &results)).collect()
     }
 
     fn fold_return(&mut self, selected::Return { span, values }: selected::Return) -> Terminator {
+        let (values, floats) = split(&values);
         self.before_return = self.send(span, &values).collect();
-        Ret { span, uses: self.argument_registers(values.len()) }.into()
+        Ret { span, uses: [self.argument_registers(values.len()), floats].concat() }.into()
     }
 }

@@ -22,7 +22,7 @@ use sysi_ir::graph::Cfg;
 use sysi_ir::machine::allocated::*;
 use sysi_ir::machine::liveness::{Liveness, VarSet};
 use sysi_ir::machine::{Code, Exit, Label, Role, Var, assigned as from};
-use sysi_riscv::{Reg, RegSet};
+use sysi_riscv::{Op, Reg, RegSet};
 
 pub fn run(cx: &Context, module: from::Module) -> Module {
     let functions = module.functions.iter().map(|function| rewrite(cx, module.target, function)).collect();
@@ -43,7 +43,7 @@ fn rewrite(cx: &Context, target: Target, function: &from::Function) -> Function 
             });
         }
     }
-    let registers = Registers::new(storage);
+    let registers = Registers::new(storage, target);
     let mut rewriter = Rewriter {
         function,
         cfg: &cfg,
@@ -57,7 +57,10 @@ fn rewrite(cx: &Context, target: Target, function: &from::Function) -> Function 
     if rewriter.registers.storage.store_early_where_cheaper(&write_runs) {
         blocks = rewriter.blocks();
     }
-    let slot_count = share_slots(&mut blocks, || Ranges::new(function, &cfg, &liveness));
+    // An `f64` on RV32 takes two slots.
+    let has_wide = target.floats().is_some_and(|format| format.bits() > target.register_bits());
+    let wide = if has_wide { function.float_registers([]) } else { Default::default() };
+    let slot_count = share_slots(&mut blocks, &wide, || Ranges::new(function, &cfg, &liveness));
     cx.figure(Some(function.name), "spill_slots", slot_count.into());
     LooseFunction {
         span: function.span,
@@ -189,7 +192,7 @@ impl Rewriter<'_> {
         let registers = &mut self.registers;
         registers.span = instr.span();
         let (sources, result) = match &instr {
-            from::Instr::Basic(node) => (bound(&[node.rs1, node.rs2]), bound(&[node.rd])),
+            from::Instr::Basic(node) => (bound(&[node.rs1, node.rs2, node.rs3]), bound(&[node.rd])),
             from::Instr::La(node) => (bound(&[]), bound(&[node.rd])),
             from::Instr::Local(node) if node.is_store() => (bound(&[node.register]), bound(&[])),
             from::Instr::Local(node) => (bound(&[]), bound(&[node.register])),
@@ -207,10 +210,13 @@ impl Rewriter<'_> {
                 var.fixed().filter(|_| role != Role::Use).map_or(overwritten, |reg| overwritten.with(reg))
         });
         registers.evict(|held| overwritten.contains(held.reg));
-        let code = self
-            .fold_instr(instr)
-            .into_iter()
-            .filter(|instr| instr.copy().is_none_or(|(to, from)| to != from));
+        let mut code = self.fold_instr(instr);
+        if let [Instr::Basic(node)] = &mut code[..]
+            && node.op == Op::Mv
+        {
+            node.op = Op::copy(node.rd.get().class(), self.registers.target);
+        }
+        let code = code.into_iter().filter(|instr| instr.copy().is_none_or(|(to, from)| to != from));
         self.registers.code.extend(code);
         result.into_iter().filter(|_| is_needed).for_each(|(var, reg)| self.registers.written(var, reg));
     }
@@ -253,7 +259,11 @@ impl FromAssigned for Rewriter<'_> {
 }
 
 /// Until now a value's slot has had its number. Gives how many slots are left.
-fn share_slots(blocks: &mut [Block], ranges: impl FnOnce() -> Ranges) -> u32 {
+fn share_slots(
+    blocks: &mut [Block],
+    wide: &rustc_hash::FxHashSet<Var>,
+    ranges: impl FnOnce() -> Ranges,
+) -> u32 {
     let mut slots: Vec<&mut u32> = Vec::new();
     for instr in blocks.iter_mut().flat_map(|block| &mut block.body) {
         match instr {
@@ -276,16 +286,19 @@ fn share_slots(blocks: &mut [Block], ranges: impl FnOnce() -> Ranges) -> u32 {
         .map(|slot| Var(**slot))
         .collect();
     values.sort_by_key(|&var| (ranges.hull(var), var));
-    let (mut busy, mut count) = (BinaryHeap::new(), 0);
-    for var in values {
-        let hull = ranges.hull(var).expect("a stored value is live");
-        let number = match busy.peek() {
-            Some(&Reverse((end, number))) if end < hull.start => busy.pop().map_or(number, |_| number),
-            _ => count,
-        };
-        count = count.max(number + 1);
-        busy.push(Reverse((hull.end, number)));
-        numbers[var.index()] = Some(number);
+    let mut count = 0;
+    for size in [2, 1] {
+        let mut busy = BinaryHeap::new();
+        for &var in values.iter().filter(|var| wide.contains(var) == (size == 2)) {
+            let hull = ranges.hull(var).expect("a stored value is live");
+            let number = match busy.peek() {
+                Some(&Reverse((end, number))) if end < hull.start => busy.pop().map_or(number, |_| number),
+                _ => count,
+            };
+            count = count.max(number + size);
+            busy.push(Reverse((hull.end, number)));
+            numbers[var.index()] = Some(number);
+        }
     }
     slots.into_iter().for_each(|slot| *slot = numbers[*slot as usize].expect("numbered above"));
     count

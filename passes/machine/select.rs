@@ -7,8 +7,10 @@
 //! block. What that leaves unused goes in `remove-dead-code`. On RV32 a value of type `i64` has a second
 //! register, and the module must have been through `split-words` and `assign-types`.
 
+mod banks;
 mod builder;
 mod calls;
+mod floats;
 mod hardware;
 mod homes;
 mod memory;
@@ -37,9 +39,13 @@ pub fn run(cx: &Context, module: sysi::Module) -> Result<Module, Diagnostic> {
 
 impl Builder<'_> {
     fn instr(&mut self, instr: &sysi::Instr) {
+        self.fetch_integers(instr);
         match instr {
             sysi::Instr::Let(node) => self.define(node.value, &node.op),
-            sysi::Instr::Store(node) => self.store(node.value, node.width, node.address, node.offset),
+            sysi::Instr::Store(node) => match self.stored_as_float(node) {
+                Some((op, register)) => self.access(op, register, node.address, node.offset),
+                None => self.store(node.value, node.width, node.address, node.offset),
+            },
             sysi::Instr::DeviceStore(node) => {
                 let (base, offset) = self.base_of(node.address);
                 self.store(node.value, node.width, base, offset)
@@ -49,6 +55,7 @@ impl Builder<'_> {
             sysi::Instr::Call(node) if self.open_call(node) => {}
             sysi::Instr::Call(node) => self.call(node),
         }
+        self.copy_to_banks(instr.results());
     }
 
     fn define(&mut self, value: Value, op: &sysi::Op) {
@@ -78,14 +85,25 @@ impl Builder<'_> {
                 Some(&address) => self.inst(Inst::constant(Op::Li, rd, self.target.wrap(address as i64))),
                 None => self.emit(La { span, rd, symbol: data.name }),
             },
-            sysi::Op::Load(node) => self.load(value, node.width, node.address, node.offset),
+            sysi::Op::Float(node) => self.float(value, node),
+            sysi::Op::Load(node) => match self.only_bank(value) {
+                Some(bank) => {
+                    return self.access(
+                        Op::float_accesses(bank.format)[0],
+                        bank.register,
+                        node.address,
+                        node.offset,
+                    );
+                }
+                None => self.load(value, node.width, node.address, node.offset),
+            },
             sysi::Op::DeviceLoad(node) => {
                 let (base, offset) = self.base_of(node.address);
                 self.access(self.load_op(node.width), rd, base, offset)
             }
         }
         match op {
-            sysi::Op::Const(_) | sysi::Op::Binary(_) => {}
+            sysi::Op::Const(_) | sysi::Op::Binary(_) | sysi::Op::Float(_) => {}
             sysi::Op::SlotAddress(_) | sysi::Op::DataAddress(_) => self.extend_high(value, Width::U32),
             sysi::Op::Sext(sysi::Sext { width, .. })
             | sysi::Op::Load(sysi::Load { width, .. })

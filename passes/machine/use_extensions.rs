@@ -98,7 +98,7 @@ impl Site<'_> {
     }
 }
 
-fn addresses(site: &Site, inst @ Inst { op, rd, rs1, rs2, imm }: Code) -> Option<Code> {
+fn addresses(site: &Site, inst @ Inst { op, rd, rs1, rs2, imm, .. }: Code) -> Option<Code> {
     let low_word = |register| site.only(register, Op::ZextW).map(|extension| extension.rs1);
     let scaled = |action: fn(Alu) -> Action, count: i64, index, base| {
         Some(Inst::registers(Op::find(action(Alu::ShiftAdd(count.try_into().ok()?)), true)?, rd, index, base))
@@ -120,7 +120,7 @@ fn addresses(site: &Site, inst @ Inst { op, rd, rs1, rs2, imm }: Code) -> Option
     }
 }
 
-fn logic(site: &Site, inst @ Inst { op, rd, rs1, rs2, imm }: Code) -> Option<Code> {
+fn logic(site: &Site, inst @ Inst { op, rd, rs1, rs2, imm, .. }: Code) -> Option<Code> {
     let rotation = |up, down, rotate, bits| {
         let (up, down) = (site.only(rs1, up)?, site.only(rs2, down)?);
         (up.rs1 == down.rs1 && up.imm + down.imm == bits)
@@ -136,7 +136,7 @@ fn logic(site: &Site, inst @ Inst { op, rd, rs1, rs2, imm }: Code) -> Option<Cod
     }
 }
 
-fn single_bits(site: &Site, Inst { op, rd, rs1, rs2, imm }: Code) -> Option<Code> {
+fn single_bits(site: &Site, Inst { op, rd, rs1, rs2, imm, .. }: Code) -> Option<Code> {
     let (on_register, on_immediate, flip) = match op {
         Op::Or => (Op::Bset, Op::Bseti, 0),
         Op::Xor => (Op::Binv, Op::Binvi, 0),

@@ -28,6 +28,7 @@ impl Ones {
         let node = match op {
             Op::Const(node) => return node.value as u64,
             Op::Load(node) if !node.width.is_signed() => return node.width.mask() as u64,
+            Op::Float(node) if node.op.result_bits().is_none() => return 1,
             Op::Binary(node) => node,
             _ => return u64::MAX,
         };

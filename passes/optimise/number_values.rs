@@ -31,7 +31,7 @@ pub fn run(cx: &Context, module: Module) -> Module {
                         binary(node.op, node.rhs, node.lhs)
                     }
                     Op::Binary(node) => binary(node.op, node.lhs, node.rhs),
-                    Op::Sext(_) => op.clone(),
+                    Op::Sext(_) | Op::Float(_) => op.clone(),
                     _ => return true,
                 };
                 let (earlier, home) = known.entry(key).or_insert((*value, label));

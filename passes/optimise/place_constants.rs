@@ -1,6 +1,7 @@
 //! `sysi` -> `sysi`: each constant and address is defined near its uses: before their loop, and
 //! before the loops around that as long as those make no call; or else in their own block.
 //! For size, only a long one is defined elsewhere, once for all the blocks that use it.
+//! Where there is no call, a float that has been made on the way is not made again.
 
 use rustc_hash::FxHashMap;
 
@@ -13,6 +14,8 @@ use sysi_ir::graph::{Label, Loops, Value};
 
 /// What holding a register may cost in saves and moves.
 const REGISTER_BYTES: usize = 8;
+/// How many of the blocks on the way are searched for a float.
+const NEAREST: usize = 8;
 
 pub fn run(cx: &Context, module: Module) -> Module {
     each_function(cx, module, |edit| {
@@ -21,6 +24,7 @@ pub fn run(cx: &Context, module: Module) -> Module {
         let calls: Vec<bool> = loops.all.iter().map(|cycle| cycle.blocks.iter().any(has_call)).collect();
         let shared = if crate::is_for_speed(&cx.options) { Default::default() } else { shared_homes(edit) };
         let mut placer = Placer { shared, placed: FxHashMap::default() };
+        let is_leaf = !edit.cfg.order.iter().any(has_call);
         for block in edit.cfg.order.clone() {
             let around =
                 loops.around(block).enumerate().take_while(|&(depth, cycle)| depth == 0 || !calls[cycle]);
@@ -34,7 +38,13 @@ pub fn run(cx: &Context, module: Module) -> Module {
                 }
                 // An argument has to be put in its register each time, wherever it is kept.
                 let outside = outside.filter(|_| !matches!(instr, Instr::Call(_)));
-                instr.operands_mut().into_iter().for_each(|value| placer.place(edit, value, block, outside));
+                let shares = is_leaf && outside.is_none() && matches!(&instr, Instr::Let(Let { op: Op::Float(node), .. }) if cx.options.target.computes(node.op));
+ for value in instr.operands_mut() {
+ match shares.then(|| placer.made_before(edit, *value, block)).flatten() {
+ Some(made) => *value = made,
+ None => placer.place(edit, value, block, outside),
+ }
+ }
                 edit.push(instr);
             });
             let mut end = edit.block(block).end.clone();
@@ -93,6 +103,15 @@ struct Placer {
 }
 
 impl Placer {
+    fn made_before(&self, edit: &Edit, value: Value, block: Label) -> Option<Value> {
+        let op = edit.op(value).filter(|op| is_constant(op))?;
+        std::iter::successors(Some(block), |&below| {
+            (below != Label::ENTRY).then(|| edit.cfg.dominator(below))
+        })
+        .take(NEAREST)
+        .find_map(|above| self.placed.get(&(op.clone(), above)).copied())
+    }
+
     fn place(&mut self, edit: &mut Edit, value: &mut Value, block: Label, outside: Option<Label>) {
         let Some(op) = edit.op(*value).filter(|op| is_constant(op)).cloned() else { return };
         let outside = outside.or(self

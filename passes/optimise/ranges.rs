@@ -158,7 +158,8 @@ impl Ranges {
             _ => return,
         };
         let get = |value: Value| scope.get(value.index()).unwrap_or(self.values[value.index()]);
-        for (at, &operand) in op.operands().into_iter().enumerate() {
+        // Only a float operator has a third operand, and its bounds do not depend on any.
+        for (at, &operand) in op.operands().into_iter().take(2).enumerate() {
             self.operands[value][at] = get(operand);
         }
         self.values[value] = op.bounds(|at| self.operands[value][at]);

@@ -64,6 +64,7 @@ fn holds_two(edit: &Edit, op: &Op) -> bool {
 fn target(edit: &Edit, loops: &Loops, calls: &[bool], op: &Op, home: Label, user: Label) -> Option<Label> {
     let is_extension = match op {
         Op::Binary(node) => node.op == BinOp::And && edit.as_constant(node.rhs).is_some(),
+        Op::Float(_) => false,
         _ => true,
     };
     let is_outside = |block| loops.of(block).is_none_or(|outer| loops.contains(&loops.all[outer], home));

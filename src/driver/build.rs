@@ -85,6 +85,12 @@ impl<'a> Session<'a> {
         let module = if let Unit::Sysi(module) = &unit { Some(module.clone()) } else { None };
         self.cx.options.other_code_bytes =
             runtime::CODE_SIZE + others.iter().map(Object::code_size).sum::<u64>();
+        let target = self.cx.options.target;
+        let is_soft = |instr: &sysi::Instr| matches!(instr, sysi::Instr::Let(sysi::Let { op: sysi::Op::Float(node), .. }) if !target.computes(node.op));
+        if module.iter().flat_map(|it| &it.functions).flat_map(|it| it.each_instr()).any(is_soft) {
+            self.cx.options.other_code_bytes += runtime::FLOAT_CODE_SIZE;
+        }
+        module.as_ref().map_or(Ok(()), |module| self.check_float_abi(module, abi))?;
         if others.iter().flat_map(|object| &object.sections).any(|section| {
             section.kind == SectionKind::TextInRam
                 || self.board().is_some_and(|board| board.sections.iter().any(|it| it.0 == section.name))
@@ -126,6 +132,29 @@ impl<'a> Session<'a> {
                 target.usual_abi()
             ))),
             abi => Ok(abi.unwrap_or(target.usual_abi())),
+        }
+    }
+
+    /// A file may be marked for registers that its target lacks, so long as no float would have to travel in them.
+    fn check_float_abi(&self, module: &sysi::Module, abi: Abi) -> Step<()> {
+        let (target, is_whole) =
+            (module.target, self.cx.options.emit == Emit::Exe && self.assembly.is_empty());
+        if is_whole || abi.floats() == target.usual_abi().floats() {
+            return Ok(());
+        }
+        let layouts = sysi_ir::abi::Layouts::of_module(module);
+        let mut marked = layouts.clone();
+        marked.target = target.with(sysi_ir::Extension::D).with_abi(abi).unwrap_or(target);
+        let exported = module.functions.iter().filter(|it| it.exported).map(|it| (it.name, &it.signature));
+        let mut seen = exported.chain(module.externs.iter().map(|it| (it.name, &it.signature)));
+        match seen.find(|(_, it)| {
+            sysi_ir::abi::Convention::of(&layouts, *it) != sysi_ir::abi::Convention::of(&marked, *it)
+        }) {
+            Some((name, _)) => Err(self.usage(format!(
+                "under `--abi {abi}`, `{name}` passes a float in a register that `--target {}` lacks",
+                target.isa()
+            ))),
+            None => Ok(()),
         }
     }
 
@@ -266,6 +295,7 @@ impl<'a> Session<'a> {
         let (mut runtime, load_address) =
             (self.runtime(code, stack, needs.as_ref()), self.linking.load_address);
         let Runtime { target, platform, board, .. } = runtime;
+        objects.extend(float_routines(&objects[0], target));
         let layout = Layout { target, platform, board, abi: Some(abi), load_address };
         if board.is_some_and(|board| board.flash.is_some()) {
             let size = objects[0].code_size() + self.cx.options.other_code_bytes;
@@ -288,7 +318,9 @@ impl<'a> Session<'a> {
     fn link_object(&self, object: Object, others: Vec<Object>, abi: Abi) -> Step<Vec<u8>> {
         let target = self.cx.options.target;
         let routines = needs_routines(&object, target).then(|| runtime::arithmetic_object(target));
-        let objects = heading(&object).into_iter().chain([object]).chain(others).chain(routines);
+        let floats = float_routines(&object, target);
+        let objects =
+            heading(&object).into_iter().chain([object]).chain(others).chain(routines).chain(floats);
         let merged = self.or_stop_all(link::merge(objects))?;
         Ok(link::write_relocatable(merged, target, abi))
     }
@@ -309,7 +341,7 @@ impl<'a> Session<'a> {
         } else if needs_routines(object, code.target) {
             text += &runtime::arithmetic_text(code.target);
         }
-        Ok(text)
+        Ok(text + &runtime::float_text(code.target, &floats_needed(object, code.target)))
     }
 }
 
@@ -325,6 +357,15 @@ fn heading(object: &Object) -> Option<Object> {
         ..link::Symbol::undefined(Name::new(&format!("sysp:{}", exported.name)))
     };
     Some(Object { symbols: vec![symbol], ..Object::default() })
+}
+
+fn floats_needed(object: &Object, target: Target) -> Vec<Name> {
+    object.needs().filter(|&name| matches!(Routine::named(name, target), Some(Routine::Float(_)))).collect()
+}
+
+fn float_routines(object: &Object, target: Target) -> Option<Object> {
+    let needed = floats_needed(object, target);
+    (!needed.is_empty()).then(|| runtime::float_object(target, &needed))
 }
 
 fn needs_routines(object: &Object, target: Target) -> bool {

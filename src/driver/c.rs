@@ -5,7 +5,7 @@ use std::path::Path;
 use super::{Session, Step};
 use crate::passes::Stage;
 use crate::passes::front::eval_consts;
-use crate::passes::front::load_imports::{BUILT_IN, LIBRARY};
+use crate::passes::front::load_imports::{BUILT_IN, FLOAT_PRINTING, LIBRARY};
 use sysi_c as c;
 use sysi_ir::Unit;
 use sysi_ir::graph::sysi;
@@ -41,7 +41,7 @@ impl<'a> Session<'a> {
     pub fn dependencies(&self, output: &Path) -> Step<String> {
         let files = self.cx.sources.files().into_iter();
         let files = files.filter(|file| {
-            !LIBRARY.iter().chain([&BUILT_IN]).any(|&it| it == (&file.path, &file.text))
+            !LIBRARY.iter().chain([&BUILT_IN, &FLOAT_PRINTING]).any(|&it| it == (&file.path, &file.text))
                 && file.path != super::input::STANDARD_INPUT
         });
         let escape = |path: &str| {

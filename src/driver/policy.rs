@@ -102,7 +102,15 @@ impl Session<'_> {
                 return Some(0);
             }
             let is_ours = defines(&runtime, name) && !assembly.iter().any(|object| defines(object, name));
-            self.stated_stack(name).or(is_ours.then_some(STACK_USE)).or_else(|| known(name))
+            let is_float = matches!(
+                sysi_riscv::Routine::named(name, options.target),
+                Some(sysi_riscv::Routine::Float(_))
+            );
+            let is_ours_too = is_float && !assembly.iter().any(|object| defines(object, name));
+            self.stated_stack(name)
+                .or(is_ours.then_some(STACK_USE))
+                .or(is_ours_too.then_some(link::runtime::FLOAT_STACK_USE))
+                .or_else(|| known(name))
         };
         let helpers: FxHashMap<_, _> =
             built.listings.iter().map(|listing| (listing.name, &listing.callees)).collect();

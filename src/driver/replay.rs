@@ -22,6 +22,7 @@ fn input(sample: &Sample) -> Input {
     match sample {
         Sample::Bool(truth) => Input::Number((*truth).into()),
         Sample::Number(number) => Input::Number(number.try_into().unwrap_or(0)),
+        Sample::Float(_, bits) => Input::Number((*bits).into()),
         Sample::Word(bits) => Input::Number(*bits as i128),
         Sample::Struct(.., fields) => Input::Fields(fields.iter().map(input).collect()),
         Sample::Sequence(_, length, elements) => {

@@ -1,6 +1,7 @@
 //! Instructions executed and cycles, against C compilers on the C versions in `programs/bench`.
 //!
 //! `./x bench code [rv32im] [held-out | NAME...]`. Both sides run on sysi's simulator, which is the counter.
+//! A target with F gets the programs of `programs/bench/floats`.
 
 mod peers;
 #[path = "../suites/support.rs"]
@@ -10,6 +11,7 @@ use std::path::Path;
 use std::process::Command;
 
 use support::{CROSS_GCC, Run, Scratch, Tool, project, sysi};
+use sysi::ir::Target;
 
 const CLANG: Tool = Tool::Program("clang");
 
@@ -18,7 +20,10 @@ fn main() {
     assert!(CROSS_GCC.is_installed(), "`./x setup` installs the cross compiler");
     let compilers: Vec<_> = [CROSS_GCC, CLANG].into_iter().filter(|tool| tool.is_installed()).collect();
     let titles = [&target, "instructions", "over gcc -O2", "in cycles", "over clang -O2", "in cycles"];
-    let programs = peers::programs(&["programs/bench", "programs/bench/firmware"]);
+    let programs = match Target::parse(&target).unwrap().floats() {
+        Some(_) => peers::programs(&["programs/bench/floats"]),
+        None => peers::programs(&["programs/bench", "programs/bench/firmware"]),
+    };
     peers::table(&titles[..2 + 2 * compilers.len()], &programs, |source| {
         (with_sysi(source, &target), compilers.iter().map(|&it| with_c(it, source, &target)).collect())
     });
@@ -37,7 +42,8 @@ fn with_c(compiler: Tool, source: &Path, target: &str) -> [f64; 2] {
     let scratch = Scratch::new();
     let [own, runtime, program] = ["own.o", "runtime.o", "program"].map(|name| scratch.path(name));
     let flags = |tool: Tool| -> Command {
-        let (mut command, abi) = (tool.command(), if target.starts_with("rv32") { "ilp32" } else { "lp64" });
+        let (mut command, abi) = (tool.command(), Target::parse(target).unwrap().usual_abi());
+        command.args(["-ffp-contract=off", "-fno-math-errno"]);
         command.args(["-O2", "-fno-pie", &format!("-march={target}"), &format!("-mabi={abi}")]);
         command.args((tool == CLANG).then(|| format!("--target=riscv{}", &target[2..4])));
         command.arg("-I").arg(project("programs/bench"));

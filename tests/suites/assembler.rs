@@ -202,7 +202,8 @@ fn labels_may_share_a_declarations_name() {
 fn errors_name_their_line() {
     let cases = [
         ("adi a0, a0, 1", "did you mean `add"),
-        ("fadd.s fa0, fa0, fa1", "is not an instruction"),
+        ("vadd.vv v0, v0, v1", "is not an instruction"),
+        ("fadd.s fa0, fa0, fa1", "needs the extension `f`"),
         ("addi a0, a0, 2048", "from -2048 to 2047, not 2048"),
         ("addi a0, a1", "expected `addi rd, rs1, immediate`"),
         ("add a0, a1, q7", "`q7` is not a constant"),

@@ -45,14 +45,14 @@ fn on_board(source: &str, command: &str) -> Outcome {
 }
 
 /// Each instruction of a symbol, with its place in the file.
-fn code_of(file: &[u8], name: &str) -> Vec<(usize, Inst)> {
+pub fn code_of(file: &[u8], name: &str) -> Vec<(usize, Inst)> {
     let image = Image::read(file).unwrap();
     let symbol = image.symbol(Name::new(name)).unwrap();
     let Location::At(space, address) = symbol.location else { panic!("{name}") };
     let start =
         image.contents((space, address), symbol.size).unwrap().1.as_ptr() as usize - file.as_ptr() as usize;
     let places = std::iter::successors(Some(start), |&at| Some(at + length_of(file[at]) as usize));
-    let decode = |at: usize| (at, decode_first(&file[at..], Target::parse("rv32imac").unwrap()).unwrap());
+    let decode = |at: usize| (at, decode_first(&file[at..], Target::parse("rv32gc").unwrap()).unwrap());
     places.take_while(|&at| at < start + symbol.size as usize).map(decode).collect()
 }
 

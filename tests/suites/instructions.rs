@@ -16,7 +16,7 @@ pub fn register(suite: &mut Suite) {
     });
     for target in TARGETS {
         suite.test(format!("instructions::every_row_as_gnu::{target}"), &[CROSS_GCC], move || {
-            every_row_as_gnu(target.with(Extension::A), "ima");
+            every_row_as_gnu(target.with_all([Extension::A, Extension::F, Extension::D]), "imafd");
             let bits = [Extension::Zba, Extension::Zbb, Extension::Zbs];
             every_row_as_gnu(target.with_all(bits), "im_zba_zbb_zbs")
         });
@@ -24,7 +24,7 @@ pub fn register(suite: &mut Suite) {
             decoder_is_inverse(target.with_all(Extension::ALL.iter().copied()))
         });
         suite.test(format!("instructions::compressed_as_gnu::{target}"), &[CROSS_GCC], move || {
-            compressed_as_gnu(target.with(Extension::C))
+            compressed_as_gnu(target.with_all([Extension::C, Extension::F, Extension::D]))
         });
         suite
             .test(format!("instructions::li::{target}"), &[CROSS_GCC], move || li_is_right_and_short(target));
@@ -50,7 +50,11 @@ fn rows_are_consistent(xlen: Xlen) {
         let has_label = op.row().fields.iter().any(|field| matches!(field, Field::Label(_)));
         assert!(has_label || !matches!(op.flow(), Flow::Branch | Flow::Jump), "{op:?} has nowhere to go");
         assert!(op.has_rd() || !op.is_pure() || op == Op::Nop, "{op:?} computes nothing");
-        assert_eq!(op.has_rs2(), op.row().fields.contains(&Field::Rs2), "{op:?}");
+        assert_eq!(
+            op.has_rs2(),
+            op.row().fields.iter().any(|it| matches!(it, Field::Rs2 | Field::Fs2)),
+            "{op:?}"
+        );
         if let Form::Alias(base, sources, fixed) = op.row().form {
             assert!(!base.is_pseudo(), "{op:?} stands for another pseudo-instruction");
             assert_eq!(sources.contains(&Source::Rd), op.has_rd(), "{op:?}");
@@ -61,14 +65,21 @@ fn rows_are_consistent(xlen: Xlen) {
 }
 
 pub fn random_operands(op: Op, target: Target, random: &mut fastrand::Rng) -> Inst {
-    let mut reg = |present: bool| if present { Reg::x(random.u32(..)) } else { Reg::ZERO };
+    let mut reg = |at: usize, present: bool| {
+        if present { op.classes()[at].register(random.u32(..)) } else { Reg::ZERO }
+    };
     let has_rs1 = op.has_rs1() || op.row().fields.contains(&Field::CsrBits);
-    let mut inst = Inst::registers(op, reg(op.has_rd()), reg(has_rs1), reg(op.has_rs2()));
+    let mut inst = Inst::registers(op, reg(0, op.has_rd()), reg(1, has_rs1), reg(2, op.has_rs2()));
+    inst.rs3 = reg(3, op.has_rs3());
     if let Some(kind) = op.immediate() {
         let range = kind.range(target);
         inst.imm =
             [*range.start(), *range.end(), random.i64(range.clone()), random.i64(range)][random.usize(..4)];
         inst.imm &= if matches!(kind, Imm::B | Imm::J) { !1 } else { !0 };
+    }
+    // GNU takes no rounding mode for a conversion that is always exact.
+    if let Some(unwritten) = op.unwritten_rounding() {
+        inst.imm = if unwritten == 0 { 0 } else { [0, 1, 2, 3, 4, 7][random.usize(..6)] };
     }
     if op == Op::Fence {
         inst.imm = random.i64(1..16) << 4 | random.i64(1..16);
@@ -84,7 +95,8 @@ fn text_section(file: &[u8], name: &str) -> Vec<u8> {
 fn every_row_as_gnu(target: Target, extensions: &str) {
     let mut random = fastrand::Rng::with_seed(1);
     let is_ours = |op: Op| {
-        op.immediate() == Some(Imm::Any) || matches!(op.row().form, Form::Sequence(Action::Compute(_)))
+        matches!(op.immediate(), Some(Imm::Any | Imm::Float(_)))
+            || matches!(op.row().form, Form::Sequence(Action::Compute(_)))
     };
     let rows = Op::ALL.iter().copied().filter(|&op| op.exists_on(target) && !is_ours(op));
     let insts: Vec<_> =
@@ -119,7 +131,7 @@ fn compressed_as_gnu(target: Target) {
     let all: Vec<_> =
         (0..=u16::MAX).filter_map(|half| Some((half, decode_compressed(half, target)?))).collect();
     let text: String = all.iter().map(|(_, inst)| format!("{}\n", inst.aliased())).collect();
-    let theirs = text_section(&gnu_assemble(&text.replace("jal ", "c.jal "), target, "imac"), ".text");
+    let theirs = text_section(&gnu_assemble(&text.replace("jal ", "c.jal "), target, "imafdc"), ".text");
     let (mut at, mut same) = (0, 0);
     for &(half, inst) in &all {
         let word = u16::from_le_bytes([theirs[at], theirs[at + 1]]);

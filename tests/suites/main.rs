@@ -16,6 +16,7 @@ mod fallback;
 mod faults;
 mod files;
 mod flash;
+mod floats;
 mod format;
 mod halves;
 mod handlers;
@@ -75,6 +76,7 @@ fn main() -> std::process::ExitCode {
     faults::register(&mut suite);
     interop::register(&mut suite);
     routines::register(&mut suite);
+    floats::register(&mut suite);
     targets::register(&mut suite);
     flash::register(&mut suite);
     attributes::register(&mut suite);

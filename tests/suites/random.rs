@@ -8,6 +8,7 @@
 mod aim;
 mod data;
 mod expressions;
+mod floats;
 mod generate;
 mod shrink;
 mod small;
@@ -20,7 +21,7 @@ use std::time::{Duration, Instant};
 use sysi::driver::build::Built;
 use sysi::driver::{Checks, Session};
 use sysi::interp::{self, World};
-use sysi::ir::{Code, Diagnostic, Dialect, Platform, Target, Unit};
+use sysi::ir::{Code, Diagnostic, Dialect, Extension, Platform, Target, Unit};
 use sysi::passes::options::{Allocator, Emit, Level};
 use sysi::passes::{Options, Storage};
 use sysi::sim::{self, Console, Program};
@@ -134,8 +135,13 @@ fn options(seed: u64) -> Options {
         ["rv64im", "rv64im", "rv64imac_zba_zbb_zbs", "rv64ic", "rv64imc_zicond"],
         ["rv32im", "rv32i", "rv32ec", "rv32imac", "rv32imc_zicond_zba_zbb_zbs"],
     ];
+    let target =
+        Target::parse(isas[seed as usize % 2][if seed < 8 { 0 } else { random.usize(..5) }]).unwrap();
+    // These seeds' programs have floats.
+    let units = &[Extension::F, Extension::D]
+        [..if seed >= 8 && seed % 5 >= 3 { [0, 1, 2, 2][random.usize(..4)] } else { 0 }];
     Options {
-        target: Target::parse(isas[seed as usize % 2][if seed < 8 { 0 } else { random.usize(..5) }]).unwrap(),
+        target: target.with_all(units.iter().copied()),
         level: if seed % 8 / 2 == 1 {
             Level::None
         } else if seed % 16 >= 12 {

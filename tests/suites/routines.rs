@@ -1,6 +1,6 @@
 //! The run-time's arithmetic, against the operators' own meaning.
 
-mod compiled;
+pub mod compiled;
 mod proof;
 
 use sysi::ir::{Platform, Target};
@@ -44,6 +44,7 @@ fn expected(routine: Routine, target: Target, a: i64, b: i64) -> i64 {
     let (action, bits) = match routine {
         Routine::Instruction(op) => (op.action(), target.register_bits()),
         Routine::Division(op) => (sysi::riscv::Op::named(op.as_str())[0].action(), 64),
+        Routine::Float(_) => unreachable!("the suite `floats` has those"),
     };
     match action {
         Action::Compute(alu) => alu.apply(a as u64, b as u64, bits) as i64,
@@ -61,6 +62,7 @@ fn program(routine: Routine, target: Target, pairs: &[(i64, i64)]) -> Vec<u8> {
             "lw a0, 0(s0); lw a1, 4(s0); lw a2, 8(s0); lw a3, 12(s0)".into(),
             "lw t0, 20(s0); bne a1, t0, 2f",
         ),
+        Routine::Float(_) => unreachable!("the suite `floats` has those"),
     };
     let rows: String = pairs
         .iter()

@@ -1,4 +1,4 @@
-//! Layout and calls in both directions, against GCC, on random structs and signatures. The C
+//! Layout and calls in both directions, against GCC and any Clang, on random structs and signatures. The C
 //! declarations are written here, so they owe nothing to the compiler's own idea of the ABI.
 
 use std::fmt::Write;
@@ -7,25 +7,38 @@ use fastrand::Rng;
 use sysi::ir::{Platform, Target};
 use sysi::link::runtime::Runtime;
 
-use crate::machine::{TARGETS, gcc, interesting, qemu_file, qemu_for};
+use crate::machine::{gcc, interesting, qemu_file, qemu_for};
 use crate::objects::unproved;
-use crate::support::{CROSS_GCC, Run, Scratch, Suite, cases};
+use crate::support::{CROSS_GCC, Run, Scratch, Suite, Tool, cases};
 
 const SIGNATURES: usize = 30;
+const CLANG: Tool = Tool::Program("clang");
 
 pub fn register(suite: &mut Suite) {
-    for target in TARGETS {
-        suite.test(
-            format!("signatures::as_gcc::{target}"),
-            &[CROSS_GCC, qemu_for(target, Platform::Linux)],
-            move || (0..cases("SIGNATURE_FILES", 4)).for_each(|seed| agrees_with_gcc(target, seed)),
-        );
+    let conventions = [
+        ("rv64im", "lp64"),
+        ("rv32im", "ilp32"),
+        ("rv64imfd", "lp64d"),
+        ("rv64imfd", "lp64f"),
+        ("rv64imf", "lp64f"),
+        ("rv64imfd", "lp64"),
+        ("rv32imfd", "ilp32d"),
+        ("rv32imfd", "ilp32f"),
+        ("rv32imf", "ilp32f"),
+        ("rv32imfd", "ilp32"),
+    ];
+    for (at, (isa, abi)) in conventions.into_iter().enumerate() {
+        let needs = [CROSS_GCC, qemu_for(Target::parse(isa).unwrap(), Platform::Linux)];
+        let seeds = at as u64..at as u64 + cases("SIGNATURE_FILES", 1);
+        suite.test(format!("signatures::as_c::{isa}_{abi}"), &needs, move || {
+            seeds.for_each(|seed| agrees_with_c(isa, abi, seed))
+        });
     }
 }
 
 #[derive(Clone)]
 enum Type {
-    /// `i`, `u`, `w` or `b`, and the bits.
+    /// `i`, `u`, `w`, `f` or `b`, and the bits.
     Scalar(char, u32),
     Array(Box<Type>, usize),
     Struct(usize, Vec<Type>),
@@ -47,6 +60,7 @@ impl Type {
     fn c(&self, name: &str) -> String {
         match self {
             Type::Scalar('b', _) => format!("_Bool {name}"),
+            Type::Scalar('f', bits) => format!("{} {name}", if *bits == 32 { "float" } else { "double" }),
             Type::Scalar(kind, bits) => {
                 format!("__{}INT{bits}_TYPE__ {name}", if *kind == 'i' { "" } else { "U" })
             }
@@ -61,6 +75,10 @@ impl Type {
             &Type::Scalar(kind, bits) => {
                 let top = (interesting(random) | i64::from(random.bool()) << (bits - 1)) << (64 - bits);
                 let value = if kind == 'i' { i128::from(top) } else { i128::from(top as u64) } >> (64 - bits);
+                if kind == 'f' {
+                    leaves.push((format!("(to-bits {sysp})"), format!("*(bits{bits} *)&{c}"), value));
+                    return format!("(from-bits f{bits} {value:#x})");
+                }
                 let is_flag = kind == 'b';
                 leaves.push((
                     if is_flag { format!("(as w64 {sysp})") } else { sysp.into() },
@@ -115,6 +133,8 @@ impl Known {
 
 struct Generator {
     random: Rng,
+    /// Out of ten scalars.
+    float_odds: u8,
     structs: Vec<Type>,
     sysp: String,
     c: String,
@@ -122,6 +142,9 @@ struct Generator {
 
 impl Generator {
     fn scalar(&mut self) -> Type {
+        if self.random.u8(..10) < self.float_odds {
+            return Type::Scalar('f', 32 << self.random.u32(..2));
+        }
         match self.random.choice(['i', 'i', 'i', 'u', 'u', 'w', 'w', 'b']).unwrap() {
             'b' => Type::Scalar('b', 1),
             kind => Type::Scalar(kind, 8 << self.random.u32(..4)),
@@ -134,9 +157,9 @@ impl Generator {
     }
 
     fn declare_struct(&mut self) {
-        let (number, count) = (self.structs.len(), self.random.usize(1..5));
+        let (number, count) = (self.structs.len(), [1, 2, 2, 2, 3, 4][self.random.usize(..6)]);
         let field = |_| match self.random.u8(..6) {
-            0 => Type::Array(Box::new(self.scalar()), self.random.usize(1..6)),
+            0 => Type::Array(Box::new(self.scalar()), [1, 1, 2, 2, 3, 4, 5][self.random.usize(..7)]),
             _ => self.any(1),
         };
         let fields: Vec<Type> = (0..count).map(field).collect();
@@ -159,7 +182,9 @@ impl Generator {
     /// them; a caller fills padding with rubbish, and checks the result and what it passed.
     fn signature(&mut self, number: usize) {
         let (mut sysp, mut c) = (Sides::default(), Sides::default());
-        for index in 0..self.random.usize(..14) {
+        // Either kind of register must sometimes run out.
+        self.float_odds = [0, 3, 5, 10][number % 4];
+        for index in 0..self.random.usize(..18) {
             let (name, ty, mode) = (format!("p{index}"), self.any(4), self.random.u8(..10));
             if mode == 0 {
                 sysp.add(
@@ -260,18 +285,26 @@ impl Sides {
 
 const C_PRELUDE: &str = "
 struct Buffer { const char *ptr; long long len; };
+typedef __attribute__((may_alias)) unsigned bits32;
+typedef __attribute__((may_alias)) unsigned long long bits64;
 static int stage;
 void sysp_exit(long long);
-__attribute__((noipa)) void expect(unsigned long long found, unsigned long long wanted) { if (found != wanted) sysp_exit(stage); }
-__attribute__((noipa)) void keep(const void *p) {}
-__attribute__((noipa)) void soil(void *p, unsigned size) { while (size--) ((volatile char *)p)[size] = 0xA5; }
+__attribute__((weak)) void expect(unsigned long long found, unsigned long long wanted) { if (found != wanted) sysp_exit(stage); }
+__attribute__((weak)) void keep(const void *p) {}
+__attribute__((weak)) void soil(void *p, unsigned size) { while (size--) ((volatile char *)p)[size] = 0xA5; }
 ";
 
-fn agrees_with_gcc(target: Target, seed: u64) {
+fn agrees_with_c(isa: &str, abi: &str, seed: u64) {
+    let target = Target::parse(isa).unwrap();
     let sysp = "(extern expect ((found w64) (wanted w64)) unit)\n".into();
-    let mut generator =
-        Generator { random: Rng::with_seed(seed), structs: Vec::new(), sysp, c: C_PRELUDE.into() };
-    (0..12).for_each(|_| generator.declare_struct());
+    let mut generator = Generator {
+        random: Rng::with_seed(seed),
+        float_odds: 5,
+        structs: Vec::new(),
+        sysp,
+        c: C_PRELUDE.into(),
+    };
+    (0..20).for_each(|_| generator.declare_struct());
     (0..SIGNATURES).for_each(|number| generator.signature(number));
     let calls: String =
         (0..SIGNATURES).map(|n| format!("stage++; c_caller{n}(); stage++; caller{n}();\n")).collect();
@@ -282,21 +315,32 @@ fn agrees_with_gcc(target: Target, seed: u64) {
     let (source, object, program) =
         (scratch.write("library.sysp", &generator.sysp), scratch.path("library.o"), scratch.path("program"));
     let level = if seed.is_multiple_of(2) { "-O2" } else { "-O0" };
-    unproved("build")
+    // Not every one is validated, since that takes most of the time.
+    let mut build = if seed.is_multiple_of(3) { crate::support::sysi() } else { unproved("build") };
+    build.args(seed.is_multiple_of(3).then_some(["build", "--no-verify"]).into_iter().flatten());
+    build
         .arg(source)
-        .args([level, "--emit", "obj", "--target", &target.to_string(), "-o"])
+        .args([level, "--emit", "obj", "--target", isa, "--abi", abi, "-o"])
         .arg(&object)
         .succeeds();
-    gcc(target, "im")
-        .args(["-O2", "-ffreestanding"])
-        .args([&c, &runtime, &object])
-        .arg("-o")
-        .arg(&program)
-        .succeeds();
-    let status = qemu_file(&program, target, Platform::Linux, b"").status;
-    assert_eq!(
-        status,
-        Some(200),
-        "seed {seed}: status 2N+1 is C calling signature N, and 2N+2 is sysp calling it"
-    );
+    let link = || {
+        let mut command = gcc(target, &isa[4..]);
+        command.arg(format!("-mabi={abi}"));
+        command
+    };
+    let mut clang = CLANG.command();
+    clang
+        .args([format!("--target=riscv{}", &isa[2..4]), format!("-march={isa}"), format!("-mabi={abi}")])
+        .arg("-mno-relax");
+    for mut compiler in [link()].into_iter().chain(CLANG.is_installed().then_some(clang)) {
+        let theirs = scratch.path("main.o");
+        compiler.args(["-O2", "-ffreestanding", "-w", "-c"]).arg(&c).arg("-o").arg(&theirs).succeeds();
+        link().args([&theirs, &runtime, &object]).arg("-o").arg(&program).succeeds();
+        let status = qemu_file(&program, target, Platform::Linux, b"").status;
+        assert_eq!(
+            status,
+            Some(200),
+            "seed {seed}, {compiler:?}: status 2N+1 is C calling signature N, and 2N+2 is sysp calling it"
+        );
+    }
 }

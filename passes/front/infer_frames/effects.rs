@@ -171,6 +171,7 @@ impl<'a> Visit<'a> for Found<'_, 'a> {
             | Expr::Unary(_)
             | Expr::Logic(_)
             | Expr::Convert(_)
+            | Expr::Float(_)
             | Expr::New(_)
             | Expr::Zero(_)
             | Expr::Allocate(_)

@@ -231,6 +231,7 @@ impl<'t, 'c, 'a> Body<'t, 'c, 'a> {
         Ok(match expr {
             from::Expr::Mistake(_) => return Err(Failed),
             from::Expr::Int(literal) => self.literal(literal, literal)?,
+            from::Expr::Decimal(literal) => self.decimal(literal)?,
             from::Expr::Constant(node) if crate::resolve_names::is_parameter(node.name) => self
                 .literal(node, &from::Int { span, value: self.tables.number_parameter(span, node.name)? })?,
             from::Expr::Make(node) => self.make(node, how)?,

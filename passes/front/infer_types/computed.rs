@@ -26,6 +26,7 @@ pub fn is_plain(expr: Expr) -> bool {
         Expr::Unary(&Unary { operand, .. }) | Expr::Convert(&Convert { operand, .. }) => is_plain(operand),
         Expr::New(&New { parts: operands, .. })
         | Expr::Chain(&Chain { operands, .. })
+        | Expr::Float(&Float { operands, .. })
         | Expr::Logic(&Logic { operands, .. }) => operands.iter().all(|&it| is_plain(it)),
         _ => false,
     }
@@ -140,6 +141,8 @@ impl<'a> Tables<'_, 'a> {
             return Ok(cx.node(Displace { span, ty, base, index, stride: 1 }));
         } else if let Some(ty) = ty.scalar() {
             return Ok(cx.node(Int { span, ty, value: ty.wrap(number(bytes)) }));
+        } else if let Some(format) = ty.float() {
+            return Ok(super::floats::of_bits(cx, span, format, number(bytes) as u64));
         } else if ty == Type::Bool {
             return Ok(cx.node(Bool { span, value: bytes != [0] }));
         } else if bytes.iter().all(|&byte| byte == 0) {

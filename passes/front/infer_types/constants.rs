@@ -79,6 +79,13 @@ impl<'a> Tables<'_, 'a> {
         attributes.local |= storage != Storage::Shared;
         attributes.noinit |= storage == Storage::Region;
         match storage {
+            Storage::Dma if self.holds_float(ty) => {
+                return self.fail(
+                    Code::Type,
+                    span,
+                    "`dma` memory holds integers and words; read a word, and use `from-bits`",
+                );
+            }
             Storage::Dma => self.check_any_bits(ty, span, "`dma` memory")?,
             Storage::Region => self.check_any_bits(ty, span, "a region")?,
             Storage::Shared | Storage::Static if attributes.noinit => {
@@ -181,6 +188,7 @@ impl<'a> Tables<'_, 'a> {
         };
         let operands = match written {
             from::Expr::Int(_)
+            | from::Expr::Decimal(_)
             | from::Expr::Bool(_)
             | from::Expr::Text(_)
             | from::Expr::Constant(_)
@@ -188,7 +196,12 @@ impl<'a> Tables<'_, 'a> {
             from::Expr::Special(node)
                 if matches!(
                     node.op,
-                    Mmio | Abs
+                    Mmio | Sqrt
+                        | Fma
+                        | IsNan
+                        | ToBits
+                        | FromBits
+                        | Abs
                         | Saturate
                         | Rotl
                         | Rotr

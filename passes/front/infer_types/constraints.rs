@@ -83,6 +83,7 @@ impl<'a> Tables<'_, 'a> {
             Type::Cells(&element) => Type::Cells(self.plain(element).interned()),
             Type::Seq(&element) => Type::Seq(self.plain(element).interned()),
             ty @ (Type::Scalar(_)
+            | Type::Float(_)
             | Type::Bool
             | Type::Unit
             | Type::Never

@@ -1,5 +1,6 @@
 //! Two structs, enums, arrays or buffers are equal if their parts are.
 
+use sysi_ir::float::Operation::ToBits;
 use sysi_ir::form::Build;
 use sysi_ir::tree::typed::*;
 use sysi_ir::tree::{Connective, Op, Quantifier, UnaryOp};
@@ -15,14 +16,23 @@ pub fn has_like_parts(a: Type, b: Type) -> bool {
 }
 
 impl<'a> Body<'_, '_, 'a> {
-    pub fn equal(&mut self, span: Span, ty: Type, [lhs, rhs]: [Spec<'a>; 2]) -> Spec<'a> {
+    pub fn equal(&mut self, span: Span, ty: Type, operands: [Spec<'a>; 2]) -> Spec<'a> {
+        self.alike_by(span, false, ty, operands)
+    }
+
+    /// `by_bits` has floats compared as words are, so that a NaN is like its copy and 0 is unlike -0.
+    pub fn alike_by(&mut self, span: Span, by_bits: bool, ty: Type, [lhs, rhs]: [Spec<'a>; 2]) -> Spec<'a> {
         let (cx, ty) = (self.cx, self.tables.plain(ty));
         let parts: Vec<Spec> = if let Some(element) = ty.element() {
             let (index, [hi, other]) =
                 (self.fresh.name(), [lhs, rhs].map(|base| cx.node(SpecLen { span, base })));
             let at = cx.node(SpecVar { span, name: index });
-            let claim =
-                self.equal(span, element, [lhs, rhs].map(|base| cx.node(SpecGet { span, base, index: at })));
+            let claim = self.alike_by(
+                span,
+                by_bits,
+                element,
+                [lhs, rhs].map(|base| cx.node(SpecGet { span, base, index: at })),
+            );
             let each = SpecQuantified {
                 span,
                 quantifier: Quantifier::Forall,
@@ -43,7 +53,12 @@ impl<'a> Body<'_, '_, 'a> {
                 let each: Vec<_> = fields
                     .into_iter()
                     .map(|(name, ty)| {
-                        self.equal(span, ty, [lhs, rhs].map(|base| cx.node(SpecField { span, base, name })))
+                        self.alike_by(
+                            span,
+                            by_bits,
+                            ty,
+                            [lhs, rhs].map(|base| cx.node(SpecField { span, base, name })),
+                        )
                     })
                     .collect();
                 match variant {
@@ -56,8 +71,11 @@ impl<'a> Body<'_, '_, 'a> {
                 }
             }
             parts
-        } else {
+        } else if let Some(format) = ty.float().filter(|_| by_bits) {
+            let [lhs, rhs] = [lhs, rhs].map(|it| self.spec_float(span, ToBits.on(format), &[it]));
             return self.pair(span, Op::Eq, lhs, rhs);
+        } else {
+            return self.pair_of(span, Op::Eq, ty, [lhs, rhs]);
         };
         self.logic(span, Connective::And, parts)
     }
@@ -117,7 +135,10 @@ impl<'a> Body<'_, '_, 'a> {
         }
         let Type::Struct(owner) = ty else {
             let [lhs, rhs] = places.map(|place| cx.node(Read { span, ty, place }));
-            return Ok(cx.node(Binary { span, op: Op::Eq, ty, lhs, rhs }));
+            return Ok(match ty.float() {
+                Some(format) => self.on_floats(span, Op::Eq, format, &[lhs, rhs]),
+                None => cx.node(Binary { span, op: Op::Eq, ty, lhs, rhs }),
+            });
         };
         let enumeration = self.as_enum(ty);
         let mut tests =

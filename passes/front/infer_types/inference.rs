@@ -165,7 +165,7 @@ impl<'a> Body<'_, '_, 'a> {
             let first = literals.iter().find(|it| it.0 == name).map_or(literal, |it| it.1);
             self.literals.join(first, literal);
             if self.literals.walk != Walk::First {
-                bindings.bind(name, Argument::Type(Type::I64));
+                bindings.bind(name, Argument::Type(self.literals.by_default(literal)));
             }
         }
         if let Some(arguments) = bindings.all() {

@@ -1,19 +1,19 @@
-//! The types of integer literals, found by unification.
+//! The types of literals, found by unification.
 //!
 //! A body is walked twice by the same code. The first walk only learns which types are forced on
 //! which literals. In the last every type is known, so it builds the tree and reports errors. If the
 //! first had to put off a generic's call for want of a literal's type, a third walk comes between them.
 
-use ena::unify::{EqUnifyValue, InPlaceUnificationTable, UnifyKey};
+use ena::unify::{InPlaceUnificationTable, UnifyKey, UnifyValue};
 use rustc_hash::FxHashMap;
 
-use sysi_ir::{Scalar, Type};
+use sysi_ir::{Float, Type};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Unknown(u32);
 
 impl UnifyKey for Unknown {
-    type Value = Option<Demanded>;
+    type Value = Demanded;
 
     fn index(&self) -> u32 {
         self.0
@@ -28,11 +28,23 @@ impl UnifyKey for Unknown {
     }
 }
 
-/// The type that some use demands of a literal.
+/// The type that some use demands of a literal, or else the one that it has by default.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Demanded(Scalar);
+pub struct Demanded {
+    ty: Type,
+    is_firm: bool,
+}
 
-impl EqUnifyValue for Demanded {}
+impl UnifyValue for Demanded {
+    type Error = ();
+
+    fn unify_values(a: &Demanded, b: &Demanded) -> Result<Demanded, ()> {
+        let is_alike = a.ty.float().is_some() == b.ty.float().is_some();
+        (is_alike && (a.ty == b.ty || !a.is_firm || !b.is_firm))
+            .then_some(if a.is_firm { *a } else { *b })
+            .ok_or(())
+    }
+}
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Ty {
@@ -84,19 +96,28 @@ impl Literals {
     /// A literal's type, if something has demanded one by now.
     pub fn settled(&mut self, ty: Ty) -> Ty {
         let Ty::Literal(unknown) = ty else { return ty };
-        self.table.probe_value(unknown).map_or(ty, |demanded| Ty::Known(demanded.0.into()))
+        let demanded = self.table.probe_value(unknown);
+        if demanded.is_firm { Ty::Known(demanded.ty) } else { ty }
     }
 
-    /// The type of the literal at `node`: `i64` if nothing forces another.
+    /// The type that a form has if nothing more is demanded of it.
+    pub fn by_default(&mut self, ty: Ty) -> Type {
+        if let Ty::Literal(unknown) = ty { self.table.probe_value(unknown).ty } else { ty.written() }
+    }
+
+    /// The type of the integer literal at `node`: `i64` if nothing forces another.
     pub fn of<T>(&mut self, node: &T) -> Ty {
-        let unknown =
-            *self.by_node.entry(std::ptr::from_ref(node).addr()).or_insert_with(|| self.table.new_key(None));
-        match self.is_learning() {
-            true => Ty::Literal(unknown),
-            false => {
-                Ty::Known(self.table.probe_value(unknown).map_or(Type::I64, |demanded| demanded.0.into()))
-            }
-        }
+        self.with_default(node, Type::I64)
+    }
+
+    pub fn of_decimal<T>(&mut self, node: &T) -> Ty {
+        self.with_default(node, Type::Float(Float::F64))
+    }
+
+    fn with_default<T>(&mut self, node: &T, ty: Type) -> Ty {
+        let new = || self.table.new_key(Demanded { ty, is_firm: false });
+        let unknown = *self.by_node.entry(std::ptr::from_ref(node).addr()).or_insert_with(new);
+        if self.is_learning() { Ty::Literal(unknown) } else { Ty::Known(self.table.probe_value(unknown).ty) }
     }
 
     /// The one type of two forms, if they can have one.
@@ -105,9 +126,10 @@ impl Literals {
             (Ty::NEVER, other) | (other, Ty::NEVER) => Some(other),
             (Ty::Error, _) | (_, Ty::Error) => Some(Ty::Error),
             (Ty::Literal(x), Ty::Literal(y)) => self.table.unify_var_var(x, y).ok().map(|()| a),
-            (Ty::Literal(unknown), Ty::Known(ty)) | (Ty::Known(ty), Ty::Literal(unknown)) => {
-                self.table.unify_var_value(unknown, Some(Demanded(ty.scalar()?))).ok().map(|()| Ty::Known(ty))
-            }
+            (Ty::Literal(unknown), Ty::Known(ty)) | (Ty::Known(ty), Ty::Literal(unknown)) => ty
+                .bits()
+                .and_then(|_| self.table.unify_var_value(unknown, Demanded { ty, is_firm: true }).ok())
+                .map(|()| Ty::Known(ty)),
             _ => (a == b).then_some(a),
         }
     }

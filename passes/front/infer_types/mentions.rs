@@ -81,6 +81,7 @@ impl<'a> Visit<'a> for Mentions {
             | Expr::Unary(_)
             | Expr::Logic(_)
             | Expr::Convert(_)
+            | Expr::Float(_)
             | Expr::Free(_)
             | Expr::Displace(_)
             | Expr::MmioRead(_)

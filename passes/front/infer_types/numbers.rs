@@ -2,6 +2,7 @@
 //!
 //!     (rotl a n)  =>  (| (<< a n) (>> a (& (- n) 31)))        (clz a)  =>  (sysi:clz:w32:32 a)
 
+use sysi_ir::float::Operation;
 use sysi_ir::form::Build;
 use sysi_ir::syntax::{SpecialOp, resolved as from};
 use sysi_ir::tree::typed::*;
@@ -44,6 +45,9 @@ impl<'a> Body<'_, '_, 'a> {
             }
         });
         let Ty::Known(ty) = found else { return Ok((value, found)) };
+        if let (SpecialOp::Abs, Type::Float(format)) = (node.op, ty) {
+            return Ok((self.float(span, Operation::Abs.on(format), &[value]), found));
+        }
         let expr = match (node.op, second) {
             (SpecialOp::Abs, _) => {
                 let ty = ty
@@ -98,19 +102,39 @@ impl<'a> Body<'_, '_, 'a> {
     }
 
     pub fn saturate(&mut self, span: Span, wanted: Type, operand: from::Expr<'a>) -> Checked<Typed<'a>> {
-        let (to, (mut value, from)) = (self.saturated_type(span, wanted)?, self.typed_integer(operand));
-        let ty = from.scalar().ok_or(Failed)?;
+        let (to, (value, from)) = (self.saturated_type(span, wanted)?, self.value(operand));
+        let (found, from) = (
+            Ty::Known(to.into()),
+            self.literals.by_default(Some(from).filter(|it| *it != Ty::NEVER).unwrap_or(Ty::I64)),
+        );
+        let value = match from.float() {
+            Some(format) => self.saturated_float(span, to, format, value),
+            None => {
+                let from = from.scalar().ok_or_else(|| {
+                    self.error(operand.span(), format!("expected an integer or a word, found `{from}`"))
+                })?;
+                self.clamped(span, to, from, value)
+            }
+        };
+        Ok((self.coerce(span, (value, found), wanted), found))
+    }
+
+    pub fn clamped(&self, span: Span, to: Scalar, ty: Scalar, mut value: Expr<'a>) -> Expr<'a> {
         for (op, end) in [(Op::Min, to.greatest()), (Op::Max, to.least())] {
             if ty.least() < end && end < ty.greatest() {
                 value = self.binary(span, op, ty, value, self.int(ty, end));
             }
         }
-        let found = Ty::Known(to.into());
-        Ok((self.coerce(span, (self.converted(span, Conversion::As, to, from, value), found), wanted), found))
+        self.converted(span, Conversion::As, to, ty.into(), value)
     }
 
     pub fn spec_saturate(&mut self, span: Span, wanted: Type, operand: from::Expr<'a>) -> TypedSpec<'a> {
-        let (to, number) = (self.saturated_type(span, wanted)?, self.spec_as_int(operand)?);
+        let to = self.saturated_type(span, wanted)?;
+        let number = match self.spec(operand, None)? {
+            (float, Type::Float(format)) => self.spec_saturated_float(span, to, format, float),
+            (operand, Type::Scalar(_)) => self.cx.node(SpecNumber { span, operand }),
+            typed => self.spec_as(operand.span(), typed, Type::Int)?,
+        };
         let operand = self.pair(
             span,
             Op::Max,
@@ -121,12 +145,17 @@ impl<'a> Body<'_, '_, 'a> {
     }
 
     /// As code computes them, so that the same terms come out.
-    pub fn spec_on_number(&mut self, node: &from::Special<'a>, needed: Option<Type>) -> TypedSpec<'a> {
+    pub fn spec_on_number(&mut self, node: &from::Special<'a>, wanted: Option<Type>) -> TypedSpec<'a> {
         let (cx, span, needed) =
-            (self.cx, node.span, needed.filter(|ty| ty.is_word()).or(Some(Scalar::W64.into())));
+            (self.cx, node.span, wanted.filter(|ty| ty.is_word()).or(Some(Scalar::W64.into())));
         match (node.op, node.operands) {
             (SpecialOp::Abs, &[operand]) => {
-                let operand = self.repeated(span, |this| this.spec_of_type(operand, Type::Int))?;
+                let typed =
+                    self.repeated(span, |this| this.spec(operand, wanted.filter(|ty| ty.float().is_some())))?;
+                if let (operand, ty @ Type::Float(format)) = typed {
+                    return Ok((self.spec_float(span, Operation::Abs.on(format), &[operand]), ty));
+                }
+                let operand = self.spec_as(operand.span(), typed, Type::Int)?;
                 Ok((
                     self.pair(
                         span,

@@ -3,6 +3,7 @@
 use super::code::{Body, Typed, Use};
 use super::literals::Ty;
 use super::{Checked, Failed};
+use sysi_ir::float::Operation;
 use sysi_ir::form::Build;
 use sysi_ir::syntax::{Builtin, TypeOp, resolved as from};
 use sysi_ir::tree::typed::*;
@@ -62,6 +63,7 @@ impl<'a> Body<'_, '_, 'a> {
             Builtin::Not if ty == Type::Bool => return Ok(()),
             Builtin::Not => "`bool`",
             Builtin::Eq | Builtin::Ne if matches!(ty, Type::Bool | Type::Device(_)) => return Ok(()),
+            Builtin::Rem if ty.float().is_some() => "integers or words",
             Builtin::Complement if ty == Type::Int => "words in a specification",
             Builtin::Complement if Op::Xor.takes(ty) => return Ok(()),
             op if op == Builtin::Complement
@@ -69,7 +71,7 @@ impl<'a> Body<'_, '_, 'a> {
             {
                 "words, such as `w32`, or unsigned integers"
             }
-            _ if ty.scalar().is_some() || ty == Type::Int => return Ok(()),
+            _ if ty.bits().is_some() || ty == Type::Int => return Ok(()),
             Builtin::Eq | Builtin::Ne => "copyable values",
             _ => "integers or words",
         };
@@ -77,9 +79,14 @@ impl<'a> Body<'_, '_, 'a> {
     }
 
     pub fn mixed_operands(&mut self, node: &from::Operation<'a>, a: Type, b: Type) -> Failed {
+        let how = if a.float().or(b.float()).is_some() {
+            "`as`, or give a literal a point"
+        } else {
+            "`as` or `wrap`"
+        };
         self.error(
             node.span,
-            format!("`{}` takes one type, but has `{a}` and `{b}`; convert one with `as` or `wrap`", node.op),
+            format!("`{}` takes one type, but has `{a}` and `{b}`; convert one with {how}", node.op),
         )
     }
 
@@ -130,6 +137,7 @@ impl<'a> Body<'_, '_, 'a> {
         };
         let expr = match *operands {
             _ if ty.written().is_aggregate() => self.compared(span, op, ty.written(), operands)?,
+            _ if let Type::Float(format) = ty.written() => self.on_floats(span, op, format, operands),
             [lhs, rhs] => cx.node(Binary { span, op, ty: ty.written(), lhs, rhs }),
             _ => cx.node(Chain { span, op, ty: ty.written(), operands }),
         };
@@ -140,6 +148,9 @@ impl<'a> Body<'_, '_, 'a> {
         let (cx, span) = (self.cx, node.span);
         if let (Some(op), [_]) = (unary(node.op), node.operands) {
             let (operands, ty) = self.operands(node, node.operands)?;
+            if let Type::Float(format) = ty.written() {
+                return Ok((self.float(span, Operation::Neg.on(format), operands), ty));
+            }
             if let Some(unsigned) =
                 ty.written().scalar().filter(|it| op == UnaryOp::Complement && !it.is_word())
             {
@@ -235,6 +246,9 @@ impl<'a> Body<'_, '_, 'a> {
         if let Some(owner) = self.as_enum(to).filter(|_| how == Conversion::As) {
             return self.of_code(span, owner, written);
         }
+        if let (Type::Float(format), Conversion::As) = (to, how) {
+            return self.as_float(span, format, written);
+        }
         let to = to
             .scalar()
             .ok_or_else(|| self.error(span, format!("`{how}` gives an integer or a word, not `{to}`")))?;
@@ -248,10 +262,12 @@ impl<'a> Body<'_, '_, 'a> {
                 .map(|code| self.converted(span, how, to, owner.tag.into(), code));
         }
         match from.definite().unwrap_or(to.into()) {
+            Type::Float(format) if how == Conversion::As => Ok(self.truncated(span, to, format, operand)),
             from @ (Type::Scalar(_) | Type::Bool) => {
                 Ok(self.cx.node(Convert { span, how, to, from, operand }))
             }
-            from @ (Type::Unit
+            from @ (Type::Float(_)
+            | Type::Unit
             | Type::Never
             | Type::Int
             | Type::Seq(_)
@@ -281,6 +297,7 @@ impl<'a> Body<'_, '_, 'a> {
             Type::Struct(name) => (self.tables.layouts.fields(name).len(), "field"),
             Type::Array(_, length) => (length as usize, "element"),
             Type::Scalar(_)
+            | Type::Float(_)
             | Type::Bool
             | Type::Unit
             | Type::Never

@@ -174,6 +174,7 @@ impl<'a> Body<'_, '_, 'a> {
             Type::Buf(element) | Type::Array(element, _) => Ok(Type::Buf(element)),
             Type::Seq(_) => Ok(container),
             Type::Scalar(_)
+            | Type::Float(_)
             | Type::Bool
             | Type::Unit
             | Type::Never

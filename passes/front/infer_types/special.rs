@@ -10,13 +10,15 @@ use sysi_ir::{Code, Diagnostic, Mode, Span, Type};
 use sysi_riscv::csr;
 
 use super::code::{Body, Typed};
+use super::floats::is_on_float;
 use super::literals::Ty;
 use super::specs::TypedSpec;
 use super::{Checked, Failed};
 
 /// Whether no proof rests on a register: it only counts, records, or chooses among the interrupts.
 fn is_harmless(number: u16) -> bool {
-    [csr::MIE, csr::MIP, csr::MSCRATCH, csr::MCAUSE, csr::MTVAL, csr::MCOUNTEREN].contains(&number)
+    [csr::FFLAGS, csr::MIE, csr::MIP, csr::MSCRATCH, csr::MCAUSE, csr::MTVAL, csr::MCOUNTEREN]
+        .contains(&number)
         || [csr::MCOUNTINHIBIT, csr::MCYCLE, csr::MCYCLEH]
             .iter()
             .any(|&first| (first..first + 32).contains(&number))
@@ -57,6 +59,8 @@ impl<'a> Body<'_, '_, 'a> {
             }
             (SpecialOp::Saturate, Some(ty), &[operand]) => self.spec_saturate(span, ty, operand),
             (op, ..) if let Some(op) = SpecOp::parse(op.as_str()) => self.spec_built(op, node),
+            (SpecialOp::SameBits, _, operands) => self.same_bits(span, operands),
+            (op, ty, _) if is_on_float(op) => self.spec_on_float(node, ty, needed),
             (op, ..) if is_on_number(op) => self.spec_on_number(node, needed),
             _ => Err(self.error(span, "this is not allowed in a specification")),
         }
@@ -117,6 +121,10 @@ impl<'a> Body<'_, '_, 'a> {
             (SpecialOp::Expect, _, &[test]) => unit(self.expectation(span, test)?),
             (SpecialOp::Try, _, &[operand]) => self.try_form(span, operand)?,
             (SpecialOp::Saturate, Some(ty), &[operand]) => self.saturate(span, ty, operand)?,
+            (SpecialOp::SameBits, ..) => {
+                return Err(self.error(span, "`same-bits` is for specifications; in code, compare `to-bits`"));
+            }
+            (op, ..) if is_on_float(op) => self.on_float(node, ty)?,
             (op, ..) if is_on_number(op) => self.on_number(node)?,
             (SpecialOp::Copy, _, &[to, from]) => unit(self.copy(span, to, from)?),
             (SpecialOp::Fill, _, &[to, value]) => unit(self.fill(span, to, value)?),

@@ -40,7 +40,8 @@ fn shape_of_all<'e, 'a: 'e>(exprs: impl Iterator<Item = &'e from::Expr<'a>>) -> 
 )]
 fn shape(expr: from::Expr) -> Shape {
     match expr {
-        from::Expr::Int(_) => Shape::Number,
+        from::Expr::Int(_) | from::Expr::Decimal(_) => Shape::Number,
+        from::Expr::Special(node) if super::floats::is_of_decimals(node) => Shape::Number,
         from::Expr::Constant(node) if is_parameter(node.name) => Shape::Number,
         from::Expr::Match(node) => shape_of_all(node.cases.iter().flat_map(|case| case.body)),
         from::Expr::Do(node) => shape_of_all(node.body.iter()),
@@ -141,6 +142,7 @@ impl<'a> Body<'_, '_, 'a> {
                     .map(|()| (cx.node(SpecWord { span, ty, value: literal.value }), ty.into()))?,
                 _ => (cx.node(SpecInt { span, value: literal.value }), Type::Int),
             },
+            from::Expr::Decimal(literal) => self.spec_decimal(literal, needed)?,
             from::Expr::Bool(node) => (cx.node(SpecBool { span, value: node.value }), Type::Bool),
             from::Expr::Text(node) => (cx.node(SpecText { span, bytes: node.bytes }), Type::TEXT),
             from::Expr::Constant(node) if is_parameter(node.name) => {
@@ -234,7 +236,7 @@ impl<'a> Body<'_, '_, 'a> {
         let needed = match fixed.iter().flatten().next() {
             Some(&first) => Some(first?.1),
             None => needed
-                .filter(|ty| ty.is_word() || ty.is_aggregate())
+                .filter(|ty| ty.is_word() || ty.is_aggregate() || ty.float().is_some())
                 .or(shapes.contains(&Shape::Word).then_some(Scalar::W64.into())),
         };
         exprs
@@ -251,8 +253,12 @@ impl<'a> Body<'_, '_, 'a> {
         needed: Option<Type>,
     ) -> Checked<(Vec<Spec<'a>>, Type)> {
         let needs_word = node.op == Builtin::Complement || node.op.operator().is_some_and(Op::is_on_bits);
-        let typed = self
-            .alike(operands, needed.filter(|ty| ty.is_word()).or(needs_word.then_some(Scalar::W64.into())))?;
+        let typed = self.alike(
+            operands,
+            needed
+                .filter(|ty| ty.is_word() || ty.float().is_some())
+                .or(needs_word.then_some(Scalar::W64.into())),
+        )?;
         let ty = typed.first().ok_or(Failed)?.1;
         if matches!(node.op, Builtin::Eq | Builtin::Ne)
             && typed.iter().all(|&(_, other)| has_like_parts(ty, other))
@@ -268,20 +274,23 @@ impl<'a> Body<'_, '_, 'a> {
 
     fn spec_operator(&mut self, node: &from::Operation<'a>, op: Op, needed: Option<Type>) -> TypedSpec<'a> {
         let (cx, span) = (self.cx, node.span);
-        let pair = |lhs, rhs| -> Spec { cx.node(SpecBinary { span, op, lhs, rhs }) };
+
         if let (true, &[value, count]) = (op.is_shift(), node.operands) {
             let (value, ty) = self.spec_operands(node, &[value], needed)?;
-            return Ok((pair(value[0], self.spec_number(count)?), ty));
+            return self.spec_number(count).map(|count| (self.pair(span, op, value[0], count), ty));
         }
         if !op.is_comparison() {
             let (operands, ty) = self.spec_operands(node, node.operands, needed)?;
-            return Ok((operands.into_iter().reduce(pair).ok_or(Failed)?, ty));
+            return Ok((
+                operands.into_iter().reduce(|a, b| self.pair_of(span, op, ty, [a, b])).ok_or(Failed)?,
+                ty,
+            ));
         }
         let typed = |this: &mut Self| this.spec_operands(node, node.operands, None);
         let (operands, ty) = if node.operands.len() > 2 { self.repeated(span, typed)? } else { typed(self)? };
         let compare = |both: &[Spec<'a>]| {
             if !has_like_parts(ty, ty) {
-                return pair(both[0], both[1]);
+                return self.pair_of(span, op, ty, [both[0], both[1]]);
             }
             let operand = self.equal(span, ty, [both[0], both[1]]);
             if op == Op::Eq { operand } else { cx.node(SpecUnary { span, op: UnaryOp::Not, operand }) }
@@ -296,6 +305,9 @@ impl<'a> Body<'_, '_, 'a> {
         let (cx, span) = (self.cx, node.span);
         if let (Some(op), [_]) = (unary(node.op), node.operands) {
             let (operands, ty) = self.spec_operands(node, node.operands, needed)?;
+            if let Type::Float(format) = ty {
+                return Ok((self.spec_float(span, sysi_ir::float::Operation::Neg.on(format), &operands), ty));
+            }
             return Ok((cx.node(SpecUnary { span, op, operand: operands[0] }), ty));
         }
         if let Some(op) = node.op.operator() {
@@ -400,10 +412,18 @@ impl<'a> Body<'_, '_, 'a> {
         operand: from::Expr<'a>,
     ) -> TypedSpec<'a> {
         let cx = self.cx;
+        if let (Type::Float(format), TypeOp::As) = (to, op) {
+            return self.spec_as_float(span, format, operand);
+        }
         let (operand, from) = self.spec(operand, (shape(operand) == Shape::Word).then_some(to.in_spec()))?;
         let (operand, from) = match self.as_enum(from) {
             Some(owner) => (self.spec_code_of(span, owner, operand)?, Type::Int),
-            None => (operand, from),
+            None => match from.float().filter(|_| op == TypeOp::As) {
+                Some(format) => {
+                    (self.spec_truncated(span, to.scalar().unwrap_or_default(), format, operand), Type::Int)
+                }
+                None => (operand, from),
+            },
         };
         if !matches!(from, Type::Int | Type::Scalar(_) | Type::Bool) {
             return Err(
@@ -422,6 +442,7 @@ impl<'a> Body<'_, '_, 'a> {
             )),
             Type::Scalar(_) | Type::Int if op == TypeOp::As => Ok((number, Type::Int)),
             Type::Scalar(_)
+            | Type::Float(_)
             | Type::Bool
             | Type::Unit
             | Type::Never

@@ -83,6 +83,7 @@ impl<'a> Parser<'_, 'a> {
         let (cx, span) = (self.cx, form.span);
         Ok(match form.kind {
             Kind::Int(value) => cx.node(Int { span, value }),
+            Kind::Decimal(text) => cx.node(Decimal { span, digits: sysi_ir::float::Digits(text) }),
             Kind::Text(bytes) if bytes.as_slice().len() > limits::STRING_BYTES => {
                 return Err(limits::exceeded(
                     span,

@@ -71,6 +71,11 @@ impl<'a> Resolver<'_, 'a> {
         if written == "wsize" && !self.is_hidden("wsize") {
             return Scalar::wsize(self.cx.options.target).into();
         }
+        if let Some(format) =
+            sysi_ir::Float::parse(written.as_str()).filter(|it| !self.is_hidden(it.as_str()))
+        {
+            return Type::Float(format);
+        }
         match decl.map(inner) {
             Some(linked::Decl::DeviceType(_)) => return Type::Device(name),
             Some(linked::Decl::Struct(_) | linked::Decl::Enum(_) | linked::Decl::TypeAlias(_)) => {}

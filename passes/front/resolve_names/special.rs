@@ -120,7 +120,7 @@ impl<'a> Resolver<'_, 'a> {
                 let &[linked::Expr::Mention(variant)] = rest else { return None };
                 return Some((None, vec![variant.name], vec![self.fold_expr(first)]));
             }
-            Saturate | DeviceAt | LoadLe | LoadBe | DmaGet | DmaPut | SeqOf => {
+            Saturate | FromBits | DeviceAt | LoadLe | LoadBe | DmaGet | DmaPut | SeqOf => {
                 ty = Some(self.fold_type_expr(as_type(self.cx, first)?))
             }
             Reveal => match self.lookup(mention?.name) {
@@ -144,10 +144,9 @@ impl<'a> Resolver<'_, 'a> {
                 );
             }
             EnableInterrupts | DisableInterrupts | Wait | Fence | FenceInstructions | Jump | AddressOf
-            | Copy | Fill | StoreLe | StoreBe | Try | Abs | Rotl | Rotr | Clz | Ctz | Popcount | Bswap
-            | MulHigh | Concat | Update | Count | Permutation | Pow | GhostSet | Expect => {
-                operands.push(self.fold_expr(first))
-            }
+            | Copy | Fill | StoreLe | StoreBe | Try | Sqrt | Fma | IsNan | SameBits | ToBits | Abs | Rotl
+            | Rotr | Clz | Ctz | Popcount | Bswap | MulHigh | Concat | Update | Count | Permutation | Pow
+            | GhostSet | Expect => operands.push(self.fold_expr(first)),
         }
         operands.extend(rest.iter().map(|&arg| self.fold_expr(arg)));
         Some((ty, path, operands))

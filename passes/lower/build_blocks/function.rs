@@ -163,6 +163,9 @@ impl<'a> Builder<'_, 'a> {
             E::Compute(&from::Compute { op, lhs, rhs, .. }) => self.all(&[lhs, rhs]).and_then(|words| {
                 self.define(span, Binary { op, lhs: words[0], rhs: words[1], range: None })
             }),
+            E::ComputeFloat(node) => self
+                .all(node.operands)
+                .and_then(|words| self.define(span, Float { op: node.op, operands: words.to_vec() })),
             E::Sext(node) => self
                 .word(node.operand)
                 .and_then(|operand| self.define(span, Sext { width: node.width, operand })),

@@ -18,13 +18,14 @@ pub enum Victim {
 pub fn plan(problem: &Problem, victim: Victim) -> Plan {
     let mut homes = scan(problem, problem.pool, victim);
     if problem.ranges.virtuals().any(|var| homes[var.index()].is_none()) {
-        // An instruction's two sources may both need a register to be reloaded into.
+        // An instruction's sources may all need a register to be reloaded into.
         let unnamed = |pool: RegSet| {
             pool.iter()
                 .min_by_key(|reg| problem.ranges.of[reg.index()].iter().any(|it| it.end - it.start > 1))
         };
+        let sources = if problem.class == sysi_riscv::Class::Float { 3 } else { 2 };
         let smaller =
-            (0..2).fold(problem.pool, |pool, _| unnamed(pool).map_or(pool, |reg| pool.without(reg)));
+            (0..sources).fold(problem.pool, |pool, _| unnamed(pool).map_or(pool, |reg| pool.without(reg)));
         homes = scan(problem, smaller, victim);
     }
     let mut plan = Plan::new(problem);

@@ -1,5 +1,6 @@
 //! What every allocator is given, and what it gives back.
 
+use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 use crate::analysis::{Frequency, Point, Ranges, Stretch, recipes};
@@ -9,7 +10,7 @@ use sysi_ir::machine::copies_explicit::Function;
 use sysi_ir::machine::liveness::Liveness;
 use sysi_ir::machine::{Code as _, Label, Recipe, Role, Var};
 use sysi_ir::{Code, Diagnostic, Extension, Span, Target};
-use sysi_riscv::{Reg, RegSet, Roles};
+use sysi_riscv::{Class, Reg, RegSet, Roles};
 
 /// The virtual registers that an instruction or a terminator names.
 #[derive(Clone, Default)]
@@ -20,7 +21,9 @@ pub struct Access {
     pub is_call: bool,
 }
 
+/// It has only the virtual registers of one class.
 pub struct Problem<'f> {
+    pub class: Class,
     pub function: &'f Function,
     pub target: Target,
     pub cfg: Cfg,
@@ -48,18 +51,31 @@ impl<'f> Problem<'f> {
         last_argument(compressible).or(temporary).or(last_argument(RegSet::ALL)).or(choices.iter().next())
     }
 
-    pub fn new(function: &'f Function, target: Target, options: &Options) -> Problem<'f> {
+    pub fn new(
+        function: &'f Function,
+        target: Target,
+        options: &Options,
+        class: Class,
+        floats: &FxHashSet<Var>,
+    ) -> Problem<'f> {
         let (cfg, roles) = (function.cfg(), Roles::of(target));
-        let (liveness, frequency) = (Liveness::new(function, &cfg), Frequency::new(function, &cfg));
-        let ranges = Ranges::new(function, &cfg, &liveness);
+        let (mut liveness, frequency) = (Liveness::new(function, &cfg), Frequency::new(function, &cfg));
+        let mut ranges = Ranges::new(function, &cfg, &liveness);
+        let is_other = |var: Var| var.is_virtual() && floats.contains(&var) != (class == Class::Float);
+        if !floats.is_empty() {
+            liveness.live_in.iter_mut().for_each(|live| live.retain(|&var| !is_other(var)));
+            ranges.of.iter_mut().zip((0..).map(Var)).filter(|it| is_other(it.1)).for_each(|it| it.0.clear());
+        }
+        let registers = roles.allocatable() & class.registers();
         let mut fixed = vec![RegSet::EMPTY; ranges.point_count()];
-        for reg in roles.allocatable().iter() {
+        for reg in registers.iter() {
             let points = ranges.of[reg.index()].iter().flat_map(|stretch| stretch.points());
             points.for_each(|point| fixed[point] = fixed[point].with(reg));
         }
         let (mut accesses, mut named) = (Vec::with_capacity(fixed.len() / 2), roles.arguments);
         let mut note = |access: &mut Access, var: Var, role| match (var.fixed(), role) {
             (_, Role::Clobber) => {}
+            _ if is_other(var) => {}
             (Some(reg), _) => named = named.with(reg),
             (None, Role::Def) => access.def = Some(var),
             (None, Role::Use) => access.uses.extend((!access.uses.contains(&var)).then_some(var)),
@@ -76,11 +92,12 @@ impl<'f> Problem<'f> {
             accesses.push(access);
         }
         // A small pool has both kinds of register, and if it can, none that the code names.
-        let mut order: Vec<Reg> = roles.allocatable().iter().collect();
+        let mut order: Vec<Reg> = registers.iter().collect();
         order.sort_by_key(|&reg| (named.contains(reg), roles.arguments.contains(reg)));
         let pool = order.into_iter().take(options.register_limit.map_or(Reg::COUNT, usize::from)).collect();
         let (recipes, pressure) = (recipes(function, target, options.remake_budget()), ranges.pressure());
         Problem {
+            class,
             function,
             target,
             cfg,

@@ -47,9 +47,12 @@ impl Draft {
             .references
             .extend(draft.edges.drain(..).map(|(line, to)| (line, Reference::Line(starts[to.index()]))));
         draft.references.sort_by_key(|&(line, _)| line);
+        // Each starts short and grows if it must, as an assembler's does, so that the two agree.
+        for &line in &draft.flexible {
+            draft.lines[line].size = Inst { imm: 0, ..draft.lines[line].inst }.size(target);
+        }
         draft.measure();
-        // Compressing only brings others nearer.
-        while draft.compress() {
+        while draft.lengthen() {
             draft.measure();
         }
         for at in 0..draft.hints.blocks.len() {
@@ -80,13 +83,13 @@ impl Draft {
         }
     }
 
-    /// Whether any line became shorter.
-    fn compress(&mut self) -> bool {
+    /// Whether any line may have become longer.
+    fn lengthen(&mut self) -> bool {
         let before = self.flexible.len();
         self.flexible.retain(|&line| {
             let line = &mut self.lines[line];
             line.size = line.inst.size(self.target);
-            line.size == FULL_SIZE
+            line.size < FULL_SIZE
         });
         self.flexible.len() < before
     }

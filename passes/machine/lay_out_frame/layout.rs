@@ -4,7 +4,8 @@
 use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
 
-use sysi_ir::machine::allocated::{Function, Instr};
+use sysi_ir::machine::allocated::{Function, Instr, Reload, Spill};
+use sysi_ir::machine::hints::FLAGS_SLOT;
 use sysi_ir::machine::stack_explicit::{Frame, Placed, Saved};
 use sysi_ir::machine::{Area, Code, Role};
 use sysi_ir::{Diagnostic, Extension, Name, Span, Target, limits};
@@ -36,6 +37,11 @@ impl Layout {
         let (mut written, mut named, mut spill_count) = (RegSet::EMPTY, FxHashSet::default(), 0);
         let (word, mut outgoing, mut reach, mut has_far_offset) =
             (i64::from(target.register_bytes()), 0, 0, false);
+        let (bytes, mut spill_align) =
+            (|reg: Reg| i64::from(Op::whole_accesses(reg, target).1).max(word), word);
+        // An ordinary function's callees keep what its own caller needs of the floating-point registers.
+        let reach_of_calls =
+            if function.handler { reach_of_calls } else { reach_of_calls & RegSet::INTEGERS };
         for instr in function.code() {
             instr.each(Role::Def, |var| written = var.fixed().map_or(written, |reg| written.with(reg)));
             written = if instr.is_call() {
@@ -55,14 +61,25 @@ impl Layout {
                         Area::Slot(name) => _ = named.insert(name),
                         // An address there is that of a buffer's two words.
                         Area::Outgoing => {
-                            outgoing = outgoing.max(node.offset + if node.op == Op::Addi { 16 } else { word })
+                            outgoing = outgoing.max(
+                                node.offset
+                                    + if node.op == Op::Addi {
+                                        16
+                                    } else if node.op == Op::Fsd {
+                                        8
+                                    } else {
+                                        word
+                                    },
+                            )
                         }
                         Area::Incoming => has_far_offset |= node.offset > ONE_STEP,
                     }
                     reach = reach.max(node.offset.abs());
                 }
-                Instr::Spill(node) => spill_count = spill_count.max(i64::from(node.slot) + 1),
-                Instr::Reload(node) => spill_count = spill_count.max(i64::from(node.slot) + 1),
+                Instr::Spill(Spill { reg, slot, .. }) | Instr::Reload(Reload { reg, slot, .. }) => {
+                    spill_count = spill_count.max(i64::from(*slot) + bytes(*reg) / word);
+                    spill_align = spill_align.max(bytes(*reg));
+                }
                 _ => {}
             }
         }
@@ -72,24 +89,35 @@ impl Layout {
         // Small slots go last, where `sp` reaches them.
         let mut slots: Vec<_> = function.slots.iter().filter(|slot| named.contains(&slot.name)).collect();
         slots.sort_by_key(|slot| std::cmp::Reverse(slot.size));
+        // Its flags go through `ra`.
+        let keeps_flags =
+            function.handler && target.floats().is_some() && !(written & RegSet::FLOATS).is_empty();
+        written = if keeps_flags { written.with(Reg::RA) } else { written };
         let arrange = |written: RegSet| {
             let registers = (written & function.linkage().preserved(target)).iter();
-            let saved: Vec<_> = registers.zip(1..).map(|(reg, place)| (reg, -word * place)).collect();
-            let mut bottom = -word * saved.len() as i64;
+            let mut bottom = 0;
+            let mut take = |size: i64| {
+                bottom = (bottom - size) & -size;
+                bottom
+            };
+            let saved: Vec<_> = registers.map(|reg| (reg, take(bytes(reg)))).collect();
+            let flags = keeps_flags.then(|| (Name::new(FLAGS_SLOT), take(word)));
+            let near = (15 - bottom) & -16;
             let overlaid =
                 slots.iter().filter_map(|slot| Some((slot, i64::from(slot.overlay.as_ref()?.depth))));
             let top = overlaid.clone().fold(bottom, |top, (slot, _)| top & -i64::from(slot.align));
-            let mut placed: IndexMap<_, _> = overlaid.map(|(slot, depth)| (slot.name, top - depth)).collect();
+            let mut placed: IndexMap<_, _> =
+                overlaid.map(|(slot, depth)| (slot.name, top - depth)).chain(flags).collect();
             bottom = placed.values().copied().fold(bottom, i64::min);
             for slot in slots.iter().filter(|slot| slot.overlay.is_none()) {
                 bottom = (bottom - i64::from(slot.size.max(1))) & -i64::from(slot.align);
                 placed.insert(slot.name, bottom);
             }
-            let spills = (bottom & -word) - word * spill_count..bottom & -word;
+            let spills = ((bottom & -word) - word * spill_count) & -spill_align..bottom & -word;
             let size = -((spills.start - outgoing) & -i64::from(target.stack_alignment()));
             // The saves are compressed if they lie near `sp`, which is worth a second step if they are many.
             let is_far = target.has(Extension::C) && size > COMPRESSED_SLOTS * word && saved.len() > 2;
-            let near = (word * saved.len() as i64 + 15) & -16;
+
             let first_step = if is_far { near } else { size.min(ONE_STEP) };
             Layout { size, first_step, saved, slots: placed, is_everywhere, spills, word }
         };

@@ -2,9 +2,10 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use sysi_ir::abi::platform::is_integer_only;
 use sysi_ir::machine::allocated::{Function, Instr, Module, Terminator};
 use sysi_ir::machine::{Code, Role, Var};
-use sysi_riscv::{Reg, RegSet};
+use sysi_riscv::{Class, Fpu, Op, Reg, RegSet};
 
 /// `None` if it may be any register, as when they lead out of the module.
 pub fn written(module: &Module, handler: &Function) -> Option<RegSet> {
@@ -12,7 +13,19 @@ pub fn written(module: &Module, handler: &Function) -> Option<RegSet> {
     let (mut written, mut seen, mut pending) =
         (RegSet::of(Reg::RA), FxHashSet::default(), vec![handler.name]);
     while let Some(name) = pending.pop() {
-        let function = functions.get(&name)?;
+        let Some(function) = functions.get(&name) else {
+            written = is_integer_only(name).then_some(written | RegSet::INTEGERS)?;
+            continue;
+        };
+        // `validate` has this register stand for the flags, where an instruction changes them and no floating-point register.
+        let raises = |(op, [rd, ..]): (Op, [Var; 4])| {
+            op.fpu().is_some_and(Fpu::raises) && !rd.fixed().is_some_and(Reg::is_float)
+        };
+        written = if function.code().filter_map(Code::row).any(raises) {
+            written.with(Class::Float.register(0))
+        } else {
+            written
+        };
         let mut note = |var: Var| written = var.fixed().map_or(written, |reg| written.with(reg));
         let mut follow = |callee| pending.extend(seen.insert(callee).then_some(callee));
         for instr in function.code() {

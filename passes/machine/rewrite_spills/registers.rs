@@ -1,10 +1,10 @@
 //! Which value each register holds at the point being rewritten, and the code that changes that.
 
 use crate::moves::{self, Step};
-use sysi_ir::Span;
 use sysi_ir::machine::allocated::{Basic, Instr, Register, Reload, Spill};
 use sysi_ir::machine::{Recipe, Var};
-use sysi_riscv::{Inst, Reg};
+use sysi_ir::{Span, Target};
+use sysi_riscv::{Inst, Op, Reg};
 
 #[derive(Clone, Copy, PartialEq)]
 pub struct Held {
@@ -40,6 +40,7 @@ pub struct Registers {
     /// A live value that is not here is in its slot, or has a recipe.
     pub held: Vec<Held>,
     pub storage: Storage,
+    pub target: Target,
     /// New code, where it comes from, and how often it runs.
     pub code: Vec<Instr>,
     pub span: Span,
@@ -47,8 +48,8 @@ pub struct Registers {
 }
 
 impl Registers {
-    pub fn new(storage: Storage) -> Registers {
-        Registers { held: Vec::new(), storage, code: Vec::new(), span: Span::NONE, runs: 0.0 }
+    pub fn new(storage: Storage, target: Target) -> Registers {
+        Registers { held: Vec::new(), storage, target, code: Vec::new(), span: Span::NONE, runs: 0.0 }
     }
 
     pub fn of(&self, var: Var) -> Option<Reg> {
@@ -100,7 +101,10 @@ impl Registers {
         let mut parked = None;
         for step in moves::sequence(wanted.iter().filter_map(|&(var, reg)| Some((reg, self.of(var)?)))) {
             match step {
-                Step::Move { to, from } => self.code.push(Basic::real(self.span, Inst::mv(to, from)).into()),
+                Step::Move { to, from } => self.code.push(
+                    Basic::real(self.span, Inst::immediate(Op::copy(to.class(), self.target), to, from, 0))
+                        .into(),
+                ),
                 // A cycle goes through a slot, which is as short as through a register and needs none.
                 Step::Park(reg) => {
                     let index = self.held.iter().position(|held| held.reg == reg).expect("a source is held");

@@ -39,6 +39,9 @@ pub struct Builder<'f> {
     pub result_address: Option<Register>,
     /// The results of the loads that may be dropped, which a device's may not.
     pub loaded: FxHashSet<Var>,
+    /// Empty on a target with no floating-point registers.
+    pub banks: Vec<Option<super::banks::Bank>>,
+    pub uses_transfer: bool,
     pub blocks: Vec<Block>,
     next_register: u32,
 }
@@ -100,6 +103,8 @@ impl<'f> Builder<'f> {
             highs: (count..parts * count).map(numbered).collect(),
             result_address: None,
             loaded: FxHashSet::default(),
+            banks: Vec::new(),
+            uses_transfer: false,
             blocks: source.blocks.iter().map(empty).collect(),
             next_register: (parts * count) as u32,
         }
@@ -170,6 +175,10 @@ impl<'f> Builder<'f> {
 
     /// The registers that carry `value` into the block parameter `param`.
     pub fn pass(&mut self, value: Value, param: Value) -> Registers {
+        if let Some(bank) = self.only_bank(param) {
+            return smallvec![self.float_register(value, bank.format)];
+        }
+        self.fetch_integer(value);
         if self.high_register(param).is_some() {
             self.pair(value).into()
         } else {
@@ -182,8 +191,10 @@ impl<'f> Builder<'f> {
         let (is_fixed, low) = (self.is_fixed(value), (Fact::Low(value, ()), self.register(value)));
         let halves =
             [low].into_iter().chain(self.high_register(value).map(|high| (Fact::High(value, ()), high)));
+        let (bank, is_only) = (self.bank(value), self.only_bank(value).is_some());
         halves
-            .filter(move |half| !is_fixed || half.1 != ZERO)
+            .filter(move |half| !is_only && (!is_fixed || half.1 != ZERO))
+            .chain(bank.map(|bank| (Fact::Float(bank.format, value, ()), bank.register)))
             .map(move |(about, register)| note(about, register, is_fixed))
     }
 

@@ -1,12 +1,12 @@
 //! The words of a call as the convention passes them: in one register, or on RV32 in two or in memory.
 
 use super::builder::{Builder, ZERO};
-use sysi_ir::Target;
 use sysi_ir::abi::{Convention, Layouts, Location, Part, Passing, Word};
 use sysi_ir::graph::{Value, sysi};
 use sysi_ir::machine::Area;
 use sysi_ir::machine::selected::*;
-use sysi_riscv::{Inst, Op};
+use sysi_ir::{Float, Target};
+use sysi_riscv::{Inst, Op, Reg};
 
 /// The register-sized arguments of a call, in order. One that only pads the stack is `zero`.
 struct Parts(Vec<Register>, Target);
@@ -18,6 +18,7 @@ impl Parts {
             Part::Stack(offset) => {
                 usize::from(self.1.argument_registers()) + (offset / self.1.register_bytes()) as usize
             }
+            Part::Float(..) => unreachable!("a float names its own register"),
         };
         self.0.resize(self.0.len().max(index + 1), ZERO);
         &mut self.0[index]
@@ -27,6 +28,16 @@ impl Parts {
 /// The offsets of a buffer's word's halves in its memory. Its address has no upper half.
 fn halves_at(offset: u32) -> impl Iterator<Item = (usize, i64)> {
     (0..if offset == 0 { 1 } else { 2 }).map(move |half| (half, i64::from(offset) + 4 * half as i64))
+}
+
+/// The words that travel in floating-point registers, each with its format and its register.
+fn floats<'w>(values: &'w [Value], words: &'w [Word]) -> impl Iterator<Item = (Value, Float, Register)> + 'w {
+    values.iter().zip(words).filter_map(|(&value, word)| match word.location {
+        Location::One(Part::Float(number, format)) => {
+            Some((value, format, Reg::float_argument(number.into()).into()))
+        }
+        _ => None,
+    })
 }
 
 impl Builder<'_> {
@@ -45,6 +56,7 @@ impl Builder<'_> {
         let mut parts = Parts(Vec::new(), self.target);
         for (&value, word) in values.iter().zip(words) {
             match word.location {
+                Location::One(Part::Float(..)) => {}
                 Location::One(part) => *parts.at(part) = self.register(value),
                 Location::Two(low, high) => [low, high]
                     .into_iter()
@@ -64,6 +76,27 @@ impl Builder<'_> {
         self.parts(values, words, Self::homes)
     }
 
+    /// Puts the floats in their registers, and gives those.
+    fn send_floats(&mut self, values: &[Value], words: &[Word]) -> Vec<Register> {
+        let moves: Vec<_> = floats(values, words)
+            .map(|(value, format, to)| (to, self.float_register(value, format)))
+            .collect();
+        moves.iter().for_each(|&(to, from)| self.inst(Inst::mv(to, from)));
+        moves.into_iter().map(|it| it.0).collect()
+    }
+
+    /// Completes the values that have just arrived.
+    fn take_words(&mut self, values: &[Value], words: &[Word]) {
+        for (value, format, from) in floats(values, words) {
+            self.define_float(value, format, |this, rd| this.inst(Inst::mv(rd, from)));
+        }
+        values
+            .iter()
+            .zip(words)
+            .filter(|it| it.1.float().is_none())
+            .for_each(|(&value, word)| self.extend_high(value, word.width));
+    }
+
     pub fn receive(&mut self, params: &[Value]) {
         let (convention, span) = (&self.interfaces[self.source.name].convention, self.span);
         let (mut parts, mut loads) = (self.taken(params, &convention.arguments), Vec::new());
@@ -81,16 +114,15 @@ impl Builder<'_> {
                 }));
             }
         }
+        parts.0.extend(floats(params, &convention.arguments).map(|it| it.2));
         self.emit(Receive { span, registers: parts.0 });
         self.load_narrow_arguments();
         for load in loads {
             self.note_load(load.rd);
             self.inst(load);
         }
-        params
-            .iter()
-            .zip(&convention.arguments)
-            .for_each(|(&value, word)| self.extend_high(value, word.width));
+        self.take_words(params, &convention.arguments);
+        self.copy_to_banks(params);
     }
 
     fn returns_in_memory(&self, convention: &Convention) -> bool {
@@ -106,7 +138,7 @@ impl Builder<'_> {
                     .for_each(|(half, at)| self.inst(Inst::sources(Op::Sw, address, halves[half], at)));
             }
         }
-        self.sent(values, words).0
+        [self.sent(values, words).0, self.send_floats(values, words)].concat()
     }
 
     fn outgoing(&mut self, op: Op, register: Register, offset: i64) -> Register {
@@ -132,14 +164,16 @@ impl Builder<'_> {
             let address = self.fresh();
             *args.at(pointer) = self.outgoing(Op::Addi, address, first + size * index);
         }
-        let results = self.taken(&call.results, &convention.results).0;
+        let mut results = self.taken(&call.results, &convention.results).0;
+        results.extend(floats(&call.results, &convention.results).map(|it| it.2));
+        args.0.extend(self.send_floats(&call.args, &convention.arguments));
         self.emit(Invoke { span: call.span, callee: call.callee, args: args.0, results });
         for (&value, word) in call.results.iter().zip(&convention.results) {
             if let Location::Behind { offset, .. } = word.location {
                 let halves = self.homes(value);
                 halves_at(offset).for_each(|(half, at)| _ = self.outgoing(Op::Lw, halves[half], first + at));
             }
-            self.extend_high(value, word.width);
         }
+        self.take_words(&call.results, &convention.results);
     }
 }

@@ -44,6 +44,10 @@ impl Homes {
         (live, Homes { held_in: homed.into_iter().map(|value| (value, None)).collect(), slots: Vec::new() })
     }
 
+    pub fn has(&self, value: Value) -> bool {
+        self.held_in.contains_key(&value)
+    }
+
     /// At the end of the block that defines them.
     pub fn store(&mut self, builder: &mut Builder, label: Label) {
         let target = builder.target;

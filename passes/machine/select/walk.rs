@@ -36,6 +36,7 @@ pub fn module(from: &sysi::Module, options: &Options, interfaces: &Interfaces) -
 fn function(mut builder: Builder) -> Function {
     let (source, (live, mut homes), order) =
         (builder.source, Homes::choose(&builder), builder.cfg.order.clone());
+    builder.choose_banks(|value| homes.has(value));
     let tables = builder.tables();
     let addresses: Vec<Register> = tables.iter().map(|_| builder.fresh()).collect();
     for label in order {
@@ -67,13 +68,24 @@ fn function(mut builder: Builder) -> Function {
         builder.span = span;
         homes.store(&mut builder, label);
         homes.fetch(&mut builder, block.end.operands());
+        builder
+            .wanted_at_end(&block.end)
+            .into_iter()
+            .filter(|it| it.1.is_none())
+            .for_each(|it| builder.fetch_integer(it.0));
         for (table, &rd) in tables.iter().zip(&addresses).filter(|(table, _)| table.made_in == label) {
             builder.emit(La { span, rd, symbol: table.name });
         }
         let table = tables.iter().zip(&addresses).find(|(table, _)| table.block == label);
         terminator(&mut builder, &block.end, table.map(|(table, &address)| (table.name, address)));
     }
-    let slots = [super::overlay::slots(source, builder.interfaces), homes.slots].concat();
+    let mut slots = [super::overlay::slots(source, builder.interfaces), homes.slots].concat();
+    slots.extend(builder.uses_transfer.then(|| Slot {
+        name: Name::new(super::floats::TRANSFER),
+        size: 8,
+        align: 8,
+        overlay: None,
+    }));
     let blocks = std::mem::take(&mut builder.blocks);
     let mut function = LooseFunction {
         span: source.span,

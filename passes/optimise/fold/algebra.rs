@@ -9,7 +9,7 @@ use crate::edit::Edit;
 use sysi_ir::BinOp::{self, *};
 use sysi_ir::Width;
 use sysi_ir::graph::Value;
-use sysi_ir::graph::sysi::{Binary, Const, Op, Sext};
+use sysi_ir::graph::sysi::{Binary, Const, Float, Op, Sext};
 
 pub enum Simpler {
     Value(Value),
@@ -31,6 +31,7 @@ impl Algebra {
         match op {
             Op::Binary(node) => self.binary(edit, node),
             Op::Sext(node) => self.sext(edit, node),
+            Op::Float(node) => self.float(edit, node),
             _ => None,
         }
     }
@@ -51,6 +52,16 @@ impl Algebra {
         self.low(edit, simpler, wanted)
     }
 
+    /// No law of arithmetic holds of every float, so this only computes, and drops what an operand's unread bits cost.
+    fn float(&self, edit: &Edit, &Float { op, ref operands }: &Float) -> Option<Simpler> {
+        if let Some(words) = operands.iter().map(|&it| edit.as_constant(it)).collect::<Option<Vec<_>>>() {
+            return constant(op.on_words(words));
+        }
+        let wanted = if op.operand_bits() == 32 { Width::U32.mask() } else { -1 };
+        let low: Vec<Value> = operands.iter().map(|&it| self.low(edit, it, wanted)).collect();
+        (low != *operands).then(|| Simpler::Op(Float { op, operands: low }.into()))
+    }
+
     fn sext(&self, edit: &Edit, &Sext { width, operand }: &Sext) -> Option<Simpler> {
         if let Some(value) = edit.as_constant(operand) {
             return constant(width.extend(value));
@@ -59,6 +70,7 @@ impl Algebra {
             Some(Op::Sext(inner)) => inner.width.bits() <= width.bits(),
             Some(Op::Load(load)) => load.width.range().1 <= width.range().1,
             Some(Op::Binary(inner)) => inner.op.is_narrow() && width == Width::I32,
+            Some(Op::Float(inner)) => inner.op.result_width().bits() <= width.bits(),
             _ => false,
         };
         if is_extended || self.ones.get(edit, operand) <= width.range().1 as u64 {

@@ -110,6 +110,7 @@ impl Survey {
         for instr in edit.function.instrs[block.body].iter().rev() {
             let is_whole = match instr {
                 Instr::Let(Let { op: Op::Sext(_), .. }) => false,
+                Instr::Let(Let { op: Op::Float(node), .. }) => node.op.operand_bits() == 64,
                 Instr::Let(Let { value, op: Op::Binary(node), .. }) => {
                     let (a, b) = (self.ones(edit, node.lhs), self.ones(edit, node.rhs));
                     let is_constant = edit.as_constant(node.rhs).is_some();

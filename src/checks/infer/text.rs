@@ -1,8 +1,9 @@
 //! Writes an inferred invariant as a specification.
 
-use sysi_ir::Name;
+use sysi_ir::float::Operation;
 use sysi_ir::operator::{SpecOp, UnaryOp};
 use sysi_ir::tree::checked::Spec;
+use sysi_ir::{FloatOp, Name};
 use sysi_prove::{Draft, Kind, Moment, Quantity, Root, View};
 
 use crate::{Bound, Guess};
@@ -53,6 +54,24 @@ fn name_text(name: Name) -> String {
     }
 }
 
+fn float_head(FloatOp { operation, format }: FloatOp) -> String {
+    use Operation::*;
+    match operation {
+        Add => "+".into(),
+        Sub | Neg => "-".into(),
+        Mul => "*".into(),
+        Div => "/".into(),
+        Eq => "=".into(),
+        Lt => "<".into(),
+        Le => "<=".into(),
+        Sqrt | Fma | Min | Max | Abs => format!("{operation:?}").to_lowercase(),
+        Resize | FromInt(_) => format!("as {format}"),
+        ToInt(whole) => format!("as {}", whole.scalar()),
+        ToBits => "to-bits".into(),
+        FromBits => format!("from-bits {format}"),
+    }
+}
+
 /// A specification as source would write it.
 pub fn spec_text(spec: Spec) -> String {
     let form = |head: &dyn std::fmt::Display, operands: &[Spec]| {
@@ -82,6 +101,12 @@ pub fn spec_text(spec: Spec) -> String {
         Spec::If(node) => form(&"if", &[node.test, node.then, node.otherwise]),
         Spec::Number(node) => form(&"as int", &[node.operand]),
         Spec::Wrap(node) => form(&format!("wrap {}", node.to), &[node.operand]),
+        Spec::Float(node) => match (node.op.operation, node.operands) {
+            (Operation::FromBits, [Spec::Word(bits)]) => {
+                format!("(as {} {})", node.op.format, node.op.format.source(bits.value as u64))
+            }
+            _ => form(&float_head(node.op), node.operands),
+        },
         Spec::Apply(node) => form(&node.callee, node.args),
         Spec::Old(node) => form(&"old", &[node.operand]),
         Spec::Variant(node) => form(&format!("{}:{}", node.owner, node.name), node.fields),

@@ -52,7 +52,7 @@ impl<'a> Prover<'a, '_> {
     /// How a claim is split depends on its text alone, so every execution numbers the goals alike.
     fn split(&mut self, spec: Spec<'a>, scope: &mut Scope, within: Option<Span>, found: &mut Vec<Part>) {
         let (mut conjunct, mut shown) =
-            (Conjunct { span: spec.span(), comparison: None, within }, Vec::new());
+            (Conjunct { span: spec.span(), comparison: None, format: None, within }, Vec::new());
         let is_full = found.len() >= MOST_CONJUNCTS;
         let mut under = |prover: &mut Self, scope: &mut Scope, guard: Term, part: Spec<'a>| {
             prover.unfolder.guards.push(guard);
@@ -87,6 +87,13 @@ impl<'a> Prover<'a, '_> {
                 conjunct.comparison = Some(binary.op);
                 self.total_binary(binary.op, shown[0].1, shown[1].1)
             }
+            Spec::Float(node) if node.op.result_bits().is_none() => {
+                let operands: Vec<_> =
+                    node.operands.iter().map(|&side| (side.span(), self.scalar(side, scope))).collect();
+                shown = operands.iter().copied().filter(|it| it.0 != node.span).collect();
+                conjunct.format = Some(node.op.format);
+                self.float(node.op, &[operands[0].1, operands[1].1])
+            }
             Spec::Int(_)
             | Spec::Word(_)
             | Spec::Bool(_)
@@ -103,6 +110,7 @@ impl<'a> Prover<'a, '_> {
             | Spec::Logic(_)
             | Spec::Number(_)
             | Spec::Wrap(_)
+            | Spec::Float(_)
             | Spec::Apply(_)
             | Spec::Old(_)
             | Spec::Variant(_)

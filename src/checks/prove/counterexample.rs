@@ -228,10 +228,14 @@ impl Explainer<'_, '_> {
             Reason::Falls(old, new) => vec![old, new],
             _ => open.claim.shown.iter().chain(&open.claim.length).map(|&(_, term)| term).collect(),
         };
+        let ty = open.claim.conjunct.and_then(|it| it.format).map_or(Type::Int, Type::Float);
         Example {
             inputs,
             turn,
-            operands: operands.into_iter().map(|term| self.scalar(model, term)).collect(),
+            operands: operands
+                .into_iter()
+                .map(|term| self.sample(model, &Value::Leaf(term), ty, 0))
+                .collect(),
         }
     }
 
@@ -248,7 +252,10 @@ impl Explainer<'_, '_> {
     fn sample(&mut self, model: &mut Model, value: &Value, ty: Type, depth: usize) -> Option<Sample> {
         match value {
             Value::Unit => None,
-            Value::Leaf(term) => self.scalar(model, *term),
+            Value::Leaf(term) => match ty.float() {
+                Some(format) => model.bits(self.terms, *term).map(|bits| Sample::Float(format, bits as u64)),
+                None => self.scalar(model, *term),
+            },
             Value::Struct(name, fields) => {
                 let structure = self.index.structure(*name);
                 let (variants, typed) = (

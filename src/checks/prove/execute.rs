@@ -76,6 +76,11 @@ impl<'a> Prover<'a, '_> {
             }
             Expr::Logic(logic) => self.run_logic(logic.op, logic.operands)?,
             Expr::Convert(convert) => Value::Leaf(self.run_convert(convert)?),
+            Expr::Float(node) => {
+                let operands =
+                    node.operands.iter().map(|&it| Some(self.run(it)?.term())).collect::<Option<Vec<_>>>()?;
+                Value::Leaf(self.run_float(node.op, &operands))
+            }
             Expr::New(new) => {
                 let parts = new.parts.iter().map(|&part| self.run(part)).collect::<Option<_>>()?;
                 self.aggregate(new.ty, parts)

@@ -43,6 +43,8 @@ pub struct Conjunct {
     pub span: Span,
     /// A link of a chain such as `(<= 0 i n)` has no text of its own.
     pub comparison: Option<Op>,
+    /// If it compares floats, their format.
+    pub format: Option<sysi_ir::Float>,
     /// The use of the spec function in whose body it lies.
     pub within: Option<Span>,
 }
@@ -82,6 +84,7 @@ pub enum Sample {
     Bool(bool),
     Number(Int),
     Word(u128),
+    Float(sysi_ir::Float, u64),
     /// An enum has its variants, and the fields of them all.
     Struct(Name, &'static [sysi_ir::Variant], Vec<Sample>),
     /// The type, the length and the first elements; the others are zero.
@@ -93,6 +96,7 @@ impl fmt::Display for Sample {
         match self {
             Sample::Bool(value) => write!(f, "{value}"),
             Sample::Number(value) => write!(f, "{value}"),
+            Sample::Float(format, bits) => write!(f, "{}", format.source(*bits)),
             Sample::Word(value @ ..256) => write!(f, "{value}"),
             Sample::Word(value) => write!(f, "0x{value:X}"),
             Sample::Struct(name, variants, all) => {
@@ -200,6 +204,12 @@ impl Failure {
             }
             Reason::Requires(_) if self.claim.code == Code::Bounds => {
                 "the two rows may differ in length, or a slice's ends may be out of bounds".into()
+            }
+            Reason::Assert
+                if self.claim.code == Code::Conversion
+                    && self.claim.conjunct.is_some_and(|it| it.format.is_some()) =>
+            {
+                "the float may be a NaN, or may not fit the integer type; `saturate` needs no proof".into()
             }
             Reason::Assert if self.claim.code == Code::Conversion => {
                 "the value may be the code of no variant".into()

@@ -81,6 +81,7 @@ impl Uses {
                 self.of_type(*element)
             }
             Type::Scalar(_)
+            | Type::Float(_)
             | Type::Bool
             | Type::Unit
             | Type::Never
@@ -131,6 +132,7 @@ impl<'a> Visit<'a> for Uses {
             | Expr::Unary(_)
             | Expr::Logic(_)
             | Expr::Convert(_)
+            | Expr::Float(_)
             | Expr::Free(_)
             | Expr::Displace(_)
             | Expr::DmaAddress(_)
@@ -322,6 +324,7 @@ impl<'a> Index<'a> {
         match ty {
             Type::Struct(name) => self.leaves[&name],
             Type::Scalar(_)
+            | Type::Float(_)
             | Type::Bool
             | Type::Unit
             | Type::Never

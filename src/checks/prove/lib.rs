@@ -19,6 +19,7 @@ mod drafts;
 mod execute;
 mod failure;
 mod fields;
+mod floats;
 mod frames;
 mod functions;
 mod guesser;

@@ -183,6 +183,11 @@ impl<'a> Prover<'a, '_> {
                 let operand = self.scalar(wrap.operand, scope);
                 self.wrapped(operand, wrap.to)
             }
+            Spec::Float(node) => {
+                let operands: Vec<Term> =
+                    node.operands.iter().map(|&operand| self.scalar(operand, scope)).collect();
+                self.float(node.op, &operands)
+            }
             Spec::Apply(apply) => return self.spec_apply(apply, scope),
             Spec::Old(old) => {
                 let outer = std::mem::replace(&mut scope.in_old, true);

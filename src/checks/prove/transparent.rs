@@ -61,6 +61,7 @@ impl<'a> Visit<'a> for Obstacle<'_, 'a> {
             | Expr::Unary(_)
             | Expr::Logic(_)
             | Expr::Convert(_)
+            | Expr::Float(_)
             | Expr::New(_)
             | Expr::Zero(_)
             | Expr::SuchThat(_)

@@ -40,6 +40,7 @@ pub fn sort_of(ty: Type) -> (Sort, Interval) {
     match ty {
         Type::Bool => (Sort::Bool, Interval::ALL),
         Type::Scalar(scalar) if scalar.is_word() => (Sort::Bits(scalar.bits() as u8), Interval::ALL),
+        Type::Float(format) => (Sort::Bits(format.bits() as u8), Interval::ALL),
         Type::Scalar(scalar) => (Sort::Int, range_of(scalar)),
         Type::Unit
         | Type::Never
@@ -123,6 +124,7 @@ impl Value {
         match ty {
             Type::Struct(name) => Value::Struct(name, parts.into_iter().collect()),
             Type::Scalar(_)
+            | Type::Float(_)
             | Type::Bool
             | Type::Unit
             | Type::Never

@@ -242,11 +242,8 @@ impl<'a> Checker<'_, 'a> {
         }
         for (leaf, &scalar) in self.layouts.leaves(ty).iter().zip(source) {
             let source = self.judge.terms.extract(scalar, 0, leaf.width.bits());
-            let module = self.judge.terms.extract(
-                module[leaf.offset as usize / 8],
-                leaf.offset % 8 * 8,
-                leaf.width.bits(),
-            );
+            let (index, low) = Word::holding(shapes, leaf.offset);
+            let module = self.judge.terms.extract(module[index], low, leaf.width.bits());
             self.same(source, module, || format!("byte {} of {}", leaf.offset, what()))?;
         }
         Ok(())
@@ -257,10 +254,16 @@ impl<'a> Checker<'_, 'a> {
         let mut unknown = |shape: &Word| words::fresh(&mut self.judge.terms, shape.width);
         if passing == Passing::Packed {
             let (words, zero): (Value, _) = (shapes.iter().map(unknown).collect(), self.constant(0));
-            let scalar =
-                |leaf: &Leaf| self.judge.terms.lshr_by(words[leaf.offset as usize / 8], leaf.offset % 8 * 8);
+            let scalar = |leaf: &Leaf| {
+                let (index, low) = Word::holding(shapes, leaf.offset);
+                self.judge.terms.lshr_by(words[index], low)
+            };
             let scalars: Value = self.layouts.leaves(ty).iter().map(scalar).collect();
             return (words, smallvec![self.with_scalars(self.unwritten, zero, ty, &scalars)]);
+        }
+        if passing == Passing::Scalar && shapes[0].is_loose(ty) {
+            let word = unknown(&shapes[0]);
+            return (smallvec![word], smallvec![words::extend(&mut self.judge.terms, Width::I32, word)]);
         }
         if let Some(ty) = unsigned_32(ty) {
             let word = unknown(&shapes[0]);

@@ -64,6 +64,11 @@ impl<'a> Checker<'_, 'a> {
                     Conversion::Wrap => self.wrapped(to, word),
                 }]
             }
+            Expr::Float(&Float { op, .. }) => {
+                let words: Vec<Term> = operands.iter().map(|value| value[0]).collect();
+                let word = words::float(&mut self.judge.terms, op, &words);
+                smallvec![op.result().scalar().map_or(word, |ty| self.wrapped(ty, word))]
+            }
             Expr::New(&New { ty, .. }) => {
                 let mut memory = self.unwritten;
                 for (value, (offset, ty)) in operands.iter().zip(self.layouts.parts(ty)) {

@@ -57,6 +57,7 @@ impl<'a> Visit<'a> for Calls {
             | Expr::Unary(_)
             | Expr::Logic(_)
             | Expr::Convert(_)
+            | Expr::Float(_)
             | Expr::New(_)
             | Expr::Zero(_)
             | Expr::Allocate(_)

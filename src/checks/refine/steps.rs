@@ -232,6 +232,7 @@ impl<'c, 'a> Lister<'c, 'a> {
             Expr::MmioWrite(write) => vec![write.address, write.value],
             Expr::Unary(&Unary { operand, .. }) | Expr::Convert(&Convert { operand, .. }) => vec![operand],
             Expr::Binary(binary) => vec![binary.lhs, binary.rhs],
+            Expr::Float(node) => node.operands.to_vec(),
             Expr::New(new) => new.parts.to_vec(),
             Expr::Call(call) => call.args.iter().flat_map(operands_of_argument).collect(),
             Expr::Do(block) => return self.block(block.body, at),

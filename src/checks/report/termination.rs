@@ -56,6 +56,7 @@ impl<'a> Visit<'a> for Body<'_> {
             | Expr::Unary(_)
             | Expr::Logic(_)
             | Expr::Convert(_)
+            | Expr::Float(_)
             | Expr::New(_)
             | Expr::Zero(_)
             | Expr::Allocate(_)

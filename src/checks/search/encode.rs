@@ -35,6 +35,7 @@ struct Shape {
     sums: bool,
     word_order: bool,
     word_division: bool,
+    floats: bool,
 }
 
 fn shape(terms: &Terms, assertions: &[Term]) -> Shape {
@@ -44,6 +45,7 @@ fn shape(terms: &Terms, assertions: &[Term]) -> Shape {
             (Op::ToSigned | Op::ToUnsigned | Op::FromInt, _) => shape.conversions = true,
             (Op::Apply(_), _) => shape.sums |= needs_axioms(terms, term),
             (Op::Forall, _) => shape.quantifiers = true,
+            (Op::Float(_), _) => shape.floats = true,
             (Op::Shifted | Op::Spliced, _) => shape.slices = true,
             (Op::Ult | Op::Slt, _) | (Op::Sum | Op::Product, Sort::Bits(_)) => shape.word_order = true,
             (Op::Div | Op::Mod | Op::Sdiv | Op::Srem, Sort::Bits(_)) | (_, Sort::Bits(65..)) => {
@@ -66,9 +68,9 @@ pub fn attempts(terms: &Terms, assertions: &[Term], is_first_try: bool) -> Vec<A
         _ => &[(Words::Exact, 100)],
     };
     let attempt = |words, quantifiers, share| {
-        let faithful = words == Words::Exact && (quantifiers || !shape.quantifiers);
+        let faithful = words == Words::Exact && (quantifiers || !shape.quantifiers) && !shape.floats;
         Attempt {
-            encoding: Encoding { words, quantifiers },
+            encoding: Encoding { words, quantifiers, floats: false },
             share,
             faithful,
             thorough: false,
@@ -86,6 +88,17 @@ pub fn attempts(terms: &Terms, assertions: &[Term], is_first_try: bool) -> Vec<A
     if shape.quantifiers && !is_first_try {
         attempts.extend(shape.conversions.then(|| attempt(Words::Linked, true, 50)));
         attempts.push(attempt(Words::Exact, true, if shape.conversions { 25 } else { 100 }));
+    }
+    // The theory of floats is slow, so it comes last.
+    if shape.floats && !is_first_try {
+        let words = [Words::Linked, Words::Exact].into_iter().skip(usize::from(!shape.conversions));
+        attempts.extend(words.map(|words| Attempt {
+            encoding: Encoding { words, quantifiers: false, floats: true },
+            share: 400,
+            faithful: words == Words::Exact && !shape.quantifiers,
+            thorough: false,
+            preliminary: false,
+        }));
     }
     attempts
 }

@@ -223,6 +223,10 @@ impl<'e, M: Model<'e>> Step<'_, M, M::State> {
                 operands[0] = self.word(operand)?;
                 (words::extend(&mut self.model.judge().terms, width, operands[0]), &None)
             }
+            Op::Float(Float { op, operands: ref values }) => {
+                let words = self::values(self.model, self.run, self.side, values)?;
+                (words::float(&mut self.model.judge().terms, op, &words), &None)
+            }
             Op::Binary(Binary { op, lhs, rhs, ref range }) => {
                 operands = [self.word(lhs)?, self.word(rhs)?];
                 let defined = words::is_defined(&mut self.model.judge().terms, op, operands[1]);

@@ -152,6 +152,10 @@ impl<State> Run<State> {
             | Place::Stack(_)
             | Place::OnEntry(_)
             | Place::Symbol(_)
+            | Place::Float(..)
+            | Place::FloatStack(_)
+            | Place::Flags
+            | Place::FlagsOnEntry
             | Place::ResultAddress => None,
         }
     }
@@ -164,6 +168,10 @@ impl<State> Run<State> {
             | Place::Stack(_)
             | Place::OnEntry(_)
             | Place::Symbol(_)
+            | Place::Float(..)
+            | Place::FloatStack(_)
+            | Place::Flags
+            | Place::FlagsOnEntry
             | Place::ResultAddress => {}
         }
     }

@@ -3,7 +3,8 @@
 //! Claim: each function gives a term whose value is what its operator gives. Each is one line of bit-vector
 //! logic, and the tests hold it to `BinOp::apply`.
 
-use sysi_ir::{BinOp, Bounds, Width, halves};
+use sysi_ir::float::Operation;
+use sysi_ir::{BinOp, Bounds, FloatOp, Width, halves};
 use sysi_smt::{Interval, Sort, Term, Terms};
 
 /// The operator on two 64-bit words. It has this value only where [`is_defined`] holds.
@@ -49,6 +50,26 @@ pub fn at_width(terms: &mut Terms, op: BinOp, a: Term, b: Term) -> Term {
         Le => flag(terms, a, b, Terms::sle),
         Ltu => flag(terms, a, b, Terms::ult),
         Leu => flag(terms, a, b, Terms::ule),
+    }
+}
+
+/// A floating-point operator on the low bits of words.
+pub fn float(terms: &mut Terms, op: FloatOp, words: &[Term]) -> Term {
+    let result = float_bits(terms, op, words);
+    if op.result_bits().is_some() { terms.sign_extend(result, 64) } else { terms.flag(result, 64) }
+}
+
+/// The same, with a result of its own sort. A change of sign has the form that integer code gives it.
+pub fn float_bits(terms: &mut Terms, op: FloatOp, words: &[Term]) -> Term {
+    let operands: Vec<Term> = words.iter().map(|&word| terms.extract(word, 0, op.operand_bits())).collect();
+    let [sign, rest] =
+        [op.format.sign(), !op.format.sign()].map(|mask| terms.bits(op.format.bits(), mask.into()));
+    if op.operation == Operation::Neg {
+        terms.xor(operands[0], sign)
+    } else if op.operation == Operation::Abs {
+        terms.and(operands[0], rest)
+    } else {
+        terms.float(op, &operands)
     }
 }
 

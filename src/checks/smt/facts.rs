@@ -4,7 +4,7 @@
 use std::ops::{Deref, DerefMut};
 
 use sysi_search::{Index, Reach};
-use sysi_terms::{Interval, Path, Paths, Proof, Term, Terms};
+use sysi_terms::{FloatBounds, Interval, Path, Paths, Proof, Term, Terms};
 
 #[derive(Default)]
 pub struct Facts {
@@ -35,6 +35,22 @@ impl Facts {
 
     pub fn entails(&mut self, terms: &mut Terms, path: Path, goal: Term) -> bool {
         self.entails_within(Reach::FULL, terms, path, goal)
+            || terms.has_floats() && self.with_floats(terms, path, |bounds| bounds.proves(goal))
+    }
+
+    fn with_floats<T>(
+        &mut self,
+        terms: &mut Terms,
+        path: Path,
+        ask: impl FnOnce(&mut FloatBounds) -> T,
+    ) -> T {
+        let facts = self.since(Path::START, path);
+        ask(&mut FloatBounds::new(terms, &facts, &mut |terms, term| self.range(terms, path, term)))
+    }
+
+    /// The range on a path of the integer that a conversion from a float gives.
+    pub fn range_of_conversion(&mut self, terms: &mut Terms, path: Path, term: Term) -> Interval {
+        self.with_floats(terms, path, |bounds| bounds.converted(term))
     }
 
     pub fn entails_within(&mut self, reach: Reach, terms: &mut Terms, path: Path, goal: Term) -> bool {

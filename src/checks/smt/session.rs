@@ -162,7 +162,18 @@ impl<'e> Session<'e> {
         }
         let hidden = high_powers(terms, &assertions);
         let asked = terms.hiding(&hidden, &assertions);
+        let may_guess = self.engine.settings.extras;
+        let guess = |terms: &mut Terms| may_guess.then(|| guess_model(terms, &assertions)).flatten();
         for attempt in attempts(terms, &asked, effort == Effort::Trial) {
+            // The theory of floats is slow. A translation must keep each operator, so its checks have no use for it.
+            if attempt.encoding.floats {
+                if self.check != "prove" && effort != Effort::Recheck {
+                    break;
+                }
+                if let Some(model) = guess(terms) {
+                    return Ok(Verdict::Refuted(model));
+                }
+            }
             let observed = if attempt.encoding.words == Words::Integers { &[] } else { observed };
             let axioms = axioms(terms, attempt, &asked, observed).into_iter();
             let stated: Vec<_> =
@@ -187,8 +198,7 @@ impl<'e> Session<'e> {
                 Verdict::Undecided(_) => {}
             }
         }
-        let guessed = self.engine.settings.extras.then(|| guess_model(terms, &assertions)).flatten();
-        Ok(guessed.map_or(Verdict::Undecided(candidate), Verdict::Refuted))
+        Ok(guess(terms).map_or(Verdict::Undecided(candidate), Verdict::Refuted))
     }
 
     fn ask(
@@ -203,9 +213,7 @@ impl<'e> Session<'e> {
             return Ok(Verdict::Proved);
         }
         let (solver, patience) = (self.engine.solver()?, self.engine.settings.patience);
-        let only_words = !script.text.contains("Int")
-            && !script.text.contains("bv2nat")
-            && !script.text.contains("forall");
+        let only_words = ["Int", "bv2nat", "forall", "to_fp"].iter().all(|word| !script.text.contains(word));
         let (option, check) = (solver.budget_option(budget), solver.check(budget, only_words));
         let preamble = format!("{}{}", option.as_deref().unwrap_or_default(), solver.preamble());
         self.queries += 1;

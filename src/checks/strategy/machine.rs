@@ -28,6 +28,8 @@ pub struct Outline<'c> {
     pub offsets: &'c [u32],
     /// The registers, beside `sp`, that the function must leave as it found them.
     pub preserved: RegSet,
+    /// Whether that goes for `fflags` too.
+    pub has_flags: bool,
     pub splits_words: bool,
 }
 
@@ -96,7 +98,9 @@ impl<'e, S: Sides<'e>> Leader<'_, '_, 'e, S> {
         for fact in facts.chain(hints.homes.iter().map(|fact| fact.map(drop))) {
             match fact {
                 Fact::High(value, ()) if !self.code.splits_words => return Err(format!("split {value}")),
-                Fact::Low(value, ()) | Fact::High(value, ()) if !defined.contains(&value) => {
+                Fact::Low(value, ()) | Fact::High(value, ()) | Fact::Float(_, value, ())
+                    if !defined.contains(&value) =>
+                {
                     return Err(format!("name {value}, which is not there"));
                 }
                 _ => {}
@@ -270,36 +274,44 @@ type Holding = (Place, Place, Option<Value>);
 fn holdings(code: &Outline, hint: &BlockHint) -> Vec<Holding> {
     let saved = if hint.framed { &code.hints.frame.saved[..] } else { &[] };
     let kept = code.preserved.iter().map(|register| {
-        let cell = saved.iter().find(|it| it.0 == register).map(|it| Place::Stack(it.1));
+        let cell = saved
+            .iter()
+            .find(|it| it.0 == register)
+            .map(|it| if register.is_float() { Place::FloatStack(it.1) } else { Place::Stack(it.1) });
         (cell.unwrap_or(Place::Register(register)), Place::OnEntry(register), None)
     });
     let held = hint.facts.iter().map(|&fact| {
         let place = match fact.place() {
             hints::Place::Register(register) => Place::Register(register),
+            hints::Place::Stack(offset) if matches!(fact, Fact::Float(..)) => Place::FloatStack(offset),
             hints::Place::Stack(offset) => Place::Stack(offset),
         };
         match fact {
             Fact::Low(value, _) => (place, part(value, 0), Some(value)),
             Fact::High(value, _) => (place, part(value, 1), Some(value)),
+            Fact::Float(format, value, _) => (place, Place::Float(format, value.index()), Some(value)),
             Fact::Table(name, _) => (place, Place::Symbol(name), None),
             Fact::Result(_) => (place, Place::ResultAddress, None),
         }
     });
-    kept.chain(held).collect()
+    let slot = code.hints.frame.slots.iter().find(|it| hint.framed && it.0 == hints::FLAGS_SLOT);
+    let flags = (slot.map_or(Place::Flags, |it| Place::Stack(it.1)), Place::FlagsOnEntry, None);
+    kept.chain(code.has_flags.then_some(flags)).chain(held).collect()
 }
 
 fn describe(code: &Outline, hint: &BlockHint, about: Place) -> String {
     let found = holdings(code, hint).into_iter().find(|it| it.0 == about || it.1 == about);
     let Some((place, held, value)) = found else { return "a place".into() };
     let what = match (held, value) {
-        (_, Some(value)) if held == part(value, 0) => value.to_string(),
+        (_, Some(value)) if held != part(value, 1) => value.to_string(),
         (_, Some(value)) => format!("the high half of {value}"),
         (Place::OnEntry(register), _) => format!("the caller's `{register}`"),
+        (Place::FlagsOnEntry, _) => "the interrupted code's `fflags`".into(),
         _ => "the address".into(),
     };
     match place {
         Place::Register(register) => format!("{what} in `{register}`"),
-        Place::Stack(offset) => format!("{what} in the stack at {offset}"),
+        Place::Stack(offset) | Place::FloatStack(offset) => format!("{what} in the stack at {offset}"),
         _ => what,
     }
 }

@@ -257,7 +257,9 @@ impl Terms {
                 value
             }
             And | Or | Xor | Lshr if signed => self.unsigned(a),
-            And | Or | Xor | Lshr | Shl | Ashr | Symbol(_) | Bound(_) | Apply(_) | Load => return None,
+            And | Or | Xor | Lshr | Shl | Ashr | Symbol(_) | Bound(_) | Apply(_) | Float(_) | Load => {
+                return None;
+            }
             Forall | Not | Eq | Le | Ult | Slt | ToUnsigned | ToSigned | Store | Filled | Shifted
             | Spliced | Patch | Piece | Copy => unreachable!("{op:?} gives no bit-vector"),
         };

@@ -178,7 +178,9 @@ impl Terms {
             SignExtend => return Some((Form::Sext, [self.width(term), 0])),
             FromInt => return Some((Form::FromInt, [self.width(term), 0])),
             Filled if self.sort(term) == Sort::Memory => return None,
-            Const(_) | Symbol(_) | Bound(_) | Apply(_) | Forall | Load | Patch | Piece | Copy => return None,
+            Const(_) | Symbol(_) | Bound(_) | Apply(_) | Float(_) | Forall | Load | Patch | Piece | Copy => {
+                return None;
+            }
             Not => Form::Not,
             And => Form::And,
             Or => Form::Or,

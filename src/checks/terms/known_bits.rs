@@ -43,8 +43,8 @@ impl Terms {
                 let zeros = args[1..].chunks(2).map(zeros_of).fold(ones(0).trailing_zeros(), u32::min);
                 bounded(self.greatest_sum(args)) & !mask(zeros)
             }
-            Const(_) | Symbol(_) | Bound(_) | Apply(_) | Sdiv | Srem | Shl | Ashr | FromInt | Select
-            | Load => u128::MAX,
+            Const(_) | Symbol(_) | Bound(_) | Apply(_) | Float(_) | Sdiv | Srem | Shl | Ashr | FromInt
+            | Select | Load => u128::MAX,
             Forall | Not | Eq | Le | Ult | Slt | ToUnsigned | ToSigned | Store | Filled | Shifted
             | Spliced | Patch | Piece | Copy => unreachable!("{op:?} gives no bit-vector"),
         }

@@ -9,6 +9,8 @@
 mod axioms;
 mod certificate;
 mod constructors;
+mod float_bounds;
+mod floats;
 mod form;
 mod interval;
 mod known_bits;
@@ -25,6 +27,7 @@ mod written;
 pub use axioms::{Axiom, Literal};
 pub use certificate::{Claim, Premises, Proof, Step, Theorem};
 pub use dashu_int::IBig as Int;
+pub use float_bounds::FloatBounds;
 pub use paths::{Path, Paths};
 pub use rebuild::Substitution;
 pub use row::Row;

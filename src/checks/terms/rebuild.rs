@@ -104,6 +104,7 @@ impl Terms {
             (Some((form, indices)), _) => self.make(form, indices, args),
             (None, Op::Forall) => self.forall(args[0], args[1], &args[2..]),
             (None, Op::Apply(function)) => self.apply(function, args, self.sort(term)),
+            (None, Op::Float(op)) => self.float(op, args),
             (None, Op::Filled) => self.memory_of(args[0]),
             (None, Op::Load) => self.load(args[0], args[1], self.width(term) / 8),
             (None, Op::Copy) => self.copy(args[0], args[1], args[2], args[3], args[4]),

@@ -32,6 +32,8 @@ pub struct Encoding {
     pub words: Words,
     /// Otherwise a quantifier is an unknown truth, known only through its instances.
     pub quantifiers: bool,
+    /// Otherwise a floating-point operator is an uninterpreted function, as it always is under a quantifier.
+    pub floats: bool,
 }
 
 impl Encoding {
@@ -57,7 +59,12 @@ pub struct Script {
 impl Script {
     /// The exact meaning of `assertions`, with a name for each of `observed` too.
     pub fn exact(terms: &mut Terms, assertions: &[Term], observed: &[Term]) -> Script {
-        Script::new(terms, Encoding { words: Words::Exact, quantifiers: true }, assertions, observed)
+        Script::new(
+            terms,
+            Encoding { words: Words::Exact, quantifiers: true, floats: true },
+            assertions,
+            observed,
+        )
     }
 
     pub fn new(terms: &mut Terms, encoding: Encoding, assertions: &[Term], observed: &[Term]) -> Script {
@@ -170,6 +177,21 @@ impl Writer<'_> {
             return name;
         }
         let text = self.text_of(term);
+        if let Op::Float(op) = op
+            && closed
+            && self.encoding.floats
+        {
+            let name = self.new_name('t');
+            let args: Vec<&str> =
+                self.parts[&term].iter().map(|part| self.script.names[part].as_str()).collect();
+            let definition = super::floats::definition(op, &args, &name);
+            _ = writeln!(
+                self.script.text,
+                "(define-fun {name} () {} {text})\n(assert {definition})",
+                sort_text(sort)
+            );
+            return name;
+        }
         if self.parts[&term].is_empty() || !shared && text.len() <= LONGEST_INLINE {
             return text;
         }
@@ -215,8 +237,8 @@ impl Writer<'_> {
         let (op, sort) = (self.terms.op(term), self.terms.sort(term));
         let converts =
             matches!(op, Op::ToSigned | Op::ToUnsigned | Op::FromInt) && self.encoding.words != Words::Exact;
-        let function =
-            (converts || matches!(op, Op::Apply(_) | Op::Shifted | Op::Spliced)).then(|| self.function(term));
+        let function = (converts || matches!(op, Op::Apply(_) | Op::Float(_) | Op::Shifted | Op::Spliced))
+            .then(|| self.function(term));
         let (terms, parts) = (&*self.terms, &self.parts[&term]);
         let args: Vec<&str> = parts.iter().map(|part| self.script.names[part].as_str()).collect();
         let by_sort = |on_bits, otherwise| if matches!(sort, Sort::Bits(_)) { on_bits } else { otherwise };
@@ -277,7 +299,14 @@ impl Writer<'_> {
             Op::ToUnsigned => "bv2nat".into(),
             Op::Select => "select".into(),
             Op::Store => "store".into(),
-            Op::Symbol(_) | Op::Apply(_) | Op::Shifted | Op::Spliced | Op::Patch | Op::Piece | Op::Copy => {
+            Op::Symbol(_)
+            | Op::Apply(_)
+            | Op::Float(_)
+            | Op::Shifted
+            | Op::Spliced
+            | Op::Patch
+            | Op::Piece
+            | Op::Copy => {
                 unreachable!("{op:?} is declared")
             }
         };

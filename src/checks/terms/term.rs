@@ -146,6 +146,8 @@ pub enum Op {
     Bound(u8),
     /// An uninterpreted function of any arguments.
     Apply(u32),
+    /// A floating-point operator, on the bits of its operands.
+    Float(sysi_base::FloatOp),
     /// The variable, the body, then the terms of one pattern if there is one.
     Forall,
     /// On `Bool` only; the complement of a bit-vector is an `Xor`.
@@ -219,6 +221,7 @@ pub struct Terms {
     bit_constants: FxHashMap<(u128, u8), Term>,
     symbols: u32,
     pub(super) overgrown: bool,
+    pub(super) has_floats: bool,
     declared: FxHashMap<Term, Interval>,
     /// What the rules have made of each form. They read nothing but its operands, so it never changes.
     pub(super) results: FxHashMap<(Form, Indices, [u32; 3]), Term>,
@@ -261,6 +264,7 @@ impl Terms {
             bit_constants: FxHashMap::default(),
             symbols: 0,
             overgrown: false,
+            has_floats: false,
             declared: FxHashMap::default(),
             results: FxHashMap::default(),
             definitions: FxHashMap::default(),

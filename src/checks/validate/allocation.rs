@@ -226,7 +226,8 @@ impl Checker<'_> {
 
 /// Whether they differ only in their registers.
 fn is_same_instr(old: &Instr, new: &Instr) -> bool {
-    let zeros = |node: &Basic| [node.rd, node.rs1, node.rs2].map(|register| register == Reg::ZERO.into());
+    let zeros =
+        |node: &Basic| [node.rd, node.rs1, node.rs2, node.rs3].map(|register| register == Reg::ZERO.into());
     match (old, new) {
         (Instr::Basic(a), Instr::Basic(b)) => (a.op, a.imm, zeros(a)) == (b.op, b.imm, zeros(b)),
         (Instr::Local(a), Instr::Local(b)) => (a.op, a.area, a.offset) == (b.op, b.area, b.offset),

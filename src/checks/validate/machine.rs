@@ -12,6 +12,7 @@ mod code;
 mod compute;
 mod data;
 mod execute;
+mod floats;
 mod hardware;
 mod homes;
 mod image;

@@ -195,7 +195,12 @@ impl Layouts {
                 let length = if let Type::Array(_, length) = ty { length } else { 1 };
                 within_limits(ty, u64::from(self.size(element)) * u64::from(length), self.depth(ty), 1)
             }
-            Type::Scalar(_) | Type::Bool | Type::Device(_) | Type::Address | Type::Struct(_) => Ok(()),
+            Type::Scalar(_)
+            | Type::Float(_)
+            | Type::Bool
+            | Type::Device(_)
+            | Type::Address
+            | Type::Struct(_) => Ok(()),
         }
     }
 
@@ -222,6 +227,7 @@ impl Layouts {
             Type::Struct(name) => (self.fields(name), Type::Bool, 0),
             Type::Array(&element, length) => (&[][..], element, length),
             Type::Scalar(_)
+            | Type::Float(_)
             | Type::Bool
             | Type::Unit
             | Type::Never
@@ -245,6 +251,7 @@ impl Layouts {
             Type::Array(&element, length) => self.size(element) * length,
             Type::Buf(_) | Type::Cells(_) => Layouts::PAIR_SIZE,
             scalar @ (Type::Scalar(_)
+            | Type::Float(_)
             | Type::Bool
             | Type::Unit
             | Type::Never
@@ -267,6 +274,7 @@ impl Layouts {
             Type::Array(&element, _) => self.full_align(element),
             Type::Buf(_) | Type::Cells(_) => 8,
             scalar @ (Type::Scalar(_)
+            | Type::Float(_)
             | Type::Bool
             | Type::Unit
             | Type::Never
@@ -281,6 +289,7 @@ impl Layouts {
     pub fn width(&self, ty: Type) -> Width {
         match ty {
             Type::Scalar(scalar) => scalar.width(),
+            Type::Float(format) => format.width(),
             Type::Bool => Width::U8,
             Type::Unit
             | Type::Never
@@ -305,7 +314,7 @@ impl Layouts {
     /// Whether any bytes are a value of the type.
     pub fn takes_any_bits(&self, ty: Type) -> bool {
         match ty {
-            Type::Scalar(_) => true,
+            Type::Scalar(_) | Type::Float(_) => true,
             Type::Struct(name) => self.structs[&name].takes_any_bits,
             Type::Array(&element, _) => self.takes_any_bits(element),
             Type::Bool
@@ -336,6 +345,7 @@ impl Layouts {
             Type::Struct(name) => self.structs[&name].leaf_count,
             Type::Array(&element, length) => self.leaf_count(element) * u64::from(length),
             Type::Scalar(_)
+            | Type::Float(_)
             | Type::Bool
             | Type::Unit
             | Type::Never
@@ -372,6 +382,7 @@ impl Layouts {
                 leaf(offset + Layouts::LENGTH_OFFSET, Type::I64, true),
             ]),
             Type::Scalar(_)
+            | Type::Float(_)
             | Type::Bool
             | Type::Unit
             | Type::Never
@@ -391,6 +402,7 @@ impl Layouts {
             Type::Struct(name) => self.structs[&name].depth,
             Type::Array(&element, _) | Type::Buf(&element) | Type::Cells(&element) => self.depth(element) + 1,
             Type::Scalar(_)
+            | Type::Float(_)
             | Type::Bool
             | Type::Unit
             | Type::Never
@@ -408,6 +420,7 @@ impl Layouts {
                 self.field_count(element)
             }
             Type::Scalar(_)
+            | Type::Float(_)
             | Type::Bool
             | Type::Unit
             | Type::Never

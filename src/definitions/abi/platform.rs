@@ -56,3 +56,10 @@ pub fn requires_code(callee: Name) -> Code {
 
 /// The exit status of a compiled test whose first `expect` fails. The others count on from there.
 pub const FIRST_EXPECTATION: usize = 140;
+
+/// Whether the symbol is one of the run-time's. Those use no floating-point register, so a handler that calls one need save none.
+pub fn is_integer_only(symbol: sysi_base::Name) -> bool {
+    let symbol = symbol.as_str();
+    ["sysp_", "sysi_"].iter().any(|prefix| symbol.starts_with(prefix))
+        || ["memcpy", "memmove", "memset"].contains(&symbol)
+}

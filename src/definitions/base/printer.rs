@@ -28,7 +28,7 @@ impl Printer {
         let start = self.text.len();
         match &form.kind {
             Kind::List { items, .. } => self.list(items, indent, room_after(form, WIDTH - indent).is_some()),
-            Kind::Symbol(_) | Kind::Int(_) | Kind::Text(_) => {
+            Kind::Symbol(_) | Kind::Decimal(_) | Kind::Int(_) | Kind::Text(_) => {
                 write!(self.text, "{form}").expect("writing to a string")
             }
         }
@@ -60,7 +60,7 @@ impl Printer {
 /// The room that is left on a line after the form, if it fits.
 fn room_after(form: &Sexp, room: usize) -> Option<usize> {
     match &form.kind {
-        Kind::Symbol(name) => room.checked_sub(name.as_str().len() + 1),
+        Kind::Symbol(name) | Kind::Decimal(name) => room.checked_sub(name.as_str().len() + 1),
         Kind::Int(value) => room.checked_sub(value.unsigned_abs().max(1).ilog10() as usize + 2),
         Kind::Text(bytes) => room.checked_sub(bytes.as_slice().len() + 3),
         Kind::List { tall: true, .. } => None,

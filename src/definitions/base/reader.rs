@@ -174,12 +174,31 @@ fn is_number(text: &str) -> bool {
     text.strip_prefix('-').unwrap_or(text).starts_with(|c: char| c.is_ascii_digit())
 }
 
+/// Digits, and then a point and digits, an exponent, or both.
+fn decimal(text: &str) -> Option<Name> {
+    let are_digits = |text: &str| {
+        text.starts_with(|c: char| c.is_ascii_digit())
+            && text.bytes().all(|c| c.is_ascii_digit() || c == b'_')
+    };
+    let unsigned = text.strip_prefix('-').unwrap_or(text);
+    let (significand, exponent) = unsigned.split_once(['e', 'E']).unwrap_or((unsigned, "0"));
+    let (whole, fraction) = significand.split_once('.').unwrap_or((significand, "0"));
+    let parts = [whole, fraction, exponent.strip_prefix(['+', '-']).unwrap_or(exponent)];
+    let is_decimal =
+        whole != unsigned && parts.into_iter().all(are_digits) && text.len() <= limits::NUMBER_LENGTH;
+    is_decimal.then(|| Name::new(&text.replace('_', "")))
+}
+
 fn atom(text: &str, span: Span, flavour: Flavour) -> Result<Sexp, Diagnostic> {
     if text.contains('\0') {
         return Err(syntax(span, "a name cannot hold a NUL byte; is this a text file?"));
     }
     if is_number(text) {
-        return Ok(Sexp { span, kind: Kind::Int(number(text, span)?) });
+        let kind = match decimal(text) {
+            Some(digits) => Kind::Decimal(digits),
+            None => Kind::Int(number(text, span)?),
+        };
+        return Ok(Sexp { span, kind });
     }
     if flavour == Flavour::Dump || text == "." {
         return Ok(Sexp::symbol(text).or_span(span));

@@ -12,6 +12,8 @@ pub struct Sexp {
 pub enum Kind {
     Symbol(Name),
     Int(i128),
+    /// A number with a point or an exponent, as written but for its underscores.
+    Decimal(Name),
     Text(Bytes),
     /// A `tall` list is never printed on one line.
     List {
@@ -66,7 +68,7 @@ impl Sexp {
     /// Equality that ignores where the two were written.
     pub fn same_as(&self, other: &Sexp) -> bool {
         match (&self.kind, &other.kind) {
-            (Kind::Symbol(a), Kind::Symbol(b)) => a == b,
+            (Kind::Symbol(a), Kind::Symbol(b)) | (Kind::Decimal(a), Kind::Decimal(b)) => a == b,
             (Kind::Int(a), Kind::Int(b)) => a == b,
             (Kind::Text(a), Kind::Text(b)) => a == b,
             (Kind::List { items: a, .. }, Kind::List { items: b, .. }) => {
@@ -81,7 +83,7 @@ impl std::fmt::Display for Sexp {
     /// Writes it on one line.
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match &self.kind {
-            Kind::Symbol(name) => write!(f, "{name}"),
+            Kind::Symbol(name) | Kind::Decimal(name) => write!(f, "{name}"),
             Kind::Int(value) => write!(f, "{value}"),
             Kind::Text(bytes) => write_quoted(f, bytes.as_slice()),
             Kind::List { items, .. } => {

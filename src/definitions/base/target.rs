@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use super::float::{Float, FloatOp};
 use super::keyword::keywords;
 use super::sexp::Sexp;
 use super::text::Terminal;
@@ -13,6 +14,8 @@ pub struct Target {
     pub base: Base,
     pub extensions: Extensions,
     pub calls: Calls,
+    /// Set only where calls use narrower floating-point registers than they could.
+    pub narrower_calls: Option<Abi>,
 }
 
 keywords! {
@@ -93,8 +96,7 @@ impl Extensions {
 }
 
 keywords! {
-    /// How a file is marked for the linker. sysp passes no floating-point values, so of these only
-    /// `ilp32e` changes the code.
+    /// A calling convention, and how a file is marked for the linker.
     pub enum Abi {
         Lp64 = "lp64",
         Lp64f = "lp64f",
@@ -107,6 +109,15 @@ keywords! {
 }
 
 impl Abi {
+    /// The widest float that travels in a floating-point register.
+    pub const fn floats(self) -> Option<Float> {
+        match self {
+            Abi::Lp64 | Abi::Ilp32 | Abi::Ilp32e => None,
+            Abi::Lp64f | Abi::Ilp32f => Some(Float::F32),
+            Abi::Lp64d | Abi::Ilp32d => Some(Float::F64),
+        }
+    }
+
     pub fn integers(self) -> (Xlen, Calls) {
         match self {
             Abi::Lp64 | Abi::Lp64f | Abi::Lp64d => (Xlen::X64, Calls::Standard),
@@ -126,7 +137,7 @@ impl Target {
             Base::Rv64i | Base::Rv32i => Calls::Standard,
             Base::Rv32e => Calls::Embedded,
         };
-        Target { base, extensions: Extensions::NONE, calls }
+        Target { base, extensions: Extensions::NONE, calls, narrower_calls: None }
     }
 
     pub const fn with(self, extension: Extension) -> Target {
@@ -209,25 +220,43 @@ impl Target {
         }
     }
 
-    /// The ABI that GCC would choose: with the widest floating-point registers that there are.
-    pub fn usual_abi(self) -> Abi {
+    /// The width of the floating-point registers, as compiled code uses them. ILP32E's stack is not aligned for D.
+    pub const fn floats(self) -> Option<Float> {
+        match (self.has(Extension::F), self.has(Extension::D), self.calls) {
+            (false, ..) => None,
+            (true, true, Calls::Standard) => Some(Float::F64),
+            (true, false, _) | (true, true, Calls::Embedded) => Some(Float::F32),
+        }
+    }
+
+    /// Whether compiled code has an instruction for the operator. Otherwise it uses integers.
+    pub fn computes(self, op: FloatOp) -> bool {
+        let fits = |ty: super::Type| ty.scalar().is_none_or(|word| word.bits() <= self.register_bits());
+        Some(op.widest()) <= self.floats() && fits(op.operand()) && fits(op.result())
+    }
+
+    /// The ABI of its calls. Unless another was asked for, that is GCC's choice: with the widest floating-point registers.
+    pub const fn usual_abi(self) -> Abi {
         let [soft, single, double] = match (self.xlen(), self.calls) {
             (_, Calls::Embedded) => return Abi::Ilp32e,
             (Xlen::X32, Calls::Standard) => [Abi::Ilp32, Abi::Ilp32f, Abi::Ilp32d],
             (Xlen::X64, Calls::Standard) => [Abi::Lp64, Abi::Lp64f, Abi::Lp64d],
         };
-        match (self.has(Extension::F), self.has(Extension::D)) {
-            (_, true) => double,
-            (true, false) => single,
-            (false, false) => soft,
+        match (self.narrower_calls, self.floats()) {
+            (Some(abi), _) => abi,
+            (None, Some(Float::F64)) => double,
+            (None, Some(Float::F32)) => single,
+            (None, None) => soft,
         }
     }
 
-    /// The same instructions with the calls of `abi`, if they can have those.
+    /// The same instructions with the calls of `abi`, if they can have those. They use no registers that the target lacks.
     pub fn with_abi(self, abi: Abi) -> Option<Target> {
         let (xlen, calls) = abi.integers();
         let has_registers = calls == Calls::Embedded || self.register_count() == 32;
-        (xlen == self.xlen() && has_registers).then_some(Target { calls, ..self })
+        let widest = Target { calls, narrower_calls: None, ..self };
+        let narrower_calls = (abi.floats() < widest.usual_abi().floats()).then_some(abi);
+        (xlen == self.xlen() && has_registers).then_some(Target { narrower_calls, ..widest })
     }
 
     /// Reads an ISA string, as GCC's `-march` takes it. An error names what is wrong with it.
@@ -294,13 +323,10 @@ impl Default for Target {
     }
 }
 
-/// After the ISA string, where ILP32E is not the base's own convention.
-const EMBEDDED_CALLS: &str = "/ilp32e";
-
 impl fmt::Display for Target {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let calls = if self.calls == Target::of(self.base).calls { "" } else { EMBEDDED_CALLS };
-        f.pad(&(self.isa() + calls))
+        let is_usual = self.calls == Target::of(self.base).calls && self.narrower_calls.is_none();
+        f.pad(&if is_usual { self.isa() } else { format!("{}/{}", self.isa(), self.usual_abi()) })
     }
 }
 
@@ -312,8 +338,8 @@ impl Terminal for Target {
     }
 
     fn read(node: &Sexp) -> Option<Target> {
-        match node.word()?.strip_suffix(EMBEDDED_CALLS) {
-            Some(isa) => Target::parse(isa).ok()?.with_abi(Abi::Ilp32e),
+        match node.word()?.split_once('/') {
+            Some((isa, abi)) => Target::parse(isa).ok()?.with_abi(Abi::parse(abi)?),
             None => Target::parse(node.word()?).ok(),
         }
     }

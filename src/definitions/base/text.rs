@@ -235,6 +235,8 @@ impl Terminal for Type {
             Type::Seq(element) => Sexp::list(vec![Sexp::symbol("seq"), element.write()]),
             Type::Device(name) => Sexp::list(vec![Sexp::symbol("device"), name.write()]),
             Type::Scalar(scalar) => scalar.write(),
+            // A struct may have the name of a float.
+            Type::Float(format) => Sexp::symbol(&format!("#{format}")),
             named @ (Type::Bool | Type::Unit | Type::Never | Type::Int | Type::Address | Type::Struct(_)) => {
                 Sexp::symbol(&named.to_string())
             }
@@ -249,6 +251,7 @@ impl Terminal for Type {
             (Some("cells"), [_, element]) => Some(Type::Cells(inner(element)?)),
             (Some("seq"), [_, element]) => Some(Type::Seq(inner(element)?)),
             (Some("device"), [_, name]) => name.name().map(Type::Device),
+            _ if node.word()?.starts_with("#f") => super::Float::parse(&node.word()?[1..]).map(Type::Float),
             _ if node.word()? == "#address" => Some(Type::Address),
             _ => Type::builtin(node.word()?).or(node.name().map(Type::Struct)),
         }

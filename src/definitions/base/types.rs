@@ -4,6 +4,7 @@ use std::fmt;
 
 use internment::Intern;
 
+use super::float::Float;
 use super::keyword::keywords;
 use super::name::Name;
 use super::target::Target;
@@ -123,6 +124,7 @@ impl Scalar {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Type {
     Scalar(Scalar),
+    Float(Float),
     Bool,
     Unit,
     Never,
@@ -178,7 +180,7 @@ impl Type {
     pub fn shape(self) -> Shape {
         match self {
             Type::Unit | Type::Never => Shape::Nothing,
-            Type::Scalar(_) | Type::Bool | Type::Address | Type::Device(_) => Shape::Word,
+            Type::Scalar(_) | Type::Float(_) | Type::Bool | Type::Address | Type::Device(_) => Shape::Word,
             Type::Buf(_) | Type::Cells(_) => Shape::Pair,
             Type::Struct(_) | Type::Array(..) => Shape::Aggregate,
             Type::Int | Type::Seq(_) => Shape::Unbounded,
@@ -187,6 +189,15 @@ impl Type {
 
     pub fn scalar(self) -> Option<Scalar> {
         if let Type::Scalar(scalar) = self { Some(scalar) } else { None }
+    }
+
+    pub fn float(self) -> Option<Float> {
+        if let Type::Float(format) = self { Some(format) } else { None }
+    }
+
+    /// The width of an integer, a word or a float.
+    pub fn bits(self) -> Option<u32> {
+        self.scalar().map(Scalar::bits).or(self.float().map(Float::bits))
     }
 
     pub fn is_word(self) -> bool {
@@ -216,6 +227,7 @@ impl Type {
             Type::Array(element, _) | Type::Buf(element) | Type::Seq(element) => Some(*element),
             Type::Cells(element) => Some(Type::Buf(element)),
             Type::Scalar(_)
+            | Type::Float(_)
             | Type::Bool
             | Type::Unit
             | Type::Never
@@ -251,6 +263,7 @@ impl fmt::Display for Type {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Type::Scalar(scalar) => write!(f, "{scalar}"),
+            Type::Float(format) => write!(f, "{format}"),
             Type::Bool => write!(f, "bool"),
             Type::Unit => write!(f, "unit"),
             Type::Never => write!(f, "never"),

@@ -3,7 +3,7 @@
 //! Nothing that is said in it is believed. The simulation checker proves each claim where it is made, and
 //! the premises of each lemma where it is used.
 
-use sysi_base::{BinOp, Bounds, Name, Region, Width};
+use sysi_base::{BinOp, Bounds, Float, Name, Region, Width};
 use sysi_riscv::Reg;
 
 /// The two forms that a check compares: source and module, old and new code, or module and instructions.
@@ -25,6 +25,13 @@ pub enum Place {
     Stack(i64),
     /// What a register held on entry.
     OnEntry(Reg),
+    /// A value of the module, by its number, as a floating-point register holds it.
+    Float(Float, usize),
+    /// A floating-point register's worth of the stack.
+    FloatStack(i64),
+    /// In a handler: `fflags`, and what it held on entry.
+    Flags,
+    FlagsOnEntry,
     /// The address of a symbol.
     Symbol(Name),
     /// On RV32, the address to which the function writes the buffer that it returns.

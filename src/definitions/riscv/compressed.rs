@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
 
-use super::{Flow, Inst, Op, Reg, sign_extend};
+use super::{Class, Flow, Inst, Op, Reg, sign_extend};
 use sysi_base::{Base, Extension, Target, Xlen};
 
 /// The 16 bits that do what `inst` does, if the target has them.
@@ -29,7 +29,7 @@ pub fn compress(inst: Inst, target: Target) -> Option<u16> {
 
 /// Of two encodings of one instruction the lower is kept. Those that do nothing are reserved as hints.
 fn encodings(base: Base) -> FxHashMap<Inst, u16> {
-    let target = Target::of(base).with(Extension::C);
+    let target = Target::of(base).with(Extension::C).with(Extension::D);
     let is_hint = |inst: Inst| {
         let keeps_value = matches!(inst.op, Op::Addi | Op::Slli | Op::Srli | Op::Srai)
             && inst.imm == 0
@@ -60,9 +60,17 @@ pub fn decode_compressed(half: u16, target: Target) -> Option<Inst> {
     let branch = signed(gather(12, &[8, 4, 3]) | gather(6, &[7, 6, 2, 1, 5]), 9);
     let nonzero = |value: i64| (value != 0).then_some(value);
     let named = rd != Reg::ZERO;
+    let float = |register: Reg| Class::Float.register(register.number());
+    let [load_word, load_double] =
+        [[4, 3, 2, 7, 6], [4, 3, 8, 7, 6]].map(|order| gather(12, &[5]) | gather(6, &order));
+    let [store_word, store_double] = [[5, 4, 3, 2, 7, 6], [5, 4, 3, 8, 7, 6]].map(|order| gather(12, &order));
 
     let inst = match (word & 3, word >> 13) {
         (0, 0) => Inst::immediate(Op::Addi, low, Reg::SP, nonzero(gather(12, &[5, 4, 9, 8, 7, 6, 2, 3]))?),
+        (0, 1) => Inst::immediate(Op::Fld, float(low), high, double_offset),
+        (0, 3) if !rv64 => Inst::immediate(Op::Flw, float(low), high, word_offset),
+        (0, 5) => Inst::sources(Op::Fsd, high, float(low), double_offset),
+        (0, 7) if !rv64 => Inst::sources(Op::Fsw, high, float(low), word_offset),
         (0, 2) => Inst::immediate(Op::Lw, low, high, word_offset),
         (0, 3) => Inst::immediate(Op::Ld, low, high, double_offset),
         (0, 6) => Inst::sources(Op::Sw, high, low, word_offset),
@@ -91,12 +99,10 @@ pub fn decode_compressed(half: u16, target: Target) -> Option<Inst> {
         (1, 6) => Inst::sources(Op::Beq, high, Reg::ZERO, branch),
         (1, 7) => Inst::sources(Op::Bne, high, Reg::ZERO, branch),
         (2, 0) => Inst::immediate(Op::Slli, rd, rd, count),
-        (2, 2) if named => {
-            Inst::immediate(Op::Lw, rd, Reg::SP, gather(12, &[5]) | gather(6, &[4, 3, 2, 7, 6]))
-        }
-        (2, 3) if named => {
-            Inst::immediate(Op::Ld, rd, Reg::SP, gather(12, &[5]) | gather(6, &[4, 3, 8, 7, 6]))
-        }
+        (2, 1) => Inst::immediate(Op::Fld, float(rd), Reg::SP, load_double),
+        (2, 2) if named => Inst::immediate(Op::Lw, rd, Reg::SP, load_word),
+        (2, 3) if !rv64 => Inst::immediate(Op::Flw, float(rd), Reg::SP, load_word),
+        (2, 3) if named => Inst::immediate(Op::Ld, rd, Reg::SP, load_double),
         (2, 4) => match (word >> 12 & 1 == 1, rs2 == Reg::ZERO) {
             (false, true) if named => Inst::immediate(Op::Jalr, Reg::ZERO, rd, 0),
             (false, true) => return None,
@@ -105,8 +111,10 @@ pub fn decode_compressed(half: u16, target: Target) -> Option<Inst> {
             (true, true) => Inst::bare(Op::Ebreak),
             (true, false) => Inst::registers(Op::Add, rd, rd, rs2),
         },
-        (2, 6) => Inst::sources(Op::Sw, Reg::SP, rs2, gather(12, &[5, 4, 3, 2, 7, 6])),
-        (2, 7) => Inst::sources(Op::Sd, Reg::SP, rs2, gather(12, &[5, 4, 3, 8, 7, 6])),
+        (2, 5) => Inst::sources(Op::Fsd, Reg::SP, float(rs2), store_double),
+        (2, 6) => Inst::sources(Op::Sw, Reg::SP, rs2, store_word),
+        (2, 7) if !rv64 => Inst::sources(Op::Fsw, Reg::SP, float(rs2), store_word),
+        (2, 7) => Inst::sources(Op::Sd, Reg::SP, rs2, store_double),
         _ => return None,
     };
     (target.has(Extension::C) && inst.check(target).is_ok()).then_some(inst)

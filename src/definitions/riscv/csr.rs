@@ -22,6 +22,9 @@ registers! {
     MSECCFGH = 0x757, TINFO = 0x7A4, DCSR = 0x7B0, DPC = 0x7B1, DSCRATCH0 = 0x7B2, DSCRATCH1 = 0x7B3,
 }
 
+/// The field of `mstatus` that is zero while the floating-point unit is off.
+pub const MSTATUS_FS: u64 = 3 << 13;
+
 pub const PMPCFG0: u16 = 0x3A0;
 pub const PMPADDR0: u16 = 0x3B0;
 

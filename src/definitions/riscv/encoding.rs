@@ -20,7 +20,8 @@ impl Imm {
             Imm::Shift => &[(0, 6, 20)],
             Imm::WordShift => &[(0, 5, 20)],
             Imm::Ordering => &[(0, 2, 25)],
-            Imm::Any => &[],
+            Imm::Rounding => &[(0, 3, 12)],
+            Imm::Any | Imm::Float(_) => &[],
         }
     }
 
@@ -38,7 +39,14 @@ impl Imm {
             Imm::I | Imm::S => sign_extend(value.into(), 12),
             Imm::B => sign_extend(value.into(), 13),
             Imm::J => sign_extend(value.into(), 21),
-            Imm::U | Imm::Shift | Imm::WordShift | Imm::Unsigned12 | Imm::Ordering | Imm::Any => value.into(),
+            Imm::U
+            | Imm::Shift
+            | Imm::WordShift
+            | Imm::Unsigned12
+            | Imm::Ordering
+            | Imm::Rounding
+            | Imm::Float(_)
+            | Imm::Any => value.into(),
         }
     }
 
@@ -51,10 +59,11 @@ impl Imm {
 /// The bits of the word that the operands of `inst` set.
 fn operand_bits(inst: Inst) -> u32 {
     let op = inst.op;
-    let register = |present: bool, reg: Reg, at: u32| if present { (reg.index() as u32) << at } else { 0 };
+    let register = |present: bool, reg: Reg, at: u32| if present { reg.number() << at } else { 0 };
     register(op.has_rd(), inst.rd, 7)
         | register(op.has_rs1() || op.row().fields.contains(&Field::CsrBits), inst.rs1, 15)
         | register(op.has_rs2(), inst.rs2, 20)
+        | register(op.has_rs3(), inst.rs3, 27)
         | op.immediate().map_or(0, |kind| kind.scatter(inst.imm))
 }
 
@@ -68,36 +77,51 @@ impl Op {
         };
         // A fence's unused fields are reserved for finer fences, and must be ignored.
         let (is_fence, last) = (matches!(self, Op::Fence | Op::FenceI), Reg::x(31));
-        let operands = operand_bits(Inst { op: self, rd: last, rs1: last, rs2: last, imm: -1 });
+        let operands = operand_bits(Inst { op: self, rd: last, rs1: last, rs2: last, rs3: last, imm: -1 });
         Some((bits, if is_fence { 0x707F } else { !operands }))
+    }
+}
+
+impl Op {
+    /// Why `target` has no such instruction with this immediate, if it has none.
+    pub fn check(self, imm: i64, target: Target) -> Result<(), String> {
+        let mnemonic = self.mnemonic();
+        if !self.suits(target.xlen()) {
+            return Err(format!("`{mnemonic}` exists only on RV64"));
+        }
+        if let Some(extension) = self.row().extension.filter(|&extension| !target.has(extension)) {
+            return Err(format!(
+                "`{mnemonic}` needs the extension `{extension}`, which `{}` lacks",
+                target.isa()
+            ));
+        }
+        match self.immediate() {
+            Some(kind) if !kind.fits(imm, target) => {
+                let (low, high) = kind.range(target).into_inner();
+                let what = if matches!(kind, Imm::B | Imm::J) { "an even distance" } else { "an immediate" };
+                Err(format!("`{mnemonic}` takes {what} from {low} to {high}, not {imm}"))
+            }
+            _ => Ok(()),
+        }
     }
 }
 
 impl Inst {
     /// Why this instruction does not exist on `target`, if it does not.
     pub fn check(&self, target: Target) -> Result<(), String> {
-        let mnemonic = self.op.mnemonic();
-        if !self.op.suits(target.xlen()) {
-            return Err(format!("`{mnemonic}` exists only on RV64"));
-        }
-        if let Some(extension) = self.op.row().extension.filter(|&extension| !target.has(extension)) {
-            return Err(format!(
-                "`{mnemonic}` needs the extension `{extension}`, which `{}` lacks",
-                target.isa()
-            ));
-        }
-        let registers = [self.rd, if self.op.has_rs1() { self.rs1 } else { Reg::ZERO }, self.rs2];
-        if let Some(missing) = registers.iter().find(|register| register.index() >= target.register_count()) {
-            return Err(format!("`{}` has no register `{missing}`", target.isa()));
-        }
-        match self.op.immediate() {
-            Some(kind) if !kind.fits(self.imm, target) => {
-                let (low, high) = kind.range(target).into_inner();
-                let what = if matches!(kind, Imm::B | Imm::J) { "an even distance" } else { "an immediate" };
-                Err(format!("`{mnemonic}` takes {what} from {low} to {high}, not {}", self.imm))
+        self.op.check(self.imm, target)?;
+        let registers = [self.rd, if self.op.has_rs1() { self.rs1 } else { Reg::ZERO }, self.rs2, self.rs3];
+        for (register, class) in registers.into_iter().zip(self.op.classes()) {
+            if register.class() != class {
+                return Err(format!(
+                    "`{}` takes {class} registers in place of `{register}`",
+                    self.op.mnemonic()
+                ));
+            } else if !register.is_float() && register.index() >= target.register_count() {
+                return Err(format!("`{}` has no register `{register}`", target.isa()));
             }
-            _ => Ok(()),
         }
+        Ok(())
     }
 
     /// The 32 bits of a real instruction or an alias.
@@ -142,12 +166,16 @@ pub fn decode(word: u32, target: Target) -> Option<Inst> {
         Xlen::X64 => &RV64,
     };
     let &(op, _) = patterns.iter().find(|(_, (bits, mask))| word & mask == *bits)?;
-    let register = |present: bool, at: u32| if present { Reg::x(word >> at) } else { Reg::ZERO };
+    let classes = op.classes();
+    let register = |present: bool, operand: usize, at: u32| {
+        if present { classes[operand].register(word >> at) } else { Reg::ZERO }
+    };
     let inst = Inst {
         op,
-        rd: register(op.has_rd(), 7),
-        rs1: register(op.has_rs1() || op.row().fields.contains(&Field::CsrBits), 15),
-        rs2: register(op.has_rs2(), 20),
+        rd: register(op.has_rd(), 0, 7),
+        rs1: register(op.has_rs1() || op.row().fields.contains(&Field::CsrBits), 1, 15),
+        rs2: register(op.has_rs2(), 2, 20),
+        rs3: register(op.has_rs3(), 3, 27),
         imm: op.immediate().map_or(0, |kind| kind.gather(word)),
     };
     inst.check(target).is_ok().then_some(inst)

@@ -2,8 +2,8 @@
 
 use smallvec::{SmallVec, smallvec};
 
-use super::{Action, Alu, FULL_SIZE, Form, Inst, Op, Reg, sign_extend};
-use sysi_base::{Extension, Target, Xlen};
+use super::{Action, Alu, FULL_SIZE, Form, Fpu, Inst, Op, Reg, sign_extend};
+use sysi_base::{Extension, Float, Target, Xlen};
 
 pub type Sequence = SmallVec<[Inst; 4]>;
 
@@ -71,6 +71,35 @@ fn load_64(rd: Reg, value: i64) -> Sequence {
     code
 }
 
+/// Through an integer register, and on RV32 for an `f64` through the stack as well.
+fn load_float(
+    rd: Reg,
+    format: Float,
+    bits: i64,
+    target: Target,
+    scratch: Option<Reg>,
+) -> Result<Sequence, NeedsScratch> {
+    let [convert, transfer] =
+        if format == Float::F32 { [Op::FcvtSW, Op::FmvWX] } else { [Op::FcvtDW, Op::FmvDX] };
+    if bits == 0 {
+        let op = if transfer.exists_on(target) { transfer } else { convert };
+        return Ok(smallvec![Inst::immediate(op, rd, Reg::ZERO, 0)]);
+    }
+    let scratch = scratch.ok_or(NeedsScratch)?;
+    if transfer.exists_on(target) {
+        let mut code = load_immediate(scratch, format.width().extend(bits), target);
+        code.push(Inst::immediate(transfer, rd, scratch, 0));
+        return Ok(code);
+    }
+    let mut code: Sequence = smallvec![Inst::immediate(Op::Addi, Reg::SP, Reg::SP, -16)];
+    for (half, offset) in [(bits, 0), (bits >> 32, 4)] {
+        code.extend(load_immediate(scratch, target.wrap(half), target));
+        code.push(Inst::sources(Op::Sw, Reg::SP, scratch, offset));
+    }
+    code.extend([Inst::immediate(Op::Fld, rd, Reg::SP, 0), Inst::immediate(Op::Addi, Reg::SP, Reg::SP, 16)]);
+    Ok(code)
+}
+
 impl Inst {
     /// The real instructions that this stands for. `scratch` may be overwritten. The two
     /// instructions of `la`, `call` and `tail` are given the distance in `imm`.
@@ -108,7 +137,9 @@ impl Inst {
                     if rd == rs1 { scratch.filter(|&reg| reg != rd).ok_or(NeedsScratch)? } else { rd };
                 load_immediate(bound, imm, target).into_iter().chain(choose(alu, rs1, bound)).collect()
             }
-            Action::ComputeWord(_)
+            Action::Float(Fpu::Literal(format)) => load_float(rd, format, imm, target, scratch)?,
+            Action::Float(_)
+            | Action::ComputeWord(_)
             | Action::ComputeUnsignedWord(_)
             | Action::Load(_)
             | Action::LoadUnsigned(_)

@@ -11,18 +11,19 @@ pub struct Inst<R = Reg> {
     pub rd: R,
     pub rs1: R,
     pub rs2: R,
+    pub rs3: R,
     pub imm: i64,
 }
 
 impl<R: Copy + From<Reg>> Inst<R> {
     pub fn bare(op: Op) -> Self {
         let zero = Reg::ZERO.into();
-        Inst { op, rd: zero, rs1: zero, rs2: zero, imm: 0 }
+        Inst { op, rd: zero, rs1: zero, rs2: zero, rs3: zero, imm: 0 }
     }
 
     /// `op rd, rs1, rs2`.
     pub fn registers(op: Op, rd: R, rs1: R, rs2: R) -> Self {
-        Inst { op, rd, rs1, rs2, imm: 0 }
+        Inst { rd, rs1, rs2, ..Inst::bare(op) }
     }
 
     /// `op rd, rs1, imm`, or `op rd, imm(rs1)`.
@@ -53,7 +54,7 @@ impl<R: Copy + From<Reg>> Inst<R> {
             Source::Rs2 => self.rs2,
             Source::Fixed(reg) => reg.into(),
         });
-        Inst { op, rd, rs1, rs2, imm: imm.unwrap_or(self.imm) }
+        Inst { op, rd, rs1, rs2, imm: imm.unwrap_or(self.imm), ..self }
     }
 }
 
@@ -86,12 +87,21 @@ impl Inst {
         if self.op.immediate() == Some(Imm::Ordering) {
             text += ["", ".rl", ".aq", ".aqrl"][self.imm as usize & 3];
         }
-        for (index, field) in self.op.row().fields.iter().enumerate() {
+        let fields = self.op.row().fields;
+        let written = fields.len() - usize::from(self.op.unwritten_rounding() == Some(self.imm));
+        for (index, field) in fields[..written].iter().enumerate() {
             text += if index == 0 { " " } else { ", " };
             let _ = match field {
-                Field::Rd => write!(text, "{}", self.rd),
-                Field::Rs1 => write!(text, "{}", self.rs1),
-                Field::Rs2 => write!(text, "{}", self.rs2),
+                Field::Rd | Field::Fd => write!(text, "{}", self.rd),
+                Field::Rs1 | Field::Fs1 => write!(text, "{}", self.rs1),
+                Field::Fs3 => write!(text, "{}", self.rs3),
+                Field::Imm(Imm::Rounding) => write!(text, "{}", super::rounding_name(self.imm)),
+                Field::Imm(Imm::Float(format)) => write!(
+                    text,
+                    "{}",
+                    format.literal(self.imm as u64).unwrap_or_else(|| format!("{:#x}", self.imm))
+                ),
+                Field::Rs2 | Field::Fs2 => write!(text, "{}", self.rs2),
                 Field::Imm(_) | Field::Label(_) | Field::Symbol => write!(text, "{immediate}"),
                 Field::Memory(_) => write!(text, "{immediate}({})", self.rs1),
                 Field::AtomicMemory => write!(text, "({})", self.rs1),

@@ -28,11 +28,24 @@ const EMBEDDED: Roles = Roles {
     system_call: Reg::T0,
 };
 
+const FLOAT_ARGUMENTS: RegSet = RegSet::floats(10, 17);
+const FLOAT_TEMPORARIES: RegSet = RegSet::floats(0, 7).union(RegSet::floats(28, 31));
+const FLOAT_SAVED: RegSet = RegSet::floats(8, 9).union(RegSet::floats(18, 27));
+
 impl Roles {
+    /// Where the ABI's floats are narrower than the registers, a call keeps at most a part of `fs0` to `fs11`, so they have no role.
     pub const fn of(target: Target) -> Roles {
-        match target.calls {
+        let integers = match target.calls {
             Calls::Standard => STANDARD,
             Calls::Embedded => EMBEDDED,
+        };
+        let Some(width) = target.floats() else { return integers };
+        let is_kept = matches!(target.usual_abi().floats(), Some(passed) if passed.bits() == width.bits());
+        Roles {
+            arguments: integers.arguments.union(FLOAT_ARGUMENTS),
+            temporaries: integers.temporaries.union(FLOAT_TEMPORARIES),
+            callee_saved: integers.callee_saved.union(if is_kept { FLOAT_SAVED } else { RegSet::EMPTY }),
+            ..integers
         }
     }
 
@@ -50,7 +63,8 @@ impl RegSet {
     /// Those that hold what they should without an allocator's help, on every target.
     pub const RESERVED: RegSet = RegSet::range(0, 4);
     /// Those that a call may overwrite, on any target that uses them.
-    pub const CALLER_SAVED: RegSet = STANDARD.scratch().with(Reg::RA);
+    pub const CALLER_SAVED: RegSet =
+        STANDARD.scratch().with(Reg::RA).union(FLOAT_ARGUMENTS).union(FLOAT_TEMPORARIES);
 }
 
 keywords! {
@@ -68,10 +82,15 @@ keywords! {
 impl Linkage {
     /// The registers, beside `sp`, that hold on return what they held on entry.
     pub fn preserved(self, target: Target) -> RegSet {
-        match self {
-            Linkage::Ordinary => Roles::of(target).callee_saved.with(Reg::RA),
-            Linkage::Handler => RegSet::range(5, target.register_count() as u8 - 1).with(Reg::RA),
+        let (saved, all) =
+            (Roles::of(target).callee_saved, RegSet::range(5, target.register_count() as u8 - 1));
+        match (self, target.floats(), target.usual_abi().floats()) {
+            (Linkage::Ordinary, _, None) => saved,
+            (Linkage::Ordinary, _, Some(_)) => saved | FLOAT_SAVED,
+            (Linkage::Handler, None, _) => all,
+            (Linkage::Handler, Some(_), _) => all | RegSet::FLOATS,
         }
+        .with(Reg::RA)
     }
 
     /// Of its first instruction. The low two bits of `mtvec` are not part of the address.

@@ -1,7 +1,7 @@
 //! The run-time's routines that stand in for instructions which a target lacks.
 
 use super::Op;
-use sysi_base::{BinOp, Extension, Name, Target};
+use sysi_base::{BinOp, Extension, FloatOp, Name, Target};
 
 /// What a routine does. Each follows the calling convention, and touches no memory but its own stack.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -10,14 +10,23 @@ pub enum Routine {
     Instruction(Op),
     /// `a1:a0 = a1:a0 op a3:a2`, where a word takes two registers.
     Division(BinOp),
+    /// Its operands and its result are integers of their widths, whatever the ABI. It uses no floating-point register.
+    Float(FloatOp),
 }
 
 impl Routine {
-    /// Those that code for `target` may call.
+    /// Those on integers that code for `target` may call.
     pub fn all(target: Target) -> impl Iterator<Item = Routine> {
         let divisions = [BinOp::Div, BinOp::Divu, BinOp::Rem, BinOp::Remu].map(Routine::Division);
         let instructions = Op::ALL.iter().filter_map(move |&op| Routine::in_place_of(op, target));
         instructions.chain(divisions.into_iter().filter(move |_| target.splits_words()))
+    }
+
+    /// A change of sign needs none.
+    pub fn for_float(op: FloatOp, target: Target) -> Option<Routine> {
+        use sysi_base::float::Operation::{Abs, Neg};
+        (!target.computes(op) && !op.keeps_bits() && ![Neg, Abs].contains(&op.operation))
+            .then_some(Routine::Float(op))
     }
 
     pub fn in_place_of(op: Op, target: Target) -> Option<Routine> {
@@ -30,13 +39,18 @@ impl Routine {
     }
 
     pub fn named(symbol: Name, target: Target) -> Option<Routine> {
-        symbol.as_str().starts_with("sysi_").then(|| Routine::all(target).find(|it| it.symbol() == symbol))?
+        let floats = FloatOp::all().filter_map(|op| Routine::for_float(op, target));
+        symbol
+            .as_str()
+            .starts_with("sysi_")
+            .then(|| Routine::all(target).chain(floats).find(|it| it.symbol() == symbol))?
     }
 
     pub fn symbol(self) -> Name {
         Name::new(&match self {
             Routine::Instruction(op) => format!("sysi_op_{}", op.mnemonic()),
             Routine::Division(op) => format!("sysi_{op}"),
+            Routine::Float(op) => format!("sysi_{op}").replace('.', "_"),
         })
     }
 }

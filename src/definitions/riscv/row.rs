@@ -2,13 +2,13 @@
 
 use std::ops::RangeInclusive;
 
-use super::{Alu, Condition, Op, Reg, RegSet};
-use sysi_base::{Extension, Target, Xlen};
+use super::{Alu, Class, Condition, Fpu, Op, Reg, RegSet};
+use sysi_base::{Extension, Float, Target, Xlen};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Row {
     pub mnemonic: &'static str,
-    /// The operands in the order they are written. `rd` is defined; `rs1` and `rs2` are used.
+    /// The operands in the order they are written. `rd` is defined; `rs1`, `rs2` and `rs3` are used.
     pub fields: &'static [Field],
     pub form: Form,
     /// `None` if every target has it.
@@ -21,6 +21,11 @@ pub enum Field {
     Rd,
     Rs1,
     Rs2,
+    /// These four are floating-point registers.
+    Fd,
+    Fs1,
+    Fs2,
+    Fs3,
     Imm(Imm),
     /// `imm(rs1)`.
     Memory(Imm),
@@ -50,6 +55,10 @@ pub enum Imm {
     WordShift,
     Unsigned12,
     Ordering,
+    /// A rounding mode, which need not be written.
+    Rounding,
+    /// The bits of a float.
+    Float(Float),
     /// Anything that fits a register.
     Any,
 }
@@ -65,13 +74,18 @@ impl Imm {
             (Imm::Shift | Imm::WordShift, _) => 0..=31,
             (Imm::Unsigned12, _) => 0..=0xFFF,
             (Imm::Ordering, _) => 0..=3,
-            (Imm::Any, Xlen::X64) => i64::MIN..=i64::MAX,
+            (Imm::Rounding, _) => 0..=7,
+            (Imm::Float(Float::F32), _) => 0..=u32::MAX.into(),
+            (Imm::Any, Xlen::X64) | (Imm::Float(Float::F64), _) => i64::MIN..=i64::MAX,
             (Imm::Any, Xlen::X32) => i32::MIN.into()..=u32::MAX.into(),
         }
     }
 
     pub fn fits(self, value: i64, target: Target) -> bool {
-        self.range(target).contains(&value) && (value % 2 == 0 || !matches!(self, Imm::B | Imm::J))
+        let is_reserved = self == Imm::Rounding && matches!(value, 5 | 6);
+        self.range(target).contains(&value)
+            && !is_reserved
+            && (value % 2 == 0 || !matches!(self, Imm::B | Imm::J))
     }
 }
 
@@ -107,6 +121,8 @@ pub enum Action {
     ComputeWord(Alu),
     /// The same as `Compute`, on the low 32 bits of `rs1`, zero-extended.
     ComputeUnsignedWord(Alu),
+    Float(Fpu),
+    /// Into a floating-point register, it boxes what it loads.
     Load(u8),
     LoadUnsigned(u8),
     Store(u8),
@@ -188,14 +204,14 @@ impl Op {
     }
 
     pub const fn has_rd(self) -> bool {
-        matches!(self.row().fields, [Field::Rd, ..])
+        matches!(self.row().fields, [Field::Rd | Field::Fd, ..])
     }
 
     pub fn has_rs1(self) -> bool {
         self.row()
             .fields
             .iter()
-            .any(|field| matches!(field, Field::Rs1 | Field::Memory(_) | Field::AtomicMemory))
+            .any(|field| matches!(field, Field::Rs1 | Field::Fs1 | Field::Memory(_) | Field::AtomicMemory))
     }
 
     /// Whether a small number stands where `rs1` would.
@@ -204,7 +220,53 @@ impl Op {
     }
 
     pub const fn has_rs2(self) -> bool {
-        matches!(self.row().fields, [Field::Rs2, ..] | [_, Field::Rs2, ..] | [_, _, Field::Rs2])
+        matches!(
+            self.row().fields,
+            [Field::Rs2 | Field::Fs2, ..] | [_, Field::Rs2, ..] | [_, _, Field::Rs2 | Field::Fs2, ..]
+        )
+    }
+
+    pub const fn has_rs3(self) -> bool {
+        matches!(self.row().fields, [_, _, _, Field::Fs3, ..])
+    }
+
+    /// The class of `rd`, `rs1`, `rs2` and `rs3`. One that the row lacks is the integer `zero`.
+    pub fn classes(self) -> [Class; 4] {
+        let class = |field| if self.row().fields.contains(&field) { Class::Float } else { Class::Integer };
+        [Field::Fd, Field::Fs1, Field::Fs2, Field::Fs3].map(class)
+    }
+
+    /// The widest float that it needs registers for.
+    pub fn float_width(self) -> Option<Float> {
+        [(Extension::F, Float::F32), (Extension::D, Float::F64)]
+            .into_iter()
+            .find(|it| Some(it.0) == self.row().extension)
+            .map(|it| it.1)
+    }
+
+    /// The load and the store of a float.
+    pub fn float_accesses(format: Float) -> [Op; 2] {
+        match format {
+            Float::F32 => [Op::Flw, Op::Fsw],
+            Float::F64 => [Op::Fld, Op::Fsd],
+        }
+    }
+
+    /// The load and the store of all of `reg`, and their size in bytes.
+    pub fn whole_accesses(reg: Reg, target: Target) -> ([Op; 2], u32) {
+        match target.floats().filter(|_| reg.is_float()) {
+            Some(format) => (Op::float_accesses(format), format.bytes()),
+            None => ([Op::load_register(target), Op::store_register(target)], target.register_bytes()),
+        }
+    }
+
+    /// The copy of all of a register of this class.
+    pub fn copy(class: Class, target: Target) -> Op {
+        match (class, target.floats()) {
+            (Class::Integer, _) => Op::Mv,
+            (Class::Float, Some(Float::F64)) => Op::FmvD,
+            (Class::Float, Some(Float::F32) | None) => Op::FmvS,
+        }
     }
 
     pub fn immediate(self) -> Option<Imm> {
@@ -213,7 +275,14 @@ impl Op {
             Field::Csr | Field::FenceSets => Some(Imm::Unsigned12),
             Field::AtomicMemory => Some(Imm::Ordering),
             Field::Symbol => Some(Imm::Any),
-            Field::Rd | Field::Rs1 | Field::Rs2 | Field::CsrBits => None,
+            Field::Rd
+            | Field::Rs1
+            | Field::Rs2
+            | Field::Fd
+            | Field::Fs1
+            | Field::Fs2
+            | Field::Fs3
+            | Field::CsrBits => None,
         })
     }
 
@@ -230,6 +299,7 @@ impl Op {
             Compute(_)
             | ComputeWord(_)
             | ComputeUnsignedWord(_)
+            | Action::Float(_)
             | Upper
             | UpperPc
             | Constant
@@ -263,7 +333,7 @@ impl Op {
         }
     }
 
-    /// Whether its only effect is to write `rd`.
+    /// Whether its only effect is to write `rd`, and perhaps to raise floating-point flags.
     pub fn is_pure(self) -> bool {
         use Action::*;
         matches!(
@@ -271,6 +341,7 @@ impl Op {
             Compute(_)
                 | ComputeWord(_)
                 | ComputeUnsignedWord(_)
+                | Action::Float(_)
                 | Upper
                 | Constant
                 | Address

@@ -5,8 +5,10 @@ use super::Action::*;
 use super::Amo::{Combine, Swap};
 use super::Form::{Alias, Encoded, Encoded64, EncodedEach, Sequence};
 use super::Source::{self, Rd, Rs1, Rs2};
-use super::{Alu, Condition, Field, Imm, Reg, Row};
-use sysi_base::Extension::{A, M, Zba, Zbb, Zbs, Zicond, Zmmul};
+use super::{Action, Alu, Condition, Field, Fpu, Imm, Reg, Row, Sign};
+use sysi_base::Extension::{A, D, F, M, Zba, Zbb, Zbs, Zicond, Zmmul};
+use sysi_base::Float::{F32, F64};
+use sysi_base::float::{Operation, Whole};
 
 const X0: Source = Source::Fixed(Reg::ZERO);
 const RA: Source = Source::Fixed(Reg::RA);
@@ -30,6 +32,28 @@ const CSR: &[Field] = &[Field::Rd, Field::Csr, Field::Rs1];
 const CSR_BITS: &[Field] = &[Field::Rd, Field::Csr, Field::CsrBits];
 const SET_CSR: &[Field] = &[Field::Csr, Field::Rs1];
 const SET_CSR_BITS: &[Field] = &[Field::Csr, Field::CsrBits];
+
+const ROUNDING: Field = Field::Imm(Imm::Rounding);
+const FF: &[Field] = &[Field::Fd, Field::Fs1];
+const FFF: &[Field] = &[Field::Fd, Field::Fs1, Field::Fs2];
+const RF: &[Field] = &[Field::Rd, Field::Fs1];
+const FR: &[Field] = &[Field::Fd, Field::Rs1];
+const RFF: &[Field] = &[Field::Rd, Field::Fs1, Field::Fs2];
+const FF_ROUND: &[Field] = &[Field::Fd, Field::Fs1, ROUNDING];
+const FFF_ROUND: &[Field] = &[Field::Fd, Field::Fs1, Field::Fs2, ROUNDING];
+const FUSED: &[Field] = &[Field::Fd, Field::Fs1, Field::Fs2, Field::Fs3, ROUNDING];
+const RF_ROUND: &[Field] = &[Field::Rd, Field::Fs1, ROUNDING];
+const FR_ROUND: &[Field] = &[Field::Fd, Field::Rs1, ROUNDING];
+const FLOAT_LOAD: &[Field] = &[Field::Fd, Field::Memory(Imm::I)];
+const FLOAT_STORE: &[Field] = &[Field::Fs2, Field::Memory(Imm::S)];
+
+const fn single(operation: Operation) -> Action {
+    Float(Fpu::Compute(operation.on(F32)))
+}
+
+const fn double(operation: Operation) -> Action {
+    Float(Fpu::Compute(operation.on(F64)))
+}
 
 /// Declares [`Op`] and its rows together, so that no instruction can lack one.
 macro_rules! table {
@@ -232,6 +256,99 @@ table! {
     AmomaxD    "amomax.d"   ATOMIC,      Encoded64(0xA000_302F, Atomic(Combine(Alu::Max), 8));
     AmominuD   "amominu.d"  ATOMIC,      Encoded64(0xC000_302F, Atomic(Combine(Alu::Minu), 8));
     AmomaxuD   "amomaxu.d"  ATOMIC,      Encoded64(0xE000_302F, Atomic(Combine(Alu::Maxu), 8));
+
+    [Some(F)]
+    Flw "flw" FLOAT_LOAD, Encoded(0x0000_2007, Load(4));
+    Fsw "fsw" FLOAT_STORE, Encoded(0x0000_2027, Store(4));
+    FaddS "fadd.s" FFF_ROUND, Encoded(0x0000_0053, single(Operation::Add));
+    FsubS "fsub.s" FFF_ROUND, Encoded(0x0800_0053, single(Operation::Sub));
+    FmulS "fmul.s" FFF_ROUND, Encoded(0x1000_0053, single(Operation::Mul));
+    FdivS "fdiv.s" FFF_ROUND, Encoded(0x1800_0053, single(Operation::Div));
+    FsqrtS "fsqrt.s" FF_ROUND, Encoded(0x5800_0053, single(Operation::Sqrt));
+    FmaddS "fmadd.s" FUSED, Encoded(0x0000_0043, single(Operation::Fma));
+    FmsubS "fmsub.s" FUSED, Encoded(0x0000_0047, Float(Fpu::Fused(F32, false, true)));
+    FnmsubS "fnmsub.s" FUSED, Encoded(0x0000_004B, Float(Fpu::Fused(F32, true, false)));
+    FnmaddS "fnmadd.s" FUSED, Encoded(0x0000_004F, Float(Fpu::Fused(F32, true, true)));
+    FsgnjS "fsgnj.s" FFF, Encoded(0x2000_0053, Float(Fpu::Inject(F32, Sign::Same)));
+    FsgnjnS "fsgnjn.s" FFF, Encoded(0x2000_1053, Float(Fpu::Inject(F32, Sign::Opposite)));
+    FsgnjxS "fsgnjx.s" FFF, Encoded(0x2000_2053, Float(Fpu::Inject(F32, Sign::Product)));
+    FminS "fmin.s" FFF, Encoded(0x2800_0053, single(Operation::Min));
+    FmaxS "fmax.s" FFF, Encoded(0x2800_1053, single(Operation::Max));
+    FleS "fle.s" RFF, Encoded(0xA000_0053, single(Operation::Le));
+    FltS "flt.s" RFF, Encoded(0xA000_1053, single(Operation::Lt));
+    FeqS "feq.s" RFF, Encoded(0xA000_2053, single(Operation::Eq));
+    FclassS "fclass.s" RF, Encoded(0xE000_1053, Float(Fpu::Classify(F32)));
+    FcvtWS "fcvt.w.s" RF_ROUND, Encoded(0xC000_0053, single(Operation::ToInt(Whole::I32)));
+    FcvtSW "fcvt.s.w" FR_ROUND, Encoded(0xD000_0053, single(Operation::FromInt(Whole::I32)));
+    FcvtWuS "fcvt.wu.s" RF_ROUND, Encoded(0xC010_0053, single(Operation::ToInt(Whole::U32)));
+    FcvtSWu "fcvt.s.wu" FR_ROUND, Encoded(0xD010_0053, single(Operation::FromInt(Whole::U32)));
+    FcvtLS "fcvt.l.s" RF_ROUND, Encoded64(0xC020_0053, single(Operation::ToInt(Whole::I64)));
+    FcvtSL "fcvt.s.l" FR_ROUND, Encoded64(0xD020_0053, single(Operation::FromInt(Whole::I64)));
+    FcvtLuS "fcvt.lu.s" RF_ROUND, Encoded64(0xC030_0053, single(Operation::ToInt(Whole::U64)));
+    FcvtSLu "fcvt.s.lu" FR_ROUND, Encoded64(0xD030_0053, single(Operation::FromInt(Whole::U64)));
+    FmvXW "fmv.x.w" RF, Encoded(0xE000_0053, single(Operation::ToBits));
+    FmvWX "fmv.w.x" FR, Encoded(0xF000_0053, single(Operation::FromBits));
+    FmvS "fmv.s" FF, Alias(Op::FsgnjS, [Rd, Rs1, Rs1], None);
+    FnegS "fneg.s" FF, Alias(Op::FsgnjnS, [Rd, Rs1, Rs1], None);
+    FabsS "fabs.s" FF, Alias(Op::FsgnjxS, [Rd, Rs1, Rs1], None);
+    FgtS "fgt.s" RFF, Alias(Op::FltS, [Rd, Rs2, Rs1], None);
+    FgeS "fge.s" RFF, Alias(Op::FleS, [Rd, Rs2, Rs1], None);
+    LiS "li.s" &[Field::Fd, Field::Imm(Imm::Float(F32))], Sequence(Float(Fpu::Literal(F32)));
+    FmvXS "fmv.x.s" RF, Alias(Op::FmvXW, [Rd, Rs1, X0], None);
+    FmvSX "fmv.s.x" FR, Alias(Op::FmvWX, [Rd, Rs1, X0], None);
+    Frflags "frflags" &[Field::Rd], Alias(Op::Csrrs, [Rd, X0, X0], Some(1));
+    Fsflags "fsflags" &[Field::Rs1], Alias(Op::Csrrw, [X0, Rs1, X0], Some(1));
+    FsflagsSwap "fsflags" RR, Alias(Op::Csrrw, [Rd, Rs1, X0], Some(1));
+    Fsflagsi "fsflagsi" &[Field::CsrBits], Alias(Op::Csrrwi, [X0, Rs1, X0], Some(1));
+    FsflagsiSwap "fsflagsi" &[Field::Rd, Field::CsrBits], Alias(Op::Csrrwi, [Rd, Rs1, X0], Some(1));
+    Frrm "frrm" &[Field::Rd], Alias(Op::Csrrs, [Rd, X0, X0], Some(2));
+    Fsrm "fsrm" &[Field::Rs1], Alias(Op::Csrrw, [X0, Rs1, X0], Some(2));
+    FsrmSwap "fsrm" RR, Alias(Op::Csrrw, [Rd, Rs1, X0], Some(2));
+    Fsrmi "fsrmi" &[Field::CsrBits], Alias(Op::Csrrwi, [X0, Rs1, X0], Some(2));
+    FsrmiSwap "fsrmi" &[Field::Rd, Field::CsrBits], Alias(Op::Csrrwi, [Rd, Rs1, X0], Some(2));
+    Frcsr "frcsr" &[Field::Rd], Alias(Op::Csrrs, [Rd, X0, X0], Some(3));
+    Fscsr "fscsr" &[Field::Rs1], Alias(Op::Csrrw, [X0, Rs1, X0], Some(3));
+    FscsrSwap "fscsr" RR, Alias(Op::Csrrw, [Rd, Rs1, X0], Some(3));
+
+    [Some(D)]
+    Fld "fld" FLOAT_LOAD, Encoded(0x0000_3007, Load(8));
+    Fsd "fsd" FLOAT_STORE, Encoded(0x0000_3027, Store(8));
+    FaddD "fadd.d" FFF_ROUND, Encoded(0x0200_0053, double(Operation::Add));
+    FsubD "fsub.d" FFF_ROUND, Encoded(0x0A00_0053, double(Operation::Sub));
+    FmulD "fmul.d" FFF_ROUND, Encoded(0x1200_0053, double(Operation::Mul));
+    FdivD "fdiv.d" FFF_ROUND, Encoded(0x1A00_0053, double(Operation::Div));
+    FsqrtD "fsqrt.d" FF_ROUND, Encoded(0x5A00_0053, double(Operation::Sqrt));
+    FmaddD "fmadd.d" FUSED, Encoded(0x0200_0043, double(Operation::Fma));
+    FmsubD "fmsub.d" FUSED, Encoded(0x0200_0047, Float(Fpu::Fused(F64, false, true)));
+    FnmsubD "fnmsub.d" FUSED, Encoded(0x0200_004B, Float(Fpu::Fused(F64, true, false)));
+    FnmaddD "fnmadd.d" FUSED, Encoded(0x0200_004F, Float(Fpu::Fused(F64, true, true)));
+    FsgnjD "fsgnj.d" FFF, Encoded(0x2200_0053, Float(Fpu::Inject(F64, Sign::Same)));
+    FsgnjnD "fsgnjn.d" FFF, Encoded(0x2200_1053, Float(Fpu::Inject(F64, Sign::Opposite)));
+    FsgnjxD "fsgnjx.d" FFF, Encoded(0x2200_2053, Float(Fpu::Inject(F64, Sign::Product)));
+    FminD "fmin.d" FFF, Encoded(0x2A00_0053, double(Operation::Min));
+    FmaxD "fmax.d" FFF, Encoded(0x2A00_1053, double(Operation::Max));
+    FleD "fle.d" RFF, Encoded(0xA200_0053, double(Operation::Le));
+    FltD "flt.d" RFF, Encoded(0xA200_1053, double(Operation::Lt));
+    FeqD "feq.d" RFF, Encoded(0xA200_2053, double(Operation::Eq));
+    FclassD "fclass.d" RF, Encoded(0xE200_1053, Float(Fpu::Classify(F64)));
+    FcvtWD "fcvt.w.d" RF_ROUND, Encoded(0xC200_0053, double(Operation::ToInt(Whole::I32)));
+    FcvtDW "fcvt.d.w" FR_ROUND, Encoded(0xD200_0053, double(Operation::FromInt(Whole::I32)));
+    FcvtWuD "fcvt.wu.d" RF_ROUND, Encoded(0xC210_0053, double(Operation::ToInt(Whole::U32)));
+    FcvtDWu "fcvt.d.wu" FR_ROUND, Encoded(0xD210_0053, double(Operation::FromInt(Whole::U32)));
+    FcvtLD "fcvt.l.d" RF_ROUND, Encoded64(0xC220_0053, double(Operation::ToInt(Whole::I64)));
+    FcvtDL "fcvt.d.l" FR_ROUND, Encoded64(0xD220_0053, double(Operation::FromInt(Whole::I64)));
+    FcvtLuD "fcvt.lu.d" RF_ROUND, Encoded64(0xC230_0053, double(Operation::ToInt(Whole::U64)));
+    FcvtDLu "fcvt.d.lu" FR_ROUND, Encoded64(0xD230_0053, double(Operation::FromInt(Whole::U64)));
+    FmvXD "fmv.x.d" RF, Encoded64(0xE200_0053, double(Operation::ToBits));
+    FmvDX "fmv.d.x" FR, Encoded64(0xF200_0053, double(Operation::FromBits));
+    FcvtSD "fcvt.s.d" FF_ROUND, Encoded(0x4010_0053, single(Operation::Resize));
+    FcvtDS "fcvt.d.s" FF_ROUND, Encoded(0x4200_0053, double(Operation::Resize));
+    FmvD "fmv.d" FF, Alias(Op::FsgnjD, [Rd, Rs1, Rs1], None);
+    FnegD "fneg.d" FF, Alias(Op::FsgnjnD, [Rd, Rs1, Rs1], None);
+    FabsD "fabs.d" FF, Alias(Op::FsgnjxD, [Rd, Rs1, Rs1], None);
+    FgtD "fgt.d" RFF, Alias(Op::FltD, [Rd, Rs2, Rs1], None);
+    FgeD "fge.d" RFF, Alias(Op::FleD, [Rd, Rs2, Rs1], None);
+    LiD "li.d" &[Field::Fd, Field::Imm(Imm::Float(F64))], Sequence(Float(Fpu::Literal(F64)));
 
     [Some(Zba)]
     Sh1add     "sh1add"     RRR,         Encoded(0x2000_2033, Compute(Alu::ShiftAdd(1)));

@@ -56,7 +56,13 @@ impl Boundary<'_> {
             (passing, words) => {
                 lines.push(format!("{} words = {call};", result_type(words.len())));
                 let words = if words.len() == 1 { &["words"][..] } else { &["words.first", "words.second"] };
-                lines.extend(from_words(&result, "result", signature.result, passing, words));
+                lines.extend(from_words(
+                    &result,
+                    "result",
+                    signature.result,
+                    (passing, &convention.results),
+                    words,
+                ));
             }
         }
         lines.extend(signature.result.has_value().then(|| "return result;".into()));
@@ -78,7 +84,13 @@ impl Boundary<'_> {
             } else {
                 (types.of_param(param.mode, param.ty), param.ty)
             };
-            lines.extend(from_words(&c_type, name, ty, *passing, &texts[range.clone()]));
+            lines.extend(from_words(
+                &c_type,
+                name,
+                ty,
+                (*passing, &convention.arguments[range.clone()]),
+                &texts[range.clone()],
+            ));
         }
         let result = if is_register { "uintptr_t".into() } else { types.of(signature.result) };
         let kept =
@@ -116,10 +128,20 @@ fn definition(declarator: &str, lines: &[String]) -> String {
     format!("{declarator} {{\n    {}\n}}\n", lines.join("\n    "))
 }
 
+/// The word whose bytes start at its offset in a C variable. A float of 32 bits is sign-extended.
+fn field(name: &str, word: &Word, bits: u32) -> String {
+    let bytes = format!("sysi_field(&{name}, sizeof {name}, {}, {})", word.offset, bits / 8);
+    if bits == 32 && word.width.is_signed() { format!("sysi_sext({bytes}, 32)") } else { bytes }
+}
+
 /// The words of a C variable.
 fn to_words(name: &str, ty: Type, passing: Passing, words: &[Word]) -> Vec<String> {
     match passing {
         Passing::Nothing => Vec::new(),
+        Passing::Scalar if ty.float().is_some() => vec![field(name, &words[0], ty.bits().unwrap_or(64))],
+        Passing::Packed if words.iter().any(|word| word.float().is_some()) => {
+            words.iter().map(|word| field(name, word, word.width.bits())).collect()
+        }
         Passing::Scalar if ty.is_address() => vec![format!("SYSI_ADDRESS({name})")],
         Passing::Scalar if words[0].width == Width::I32 => vec![format!("sysi_sext((sysi_word){name}, 32)")],
         Passing::Scalar => vec![format!("(sysi_word){name}")],
@@ -134,10 +156,25 @@ fn to_words(name: &str, ty: Type, passing: Passing, words: &[Word]) -> Vec<Strin
 }
 
 /// Declares a C variable, and gives it the value of these words.
-fn from_words(c_type: &str, name: &str, ty: Type, passing: Passing, words: &[&str]) -> Vec<String> {
+fn from_words(
+    c_type: &str,
+    name: &str,
+    ty: Type,
+    (passing, shapes): (Passing, &[Word]),
+    words: &[&str],
+) -> Vec<String> {
     let (declared, first, second) =
         (format!("{c_type} {name}").replace("* ", "*"), words[0], words.get(1).unwrap_or(&"0"));
     match passing {
+        // A later field overwrites what an earlier word has beyond its own.
+        Passing::Scalar | Passing::Packed
+            if ty.float().is_some() || shapes.iter().any(|it| it.float().is_some()) =>
+        {
+            let set = |(shape, word): (&Word, &&str)| {
+                format!("sysi_set_field(&{name}, sizeof {name}, {}, {word});", shape.offset)
+            };
+            [format!("{declared};")].into_iter().chain(shapes.iter().zip(words).map(set)).collect()
+        }
         Passing::Scalar if ty.scalar().is_some_and(|scalar| scalar.is_signed()) => {
             vec![format!("{declared} = ({c_type})sysi_signed({first});")]
         }

@@ -163,6 +163,10 @@ impl<'f> Expressions<'f> {
             Op::Const(Const { value }) => format!("{value:#X}u"),
             Op::Binary(node) => self.binary(node),
             Op::Sext(node) => format!("sysi_sext({}, {})", self.value(node.operand), node.width.bits()),
+            Op::Float(node) => {
+                let operands: Vec<_> = node.operands.iter().map(|&operand| self.value(operand)).collect();
+                format!("sysi_{}({})", node.op.to_string().replace('.', "_"), operands.join(", "))
+            }
             Op::SlotAddress(slot) => format!("SYSI_ADDRESS({})", self.slots[&slot.name]),
             Op::DataAddress(data) => {
                 format!("SYSI_ADDRESS({})", data_name(data.name, self.visible.contains(&data.name)))

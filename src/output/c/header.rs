@@ -215,6 +215,7 @@ fn constant(types: &mut Types, name: &str, ty: Type, datum: Datum, value: &str) 
             types.member(ty, name)
         ),
         Type::Scalar(_)
+        | Type::Float(_)
         | Type::Bool
         | Type::Unit
         | Type::Never
@@ -228,6 +229,20 @@ fn constant(types: &mut Types, name: &str, ty: Type, datum: Datum, value: &str) 
     }
 }
 
+/// C has no literal for an infinity or a NaN, so those take GCC's and Clang's built-ins.
+fn float(format: sysi_ir::Float, bits: u64) -> String {
+    let (suffix, magnitude) = (["f", ""][format as usize], bits & !format.sign());
+    let text = match format.literal(magnitude) {
+        Some(literal) => literal + suffix,
+        None if magnitude == format.infinity() => format!("__builtin_inf{suffix}()"),
+        None => {
+            let kind = if format.is_signalling(bits) { "nans" } else { "nan" };
+            format!("__builtin_{kind}{suffix}(\"{:#x}\")", magnitude & !format.canonical_nan())
+        }
+    };
+    if bits == magnitude { text } else { format!("(-{text})") }
+}
+
 /// `is_plain` for an array that is no struct's `items`.
 fn initialiser(layouts: &Layouts, ty: Type, value: Datum, is_plain: bool) -> String {
     let parts: Vec<_> = match (ty, value) {
@@ -237,6 +252,9 @@ fn initialiser(layouts: &Layouts, ty: Type, value: Datum, is_plain: bool) -> Str
         (Type::Bool, _) => return matches!(value, Datum::Number(number) if number.value != 0).to_string(),
         (Type::Device(_), Datum::Number(address)) => {
             return format!("((volatile void *){:#X}u)", address.value);
+        }
+        (Type::Float(format), _) => {
+            return float(format, if let Datum::Number(number) = value { number.value as u64 } else { 0 });
         }
         (Type::Scalar(scalar), _) => {
             let number = if let Datum::Number(number) = value { number.value } else { 0 };

@@ -29,10 +29,11 @@ use self::names::{INCLUDES, SYMBOLS, comment, data_name, string_literal};
 use self::types::Types;
 use sysi_ir::abi::hardware::{Instruction, handler_cause};
 use sysi_ir::abi::{Interfaces, Layouts};
-use sysi_ir::graph::sysi::{Data, Module};
+use sysi_ir::graph::sysi::{Data, Instr, Let, Module, Op};
 use sysi_ir::{Name, Type};
 
 const PRELUDE: &str = include_str!("prelude.c");
+const FLOATS: &str = include_str!("floats.c");
 const HOSTED: &str = include_str!("../../../programs/std/hosted.c");
 /// C promises no longer string literal.
 const LONGEST_LITERAL: usize = 4_000;
@@ -92,7 +93,13 @@ pub fn print(module: &Module, roots: Option<&FxHashSet<Name>>) -> String {
     let (bytes, target) = (module.target.register_bytes(), module.target);
     let pointers =
         format!("_Static_assert(sizeof(void *) <= {bytes}, \"pointers do not fit the layout of {target}\");");
-    format!("{title}\n{INCLUDES}\n{pointers}\n\n{SYMBOLS}\n{PRELUDE}\n{}{code}{runtime}", types.definitions())
+    let computes = |instr: &Instr| matches!(instr, Instr::Let(Let { op: Op::Float(_), .. }));
+    let floats =
+        if module.functions.iter().flat_map(|it| it.each_instr()).any(computes) { FLOATS } else { "" };
+    format!(
+        "{title}\n{INCLUDES}\n{pointers}\n\n{SYMBOLS}\n{PRELUDE}\n{floats}{}{code}{runtime}",
+        types.definitions()
+    )
 }
 
 fn main(result: Type, first: &str) -> String {

@@ -69,3 +69,13 @@ SYSI_HELPER void sysi_unpack(void *object, size_t size, sysi_word first, sysi_wo
     sysi_pair words = {first, second};
     sysi_copy(SYSI_ADDRESS(object), SYSI_ADDRESS(&words), size);
 }
+
+/* A float, or a field of a struct that has one, is a word of its own. */
+SYSI_HELPER sysi_word sysi_field(const void *object, size_t size, size_t offset, size_t most) {
+    sysi_word word = 0;
+    sysi_copy(SYSI_ADDRESS(&word), SYSI_ADDRESS(object) + offset, size - offset < most ? size - offset : most);
+    return word;
+}
+SYSI_HELPER void sysi_set_field(void *object, size_t size, size_t offset, sysi_word word) {
+    sysi_copy(SYSI_ADDRESS(object) + offset, SYSI_ADDRESS(&word), size - offset < 8 ? size - offset : 8);
+}

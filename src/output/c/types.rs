@@ -47,6 +47,7 @@ impl<'l> Types<'l> {
             // C does not tell a word from an unsigned integer.
             Type::Scalar(scalar) if !scalar.is_signed() => format!("u{}", scalar.bits()),
             Type::Scalar(_)
+            | Type::Float(_)
             | Type::Bool
             | Type::Unit
             | Type::Never
@@ -72,6 +73,7 @@ impl<'l> Types<'l> {
         }
         match ty {
             Type::Scalar(it) => return scalar(it),
+            Type::Float(format) => return ["float", "double"][format as usize].into(),
             Type::Bool => return "bool".into(),
             Type::Address => return "void *".into(),
             Type::Device(_) => {
@@ -97,6 +99,7 @@ impl<'l> Types<'l> {
             }
             Type::Array(..) => vec![(types.member(ty, "items"), "items".into(), 0)],
             Type::Scalar(_)
+            | Type::Float(_)
             | Type::Bool
             | Type::Unit
             | Type::Never
@@ -130,6 +133,7 @@ impl<'l> Types<'l> {
         match ty {
             Type::Array(element, length) => format!("{} {name}[{length}]", self.of(*element)),
             Type::Scalar(_)
+            | Type::Float(_)
             | Type::Bool
             | Type::Unit
             | Type::Never

@@ -128,6 +128,7 @@ impl Interpreter<'_, '_, '_> {
                 &node.range,
             ),
             Op::Sext(node) => Ok(node.width.extend(get(node.operand))),
+            Op::Float(node) => Ok(node.op.on_words(node.operands.iter().copied().map(get))),
             Op::SlotAddress(node) => Ok(frame.slots[&node.name]),
             Op::DataAddress(node) => Ok(self.data[&node.name]),
             Op::Load(node) => {

@@ -7,10 +7,11 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::{Halt, World};
+use sysi_ir::float::Rounding;
 use sysi_ir::machine::any::*;
 use sysi_ir::machine::{Area, Operand};
 use sysi_ir::{Name, Span, Target, Width};
-use sysi_riscv::{Action, Inst, Op, Reg, sign_extend};
+use sysi_riscv::{Action, Inst, Op, Reg, boxed, sign_extend};
 
 const RUBBISH: i64 = 0x5EED_BAD1;
 /// For functions that have laid out their frames.
@@ -25,7 +26,7 @@ struct Interpreter<'m, 'w, 'io> {
     target: Target,
     functions: FxHashMap<Name, Callee<'m>>,
     symbols: FxHashMap<Name, i64>,
-    /// On RV32 they are sign-extended.
+    /// On RV32 the integer ones are sign-extended.
     registers: [i64; Reg::COUNT],
     /// `mstatus`, which `atomic` reads and writes on a board.
     status: i64,
@@ -77,6 +78,11 @@ pub fn run(module: &Module, world: &mut World) -> Result<i64, Halt> {
     Ok(interpreter.call(Span::NONE, main, Words::new(), 0)?.first().copied().unwrap_or(0))
 }
 
+/// A call leaves its floats where they are, in their own registers.
+fn passed<R: Operand>(registers: &[R]) -> impl Iterator<Item = R> {
+    registers.iter().copied().filter(|register| !register.var().fixed().is_some_and(Reg::is_float))
+}
+
 impl Interpreter<'_, '_, '_> {
     fn bits(&self) -> u32 {
         8 * self.target.register_bytes()
@@ -88,11 +94,10 @@ impl Interpreter<'_, '_, '_> {
     }
 
     fn all(&self, frame: &Activation, registers: &[impl Operand]) -> Words {
-        registers.iter().map(|&register| self.get(frame, register)).collect()
+        passed(registers).map(|register| self.get(frame, register)).collect()
     }
 
     fn set(&mut self, frame: &mut Activation, register: impl Operand, word: i64) {
-        let word = sign_extend(word as u64, self.bits());
         match register.var().fixed() {
             Some(Reg::ZERO) => {}
             Some(reg) => self.registers[reg.index()] = word,
@@ -101,13 +106,14 @@ impl Interpreter<'_, '_, '_> {
     }
 
     fn assign(&mut self, frame: &mut Activation, registers: &[impl Operand], words: &[i64]) {
-        registers.iter().zip(words).for_each(|(&register, &word)| self.set(frame, register, word));
+        passed(registers).zip(words).for_each(|(register, &word)| self.set(frame, register, word));
     }
 
     /// Gives the words that the function returns. `incoming` is the address of its stack arguments.
     fn call(&mut self, span: Span, name: Name, args: Words, incoming: i64) -> Result<Words, Halt> {
         let Some(&Callee { function, var_count, outgoing_bytes }) = self.functions.get(&name) else {
-            return externs::call(self.world, self.target, span, name, &args);
+            let words = externs::call(self.world, self.target, span, name, &args)?;
+            return Ok(words.into_iter().map(|word| self.target.wrap(word)).collect());
         };
         let (height, before) = (self.world.memory.stack_height(), self.registers);
         let mut areas = FxHashMap::from_iter([(Area::Incoming, incoming)]);
@@ -138,7 +144,9 @@ impl Interpreter<'_, '_, '_> {
         self.world.memory.pop_to(height);
         let is_framed = matches!(function.code().next(), Some(Instr::Frame(_)));
         for reg in sysi_riscv::Roles::of(self.target).callee_saved.with(Reg::SP).iter() {
-            if is_framed && self.registers[reg.index()] != before[reg.index()] {
+            // Without D, a floating-point register has no upper half.
+            let spare = 64 - self.target.floats().filter(|_| reg.is_float()).map_or(64, sysi_ir::Float::bits);
+            if is_framed && (self.registers[reg.index()] ^ before[reg.index()]) << spare != 0 {
                 return Err(Halt::trap(function.span, format!("`{name}` does not restore `{reg}`")));
             }
             self.registers[reg.index()] = before[reg.index()];
@@ -195,14 +203,22 @@ impl Interpreter<'_, '_, '_> {
     fn instr(&mut self, frame: &mut Activation, instr: &Instr) -> Result<bool, Halt> {
         let span = instr.span();
         match instr {
+            Instr::Basic(node) if node.op == Op::Mv => self.set(frame, node.rd, self.get(frame, node.rs1)),
             Instr::Basic(node) => {
-                let Inst { op, rd, rs1, rs2, imm } = node.inst().unaliased();
+                let Inst { op, rd, rs1, rs2, rs3, imm } = node.inst().unaliased();
                 let first = if op.has_bits() { rs1.var().0.into() } else { self.get(frame, rs1) };
                 let second = self.get(frame, rs2);
                 if let Action::Branch(condition) = op.action() {
                     return Ok(condition.holds(first as u64, second as u64));
                 }
-                let word = self.execute(span, op, first, second, imm)?;
+                let word = match op.fpu() {
+                    Some(fpu) => {
+                        let mode = op.unwritten_rounding().and(Rounding::ALL.get(imm as usize));
+                        let sources = [first, second, self.get(frame, rs3)].map(|word| word as u64);
+                        fpu.apply(sources, imm, mode.copied().unwrap_or(Rounding::NearestEven)).0 as i64
+                    }
+                    None => self.execute(span, op, first, second, imm)?,
+                };
                 self.set(frame, rd, word);
             }
             Instr::Local(node) => {
@@ -249,7 +265,12 @@ impl Interpreter<'_, '_, '_> {
         results: &[R],
     ) -> Result<(), Halt> {
         let words = self.call(span, callee, self.all(frame, args), frame.areas[&Area::Outgoing])?;
-        Op::Call.clobbers().iter().for_each(|reg| self.registers[reg.index()] = RUBBISH);
+        let is_result = |reg: &Reg| results.iter().any(|result| result.var() == (*reg).into());
+        Op::Call
+            .clobbers()
+            .iter()
+            .filter(|reg| !is_result(reg))
+            .for_each(|reg| self.registers[reg.index()] = RUBBISH);
         self.assign(frame, results, &words);
         Ok(())
     }
@@ -263,6 +284,9 @@ impl Interpreter<'_, '_, '_> {
             Action::Compute(alu) => alu.apply(first as u64, operand, bits) as i64,
             Action::ComputeWord(alu) => alu.apply(first as u64, operand, 32) as i64,
             Action::ComputeUnsignedWord(alu) => alu.apply((first as u32).into(), operand, bits) as i64,
+            Action::Load(_) if op == Op::Flw => {
+                boxed(sysi_ir::Float::F32, memory.load(address, Width::U32).ok_or_else(bad)? as u64) as i64
+            }
             Action::Load(bytes) => memory.load(address, Width::of(bytes.into(), true)).ok_or_else(bad)?,
             Action::LoadUnsigned(bytes) => {
                 memory.load(address, Width::of(bytes.into(), false)).ok_or_else(bad)?
@@ -271,7 +295,7 @@ impl Interpreter<'_, '_, '_> {
                 memory.store(address, Width::of(bytes.into(), true), second).map(|()| 0).ok_or_else(bad)?
             }
             Action::Upper => sign_extend((imm << 12) as u64, 32),
-            Action::Constant => imm,
+            Action::Constant => self.target.wrap(imm),
             Action::Extend(bytes) => Width::of(bytes.into(), true).extend(first),
             Action::ExtendUnsigned(bytes) => Width::of(bytes.into(), false).extend(first),
             action @ (Action::CsrWrite | Action::CsrSet | Action::CsrClear)

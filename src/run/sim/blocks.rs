@@ -14,7 +14,7 @@ use sysi_riscv::{Action, Inst, Op, Reg, sign_extend};
 const MAX_BLOCK: usize = 64;
 const UNLINKED: u32 = u32::MAX;
 /// The register that takes what is written to `zero`.
-const SINK: u8 = 32;
+const SINK: u8 = Reg::COUNT as u8;
 const RECENT: usize = 1024;
 
 #[derive(Clone, Copy)]
@@ -219,7 +219,7 @@ impl Machine<'_> {
 }
 
 impl Blocks {
-    fn push(&mut self, Inst { op, rd, rs1, rs2, imm }: Inst, address: u64) {
+    fn push(&mut self, Inst { op, rd, rs1, rs2, imm, .. }: Inst, address: u64) {
         let rd = if rd == Reg::ZERO { SINK } else { rd.index() as u8 };
         self.code.push(Decoded {
             op,

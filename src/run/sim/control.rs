@@ -25,8 +25,8 @@ fn letters(target: Target) -> u64 {
         Base::Rv32e => b'e',
     };
     let extensions = target.extensions.iter().filter_map(|extension| match extension {
-        M | A | C => extension.as_str().bytes().next(),
-        F | D | Zicond | Zmmul | Zba | Zbb | Zbs => None,
+        M | A | F | D | C => extension.as_str().bytes().next(),
+        Zicond | Zmmul | Zba | Zbb | Zbs => None,
     });
     extensions.chain([base, b'u']).map(|letter| 1 << (letter - b'a')).sum()
 }
@@ -41,6 +41,8 @@ pub struct Control {
     pub cause: u64,
     pub value: u64,
     pub pmp: Pmp,
+    /// `fcsr`.
+    pub float_status: u64,
     /// How many have been taken.
     pub exceptions: u64,
     pub interrupts: u64,
@@ -54,7 +56,16 @@ pub struct Control {
 impl Control {
     pub fn new(platform: Platform) -> Control {
         let is_user = platform == Platform::Linux;
-        Control { is_user, user_counters: if is_user { 7 } else { 0 }, ..Control::default() }
+        let (user_counters, status) = if is_user { (7, MSTATUS_FS) } else { (0, 0) };
+        Control { is_user, user_counters, status, ..Control::default() }
+    }
+
+    pub fn has_floats(&self) -> bool {
+        self.status & MSTATUS_FS != 0
+    }
+
+    pub fn set_float_status(&mut self, value: u64) {
+        (self.float_status, self.status) = (value & 0xFF, self.status | MSTATUS_FS);
     }
 
     pub fn accesses_as_user(&self) -> bool {
@@ -87,11 +98,16 @@ impl Machine<'_> {
     pub(super) fn read_control(&self, number: u16) -> Option<u64> {
         let (control, is_rv32) = (&self.control, self.bits() == 32);
         let index = usize::from(number & 31);
+        if let FFLAGS..=FCSR = number {
+            let fields = [control.float_status & 31, control.float_status >> 5, control.float_status];
+            return control.has_floats().then_some(fields[usize::from(number - FFLAGS)]);
+        }
+        let is_dirty = u64::from(control.status & MSTATUS_FS == MSTATUS_FS);
         if control.is_user && (number & 0x300 != 0 || control.user_counters >> index & 1 == 0) {
             return None;
         }
         Some(match number {
-            MSTATUS => control.status | if is_rv32 { 0 } else { 2 << 32 },
+            MSTATUS => control.status | is_dirty << (self.bits() - 1) | if is_rv32 { 0 } else { 2 << 32 },
             MISA => letters(self.target) | if is_rv32 { 1 << 30 } else { 2 << 62 },
             sysi_riscv::csr::MIE => control.enabled,
             MIP => self.raised_interrupts(),
@@ -131,13 +147,16 @@ impl Machine<'_> {
             0xC00.. => return None,
             MSTATUS => {
                 let mode = if value & MPP == MPP { MPP } else { 0 };
-                control.status = value & (MIE | MPIE | MPRV | TW) | mode;
+                control.status = value & (MIE | MPIE | MPRV | TW | MSTATUS_FS) | mode;
             }
             sysi_riscv::csr::MIE => {
                 // No device raises the platform's own interrupts, from 16 up, but `--chaos` does.
                 let own = !u64::MAX.unbounded_shl(self.board.file.interrupts) & !0xFFFF;
                 control.enabled = value & (SOFTWARE | TIMER | EXTERNAL | own);
             }
+            FFLAGS => control.set_float_status(control.float_status & !31 | value & 31),
+            FRM => control.set_float_status(control.float_status & 31 | value << 5),
+            FCSR => control.set_float_status(value),
             MTVEC => control.vector = value & !2,
             MCOUNTEREN => control.user_counters = value & 7,
             MSCRATCH => control.scratch = value,

@@ -1,4 +1,4 @@
-//! A deterministic simulator of RV32 and RV64 IMAC with Zba, Zbb, Zbs and Zicond: a Linux process, or a whole board.
+//! A deterministic simulator of RV32 and RV64 IMAFDC with Zba, Zbb, Zbs and Zicond: a Linux process, or a whole board.
 //!
 //! `step` runs any one instruction. `blocks` runs the common ones quickly, from decoded blocks,
 //! and hands the rest back to `step`.
@@ -252,7 +252,10 @@ impl Machine<'_> {
     }
 
     fn set(&mut self, reg: Reg, value: u64) {
-        if reg != Reg::ZERO {
+        if reg.is_float() {
+            self.registers[reg.index()] = value;
+            self.control.status |= sysi_riscv::csr::MSTATUS_FS;
+        } else if reg != Reg::ZERO {
             self.registers[reg.index()] = sysi_riscv::sign_extend(value, self.bits()) as u64;
         }
     }

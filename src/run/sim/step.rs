@@ -3,8 +3,11 @@
 use super::control::TW;
 use super::trap::{Cause, Trap};
 use super::{Machine, Stop};
-use sysi_base::Platform;
-use sysi_riscv::{Action, Amo, FULL_SIZE, Field, Inst, Op, Reg, decode_first, length_of, sign_extend};
+use sysi_base::float::Rounding;
+use sysi_base::{Float, Platform};
+use sysi_riscv::{
+    Action, Amo, DYNAMIC, FULL_SIZE, Field, Inst, Op, Reg, boxed, decode_first, length_of, sign_extend,
+};
 
 /// The most instructions that are kept decoded.
 pub const MAX_DECODED: usize = 1 << 20;
@@ -67,7 +70,12 @@ impl Machine<'_> {
         let mode = if self.control.is_user { 'U' } else { 'M' };
         let mut line = format!("{mode} {:08x}  {:<28} {text:<32}", self.pc, self.program.describe(self.pc));
         if inst.rd != Reg::ZERO {
-            line += &format!(" {} = {:#x}", inst.rd, self.unsigned(self.get(inst.rd)));
+            let value = self.get(inst.rd);
+            line += &format!(
+                " {} = {:#x}",
+                inst.rd,
+                if inst.rd.is_float() { value } else { self.unsigned(value) }
+            );
         }
         let written = self.console.trace.as_mut().map(|trace| writeln!(trace, "{}", line.trim_end()));
         written.transpose().map(drop).map_err(|_| Stop::Exit(141))
@@ -78,6 +86,9 @@ impl Machine<'_> {
         let (a, b, imm) = (self.get(inst.rs1), self.get(inst.rs2), inst.imm as u64);
         let operand = if inst.op.has_rs2() { b } else { imm };
         let (address, upper) = (self.unsigned(a.wrapping_add(imm)), sign_extend(imm << 12, 32) as u64);
+        if inst.op.float_width().is_some() && !self.control.has_floats() {
+            return Err(self.illegal().into());
+        }
         let mut target = next;
         let result = match inst.op.action() {
             Action::Compute(alu) => alu.apply(a, operand, self.bits()),
@@ -85,6 +96,17 @@ impl Machine<'_> {
             Action::ComputeUnsignedWord(alu) => alu.apply((a as u32).into(), operand, self.bits()),
             Action::Extend(size) => extended(a, size),
             Action::ExtendUnsigned(size) => a & !(u64::MAX << (8 * size)),
+            Action::Float(fpu) => {
+                // An instruction that does not round has 0 there.
+                let mode = if inst.imm == DYNAMIC { self.control.float_status >> 5 } else { imm };
+                let &rounding = Rounding::ALL.get(mode as usize).ok_or_else(|| self.illegal())?;
+                let (result, flags) = fpu.apply([a, b, self.get(inst.rs3)], inst.imm, rounding);
+                if flags != 0 {
+                    self.control.set_float_status(self.control.float_status | u64::from(flags));
+                }
+                result
+            }
+            Action::Load(4) if inst.rd.is_float() => boxed(Float::F32, self.read(address, 4)?),
             Action::Load(size) => extended(self.read(address, size)?, size),
             Action::LoadUnsigned(size) => self.read(address, size)?,
             Action::Store(size) => return self.write(address, size, b).map(|()| next),

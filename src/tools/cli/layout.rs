@@ -97,6 +97,7 @@ fn travel(passing: Passing, words: &[Word]) -> String {
 fn location(word: &Word) -> String {
     let part = |part| match part {
         Part::Register(number) => format!("a{number}"),
+        Part::Float(number, _) => format!("fa{number}"),
         Part::Stack(offset) => format!("{offset}(sp)"),
     };
     match word.location {

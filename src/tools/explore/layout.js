@@ -19,18 +19,20 @@ function layOut(/** @type {{name: string, type: string}[]} */ fields, /** @type 
 }
 
 /** How a struct of this size travels as a first argument, in the words of `sysi layout`. */
-function passing(/** @type {number} */ size, /** @type {number} */ word) {
+function passing(/** @type {number} */ size, /** @type {number} */ word, /** @type {string} */ scalars) {
+  const flattened = { f: "fa0", ff: "fa0, fa1", fx: "fa0, a0", xf: "a0, fa0" }[scalars];
+  if (flattened) return `flattened into ${flattened}`;
   return size > 2 * word ? "address of a copy in a0" : size > word ? "packed in a0, a1" : "packed in a0";
 }
 
 /** One row for each word. The middle of a long field is left out. */
-function drawBytes(/** @type {ReturnType<typeof layOut>} */ layout, /** @type {number} */ word) {
+function drawBytes(/** @type {ReturnType<typeof layOut>} */ layout, /** @type {number} */ word, /** @type {boolean} */ isPacked) {
   const cells = [];
   for (const part of layout.parts) {
     for (let at = part.offset, end = part.offset + part.size, next; at < end; at = next) {
       const isSkipped = at >= part.offset + word && end - at > 3 * word;
       next = isSkipped ? Math.floor((end - 1) / word) * word : Math.min(end, (Math.floor(at / word) + 1) * word);
-      if (at % word === 0) cells.push(make("span", { class: "word" }, layout.size > 2 * word ? `+${at}` : `a${at / word}`));
+      if (at % word === 0) cells.push(make("span", { class: "word" }, isPacked ? `a${at / word}` : `+${at}`));
       const style = `grid-column: span ${Math.min(word, next - at)}; --hue: ${215 + 67 * (part.index ?? 0)}`;
       const title = `${part.name ?? "padding"}: ${part.size} bytes at ${part.offset}`;
       cells.push(make("span", { class: part.name === undefined ? "padding" : "field", style, title }, isSkipped ? "⋮" : part.name ?? ""));
@@ -66,14 +68,15 @@ function layoutFigure(/** @type {{word: number, types: Object[], structs: {name:
   };
   function draw() {
     const layout = layOut(fields, types);
+    const scalars = fields.map((field) => types.find(({ name }) => name === field.type).scalars).join("");
     const placed = layout.parts.filter(({ name }) => name !== undefined);
     const padding = layout.size - placed.reduce((sum, { size }) => sum + size, 0);
     const choose = then((it) => ([chosen, fields] = [it.selectedIndex, structuredClone(all[it.selectedIndex].fields)]));
     figure.replaceChildren(
       make("label", {}, "Start from ", make("select", { id: "struct", onchange: choose }, options(all.map(({ name }) => name), chosen))),
       make("strong", { id: "layout-summary", "aria-live": "polite" },
-        `size ${layout.size}, alignment ${layout.align}, padding ${padding}; as an argument, ${passing(layout.size, word)}`),
-      drawBytes(layout, word),
+        `size ${layout.size}, alignment ${layout.align}, padding ${padding}; as an argument, ${passing(layout.size, word, scalars)}`),
+      drawBytes(layout, word, passing(layout.size, word, scalars).startsWith("packed")),
       make("table", {}, make("tr", {}, ["Field", "Type", "Offset", "Size"].map((title) => make("th", {}, title))),
         fields.map((field, at) => fieldRow(field, at, placed[at]))),
       make("button", { id: "add-field", onclick: then(() => fields.push({ name: `field-${fields.length + 1}`, type: "u8" })) }, "Add a field"),

@@ -2,18 +2,19 @@
 
 /** @returns {SVGElement} */
 function drawRegisters(
-  /** @type {{blocks: [string, number][], values: {name: string, stretches: number[][]}[], pressure: number[], traffic: {kind: string, point: number, text: string}[]}} */ chart,
+  /** @type {{blocks: [string, number][], values: {name: string, stretches: number[][], float: boolean}[], pressure: number[], floatPressure: number[], traffic: {kind: string, point: number, text: string}[]}} */ chart,
   /** @type {number} */ room,
 ) {
   const [left, top, plot, row] = [52, 44, 90, 13];
   const step = Math.max(0.75, (room - left - 40) / chart.pressure.length);
   const x = (point) => left + point * step;
-  const peak = chart.pressure.reduce((a, b) => Math.max(a, b), 0);
+  const [integers, floats] = [chart.pressure, chart.floatPressure].map((counts) => counts.reduce((a, b) => Math.max(a, b), 0));
+  const peak = Math.max(integers, floats);
   const y = (count) => top + plot - (plot * count) / Math.max(peak, 1);
   const [first, width] = [top + plot + 34, x(chart.pressure.length) + 10];
   const height = first + row * chart.values.length + 6;
   const count = (kind) => chart.traffic.filter((event) => event.kind === kind).length;
-  const summary = `At most ${peak} values are live at once`;
+  const summary = floats ? `At most ${integers} integers and ${floats} floats are live` : `At most ${peak} values are live at once`;
   let labelled = -Infinity;
   const rules = chart.blocks.map(([label, point]) => {
     const hasRoom = x(point) - labelled > 26;
@@ -21,19 +22,20 @@ function drawRegisters(
     return make("g", {}, make("line", { class: "rule", x1: x(point), x2: x(point), y1: top - 14, y2: height }),
       hasRoom ? make("text", { class: "quiet", x: x(point) + 3, y: top - 5 }, label) : []);
   });
-  const outline = chart.pressure.map((live, point) => `V${y(live)} H${x(point + 1)}`).join(" ");
+  const outline = (counts) => `M${left},${y(0)} ${counts.map((live, point) => `V${y(live)} H${x(point + 1)}`).join(" ")} V${y(0)} z`;
   const events = chart.traffic.map(({ kind, point, text }) => {
     const shape = kind === "spill" ? `M${x(point) - 4},${top + plot + 5} h8 l-4,8 z` : `M${x(point) - 4},${top + plot + 24} h8 l-4,-8 z`;
     return make("path", { class: kind, d: shape }, make("title", {}, text));
   });
-  const ranges = chart.values.toSorted((a, b) => a.stretches[0][0] - b.stretches[0][0]).map(({ name, stretches }, at) => make("g", {}, make("title", {}, name),
+  const ranges = chart.values.toSorted((a, b) => a.stretches[0][0] - b.stretches[0][0]).map(({ name, stretches, float }, at) => make("g", {}, make("title", {}, name),
     make("text", { class: "quiet", x: 0, y: first + row * at + 8 }, name),
-    stretches.map(([start, end]) => make("rect", { class: "range", x: x(start), y: first + row * at, width: (end - start) * step, height: 8, rx: 2 }))));
+    stretches.map(([start, end]) => make("rect", { class: float ? "range float" : "range", x: x(start), y: first + row * at, width: (end - start) * step, height: 8, rx: 2 }))));
   return make("svg", { width, height, role: "img", "aria-label": summary },
     make("text", { x: 0, y: 12 }, summary),
     make("text", { class: "spill", x: 270, y: 12 }, `▼ ${count("spill")} spills`),
     make("text", { class: "reload", x: 370, y: 12 }, `▲ ${count("reload")} reloads`),
-    rules, make("path", { class: "pressure", d: `M${left},${y(0)} ${outline} V${y(0)} z` }),
+    rules, make("path", { class: "pressure", d: outline(chart.pressure) }),
+    floats ? make("path", { class: "pressure float", d: outline(chart.floatPressure) }) : [],
     [0, peak].map((live) => make("text", { class: "quiet", x: left - 8, y: y(live) + 4, "text-anchor": "end" }, `${live}`)),
     events, ranges);
 }

@@ -24,9 +24,15 @@ pub fn charts(history: &[(String, Unit)]) -> FxHashMap<Span, Value> {
 fn chart(function: &copies_explicit::Function, allocated: &allocated::Function) -> Value {
     let cfg = function.cfg();
     let ranges = Ranges::new(function, &cfg, &Liveness::new(function, &cfg));
+    let floats = function.float_registers([]);
+    let (mut pressure, mut float_pressure) = (ranges.pressure(), vec![0; ranges.pressure().len()]);
+    for point in floats.iter().flat_map(|var| &ranges.of[var.index()]).flat_map(|it| it.start..it.end) {
+        pressure[point as usize] -= 1;
+        float_pressure[point as usize] += 1;
+    }
     let value = |var: crate::ir::machine::Var| {
         let stretches: Vec<_> = ranges.of[var.index()].iter().map(|it| [it.start, it.end]).collect();
-        json!({ "name": var.to_string(), "stretches": stretches })
+        json!({ "name": var.to_string(), "stretches": stretches, "float": floats.contains(&var) })
     };
     let mut traffic = Vec::new();
     for block in &allocated.blocks {
@@ -56,9 +62,10 @@ fn chart(function: &copies_explicit::Function, allocated: &allocated::Function) 
         }
     }
     json!({
-        "blocks": function.blocks.iter().map(|block| json!([block.label.to_string(), ranges.block(block.label).start])).collect::<Vec<_>>(),
-        "values": ranges.virtuals().map(value).collect::<Vec<_>>(),
-        "pressure": ranges.pressure(),
-        "traffic": traffic,
-    })
+           "blocks": function.blocks.iter().map(|block| json!([block.label.to_string(), ranges.block(block.label).start])).collect::<Vec<_>>(),
+           "values": ranges.virtuals().map(value).collect::<Vec<_>>(),
+           "pressure": pressure,
+    "floatPressure": float_pressure,
+           "traffic": traffic,
+       })
 }

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use crate::abi::Layouts;
 use crate::ir::tree::checked::Program;
-use crate::ir::{Scalar, Type};
+use crate::ir::{Float, Scalar, Type};
 
 pub fn describe(program: &Program) -> Value {
     let layouts = Layouts::of_tree(program);
@@ -13,6 +13,8 @@ pub fn describe(program: &Program) -> Value {
         .structs()
         .flat_map(|(name, layout)| layout.fields.iter().map(|field| field.ty).chain([Type::Struct(name)]));
     let built_in = Scalar::FIXED.iter().map(|&scalar| scalar.into()).chain([
+        Type::Float(Float::F32),
+        Type::Float(Float::F64),
         Type::Bool,
         Type::TEXT,
         Type::Array(&Type::U8, 3),
@@ -28,7 +30,21 @@ pub fn describe(program: &Program) -> Value {
     });
     json!({
         "word": program.target.register_bytes(),
-        "types": types.iter().map(|&ty| json!({ "name": ty.to_string(), "size": layouts.size(ty), "align": layouts.full_align(ty) })).collect::<Vec<_>>(),
+        "types": types.iter().map(|&ty| json!({ "name": ty.to_string(), "size": layouts.size(ty), "align": layouts.full_align(ty), "scalars": scalars(&layouts, ty) })).collect::<Vec<_>>(),
         "structs": structs.collect::<Vec<_>>(),
     })
+}
+
+/// For each of a type's first few scalars, the kind of register that it could have to itself: `f`, `x` or none.
+fn scalars(layouts: &Layouts, ty: Type) -> String {
+    let (target, size) = (layouts.target, layouts.size(ty));
+    let all: String = match ty {
+        Type::Float(format) => if target.usual_abi().floats() >= Some(format) { "f" } else { "-" }.into(),
+        _ if ty.is_aggregate() && layouts.variants(ty).iter().all(|variant| variant.fields == 0) => {
+            layouts.parts(ty).take(3).map(|(_, part)| scalars(layouts, part)).collect()
+        }
+        _ if (ty == Type::Bool || ty.scalar().is_some()) && size <= target.register_bytes() => "x".into(),
+        _ => "-".into(),
+    };
+    all.chars().take(3).collect()
 }

@@ -24,6 +24,7 @@ impl Generator {
         match ty {
             Type::Bool => self.random.bool().to_string(),
             Type::Number(scalar) => format!("(as {ty} {})", self.number(*scalar)),
+            Type::Float(format) => self.float_constant(*format),
             _ if self.size(ty) > 20 || self.chance(20) => format!("(zero {ty})"),
             _ => self.aggregate(ty, Generator::constant),
         }
@@ -73,6 +74,8 @@ impl Generator {
         };
         general.unwrap_or_else(|| match ty {
             Type::Bool => self.condition(inner),
+            Type::Float(format) => self.on_floats(*format, inner),
+            Type::Number(scalar) if self.has_floats && self.chance(15) => self.of_float(*scalar, inner),
             Type::Number(scalar) if self.chance(20) => self.conversion(*scalar, inner),
             Type::Number(scalar) if self.chance(10) => self.on_bits(*scalar, inner),
             Type::Number(scalar) if scalar.is_word() => self.on_words(*scalar, inner),
@@ -93,6 +96,9 @@ impl Generator {
     }
 
     fn condition(&mut self, depth: u32) -> String {
+        if self.has_floats && self.chance(25) {
+            return self.float_test(depth);
+        }
         if self.chance(6) {
             let ty = self.modest_type();
             return format!(

@@ -5,7 +5,7 @@
 use std::fmt;
 
 use fastrand::Rng;
-use sysi::ir::Scalar;
+use sysi::ir::{Float, Scalar};
 
 /// About how many forms a call of one function may run.
 const MOST_WORK: u64 = 3000;
@@ -25,6 +25,7 @@ const PROOFS: &str =
 pub enum Type {
     Bool,
     Number(Scalar),
+    Float(Float),
     Struct(usize),
     Enum(usize),
     Array(Box<Type>, u32),
@@ -37,6 +38,7 @@ impl fmt::Display for Type {
         match self {
             Type::Bool => write!(f, "bool"),
             Type::Number(scalar) => write!(f, "{scalar}"),
+            Type::Float(format) => write!(f, "{format}"),
             Type::Struct(number) => write!(f, "S{number}"),
             Type::Enum(number) => write!(f, "E{number}"),
             Type::Array(element, length) => write!(f, "(array {element} {length})"),
@@ -72,6 +74,7 @@ pub struct Generator {
     pub random: Rng,
     /// Out of a thousand, how often a guard is left out.
     pub carelessness: u32,
+    pub has_floats: bool,
     pub structs: Vec<Vec<Type>>,
     /// The fields of each variant of each.
     pub enums: Vec<Vec<Vec<Type>>>,
@@ -104,6 +107,7 @@ pub fn program(seed: u64, careless: bool) -> String {
         random: Rng::with_seed(seed),
         carelessness: if careless { 60 } else { 0 },
         may_reach_outside: careless,
+        has_floats: seed % 5 >= 3,
         ..Default::default()
     };
     let mut text = generator.declarations();
@@ -126,7 +130,8 @@ impl Generator {
     }
 
     pub fn name(&mut self, stem: &str) -> String {
-        self.names += 1;
+        // A function called `f32` would hide the type.
+        self.names += 1 + u32::from([31, 63].contains(&self.names));
         format!("{stem}{}", self.names)
     }
 
@@ -146,6 +151,7 @@ impl Generator {
     pub fn any_type(&mut self, depth: u32) -> Type {
         match self.random.u32(0..if depth == 0 { 7 } else { 12 }) {
             0 => Type::Bool,
+            1 | 2 if self.has_floats => Type::Float(self.pick(Float::ALL)),
             7 | 8 if !self.structs.is_empty() => Type::Struct(self.random.usize(0..self.structs.len())),
             11 if !self.enums.is_empty() => Type::Enum(self.random.usize(0..self.enums.len())),
             9 | 10 => Type::Array(self.any_type(depth - 1).into(), self.pick(&[1, 2, 3, 3, 4, 5, 8, 19])),

@@ -62,6 +62,7 @@ impl Generator {
         match ty {
             Type::Bool => format!("\n (see (as w64 {place}))"),
             Type::Number(_) => format!("\n (see (wrap w64 {place}))"),
+            Type::Float(_) => format!("\n  (see (as w64 (to-bits {place})))"),
             Type::Struct(number) => {
                 let fields = self.structs[*number].clone();
                 fields

@@ -77,6 +77,15 @@ fn of_op(op: &Op) -> Vec<Op> {
             widths.into_iter().chain(offsets).chain(rest).map(Op::from).collect()
         }
         Op::DeviceLoad(it) => other_widths(it.width).map(|width| DeviceLoad { width, ..*it }.into()).to_vec(),
+        Op::Float(it) => {
+            let alike = sysi::ir::FloatOp::all().filter(|op| {
+                (op.arity(), op.operand(), op.result()) == (it.op.arity(), it.op.operand(), it.op.result())
+            });
+            alike
+                .filter(|&op| op != it.op && !op.keeps_bits())
+                .map(|op| Float { op, ..it.clone() }.into())
+                .collect()
+        }
         Op::SlotAddress(_) | Op::DataAddress(_) => vec![Const { value: 0 }.into()],
     }
 }

@@ -1,27 +1,34 @@
 //! The parts of the run-time that are written in sysp are proved, refined and validated like any program.
 
-use sysi::link::runtime::STACK_USE;
+use sysi::link::runtime::{FLOAT_STACK_USE, STACK_USE};
 
 use crate::support::{Run, SOLVER, Suite, project, sysi};
 
+pub const FLOAT_TARGETS: [&str; 6] = ["rv32ec", "rv32emc", "rv32ic", "rv32imc", "rv64ic", "rv64imc"];
+
 /// Each source with its targets, its level, and the stack that it may take. One that takes none suits both
 /// of RV32's conventions.
-const PARTS: [(&str, [&str; 2], &str, u64); 4] = [
-    ("divide", ["rv32emc", "rv32imc"], "-Os", STACK_USE),
-    ("divide-bits", ["rv32ec", "rv32ic"], "-Os", STACK_USE),
-    ("memory", ["rv32ec", "rv64ic"], "-O2", 0),
-    ("memory-small", ["rv32ec", "rv64ic"], "-Os", 0),
+const PARTS: [(&str, &[&str], &str, u64); 6] = [
+    ("divide", &["rv32emc", "rv32imc"], "-Os", STACK_USE),
+    ("divide-bits", &["rv32ec", "rv32ic"], "-Os", STACK_USE),
+    ("memory", &["rv32ec", "rv64ic"], "-O2", 0),
+    ("memory-small", &["rv32ec", "rv64ic"], "-Os", 0),
+    ("single", &FLOAT_TARGETS, "-O2", FLOAT_STACK_USE),
+    ("double", &FLOAT_TARGETS, "-O2", FLOAT_STACK_USE),
 ];
 
 pub fn register(suite: &mut Suite) {
     for (name, targets, level, stack) in PARTS {
-        for target in targets {
+        for &target in targets {
             suite.test(format!("routines::compiled::{name}.{target}"), &[SOLVER], move || {
                 let folder = project("src/output/link/runtime");
+                let multiplier =
+                    if target.contains('m') { "sysp/with-m.sysp" } else { "sysp/without-m.sysp" };
                 let built = sysi()
                     .args(["build", "--emit", "asm", "--deny-assume", "-o", "-", level, "--target", target])
                     .args(["--max-stack", &stack.to_string()])
                     .arg(folder.join(source_of(name)))
+                    .arg(folder.join(multiplier))
                     .succeeds();
                 assert!(
                     !built.stderr.contains("not proved") && !built.stderr.contains("warning"),

@@ -297,7 +297,7 @@ impl Task<'_> {
 
     fn queries(mut self) -> Vec<(String, String)> {
         let mut start = Path::default();
-        self.entry = (0..Reg::COUNT).map(|at| if at == 0 { "0".into() } else { format!("r{at}") }).collect();
+        self.entry = (0..32).map(|at| if at == 0 { "0".into() } else { format!("r{at}") }).collect();
         for name in &self.entry[1..16] {
             start.text += &format!("(declare-const {name} Int)\n");
         }
@@ -372,7 +372,7 @@ impl Task<'_> {
     }
 
     fn step(&mut self, mut path: Path, pc: u64, from: Option<usize>, round: i32) {
-        let &(Inst { op, rd, rs1, rs2, imm }, _, length) =
+        let &(Inst { op, rd, rs1, rs2, imm, .. }, _, length) =
             self.code.instructions.iter().find(|it| it.1 == pc).unwrap();
         let (bits, mut next) = (self.code.target.register_bits(), pc + length);
         let x = path.registers[rs1.index()].clone();

@@ -76,6 +76,9 @@ impl<'m> Checker<'m> {
     pub fn fetch(&mut self, state: &mut State<'m>, address: Term, size: u32) -> Judged<Option<Term>> {
         let at = self.spot(address);
         if let Some((cell, low)) = self.private(state, at, size)? {
+            if 8 * size > self.bits {
+                return Ok(Some(self.float_cell(state, cell)));
+            }
             let cell = self.cell(state, cell);
             return Ok(Some(self.judge.terms.extract(cell, low, 8 * size)));
         }
@@ -100,6 +103,10 @@ impl<'m> Checker<'m> {
     pub fn store(&mut self, state: &mut State<'m>, address: Term, bits: Term) -> Judged<bool> {
         let (at, size) = (self.spot(address), self.judge.terms.width(bits) / 8);
         if let Some((cell, low)) = self.private(state, at, size)? {
+            if 8 * size > self.bits {
+                self.set_float_cell(state, cell, bits);
+                return Ok(true);
+            }
             let (old, top) = (self.cell(state, cell), low + 8 * size);
             let terms = &mut self.judge.terms;
             let above = (top < self.bits).then(|| terms.extract(old, top, self.bits - top));
@@ -132,6 +139,7 @@ impl<'m> Checker<'m> {
             self.same(state, expected, address, || "the address of the store".into()).map(|()| 0)?
         };
         let expected = match content {
+            Content::Word(parts) if 8 * size > self.bits => self.joined(&parts),
             Content::Word(parts) => self.judge.terms.extract(
                 parts[(within / self.bytes()) as usize],
                 8 * within as u32 % self.bits,

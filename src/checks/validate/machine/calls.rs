@@ -38,6 +38,7 @@ impl<'m> Checker<'m> {
     fn holder(&self, state: &State, part: Part) -> Holder {
         match part {
             Part::Register(number) => Holder::Register(Reg::argument(number.into())),
+            Part::Float(number, _) => Holder::Register(Reg::float_argument(number.into())),
             Part::Stack(offset) => Holder::Cell(self.in_stack(state.own.sp + i64::from(offset))),
         }
     }
@@ -57,6 +58,12 @@ impl<'m> Checker<'m> {
         }
     }
 
+    /// What each of a word's holders holds.
+    fn carried(&mut self, word: &Word, parts: &Parts) -> Parts {
+        word.float()
+            .map_or(parts.clone(), |format| smallvec::smallvec![self.in_float_register(format, parts)])
+    }
+
     fn pointer(&mut self, state: &mut State, part: Part) -> Spot {
         let address = self.held(state, self.holder(state, part));
         self.spot(address)
@@ -72,6 +79,7 @@ impl<'m> Checker<'m> {
         self.preserved
             .iter()
             .for_each(|kept| state.own.registers[kept.index()] = Some(self.entry[kept.index()]));
+        state.own.flags = self.entry_flags;
         if self.returns_in_memory(self.convention) {
             self.result_pointer = Some(self.get(&mut state, Reg::A0));
             self.pairs.extend(self.result_pointer);
@@ -90,7 +98,7 @@ impl<'m> Checker<'m> {
             }
             self.holders(&mut state, word, None)
                 .into_iter()
-                .zip(parts)
+                .zip(self.carried(word, &parts))
                 .for_each(|(holder, part)| self.hold(&mut state, holder, part));
         }
         state
@@ -108,6 +116,10 @@ impl<'m> Checker<'m> {
                 format!("the saved register `{register}`")
             })?;
         }
+        if let Some(entry) = self.entry_flags {
+            let held = self.flags(state);
+            self.same(state, entry, held, || "the register `fflags`".into())?;
+        }
         let pair = self.result_pointer.map(|base| (base, 0));
         self.passes(state, &self.convention.results, results, pair, &|at| format!("word {at} of the result"))
     }
@@ -121,7 +133,7 @@ impl<'m> Checker<'m> {
         what: &dyn Fn(usize) -> String,
     ) -> Judged {
         for (at, (word, parts)) in words.iter().zip(values).enumerate() {
-            for (holder, &part) in self.holders(state, word, pair).into_iter().zip(parts) {
+            for (holder, part) in self.holders(state, word, pair).into_iter().zip(self.carried(word, parts)) {
                 let held = self.held(state, holder);
                 self.same(state, part, held, || what(at))?;
             }
@@ -175,8 +187,10 @@ impl<'m> Checker<'m> {
     }
 
     fn call_routine(&mut self, state: &mut State<'m>, to: Address) -> Judged {
-        let found =
-            Routine::all(self.program.target).find(|it| self.code.address_of(it.symbol()) == Some(to));
+        let floats = sysi_ir::FloatOp::all().filter_map(|op| Routine::for_float(op, self.program.target));
+        let found = Routine::all(self.program.target)
+            .chain(floats)
+            .find(|it| self.code.address_of(it.symbol()) == Some(to));
         let results: Vec<Term> = match found {
             Some(Routine::Instruction(op)) => {
                 Vec::from_iter(self.computed(state, Inst::registers(op, Reg::A0, Reg::A0, Reg::A1)))
@@ -184,6 +198,14 @@ impl<'m> Checker<'m> {
             Some(Routine::Division(op)) => {
                 let args = [0, 1, 2, 3].map(|at| self.get(state, Reg::argument(at)));
                 self.operators().wide(op, [args[0], args[1]], [args[2], args[3]]).into()
+            }
+            Some(Routine::Float(op)) => {
+                let (count, args) =
+                    (op.operand_bits().div_ceil(self.bits) as usize, (0..6).map(Reg::argument));
+                let args: Vec<Term> =
+                    args.take(count * op.arity()).map(|register| self.get(state, register)).collect();
+                let result = self.on_floats(op, &args.chunks(count).map(Parts::from).collect::<Vec<_>>());
+                result[..op.result_width().bits().div_ceil(self.bits) as usize].into()
             }
             None => {
                 let name = if let Address::Symbol(name) = to { name } else { self.function.name };
@@ -201,6 +223,7 @@ impl<'m> Checker<'m> {
         let kept = Roles::of(self.program.target).callee_saved | RegSet::RESERVED.without(Reg::RA);
         let reach = self.program.reach.get(&self.function.name).copied().unwrap_or(RegSet::ALL);
         (reach - kept).iter().for_each(|register| state.own.registers[register.index()] = None);
+        state.own.flags = state.own.flags.filter(|_| (reach & RegSet::FLOATS).is_empty());
     }
 
     fn call_function(
@@ -251,8 +274,8 @@ impl<'m> Checker<'m> {
         for (word, parts) in convention.results.iter().zip(results) {
             self.holders(state, word, result)
                 .into_iter()
-                .zip(parts)
-                .for_each(|(holder, &part)| self.hold(state, holder, part));
+                .zip(self.carried(word, parts))
+                .for_each(|(holder, part)| self.hold(state, holder, part));
         }
         Ok(())
     }

@@ -72,6 +72,9 @@ fn names_in(function: &Function, hints: &FunctionHints, target: Target) -> Vec<N
     let named = function.each_instr().filter_map(|instr| match instr {
         Instr::Call(call) => Some(call.callee),
         Instr::Let(Let { op: sysi::Op::DataAddress(data), .. }) => Some(data.name),
+        Instr::Let(Let { op: sysi::Op::Float(node), .. }) => {
+            Routine::for_float(node.op, target).map(Routine::symbol)
+        }
         Instr::Let(_) | Instr::Store(_) | Instr::Copy(_) | Instr::Clear(_) | Instr::DeviceStore(_) => None,
     });
     let tables = hints
@@ -188,6 +191,7 @@ impl Reader<'_> {
 
     fn decode(&self, offset: u64) -> Option<Inst> {
         decode_first(self.bytes.get(offset as usize..)?, self.target)
+            .filter(|inst| inst.op.float_width() <= self.target.floats())
     }
 
     fn size(&self, offset: u64) -> Option<u64> {

@@ -15,6 +15,9 @@ impl Checker<'_> {
         if !inst.op.is_pure() {
             return None;
         }
+        if let Some(fpu) = inst.op.fpu() {
+            return self.run_float(state, inst, fpu);
+        }
         let a = self.get(state, inst.rs1);
         let b = if inst.op.has_rs2() { self.get(state, inst.rs2) } else { self.constant(inst.imm) };
         match inst.op.action() {
@@ -42,7 +45,8 @@ impl Checker<'_> {
                 Some(self.judge.terms.sign_extend(low, self.bits))
             }
             Action::ExtendUnsigned(bytes) => Some(self.low_bytes(a, bytes)),
-            Action::Load(_)
+            Action::Float(_)
+            | Action::Load(_)
             | Action::LoadUnsigned(_)
             | Action::Store(_)
             | Action::UpperPc

@@ -155,6 +155,9 @@ impl<'m> Checker<'m> {
         if let Some(result) = self.computed(state, inst) {
             return self.put(state, inst.rd, result).map(|()| Next::On);
         }
+        if self.move_flags(state, inst) {
+            return Ok(Next::On);
+        }
         if let Some(result) = self.run_owed(state, inst)? {
             return self.put(state, inst.rd, result).map(|()| Next::On);
         }
@@ -174,7 +177,11 @@ impl<'m> Checker<'m> {
             action @ (Action::Load(size) | Action::LoadUnsigned(size)) => {
                 let address = self.judge.terms.offset(first, inst.imm);
                 let Some(bits) = self.fetch(state, address, size.into())? else { return Ok(Next::Blocked) };
-                let loaded = self.judge.terms.resize(bits, self.bits, action == Action::Load(size));
+                let loaded = if inst.rd.is_float() {
+                    self.boxed(bits)
+                } else {
+                    self.judge.terms.resize(bits, self.bits, action == Action::Load(size))
+                };
                 self.put(state, inst.rd, loaded)?;
             }
             Action::Store(size) => {
@@ -186,6 +193,7 @@ impl<'m> Checker<'m> {
                 }
             }
             Action::Compute(_)
+            | Action::Float(_)
             | Action::ComputeWord(_)
             | Action::ComputeUnsignedWord(_)
             | Action::Upper

@@ -99,10 +99,20 @@ impl<'m> Checker<'m> {
                 Op::Load(Load { width, .. })
                 | Op::DeviceLoad(DeviceLoad { width, .. })
                 | Op::Sext(Sext { width, .. }) => self.unknown_of(width.bits(), width.is_signed()),
+                Op::Float(Float { op, .. }) => {
+                    self.unknown_of(op.result_bits().unwrap_or(1), op.result_bits().is_some())
+                }
                 Op::Binary(Binary { op, .. }) if op.is_comparison() => self.unknown_of(1, false),
                 Op::Binary(Binary { op, .. }) => self.unknown_of(if op.is_narrow() { 32 } else { 64 }, true),
             },
             Some(Definition::Passed(word)) => self.unknown_word(word),
+            // A floating-point register holds only the low half of a parameter, whose type gives the rest.
+            None if value.ty() == ValueType::I32
+                && self.bits == 64
+                && self.program.target.floats().is_some() =>
+            {
+                self.unknown_of(32, true)
+            }
             None => self.unknown_of(64, true),
         };
         if !self.is_fixed(value) {
@@ -254,6 +264,10 @@ impl<'m> Checker<'m> {
     fn compute(&mut self, state: &mut State<'m>, op: &Op) -> Parts {
         match *op {
             Op::Binary(ref binary) => self.binary(state, binary),
+            Op::Float(Float { op, ref operands }) => {
+                let operands = self.values(state, operands);
+                self.on_floats(op, &operands)
+            }
             Op::Sext(Sext { width, operand }) => {
                 let bits = self.low_bits(state, operand, width);
                 self.extended(bits, true)

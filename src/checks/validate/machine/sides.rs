@@ -10,7 +10,7 @@ use sysi_ir::graph::sysi::Function;
 use sysi_ir::machine::TABLE_ENTRY;
 use sysi_ir::machine::hints::FunctionHints;
 use sysi_ir::relation::{Place, Side};
-use sysi_riscv::{Linkage, Reg};
+use sysi_riscv::{Linkage, Reg, RegSet};
 use sysi_simulation::{Access, At, Event, Fork, Judge, Judged, Sides, Stop, prove};
 use sysi_smt::{Engine, Path, Sort, Term};
 use sysi_strategy::machine::{Outline, compare};
@@ -39,7 +39,10 @@ pub fn check(
     let slot_extents = super::slots::extents(function, &slots, hints.frame.size, &program.interfaces)
         .map_err(|what| judge.failure(format!("the hints {what}")))?;
     let (bits, values) = (8 * program.target.register_bytes(), function.value_count());
-    let entry = [(); Reg::COUNT].map(|()| judge.terms.fresh(Sort::Bits(bits as u8)));
+    let float_bits = program.target.floats().map_or(bits, sysi_ir::Float::bits);
+    let width = |index| if Reg::of_index(index).is_float() { float_bits } else { bits };
+    let entry: [Term; Reg::COUNT] =
+        std::array::from_fn(|index| judge.terms.fresh(Sort::Bits(width(index) as u8)));
     let (linkage, way_back) = match sysi_ir::abi::hardware::handler_cause(function.name) {
         None => (Linkage::Ordinary, entry[Reg::RA.index()]),
         Some(_) if function.signature.params.is_empty() && !function.signature.result.has_value() => {
@@ -47,6 +50,13 @@ pub fn check(
         }
         Some(_) => return Err(judge.failure("a handler has no parameters and no result")),
     };
+    // A floating-point register that nothing writes needs no watching. An ordinary function's callees keep their own.
+    let written = match linkage {
+        Linkage::Ordinary => super::reach::own(code),
+        Linkage::Handler => program.reach.get(&function.name).copied().unwrap_or(RegSet::ALL),
+    };
+    let has_flags = linkage == Linkage::Handler && program.target.floats().is_some();
+    let entry_flags = has_flags.then(|| judge.terms.fresh(Sort::Bits(bits as u8)));
     let mut named = vec![None; values];
     function.each_value().for_each(|value| named[value.index()] = Some(value));
     let mut checker = Checker {
@@ -57,6 +67,7 @@ pub fn check(
         code,
         bits,
         entry,
+        entry_flags,
         way_back,
         judge,
         slots,
@@ -66,7 +77,7 @@ pub fn check(
         result_pointer: None,
         addresses: Default::default(),
         own_places: Default::default(),
-        preserved: linkage.preserved(program.target),
+        preserved: linkage.preserved(program.target) & (RegSet::INTEGERS | written),
         shifted: Default::default(),
         named,
         definitions: vec![None; values],
@@ -75,7 +86,7 @@ pub fn check(
     };
     checker.find_definitions();
     let (preserved, splits_words) = (checker.preserved, program.target.splits_words());
-    let outline = Outline { function, hints, offsets: &code.offsets, preserved, splits_words };
+    let outline = Outline { function, hints, offsets: &code.offsets, preserved, has_flags, splits_words };
     prove(&mut checker, |simulation| compare(simulation, &outline))
 }
 
@@ -118,6 +129,10 @@ impl<'m> Checker<'m> {
 
     fn place_code(state: &mut State) {
         state.at[1] = At { block: state.own.pc, index: state.own.sp.unsigned_abs() as usize };
+    }
+
+    fn float_value(&self, format: sysi_ir::Float, index: usize) -> Option<sysi_ir::graph::Value> {
+        self.named.get(index).copied().flatten().filter(|_| Some(format) <= self.program.target.floats())
     }
 
     /// The value and the part of it that a place is.
@@ -176,6 +191,13 @@ impl<'m> Sides<'m> for Checker<'m> {
             }
             Place::Register(register) => Some(self.get(state, register)),
             Place::Stack(offset) => Some(self.cell(state, self.in_stack(offset))),
+            Place::Float(format, index) => self.float_value(format, index).map(|value| {
+                let parts = self.value(state, value);
+                self.in_float_register(format, &parts)
+            }),
+            Place::FloatStack(offset) => Some(self.float_cell(state, self.in_stack(offset))),
+            Place::Flags => Some(self.flags(state)),
+            Place::FlagsOnEntry => self.entry_flags,
             Place::OnEntry(register) => Some(self.entry[register.index()]),
             Place::Symbol(name) => self.code.address_of(name).map(|address| self.address(address)),
             Place::ResultAddress => self.result_pointer,
@@ -192,6 +214,22 @@ impl<'m> Sides<'m> for Checker<'m> {
             state.own.registers[register.index()] = Some(term);
         } else if let Place::Stack(offset) = place {
             state.own.cells.insert(self.in_stack(offset), term);
+        } else if let Place::FloatStack(offset) = place {
+            self.set_float_cell(state, self.in_stack(offset), term);
+        } else if place == Place::Flags {
+            state.own.flags = Some(term);
+        } else if let Place::Float(format, index) = place
+            && let Some(value) = self.float_value(format, index)
+            && self.judge.terms.width(term) == self.float_bits()
+        {
+            // Only the value's bits of that format are in the register.
+            let old = self.value(state, value);
+            let (whole, terms) = (self.joined(&old), &mut self.judge.terms);
+            let low = terms.extract(term, 0, format.bits());
+            let above = (format.bits() < 64 && value.ty() != sysi_ir::ValueType::I32)
+                .then(|| terms.extract(whole, 32, 32));
+            let bits = self.joined(&[low].into_iter().chain(above).collect::<Vec<_>>());
+            state.own.values.insert(value, self.extended(bits, true));
         }
     }
 

@@ -65,6 +65,8 @@ struct Hart<'i> {
     memories: Vec<Range<u64>>,
     /// `mtvec`, if it is known.
     vector: Option<u64>,
+    /// Whether the floating-point unit has been turned on.
+    has_floats: bool,
     registers: [Option<u64>; Reg::COUNT],
     /// For each byte of RAM that has been stored, its value if that is known.
     blocks: FxHashMap<u64, [Option<Option<u8>>; BLOCK as usize]>,
@@ -107,8 +109,16 @@ pub fn start_up(
         return Err("has no `main` to call".into());
     };
     let (memories, registers) = ([&taken[..], &[ram.range()]].concat(), [None; Reg::COUNT]);
-    let mut hart =
-        Hart { image, target, flash, memories, vector: None, registers, blocks: FxHashMap::default() };
+    let mut hart = Hart {
+        image,
+        target,
+        flash,
+        memories,
+        vector: None,
+        has_floats: false,
+        registers,
+        blocks: FxHashMap::default(),
+    };
     hart.registers[Reg::ZERO.index()] = Some(0);
     let (mut pc, mut steps) = (flashed.iter().map(|place| place.start).min().unwrap_or(0), 0);
     while pc != main {
@@ -151,6 +161,9 @@ pub fn start_up(
         .ok_or("does not put the stack in RAM")?;
     if !expected.handlers.is_empty() && hart.check_vector(expected).is_none() {
         return Err("does not lead each trap to its handler".into());
+    }
+    if target.floats().is_some() && !hart.has_floats {
+        return Err("does not turn the floating-point unit on".into());
     }
     let floor =
         taken.iter().filter(|place| place.start < sp).map(|place| place.end).fold(ram.address, u64::max);
@@ -224,8 +237,9 @@ impl Hart<'_> {
     /// Gives the address of the next instruction, if that is known.
     fn step(&mut self, pc: u64) -> Option<u64> {
         let length = length_of(self.byte(pc)?);
-        let Inst { op, rd, rs1, rs2, imm } =
-            decode_first(&self.load(pc, length as u8)?.to_le_bytes(), self.target)?;
+        let Inst { op, rd, rs1, rs2, imm, .. } =
+            decode_first(&self.load(pc, length as u8)?.to_le_bytes(), self.target)
+                .filter(|inst| inst.op.float_width().is_none())?;
         let (a, bits, upper) =
             (self.registers[rs1.index()], self.target.register_bits(), sign_extend((imm as u64) << 12, 32));
         let b = if op.has_rs2() { self.registers[rs2.index()] } else { Some(imm as u64) };
@@ -257,8 +271,13 @@ impl Hart<'_> {
                 self.vector = a.map(|a| self.address(a));
                 None
             }
+            Action::CsrSet if imm == csr::MSTATUS.into() && op.has_rs1() && a? & !csr::MSTATUS_FS == 0 => {
+                self.has_floats |= a? != 0;
+                None
+            }
             Action::System if matches!(op, Op::Fence | Op::FenceI) => None,
             Action::ComputeUnsignedWord(_)
+            | Action::Float(_)
             | Action::Constant
             | Action::Address
             | Action::Extend(_)

@@ -54,6 +54,29 @@ pub enum Effect<'m> {
 
 pub type State<'m> = Run<Machine<'m>>;
 
+#[derive(Clone)]
+pub struct Registers([Option<Term>; Reg::COUNT]);
+
+impl Default for Registers {
+    fn default() -> Registers {
+        Registers([None; Reg::COUNT])
+    }
+}
+
+impl std::ops::Index<usize> for Registers {
+    type Output = Option<Term>;
+
+    fn index(&self, index: usize) -> &Option<Term> {
+        &self.0[index]
+    }
+}
+
+impl std::ops::IndexMut<usize> for Registers {
+    fn index_mut(&mut self, index: usize) -> &mut Option<Term> {
+        &mut self.0[index]
+    }
+}
+
 #[derive(Clone, Default)]
 pub struct Machine<'m> {
     /// The block whose cut the way set out from.
@@ -74,7 +97,9 @@ pub struct Machine<'m> {
     pub pc: usize,
     pub jumps_to: Option<Term>,
     /// `None` for one whose contents are unknown.
-    pub registers: [Option<Term>; Reg::COUNT],
+    pub registers: Registers,
+    /// `fflags`, likewise.
+    pub flags: Option<Term>,
     /// From `sp` on entry.
     pub sp: i64,
     /// `sp` has gone up, so the slots are gone.
@@ -98,6 +123,8 @@ pub struct Checker<'m> {
     pub way_back: Term,
     /// What each register held on entry.
     pub entry: [Term; Reg::COUNT],
+    /// What `fflags` held, in a handler of a target that has it.
+    pub entry_flags: Option<Term>,
     /// Each slot's offset from `sp` on entry, and their extents in order.
     pub slots: FxHashMap<Name, i64>,
     pub slot_extents: Vec<Range<i64>>,
@@ -171,7 +198,9 @@ impl<'m> Checker<'m> {
     }
 
     pub fn get(&mut self, state: &mut State, register: Reg) -> Term {
-        *state.own.registers[register.index()].get_or_insert_with(|| self.unknown_register())
+        let bits = if register.is_float() { self.float_bits() } else { self.bits };
+        *state.own.registers[register.index()]
+            .get_or_insert_with(|| self.judge.terms.fresh(Sort::Bits(bits as u8)))
     }
 
     pub fn cell(&mut self, state: &mut State, at: Spot) -> Term {

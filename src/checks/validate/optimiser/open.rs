@@ -150,7 +150,12 @@ fn returns_results(
                     words::binary(terms, node.op, *known.get(&node.lhs)?, *known.get(&node.rhs)?)
                 }
                 Op::Sext(node) => words::extend(terms, node.width, *known.get(&node.operand)?),
-                Op::Const(_) | Op::SlotAddress(_) | Op::DataAddress(_) | Op::Load(_) | Op::DeviceLoad(_) => {
+                Op::Const(_)
+                | Op::Float(_)
+                | Op::SlotAddress(_)
+                | Op::DataAddress(_)
+                | Op::Load(_)
+                | Op::DeviceLoad(_) => {
                     return None;
                 }
             };

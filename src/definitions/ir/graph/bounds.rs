@@ -20,6 +20,8 @@ impl Op {
                 let most = Bounds::from(node.width.range());
                 (Some(operand(0)).filter(|&fits| most.contains(fits)).unwrap_or(most), &None)
             }
+            Op::Float(node) if node.op.result_bits().is_none() => ((0, 1).into(), &None),
+            Op::Float(node) => (node.op.result_width().range().into(), &None),
             Op::Load(node) => (node.width.range().into(), &node.range),
             Op::DeviceLoad(node) => (node.width.range().into(), &None),
             Op::SlotAddress(_) | Op::DataAddress(_) => (Bounds::ANY, &None),

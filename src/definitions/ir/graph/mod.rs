@@ -24,7 +24,7 @@ pub use shape::Shape;
 pub use slots::Clashes;
 pub use validate::validate;
 
-use super::{Attributes, BinOp, Bytes, Mode, Name, Privilege, Region, Target, Type, Width};
+use super::{Attributes, BinOp, Bytes, FloatOp, Mode, Name, Privilege, Region, Target, Type, Width};
 
 include!(concat!(env!("OUT_DIR"), "/graph.rs"));
 

@@ -16,7 +16,8 @@ macro_rules! op_operands {
                 Self::Const(_) | Self::SlotAddress(_) | Self::DataAddress(_) => smallvec![],
                 Self::Binary(forms::Binary { lhs, rhs, .. }) => smallvec![lhs, rhs],
                 Self::Sext(forms::Sext { operand, .. }) => smallvec![operand],
-                Self::Load(forms::Load { address, .. }) => smallvec![address],
+                Self::Float(forms::Float { operands, .. }) => operands.into_iter().collect(),
+            Self::Load(forms::Load { address, .. }) => smallvec![address],
                 Self::DeviceLoad(forms::DeviceLoad { address, .. }) => smallvec![address],
                 $($also => $then),*
             }

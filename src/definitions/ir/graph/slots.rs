@@ -166,6 +166,7 @@ fn offset_in(slot: Name, mut address: Value, definitions: &[Option<&Op>]) -> Opt
             Op::Binary(_)
             | Op::Const(_)
             | Op::Sext(_)
+            | Op::Float(_)
             | Op::DataAddress(_)
             | Op::Load(_)
             | Op::DeviceLoad(_) => return None,

@@ -34,6 +34,7 @@ pub fn result_type(op: &Op, constants: &Constants, type_of: impl Fn(Value) -> Va
         Op::Const(node) if i32::try_from(node.value).is_ok() => ValueType::I32,
         Op::Const(_) | Op::SlotAddress(_) | Op::DataAddress(_) => ValueType::I64,
         Op::Binary(node) => node.op.result_type([node.lhs, node.rhs].map(type_of), constants.get(node.rhs)),
+        Op::Float(node) => node.op.result_width().value_type(),
         Op::Sext(Sext { width, .. })
         | Op::Load(Load { width, .. })
         | Op::DeviceLoad(DeviceLoad { width, .. }) => width.value_type(),
@@ -55,6 +56,9 @@ pub fn reads_upper(
     match instr {
         Instr::Let(Let { op: Op::Binary(node), .. }) => {
             node.op.reads_upper(count(node.rhs)).into_iter().collect()
+        }
+        Instr::Let(Let { op: Op::Float(node), .. }) => {
+            node.operands.iter().map(|_| when(node.op.operand_bits() == 64)).collect()
         }
         Instr::Store(Store { width, .. }) | Instr::DeviceStore(DeviceStore { width, .. }) => {
             [Upper::Never, when(*width == Width::I64)].into_iter().collect()

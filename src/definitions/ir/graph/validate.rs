@@ -267,6 +267,12 @@ impl<'m> Body<'m> {
                 Op::Sext(node) => require(node.width.is_signed() && node.width != Width::I64, span, || {
                     "`sext` takes `i8`, `i16` or `i32`".into()
                 }),
+                Op::Float(Float { op, .. }) if op.keeps_bits() => {
+                    require(false, span, || format!("a float is its bits, so there is no `{op}`"))
+                }
+                Op::Float(Float { op, operands }) => require(operands.len() == op.arity(), span, || {
+                    format!("`{op}` takes {} operands", op.arity())
+                }),
                 Op::SlotAddress(node) => require(self.slots.contains(&node.name), span, || {
                     format!("there is no slot `{}`", node.name)
                 }),

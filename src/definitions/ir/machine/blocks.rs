@@ -215,7 +215,9 @@ fn number_registers(function: &mut any::Function) {
         let (mut registers, mut vars) = (Vec::<&mut any::Register>::new(), Vec::<&mut Var>::new());
         for instr in &mut function.instrs[block.body] {
             match instr {
-                any::Instr::Basic(node) => registers.extend([&mut node.rd, &mut node.rs1, &mut node.rs2]),
+                any::Instr::Basic(node) => {
+                    registers.extend([&mut node.rd, &mut node.rs1, &mut node.rs2, &mut node.rs3])
+                }
                 any::Instr::La(node) => registers.push(&mut node.rd),
                 any::Instr::Local(node) => registers.push(&mut node.register),
                 any::Instr::Receive(node) => registers.extend(&mut node.registers),

@@ -5,8 +5,8 @@
 
 use std::ops::Range;
 
-use crate::ir::Name;
 use crate::ir::graph::{Label, Value};
+use crate::ir::{Float, Name};
 use crate::riscv::Reg;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -33,6 +33,9 @@ pub struct Frame {
     pub spills: Range<i64>,
 }
 
+/// The slot in which a handler keeps `fflags`.
+pub const FLAGS_SLOT: &str = "%flags";
+
 /// Whenever the code is at `offset`, the module's function is at the start of the block `label`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct BlockHint {
@@ -53,6 +56,8 @@ pub enum Fact<P = Place> {
     Low(Value, P),
     /// On RV32, the place holds the value's upper half.
     High(Value, P),
+    /// The place is a floating-point register, or as many bytes of the stack, and holds the value in this format.
+    Float(Float, Value, P),
     /// On RV32, the place holds the address to which the function writes the buffer that it returns.
     Result(P),
     /// The place holds the address of this local symbol, a table of `j` instructions in the function.
@@ -69,7 +74,11 @@ pub enum Place {
 impl<P: Copy> Fact<P> {
     pub fn place(self) -> P {
         match self {
-            Fact::Low(_, place) | Fact::High(_, place) | Fact::Table(_, place) | Fact::Result(place) => place,
+            Fact::Low(_, place)
+            | Fact::High(_, place)
+            | Fact::Float(.., place)
+            | Fact::Table(_, place)
+            | Fact::Result(place) => place,
         }
     }
 
@@ -77,6 +86,7 @@ impl<P: Copy> Fact<P> {
         match self {
             Fact::Low(value, place) => Fact::Low(value, change(place)),
             Fact::High(value, place) => Fact::High(value, change(place)),
+            Fact::Float(format, value, place) => Fact::Float(format, value, change(place)),
             Fact::Result(place) => Fact::Result(change(place)),
             Fact::Table(name, place) => Fact::Table(name, change(place)),
         }
@@ -89,7 +99,7 @@ impl Fact<()> {
         match self {
             Fact::Low(value, ()) => Some(Name::new(&format!("%{value}.low"))),
             Fact::High(value, ()) => Some(Name::new(&format!("%{value}.high"))),
-            Fact::Result(()) | Fact::Table(..) => None,
+            Fact::Float(..) | Fact::Result(()) | Fact::Table(..) => None,
         }
     }
 

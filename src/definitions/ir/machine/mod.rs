@@ -3,6 +3,7 @@
 #![deny(clippy::wildcard_enum_match_arm)]
 
 mod blocks;
+mod classes;
 pub mod hints;
 pub mod liveness;
 mod operands;

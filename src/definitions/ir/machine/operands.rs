@@ -68,6 +68,11 @@ pub trait Code {
         None
     }
 
+    /// Its row of the table, with its `rd`, `rs1`, `rs2` and `rs3`.
+    fn row(&self) -> Option<(Op, [Var; 4])> {
+        None
+    }
+
     /// The destination and its value, if that depends on no register.
     fn recipe(&self) -> Option<(Var, Recipe)> {
         None
@@ -87,22 +92,29 @@ pub trait Code {
 }
 
 impl<R: Operand> forms::Basic<R> {
-    pub fn new(span: Span, Inst { op, rd, rs1, rs2, imm }: Inst<R>) -> Self {
-        forms::Basic { span, op, rd, rs1, rs2, imm }
+    pub fn new(span: Span, Inst { op, rd, rs1, rs2, rs3, imm }: Inst<R>) -> Self {
+        forms::Basic { span, op, rd, rs1, rs2, rs3, imm }
     }
 
     pub fn inst(&self) -> Inst<R> {
-        Inst { op: self.op, rd: self.rd, rs1: self.rs1, rs2: self.rs2, imm: self.imm }
+        Inst { op: self.op, rd: self.rd, rs1: self.rs1, rs2: self.rs2, rs3: self.rs3, imm: self.imm }
     }
 }
 
 impl allocated::Basic {
-    pub fn real(span: Span, Inst { op, rd, rs1, rs2, imm }: Inst) -> Self {
-        forms::Basic { span, op, rd: rd.into(), rs1: rs1.into(), rs2: rs2.into(), imm }
+    pub fn real(span: Span, Inst { op, rd, rs1, rs2, rs3, imm }: Inst) -> Self {
+        forms::Basic { span, op, rd: rd.into(), rs1: rs1.into(), rs2: rs2.into(), rs3: rs3.into(), imm }
     }
 
     pub fn physical(&self) -> Inst {
-        Inst { op: self.op, rd: self.rd.get(), rs1: self.rs1.get(), rs2: self.rs2.get(), imm: self.imm }
+        Inst {
+            op: self.op,
+            rd: self.rd.get(),
+            rs1: self.rs1.get(),
+            rs2: self.rs2.get(),
+            rs3: self.rs3.get(),
+            imm: self.imm,
+        }
     }
 }
 
@@ -110,7 +122,7 @@ impl<R: Operand> Code for forms::Basic<R> {
     fn registers(&self, visit: &mut impl FnMut(Var, Role)) {
         // An operand that the row lacks is `zero`.
         let rs1 = if self.op.has_bits() { Reg::ZERO.into() } else { self.rs1 };
-        let operands = [(rs1, Role::Use), (self.rs2, Role::Use), (self.rd, Role::Def)];
+        let operands = [(rs1, Role::Use), (self.rs2, Role::Use), (self.rs3, Role::Use), (self.rd, Role::Def)];
         for (operand, role) in operands {
             if operand.var() != Reg::ZERO.into() {
                 visit(operand.var(), role);
@@ -123,7 +135,12 @@ impl<R: Operand> Code for forms::Basic<R> {
     }
 
     fn copy(&self) -> Option<(Var, Var)> {
-        (self.op == Op::Mv && self.recipe().is_none()).then(|| (self.rd.var(), self.rs1.var()))
+        (matches!(self.op, Op::Mv | Op::FmvS | Op::FmvD) && self.recipe().is_none())
+            .then(|| (self.rd.var(), self.rs1.var()))
+    }
+
+    fn row(&self) -> Option<(Op, [Var; 4])> {
+        Some((self.op, [self.rd, self.rs1, self.rs2, self.rs3].map(Operand::var)))
     }
 
     fn recipe(&self) -> Option<(Var, Recipe)> {
@@ -159,6 +176,12 @@ impl<R: Operand> Code for forms::Local<R> {
 
     fn is_pure(&self) -> bool {
         !self.is_store()
+    }
+
+    fn row(&self) -> Option<(Op, [Var; 4])> {
+        let mut operands = [Reg::ZERO.into(); 4];
+        operands[if self.is_store() { 2 } else { 0 }] = self.register.var();
+        Some((self.op, operands))
     }
 
     fn recipe(&self) -> Option<(Var, Recipe)> {
@@ -257,6 +280,10 @@ macro_rules! choices {
             fn copy(&self) -> Option<(Var, Var)> {
                 match self { $(Self::$form(node) => node.copy()),* }
             }
+            fn row(&self) -> Option<(Op, [Var; 4])> {
+                match self { $(Self::$form(node) => node.row()),* }
+            }
+
             fn recipe(&self) -> Option<(Var, Recipe)> {
                 match self { $(Self::$form(node) => node.recipe()),* }
             }

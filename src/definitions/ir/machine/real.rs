@@ -28,18 +28,27 @@ impl Real {
     }
 
     pub(super) fn widen(&self) -> any::Basic {
-        let Inst { op, rd, rs1, rs2, imm } = self.inst;
-        any::Basic { span: self.span, op, rd: rd.into(), rs1: rs1.into(), rs2: rs2.into(), imm }
+        let Inst { op, rd, rs1, rs2, rs3, imm } = self.inst;
+        any::Basic {
+            span: self.span,
+            op,
+            rd: rd.into(),
+            rs1: rs1.into(),
+            rs2: rs2.into(),
+            rs3: rs3.into(),
+            imm,
+        }
     }
 
     /// Text may have an alias, and a name such as `min` that a pseudo-instruction shares with a real one.
     pub(super) fn narrow(node: &any::Basic) -> Narrowed<Real> {
         let foreign = |keyword| Foreign::new(node.span, keyword, "pseudo-expanded");
-        let Inst { op, rd, rs1, rs2, imm } = node.inst().unaliased();
+        let Inst { op, rd, rs1, rs2, rs3, imm } = node.inst().unaliased();
         let is_real = |other: &Op| !other.is_pseudo() && other.row().fields == op.row().fields;
         let op = Op::named(op.mnemonic()).iter().copied().find(is_real).ok_or(foreign(op.mnemonic()))?;
-        let [rd, rs1, rs2] = [rd, rs1, rs2].map(|register| register.var().fixed().ok_or(foreign("virtual")));
-        Ok(Real { span: node.span, inst: Inst { op, rd: rd?, rs1: rs1?, rs2: rs2?, imm } })
+        let [rd, rs1, rs2, rs3] =
+            [rd, rs1, rs2, rs3].map(|register| register.var().fixed().ok_or(foreign("virtual")));
+        Ok(Real { span: node.span, inst: Inst { op, rd: rd?, rs1: rs1?, rs2: rs2?, rs3: rs3?, imm } })
     }
 }
 

@@ -10,10 +10,10 @@ use super::any;
 use super::hints::Fact;
 use crate::ir::graph::Value;
 use crate::ir::keyword::keywords;
-use crate::ir::sexp::Sexp;
+use crate::ir::sexp::{Kind, Sexp};
 use crate::ir::text::{Parse, Parsed, Print, Terminal};
-use crate::ir::{Code, Diagnostic, Name};
-use crate::riscv::{Field, Inst, Op, Reg};
+use crate::ir::{Code, Diagnostic, Float, Name};
+use crate::riscv::{Field, Imm, Inst, Op, Reg, parse_rounding, rounding_name};
 
 /// A physical or a virtual register, numbered so that both index one table.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -42,7 +42,7 @@ impl Var {
     }
 
     pub fn fixed(self) -> Option<Reg> {
-        (self.0 < Var::FIRST_VIRTUAL).then(|| Reg::x(self.0))
+        (self.0 < Var::FIRST_VIRTUAL).then(|| Reg::of_index(self.index()))
     }
 
     pub fn is_virtual(self) -> bool {
@@ -133,12 +133,14 @@ keywords! {
 pub type About = Fact<()>;
 
 impl Terminal for About {
-    const EXPECTED: &'static str = "a value, `(high VALUE)`, `result` or `(table NAME)`";
+    const EXPECTED: &'static str =
+        "a value, `(high VALUE)`, `(f32 VALUE)`, `(f64 VALUE)`, `result` or `(table NAME)`";
 
     fn write(&self) -> Sexp {
         match self {
             Fact::Low(value, ()) => value.write(),
             Fact::High(value, ()) => Sexp::list(vec![Sexp::symbol("high"), value.write()]),
+            Fact::Float(format, value, ()) => Sexp::list(vec![format.write(), value.write()]),
             Fact::Result(()) => Sexp::symbol("result"),
             Fact::Table(name, ()) => Sexp::list(vec![Sexp::symbol("table"), name.write()]),
         }
@@ -147,6 +149,9 @@ impl Terminal for About {
     fn read(node: &Sexp) -> Option<About> {
         Some(match (node.head(), node.items()) {
             (Some("high"), [_, value]) => Fact::High(Value::read(value)?, ()),
+            (Some("f32" | "f64"), [format, value]) => {
+                Fact::Float(Float::read(format)?, Value::read(value)?, ())
+            }
             _ if node.word() == Some("result") => Fact::Result(()),
             (Some("table"), [_, name]) => Fact::Table(name.name()?, ()),
             _ => Fact::Low(Value::read(node)?, ()),
@@ -158,7 +163,11 @@ impl Terminal for About {
 fn written(op: Op) -> impl Iterator<Item = Field> {
     let parts = |&field: &Field| match field {
         Field::Memory(kind) => [Some(Field::Rs1), Some(Field::Imm(kind))],
-        other @ (Field::Rd
+        other @ (Field::Fd
+        | Field::Fs1
+        | Field::Fs2
+        | Field::Fs3
+        | Field::Rd
         | Field::Rs1
         | Field::Rs2
         | Field::Imm(_)
@@ -173,15 +182,29 @@ fn written(op: Op) -> impl Iterator<Item = Field> {
 }
 
 fn is_register(field: Field) -> bool {
-    matches!(field, Field::Rd | Field::Rs1 | Field::Rs2)
+    matches!(field, Field::Rd | Field::Rs1 | Field::Rs2 | Field::Fd | Field::Fs1 | Field::Fs2 | Field::Fs3)
+}
+
+/// A decimal number, or else an integer that gives the bits.
+fn float_bits(format: Float, node: &Sexp) -> Parsed<i64> {
+    let bits =
+        if let Kind::Decimal(text) = node.kind { format.nearest(text.as_str()) } else { u64::read(node) };
+    bits.map(|bits| bits as i64)
+        .ok_or_else(|| Diagnostic::error(Code::Ir, node.span, "expected a number such as `1.5`, or its bits"))
 }
 
 impl Print for any::Basic {
     fn print(&self) -> Sexp {
         let operand = |field| match field {
-            Field::Rd => self.rd.print(),
-            Field::Rs1 => self.rs1.print(),
-            Field::Rs2 => self.rs2.print(),
+            Field::Rd | Field::Fd => self.rd.print(),
+            Field::Rs1 | Field::Fs1 => self.rs1.print(),
+            Field::Rs2 | Field::Fs2 => self.rs2.print(),
+            Field::Fs3 => self.rs3.print(),
+            Field::Imm(Imm::Rounding) => Sexp::symbol(rounding_name(self.imm)),
+            Field::Imm(Imm::Float(format)) => match format.literal(self.imm as u64) {
+                Some(text) => Sexp::new(Kind::Decimal(Name::new(&text))),
+                None => (self.imm as u64).print(),
+            },
             Field::CsrBits => super::Operand::var(self.rs1).0.print(),
             Field::Imm(_)
             | Field::Memory(_)
@@ -191,7 +214,11 @@ impl Print for any::Basic {
             | Field::Csr
             | Field::FenceSets => self.imm.print(),
         };
-        let items = std::iter::once(self.op.print()).chain(written(self.op).map(operand));
+        let is_implied = |field: &Field| {
+            *field == Field::Imm(Imm::Rounding) && self.op.unwritten_rounding() == Some(self.imm)
+        };
+        let items = std::iter::once(self.op.print())
+            .chain(written(self.op).filter(|it| !is_implied(it)).map(operand));
         Sexp::list(items.collect()).or_span(self.span)
     }
 }
@@ -199,7 +226,10 @@ impl Print for any::Basic {
 impl<'a> Parse<'a> for any::Basic {
     fn parse(arena: &'a Bump, node: &Sexp) -> Parsed<Self> {
         let (rows, operands) = (Op::named(node.head().unwrap_or_default()), &node.items()[1..]);
-        let has_count = |op: &&Op| written(**op).count() == operands.len();
+        let has_count = |op: &&Op| {
+            let most = written(**op).count();
+            most == operands.len() || op.unwritten_rounding().is_some() && most == operands.len() + 1
+        };
         let has_kinds = |op: &&Op| {
             written(**op)
                 .zip(operands)
@@ -207,17 +237,37 @@ impl<'a> Parse<'a> for any::Basic {
         };
         let mut candidates = rows.iter().filter(has_count);
         let Some(&op) = candidates.clone().find(has_kinds).or(candidates.next()) else {
-            let kinds =
-                written(rows[0]).map(|field| if is_register(field) { " REGISTER" } else { " NUMBER" });
+            let kinds = written(rows[0]).map(|field| {
+                if is_register(field) {
+                    " REGISTER"
+                } else if field == Field::Imm(Imm::Rounding) {
+                    " [ROUNDING]"
+                } else {
+                    " NUMBER"
+                }
+            });
             let message = format!("expected `({}{})`", rows[0].mnemonic(), kinds.collect::<String>());
             return Err(Diagnostic::error(Code::Ir, node.span, message));
         };
-        let mut basic = any::Basic::new(node.span, Inst::bare(op));
+        let mut basic =
+            any::Basic::new(node.span, Inst { imm: op.unwritten_rounding().unwrap_or(0), ..Inst::bare(op) });
         for (field, operand) in written(op).zip(operands) {
             match field {
-                Field::Rd => basic.rd = Parse::parse(arena, operand)?,
-                Field::Rs1 => basic.rs1 = Parse::parse(arena, operand)?,
-                Field::Rs2 => basic.rs2 = Parse::parse(arena, operand)?,
+                Field::Rd | Field::Fd => basic.rd = Parse::parse(arena, operand)?,
+                Field::Rs1 | Field::Fs1 => basic.rs1 = Parse::parse(arena, operand)?,
+                Field::Rs2 | Field::Fs2 => basic.rs2 = Parse::parse(arena, operand)?,
+                Field::Fs3 => basic.rs3 = Parse::parse(arena, operand)?,
+                Field::Imm(Imm::Float(format)) => basic.imm = float_bits(format, operand)?,
+                Field::Imm(Imm::Rounding) => {
+                    let error = || {
+                        Diagnostic::error(
+                            Code::Ir,
+                            operand.span,
+                            "expected `rne`, `rtz`, `rdn`, `rup`, `rmm` or `dyn`",
+                        )
+                    };
+                    basic.imm = operand.word().and_then(parse_rounding).ok_or_else(error)?;
+                }
                 Field::Imm(_)
                 | Field::Memory(_)
                 | Field::AtomicMemory

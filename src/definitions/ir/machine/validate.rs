@@ -7,7 +7,7 @@ use super::any::*;
 use super::liveness::Liveness;
 use super::{Area, Code as _, Exit, Label, Operand, Role, Var};
 use crate::ir::{Code, Diagnostic, Dialect, Name, Span, Target, limits};
-use crate::riscv::{Action, Inst, Op, Reg, RegSet, Roles, Routine, SKIP_ONE};
+use crate::riscv::{Action, Class, Op, Reg, RegSet, Roles, Routine, SKIP_ONE};
 
 struct Validator<'m> {
     target: Target,
@@ -131,7 +131,92 @@ impl Validator<'_> {
                 self.operands(block.end.span(), &block.end);
             }
         }
+        self.classes();
         self.definitions();
+    }
+
+    /// Each register is of the class that its place wants. Only a row, a copy or an edge can name a virtual one for a float.
+    fn classes(&mut self) {
+        let function = self.function;
+        let passed = function.blocks.iter().flat_map(|block| block.end.edges()).filter_map(|edge| {
+            let (Edge::Passing(edge), Some(Instr::Params(params))) =
+                (edge, function.body(edge.label()).first())
+            else {
+                return None;
+            };
+            Some(params.registers.iter().zip(&edge.args).map(|(param, arg)| (param.var(), arg.var())))
+        });
+        let passed: Vec<_> = passed.flatten().collect();
+        let floats = function.float_registers(passed.iter().copied());
+        let class = |var: Var| {
+            var.fixed().map_or(if floats.contains(&var) { Class::Float } else { Class::Integer }, Reg::class)
+        };
+        let mut wanted: Vec<_> = passed.iter().map(|&(param, arg)| (Span::NONE, arg, class(param))).collect();
+        for instr in function.code() {
+            let span = instr.span();
+            match (instr.row(), instr.copy()) {
+                // Until registers are allocated, `mv` copies either class.
+                (Some((Op::Mv, _)), Some((to, from))) if !self.since(Dialect::Allocated) => {
+                    wanted.push((span, from, class(to)))
+                }
+                (Some((op, vars)), _) => {
+                    wanted.extend(vars.into_iter().zip(op.classes()).map(|(var, class)| (span, var, class)))
+                }
+                _ if matches!(instr, Instr::Params(_)) => {}
+                _ => instr.registers(&mut |var, _| {
+                    let is_address = matches!(instr, Instr::La(_) | Instr::AuipcAddi(_));
+                    wanted.extend((var.is_virtual() || is_address).then_some((span, var, Class::Integer)))
+                }),
+            }
+            let bindings = match instr {
+                Instr::Basic(node) => bound(&[node.rd, node.rs1, node.rs2, node.rs3]),
+                Instr::Local(Local { register, .. }) | Instr::La(La { rd: register, .. }) => {
+                    bound(&[*register])
+                }
+                Instr::Enter(Enter { bindings, .. }) | Instr::Hold(Hold { bindings, .. }) => {
+                    bindings.iter().map(|it| (it.var, it.reg)).collect()
+                }
+                Instr::Receive(_)
+                | Instr::Params(_)
+                | Instr::Invoke(_)
+                | Instr::At(_)
+                | Instr::Narrowed(_)
+                | Instr::Call(_)
+                | Instr::Evict(_)
+                | Instr::Spill(_)
+                | Instr::Reload(_)
+                | Instr::Frame(_)
+                | Instr::Mark(_)
+                | Instr::AuipcAddi(_)
+                | Instr::AuipcJalr(_)
+                | Instr::Jal(_) => Vec::new(),
+            };
+            wanted.extend(bindings.into_iter().map(|(var, reg)| (span, reg.into(), class(var))));
+        }
+        for block in &function.blocks {
+            let operands = match &block.end {
+                Terminator::Br(br) => vec![br.lhs, br.rhs],
+                Terminator::Switch(switch) => vec![switch.address],
+                Terminator::Return(end) => {
+                    end.values.iter().copied().filter(|it| it.var().is_virtual()).collect()
+                }
+                Terminator::Jump(_)
+                | Terminator::Unreachable(_)
+                | Terminator::Ret(_)
+                | Terminator::Tail(_)
+                | Terminator::Fall(_)
+                | Terminator::FarJump(_) => Vec::new(),
+            };
+            wanted.extend(operands.iter().map(|it| (block.end.span(), it.var(), Class::Integer)));
+        }
+        for (span, var, wanted) in wanted {
+            self.require(class(var) == wanted, span, || {
+                format!(
+                    "`{var}` is among the {} registers, and this takes one of the {wanted} ones",
+                    class(var)
+                )
+            });
+        }
     }
 
     fn operands(&mut self, span: Span, code: &impl super::Code) {
@@ -142,7 +227,12 @@ impl Validator<'_> {
             self.require(is_framed || role == Role::Clobber || !is_reserved, span, || {
                 format!("`{var}` is reserved until the frame is laid out")
             });
-            let (target, usable) = (self.target, self.roles.allocatable() | RegSet::RESERVED);
+            let saved = if is_framed {
+                self.function.linkage().preserved(self.target) & RegSet::FLOATS
+            } else {
+                RegSet::EMPTY
+            };
+            let (target, usable) = (self.target, self.roles.allocatable() | RegSet::RESERVED | saved);
             self.require(
                 role == Role::Clobber || var.fixed().is_none_or(|reg| usable.contains(reg)),
                 span,
@@ -219,7 +309,9 @@ impl Validator<'_> {
             }
             Instr::Call(Call { uses, defs, .. }) => {
                 let holds = uses.iter().chain(defs).all(|&reg| self.roles.arguments.contains(reg));
-                self.require(holds, span, || "a call uses and defines only `a0` to `a7`".into());
+                self.require(holds, span, || {
+                    "a call uses and defines only `a0` to `a7` and `fa0` to `fa7`".into()
+                });
             }
             Instr::Spill(Spill { slot, .. }) | Instr::Reload(Reload { slot, .. }) => {
                 self.require(*slot < limits::NUMBERED_NAMES, span, || "the slot's number is too large".into())
@@ -240,7 +332,7 @@ impl Validator<'_> {
         let has_routine =
             !self.since(Dialect::CallsExplicit) && Routine::in_place_of(op, self.target).is_some();
         let target = self.target.with_all(op.row().extension.filter(|_| has_routine));
-        let checked = Inst::<Reg>::constant(op, Reg::ZERO, node.imm).check(target);
+        let checked = op.check(node.imm, target);
         self.require(checked.is_ok(), span, || checked.clone().unwrap_err());
         let is_allowed = match op.action() {
             Action::Load(_) | Action::LoadUnsigned(_) | Action::Store(_) => true,
@@ -251,6 +343,7 @@ impl Validator<'_> {
             // It leaves for good.
             Action::JumpAndLinkRegister => op == Op::Jalr && node.rd.var() == Reg::ZERO.into(),
             Action::Compute(_)
+            | Action::Float(_)
             | Action::ComputeWord(_)
             | Action::ComputeUnsignedWord(_)
             | Action::Upper
@@ -271,7 +364,7 @@ impl Validator<'_> {
                 op.mnemonic()
             )
         });
-        self.bindings(span, bound(&[node.rs1, node.rs2]));
+        self.bindings(span, bound(&[node.rs1, node.rs2, node.rs3]));
         self.bindings(span, bound(&[node.rd]));
     }
 
@@ -319,8 +412,9 @@ impl Validator<'_> {
             }
             Terminator::Ret(Ret { uses, .. }) | Terminator::Tail(Tail { uses, .. }) => {
                 let holds = uses.iter().all(|&reg| self.roles.arguments.contains(reg));
-                return self
-                    .require(holds, span, || "only `a0` to `a7` carry values out of a function".into());
+                return self.require(holds, span, || {
+                    "only `a0` to `a7` and `fa0` to `fa7` carry values out of a function".into()
+                });
             }
             Terminator::Jump(_) | Terminator::Unreachable(_) | Terminator::FarJump(_) => None,
         };

@@ -8,6 +8,8 @@ pub use super::operator::Quantifier;
 use super::operator::{Connective, Op};
 use super::{Bytes, Inline, Mode, Name, Storage, Type};
 
+use super::float::Digits;
+
 include!(concat!(env!("OUT_DIR"), "/syntax.rs"));
 
 keywords! {
@@ -113,6 +115,12 @@ keywords! {
         Fence = "fence", FenceInstructions = "fence-instructions", Jump = "jump",
         Is = "is", Try = "try", Abs = "abs", Saturate = "saturate",
         Rotl = "rotl", Rotr = "rotr", Clz = "clz", Ctz = "ctz", Popcount = "popcount", Bswap = "bswap", MulHigh = "mul-high",
+        Sqrt = "sqrt",
+        Fma = "fma",
+        IsNan = "is-nan",
+        ToBits = "to-bits",
+        FromBits = "from-bits",
+        SameBits = "same-bits",
         Copy = "copy", Fill = "fill",
         LoadLe = "load-le", LoadBe = "load-be", StoreLe = "store-le", StoreBe = "store-be",
         SeqOf = "seq-of", Concat = "concat", Update = "update", Count = "count", Permutation = "permutation",
@@ -135,8 +143,10 @@ impl SpecialOp {
             CsrWrite | CsrSet | CsrClear => &["name", "e"],
             Jump => &["address"],
             Is => &["e", "variant"],
-            Try | Expect | Abs | Clz | Ctz | Popcount | Bswap => &["e"],
-            Saturate => &["T", "e"],
+            Try | Expect | Abs | Sqrt | IsNan | ToBits | Clz | Ctz | Popcount | Bswap => &["e"],
+            Saturate | FromBits => &["T", "e"],
+            Fma => &["a", "b", "c"],
+            SameBits => &["a", "b"],
             Rotl | Rotr => &["word", "count"],
             MulHigh | Permutation => &["a", "b"],
             SeqOf => &["T", "e..."],

@@ -6,7 +6,8 @@ mod validate;
 pub use self::validate::validate;
 pub use super::operator::{Connective, Conversion, Op, Quantifier, SpecOp, UnaryOp, operator_failure};
 use super::{
-    Attributes, BinOp, Bytes, Code, Mode, Name, Privilege, Region, Scalar, Storage, Target, Type, Width,
+    Attributes, BinOp, Bytes, Code, FloatOp, Mode, Name, Privilege, Region, Scalar, Storage, Target, Type,
+    Width,
 };
 
 include!(concat!(env!("OUT_DIR"), "/tree.rs"));

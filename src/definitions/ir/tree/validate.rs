@@ -249,6 +249,7 @@ impl<'a> Scope<'_, 'a> {
         match (datum, ty) {
             (Datum::Zero(_), _) => ty.is_aggregate() || ty.is_pair(),
             (Datum::Number(number), Type::Scalar(scalar)) => scalar.holds(number.value),
+            (Datum::Number(number), Type::Float(format)) => format.word().holds(number.value),
             (Datum::Number(number), Type::Device(_)) => {
                 crate::ir::Scalar::wsize(self.layouts.target).holds(number.value)
             }
@@ -329,6 +330,7 @@ fn operates_on(op: super::Op, ty: Type) -> bool {
     match ty {
         Type::Bool | Type::Device(_) => matches!(op, super::Op::Eq | super::Op::Ne),
         Type::Scalar(_)
+        | Type::Float(_)
         | Type::Unit
         | Type::Never
         | Type::Int

@@ -3,6 +3,7 @@
 use super::expression::Value;
 use super::{Assembler, Outcome, Skip, text};
 use crate::{Binding, RelocationKind, SectionKind, SymbolKind};
+use sysi_base::Float;
 use sysi_base::name::nearest;
 use sysi_base::{Extension, Target};
 
@@ -79,6 +80,8 @@ impl Assembler {
             (".half" | ".short" | ".hword" | ".2byte", _) => self.data(2, operands)?,
             (".word" | ".long" | ".int" | ".4byte", _) => self.data(4, operands)?,
             (".dword" | ".quad" | ".8byte", _) => self.data(8, operands)?,
+            (".float" | ".single", _) => self.floats(Float::F32, operands)?,
+            (".double", _) => self.floats(Float::F64, operands)?,
             (".uleb128" | ".sleb128", _) => {
                 operands.iter().try_for_each(|operand| self.leb128(operand, name == ".sleb128"))?
             }
@@ -261,6 +264,15 @@ impl Assembler {
             rest >>= 7;
         }
         self.emit(&[rest as u8 & 0x7F], 1)
+    }
+
+    fn floats(&mut self, format: Float, operands: &[&str]) -> Outcome {
+        operands.iter().try_for_each(|operand| {
+            let bits = format
+                .nearest(operand.trim())
+                .ok_or_else(|| format!("expected a number such as `1.5`, not `{operand}`"))?;
+            self.emit(&bits.to_le_bytes()[..format.bytes() as usize], 1)
+        })
     }
 
     fn data(&mut self, size: u8, operands: &[&str]) -> Outcome {

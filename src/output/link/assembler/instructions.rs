@@ -6,7 +6,8 @@ use crate::{Binding, Definition, RelocationKind};
 use sysi_base::Extension;
 use sysi_base::name::nearest;
 use sysi_riscv::{
-    Action, FULL_SIZE, Field, Flow, Imm, Inst, NeedsScratch, Op, Reg, SKIP_ONE, compress, csr, split_offset,
+    Action, FULL_SIZE, Field, Flow, Imm, Inst, NeedsScratch, Op, Reg, SKIP_ONE, compress, csr,
+    parse_rounding, split_offset,
 };
 
 /// An instruction, and the address that it refers to, with the relocation that was asked for.
@@ -15,10 +16,15 @@ struct Parsed {
     reference: Option<(Option<RelocationKind>, Value)>,
 }
 
+/// Where no floating-point register can stand, a name such as `f1` is a symbol.
+fn integer_register(text: &str) -> Option<Reg> {
+    Reg::parse(text).filter(|reg| !reg.is_float())
+}
+
 /// `offset(base)` as its two parts.
 fn split_memory(text: &str) -> Option<(&str, Reg)> {
     let (offset, base) = text.strip_suffix(')')?.rsplit_once('(')?;
-    Some((offset.trim(), Reg::parse(base.trim())?))
+    Some((offset.trim(), integer_register(base.trim())?))
 }
 
 /// Whether the operands are registers and addresses just where `op` has them.
@@ -28,12 +34,14 @@ fn has_shape(op: Op, operands: &[&str]) -> bool {
         return operands.len() == 2;
     }
     let fits = |(field, text): (&Field, &&str)| match field {
-        Field::Rd | Field::Rs1 | Field::Rs2 => Reg::parse(text).is_some(),
+        Field::Rd | Field::Rs1 | Field::Rs2 => integer_register(text).is_some(),
+        Field::Fd | Field::Fs1 | Field::Fs2 | Field::Fs3 => Reg::parse(text).is_some_and(Reg::is_float),
         Field::Memory(_) | Field::AtomicMemory => split_memory(text).is_some(),
         Field::Label(_) | Field::Symbol => true,
-        _ => Reg::parse(text).is_none() && split_memory(text).is_none(),
+        _ => integer_register(text).is_none() && split_memory(text).is_none(),
     };
-    fields.len() == operands.len() && fields.iter().zip(operands).all(fits)
+    let lacks_rounding = op.unwritten_rounding().is_some() && fields.len() == operands.len() + 1;
+    (fields.len() == operands.len() || lacks_rounding) && fields.iter().zip(operands).all(fits)
 }
 
 fn usage(op: Op) -> String {
@@ -41,6 +49,11 @@ fn usage(op: Op) -> String {
         Field::Rd => "rd",
         Field::Rs1 => "rs1",
         Field::Rs2 => "rs2",
+        Field::Fd => "fd",
+        Field::Fs1 => "fs1",
+        Field::Fs2 => "fs2",
+        Field::Fs3 => "fs3",
+        Field::Imm(Imm::Rounding) => "[rounding]",
         Field::Imm(_) | Field::CsrBits => "immediate",
         Field::Memory(_) => "offset(rs1)",
         Field::AtomicMemory => "(rs1)",
@@ -101,7 +114,7 @@ impl Assembler {
     /// What GNU syntax allows beside the table's rows, and the compiler never writes.
     fn other_spelling(&mut self, mnemonic: &str, operands: &[&str]) -> Option<Outcome> {
         const PAUSE: u32 = 0x0100_000F;
-        let is_offset = |text| Reg::parse(text).is_none() && split_memory(text).is_none();
+        let is_offset = |text| integer_register(text).is_none() && split_memory(text).is_none();
         Some(match (mnemonic, operands) {
             ("move", _) => self.instruction("mv", operands),
             ("scall", []) => self.instruction("ecall", operands),
@@ -127,25 +140,43 @@ impl Assembler {
             (Action::Load(_) | Action::LoadUnsigned(_), [rd, symbol]) => {
                 (Inst::immediate(op, Reg::parse(rd)?, Reg::parse(rd)?, 0), symbol)
             }
+            (Action::Load(_), [rd, symbol, base]) if op.float_width().is_some() => {
+                (Inst::immediate(op, Reg::parse(rd)?, Reg::parse(base)?, 0), symbol)
+            }
             (Action::Store(_), [value, symbol, base]) => {
                 (Inst::sources(op, Reg::parse(base)?, Reg::parse(value)?, 0), symbol)
             }
             _ => return None,
         };
-        let is_symbol = Reg::parse(symbol).is_none();
+        let is_symbol = integer_register(symbol).is_none();
         let value =
             is_symbol.then(|| self.evaluate(symbol).ok()).flatten().filter(|value| value.symbol.is_some())?;
         Some(self.pc_relative(&[Inst::constant(Op::Auipc, access.rs1, 0), access], value))
     }
 
     fn parse(&mut self, op: Op, operands: &[&str], ordering: i64) -> Outcome<Parsed> {
-        let mut parsed = Parsed { inst: Inst { imm: ordering, ..Inst::bare(op) }, reference: None };
+        let mut parsed = Parsed {
+            inst: Inst { imm: op.unwritten_rounding().unwrap_or(ordering), ..Inst::bare(op) },
+            reference: None,
+        };
         for (&field, &text) in op.row().fields.iter().zip(operands) {
             let (offset, reg) = split_memory(text).unwrap_or(("", Reg::parse(text).unwrap_or_default()));
             match field {
-                Field::Rd => parsed.inst.rd = reg,
-                Field::Rs1 => parsed.inst.rs1 = reg,
-                Field::Rs2 => parsed.inst.rs2 = reg,
+                Field::Rd | Field::Fd => parsed.inst.rd = reg,
+                Field::Rs1 | Field::Fs1 => parsed.inst.rs1 = reg,
+                Field::Rs2 | Field::Fs2 => parsed.inst.rs2 = reg,
+                Field::Fs3 => parsed.inst.rs3 = reg,
+                Field::Imm(Imm::Rounding) => {
+                    parsed.inst.imm =
+                        parse_rounding(text).ok_or_else(|| format!("`{text}` is not a rounding mode"))?
+                }
+                Field::Imm(Imm::Float(_)) => {
+                    return Err(format!(
+                        "`{}` is for machine IR; here, load a `.float` or a `.double`",
+                        op.mnemonic()
+                    )
+                    .into());
+                }
                 Field::Imm(kind) => self.immediate(kind, text, &mut parsed)?,
                 Field::Memory(kind) => {
                     parsed.inst.rs1 = reg;

@@ -61,6 +61,10 @@ sysp_function sysp_start
     sysp_clear lla, __bss_start, _end
     .endif
     sysp_set_up_memories
+    .if .LHAS_FLOATS
+    li      a0, 1 << 13             # mstatus.FS: the floating-point unit is on
+    csrs    mstatus, a0
+    .endif
     .if .LCOPIES_CODE
     fence.i
     .endif

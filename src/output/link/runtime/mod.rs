@@ -6,9 +6,11 @@
 //! The files in `compiled` are what sysi makes of those in `sysp`. A test builds each again, with every proof.
 
 mod board;
+mod floats;
 
 use sysi_board::Board;
 
+pub use self::floats::{FLOAT_CODE_SIZE, FLOAT_STACK_USE, float_text};
 use super::{Object, assemble};
 use sysi_base::{Calls, Extension, Platform, Sources, Span, Target, Xlen};
 
@@ -74,6 +76,7 @@ impl Runtime<'_> {
             ("MAIN_RETURNS_STATUS", self.main_returns_status.into()),
             ("BARE_METAL", (self.platform != Platform::Linux).into()),
             ("USER_MODE", self.user_mode.into()),
+            ("HAS_FLOATS", self.target.floats().is_some().into()),
             ("IS_NEAR", self.is_near.into()),
         ]);
         let platform = match self.platform {
@@ -120,6 +123,11 @@ pub fn arithmetic_text(target: Target) -> String {
 
 pub fn arithmetic_object(target: Target) -> Object {
     object(arithmetic_text(target), target)
+}
+
+pub fn float_object(target: Target, wanted: &[sysi_base::Name]) -> Object {
+    let alignment = equates([("CODE_ALIGNMENT", target.instruction_alignment())]);
+    object(alignment + include_str!("prelude.s") + &float_text(target, wanted), target)
 }
 
 fn equates(settings: impl IntoIterator<Item = (impl std::fmt::Display, u64)>) -> String {

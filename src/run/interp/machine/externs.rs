@@ -16,6 +16,14 @@ pub fn call(world: &mut World, target: Target, span: Span, name: Name, args: &[i
         let bits = if op.action() == Action::Compute(alu) { target.register_bits() } else { 32 };
         return Ok(smallvec![alu.apply(a as u64, b as u64, bits) as i64]);
     }
+    if let Some(Routine::Float(op)) = Routine::named(name, target) {
+        let operands = args.chunks(op.operand_bits().div_ceil(target.register_bits()) as usize);
+        let result =
+            op.on_words(operands.map(|parts| {
+                if let &[low, high] = parts { high << 32 | low & 0xFFFF_FFFF } else { parts[0] }
+            }));
+        return Ok(smallvec![result, result >> 32]);
+    }
     match (name.as_str(), args) {
         ("memcpy", &[to, from, size]) => world.memory.copy(to, from, size as usize).ok_or_else(bad(to))?,
         ("memset", &[to, byte, size]) => {

@@ -41,6 +41,17 @@ impl Adversary {
 
     /// Mostly small, or near the present value, a hint or an end of the type.
     fn word(&mut self, ty: Type, present: i128) -> i64 {
+        if let Type::Float(format) = ty {
+            let (edges, sign) =
+                ([0, 1, format.infinity() - 1, format.infinity(), format.canonical_nan()], format.sign());
+            let bits = match self.random.u32(0..8) {
+                0 => self.random.u64(..),
+                1 => edges[self.random.usize(..edges.len())] | self.random.u64(..) & sign,
+                2 => present as u64,
+                _ => format.nearest(&format!("{}e-2", 25 * self.random.i32(-20..50))).unwrap_or(0),
+            };
+            return format.width().extend(bits as i64);
+        }
         let Some(scalar) = ty.scalar() else { return self.random.bool().into() };
         let near = self.random.i128(-1..=1);
         let chosen = match self.random.u32(0..12) {

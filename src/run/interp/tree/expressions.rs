@@ -91,6 +91,17 @@ impl<'a> Interpreter<'a, '_, '_> {
             Expr::Logic(node) => {
                 node.op.apply(node.operands, |&operand| self.word(operand).map(|word| word != 0))?.into()
             }
+            Expr::Float(&Float { op, operands, .. })
+            | Expr::ComputeFloat(&ComputeFloat { op, operands, .. }) => {
+                let word =
+                    op.on_words(operands.iter().map(|&operand| self.word(operand)).collect::<Run<Vec<_>>>()?);
+                // A typed word is not sign-extended.
+                if let (Expr::Float(_), Some(ty)) = (expr, op.result().scalar()) {
+                    ty.width().extend(word)
+                } else {
+                    word
+                }
+            }
             Expr::Sext(node) => node.width.extend(self.word(node.operand)?),
             Expr::Within(node) => match self.word(node.value)? {
                 word if (node.lo..=node.hi).contains(&word) => word,
@@ -265,6 +276,8 @@ impl<'a> Interpreter<'a, '_, '_> {
             | Expr::Unary(_)
             | Expr::Logic(_)
             | Expr::Convert(_)
+            | Expr::Float(_)
+            | Expr::ComputeFloat(_)
             | Expr::New(_)
             | Expr::Zero(_)
             | Expr::Allocate(_)

@@ -116,6 +116,10 @@ impl<'a> Interpreter<'a, '_, '_> {
                 node.to.wrap(self.spec_number(node.operand)?.0),
                 Type::from(node.to).in_spec(),
             ),
+            Spec::Float(node) => {
+                let operands = node.operands.iter().map(|&operand| Some(self.spec_number(operand)?.0));
+                Meaning::Number(node.op.on_numbers(&operands.collect::<Option<Vec<_>>>()?), node.op.result())
+            }
             Spec::Apply(node) => {
                 let Decl::SpecFn(callee) = self.decls[&node.callee] else {
                     return self.transparent_call(node);

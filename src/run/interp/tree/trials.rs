@@ -95,6 +95,9 @@ pub fn try_at_random(program: &Program, function: &Fn, count: u64, seed: u64) ->
 }
 
 pub(super) fn number_text(value: i128, ty: Type) -> String {
+    if let Type::Float(format) = ty {
+        return format.source(value as u64);
+    }
     match value {
         _ if ty == Type::Bool => (value != 0).to_string(),
         256.. if ty.is_word() => format!("{value:#X}").replace('X', "x"),

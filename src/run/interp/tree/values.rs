@@ -20,7 +20,13 @@ pub enum Input {
 
 /// The number that a word stands for.
 pub(super) fn number(word: i64, ty: Type) -> i128 {
-    if ty.scalar().is_some_and(|ty| ty.is_signed()) { word.into() } else { (word as u64).into() }
+    if let Type::Float(format) = ty {
+        format.word().wrap(word.into())
+    } else if ty.scalar().is_some_and(|ty| ty.is_signed()) {
+        word.into()
+    } else {
+        (word as u64).into()
+    }
 }
 
 impl<'a> Interpreter<'a, '_, '_> {

@@ -248,6 +248,17 @@ impl<'a> Scope<'_, 'a> {
                 )?;
                 self.check(node.operand, node.from).map(|()| node.to.into())
             }
+            Expr::Float(node) => {
+                require(
+                    node.operands.len() == node.op.arity(),
+                    span,
+                    "this operator has the wrong number of operands",
+                )?;
+                node.operands
+                    .iter()
+                    .try_for_each(|&operand| self.check(operand, node.op.operand()))
+                    .map(|()| node.op.result())
+            }
             Expr::New(node) => {
                 let (layouts, ty) = (self.layouts, self.stored(node.ty, span)?);
                 let count = layouts.parts(ty).take(node.parts.len() + 1).count();
@@ -319,6 +330,7 @@ impl<'a> Scope<'_, 'a> {
             | Expr::Invoke(_)
             | Expr::Word(_)
             | Expr::Compute(_)
+            | Expr::ComputeFloat(_)
             | Expr::Sext(_)
             | Expr::CallWords(_) => {
                 invalid(span, format!("`{}` works on words, not on typed values", expr.keyword()))

@@ -99,6 +99,17 @@ impl<'a> Scope<'_, 'a> {
             )
             .map(|()| Type::Int)?,
             Spec::Wrap(node) => self.spec_number(node.operand).map(|()| node.to.into())?,
+            Spec::Float(node) => {
+                require(
+                    node.operands.len() == node.op.arity(),
+                    span,
+                    "this operator has the wrong number of operands",
+                )?;
+                node.operands
+                    .iter()
+                    .try_for_each(|&operand| self.spec_of(operand, node.op.operand()))
+                    .map(|()| node.op.result())?
+            }
             Spec::Apply(node) => {
                 let is_callable = |decl: Decl| match decl {
                     Decl::Fn(node) => {

@@ -124,6 +124,15 @@ impl<'a> Scope<'_, 'a> {
             Expr::Sext(&Sext { operand, .. }) | Expr::Within(&Within { value: operand, .. }) => {
                 self.gives(1, &[], &[operand], span)
             }
+            Expr::Float(&Float { op, operands, .. })
+            | Expr::ComputeFloat(&ComputeFloat { op, operands, .. }) => {
+                require(
+                    operands.len() == op.arity(),
+                    span,
+                    "this operator has the wrong number of operands",
+                )?;
+                self.gives(1, &[], operands, span)
+            }
             Expr::Values(node) => self.gives(node.words.len(), &[], node.words, span),
             Expr::Load(node) => {
                 scalar(node.ty).and_then(|()| self.gives(1, &[node.region], &[node.address], span))

@@ -1,0 +1,3219 @@
+# What sysi makes of `sysp/double.sysp`. `./x bless` writes it.
+
+sysp_function sysi_fadd_d
+    addi sp, sp, -20
+    sw s0, 16(sp)
+    sw s1, 12(sp)
+    mv t1, a0
+    mv a5, a2
+    mv t2, a3
+    xor a4, a1, t2
+    lui t0, 0x80000
+    and t0, a1, t0
+    lui a3, 0x80000
+    addi a3, a3, -1
+    and a1, a1, a3
+    and a3, t2, a3
+    sltu a2, t1, a5
+    sltu a0, a3, a1
+    sltu s0, a1, a3
+    or a2, s0, a2
+    bgeu a0, a2, .Lsysi_double_0_6
+    lui t0, 0x80000
+    and t0, t2, t0
+    li a0, 0
+    mv t2, a5
+    mv a2, a3
+.Lsysi_double_0_2:
+    srli a5, a2, 20
+    li a3, 2046
+    bgeu a3, a5, .Lsysi_double_0_11
+    lui a5, 0x7ff00
+    snez a3, t2
+    sltu s0, a2, a5
+    sltu a5, a5, a2
+    or a5, a5, a3
+    bgeu s0, a5, .Lsysi_double_0_7
+    li a0, 0
+    lui a1, 0x7ff80
+.Lsysi_double_0_5:
+    lw s0, 16(sp)
+    lw s1, 12(sp)
+    addi sp, sp, 20
+    ret
+.Lsysi_double_0_6:
+    li a0, 0
+    mv t2, t1
+    mv a2, a1
+    mv t1, a5
+    mv a1, a3
+    j .Lsysi_double_0_2
+.Lsysi_double_0_7:
+    bgez a4, .Lsysi_double_0_10
+    xor a5, t2, t1
+    xor a4, a2, a1
+    or a5, a5, a4
+    bnez a5, .Lsysi_double_0_10
+    li a0, 0
+    lui a1, 0x7ff80
+    j .Lsysi_double_0_5
+.Lsysi_double_0_10:
+    or a0, a0, t2
+    or a1, t0, a2
+    j .Lsysi_double_0_5
+.Lsysi_double_0_11:
+    srli s1, a1, 20
+    slli a3, a2, 12
+    srli a3, a3, 3
+    srli s0, t2, 23
+    or a3, a3, s0
+    slli s0, t2, 9
+    or s0, zero, s0
+    sw s0, 4(sp)
+    lui s0, 0x20000
+    or a3, a3, s0
+    sw a3, 8(sp)
+    slli a3, a1, 12
+    srli a3, a3, 3
+    srli s0, t1, 23
+    or a3, a3, s0
+    slli s0, t1, 9
+    or s0, zero, s0
+    beqz s1, .Lsysi_double_0_26
+    lui a2, 0x20000
+    or a3, a3, a2
+.Lsysi_double_0_13:
+    sub a1, a5, s1
+    li a2, 32
+    bgeu a1, a2, .Lsysi_double_0_28
+    slli a2, t1, 9
+    srli a2, a2, 9
+    slli a2, a2, 9
+    slli t1, t1, 10
+    srli t1, t1, 10
+    sub t2, a5, s1
+    not a1, a1
+    slli s0, a3, 1
+    sll s0, s0, a1
+    srl a2, a2, t2
+    or s0, s0, a2
+    slli t1, t1, 10
+    sll t1, t1, a1
+    snez t1, t1
+    or s0, s0, t1
+    srl a2, a3, t2
+    or a3, zero, s0
+    bgez a4, .Lsysi_double_0_30
+.Lsysi_double_0_15:
+    lw a4, 4(sp)
+    sltu a1, a4, a3
+    lw t1, 8(sp)
+    sub t1, t1, a2
+    sub a4, a4, a3
+    sub a3, t1, a1
+.Lsysi_double_0_16:
+    or a2, a4, a3
+    beqz a2, .Lsysi_double_0_42
+    srli a2, a3, 28
+    li a1, 4
+    bgeu a2, a1, .Lsysi_double_0_23
+    srli a2, a4, 31
+    slli a4, a4, 1
+    slli a3, a3, 1
+    or a3, a3, a2
+    srli a2, a3, 28
+    addi a5, a5, -1
+    li a1, 4
+    bgeu a2, a1, .Lsysi_double_0_23
+    srli a2, a3, 23
+    beqz a2, .Lsysi_double_0_34
+.Lsysi_double_0_20:
+    srli a2, a3, 28
+    li a1, 4
+    bgeu a2, a1, .Lsysi_double_0_23
+    li a2, 4
+.Lsysi_double_0_22:
+    srli a1, a4, 31
+    slli a4, a4, 1
+    slli a3, a3, 1
+    or a3, a3, a1
+    addi a5, a5, -1
+    srli a1, a3, 28
+    blt a1, a2, .Lsysi_double_0_22
+.Lsysi_double_0_23:
+    slli a2, a3, 22
+    srli a1, a4, 10
+    or a2, a1, a2
+    andi a2, a2, 1
+    li a1, 2046
+    bltu a5, a1, .Lsysi_double_0_38
+    bltz a5, .Lsysi_double_0_36
+    lui a5, 0x7ff00
+    or a1, t0, a5
+    j .Lsysi_double_0_5
+.Lsysi_double_0_26:
+    beqz a5, .Lsysi_double_0_43
+    li s1, 1
+    j .Lsysi_double_0_13
+.Lsysi_double_0_28:
+    li a2, 64
+    bltu a1, a2, .Lsysi_double_0_31
+    or a3, s0, a3
+    snez a3, a3
+    srai a2, a3, 31
+    bltz a4, .Lsysi_double_0_15
+.Lsysi_double_0_30:
+    lw a4, 4(sp)
+    add a4, a4, a3
+    sltu a3, a4, a3
+    lw a1, 8(sp)
+    add a1, a1, a2
+    add a3, a1, a3
+    j .Lsysi_double_0_16
+.Lsysi_double_0_31:
+    sw a0, 0(sp)
+    slli a2, a3, 1
+    not a0, a1
+    sll a2, a2, a0
+    srl a0, a3, a1
+    srl t1, s0, a1
+    or t1, t1, a2
+    slli a2, a1, 26
+    srai t2, a2, 31
+    and a2, a0, t2
+    xor a2, a0, a2
+    xor a0, a0, t1
+    and a0, a0, t2
+    xor t1, t1, a0
+    srli a0, t1, 1
+    not t2, a1
+    srl a0, a0, t2
+    sll t2, t1, a1
+    sll s1, a2, a1
+    or s1, s1, a0
+    slli a1, a1, 26
+    srai a1, a1, 31
+    and a0, t2, a1
+    xor a0, t2, a0
+    xor t2, t2, s1
+    and t2, t2, a1
+    xor s1, s1, t2
+    xor a0, a0, s0
+    xor s1, s1, a3
+    or a0, a0, s1
+    snez a0, a0
+    or a3, t1, a0
+    lw a0, 0(sp)
+    bltz a4, .Lsysi_double_0_15
+    j .Lsysi_double_0_30
+.Lsysi_double_0_34:
+    srli a2, a4, 24
+    slli a4, a4, 8
+    slli a3, a3, 8
+    or a3, a3, a2
+    addi a5, a5, -8
+    srli a2, a3, 23
+    beqz a2, .Lsysi_double_0_34
+    j .Lsysi_double_0_20
+.Lsysi_double_0_36:
+    neg a2, a5
+    li a1, 32
+    bgeu a2, a1, .Lsysi_double_0_39
+    neg a5, a5
+    not a2, a2
+    slli a1, a3, 1
+    sll a1, a1, a2
+    srl a0, a4, a5
+    or a1, a1, a0
+    slli a4, a4, 1
+    sll a4, a4, a2
+    snez a4, a4
+    or a4, a1, a4
+    srl a3, a3, a5
+    or a4, zero, a4
+    srli a2, a1, 10
+    andi a2, a2, 1
+    li a5, 0
+.Lsysi_double_0_38:
+    addi a2, a2, 511
+    add a4, a4, a2
+    sltu a2, a4, a2
+    add a3, a3, a2
+    slli a2, a3, 22
+    srli a4, a4, 10
+    or a4, a4, a2
+    slli a5, a5, 20
+    or a1, t0, a5
+    srli a3, a3, 10
+    add a1, a1, a3
+    or a0, zero, a4
+    j .Lsysi_double_0_5
+.Lsysi_double_0_39:
+    li a5, 64
+    bltu a2, a5, .Lsysi_double_0_41
+    or a4, a4, a3
+    snez a4, a4
+    srai a3, a4, 31
+    li a5, 0
+    li a2, 0
+    j .Lsysi_double_0_38
+.Lsysi_double_0_41:
+    slli a5, a3, 1
+    not a1, a2
+    sll a5, a5, a1
+    srl a1, a3, a2
+    srl a0, a4, a2
+    or a0, a0, a5
+    slli a5, a2, 26
+    srai a5, a5, 31
+    and t1, a1, a5
+    xor t1, a1, t1
+    xor a1, a1, a0
+    and a1, a1, a5
+    xor a0, a0, a1
+    srli a5, a0, 1
+    not a1, a2
+    srl a5, a5, a1
+    sll a1, a0, a2
+    sll t2, t1, a2
+    or t2, t2, a5
+    slli a2, a2, 26
+    srai a2, a2, 31
+    and a5, a1, a2
+    xor a5, a1, a5
+    xor a1, a1, t2
+    and a1, a1, a2
+    xor t2, t2, a1
+    xor a5, a5, a4
+    xor t2, t2, a3
+    or a5, a5, t2
+    snez a5, a5
+    or a4, a0, a5
+    slli a5, t1, 22
+    srli a0, a0, 10
+    or a2, a0, a5
+    andi a2, a2, 1
+    li a5, 0
+    mv a3, t1
+    j .Lsysi_double_0_38
+.Lsysi_double_0_42:
+    li a0, 0
+    li a1, 0
+    j .Lsysi_double_0_5
+.Lsysi_double_0_43:
+    bltz a4, .Lsysi_double_0_45
+    add t2, t2, t1
+    sltu a5, t2, t1
+    add a2, a2, a1
+    add a2, a2, a5
+    or a0, a0, t2
+    or a1, t0, a2
+    j .Lsysi_double_0_5
+.Lsysi_double_0_45:
+    xor a5, t2, t1
+    xor a4, a2, a1
+    or a5, a5, a4
+    bnez a5, .Lsysi_double_0_47
+    li a0, 0
+    li a1, 0
+    j .Lsysi_double_0_5
+.Lsysi_double_0_47:
+    sltu a5, t2, t1
+    sub a2, a2, a1
+    sub t2, t2, t1
+    sub a2, a2, a5
+    or a0, a0, t2
+    or a1, t0, a2
+    j .Lsysi_double_0_5
+sysp_end sysi_fadd_d
+
+sysp_function sysi_fsub_d
+    addi sp, sp, -20
+    sw s0, 16(sp)
+    sw s1, 12(sp)
+    mv t1, a0
+    lui a5, 0x80000
+    xor t2, a3, a5
+    xor a4, a1, t2
+    and t0, a1, a5
+    lui a5, 0x80000
+    addi a5, a5, -1
+    and a3, a1, a5
+    and a5, t2, a5
+    sltu a1, t1, a2
+    sltu a0, a5, a3
+    sltu s0, a3, a5
+    or a1, s0, a1
+    bgeu a0, a1, .Lsysi_double_1_6
+    lui a1, 0x80000
+    and t0, t2, a1
+    li a0, 0
+    mv a1, a2
+    mv t2, a5
+.Lsysi_double_1_2:
+    srli a5, t2, 20
+    li a2, 2046
+    bgeu a2, a5, .Lsysi_double_1_11
+    lui a5, 0x7ff00
+    snez a2, a1
+    sltu s0, t2, a5
+    sltu a5, a5, t2
+    or a5, a5, a2
+    bgeu s0, a5, .Lsysi_double_1_7
+    li a0, 0
+    lui a1, 0x7ff80
+.Lsysi_double_1_5:
+    lw s0, 16(sp)
+    lw s1, 12(sp)
+    addi sp, sp, 20
+    ret
+.Lsysi_double_1_6:
+    li a0, 0
+    mv a1, t1
+    mv t2, a3
+    mv t1, a2
+    mv a3, a5
+    j .Lsysi_double_1_2
+.Lsysi_double_1_7:
+    bgez a4, .Lsysi_double_1_10
+    xor a5, a1, t1
+    xor a4, t2, a3
+    or a5, a5, a4
+    bnez a5, .Lsysi_double_1_10
+    li a0, 0
+    lui a1, 0x7ff80
+    j .Lsysi_double_1_5
+.Lsysi_double_1_10:
+    or a0, a0, a1
+    or a1, t0, t2
+    j .Lsysi_double_1_5
+.Lsysi_double_1_11:
+    srli s1, a3, 20
+    slli a2, t2, 12
+    srli a2, a2, 3
+    srli s0, a1, 23
+    or a2, a2, s0
+    slli s0, a1, 9
+    or s0, zero, s0
+    sw s0, 4(sp)
+    lui s0, 0x20000
+    or a2, a2, s0
+    sw a2, 8(sp)
+    slli a2, a3, 12
+    srli a2, a2, 3
+    srli s0, t1, 23
+    or a2, a2, s0
+    slli s0, t1, 9
+    or s0, zero, s0
+    beqz s1, .Lsysi_double_1_26
+    lui a3, 0x20000
+    or a2, a2, a3
+.Lsysi_double_1_13:
+    sub a1, a5, s1
+    li a3, 32
+    bgeu a1, a3, .Lsysi_double_1_28
+    slli a3, t1, 9
+    srli a3, a3, 9
+    slli a3, a3, 9
+    slli t1, t1, 10
+    srli t1, t1, 10
+    sub t2, a5, s1
+    not a1, a1
+    slli s0, a2, 1
+    sll s0, s0, a1
+    srl a3, a3, t2
+    or s0, s0, a3
+    slli t1, t1, 10
+    sll t1, t1, a1
+    snez t1, t1
+    or s0, s0, t1
+    srl a3, a2, t2
+    or a2, zero, s0
+    bgez a4, .Lsysi_double_1_30
+.Lsysi_double_1_15:
+    lw a4, 4(sp)
+    sltu a1, a4, a2
+    lw t1, 8(sp)
+    sub a3, t1, a3
+    sub a4, a4, a2
+    sub a3, a3, a1
+.Lsysi_double_1_16:
+    or a2, a4, a3
+    beqz a2, .Lsysi_double_1_42
+    srli a2, a3, 28
+    li a1, 4
+    bgeu a2, a1, .Lsysi_double_1_23
+    srli a2, a4, 31
+    slli a4, a4, 1
+    slli a3, a3, 1
+    or a3, a3, a2
+    srli a2, a3, 28
+    addi a5, a5, -1
+    li a1, 4
+    bgeu a2, a1, .Lsysi_double_1_23
+    srli a2, a3, 23
+    beqz a2, .Lsysi_double_1_34
+.Lsysi_double_1_20:
+    srli a2, a3, 28
+    li a1, 4
+    bgeu a2, a1, .Lsysi_double_1_23
+    li a2, 4
+.Lsysi_double_1_22:
+    srli a1, a4, 31
+    slli a4, a4, 1
+    slli a3, a3, 1
+    or a3, a3, a1
+    addi a5, a5, -1
+    srli a1, a3, 28
+    blt a1, a2, .Lsysi_double_1_22
+.Lsysi_double_1_23:
+    slli a2, a3, 22
+    srli a1, a4, 10
+    or a2, a1, a2
+    andi a2, a2, 1
+    li a1, 2046
+    bltu a5, a1, .Lsysi_double_1_38
+    bltz a5, .Lsysi_double_1_36
+    lui a5, 0x7ff00
+    or a1, t0, a5
+    j .Lsysi_double_1_5
+.Lsysi_double_1_26:
+    beqz a5, .Lsysi_double_1_43
+    li s1, 1
+    j .Lsysi_double_1_13
+.Lsysi_double_1_28:
+    li a3, 64
+    bltu a1, a3, .Lsysi_double_1_31
+    or a2, s0, a2
+    snez a2, a2
+    srai a3, a2, 31
+    bltz a4, .Lsysi_double_1_15
+.Lsysi_double_1_30:
+    lw a4, 4(sp)
+    add a4, a4, a2
+    sltu a2, a4, a2
+    lw a1, 8(sp)
+    add a3, a1, a3
+    add a3, a3, a2
+    j .Lsysi_double_1_16
+.Lsysi_double_1_31:
+    sw a0, 0(sp)
+    slli a3, a2, 1
+    not a0, a1
+    sll a3, a3, a0
+    srl a0, a2, a1
+    srl t1, s0, a1
+    or t1, t1, a3
+    slli a3, a1, 26
+    srai t2, a3, 31
+    and a3, a0, t2
+    xor a3, a0, a3
+    xor a0, a0, t1
+    and a0, a0, t2
+    xor t1, t1, a0
+    srli a0, t1, 1
+    not t2, a1
+    srl a0, a0, t2
+    sll t2, t1, a1
+    sll s1, a3, a1
+    or s1, s1, a0
+    slli a1, a1, 26
+    srai a1, a1, 31
+    and a0, t2, a1
+    xor a0, t2, a0
+    xor t2, t2, s1
+    and t2, t2, a1
+    xor s1, s1, t2
+    xor a0, a0, s0
+    xor s1, s1, a2
+    or a0, a0, s1
+    snez a0, a0
+    or a2, t1, a0
+    lw a0, 0(sp)
+    bltz a4, .Lsysi_double_1_15
+    j .Lsysi_double_1_30
+.Lsysi_double_1_34:
+    srli a2, a4, 24
+    slli a4, a4, 8
+    slli a3, a3, 8
+    or a3, a3, a2
+    addi a5, a5, -8
+    srli a2, a3, 23
+    beqz a2, .Lsysi_double_1_34
+    j .Lsysi_double_1_20
+.Lsysi_double_1_36:
+    neg a2, a5
+    li a1, 32
+    bgeu a2, a1, .Lsysi_double_1_39
+    neg a5, a5
+    not a2, a2
+    slli a1, a3, 1
+    sll a1, a1, a2
+    srl a0, a4, a5
+    or a1, a1, a0
+    slli a4, a4, 1
+    sll a4, a4, a2
+    snez a4, a4
+    or a4, a1, a4
+    srl a3, a3, a5
+    or a4, zero, a4
+    srli a2, a1, 10
+    andi a2, a2, 1
+    li a5, 0
+.Lsysi_double_1_38:
+    addi a2, a2, 511
+    add a4, a4, a2
+    sltu a2, a4, a2
+    add a3, a3, a2
+    slli a2, a3, 22
+    srli a4, a4, 10
+    or a4, a4, a2
+    slli a5, a5, 20
+    or a1, t0, a5
+    srli a3, a3, 10
+    add a1, a1, a3
+    or a0, zero, a4
+    j .Lsysi_double_1_5
+.Lsysi_double_1_39:
+    li a5, 64
+    bltu a2, a5, .Lsysi_double_1_41
+    or a4, a4, a3
+    snez a4, a4
+    srai a3, a4, 31
+    li a5, 0
+    li a2, 0
+    j .Lsysi_double_1_38
+.Lsysi_double_1_41:
+    slli a5, a3, 1
+    not a1, a2
+    sll a5, a5, a1
+    srl a1, a3, a2
+    srl a0, a4, a2
+    or a0, a0, a5
+    slli a5, a2, 26
+    srai a5, a5, 31
+    and t1, a1, a5
+    xor t1, a1, t1
+    xor a1, a1, a0
+    and a1, a1, a5
+    xor a0, a0, a1
+    srli a5, a0, 1
+    not a1, a2
+    srl a5, a5, a1
+    sll a1, a0, a2
+    sll t2, t1, a2
+    or t2, t2, a5
+    slli a2, a2, 26
+    srai a2, a2, 31
+    and a5, a1, a2
+    xor a5, a1, a5
+    xor a1, a1, t2
+    and a1, a1, a2
+    xor t2, t2, a1
+    xor a5, a5, a4
+    xor t2, t2, a3
+    or a5, a5, t2
+    snez a5, a5
+    or a4, a0, a5
+    slli a5, t1, 22
+    srli a0, a0, 10
+    or a2, a0, a5
+    andi a2, a2, 1
+    li a5, 0
+    mv a3, t1
+    j .Lsysi_double_1_38
+.Lsysi_double_1_42:
+    li a0, 0
+    li a1, 0
+    j .Lsysi_double_1_5
+.Lsysi_double_1_43:
+    bltz a4, .Lsysi_double_1_45
+    add a1, a1, t1
+    sltu a5, a1, t1
+    add t2, t2, a3
+    add t2, t2, a5
+    or a0, a0, a1
+    or a1, t0, t2
+    j .Lsysi_double_1_5
+.Lsysi_double_1_45:
+    xor a5, a1, t1
+    xor a4, t2, a3
+    or a5, a5, a4
+    bnez a5, .Lsysi_double_1_47
+    li a0, 0
+    li a1, 0
+    j .Lsysi_double_1_5
+.Lsysi_double_1_47:
+    sltu a5, a1, t1
+    sub t2, t2, a3
+    sub a1, a1, t1
+    sub t2, t2, a5
+    or a0, a0, a1
+    or a1, t0, t2
+    j .Lsysi_double_1_5
+sysp_end sysi_fsub_d
+
+sysp_function sysi_fmul_d
+    addi sp, sp, -16
+    sw s0, 12(sp)
+    sw s1, 8(sp)
+    xor a5, a1, a3
+    lui a4, 0x80000
+    and a5, a5, a4
+    lui a4, 0x80000
+    addi a4, a4, -1
+    and a1, a1, a4
+    and a3, a3, a4
+    srli a4, a1, 20
+    addi t0, a4, -1
+    li t1, 2046
+    bltu t0, t1, .Lsysi_double_2_5
+    mv s1, a5
+    mv a5, a4
+    mv a4, a1
+    mv a1, a2
+    mv s0, a3
+    addi a3, a0, -1
+    sltiu a2, a3, -1
+    addi t0, a4, -1
+    add t0, t0, a2
+    lui a2, 0x7ff00
+    addi a2, a2, -1
+    sltiu a3, a3, -1
+    sltu t1, a2, t0
+    sltu t0, t0, a2
+    or t0, t0, a3
+    bltu t1, t0, .Lsysi_double_2_6
+.Lsysi_double_2_3:
+    sltu a5, a0, a1
+    sltu a3, s0, a4
+    sltu a2, a4, s0
+    or a2, a2, a5
+    sltu a3, a3, a2
+    neg a3, a3
+    xor a5, a1, a0
+    and a5, a5, a3
+    xor a5, a0, a5
+    xor a2, s0, a4
+    and a2, a2, a3
+    xor a3, a4, a2
+    lui a2, 0x7ff00
+    bgeu a3, a2, .Lsysi_double_2_17
+    li a0, 0
+    j .Lsysi_double_2_32
+.Lsysi_double_2_5:
+    mv s1, a5
+    mv a5, a4
+    mv a4, a1
+    mv a1, a2
+    mv s0, a3
+.Lsysi_double_2_6:
+    srli a3, s0, 20
+    addi a2, a3, -1
+    li t0, 2046
+    bltu a2, t0, .Lsysi_double_2_8
+    addi a2, a1, -1
+    sltiu t0, a2, -1
+    addi t1, s0, -1
+    add t1, t1, t0
+    lui t0, 0x7ff00
+    addi t0, t0, -1
+    sltiu a2, a2, -1
+    sltu t2, t0, t1
+    sltu t1, t1, t0
+    or t1, t1, a2
+    bgeu t2, t1, .Lsysi_double_2_3
+.Lsysi_double_2_8:
+    srli a2, a0, 20
+    slli t0, a0, 12
+    slli a4, a4, 12
+    or a4, a4, a2
+    slli a2, a4, 30
+    srli a4, a4, 2
+    srli t0, t0, 2
+    or a2, t0, a2
+    beqz a5, .Lsysi_double_2_22
+    lui t0, 0x40000
+    or a4, a4, t0
+    slli a0, a0, 10
+    srli a0, a0, 10
+    slli a0, a0, 10
+.Lsysi_double_2_10:
+    srli t0, a1, 20
+    slli t1, a1, 12
+    slli s0, s0, 12
+    or s0, s0, t0
+    slli t2, s0, 30
+    srli t0, s0, 2
+    srli t1, t1, 2
+    or t1, t1, t2
+    beqz a3, .Lsysi_double_2_26
+    lui t2, 0x40000
+    or t0, t0, t2
+    slli a1, a1, 11
+    srli a1, a1, 11
+    slli t2, a1, 10
+.Lsysi_double_2_12:
+    sw s1, 0(sp)
+    sw a3, 4(sp)
+    srli a3, t1, 31
+    slli a1, t1, 1
+    slli s0, t0, 1
+    or s0, s0, a3
+    mulhu a3, a2, a1
+    mul s0, a2, s0
+    mul s1, a4, a1
+    add s0, s0, s1
+    mul a2, a2, a1
+    add a3, a3, s0
+    slli t2, t2, 1
+    mulhu a1, a4, t2
+    mul s0, a4, t2
+    mulhu t2, a0, t2
+    add s1, s0, t2
+    sltu s1, s1, t2
+    add a1, a1, s1
+    slli t0, t0, 1
+    srli t1, t1, 31
+    or t1, t1, t0
+    mulhu t0, a0, t1
+    mul a0, a0, t1
+    add s0, s0, t2
+    add a0, a0, s0
+    sltu a0, a0, s0
+    add t0, t0, a0
+    mulhu a0, a4, t1
+    mul a4, a4, t1
+    add a4, a4, a1
+    sltu a1, a4, a1
+    add a0, a0, a1
+    add a1, a4, t0
+    sltu a4, a1, t0
+    add a4, a0, a4
+    or a2, a2, a3
+    snez a2, a2
+    or a3, a1, a2
+    lw a2, 4(sp)
+    add a5, a5, a2
+    srli a2, a4, 28
+    addi a5, a5, -1023
+    li a1, 4
+    bgeu a2, a1, .Lsysi_double_2_14
+    srli a2, a3, 31
+    slli a3, a3, 1
+    slli a4, a4, 1
+    or a4, a4, a2
+    addi a5, a5, -1
+.Lsysi_double_2_14:
+    slli a2, a4, 22
+    srli a1, a3, 10
+    or a2, a1, a2
+    andi a2, a2, 1
+    li a1, 2046
+    bltu a5, a1, .Lsysi_double_2_31
+    bltz a5, .Lsysi_double_2_29
+    lui a5, 0x7ff00
+    lw s1, 0(sp)
+    or s1, s1, a5
+    li a0, 0
+    j .Lsysi_double_2_32
+.Lsysi_double_2_17:
+    lui a2, 0x7ff00
+    snez a5, a5
+    sltu t0, a3, a2
+    sltu a2, a2, a3
+    or a2, a2, a5
+    bgeu t0, a2, .Lsysi_double_2_19
+    li a0, 0
+    lui s1, 0x7ff80
+    j .Lsysi_double_2_32
+.Lsysi_double_2_19:
+    sltu a5, a0, a1
+    sltu a3, s0, a4
+    sltu a2, a4, s0
+    or a2, a2, a5
+    sltu a3, a3, a2
+    neg a5, a3
+    xor a0, a0, a1
+    and a0, a0, a5
+    xor a1, a1, a0
+    xor a4, a4, s0
+    and a4, a4, a5
+    xor s0, s0, a4
+    or a1, a1, s0
+    beqz a1, .Lsysi_double_2_21
+    lui a5, 0x7ff00
+    or s1, s1, a5
+    li a0, 0
+    j .Lsysi_double_2_32
+.Lsysi_double_2_21:
+    li a0, 0
+    lui s1, 0x7ff80
+    j .Lsysi_double_2_32
+.Lsysi_double_2_22:
+    li t0, 4
+    li a5, 1
+    j .Lsysi_double_2_24
+.Lsysi_double_2_23:
+    mv a2, t1
+.Lsysi_double_2_24:
+    srli a0, a2, 31
+    slli t1, a2, 1
+    slli a4, a4, 1
+    or a4, a4, a0
+    addi a5, a5, -1
+    srli t2, a4, 28
+    slli a0, a2, 1
+    blt t2, t0, .Lsysi_double_2_23
+    mv a2, t1
+    j .Lsysi_double_2_10
+.Lsysi_double_2_26:
+    lui a1, 0x80000
+    addi a1, a1, -1
+    li s0, 4
+    li a3, 1
+    sw s1, 0(sp)
+.Lsysi_double_2_27:
+    srli t2, t1, 31
+    slli t1, t1, 1
+    slli t0, t0, 1
+    or t0, t0, t2
+    addi a3, a3, -1
+    srli s1, t0, 28
+    and t2, t1, a1
+    blt s1, s0, .Lsysi_double_2_27
+    lw s1, 0(sp)
+    j .Lsysi_double_2_12
+.Lsysi_double_2_29:
+    neg a2, a5
+    li a1, 32
+    bgeu a2, a1, .Lsysi_double_2_33
+    neg a5, a5
+    not a2, a2
+    slli a1, a4, 1
+    sll a1, a1, a2
+    srl a0, a3, a5
+    or a1, a1, a0
+    slli a3, a3, 1
+    sll a3, a3, a2
+    snez a3, a3
+    or a3, a1, a3
+    srl a4, a4, a5
+    or a3, zero, a3
+    srli a2, a1, 10
+    andi a2, a2, 1
+    li a5, 0
+.Lsysi_double_2_31:
+    addi a2, a2, 511
+    add a3, a3, a2
+    sltu a2, a3, a2
+    add a4, a4, a2
+    slli a2, a4, 22
+    srli a3, a3, 10
+    or a3, a3, a2
+    slli a5, a5, 20
+    lw a2, 0(sp)
+    or a2, a2, a5
+    srli a4, a4, 10
+    add s1, a2, a4
+    or a0, zero, a3
+.Lsysi_double_2_32:
+    mv a1, s1
+    lw s0, 12(sp)
+    lw s1, 8(sp)
+    addi sp, sp, 16
+    ret
+.Lsysi_double_2_33:
+    li a5, 64
+    bltu a2, a5, .Lsysi_double_2_35
+    or a3, a3, a4
+    snez a3, a3
+    srai a4, a3, 31
+    li a5, 0
+    li a2, 0
+    j .Lsysi_double_2_31
+.Lsysi_double_2_35:
+    slli a5, a4, 1
+    not a1, a2
+    sll a5, a5, a1
+    srl a1, a4, a2
+    srl a0, a3, a2
+    or a0, a0, a5
+    slli a5, a2, 26
+    srai a5, a5, 31
+    and t0, a1, a5
+    xor t0, a1, t0
+    xor a1, a1, a0
+    and a1, a1, a5
+    xor a0, a0, a1
+    srli a5, a0, 1
+    not a1, a2
+    srl a5, a5, a1
+    sll a1, a0, a2
+    sll t1, t0, a2
+    or t1, t1, a5
+    slli a2, a2, 26
+    srai a2, a2, 31
+    and a5, a1, a2
+    xor a5, a1, a5
+    xor a1, a1, t1
+    and a1, a1, a2
+    xor t1, t1, a1
+    xor a5, a5, a3
+    xor t1, t1, a4
+    or a5, a5, t1
+    snez a5, a5
+    or a3, a0, a5
+    slli a5, t0, 22
+    srli a0, a0, 10
+    or a2, a0, a5
+    andi a2, a2, 1
+    li a5, 0
+    mv a4, t0
+    j .Lsysi_double_2_31
+sysp_end sysi_fmul_d
+
+sysp_function sysi_fdiv_d
+    addi sp, sp, -16
+    sw s0, 12(sp)
+    sw s1, 8(sp)
+    xor a5, a1, a3
+    lui a4, 0x80000
+    and a5, a5, a4
+    lui a4, 0x80000
+    addi a4, a4, -1
+    and a1, a1, a4
+    and t1, a3, a4
+    srli a4, a1, 20
+    addi a3, a4, -1
+    li t0, 2046
+    bltu a3, t0, .Lsysi_double_3_5
+    mv t2, a2
+    mv a2, a0
+    mv a3, a1
+    mv a1, a5
+    mv a5, a4
+    addi a4, a2, -1
+    sltiu a0, a4, -1
+    addi t0, a3, -1
+    add t0, t0, a0
+    lui a0, 0x7ff00
+    addi a0, a0, -1
+    sltiu a4, a4, -1
+    sltu s0, a0, t0
+    sltu t0, t0, a0
+    or t0, t0, a4
+    bltu s0, t0, .Lsysi_double_3_6
+.Lsysi_double_3_3:
+    xor a5, a2, t2
+    xor a4, a3, t1
+    or a5, a5, a4
+    bnez a5, .Lsysi_double_3_19
+    li a0, 0
+    lui a1, 0x7ff80
+    j .Lsysi_double_3_34
+.Lsysi_double_3_5:
+    mv t2, a2
+    mv a2, a0
+    mv a3, a1
+    mv a1, a5
+    mv a5, a4
+.Lsysi_double_3_6:
+    srli a4, t1, 20
+    addi a0, a4, -1
+    li t0, 2046
+    bltu a0, t0, .Lsysi_double_3_8
+    addi a0, t2, -1
+    sltiu t0, a0, -1
+    addi s0, t1, -1
+    add s0, s0, t0
+    lui t0, 0x7ff00
+    addi t0, t0, -1
+    sltiu a0, a0, -1
+    sltu s1, t0, s0
+    sltu s0, s0, t0
+    or s0, s0, a0
+    bgeu s1, s0, .Lsysi_double_3_3
+.Lsysi_double_3_8:
+    srli a0, a2, 20
+    slli t0, a2, 12
+    slli a3, a3, 12
+    or a3, a3, a0
+    slli a0, a3, 30
+    srli a2, a3, 2
+    srli a3, t0, 2
+    or a3, a3, a0
+    beqz a5, .Lsysi_double_3_24
+    lui a0, 0x40000
+    or a2, a2, a0
+.Lsysi_double_3_10:
+    slli a0, a2, 31
+    srli s0, a2, 1
+    srli a3, a3, 1
+    or s1, a3, a0
+    srli a3, t2, 20
+    slli t2, t2, 12
+    slli t1, t1, 12
+    or a0, t1, a3
+    slli a3, a0, 30
+    srli a0, a0, 2
+    srli t2, t2, 2
+    or a3, t2, a3
+    beqz a4, .Lsysi_double_3_27
+    lui t0, 0x40000
+    or a0, a0, t0
+.Lsysi_double_3_12:
+    sw a1, 0(sp)
+    sw a4, 4(sp)
+    slli a1, a0, 31
+    srli a4, a0, 1
+    srli a3, a3, 1
+    or a3, a3, a1
+    srli a0, a0, 15
+    slli a0, a0, 16
+    srli a0, a0, 16
+    addi a0, a0, 1
+    srli a2, a2, 1
+    divu a2, a2, a0
+    srli a1, s1, 18
+    slli s1, s1, 14
+    slli s0, s0, 14
+    or s0, s0, a1
+    mulhu a1, a2, a3
+    mul t0, a2, a4
+    mul t1, a2, a3
+    add a1, a1, t0
+    sltu t0, s1, t1
+    sub s0, s0, a1
+    sub s1, s1, t1
+    sub s0, s0, t0
+    divu a1, s0, a0
+    srli t0, a2, 18
+    slli a2, a2, 14
+    add a2, a2, a1
+    sltu t1, a2, a1
+    add t0, t0, t1
+    srli t1, s1, 18
+    slli s1, s1, 14
+    slli s0, s0, 14
+    or s0, s0, t1
+    mulhu t1, a1, a3
+    mul t2, a1, a4
+    mul a1, a1, a3
+    add t1, t1, t2
+    sltu t2, s1, a1
+    sub s0, s0, t1
+    sub s1, s1, a1
+    sub s0, s0, t2
+    divu a1, s0, a0
+    srli t1, a2, 18
+    slli a2, a2, 14
+    slli t0, t0, 14
+    or t0, t0, t1
+    add a2, a2, a1
+    sltu t1, a2, a1
+    add t0, t0, t1
+    srli t1, s1, 18
+    slli s1, s1, 14
+    slli s0, s0, 14
+    or s0, s0, t1
+    mulhu t1, a1, a3
+    mul t2, a1, a4
+    mul a1, a1, a3
+    add t1, t1, t2
+    sltu t2, s1, a1
+    sub s0, s0, t1
+    sub s1, s1, a1
+    sub s0, s0, t2
+    divu a0, s0, a0
+    srli a1, a2, 18
+    slli a2, a2, 14
+    slli t0, t0, 14
+    or a1, t0, a1
+    add a2, a2, a0
+    sltu t0, a2, a0
+    add a1, a1, t0
+    srli t0, s1, 18
+    slli s1, s1, 14
+    slli s0, s0, 14
+    or s0, s0, t0
+    mulhu t0, a0, a3
+    mul t1, a0, a4
+    mul a0, a0, a3
+    add t0, t0, t1
+    sltu t1, s1, a0
+    sub s0, s0, t0
+    sub a0, s1, a0
+    sub t0, s0, t1
+    sltu t1, a0, a3
+    sltu t2, a4, t0
+    sltu s0, t0, a4
+    or s0, s0, t1
+    bltu t2, s0, .Lsysi_double_3_14
+.Lsysi_double_3_13:
+    sltu t1, a0, a3
+    sub t0, t0, a4
+    sub a0, a0, a3
+    sub t0, t0, t1
+    addi a2, a2, 1
+    seqz t1, a2
+    add a1, a1, t1
+    sltu t1, a0, a3
+    sltu t2, a4, t0
+    sltu s0, t0, a4
+    or s0, s0, t1
+    bgeu t2, s0, .Lsysi_double_3_13
+.Lsysi_double_3_14:
+    srli a4, a2, 26
+    slli t1, a2, 6
+    slli a3, a1, 6
+    or a3, a3, a4
+    or a0, a0, t0
+    snez a0, a0
+    or a4, t1, a0
+    addi a5, a5, 1023
+    lw a0, 4(sp)
+    sub a5, a5, a0
+    srli a0, a3, 28
+    addi a5, a5, -1
+    li t0, 4
+    bgeu a0, t0, .Lsysi_double_3_30
+    srli a0, a4, 31
+    slli a4, a4, 1
+    slli a3, a3, 1
+    or a3, a3, a0
+    addi a5, a5, -1
+    slli a0, a1, 7
+    srli t0, a2, 25
+    or a0, t0, a0
+    slli a1, a1, 29
+    srli a2, a2, 3
+    or a2, a2, a1
+    andi a2, a2, 1
+.Lsysi_double_3_16:
+    li a1, 2046
+    bltu a5, a1, .Lsysi_double_3_33
+    bltz a5, .Lsysi_double_3_31
+    lui a5, 0x7ff00
+    lw a1, 0(sp)
+    or a1, a1, a5
+    li a0, 0
+    j .Lsysi_double_3_34
+.Lsysi_double_3_19:
+    sltu a5, a2, t2
+    sltu a4, t1, a3
+    sltu a0, a3, t1
+    or a0, a0, a5
+    sltu a4, a4, a0
+    neg a5, a4
+    xor a4, t2, a2
+    and a4, a4, a5
+    xor a4, a2, a4
+    xor a0, t1, a3
+    and a0, a0, a5
+    xor a5, a3, a0
+    lui a0, 0x7ff00
+    snez a4, a4
+    sltu t0, a5, a0
+    sltu a0, a0, a5
+    or a0, a0, a4
+    bgeu t0, a0, .Lsysi_double_3_21
+    li a0, 0
+    lui a1, 0x7ff80
+    j .Lsysi_double_3_34
+.Lsysi_double_3_21:
+    sltu a2, a2, t2
+    sltu a5, t1, a3
+    sltu a3, a3, t1
+    or a3, a3, a2
+    bgeu a5, a3, .Lsysi_double_3_23
+    li a0, 0
+    j .Lsysi_double_3_34
+.Lsysi_double_3_23:
+    lui a5, 0x7ff00
+    or a1, a1, a5
+    li a0, 0
+    j .Lsysi_double_3_34
+.Lsysi_double_3_24:
+    li a0, 4
+    li a5, 1
+.Lsysi_double_3_25:
+    srli t0, a3, 31
+    slli a3, a3, 1
+    slli a2, a2, 1
+    or a2, a2, t0
+    addi a5, a5, -1
+    srli t0, a2, 28
+    blt t0, a0, .Lsysi_double_3_25
+    j .Lsysi_double_3_10
+.Lsysi_double_3_27:
+    li t0, 4
+    li a4, 1
+.Lsysi_double_3_28:
+    srli t1, a3, 31
+    slli a3, a3, 1
+    slli a0, a0, 1
+    or a0, a0, t1
+    addi a4, a4, -1
+    srli t1, a0, 28
+    blt t1, t0, .Lsysi_double_3_28
+    j .Lsysi_double_3_12
+.Lsysi_double_3_30:
+    slli a0, a1, 6
+    srli t0, a2, 26
+    or a0, t0, a0
+    slli a1, a1, 28
+    srli a2, a2, 4
+    or a2, a2, a1
+    andi a2, a2, 1
+    j .Lsysi_double_3_16
+.Lsysi_double_3_31:
+    neg a2, a5
+    li a1, 32
+    bgeu a2, a1, .Lsysi_double_3_35
+    neg a5, a5
+    not a2, a2
+    slli a3, a0, 1
+    sll a3, a3, a2
+    srl a1, a4, a5
+    or a1, a3, a1
+    slli a4, a4, 1
+    srli a4, a4, 1
+    slli a4, a4, 1
+    sll a4, a4, a2
+    snez a4, a4
+    or a4, a1, a4
+    srl a3, a0, a5
+    or a4, zero, a4
+    srli a2, a1, 10
+    andi a2, a2, 1
+    li a5, 0
+.Lsysi_double_3_33:
+    addi a2, a2, 511
+    add a4, a4, a2
+    sltu a2, a4, a2
+    add a3, a3, a2
+    slli a2, a3, 22
+    srli a4, a4, 10
+    or a4, a4, a2
+    slli a5, a5, 20
+    lw a2, 0(sp)
+    or a2, a2, a5
+    srli a3, a3, 10
+    add a1, a2, a3
+    or a0, zero, a4
+.Lsysi_double_3_34:
+    lw s0, 12(sp)
+    lw s1, 8(sp)
+    addi sp, sp, 16
+    ret
+.Lsysi_double_3_35:
+    li a5, 64
+    bltu a2, a5, .Lsysi_double_3_37
+    or a4, a4, a3
+    snez a4, a4
+    srai a3, a4, 31
+    li a5, 0
+    li a2, 0
+    j .Lsysi_double_3_33
+.Lsysi_double_3_37:
+    slli a5, a3, 1
+    not a1, a2
+    sll a5, a5, a1
+    srl a1, a3, a2
+    srl a0, a4, a2
+    or a0, a0, a5
+    slli a5, a2, 26
+    srai a5, a5, 31
+    and t0, a1, a5
+    xor t0, a1, t0
+    xor a1, a1, a0
+    and a1, a1, a5
+    xor a0, a0, a1
+    srli a5, a0, 1
+    not a1, a2
+    srl a5, a5, a1
+    sll a1, a0, a2
+    sll t1, t0, a2
+    or t1, t1, a5
+    slli a2, a2, 26
+    srai a2, a2, 31
+    and a5, a1, a2
+    xor a5, a1, a5
+    xor a1, a1, t1
+    and a1, a1, a2
+    xor t1, t1, a1
+    xor a5, a5, a4
+    xor t1, t1, a3
+    or a5, a5, t1
+    snez a5, a5
+    or a4, a0, a5
+    slli a5, t0, 22
+    srli a0, a0, 10
+    or a2, a0, a5
+    andi a2, a2, 1
+    li a5, 0
+    mv a3, t0
+    j .Lsysi_double_3_33
+sysp_end sysi_fdiv_d
+
+sysp_function sysi_fsqrt_d
+    addi a5, a0, -1
+    sltiu a4, a5, -1
+    addi a3, a1, -1
+    add a3, a3, a4
+    lui a4, 0x7ff00
+    addi a4, a4, -1
+    sltiu a5, a5, -1
+    sltu a2, a4, a3
+    sltu a3, a3, a4
+    or a3, a3, a5
+    bltu a2, a3, .Lsysi_double_4_4
+    slli a5, a1, 1
+    srli a5, a5, 1
+    or a5, a0, a5
+    beqz a5, .Lsysi_double_4_24
+    lui a5, 0x7ff00
+    xor a5, a1, a5
+    or a5, a0, a5
+    beqz a5, .Lsysi_double_4_24
+    li a0, 0
+    lui a1, 0x7ff80
+    ret
+.Lsysi_double_4_4:
+    srli a3, a1, 20
+    srli a5, a0, 20
+    slli a0, a0, 12
+    slli a1, a1, 12
+    or a4, a1, a5
+    slli a5, a4, 30
+    srli a4, a4, 2
+    srli a0, a0, 2
+    or a5, a0, a5
+    beqz a3, .Lsysi_double_4_16
+    lui a2, 0x40000
+    or a4, a4, a2
+.Lsysi_double_4_6:
+    slli a2, a4, 24
+    srli a4, a4, 8
+    srli a5, a5, 8
+    or a5, a5, a2
+    andi a2, a3, 1
+    beqz a2, .Lsysi_double_4_19
+    li a2, 0
+    li a1, 0
+    lui a0, 0x400
+.Lsysi_double_4_8:
+    addi sp, sp, -12
+    sw s0, 8(sp)
+    sw s1, 4(sp)
+    li t0, 0
+    sw a3, 0(sp)
+.Lsysi_double_4_10:
+    or t1, a2, a1
+    or a3, t0, a0
+    sltu t2, a5, t1
+    sltu s0, a3, a4
+    sltu s1, a4, a3
+    or s1, s1, t2
+    bltu s0, s1, .Lsysi_double_4_12
+    sltu a2, a5, t1
+    sub a4, a4, a3
+    sub a5, a5, t1
+    sub a4, a4, a2
+    add a2, t1, a1
+    sltu t0, a2, a1
+    add a3, a3, a0
+    add t0, a3, t0
+.Lsysi_double_4_12:
+    srli a3, a5, 31
+    slli a5, a5, 1
+    slli a4, a4, 1
+    or a4, a4, a3
+    slli a3, a0, 31
+    srli a0, a0, 1
+    srli a1, a1, 1
+    or a1, a1, a3
+    or a3, a1, a0
+    bnez a3, .Lsysi_double_4_10
+    lw a3, 0(sp)
+    addi a3, a3, 1023
+    srli a1, a3, 1
+    srli a3, a2, 25
+    slli a0, a2, 7
+    slli t1, t0, 7
+    or a3, t1, a3
+    or a5, a5, a4
+    snez a5, a5
+    or a5, a0, a5
+    addi a4, a1, -1
+    slli t0, t0, 29
+    srli a2, a2, 3
+    or a2, a2, t0
+    andi a2, a2, 1
+    li a0, 2046
+    bltu a4, a0, .Lsysi_double_4_22
+    addi a1, a1, -1
+    bltz a1, .Lsysi_double_4_20
+    li a0, 0
+    lui a1, 0x7ff00
+    j .Lsysi_double_4_23
+.Lsysi_double_4_16:
+    li a2, 4
+    li a3, 1
+.Lsysi_double_4_17:
+    srli a1, a5, 31
+    slli a5, a5, 1
+    slli a4, a4, 1
+    or a4, a4, a1
+    addi a3, a3, -1
+    srli a1, a4, 28
+    blt a1, a2, .Lsysi_double_4_17
+    j .Lsysi_double_4_6
+.Lsysi_double_4_19:
+    srli a2, a5, 31
+    slli a5, a5, 1
+    slli a4, a4, 1
+    or a4, a4, a2
+    li a2, 0
+    li a1, 0
+    lui a0, 0x400
+    j .Lsysi_double_4_8
+.Lsysi_double_4_20:
+    neg a2, a4
+    li a1, 32
+    bgeu a2, a1, .Lsysi_double_4_25
+    neg a4, a4
+    not a2, a2
+    slli a1, a3, 1
+    sll a1, a1, a2
+    srl a0, a5, a4
+    or a1, a1, a0
+    slli a5, a5, 1
+    sll a5, a5, a2
+    snez a5, a5
+    or a5, a1, a5
+    srl a3, a3, a4
+    or a5, zero, a5
+    srli a2, a1, 10
+    andi a2, a2, 1
+    li a4, 0
+.Lsysi_double_4_22:
+    addi a2, a2, 511
+    add a5, a5, a2
+    sltu a2, a5, a2
+    add a3, a3, a2
+    slli a2, a3, 22
+    srli a5, a5, 10
+    or a5, a5, a2
+    slli a4, a4, 20
+    srli a3, a3, 10
+    add a1, a4, a3
+    or a0, zero, a5
+.Lsysi_double_4_23:
+    lw s0, 8(sp)
+    lw s1, 4(sp)
+    addi sp, sp, 12
+.Lsysi_double_4_24:
+    ret
+.Lsysi_double_4_25:
+    li a4, 64
+    bltu a2, a4, .Lsysi_double_4_27
+    or a5, a5, a3
+    snez a5, a5
+    srai a3, a5, 31
+    li a4, 0
+    li a2, 0
+    j .Lsysi_double_4_22
+.Lsysi_double_4_27:
+    slli a4, a3, 1
+    not a1, a2
+    sll a4, a4, a1
+    srl a1, a3, a2
+    srl a0, a5, a2
+    or a0, a0, a4
+    slli a4, a2, 26
+    srai a4, a4, 31
+    and t0, a1, a4
+    xor t0, a1, t0
+    xor a1, a1, a0
+    and a1, a1, a4
+    xor a0, a0, a1
+    srli a4, a0, 1
+    not a1, a2
+    srl a4, a4, a1
+    sll a1, a0, a2
+    sll t1, t0, a2
+    or t1, t1, a4
+    slli a2, a2, 26
+    srai a2, a2, 31
+    and a4, a1, a2
+    xor a4, a1, a4
+    xor a1, a1, t1
+    and a1, a1, a2
+    xor t1, t1, a1
+    xor a4, a4, a5
+    xor t1, t1, a3
+    or a4, a4, t1
+    snez a4, a4
+    or a5, a0, a4
+    slli a4, t0, 22
+    srli a0, a0, 10
+    or a2, a0, a4
+    andi a2, a2, 1
+    li a4, 0
+    mv a3, t0
+    j .Lsysi_double_4_22
+sysp_end sysi_fsqrt_d
+
+sysp_function sysi_fmadd_d
+    addi sp, sp, -68
+    sw s0, 64(sp)
+    sw s1, 60(sp)
+    mv t1, a0
+    mv a0, a2
+    mv s1, a4
+    slli t0, a5, 1
+    srli s0, t0, 1
+    lui t0, 0x7ff00
+    snez t2, s1
+    sltu a4, s0, t0
+    sltu t0, t0, s0
+    or t0, t0, t2
+    bgeu a4, t0, .Lsysi_double_5_3
+    li s1, 0
+    lui a5, 0x7ff80
+.Lsysi_double_5_2:
+    mv a0, s1
+    mv a1, a5
+    lw s0, 64(sp)
+    lw s1, 60(sp)
+    addi sp, sp, 68
+    ret
+.Lsysi_double_5_3:
+    xor a4, a1, a3
+    lui t0, 0x80000
+    and a4, a4, t0
+    sw a4, 8(sp)
+    lui a2, 0x80000
+    addi a2, a2, -1
+    and t2, a1, a2
+    and a2, a3, a2
+    and a3, a5, t0
+    sw a3, 12(sp)
+    srli t0, t2, 20
+    addi a3, t0, -1
+    li a1, 2046
+    bltu a3, a1, .Lsysi_double_5_12
+    sw t0, 16(sp)
+    addi a3, t1, -1
+    sltiu t0, a3, -1
+    addi a4, t2, -1
+    add a4, a4, t0
+    lui t0, 0x7ff00
+    addi t0, t0, -1
+    sltiu a3, a3, -1
+    sltu a1, t0, a4
+    sltu a4, a4, t0
+    or a4, a4, a3
+    bltu a1, a4, .Lsysi_double_5_11
+.Lsysi_double_5_5:
+    sltu a3, t1, a0
+    sltu t0, a2, t2
+    sltu a4, t2, a2
+    or a4, a4, a3
+    sltu t0, t0, a4
+    neg t0, t0
+    xor a3, a0, t1
+    and a3, a3, t0
+    xor a3, t1, a3
+    xor a4, a2, t2
+    and a4, a4, t0
+    xor t0, t2, a4
+    lui a4, 0x7ff00
+    bgeu t0, a4, .Lsysi_double_5_35
+    li a3, 0
+    lw t2, 8(sp)
+    mv a2, t2
+    li t0, 0
+    li t1, 0
+.Lsysi_double_5_7:
+    xor a4, zero, zero
+    lw a1, 12(sp)
+    xor t2, t2, a1
+    or a4, a4, t2
+    beqz a4, .Lsysi_double_5_41
+    xor t2, t0, s1
+    xor a4, t1, s0
+    or t2, t2, a4
+    bnez t2, .Lsysi_double_5_41
+    or s1, s1, s0
+    beqz s1, .Lsysi_double_5_40
+    li s1, 0
+    lui a5, 0x7ff80
+    j .Lsysi_double_5_2
+.Lsysi_double_5_11:
+    lw t0, 16(sp)
+.Lsysi_double_5_12:
+    srli a3, a2, 20
+    sw a3, 20(sp)
+    addi a3, a3, -1
+    li a1, 2046
+    bltu a3, a1, .Lsysi_double_5_15
+    sw t0, 16(sp)
+    addi a3, a0, -1
+    sltiu t0, a3, -1
+    addi a4, a2, -1
+    add a4, a4, t0
+    lui t0, 0x7ff00
+    addi t0, t0, -1
+    sltiu a3, a3, -1
+    sltu a1, t0, a4
+    sltu a4, a4, t0
+    or a4, a4, a3
+    bgeu a1, a4, .Lsysi_double_5_5
+    lw t0, 16(sp)
+.Lsysi_double_5_15:
+    lui a3, 0x7ff00
+    xor a3, s0, a3
+    or a3, s1, a3
+    beqz a3, .Lsysi_double_5_2
+    srli a5, t1, 20
+    slli a3, t1, 12
+    slli t2, t2, 12
+    or a5, t2, a5
+    slli a1, a5, 30
+    srli a5, a5, 2
+    srli a3, a3, 2
+    or a3, a3, a1
+    beqz t0, .Lsysi_double_5_43
+    lui a1, 0x40000
+    or a5, a5, a1
+    slli t1, t1, 9
+    srli t2, t1, 9
+    slli t2, t2, 9
+.Lsysi_double_5_18:
+    srli a1, a0, 20
+    slli a4, a0, 12
+    slli a2, a2, 12
+    or a2, a2, a1
+    slli a1, a2, 30
+    sw a1, 24(sp)
+    mv a1, a4
+    srli a4, a2, 2
+    lw a2, 24(sp)
+    srli a1, a1, 2
+    or a2, a1, a2
+    lw a1, 20(sp)
+    beqz a1, .Lsysi_double_5_46
+    lui t1, 0x40000
+    or a4, a4, t1
+    slli a0, a0, 11
+    srli a0, a0, 11
+    slli a0, a0, 10
+.Lsysi_double_5_20:
+    sw s0, 4(sp)
+    sw a1, 20(sp)
+    sw s1, 0(sp)
+    slli a1, a5, 31
+    srli t1, a5, 1
+    srli a3, a3, 1
+    or a3, a3, a1
+    srli a1, a2, 31
+    slli s0, a2, 1
+    slli s1, a4, 1
+    or s1, s1, a1
+    mulhu a1, a3, s0
+    mul s1, a3, s1
+    mul t1, t1, s0
+    add s1, s1, t1
+    mv t1, a1
+    mul a1, a3, s0
+    add t1, t1, s1
+    srli a5, a5, 1
+    slli a0, a0, 1
+    mulhu a3, a5, a0
+    mul s0, a5, a0
+    mulhu a0, t2, a0
+    add s1, s0, a0
+    sltu s1, s1, a0
+    add a3, a3, s1
+    slli a4, a4, 1
+    srli a2, a2, 31
+    or a2, a2, a4
+    mulhu s1, t2, a2
+    mul t2, t2, a2
+    add s0, s0, a0
+    add t2, t2, s0
+    sltu t2, t2, s0
+    add s1, s1, t2
+    mulhu a4, a5, a2
+    mul a5, a5, a2
+    add t2, a5, a3
+    sltu a5, t2, a3
+    add a5, a4, a5
+    add a3, t2, s1
+    sltu a4, a3, s1
+    add a5, a5, a4
+    lw a4, 20(sp)
+    add s0, t0, a4
+    addi s0, s0, 1
+    addi a2, s0, -1023
+    lw t0, 0(sp)
+    lw a0, 4(sp)
+    or a4, t0, a0
+    beqz a4, .Lsysi_double_5_65
+    sw t1, 28(sp)
+    sw a1, 24(sp)
+    addi s0, s0, -1023
+    srli a4, a0, 20
+    srli a1, t0, 20
+    slli t1, t0, 12
+    slli a0, a0, 12
+    or a1, a0, a1
+    slli a0, a1, 30
+    srli a1, a1, 2
+    srli t1, t1, 2
+    or a0, t1, a0
+    beqz a4, .Lsysi_double_5_50
+    mv t1, s0
+    mv s0, t0
+    mv t0, t2
+    lui t2, 0x40000
+    or a1, a1, t2
+    slli t2, s0, 9
+    srli t2, t2, 9
+    slli t2, t2, 9
+    slli s0, s0, 10
+    srli s0, s0, 10
+    slli s0, s0, 9
+.Lsysi_double_5_24:
+    sw s0, 44(sp)
+    sw t2, 4(sp)
+    slli t2, a1, 31
+    srli s0, a1, 1
+    srli a0, a0, 1
+    or a0, a0, t2
+    srli t2, a1, 1
+    bge t1, a4, .Lsysi_double_5_54
+    mv t2, t0
+    mv a1, s0
+    add s0, t2, s1
+    slli s1, a3, 1
+    srli s1, s1, 1
+    li t0, 0
+    sw t0, 0(sp)
+    lw t2, 12(sp)
+    mv t0, t2
+    sw t0, 20(sp)
+    sw a1, 52(sp)
+    mv t0, a4
+    sw a4, 40(sp)
+    mv t1, a2
+    lw a1, 24(sp)
+    lw a4, 28(sp)
+    li a2, 0
+    sw a2, 24(sp)
+    li a2, 0
+    sw a2, 28(sp)
+    mv t2, a5
+    sw a0, 48(sp)
+.Lsysi_double_5_27:
+    sub a0, t0, t1
+    li a2, 64
+    bltu a0, a2, .Lsysi_double_5_58
+    addi a0, a0, -64
+    sltiu a2, a0, -64
+    addi a2, a2, -1
+    sltiu t0, a0, 32
+    bgeu a2, t0, .Lsysi_double_5_55
+    not a5, a0
+    slli a3, t2, 1
+    sll a3, a3, a5
+    srl s0, s0, a0
+    or a3, a3, s0
+    slli s1, s1, 1
+    sll s1, s1, a5
+    snez s1, s1
+    or a3, a3, s1
+    srl a2, t2, a0
+    or a5, zero, a3
+.Lsysi_double_5_30:
+    or a1, a1, a4
+    snez a1, a1
+    or a4, a5, a1
+    li a3, 0
+    li a5, 0
+.Lsysi_double_5_31:
+    xor a1, zero, zero
+    lw a0, 8(sp)
+    lw t0, 12(sp)
+    xor a0, a0, t0
+    or a1, a1, a0
+    beqz a1, .Lsysi_double_5_64
+    lw a1, 48(sp)
+    sltu a0, a1, a3
+    lw t0, 52(sp)
+    sub t0, t0, a5
+    sub a3, a1, a3
+    sub a5, t0, a0
+    lw a1, 24(sp)
+    sltu a0, a1, a4
+    lw t0, 28(sp)
+    sltu t1, a2, t0
+    sltu t2, t0, a2
+    or t2, t2, a0
+    sltu t1, t1, t2
+    sltu a0, a3, t1
+    sub a3, a3, t1
+    sub a5, a5, a0
+    sltu a0, a1, a4
+    sub t1, t0, a2
+    sub a1, a1, a4
+    sub t1, t1, a0
+    or a4, a3, a1
+    or a2, a5, t1
+    or a4, a4, a2
+    beqz a4, .Lsysi_double_5_63
+    lui a4, 0x80000
+    and a4, a5, a4
+    or a4, zero, a4
+    beqz a4, .Lsysi_double_5_62
+    snez a4, a3
+    neg a5, a5
+    neg a3, a3
+    sub a5, a5, a4
+    or a4, a1, t1
+    snez a4, a4
+    sltu a2, a3, a4
+    sub a3, a3, a4
+    sub a5, a5, a2
+    snez a4, a1
+    neg t1, t1
+    neg a1, a1
+    sub t1, t1, a4
+    lui a4, 0x80000
+    lw a2, 20(sp)
+    xor a4, a2, a4
+    sw a4, 8(sp)
+    lw a2, 40(sp)
+    lw s1, 0(sp)
+    j .Lsysi_double_5_66
+.Lsysi_double_5_35:
+    lui a4, 0x7ff00
+    snez a3, a3
+    sltu a1, t0, a4
+    sltu a4, a4, t0
+    or a4, a4, a3
+    bgeu a1, a4, .Lsysi_double_5_37
+    li a3, 0
+    lui a2, 0x7ff80
+    li t0, 0
+    lui t1, 0x7ff80
+    lw t2, 8(sp)
+    j .Lsysi_double_5_7
+.Lsysi_double_5_37:
+    sltu a3, t1, a0
+    sltu t0, a2, t2
+    sltu a4, t2, a2
+    or a4, a4, a3
+    sltu t0, t0, a4
+    neg a3, t0
+    xor t1, t1, a0
+    and t1, t1, a3
+    xor a0, a0, t1
+    xor t2, t2, a2
+    and t2, t2, a3
+    xor a2, a2, t2
+    or a0, a0, a2
+    beqz a0, .Lsysi_double_5_39
+    lui a3, 0x7ff00
+    lw t2, 8(sp)
+    or a2, t2, a3
+    li a3, 0
+    li t0, 0
+    lui t1, 0x7ff00
+    j .Lsysi_double_5_7
+.Lsysi_double_5_39:
+    li a3, 0
+    lui a2, 0x7ff80
+    li t0, 0
+    lui t1, 0x7ff80
+    lw t2, 8(sp)
+    j .Lsysi_double_5_7
+.Lsysi_double_5_40:
+    li s1, 0
+    li a5, 0
+    j .Lsysi_double_5_2
+.Lsysi_double_5_41:
+    or t0, t0, t1
+    beqz t0, .Lsysi_double_5_2
+    mv s1, a3
+    mv a5, a2
+    j .Lsysi_double_5_2
+.Lsysi_double_5_43:
+    li a1, 4
+    li t0, 1
+.Lsysi_double_5_44:
+    srli t1, a3, 31
+    slli a3, a3, 1
+    slli a5, a5, 1
+    or a5, a5, t1
+    addi t0, t0, -1
+    srli t1, a5, 28
+    slli t2, a5, 31
+    srli a4, a3, 1
+    or t2, a4, t2
+    blt t1, a1, .Lsysi_double_5_44
+    j .Lsysi_double_5_18
+.Lsysi_double_5_46:
+    mv a0, s0
+    lui t1, 0x80000
+    addi t1, t1, -1
+    li s0, 4
+    li a1, 1
+    sw a0, 4(sp)
+    sw s1, 0(sp)
+.Lsysi_double_5_48:
+    srli a0, a2, 31
+    slli a2, a2, 1
+    slli a4, a4, 1
+    or a4, a4, a0
+    addi a1, a1, -1
+    srli s1, a4, 28
+    and a0, a2, t1
+    blt s1, s0, .Lsysi_double_5_48
+    lw s1, 0(sp)
+    lw s0, 4(sp)
+    j .Lsysi_double_5_20
+.Lsysi_double_5_50:
+    lui t0, 0x80000
+    addi t0, t0, -1
+    li t1, 4
+    li a4, 1
+    sw a5, 36(sp)
+    sw a2, 16(sp)
+    sw a3, 32(sp)
+    sw s0, 20(sp)
+    mv a2, t2
+.Lsysi_double_5_51:
+    srli a5, a0, 31
+    slli a0, a0, 1
+    slli a1, a1, 1
+    or a1, a1, a5
+    addi a4, a4, -1
+    srli a5, a1, 28
+    slli a3, a1, 31
+    srli t2, a0, 1
+    or t2, t2, a3
+    and s0, t2, t0
+    blt a5, t1, .Lsysi_double_5_51
+    lw t1, 20(sp)
+    mv t0, a2
+    lw a3, 32(sp)
+    lw a2, 16(sp)
+    lw a5, 36(sp)
+    j .Lsysi_double_5_24
+.Lsysi_double_5_54:
+    li a1, 0
+    sw a1, 0(sp)
+    lw s1, 8(sp)
+    mv a1, s1
+    sw a1, 20(sp)
+    mv a1, a3
+    mv t0, a2
+    mv t1, a4
+    mv a3, a0
+    mv a4, a5
+    mv a5, s0
+    mv a0, a1
+    li a1, 0
+    mv s0, a4
+    li a4, 0
+    sw a2, 40(sp)
+    sw s0, 52(sp)
+    sw a0, 48(sp)
+    lw s0, 4(sp)
+    lw s1, 44(sp)
+    j .Lsysi_double_5_27
+.Lsysi_double_5_55:
+    sltiu t0, a0, 64
+    bltu a2, t0, .Lsysi_double_5_57
+    or a5, a3, a5
+    snez a5, a5
+    srai a2, a5, 31
+    j .Lsysi_double_5_30
+.Lsysi_double_5_57:
+    slli a2, a5, 1
+    not t0, a0
+    sll a2, a2, t0
+    srl t0, a5, a0
+    srl t1, a3, a0
+    or t1, t1, a2
+    slli a2, a0, 26
+    srai t2, a2, 31
+    and a2, t0, t2
+    xor a2, t0, a2
+    xor t0, t0, t1
+    and t0, t0, t2
+    xor t1, t1, t0
+    srli t0, t1, 1
+    not t2, a0
+    srl t0, t0, t2
+    sll t2, t1, a0
+    sll s0, a2, a0
+    or s0, s0, t0
+    slli a0, a0, 26
+    srai a0, a0, 31
+    and t0, t2, a0
+    xor t0, t2, t0
+    xor t2, t2, s0
+    and t2, t2, a0
+    xor s0, s0, t2
+    xor t0, t0, a3
+    xor s0, s0, a5
+    or t0, t0, s0
+    snez t0, t0
+    or a5, t1, t0
+    j .Lsysi_double_5_30
+.Lsysi_double_5_58:
+    srli a2, a3, 31
+    sw a3, 32(sp)
+    slli a3, a3, 1
+    slli t2, a5, 1
+    or t2, t2, a2
+    li a2, 63
+    sub a2, a2, a0
+    srli s0, a3, 1
+    not s1, a2
+    srl s0, s0, s1
+    sll s1, a3, a2
+    sll t2, t2, a2
+    or t2, t2, s0
+    slli a2, a2, 26
+    srai a2, a2, 31
+    and a3, s1, a2
+    xor a3, s1, a3
+    xor s1, s1, t2
+    and s1, s1, a2
+    xor a2, t2, s1
+    li t2, 32
+    bgeu a0, t2, .Lsysi_double_5_61
+    sub t0, t0, t1
+    not t1, a0
+    slli t2, a4, 1
+    sll t2, t2, t1
+    srl s0, a1, t0
+    or t2, t2, s0
+    slli a1, a1, 1
+    sll a1, a1, t1
+    snez a1, a1
+    or t2, t2, a1
+    srl t0, a4, t0
+    or a4, zero, t2
+.Lsysi_double_5_60:
+    or a4, a3, a4
+    or a2, a2, t0
+    slli a3, a5, 1
+    not a1, a0
+    sll a3, a3, a1
+    srl a1, a5, a0
+    lw a5, 32(sp)
+    srl a5, a5, a0
+    or a3, a5, a3
+    slli a0, a0, 26
+    srai a0, a0, 31
+    and a5, a1, a0
+    xor a5, a1, a5
+    xor a1, a1, a3
+    and a1, a1, a0
+    xor a3, a3, a1
+    j .Lsysi_double_5_31
+.Lsysi_double_5_61:
+    slli t0, a4, 1
+    not t1, a0
+    sll t0, t0, t1
+    srl t1, a4, a0
+    srl t2, a1, a0
+    or t2, t2, t0
+    slli t0, a0, 26
+    srai s0, t0, 31
+    and t0, t1, s0
+    xor t0, t1, t0
+    xor t1, t1, t2
+    and t1, t1, s0
+    xor t2, t2, t1
+    srli t1, t2, 1
+    not s0, a0
+    srl t1, t1, s0
+    sll s0, t2, a0
+    sll s1, t0, a0
+    or s1, s1, t1
+    sw a0, 56(sp)
+    slli a0, a0, 26
+    srai a0, a0, 31
+    and t1, s0, a0
+    xor t1, s0, t1
+    xor s0, s0, s1
+    and s0, s0, a0
+    xor s1, s1, s0
+    xor t1, t1, a1
+    xor s1, s1, a4
+    or t1, t1, s1
+    snez t1, t1
+    or a4, t2, t1
+    lw a0, 56(sp)
+    j .Lsysi_double_5_60
+.Lsysi_double_5_62:
+    lw a4, 20(sp)
+    sw a4, 8(sp)
+    lw a2, 40(sp)
+    lw s1, 0(sp)
+    j .Lsysi_double_5_66
+.Lsysi_double_5_63:
+    li s1, 0
+    li a5, 0
+    j .Lsysi_double_5_2
+.Lsysi_double_5_64:
+    lw a1, 24(sp)
+    add a1, a1, a4
+    sltu a0, a1, a4
+    lw t0, 28(sp)
+    add t1, t0, a2
+    add t1, t1, a0
+    lw a0, 48(sp)
+    add a0, a0, a3
+    sltu a3, a0, a3
+    lw t0, 52(sp)
+    add t0, t0, a5
+    add a5, t0, a3
+    sltu a4, a1, a4
+    sltu a3, a2, t1
+    sltu a2, t1, a2
+    or a2, a2, a4
+    sltu a4, a3, a2
+    add a3, a0, a4
+    sltu a4, a3, a4
+    add a5, a5, a4
+    lw a4, 20(sp)
+    sw a4, 8(sp)
+    lw a2, 40(sp)
+    lw s1, 0(sp)
+    j .Lsysi_double_5_66
+.Lsysi_double_5_65:
+    li s1, 0
+    lw a4, 8(sp)
+.Lsysi_double_5_66:
+    srli t0, a5, 28
+    li t2, 4
+    bgeu t0, t2, .Lsysi_double_5_69
+    li t0, 4
+.Lsysi_double_5_68:
+    srli t2, a3, 31
+    slli a3, a3, 1
+    slli a5, a5, 1
+    or a5, a5, t2
+    srli t2, t1, 31
+    or a3, a3, t2
+    srli t2, a1, 31
+    slli a1, a1, 1
+    slli t1, t1, 1
+    or t1, t1, t2
+    addi a2, a2, -1
+    srli t2, a5, 28
+    blt t2, t0, .Lsysi_double_5_68
+.Lsysi_double_5_69:
+    or a1, a1, t1
+    snez a1, a1
+    or a1, a3, a1
+    slli t0, a5, 22
+    srli a3, a3, 10
+    or a3, a3, t0
+    andi a3, a3, 1
+    li t0, 2046
+    bltu a2, t0, .Lsysi_double_5_74
+    bltz a2, .Lsysi_double_5_72
+    lui a5, 0x7ff00
+    or a5, a4, a5
+    j .Lsysi_double_5_2
+.Lsysi_double_5_72:
+    neg a3, a2
+    li a0, 32
+    bgeu a3, a0, .Lsysi_double_5_75
+    neg a2, a2
+    not a3, a3
+    slli a0, a5, 1
+    sll a0, a0, a3
+    srl t0, a1, a2
+    or a0, a0, t0
+    slli a1, a1, 1
+    sll a1, a1, a3
+    snez a1, a1
+    or a3, a0, a1
+    srl a5, a5, a2
+    or a1, zero, a3
+    srli a3, a0, 10
+    andi a3, a3, 1
+    li a2, 0
+.Lsysi_double_5_74:
+    addi a3, a3, 511
+    add a1, a1, a3
+    sltu a3, a1, a3
+    add a5, a5, a3
+    slli a3, a5, 22
+    srli a1, a1, 10
+    or a1, a1, a3
+    slli a2, a2, 20
+    or a4, a4, a2
+    srli a5, a5, 10
+    add a5, a4, a5
+    or s1, zero, a1
+    j .Lsysi_double_5_2
+.Lsysi_double_5_75:
+    li a2, 64
+    bltu a3, a2, .Lsysi_double_5_77
+    or a1, a1, a5
+    snez a1, a1
+    srai a5, a1, 31
+    li a2, 0
+    li a3, 0
+    j .Lsysi_double_5_74
+.Lsysi_double_5_77:
+    slli a2, a5, 1
+    not a0, a3
+    sll a2, a2, a0
+    srl a0, a5, a3
+    srl t0, a1, a3
+    or t0, t0, a2
+    slli a2, a3, 26
+    srai a2, a2, 31
+    and t1, a0, a2
+    xor t1, a0, t1
+    xor a0, a0, t0
+    and a0, a0, a2
+    xor t0, t0, a0
+    srli a2, t0, 1
+    not a0, a3
+    srl a2, a2, a0
+    sll a0, t0, a3
+    sll t2, t1, a3
+    or t2, t2, a2
+    slli a3, a3, 26
+    srai a3, a3, 31
+    and a2, a0, a3
+    xor a2, a0, a2
+    xor a0, a0, t2
+    and a0, a0, a3
+    xor t2, t2, a0
+    xor a2, a2, a1
+    xor t2, t2, a5
+    or a2, a2, t2
+    snez a2, a2
+    or a1, t0, a2
+    slli a5, t1, 22
+    srli t0, t0, 10
+    or a3, t0, a5
+    andi a3, a3, 1
+    li a2, 0
+    mv a5, t1
+    j .Lsysi_double_5_74
+sysp_end sysi_fmadd_d
+
+sysp_function sysi_fmin_d
+    lui a5, 0x80000
+    addi a5, a5, -1
+    and a4, a1, a5
+    and a5, a3, a5
+    lui t0, 0x7ff00
+    snez t1, a0
+    sltu t2, a4, t0
+    sltu t0, t0, a4
+    or t0, t0, t1
+    bgeu t2, t0, .Lsysi_double_6_4
+    lui a4, 0x7ff00
+    snez t0, a2
+    sltu t1, a5, a4
+    sltu a4, a4, a5
+    or a4, a4, t0
+    bgeu t1, a4, .Lsysi_double_6_3
+    li a2, 0
+    lui a3, 0x7ff80
+.Lsysi_double_6_3:
+    mv a0, a2
+    mv a1, a3
+    ret
+.Lsysi_double_6_4:
+    lui a4, 0x7ff00
+    snez t0, a2
+    sltu t1, a5, a4
+    sltu a4, a4, a5
+    or a4, a4, t0
+    bgeu t1, a4, .Lsysi_double_6_6
+    mv a2, a0
+    mv a3, a1
+    j .Lsysi_double_6_3
+.Lsysi_double_6_6:
+    or a5, a1, a3
+    lui a4, 0x80000
+    and a5, a5, a4
+    or a5, zero, a5
+    beqz a5, .Lsysi_double_6_10
+    sltu a5, a2, a0
+    sltu a4, a1, a3
+    sltu t0, a3, a1
+    or t0, t0, a5
+    sltu a5, a4, t0
+.Lsysi_double_6_8:
+    li a4, 1
+    bne a5, a4, .Lsysi_double_6_3
+    mv a2, a0
+    mv a3, a1
+    j .Lsysi_double_6_3
+.Lsysi_double_6_10:
+    sltu a5, a0, a2
+    sltu a4, a3, a1
+    sltu t0, a1, a3
+    or t0, t0, a5
+    sltu a5, a4, t0
+    j .Lsysi_double_6_8
+sysp_end sysi_fmin_d
+
+sysp_function sysi_fmax_d
+    lui a5, 0x80000
+    addi a5, a5, -1
+    and a4, a1, a5
+    and a5, a3, a5
+    lui t0, 0x7ff00
+    snez t1, a0
+    sltu t2, a4, t0
+    sltu t0, t0, a4
+    or t0, t0, t1
+    bgeu t2, t0, .Lsysi_double_7_4
+    lui a4, 0x7ff00
+    snez t0, a2
+    sltu t1, a5, a4
+    sltu a4, a4, a5
+    or a4, a4, t0
+    bgeu t1, a4, .Lsysi_double_7_3
+    li a2, 0
+    lui a3, 0x7ff80
+.Lsysi_double_7_3:
+    mv a0, a2
+    mv a1, a3
+    ret
+.Lsysi_double_7_4:
+    lui a4, 0x7ff00
+    snez t0, a2
+    sltu t1, a5, a4
+    sltu a4, a4, a5
+    or a4, a4, t0
+    bgeu t1, a4, .Lsysi_double_7_6
+    mv a2, a0
+    mv a3, a1
+    j .Lsysi_double_7_3
+.Lsysi_double_7_6:
+    or a5, a1, a3
+    lui a4, 0x80000
+    and a5, a5, a4
+    or a5, zero, a5
+    beqz a5, .Lsysi_double_7_9
+    sltu a5, a2, a0
+    sltu a4, a1, a3
+    sltu t0, a3, a1
+    or t0, t0, a5
+    sltu a5, a4, t0
+    bnez a5, .Lsysi_double_7_3
+.Lsysi_double_7_8:
+    mv a2, a0
+    mv a3, a1
+    j .Lsysi_double_7_3
+.Lsysi_double_7_9:
+    sltu a5, a0, a2
+    sltu a4, a3, a1
+    sltu t0, a1, a3
+    or t0, t0, a5
+    sltu a5, a4, t0
+    bnez a5, .Lsysi_double_7_3
+    j .Lsysi_double_7_8
+sysp_end sysi_fmax_d
+
+sysp_function sysi_feq_d
+    xor a5, a0, a2
+    xor a4, a1, a3
+    or a5, a5, a4
+    bnez a5, .Lsysi_double_8_2
+    slli a1, a1, 1
+    srli a1, a1, 1
+    lui a5, 0x7ff00
+    snez a4, a0
+    sltu a3, a1, a5
+    sltu a5, a5, a1
+    or a5, a5, a4
+    sltu a3, a3, a5
+    xori a0, a3, 1
+    ret
+.Lsysi_double_8_2:
+    or a0, a0, a2
+    or a1, a1, a3
+    srli a5, a0, 31
+    slli a0, a0, 1
+    slli a1, a1, 1
+    or a1, a1, a5
+    or a0, a0, a1
+    seqz a0, a0
+    ret
+sysp_end sysi_feq_d
+
+sysp_function sysi_flt_d
+    or a5, a0, a2
+    or a4, a1, a3
+    lui t0, 0x80000
+    and t0, a4, t0
+    or t0, zero, t0
+    beqz t0, .Lsysi_double_9_4
+    sltu t0, a2, a0
+    sltu t1, a1, a3
+    sltu t2, a3, a1
+    or t2, t2, t0
+    sltu t0, t1, t2
+    beqz t0, .Lsysi_double_9_6
+.Lsysi_double_9_2:
+    slli a1, a1, 1
+    srli a1, a1, 1
+    lui t0, 0x7ff00
+    snez a0, a0
+    sltu t1, a1, t0
+    sltu t0, t0, a1
+    or t0, t0, a0
+    bgeu t1, t0, .Lsysi_double_9_8
+    li a5, 1
+    seqz a0, a5
+    ret
+.Lsysi_double_9_4:
+    sltu t0, a0, a2
+    sltu t1, a3, a1
+    sltu t2, a1, a3
+    or t2, t2, t0
+    sltu t0, t1, t2
+    bnez t0, .Lsysi_double_9_2
+.Lsysi_double_9_6:
+    li a0, 0
+    ret
+.Lsysi_double_9_8:
+    slli a3, a3, 1
+    srli a3, a3, 1
+    lui a1, 0x7ff00
+    snez a2, a2
+    sltu a0, a3, a1
+    sltu a1, a1, a3
+    or a1, a1, a2
+    bgeu a0, a1, .Lsysi_double_9_10
+    li a5, 1
+    seqz a0, a5
+    ret
+.Lsysi_double_9_10:
+    srli a3, a5, 31
+    slli a5, a5, 1
+    slli a4, a4, 1
+    or a4, a4, a3
+    or a5, a5, a4
+    seqz a5, a5
+    seqz a0, a5
+    ret
+sysp_end sysi_flt_d
+
+sysp_function sysi_fle_d
+    or a5, a2, a0
+    or a4, a3, a1
+    lui t0, 0x80000
+    and t0, a4, t0
+    or t0, zero, t0
+    beqz t0, .Lsysi_double_10_3
+    sltu t0, a0, a2
+    sltu t1, a3, a1
+    sltu t2, a1, a3
+    or t2, t2, t0
+    sltu t0, t1, t2
+    beqz t0, .Lsysi_double_10_5
+.Lsysi_double_10_2:
+    srli a3, a5, 31
+    slli a5, a5, 1
+    slli a4, a4, 1
+    or a4, a4, a3
+    or a5, a5, a4
+    seqz a0, a5
+    ret
+.Lsysi_double_10_3:
+    sltu t0, a2, a0
+    sltu t1, a1, a3
+    sltu t2, a3, a1
+    or t2, t2, t0
+    sltu t0, t1, t2
+    bnez t0, .Lsysi_double_10_2
+.Lsysi_double_10_5:
+    slli a1, a1, 1
+    srli a1, a1, 1
+    lui a5, 0x7ff00
+    snez a4, a0
+    sltu a0, a1, a5
+    sltu a5, a5, a1
+    or a5, a5, a4
+    bgeu a0, a5, .Lsysi_double_10_9
+    li a0, 1
+.Lsysi_double_10_7:
+    seqz a0, a0
+    ret
+.Lsysi_double_10_9:
+    slli a3, a3, 1
+    srli a3, a3, 1
+    lui a5, 0x7ff00
+    snez a4, a2
+    sltu a0, a3, a5
+    sltu a5, a5, a3
+    or a5, a5, a4
+    sltu a0, a0, a5
+    j .Lsysi_double_10_7
+sysp_end sysi_fle_d
+
+sysp_function sysi_fcvt_w_d
+    slli a4, a1, 1
+    srli a4, a4, 1
+    srli a5, a4, 20
+    addi a3, a5, -1023
+    bgez a3, .Lsysi_double_11_2
+    li a5, 0
+    mv a0, a5
+    ret
+.Lsysi_double_11_2:
+    lui a3, 0x80000
+    and a3, a1, a3
+    addi a5, a5, -1023
+    li a2, 31
+    bltu a5, a2, .Lsysi_double_11_6
+    lui a5, 0x80000
+    addi a5, a5, -1
+    or a3, zero, a3
+    beqz a3, .Lsysi_double_11_8
+    lui a5, 0x7ff00
+    snez a3, a0
+    sltu a2, a4, a5
+    sltu a5, a5, a4
+    or a4, a5, a3
+    lui a5, 0x80000
+    addi a5, a5, -1
+    bltu a2, a4, .Lsysi_double_11_8
+    lui a5, 0x80000
+    mv a0, a5
+    ret
+.Lsysi_double_11_6:
+    srli a0, a0, 21
+    slli a1, a1, 11
+    or a1, a1, a0
+    lui a4, 0x80000
+    or a1, a1, a4
+    not a5, a5
+    srl a5, a1, a5
+    or a4, zero, a3
+    beqz a4, .Lsysi_double_11_8
+    neg a5, a5
+.Lsysi_double_11_8:
+    mv a0, a5
+    ret
+sysp_end sysi_fcvt_w_d
+
+sysp_function sysi_fcvt_d_w
+    beqz a0, .Lsysi_double_12_16
+    lui a5, 0x80000
+    and a5, a0, a5
+    beqz a5, .Lsysi_double_12_14
+    neg a0, a0
+    li a5, 0
+    lui a4, 0x80000
+.Lsysi_double_12_3:
+    srli a3, a0, 16
+    beqz a3, .Lsysi_double_12_15
+    li a3, 1053
+.Lsysi_double_12_5:
+    srli a2, a0, 24
+    bnez a2, .Lsysi_double_12_7
+    slli a0, a0, 8
+    addi a3, a3, -8
+.Lsysi_double_12_7:
+    srli a2, a0, 28
+    bnez a2, .Lsysi_double_12_9
+    slli a0, a0, 4
+    addi a3, a3, -4
+.Lsysi_double_12_9:
+    srli a2, a0, 30
+    bnez a2, .Lsysi_double_12_11
+    slli a0, a0, 2
+    addi a3, a3, -2
+.Lsysi_double_12_11:
+    srli a2, a0, 31
+    bnez a2, .Lsysi_double_12_13
+    addi a3, a3, -1
+    slli a0, a0, 1
+.Lsysi_double_12_13:
+    slli a3, a3, 20
+    or a5, a5, zero
+    or a4, a4, a3
+    srli a3, a0, 11
+    slli a2, a0, 21
+    add a0, a5, a2
+    sltu a5, a0, a2
+    add a4, a4, a3
+    add a1, a4, a5
+    ret
+.Lsysi_double_12_14:
+    li a5, 0
+    li a4, 0
+    j .Lsysi_double_12_3
+.Lsysi_double_12_15:
+    slli a0, a0, 16
+    li a3, 1037
+    j .Lsysi_double_12_5
+.Lsysi_double_12_16:
+    li a0, 0
+    li a1, 0
+    ret
+sysp_end sysi_fcvt_d_w
+
+sysp_function sysi_fcvt_wu_d
+    lui a5, 0x80000
+    and a5, a1, a5
+    or a5, zero, a5
+    beqz a5, .Lsysi_double_13_4
+    lui a5, 0xfff00
+    snez a4, a0
+    sltu a3, a1, a5
+    sltu a5, a5, a1
+    or a5, a5, a4
+    bgeu a3, a5, .Lsysi_double_13_3
+    li a0, -1
+    ret
+.Lsysi_double_13_3:
+    li a0, 0
+    ret
+.Lsysi_double_13_4:
+    srli a5, a1, 20
+    addi a4, a5, -1023
+    bgez a4, .Lsysi_double_13_6
+    li a0, 0
+    ret
+.Lsysi_double_13_6:
+    addi a5, a5, -1023
+    li a4, 32
+    bltu a5, a4, .Lsysi_double_13_8
+    li a0, -1
+    ret
+.Lsysi_double_13_8:
+    srli a0, a0, 21
+    slli a1, a1, 11
+    or a1, a1, a0
+    lui a4, 0x80000
+    or a1, a1, a4
+    not a5, a5
+    srl a0, a1, a5
+    ret
+sysp_end sysi_fcvt_wu_d
+
+sysp_function sysi_fcvt_d_wu
+    beqz a0, .Lsysi_double_14_13
+    srli a5, a0, 16
+    beqz a5, .Lsysi_double_14_12
+    li a5, 1053
+.Lsysi_double_14_3:
+    srli a4, a0, 24
+    bnez a4, .Lsysi_double_14_5
+    slli a0, a0, 8
+    addi a5, a5, -8
+.Lsysi_double_14_5:
+    srli a4, a0, 28
+    bnez a4, .Lsysi_double_14_7
+    slli a0, a0, 4
+    addi a5, a5, -4
+.Lsysi_double_14_7:
+    srli a4, a0, 30
+    bnez a4, .Lsysi_double_14_9
+    slli a0, a0, 2
+    addi a5, a5, -2
+.Lsysi_double_14_9:
+    srli a4, a0, 31
+    bnez a4, .Lsysi_double_14_11
+    addi a5, a5, -1
+    slli a0, a0, 1
+.Lsysi_double_14_11:
+    slli a5, a5, 20
+    srli a4, a0, 11
+    slli a3, a0, 21
+    add a0, zero, a3
+    sltu a3, a0, a3
+    add a5, a5, a4
+    add a1, a5, a3
+    ret
+.Lsysi_double_14_12:
+    slli a0, a0, 16
+    li a5, 1037
+    j .Lsysi_double_14_3
+.Lsysi_double_14_13:
+    li a0, 0
+    li a1, 0
+    ret
+sysp_end sysi_fcvt_d_wu
+
+sysp_function sysi_fcvt_l_d
+    slli a4, a1, 1
+    srli a4, a4, 1
+    srli a3, a4, 20
+    addi a5, a3, -1023
+    bgez a5, .Lsysi_double_15_2
+    li a0, 0
+    li a1, 0
+    ret
+.Lsysi_double_15_2:
+    lui a5, 0x80000
+    and a5, a1, a5
+    addi a3, a3, -1023
+    li a2, 63
+    bltu a3, a2, .Lsysi_double_15_8
+    lui a1, 0x80000
+    addi a1, a1, -1
+    or a5, zero, a5
+    beqz a5, .Lsysi_double_15_7
+    lui a5, 0x7ff00
+    snez a3, a0
+    sltu a2, a4, a5
+    sltu a5, a5, a4
+    or a5, a5, a3
+    lui a1, 0x80000
+    addi a1, a1, -1
+    bltu a2, a5, .Lsysi_double_15_6
+    li a0, 0
+    lui a1, 0x80000
+    ret
+.Lsysi_double_15_6:
+    li a0, -1
+    ret
+.Lsysi_double_15_7:
+    li a0, -1
+    ret
+.Lsysi_double_15_8:
+    srli a4, a0, 21
+    slli a0, a0, 11
+    slli a1, a1, 11
+    or a4, a1, a4
+    lui a2, 0x80000
+    or a4, a4, a2
+    li a2, 32
+    bgeu a3, a2, .Lsysi_double_15_13
+    not a3, a3
+    srl a0, a4, a3
+    li a1, 0
+.Lsysi_double_15_10:
+    or a5, zero, a5
+    beqz a5, .Lsysi_double_15_12
+    snez a5, a0
+    neg a1, a1
+    neg a0, a0
+    sub a1, a1, a5
+.Lsysi_double_15_12:
+    ret
+.Lsysi_double_15_13:
+    not a3, a3
+    andi a3, a3, 63
+    slli a2, a4, 1
+    not a1, a3
+    sll a2, a2, a1
+    srl a4, a4, a3
+    srl a0, a0, a3
+    or a0, a0, a2
+    slli a3, a3, 26
+    srai a3, a3, 31
+    and a2, a4, a3
+    xor a1, a4, a2
+    xor a4, a4, a0
+    and a4, a4, a3
+    xor a0, a0, a4
+    j .Lsysi_double_15_10
+sysp_end sysi_fcvt_l_d
+
+sysp_function sysi_fcvt_d_l
+    or a5, a0, a1
+    beqz a5, .Lsysi_double_16_18
+    lui a5, 0x80000
+    and a5, a1, a5
+    or a5, zero, a5
+    beqz a5, .Lsysi_double_16_15
+    snez a5, a0
+    neg a1, a1
+    neg a0, a0
+    sub a1, a1, a5
+    li a5, 0
+    lui a4, 0x80000
+    beqz a1, .Lsysi_double_16_17
+.Lsysi_double_16_3:
+    mv a2, a0
+    li a3, 1085
+.Lsysi_double_16_4:
+    srli a0, a1, 16
+    bnez a0, .Lsysi_double_16_6
+    srli a0, a2, 16
+    slli a2, a2, 16
+    slli a1, a1, 16
+    or a1, a1, a0
+    addi a3, a3, -16
+.Lsysi_double_16_6:
+    srli a0, a1, 24
+    bnez a0, .Lsysi_double_16_8
+    srli a0, a2, 24
+    slli a2, a2, 8
+    slli a1, a1, 8
+    or a1, a1, a0
+    addi a3, a3, -8
+.Lsysi_double_16_8:
+    srli a0, a1, 28
+    bnez a0, .Lsysi_double_16_10
+    srli a0, a2, 28
+    slli a2, a2, 4
+    slli a1, a1, 4
+    or a1, a1, a0
+    addi a3, a3, -4
+.Lsysi_double_16_10:
+    srli a0, a1, 30
+    bnez a0, .Lsysi_double_16_12
+    srli a0, a2, 30
+    slli a2, a2, 2
+    slli a1, a1, 2
+    or a1, a1, a0
+    addi a3, a3, -2
+.Lsysi_double_16_12:
+    srli a0, a1, 31
+    bnez a0, .Lsysi_double_16_14
+    srli a0, a2, 31
+    slli a2, a2, 1
+    slli a1, a1, 1
+    or a1, a1, a0
+    addi a3, a3, -1
+.Lsysi_double_16_14:
+    slli a0, a1, 1
+    slli a0, a0, 30
+    srli t0, a2, 1
+    or a0, a0, t0
+    slli a2, a2, 1
+    slli a2, a2, 30
+    snez a2, a2
+    or a2, a0, a2
+    srli a1, a1, 1
+    or a2, zero, a2
+    srli a0, a0, 10
+    andi a0, a0, 1
+    slli a3, a3, 20
+    or a5, a5, zero
+    or a4, a4, a3
+    add a2, a2, a0
+    sltu a3, a2, a0
+    add a1, a1, a3
+    addi a2, a2, 511
+    sltiu a3, a2, 511
+    add a1, a1, a3
+    slli a3, a1, 22
+    srli a1, a1, 10
+    srli a2, a2, 10
+    or a2, a2, a3
+    add a0, a5, a2
+    sltu a5, a0, a2
+    add a4, a4, a1
+    add a1, a4, a5
+    ret
+.Lsysi_double_16_15:
+    li a5, 0
+    li a4, 0
+    bnez a1, .Lsysi_double_16_3
+.Lsysi_double_16_17:
+    li a2, 0
+    mv a1, a0
+    li a3, 1053
+    j .Lsysi_double_16_4
+.Lsysi_double_16_18:
+    li a0, 0
+    li a1, 0
+    ret
+sysp_end sysi_fcvt_d_l
+
+sysp_function sysi_fcvt_lu_d
+    lui a5, 0x80000
+    and a5, a1, a5
+    or a5, zero, a5
+    beqz a5, .Lsysi_double_17_4
+    lui a5, 0xfff00
+    snez a4, a0
+    sltu a3, a1, a5
+    sltu a5, a5, a1
+    or a5, a5, a4
+    bgeu a3, a5, .Lsysi_double_17_3
+    li a0, -1
+    li a1, -1
+    ret
+.Lsysi_double_17_3:
+    li a0, 0
+    li a1, 0
+    ret
+.Lsysi_double_17_4:
+    srli a5, a1, 20
+    addi a4, a5, -1023
+    bgez a4, .Lsysi_double_17_6
+    li a0, 0
+    li a1, 0
+    ret
+.Lsysi_double_17_6:
+    addi a5, a5, -1023
+    li a4, 64
+    bltu a5, a4, .Lsysi_double_17_8
+    li a0, -1
+    li a1, -1
+    ret
+.Lsysi_double_17_8:
+    srli a4, a0, 21
+    slli a0, a0, 11
+    slli a1, a1, 11
+    or a4, a1, a4
+    lui a3, 0x80000
+    or a4, a4, a3
+    li a3, 32
+    bgeu a5, a3, .Lsysi_double_17_10
+    not a5, a5
+    srl a0, a4, a5
+    li a1, 0
+    ret
+.Lsysi_double_17_10:
+    not a5, a5
+    andi a5, a5, 63
+    slli a3, a4, 1
+    not a2, a5
+    sll a3, a3, a2
+    srl a4, a4, a5
+    srl a0, a0, a5
+    or a0, a0, a3
+    slli a5, a5, 26
+    srai a5, a5, 31
+    and a3, a4, a5
+    xor a1, a4, a3
+    xor a4, a4, a0
+    and a4, a4, a5
+    xor a0, a0, a4
+    ret
+sysp_end sysi_fcvt_lu_d
+
+sysp_function sysi_fcvt_d_lu
+    or a5, a0, a1
+    beqz a5, .Lsysi_double_18_15
+    beqz a1, .Lsysi_double_18_14
+    mv a4, a0
+    li a5, 1085
+.Lsysi_double_18_3:
+    srli a3, a1, 16
+    bnez a3, .Lsysi_double_18_5
+    srli a3, a4, 16
+    slli a4, a4, 16
+    slli a1, a1, 16
+    or a1, a1, a3
+    addi a5, a5, -16
+.Lsysi_double_18_5:
+    srli a3, a1, 24
+    bnez a3, .Lsysi_double_18_7
+    srli a3, a4, 24
+    slli a4, a4, 8
+    slli a1, a1, 8
+    or a1, a1, a3
+    addi a5, a5, -8
+.Lsysi_double_18_7:
+    srli a3, a1, 28
+    bnez a3, .Lsysi_double_18_9
+    srli a3, a4, 28
+    slli a4, a4, 4
+    slli a1, a1, 4
+    or a1, a1, a3
+    addi a5, a5, -4
+.Lsysi_double_18_9:
+    srli a3, a1, 30
+    bnez a3, .Lsysi_double_18_11
+    srli a3, a4, 30
+    slli a4, a4, 2
+    slli a1, a1, 2
+    or a1, a1, a3
+    addi a5, a5, -2
+.Lsysi_double_18_11:
+    srli a3, a1, 31
+    bnez a3, .Lsysi_double_18_13
+    srli a3, a4, 31
+    slli a4, a4, 1
+    slli a1, a1, 1
+    or a1, a1, a3
+    addi a5, a5, -1
+.Lsysi_double_18_13:
+    slli a3, a1, 1
+    slli a3, a3, 30
+    srli a2, a4, 1
+    or a3, a3, a2
+    slli a4, a4, 1
+    slli a4, a4, 30
+    snez a4, a4
+    or a4, a3, a4
+    srli a1, a1, 1
+    or a4, zero, a4
+    srli a3, a3, 10
+    andi a3, a3, 1
+    slli a5, a5, 20
+    add a4, a4, a3
+    sltu a3, a4, a3
+    add a1, a1, a3
+    addi a4, a4, 511
+    sltiu a3, a4, 511
+    add a1, a1, a3
+    slli a3, a1, 22
+    srli a1, a1, 10
+    srli a4, a4, 10
+    or a4, a4, a3
+    add a0, zero, a4
+    sltu a4, a0, a4
+    add a5, a5, a1
+    add a1, a5, a4
+    ret
+.Lsysi_double_18_14:
+    li a4, 0
+    mv a1, a0
+    li a5, 1053
+    j .Lsysi_double_18_3
+.Lsysi_double_18_15:
+    li a0, 0
+    li a1, 0
+    ret
+sysp_end sysi_fcvt_d_lu
+
+sysp_function sysi_fcvt_d_s
+    slli a4, a0, 1
+    srli a4, a4, 1
+    lui a5, 0x80000
+    and a1, a0, a5
+    srli a5, a4, 23
+    addi a3, a5, -1
+    li a2, 254
+    bltu a3, a2, .Lsysi_double_19_8
+    addi a3, a4, -1
+    lui a2, 0x7f800
+    addi a2, a2, -1
+    bltu a3, a2, .Lsysi_double_19_8
+    beqz a4, .Lsysi_double_19_6
+    lui a5, 0x7f800
+    bne a4, a5, .Lsysi_double_19_5
+    lui a5, 0x7ff00
+    or a1, a1, a5
+    li a0, 0
+    ret
+.Lsysi_double_19_5:
+    li a0, 0
+    lui a1, 0x7ff80
+    ret
+.Lsysi_double_19_6:
+    li a0, 0
+    ret
+.Lsysi_double_19_8:
+    slli a4, a4, 9
+    srli a4, a4, 2
+    beqz a5, .Lsysi_double_19_11
+    lui a3, 0x40000
+    or a3, a4, a3
+.Lsysi_double_19_10:
+    addi a5, a5, 895
+    slli a5, a5, 20
+    or a4, zero, zero
+    or a1, a1, a5
+    srli a5, a3, 10
+    slli a3, a3, 22
+    add a0, a4, a3
+    sltu a4, a0, a3
+    add a1, a1, a5
+    add a1, a1, a4
+    ret
+.Lsysi_double_19_11:
+    li a2, 4
+    li a5, 1
+.Lsysi_double_19_12:
+    slli a3, a4, 1
+    slli a4, a4, 1
+    addi a5, a5, -1
+    srli a0, a4, 28
+    blt a0, a2, .Lsysi_double_19_12
+    j .Lsysi_double_19_10
+sysp_end sysi_fcvt_d_s
+
+sysp_function sysi_fcvt_s_d
+    mv a5, a0
+    slli a4, a1, 1
+    srli a4, a4, 1
+    lui a3, 0x80000
+    and a0, a1, a3
+    srli a3, a4, 20
+    addi a2, a3, -1
+    li a1, 2046
+    bltu a2, a1, .Lsysi_double_20_6
+    lui a3, 0x7ff00
+    bgeu a4, a3, .Lsysi_double_20_3
+.Lsysi_double_20_2:
+    ret
+.Lsysi_double_20_3:
+    lui a3, 0x7ff00
+    xor a4, a4, a3
+    or a5, a5, a4
+    bnez a5, .Lsysi_double_20_5
+    lui a5, 0x7f800
+    or a0, a0, a5
+    ret
+.Lsysi_double_20_5:
+    lui a0, 0x7fc00
+    j .Lsysi_double_20_2
+.Lsysi_double_20_6:
+    slli a4, a4, 10
+    srli a2, a5, 22
+    or a2, a2, a4
+    slli a2, a2, 2
+    srli a2, a2, 2
+    lui a4, 0x40000
+    or a2, a2, a4
+    slli a5, a5, 10
+    snez a5, a5
+    or a5, a2, a5
+    addi a4, a3, -897
+    li a2, 254
+    bltu a4, a2, .Lsysi_double_20_11
+    addi a3, a3, -897
+    bltz a3, .Lsysi_double_20_9
+    lui a5, 0x7f800
+    or a0, a0, a5
+    ret
+.Lsysi_double_20_9:
+    neg a3, a4
+    li a2, 32
+    bltu a3, a2, .Lsysi_double_20_13
+    snez a5, a5
+    li a4, 0
+.Lsysi_double_20_11:
+    srli a3, a5, 7
+    andi a3, a3, 1
+    addi a3, a3, 63
+    add a5, a5, a3
+    srli a5, a5, 7
+    slli a4, a4, 23
+    or a0, a0, a4
+    add a0, a0, a5
+    ret
+.Lsysi_double_20_13:
+    neg a4, a4
+    srl a3, a5, a4
+    sll a4, a3, a4
+    xor a4, a4, a5
+    snez a4, a4
+    or a5, a3, a4
+    li a4, 0
+    j .Lsysi_double_20_11
+sysp_end sysi_fcvt_s_d

@@ -1,0 +1,3126 @@
+# What sysi makes of `sysp/double.sysp`. `./x bless` writes it.
+
+sysp_function sysi_fadd_d
+    mv t1, a0
+    xor a4, a1, a3
+    lui a5, 0x80000
+    and t0, a1, a5
+    lui a5, 0x80000
+    addi a5, a5, -1
+    and a1, a1, a5
+    and a5, a3, a5
+    sltu t2, t1, a2
+    sltu t3, a5, a1
+    sltu t4, a1, a5
+    or t4, t4, t2
+    bgeu t3, t4, .Lsysi_double_0_5
+    lui t0, 0x80000
+    and t0, a3, t0
+    li a0, 0
+    mv t3, a2
+    mv t4, a5
+.Lsysi_double_0_2:
+    srli a5, t4, 20
+    li a3, 2046
+    bgeu a3, a5, .Lsysi_double_0_10
+    lui a5, 0x7ff00
+    snez a3, t3
+    sltu a2, t4, a5
+    sltu a5, a5, t4
+    or a5, a5, a3
+    bgeu a2, a5, .Lsysi_double_0_6
+    li a0, 0
+    lui a1, 0x7ff80
+    ret
+.Lsysi_double_0_5:
+    li a0, 0
+    mv t3, t1
+    mv t4, a1
+    mv t1, a2
+    mv a1, a5
+    j .Lsysi_double_0_2
+.Lsysi_double_0_6:
+    bgez a4, .Lsysi_double_0_9
+    xor a5, t3, t1
+    xor a4, t4, a1
+    or a5, a5, a4
+    bnez a5, .Lsysi_double_0_9
+    li a0, 0
+    lui a1, 0x7ff80
+    ret
+.Lsysi_double_0_9:
+    or a0, a0, t3
+    or a1, t0, t4
+    ret
+.Lsysi_double_0_10:
+    srli t6, a1, 20
+    slli a3, t4, 12
+    srli a3, a3, 3
+    srli a2, t3, 23
+    or a2, a3, a2
+    slli a3, t3, 9
+    or a3, zero, a3
+    lui t2, 0x20000
+    or a2, a2, t2
+    slli t2, a1, 12
+    srli t2, t2, 3
+    srli t5, t1, 23
+    or t2, t2, t5
+    slli t5, t1, 9
+    or t5, zero, t5
+    beqz t6, .Lsysi_double_0_25
+    lui a1, 0x20000
+    or t2, t2, a1
+.Lsysi_double_0_12:
+    sub t3, a5, t6
+    li a1, 32
+    bgeu t3, a1, .Lsysi_double_0_27
+    slli a1, t1, 9
+    srli a1, a1, 9
+    slli a1, a1, 9
+    slli t1, t1, 10
+    srli t1, t1, 10
+    sub t4, a5, t6
+    not t3, t3
+    slli t5, t2, 1
+    sll t5, t5, t3
+    srl a1, a1, t4
+    or t5, t5, a1
+    slli t1, t1, 10
+    sll t1, t1, t3
+    snez t1, t1
+    or t5, t5, t1
+    srl a1, t2, t4
+    or t1, zero, t5
+    bgez a4, .Lsysi_double_0_29
+.Lsysi_double_0_14:
+    sltu t2, a3, t1
+    sub a2, a2, a1
+    sub a4, a3, t1
+    sub a3, a2, t2
+.Lsysi_double_0_15:
+    or a2, a4, a3
+    beqz a2, .Lsysi_double_0_41
+    srli a2, a3, 28
+    li a1, 4
+    bgeu a2, a1, .Lsysi_double_0_22
+    srli a2, a4, 31
+    slli a4, a4, 1
+    slli a3, a3, 1
+    or a3, a3, a2
+    srli a2, a3, 28
+    addi a5, a5, -1
+    li a1, 4
+    bgeu a2, a1, .Lsysi_double_0_22
+    srli a2, a3, 23
+    beqz a2, .Lsysi_double_0_33
+.Lsysi_double_0_19:
+    srli a2, a3, 28
+    li a1, 4
+    bgeu a2, a1, .Lsysi_double_0_22
+    li a2, 4
+.Lsysi_double_0_21:
+    srli a1, a4, 31
+    slli a4, a4, 1
+    slli a3, a3, 1
+    or a3, a3, a1
+    addi a5, a5, -1
+    srli a1, a3, 28
+    blt a1, a2, .Lsysi_double_0_21
+.Lsysi_double_0_22:
+    slli a2, a3, 22
+    srli a1, a4, 10
+    or a2, a1, a2
+    andi a2, a2, 1
+    li a1, 2046
+    bltu a5, a1, .Lsysi_double_0_37
+    bltz a5, .Lsysi_double_0_35
+    lui a5, 0x7ff00
+    or a1, t0, a5
+    ret
+.Lsysi_double_0_25:
+    beqz a5, .Lsysi_double_0_42
+    li t6, 1
+    j .Lsysi_double_0_12
+.Lsysi_double_0_27:
+    li a1, 64
+    bltu t3, a1, .Lsysi_double_0_30
+    or t5, t5, t2
+    snez t1, t5
+    srai a1, t1, 31
+    bltz a4, .Lsysi_double_0_14
+.Lsysi_double_0_29:
+    add a4, a3, t1
+    sltu a3, a4, t1
+    add a2, a2, a1
+    add a3, a2, a3
+    j .Lsysi_double_0_15
+.Lsysi_double_0_30:
+    slli a1, t2, 1
+    not t1, t3
+    sll a1, a1, t1
+    srl t1, t2, t3
+    srl t4, t5, t3
+    or t4, t4, a1
+    slli a1, t3, 26
+    srai t6, a1, 31
+    and a1, t1, t6
+    xor a1, t1, a1
+    xor t1, t1, t4
+    and t1, t1, t6
+    xor t4, t4, t1
+    srli t1, t4, 1
+    not t6, t3
+    srl t1, t1, t6
+    sll t6, t4, t3
+    sll a7, a1, t3
+    or a7, a7, t1
+    slli t3, t3, 26
+    srai t3, t3, 31
+    and t1, t6, t3
+    xor t1, t6, t1
+    xor t6, t6, a7
+    and t6, t6, t3
+    xor a7, a7, t6
+    xor t1, t1, t5
+    xor a7, a7, t2
+    or t1, t1, a7
+    snez t1, t1
+    or t1, t4, t1
+    bltz a4, .Lsysi_double_0_14
+    j .Lsysi_double_0_29
+.Lsysi_double_0_33:
+    srli a2, a4, 24
+    slli a4, a4, 8
+    slli a3, a3, 8
+    or a3, a3, a2
+    addi a5, a5, -8
+    srli a2, a3, 23
+    beqz a2, .Lsysi_double_0_33
+    j .Lsysi_double_0_19
+.Lsysi_double_0_35:
+    neg a2, a5
+    li a1, 32
+    bgeu a2, a1, .Lsysi_double_0_38
+    neg a5, a5
+    not a2, a2
+    slli a1, a3, 1
+    sll a1, a1, a2
+    srl a0, a4, a5
+    or a1, a1, a0
+    slli a4, a4, 1
+    sll a4, a4, a2
+    snez a4, a4
+    or a4, a1, a4
+    srl a3, a3, a5
+    or a4, zero, a4
+    srli a2, a1, 10
+    andi a2, a2, 1
+    li a5, 0
+.Lsysi_double_0_37:
+    addi a2, a2, 511
+    add a4, a4, a2
+    sltu a2, a4, a2
+    add a3, a3, a2
+    slli a2, a3, 22
+    srli a4, a4, 10
+    or a4, a4, a2
+    slli a5, a5, 20
+    or a1, t0, a5
+    srli a3, a3, 10
+    add a1, a1, a3
+    or a0, zero, a4
+    ret
+.Lsysi_double_0_38:
+    li a5, 64
+    bltu a2, a5, .Lsysi_double_0_40
+    or a4, a4, a3
+    snez a4, a4
+    srai a3, a4, 31
+    li a5, 0
+    li a2, 0
+    j .Lsysi_double_0_37
+.Lsysi_double_0_40:
+    slli a5, a3, 1
+    not a1, a2
+    sll a5, a5, a1
+    srl a1, a3, a2
+    srl a0, a4, a2
+    or a0, a0, a5
+    slli a5, a2, 26
+    srai a5, a5, 31
+    and t1, a1, a5
+    xor t1, a1, t1
+    xor a1, a1, a0
+    and a1, a1, a5
+    xor a0, a0, a1
+    srli a5, a0, 1
+    not a1, a2
+    srl a5, a5, a1
+    sll a1, a0, a2
+    sll t2, t1, a2
+    or t2, t2, a5
+    slli a2, a2, 26
+    srai a2, a2, 31
+    and a5, a1, a2
+    xor a5, a1, a5
+    xor a1, a1, t2
+    and a1, a1, a2
+    xor t2, t2, a1
+    xor a5, a5, a4
+    xor t2, t2, a3
+    or a5, a5, t2
+    snez a5, a5
+    or a4, a0, a5
+    slli a5, t1, 22
+    srli a0, a0, 10
+    or a2, a0, a5
+    andi a2, a2, 1
+    li a5, 0
+    mv a3, t1
+    j .Lsysi_double_0_37
+.Lsysi_double_0_41:
+    li a0, 0
+    li a1, 0
+    ret
+.Lsysi_double_0_42:
+    bltz a4, .Lsysi_double_0_44
+    add t3, t3, t1
+    sltu a5, t3, t1
+    add t4, t4, a1
+    add t4, t4, a5
+    or a0, a0, t3
+    or a1, t0, t4
+    ret
+.Lsysi_double_0_44:
+    xor a5, t3, t1
+    xor a4, t4, a1
+    or a5, a5, a4
+    bnez a5, .Lsysi_double_0_46
+    li a0, 0
+    li a1, 0
+    ret
+.Lsysi_double_0_46:
+    sltu a5, t3, t1
+    sub t4, t4, a1
+    sub t3, t3, t1
+    sub t4, t4, a5
+    or a0, a0, t3
+    or a1, t0, t4
+    ret
+sysp_end sysi_fadd_d
+
+sysp_function sysi_fsub_d
+    mv t1, a0
+    lui a5, 0x80000
+    xor a3, a3, a5
+    xor a4, a1, a3
+    and t0, a1, a5
+    lui a5, 0x80000
+    addi a5, a5, -1
+    and a1, a1, a5
+    and a5, a3, a5
+    sltu t2, t1, a2
+    sltu t3, a5, a1
+    sltu t4, a1, a5
+    or t4, t4, t2
+    bgeu t3, t4, .Lsysi_double_1_5
+    lui t0, 0x80000
+    and t0, a3, t0
+    li a0, 0
+    mv t3, a2
+    mv t4, a5
+.Lsysi_double_1_2:
+    srli a5, t4, 20
+    li a3, 2046
+    bgeu a3, a5, .Lsysi_double_1_10
+    lui a5, 0x7ff00
+    snez a3, t3
+    sltu a2, t4, a5
+    sltu a5, a5, t4
+    or a5, a5, a3
+    bgeu a2, a5, .Lsysi_double_1_6
+    li a0, 0
+    lui a1, 0x7ff80
+    ret
+.Lsysi_double_1_5:
+    li a0, 0
+    mv t3, t1
+    mv t4, a1
+    mv t1, a2
+    mv a1, a5
+    j .Lsysi_double_1_2
+.Lsysi_double_1_6:
+    bgez a4, .Lsysi_double_1_9
+    xor a5, t3, t1
+    xor a4, t4, a1
+    or a5, a5, a4
+    bnez a5, .Lsysi_double_1_9
+    li a0, 0
+    lui a1, 0x7ff80
+    ret
+.Lsysi_double_1_9:
+    or a0, a0, t3
+    or a1, t0, t4
+    ret
+.Lsysi_double_1_10:
+    srli t6, a1, 20
+    slli a3, t4, 12
+    srli a3, a3, 3
+    srli a2, t3, 23
+    or a2, a3, a2
+    slli a3, t3, 9
+    or a3, zero, a3
+    lui t2, 0x20000
+    or a2, a2, t2
+    slli t2, a1, 12
+    srli t2, t2, 3
+    srli t5, t1, 23
+    or t2, t2, t5
+    slli t5, t1, 9
+    or t5, zero, t5
+    beqz t6, .Lsysi_double_1_25
+    lui a1, 0x20000
+    or t2, t2, a1
+.Lsysi_double_1_12:
+    sub t3, a5, t6
+    li a1, 32
+    bgeu t3, a1, .Lsysi_double_1_27
+    slli a1, t1, 9
+    srli a1, a1, 9
+    slli a1, a1, 9
+    slli t1, t1, 10
+    srli t1, t1, 10
+    sub t4, a5, t6
+    not t3, t3
+    slli t5, t2, 1
+    sll t5, t5, t3
+    srl a1, a1, t4
+    or t5, t5, a1
+    slli t1, t1, 10
+    sll t1, t1, t3
+    snez t1, t1
+    or t5, t5, t1
+    srl a1, t2, t4
+    or t1, zero, t5
+    bgez a4, .Lsysi_double_1_29
+.Lsysi_double_1_14:
+    sltu t2, a3, t1
+    sub a2, a2, a1
+    sub a4, a3, t1
+    sub a3, a2, t2
+.Lsysi_double_1_15:
+    or a2, a4, a3
+    beqz a2, .Lsysi_double_1_41
+    srli a2, a3, 28
+    li a1, 4
+    bgeu a2, a1, .Lsysi_double_1_22
+    srli a2, a4, 31
+    slli a4, a4, 1
+    slli a3, a3, 1
+    or a3, a3, a2
+    srli a2, a3, 28
+    addi a5, a5, -1
+    li a1, 4
+    bgeu a2, a1, .Lsysi_double_1_22
+    srli a2, a3, 23
+    beqz a2, .Lsysi_double_1_33
+.Lsysi_double_1_19:
+    srli a2, a3, 28
+    li a1, 4
+    bgeu a2, a1, .Lsysi_double_1_22
+    li a2, 4
+.Lsysi_double_1_21:
+    srli a1, a4, 31
+    slli a4, a4, 1
+    slli a3, a3, 1
+    or a3, a3, a1
+    addi a5, a5, -1
+    srli a1, a3, 28
+    blt a1, a2, .Lsysi_double_1_21
+.Lsysi_double_1_22:
+    slli a2, a3, 22
+    srli a1, a4, 10
+    or a2, a1, a2
+    andi a2, a2, 1
+    li a1, 2046
+    bltu a5, a1, .Lsysi_double_1_37
+    bltz a5, .Lsysi_double_1_35
+    lui a5, 0x7ff00
+    or a1, t0, a5
+    ret
+.Lsysi_double_1_25:
+    beqz a5, .Lsysi_double_1_42
+    li t6, 1
+    j .Lsysi_double_1_12
+.Lsysi_double_1_27:
+    li a1, 64
+    bltu t3, a1, .Lsysi_double_1_30
+    or t5, t5, t2
+    snez t1, t5
+    srai a1, t1, 31
+    bltz a4, .Lsysi_double_1_14
+.Lsysi_double_1_29:
+    add a4, a3, t1
+    sltu a3, a4, t1
+    add a2, a2, a1
+    add a3, a2, a3
+    j .Lsysi_double_1_15
+.Lsysi_double_1_30:
+    slli a1, t2, 1
+    not t1, t3
+    sll a1, a1, t1
+    srl t1, t2, t3
+    srl t4, t5, t3
+    or t4, t4, a1
+    slli a1, t3, 26
+    srai t6, a1, 31
+    and a1, t1, t6
+    xor a1, t1, a1
+    xor t1, t1, t4
+    and t1, t1, t6
+    xor t4, t4, t1
+    srli t1, t4, 1
+    not t6, t3
+    srl t1, t1, t6
+    sll t6, t4, t3
+    sll a7, a1, t3
+    or a7, a7, t1
+    slli t3, t3, 26
+    srai t3, t3, 31
+    and t1, t6, t3
+    xor t1, t6, t1
+    xor t6, t6, a7
+    and t6, t6, t3
+    xor a7, a7, t6
+    xor t1, t1, t5
+    xor a7, a7, t2
+    or t1, t1, a7
+    snez t1, t1
+    or t1, t4, t1
+    bltz a4, .Lsysi_double_1_14
+    j .Lsysi_double_1_29
+.Lsysi_double_1_33:
+    srli a2, a4, 24
+    slli a4, a4, 8
+    slli a3, a3, 8
+    or a3, a3, a2
+    addi a5, a5, -8
+    srli a2, a3, 23
+    beqz a2, .Lsysi_double_1_33
+    j .Lsysi_double_1_19
+.Lsysi_double_1_35:
+    neg a2, a5
+    li a1, 32
+    bgeu a2, a1, .Lsysi_double_1_38
+    neg a5, a5
+    not a2, a2
+    slli a1, a3, 1
+    sll a1, a1, a2
+    srl a0, a4, a5
+    or a1, a1, a0
+    slli a4, a4, 1
+    sll a4, a4, a2
+    snez a4, a4
+    or a4, a1, a4
+    srl a3, a3, a5
+    or a4, zero, a4
+    srli a2, a1, 10
+    andi a2, a2, 1
+    li a5, 0
+.Lsysi_double_1_37:
+    addi a2, a2, 511
+    add a4, a4, a2
+    sltu a2, a4, a2
+    add a3, a3, a2
+    slli a2, a3, 22
+    srli a4, a4, 10
+    or a4, a4, a2
+    slli a5, a5, 20
+    or a1, t0, a5
+    srli a3, a3, 10
+    add a1, a1, a3
+    or a0, zero, a4
+    ret
+.Lsysi_double_1_38:
+    li a5, 64
+    bltu a2, a5, .Lsysi_double_1_40
+    or a4, a4, a3
+    snez a4, a4
+    srai a3, a4, 31
+    li a5, 0
+    li a2, 0
+    j .Lsysi_double_1_37
+.Lsysi_double_1_40:
+    slli a5, a3, 1
+    not a1, a2
+    sll a5, a5, a1
+    srl a1, a3, a2
+    srl a0, a4, a2
+    or a0, a0, a5
+    slli a5, a2, 26
+    srai a5, a5, 31
+    and t1, a1, a5
+    xor t1, a1, t1
+    xor a1, a1, a0
+    and a1, a1, a5
+    xor a0, a0, a1
+    srli a5, a0, 1
+    not a1, a2
+    srl a5, a5, a1
+    sll a1, a0, a2
+    sll t2, t1, a2
+    or t2, t2, a5
+    slli a2, a2, 26
+    srai a2, a2, 31
+    and a5, a1, a2
+    xor a5, a1, a5
+    xor a1, a1, t2
+    and a1, a1, a2
+    xor t2, t2, a1
+    xor a5, a5, a4
+    xor t2, t2, a3
+    or a5, a5, t2
+    snez a5, a5
+    or a4, a0, a5
+    slli a5, t1, 22
+    srli a0, a0, 10
+    or a2, a0, a5
+    andi a2, a2, 1
+    li a5, 0
+    mv a3, t1
+    j .Lsysi_double_1_37
+.Lsysi_double_1_41:
+    li a0, 0
+    li a1, 0
+    ret
+.Lsysi_double_1_42:
+    bltz a4, .Lsysi_double_1_44
+    add t3, t3, t1
+    sltu a5, t3, t1
+    add t4, t4, a1
+    add t4, t4, a5
+    or a0, a0, t3
+    or a1, t0, t4
+    ret
+.Lsysi_double_1_44:
+    xor a5, t3, t1
+    xor a4, t4, a1
+    or a5, a5, a4
+    bnez a5, .Lsysi_double_1_46
+    li a0, 0
+    li a1, 0
+    ret
+.Lsysi_double_1_46:
+    sltu a5, t3, t1
+    sub t4, t4, a1
+    sub t3, t3, t1
+    sub t4, t4, a5
+    or a0, a0, t3
+    or a1, t0, t4
+    ret
+sysp_end sysi_fsub_d
+
+sysp_function sysi_fmul_d
+    mv a4, a1
+    xor a1, a4, a3
+    lui a5, 0x80000
+    and a1, a1, a5
+    lui a5, 0x80000
+    addi a5, a5, -1
+    and a4, a4, a5
+    and t2, a3, a5
+    srli a5, a4, 20
+    addi a3, a5, -1
+    li t0, 2046
+    bltu a3, t0, .Lsysi_double_2_4
+    addi a3, a0, -1
+    sltiu t0, a3, -1
+    addi t1, a4, -1
+    add t1, t1, t0
+    lui t0, 0x7ff00
+    addi t0, t0, -1
+    sltiu a3, a3, -1
+    sltu t3, t0, t1
+    sltu t1, t1, t0
+    or t1, t1, a3
+    bltu t3, t1, .Lsysi_double_2_4
+.Lsysi_double_2_2:
+    sltu a5, a0, a2
+    sltu a3, t2, a4
+    sltu t0, a4, t2
+    or t0, t0, a5
+    sltu a3, a3, t0
+    neg a3, a3
+    xor a5, a2, a0
+    and a5, a5, a3
+    xor a5, a0, a5
+    xor t0, t2, a4
+    and t0, t0, a3
+    xor a3, a4, t0
+    lui t0, 0x7ff00
+    bgeu a3, t0, .Lsysi_double_2_16
+    li a0, 0
+    ret
+.Lsysi_double_2_4:
+    srli a3, t2, 20
+    addi t0, a3, -1
+    li t1, 2046
+    bltu t0, t1, .Lsysi_double_2_6
+    addi t0, a2, -1
+    sltiu t1, t0, -1
+    addi t3, t2, -1
+    add t3, t3, t1
+    lui t1, 0x7ff00
+    addi t1, t1, -1
+    sltiu t0, t0, -1
+    sltu t4, t1, t3
+    sltu t3, t3, t1
+    or t3, t3, t0
+    bgeu t4, t3, .Lsysi_double_2_2
+.Lsysi_double_2_6:
+    srli t0, a0, 20
+    slli t1, a0, 12
+    slli a4, a4, 12
+    or a4, a4, t0
+    slli t0, a4, 30
+    srli a0, a4, 2
+    srli t1, t1, 2
+    or t0, t1, t0
+    beqz a5, .Lsysi_double_2_21
+    lui a4, 0x40000
+    or a0, a0, a4
+.Lsysi_double_2_8:
+    srli a4, a2, 20
+    slli a2, a2, 12
+    slli t2, t2, 12
+    or t2, t2, a4
+    slli a4, t2, 30
+    srli t1, t2, 2
+    srli a2, a2, 2
+    or a4, a2, a4
+    beqz a3, .Lsysi_double_2_24
+    lui a2, 0x40000
+    or t1, t1, a2
+.Lsysi_double_2_10:
+    slli a2, t1, 22
+    srli t1, t1, 10
+    srli a4, a4, 10
+    or t2, a4, a2
+    or a4, t2, t1
+    beqz a4, .Lsysi_double_2_27
+    li a2, 0
+    li a4, 0
+    li t3, 0
+    li t4, 0
+.Lsysi_double_2_12:
+    andi t5, t2, 1
+    beqz t5, .Lsysi_double_2_14
+    add a2, a2, t0
+    sltu t5, a2, t0
+    add a4, a4, a0
+    add a4, a4, t5
+.Lsysi_double_2_14:
+    slli t5, t4, 31
+    srli t4, t4, 1
+    srli t3, t3, 1
+    or t3, t3, t5
+    slli t5, a2, 31
+    or t3, t3, zero
+    or t4, t4, t5
+    slli t5, a4, 31
+    srli a4, a4, 1
+    srli a2, a2, 1
+    or a2, a2, t5
+    slli t5, t1, 31
+    srli t1, t1, 1
+    srli t2, t2, 1
+    or t2, t2, t5
+    or t5, t2, t1
+    bnez t5, .Lsysi_double_2_12
+    j .Lsysi_double_2_28
+.Lsysi_double_2_16:
+    lui t0, 0x7ff00
+    snez a5, a5
+    sltu t1, a3, t0
+    sltu t0, t0, a3
+    or t0, t0, a5
+    bgeu t1, t0, .Lsysi_double_2_18
+    li a0, 0
+    lui a1, 0x7ff80
+    ret
+.Lsysi_double_2_18:
+    sltu a5, a0, a2
+    sltu a3, t2, a4
+    sltu t0, a4, t2
+    or t0, t0, a5
+    sltu a3, a3, t0
+    neg a5, a3
+    xor a0, a0, a2
+    and a0, a0, a5
+    xor a2, a2, a0
+    xor a4, a4, t2
+    and a4, a4, a5
+    xor t2, t2, a4
+    or a2, a2, t2
+    beqz a2, .Lsysi_double_2_20
+    lui a5, 0x7ff00
+    or a1, a1, a5
+    li a0, 0
+    ret
+.Lsysi_double_2_20:
+    li a0, 0
+    lui a1, 0x7ff80
+    ret
+.Lsysi_double_2_21:
+    li a4, 4
+    li a5, 1
+.Lsysi_double_2_22:
+    srli t1, t0, 31
+    slli t0, t0, 1
+    slli a0, a0, 1
+    or a0, a0, t1
+    addi a5, a5, -1
+    srli t1, a0, 28
+    blt t1, a4, .Lsysi_double_2_22
+    j .Lsysi_double_2_8
+.Lsysi_double_2_24:
+    li a2, 4
+    li a3, 1
+.Lsysi_double_2_25:
+    srli t2, a4, 31
+    slli a4, a4, 1
+    slli t1, t1, 1
+    or t1, t1, t2
+    addi a3, a3, -1
+    srli t2, t1, 28
+    blt t2, a2, .Lsysi_double_2_25
+    j .Lsysi_double_2_10
+.Lsysi_double_2_27:
+    li a2, 0
+    li a4, 0
+    li t3, 0
+    li t4, 0
+.Lsysi_double_2_28:
+    or t3, t3, t4
+    snez t3, t3
+    or a2, a2, t3
+    add a5, a5, a3
+    srli a3, a4, 28
+    addi a5, a5, -1023
+    li a0, 4
+    bgeu a3, a0, .Lsysi_double_2_30
+    srli a3, a2, 31
+    slli a2, a2, 1
+    slli a4, a4, 1
+    or a4, a4, a3
+    addi a5, a5, -1
+.Lsysi_double_2_30:
+    slli a3, a4, 22
+    srli a0, a2, 10
+    or a3, a0, a3
+    andi a3, a3, 1
+    li a0, 2046
+    bltu a5, a0, .Lsysi_double_2_35
+    bltz a5, .Lsysi_double_2_33
+    lui a5, 0x7ff00
+    or a1, a1, a5
+    li a0, 0
+    ret
+.Lsysi_double_2_33:
+    neg a3, a5
+    li a0, 32
+    bgeu a3, a0, .Lsysi_double_2_37
+    neg a5, a5
+    not a3, a3
+    slli a0, a4, 1
+    sll a0, a0, a3
+    srl t0, a2, a5
+    or a0, a0, t0
+    slli a2, a2, 1
+    sll a2, a2, a3
+    snez a2, a2
+    or a3, a0, a2
+    srl a4, a4, a5
+    or a2, zero, a3
+    srli a3, a0, 10
+    andi a3, a3, 1
+    li a5, 0
+.Lsysi_double_2_35:
+    addi a3, a3, 511
+    add a2, a2, a3
+    sltu a3, a2, a3
+    add a4, a4, a3
+    slli a3, a4, 22
+    srli a2, a2, 10
+    or a2, a2, a3
+    slli a5, a5, 20
+    or a1, a1, a5
+    srli a4, a4, 10
+    add a1, a1, a4
+    or a0, zero, a2
+    ret
+.Lsysi_double_2_37:
+    li a5, 64
+    bltu a3, a5, .Lsysi_double_2_39
+    or a2, a2, a4
+    snez a2, a2
+    srai a4, a2, 31
+    li a5, 0
+    li a3, 0
+    j .Lsysi_double_2_35
+.Lsysi_double_2_39:
+    slli a5, a4, 1
+    not a0, a3
+    sll a5, a5, a0
+    srl a0, a4, a3
+    srl t0, a2, a3
+    or t0, t0, a5
+    slli a5, a3, 26
+    srai a5, a5, 31
+    and t1, a0, a5
+    xor t1, a0, t1
+    xor a0, a0, t0
+    and a0, a0, a5
+    xor t0, t0, a0
+    srli a5, t0, 1
+    not a0, a3
+    srl a5, a5, a0
+    sll a0, t0, a3
+    sll t2, t1, a3
+    or t2, t2, a5
+    slli a3, a3, 26
+    srai a3, a3, 31
+    and a5, a0, a3
+    xor a5, a0, a5
+    xor a0, a0, t2
+    and a0, a0, a3
+    xor t2, t2, a0
+    xor a5, a5, a2
+    xor t2, t2, a4
+    or a5, a5, t2
+    snez a5, a5
+    or a2, t0, a5
+    slli a5, t1, 22
+    srli t0, t0, 10
+    or a3, t0, a5
+    andi a3, a3, 1
+    li a5, 0
+    mv a4, t1
+    j .Lsysi_double_2_35
+sysp_end sysi_fmul_d
+
+sysp_function sysi_fdiv_d
+    mv t0, a1
+    xor a1, t0, a3
+    lui a5, 0x80000
+    and a1, a1, a5
+    lui a5, 0x80000
+    addi a5, a5, -1
+    and t0, t0, a5
+    and t2, a3, a5
+    srli a5, t0, 20
+    addi a4, a5, -1
+    li a3, 2046
+    bltu a4, a3, .Lsysi_double_3_4
+    addi a4, a0, -1
+    sltiu a3, a4, -1
+    addi t1, t0, -1
+    add t1, t1, a3
+    lui a3, 0x7ff00
+    addi a3, a3, -1
+    sltiu a4, a4, -1
+    sltu t3, a3, t1
+    sltu t1, t1, a3
+    or t1, t1, a4
+    bltu t3, t1, .Lsysi_double_3_4
+.Lsysi_double_3_2:
+    xor a5, a0, a2
+    xor a4, t0, t2
+    or a5, a5, a4
+    bnez a5, .Lsysi_double_3_33
+    li a0, 0
+    lui a1, 0x7ff80
+    ret
+.Lsysi_double_3_4:
+    srli a4, t2, 20
+    addi a3, a4, -1
+    li t1, 2046
+    bltu a3, t1, .Lsysi_double_3_6
+    addi a3, a2, -1
+    sltiu t1, a3, -1
+    addi t3, t2, -1
+    add t3, t3, t1
+    lui t1, 0x7ff00
+    addi t1, t1, -1
+    sltiu a3, a3, -1
+    sltu t4, t1, t3
+    sltu t3, t3, t1
+    or t3, t3, a3
+    bgeu t4, t3, .Lsysi_double_3_2
+.Lsysi_double_3_6:
+    srli a3, a0, 20
+    slli a0, a0, 12
+    slli t0, t0, 12
+    or t1, t0, a3
+    slli a3, t1, 30
+    srli t1, t1, 2
+    srli a0, a0, 2
+    or a3, a0, a3
+    beqz a5, .Lsysi_double_3_38
+    lui a0, 0x40000
+    or t1, t1, a0
+.Lsysi_double_3_8:
+    slli a0, t1, 31
+    srli t1, t1, 1
+    srli a3, a3, 1
+    or t0, a3, a0
+    srli a3, a2, 20
+    slli a2, a2, 12
+    slli t2, t2, 12
+    or a3, t2, a3
+    slli a0, a3, 30
+    srli a3, a3, 2
+    srli a2, a2, 2
+    or a2, a2, a0
+    beqz a4, .Lsysi_double_3_41
+    lui a0, 0x40000
+    or a3, a3, a0
+.Lsysi_double_3_10:
+    slli a0, a3, 31
+    srli a3, a3, 1
+    srli a2, a2, 1
+    or a2, a2, a0
+    li t2, 0
+    li t3, 0
+    li a0, 56
+.Lsysi_double_3_11:
+    srli t4, t2, 31
+    slli t2, t2, 1
+    slli t3, t3, 1
+    or t3, t3, t4
+    sltu t4, t0, a2
+    sltu t5, a3, t1
+    sltu t6, t1, a3
+    or t6, t6, t4
+    bltu t5, t6, .Lsysi_double_3_13
+    sltu t4, t0, a2
+    sub t1, t1, a3
+    sub t0, t0, a2
+    sub t1, t1, t4
+    ori t2, t2, 1
+.Lsysi_double_3_13:
+    srli t4, t0, 31
+    slli t0, t0, 1
+    slli t1, t1, 1
+    or t4, t1, t4
+    srli t1, t2, 31
+    slli t2, t2, 1
+    slli t3, t3, 1
+    or t1, t3, t1
+    sltu t3, t0, a2
+    sltu t5, a3, t4
+    sltu t6, t4, a3
+    or t6, t6, t3
+    bltu t5, t6, .Lsysi_double_3_15
+    sltu t3, t0, a2
+    sub t4, t4, a3
+    sub t0, t0, a2
+    sub t4, t4, t3
+    ori t2, t2, 1
+.Lsysi_double_3_15:
+    srli t3, t0, 31
+    slli t0, t0, 1
+    slli t4, t4, 1
+    or t3, t4, t3
+    srli t4, t2, 31
+    slli t2, t2, 1
+    slli t1, t1, 1
+    or t1, t1, t4
+    sltu t4, t0, a2
+    sltu t5, a3, t3
+    sltu t6, t3, a3
+    or t6, t6, t4
+    bltu t5, t6, .Lsysi_double_3_17
+    sltu t4, t0, a2
+    sub t3, t3, a3
+    sub t0, t0, a2
+    sub t3, t3, t4
+    ori t2, t2, 1
+.Lsysi_double_3_17:
+    srli t4, t0, 31
+    slli t0, t0, 1
+    slli t3, t3, 1
+    or t3, t3, t4
+    srli t4, t2, 31
+    slli t2, t2, 1
+    slli t1, t1, 1
+    or t1, t1, t4
+    sltu t4, t0, a2
+    sltu t5, a3, t3
+    sltu t6, t3, a3
+    or t6, t6, t4
+    bltu t5, t6, .Lsysi_double_3_19
+    sltu t4, t0, a2
+    sub t3, t3, a3
+    sub t0, t0, a2
+    sub t3, t3, t4
+    ori t2, t2, 1
+.Lsysi_double_3_19:
+    srli t4, t0, 31
+    slli t0, t0, 1
+    slli t3, t3, 1
+    or t3, t3, t4
+    srli t4, t2, 31
+    slli t2, t2, 1
+    slli t1, t1, 1
+    or t1, t1, t4
+    sltu t4, t0, a2
+    sltu t5, a3, t3
+    sltu t6, t3, a3
+    or t6, t6, t4
+    bltu t5, t6, .Lsysi_double_3_21
+    sltu t4, t0, a2
+    sub t3, t3, a3
+    sub t0, t0, a2
+    sub t3, t3, t4
+    ori t2, t2, 1
+.Lsysi_double_3_21:
+    srli t4, t0, 31
+    slli t0, t0, 1
+    slli t3, t3, 1
+    or t3, t3, t4
+    srli t4, t2, 31
+    slli t2, t2, 1
+    slli t1, t1, 1
+    or t1, t1, t4
+    sltu t4, t0, a2
+    sltu t5, a3, t3
+    sltu t6, t3, a3
+    or t6, t6, t4
+    bltu t5, t6, .Lsysi_double_3_23
+    sltu t4, t0, a2
+    sub t3, t3, a3
+    sub t0, t0, a2
+    sub t3, t3, t4
+    ori t2, t2, 1
+.Lsysi_double_3_23:
+    srli t4, t0, 31
+    slli t0, t0, 1
+    slli t3, t3, 1
+    or t3, t3, t4
+    srli t4, t2, 31
+    slli t2, t2, 1
+    slli t1, t1, 1
+    or t1, t1, t4
+    sltu t4, t0, a2
+    sltu t5, a3, t3
+    sltu t6, t3, a3
+    or t6, t6, t4
+    bltu t5, t6, .Lsysi_double_3_25
+    sltu t4, t0, a2
+    sub t3, t3, a3
+    sub t0, t0, a2
+    sub t3, t3, t4
+    ori t2, t2, 1
+.Lsysi_double_3_25:
+    srli t4, t0, 31
+    slli t0, t0, 1
+    slli t3, t3, 1
+    or t4, t3, t4
+    srli t3, t2, 31
+    slli t2, t2, 1
+    slli t1, t1, 1
+    or t3, t1, t3
+    sltu t1, t0, a2
+    sltu t5, a3, t4
+    sltu t6, t4, a3
+    or t6, t6, t1
+    bltu t5, t6, .Lsysi_double_3_27
+    sltu t1, t0, a2
+    sub t4, t4, a3
+    sub t0, t0, a2
+    sub t4, t4, t1
+    ori t2, t2, 1
+.Lsysi_double_3_27:
+    srli t1, t0, 31
+    slli t0, t0, 1
+    slli t4, t4, 1
+    or t1, t4, t1
+    addi a0, a0, -8
+    bnez a0, .Lsysi_double_3_11
+    srli a3, t2, 25
+    slli a0, t2, 7
+    slli a2, t3, 7
+    or a2, a2, a3
+    or t0, t0, t1
+    snez t0, t0
+    or a3, a0, t0
+    addi a5, a5, 1023
+    sub a5, a5, a4
+    srli a4, a2, 28
+    addi a5, a5, -1
+    li a0, 4
+    bgeu a4, a0, .Lsysi_double_3_44
+    srli a4, a3, 31
+    slli a3, a3, 1
+    slli a2, a2, 1
+    or a2, a2, a4
+    addi a5, a5, -1
+    slli a4, t3, 8
+    srli a0, t2, 24
+    or a4, a0, a4
+    slli t3, t3, 30
+    srli t2, t2, 2
+    or a0, t2, t3
+    andi a0, a0, 1
+.Lsysi_double_3_30:
+    li t0, 2046
+    bltu a5, t0, .Lsysi_double_3_47
+    bltz a5, .Lsysi_double_3_45
+    lui a5, 0x7ff00
+    or a1, a1, a5
+    li a0, 0
+    ret
+.Lsysi_double_3_33:
+    sltu a5, a0, a2
+    sltu a4, t2, t0
+    sltu a3, t0, t2
+    or a3, a3, a5
+    sltu a4, a4, a3
+    neg a5, a4
+    xor a4, a2, a0
+    and a4, a4, a5
+    xor a4, a0, a4
+    xor a3, t2, t0
+    and a3, a3, a5
+    xor a5, t0, a3
+    lui a3, 0x7ff00
+    snez a4, a4
+    sltu t1, a5, a3
+    sltu a3, a3, a5
+    or a3, a3, a4
+    bgeu t1, a3, .Lsysi_double_3_35
+    li a0, 0
+    lui a1, 0x7ff80
+    ret
+.Lsysi_double_3_35:
+    sltu a0, a0, a2
+    sltu a5, t2, t0
+    sltu t0, t0, t2
+    or t0, t0, a0
+    bgeu a5, t0, .Lsysi_double_3_37
+    li a0, 0
+    ret
+.Lsysi_double_3_37:
+    lui a5, 0x7ff00
+    or a1, a1, a5
+    li a0, 0
+    ret
+.Lsysi_double_3_38:
+    li a0, 4
+    li a5, 1
+.Lsysi_double_3_39:
+    srli t0, a3, 31
+    slli a3, a3, 1
+    slli t1, t1, 1
+    or t1, t1, t0
+    addi a5, a5, -1
+    srli t0, t1, 28
+    blt t0, a0, .Lsysi_double_3_39
+    j .Lsysi_double_3_8
+.Lsysi_double_3_41:
+    li a0, 4
+    li a4, 1
+.Lsysi_double_3_42:
+    srli t2, a2, 31
+    slli a2, a2, 1
+    slli a3, a3, 1
+    or a3, a3, t2
+    addi a4, a4, -1
+    srli t2, a3, 28
+    blt t2, a0, .Lsysi_double_3_42
+    j .Lsysi_double_3_10
+.Lsysi_double_3_44:
+    slli a4, t3, 7
+    srli a0, t2, 25
+    or a4, a0, a4
+    slli t3, t3, 29
+    srli t2, t2, 3
+    or a0, t2, t3
+    andi a0, a0, 1
+    j .Lsysi_double_3_30
+.Lsysi_double_3_45:
+    neg a0, a5
+    li t0, 32
+    bgeu a0, t0, .Lsysi_double_3_49
+    neg a5, a5
+    not a0, a0
+    slli a2, a4, 1
+    sll a2, a2, a0
+    srl t0, a3, a5
+    or t0, a2, t0
+    slli a3, a3, 1
+    srli a3, a3, 1
+    slli a3, a3, 1
+    sll a3, a3, a0
+    snez a3, a3
+    or a3, t0, a3
+    srl a2, a4, a5
+    or a3, zero, a3
+    srli a0, t0, 10
+    andi a0, a0, 1
+    li a5, 0
+.Lsysi_double_3_47:
+    addi a0, a0, 511
+    add a3, a3, a0
+    sltu a4, a3, a0
+    add a2, a2, a4
+    slli a4, a2, 22
+    srli a3, a3, 10
+    or a3, a3, a4
+    slli a5, a5, 20
+    or a1, a1, a5
+    srli a2, a2, 10
+    add a1, a1, a2
+    or a0, zero, a3
+    ret
+.Lsysi_double_3_49:
+    li a5, 64
+    bltu a0, a5, .Lsysi_double_3_51
+    or a3, a3, a2
+    snez a3, a3
+    srai a2, a3, 31
+    li a5, 0
+    li a0, 0
+    j .Lsysi_double_3_47
+.Lsysi_double_3_51:
+    slli a5, a2, 1
+    not a4, a0
+    sll a5, a5, a4
+    srl a4, a2, a0
+    srl t0, a3, a0
+    or t0, t0, a5
+    slli a5, a0, 26
+    srai a5, a5, 31
+    and t1, a4, a5
+    xor t1, a4, t1
+    xor a4, a4, t0
+    and a4, a4, a5
+    xor t0, t0, a4
+    srli a5, t0, 1
+    not a4, a0
+    srl a5, a5, a4
+    sll a4, t0, a0
+    sll t2, t1, a0
+    or t2, t2, a5
+    slli a0, a0, 26
+    srai a0, a0, 31
+    and a5, a4, a0
+    xor a5, a4, a5
+    xor a4, a4, t2
+    and a4, a4, a0
+    xor t2, t2, a4
+    xor a5, a5, a3
+    xor t2, t2, a2
+    or a5, a5, t2
+    snez a5, a5
+    or a3, t0, a5
+    slli a5, t1, 22
+    srli t0, t0, 10
+    or a0, t0, a5
+    andi a0, a0, 1
+    li a5, 0
+    mv a2, t1
+    j .Lsysi_double_3_47
+sysp_end sysi_fdiv_d
+
+sysp_function sysi_fsqrt_d
+    addi a5, a0, -1
+    sltiu a4, a5, -1
+    addi a3, a1, -1
+    add a3, a3, a4
+    lui a4, 0x7ff00
+    addi a4, a4, -1
+    sltiu a5, a5, -1
+    sltu a2, a4, a3
+    sltu a3, a3, a4
+    or a3, a3, a5
+    bltu a2, a3, .Lsysi_double_4_4
+    slli a5, a1, 1
+    srli a5, a5, 1
+    or a5, a0, a5
+    beqz a5, .Lsysi_double_4_22
+    lui a5, 0x7ff00
+    xor a5, a1, a5
+    or a5, a0, a5
+    beqz a5, .Lsysi_double_4_22
+    li a0, 0
+    lui a1, 0x7ff80
+    ret
+.Lsysi_double_4_4:
+    srli a5, a1, 20
+    srli a4, a0, 20
+    slli a0, a0, 12
+    slli a1, a1, 12
+    or a3, a1, a4
+    slli a4, a3, 30
+    srli a3, a3, 2
+    srli a0, a0, 2
+    or a4, a0, a4
+    beqz a5, .Lsysi_double_4_15
+    lui a2, 0x40000
+    or a3, a3, a2
+.Lsysi_double_4_6:
+    slli a2, a3, 24
+    srli a3, a3, 8
+    srli a4, a4, 8
+    or a4, a4, a2
+    andi a2, a5, 1
+    beqz a2, .Lsysi_double_4_18
+    li a2, 0
+    li a1, 0
+    lui a0, 0x400
+.Lsysi_double_4_8:
+    li t0, 0
+.Lsysi_double_4_9:
+    or t2, a2, a1
+    or t1, t0, a0
+    sltu t3, a4, t2
+    sltu t4, t1, a3
+    sltu t5, a3, t1
+    or t5, t5, t3
+    bltu t4, t5, .Lsysi_double_4_11
+    sltu a2, a4, t2
+    sub a3, a3, t1
+    sub a4, a4, t2
+    sub a3, a3, a2
+    add a2, t2, a1
+    sltu t0, a2, a1
+    add t1, t1, a0
+    add t0, t1, t0
+.Lsysi_double_4_11:
+    srli t1, a4, 31
+    slli a4, a4, 1
+    slli a3, a3, 1
+    or a3, a3, t1
+    slli t1, a0, 31
+    srli a0, a0, 1
+    srli a1, a1, 1
+    or a1, a1, t1
+    or t1, a1, a0
+    bnez t1, .Lsysi_double_4_9
+    addi a5, a5, 1023
+    srli a1, a5, 1
+    srli a5, a2, 25
+    slli a0, a2, 7
+    slli t1, t0, 7
+    or a5, t1, a5
+    or a4, a4, a3
+    snez a4, a4
+    or a4, a0, a4
+    addi a3, a1, -1
+    slli t0, t0, 29
+    srli a2, a2, 3
+    or a2, a2, t0
+    andi a2, a2, 1
+    li a0, 2046
+    bltu a3, a0, .Lsysi_double_4_21
+    addi a1, a1, -1
+    bltz a1, .Lsysi_double_4_19
+    li a0, 0
+    lui a1, 0x7ff00
+    ret
+.Lsysi_double_4_15:
+    li a2, 4
+    li a5, 1
+.Lsysi_double_4_16:
+    srli a1, a4, 31
+    slli a4, a4, 1
+    slli a3, a3, 1
+    or a3, a3, a1
+    addi a5, a5, -1
+    srli a1, a3, 28
+    blt a1, a2, .Lsysi_double_4_16
+    j .Lsysi_double_4_6
+.Lsysi_double_4_18:
+    srli a2, a4, 31
+    slli a4, a4, 1
+    slli a3, a3, 1
+    or a3, a3, a2
+    li a2, 0
+    li a1, 0
+    lui a0, 0x400
+    j .Lsysi_double_4_8
+.Lsysi_double_4_19:
+    neg a2, a3
+    li a1, 32
+    bgeu a2, a1, .Lsysi_double_4_23
+    neg a3, a3
+    not a2, a2
+    slli a1, a5, 1
+    sll a1, a1, a2
+    srl a0, a4, a3
+    or a1, a1, a0
+    slli a4, a4, 1
+    sll a4, a4, a2
+    snez a4, a4
+    or a4, a1, a4
+    srl a5, a5, a3
+    or a4, zero, a4
+    srli a2, a1, 10
+    andi a2, a2, 1
+    li a3, 0
+.Lsysi_double_4_21:
+    addi a2, a2, 511
+    add a4, a4, a2
+    sltu a2, a4, a2
+    add a5, a5, a2
+    slli a2, a5, 22
+    srli a4, a4, 10
+    or a4, a4, a2
+    slli a3, a3, 20
+    srli a5, a5, 10
+    add a1, a3, a5
+    or a0, zero, a4
+.Lsysi_double_4_22:
+    ret
+.Lsysi_double_4_23:
+    li a3, 64
+    bltu a2, a3, .Lsysi_double_4_25
+    or a4, a4, a5
+    snez a4, a4
+    srai a5, a4, 31
+    li a3, 0
+    li a2, 0
+    j .Lsysi_double_4_21
+.Lsysi_double_4_25:
+    slli a3, a5, 1
+    not a1, a2
+    sll a3, a3, a1
+    srl a1, a5, a2
+    srl a0, a4, a2
+    or a0, a0, a3
+    slli a3, a2, 26
+    srai a3, a3, 31
+    and t0, a1, a3
+    xor t0, a1, t0
+    xor a1, a1, a0
+    and a1, a1, a3
+    xor a0, a0, a1
+    srli a3, a0, 1
+    not a1, a2
+    srl a3, a3, a1
+    sll a1, a0, a2
+    sll t1, t0, a2
+    or t1, t1, a3
+    slli a2, a2, 26
+    srai a2, a2, 31
+    and a3, a1, a2
+    xor a3, a1, a3
+    xor a1, a1, t1
+    and a1, a1, a2
+    xor t1, t1, a1
+    xor a3, a3, a4
+    xor t1, t1, a5
+    or a3, a3, t1
+    snez a3, a3
+    or a4, a0, a3
+    slli a5, t0, 22
+    srli a0, a0, 10
+    or a2, a0, a5
+    andi a2, a2, 1
+    li a3, 0
+    mv a5, t0
+    j .Lsysi_double_4_21
+sysp_end sysi_fsqrt_d
+
+sysp_function sysi_fmadd_d
+    slli t0, a5, 1
+    srli t0, t0, 1
+    lui t1, 0x7ff00
+    snez t2, a4
+    sltu t3, t0, t1
+    sltu t1, t1, t0
+    or t1, t1, t2
+    bgeu t3, t1, .Lsysi_double_5_2
+    li a0, 0
+    lui a1, 0x7ff80
+    ret
+.Lsysi_double_5_2:
+    xor a7, a1, a3
+    lui t1, 0x80000
+    and a7, a7, t1
+    lui t2, 0x80000
+    addi t2, t2, -1
+    and a1, a1, t2
+    and a3, a3, t2
+    and a6, a5, t1
+    srli t1, a1, 20
+    addi t2, t1, -1
+    li t3, 2046
+    bltu t2, t3, .Lsysi_double_5_10
+    addi t2, a0, -1
+    sltiu t3, t2, -1
+    addi t4, a1, -1
+    add t4, t4, t3
+    lui t3, 0x7ff00
+    addi t3, t3, -1
+    sltiu t2, t2, -1
+    sltu t5, t3, t4
+    sltu t4, t4, t3
+    or t4, t4, t2
+    bltu t5, t4, .Lsysi_double_5_10
+.Lsysi_double_5_4:
+    sltu t1, a0, a2
+    sltu t2, a3, a1
+    sltu t3, a1, a3
+    or t3, t3, t1
+    sltu t2, t2, t3
+    neg t2, t2
+    xor t1, a2, a0
+    and t1, t1, t2
+    xor t1, a0, t1
+    xor t3, a3, a1
+    and t3, t3, t2
+    xor t2, a1, t3
+    lui t3, 0x7ff00
+    bgeu t2, t3, .Lsysi_double_5_14
+    li a3, 0
+    mv a2, a7
+    li a1, 0
+    li a0, 0
+.Lsysi_double_5_6:
+    xor t1, zero, zero
+    xor a7, a7, a6
+    or t1, t1, a7
+    beqz t1, .Lsysi_double_5_20
+    xor t1, a1, a4
+    xor t2, a0, t0
+    or t1, t1, t2
+    bnez t1, .Lsysi_double_5_20
+    or a4, a4, t0
+    beqz a4, .Lsysi_double_5_19
+    li a0, 0
+    lui a1, 0x7ff80
+    ret
+.Lsysi_double_5_10:
+    srli t2, a3, 20
+    addi t3, t2, -1
+    li t4, 2046
+    bltu t3, t4, .Lsysi_double_5_12
+    addi t3, a2, -1
+    sltiu t4, t3, -1
+    addi t5, a3, -1
+    add t5, t5, t4
+    lui t4, 0x7ff00
+    addi t4, t4, -1
+    sltiu t3, t3, -1
+    sltu t6, t4, t5
+    sltu t5, t5, t4
+    or t5, t5, t3
+    bgeu t6, t5, .Lsysi_double_5_4
+.Lsysi_double_5_12:
+    lui t3, 0x7ff00
+    xor t3, t0, t3
+    or t3, a4, t3
+    bnez t3, .Lsysi_double_5_23
+    mv a0, a4
+    mv a1, a5
+    ret
+.Lsysi_double_5_14:
+    lui t3, 0x7ff00
+    snez t1, t1
+    sltu t4, t2, t3
+    sltu t3, t3, t2
+    or t3, t3, t1
+    bgeu t4, t3, .Lsysi_double_5_16
+    li a3, 0
+    lui a2, 0x7ff80
+    li a1, 0
+    lui a0, 0x7ff80
+    j .Lsysi_double_5_6
+.Lsysi_double_5_16:
+    sltu t1, a0, a2
+    sltu t2, a3, a1
+    sltu t3, a1, a3
+    or t3, t3, t1
+    sltu t2, t2, t3
+    neg t1, t2
+    xor a0, a0, a2
+    and a0, a0, t1
+    xor a2, a2, a0
+    xor a1, a1, a3
+    and a1, a1, t1
+    xor a3, a3, a1
+    or a2, a2, a3
+    beqz a2, .Lsysi_double_5_18
+    lui a3, 0x7ff00
+    or a2, a7, a3
+    li a3, 0
+    li a1, 0
+    lui a0, 0x7ff00
+    j .Lsysi_double_5_6
+.Lsysi_double_5_18:
+    li a3, 0
+    lui a2, 0x7ff80
+    li a1, 0
+    lui a0, 0x7ff80
+    j .Lsysi_double_5_6
+.Lsysi_double_5_19:
+    li a0, 0
+    li a1, 0
+    ret
+.Lsysi_double_5_20:
+    or a1, a1, a0
+    beqz a1, .Lsysi_double_5_22
+    mv a0, a3
+    mv a1, a2
+    ret
+.Lsysi_double_5_22:
+    mv a0, a4
+    mv a1, a5
+    ret
+.Lsysi_double_5_23:
+    srli a5, a0, 20
+    slli a0, a0, 12
+    slli a1, a1, 12
+    or a5, a1, a5
+    slli a1, a5, 30
+    srli a5, a5, 2
+    srli a0, a0, 2
+    or a1, a0, a1
+    beqz t1, .Lsysi_double_5_33
+    lui a0, 0x40000
+    or a5, a5, a0
+    mv t5, a4
+    mv a4, a5
+    mv a5, a1
+    mv a1, t2
+    mv a0, t1
+    mv t1, a2
+    mv t6, t0
+    mv t0, a3
+.Lsysi_double_5_25:
+    srli a3, t1, 20
+    slli t1, t1, 12
+    slli t0, t0, 12
+    or t2, t0, a3
+    slli a3, t2, 30
+    srli t2, t2, 2
+    srli t1, t1, 2
+    or a3, t1, a3
+    beqz a1, .Lsysi_double_5_37
+    lui a2, 0x40000
+    or t2, t2, a2
+.Lsysi_double_5_27:
+    slli a2, a4, 31
+    srli t0, a4, 1
+    srli a5, a5, 1
+    or t1, a5, a2
+    slli a5, t2, 22
+    srli t2, t2, 10
+    srli t3, a3, 10
+    or t3, t3, a5
+    or a5, t3, t2
+    beqz a5, .Lsysi_double_5_40
+    li a2, 0
+    li a4, 0
+    li a5, 0
+    li a3, 0
+.Lsysi_double_5_29:
+    andi t4, t3, 1
+    beqz t4, .Lsysi_double_5_31
+    add a2, a2, t1
+    sltu t4, a2, t1
+    add a4, a4, t0
+    add a4, a4, t4
+.Lsysi_double_5_31:
+    slli t4, a3, 31
+    srli a3, a3, 1
+    srli a5, a5, 1
+    or a5, a5, t4
+    slli t4, a2, 31
+    or a5, a5, zero
+    or a3, a3, t4
+    slli t4, a4, 31
+    srli a4, a4, 1
+    srli a2, a2, 1
+    or a2, a2, t4
+    slli t4, t2, 31
+    srli t2, t2, 1
+    srli t3, t3, 1
+    or t3, t3, t4
+    or t4, t3, t2
+    bnez t4, .Lsysi_double_5_29
+    j .Lsysi_double_5_41
+.Lsysi_double_5_33:
+    mv t1, a2
+    mv t5, a4
+    mv a4, a5
+    mv a5, a1
+    mv a1, t2
+    mv t6, t0
+    mv t0, a3
+    li a3, 4
+    li a0, 1
+.Lsysi_double_5_35:
+    srli a2, a5, 31
+    slli a5, a5, 1
+    slli a4, a4, 1
+    or a4, a4, a2
+    addi a0, a0, -1
+    srli a2, a4, 28
+    blt a2, a3, .Lsysi_double_5_35
+    j .Lsysi_double_5_25
+.Lsysi_double_5_37:
+    li a2, 4
+    li a1, 1
+.Lsysi_double_5_38:
+    srli t0, a3, 31
+    slli a3, a3, 1
+    slli t2, t2, 1
+    or t2, t2, t0
+    addi a1, a1, -1
+    srli t0, t2, 28
+    blt t0, a2, .Lsysi_double_5_38
+    j .Lsysi_double_5_27
+.Lsysi_double_5_40:
+    li a2, 0
+    li a4, 0
+    li a5, 0
+    li a3, 0
+.Lsysi_double_5_41:
+    addi sp, sp, -32
+    sw s0, 28(sp)
+    sw s1, 24(sp)
+    sw s2, 20(sp)
+    sw s3, 16(sp)
+    sw s4, 12(sp)
+    sw s5, 8(sp)
+    sw s6, 4(sp)
+    add a0, a0, a1
+    addi s0, a0, 1
+    addi t0, s0, -1023
+    or a1, t5, t6
+    beqz a1, .Lsysi_double_5_69
+    addi s0, s0, -1023
+    srli a1, t6, 20
+    srli a0, t5, 20
+    slli t1, t5, 12
+    slli t6, t6, 12
+    or t6, t6, a0
+    slli t2, t6, 30
+    srli a0, t6, 2
+    srli t3, t1, 2
+    or t3, t3, t2
+    beqz a1, .Lsysi_double_5_55
+    lui t1, 0x40000
+    or a0, a0, t1
+    slli t1, t5, 9
+    srli t2, t1, 9
+    slli t2, t2, 9
+    slli t5, t5, 10
+    srli t5, t5, 10
+    slli t1, t5, 9
+.Lsysi_double_5_45:
+    slli t4, a0, 31
+    srli t6, a0, 1
+    srli t3, t3, 1
+    or s4, t3, t4
+    srli s3, a0, 1
+    bge s0, a1, .Lsysi_double_5_58
+    slli t1, a2, 1
+    srli t1, t1, 1
+    li a0, 0
+    mv t3, a6
+    mv t4, s4
+    mv t5, t6
+    mv s1, a1
+    mv s2, t0
+    mv s0, a5
+    mv t6, a3
+    li a5, 0
+    li a3, 0
+    mv s3, a4
+    mv t2, a2
+.Lsysi_double_5_47:
+    sub t0, s1, s2
+    li s4, 64
+    bltu t0, s4, .Lsysi_double_5_62
+    addi t0, t0, -64
+    sltiu s1, t0, -64
+    addi s1, s1, -1
+    sltiu s2, t0, 32
+    bgeu s1, s2, .Lsysi_double_5_59
+    not a4, t0
+    slli a2, s3, 1
+    sll a2, a2, a4
+    srl t2, t2, t0
+    or a2, a2, t2
+    slli t1, t1, 1
+    sll t1, t1, a4
+    snez t1, t1
+    or a2, a2, t1
+    srl t1, s3, t0
+    or a4, zero, a2
+.Lsysi_double_5_50:
+    or s0, s0, t6
+    snez s0, s0
+    or t6, a4, s0
+    li a2, 0
+    li a4, 0
+.Lsysi_double_5_51:
+    xor t0, zero, zero
+    xor a7, a7, a6
+    or t0, t0, a7
+    beqz t0, .Lsysi_double_5_68
+    sltu t0, t4, a2
+    sub t5, t5, a4
+    sub t4, t4, a2
+    sub t5, t5, t0
+    sltu a4, a5, t6
+    sltu a2, t1, a3
+    sltu t0, a3, t1
+    or t0, t0, a4
+    sltu a2, a2, t0
+    sltu a4, t4, a2
+    sub a2, t4, a2
+    sub a4, t5, a4
+    sltu t0, a5, t6
+    sub a3, a3, t1
+    sub a5, a5, t6
+    sub a3, a3, t0
+    or t0, a2, a5
+    or t1, a4, a3
+    or t0, t0, t1
+    beqz t0, .Lsysi_double_5_67
+    lui t0, 0x80000
+    and t0, a4, t0
+    or t0, zero, t0
+    beqz t0, .Lsysi_double_5_66
+    snez t0, a2
+    neg a4, a4
+    neg a2, a2
+    sub a4, a4, t0
+    or t0, a5, a3
+    snez t0, t0
+    sltu t1, a2, t0
+    sub a2, a2, t0
+    sub a4, a4, t1
+    snez t0, a5
+    neg a3, a3
+    neg a5, a5
+    sub a3, a3, t0
+    lui t0, 0x80000
+    xor a7, t3, t0
+    mv t0, a1
+    j .Lsysi_double_5_70
+.Lsysi_double_5_55:
+    lui t4, 0x80000
+    addi t4, t4, -1
+    li t5, 4
+    li a1, 1
+.Lsysi_double_5_56:
+    srli t1, t3, 31
+    slli t3, t3, 1
+    slli a0, a0, 1
+    or a0, a0, t1
+    addi a1, a1, -1
+    srli t6, a0, 28
+    slli t1, a0, 31
+    srli t2, t3, 1
+    or t2, t2, t1
+    and t1, t2, t4
+    blt t6, t5, .Lsysi_double_5_56
+    j .Lsysi_double_5_45
+.Lsysi_double_5_58:
+    li a0, 0
+    mv t3, a7
+    mv t4, a2
+    mv t5, a4
+    mv s1, t0
+    mv s2, a1
+    mv a2, s4
+    mv a4, t6
+    li s0, 0
+    li t6, 0
+    mv a1, t0
+    j .Lsysi_double_5_47
+.Lsysi_double_5_59:
+    sltiu t1, t0, 64
+    bltu s1, t1, .Lsysi_double_5_61
+    or a4, a2, a4
+    snez a4, a4
+    srai t1, a4, 31
+    j .Lsysi_double_5_50
+.Lsysi_double_5_61:
+    slli t1, a4, 1
+    not t2, t0
+    sll t1, t1, t2
+    srl t2, a4, t0
+    srl s1, a2, t0
+    or s1, s1, t1
+    slli t1, t0, 26
+    srai s2, t1, 31
+    and t1, t2, s2
+    xor t1, t2, t1
+    xor t2, t2, s1
+    and t2, t2, s2
+    xor s1, s1, t2
+    srli t2, s1, 1
+    not s2, t0
+    srl t2, t2, s2
+    sll s2, s1, t0
+    sll s3, t1, t0
+    or s3, s3, t2
+    slli t0, t0, 26
+    srai t0, t0, 31
+    and t2, s2, t0
+    xor t2, s2, t2
+    xor s2, s2, s3
+    and s2, s2, t0
+    xor s3, s3, s2
+    xor t2, t2, a2
+    xor s3, s3, a4
+    or t2, t2, s3
+    snez t2, t2
+    or a4, s1, t2
+    j .Lsysi_double_5_50
+.Lsysi_double_5_62:
+    srli t1, a2, 31
+    slli t2, a2, 1
+    slli s3, a4, 1
+    or s3, s3, t1
+    li t1, 63
+    sub t1, t1, t0
+    srli s4, t2, 1
+    not s5, t1
+    srl s4, s4, s5
+    sll t2, t2, t1
+    sll s3, s3, t1
+    or s3, s3, s4
+    slli t1, t1, 26
+    srai s4, t1, 31
+    and t1, t2, s4
+    xor t1, t2, t1
+    xor t2, t2, s3
+    and t2, t2, s4
+    xor t2, s3, t2
+    li s3, 32
+    bgeu t0, s3, .Lsysi_double_5_65
+    sub s1, s1, s2
+    not s2, t0
+    slli s3, t6, 1
+    sll s3, s3, s2
+    srl s4, s0, s1
+    or s3, s3, s4
+    slli s0, s0, 1
+    sll s0, s0, s2
+    snez s0, s0
+    or s3, s3, s0
+    srl s1, t6, s1
+    or t6, zero, s3
+.Lsysi_double_5_64:
+    or t6, t1, t6
+    or t1, t2, s1
+    slli t2, a4, 1
+    not s0, t0
+    sll t2, t2, s0
+    srl s0, a4, t0
+    srl a2, a2, t0
+    or a2, a2, t2
+    slli t0, t0, 26
+    srai t0, t0, 31
+    and a4, s0, t0
+    xor a4, s0, a4
+    xor s0, s0, a2
+    and s0, s0, t0
+    xor a2, a2, s0
+    j .Lsysi_double_5_51
+.Lsysi_double_5_65:
+    slli s1, t6, 1
+    not s2, t0
+    sll s1, s1, s2
+    srl s2, t6, t0
+    srl s3, s0, t0
+    or s3, s3, s1
+    slli s1, t0, 26
+    srai s4, s1, 31
+    and s1, s2, s4
+    xor s1, s2, s1
+    xor s2, s2, s3
+    and s2, s2, s4
+    xor s3, s3, s2
+    srli s2, s3, 1
+    not s4, t0
+    srl s2, s2, s4
+    sll s4, s3, t0
+    sll s5, s1, t0
+    or s5, s5, s2
+    slli s2, t0, 26
+    srai s2, s2, 31
+    and s6, s4, s2
+    xor s6, s4, s6
+    xor s4, s4, s5
+    and s4, s4, s2
+    xor s5, s5, s4
+    xor s6, s6, s0
+    xor s5, s5, t6
+    or s6, s6, s5
+    snez s6, s6
+    or t6, s3, s6
+    j .Lsysi_double_5_64
+.Lsysi_double_5_66:
+    mv a7, t3
+    mv t0, a1
+    j .Lsysi_double_5_70
+.Lsysi_double_5_67:
+    li a0, 0
+    li a1, 0
+    j .Lsysi_double_5_79
+.Lsysi_double_5_68:
+    add a5, a5, t6
+    sltu t0, a5, t6
+    add a3, a3, t1
+    add a3, a3, t0
+    add t4, t4, a2
+    sltu a2, t4, a2
+    add t5, t5, a4
+    add t5, t5, a2
+    sltu a4, a5, t6
+    sltu a2, t1, a3
+    sltu t0, a3, t1
+    or t0, t0, a4
+    sltu a4, a2, t0
+    add a2, t4, a4
+    sltu a4, a2, a4
+    add a4, t5, a4
+    mv a7, t3
+    mv t0, a1
+    j .Lsysi_double_5_70
+.Lsysi_double_5_69:
+    li a0, 0
+.Lsysi_double_5_70:
+    srli a1, a4, 28
+    li t1, 4
+    bgeu a1, t1, .Lsysi_double_5_73
+    li a1, 4
+.Lsysi_double_5_72:
+    srli t1, a2, 31
+    slli a2, a2, 1
+    slli a4, a4, 1
+    or a4, a4, t1
+    srli t1, a3, 31
+    or a2, a2, t1
+    srli t1, a5, 31
+    slli a5, a5, 1
+    slli a3, a3, 1
+    or a3, a3, t1
+    addi t0, t0, -1
+    srli t1, a4, 28
+    blt t1, a1, .Lsysi_double_5_72
+.Lsysi_double_5_73:
+    or a5, a5, a3
+    snez a5, a5
+    or a5, a2, a5
+    slli a3, a4, 22
+    srli a2, a2, 10
+    or a3, a2, a3
+    andi a3, a3, 1
+    li a2, 2046
+    bltu t0, a2, .Lsysi_double_5_78
+    bltz t0, .Lsysi_double_5_76
+    lui a5, 0x7ff00
+    or a1, a7, a5
+    j .Lsysi_double_5_79
+.Lsysi_double_5_76:
+    neg a3, t0
+    li a2, 32
+    bgeu a3, a2, .Lsysi_double_5_81
+    neg a2, t0
+    not a3, a3
+    slli a1, a4, 1
+    sll a1, a1, a3
+    srl a0, a5, a2
+    or a1, a1, a0
+    slli a5, a5, 1
+    sll a5, a5, a3
+    snez a5, a5
+    or a5, a1, a5
+    srl a4, a4, a2
+    or a5, zero, a5
+    srli a3, a1, 10
+    andi a3, a3, 1
+    li t0, 0
+.Lsysi_double_5_78:
+    addi a3, a3, 511
+    add a5, a5, a3
+    sltu a3, a5, a3
+    add a4, a4, a3
+    slli a3, a4, 22
+    srli a5, a5, 10
+    or a5, a5, a3
+    slli t0, t0, 20
+    or a7, a7, t0
+    srli a4, a4, 10
+    add a1, a7, a4
+    or a0, zero, a5
+.Lsysi_double_5_79:
+    lw s0, 28(sp)
+    lw s1, 24(sp)
+    lw s2, 20(sp)
+    lw s3, 16(sp)
+    lw s4, 12(sp)
+    lw s5, 8(sp)
+    lw s6, 4(sp)
+    addi sp, sp, 32
+    ret
+.Lsysi_double_5_81:
+    li a2, 64
+    bltu a3, a2, .Lsysi_double_5_83
+    or a5, a5, a4
+    snez a5, a5
+    srai a4, a5, 31
+    li t0, 0
+    li a3, 0
+    j .Lsysi_double_5_78
+.Lsysi_double_5_83:
+    slli a2, a4, 1
+    not a1, a3
+    sll a2, a2, a1
+    srl a1, a4, a3
+    srl a0, a5, a3
+    or a0, a0, a2
+    slli a2, a3, 26
+    srai a2, a2, 31
+    and t0, a1, a2
+    xor t1, a1, t0
+    xor a1, a1, a0
+    and a1, a1, a2
+    xor a0, a0, a1
+    srli a2, a0, 1
+    not a1, a3
+    srl a2, a2, a1
+    sll a1, a0, a3
+    sll t0, t1, a3
+    or t0, t0, a2
+    slli a3, a3, 26
+    srai a3, a3, 31
+    and a2, a1, a3
+    xor a2, a1, a2
+    xor a1, a1, t0
+    and a1, a1, a3
+    xor t0, t0, a1
+    xor a2, a2, a5
+    xor t0, t0, a4
+    or a2, a2, t0
+    snez a2, a2
+    or a5, a0, a2
+    slli a4, t1, 22
+    srli a0, a0, 10
+    or a3, a0, a4
+    andi a3, a3, 1
+    li t0, 0
+    mv a4, t1
+    j .Lsysi_double_5_78
+sysp_end sysi_fmadd_d
+
+sysp_function sysi_fmin_d
+    lui a5, 0x80000
+    addi a5, a5, -1
+    and a4, a1, a5
+    and a5, a3, a5
+    lui t0, 0x7ff00
+    snez t1, a0
+    sltu t2, a4, t0
+    sltu t0, t0, a4
+    or t0, t0, t1
+    bgeu t2, t0, .Lsysi_double_6_4
+    lui a4, 0x7ff00
+    snez t0, a2
+    sltu t1, a5, a4
+    sltu a4, a4, a5
+    or a4, a4, t0
+    bgeu t1, a4, .Lsysi_double_6_3
+    li a2, 0
+    lui a3, 0x7ff80
+.Lsysi_double_6_3:
+    mv a0, a2
+    mv a1, a3
+    ret
+.Lsysi_double_6_4:
+    lui a4, 0x7ff00
+    snez t0, a2
+    sltu t1, a5, a4
+    sltu a4, a4, a5
+    or a4, a4, t0
+    bgeu t1, a4, .Lsysi_double_6_6
+    mv a2, a0
+    mv a3, a1
+    j .Lsysi_double_6_3
+.Lsysi_double_6_6:
+    or a5, a1, a3
+    lui a4, 0x80000
+    and a5, a5, a4
+    or a5, zero, a5
+    beqz a5, .Lsysi_double_6_10
+    sltu a5, a2, a0
+    sltu a4, a1, a3
+    sltu t0, a3, a1
+    or t0, t0, a5
+    sltu a5, a4, t0
+.Lsysi_double_6_8:
+    li a4, 1
+    bne a5, a4, .Lsysi_double_6_3
+    mv a2, a0
+    mv a3, a1
+    j .Lsysi_double_6_3
+.Lsysi_double_6_10:
+    sltu a5, a0, a2
+    sltu a4, a3, a1
+    sltu t0, a1, a3
+    or t0, t0, a5
+    sltu a5, a4, t0
+    j .Lsysi_double_6_8
+sysp_end sysi_fmin_d
+
+sysp_function sysi_fmax_d
+    lui a5, 0x80000
+    addi a5, a5, -1
+    and a4, a1, a5
+    and a5, a3, a5
+    lui t0, 0x7ff00
+    snez t1, a0
+    sltu t2, a4, t0
+    sltu t0, t0, a4
+    or t0, t0, t1
+    bgeu t2, t0, .Lsysi_double_7_4
+    lui a4, 0x7ff00
+    snez t0, a2
+    sltu t1, a5, a4
+    sltu a4, a4, a5
+    or a4, a4, t0
+    bgeu t1, a4, .Lsysi_double_7_3
+    li a2, 0
+    lui a3, 0x7ff80
+.Lsysi_double_7_3:
+    mv a0, a2
+    mv a1, a3
+    ret
+.Lsysi_double_7_4:
+    lui a4, 0x7ff00
+    snez t0, a2
+    sltu t1, a5, a4
+    sltu a4, a4, a5
+    or a4, a4, t0
+    bgeu t1, a4, .Lsysi_double_7_6
+    mv a2, a0
+    mv a3, a1
+    j .Lsysi_double_7_3
+.Lsysi_double_7_6:
+    or a5, a1, a3
+    lui a4, 0x80000
+    and a5, a5, a4
+    or a5, zero, a5
+    beqz a5, .Lsysi_double_7_9
+    sltu a5, a2, a0
+    sltu a4, a1, a3
+    sltu t0, a3, a1
+    or t0, t0, a5
+    sltu a5, a4, t0
+    bnez a5, .Lsysi_double_7_3
+.Lsysi_double_7_8:
+    mv a2, a0
+    mv a3, a1
+    j .Lsysi_double_7_3
+.Lsysi_double_7_9:
+    sltu a5, a0, a2
+    sltu a4, a3, a1
+    sltu t0, a1, a3
+    or t0, t0, a5
+    sltu a5, a4, t0
+    bnez a5, .Lsysi_double_7_3
+    j .Lsysi_double_7_8
+sysp_end sysi_fmax_d
+
+sysp_function sysi_feq_d
+    xor a5, a0, a2
+    xor a4, a1, a3
+    or a5, a5, a4
+    bnez a5, .Lsysi_double_8_2
+    slli a1, a1, 1
+    srli a1, a1, 1
+    lui a5, 0x7ff00
+    snez a4, a0
+    sltu a3, a1, a5
+    sltu a5, a5, a1
+    or a5, a5, a4
+    sltu a3, a3, a5
+    xori a0, a3, 1
+    ret
+.Lsysi_double_8_2:
+    or a0, a0, a2
+    or a1, a1, a3
+    srli a5, a0, 31
+    slli a0, a0, 1
+    slli a1, a1, 1
+    or a1, a1, a5
+    or a0, a0, a1
+    seqz a0, a0
+    ret
+sysp_end sysi_feq_d
+
+sysp_function sysi_flt_d
+    or a5, a0, a2
+    or a4, a1, a3
+    lui t0, 0x80000
+    and t0, a4, t0
+    or t0, zero, t0
+    beqz t0, .Lsysi_double_9_4
+    sltu t0, a2, a0
+    sltu t1, a1, a3
+    sltu t2, a3, a1
+    or t2, t2, t0
+    sltu t0, t1, t2
+    beqz t0, .Lsysi_double_9_6
+.Lsysi_double_9_2:
+    slli a1, a1, 1
+    srli a1, a1, 1
+    lui t0, 0x7ff00
+    snez a0, a0
+    sltu t1, a1, t0
+    sltu t0, t0, a1
+    or t0, t0, a0
+    bgeu t1, t0, .Lsysi_double_9_8
+    li a5, 1
+    seqz a0, a5
+    ret
+.Lsysi_double_9_4:
+    sltu t0, a0, a2
+    sltu t1, a3, a1
+    sltu t2, a1, a3
+    or t2, t2, t0
+    sltu t0, t1, t2
+    bnez t0, .Lsysi_double_9_2
+.Lsysi_double_9_6:
+    li a0, 0
+    ret
+.Lsysi_double_9_8:
+    slli a3, a3, 1
+    srli a3, a3, 1
+    lui a1, 0x7ff00
+    snez a2, a2
+    sltu a0, a3, a1
+    sltu a1, a1, a3
+    or a1, a1, a2
+    bgeu a0, a1, .Lsysi_double_9_10
+    li a5, 1
+    seqz a0, a5
+    ret
+.Lsysi_double_9_10:
+    srli a3, a5, 31
+    slli a5, a5, 1
+    slli a4, a4, 1
+    or a4, a4, a3
+    or a5, a5, a4
+    seqz a5, a5
+    seqz a0, a5
+    ret
+sysp_end sysi_flt_d
+
+sysp_function sysi_fle_d
+    or a5, a2, a0
+    or a4, a3, a1
+    lui t0, 0x80000
+    and t0, a4, t0
+    or t0, zero, t0
+    beqz t0, .Lsysi_double_10_3
+    sltu t0, a0, a2
+    sltu t1, a3, a1
+    sltu t2, a1, a3
+    or t2, t2, t0
+    sltu t0, t1, t2
+    beqz t0, .Lsysi_double_10_5
+.Lsysi_double_10_2:
+    srli a3, a5, 31
+    slli a5, a5, 1
+    slli a4, a4, 1
+    or a4, a4, a3
+    or a5, a5, a4
+    seqz a0, a5
+    ret
+.Lsysi_double_10_3:
+    sltu t0, a2, a0
+    sltu t1, a1, a3
+    sltu t2, a3, a1
+    or t2, t2, t0
+    sltu t0, t1, t2
+    bnez t0, .Lsysi_double_10_2
+.Lsysi_double_10_5:
+    slli a1, a1, 1
+    srli a1, a1, 1
+    lui a5, 0x7ff00
+    snez a4, a0
+    sltu a0, a1, a5
+    sltu a5, a5, a1
+    or a5, a5, a4
+    bgeu a0, a5, .Lsysi_double_10_9
+    li a0, 1
+.Lsysi_double_10_7:
+    seqz a0, a0
+    ret
+.Lsysi_double_10_9:
+    slli a3, a3, 1
+    srli a3, a3, 1
+    lui a5, 0x7ff00
+    snez a4, a2
+    sltu a0, a3, a5
+    sltu a5, a5, a3
+    or a5, a5, a4
+    sltu a0, a0, a5
+    j .Lsysi_double_10_7
+sysp_end sysi_fle_d
+
+sysp_function sysi_fcvt_w_d
+    slli a4, a1, 1
+    srli a4, a4, 1
+    srli a5, a4, 20
+    addi a3, a5, -1023
+    bgez a3, .Lsysi_double_11_2
+    li a5, 0
+    mv a0, a5
+    ret
+.Lsysi_double_11_2:
+    lui a3, 0x80000
+    and a3, a1, a3
+    addi a5, a5, -1023
+    li a2, 31
+    bltu a5, a2, .Lsysi_double_11_6
+    lui a5, 0x80000
+    addi a5, a5, -1
+    or a3, zero, a3
+    beqz a3, .Lsysi_double_11_8
+    lui a5, 0x7ff00
+    snez a3, a0
+    sltu a2, a4, a5
+    sltu a5, a5, a4
+    or a4, a5, a3
+    lui a5, 0x80000
+    addi a5, a5, -1
+    bltu a2, a4, .Lsysi_double_11_8
+    lui a5, 0x80000
+    mv a0, a5
+    ret
+.Lsysi_double_11_6:
+    srli a0, a0, 21
+    slli a1, a1, 11
+    or a1, a1, a0
+    lui a4, 0x80000
+    or a1, a1, a4
+    not a5, a5
+    srl a5, a1, a5
+    or a4, zero, a3
+    beqz a4, .Lsysi_double_11_8
+    neg a5, a5
+.Lsysi_double_11_8:
+    mv a0, a5
+    ret
+sysp_end sysi_fcvt_w_d
+
+sysp_function sysi_fcvt_d_w
+    beqz a0, .Lsysi_double_12_16
+    lui a5, 0x80000
+    and a5, a0, a5
+    beqz a5, .Lsysi_double_12_14
+    neg a0, a0
+    li a5, 0
+    lui a4, 0x80000
+.Lsysi_double_12_3:
+    srli a3, a0, 16
+    beqz a3, .Lsysi_double_12_15
+    li a3, 1053
+.Lsysi_double_12_5:
+    srli a2, a0, 24
+    bnez a2, .Lsysi_double_12_7
+    slli a0, a0, 8
+    addi a3, a3, -8
+.Lsysi_double_12_7:
+    srli a2, a0, 28
+    bnez a2, .Lsysi_double_12_9
+    slli a0, a0, 4
+    addi a3, a3, -4
+.Lsysi_double_12_9:
+    srli a2, a0, 30
+    bnez a2, .Lsysi_double_12_11
+    slli a0, a0, 2
+    addi a3, a3, -2
+.Lsysi_double_12_11:
+    srli a2, a0, 31
+    bnez a2, .Lsysi_double_12_13
+    addi a3, a3, -1
+    slli a0, a0, 1
+.Lsysi_double_12_13:
+    slli a3, a3, 20
+    or a5, a5, zero
+    or a4, a4, a3
+    srli a3, a0, 11
+    slli a2, a0, 21
+    add a0, a5, a2
+    sltu a5, a0, a2
+    add a4, a4, a3
+    add a1, a4, a5
+    ret
+.Lsysi_double_12_14:
+    li a5, 0
+    li a4, 0
+    j .Lsysi_double_12_3
+.Lsysi_double_12_15:
+    slli a0, a0, 16
+    li a3, 1037
+    j .Lsysi_double_12_5
+.Lsysi_double_12_16:
+    li a0, 0
+    li a1, 0
+    ret
+sysp_end sysi_fcvt_d_w
+
+sysp_function sysi_fcvt_wu_d
+    lui a5, 0x80000
+    and a5, a1, a5
+    or a5, zero, a5
+    beqz a5, .Lsysi_double_13_4
+    lui a5, 0xfff00
+    snez a4, a0
+    sltu a3, a1, a5
+    sltu a5, a5, a1
+    or a5, a5, a4
+    bgeu a3, a5, .Lsysi_double_13_3
+    li a0, -1
+    ret
+.Lsysi_double_13_3:
+    li a0, 0
+    ret
+.Lsysi_double_13_4:
+    srli a5, a1, 20
+    addi a4, a5, -1023
+    bgez a4, .Lsysi_double_13_6
+    li a0, 0
+    ret
+.Lsysi_double_13_6:
+    addi a5, a5, -1023
+    li a4, 32
+    bltu a5, a4, .Lsysi_double_13_8
+    li a0, -1
+    ret
+.Lsysi_double_13_8:
+    srli a0, a0, 21
+    slli a1, a1, 11
+    or a1, a1, a0
+    lui a4, 0x80000
+    or a1, a1, a4
+    not a5, a5
+    srl a0, a1, a5
+    ret
+sysp_end sysi_fcvt_wu_d
+
+sysp_function sysi_fcvt_d_wu
+    beqz a0, .Lsysi_double_14_13
+    srli a5, a0, 16
+    beqz a5, .Lsysi_double_14_12
+    li a5, 1053
+.Lsysi_double_14_3:
+    srli a4, a0, 24
+    bnez a4, .Lsysi_double_14_5
+    slli a0, a0, 8
+    addi a5, a5, -8
+.Lsysi_double_14_5:
+    srli a4, a0, 28
+    bnez a4, .Lsysi_double_14_7
+    slli a0, a0, 4
+    addi a5, a5, -4
+.Lsysi_double_14_7:
+    srli a4, a0, 30
+    bnez a4, .Lsysi_double_14_9
+    slli a0, a0, 2
+    addi a5, a5, -2
+.Lsysi_double_14_9:
+    srli a4, a0, 31
+    bnez a4, .Lsysi_double_14_11
+    addi a5, a5, -1
+    slli a0, a0, 1
+.Lsysi_double_14_11:
+    slli a5, a5, 20
+    srli a4, a0, 11
+    slli a3, a0, 21
+    add a0, zero, a3
+    sltu a3, a0, a3
+    add a5, a5, a4
+    add a1, a5, a3
+    ret
+.Lsysi_double_14_12:
+    slli a0, a0, 16
+    li a5, 1037
+    j .Lsysi_double_14_3
+.Lsysi_double_14_13:
+    li a0, 0
+    li a1, 0
+    ret
+sysp_end sysi_fcvt_d_wu
+
+sysp_function sysi_fcvt_l_d
+    slli a4, a1, 1
+    srli a4, a4, 1
+    srli a3, a4, 20
+    addi a5, a3, -1023
+    bgez a5, .Lsysi_double_15_2
+    li a0, 0
+    li a1, 0
+    ret
+.Lsysi_double_15_2:
+    lui a5, 0x80000
+    and a5, a1, a5
+    addi a3, a3, -1023
+    li a2, 63
+    bltu a3, a2, .Lsysi_double_15_8
+    lui a1, 0x80000
+    addi a1, a1, -1
+    or a5, zero, a5
+    beqz a5, .Lsysi_double_15_7
+    lui a5, 0x7ff00
+    snez a3, a0
+    sltu a2, a4, a5
+    sltu a5, a5, a4
+    or a5, a5, a3
+    lui a1, 0x80000
+    addi a1, a1, -1
+    bltu a2, a5, .Lsysi_double_15_6
+    li a0, 0
+    lui a1, 0x80000
+    ret
+.Lsysi_double_15_6:
+    li a0, -1
+    ret
+.Lsysi_double_15_7:
+    li a0, -1
+    ret
+.Lsysi_double_15_8:
+    srli a4, a0, 21
+    slli a0, a0, 11
+    slli a1, a1, 11
+    or a4, a1, a4
+    lui a2, 0x80000
+    or a4, a4, a2
+    li a2, 32
+    bgeu a3, a2, .Lsysi_double_15_13
+    not a3, a3
+    srl a0, a4, a3
+    li a1, 0
+.Lsysi_double_15_10:
+    or a5, zero, a5
+    beqz a5, .Lsysi_double_15_12
+    snez a5, a0
+    neg a1, a1
+    neg a0, a0
+    sub a1, a1, a5
+.Lsysi_double_15_12:
+    ret
+.Lsysi_double_15_13:
+    not a3, a3
+    andi a3, a3, 63
+    slli a2, a4, 1
+    not a1, a3
+    sll a2, a2, a1
+    srl a4, a4, a3
+    srl a0, a0, a3
+    or a0, a0, a2
+    slli a3, a3, 26
+    srai a3, a3, 31
+    and a2, a4, a3
+    xor a1, a4, a2
+    xor a4, a4, a0
+    and a4, a4, a3
+    xor a0, a0, a4
+    j .Lsysi_double_15_10
+sysp_end sysi_fcvt_l_d
+
+sysp_function sysi_fcvt_d_l
+    or a5, a0, a1
+    beqz a5, .Lsysi_double_16_18
+    lui a5, 0x80000
+    and a5, a1, a5
+    or a5, zero, a5
+    beqz a5, .Lsysi_double_16_15
+    snez a5, a0
+    neg a1, a1
+    neg a0, a0
+    sub a1, a1, a5
+    li a5, 0
+    lui a4, 0x80000
+    beqz a1, .Lsysi_double_16_17
+.Lsysi_double_16_3:
+    mv a2, a0
+    li a3, 1085
+.Lsysi_double_16_4:
+    srli a0, a1, 16
+    bnez a0, .Lsysi_double_16_6
+    srli a0, a2, 16
+    slli a2, a2, 16
+    slli a1, a1, 16
+    or a1, a1, a0
+    addi a3, a3, -16
+.Lsysi_double_16_6:
+    srli a0, a1, 24
+    bnez a0, .Lsysi_double_16_8
+    srli a0, a2, 24
+    slli a2, a2, 8
+    slli a1, a1, 8
+    or a1, a1, a0
+    addi a3, a3, -8
+.Lsysi_double_16_8:
+    srli a0, a1, 28
+    bnez a0, .Lsysi_double_16_10
+    srli a0, a2, 28
+    slli a2, a2, 4
+    slli a1, a1, 4
+    or a1, a1, a0
+    addi a3, a3, -4
+.Lsysi_double_16_10:
+    srli a0, a1, 30
+    bnez a0, .Lsysi_double_16_12
+    srli a0, a2, 30
+    slli a2, a2, 2
+    slli a1, a1, 2
+    or a1, a1, a0
+    addi a3, a3, -2
+.Lsysi_double_16_12:
+    srli a0, a1, 31
+    bnez a0, .Lsysi_double_16_14
+    srli a0, a2, 31
+    slli a2, a2, 1
+    slli a1, a1, 1
+    or a1, a1, a0
+    addi a3, a3, -1
+.Lsysi_double_16_14:
+    slli a0, a1, 1
+    slli a0, a0, 30
+    srli t0, a2, 1
+    or a0, a0, t0
+    slli a2, a2, 1
+    slli a2, a2, 30
+    snez a2, a2
+    or a2, a0, a2
+    srli a1, a1, 1
+    or a2, zero, a2
+    srli a0, a0, 10
+    andi a0, a0, 1
+    slli a3, a3, 20
+    or a5, a5, zero
+    or a4, a4, a3
+    add a2, a2, a0
+    sltu a3, a2, a0
+    add a1, a1, a3
+    addi a2, a2, 511
+    sltiu a3, a2, 511
+    add a1, a1, a3
+    slli a3, a1, 22
+    srli a1, a1, 10
+    srli a2, a2, 10
+    or a2, a2, a3
+    add a0, a5, a2
+    sltu a5, a0, a2
+    add a4, a4, a1
+    add a1, a4, a5
+    ret
+.Lsysi_double_16_15:
+    li a5, 0
+    li a4, 0
+    bnez a1, .Lsysi_double_16_3
+.Lsysi_double_16_17:
+    li a2, 0
+    mv a1, a0
+    li a3, 1053
+    j .Lsysi_double_16_4
+.Lsysi_double_16_18:
+    li a0, 0
+    li a1, 0
+    ret
+sysp_end sysi_fcvt_d_l
+
+sysp_function sysi_fcvt_lu_d
+    lui a5, 0x80000
+    and a5, a1, a5
+    or a5, zero, a5
+    beqz a5, .Lsysi_double_17_4
+    lui a5, 0xfff00
+    snez a4, a0
+    sltu a3, a1, a5
+    sltu a5, a5, a1
+    or a5, a5, a4
+    bgeu a3, a5, .Lsysi_double_17_3
+    li a0, -1
+    li a1, -1
+    ret
+.Lsysi_double_17_3:
+    li a0, 0
+    li a1, 0
+    ret
+.Lsysi_double_17_4:
+    srli a5, a1, 20
+    addi a4, a5, -1023
+    bgez a4, .Lsysi_double_17_6
+    li a0, 0
+    li a1, 0
+    ret
+.Lsysi_double_17_6:
+    addi a5, a5, -1023
+    li a4, 64
+    bltu a5, a4, .Lsysi_double_17_8
+    li a0, -1
+    li a1, -1
+    ret
+.Lsysi_double_17_8:
+    srli a4, a0, 21
+    slli a0, a0, 11
+    slli a1, a1, 11
+    or a4, a1, a4
+    lui a3, 0x80000
+    or a4, a4, a3
+    li a3, 32
+    bgeu a5, a3, .Lsysi_double_17_10
+    not a5, a5
+    srl a0, a4, a5
+    li a1, 0
+    ret
+.Lsysi_double_17_10:
+    not a5, a5
+    andi a5, a5, 63
+    slli a3, a4, 1
+    not a2, a5
+    sll a3, a3, a2
+    srl a4, a4, a5
+    srl a0, a0, a5
+    or a0, a0, a3
+    slli a5, a5, 26
+    srai a5, a5, 31
+    and a3, a4, a5
+    xor a1, a4, a3
+    xor a4, a4, a0
+    and a4, a4, a5
+    xor a0, a0, a4
+    ret
+sysp_end sysi_fcvt_lu_d
+
+sysp_function sysi_fcvt_d_lu
+    or a5, a0, a1
+    beqz a5, .Lsysi_double_18_15
+    beqz a1, .Lsysi_double_18_14
+    mv a4, a0
+    li a5, 1085
+.Lsysi_double_18_3:
+    srli a3, a1, 16
+    bnez a3, .Lsysi_double_18_5
+    srli a3, a4, 16
+    slli a4, a4, 16
+    slli a1, a1, 16
+    or a1, a1, a3
+    addi a5, a5, -16
+.Lsysi_double_18_5:
+    srli a3, a1, 24
+    bnez a3, .Lsysi_double_18_7
+    srli a3, a4, 24
+    slli a4, a4, 8
+    slli a1, a1, 8
+    or a1, a1, a3
+    addi a5, a5, -8
+.Lsysi_double_18_7:
+    srli a3, a1, 28
+    bnez a3, .Lsysi_double_18_9
+    srli a3, a4, 28
+    slli a4, a4, 4
+    slli a1, a1, 4
+    or a1, a1, a3
+    addi a5, a5, -4
+.Lsysi_double_18_9:
+    srli a3, a1, 30
+    bnez a3, .Lsysi_double_18_11
+    srli a3, a4, 30
+    slli a4, a4, 2
+    slli a1, a1, 2
+    or a1, a1, a3
+    addi a5, a5, -2
+.Lsysi_double_18_11:
+    srli a3, a1, 31
+    bnez a3, .Lsysi_double_18_13
+    srli a3, a4, 31
+    slli a4, a4, 1
+    slli a1, a1, 1
+    or a1, a1, a3
+    addi a5, a5, -1
+.Lsysi_double_18_13:
+    slli a3, a1, 1
+    slli a3, a3, 30
+    srli a2, a4, 1
+    or a3, a3, a2
+    slli a4, a4, 1
+    slli a4, a4, 30
+    snez a4, a4
+    or a4, a3, a4
+    srli a1, a1, 1
+    or a4, zero, a4
+    srli a3, a3, 10
+    andi a3, a3, 1
+    slli a5, a5, 20
+    add a4, a4, a3
+    sltu a3, a4, a3
+    add a1, a1, a3
+    addi a4, a4, 511
+    sltiu a3, a4, 511
+    add a1, a1, a3
+    slli a3, a1, 22
+    srli a1, a1, 10
+    srli a4, a4, 10
+    or a4, a4, a3
+    add a0, zero, a4
+    sltu a4, a0, a4
+    add a5, a5, a1
+    add a1, a5, a4
+    ret
+.Lsysi_double_18_14:
+    li a4, 0
+    mv a1, a0
+    li a5, 1053
+    j .Lsysi_double_18_3
+.Lsysi_double_18_15:
+    li a0, 0
+    li a1, 0
+    ret
+sysp_end sysi_fcvt_d_lu
+
+sysp_function sysi_fcvt_d_s
+    slli a4, a0, 1
+    srli a4, a4, 1
+    lui a5, 0x80000
+    and a1, a0, a5
+    srli a5, a4, 23
+    addi a3, a5, -1
+    li a2, 254
+    bltu a3, a2, .Lsysi_double_19_8
+    addi a3, a4, -1
+    lui a2, 0x7f800
+    addi a2, a2, -1
+    bltu a3, a2, .Lsysi_double_19_8
+    beqz a4, .Lsysi_double_19_6
+    lui a5, 0x7f800
+    bne a4, a5, .Lsysi_double_19_5
+    lui a5, 0x7ff00
+    or a1, a1, a5
+    li a0, 0
+    ret
+.Lsysi_double_19_5:
+    li a0, 0
+    lui a1, 0x7ff80
+    ret
+.Lsysi_double_19_6:
+    li a0, 0
+    ret
+.Lsysi_double_19_8:
+    slli a4, a4, 9
+    srli a4, a4, 2
+    beqz a5, .Lsysi_double_19_11
+    lui a3, 0x40000
+    or a3, a4, a3
+.Lsysi_double_19_10:
+    addi a5, a5, 895
+    slli a5, a5, 20
+    or a4, zero, zero
+    or a1, a1, a5
+    srli a5, a3, 10
+    slli a3, a3, 22
+    add a0, a4, a3
+    sltu a4, a0, a3
+    add a1, a1, a5
+    add a1, a1, a4
+    ret
+.Lsysi_double_19_11:
+    li a2, 4
+    li a5, 1
+.Lsysi_double_19_12:
+    slli a3, a4, 1
+    slli a4, a4, 1
+    addi a5, a5, -1
+    srli a0, a4, 28
+    blt a0, a2, .Lsysi_double_19_12
+    j .Lsysi_double_19_10
+sysp_end sysi_fcvt_d_s
+
+sysp_function sysi_fcvt_s_d
+    mv a5, a0
+    slli a4, a1, 1
+    srli a4, a4, 1
+    lui a3, 0x80000
+    and a0, a1, a3
+    srli a3, a4, 20
+    addi a2, a3, -1
+    li a1, 2046
+    bltu a2, a1, .Lsysi_double_20_6
+    lui a3, 0x7ff00
+    bgeu a4, a3, .Lsysi_double_20_3
+.Lsysi_double_20_2:
+    ret
+.Lsysi_double_20_3:
+    lui a3, 0x7ff00
+    xor a4, a4, a3
+    or a5, a5, a4
+    bnez a5, .Lsysi_double_20_5
+    lui a5, 0x7f800
+    or a0, a0, a5
+    ret
+.Lsysi_double_20_5:
+    lui a0, 0x7fc00
+    j .Lsysi_double_20_2
+.Lsysi_double_20_6:
+    slli a4, a4, 10
+    srli a2, a5, 22
+    or a2, a2, a4
+    slli a2, a2, 2
+    srli a2, a2, 2
+    lui a4, 0x40000
+    or a2, a2, a4
+    slli a5, a5, 10
+    snez a5, a5
+    or a5, a2, a5
+    addi a4, a3, -897
+    li a2, 254
+    bltu a4, a2, .Lsysi_double_20_11
+    addi a3, a3, -897
+    bltz a3, .Lsysi_double_20_9
+    lui a5, 0x7f800
+    or a0, a0, a5
+    ret
+.Lsysi_double_20_9:
+    neg a3, a4
+    li a2, 32
+    bltu a3, a2, .Lsysi_double_20_13
+    snez a5, a5
+    li a4, 0
+.Lsysi_double_20_11:
+    srli a3, a5, 7
+    andi a3, a3, 1
+    addi a3, a3, 63
+    add a5, a5, a3
+    srli a5, a5, 7
+    slli a4, a4, 23
+    or a0, a0, a4
+    add a0, a0, a5
+    ret
+.Lsysi_double_20_13:
+    neg a4, a4
+    srl a3, a5, a4
+    sll a4, a3, a4
+    xor a4, a4, a5
+    snez a4, a4
+    or a5, a3, a4
+    li a4, 0
+    j .Lsysi_double_20_11
+sysp_end sysi_fcvt_s_d

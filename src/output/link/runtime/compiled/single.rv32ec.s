@@ -1,0 +1,1655 @@
+# What sysi makes of `sysp/single.sysp`. `./x bless` writes it.
+
+sysp_function sysi_fadd_s
+    xor a4, a0, a1
+    lui a5, 0x80000
+    and t0, a0, a5
+    slli a3, a0, 1
+    srli a3, a3, 1
+    slli a5, a1, 1
+    srli a5, a5, 1
+    bgeu a3, a5, .Lsysi_single_0_5
+    lui a2, 0x80000
+    and t0, a1, a2
+    mv a2, a5
+.Lsysi_single_0_2:
+    srli a5, a2, 23
+    li a1, 254
+    bgeu a1, a5, .Lsysi_single_0_10
+    lui a5, 0x7f800
+    bgeu a5, a2, .Lsysi_single_0_6
+    lui a0, 0x7fc00
+    ret
+.Lsysi_single_0_5:
+    mv a2, a3
+    mv a3, a5
+    j .Lsysi_single_0_2
+.Lsysi_single_0_6:
+    bgez a4, .Lsysi_single_0_9
+    bne a2, a3, .Lsysi_single_0_9
+    lui a0, 0x7fc00
+    ret
+.Lsysi_single_0_9:
+    or a0, t0, a2
+    ret
+.Lsysi_single_0_10:
+    srli t1, a3, 23
+    slli a1, a2, 9
+    srli a1, a1, 3
+    lui a0, 0x20000
+    or a1, a1, a0
+    slli a0, a3, 9
+    srli a0, a0, 3
+    beqz t1, .Lsysi_single_0_24
+    lui a3, 0x20000
+    or a0, a0, a3
+.Lsysi_single_0_12:
+    sub a3, a5, t1
+    li a2, 32
+    bltu a3, a2, .Lsysi_single_0_26
+    snez a0, a0
+    bgez a4, .Lsysi_single_0_28
+.Lsysi_single_0_14:
+    sub a4, a1, a0
+    beqz a4, .Lsysi_single_0_30
+.Lsysi_single_0_15:
+    srli a3, a4, 28
+    li a2, 4
+    bgeu a3, a2, .Lsysi_single_0_21
+    slli a4, a4, 1
+    srli a3, a4, 28
+    addi a5, a5, -1
+    li a2, 4
+    bgeu a3, a2, .Lsysi_single_0_21
+    srli a3, a4, 23
+    beqz a3, .Lsysi_single_0_31
+.Lsysi_single_0_18:
+    srli a3, a4, 28
+    li a2, 4
+    bgeu a3, a2, .Lsysi_single_0_21
+    li a3, 4
+.Lsysi_single_0_20:
+    slli a4, a4, 1
+    addi a5, a5, -1
+    srli a2, a4, 28
+    blt a2, a3, .Lsysi_single_0_20
+.Lsysi_single_0_21:
+    li a3, 254
+    bltu a5, a3, .Lsysi_single_0_36
+    bltz a5, .Lsysi_single_0_33
+    lui a5, 0x7f800
+    or a0, t0, a5
+    ret
+.Lsysi_single_0_24:
+    beqz a5, .Lsysi_single_0_38
+    li t1, 1
+    j .Lsysi_single_0_12
+.Lsysi_single_0_26:
+    sub a3, a5, t1
+    srl a2, a0, a3
+    sll a3, a2, a3
+    xor a3, a3, a0
+    snez a3, a3
+    or a0, a2, a3
+    bltz a4, .Lsysi_single_0_14
+.Lsysi_single_0_28:
+    add a4, a1, a0
+    bnez a4, .Lsysi_single_0_15
+.Lsysi_single_0_30:
+    li a0, 0
+    ret
+.Lsysi_single_0_31:
+    slli a4, a4, 8
+    addi a5, a5, -8
+    srli a3, a4, 23
+    beqz a3, .Lsysi_single_0_31
+    j .Lsysi_single_0_18
+.Lsysi_single_0_33:
+    neg a3, a5
+    li a2, 32
+    bltu a3, a2, .Lsysi_single_0_37
+    snez a4, a4
+.Lsysi_single_0_35:
+    li a5, 0
+.Lsysi_single_0_36:
+    srli a3, a4, 7
+    andi a3, a3, 1
+    addi a3, a3, 63
+    add a4, a4, a3
+    srli a4, a4, 7
+    slli a5, a5, 23
+    or a0, t0, a5
+    add a0, a0, a4
+    ret
+.Lsysi_single_0_37:
+    neg a5, a5
+    srl a3, a4, a5
+    sll a5, a3, a5
+    xor a5, a5, a4
+    snez a5, a5
+    or a4, a3, a5
+    j .Lsysi_single_0_35
+.Lsysi_single_0_38:
+    bltz a4, .Lsysi_single_0_40
+    add a2, a2, a3
+    or a0, t0, a2
+    ret
+.Lsysi_single_0_40:
+    bne a2, a3, .Lsysi_single_0_42
+    li a0, 0
+    ret
+.Lsysi_single_0_42:
+    sub a2, a2, a3
+    or a0, t0, a2
+    ret
+sysp_end sysi_fadd_s
+
+sysp_function sysi_fsub_s
+    lui a5, 0x80000
+    xor a5, a1, a5
+    xor a4, a0, a5
+    lui a3, 0x80000
+    and a1, a0, a3
+    slli a3, a0, 1
+    srli a3, a3, 1
+    slli a0, a5, 1
+    srli a0, a0, 1
+    bgeu a3, a0, .Lsysi_single_1_5
+    lui a2, 0x80000
+    and a1, a5, a2
+    mv a2, a0
+.Lsysi_single_1_2:
+    srli a5, a2, 23
+    li a0, 254
+    bgeu a0, a5, .Lsysi_single_1_10
+    lui a5, 0x7f800
+    bgeu a5, a2, .Lsysi_single_1_6
+    lui a0, 0x7fc00
+    ret
+.Lsysi_single_1_5:
+    mv a2, a3
+    mv a3, a0
+    j .Lsysi_single_1_2
+.Lsysi_single_1_6:
+    bgez a4, .Lsysi_single_1_9
+    bne a2, a3, .Lsysi_single_1_9
+    lui a0, 0x7fc00
+    ret
+.Lsysi_single_1_9:
+    or a0, a1, a2
+    ret
+.Lsysi_single_1_10:
+    srli t1, a3, 23
+    slli a0, a2, 9
+    srli a0, a0, 3
+    lui t0, 0x20000
+    or a0, a0, t0
+    slli t0, a3, 9
+    srli t0, t0, 3
+    beqz t1, .Lsysi_single_1_24
+    lui a3, 0x20000
+    or t0, t0, a3
+.Lsysi_single_1_12:
+    sub a3, a5, t1
+    li a2, 32
+    bltu a3, a2, .Lsysi_single_1_26
+    snez t0, t0
+    bgez a4, .Lsysi_single_1_28
+.Lsysi_single_1_14:
+    sub a4, a0, t0
+    beqz a4, .Lsysi_single_1_30
+.Lsysi_single_1_15:
+    srli a3, a4, 28
+    li a2, 4
+    bgeu a3, a2, .Lsysi_single_1_21
+    slli a4, a4, 1
+    srli a3, a4, 28
+    addi a5, a5, -1
+    li a2, 4
+    bgeu a3, a2, .Lsysi_single_1_21
+    srli a3, a4, 23
+    beqz a3, .Lsysi_single_1_31
+.Lsysi_single_1_18:
+    srli a3, a4, 28
+    li a2, 4
+    bgeu a3, a2, .Lsysi_single_1_21
+    li a3, 4
+.Lsysi_single_1_20:
+    slli a4, a4, 1
+    addi a5, a5, -1
+    srli a2, a4, 28
+    blt a2, a3, .Lsysi_single_1_20
+.Lsysi_single_1_21:
+    li a3, 254
+    bltu a5, a3, .Lsysi_single_1_36
+    bltz a5, .Lsysi_single_1_33
+    lui a5, 0x7f800
+    or a0, a1, a5
+    ret
+.Lsysi_single_1_24:
+    beqz a5, .Lsysi_single_1_38
+    li t1, 1
+    j .Lsysi_single_1_12
+.Lsysi_single_1_26:
+    sub a3, a5, t1
+    srl a2, t0, a3
+    sll a3, a2, a3
+    xor a3, a3, t0
+    snez a3, a3
+    or t0, a2, a3
+    bltz a4, .Lsysi_single_1_14
+.Lsysi_single_1_28:
+    add a4, a0, t0
+    bnez a4, .Lsysi_single_1_15
+.Lsysi_single_1_30:
+    li a0, 0
+    ret
+.Lsysi_single_1_31:
+    slli a4, a4, 8
+    addi a5, a5, -8
+    srli a3, a4, 23
+    beqz a3, .Lsysi_single_1_31
+    j .Lsysi_single_1_18
+.Lsysi_single_1_33:
+    neg a3, a5
+    li a2, 32
+    bltu a3, a2, .Lsysi_single_1_37
+    snez a4, a4
+.Lsysi_single_1_35:
+    li a5, 0
+.Lsysi_single_1_36:
+    srli a3, a4, 7
+    andi a3, a3, 1
+    addi a3, a3, 63
+    add a4, a4, a3
+    srli a4, a4, 7
+    slli a5, a5, 23
+    or a1, a1, a5
+    add a0, a1, a4
+    ret
+.Lsysi_single_1_37:
+    neg a5, a5
+    srl a3, a4, a5
+    sll a5, a3, a5
+    xor a5, a5, a4
+    snez a5, a5
+    or a4, a3, a5
+    j .Lsysi_single_1_35
+.Lsysi_single_1_38:
+    bltz a4, .Lsysi_single_1_40
+    add a2, a2, a3
+    or a0, a1, a2
+    ret
+.Lsysi_single_1_40:
+    bne a2, a3, .Lsysi_single_1_42
+    li a0, 0
+    ret
+.Lsysi_single_1_42:
+    sub a2, a2, a3
+    or a0, a1, a2
+    ret
+sysp_end sysi_fsub_s
+
+sysp_function sysi_fmul_s
+    mv a5, a0
+    xor t2, a5, a1
+    lui a4, 0x80000
+    and a0, t2, a4
+    lui a4, 0x80000
+    and t2, t2, a4
+    slli a5, a5, 1
+    srli a3, a5, 1
+    slli a1, a1, 1
+    srli t1, a1, 1
+    srli a5, a3, 23
+    addi a4, a5, -1
+    li a2, 254
+    bltu a4, a2, .Lsysi_single_2_5
+    addi a4, a3, -1
+    lui a2, 0x7f800
+    addi a2, a2, -1
+    bltu a4, a2, .Lsysi_single_2_5
+.Lsysi_single_2_2:
+    mv a5, a3
+    bgeu a3, t1, 1f
+    mv a5, t1
+1:
+    lui a4, 0x7f800
+    bltu a5, a4, .Lsysi_single_2_36
+    lui a4, 0x7f800
+    bgeu a4, a5, .Lsysi_single_2_17
+    lui a0, 0x7fc00
+    ret
+.Lsysi_single_2_5:
+    srli a4, t1, 23
+    addi a2, a4, -1
+    li a1, 254
+    bltu a2, a1, .Lsysi_single_2_7
+    addi a2, t1, -1
+    lui a1, 0x7f800
+    addi a1, a1, -1
+    bgeu a2, a1, .Lsysi_single_2_2
+.Lsysi_single_2_7:
+    slli a3, a3, 9
+    srli a2, a3, 2
+    beqz a5, .Lsysi_single_2_20
+    lui a3, 0x40000
+    or a3, a2, a3
+.Lsysi_single_2_9:
+    slli a2, t1, 9
+    srli a2, a2, 2
+    beqz a4, .Lsysi_single_2_23
+    lui a1, 0x40000
+    or a1, a2, a1
+.Lsysi_single_2_11:
+    srai a2, a1, 31
+    slli a2, a2, 25
+    srli a1, a1, 7
+    or a1, a1, a2
+    slli a1, a1, 7
+    srli a1, a1, 7
+    beqz a1, .Lsysi_single_2_26
+    li a2, 0
+    li t0, 0
+.Lsysi_single_2_13:
+    andi t1, a1, 1
+    beqz t1, .Lsysi_single_2_15
+    add a2, a2, a3
+.Lsysi_single_2_15:
+    srli t0, t0, 1
+    slli t1, a2, 31
+    or t0, t0, t1
+    srli a2, a2, 1
+    srli a1, a1, 1
+    bnez a1, .Lsysi_single_2_13
+    j .Lsysi_single_2_27
+.Lsysi_single_2_17:
+    bgeu t1, a3, 1f
+    mv a3, t1
+1:
+    beqz a3, .Lsysi_single_2_19
+    lui a5, 0x7f800
+    or a0, a0, a5
+    ret
+.Lsysi_single_2_19:
+    lui a0, 0x7fc00
+    ret
+.Lsysi_single_2_20:
+    li a1, 4
+    li a5, 1
+.Lsysi_single_2_21:
+    slli a3, a2, 1
+    slli a2, a2, 1
+    addi a5, a5, -1
+    srli t0, a2, 28
+    blt t0, a1, .Lsysi_single_2_21
+    j .Lsysi_single_2_9
+.Lsysi_single_2_23:
+    li t0, 4
+    li a4, 1
+.Lsysi_single_2_24:
+    slli a1, a2, 1
+    slli a2, a2, 1
+    addi a4, a4, -1
+    srli t1, a2, 28
+    blt t1, t0, .Lsysi_single_2_24
+    j .Lsysi_single_2_11
+.Lsysi_single_2_26:
+    li a2, 0
+    li t0, 0
+.Lsysi_single_2_27:
+    snez t0, t0
+    or a3, a2, t0
+    add a5, a5, a4
+    srli a2, a2, 28
+    addi a5, a5, -127
+    li a4, 4
+    bgeu a2, a4, .Lsysi_single_2_29
+    slli a3, a3, 1
+    addi a5, a5, -1
+.Lsysi_single_2_29:
+    li a4, 254
+    bltu a5, a4, .Lsysi_single_2_35
+    bltz a5, .Lsysi_single_2_32
+    lui a5, 0x7f800
+    or a0, a0, a5
+    ret
+.Lsysi_single_2_32:
+    neg a4, a5
+    li a2, 32
+    bltu a4, a2, .Lsysi_single_2_37
+    snez a3, a3
+.Lsysi_single_2_34:
+    li a5, 0
+.Lsysi_single_2_35:
+    srli a4, a3, 7
+    andi a4, a4, 1
+    addi a4, a4, 63
+    add a3, a3, a4
+    srli a3, a3, 7
+    slli a5, a5, 23
+    or a0, t2, a5
+    add a0, a0, a3
+.Lsysi_single_2_36:
+    ret
+.Lsysi_single_2_37:
+    neg a5, a5
+    srl a4, a3, a5
+    sll a5, a4, a5
+    xor a5, a5, a3
+    snez a5, a5
+    or a3, a4, a5
+    j .Lsysi_single_2_34
+sysp_end sysi_fmul_s
+
+sysp_function sysi_fdiv_s
+    mv a5, a0
+    xor t2, a5, a1
+    lui a4, 0x80000
+    and a0, t2, a4
+    slli a5, a5, 1
+    srli a3, a5, 1
+    slli a1, a1, 1
+    srli t1, a1, 1
+    srli a5, a3, 23
+    addi a4, a5, -1
+    li a2, 254
+    bltu a4, a2, .Lsysi_single_3_4
+    addi a4, a3, -1
+    lui a2, 0x7f800
+    addi a2, a2, -1
+    bltu a4, a2, .Lsysi_single_3_4
+.Lsysi_single_3_2:
+    bne a3, t1, .Lsysi_single_3_25
+    lui a0, 0x7fc00
+    ret
+.Lsysi_single_3_4:
+    srli a4, t1, 23
+    addi a2, a4, -1
+    li a1, 254
+    bltu a2, a1, .Lsysi_single_3_6
+    addi a2, t1, -1
+    lui a1, 0x7f800
+    addi a1, a1, -1
+    bgeu a2, a1, .Lsysi_single_3_2
+.Lsysi_single_3_6:
+    slli a3, a3, 9
+    srli a3, a3, 2
+    beqz a5, .Lsysi_single_3_29
+    lui a2, 0x40000
+    or a2, a3, a2
+.Lsysi_single_3_8:
+    srai a3, a2, 31
+    slli a3, a3, 31
+    srli a2, a2, 1
+    or a2, a2, a3
+    slli a3, a2, 1
+    srli a3, a3, 1
+    slli a2, t1, 9
+    srli a2, a2, 2
+    beqz a4, .Lsysi_single_3_32
+    lui a1, 0x40000
+    or a1, a2, a1
+.Lsysi_single_3_10:
+    srai a2, a1, 31
+    slli a2, a2, 31
+    srli a1, a1, 1
+    or a1, a1, a2
+    slli a1, a1, 1
+    srli a1, a1, 1
+    li a2, 0
+    li t0, 27
+.Lsysi_single_3_11:
+    slli a2, a2, 1
+    bltu a3, a1, .Lsysi_single_3_13
+    ori a2, a2, 1
+    sub a3, a3, a1
+.Lsysi_single_3_13:
+    slli a3, a3, 1
+    addi t0, t0, -1
+    neg t1, t0
+    slli t1, t1, 31
+    bnez t1, .Lsysi_single_3_11
+    lui t1, 0x80000
+    and t2, t2, t1
+    beqz t0, .Lsysi_single_3_20
+.Lsysi_single_3_15:
+    slli a2, a2, 1
+    bltu a3, a1, .Lsysi_single_3_17
+    ori a2, a2, 1
+    sub a3, a3, a1
+.Lsysi_single_3_17:
+    slli a3, a3, 1
+    slli a2, a2, 1
+    bltu a3, a1, .Lsysi_single_3_19
+    ori a2, a2, 1
+    sub a3, a3, a1
+.Lsysi_single_3_19:
+    slli a3, a3, 1
+    addi t0, t0, -2
+    bnez t0, .Lsysi_single_3_15
+.Lsysi_single_3_20:
+    li a1, 4
+    slli t0, a2, 4
+    snez a3, a3
+    or a3, t0, a3
+    addi a5, a5, 127
+    sub a5, a5, a4
+    srli t0, t0, 28
+    addi a5, a5, -1
+    bgeu t0, a1, .Lsysi_single_3_35
+    slli a3, a3, 1
+    addi a5, a5, -1
+    srli a4, a2, 2
+    andi a4, a4, 1
+.Lsysi_single_3_22:
+    li a2, 254
+    bltu a5, a2, .Lsysi_single_3_39
+    bltz a5, .Lsysi_single_3_36
+    lui a5, 0x7f800
+    or a0, a0, a5
+    ret
+.Lsysi_single_3_25:
+    mv a5, a3
+    bgeu a3, t1, 1f
+    mv a5, t1
+1:
+    lui a4, 0x7f800
+    bgeu a4, a5, .Lsysi_single_3_27
+    lui a0, 0x7fc00
+    ret
+.Lsysi_single_3_27:
+    bltu a3, t1, .Lsysi_single_3_40
+    lui a5, 0x7f800
+    or a0, a0, a5
+    ret
+.Lsysi_single_3_29:
+    li a1, 4
+    li a5, 1
+.Lsysi_single_3_30:
+    slli a2, a3, 1
+    slli a3, a3, 1
+    addi a5, a5, -1
+    srli t0, a3, 28
+    blt t0, a1, .Lsysi_single_3_30
+    j .Lsysi_single_3_8
+.Lsysi_single_3_32:
+    li t0, 4
+    li a4, 1
+.Lsysi_single_3_33:
+    slli a1, a2, 1
+    slli a2, a2, 1
+    addi a4, a4, -1
+    srli t1, a2, 28
+    blt t1, t0, .Lsysi_single_3_33
+    j .Lsysi_single_3_10
+.Lsysi_single_3_35:
+    srli a4, a2, 3
+    andi a4, a4, 1
+    j .Lsysi_single_3_22
+.Lsysi_single_3_36:
+    neg a4, a5
+    li a2, 32
+    bltu a4, a2, .Lsysi_single_3_41
+    snez a3, a3
+.Lsysi_single_3_38:
+    srai a5, a3, 31
+    slli a5, a5, 25
+    srli a4, a3, 7
+    or a4, a4, a5
+    andi a4, a4, 1
+    li a5, 0
+.Lsysi_single_3_39:
+    addi a4, a4, 63
+    add a3, a3, a4
+    srli a3, a3, 7
+    slli a5, a5, 23
+    or a0, t2, a5
+    add a0, a0, a3
+.Lsysi_single_3_40:
+    ret
+.Lsysi_single_3_41:
+    neg a5, a5
+    srl a4, a3, a5
+    sll a5, a4, a5
+    xor a5, a5, a3
+    snez a5, a5
+    or a3, a4, a5
+    j .Lsysi_single_3_38
+sysp_end sysi_fdiv_s
+
+sysp_function sysi_fsqrt_s
+    addi a5, a0, -1
+    lui a4, 0x7f800
+    addi a4, a4, -1
+    bltu a5, a4, .Lsysi_single_4_4
+    slli a5, a0, 1
+    srli a5, a5, 1
+    beqz a5, .Lsysi_single_4_22
+    lui a5, 0x7f800
+    beq a0, a5, .Lsysi_single_4_22
+    lui a0, 0x7fc00
+    ret
+.Lsysi_single_4_4:
+    srli a5, a0, 23
+    slli a4, a0, 9
+    srli a4, a4, 2
+    beqz a5, .Lsysi_single_4_14
+    lui a3, 0x40000
+    or a3, a4, a3
+.Lsysi_single_4_6:
+    srai a4, a3, 31
+    slli a4, a4, 27
+    srli a3, a3, 5
+    or a3, a3, a4
+    slli a4, a3, 5
+    srli a4, a4, 5
+    andi a3, a5, 1
+    beqz a3, .Lsysi_single_4_17
+    li a3, 0
+    lui a2, 0x2000
+.Lsysi_single_4_8:
+    or a1, a3, a2
+    bltu a4, a1, .Lsysi_single_4_10
+    sub a4, a4, a1
+    add a3, a1, a2
+.Lsysi_single_4_10:
+    slli a4, a4, 1
+    srli a2, a2, 1
+    bnez a2, .Lsysi_single_4_8
+    addi a5, a5, 127
+    srli a2, a5, 1
+    slli a5, a3, 4
+    snez a4, a4
+    or a5, a5, a4
+    addi a4, a2, -1
+    srli a3, a3, 3
+    andi a3, a3, 1
+    li a1, 254
+    bltu a4, a1, .Lsysi_single_4_21
+    addi a2, a2, -1
+    bltz a2, .Lsysi_single_4_18
+    lui a0, 0x7f800
+    ret
+.Lsysi_single_4_14:
+    li a2, 4
+    li a5, 1
+.Lsysi_single_4_15:
+    slli a3, a4, 1
+    slli a4, a4, 1
+    addi a5, a5, -1
+    srli a1, a4, 28
+    blt a1, a2, .Lsysi_single_4_15
+    j .Lsysi_single_4_6
+.Lsysi_single_4_17:
+    slli a4, a4, 1
+    li a3, 0
+    lui a2, 0x2000
+    j .Lsysi_single_4_8
+.Lsysi_single_4_18:
+    neg a3, a4
+    li a2, 32
+    bltu a3, a2, .Lsysi_single_4_23
+    snez a5, a5
+.Lsysi_single_4_20:
+    srai a4, a5, 31
+    slli a4, a4, 25
+    srli a3, a5, 7
+    or a3, a3, a4
+    andi a3, a3, 1
+    li a4, 0
+.Lsysi_single_4_21:
+    addi a3, a3, 63
+    add a5, a5, a3
+    srli a5, a5, 7
+    slli a4, a4, 23
+    add a0, a4, a5
+.Lsysi_single_4_22:
+    ret
+.Lsysi_single_4_23:
+    neg a4, a4
+    srl a3, a5, a4
+    sll a4, a3, a4
+    xor a4, a4, a5
+    snez a4, a4
+    or a5, a3, a4
+    j .Lsysi_single_4_20
+sysp_end sysi_fsqrt_s
+
+sysp_function sysi_fmadd_s
+    slli t1, a2, 1
+    srli t1, t1, 1
+    lui a5, 0x7f800
+    bgeu a5, t1, .Lsysi_single_5_2
+    lui a0, 0x7fc00
+    ret
+.Lsysi_single_5_2:
+    addi sp, sp, -16
+    sw s0, 12(sp)
+    sw s1, 8(sp)
+    xor t2, a0, a1
+    lui a5, 0x80000
+    and t2, t2, a5
+    slli a5, a0, 1
+    srli a5, a5, 1
+    slli a1, a1, 1
+    srli t0, a1, 1
+    lui a4, 0x80000
+    and s0, a2, a4
+    srli a3, a5, 23
+    addi a4, a3, -1
+    li a1, 254
+    bltu a4, a1, .Lsysi_single_5_12
+    addi a4, a5, -1
+    lui a1, 0x7f800
+    addi a1, a1, -1
+    bltu a4, a1, .Lsysi_single_5_11
+    mv a0, a2
+.Lsysi_single_5_6:
+    mv a4, a5
+    bgeu a5, t0, 1f
+    mv a4, t0
+1:
+    lui a3, 0x7f800
+    bgeu a4, a3, .Lsysi_single_5_18
+    mv a5, t2
+    li a4, 0
+    beq t2, s0, .Lsysi_single_5_20
+.Lsysi_single_5_8:
+    bne a4, t1, .Lsysi_single_5_20
+    beqz t1, .Lsysi_single_5_28
+    lui a0, 0x7fc00
+    j .Lsysi_single_5_16
+.Lsysi_single_5_11:
+    mv a0, a2
+    j .Lsysi_single_5_13
+.Lsysi_single_5_12:
+    mv a0, a2
+.Lsysi_single_5_13:
+    srli a2, t0, 23
+    addi a4, a2, -1
+    li a1, 254
+    bltu a4, a1, .Lsysi_single_5_15
+    addi a4, t0, -1
+    lui a1, 0x7f800
+    addi a1, a1, -1
+    bgeu a4, a1, .Lsysi_single_5_6
+.Lsysi_single_5_15:
+    lui a4, 0x7f800
+    bne t1, a4, .Lsysi_single_5_29
+.Lsysi_single_5_16:
+    lw s0, 12(sp)
+    lw s1, 8(sp)
+    addi sp, sp, 16
+    ret
+.Lsysi_single_5_18:
+    lui a3, 0x7f800
+    bgeu a3, a4, .Lsysi_single_5_22
+    lui a5, 0x7fc00
+    lui a4, 0x7fc00
+    bne t2, s0, .Lsysi_single_5_8
+.Lsysi_single_5_20:
+    beqz a4, .Lsysi_single_5_16
+    mv a0, a5
+    j .Lsysi_single_5_16
+.Lsysi_single_5_22:
+    bgeu t0, a5, 1f
+    mv a5, t0
+1:
+    beqz a5, .Lsysi_single_5_25
+    lui a5, 0x7f800
+    or a5, t2, a5
+    lui a4, 0x7f800
+    bne t2, s0, .Lsysi_single_5_8
+    j .Lsysi_single_5_20
+.Lsysi_single_5_25:
+    lui a5, 0x7fc00
+    lui a4, 0x7fc00
+    bne t2, s0, .Lsysi_single_5_8
+    j .Lsysi_single_5_20
+.Lsysi_single_5_28:
+    li a0, 0
+    j .Lsysi_single_5_16
+.Lsysi_single_5_29:
+    slli a5, a5, 9
+    srli a4, a5, 2
+    beqz a3, .Lsysi_single_5_39
+    lui a5, 0x40000
+    or a5, a4, a5
+.Lsysi_single_5_31:
+    slli a1, t0, 9
+    srli a1, a1, 2
+    beqz a2, .Lsysi_single_5_42
+    lui a4, 0x40000
+    or a4, a1, a4
+.Lsysi_single_5_33:
+    srai a1, a5, 31
+    slli a1, a1, 31
+    srli a5, a5, 1
+    or a5, a5, a1
+    slli a5, a5, 1
+    srli a1, a5, 1
+    srai a5, a4, 31
+    slli a5, a5, 25
+    srli a4, a4, 7
+    or a4, a4, a5
+    slli a4, a4, 7
+    srli a0, a4, 7
+    beqz a0, .Lsysi_single_5_45
+    li a4, 0
+    li a5, 0
+.Lsysi_single_5_35:
+    andi t0, a0, 1
+    beqz t0, .Lsysi_single_5_37
+    add a4, a4, a1
+.Lsysi_single_5_37:
+    srli a5, a5, 1
+    slli t0, a4, 31
+    or a5, a5, t0
+    srli a4, a4, 1
+    srli a0, a0, 1
+    bnez a0, .Lsysi_single_5_35
+    j .Lsysi_single_5_46
+.Lsysi_single_5_39:
+    li a1, 4
+    li a3, 1
+.Lsysi_single_5_40:
+    slli a5, a4, 1
+    slli a4, a4, 1
+    addi a3, a3, -1
+    srli a0, a4, 28
+    blt a0, a1, .Lsysi_single_5_40
+    j .Lsysi_single_5_31
+.Lsysi_single_5_42:
+    li a0, 4
+    li a2, 1
+.Lsysi_single_5_43:
+    slli a4, a1, 1
+    slli a1, a1, 1
+    addi a2, a2, -1
+    srli t0, a1, 28
+    blt t0, a0, .Lsysi_single_5_43
+    j .Lsysi_single_5_33
+.Lsysi_single_5_45:
+    li a4, 0
+    li a5, 0
+.Lsysi_single_5_46:
+    add a3, a3, a2
+    addi s1, a3, 1
+    addi a3, s1, -127
+    beqz t1, .Lsysi_single_5_66
+    addi s1, s1, -127
+    srli a2, t1, 23
+    slli a1, t1, 9
+    srli a1, a1, 2
+    beqz a2, .Lsysi_single_5_58
+    lui a0, 0x40000
+    or a0, a1, a0
+.Lsysi_single_5_49:
+    srai a1, a0, 31
+    slli a1, a1, 31
+    srli a0, a0, 1
+    or a0, a0, a1
+    slli a0, a0, 1
+    srli t0, a0, 1
+    bge s1, a2, .Lsysi_single_5_61
+    mv a0, s0
+    sw a0, 4(sp)
+    mv a1, t0
+    mv t1, a2
+    mv s1, a3
+    mv a0, a5
+    li a5, 0
+    mv t0, a4
+.Lsysi_single_5_51:
+    sw a2, 0(sp)
+    sub a3, t1, s1
+    li a2, 32
+    bltu a3, a2, .Lsysi_single_5_63
+    addi a3, a3, -32
+    sltiu a2, a3, -32
+    addi a2, a2, -1
+    sltiu t0, a3, 32
+    bltu a2, t0, .Lsysi_single_5_62
+    snez a3, a4
+.Lsysi_single_5_54:
+    snez a0, a0
+    or a3, a3, a0
+    li a4, 0
+    beq t2, s0, .Lsysi_single_5_65
+.Lsysi_single_5_55:
+    sub a1, a1, a4
+    sltu a2, a5, a3
+    sub a4, a1, a2
+    sub a5, a5, a3
+    or a3, a4, a5
+    beqz a3, .Lsysi_single_5_73
+    sub a1, a1, a2
+    lui a3, 0x80000
+    and a1, a1, a3
+    beqz a1, .Lsysi_single_5_72
+    neg a4, a4
+    snez a3, a5
+    sub a4, a4, a3
+    lui a3, 0x80000
+    lw t2, 4(sp)
+    xor t2, t2, a3
+    neg a5, a5
+    lw a3, 0(sp)
+    j .Lsysi_single_5_66
+.Lsysi_single_5_58:
+    li t0, 4
+    li a2, 1
+.Lsysi_single_5_59:
+    slli a0, a1, 1
+    slli a1, a1, 1
+    addi a2, a2, -1
+    srli t1, a1, 28
+    blt t1, t0, .Lsysi_single_5_59
+    j .Lsysi_single_5_49
+.Lsysi_single_5_61:
+    mv a0, t2
+    sw a0, 4(sp)
+    mv a1, a4
+    mv t1, a3
+    mv s1, a2
+    mv a4, t0
+    li a0, 0
+    mv a2, a3
+    j .Lsysi_single_5_51
+.Lsysi_single_5_62:
+    srl a2, a4, a3
+    sll a3, a2, a3
+    xor a3, a3, a4
+    snez a3, a3
+    or a3, a2, a3
+    j .Lsysi_single_5_54
+.Lsysi_single_5_63:
+    sub t1, t1, s1
+    slli t0, t0, 1
+    li a2, 31
+    sub a2, a2, a3
+    sll t0, t0, a2
+    slli a2, a2, 26
+    srai a2, a2, 31
+    and a3, t0, a2
+    xor a3, t0, a3
+    srl a2, a0, t1
+    sll t0, a2, t1
+    xor t0, t0, a0
+    snez t0, t0
+    or a2, a2, t0
+    or a3, a3, a2
+    srl a4, a4, t1
+    bne t2, s0, .Lsysi_single_5_55
+.Lsysi_single_5_65:
+    add a4, a1, a4
+    add a5, a5, a3
+    sltu a3, a5, a3
+    add a4, a4, a3
+    lw t2, 4(sp)
+    lw a3, 0(sp)
+.Lsysi_single_5_66:
+    srli a2, a4, 28
+    li a1, 4
+    bgeu a2, a1, .Lsysi_single_5_69
+    li a2, 4
+.Lsysi_single_5_68:
+    slli a4, a4, 1
+    srli a1, a5, 31
+    or a4, a4, a1
+    slli a5, a5, 1
+    addi a3, a3, -1
+    srli a1, a4, 28
+    blt a1, a2, .Lsysi_single_5_68
+.Lsysi_single_5_69:
+    snez a5, a5
+    or a4, a4, a5
+    li a5, 254
+    bltu a3, a5, .Lsysi_single_5_77
+    bltz a3, .Lsysi_single_5_74
+    lui a5, 0x7f800
+    or a0, t2, a5
+    j .Lsysi_single_5_16
+.Lsysi_single_5_72:
+    lw t2, 4(sp)
+    lw a3, 0(sp)
+    j .Lsysi_single_5_66
+.Lsysi_single_5_73:
+    li a0, 0
+    j .Lsysi_single_5_16
+.Lsysi_single_5_74:
+    neg a5, a3
+    li a2, 32
+    bltu a5, a2, .Lsysi_single_5_78
+    snez a4, a4
+.Lsysi_single_5_76:
+    li a3, 0
+.Lsysi_single_5_77:
+    srli a5, a4, 7
+    andi a5, a5, 1
+    addi a5, a5, 63
+    add a4, a4, a5
+    srli a4, a4, 7
+    slli a3, a3, 23
+    or a0, t2, a3
+    add a0, a0, a4
+    j .Lsysi_single_5_16
+.Lsysi_single_5_78:
+    neg a5, a3
+    srl a3, a4, a5
+    sll a5, a3, a5
+    xor a5, a5, a4
+    snez a5, a5
+    or a4, a3, a5
+    j .Lsysi_single_5_76
+sysp_end sysi_fmadd_s
+
+sysp_function sysi_fmin_s
+    slli a5, a0, 1
+    srli a4, a5, 1
+    slli a5, a1, 1
+    srli a5, a5, 1
+    lui a3, 0x7f800
+    bgeu a3, a4, .Lsysi_single_6_3
+    lui a4, 0x7f800
+    bgeu a4, a5, .Lsysi_single_6_9
+    lui a1, 0x7fc00
+    mv a0, a1
+    ret
+.Lsysi_single_6_3:
+    lui a4, 0x7f800
+    bgeu a4, a5, .Lsysi_single_6_5
+    mv a1, a0
+    mv a0, a1
+    ret
+.Lsysi_single_6_5:
+    or a5, a0, a1
+    lui a4, 0x80000
+    and a5, a5, a4
+    beqz a5, .Lsysi_single_6_10
+    sltu a5, a1, a0
+.Lsysi_single_6_7:
+    li a4, 1
+    bne a5, a4, .Lsysi_single_6_9
+    mv a1, a0
+.Lsysi_single_6_9:
+    mv a0, a1
+    ret
+.Lsysi_single_6_10:
+    sltu a5, a0, a1
+    j .Lsysi_single_6_7
+sysp_end sysi_fmin_s
+
+sysp_function sysi_fmax_s
+    slli a5, a0, 1
+    srli a4, a5, 1
+    slli a5, a1, 1
+    srli a5, a5, 1
+    lui a3, 0x7f800
+    bgeu a3, a4, .Lsysi_single_7_3
+    lui a4, 0x7f800
+    bgeu a4, a5, .Lsysi_single_7_8
+    lui a1, 0x7fc00
+    mv a0, a1
+    ret
+.Lsysi_single_7_3:
+    lui a4, 0x7f800
+    bgeu a4, a5, .Lsysi_single_7_5
+    mv a1, a0
+    mv a0, a1
+    ret
+.Lsysi_single_7_5:
+    or a5, a0, a1
+    lui a4, 0x80000
+    and a5, a5, a4
+    beqz a5, .Lsysi_single_7_9
+    sltu a5, a1, a0
+    bnez a5, .Lsysi_single_7_8
+.Lsysi_single_7_7:
+    mv a1, a0
+.Lsysi_single_7_8:
+    mv a0, a1
+    ret
+.Lsysi_single_7_9:
+    sltu a5, a0, a1
+    bnez a5, .Lsysi_single_7_8
+    j .Lsysi_single_7_7
+sysp_end sysi_fmax_s
+
+sysp_function sysi_feq_s
+    bne a0, a1, .Lsysi_single_8_2
+    slli a0, a0, 1
+    srli a0, a0, 1
+    lui a5, 0x7f800
+    sltu a5, a5, a0
+    xori a0, a5, 1
+    ret
+.Lsysi_single_8_2:
+    or a0, a0, a1
+    slli a0, a0, 1
+    seqz a0, a0
+    ret
+sysp_end sysi_feq_s
+
+sysp_function sysi_flt_s
+    or a5, a0, a1
+    lui a4, 0x80000
+    and a4, a5, a4
+    beqz a4, .Lsysi_single_9_4
+    sltu a4, a1, a0
+    beqz a4, .Lsysi_single_9_6
+.Lsysi_single_9_2:
+    slli a0, a0, 1
+    srli a0, a0, 1
+    lui a4, 0x7f800
+    bgeu a4, a0, .Lsysi_single_9_8
+    li a5, 1
+    seqz a0, a5
+    ret
+.Lsysi_single_9_4:
+    sltu a4, a0, a1
+    bnez a4, .Lsysi_single_9_2
+.Lsysi_single_9_6:
+    li a0, 0
+    ret
+.Lsysi_single_9_8:
+    slli a1, a1, 1
+    srli a1, a1, 1
+    lui a4, 0x7f800
+    bgeu a4, a1, .Lsysi_single_9_10
+    li a5, 1
+    seqz a0, a5
+    ret
+.Lsysi_single_9_10:
+    slli a5, a5, 1
+    seqz a5, a5
+    seqz a0, a5
+    ret
+sysp_end sysi_flt_s
+
+sysp_function sysi_fle_s
+    or a5, a1, a0
+    lui a4, 0x80000
+    and a4, a5, a4
+    beqz a4, .Lsysi_single_10_3
+    sltu a4, a0, a1
+    beqz a4, .Lsysi_single_10_5
+.Lsysi_single_10_2:
+    slli a5, a5, 1
+    seqz a0, a5
+    ret
+.Lsysi_single_10_3:
+    sltu a4, a1, a0
+    bnez a4, .Lsysi_single_10_2
+.Lsysi_single_10_5:
+    slli a0, a0, 1
+    srli a0, a0, 1
+    lui a5, 0x7f800
+    bgeu a5, a0, .Lsysi_single_10_9
+    li a0, 1
+.Lsysi_single_10_7:
+    seqz a0, a0
+    ret
+.Lsysi_single_10_9:
+    slli a1, a1, 1
+    srli a1, a1, 1
+    lui a0, 0x7f800
+    sltu a0, a0, a1
+    j .Lsysi_single_10_7
+sysp_end sysi_fle_s
+
+sysp_function sysi_fcvt_w_s
+    slli a5, a0, 1
+    srli a5, a5, 1
+    srli a3, a5, 23
+    addi a4, a3, -127
+    bgez a4, .Lsysi_single_11_2
+    li a0, 0
+    ret
+.Lsysi_single_11_2:
+    lui a4, 0x80000
+    and a4, a0, a4
+    addi a3, a3, -127
+    li a2, 31
+    bltu a3, a2, .Lsysi_single_11_6
+    lui a0, 0x80000
+    addi a0, a0, -1
+    beqz a4, .Lsysi_single_11_8
+    lui a4, 0x7f800
+    lui a0, 0x80000
+    addi a0, a0, -1
+    bltu a4, a5, .Lsysi_single_11_8
+    lui a0, 0x80000
+    ret
+.Lsysi_single_11_6:
+    slli a0, a0, 8
+    lui a5, 0x80000
+    or a0, a0, a5
+    not a3, a3
+    srl a0, a0, a3
+    beqz a4, .Lsysi_single_11_8
+    neg a0, a0
+.Lsysi_single_11_8:
+    ret
+sysp_end sysi_fcvt_w_s
+
+sysp_function sysi_fcvt_s_w
+    beqz a0, .Lsysi_single_12_16
+    lui a5, 0x80000
+    and a5, a0, a5
+    beqz a5, .Lsysi_single_12_14
+    neg a0, a0
+    lui a5, 0x80000
+.Lsysi_single_12_3:
+    srli a4, a0, 16
+    beqz a4, .Lsysi_single_12_15
+    li a4, 157
+.Lsysi_single_12_5:
+    srli a3, a0, 24
+    bnez a3, .Lsysi_single_12_7
+    slli a0, a0, 8
+    addi a4, a4, -8
+.Lsysi_single_12_7:
+    srli a3, a0, 28
+    bnez a3, .Lsysi_single_12_9
+    slli a0, a0, 4
+    addi a4, a4, -4
+.Lsysi_single_12_9:
+    srli a3, a0, 30
+    bnez a3, .Lsysi_single_12_11
+    slli a0, a0, 2
+    addi a4, a4, -2
+.Lsysi_single_12_11:
+    srli a3, a0, 31
+    bnez a3, .Lsysi_single_12_13
+    slli a0, a0, 1
+    addi a4, a4, -1
+.Lsysi_single_12_13:
+    srli a3, a0, 1
+    slli a2, a3, 1
+    xor a2, a2, a0
+    snez a2, a2
+    or a3, a3, a2
+    srli a0, a0, 8
+    andi a0, a0, 1
+    slli a4, a4, 23
+    or a5, a5, a4
+    add a3, a3, a0
+    addi a3, a3, 63
+    srli a3, a3, 7
+    add a0, a5, a3
+    ret
+.Lsysi_single_12_14:
+    li a5, 0
+    j .Lsysi_single_12_3
+.Lsysi_single_12_15:
+    slli a0, a0, 16
+    li a4, 141
+    j .Lsysi_single_12_5
+.Lsysi_single_12_16:
+    li a0, 0
+    ret
+sysp_end sysi_fcvt_s_w
+
+sysp_function sysi_fcvt_wu_s
+    lui a5, 0x80000
+    and a5, a0, a5
+    beqz a5, .Lsysi_single_13_4
+    lui a5, 0xff800
+    bgeu a5, a0, .Lsysi_single_13_3
+    li a0, -1
+    ret
+.Lsysi_single_13_3:
+    li a0, 0
+    ret
+.Lsysi_single_13_4:
+    srli a5, a0, 23
+    addi a4, a5, -127
+    bgez a4, .Lsysi_single_13_6
+    li a0, 0
+    ret
+.Lsysi_single_13_6:
+    addi a5, a5, -127
+    li a4, 32
+    bltu a5, a4, .Lsysi_single_13_8
+    li a0, -1
+    ret
+.Lsysi_single_13_8:
+    slli a0, a0, 8
+    lui a4, 0x80000
+    or a0, a0, a4
+    not a5, a5
+    srl a0, a0, a5
+    ret
+sysp_end sysi_fcvt_wu_s
+
+sysp_function sysi_fcvt_s_wu
+    beqz a0, .Lsysi_single_14_13
+    srli a5, a0, 16
+    beqz a5, .Lsysi_single_14_12
+    li a5, 157
+.Lsysi_single_14_3:
+    srli a4, a0, 24
+    bnez a4, .Lsysi_single_14_5
+    slli a0, a0, 8
+    addi a5, a5, -8
+.Lsysi_single_14_5:
+    srli a4, a0, 28
+    bnez a4, .Lsysi_single_14_7
+    slli a0, a0, 4
+    addi a5, a5, -4
+.Lsysi_single_14_7:
+    srli a4, a0, 30
+    bnez a4, .Lsysi_single_14_9
+    slli a0, a0, 2
+    addi a5, a5, -2
+.Lsysi_single_14_9:
+    srli a4, a0, 31
+    bnez a4, .Lsysi_single_14_11
+    slli a0, a0, 1
+    addi a5, a5, -1
+.Lsysi_single_14_11:
+    srli a4, a0, 1
+    slli a3, a4, 1
+    xor a3, a3, a0
+    snez a3, a3
+    or a4, a4, a3
+    srli a0, a0, 8
+    andi a0, a0, 1
+    slli a5, a5, 23
+    add a4, a4, a0
+    addi a4, a4, 63
+    srli a4, a4, 7
+    add a0, a5, a4
+    ret
+.Lsysi_single_14_12:
+    slli a0, a0, 16
+    li a5, 141
+    j .Lsysi_single_14_3
+.Lsysi_single_14_13:
+    li a0, 0
+    ret
+sysp_end sysi_fcvt_s_wu
+
+sysp_function sysi_fcvt_l_s
+    slli a4, a0, 1
+    srli a4, a4, 1
+    srli a3, a4, 23
+    addi a5, a3, -127
+    bgez a5, .Lsysi_single_15_2
+    li a0, 0
+    li a1, 0
+    ret
+.Lsysi_single_15_2:
+    lui a5, 0x80000
+    and a5, a0, a5
+    addi a3, a3, -127
+    li a2, 63
+    bltu a3, a2, .Lsysi_single_15_8
+    lui a1, 0x80000
+    addi a1, a1, -1
+    beqz a5, .Lsysi_single_15_7
+    lui a5, 0x7f800
+    lui a1, 0x80000
+    addi a1, a1, -1
+    bltu a5, a4, .Lsysi_single_15_6
+    li a0, 0
+    lui a1, 0x80000
+    ret
+.Lsysi_single_15_6:
+    li a0, -1
+    ret
+.Lsysi_single_15_7:
+    li a0, -1
+    ret
+.Lsysi_single_15_8:
+    slli a0, a0, 8
+    lui a4, 0x80000
+    or a0, a0, a4
+    li a4, 32
+    bgeu a3, a4, .Lsysi_single_15_12
+    not a3, a3
+    srl a0, a0, a3
+    li a1, 0
+    beqz a5, .Lsysi_single_15_11
+.Lsysi_single_15_10:
+    snez a5, a0
+    neg a1, a1
+    neg a0, a0
+    sub a1, a1, a5
+.Lsysi_single_15_11:
+    ret
+.Lsysi_single_15_12:
+    not a3, a3
+    andi a3, a3, 63
+    slli a4, a0, 1
+    not a2, a3
+    sll a4, a4, a2
+    srl a0, a0, a3
+    srl a2, zero, a3
+    or a2, a2, a4
+    slli a3, a3, 26
+    srai a3, a3, 31
+    and a4, a0, a3
+    xor a1, a0, a4
+    xor a0, a0, a2
+    and a0, a0, a3
+    xor a0, a2, a0
+    bnez a5, .Lsysi_single_15_10
+    j .Lsysi_single_15_11
+sysp_end sysi_fcvt_l_s
+
+sysp_function sysi_fcvt_s_l
+    or a5, a0, a1
+    beqz a5, .Lsysi_single_16_18
+    lui a5, 0x80000
+    and a5, a1, a5
+    or a5, zero, a5
+    beqz a5, .Lsysi_single_16_15
+    snez a5, a0
+    neg a1, a1
+    neg a0, a0
+    sub a1, a1, a5
+    lui a5, 0x80000
+    beqz a1, .Lsysi_single_16_17
+.Lsysi_single_16_3:
+    mv a3, a0
+    li a4, 189
+.Lsysi_single_16_4:
+    srli a2, a1, 16
+    bnez a2, .Lsysi_single_16_6
+    srli a2, a3, 16
+    slli a3, a3, 16
+    slli a1, a1, 16
+    or a1, a1, a2
+    addi a4, a4, -16
+.Lsysi_single_16_6:
+    srli a2, a1, 24
+    bnez a2, .Lsysi_single_16_8
+    srli a2, a3, 24
+    slli a3, a3, 8
+    slli a1, a1, 8
+    or a1, a1, a2
+    addi a4, a4, -8
+.Lsysi_single_16_8:
+    srli a2, a1, 28
+    bnez a2, .Lsysi_single_16_10
+    srli a2, a3, 28
+    slli a3, a3, 4
+    slli a1, a1, 4
+    or a1, a1, a2
+    addi a4, a4, -4
+.Lsysi_single_16_10:
+    srli a2, a1, 30
+    bnez a2, .Lsysi_single_16_12
+    srli a2, a3, 30
+    slli a3, a3, 2
+    slli a1, a1, 2
+    or a1, a1, a2
+    addi a4, a4, -2
+.Lsysi_single_16_12:
+    srli a2, a1, 31
+    bnez a2, .Lsysi_single_16_14
+    srli a2, a3, 31
+    slli a3, a3, 1
+    slli a1, a1, 1
+    or a1, a1, a2
+    addi a4, a4, -1
+.Lsysi_single_16_14:
+    srli a2, a1, 1
+    slli a0, a2, 1
+    xor a3, zero, a3
+    xor a0, a0, a1
+    or a3, a3, a0
+    snez a3, a3
+    or a2, a2, a3
+    srli a1, a1, 8
+    andi a1, a1, 1
+    slli a4, a4, 23
+    or a5, a5, a4
+    add a2, a2, a1
+    addi a2, a2, 63
+    srli a2, a2, 7
+    add a0, a5, a2
+    ret
+.Lsysi_single_16_15:
+    li a5, 0
+    bnez a1, .Lsysi_single_16_3
+.Lsysi_single_16_17:
+    li a3, 0
+    mv a1, a0
+    li a4, 157
+    j .Lsysi_single_16_4
+.Lsysi_single_16_18:
+    li a0, 0
+    ret
+sysp_end sysi_fcvt_s_l
+
+sysp_function sysi_fcvt_lu_s
+    lui a5, 0x80000
+    and a5, a0, a5
+    beqz a5, .Lsysi_single_17_4
+    lui a5, 0xff800
+    bgeu a5, a0, .Lsysi_single_17_3
+    li a0, -1
+    li a1, -1
+    ret
+.Lsysi_single_17_3:
+    li a0, 0
+    li a1, 0
+    ret
+.Lsysi_single_17_4:
+    srli a5, a0, 23
+    addi a4, a5, -127
+    bgez a4, .Lsysi_single_17_6
+    li a0, 0
+    li a1, 0
+    ret
+.Lsysi_single_17_6:
+    addi a5, a5, -127
+    li a4, 64
+    bltu a5, a4, .Lsysi_single_17_8
+    li a0, -1
+    li a1, -1
+    ret
+.Lsysi_single_17_8:
+    slli a0, a0, 8
+    lui a4, 0x80000
+    or a0, a0, a4
+    li a4, 32
+    bgeu a5, a4, .Lsysi_single_17_10
+    not a5, a5
+    srl a0, a0, a5
+    li a1, 0
+    ret
+.Lsysi_single_17_10:
+    not a5, a5
+    andi a5, a5, 63
+    slli a4, a0, 1
+    not a3, a5
+    sll a4, a4, a3
+    srl a0, a0, a5
+    srl a3, zero, a5
+    or a3, a3, a4
+    slli a5, a5, 26
+    srai a5, a5, 31
+    and a4, a0, a5
+    xor a1, a0, a4
+    xor a0, a0, a3
+    and a0, a0, a5
+    xor a0, a3, a0
+    ret
+sysp_end sysi_fcvt_lu_s
+
+sysp_function sysi_fcvt_s_lu
+    or a5, a0, a1
+    beqz a5, .Lsysi_single_18_15
+    beqz a1, .Lsysi_single_18_14
+    mv a4, a0
+    li a5, 189
+.Lsysi_single_18_3:
+    srli a3, a1, 16
+    bnez a3, .Lsysi_single_18_5
+    srli a3, a4, 16
+    slli a4, a4, 16
+    slli a1, a1, 16
+    or a1, a1, a3
+    addi a5, a5, -16
+.Lsysi_single_18_5:
+    srli a3, a1, 24
+    bnez a3, .Lsysi_single_18_7
+    srli a3, a4, 24
+    slli a4, a4, 8
+    slli a1, a1, 8
+    or a1, a1, a3
+    addi a5, a5, -8
+.Lsysi_single_18_7:
+    srli a3, a1, 28
+    bnez a3, .Lsysi_single_18_9
+    srli a3, a4, 28
+    slli a4, a4, 4
+    slli a1, a1, 4
+    or a1, a1, a3
+    addi a5, a5, -4
+.Lsysi_single_18_9:
+    srli a3, a1, 30
+    bnez a3, .Lsysi_single_18_11
+    srli a3, a4, 30
+    slli a4, a4, 2
+    slli a1, a1, 2
+    or a1, a1, a3
+    addi a5, a5, -2
+.Lsysi_single_18_11:
+    srli a3, a1, 31
+    bnez a3, .Lsysi_single_18_13
+    srli a3, a4, 31
+    slli a4, a4, 1
+    slli a1, a1, 1
+    or a1, a1, a3
+    addi a5, a5, -1
+.Lsysi_single_18_13:
+    srli a3, a1, 1
+    slli a2, a3, 1
+    xor a4, zero, a4
+    xor a2, a2, a1
+    or a4, a4, a2
+    snez a4, a4
+    or a3, a3, a4
+    srli a1, a1, 8
+    andi a1, a1, 1
+    slli a5, a5, 23
+    add a3, a3, a1
+    addi a3, a3, 63
+    srli a3, a3, 7
+    add a0, a5, a3
+    ret
+.Lsysi_single_18_14:
+    li a4, 0
+    mv a1, a0
+    li a5, 157
+    j .Lsysi_single_18_3
+.Lsysi_single_18_15:
+    li a0, 0
+    ret
+sysp_end sysi_fcvt_s_lu
