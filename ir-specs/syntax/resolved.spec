@@ -12,12 +12,14 @@
        (inline (how Inline))
        (transparent)
        (opaque)
+       (scrub)
        ;; The program has an `export`, which does not name this.
        (local)))
   (TypeExpr
     (- named)
     (+ (known (ty Type))
        (seq (element TypeExpr))
+       (secret (base TypeExpr))
        ;; A constant or a function, as an argument of a generic.
        (symbol (name Name))))
   (Expr

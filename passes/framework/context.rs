@@ -47,6 +47,7 @@ pub struct Context<'a> {
     pub tests: RefCell<indexmap::IndexMap<Span, Name>>,
     /// The `expect`s of a compiled test. The exit status says which one failed.
     pub expectations: RefCell<IndexSet<Span>>,
+    pub secrets: RefCell<sysi_ir::abi::secrets::Secrets>,
     /// The path of an imported file, and the text to take in its stead.
     pub overlay: Option<(String, String)>,
     diagnostics: RefCell<Vec<Diagnostic>>,
@@ -78,6 +79,7 @@ impl<'a> Context<'a> {
             roots: RefCell::default(),
             tests: RefCell::default(),
             expectations: RefCell::default(),
+            secrets: RefCell::default(),
             overlay: None,
             diagnostics: RefCell::default(),
         }

@@ -201,6 +201,9 @@ impl<'a> FromLinked<'a> for Resolver<'_, 'a> {
         if let (true, &[element]) = (node.name == "seq" && !self.is_hidden("seq"), node.args) {
             return self.cx.node(TypeExprSeq { span: node.span, element: self.fold_type_expr(element) });
         }
+        if let (true, &[base]) = (node.name == "secret" && !self.is_hidden("secret"), node.args) {
+            return self.cx.node(TypeExprSecret { span: node.span, base: self.fold_type_expr(base) });
+        }
         self.applied(node.span, node.name, node.args)
     }
 

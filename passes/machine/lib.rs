@@ -22,6 +22,7 @@ sysi_framework::pipeline! { Machine;
     pass rewrite_spills: Assigned -> Allocated;
     pass remove_dead_moves: Allocated -> Allocated;
     pass lay_out_frame: Allocated -> StackExplicit;
+    pass scrub_returns: StackExplicit -> StackExplicit;
     pass shorten_jumps: StackExplicit -> StackExplicit;
     pass merge_tails: StackExplicit -> StackExplicit, if |options| options.level.is_for_size();
     run shorten_jumps;

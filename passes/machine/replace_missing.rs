@@ -17,7 +17,14 @@ pub fn run(cx: &Context, mut module: Module) -> Module {
     let most_terms = if cx.options.level.is_for_size() { 3 } else { 12 };
     for function in &mut module.functions {
         let (origins, next) = (Origins::new(function), Var(function.var_count() as u32));
-        let mut replace = Replace { target: module.target, most_terms, origins, next, code: Vec::new() };
+        let mut replace = Replace {
+            target: module.target,
+            most_terms,
+            is_steady: cx.secrets.borrow().is_used,
+            origins,
+            next,
+            code: Vec::new(),
+        };
         for block in &mut function.blocks {
             function.instrs.take(block.body).into_iter().for_each(|instr| replace.instr(instr));
             block.body = function.instrs.add(replace.code.drain(..));
@@ -29,6 +36,8 @@ pub fn run(cx: &Context, mut module: Module) -> Module {
 struct Replace {
     target: Target,
     most_terms: usize,
+    /// Whether a factor may be secret.
+    is_steady: bool,
     origins: Origins,
     next: Var,
     code: Vec<Instr>,
@@ -53,6 +62,7 @@ impl Replace {
         let Instr::Basic(node) = &instr else { return self.code.push(instr) };
         let Some(routine) = Routine::in_place_of(node.op, self.target) else { return self.code.push(instr) };
         if self.by_constant(node).is_none() {
+            let routine = routine.steady().filter(|_| self.is_steady).unwrap_or(routine);
             let (args, results) = (vec![node.rs1, node.rs2], vec![node.rd]);
             self.code.push(Invoke { span: node.span, callee: routine.symbol(), args, results }.into());
         }

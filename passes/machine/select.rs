@@ -34,7 +34,12 @@ pub fn run(cx: &Context, module: sysi::Module) -> Result<Module, Diagnostic> {
     if module.target.splits_words() {
         pairs::check(cx, &module)?;
     }
-    Ok(walk::module(&module, &cx.options, &Interfaces::of(&module)))
+    let mut selected = walk::module(&module, &cx.options, &Interfaces::of(&module));
+    // The check of constant time takes slots that share bytes for one.
+    if cx.secrets.borrow().is_used {
+        selected.functions.iter_mut().flat_map(|it| &mut it.slots).for_each(|slot| slot.overlay = None);
+    }
+    Ok(selected)
 }
 
 impl Builder<'_> {

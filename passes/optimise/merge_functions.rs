@@ -14,6 +14,10 @@ use sysi_ir::graph::sysi::{Function, Instr, Module};
 const ROUNDS: usize = 8;
 
 pub fn run(cx: &Context, mut module: Module) -> Module {
+    // The check of constant time would take the variables of a public function for those of a secret twin.
+    if cx.secrets.borrow().is_used || module.functions.iter().any(|it| it.attributes.scrub) {
+        return module;
+    }
     let Some(leaders) = leaders(&module).filter(|leaders| !leaders.is_empty()) else { return module };
     for function in &mut module.functions {
         for block in &function.blocks {

@@ -88,7 +88,7 @@ impl Session<'_> {
             matches!(
                 instr,
                 sysi::Instr::DeviceStore(_) | sysi::Instr::Let(sysi::Let { op: sysi::Op::DeviceLoad(_), .. })
-            ) || matches!(instr, sysi::Instr::Call(call) if Instruction::of_symbol(call.callee).is_some())
+            ) || matches!(instr, sysi::Instr::Call(call) if Instruction::of_symbol(call.callee).is_some_and(|it| !it.is_inert()))
         };
         built.stack.is_some_and(|stack| stack.bound.is_some())
             && built.module.as_ref().is_some_and(|module| {

@@ -33,7 +33,8 @@ impl<'a> Session<'a> {
             Emit::Exe | Emit::Obj | Emit::Asm => {
                 let built = self.build(unit)?;
                 // Hand-written machine code has nothing to be compared with.
-                let links = [Link::Source, Link::Module, Link::Optimiser, Link::Machine].as_slice();
+                let links =
+                    [Link::Source, Link::Module, Link::Optimiser, Link::Machine, Link::Timing].as_slice();
                 (
                     built.flat.unwrap_or(built.bytes),
                     built.map,
@@ -52,6 +53,7 @@ impl<'a> Session<'a> {
             Link::Module => !self.checks.validate || self.source.is_none(),
             Link::Optimiser => !self.checks.validate || self.manager.stage(Stage::Optimise).is_empty(),
             Link::Machine | Link::StartUp | Link::Stack => !self.checks.validate,
+            Link::Timing => !self.checks.validate || !self.cx.secrets.borrow().is_used,
             Link::Rest | Link::C => true,
         };
         let Some(link) = links.iter().find(|&&link| !self.summary.proves(link) && !is_waived(link)) else {

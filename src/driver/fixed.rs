@@ -33,7 +33,7 @@ pub fn check_process(code: &Module, module: Option<&sysi_ir::graph::sysi::Module
     let is_privileged = |callee| match Instruction::of_symbol(callee) {
         Some(CsrRead(csr) | CsrWrite(csr) | CsrSet(csr) | CsrClear(csr)) => csr & 0x300 != 0,
         Some(EnableInterrupts | Wait) => true,
-        Some(Fence | FenceInstructions | Jump) | None => false,
+        Some(Fence | FenceInstructions | Jump | Mark(..) | Keep(_)) | None => false,
     };
     let instrs =
         module.iter().flat_map(|module| &module.functions).flat_map(|function| function.each_instr());

@@ -6,12 +6,13 @@ use super::build::Built;
 use super::{Session, Step, Stop, input};
 use crate::passes::options::{Emit, Level};
 use sysi_board::flat::{Flat, Format};
+use sysi_ir::abi::hardware::Instruction;
 use sysi_ir::graph::sysi;
 use sysi_ir::machine::hints::FunctionHints;
 use sysi_ir::{Code, Diagnostic, Name, Severity, Sources, Span, Unit};
 use sysi_link as link;
 use sysi_report::summary::{Link, Proof};
-use sysi_validate::machine::{Expected, Image, relink_hints, start_up, validate_masking};
+use sysi_validate::machine::{Expected, Image, constant_time, relink_hints, start_up, validate_masking};
 
 fn unreadable(why: String) -> Vec<Diagnostic> {
     vec![Diagnostic::error(Code::Validate, Span::NONE, format!("the file cannot be validated: {why}"))]
@@ -131,6 +132,9 @@ impl<'a> Session<'a> {
     fn check_built(&mut self, built: &Built) -> Step<Result<(), Vec<Diagnostic>>> {
         if !self.checks.validate || built.module.is_none() {
             self.summary.unproved(Link::Machine);
+            if self.cx.secrets.borrow().is_used {
+                self.summary.unproved(Link::Timing);
+            }
             return Ok(Ok(()));
         }
         if let Some((file, format)) = built.flat.as_ref().zip(self.linking.flat) {
@@ -221,6 +225,33 @@ impl<'a> Session<'a> {
         let proved = proved?;
         self.summary
             .passed(Proof::Machine { instructions: proved.instructions, functions: proved.functions });
+        self.check_timing(module, hints, image)
+    }
+
+    /// A module does not say what is secret. Its scrubs are still checked, but no claim is made.
+    fn check_timing(
+        &mut self,
+        module: &sysi::Module,
+        hints: &[FunctionHints],
+        image: &Image,
+    ) -> Result<(), Vec<Diagnostic>> {
+        let (secrets, scrubs) =
+            (self.cx.secrets.borrow(), module.functions.iter().any(|it| it.attributes.scrub));
+        let has_marks = module
+            .externs
+            .iter()
+            .any(|it| Instruction::of_symbol(it.name).is_some_and(Instruction::is_inert));
+        if secrets.is_used || scrubs || has_marks && self.source.is_none() {
+            self.summary.unproved(Link::Timing);
+        }
+        if secrets.is_used || scrubs {
+            let checked =
+                self.manager.timed("constant-time", || constant_time(module, hints, image, &secrets));
+            let functions = checked.map_err(|error| vec![*error])?;
+            if secrets.is_used {
+                self.summary.passed(Proof::Timing { functions });
+            }
+        }
         Ok(())
     }
 }

@@ -37,6 +37,7 @@ mod refine;
 mod report;
 mod routines;
 mod rules;
+mod secrets;
 mod signatures;
 mod simulator;
 mod specifications;
@@ -53,6 +54,7 @@ fn main() -> std::process::ExitCode {
     prove::register(&mut suite);
     refine::register(&mut suite);
     proofs::register(&mut suite);
+    secrets::register(&mut suite);
     specifications::register(&mut suite);
     report::register(&mut suite);
     halves::register(&mut suite);

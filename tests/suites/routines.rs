@@ -13,7 +13,9 @@ pub fn register(suite: &mut Suite) {
     for isa in ["rv32im", "rv32emc", "rv32ec", "rv32i_zmmul", "rv64i"] {
         let target = Target::parse(isa).unwrap();
         suite.test(format!("routines::{isa}"), &[], move || {
-            Routine::all(target).for_each(|it| agrees(it, target))
+            Routine::all(target)
+                .chain(Routine::all(target).filter_map(Routine::steady))
+                .for_each(|it| agrees(it, target))
         });
     }
     for isa in ["rv32ec", "rv64i"] {
@@ -42,9 +44,9 @@ fn proof_can_fail() {
 
 fn expected(routine: Routine, target: Target, a: i64, b: i64) -> i64 {
     let (action, bits) = match routine {
-        Routine::Instruction(op) => (op.action(), target.register_bits()),
+        Routine::Instruction(op) | Routine::Steady(op) => (op.action(), target.register_bits()),
         Routine::Division(op) => (sysi::riscv::Op::named(op.as_str())[0].action(), 64),
-        Routine::Float(_) => unreachable!("the suite `floats` has those"),
+        Routine::Float(_) | Routine::Scrub => unreachable!("other suites have those"),
     };
     match action {
         Action::Compute(alu) => alu.apply(a as u64, b as u64, bits) as i64,
@@ -57,12 +59,12 @@ fn expected(routine: Routine, target: Target, a: i64, b: i64) -> i64 {
 fn program(routine: Routine, target: Target, pairs: &[(i64, i64)]) -> Vec<u8> {
     let load = if target.splits_words() { "lw" } else { "ld" };
     let (operands, results) = match routine {
-        Routine::Instruction(_) => (format!("{load} a0, 0(s0); {load} a1, 8(s0)"), ""),
+        Routine::Instruction(_) | Routine::Steady(_) => (format!("{load} a0, 0(s0); {load} a1, 8(s0)"), ""),
         Routine::Division(_) => (
             "lw a0, 0(s0); lw a1, 4(s0); lw a2, 8(s0); lw a3, 12(s0)".into(),
             "lw t0, 20(s0); bne a1, t0, 2f",
         ),
-        Routine::Float(_) => unreachable!("the suite `floats` has those"),
+        Routine::Float(_) | Routine::Scrub => unreachable!("other suites have those"),
     };
     let rows: String = pairs
         .iter()

@@ -49,6 +49,10 @@ impl<'a> Tables<'_, 'a> {
                     all.inline = Some(node.how);
                     (bearer == Bearer::Function, "a function")
                 }
+                Attribute::Scrub(_) => {
+                    (all.scrub, self.cx.secrets.borrow_mut().is_used) = (true, true);
+                    (bearer == Bearer::Function, "a function")
+                }
                 // These two become clauses.
                 Attribute::Transparent(_) => (bearer == Bearer::Function, "a function"),
                 Attribute::Opaque(_) => (bearer == Bearer::Spec, "a `spec`"),
@@ -77,6 +81,7 @@ fn word(attribute: Attribute) -> &'static str {
         Attribute::Inline(_) => "inline",
         Attribute::Transparent(_) => "transparent",
         Attribute::Opaque(_) => "opaque",
+        Attribute::Scrub(_) => "scrub",
         Attribute::Local(_) => "local",
     }
 }

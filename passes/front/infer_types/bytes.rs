@@ -38,8 +38,10 @@ fn shifts(op: SpecialOp, ty: Scalar) -> (Scalar, Vec<u32>) {
 
 impl<'a> Body<'_, '_, 'a> {
     fn byte_of(&mut self, span: Span, container: Type) -> Checked<Scalar> {
-        let byte =
-            container.element().and_then(Type::scalar).filter(|ty| [Scalar::U8, Scalar::W8].contains(ty));
+        let byte = container
+            .element()
+            .and_then(|it| self.tables.concealed(it).unwrap_or(it).scalar())
+            .filter(|ty| [Scalar::U8, Scalar::W8].contains(ty));
         byte.ok_or_else(|| self.error(span, format!("expected a row of `u8` or `w8`, found `{container}`")))
     }
 

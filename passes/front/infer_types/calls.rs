@@ -16,13 +16,6 @@ pub enum Operand<'a> {
     Place(Place<'a>, Ty),
 }
 
-impl Operand<'_> {
-    pub fn ty(self) -> Ty {
-        let (Operand::Value(_, ty) | Operand::Place(_, ty)) = self;
-        ty
-    }
-}
-
 impl<'a> Body<'_, '_, 'a> {
     pub fn check_count(
         &mut self,

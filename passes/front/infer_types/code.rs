@@ -58,9 +58,14 @@ pub struct Body<'t, 'c, 'a> {
     pub reassigned: FxHashSet<Name>,
     /// Inside a `by`, which changes nothing outside itself.
     pub is_in_by: bool,
+    /// The variables whose declarations give their types.
+    pub stated: FxHashSet<Name>,
+    pub seen: FxHashMap<Name, super::leaks::Seen>,
+    /// The instances of `select`, whose results are secret if an operand is.
+    pub selects: FxHashMap<Name, sysi_ir::Scalar>,
     /// Whether the innermost loop has a `break`.
     breaks: bool,
-    failed: bool,
+    pub failed: bool,
 }
 
 pub fn function_body<'a>(
@@ -78,7 +83,8 @@ pub fn function_body<'a>(
         let (expr, ty) =
             body.body(span, forms, if result == Type::Unit { Use::Discarded } else { Use::Expected(result) });
         body.expect(forms.last().map_or(span, from::Expr::span), ty, Ty::Known(body.tables.strip(result)));
-        body.after_hoisted(expr)
+        let expr = body.after_hoisted(expr);
+        body.without_leaks(expr, header.params, result, true)
     })
 }
 
@@ -92,7 +98,8 @@ pub fn constant<'a>(
             Some(wanted) => (body.check(value, Ty::Known(wanted)), Ty::Known(wanted)),
             None => body.value(value),
         };
-        (body.after_hoisted(expr), ty.written())
+        let expr = body.after_hoisted(expr);
+        (body.without_leaks(expr, &[], ty.written(), false), ty.written())
     })
 }
 
@@ -117,6 +124,9 @@ impl<'t, 'c, 'a> Body<'t, 'c, 'a> {
             is_old: false,
             reassigned: FxHashSet::default(),
             is_in_by: false,
+            stated: FxHashSet::default(),
+            seen: FxHashMap::default(),
+            selects: FxHashMap::default(),
             breaks: false,
             failed: false,
         }
@@ -181,14 +191,9 @@ impl<'t, 'c, 'a> Body<'t, 'c, 'a> {
             self.literals.join(found, wanted).is_some()
         };
         if !fits {
-            self.error(
-                span,
-                format!(
-                    "expected `{}`, found `{}`",
-                    self.shown(wanted.written()),
-                    self.shown(found.written())
-                ),
-            );
+            let (wanted, found) = (wanted.written(), found.written());
+            let message = format!("expected `{}`, found `{}`", self.shown(wanted), self.shown(found));
+            self.report(Diagnostic::error(self.tables.code_of_mismatch(wanted, found), span, message));
         }
     }
 

@@ -86,6 +86,9 @@ impl<'a> Tables<'_, 'a> {
                     "`dma` memory holds integers and words; read a word, and use `from-bits`",
                 );
             }
+            Storage::Dma if self.holds_secrets(ty) => {
+                return self.fail(sysi_ir::Code::Secret, span, "`dma` memory cannot hold a secret");
+            }
             Storage::Dma => self.check_any_bits(ty, span, "`dma` memory")?,
             Storage::Region => self.check_any_bits(ty, span, "a region")?,
             Storage::Shared | Storage::Static if attributes.noinit => {

@@ -52,6 +52,7 @@ impl<'a> Tables<'_, 'a> {
     }
 
     fn finished(&mut self, decl: Decl<'a>) -> (Decl<'a>, &'a [Name]) {
+        self.note_secrets(decl);
         let decl = self.erased(decl);
         (decl, self.cx.list(mentions::of_decl(decl)))
     }

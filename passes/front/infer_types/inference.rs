@@ -70,6 +70,9 @@ impl<'a> Bindings<'a> {
             | (from::TypeExpr::Cells(&from::TypeExprCells { element, .. }), Type::Cells(&found)) => {
                 self.learn(tables, element, Argument::Type(found), aliases)
             }
+            (from::TypeExpr::Secret(secret), _) => {
+                self.learn(tables, secret.base, Argument::Type(tables.concealed(ty).unwrap_or(ty)), aliases)
+            }
             (from::TypeExpr::Applied(applied), stripped) => {
                 let Some(generic) = tables.generic(applied.name) else { return };
                 let mut inner = Bindings::of(generic);
@@ -136,7 +139,8 @@ impl<'a> Body<'_, '_, 'a> {
         let mut literals: Vec<(Name, Ty)> = Vec::new();
         for rank in [Rank::Strong, Rank::Value, Rank::Variant] {
             if let (Rank::Value, Some(result), Use::Expected(ty)) = (rank, site.result, how) {
-                bindings.learn(self.tables, result, Argument::Type(self.tables.strip(ty)), ALIASES);
+                let ty = if self.tables.is_secret(ty) { ty } else { self.tables.strip(ty) };
+                bindings.learn(self.tables, result, Argument::Type(ty), ALIASES);
             }
             for (at, (&(mode, pattern), &arg)) in site.params.iter().zip(site.args).enumerate() {
                 let (bare, writes) = (as_parameter(pattern), matches!(mode, Mode::Mut | Mode::Shared));
@@ -152,7 +156,13 @@ impl<'a> Body<'_, '_, 'a> {
                 }
                 let operand = self.operand(mode, arg, Use::Value)?;
                 operands[at] = Some(operand);
-                let ty = if rank == Rank::Strong { self.declared(operand) } else { operand.ty() };
+                let ty = match operand {
+                    Operand::Value(value, ty) => self.with_secrecy(value, ty),
+                    Operand::Place(place, ty) if rank != Rank::Strong => {
+                        self.with_secrecy(self.value_at(place, ty.written()), ty)
+                    }
+                    Operand::Place(..) => self.declared(operand),
+                };
                 match (self.literals.settled(ty), bare) {
                     (Ty::Error, _) if !self.literals.is_learning() => return Err(Failed),
                     (Ty::NEVER | Ty::Error, _) | (Ty::Literal(_), None) => {}

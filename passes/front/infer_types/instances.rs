@@ -127,6 +127,7 @@ impl<'a> Tables<'_, 'a> {
             | from::TypeExpr::Array(_)
             | from::TypeExpr::Buf(_)
             | from::TypeExpr::Cells(_)
+            | from::TypeExpr::Secret(_)
             | from::TypeExpr::Seq(_) => self.ty(written).map(Argument::Type),
         }
     }
@@ -145,6 +146,9 @@ impl<'a> Tables<'_, 'a> {
             Argument::Type(Type::Buf(element)) => return format!("(buf {})", of(element)),
             Argument::Type(Type::Cells(element)) => return format!("(cells {})", of(element)),
             Argument::Type(Type::Seq(element)) => return format!("(seq {})", of(element)),
+            Argument::Type(ty) if let Some(base) = self.concealed(ty) => {
+                return format!("(secret {})", of(&base));
+            }
             Argument::Type(ty) => self.instance(ty),
             Argument::Routine(name) => self.instances.get(&name).copied(),
             Argument::Number(_) => None,

@@ -82,8 +82,17 @@ impl<'a> Body<'_, '_, 'a> {
                 )
             }
             (op, second) => {
-                let callee =
-                    self.word_for(node, ty).and_then(|ty| self.bit_routine(span, op.as_str(), ty))?;
+                let (word, operands) = (self.word_for(node, ty)?, [value, second.map_or(value, |it| it.0)]);
+                let callee = match self.any_secret(&operands) {
+                    true => {
+                        let arguments = [
+                            Argument::Type(self.tables.secret(span, ty)?),
+                            Argument::Number(word.bits().into()),
+                        ];
+                        self.tables.built_in(span, op.as_str(), &arguments)?
+                    }
+                    false => self.bit_routine(span, op.as_str(), word)?,
+                };
                 cx.node(Call {
                     span,
                     callee,

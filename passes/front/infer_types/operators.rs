@@ -120,6 +120,9 @@ impl<'a> Body<'_, '_, 'a> {
                 if matches!(node.op, Builtin::Eq | Builtin::Ne)
                     && ty.is_aggregate()
                     && !self.tables.layouts.is_owning(ty) => {}
+            Ty::BOOL
+                if matches!(node.op.operator(), Some(Op::And | Op::Or | Op::Xor))
+                    && typed.iter().any(|it| self.origin(it.0).is_some()) => {}
             Ty::Known(ty) => self.check_operands(node, ty)?,
             Ty::Literal(_) => {}
         }
@@ -138,6 +141,11 @@ impl<'a> Body<'_, '_, 'a> {
         let expr = match *operands {
             _ if ty.written().is_aggregate() => self.compared(span, op, ty.written(), operands)?,
             _ if let Type::Float(format) = ty.written() => self.on_floats(span, op, format, operands),
+            _ if (matches!(op, Op::Min | Op::Max) || ty == Ty::BOOL && !op.is_comparison())
+                && self.any_secret(operands) =>
+            {
+                self.on_secrets(span, op, ty.written(), operands)?
+            }
             [lhs, rhs] => cx.node(Binary { span, op, ty: ty.written(), lhs, rhs }),
             _ => cx.node(Chain { span, op, ty: ty.written(), operands }),
         };

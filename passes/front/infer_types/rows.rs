@@ -112,10 +112,13 @@ impl<'a> Body<'_, '_, 'a> {
         let (to, from) = (self.row(to), self.row(from));
         let (cx, to, mut from) = (self.cx, to?, from?);
         if to.element != from.element {
-            return Err(self.error(
+            let [own, other] = [to, from].map(|it| self.shown(it.element));
+            let message = format!("`copy` takes one type of element, but has `{own}` and `{other}`");
+            return Err(self.report(sysi_ir::Diagnostic::error(
+                self.tables.code_of_mismatch(to.element, from.element),
                 span,
-                format!("`copy` takes one type of element, but has `{}` and `{}`", to.element, from.element),
-            ));
+                message,
+            )));
         }
         let template = match (to.whole, from.whole) {
             (Found::Reached(_), Found::Reached(_)) => "dma-move",

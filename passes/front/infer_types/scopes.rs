@@ -58,9 +58,10 @@ impl<'a> Body<'_, '_, 'a> {
                     self.error(node.value.span(), "this form has no value to give a variable");
                     (value, Ty::Error)
                 }
-                typed => typed,
+                (value, ty) => (value, self.with_secrecy(value, ty)),
             },
         };
+        self.stated.extend(node.ty.map(|_| node.name));
         self.declare(node.span, node.name, ty);
         if ty == Ty::Error {
             return Err(Failed);

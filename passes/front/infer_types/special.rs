@@ -59,6 +59,11 @@ impl<'a> Body<'_, '_, 'a> {
             }
             (SpecialOp::Saturate, Some(ty), &[operand]) => self.spec_saturate(span, ty, operand),
             (op, ..) if let Some(op) = SpecOp::parse(op.as_str()) => self.spec_built(op, node),
+            (SpecialOp::Declassify, _, &[operand]) => self.spec(operand, needed),
+            (SpecialOp::Select, _, operands) => self.spec(
+                self.cx.node(from::Operation { span, op: sysi_ir::syntax::Builtin::If, operands }),
+                needed,
+            ),
             (SpecialOp::SameBits, _, operands) => self.same_bits(span, operands),
             (op, ty, _) if is_on_float(op) => self.spec_on_float(node, ty, needed),
             (op, ..) if is_on_number(op) => self.spec_on_number(node, needed),
@@ -119,6 +124,9 @@ impl<'a> Body<'_, '_, 'a> {
             }
             (SpecialOp::Is, _, &[subject]) => self.is(span, subject, *node.path.first().ok_or(Failed)?)?,
             (SpecialOp::Expect, _, &[test]) => unit(self.expectation(span, test)?),
+            (SpecialOp::Select, _, &[test, yes, no]) => self.select(span, [test, yes, no])?,
+            (SpecialOp::Declassify, _, &[operand]) => self.declassify(span, operand)?,
+            (SpecialOp::Wipe, _, &[place]) => unit(self.wipe(span, place)?),
             (SpecialOp::Try, _, &[operand]) => self.try_form(span, operand)?,
             (SpecialOp::Saturate, Some(ty), &[operand]) => self.saturate(span, ty, operand)?,
             (SpecialOp::SameBits, ..) => {

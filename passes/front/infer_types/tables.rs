@@ -52,6 +52,12 @@ pub struct Tables<'c, 'a> {
     pub predicate_of: FxHashMap<Name, Name>,
     pub string_arrays: FxHashMap<Name, Strings>,
     pub ghost_fields: FxHashMap<Name, Fields>,
+    /// The structs that stand for a `(secret T)`.
+    pub secret_types: FxHashSet<Name>,
+    /// Of each struct that holds any secrets.
+    pub holdings: FxHashMap<Name, sysi_ir::abi::secrets::Holding>,
+    /// The types of the places that are wiped.
+    pub wiped: indexmap::IndexSet<Type>,
 }
 
 impl<'c, 'a> Tables<'c, 'a> {
@@ -76,6 +82,9 @@ impl<'c, 'a> Tables<'c, 'a> {
             predicate_of,
             string_arrays,
             ghost_fields: FxHashMap::default(),
+            secret_types: FxHashSet::default(),
+            holdings: FxHashMap::default(),
+            wiped: indexmap::IndexSet::new(),
         }
     }
 

@@ -25,6 +25,9 @@ impl<'a> Tables<'_, 'a> {
             }
             from::TypeExpr::Known(known) => return Ok(known.ty),
             from::TypeExpr::Seq(node) => return self.sequence_of(node.element),
+            from::TypeExpr::Secret(node) => {
+                return self.value_type(node.base).and_then(|base| self.secret(span, base));
+            }
             from::TypeExpr::Applied(node) => {
                 return self.applied(span, node.name, node.args).and_then(|name| self.named_type(name, span));
             }
@@ -113,7 +116,7 @@ impl<'a> Tables<'_, 'a> {
         fields.into_iter().collect()
     }
 
-    fn lay_out(
+    pub fn lay_out(
         &mut self,
         span: Span,
         name: Name,
@@ -123,6 +126,7 @@ impl<'a> Tables<'_, 'a> {
     ) -> Checked<Type> {
         self.layouts.add(name, attributes, fields).or_else(|why| self.fail(Code::Limit, span, why))?;
         self.constrain(name, clauses);
+        self.note_holding(name);
         Ok(Type::Struct(name))
     }
 

@@ -69,6 +69,7 @@ impl<'a> Resolver<'_, 'a> {
             (AttributeKind::InRam, []) => return Some(cx.node(AttributeInRam { span })),
             (AttributeKind::Transparent, []) => return Some(cx.node(AttributeTransparent { span })),
             (AttributeKind::Opaque, []) => return Some(cx.node(AttributeOpaque { span })),
+            (AttributeKind::Scrub, []) => return Some(cx.node(AttributeScrub { span })),
             (AttributeKind::Inline, operands) => {
                 if let [linked::Expr::Mention(word)] = operands
                     && let Some(how) = Inline::parse(word.name.as_str())
@@ -82,6 +83,7 @@ impl<'a> Resolver<'_, 'a> {
             (AttributeKind::Section, _) => "(section \"name\")",
             (AttributeKind::InRam, _) => "(in-ram)",
             (AttributeKind::Transparent, _) => "(transparent)",
+            (AttributeKind::Scrub, _) => "(scrub)",
             (AttributeKind::Opaque, _) => "(opaque)",
         };
         cx.error(Code::Syntax, span, format!("expected `{shape}`"));

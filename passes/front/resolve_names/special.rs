@@ -146,7 +146,7 @@ impl<'a> Resolver<'_, 'a> {
             EnableInterrupts | DisableInterrupts | Wait | Fence | FenceInstructions | Jump | AddressOf
             | Copy | Fill | StoreLe | StoreBe | Try | Sqrt | Fma | IsNan | SameBits | ToBits | Abs | Rotl
             | Rotr | Clz | Ctz | Popcount | Bswap | MulHigh | Concat | Update | Count | Permutation | Pow
-            | GhostSet | Expect => operands.push(self.fold_expr(first)),
+            | GhostSet | Expect | Select | Declassify | Wipe => operands.push(self.fold_expr(first)),
         }
         operands.extend(rest.iter().map(|&arg| self.fold_expr(arg)));
         Some((ty, path, operands))

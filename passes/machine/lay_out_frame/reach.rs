@@ -17,6 +17,9 @@ pub fn written(module: &Module, handler: &Function) -> Option<RegSet> {
             written = is_integer_only(name).then_some(written | RegSet::INTEGERS)?;
             continue;
         };
+        if function.attributes.scrub {
+            return None;
+        }
         // `validate` has this register stand for the flags, where an instruction changes them and no floating-point register.
         let raises = |(op, [rd, ..]): (Op, [Var; 4])| {
             op.fpu().is_some_and(Fpu::raises) && !rd.fixed().is_some_and(Reg::is_float)

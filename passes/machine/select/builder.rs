@@ -214,7 +214,8 @@ impl<'f> Builder<'f> {
     }
 
     pub fn inst(&mut self, inst: Inst<Register>) {
-        self.emit(Basic::new(self.span, inst));
+        let is_like_mark = sysi_ir::abi::hardware::Mark::with(inst.op, inst.imm).is_some();
+        self.emit(Basic::new(self.span, if is_like_mark { Inst { op: Op::Mv, ..inst } } else { inst }));
     }
 
     pub fn binary(&mut self, op: Op, lhs: Register, rhs: Register) -> Register {

@@ -3,7 +3,7 @@
 use sysi_ir::abi::hardware::{Instruction, MSTATUS_MIE, handler_cause};
 use sysi_ir::abi::platform::{IRQ_RESTORE, IRQ_SAVE};
 use sysi_ir::graph::{Value, sysi};
-use sysi_ir::machine::selected::Register;
+use sysi_ir::machine::selected::{Basic, Register};
 use sysi_riscv::{Inst, Op, Reg, csr};
 
 use super::builder::{Builder, ZERO};
@@ -38,6 +38,19 @@ impl Builder<'_> {
                 self.inst(Inst::constant(Op::Fence, ZERO, EVERYTHING));
                 self.inst(Inst::bare(Op::FenceI));
                 self.inst(Inst::immediate(Op::Jalr, ZERO, self.register(address), 0));
+            }
+            (Some(Instruction::Keep(_)), _, []) => {}
+            (Some(Instruction::Mark(mark, ty)), &[value], &[result]) => {
+                let mut moves = vec![(self.register(result), self.register(value))];
+                if self.target.splits_words() && ty.bits() == Some(64) {
+                    moves.push((
+                        self.high_register(result).unwrap_or_else(|| self.fresh()),
+                        self.pair(value)[1],
+                    ));
+                }
+                moves.into_iter().for_each(|(rd, rs)| {
+                    self.emit(Basic::new(self.span, Inst::immediate(mark.op(), rd, rs, 0)))
+                });
             }
             _ if !self.masks_inline => return false,
             (None, [], &[state]) if call.callee == IRQ_SAVE.symbol && is_masked => self.alias(state, ZERO),

@@ -115,7 +115,7 @@ impl Choices {
                 // One level of a small recursion halves its calls.
                 if callee == name
                     && is_for_speed
-                    && caller.function.attributes.inline != Some(Inline::Never)
+                    && caller.function.attributes.may_inline_into(caller.function.attributes)
                     && caller.size <= SMALL_RECURSION
                     && caller.slot_bytes == 0
                     && caller.calls.iter().all(|call| call.2 == name)

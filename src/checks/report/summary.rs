@@ -15,6 +15,7 @@ pub enum Link {
     Module,
     Optimiser,
     Machine,
+    Timing,
     StartUp,
     Stack,
     /// What another linker has put beside the module.
@@ -29,6 +30,7 @@ pub enum Proof {
     Module { functions: usize },
     Optimiser { steps: usize },
     Machine { instructions: usize, functions: usize },
+    Timing { functions: usize },
     StartUp { bytes: u64 },
     Stack { bound: u64, size: u64 },
 }
@@ -59,6 +61,7 @@ impl Proof {
             Proof::Module { .. } => Link::Module,
             Proof::Optimiser { .. } => Link::Optimiser,
             Proof::Machine { .. } => Link::Machine,
+            Proof::Timing { .. } => Link::Timing,
             Proof::StartUp { .. } => Link::StartUp,
             Proof::Stack { .. } => Link::Stack,
         }
@@ -78,6 +81,11 @@ impl fmt::Display for Proof {
             Proof::Module { functions } => {
                 write!(f, "the module does what the source does, in {}", counted(functions, "function"))
             }
+            Proof::Timing { functions } => write!(
+                f,
+                "constant time: no branch, address or division depends on a secret, in {}",
+                counted(functions, "function")
+            ),
             Proof::StartUp { bytes } => {
                 write!(
                     f,
@@ -106,6 +114,7 @@ impl Link {
             Link::Module => "that the module does what a source does",
             Link::Optimiser => "that the optimiser keeps the module's meaning",
             Link::Machine => "that the machine code does what a module does",
+            Link::Timing => "constant time",
             Link::StartUp => "that start-up gives the data its first values",
             Link::Stack => "that the stack cannot overflow",
             Link::Rest => "the rest of the file, which is trusted",

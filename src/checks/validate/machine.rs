@@ -23,6 +23,7 @@ mod sides;
 mod slots;
 mod start;
 mod state;
+mod timing;
 
 use std::collections::BTreeMap;
 use std::hash::Hash;
@@ -32,6 +33,7 @@ use rustc_hash::FxHashMap;
 use self::code::Code;
 pub use self::image::{Image, Location};
 pub use self::start::{Expected, Started, start_up};
+pub use self::timing::constant_time;
 use sysi_ir::abi::Interfaces;
 use sysi_ir::graph::sysi::{Function, Instr, Module};
 use sysi_ir::machine::hints::FunctionHints;

@@ -3,6 +3,7 @@
 //! the instruction in the call's place.
 
 use sysi_base::{Name, Scalar, Target, Type};
+use sysi_riscv::{Inst, Op};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Instruction {
@@ -18,6 +19,32 @@ pub enum Instruction {
     Wait,
     /// Completes earlier stores, and goes to an address for good.
     Jump,
+    /// Gives its operand, of this type.
+    Mark(Mark, Type),
+    /// No instruction. It is lent a place, of the type of this number, and so what was stored there is kept.
+    Keep(u32),
+}
+
+/// A move that tells the check of constant time what its result is. The compiler makes no other instruction like it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Mark {
+    Secret,
+    Public,
+}
+
+impl Mark {
+    /// With the immediate 0.
+    pub fn op(self) -> Op {
+        if self == Mark::Secret { Op::Ori } else { Op::Xori }
+    }
+
+    pub fn with(op: Op, imm: i64) -> Option<Mark> {
+        [Mark::Secret, Mark::Public].into_iter().find(|mark| imm == 0 && mark.op() == op)
+    }
+
+    pub fn of(inst: Inst) -> Option<Mark> {
+        Mark::with(inst.op, inst.imm)
+    }
 }
 
 /// How many control registers there can be.
@@ -39,12 +66,16 @@ impl Instruction {
             Instruction::FenceInstructions => "sysi_op_fence_i".into(),
             Instruction::Wait => "sysi_op_wfi".into(),
             Instruction::Jump => "sysi_op_jump".into(),
+            Instruction::Mark(Mark::Secret, ty) => format!("sysi_op_secret_{ty}"),
+            Instruction::Mark(Mark::Public, ty) => format!("sysi_op_public_{ty}"),
+            Instruction::Keep(number) => format!("sysi_op_keep_{number}"),
         })
     }
 
     pub fn of_symbol(symbol: Name) -> Option<Instruction> {
         use Instruction::*;
         let (_, last) = symbol.as_str().strip_prefix("sysi_op").and_then(|rest| rest.rsplit_once('_'))?;
+        let ty = Scalar::parse(last).map_or(Type::Bool, Type::from);
         let csr = last.parse::<u16>().unwrap_or(0) % CSRS;
         [
             CsrRead(csr),
@@ -56,9 +87,17 @@ impl Instruction {
             FenceInstructions,
             Wait,
             Jump,
+            Mark(self::Mark::Secret, ty),
+            Mark(self::Mark::Public, ty),
+            Keep(last.parse().unwrap_or(0)),
         ]
         .into_iter()
         .find(|instruction| instruction.symbol() == symbol)
+    }
+
+    /// Whether it is there for the sake of secrets, and does nothing to the processor.
+    pub fn is_inert(self) -> bool {
+        matches!(self, Instruction::Mark(..) | Instruction::Keep(_))
     }
 
     /// The type of its one operand, if it has one, and of its result.
@@ -74,6 +113,8 @@ impl Instruction {
             | Instruction::FenceInstructions
             | Instruction::Wait => (None, Type::Unit),
             Instruction::Jump => (Some(word), Type::Never),
+            Instruction::Mark(_, ty) => (Some(ty), ty),
+            Instruction::Keep(_) => (Some(word), Type::Unit),
         }
     }
 }

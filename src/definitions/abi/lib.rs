@@ -10,6 +10,7 @@ mod convention;
 pub mod hardware;
 mod layout;
 pub mod platform;
+pub mod secrets;
 mod symbol;
 
 pub use convention::{Convention, Lent, Location, Part, Passing, Word, points_at_region};

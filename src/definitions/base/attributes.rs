@@ -22,6 +22,8 @@ pub struct Attributes {
     /// Start-up copies the function from flash.
     pub in_ram: bool,
     pub inline: Option<Inline>,
+    /// The function clears its stack and the scratch registers as it returns.
+    pub scrub: bool,
     /// The program has an `export`, which does not name it.
     pub local: bool,
     /// If there are any, the struct is an enum.
@@ -100,7 +102,7 @@ impl Attributes {
 
     /// Whether the code of a function with these attributes may be copied into `caller`.
     pub fn may_inline_into(self, caller: Attributes) -> bool {
-        self.inline != Some(Inline::Never) && (!self.in_ram || caller.in_ram)
+        self.inline != Some(Inline::Never) && !self.scrub && (!self.in_ram || caller.in_ram)
     }
 }
 
@@ -108,7 +110,7 @@ impl Terminal for Attributes {
     const EXPECTED: &'static str = "`(with attribute...)`";
 
     fn write(&self) -> Sexp {
-        let Attributes { align, section, at, noinit, in_ram, inline, local, variants } = *self;
+        let Attributes { align, section, at, noinit, in_ram, inline, scrub, local, variants } = *self;
         let valued = |head, value: Option<Sexp>| Some(Sexp::list(vec![Sexp::symbol(head), value?]));
         let flag = |head, is_set: bool| is_set.then(|| Sexp::list(vec![Sexp::symbol(head)]));
         let items = [
@@ -119,6 +121,7 @@ impl Terminal for Attributes {
             flag("noinit", noinit),
             flag("in-ram", in_ram),
             valued("inline", inline.map(|how| how.write())),
+            flag("scrub", scrub),
             flag("local", local),
         ];
         let variant = |it: &Variant| {
@@ -144,6 +147,7 @@ impl Terminal for Attributes {
                     code: u64::read(code)?,
                     fields: u32::read(fields)?,
                 }),
+                ("scrub", []) => read.scrub = true,
                 ("local", []) => read.local = true,
                 _ => return None,
             }

@@ -32,6 +32,8 @@ keywords! {
         Assert = "assert",
         /// An `expect` of a test that is false.
         Expect = "expect",
+        /// A secret that could show in the program's timing.
+        Secret = "secret",
         /// A contract or assumption that cannot hold.
         Vacuous = "vacuous",
         /// An assumption under `--deny-assume`.

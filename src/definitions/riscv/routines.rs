@@ -12,6 +12,10 @@ pub enum Routine {
     Division(BinOp),
     /// Its operands and its result are integers of their widths, whatever the ABI. It uses no floating-point register.
     Float(FloatOp),
+    /// A multiplication, as `Instruction`, in a time that does not depend on its operands.
+    Steady(Op),
+    /// Clears `a2` bytes below the stack pointer, and each scratch register but `a0` and `a1`.
+    Scrub,
 }
 
 impl Routine {
@@ -20,6 +24,16 @@ impl Routine {
         let divisions = [BinOp::Div, BinOp::Divu, BinOp::Rem, BinOp::Remu].map(Routine::Division);
         let instructions = Op::ALL.iter().filter_map(move |&op| Routine::in_place_of(op, target));
         instructions.chain(divisions.into_iter().filter(move |_| target.splits_words()))
+    }
+
+    /// Those that only code with secrets calls.
+    pub fn for_secrets(target: Target) -> impl Iterator<Item = Routine> {
+        Routine::all(target).filter_map(Routine::steady).chain([Routine::Scrub])
+    }
+
+    pub fn steady(self) -> Option<Routine> {
+        let Routine::Instruction(op) = self else { return None };
+        op.mnemonic().starts_with("mul").then_some(Routine::Steady(op))
     }
 
     /// A change of sign needs none.
@@ -40,16 +54,20 @@ impl Routine {
 
     pub fn named(symbol: Name, target: Target) -> Option<Routine> {
         let floats = FloatOp::all().filter_map(|op| Routine::for_float(op, target));
-        symbol
-            .as_str()
-            .starts_with("sysi_")
-            .then(|| Routine::all(target).chain(floats).find(|it| it.symbol() == symbol))?
+        symbol.as_str().starts_with("sysi_").then(|| {
+            Routine::all(target)
+                .chain(Routine::for_secrets(target))
+                .chain(floats)
+                .find(|it| it.symbol() == symbol)
+        })?
     }
 
     pub fn symbol(self) -> Name {
         Name::new(&match self {
             Routine::Instruction(op) => format!("sysi_op_{}", op.mnemonic()),
             Routine::Division(op) => format!("sysi_{op}"),
+            Routine::Steady(op) => format!("sysi_steady_{}", op.mnemonic()),
+            Routine::Scrub => "sysi_op_scrub".into(),
             Routine::Float(op) => format!("sysi_{op}").replace('.', "_"),
         })
     }

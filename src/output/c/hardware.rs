@@ -28,7 +28,7 @@ pub fn macros(code: &str) -> &'static str {
 }
 
 /// The function on words that stands for an instruction. `.insn` needs no extension in `-march`.
-pub fn instruction(instruction: Instruction, target: Target) -> String {
+pub fn instruction(instruction: Instruction, takes_pair: bool, target: Target) -> String {
     let signed = |number: u16| (i32::from(number) << 20) >> 20;
     let csr = |function: u8, number| format!(".insn i 0x73, {function}, zero, %0, {}", signed(number));
     let fence_i = ".insn i 0x0F, 1, zero, zero, 0";
@@ -41,6 +41,20 @@ pub fn instruction(instruction: Instruction, target: Target) -> String {
                  __asm__ __volatile__(\".insn i 0x73, 2, %0, zero, {}\" : \"=r\"(value) : : \"memory\");\n    \
                  return {word};\n}}\n",
                 signed(number)
+            );
+        }
+        Instruction::Mark(..) => {
+            return format!(
+                "static sysi_word {}(sysi_word value) {{\n    return value;\n}}\n",
+                function_name(instruction.symbol())
+            );
+        }
+        Instruction::Keep(_) => {
+            let (param, unused) =
+                if takes_pair { (", sysi_word length", "(void)length;\n    ") } else { ("", "") };
+            return format!(
+                "static void {}(sysi_word place{param}) {{\n    {unused}__asm__ __volatile__(\"\" : : \"r\"((uintptr_t)place) : \"memory\");\n}}\n",
+                function_name(instruction.symbol())
             );
         }
         Instruction::CsrWrite(number) => (csr(1, number), Some("value".into())),

@@ -54,7 +54,11 @@ pub fn print(module: &Module, roots: Option<&FxHashSet<Name>>) -> String {
         .collect();
     for node in &module.externs {
         let text = match Instruction::of_symbol(node.name) {
-            Some(instruction) => hardware::instruction(instruction, module.target),
+            Some(instruction) => hardware::instruction(
+                instruction,
+                node.signature.params.iter().any(|it| it.ty.is_pair()),
+                module.target,
+            ),
             None => boundary.import(&mut types, node),
         };
         code += &format!("\n{text}");

@@ -44,7 +44,8 @@ impl Hardware {
             Instruction::CsrSet(number) => _ = self.change(number, |old| old | operand),
             Instruction::CsrClear(number) => _ = self.change(number, |old| old & !operand),
             Instruction::EnableInterrupts => self.unmask(MSTATUS_MIE),
-            Instruction::Fence | Instruction::FenceInstructions => {}
+            Instruction::Mark(..) => return Ok(Some(operand)),
+            Instruction::Fence | Instruction::FenceInstructions | Instruction::Keep(_) => {}
             Instruction::Wait | Instruction::Jump => return Err(Halt::no_device(span)),
         }
         Ok(None)

@@ -49,18 +49,19 @@ impl Machine<'_> {
             self.count(self.pc, 1);
         }
         let after = self.pc + u64::from(length);
+        let address = self.unsigned(self.get(inst.rs1).wrapping_add_signed(inst.imm));
         let outcome = self.execute(inst, after);
         if let Some(cycles) = &mut self.cycles {
             cycles.add(inst, outcome.as_ref().is_ok_and(|&next| next != after));
         }
         if self.console.trace.is_some() {
-            self.trace(inst)?;
+            self.trace(inst, address)?;
         }
         self.pc = outcome.map(|next| self.unsigned(next))?;
         Ok(())
     }
 
-    fn trace(&mut self, inst: Inst) -> Result<(), Stop> {
+    fn trace(&mut self, inst: Inst, address: u64) -> Result<(), Stop> {
         let text = match inst.op.row().fields.last() {
             Some(Field::Label(_)) => {
                 inst.aliased().text_with(&self.program.describe(self.pc.wrapping_add_signed(inst.imm)))
@@ -69,6 +70,17 @@ impl Machine<'_> {
         };
         let mode = if self.control.is_user { 'U' } else { 'M' };
         let mut line = format!("{mode} {:08x}  {:<28} {text:<32}", self.pc, self.program.describe(self.pc));
+        if matches!(
+            inst.op.action(),
+            Action::Load(_)
+                | Action::LoadUnsigned(_)
+                | Action::Store(_)
+                | Action::Atomic(..)
+                | Action::LoadReserved(_)
+                | Action::StoreConditional(_)
+        ) {
+            line += &format!(" [{address:#x}]");
+        }
         if inst.rd != Reg::ZERO {
             let value = self.get(inst.rd);
             line += &format!(

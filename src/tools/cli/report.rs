@@ -35,6 +35,7 @@ pub fn run(session: &mut Session, files: &[PathBuf], format: Format) -> Step<()>
     let sections = [
         ("checks", "Checks", summary.lines().into_iter().map(|line| (line.clone(), line.into())).collect()),
         ("assumptions", "Assumed without proof", assumed(session, &program)),
+        ("declassified", "Secrets made public", declassified(session)),
         ("externs", "Externs, whose contracts are trusted", externs(session, &program)),
         (
             "assembly",
@@ -63,11 +64,12 @@ pub fn run(session: &mut Session, files: &[PathBuf], format: Format) -> Step<()>
             .map(|(key, _, items)| (key.to_owned(), items.into_iter().map(|item| item.1).collect::<Value>()));
         return session.print(format!("{}\n", Value::Object(data.into_iter().collect())));
     }
-    let text = sections.map(|(_, title, items)| {
+    let is_shown = |(key, ..): &(&str, _, _)| *key != "declassified" || session.cx.secrets.borrow().is_used;
+    let text = sections.into_iter().filter(is_shown).map(|(_, title, items)| {
         let lines: String = items.iter().map(|item| format!("  {}\n", item.0)).collect();
         format!("{title}\n{}", if items.is_empty() { "  none\n" } else { &lines })
     });
-    session.print(text.join("\n"))
+    session.print(text.collect::<Vec<_>>().join("\n"))
 }
 
 fn place(session: &Session, span: Span) -> String {
@@ -94,9 +96,20 @@ fn assumed(session: &Session, program: &Program) -> Vec<Item> {
     in_source.chain(given).collect()
 }
 
+fn declassified(session: &Session) -> Vec<Item> {
+    let item = |&(name, span): &(crate::ir::Name, _)| {
+        let (at, text) = (place(session, span), quote(session, span));
+        (format!("{at}: in `{name}`, {text}"), json!({ "at": at, "function": name.as_str(), "text": text }))
+    };
+    session.cx.secrets.borrow().declassified.iter().map(item).collect()
+}
+
 fn externs(session: &Session, program: &Program) -> Vec<Item> {
     let item = |decl: &Decl| {
         let Decl::Extern(it) = decl else { return None };
+        if crate::ir::abi::hardware::Instruction::of_symbol(it.name).is_some_and(|it| it.is_inert()) {
+            return None;
+        }
         let promised = it.clauses.iter().filter(|clause| matches!(clause, Clause::Ensures(_)));
         let (at, ensures) = (
             place(session, it.span),

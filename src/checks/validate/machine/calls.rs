@@ -189,10 +189,25 @@ impl<'m> Checker<'m> {
     fn call_routine(&mut self, state: &mut State<'m>, to: Address) -> Judged {
         let floats = sysi_ir::FloatOp::all().filter_map(|op| Routine::for_float(op, self.program.target));
         let found = Routine::all(self.program.target)
+            .chain(
+                Routine::for_secrets(self.program.target)
+                    .filter(|&it| it != Routine::Scrub || self.function.attributes.scrub),
+            )
             .chain(floats)
             .find(|it| self.code.address_of(it.symbol()) == Some(to));
         let results: Vec<Term> = match found {
-            Some(Routine::Instruction(op)) => {
+            // The check of constant time sees that it clears no more stack than the function may take.
+            Some(Routine::Scrub) => {
+                let results = [Reg::A0, Reg::A1, Reg::float_argument(0), Reg::float_argument(1)];
+                let kept = results.map(|register| state.own.registers[register.index()]);
+                self.clobber(state);
+                results
+                    .into_iter()
+                    .zip(kept)
+                    .for_each(|(register, held)| state.own.registers[register.index()] = held);
+                return Ok(());
+            }
+            Some(Routine::Instruction(op) | Routine::Steady(op)) => {
                 Vec::from_iter(self.computed(state, Inst::registers(op, Reg::A0, Reg::A0, Reg::A1)))
             }
             Some(Routine::Division(op)) => {

@@ -82,7 +82,10 @@ fn names_in(function: &Function, hints: &FunctionHints, target: Target) -> Vec<N
         .iter()
         .flat_map(|block| &block.facts)
         .filter_map(|fact| if let Fact::Table(name, _) = fact { Some(*name) } else { None });
-    let helpers = HELPERS.map(Name::new).into_iter().chain(Routine::all(target).map(Routine::symbol));
+    let helpers = HELPERS
+        .map(Name::new)
+        .into_iter()
+        .chain(Routine::all(target).chain(Routine::for_secrets(target)).map(Routine::symbol));
     let mut names: Vec<_> = named.chain(tables).chain(helpers).collect();
     names.sort_unstable();
     names.dedup();

@@ -12,7 +12,7 @@ use sysi_smt::Term;
 impl Checker<'_> {
     /// `None` for an instruction that does more, or something that no module does.
     pub fn computed(&mut self, state: &mut State, inst: Inst) -> Option<Term> {
-        if !inst.op.is_pure() {
+        if !inst.op.is_pure() || sysi_ir::abi::hardware::Mark::of(inst).is_some() {
             return None;
         }
         if let Some(fpu) = inst.op.fpu() {

@@ -225,7 +225,10 @@ impl<'m> Checker<'m> {
     /// Takes a branch both ways at once if it only skips a few computations, and says whether it did.
     pub fn skip(&mut self, state: &mut State<'m>, taken: Term, target: usize) -> Judged<bool> {
         let computes = |instruction: &Instruction| match *instruction {
-            Instruction::Plain(inst) => (inst.op.is_pure() && inst.rd != Reg::SP).then_some(inst),
+            Instruction::Plain(inst) => {
+                (inst.op.is_pure() && inst.rd != Reg::SP && sysi_ir::abi::hardware::Mark::of(inst).is_none())
+                    .then_some(inst)
+            }
             Instruction::Address(..) | Instruction::Jump { .. } | Instruction::Invalid => None,
         };
         let skipped = self.code.instructions.get(state.own.pc + 1..target).filter(|skipped| {

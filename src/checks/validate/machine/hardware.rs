@@ -4,7 +4,7 @@
 //! Where the run-time's `sysp_irq_save` and `sysp_irq_restore` are known to be the ones linked, their
 //! bodies may stand for their calls. In a handler interrupts are off, so there the first gives 0 and neither does anything.
 
-use sysi_ir::abi::hardware::{Instruction, MSTATUS_MIE, handler_cause};
+use sysi_ir::abi::hardware::{Instruction, MSTATUS_MIE, Mark, handler_cause};
 use sysi_ir::abi::platform::{IRQ_RESTORE, IRQ_SAVE};
 use sysi_ir::graph::sysi::Call;
 use sysi_riscv::{Action, Inst, Op, Reg, csr};
@@ -32,6 +32,7 @@ pub enum Owed {
     FenceInstructions,
     Wait,
     Jump(Term),
+    Mark(Mark, Term),
 }
 
 /// A fence's sets, when it orders every access before it against every one after.
@@ -71,6 +72,11 @@ impl<'m> Checker<'m> {
             (Some(Instruction::Jump), &[to]) => {
                 (vec![Owed::Fence, Owed::FenceInstructions, Owed::Jump(to)], None)
             }
+            (Some(Instruction::Keep(_)), _) => (Vec::new(), None),
+            (Some(Instruction::Mark(mark, _)), [_]) if words.len() == 1 => {
+                let parts = args[0].iter().take(words[0].width.bits().div_ceil(self.bits) as usize);
+                return Some((parts.map(|&part| Owed::Mark(mark, part)).collect(), args.to_vec()));
+            }
             (None, []) if saves && self.is_handler() => (Vec::new(), Some(self.constant(0))),
             (None, []) if saves => {
                 let old = self.unknown_register();
@@ -106,6 +112,7 @@ impl<'m> Checker<'m> {
             Owed::Fence => (inst == Inst::constant(Op::Fence, Reg::ZERO, EVERYTHING), None, None),
             Owed::FenceInstructions => (inst == Inst::bare(Op::FenceI), None, None),
             Owed::Wait => (inst == Inst::bare(Op::Wfi), None, None),
+            Owed::Mark(mark, value) => (Mark::of(inst) == Some(mark), Some(value), Some(value)),
             Owed::Jump(to) => (inst == Inst::immediate(Op::Jalr, Reg::ZERO, inst.rs1, 0), Some(to), None),
         };
         if !is_it {

@@ -131,7 +131,7 @@ impl<R: Operand> Code for forms::Basic<R> {
     }
 
     fn is_pure(&self) -> bool {
-        self.op.is_pure() && self.op.has_rd()
+        self.op.is_pure() && self.op.has_rd() && crate::abi::hardware::Mark::with(self.op, self.imm).is_none()
     }
 
     fn copy(&self) -> Option<(Var, Var)> {

@@ -27,7 +27,7 @@ keywords! {
     /// These words are not reserved: a program's own declaration of one hides it.
     pub enum AttributeKind {
         Align = "align", Section = "section", At = "at", InRam = "in-ram", Inline = "inline",
-        Transparent = "transparent", Opaque = "opaque",
+        Transparent = "transparent", Opaque = "opaque", Scrub = "scrub",
     }
 }
 
@@ -125,6 +125,7 @@ keywords! {
         LoadLe = "load-le", LoadBe = "load-be", StoreLe = "store-le", StoreBe = "store-be",
         SeqOf = "seq-of", Concat = "concat", Update = "update", Count = "count", Permutation = "permutation",
         Pow = "pow", GhostSet = "ghost-set", Reveal = "reveal", Expect = "expect",
+        Select = "select", Declassify = "declassify", Wipe = "wipe",
         /// These two reach an element of `dma` memory, in `std/built-in.sysp` only.
         DmaGet = "dma-get", DmaPut = "dma-put",
     }
@@ -138,12 +139,13 @@ impl SpecialOp {
             EnableInterrupts | DisableInterrupts | Wait | Fence | FenceInstructions => &[],
             Mmio | DeviceAt => &["Device", "address"],
             BitField => &["Device.register.field", "word"],
-            AddressOf => &["place"],
+            AddressOf | Wipe => &["place"],
+            Select => &["c", "a", "b"],
             CsrRead => &["name"],
             CsrWrite | CsrSet | CsrClear => &["name", "e"],
             Jump => &["address"],
             Is => &["e", "variant"],
-            Try | Expect | Abs | Sqrt | IsNan | ToBits | Clz | Ctz | Popcount | Bswap => &["e"],
+            Try | Expect | Declassify | Abs | Sqrt | IsNan | ToBits | Clz | Ctz | Popcount | Bswap => &["e"],
             Saturate | FromBits => &["T", "e"],
             Fma => &["a", "b", "c"],
             SameBits => &["a", "b"],

@@ -158,7 +158,8 @@ fn for_target(parts: &[&str], target: Target) -> String {
         ("DIVIDES", target.has(Extension::M).into()),
     ]);
     let registers = if target.has(Extension::M) { "" } else { include_str!("arithmetic.s") };
-    let parts = [&[include_str!("prelude.s")], parts, &[pairs, registers]].concat();
+    let parts =
+        [&[include_str!("prelude.s")], parts, &[pairs, registers, include_str!("secrets.s")]].concat();
     text + &sized(&parts.concat(), [("lx", load), ("sx", store), (".xword", datum)])
 }
 

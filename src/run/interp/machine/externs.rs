@@ -9,7 +9,12 @@ use sysi_riscv::{Action, Routine};
 
 pub fn call(world: &mut World, target: Target, span: Span, name: Name, args: &[i64]) -> Result<Words, Halt> {
     let bad = |address| move || Halt::bad_access(span, address);
-    if let (Some(Routine::Instruction(op)), &[a, b]) = (Routine::named(name, target), args) {
+    if name == Routine::Scrub.symbol() {
+        return Ok(args.iter().copied().take(2).collect());
+    }
+    if let (Some(Routine::Instruction(op) | Routine::Steady(op)), &[a, b]) =
+        (Routine::named(name, target), args)
+    {
         let (Action::Compute(alu) | Action::ComputeWord(alu)) = op.action() else {
             unreachable!("it computes")
         };

@@ -86,8 +86,9 @@ impl<'a> Interpreter<'a, '_, '_> {
                 Decl::Extern(function)
                     if this.has_adversary()
                         && (!function.library
-                            || abi::hardware::Instruction::of_symbol(function.name)
-                                .is_some_and(|it| it != abi::hardware::Instruction::Jump)) =>
+                            || abi::hardware::Instruction::of_symbol(function.name).is_some_and(|it| {
+                                it != abi::hardware::Instruction::Jump && !it.is_inert()
+                            })) =>
                 {
                     this.play_extern(span, function)
                 }
