@@ -109,6 +109,12 @@ impl<'a> Resolver<'_, 'a> {
 
     pub(super) fn arguments(&mut self, args: &[linked::TypeExpr<'a>]) -> &'a [TypeExpr<'a>] {
         self.cx.list(args.iter().map(|&arg| {
+            if let linked::TypeExpr::Applied(&linked::TypeExprApplied { span, name, args }) = arg
+                && let (name, Some(decl)) = self.lookup(name)
+                && matches!(inner(decl), linked::Decl::Routine(_))
+            {
+                return self.cx.node(TypeExprApplied { span, name, args: self.arguments(args) });
+            }
             let found =
                 if let linked::TypeExpr::Named(named) = arg { Some(self.lookup(named.name)) } else { None };
             match found.map(|(name, decl)| (name, decl.map(inner))) {
