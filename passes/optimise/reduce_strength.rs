@@ -182,8 +182,10 @@ impl Reducer<'_> {
         let is_counted = (tested, step.unsigned_abs(), br.then.label) == (next, 1, self.cycle.head)
             && uses[br.test.index()] == 1;
         let is_entered = from.hi < to.lo || dominators.take(8).any(is_guarded);
-        (is_counted && is_entered && !loops.contains(self.cycle, edit.home(limit)))
-            .then_some((limit, i128::from(to.hi) - i128::from(from.lo)))
+        // The check knows only the bounds at the test, which may be wider than the first value suggests.
+        let [least, most] = *ranges.operands.get(br.test.index())?;
+        let rounds = i128::from(to.hi.max(most.hi)) - i128::from(from.lo.min(least.lo));
+        (is_counted && is_entered && !loops.contains(self.cycle, edit.home(limit))).then_some((limit, rounds))
     }
 
     /// Emits the formula of a moving value, with `count` for the counter.
