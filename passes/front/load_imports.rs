@@ -19,11 +19,21 @@ use sysi_ir::form::Build;
 use sysi_ir::syntax::{linked, linked::FromSurface, surface};
 use sysi_ir::{Code, Diagnostic, Name, SourceFile};
 
+macro_rules! parts {
+    ($($name:literal)*) => {
+        [$((concat!("std/", $name, ".sysp"), include_str!(concat!("../../programs/std/", $name, ".sysp")))),*]
+    };
+}
+
 /// The standard library: each file's path and text.
-pub const LIBRARY: [(&str, &str); 2] = [
-    ("std/io.sysp", include_str!("../../programs/std/io.sysp")),
-    ("std/option.sysp", include_str!("../../programs/std/option.sysp")),
-];
+pub const LIBRARY: [(&str, &str); 34] = parts! {
+    "io" "option"
+    "arithmetic" "base64" "bit-set" "bytes" "chacha20" "chacha20-poly1305" "cobs"
+    "crc" "decimal" "ed25519" "field25519" "gpio-sifive" "hash-map" "hex"
+    "hmac" "leb128" "plic" "poly1305" "pool" "priority-queue" "ring"
+    "secret-bytes" "sha256" "sha512" "sort" "timer" "uart-16550" "uart-sifive"
+    "utf8" "vector" "virtio-block" "x25519"
+};
 
 /// What some built-in forms stand for. It cannot be imported.
 pub const BUILT_IN: (&str, &str) = ("std/built-in.sysp", include_str!("../../programs/std/built-in.sysp"));

@@ -123,7 +123,7 @@ impl<'a> Resolver<'_, 'a> {
         if what == "function" && self.scope.contains_key(&name) {
             error = error
                 .note(format!("`{name}` is a variable; an element, `xs[{name}]` in C, is `(get xs {name})`"));
-        } else if let Some((path, _)) = super::load_imports::LIBRARY
+        } else if let Some((path, _)) = super::load_imports::LIBRARY[..2]
             .iter()
             .find(|(_, text)| declarations.iter().any(|it| text.contains(it)))
         {

@@ -8,6 +8,7 @@ pub mod cli;
 mod explore;
 mod format;
 mod lsp;
+mod reference;
 mod svd;
 
 // These are public only for the tests and the benchmarks.

@@ -24,6 +24,7 @@ mod hardware;
 mod instructions;
 mod interop;
 mod kernel;
+mod library;
 mod lsp;
 mod machine;
 mod objects;
@@ -54,6 +55,7 @@ fn main() -> std::process::ExitCode {
     prove::register(&mut suite);
     refine::register(&mut suite);
     proofs::register(&mut suite);
+    library::register(&mut suite);
     secrets::register(&mut suite);
     specifications::register(&mut suite);
     report::register(&mut suite);

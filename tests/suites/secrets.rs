@@ -20,6 +20,7 @@ pub fn register(suite: &mut Suite) {
     }
     suite.test("secrets::leaks", &[], leaks);
     suite.test("secrets::words", &[SOLVER], words);
+    suite.test("secrets::unrolled", &[SOLVER], unrolled);
     suite.test("secrets::links", &[SOLVER], links);
     suite.test("secrets::traces", &[SOLVER], traces);
     suite.test("secrets::scrub", &[SOLVER], scrub);
@@ -121,6 +122,16 @@ fn words() {
     let source = "(struct (secret T) (x T)) (fn scrub () unit) (fn wipe ((x u8)) u8 x) (fn select () u8 2) (fn declassify ((s (secret u8))) u8 s.x)
         (fn main () i64 (scrub) (+ (as i64 (wipe (select))) (as i64 (declassify (new (secret u8) 3)))))";
     on(source, &["run"]).expect_status(5);
+}
+
+/// A pointer that walks a slot ends just past it.
+fn unrolled() {
+    let source = "(fn mix ((mut s (array (secret w32) 8)) (a (secret w32))) unit (inline never)
+          (let m (new (array (secret w32) 8) a a a a a a a (+ a 1))) (for (i 0 8) (put s i (+ (get s i) (get m i)))))
+        (fn main () i64 (let s (zero (array (secret w32) 8))) (mix s 1) (as i64 (declassify (get s 7))))";
+    BUILDS
+        .into_iter()
+        .for_each(|[target, level]| _ = on(source, &["run", "--target", target, level]).expect_status(2));
 }
 
 fn links() {

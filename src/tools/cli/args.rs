@@ -165,6 +165,15 @@ pub enum Command {
         #[arg(short, long, value_name = "OUT.sysp", default_value = "-")]
         output: PathBuf,
     },
+    /// Write a reference from comments and contracts, as Markdown; with no file, that of the standard library
+    #[command(after_help = "Example: sysi doc parser.sysp std/ring.sysp -o reference.md")]
+    Doc {
+        #[arg(value_name = "FILE")]
+        files: Vec<PathBuf>,
+        /// Where to write it
+        #[arg(short, long, value_name = "OUT.md", default_value = "-")]
+        output: PathBuf,
+    },
     /// Format source files in place; `-` goes from standard input to standard output
     #[command(after_help = "Example: sysi fmt --check parser.sysp")]
     Fmt {

@@ -116,6 +116,7 @@ fn execute(session: &mut Session, reporter: &mut Reporter, command: &Command, st
             session.write_text(output, &page)?;
         }
         Command::Svd { file, output } => tools::svd(session, file, output)?,
+        Command::Doc { files, output } => tools::doc(session, files, output)?,
         Command::Fmt { inputs, check } => return tools::fmt(session, &inputs.files, *check),
         Command::Lsp { .. } => {
             return Ok(crate::lsp::serve(session.cx.options.clone(), session.checks.clone()));

@@ -1,4 +1,4 @@
-//! `sysi fmt`, `svd`, `explain`, `doctor` and `completions`.
+//! `sysi fmt`, `doc`, `svd`, `explain`, `doctor` and `completions`.
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -39,6 +39,21 @@ fn format_file(session: &mut Session, path: &Path, check: bool) -> Step<u8> {
         _ = permissions.and_then(|permissions| std::fs::set_permissions(path, permissions));
     }
     Ok(0)
+}
+
+pub fn doc(session: &mut Session, paths: &[PathBuf], output: &Path) -> Step<()> {
+    let library = crate::passes::front::load_imports::LIBRARY;
+    let (all, mut pages) = (library.map(|(path, _)| PathBuf::from(path)), Vec::new());
+    for path in if paths.is_empty() { &all } else { paths } {
+        let name = if path == Path::new("-") { input::STANDARD_INPUT.into() } else { path.to_string_lossy() };
+        let bytes = match library.iter().find(|(known, _)| *known == name) {
+            Some((_, text)) => text.as_bytes().to_vec(),
+            None => session.or_stop(input::read(path))?,
+        };
+        let file = session.or_stop(session.cx.sources.decode(&name, &bytes))?;
+        pages.push(crate::reference::reference(file).map_err(|errors| Stop::with_all(&session.cx, errors))?);
+    }
+    session.write_text(output, &pages.join("\n"))
 }
 
 pub fn svd(session: &mut Session, path: &Path, output: &Path) -> Step<()> {

@@ -26,6 +26,21 @@ impl Body<'_> {
         self.code.index_at(offset).ok_or_else(|| "it jumps to no instruction".into())
     }
 
+    /// Where a branch or a jump may lead. Joining there from the first keeps a loop's pointers within their slots.
+    fn joins(&self) -> BTreeSet<usize> {
+        let target = |(at, instruction): (usize, &Instruction)| match *instruction {
+            Instruction::Plain(inst) if inst.op.flow() == Flow::Branch => {
+                self.code.index_at(i64::from(self.code.offset(at)) + inst.imm)
+            }
+            Instruction::Jump { to: Address::Own(offset), .. } => self.code.index_at(offset.into()),
+            Instruction::Plain(_)
+            | Instruction::Address(..)
+            | Instruction::Jump { .. }
+            | Instruction::Invalid => None,
+        };
+        self.code.instructions.iter().enumerate().filter_map(target).collect()
+    }
+
     fn computed(&self, inst: Inst, a: Value, b: Value) -> Value {
         let (add, subtract) = (Action::Compute(Alu::Add), Action::Compute(Alu::Sub));
         match (inst.op.action(), a.number(), b.number()) {
@@ -58,12 +73,12 @@ impl<'m> Timing<'m> {
     /// Gives the state at each return.
     pub(super) fn walk(&mut self, body: &'m Body<'m>, entry: State) -> Checked<Vec<State>> {
         let (mut states, mut pending) = (BTreeMap::from([(0, entry)]), BTreeSet::from([0]));
-        let mut returns = BTreeMap::new();
+        let (mut returns, joins) = (BTreeMap::new(), body.joins());
         while let Some(mut at) = pending.pop_first() {
             let mut state = states[&at].clone();
             let targets = loop {
                 match self.step(body, &mut state, at).map_err(|why| self.blame(body, at, why))? {
-                    Next::To(next) if next == [at + 1] && !states.contains_key(&(at + 1)) => at += 1,
+                    Next::To(next) if next == [at + 1] && !joins.contains(&(at + 1)) => at += 1,
                     Next::To(targets) => break targets,
                     Next::Return { scrubs } => {
                         self.check_scrubbed(body, &state, scrubs).map_err(|why| self.blame(body, at, why))?;
