@@ -37,7 +37,11 @@ pub fn run(cx: &Context, module: sysi::Module) -> Result<Module, Diagnostic> {
     let mut selected = walk::module(&module, &cx.options, &Interfaces::of(&module));
     // The check of constant time tells slots apart by address, so none shares bytes or starts at the end of another.
     if cx.secrets.borrow().is_used {
-        selected.functions.iter_mut().flat_map(|it| &mut it.slots).for_each(|slot| (slot.overlay, slot.size) = (None, slot.size.saturating_add(1)));
+        selected
+            .functions
+            .iter_mut()
+            .flat_map(|it| &mut it.slots)
+            .for_each(|slot| (slot.overlay, slot.size) = (None, slot.size.saturating_add(1)));
     }
     Ok(selected)
 }

@@ -21,6 +21,7 @@ pub fn register(suite: &mut Suite) {
         });
     }
     suite.test("library::unused", &[SOLVER], unused_parts_cost_nothing);
+    suite.test("library::cache", &[SOLVER], another_program_reuses_the_proofs);
     suite.test("library::reference", &[], reference);
     kv_store::register(suite);
     modbus::register(suite);
@@ -55,6 +56,28 @@ fn unused_parts_cost_nothing() {
             .stdout
     });
     assert_eq!(all, none);
+}
+
+fn another_program_reuses_the_proofs() {
+    let scratch = Scratch::new();
+    let goals = |name: &str| -> u64 {
+        let source = format!("(import \"std/crc.sysp\" as crc) (fn {name} () w32 (crc:crc-32 0 \"{name}\"))");
+        let mut command = sysi();
+        let stats = command
+            .env("SYSI_CACHE_DIR", scratch.path("cache"))
+            .args(["check", "--stats"])
+            .arg(scratch.write(name, source))
+            .succeeds()
+            .stderr;
+        stats
+            .lines()
+            .find_map(|line| line.strip_prefix("prove_solver_queries="))
+            .expect(&stats)
+            .parse()
+            .unwrap()
+    };
+    assert!(goals("first") > 0);
+    assert_eq!(goals("second"), 0);
 }
 
 fn reference() {

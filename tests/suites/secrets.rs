@@ -109,6 +109,7 @@ fn leaks() {
         check(&public(&program(form))).expect_status(0);
     }
     check("(dma key (array (secret w8) 4))").expect_stderr("error[secret]");
+    check("(region key (array (secret w8) 4) 0x1000)").expect_stderr("error[secret]");
     check("(const A (secret w8) 1) (const B w8 A)").expect_stderr("error[secret]");
     check("(fn f ((x (secret u8))) unit)").expect_stderr("only a word or a `bool`");
     check(&program("(let a (+ s 1)) (let b (> a p)) (when b (set p 1))"))

@@ -10,7 +10,6 @@ use sysi_ir::{Code, Scalar, Span, Type};
 
 use super::build::Bound;
 use super::code::Body;
-use super::literals::Ty;
 use super::{Checked, Failed};
 
 /// A row whose operands have run, and where in it the integer lies.
@@ -69,7 +68,7 @@ impl<'a> Body<'_, '_, 'a> {
         let (base, container) = (self.pinned(steps, base), container.written());
         let ends = ends.map(|ends| {
             ends.map(|end| {
-                let end = self.check(end, Ty::I64);
+                let end = self.slice_end(end);
                 self.bind(steps, end, Type::I64)
             })
         });

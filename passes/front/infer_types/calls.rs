@@ -83,13 +83,28 @@ impl<'a> Body<'_, '_, 'a> {
         self.place_or_slice(arg).map(|(place, ty)| Operand::Place(place, ty))
     }
 
+    /// Any integer or word, though a literal that nothing else decides is an `i64`.
+    pub fn slice_end(&mut self, end: from::Expr<'a>) -> Expr<'a> {
+        let (value, found) = self.expr(end, Use::Expected(Type::I64));
+        match found.definite().and_then(Type::scalar) {
+            Some(ty) => self.converted(
+                end.span(),
+                sysi_ir::tree::Conversion::As,
+                sysi_ir::Scalar::I64,
+                ty.into(),
+                value,
+            ),
+            None => self.coerce(end.span(), (value, found), Type::I64),
+        }
+    }
+
     pub fn place_or_slice(&mut self, expr: from::Expr<'a>) -> Checked<(Place<'a>, Ty)> {
         let from::Expr::Operation(&from::Operation { span, op: Builtin::Slice, operands: &[base, lo, hi] }) =
             expr
         else {
             return self.place(expr);
         };
-        let (base, lo, hi) = (self.place(base), self.check(lo, Ty::I64), self.check(hi, Ty::I64));
+        let (base, lo, hi) = (self.place(base), self.slice_end(lo), self.slice_end(hi));
         let (base, container) = base.map(|(base, ty)| (base, ty.written()))?;
         let ty = self.slice_of(span, container)?;
         if matches!(base, Place::Temp(_)) && container.is_aggregate() {

@@ -86,8 +86,10 @@ impl<'a> Tables<'_, 'a> {
                     "`dma` memory holds integers and words; read a word, and use `from-bits`",
                 );
             }
-            Storage::Dma if self.holds_secrets(ty) => {
-                return self.fail(sysi_ir::Code::Secret, span, "`dma` memory cannot hold a secret");
+            Storage::Dma | Storage::Region if self.holds_secrets(ty) => {
+                let message =
+                    "`dma` memory and regions are public; read a key from one into a secret variable";
+                return self.fail(sysi_ir::Code::Secret, span, message);
             }
             Storage::Dma => self.check_any_bits(ty, span, "`dma` memory")?,
             Storage::Region => self.check_any_bits(ty, span, "a region")?,

@@ -48,7 +48,7 @@ impl<'a> Body<'_, '_, 'a> {
             ..
         }) = expr
         {
-            (self.locate(base, false)?, Some([lo, hi].map(|end| self.check(end, Ty::I64))))
+            (self.locate(base, false)?, Some([lo, hi].map(|end| self.slice_end(end))))
         } else {
             (self.locate(expr, false)?, None)
         };

@@ -9,6 +9,15 @@ const SOURCE: &str = "(fn choose ((c (secret bool)) (a (secret w32)) (b (secret 
     (fn loaded ((ref key (array (secret w32) 4))) (secret w32) (get key 1))
     (fn called ((a (secret w32))) (secret w32) (+ (lower a 9) 1))
     (global key-word (secret w32) 5) (fn shared () (secret w32) (atomic key-word key-word))
+    (fn in-row ((ref row (buf (secret w32)))) (secret w32) (requires (> (len row) 0)) (get row 0))
+    (struct Held (count w32) (row (buf (secret w32))))
+    (fn in-struct ((ref held Held)) (secret w32) (requires (> (len held.row) 0)) (get held.row 0))
+    (const KEYS (array (secret w32) 2) (new (array (secret w32) 2) 5 6)) (fn in-constant ((at w32)) (secret w32) (get KEYS (& at 1)))
+    (extern fetch ((mut key (array (secret w32) 2))) unit)
+    (fn from-extern () (secret w32) (let key (zero (array (secret w32) 2))) (fetch key) (get key 1))
+    (fn store ((mut key (array (secret w32) 64)) (at w32) (s (secret w32))) unit (inline never) (put key (& at 63) s))
+    (fn copied ((at w32) (s (secret w32))) (secret w32)
+      (let key (zero (array (secret w32) 64))) (store key at s) (let other key) (store other 0 0) (store key 0 0) (get other 9))
     (fn concealed ((a w32)) (secret w32) a)
     (fn mixed ((a (secret w32)) (b (secret w32))) (secret w32) (scrub) (+ (lower a b) b))
     (fn forget ((mut key (secret w32))) unit (wipe key))";
@@ -57,24 +66,24 @@ pub fn are_caught() {
     ] {
         validate(function, &|_| body.into()).expect_status(1).expect_stderr(why);
     }
-    let before_return = |code: &str| {
-        validate("called", &|body| body.replace("ret\n", &format!("{code} ret\n"))).expect_status(1)
-    };
-    before_return(SKIP).expect_stderr(branch);
-    before_return(&format!("xori a0, a0, 0; {SKIP}")).expect_stderr("does nothing that a module can");
-    let after_load = |line: &str| match line.strip_prefix("lw ").filter(|_| !line.contains("(sp)")) {
-        Some(rest) => format!(
-            "{line}
-{}
+    let before_return = |function: &str, code: &str| {
+        validate(function, &|body| {
+            body.replace(
+                "ret
 ",
-            SKIP.replace("a0", &rest[..2])
-        ),
-        None => format!(
-            "{line}
+                &format!(
+                    "{code} ret
 "
-        ),
+                ),
+            )
+        })
+        .expect_status(1)
     };
-    validate("shared", &|body| body.lines().map(after_load).collect()).expect_status(1).expect_stderr(branch);
+    for function in ["called", "shared", "in_row", "in_struct", "in_constant", "from_extern", "copied"] {
+        before_return(function, SKIP).expect_stderr(branch);
+    }
+    before_return("called", &format!("xori a0, a0, 0; {SKIP}"))
+        .expect_stderr("does nothing that a module can");
     let scrubbing =
         |from: &str, to: &str| validate("mixed", &|body| body.replacen(from, to, 1)).expect_status(1);
     scrubbing("tail sysi_op_scrub", "ret").expect_stderr("returns without scrubbing");
