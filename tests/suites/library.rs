@@ -10,7 +10,7 @@ use std::sync::mpsc;
 use std::time::Duration;
 
 use crate::prove::stem;
-use crate::support::{Run, SOLVER, Scratch, Suite, files_in, sysi};
+use crate::support::{QEMU_SYSTEM32, Run, SOLVER, Scratch, Suite, files_in, project, sysi};
 
 pub fn register(suite: &mut Suite) {
     for path in files_in("tests/library", "sysp") {
@@ -20,6 +20,7 @@ pub fn register(suite: &mut Suite) {
             assert!(!ran.stderr.contains("warning"), "{}", ran.stderr);
         });
     }
+    suite.test("library::drivers", &[SOLVER, QEMU_SYSTEM32], drivers);
     suite.test("library::unused", &[SOLVER], unused_parts_cost_nothing);
     suite.test("library::cache", &[SOLVER], another_program_reuses_the_proofs);
     suite.test("library::reference", &[], reference);
@@ -41,6 +42,24 @@ fn emulate(command: &mut Command, input: &[u8], length: usize) -> Vec<u8> {
     child.kill().unwrap();
     child.wait().unwrap();
     output
+}
+
+fn drivers() {
+    let scratch = Scratch::new();
+    for (name, board, machine, output) in
+        [("echo", "virt", "virt", "ABC\n"), ("pins", "sifive-e", "sifive_e", "10011")]
+    {
+        let (exe, source) = (scratch.path(name), project(format!("tests/library/drivers/{name}.sysp")));
+        sysi()
+            .args(["build", "--target", "rv32imac", "--board", board, "-o"])
+            .arg(&exe)
+            .arg(source)
+            .succeeds();
+        assert_eq!(sysi().arg("sim").arg(&exe).feed(b"abc").expect_status(0).text(), output);
+        let mut qemu = QEMU_SYSTEM32.command();
+        qemu.args(["-M", machine, "-bios", "none", "-kernel"]).arg(&exe);
+        assert_eq!(emulate(&mut qemu, b"abc", output.len()), output.as_bytes());
+    }
 }
 
 fn unused_parts_cost_nothing() {
