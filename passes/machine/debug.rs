@@ -1,9 +1,10 @@
-//! `-g`: adds DWARF line tables, functions and frame information to an encoded object.
+//! `-g`: adds DWARF line tables, functions, globals and frame information to an encoded object.
 //!
 //! Every address is a label, never a distance from one. So it stays right when a linker shortens
 //! the code, and a function that is dropped covers no addresses at all.
 
 mod frames;
+mod globals;
 mod unwind;
 
 use gimli::write::{
@@ -63,7 +64,13 @@ fn text(text: &str) -> LineString {
 
 /// Paths stay as they were given, so the output does not depend on the directory. An object also
 /// gets the tables by which a C or C++ run-time unwinds.
-pub fn add(code: &mut Encoding, sources: &Sources, target: Target, is_object: bool) {
+pub fn add(
+    code: &mut Encoding,
+    sources: &Sources,
+    program: Option<&sysi_ir::tree::checked::Program>,
+    target: Target,
+    is_object: bool,
+) {
     let encoding =
         gimli::Encoding { format: Format::Dwarf32, version: 4, address_size: target.register_bytes() as u8 };
     let first = sources.files().first().map_or("-".into(), |file| file.path.clone());
@@ -83,6 +90,7 @@ pub fn add(code: &mut Encoding, sources: &Sources, target: Target, is_object: bo
         frames::add(&mut labels, table, &rules, target);
     }
     let unit = &mut describer.dwarf.unit;
+    program.into_iter().for_each(|program| globals::describe(unit, program, &code.object));
     let (ranges, root) = (unit.ranges.add(RangeList(ranges)), unit.root());
     let root = unit.get_mut(root);
     root.set(

@@ -106,7 +106,7 @@ impl<'a> Session<'a> {
         let encoding = self.manager.timed(ENCODE, || encode::run(&code, is_object));
         let mut encoding = self.or_stop(encoding)?;
         if self.linking.debug {
-            debug::add(&mut encoding, &self.cx.sources, code.target, is_object);
+            debug::add(&mut encoding, &self.cx.sources, self.source.as_ref(), code.target, is_object);
         }
         let Encoding { object, hints, listings } = encoding;
         self.count_traffic(&listings);

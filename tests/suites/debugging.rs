@@ -32,6 +32,7 @@ pub fn register(suite: &mut Suite) {
             move || ["-O0", "-O2"].into_iter().for_each(|level| breaks_and_unwinds(target, level)),
         );
     }
+    suite.test("debugging::globals", &[GDB], globals);
     suite.test("debugging::same_code", &[], same_code);
     suite.test("debugging::object", &[CROSS_GCC, GDB], lines_survive_gnu_ld);
 }
@@ -68,6 +69,26 @@ fn breaks_and_unwinds(target: Target, level: &str) {
     assert!(frames.len() == 4 && frames[0].ends_with("descend () at descend.sysp:5"), "{text}");
     assert!(frames[1].ends_with("descend () at descend.sysp:7"), "{text}");
     assert!(frames[3].ends_with("main () at descend.sysp:10"), "{text}");
+}
+
+fn globals() {
+    let source = "(enum Mode off (on 7)) (enum Event idle (move (dx i32) (dy i16)))
+        (struct State (mode Mode) (last Event) (gains (array f32 2)) (is-up bool) (name (buf u8)))
+        (global state State (new State Mode:on (Event:move -3 300) (new (array f32 2) 0.5 2.0) true (zero (buf u8))))
+        (const PRIMES (array u16 3) (new (array u16 3) 2 3 5))
+        (fn main () i64 (atomic state (as i64 (get PRIMES (min 2 (len state.name))))))";
+    let scratch = Scratch::new();
+    for target in ["rv32imac", "rv64im"] {
+        let options = ["build", "-g", "--target", target, "-o"];
+        crate::support::sysi()
+            .args(options)
+            .arg(scratch.path("program"))
+            .arg(scratch.write("a.sysp", source))
+            .succeeds();
+        let text = gdb(&scratch, &["print state", "print PRIMES"]);
+        let state = "{mode = on, last = {tag = move, move = {dx = -3, dy = 300}}, gains = {0.5, 2}, is_up = true, name = {ptr = 0x0, len = 0}}";
+        assert_eq!(text, format!("$1 = {state}\n$2 = {{2, 3, 5}}\n"));
+    }
 }
 
 fn same_code() {
