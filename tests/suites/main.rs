@@ -30,6 +30,7 @@ mod machine;
 mod objects;
 mod optimiser;
 mod pipeline;
+mod projects;
 mod proofs;
 mod prove;
 mod random;
@@ -93,6 +94,7 @@ fn main() -> std::process::ExitCode {
     optimiser::register(&mut suite);
     pipeline::register(&mut suite);
     files::register(&mut suite);
+    projects::register(&mut suite);
     docs::register(&mut suite);
     explore::register(&mut suite);
     format::register(&mut suite);

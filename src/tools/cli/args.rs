@@ -15,7 +15,7 @@ use super::options::{Common, one_of};
 #[derive(Parser)]
 #[command(name = "sysi", version, arg_required_else_help = true, subcommand_precedence_over_arg = true)]
 #[command(
-    override_usage = "sysi <COMMAND> [OPTIONS] <FILE>...\n       sysi --dump-after <PASS> [OPTIONS] <FILE>..."
+    override_usage = "sysi <COMMAND> [OPTIONS] [FILE]...\n       sysi --dump-after <PASS> [OPTIONS] <FILE>..."
 )]
 #[command(
     after_help = "Examples:\n  sysi run tour.sysp\n  sysi build tour.sysp -o tour\n  sysi --dump-after=desugar-for tour.sysp"
@@ -32,13 +32,19 @@ pub struct Cli {
 
 #[derive(Args)]
 pub struct Inputs {
-    /// Source files, or one dump; `-` is standard input
-    #[arg(value_name = "FILE", required = true)]
+    /// Source files, or one dump; `-` is standard input [default: the `sources` of `sysi.toml`]
+    #[arg(value_name = "FILE")]
     pub files: Vec<PathBuf>,
 }
 
 #[derive(Subcommand)]
 pub enum Command {
+    /// Make a project: a folder with a program, a test and a `sysi.toml` that keeps the options given here
+    #[command(after_help = "Example: sysi new blink --board sifive-e")]
+    New {
+        /// The folder
+        name: PathBuf,
+    },
     /// Check names, types and ownership, and then every proof
     #[command(after_help = "Example: sysi check parser.sysp --message-format short")]
     Check(Inputs),
@@ -65,9 +71,9 @@ pub enum Command {
     Build {
         #[command(flatten)]
         inputs: Inputs,
-        /// Where to write the result; `-` is standard output
+        /// Where to write the result; `-` is standard output [default: in a project, a file in its `build` folder]
         #[arg(short, long, value_name = "OUT")]
-        output: PathBuf,
+        output: Option<PathBuf>,
         /// Also write a rule for Make that lists the files which were read
         #[arg(long, value_name = "FILE")]
         depfile: Option<PathBuf>,
@@ -177,8 +183,8 @@ pub enum Command {
     /// Format source files in place; `-` goes from standard input to standard output
     #[command(after_help = "Example: sysi fmt --check parser.sysp")]
     Fmt {
-        #[command(flatten)]
-        inputs: Inputs,
+        #[arg(value_name = "FILE", required = true)]
+        files: Vec<PathBuf>,
         /// Change nothing, and exit with 1 if a file is not formatted
         #[arg(long)]
         check: bool,
@@ -207,4 +213,24 @@ pub enum Command {
         /// The shell
         shell: clap_complete::Shell,
     },
+}
+
+impl Command {
+    /// The program, for a command that reads one.
+    pub fn inputs(&self) -> Option<&Inputs> {
+        match self {
+            Command::Check(inputs)
+            | Command::Report(inputs)
+            | Command::Layout(inputs)
+            | Command::Lower { inputs, .. }
+            | Command::Refine { inputs, .. }
+            | Command::Build { inputs, .. }
+            | Command::Validate { inputs, .. }
+            | Command::Run { inputs, .. }
+            | Command::Test { inputs, .. }
+            | Command::Interp { inputs, .. }
+            | Command::Explore { inputs, .. } => Some(inputs),
+            _ => None,
+        }
+    }
 }

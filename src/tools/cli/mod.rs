@@ -6,9 +6,11 @@
 mod args;
 mod interp;
 mod layout;
+mod new;
 pub mod options;
 mod passes;
 mod profile;
+pub mod project;
 pub mod render;
 mod report;
 mod run;
@@ -18,7 +20,7 @@ mod tools;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{ArgMatches, CommandFactory, FromArgMatches};
 
 use self::args::{Cli, Command};
 use self::render::Reporter;
@@ -33,7 +35,7 @@ pub fn main() -> ExitCode {
     std::panic::set_hook(Box::new(|panic| {
         render::eprint(&format!("error[internal]: the compiler has a fault; please report it\n{panic}\n"))
     }));
-    let worker = std::thread::Builder::new().stack_size(limits::STACK_BYTES).spawn(|| run(&Cli::parse()));
+    let worker = std::thread::Builder::new().stack_size(limits::STACK_BYTES).spawn(start);
     ExitCode::from(match worker {
         Ok(worker) => worker.join().unwrap_or(COMPILER_FAULT),
         Err(error) => {
@@ -45,7 +47,21 @@ pub fn main() -> ExitCode {
     })
 }
 
-fn run(cli: &Cli) -> u8 {
+fn start() -> u8 {
+    let matches = Cli::command().get_matches();
+    let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    if !project::is_wanted(&cli) {
+        return run(&cli, &matches);
+    }
+    // The real session needs the project's options, so this one holds the errors of reading them.
+    let (storage, mut reporter) = (Storage::default(), Reporter::new(cli.common.message_format));
+    let mut session = Session::new(&storage, Default::default(), Default::default(), Checks::none());
+    let completed = project::complete(&session, cli, &matches);
+    reporter.flush(&mut session);
+    completed.map_or(reporter.failure_status(), |cli| run(&cli, &matches))
+}
+
+fn run(cli: &Cli, matches: &ArgMatches) -> u8 {
     let (mut options, watch, storage) = (cli.common.options(), cli.common.watch(), Storage::default());
     let selected = cli.common.check().and_then(|()| select_pipeline(&watch, &mut options));
     let mut session = Session::new(&storage, options, watch, cli.common.checks());
@@ -61,7 +77,7 @@ fn run(cli: &Cli) -> u8 {
                 "`--max-stack` needs the real frames; use it with `build`, `run`, `validate` or `report`",
             ))
         }
-        Some(command) => execute(&mut session, &mut reporter, command, cli.common.stats),
+        Some(command) => execute(&mut session, &mut reporter, command, &cli.common, matches),
         None => dump(&mut session, &cli.files),
     });
     session.explain_empty_dump();
@@ -79,8 +95,15 @@ fn run(cli: &Cli) -> u8 {
 }
 
 /// Gives the exit status. A command that runs a program calls `reporter.flush` first.
-fn execute(session: &mut Session, reporter: &mut Reporter, command: &Command, stats: bool) -> Step<u8> {
+fn execute(
+    session: &mut Session,
+    reporter: &mut Reporter,
+    command: &Command,
+    common: &options::Common,
+    matches: &ArgMatches,
+) -> Step<u8> {
     match command {
+        Command::New { name } => new::run(session, name, matches.subcommand().map_or(matches, |it| it.1))?,
         Command::Check(inputs) => {
             let unit = session.load(&inputs.files)?;
             let unit = session.check(unit)?;
@@ -93,12 +116,17 @@ fn execute(session: &mut Session, reporter: &mut Reporter, command: &Command, st
         }
         Command::Refine { inputs, module } => session.refine(&inputs.files, module.as_deref())?,
         Command::Build { inputs, output, depfile, map } => {
+            let output = output
+                .as_ref()
+                .ok_or_else(|| session.usage("say where to write, with `--output <OUT>` or `-o`"))?;
             let unit = session.load(&inputs.files)?;
+            // As an input, it is listed for Make and is never overwritten.
+            common.project.as_ref().map(|path| session.read_file(path)).transpose()?;
             session.build_file(unit, output, depfile.as_deref(), map.as_deref())?;
         }
         Command::Validate { inputs, binary } => session.validate(&inputs.files, binary.as_deref())?,
         Command::Run { inputs, simulation } => {
-            return run::run(session, reporter, &inputs.files, simulation, stats);
+            return run::run(session, reporter, &inputs.files, simulation, common.stats);
         }
         Command::Test { inputs, testing } => return test::run(session, reporter, &inputs.files, testing),
         Command::Sim { executable, simulation } => {
@@ -117,7 +145,7 @@ fn execute(session: &mut Session, reporter: &mut Reporter, command: &Command, st
         }
         Command::Svd { file, output } => tools::svd(session, file, output)?,
         Command::Doc { files, output } => tools::doc(session, files, output)?,
-        Command::Fmt { inputs, check } => return tools::fmt(session, &inputs.files, *check),
+        Command::Fmt { files, check } => return tools::fmt(session, files, *check),
         Command::Lsp { .. } => {
             return Ok(crate::lsp::serve(session.cx.options.clone(), session.checks.clone()));
         }
@@ -134,7 +162,7 @@ fn dump(session: &mut Session, files: &[PathBuf]) -> Step<u8> {
     let watch = &mut session.manager.watch;
     if files.is_empty() || (watch.dump_after.is_empty() && watch.dump_before.is_empty()) {
         let first = files.first().map(|file| file.to_string_lossy()).unwrap_or_default();
-        let commands = <Cli as clap::CommandFactory>::command();
+        let commands = Cli::command();
         let error = crate::ir::Diagnostic::error(
             crate::ir::Code::Usage,
             crate::ir::Span::NONE,

@@ -44,6 +44,10 @@ fn outputs() -> impl TypedValueParser<Value = (Emit, Option<Flat>)> {
 
 #[derive(Args)]
 pub struct Common {
+    /// Take the files and options that are not given here from this project [default: with no files, the nearest `sysi.toml`]
+    #[arg(long, global = true, value_name = "DIR|FILE")]
+    pub project: Option<PathBuf>,
+
     /// What to write
     #[arg(long, global = true, help_heading = "Code", value_parser = outputs(), default_value = "exe")]
     pub emit: (Emit, Option<Flat>),
