@@ -30,7 +30,7 @@ checked|the run-time that is sysp|src/output/link/runtime/sysp|it is proved, tho
 checked|counterexamples and warnings|src/checks/explain src/checks/prove/counterexample.rs src/checks/prove/vacuity.rs src/driver/repair.rs|they give only errors and warnings
 checked|second opinions|src/checks/smt/recheck.rs src/checks/validate/allocation.rs src/definitions/ir/tree/validate/words.rs|they can only refuse
 other|||src/run src/tools/explore src/tools/format src/tools/lsp src/tools/reference.rs src/tools/svd src/output/link/runtime/compiled
-other|||src/tools/cli/interp.rs src/tools/cli/layout.rs src/tools/cli/new src/tools/cli/passes.rs src/tools/cli/profile.rs src/tools/cli/tools.rs src/tools/cli/test.rs src/run/interp/tree/adversary.rs src/run/interp/tree/trials.rs'
+other|||src/tools/cli/gdb src/tools/cli/interp.rs src/tools/cli/layout.rs src/tools/cli/new src/tools/cli/passes.rs src/tools/cli/profile.rs src/tools/cli/tools.rs src/tools/cli/test.rs src/run/interp/tree/adversary.rs src/run/interp/tree/trials.rs'
 
 # shellcheck disable=SC2046
 printf '%s\n' "$parts" | awk -F'|' '

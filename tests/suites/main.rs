@@ -18,6 +18,7 @@ mod files;
 mod flash;
 mod floats;
 mod format;
+mod gdb_server;
 mod halves;
 mod handlers;
 mod hardware;
@@ -75,6 +76,7 @@ fn main() -> std::process::ExitCode {
     back_end::register(&mut suite);
     objects::register(&mut suite);
     debugging::register(&mut suite);
+    gdb_server::register(&mut suite);
     data::register(&mut suite);
     boards::register(&mut suite);
     hardware::register(&mut suite);

@@ -8,6 +8,7 @@ mod board;
 mod chaos;
 mod control;
 mod cycles;
+mod debuggee;
 mod devices;
 mod host;
 mod input;
@@ -24,6 +25,7 @@ use std::io::{Read, Write};
 
 use rustc_hash::FxHashMap;
 
+pub use self::debuggee::{Debuggee, End, Parting};
 pub use self::devices::{Disk, Medium};
 pub use self::live::Live;
 pub use self::patient::Patient;
@@ -106,6 +108,17 @@ pub fn run<'a>(program: &'a Program, config: &Config, console: Console<'a>) -> O
 }
 
 pub fn run_on<'a>(program: &'a Program, config: &Config, console: Console<'a>, bench: Bench<'a>) -> Outcome {
+    debug(program, config, console, bench, &mut |_| Parting::RunOn)
+}
+
+/// Hands the program to `debugger` before its first instruction.
+pub fn debug<'a>(
+    program: &'a Program,
+    config: &Config,
+    console: Console<'a>,
+    bench: Bench<'a>,
+    debugger: &mut dyn FnMut(&mut Debuggee) -> Parting,
+) -> Outcome {
     let platform = config.platform.unwrap_or_else(|| program.platform());
     let mut machine = Machine {
         program,
@@ -128,7 +141,7 @@ pub fn run_on<'a>(program: &'a Program, config: &Config, console: Console<'a>, b
         process: linux::Process::default(),
         profile: FxHashMap::default(),
     };
-    let stop = machine.load(&bench.loads).map_or_else(|stop| stop, |()| machine.run());
+    let stop = machine.load(&bench.loads).map_or_else(|stop| stop, |()| machine.debug(debugger));
     let stop = match (stop, machine.console.output.flush()) {
         _ if machine.memory.is_exhausted => {
             machine.memory = memory::Memory::default();
@@ -223,19 +236,26 @@ impl Machine<'_> {
             if !is_watched {
                 self.run_blocks((limit - self.steps).min(self.steps_until_interrupt()));
             }
-            if self.steps >= limit {
-                return Stop::Fault(format!("reached the limit of {limit} instructions"), 124);
-            }
-            let outcome = match self.next_interrupt() {
-                Some(interrupt) => Err(interrupt.into()),
-                None => self.step(),
-            };
-            match outcome {
-                Ok(()) => {}
-                Err(Stop::Trap(trap)) if self.has_handler(trap) => self.enter_handler(trap),
-                Err(stop) => return stop,
+            if let Err(stop) = self.advance() {
+                return stop;
             }
         }
+    }
+
+    /// Runs one instruction, or enters a handler.
+    fn advance(&mut self) -> Result<(), Stop> {
+        if let Some(limit) = self.config.limit.filter(|&limit| self.steps >= limit) {
+            return Err(Stop::Fault(format!("reached the limit of {limit} instructions"), 124));
+        }
+        let outcome = match self.next_interrupt() {
+            Some(interrupt) => Err(interrupt.into()),
+            None => self.step(),
+        };
+        match outcome {
+            Err(Stop::Trap(trap)) if self.has_handler(trap) => self.enter_handler(trap),
+            outcome => outcome?,
+        }
+        Ok(())
     }
 
     fn bits(&self) -> u32 {

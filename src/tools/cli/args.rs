@@ -97,6 +97,9 @@ pub enum Command {
         inputs: Inputs,
         #[command(flatten)]
         simulation: Simulation,
+        /// Build with `-g` and wait for gdb, at this Unix socket or on standard input and output
+        #[arg(long, value_name = "SOCKET", num_args = 0..=1, require_equals = true, default_missing_value = "-")]
+        gdb: Option<PathBuf>,
     },
     /// Run the `test` declarations, and with `--random` each function too
     #[command(after_help = "Example: sysi test parser.sysp --random 1000")]

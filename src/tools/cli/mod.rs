@@ -4,6 +4,7 @@
 //! The command decides nothing itself: it turns flags into options, and results into words.
 
 mod args;
+mod gdb;
 mod interp;
 mod layout;
 mod new;
@@ -125,8 +126,8 @@ fn execute(
             session.build_file(unit, output, depfile.as_deref(), map.as_deref())?;
         }
         Command::Validate { inputs, binary } => session.validate(&inputs.files, binary.as_deref())?,
-        Command::Run { inputs, simulation } => {
-            return run::run(session, reporter, &inputs.files, simulation, common.stats);
+        Command::Run { inputs, simulation, gdb } => {
+            return run::run(session, reporter, &inputs.files, simulation, common.stats, gdb.as_deref());
         }
         Command::Test { inputs, testing } => return test::run(session, reporter, &inputs.files, testing),
         Command::Sim { executable, simulation } => {

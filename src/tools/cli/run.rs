@@ -7,7 +7,8 @@ use std::time::Duration;
 
 use clap::Args;
 
-use super::render::Reporter;
+use super::gdb::Server;
+use super::render::{Format, Reporter};
 use crate::driver::{Session, Step};
 use crate::ir::machine::Traffic;
 use crate::ir::{Code, Diagnostic, Span, limits};
@@ -68,17 +69,24 @@ pub fn run(
     files: &[PathBuf],
     how: &Simulation,
     stats: bool,
+    gdb: Option<&Path>,
 ) -> Step<u8> {
     if session.cx.options.emit != Emit::Exe || session.linking.flat.is_some() {
         return Err(session.usage("`run` builds an executable; use `build` with `--emit`"));
     }
+    session.linking.debug |= gdb.is_some();
     let unit = session.load(files)?;
     let built = session.build(unit)?;
     reporter.flush(session);
     let program = session.or_stop(Program::load(&built.bytes))?;
     let has_traffic =
         built.listings.iter().flat_map(|listing| &listing.lines).any(|line| line.traffic.is_some());
-    let outcome = simulate(session, &program, how, stats && has_traffic)?;
+    let server = gdb.map(|place| Server {
+        place,
+        executable: &built.bytes,
+        is_quiet: reporter.format == Format::Json,
+    });
+    let outcome = simulate(session, &program, how, stats && has_traffic, server.as_ref())?;
     for (traffic, name) in [(Traffic::Spill, "spill_stores_executed"), (Traffic::Reload, "reloads_executed")]
     {
         let lines = built.lines_run(&outcome.profile).filter(|(line, _)| line.traffic == Some(traffic));
@@ -96,7 +104,7 @@ pub fn sim(session: &mut Session, reporter: &mut Reporter, file: &Path, how: &Si
         None => Program::load(&bytes),
     };
     let program = session.or_stop(read_image(file).and_then(load))?;
-    let outcome = simulate(session, &program, how, false)?;
+    let outcome = simulate(session, &program, how, false, None)?;
     if how.profile {
         super::profile::print(session, reporter, &program, None, &outcome.profile);
     }
@@ -124,6 +132,7 @@ pub(super) fn simulate(
     program: &Program,
     how: &Simulation,
     counts_each: bool,
+    server: Option<&Server>,
 ) -> Step<sim::Outcome> {
     let config = sim::Config {
         platform: Some(session.cx.options.platform).filter(|&platform| platform != Default::default()),
@@ -147,7 +156,12 @@ pub(super) fn simulate(
         chaos: how.chaos,
         counts_cycles: how.cycles,
     };
+    let mut link = server.map(|server| server.connect(session)).transpose()?;
+    let has_streams = !server.is_some_and(Server::takes_standard_streams);
+    let output: &mut dyn Write =
+        if has_streams { &mut Patient(std::io::stdout().lock()) } else { &mut std::io::stderr() };
     let input: &mut dyn Read = match is_board {
+        _ if !has_streams => &mut std::io::empty(),
         true => &mut Live::new(
             std::io::stdin(),
             if std::io::stdin().is_terminal() { Duration::ZERO } else { GRACE },
@@ -157,11 +171,14 @@ pub(super) fn simulate(
     let mut trace = BufWriter::new(std::io::stderr());
     let console = Console {
         input,
-        output: &mut Patient(std::io::stdout().lock()),
+        output,
         errors: &mut std::io::stderr(),
         trace: how.trace.then_some(&mut trace as &mut dyn Write),
     };
-    Ok(sim::run_on(program, &config, console, bench))
+    Ok(sim::debug(program, &config, console, bench, &mut |held| match server.zip(link.take()) {
+        Some((server, link)) => server.serve(session, link, held),
+        None => sim::Parting::RunOn,
+    }))
 }
 
 fn status(session: &Session, outcome: sim::Outcome) -> u8 {

@@ -127,7 +127,7 @@ fn compiled(
     let mut session = Session::new(&storage, options, Default::default(), outer.checks.clone());
     session.linking = outer.linking.clone();
     let ended = session.load(files).and_then(|unit| session.build(unit)).and_then(|built| {
-        simulate(&session, &session.or_stop(sim::Program::load(&built.bytes))?, how, false)
+        simulate(&session, &session.or_stop(sim::Program::load(&built.bytes))?, how, false, None)
     });
     let verdict = match ended.map(|outcome| outcome.status) {
         Ok(Ok(0)) => Ok("ok".to_owned()),
