@@ -1,12 +1,12 @@
 //! `sysi lsp`, over the real protocol.
 
-use std::io::BufReader;
+use std::io::{BufRead, BufReader, Read, Write};
 use std::process::{Child, ChildStdout, Stdio};
 
 use lsp_server::{Message, Notification, Request};
 use serde_json::{Value, json};
 
-use crate::support::{SOLVER, Scratch, Suite, sysi};
+use crate::support::{SOLVER, Scratch, Suite, project, sysi};
 
 const MAIN: &str = r#"(import "std/io.sysp")
 (import "point.sysp")
@@ -26,17 +26,53 @@ struct Editor {
 
 impl Editor {
     fn start(options: &[&str]) -> Editor {
+        let capabilities = json!({
+            "textDocument": {
+                "hover": { "contentFormat": ["markdown"] },
+                "publishDiagnostics": { "versionSupport": true, "relatedInformation": true },
+                "documentSymbol": { "hierarchicalDocumentSymbolSupport": true },
+                "codeAction": { "codeActionLiteralSupport": {} },
+            },
+        });
+        Editor::launch(options).initialized(capabilities)
+    }
+
+    fn launch(options: &[&str]) -> Editor {
         let mut server =
             sysi().arg("lsp").args(options).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let from_server = BufReader::new(server.stdout.take().unwrap());
-        let mut editor = Editor { server, from_server, scratch: Scratch::new(), next_id: 0 };
+        let editor = Editor { server, from_server, scratch: Scratch::new(), next_id: 0 };
         editor.scratch.write("my dir/point.sysp", "(struct Other (x u8))\r\n(struct Point (x i32) (y i32))");
-        assert_eq!(
-            editor.request("initialize", json!({ "capabilities": {} }))["capabilities"]["hoverProvider"],
-            true
-        );
-        editor.send(Notification::new("initialized".into(), json!({})));
         editor
+    }
+
+    fn initialized(mut self, capabilities: Value) -> Editor {
+        let params = json!({ "capabilities": capabilities, "rootUri": self.uri("") });
+        assert_eq!(self.request("initialize", params)["capabilities"]["hoverProvider"], true);
+        self.send(Notification::new("initialized".into(), json!({})));
+        self
+    }
+
+    /// The text of each file that a rename changes, by its name; or the error's message.
+    fn rename(&mut self, text: &str, at: &str, name: &str) -> Result<Value, String> {
+        let (uri, position) = (self.uri("main.sysp"), position_of(text, at));
+        self.tell("didOpen", 1, text);
+        let params = json!({ "textDocument": { "uri": uri }, "position": position, "newName": name });
+        let answer = self.exchange("textDocument/rename", params).map_err(|error| error.message)?;
+        let edited = |(changed, edits): (&String, &Value)| {
+            let file = changed.rsplit('/').next().unwrap();
+            let saved = || std::fs::read_to_string(self.scratch.path("my dir").join(file)).unwrap();
+            let old = if *changed == uri { text.into() } else { saved() };
+            let mut lines: Vec<_> = old.split('\n').map(String::from).collect();
+            for edit in edits.as_array().unwrap().iter().rev() {
+                let ((line, start), end) =
+                    (start_of(edit), edit["range"]["end"]["character"].as_u64().unwrap());
+                lines[line as usize]
+                    .replace_range(start as usize..end as usize, edit["newText"].as_str().unwrap());
+            }
+            (file.to_owned(), Value::from(lines.join("\n")))
+        };
+        Ok(answer["changes"].as_object().unwrap().iter().map(edited).collect())
     }
 
     fn uri(&self, name: &str) -> String {
@@ -51,14 +87,16 @@ impl Editor {
         std::iter::from_fn(|| Message::read(&mut self.from_server).unwrap()).find_map(&mut wanted).unwrap()
     }
 
-    fn request(&mut self, method: &str, params: Value) -> Value {
+    fn exchange(&mut self, method: &str, params: Value) -> Result<Value, lsp_server::ResponseError> {
         self.next_id += 1;
         self.send(Request::new(self.next_id.into(), method.into(), params));
-        let answer =
-            self.wait_for(
-                |message| if let Message::Response(it) = message { Some(it.response_result) } else { None },
-            );
-        answer.unwrap_or_else(|error| json!({ "error": error.code }))
+        self.wait_for(
+            |message| if let Message::Response(it) = message { Some(it.response_result) } else { None },
+        )
+    }
+
+    fn request(&mut self, method: &str, params: Value) -> Value {
+        self.exchange(method, params).unwrap_or_else(|error| json!({ "error": error.code }))
     }
 
     fn ask(&mut self, what: &str, line: u32, character: u32) -> Value {
@@ -91,6 +129,12 @@ impl Editor {
     }
 }
 
+/// Where a part of an ASCII text starts.
+fn position_of(text: &str, part: &str) -> Value {
+    let before = &text[..text.find(part).unwrap()];
+    json!({ "line": before.matches('\n').count(), "character": before.rsplit('\n').next().unwrap().len() })
+}
+
 fn start_of(found: &Value) -> (u64, u64) {
     let start = &found["range"]["start"];
     (start["line"].as_u64().unwrap(), start["character"].as_u64().unwrap())
@@ -104,6 +148,13 @@ pub fn register(suite: &mut Suite) {
     suite.test("lsp::enums_and_generics", &[], enums_and_generics);
     suite.test("lsp::errors", &[SOLVER], errors);
     suite.test("lsp::navigation", &[], navigation);
+    suite.test("lsp::bad_messages", &[], bad_messages);
+    suite.test("lsp::a_plain_client", &[], a_plain_client);
+    suite.test("lsp::uris_and_line_ends", &[], uris_and_line_ends);
+    suite.test("lsp::completion", &[], completion);
+    suite.test("lsp::rename", &[], rename);
+    suite.test("lsp::rename_in_the_tour", &[], rename_in_the_tour);
+    suite.test("lsp::inlay_hints", &[SOLVER], inlay_hints);
     suite.test("lsp::a_slow_proof_blocks_nothing", &[], a_slow_proof_blocks_nothing);
 }
 
@@ -126,8 +177,8 @@ fn errors() {
         (edit["newText"].as_str(), start_of(edit)),
         (Some("(requires (<= (+ p.x 1) 2147483647))\n  "), (5, 2))
     );
-    assert_eq!(editor.request("textDocument/rename", json!({}))["error"], -32601);
-    assert_eq!(editor.request("textDocument/hover", json!({ "textDocument": 7 })), Value::Null);
+    assert_eq!(editor.request("textDocument/moniker", json!({}))["error"], -32601);
+    assert_eq!(editor.request("textDocument/hover", json!({ "textDocument": 7 }))["error"], -32602);
     editor.stop();
 }
 
@@ -167,7 +218,9 @@ fn enums_and_generics() {
     let text = "(enum Link down\n (up (speed u32)))\n(fn (same T) ((x T)) T x)\n\
         (fn f ((l Link)) Link\n (match l\n ((up n) (same\n (Link:up n)))\n (else l)))";
     editor.tell("didOpen", 1, text);
-    for (from, to) in [((5, 4), (1, 2)), ((5, 11), (2, 5)), ((6, 4), (1, 2)), ((6, 10), (5, 6))] {
+    for (from, to) in
+        [((5, 4), (1, 2)), ((5, 11), (2, 5)), ((6, 4), (0, 6)), ((6, 7), (1, 2)), ((6, 10), (5, 6))]
+    {
         assert_eq!(start_of(&editor.ask("definition", from.0, from.1)), to, "{from:?}");
     }
     assert!(editor.ask("hover", 6, 10).to_string().contains("(n u32)"));
@@ -188,5 +241,187 @@ fn a_slow_proof_blocks_nothing() {
     editor.tell("didChange", 2, "(fn f ((x u8)) u8 y)");
     assert_eq!(editor.diagnostics(2)[0]["code"], "name");
     assert!(editor.ask("hover", 0, 4).is_object());
+    editor.stop();
+}
+
+fn bad_messages() {
+    let mut editor = Editor::launch(&[]);
+    assert_eq!(editor.ask("hover", 0, 0)["error"], -32002);
+    let mut editor = editor.initialized(json!(7));
+    let framed = |body: &[u8]| [format!("content-length:{}\r\n\r\n", body.len()).as_bytes(), body].concat();
+    for (bytes, id, code) in [
+        (framed(b"{ not json"), json!(null), -32700),
+        (framed(b"\"\xff\""), json!(null), -32700),
+        (framed(b"[1, \"shutdown\"]"), json!(null), -32600),
+        (framed(br#"{"id": 9, "method": 7}"#), json!(9), -32600),
+        (framed(br#"{"id": {}, "method": "shutdown"}"#), json!(null), -32600),
+        (b"Content-Length: many\r\n\r\n{}".to_vec(), json!(null), -32700),
+        (b"Content-Length: 3\r\n\r\n{\"too\": \"long\"}".to_vec(), json!(null), -32700),
+    ] {
+        editor.server.stdin.as_mut().unwrap().write_all(&bytes).unwrap();
+        let header: Vec<_> = editor.from_server.by_ref().lines().take(2).map(Result::unwrap).collect();
+        let length = header[0].strip_prefix("Content-Length: ").unwrap().parse().unwrap();
+        let answer: Value = serde_json::from_reader(editor.from_server.by_ref().take(length)).unwrap();
+        assert_eq!((answer.get("id"), &answer["error"]["code"]), (Some(&id), &json!(code)), "{answer}");
+    }
+    assert_eq!(editor.request("initialize", json!({}))["error"], -32600);
+    editor.send(Notification::new("textDocument/didChange".into(), json!([1])));
+    assert_eq!(editor.ask("hover", 0, 0), Value::Null);
+    editor.stop();
+
+    let mut editor = Editor::launch(&[]);
+    editor.send(Notification::new("exit".into(), Value::Null));
+    assert_eq!(editor.server.wait().unwrap().code(), Some(1));
+}
+
+/// One that has none of the optional capabilities.
+fn a_plain_client() {
+    let mut editor = Editor::launch(&["--no-verify"]).initialized(json!({}));
+    editor.tell("didOpen", 1, "(struct S (a u8))\n(fn f () u8 1)\n(fn f () u8 2)");
+    let said = editor.wait_for(|it| if let Message::Notification(it) = it { Some(it.params) } else { None });
+    let error = &said["diagnostics"][0];
+    assert!(said.get("version").is_none() && error.get("relatedInformation").is_none(), "{said}");
+    assert!(error["message"].as_str().unwrap().contains("\nmain.sysp:2: "), "{said}");
+    assert_eq!(
+        editor.ask("hover", 1, 4)["contents"],
+        json!({ "kind": "plaintext", "value": "(fn f () u8)" })
+    );
+    let (symbols, items) = (editor.ask("documentSymbol", 0, 0), editor.ask("completion", 1, 12));
+    assert_eq!((&symbols[1]["containerName"], start_of(&symbols[1]["location"])), (&json!("S"), (0, 10)));
+    for list in [symbols, items] {
+        assert!(!list.to_string().contains(":null"), "{list}");
+        assert!(each(list, |it| it["kind"].as_u64().unwrap()).iter().all(|&kind| kind <= 18));
+    }
+    editor.stop();
+}
+
+fn uris_and_line_ends() {
+    let mut editor = Editor::start(&["--no-verify"]);
+    for (start, version) in [("file:/", 1), ("file://localhost/", 2), ("FILE:///", 3)] {
+        let uri = editor.uri("main.sysp").replace("file:///", start);
+        let item = json!({ "textDocument": { "uri": uri, "version": version, "text": MAIN } });
+        editor.send(Notification::new("textDocument/didOpen".into(), item));
+        assert_eq!(editor.diagnostics(version), json!([]), "{uri}");
+    }
+    editor.tell("didOpen", 4, "(fn f () unit)\r\n");
+    assert_eq!(editor.ask("formatting", 0, 0), json!([]));
+    let start = json!({ "line": 0, "character": 8 });
+    let change = json!({ "range": { "start": start, "end": start }, "text": "  " });
+    let params = json!({ "textDocument": { "uri": editor.uri("main.sysp") }, "contentChanges": [change] });
+    editor.send(Notification::new("textDocument/didChange".into(), params));
+    assert_eq!(editor.ask("formatting", 0, 0)[0]["newText"], "(fn f () unit)\r\n");
+    editor.stop();
+}
+
+fn completion() {
+    let mut editor = Editor::start(&["--no-verify"]);
+    let start = "(import \"point.sysp\" as geo) (enum Link down (up (speed u32))) (type Wire Link)
+        (enum (Maybe T) no (yes (value T))) (fn f ((l Wire) (m (Maybe Link)) (ref ps (array geo:Point 2))) unit\n";
+    for (line, expected) in [
+        ("Link:|)", "down up"),
+        ("(Link:u|", "down up"),
+        ("l.|)", "speed"),
+        ("(is l |))", "down up"),
+        ("(match l (|)))", "down up"),
+        ("(match l (down 1) ((|))))", "down up"),
+        ("(match m ((yes v) (is v |))))", "down up"),
+        ("(. (get ps 0) |))", "x y"),
+        ("(new geo:|))", "Other Point"),
+    ] {
+        editor.tell("didOpen", 1, &format!("{start}{}", line.replace('|', "")));
+        let items = editor.ask("completion", 2, line.find('|').unwrap() as u32);
+        assert_eq!(each(items, |it| it["label"].as_str().unwrap().to_owned()).join(" "), expected, "{line}");
+    }
+    editor.stop();
+}
+
+fn rename() {
+    let mut editor = Editor::start(&["--no-verify"]);
+    let closed = "(import \"point.sysp\" as geo) (fn g ((p geo:Point) (o geo:Other)) u8 (let q p) q.x o.x)";
+    editor.scratch.write("my dir/closed.sysp", closed);
+    editor.scratch.write("my dir/unrelated.sysp", "(struct Point (x u8))");
+    let text = "(import \"std/io.sysp\") (import \"point.sysp\")
+(enum Link down (up (speed u32)))
+(fn f ((l Link) (p Point) (n i32)) Link
+  (let m p.x) (print \"up\") ; up
+  (when (< m n) (return Link:down))
+  (match l ((or up down) (Link:up 1))))";
+    let changed = editor.rename(text, "x)", "east").unwrap();
+    let expected = json!({
+        "main.sysp": text.replace("p.x", "p.east"), "closed.sysp": closed.replace("q.x", "q.east"),
+        "point.sysp": "(struct Other (x u8))\r\n(struct Point (east i32) (y i32))",
+    });
+    assert_eq!(changed, expected);
+    assert_eq!(editor.rename(text, "Point", "P").unwrap()["closed.sysp"], closed.replace(":Point", ":P"));
+    assert_eq!(editor.rename(text, "Link:down", "Net").unwrap()["main.sysp"], text.replace("Link", "Net"));
+    let on = text.replace("(up", "(on").replace("or up", "or on").replace(":up", ":on");
+    assert_eq!(editor.rename(text, "up 1", "on").unwrap()["main.sysp"], on);
+    for (at, name, why) in [
+        ("m p.x", "n", "already in use"),
+        ("x)", "y", "already in use"),
+        ("f ((l", "print", "already in use"),
+        ("f ((l", "while", "built in"),
+        ("m p.x", "a.b", "not a name"),
+        ("m p.x", "-1", "not a name"),
+        ("print", "say", "standard library"),
+        ("when", "if", "no name"),
+    ] {
+        let refusal = editor.rename(text, at, name).unwrap_err();
+        assert!(refusal.contains(why), "{at} to {name}: {refusal}");
+    }
+    let unknown = "(struct S (a u8))\n(fn f () u8 missing.a)";
+    assert!(editor.rename(unknown, "a u8", "b").unwrap_err().contains("main.sysp:2"));
+    editor.stop();
+}
+
+/// Each declaration and each field of a real program is renamed wherever it is spelt, and it still compiles.
+fn rename_in_the_tour() {
+    let mut editor = Editor::start(&["--no-verify"]);
+    let mut text = std::fs::read_to_string(project("programs/tour.sysp")).unwrap();
+    editor.tell("didOpen", 1, &text);
+    let symbols = editor.ask("documentSymbol", 0, 0);
+    let all = symbols
+        .as_array()
+        .unwrap()
+        .iter()
+        .flat_map(|it| it["children"].as_array().unwrap().iter().rev().chain([it]));
+    let mut count = 0;
+    for symbol in all.filter(|it| it["name"] != "main") {
+        let start = &symbol["selectionRange"]["start"];
+        let line = start["line"].as_u64().unwrap() as usize;
+        let offset: usize = text.split_inclusive('\n').take(line).map(str::len).sum();
+        let rest = &text[offset + start["character"].as_u64().unwrap() as usize..];
+        // A name of the same length leaves the other symbols where they were.
+        let name =
+            format!("{}{}", char::from(b'A' + count), &symbol["name"].as_str().unwrap()[1..]).to_uppercase();
+        text = editor.rename(&text, rest, &name).unwrap()["main.sysp"].as_str().unwrap().into();
+        count += 1;
+    }
+    assert!(count >= 10, "{count}");
+    editor.tell("didChange", 2, &text);
+    assert_eq!(editor.diagnostics(2), json!([]));
+    editor.stop();
+}
+
+fn inlay_hints() {
+    let capabilities = json!({ "textDocument": { "inlayHint": {} }, "workspace": { "inlayHint": { "refreshSupport": true } } });
+    let mut editor = Editor::launch(&[]).initialized(capabilities);
+    let text = "(fn f () i64\n  (let n 0)\n  (while (< n 10)\n    (set n (+ n 1)))\n  n)";
+    editor.tell("didOpen", 1, text);
+    editor.wait_for(|it| {
+        matches!(it, Message::Request(it) if it.method == "workspace/inlayHint/refresh").then_some(())
+    });
+    let hints = |editor: &mut Editor, lines: u32| {
+        let range =
+            json!({ "start": { "line": 0, "character": 0 }, "end": { "line": lines, "character": 0 } });
+        let params = json!({ "textDocument": { "uri": editor.uri("main.sysp") }, "range": range });
+        editor.request("textDocument/inlayHint", params)
+    };
+    let found = hints(&mut editor, 5);
+    assert_eq!(found[0]["position"], json!({ "line": 2, "character": 17 }), "{found}");
+    assert!(found[0]["label"].as_str().unwrap().contains("n 10)"), "{found}");
+    assert_eq!(hints(&mut editor, 2), json!([]));
+    editor.tell("didChange", 2, &text.replace("10", "20"));
+    assert_eq!(hints(&mut editor, 5), json!([]));
     editor.stop();
 }

@@ -1,15 +1,15 @@
-//! What the compiler itself says about a document: its errors, and the types that it infers.
+//! What the compiler itself says about a document: its errors, and the types and invariants that it infers.
 
 use lsp_types::{
-    CodeAction, CodeActionKind, DiagnosticRelatedInformation, DiagnosticSeverity, Location, NumberOrString,
-    TextEdit, WorkspaceEdit,
+    CodeAction, CodeActionKind, DiagnosticRelatedInformation, DiagnosticSeverity, InlayHint, InlayHintLabel,
+    InlayHintTooltip, Location, NumberOrString, TextEdit, WorkspaceEdit,
 };
 use rustc_hash::FxHashMap;
 
 use super::document::{Document, uri_of};
 use crate::driver::{Checks, Session};
 use crate::ir::sexp::Sexp;
-use crate::ir::{Diagnostic, Dialect, Severity, SourceFile, Span, limits};
+use crate::ir::{Code, Diagnostic, Dialect, Severity, SourceFile, Span, limits};
 use crate::manager::Watch;
 use crate::passes::{Options, Storage};
 
@@ -69,8 +69,9 @@ pub fn diagnostics(document: &Document, setup: &Setup, with_proofs: bool) -> Vec
                     related_information: Some(related.collect()),
                     data: session.repairs.iter().find(|it| it.error == span).and_then(|it| {
                         let Location { uri, range } = location(it.at)?;
-                        let edit =
-                            WorkspaceEdit::new([(uri, vec![TextEdit::new(range, it.text.clone())])].into());
+                        let edit = WorkspaceEdit::new(
+                            [(uri, vec![TextEdit::new(range, document.with_line_ends(&it.text))])].into(),
+                        );
                         let (title, kind) = (format!("Add `{}`", it.clause), Some(CodeActionKind::QUICKFIX));
                         Some(serde_json::json!(CodeAction {
                             title,
@@ -85,6 +86,37 @@ pub fn diagnostics(document: &Document, setup: &Setup, with_proofs: bool) -> Vec
             session.cx.take_diagnostics().into_iter().take(limits::ERRORS_SHOWN).map(convert).collect()
         },
     )
+}
+
+/// What the prover infers for each loop, after the loop's condition or range.
+pub fn inferred_invariants(document: &Document, setup: &Setup) -> Vec<InlayHint> {
+    checked(document, setup, Checks { show_inferred: true, ..setup.checks.clone() }, |session, file| {
+        let nodes = sysi_sexp::read_tolerantly(&document.text, limits::NESTING);
+        let (mut pending, mut heads): (Vec<_>, FxHashMap<_, _>) =
+            (nodes.iter().collect(), Default::default());
+        while let Some(node) = pending.pop() {
+            heads.extend(node.code().get(1).map(|head| (node.range.start, head.range.end)));
+            pending.extend(&node.items);
+        }
+        let hint = |note: Diagnostic| {
+            let is_ours =
+                note.severity == Severity::Note && note.code == Code::Invariant && file.holds(note.span);
+            let text = note.message.strip_prefix("inferred ").filter(|text| is_ours && !text.is_empty())?;
+            // The instances of a generic share a loop, and the first speaks for it.
+            let at = heads.remove(&file.range(note.span).start)?;
+            Some(InlayHint {
+                position: document.range(&(at..at)).start,
+                label: InlayHintLabel::String(text.into()),
+                tooltip: Some(InlayHintTooltip::String(note.message.clone())),
+                padding_left: Some(true),
+                padding_right: None,
+                kind: None,
+                text_edits: None,
+                data: None,
+            })
+        };
+        session.cx.take_diagnostics().into_iter().filter_map(hint).collect()
+    })
 }
 
 /// The type of each `let` and `ghost` in the document, by the offset of its bracket.

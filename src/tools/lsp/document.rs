@@ -10,22 +10,28 @@ pub struct Document {
     /// Every line ends with `\n`, which changes no position.
     pub text: String,
     pub version: Option<i32>,
+    /// How the client's first line ends.
+    line_end: &'static str,
     line_starts: Vec<usize>,
 }
 
 impl Document {
     pub fn new(uri: &Uri, text: &str, version: Option<i32>) -> Document {
+        let rest = &text[text.find(['\r', '\n']).unwrap_or(0)..];
+        let line_end = ["\r\n", "\r"].into_iter().find(|end| rest.starts_with(end)).unwrap_or("\n");
         let text = text.replace("\r\n", "\n").replace('\r', "\n");
         let line_starts = [0].into_iter().chain(text.match_indices('\n').map(|(at, _)| at + 1)).collect();
-        Document { uri: uri.clone(), text, version, line_starts }
+        Document { uri: uri.clone(), text, version, line_end, line_starts }
+    }
+
+    /// Text for the client, whose lines end as this document's do.
+    pub fn with_line_ends(&self, text: &str) -> String {
+        text.replace('\n', self.line_end)
     }
 
     /// For a document that is no file, its URI.
     pub fn path(&self) -> PathBuf {
-        match self.uri.scheme().is_some_and(|scheme| scheme.eq_lowercase("file")) {
-            true => self.uri.path().as_estr().decode().into_string_lossy().into_owned().into(),
-            false => self.uri.as_str().into(),
-        }
+        path_of(&self.uri).unwrap_or_else(|| self.uri.as_str().into())
     }
 
     /// A position past the end of its line, or of the text, is at that end.
@@ -56,8 +62,19 @@ impl Document {
         let whole = (0, self.text.len());
         let (start, end) =
             change.range.map_or(whole, |range| (self.offset(range.start), self.offset(range.end)));
-        format!("{}{}{}", &self.text[..start], change.text, &self.text[end.max(start)..])
+        self.with_line_ends(&self.text[..start])
+            + &change.text
+            + &self.with_line_ends(&self.text[end.max(start)..])
     }
+}
+
+/// A file of this computer is `file:///path`, `file:/path` or `file://localhost/path`.
+pub fn path_of(uri: &Uri) -> Option<PathBuf> {
+    let (scheme, rest) = uri.as_str().split_once(':')?;
+    let host = rest.strip_prefix("//").and_then(|rest| rest.split('/').next()).unwrap_or_default();
+    let is_local =
+        scheme.eq_ignore_ascii_case("file") && (host.is_empty() || host.eq_ignore_ascii_case("localhost"));
+    is_local.then(|| uri.path().as_estr().decode().into_string_lossy().into_owned().into())
 }
 
 pub fn uri_of(path: &Path) -> Option<Uri> {

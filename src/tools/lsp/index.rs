@@ -7,14 +7,34 @@ use rustc_hash::FxHashMap;
 
 use sysi_sexp::{Kind, Node};
 
+use crate::ir::limits;
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum Sort {
     Function,
     Constant,
     Struct,
-    /// Of a struct or a device.
+    /// Of a struct, a variant or a device.
     Field,
+    Variant,
     Variable,
+}
+
+/// A file, as the index needs it.
+pub struct Parsed {
+    pub text: String,
+    pub nodes: Vec<Node>,
+    /// The file that each of its prefixes stands for.
+    pub prefixes: FxHashMap<String, usize>,
+    /// The inferred type of each `let`, by its offset.
+    pub types: FxHashMap<usize, String>,
+}
+
+/// A place in the first file where a bare field or variant of a type belongs.
+pub struct Slot {
+    pub at: Range<usize>,
+    pub owner: String,
+    pub sort: Sort,
 }
 
 pub struct Definition {
@@ -38,6 +58,7 @@ pub struct Index {
     /// The file and the bytes of each use, and its definition.
     pub uses: Vec<(usize, Range<usize>, usize)>,
     pub declared: FxHashMap<String, usize>,
+    pub slots: Vec<Slot>,
     /// By file, since files that have a prefix may declare the same names.
     own: FxHashMap<(usize, String), usize>,
 }
@@ -49,7 +70,7 @@ struct Walk<'i, 't> {
     prefixes: &'t FxHashMap<String, usize>,
     text: &'t str,
     /// The inferred type of each `let`, by its offset.
-    types: Option<&'t FxHashMap<usize, String>>,
+    types: &'t FxHashMap<usize, String>,
     scope: Vec<usize>,
     /// The type of `result` or `self`.
     implicit: String,
@@ -61,15 +82,10 @@ fn named(node: &Node) -> &Node {
 }
 
 impl Index {
-    /// `types` are those of the first file.
-    pub fn new(
-        files: &[(&str, &[Node], FxHashMap<String, usize>)],
-        types: &FxHashMap<usize, String>,
-    ) -> Index {
+    pub fn new(files: &[Parsed]) -> Index {
         let mut index = Index::default();
         for is_declaring in [true, false] {
-            for (file, (text, nodes, prefixes)) in files.iter().enumerate() {
-                let types = (file == 0).then_some(types);
+            for (file, Parsed { text, nodes, prefixes, types }) in files.iter().enumerate() {
                 let mut walk = Walk {
                     index: &mut index,
                     file,
@@ -95,12 +111,43 @@ impl Index {
             .map(|(_, range, id)| (id, range))
     }
 
-    pub fn fields(&self, ty: &str) -> impl Iterator<Item = usize> {
-        let head = ty.trim_start_matches('(').split(' ').next().and_then(|name| name.rsplit(':').next());
-        let owner = head.and_then(|name| self.declared.get(name)).copied();
-        let after = owner.map_or(0..0, |owner| owner + 1..self.definitions.len());
-        after.take_while(move |&id| self.definitions[id].owner == owner)
+    /// The fields and variants of a type, or of the type that it is another name for.
+    pub fn fields(&self, ty: &str) -> impl Iterator<Item = usize> + use<'_> {
+        let declaration = |ty: &str| {
+            // The name may have a prefix before it, and an instance's parameters after it.
+            let head = ty.trim_start_matches(['(', '[']).split_whitespace().next()?;
+            let mut named = head.split(':').filter_map(|part| self.declared.get(part).copied());
+            named.find(|&id| self.definitions[id].sort == Sort::Struct)
+        };
+        let aliases = std::iter::successors(declaration(ty), |&id| {
+            declaration(&self.definitions[id].ty).filter(|&next| next != id)
+        });
+        aliases.take(limits::NESTING).last().into_iter().flat_map(|owner| self.members(owner))
     }
+
+    /// The type of a field of `owner`, with the parameters of a generic filled in where `owner` shows them.
+    fn field_type(&self, owner: &str, field: &Definition) -> String {
+        let heading = field.owner.map_or("", |id| &self.definitions[id].heading);
+        let formal = parts_of(heading).get(1).map_or(Vec::new(), |name| parts_of(name));
+        let given = if owner.starts_with(['(', '[']) { parts_of(owner) } else { owner.split(':').collect() };
+        let filled = |piece: &str| {
+            let word = piece.trim_end_matches([' ', '(', ')']);
+            let at =
+                formal.iter().position(|it| *it == word).filter(|&at| at > 0 && given.len() == formal.len());
+            at.map_or(piece.into(), |at| piece.replacen(word, given[at], 1))
+        };
+        field.ty.split_inclusive([' ', '(', ')']).map(filled).collect()
+    }
+
+    pub fn members(&self, owner: usize) -> impl Iterator<Item = usize> {
+        (owner + 1..self.definitions.len()).take_while(move |&id| self.definitions[id].owner == Some(owner))
+    }
+}
+
+/// The parts of a written type: `array`, `(Option u8)` and `4` of `(array (Option u8) 4)`.
+fn parts_of(ty: &str) -> Vec<&str> {
+    let nodes = sysi_sexp::read_tolerantly(ty, limits::NESTING);
+    nodes.iter().take(1).flat_map(Node::code).map(|part| &ty[part.range.clone()]).collect()
 }
 
 impl<'t> Walk<'_, 't> {
@@ -116,8 +163,13 @@ impl<'t> Walk<'_, 't> {
         };
         match self.prefixes.get(before) {
             Some(&file) => within(file, last),
-            None => self.index.fields(before).find(|&id| self.index.definitions[id].name == last),
+            None => self.member(before, last, Sort::Variant),
         }
+    }
+
+    fn member(&self, owner: &str, name: &str, sort: Sort) -> Option<usize> {
+        let all = &self.index.definitions;
+        self.index.fields(owner).find(|&id| all[id].name == name && all[id].sort == sort)
     }
 
     fn define(
@@ -215,15 +267,12 @@ impl<'t> Walk<'_, 't> {
             if head == "struct" && parts.len() == 3 {
                 parts.remove(0);
             }
+            let is_variant = head == "enum" && code.iter().any(|it| it.range == member.range);
             let field = self.define(
                 parts.first().unwrap_or(member),
-                Sort::Field,
+                if is_variant { Sort::Variant } else { Sort::Field },
                 member.range.clone(),
-                self.written(if head == "enum" && code.iter().any(|it| it.range == member.range) {
-                    code.get(1)
-                } else {
-                    parts.get(1)
-                }),
+                self.written(if is_variant { code.get(1) } else { parts.get(1) }),
                 heading,
             )?;
             self.index.definitions[field].owner = Some(id);
@@ -251,9 +300,11 @@ impl<'t> Walk<'_, 't> {
                 self.sequence(&code[3..], node);
             }
             "mmio" if self.names_device(&code) => _ = self.sequence(&code[2..], node),
+            "interrupt" => _ = self.sequence(&code[1..], node),
             "struct" | "device" | "mmio" => {
                 let fields = self.index.fields(&self.implicit).filter(|_| head == "struct").collect();
-                for member in code.iter().skip(2) {
+                self.sequence(code.get(2..3).filter(|_| head == "mmio").unwrap_or_default(), node);
+                for member in code.iter().skip(if head == "mmio" { 3 } else { 2 }) {
                     self.scope = if matches!(member.head(self.text), Some("shared-invariant" | "invariant")) {
                         Vec::clone(&fields)
                     } else {
@@ -265,8 +316,8 @@ impl<'t> Walk<'_, 't> {
             "enum" => code
                 .iter()
                 .skip(2)
-                .flat_map(|it| it.code())
-                .flat_map(|it| it.code().pop())
+                .flat_map(|it| it.code().into_iter().skip(1))
+                .map(|it| it.code().pop().unwrap_or(it))
                 .for_each(|ty| _ = self.expression(ty)),
             "export" | "private" => _ = self.sequence(&code[1..], node),
             _ => _ = self.sequence(code.get(2..)?, node),
@@ -290,7 +341,7 @@ impl<'t> Walk<'_, 't> {
                 continue;
             };
             let found = self.sequence(rest, form).pop().unwrap_or_default();
-            let inferred = self.types.and_then(|types| types.get(&form.range.start)).cloned();
+            let inferred = self.types.get(&form.range.start).cloned();
             let ty = if rest.len() == 2 { self.written(rest.first()) } else { inferred.unwrap_or(found) };
             let heading = format!("({head} {} {ty})", self.written(Some(name)));
             self.bind(name.code().last().unwrap_or(name), form.range.end..within.range.end, ty, heading);
@@ -328,14 +379,12 @@ impl<'t> Walk<'_, 't> {
                 self.scope.truncate(outer);
                 String::new()
             }
-            (Some("."), [_, base, field]) => {
-                let owner = self.expression(base);
-                self.field(&owner, field.range.clone())
-            }
-            (Some("is"), [_, subject, variant]) => {
-                let owner = self.expression(subject);
-                self.field(&owner, variant.range.clone());
-                "bool".into()
+            (Some(head @ ("." | "is")), [_, base, rest @ ..]) => {
+                let (owner, sort) =
+                    (self.expression(base), if head == "is" { Sort::Variant } else { Sort::Field });
+                self.slot(base.range.end + 1..node.range.end - 1, &owner, sort);
+                let ty = rest.first().map(|name| self.field(&owner, name.range.clone(), sort));
+                if head == "is" { "bool".into() } else { ty.unwrap_or_default() }
             }
             (Some("match"), [_, subject, cases @ ..]) => {
                 let owner = self.expression(subject);
@@ -349,8 +398,12 @@ impl<'t> Walk<'_, 't> {
                 let operand = types.first().map_or("", String::as_str);
                 match self.lookup(head) {
                     Some(id) => self.used(first.range.clone(), id),
-                    None if head == "get" => operand.split([' ', ')']).nth(1).unwrap_or_default().into(),
-                    None if matches!(head, "new" | "zero" | "device-at") => self.written(operands.first()),
+                    None if head == "get" => parts_of(operand).get(1).copied().unwrap_or_default().into(),
+                    None if head == "try" => parts_of(operand).get(1).copied().unwrap_or_default().into(),
+                    None if matches!(head, "if" | "do") => types.last().cloned().unwrap_or_default(),
+                    None if matches!(head, "new" | "zero" | "as" | "device-at") => {
+                        self.written(operands.first())
+                    }
                     None if matches!(head, "old" | "slice" | "replace") => operand.into(),
                     None => String::new(),
                 }
@@ -361,24 +414,38 @@ impl<'t> Walk<'_, 't> {
 
     fn case(&mut self, owner: &str, case: &Node) -> Option<String> {
         let (code, outer) = (case.code(), self.scope.len());
+        self.slot(code.first().map_or(case, |pattern| named(pattern)).range.clone(), owner, Sort::Variant);
         let (pattern, body) = code.split_first()?;
         let word = named(pattern).word(self.text).unwrap_or_default();
-        let variant = self.index.fields(owner).find(|&id| self.index.definitions[id].name == word);
-        match variant {
-            Some(id) => _ = self.used(named(pattern).range.clone(), id),
-            None => _ = self.expression(pattern),
-        }
+        let variant = self.pattern(owner, pattern);
         for (at, name) in
             pattern.code().into_iter().enumerate().skip(1).filter(|_| !matches!(word, "or" | "range"))
         {
             let ty = variant
                 .and_then(|id| self.index.definitions.get(id + at))
-                .map_or(String::new(), |field| field.ty.clone());
+                .map_or(String::new(), |field| self.index.field_type(owner, field));
             self.bind(name, case.range.clone(), ty.clone(), format!("({} {ty})", self.written(Some(&name))));
         }
         let ty = self.sequence(body, case).pop();
         self.scope.truncate(outer);
         ty
+    }
+
+    /// Gives the variant, if the pattern is one.
+    fn pattern(&mut self, owner: &str, pattern: &Node) -> Option<usize> {
+        let word = named(pattern).word(self.text).unwrap_or_default();
+        let variant = self.member(owner, word, Sort::Variant);
+        match variant {
+            Some(id) => _ = self.used(named(pattern).range.clone(), id),
+            None if word == "or" => pattern.code().iter().skip(1).for_each(|it| _ = self.pattern(owner, it)),
+            None if word == "range" || pattern.kind != Kind::List => _ = self.expression(pattern),
+            None => {}
+        }
+        variant
+    }
+
+    fn slot(&mut self, at: Range<usize>, owner: &str, sort: Sort) {
+        self.index.slots.extend((self.file == 0).then(|| Slot { at, owner: owner.into(), sort }));
     }
 
     /// A name, and any fields after it.
@@ -389,7 +456,7 @@ impl<'t> Walk<'_, 't> {
             start = range.end + 1;
             let local = self.scope.iter().rev().find(|&&id| self.index.definitions[id].name == part);
             ty = match local.copied().or_else(|| self.lookup(part)) {
-                _ if at > 0 => self.field(&ty, range),
+                _ if at > 0 => self.field(&ty, range, Sort::Field),
                 Some(id) => self.used(range, id),
                 None if matches!(part, "result" | "self") => self.implicit.clone(),
                 None => String::new(),
@@ -398,13 +465,20 @@ impl<'t> Walk<'_, 't> {
         ty
     }
 
-    fn field(&mut self, owner: &str, range: Range<usize>) -> String {
-        let found =
-            self.index.fields(owner).find(|&id| self.index.definitions[id].name == self.text[range.clone()]);
-        found.map_or(String::new(), |id| self.used(range, id))
+    fn field(&mut self, owner: &str, range: Range<usize>, sort: Sort) -> String {
+        let Some(id) = self.member(owner, &self.text[range.clone()], sort) else { return String::new() };
+        self.used(range, id);
+        self.index.field_type(owner, &self.index.definitions[id])
     }
 
-    fn used(&mut self, range: Range<usize>, id: usize) -> String {
+    /// In `Enum:variant`, each of the two names is a use.
+    fn used(&mut self, mut range: Range<usize>, id: usize) -> String {
+        if let Some((before, _)) = self.text[range.clone()].rsplit_once(':') {
+            if let Some(owner) = self.lookup(before).filter(|_| !self.prefixes.contains_key(before)) {
+                self.used(range.start..range.start + before.len(), owner);
+            }
+            range.start += before.len() + 1;
+        }
         self.index.uses.push((self.file, range, id));
         self.index.definitions[id].ty.clone()
     }

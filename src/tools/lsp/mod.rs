@@ -5,27 +5,32 @@
 #![expect(clippy::mutable_key_type, reason = "a `Uri` hashes by its text, which never changes")]
 
 mod analysis;
+mod client;
+mod completion;
 mod document;
 mod index;
 mod queries;
+mod rename;
+mod transport;
+mod workspace;
 
 use std::collections::BTreeMap;
+use std::sync::atomic::{AtomicI32, Ordering};
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::sync::{Arc, Mutex};
 
-use lsp_server::{Connection, ErrorCode, Message, Notification, Request, Response};
+use lsp_server::{ErrorCode, Message, Notification, Request, Response};
 use lsp_types::notification::{self, Notification as _};
 use lsp_types::request::{self, Request as _};
 use lsp_types::{
-    CompletionOptions, Diagnostic, InitializeResult, OneOf, PositionEncodingKind, PublishDiagnosticsParams,
-    Range, ReferenceContext, ServerCapabilities, ServerInfo, TextDocumentContentChangeEvent,
-    TextDocumentSyncKind, TextDocumentSyncOptions, Uri,
+    Diagnostic, InlayHint, PublishDiagnosticsParams, Range, TextDocumentContentChangeEvent, Uri,
 };
 use serde_json::{Value, from_value, json};
 
-use self::analysis::{Setup, diagnostics};
+use self::analysis::{Setup, diagnostics, inferred_invariants};
+use self::client::Client;
 use self::document::Document;
-use self::queries::Workspace;
+use self::workspace::Workspace;
 use crate::driver::Checks;
 use crate::ir::limits;
 use crate::passes::Options;
@@ -33,86 +38,76 @@ use crate::passes::Options;
 /// The open documents, by their URIs.
 type Documents = BTreeMap<Uri, Arc<Document>>;
 
-type Outbox = Box<dyn Fn(Message) + Send>;
+type Answer = Result<Value, (ErrorCode, String)>;
 
-fn introduction() -> InitializeResult {
-    let sync = TextDocumentSyncOptions {
-        open_close: Some(true),
-        change: Some(TextDocumentSyncKind::FULL),
-        save: Some(true.into()),
-        ..Default::default()
-    };
-    let trigger_characters = Some(vec!["(".into(), ".".into()]);
-    let capabilities = ServerCapabilities {
-        position_encoding: Some(PositionEncodingKind::UTF16),
-        text_document_sync: Some(sync.into()),
-        hover_provider: Some(true.into()),
-        definition_provider: Some(OneOf::Left(true)),
-        references_provider: Some(OneOf::Left(true)),
-        code_action_provider: Some(true.into()),
-        completion_provider: Some(CompletionOptions { trigger_characters, ..Default::default() }),
-        document_symbol_provider: Some(OneOf::Left(true)),
-        document_formatting_provider: Some(OneOf::Left(true)),
-        ..Default::default()
-    };
-    let version = Some(env!("CARGO_PKG_VERSION").into());
-    InitializeResult { capabilities, server_info: Some(ServerInfo { name: "sysi".into(), version }) }
+fn send(message: impl Into<Message>) {
+    transport::write(json!(message.into()));
 }
 
 /// Gives the exit status: 0 after an orderly `shutdown` and `exit`, and otherwise 1.
 pub fn serve(options: Options, checks: Checks) -> u8 {
-    let (connection, threads) = Connection::stdio();
-    let info = json!(introduction());
-    if connection.initialize_start().and_then(|(id, _)| connection.initialize_finish(id, info)).is_err() {
-        return 1;
-    }
-    let ((to_prove, queue), Connection { sender, receiver }) = (channel(), connection);
-    let (documents, setup) = (Mutex::default(), Setup { options, checks });
-    let server = Arc::new(Server {
-        outbox: Mutex::new(Some(Box::new(move |message| _ = sender.send(message)))),
-        documents,
-        repairable: Mutex::default(),
-        setup,
-    });
-    let prover = Arc::clone(&server);
-    _ = std::thread::Builder::new().stack_size(limits::STACK_BYTES).spawn(move || prover.prove_each(&queue));
-    let mut is_shut_down = false;
-    for message in &receiver {
+    let (mut input, mut running, mut is_shut_down) = (std::io::stdin().lock(), None, false);
+    while let Some(message) = transport::read(&mut input) {
         match message {
-            Message::Request(request) if request.method == request::Shutdown::METHOD && !is_shut_down => {
-                is_shut_down = true;
-                server.send(Response::new_ok(request.id, Value::Null));
+            Ok(Message::Request(Request { id, method, params })) => {
+                let answer = match (method.as_str(), &running) {
+                    _ if is_shut_down => Err((ErrorCode::InvalidRequest, "the server is shut down".into())),
+                    (request::Initialize::METHOD, None) => {
+                        let (client, setup) =
+                            (Client(params), Setup { options: options.clone(), checks: checks.clone() });
+                        let introduction = json!(client.introduction());
+                        running = Some(Server::start(client, setup));
+                        Ok(introduction)
+                    }
+                    (_, None) => Err((ErrorCode::ServerNotInitialized, "`initialize` comes first".into())),
+                    (request::Initialize::METHOD, _) => {
+                        Err((ErrorCode::InvalidRequest, "`initialize` comes only once".into()))
+                    }
+                    (request::Shutdown::METHOD, _) => {
+                        is_shut_down = true;
+                        Ok(Value::Null)
+                    }
+                    (_, Some((server, _))) => server.answer(&method, &params),
+                };
+                send(match answer {
+                    Ok(result) => Response::new_ok(id, result),
+                    Err((code, message)) => Response::new_err(id, code as i32, message),
+                });
             }
-            Message::Request(request) if is_shut_down => {
-                server.send(Response::new_err(
-                    request.id,
-                    ErrorCode::InvalidRequest as i32,
-                    "the server is shut down".into(),
-                ));
+            Ok(Message::Notification(note)) if note.method == notification::Exit::METHOD => break,
+            Ok(Message::Notification(note)) => {
+                if let (Some((server, to_prove)), false) = (&running, is_shut_down) {
+                    server.notice(note, to_prove);
+                }
             }
-            Message::Request(request) => server.answer(request),
-            Message::Notification(note) if note.method == notification::Exit::METHOD => break,
-            Message::Notification(note) => _ = server.notice(note, &to_prove),
-            Message::Response(_) => {}
+            Ok(Message::Response(_)) => {}
+            Err(refusal) => transport::write(refusal),
         }
     }
-    // Closing the channel lets the last answers out without waiting for a proof.
-    server.outbox.lock().expect("no panic").take();
-    drop(receiver);
-    u8::from(threads.join().is_err() || !is_shut_down)
+    u8::from(!is_shut_down)
 }
 
 struct Server {
-    outbox: Mutex<Option<Outbox>>,
+    client: Client,
     documents: Mutex<Documents>,
     /// The latest errors of each document that have a repair.
     repairable: Mutex<BTreeMap<Uri, Vec<Diagnostic>>>,
+    /// What was inferred for each document, until it changes.
+    hints: Mutex<BTreeMap<Uri, Vec<InlayHint>>>,
+    requests_sent: AtomicI32,
     setup: Setup,
 }
 
 impl Server {
-    fn send(&self, message: impl Into<Message>) {
-        self.outbox.lock().expect("no panic").as_ref().inspect(|send| send(message.into()));
+    /// Also gives the queue of documents to prove.
+    fn start(client: Client, setup: Setup) -> (Arc<Server>, Sender<Uri>) {
+        let (documents, repairable, hints, requests_sent) = Default::default();
+        let server = Arc::new(Server { client, documents, repairable, hints, requests_sent, setup });
+        let (prover, (to_prove, queue)) = (Arc::clone(&server), channel());
+        _ = std::thread::Builder::new()
+            .stack_size(limits::STACK_BYTES)
+            .spawn(move || prover.prove_each(&queue));
+        (server, to_prove)
     }
 
     fn documents(&self) -> Documents {
@@ -120,33 +115,59 @@ impl Server {
     }
 
     /// Only the fields that an answer needs are read, so a client may leave out the others.
-    fn answer(&self, Request { id, method, mut params }: Request) {
-        let mut field = |path| params.pointer_mut(path).map(Value::take).unwrap_or_default();
-        let (uri, position) =
-            (from_value(field("/textDocument/uri")).ok(), from_value(field("/position")).ok());
-        let range = from_value(field("/range")).ok();
-        let with_definition =
-            from_value(field("/context")).is_ok_and(|it: ReferenceContext| it.include_declaration);
-        let workspace = || Workspace::new(&self.documents(), uri.as_ref()?, &self.setup);
-        let pointed = || workspace().zip(position);
-        let answer = match method.as_str() {
-            request::HoverRequest::METHOD => json!(pointed().and_then(|(it, at)| it.hover(at))),
-            request::GotoDefinition::METHOD => json!(pointed().and_then(|(it, at)| it.definition(at))),
-            request::References::METHOD => {
-                json!(pointed().and_then(|(it, at)| it.references(at, with_definition)))
-            }
-            request::Completion::METHOD => json!(pointed().and_then(|(it, at)| it.completion(at))),
-            request::DocumentSymbolRequest::METHOD => json!(workspace().map(|it| it.outline())),
-            request::CodeActionRequest::METHOD => {
-                json!(uri.as_ref().zip(range).map(|(uri, range)| self.repairs(uri, range)))
-            }
-            request::Formatting::METHOD => json!(workspace().and_then(|it| it.formatting())),
-            _ => {
-                let message = format!("there is no `{method}`");
-                return self.send(Response::new_err(id, ErrorCode::MethodNotFound as i32, message));
-            }
+    fn answer(&self, method: &str, params: &Value) -> Answer {
+        let invalid = |name: &str| (ErrorCode::InvalidParams, format!("`{name}` is missing or malformed"));
+        let uri =
+            || from_value::<Uri>(params["textDocument"]["uri"].clone()).map_err(|_| invalid("textDocument"));
+        let position = || from_value(params["position"].clone()).map_err(|_| invalid("position"));
+        let range = || from_value::<Range>(params["range"].clone()).map_err(|_| invalid("range"));
+        let workspace = || Ok(Workspace::new(&self.documents(), &uri()?, &self.setup));
+        let pointed = || Ok(workspace()?.zip(Some(position()?)));
+        let with_users = || {
+            let widen = |(it, at): (Workspace, _)| {
+                (it.with_users(at, self.documents(), &self.client.folders(), &self.setup), at)
+            };
+            pointed().map(|found| found.map(widen))
         };
-        self.send(Response::new_ok(id, answer));
+        let (client, refused) = (&self.client, |why| (ErrorCode::RequestFailed, why));
+        Ok(match method {
+            request::HoverRequest::METHOD => json!(pointed()?.and_then(|(it, at)| it.hover(at, client))),
+            request::GotoDefinition::METHOD => json!(pointed()?.and_then(|(it, at)| it.definition(at))),
+            request::References::METHOD => {
+                let with_definition = params["context"]["includeDeclaration"] == true;
+                json!(with_users()?.and_then(|(it, at)| it.references(at, with_definition)))
+            }
+            request::PrepareRenameRequest::METHOD => {
+                json!(pointed()?.map(|(it, at)| it.renamable(at)).transpose().map_err(refused)?)
+            }
+            request::Rename::METHOD => {
+                let name = params["newName"].as_str().ok_or_else(|| invalid("newName"))?;
+                json!(
+                    with_users()?
+                        .map(|(it, at)| it.rename(at, name, &self.setup))
+                        .transpose()
+                        .map_err(refused)?
+                )
+            }
+            request::Completion::METHOD => json!(pointed()?.and_then(|(it, at)| it.completion(at, client))),
+            request::DocumentSymbolRequest::METHOD => json!(workspace()?.map(|it| it.outline(client))),
+            request::CodeActionRequest::METHOD => {
+                let is_wanted = client.can("textDocument.codeAction.codeActionLiteralSupport")
+                    && params["context"]["only"]
+                        .as_array()
+                        .is_none_or(|kinds| kinds.iter().any(|it| it == "quickfix" || it == ""));
+                json!(if is_wanted { self.repairs(&uri()?, range()?) } else { Vec::new() })
+            }
+            request::InlayHintRequest::METHOD => {
+                let (range, hints) = (range()?, self.hints.lock().expect("no panic"));
+                let all = hints.get(&uri()?).into_iter().flatten();
+                json!(
+                    all.filter(|hint| (range.start..=range.end).contains(&hint.position)).collect::<Vec<_>>()
+                )
+            }
+            request::Formatting::METHOD => json!(workspace()?.and_then(|it| it.formatting())),
+            _ => return Err((ErrorCode::MethodNotFound, format!("there is no `{method}`"))),
+        })
     }
 
     /// The actions of the errors on these lines.
@@ -179,13 +200,15 @@ impl Server {
                 let changes: Vec<TextDocumentContentChangeEvent> =
                     from_value(field("/contentChanges")).ok()?;
                 let change = |text: String, change| Document::new(&uri, &text, None).changed(change);
-                changes.iter().fold(documents.get(&uri)?.text.clone(), change)
+                let old = documents.get(&uri)?;
+                changes.iter().fold(old.with_line_ends(&old.text), change)
             }
             notification::DidSaveTextDocument::METHOD => {
                 return documents.keys().rev().try_for_each(|open| to_prove.send(open.clone()).ok());
             }
             notification::DidCloseTextDocument::METHOD => {
                 documents.remove(&uri);
+                self.hints.lock().expect("no panic").remove(&uri);
                 self.send_diagnostics(PublishDiagnosticsParams::new(uri, Vec::new(), None));
                 return None;
             }
@@ -193,37 +216,63 @@ impl Server {
         };
         let document = Arc::new(Document::new(&uri, &text, version));
         documents.insert(uri.clone(), Arc::clone(&document));
+        self.hints.lock().expect("no panic").remove(&uri);
         drop(documents);
-        self.publish(&document, false);
+        self.publish(&document, diagnostics(&document, &self.setup, false));
         (method == notification::DidOpenTextDocument::METHOD).then(|| to_prove.send(uri).ok())?
     }
 
-    fn send_diagnostics(&self, params: PublishDiagnosticsParams) {
+    fn send_diagnostics(&self, mut params: PublishDiagnosticsParams) {
         let repairable = params.diagnostics.iter().filter(|error| error.data.is_some()).cloned().collect();
         self.repairable.lock().expect("no panic").insert(params.uri.clone(), repairable);
-        self.send(Notification::new(notification::PublishDiagnostics::METHOD.into(), params));
+        let can = |what| self.client.can(&format!("textDocument.publishDiagnostics.{what}"));
+        params.version = params.version.filter(|_| can("versionSupport"));
+        for error in &mut params.diagnostics {
+            error.data.take_if(|_| !can("dataSupport"));
+            for related in
+                error.related_information.take_if(|_| !can("relatedInformation")).into_iter().flatten()
+            {
+                let file = related.location.uri.as_str().rsplit('/').next().unwrap_or_default();
+                error.message +=
+                    &format!("\n{file}:{}: {}", related.location.range.start.line + 1, related.message);
+            }
+        }
+        send(Notification::new(notification::PublishDiagnostics::METHOD.into(), params));
     }
 
-    /// Says nothing if the document has changed meanwhile.
-    fn publish(&self, document: &Arc<Document>, with_proofs: bool) {
-        let found = diagnostics(document, &self.setup, with_proofs);
+    /// Does nothing if the document has changed meanwhile.
+    fn if_latest(&self, document: &Arc<Document>, act: impl FnOnce()) {
         let documents = self.documents.lock().expect("no panic");
         if documents.get(&document.uri).is_some_and(|latest| Arc::ptr_eq(latest, document)) {
-            self.send_diagnostics(PublishDiagnosticsParams::new(
-                document.uri.clone(),
-                found,
-                document.version,
-            ));
+            act();
         }
     }
 
+    fn publish(&self, document: &Arc<Document>, found: Vec<Diagnostic>) {
+        let params = PublishDiagnosticsParams::new(document.uri.clone(), found, document.version);
+        self.if_latest(document, || self.send_diagnostics(params));
+    }
+
+    fn infer(&self, document: &Arc<Document>) {
+        let hints = inferred_invariants(document, &self.setup);
+        self.if_latest(document, || {
+            self.hints.lock().expect("no panic").insert(document.uri.clone(), hints);
+            if self.client.can("workspace.inlayHint.refreshSupport") {
+                let id = self.requests_sent.fetch_add(1, Ordering::Relaxed);
+                send(Request::new(id.into(), request::InlayHintRefreshRequest::METHOD.into(), ()));
+            }
+        });
+    }
+
+    /// Errors come first, since inferring for every loop takes longer than a proof needs.
     fn prove_each(&self, queue: &Receiver<Uri>) {
         while let Ok(first) = queue.recv() {
             let waiting: indexmap::IndexSet<_> = [first].into_iter().chain(queue.try_iter()).collect();
-            waiting
-                .iter()
-                .filter_map(|uri| self.documents().remove(uri))
-                .for_each(|document| self.publish(&document, true));
+            let latest = || waiting.iter().filter_map(|uri| self.documents().remove(uri));
+            latest().for_each(|document| self.publish(&document, diagnostics(&document, &self.setup, true)));
+            if self.client.can("textDocument.inlayHint") {
+                latest().for_each(|document| self.infer(&document));
+            }
         }
     }
 }
