@@ -89,3 +89,6 @@ function changedRows(/** @type {ReturnType<typeof rows>} */ before, /** @type {R
     return at > 0 && isNear(at - 1) ? [{ row: make("span", { class: "row gap" }, "⋮"), pieces: [] }] : [];
   });
 }
+
+/** `1 spill`, `2 spills`. */
+const counted = (/** @type {number} */ count, /** @type {string} */ noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;

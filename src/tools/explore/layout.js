@@ -41,6 +41,14 @@ function drawBytes(/** @type {ReturnType<typeof layOut>} */ layout, /** @type {n
   return make("div", { class: "bytes", style: `grid-template-columns: 3.6rem repeat(${word}, minmax(0, 1fr))` }, cells);
 }
 
+/** Why the compiler would refuse these fields, if it would. */
+function flaw(/** @type {{name: string}[]} */ fields) {
+  const names = fields.map(({ name }) => name);
+  const bad = names.find((name) => !/^(?![-+]?\d)[^\s()[\]"';.:#@,{}`]+$/.test(name));
+  const twice = names.find((name, at) => names.indexOf(name) < at);
+  return bad === "" ? "A field needs a name" : bad ? `${bad} is not a name` : twice && `Two fields are called ${twice}`;
+}
+
 /** @returns {HTMLElement} */
 function layoutFigure(/** @type {{word: number, types: Object[], structs: {name: string, fields: Object[]}[]}} */ { word, types, structs }) {
   const example = { name: "(an example)", fields: [{ name: "tag", type: "u8" }, { name: "value", type: "i64" }, { name: "flag", type: "u8" }] };
@@ -53,33 +61,46 @@ function layoutFigure(/** @type {{word: number, types: Object[], structs: {name:
     draw();
     (figure.querySelector(`[id="${focus ?? event.target.id}"]:enabled`) ?? figure.querySelector("#add-field")).focus();
   };
+  const [summary, bytes] = [make("strong", { id: "layout-summary", "aria-live": "polite" }), make("div", { class: "whole" })];
   const fieldRow = (field, at, { offset, size }) => {
     const move = (by, text, name) => make("button", {
-      id: `${name}-${at}`, "aria-label": `Move ${field.name} ${name}`, disabled: !fields[at + by] && "",
+      id: `${name}-${at}`, "aria-label": `Move field ${at + 1} ${name}`, disabled: !fields[at + by] && "",
       onclick: then(() => fields.splice(at + by, 0, ...fields.splice(at, 1)), `${name}-${at + by}`),
     }, text);
-    const names = types.map(({ name }) => name).filter((name) => name !== all[chosen].name);
+    const names = types.filter(({ holds }) => !holds.includes(all[chosen].name)).map(({ name }) => name);
+    // A new name leaves the controls in place, since the user may be on the way to one of them.
+    const rename = ({ target }) => ((field.name = target.value), describe());
     return make("tr", {}, [
-      make("input", { id: `name-${at}`, type: "text", value: field.name, "aria-label": "Name", onchange: then((it) => (field.name = it.value)) }),
-      make("select", { id: `type-${at}`, "aria-label": `Type of ${field.name}`, onchange: then((it) => (field.type = it.value)) }, options(names, names.indexOf(field.type))),
+      make("input", { id: `name-${at}`, type: "text", value: field.name, "aria-label": `Name of field ${at + 1}`, oninput: rename }),
+      make("select", { id: `type-${at}`, "aria-label": `Type of field ${at + 1}`, onchange: then((it) => (field.type = it.value)) }, options(names, names.indexOf(field.type))),
       `${offset}`, `${size}`, move(-1, "↑", "up"), move(1, "↓", "down"),
-      make("button", { id: `remove-${at}`, "aria-label": `Remove ${field.name}`, onclick: then(() => fields.splice(at, 1)) }, "✕"),
+      make("button", { id: `remove-${at}`, "aria-label": `Remove field ${at + 1}`, onclick: then(() => fields.splice(at, 1)) }, "✕"),
     ].map((cell) => make("td", {}, cell)));
   };
+  function describe() {
+    const [layout, refusal] = [layOut(fields, types), flaw(fields)];
+    const travel = passing(layout.size, word, fields.map((field) => types.find(({ name }) => name === field.type).scalars).join(""));
+    const padding = layout.parts.reduce((sum, { name, size }) => sum + (name === undefined ? size : 0), 0);
+    summary.className = refusal ? "failed" : "";
+    summary.textContent = refusal || `size ${layout.size}, alignment ${layout.align}, padding ${padding}; as an argument, ${travel}`;
+    bytes.style.visibility = refusal ? "hidden" : "";
+    bytes.replaceChildren(drawBytes(layout, word, travel.startsWith("packed")));
+  }
+  function addField() {
+    let number = fields.length + 1;
+    while (fields.some(({ name }) => name === `field-${number}`)) number++;
+    fields.push({ name: `field-${number}`, type: "u8" });
+  }
   function draw() {
-    const layout = layOut(fields, types);
-    const scalars = fields.map((field) => types.find(({ name }) => name === field.type).scalars).join("");
-    const placed = layout.parts.filter(({ name }) => name !== undefined);
-    const padding = layout.size - placed.reduce((sum, { size }) => sum + size, 0);
+    const placed = layOut(fields, types).parts.filter(({ name }) => name !== undefined);
     const choose = then((it) => ([chosen, fields] = [it.selectedIndex, structuredClone(all[it.selectedIndex].fields)]));
+    describe();
     figure.replaceChildren(
       make("label", {}, "Start from ", make("select", { id: "struct", onchange: choose }, options(all.map(({ name }) => name), chosen))),
-      make("strong", { id: "layout-summary", "aria-live": "polite" },
-        `size ${layout.size}, alignment ${layout.align}, padding ${padding}; as an argument, ${passing(layout.size, word, scalars)}`),
-      drawBytes(layout, word, passing(layout.size, word, scalars).startsWith("packed")),
+      summary, bytes,
       make("table", {}, make("tr", {}, ["Field", "Type", "Offset", "Size"].map((title) => make("th", {}, title))),
         fields.map((field, at) => fieldRow(field, at, placed[at]))),
-      make("button", { id: "add-field", onclick: then(() => fields.push({ name: `field-${fields.length + 1}`, type: "u8" })) }, "Add a field"),
+      make("button", { id: "add-field", onclick: then(addField) }, "Add a field"),
     );
   }
   draw();

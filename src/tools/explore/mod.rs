@@ -2,105 +2,150 @@
 //!
 //! This gathers the data, and `page.js` draws it. Places in the source are a span's own offsets.
 
+mod builds;
+mod memory;
 mod registers;
 mod structs;
+mod subjects;
 mod view;
 
-use indexmap::IndexMap;
+use indexmap::IndexSet;
+use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
 
+use self::builds::{Builds, Run};
+use self::subjects::Subject;
 use self::view::View;
-use crate::driver::{Checks, Session, Step};
+use crate::driver::{Session, Step};
+use crate::ir::graph::sysi;
 use crate::ir::sexp::Sexp;
-use crate::ir::tree::checked::{Decl, Program};
-use crate::ir::{Code, Diagnostic, Dialect, Severity, Span, Unit};
+use crate::ir::{Diagnostic, Dialect, Severity, Span, Unit, limits};
 use crate::manager::{ENCODE, PARSE, find_pass};
 use crate::passes::options::Emit;
 use crate::passes::{self, Stage};
 
 const PAGE: &str = include_str!("page.html");
 const STYLE: &str = include_str!("page.css");
-const SCRIPTS: [&str; 5] = [
+const SCRIPTS: [&str; 8] = [
     include_str!("code.js"),
     include_str!("graph.js"),
     include_str!("registers.js"),
     include_str!("layout.js"),
+    include_str!("memory.js"),
+    include_str!("source.js"),
+    include_str!("address.js"),
     include_str!("page.js"),
 ];
 
-/// A program that fails a proof still gets its page, which says so; its errors become warnings.
+/// A program with errors still gets its page, which says so; its errors become warnings.
 pub fn page<'a>(session: &mut Session<'a>, unit: Unit<'a>) -> Step<String> {
     if unit.dialect() != Dialect::Surface || matches!(session.cx.options.emit, Emit::C | Emit::Header) {
         return Err(
             session.usage("`explore` follows source to machine code; it takes no dump, and no `--emit c`")
         );
     }
-    // Assembly text needs no `main` and no extern's code.
-    session.cx.options.emit = Emit::Asm;
-    session.manager.history = Some(vec![(PARSE.into(), unit.clone())]);
-    let checked = session.run_stage(Stage::Front, unit)?;
-    session.stop_on_errors()?;
-    let (program, front) = (session.expect::<Program>(checked.clone())?, session.manager.history.clone());
-    // Every function is kept, so that each can be followed to its instructions.
-    session.keeps_all = true;
-    let mut built = session.build(checked.clone());
-    let found = session.cx.take_diagnostics();
-    if found.iter().any(|error| matches!(error.code, Code::Internal | Code::Usage)) {
-        return Err(crate::driver::Stop::with_all(&session.cx, found));
-    }
-    if built.is_err() {
-        (session.checks, session.manager.history, session.summary) =
-            (Checks::none(), front, Default::default());
-        built = session.build(checked);
-    }
-    let (built, history) = (built?, session.manager.history.take().unwrap_or_default());
-    let reliances = crate::report::reliances(&program);
-
-    let mut functions: Vec<_> = program
-        .decls
-        .iter()
-        .filter_map(|decl| if let Decl::Fn(it) = decl { Some(*it) } else { None })
-        .collect();
-    functions.sort_by_key(|function| (function.library, function.span));
-    let (mut views, mut steps) = (IndexMap::<View, ()>::new(), vec![Vec::new(); functions.len()]);
-    let mut add = |forms: Vec<Sexp>| {
-        let mut own: rustc_hash::FxHashMap<Span, Vec<Sexp>> = Default::default();
-        forms.into_iter().for_each(|form| own.entry(form.span).or_default().push(form));
-        for (function, steps) in functions.iter().zip(&mut steps) {
-            steps.push(views.insert_full(View::of(&own.remove(&function.span).unwrap_or_default()), ()).0);
+    let builds = builds::run(session, unit)?;
+    let (subjects, mut views) = (subjects::list(session, &builds), IndexSet::new());
+    let is_apart = |subject: &Subject| {
+        !has_code(&builds.real, subject) && builds.apart.as_ref().is_some_and(|run| has_code(run, subject))
+    };
+    let mut functions = vec![Value::Null; subjects.len()];
+    for (run, apart) in [(&builds.real, false)].into_iter().chain(builds.apart.iter().map(|run| (run, true)))
+    {
+        let (places, own): (Vec<_>, Vec<_>) =
+            subjects.iter().enumerate().filter(|(_, it)| is_apart(it) == apart).unzip();
+        let charts = registers::charts(session, &run.history);
+        for ((at, subject), steps) in places.into_iter().zip(&own).zip(follow(session, run, &own, &mut views))
+        {
+            let Subject { name, span, library, proof } = subject;
+            functions[at] = json!({
+                "name": name, "library": library, "span": [span.start, span.end], "proof": proof,
+                "steps": steps, "registers": charts.get(span), "apart": apart,
+            });
         }
-    };
-    history.iter().for_each(|(_, unit)| add(unit.forms(session.cx.arena)));
-    for (function, steps) in functions.iter().zip(&mut steps) {
-        steps.push(views.insert_full(View::of_listings(&built.listings, function.span), ()).0);
     }
-
-    let charts = registers::charts(&history);
-    let describe = |(function, steps): (&&crate::ir::tree::checked::Fn, &Vec<usize>)| {
-        let (standing, why) = session.summary.of_function(function.span, &reliances[&function.name], &found);
-        json!({
-            "name": function.name.as_str(), "library": function.library, "span": [function.span.start, function.span.end],
-            "steps": steps, "registers": charts.get(&function.span),
-            "proof": { "status": standing.as_str(), "text": why },
-        })
-    };
     let dialect = |dialect: &Dialect| (dialect.to_string(), dialect.info().spec.into());
     let file = |file: &&crate::ir::SourceFile| json!({ "path": file.path, "start": file.span(0, 0).start, "text": file.text });
+    let names = builds
+        .real
+        .history
+        .iter()
+        .map(|(name, _)| name.as_str())
+        .chain(builds.real.built.iter().map(|_| ENCODE));
+    let errors = builds.found.iter().filter(|it| it.is_error()).take(limits::ERRORS_SHOWN);
     let data = json!({
         "files": session.cx.sources.files().iter().map(file).collect::<Vec<_>>(),
-        "passes": history.iter().map(|(name, _)| name.as_str()).chain([ENCODE]).map(pass).collect::<Vec<_>>(),
+        "passes": names.map(pass).collect::<Vec<_>>(),
         "dialects": Dialect::ALL.iter().map(dialect).collect::<serde_json::Map<_, _>>(),
-        "functions": functions.iter().zip(&steps).map(describe).collect::<Vec<_>>(),
-        "views": views.keys().map(View::json).collect::<Vec<_>>(),
-        "layout": structs::describe(&program),
+        "functions": functions,
+        "calls": calls(&builds),
+        "errors": errors.map(|it| error(session, it)).collect::<Vec<_>>(),
+        "refused": builds.program.is_none(),
+        "views": views.iter().map(View::json).collect::<Vec<_>>(),
+        "layout": builds.program.as_ref().map(structs::describe),
+        "memory": memory::describe(session, &builds),
     });
-    found
-        .into_iter()
-        .for_each(|error| session.cx.report(Diagnostic { severity: Severity::Warning, ..error }));
+    for error in builds.found.into_iter().chain(builds.unlinked) {
+        let severity = if error.is_error() { Severity::Warning } else { error.severity };
+        session.cx.report(Diagnostic { severity, ..error });
+    }
     // With no `<` in it, the data can neither end its element nor open a comment.
     let (data, (before, after)) =
         (data.to_string().replace('<', "\\u003c"), PAGE.split_once("$DATA").expect("a place for the data"));
     Ok(before.replace("$STYLE", STYLE) + &data + &after.replace("$SCRIPT", &SCRIPTS.concat()))
+}
+
+fn has_code(run: &Run, subject: &Subject) -> bool {
+    run.built.iter().flat_map(|built| &built.listings).any(|listing| listing.span == subject.span)
+}
+
+/// For each subject, the number of its view after each pass.
+fn follow<'a>(
+    session: &Session<'a>,
+    run: &Run<'a>,
+    subjects: &[&Subject],
+    views: &mut IndexSet<View>,
+) -> Vec<Vec<usize>> {
+    let mut steps = vec![Vec::new(); subjects.len()];
+    for (_, unit) in &run.history {
+        let mut own: FxHashMap<Span, Vec<Sexp>> = Default::default();
+        unit.forms(session.cx.arena)
+            .into_iter()
+            .for_each(|form| own.entry(form.span).or_default().push(form));
+        for (subject, steps) in subjects.iter().zip(&mut steps) {
+            steps.push(views.insert_full(View::of(own.get(&subject.span).map_or(&[], Vec::as_slice))).0);
+        }
+    }
+    if let Some(built) = &run.built {
+        for (subject, steps) in subjects.iter().zip(&mut steps) {
+            steps.push(views.insert_full(View::of_listings(&built.listings, subject.span)).0);
+        }
+    }
+    steps
+}
+
+/// The span of each call before any is inlined, and that of its callee.
+fn calls(builds: &Builds) -> Vec<[u32; 4]> {
+    let mut units = builds.real.history.iter();
+    let module = units.find_map(|(_, unit)| if let Unit::Sysi(module) = unit { Some(module) } else { None });
+    let functions = || module.into_iter().flat_map(|module| &module.functions);
+    let spans: FxHashMap<_, _> = functions().map(|it| (it.name, it.span)).collect();
+    let call = |instr: &sysi::Instr| {
+        let sysi::Instr::Call(call) = instr else { return None };
+        spans.get(&call.callee).map(|callee| [call.span.start, call.span.end, callee.start, callee.end])
+    };
+    functions().flat_map(|it| it.each_instr()).filter_map(call).collect()
+}
+
+fn error(session: &Session, error: &Diagnostic) -> Value {
+    let place = |span| session.cx.sources.locate(span).map(|at| format!("{at}: ")).unwrap_or_default();
+    let labels = error.labels.iter().map(|(span, text)| format!("{}{text}", place(*span)));
+    let lines: Vec<_> = labels.chain(error.notes.iter().cloned()).collect();
+    json!({
+        "span": session.cx.sources.locate(error.span).map(|_| [error.span.start, error.span.end]),
+        "title": format!("{}error[{}]: {}", place(error.span), error.code, error.message),
+        "lines": lines,
+    })
 }
 
 fn pass(name: &str) -> Value {

@@ -5,8 +5,8 @@ function drawRegisters(
   /** @type {{blocks: [string, number][], values: {name: string, stretches: number[][], float: boolean}[], pressure: number[], floatPressure: number[], traffic: {kind: string, point: number, text: string}[]}} */ chart,
   /** @type {number} */ room,
 ) {
-  const [left, top, plot, row] = [52, 44, 90, 13];
-  const step = Math.max(0.75, (room - left - 40) / chart.pressure.length);
+  const [left, top, plot, row] = [52, 62, 90, 13];
+  const step = (room - left - 40) / chart.pressure.length;
   const x = (point) => left + point * step;
   const [integers, floats] = [chart.pressure, chart.floatPressure].map((counts) => counts.reduce((a, b) => Math.max(a, b), 0));
   const peak = Math.max(integers, floats);
@@ -14,7 +14,7 @@ function drawRegisters(
   const [first, width] = [top + plot + 34, x(chart.pressure.length) + 10];
   const height = first + row * chart.values.length + 6;
   const count = (kind) => chart.traffic.filter((event) => event.kind === kind).length;
-  const summary = floats ? `At most ${integers} integers and ${floats} floats are live` : `At most ${peak} values are live at once`;
+  const summary = floats ? `Most live: ${counted(integers, "integer")} and ${counted(floats, "float")}` : `Most live at once: ${counted(peak, "value")}`;
   let labelled = -Infinity;
   const rules = chart.blocks.map(([label, point]) => {
     const hasRoom = x(point) - labelled > 26;
@@ -30,10 +30,10 @@ function drawRegisters(
   const ranges = chart.values.toSorted((a, b) => a.stretches[0][0] - b.stretches[0][0]).map(({ name, stretches, float }, at) => make("g", {}, make("title", {}, name),
     make("text", { class: "quiet", x: 0, y: first + row * at + 8 }, name),
     stretches.map(([start, end]) => make("rect", { class: float ? "range float" : "range", x: x(start), y: first + row * at, width: (end - start) * step, height: 8, rx: 2 }))));
-  return make("svg", { width, height, role: "img", "aria-label": summary },
+  return make("svg", { width, height, viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": summary },
     make("text", { x: 0, y: 12 }, summary),
-    make("text", { class: "spill", x: 270, y: 12 }, `▼ ${count("spill")} spills`),
-    make("text", { class: "reload", x: 370, y: 12 }, `▲ ${count("reload")} reloads`),
+    make("text", { class: "spill", x: 0, y: 30 }, `▼ ${counted(count("spill"), "spill")}`),
+    make("text", { class: "reload", x: 100, y: 30 }, `▲ ${counted(count("reload"), "reload")}`),
     rules, make("path", { class: "pressure", d: outline(chart.pressure) }),
     floats ? make("path", { class: "pressure float", d: outline(chart.floatPressure) }) : [],
     [0, peak].map((live) => make("text", { class: "quiet", x: left - 8, y: y(live) + 4, "text-anchor": "end" }, `${live}`)),

@@ -30,9 +30,25 @@ pub fn describe(program: &Program) -> Value {
     });
     json!({
         "word": program.target.register_bytes(),
-        "types": types.iter().map(|&ty| json!({ "name": ty.to_string(), "size": layouts.size(ty), "align": layouts.full_align(ty), "scalars": scalars(&layouts, ty) })).collect::<Vec<_>>(),
+        "types": types.iter().map(|&ty| json!({ "name": ty.to_string(), "size": layouts.size(ty), "align": layouts.full_align(ty), "scalars": scalars(&layouts, ty), "holds": holds(&layouts, ty) })).collect::<Vec<_>>(),
         "structs": structs.collect::<Vec<_>>(),
     })
+}
+
+/// The structs and enums that a type is or contains, none of which can have a field of it.
+fn holds(layouts: &Layouts, ty: Type) -> Vec<String> {
+    let (mut pending, mut names) = (vec![ty], IndexSet::new());
+    while let Some(ty) = pending.pop() {
+        match ty {
+            Type::Array(element, _) => pending.push(*element),
+            Type::Struct(name) if names.insert(name) => {
+                let layout = layouts.structs().filter(|it| it.0 == name);
+                pending.extend(layout.flat_map(|(_, layout)| layout.fields.iter().map(|field| field.ty)));
+            }
+            _ => {}
+        }
+    }
+    names.iter().map(ToString::to_string).collect()
 }
 
 /// For each of a type's first few scalars, the kind of register that it could have to itself: `f`, `x` or none.
