@@ -35,7 +35,9 @@ pub fn register(suite: &mut Suite) {
 /// `script` is the body of an async function, whose result comes back. `PAGE` in it is the page's text.
 fn in_browser(source: &Path, options: &[&str], script: &str) -> Value {
     let scratch = Scratch::new();
-    let page = sysi().arg("explore").arg(source).args(options).args(["-o", "-"]).succeeds().text();
+    let page = sysi().arg("explore").arg(source).args(options).args(["-o", "-"]).outcome();
+    let is_refused = page.stderr.contains("error[leak]");
+    let page = page.expect_status(is_refused.into()).text();
     let script = script.replace("PAGE", &json!(page).to_string().replace('<', "\\u003c"));
     let script = format!(
         "<script>{HELPERS} (async () => {{ {script} }})().catch((error) => error.stack).then((found) =>

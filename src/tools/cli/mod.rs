@@ -141,8 +141,8 @@ fn execute(
         Command::Passes { dialect } => session.print(dialect.map_or_else(passes::list, passes::grammar))?,
         Command::Explore { inputs, output } => {
             let unit = session.load(&inputs.files)?;
-            let page = crate::explore::page(session, unit)?;
-            session.write_text(output, &page)?;
+            let (page, status) = crate::explore::page(session, unit)?;
+            return session.write_text(output, &page).map(|()| status);
         }
         Command::Svd { file, output } => tools::svd(session, file, output)?,
         Command::Doc { files, output } => tools::doc(session, files, output)?,

@@ -37,8 +37,9 @@ const SCRIPTS: [&str; 8] = [
     include_str!("page.js"),
 ];
 
-/// A program with errors still gets its page, which says so; its errors become warnings.
-pub fn page<'a>(session: &mut Session<'a>, unit: Unit<'a>) -> Step<String> {
+/// A program with errors still gets its page, which says so. Also gives the exit status: 1 if the front end
+/// refuses the program, and otherwise 0, with its errors as warnings.
+pub fn page<'a>(session: &mut Session<'a>, unit: Unit<'a>) -> Step<(String, u8)> {
     if unit.dialect() != Dialect::Surface || matches!(session.cx.options.emit, Emit::C | Emit::Header) {
         return Err(
             session.usage("`explore` follows source to machine code; it takes no dump, and no `--emit c`")
@@ -85,14 +86,18 @@ pub fn page<'a>(session: &mut Session<'a>, unit: Unit<'a>) -> Step<String> {
         "layout": builds.program.as_ref().map(structs::describe),
         "memory": memory::describe(session, &builds),
     });
+    let is_refused = builds.program.is_none();
     for error in builds.found.into_iter().chain(builds.unlinked) {
-        let severity = if error.is_error() { Severity::Warning } else { error.severity };
+        let severity = if error.is_error() && !is_refused { Severity::Warning } else { error.severity };
         session.cx.report(Diagnostic { severity, ..error });
     }
     // With no `<` in it, the data can neither end its element nor open a comment.
     let (data, (before, after)) =
         (data.to_string().replace('<', "\\u003c"), PAGE.split_once("$DATA").expect("a place for the data"));
-    Ok(before.replace("$STYLE", STYLE) + &data + &after.replace("$SCRIPT", &SCRIPTS.concat()))
+    Ok((
+        before.replace("$STYLE", STYLE) + &data + &after.replace("$SCRIPT", &SCRIPTS.concat()),
+        is_refused.into(),
+    ))
 }
 
 fn has_code(run: &Run, subject: &Subject) -> bool {
