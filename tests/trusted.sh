@@ -23,6 +23,7 @@ trusted|running the checks, and saying what they found|src/driver src/manager sr
 trusted|the interpreter of trees, for computed constants only|src/run/interp/tree src/run/interp/memory.rs src/run/interp/world.rs|compiled code, on the example and random programs
 trusted|the C back end, for C output only|passes/c src/output/c|sanitizers, on the example and random programs
 checked|the passes after `checked`|passes/lower passes/optimise passes/machine src/definitions/ir/machine ir-specs/machine src/definitions/ir/graph/loops.rs|their output is proved
+checked|debugging information|passes/debug|it adds only sections that are never loaded, and for an object the tables of unwinding
 checked|the search for proofs of goals|src/checks/search|it gives a proof to check, or a choice among true things
 checked|the strategies of the simulation checker|src/checks/strategy|they can only apply its rules
 checked|inference|src/checks/infer|what it proposes is proved

@@ -23,3 +23,9 @@ impl Fresh {
         Name::new(&format!("#{}{}", self.stem, self.count))
     }
 }
+
+/// Whether the source declares this variable. One that shadows another is numbered, and one in a `defer` is copied.
+pub fn is_written(name: Name) -> bool {
+    let is_copy = |suffix: &str| suffix.trim_start_matches("left").bytes().all(|byte| byte.is_ascii_digit());
+    !name.written().is_empty() && name.as_str().split('#').skip(1).all(is_copy)
+}

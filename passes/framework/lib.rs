@@ -9,7 +9,7 @@ pub mod pass;
 pub mod ssa;
 
 pub use context::{Asked, Context, Figure, Storage};
-pub use fresh::Fresh;
+pub use fresh::{Fresh, is_written};
 pub use options::Options;
 pub use pass::{Pass, Side, Stage, header};
 pub use sysi_ir as ir;

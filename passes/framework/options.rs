@@ -99,6 +99,11 @@ impl Options {
         self.level.aim().is_some() && self.emit != Emit::C
     }
 
+    /// Whether each variable stays in memory throughout its scope, where a debugger can read and write it.
+    pub fn keeps_variables(&self) -> bool {
+        self.level.aim().is_none() && self.emit != Emit::C
+    }
+
     /// Whether an index's bounds are worth stating, since they may spare it a second register.
     pub fn spreads_facts(&self) -> bool {
         self.target.splits_words() && self.states_facts()

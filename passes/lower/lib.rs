@@ -14,6 +14,7 @@ sysi_framework::pipeline! { Lower;
     pass make_words_explicit: LaidOut -> WordsExplicit;
     pass pack_structs: WordsExplicit -> StructPacked;
     pass build_blocks: StructPacked -> Blocks;
+    pass keep_addresses: Blocks -> Blocks, if sysi_framework::Options::keeps_variables;
     pass build_ssa: Blocks -> SsaBlocks;
     pass prune_blocks: SsaBlocks -> SsaBlocks;
     pass attach_cuts: SsaBlocks -> Sysi;

@@ -6,6 +6,7 @@
 //!     (let r Point (call f p))       => (slot r Point) ... (call-into (slot r) f (give (slot #slot1)))
 //!
 //! A variable that is only there to be returned needs no slot: it lives where the result goes.
+//! At `-O0` every variable of the source has a slot, for a debugger.
 
 mod returned;
 
@@ -55,6 +56,12 @@ impl<'a> PlaceVariables<'_, 'a> {
             &[only] => only,
             body => self.cx.node(Do { span, body }),
         }
+    }
+
+    /// A named borrow is found through the variables that hold its indices.
+    fn needs_slot(&self, name: Name) -> bool {
+        let is_seen = sysi_framework::is_written(name) || name.as_str().starts_with("#by");
+        self.lent.contains(&name) || is_seen && self.cx.options.keeps_variables()
     }
 
     /// Declares a slot and fills it.
@@ -174,7 +181,7 @@ impl<'a> FromPlatformExplicit<'a> for PlaceVariables<'_, 'a> {
         for &Param { span, mode, name, ty } in params {
             if ty.is_aggregate() || Passing::of(self.layouts, mode, ty) == Passing::Address {
                 self.in_memory.insert(name, (ty, cx.node(PlacePointee { span, name })));
-            } else if mode == Mode::Value && self.lent.contains(&name) {
+            } else if mode == Mode::Value && self.needs_slot(name) {
                 forms.extend(self.slot(span, name, ty, cx.node(Var { span, name })).1);
             }
         }
@@ -196,7 +203,7 @@ impl<'a> FromPlatformExplicit<'a> for PlaceVariables<'_, 'a> {
     }
 
     fn fold_let(&mut self, node @ &from::Let { span, name, ty, value }: &'a from::Let<'a>) -> Expr<'a> {
-        if !ty.is_aggregate() && !self.lent.contains(&name) {
+        if !(ty.is_aggregate() || ty.has_value() && self.needs_slot(name)) {
             return walk_let(self, node);
         }
         if self.returned.contains(&name) {

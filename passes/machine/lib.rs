@@ -2,7 +2,6 @@
 
 pub mod analysis;
 pub mod assembly;
-pub mod debug;
 pub mod encode;
 mod moves;
 mod sections;

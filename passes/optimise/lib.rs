@@ -6,7 +6,7 @@ mod counter;
 mod duplicate;
 pub mod edit;
 mod memory;
-mod ranges;
+pub mod ranges;
 
 use sysi_framework::options::{Aim, Emit};
 

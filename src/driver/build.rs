@@ -8,8 +8,8 @@ use sysi_board::flat::Format;
 use super::board::{self, Stack, StackSize};
 use super::{Session, Step, Stop, fixed};
 use crate::passes::Stage;
+use crate::passes::machine::assembly;
 use crate::passes::machine::encode::{self, Encoding, Line, Listing};
-use crate::passes::machine::{assembly, debug};
 use crate::passes::options::Emit;
 use sysi_ir::graph::sysi;
 use sysi_ir::machine::hints::FunctionHints;
@@ -33,7 +33,7 @@ pub struct Linking {
     pub load_address: Option<u64>,
     pub stack_size: Option<StackSize>,
     pub heap_size: Option<u64>,
-    /// Add line tables and frame information.
+    /// Add debugging information.
     pub debug: bool,
 }
 
@@ -106,7 +106,13 @@ impl<'a> Session<'a> {
         let encoding = self.manager.timed(ENCODE, || encode::run(&code, is_object));
         let mut encoding = self.or_stop(encoding)?;
         if self.linking.debug {
-            debug::add(&mut encoding, &self.cx.sources, self.source.as_ref(), code.target, is_object);
+            let (passes, typed, started) =
+                (&self.manager.passes, self.manager.typed, std::time::Instant::now());
+            sysi_debug::add(
+                &mut encoding,
+                &sysi_debug::Build { cx: &self.cx, passes, source: self.source, typed, is_object },
+            );
+            *self.manager.times.entry("describe".into()).or_default() += started.elapsed();
         }
         let Encoding { object, hints, listings } = encoding;
         self.count_traffic(&listings);

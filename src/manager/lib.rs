@@ -49,6 +49,8 @@ pub struct Manager<'a> {
     pub history: Option<Vec<(String, Unit<'a>)>>,
     /// How long each pass and check took, in the order in which they first ran.
     pub times: indexmap::IndexMap<String, Duration>,
+    /// The program as it was written, with its types, if that was among its forms.
+    pub typed: Option<sysi_ir::tree::typed::Program<'a>>,
     dumps_written: usize,
 }
 
@@ -59,6 +61,7 @@ impl<'a> Manager<'a> {
             watch,
             history: None,
             times: Default::default(),
+            typed: None,
             dumps_written: 0,
         }
     }
@@ -83,6 +86,9 @@ impl<'a> Manager<'a> {
             return Err(Stop::with(cx, Diagnostic::error(Code::Usage, Span::NONE, message)));
         }
         self.dump(cx, Side::Before, &pass.name, &|selector| pass.is_named(Side::Before, selector), &unit)?;
+        if let Unit::Typed(program) = unit {
+            self.typed = Some(program);
+        }
         let allocates = pass.input == Dialect::Assigned || pass.name == "coalesce-copies";
         let unallocated = (allocates && self.watch.validate_each).then(|| unit.widen(cx.arena));
         let unit = self.timed(&pass.name, || (pass.run)(cx, unit)).map_err(|error| Stop::with(cx, error))?;
@@ -192,13 +198,14 @@ pub fn find_pass(name: &str) -> Result<Pass, Diagnostic> {
 
 /// Changes the options, if need be, so that the pipeline has every pass that `watch` names.
 pub fn select_pipeline(watch: &Watch, options: &mut Options) -> Result<(), Diagnostic> {
-    let changes: [fn(&mut Options); 6] = [
+    let changes: [fn(&mut Options); 7] = [
         |_| {},
         |options| options.level = passes::options::Level::Full,
         |options| options.target = sysi_ir::Target::RV32IM,
         |options| options.target = options.target.with(sysi_ir::Extension::Zbb),
         |options| options.target = options.target.without(sysi_ir::Extension::M),
         |options| options.emit = Emit::C,
+        |options| options.level = passes::options::Level::None,
     ];
     let after = watch.dump_after.iter().filter(|&name| name != PARSE);
     for name in

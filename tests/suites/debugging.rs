@@ -1,4 +1,4 @@
-//! `-g`: the code is the same, and gdb breaks on a line and shows a backtrace.
+//! `-g`: the code is the same, and gdb shows lines, frames and variables, none of them wrong.
 
 use std::process::Stdio;
 
@@ -7,9 +7,12 @@ use sysi::ir::{Platform, Target};
 
 use crate::machine::{TARGETS, qemu_for};
 use crate::objects::unproved;
-use crate::support::{CROSS_GCC, Run, Scratch, Suite, Tool};
+use crate::support::{CROSS_GCC, Run, Scratch, Suite, Tool, project};
 
 const GDB: Tool = Tool::Program("gdb-multiarch");
+
+const DWARF_DUMP: Tool = Tool::Program("llvm-dwarfdump");
+const VARIABLES: &str = "tests/debugging/variables.sysp";
 
 /// `descend` returns early without a frame, and `main` has a frame of two steps.
 const SOURCE: &str = r#"(import "std/io.sysp")
@@ -32,6 +35,19 @@ pub fn register(suite: &mut Suite) {
             move || ["-O0", "-O2"].into_iter().for_each(|level| breaks_and_unwinds(target, level)),
         );
     }
+    for (target, level) in [("rv64gc", "-O0"), ("rv32imac", "-O0"), ("rv64gc", "-O2"), ("rv32imafdc", "-O2")]
+    {
+        suite
+            .test(format!("debugging::variables::{target}{level}"), &[GDB], move || variables(target, level));
+    }
+    for (source, level, target, stops) in
+        [(VARIABLES, "-O2", "rv32imafc", 420), ("programs/tour.sysp", "-O2", "rv64gc", 350)]
+    {
+        suite.test(format!("debugging::never_wrong::{target}"), &[GDB], move || {
+            never_wrong(source, level, target, stops)
+        });
+    }
+    suite.test("debugging::well_formed", &[DWARF_DUMP], well_formed);
     suite.test("debugging::globals", &[GDB], globals);
     suite.test("debugging::same_code", &[], same_code);
     suite.test("debugging::object", &[CROSS_GCC, GDB], lines_survive_gnu_ld);
@@ -66,9 +82,97 @@ fn breaks_and_unwinds(target: Target, level: &str) {
         gdb(&scratch, &["target remote ./socket", "break descend.sysp:5", "continue", "backtrace", "kill"]);
     qemu.kill().and_then(|()| qemu.wait()).unwrap();
     let frames: Vec<&str> = text.lines().filter(|line| line.starts_with('#')).collect();
-    assert!(frames.len() == 4 && frames[0].ends_with("descend () at descend.sysp:5"), "{text}");
-    assert!(frames[1].ends_with("descend () at descend.sysp:7"), "{text}");
+    assert!(frames.len() == 4 && frames[0].contains("descend (n=0, notes=...) at descend.sysp:5"), "{text}");
+    assert!(frames[1].ends_with("descend (n=1, notes=...) at descend.sysp:7"), "{text}");
     assert!(frames[3].ends_with("main () at descend.sysp:10"), "{text}");
+}
+
+fn served(source: &str, flags: &str) -> String {
+    format!("'{}' run {source} --no-verify --no-validate {flags}", env!("CARGO_BIN_EXE_sysi"))
+}
+
+fn batch() -> std::process::Command {
+    let mut gdb = std::process::Command::new("timeout");
+    gdb.current_dir(project("")).args(["120", GDB.name(), "-nx", "-batch", "-ex", "set remotetimeout 100"]);
+    gdb
+}
+
+/// At `-O2`, `nudge` and `scale` are inlined.
+fn variables(target: &str, level: &str) {
+    let remote =
+        format!("target remote | {} --gdb", served(VARIABLES, &format!("{level} --target {target}")));
+    let mut steps = vec![
+        (remote.as_str(), ""),
+        ("tbreak scale", ""),
+        ("continue", ""),
+        (
+            "backtrace",
+            "#0 ~scale (p=..., by=6) at ~:6\n#1 ~nudge (p=..., by=3) at ~:10\n#2 ~main () at ~:38\n",
+        ),
+        ("info args", "p = {x = 3, y = -7}\nby = 6\n"),
+        ("up", ""),
+        ("info locals", "twice = 6\n"),
+        ("tbreak variables.sysp:46", ""),
+        ("continue", ""),
+        (
+            "info locals",
+            "first = 1 ~tail = {ptr = ~, len = 3}\nseed = 10\nk = 1\nhash = 17179869185\ncount = 4\nmode = on\n",
+        ),
+        ("print *tail.ptr@tail.len", "= {2, 3, 4}\n"),
+        ("print bytes", "\"a\\001\", len = 3}\n"),
+        ("print table", "= {1, 2, 3, 4}\n"),
+        ("print p", "= {x = 18, y = 4999999993}\n"),
+        ("tbreak variables.sysp:26", ""),
+        ("continue", ""),
+        ("info locals", "dy = 300\ndx = -3\nwide = 1.5\n"),
+        ("print is_fast", "= true\n"),
+    ];
+    if level == "-O0" {
+        steps.extend([
+            ("print event", "= {tag = move, move = {dx = -3, dy = 300}}\n"),
+            ("print gain", "= 1.5\n"),
+            ("set var dy = 41", ""),
+            ("up", ""),
+            ("set var count = 9", ""),
+            ("continue", "exited with code 011"),
+        ]);
+    }
+    let text = batch().args(steps.iter().flat_map(|step| ["-ex", step.0])).outcome().text();
+    let mut rest = text.as_str();
+    for (command, part) in steps.iter().flat_map(|step| step.1.split('~').map(|part| (step.0, part))) {
+        rest = rest.split_once(part).unwrap_or_else(|| panic!("`{command}` gives no `{part}`:\n{text}")).1;
+    }
+}
+
+/// See the script.
+fn never_wrong(source: &str, level: &str, target: &str, stops: u32) {
+    let mut gdb = batch();
+    gdb.env("SYSI_RUN", served(source, &format!("--target {target}")))
+        .env("SYSI_LEVEL", level)
+        .env("SYSI_STOPS", stops.to_string());
+    let text = gdb.args(["-x", "tests/debugging/compare.py"]).outcome().text();
+    let counts =
+        text.lines().find_map(|line| line.strip_prefix("optimised: ")).unwrap_or_else(|| panic!("{text}"));
+    let counts: Vec<u32> = counts.split(' ').filter_map(|word| word.parse().ok()).collect();
+    assert!(text.contains("\n0 wrong\n") && counts[0] == stops && 2 * counts[2] > counts[1], "{text}");
+    assert!(target.starts_with("rv32") || text.contains("hidden at -O0: []"), "{text}");
+}
+
+fn well_formed() {
+    let scratch = Scratch::new();
+    for flags in [
+        "programs/tour.sysp -O0",
+        "programs/tour.sysp --target rv32imac",
+        "programs/tour.sysp -Os --target rv32ec",
+    ] {
+        unproved("build")
+            .current_dir(project(""))
+            .args(flags.split(' '))
+            .args(["-g", "-o"])
+            .arg(scratch.path("program"))
+            .succeeds();
+        DWARF_DUMP.command().arg("--verify").arg(scratch.path("program")).succeeds();
+    }
 }
 
 fn globals() {
@@ -92,8 +196,12 @@ fn globals() {
 }
 
 fn same_code() {
+    ["-O0", "-O2"].into_iter().for_each(same_code_at);
+}
+
+fn same_code_at(level: &str) {
     let scratch = Scratch::new();
-    let [plain, debug] = [&[][..], &["-g"]].map(|flags| {
+    let [plain, debug] = [&[level][..], &[level, "-g"]].map(|flags| {
         build(&scratch, flags, "program");
         let bytes = std::fs::read(scratch.path("program")).unwrap();
         let file = object::File::parse(&*bytes).unwrap();

@@ -220,7 +220,11 @@ fn overlapping_slots() {
         let Ok(Unit::Selected(mut code)) = session.manager.run(&session.cx, &select, unit) else {
             panic!("not selected")
         };
-        code.functions[0].slots.iter_mut().for_each(|slot| slot.overlay = Some(Overlay { depth: 64 }));
+        code.functions[0]
+            .slots
+            .iter_mut()
+            .filter(|slot| slot.size == 64)
+            .for_each(|slot| slot.overlay = Some(Overlay { depth: 64 }));
         let built = Built { module: Some(module), ..session.generate(Unit::Selected(code)).unwrap() };
         accepts(&mut session, &built, &built.bytes)
     };
@@ -309,7 +313,7 @@ fn planted_faults() {
     for (source, from, to, shown) in
         [(rare, "F800", "F801", "0x7ffff80"), (late, "1000000", "1000001", "0xf424")]
     {
-        let (scratch, options) = (Scratch::new(), ["--emit", "obj", "-O0"]);
+        let (scratch, options) = (Scratch::new(), ["--emit", "obj"]);
         let wrong = build(&scratch, &scratch.write("wrong.sysp", source.replace(from, to)), &options);
         let outcome =
             validate(&scratch, &scratch.write("right.sysp", source), &wrong, &options).expect_status(1);

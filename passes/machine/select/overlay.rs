@@ -7,13 +7,15 @@ use sysi_ir::machine::selected::{Overlay, Slot};
 /// The work grows with the square of their number, so only this many of the largest take part.
 const MOST_SHARING: usize = 2048;
 
-pub fn slots(function: &sysi::Function, interfaces: &Interfaces) -> Vec<Slot> {
+/// Unless `all` may share, only those of temporaries do, so that a debugger sees a variable throughout its scope.
+pub fn slots(function: &sysi::Function, interfaces: &Interfaces, all: bool) -> Vec<Slot> {
     let apart = |&sysi::Slot { name, size, align }| Slot { name, size, align, overlay: None };
     let mut slots: Vec<_> = function.slots.iter().map(apart).collect();
     if slots.len() < 2 {
         return slots;
     }
-    let mut order: Vec<_> = (0..slots.len()).collect();
+    let mut order: Vec<_> =
+        (0..slots.len()).filter(|&at| all || slots[at].name.as_str().starts_with("#slot")).collect();
     order.sort_by_key(|&at| std::cmp::Reverse(slots[at].size));
     order.truncate(MOST_SHARING);
     let sharing: Vec<_> = order.iter().map(|&at| &function.slots[at]).collect();

@@ -79,7 +79,9 @@ fn function(mut builder: Builder) -> Function {
         let table = tables.iter().zip(&addresses).find(|(table, _)| table.block == label);
         terminator(&mut builder, &block.end, table.map(|(table, &address)| (table.name, address)));
     }
-    let mut slots = [super::overlay::slots(source, builder.interfaces), homes.slots].concat();
+    let mut slots =
+        [super::overlay::slots(source, builder.interfaces, builder.level.aim().is_some()), homes.slots]
+            .concat();
     slots.extend(builder.uses_transfer.then(|| Slot {
         name: Name::new(super::floats::TRANSFER),
         size: 8,

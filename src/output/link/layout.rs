@@ -319,7 +319,9 @@ impl Linker<'_> {
             };
             let value = |relocation: &Relocation| {
                 // What describes dropped code gets an empty range. In a list of ranges, 0 would end the list.
-                let nowhere = u64::from(self.object.sections[index].name == ".debug_ranges");
+                let nowhere = u64::from(
+                    [".debug_ranges", ".debug_loc"].contains(&self.object.sections[index].name.as_str()),
+                );
                 let address = self.address(&self.object.symbols[relocation.symbol]).unwrap_or(nowhere);
                 let origin =
                     if relocation.kind.is_relative() { place.address + relocation.offset } else { 0 };

@@ -1,11 +1,12 @@
-//! `-g`: adds DWARF line tables, functions, globals and frame information to an encoded object.
+//! Adds DWARF's sections to an encoded object.
 //!
 //! Every address is a label, never a distance from one. So it stays right when a linker shortens
 //! the code, and a function that is dropped covers no addresses at all.
 
 mod frames;
-mod globals;
-mod unwind;
+mod locations;
+mod scopes;
+mod types;
 
 use gimli::write::{
     self, Address, AttributeValue, DwarfUnit, EndianVec, FileId, LineProgram, LineString, Range, RangeList,
@@ -15,9 +16,13 @@ use gimli::{Format, LineEncoding, LittleEndian, SectionId};
 use rustc_hash::FxHashMap;
 
 use self::frames::Table;
-use super::encode::{Encoding, Listing};
-use sysi_ir::{Sources, Span, Target};
+use self::types::Types;
+use crate::replay::Replay;
+use crate::{Build, unwind};
+use sysi_ir::abi::Layouts;
+use sysi_ir::{Name, Sources, Span, Type};
 use sysi_link::{Object, Relocation, RelocationKind, Section, SectionKind};
+use sysi_machine::encode::{Encoding, Listing};
 
 #[derive(Clone)]
 struct Output {
@@ -43,7 +48,13 @@ impl RelocateWriter for Output {
 
 struct Describer<'s, 'a> {
     sources: &'s Sources<'a>,
+    replay: &'s Replay,
     dwarf: DwarfUnit,
+    layouts: Layouts,
+    types: FxHashMap<Type, write::UnitEntryId>,
+    /// The entry of each function that has been inlined.
+    origins: FxHashMap<Name, write::UnitEntryId>,
+    symbols: locations::Symbols,
 }
 
 /// A symbol for each place in the code that is described.
@@ -64,17 +75,21 @@ fn text(text: &str) -> LineString {
 
 /// Paths stay as they were given, so the output does not depend on the directory. An object also
 /// gets the tables by which a C or C++ run-time unwinds.
-pub fn add(
-    code: &mut Encoding,
-    sources: &Sources,
-    program: Option<&sysi_ir::tree::checked::Program>,
-    target: Target,
-    is_object: bool,
-) {
+pub fn add(code: &mut Encoding, build: &Build, replay: &Replay) {
+    let (sources, target, is_object) = (&build.cx.sources, build.cx.options.target, build.is_object);
     let encoding =
         gimli::Encoding { format: Format::Dwarf32, version: 4, address_size: target.register_bytes() as u8 };
     let first = sources.files().first().map_or("-".into(), |file| file.path.clone());
-    let mut describer = Describer { sources, dwarf: DwarfUnit::new(encoding) };
+    let layouts = build.source.as_ref().map_or(Layouts::new(target), Layouts::of_tree);
+    let defined = code
+        .object
+        .symbols
+        .iter()
+        .enumerate()
+        .filter(|it| it.1.definition != sysi_link::Definition::Undefined);
+    let (symbols, (types, origins)) = (defined.map(|(at, it)| (it.name, at)).collect(), Default::default());
+    let mut describer =
+        Describer { sources, replay, dwarf: DwarfUnit::new(encoding), layouts, types, origins, symbols };
     describer.dwarf.unit.line_program =
         LineProgram::new(encoding, LineEncoding::default(), text("."), None, text(&first), None);
     let (mut labels, mut ranges) =
@@ -89,8 +104,8 @@ pub fn add(
     for table in [Table::Debugger].into_iter().chain(is_object.then_some(Table::RunTime)) {
         frames::add(&mut labels, table, &rules, target);
     }
+    build.source.iter().for_each(|program| types::globals(describer.types(), program, &code.object));
     let unit = &mut describer.dwarf.unit;
-    program.into_iter().for_each(|program| globals::describe(unit, program, &code.object));
     let (ranges, root) = (unit.ranges.add(RangeList(ranges)), unit.root());
     let root = unit.get_mut(root);
     root.set(
@@ -101,6 +116,8 @@ pub fn add(
     root.set(gimli::DW_AT_language, AttributeValue::Language(gimli::DW_LANG_C11));
     root.set(gimli::DW_AT_name, AttributeValue::String(first.into()));
     root.set(gimli::DW_AT_comp_dir, AttributeValue::String(".".into()));
+    // Lists of ranges and of locations count from here.
+    root.set(gimli::DW_AT_low_pc, AttributeValue::Address(Address::Constant(0)));
     root.set(gimli::DW_AT_ranges, AttributeValue::RangeListRef(ranges));
     let mut sections = Sections::new(Output { bytes: EndianVec::new(LittleEndian), relocations: Vec::new() });
     describer.dwarf.write(&mut sections).expect("well-formed DWARF");
@@ -108,6 +125,10 @@ pub fn add(
 }
 
 impl Describer<'_, '_> {
+    fn types(&mut self) -> Types<'_> {
+        Types { unit: &mut self.dwarf.unit, layouts: &self.layouts, known: &mut self.types }
+    }
+
     /// The file, line and column.
     fn locate(&mut self, span: Span) -> Option<(FileId, u64, u64)> {
         let (place, lines) = (self.sources.locate(span)?, &mut self.dwarf.unit.line_program);
@@ -120,27 +141,34 @@ impl Describer<'_, '_> {
 
     fn function(&mut self, listing: &Listing, address: &mut impl FnMut(u64) -> Address) {
         let (start, end, declared) = (address(0), address(listing.size()), self.locate(listing.span));
-        let unit = &mut self.dwarf.unit;
-        let entry = unit.add(unit.root(), gimli::DW_TAG_subprogram);
-        let entry = unit.get_mut(entry);
-        entry.set(gimli::DW_AT_name, AttributeValue::String(listing.name.as_str().into()));
+        let is_same = |it: &&crate::code::Described| {
+            it.rows.iter().map(|row| row.inst).eq(listing.lines.iter().map(|line| line.inst))
+        };
+        let described = self.replay.functions.get(&listing.name).filter(is_same);
+        let function = self.subprogram(listing.name, listing.span);
+        let (entry, mut base) = (self.dwarf.unit.get_mut(function), write::Expression::new());
+        base.op(gimli::DW_OP_call_frame_cfa);
         entry.set(gimli::DW_AT_low_pc, AttributeValue::Address(start));
         entry.set(gimli::DW_AT_high_pc, AttributeValue::Address(end));
-        if let Some((file, line, _)) = declared {
-            entry.set(gimli::DW_AT_decl_file, AttributeValue::FileIndex(Some(file)));
-            entry.set(gimli::DW_AT_decl_line, AttributeValue::Udata(line));
-        }
-        let mut previous = None;
-        for line in &listing.lines {
-            let Some(place) =
-                self.locate(line.span).or(previous).or(declared).filter(|&place| previous != Some(place))
-            else {
-                continue;
-            };
+        entry.set(gimli::DW_AT_frame_base, AttributeValue::Exprloc(base));
+        described.into_iter().for_each(|described| self.scopes(function, listing, described, address));
+        let (mut previous, body) = (
+            None,
+            described.and_then(|it| it.rows.iter().position(|row| !row.is_prologue && row.is_statement)),
+        );
+        let mut was_statement = true;
+        for (at, line) in listing.lines.iter().enumerate() {
+            let place =
+                self.locate(described.map_or(line.span, |it| it.rows[at].span)).or(previous).or(declared);
+            let is_statement = described.is_none_or(|it| it.rows[at].is_statement);
+            let is_new =
+                std::mem::replace(&mut was_statement, is_statement) != is_statement || body == Some(at);
+            let Some(place) = place.filter(|&place| is_new || previous != Some(place)) else { continue };
             let lines = &mut self.dwarf.unit.line_program;
             lines.set_address(address(line.offset));
             let row = lines.row();
             (row.file, row.line, row.column) = *previous.insert(place);
+            (row.is_statement, row.prologue_end) = (is_statement, body == Some(at));
             lines.generate_row();
         }
         self.dwarf.unit.line_program.set_address(end);

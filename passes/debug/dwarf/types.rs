@@ -1,4 +1,4 @@
-//! Describes the globals and the constants that have a symbol, with their types.
+//! Describes types, and the globals and constants that have a symbol.
 
 use gimli::write::{Address, AttributeValue, Expression, Unit, UnitEntryId};
 use gimli::{DwAt, DwAte, DwTag};
@@ -9,15 +9,15 @@ use sysi_ir::tree::checked::{Data, Decl, Program};
 use sysi_ir::{Name, Scalar, Type, Variant};
 use sysi_link::Object;
 
-struct Types<'u> {
-    unit: &'u mut Unit,
-    layouts: Layouts,
-    known: FxHashMap<Type, UnitEntryId>,
+pub struct Types<'u> {
+    pub unit: &'u mut Unit,
+    pub layouts: &'u Layouts,
+    pub known: &'u mut FxHashMap<Type, UnitEntryId>,
 }
 
 type Attribute = (DwAt, AttributeValue);
 
-fn named(name: Name) -> Attribute {
+pub fn named(name: Name) -> Attribute {
     (gimli::DW_AT_name, AttributeValue::String(abi::symbol(name).as_str().into()))
 }
 
@@ -25,14 +25,13 @@ fn sized(bytes: u32) -> Attribute {
     (gimli::DW_AT_byte_size, AttributeValue::Udata(bytes.into()))
 }
 
-fn typed(ty: UnitEntryId) -> Attribute {
+pub fn typed(ty: UnitEntryId) -> Attribute {
     (gimli::DW_AT_type, AttributeValue::UnitRef(ty))
 }
 
-pub fn describe(unit: &mut Unit, program: &Program, object: &Object) {
+pub fn globals(mut types: Types, program: &Program, object: &Object) {
     let symbols: FxHashMap<_, _> =
         object.symbols.iter().zip(0..).map(|(it, at)| (it.name, (it, at))).collect();
-    let mut types = Types { unit, layouts: Layouts::of_tree(program), known: FxHashMap::default() };
     for &decl in program.decls {
         let Decl::Data(&Data { name, ty, .. }) = decl else { continue };
         let is_whole = |(it, _): &&(&sysi_link::Symbol, _)| {
@@ -48,7 +47,7 @@ pub fn describe(unit: &mut Unit, program: &Program, object: &Object) {
 }
 
 impl Types<'_> {
-    fn add(
+    pub fn add(
         &mut self,
         parent: Option<UnitEntryId>,
         tag: DwTag,
@@ -59,7 +58,7 @@ impl Types<'_> {
         entry
     }
 
-    fn of(&mut self, ty: Type) -> UnitEntryId {
+    pub fn of(&mut self, ty: Type) -> UnitEntryId {
         if let Some(&known) = self.known.get(&ty) {
             return known;
         }

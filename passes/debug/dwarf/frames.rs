@@ -5,7 +5,7 @@ use gimli::write::{EndianVec, Writer};
 use gimli::{DW_CFA_advance_loc4, DW_CFA_def_cfa, DW_CFA_def_cfa_offset, DW_CFA_offset, DW_CFA_restore};
 
 use super::Labels;
-use super::unwind::{Rule, Rules};
+use crate::unwind::{Rule, Rules};
 use sysi_ir::{Span, Target};
 use sysi_link::{Relocation, RelocationKind, Section, SectionKind};
 use sysi_riscv::Reg;

@@ -1,8 +1,8 @@
 //! Where the caller's frame and registers are at each instruction. A prologue need not come first,
 //! so this follows the code's own branches.
 
-use crate::encode::Listing;
 use sysi_ir::machine::hints::Frame;
+use sysi_machine::encode::Listing;
 use sysi_riscv::{Action, Inst, Op, Reg, RegSet};
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -44,38 +44,44 @@ impl State {
     }
 }
 
+/// The instructions that can run after this one.
+pub fn successors(listing: &Listing, at: usize) -> Vec<usize> {
+    let (lines, inst) = (&listing.lines, listing.lines[at].inst);
+    let away = |from: usize, distance: i64| listing.line_at(lines[from].offset.wrapping_add_signed(distance));
+    let upper = at.checked_sub(1).map(|before| lines[before].inst).filter(|before| before.op == Op::Auipc);
+    let next = Some(at + 1).filter(|&next| next < lines.len());
+    match (inst.op, inst.rd, inst.rs1, upper) {
+        (Op::Jal, Reg::ZERO, ..) => Vec::from_iter(away(at, inst.imm)),
+        (Op::Jalr, Reg::ZERO, Reg::RA, Some(upper)) => {
+            Vec::from_iter(away(at - 1, i64::from((upper.imm << 12) as i32) + inst.imm))
+        }
+        (Op::Jalr, Reg::ZERO, Reg::RA, _) | (Op::Jalr, Reg::ZERO, _, Some(_)) | (Op::Mret, ..) => Vec::new(),
+        _ if inst == Inst::bare(Op::Unimp).unaliased() => Vec::new(),
+        (Op::Jalr, Reg::ZERO, ..) => (at + 1..lines.len())
+            .take_while(|&entry| lines[entry].inst.op == Op::Jal && lines[entry].inst.rd == Reg::ZERO)
+            .collect(),
+        (op, ..) if matches!(op.action(), Action::Branch(_)) => {
+            away(at, inst.imm).into_iter().chain(next).collect()
+        }
+        _ => Vec::from_iter(next),
+    }
+}
+
 /// The state before each instruction that can run.
 fn states(listing: &Listing, frame: &Frame) -> Vec<Option<State>> {
-    let code: Vec<Inst> = listing.lines.iter().map(|line| line.inst).collect();
-    let (mut states, mut pending) = (vec![None; code.len()], vec![(0, State::default())]);
+    let (mut states, mut pending) = (vec![None; listing.lines.len()], vec![(0, State::default())]);
     while let Some((at, state)) = pending.pop() {
         let Some(unknown @ None) = states.get_mut(at) else { continue };
         *unknown = Some(state);
-        let (inst, next) = (code[at], state.after(code[at], frame));
-        let away = |from: usize, distance: i64| {
-            Some((listing.line_at(listing.lines[from].offset.wrapping_add_signed(distance))?, next))
-        };
-        let upper = at.checked_sub(1).map(|before| code[before]).filter(|before| before.op == Op::Auipc);
-        match (inst.op, inst.rd, inst.rs1, upper) {
-            (Op::Jal, Reg::ZERO, ..) => pending.extend(away(at, inst.imm)),
-            (Op::Jalr, Reg::ZERO, Reg::RA, Some(upper)) => {
-                pending.extend(away(at - 1, i64::from((upper.imm << 12) as i32) + inst.imm))
-            }
-            (Op::Jalr, Reg::ZERO, Reg::RA, _)
-            | (Op::Jalr, Reg::ZERO, _, Some(_))
-            | (Op::Csrrw | Op::Mret, ..) => {}
-            (Op::Jalr, Reg::ZERO, ..) => {
-                let table =
-                    code[at + 1..].iter().take_while(|entry| entry.op == Op::Jal && entry.rd == Reg::ZERO);
-                pending.extend(table.zip(at + 1..).map(|(_, entry)| (entry, next)));
-            }
-            (op, ..) if matches!(op.action(), Action::Branch(_)) => {
-                pending.extend(away(at, inst.imm).into_iter().chain([(at + 1, next)]))
-            }
-            _ => pending.push((at + 1, next)),
-        }
+        let after = state.after(listing.lines[at].inst, frame);
+        pending.extend(successors(listing, at).into_iter().map(|next| (next, after)));
     }
     states
+}
+
+/// How far `sp` is below where it was on entry, before each instruction.
+pub fn depths(listing: &Listing, frame: &Frame) -> Vec<i64> {
+    states(listing, frame).into_iter().map(|state| state.unwrap_or_default().depth).collect()
 }
 
 pub fn rules(listing: &Listing, frame: &Frame) -> Rules {
