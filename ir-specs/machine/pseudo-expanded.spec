@@ -6,4 +6,4 @@
       ;; `auipc` and `addi`.
       (auipc-addi (rd Reg) (symbol Name))
       ;; `auipc` and `jalr`.
-      (auipc-jalr (callee Name) (uses Reg*) (defs Reg* labelled)))))
+      (auipc-jalr (callee Name) (uses Reg*) (defs Reg* labelled) (keeps Reg* labelled)))))

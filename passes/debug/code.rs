@@ -65,6 +65,16 @@ fn points(listing: &Listing, hints: &FunctionHints, track: &Track) -> Vec<usize>
             *point = next;
         }
     }
+    // What is spilled on the way into a block has the span of its end.
+    for at in (1..points.len()).rev() {
+        let block = track.blocks[points[at]];
+        if listing.lines[at - 1].traffic.is_some()
+            && track.blocks[points[at - 1]] == block
+            && track.function.block(block).end.edges().iter().all(|edge| edge.label != block)
+        {
+            points[at - 1] = points[at - 1].min(points[at]);
+        }
+    }
     points
 }
 

@@ -139,6 +139,18 @@ impl Describer<'_, '_> {
         ))
     }
 
+    /// The inlined calls that this row is in and the one before it is not, from the outermost.
+    fn calls_entered(&self, rows: &[crate::code::Row], at: usize) -> Vec<Span> {
+        let scopes = &self.replay.scopes;
+        let outer: Vec<_> = rows[..at].last().into_iter().flat_map(|row| scopes.chain(row.scope)).collect();
+        let entered = scopes.chain(rows[at].scope).take_while(|it| !outer.contains(it));
+        let call =
+            |id| if let crate::point::Scope::Function(_, call) = scopes.get(id).1 { call } else { None };
+        let mut calls: Vec<_> = entered.filter_map(call).collect();
+        calls.reverse();
+        calls
+    }
+
     fn function(&mut self, listing: &Listing, address: &mut impl FnMut(u64) -> Address) {
         let (start, end, declared) = (address(0), address(listing.size()), self.locate(listing.span));
         let is_same = |it: &&crate::code::Described| {
@@ -164,12 +176,19 @@ impl Describer<'_, '_> {
             let is_new =
                 std::mem::replace(&mut was_statement, is_statement) != is_statement || body == Some(at);
             let Some(place) = place.filter(|&place| is_new || previous != Some(place)) else { continue };
+            // A line that is only an inlined call may have no instruction of its own to stop at.
+            let calls =
+                described.filter(|_| is_statement).map_or(Vec::new(), |it| self.calls_entered(&it.rows, at));
+            let mut places: Vec<_> = calls.into_iter().filter_map(|span| self.locate(span)).collect();
+            places.push(*previous.insert(place));
             let lines = &mut self.dwarf.unit.line_program;
             lines.set_address(address(line.offset));
-            let row = lines.row();
-            (row.file, row.line, row.column) = *previous.insert(place);
-            (row.is_statement, row.prologue_end) = (is_statement, body == Some(at));
-            lines.generate_row();
+            for place in places {
+                let row = lines.row();
+                (row.file, row.line, row.column) = place;
+                (row.is_statement, row.prologue_end) = (is_statement, body == Some(at));
+                lines.generate_row();
+            }
         }
         self.dwarf.unit.line_program.set_address(end);
         self.dwarf.unit.line_program.end_sequence(0);

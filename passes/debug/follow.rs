@@ -18,7 +18,7 @@ use sysi_ir::abi::Interfaces;
 use sysi_ir::graph::hints::Hints;
 use sysi_ir::graph::sysi::{Function, Instr, Let, Op};
 use sysi_ir::graph::{Cfg, Label, Value};
-use sysi_ir::{Name, Span};
+use sysi_ir::{Name, Region, Span};
 
 /// A function in which each instruction and terminator has a tag of its own. They count up through each block.
 #[derive(Clone)]
@@ -30,6 +30,8 @@ pub struct Track {
     pub blocks: Vec<Label>,
     /// The block parameters that `forward-loads` has made of cells of memory.
     cells: FxHashMap<usize, Cell>,
+    /// At times, what it is lent does not hold what the source has written there.
+    pub is_behind: bool,
 }
 
 /// Where a value is defined: its block, and unless it is a parameter, the point of its instruction.
@@ -104,7 +106,13 @@ impl Track {
             blocks.resize(points.len(), label);
             set_end(&mut function.blocks[label.index()].end, tag(points.len() - 1));
         }
-        Track { function: function.clone(), points, blocks, cells }
+        Track { function: function.clone(), points, blocks, cells, is_behind: false }
+    }
+
+    pub fn callees(&self) -> impl Iterator<Item = Name> {
+        self.function
+            .each_instr()
+            .filter_map(|it| if let Instr::Call(call) = it { Some(call.callee) } else { None })
     }
 
     /// From the points that the function's tags name.
@@ -142,17 +150,27 @@ impl Step<'_> {
     pub fn follow(&mut self, old: &Track, new: &mut Function, hints: &Hints) -> Track {
         if !hints.opened.is_empty() {
             let rows = inlining::rows(self, old, new, hints);
-            return Track::new(new, old.points[0].clone(), rows, old.cells.clone());
+            let is_behind =
+                old.is_behind || old.callees().any(|it| self.tracks.get(&it).is_some_and(|it| it.is_behind));
+            return Track { is_behind, ..Track::new(new, old.points[0].clone(), rows, old.cells.clone()) };
         }
         let (before, after) = (Definitions::of(&old.function), Definitions::of(new));
         let (alignment, mut points) = (Alignment::new(old, &before.cfg, new, hints), old.points.clone());
-        memory::distrust_changed(self.interfaces, old, &before, new, &alignment, &mut points);
+        let stale = memory::distrust_changed(self.interfaces, old, &before, new, &alignment, &mut points);
+        let mut lent = self.interfaces[0][old.function.name].convention.lent();
+        let is_behind = old.is_behind || lent.any(|it| stale.contains(&Region::Named(it.name)));
         let words = salvage::words(old, &before, &after, hints, &alignment.moved(old, new, &after));
         let copies = copies::Copies::new(&before, new, hints, &alignment);
         for (at, point) in points.iter_mut().enumerate() {
             point.change_words(
                 |word| if let Word::Value(value) = word { words.get(*value)?.clone() } else { None },
             );
+            if !hints.counters.is_empty() {
+                point.change_words(|word| {
+                    let &Word::Value(value) = word else { return None };
+                    Some(word.clone().or(salvage::without_counter(value, &before, hints, 0)?))
+                });
+            }
             // The copy of an earlier round must not be taken for a value that this round has yet to make.
             if copies.is_some() {
                 point.change_words(|word| {
@@ -165,6 +183,6 @@ impl Step<'_> {
         copies.inspect(|copies| copies.apply(new, &after.cfg, &mut rows));
         alignment.fill_strays(self.interfaces[1], new, &after.cfg, &mut rows);
         let cells = cells::params(old, &before, &after, hints);
-        Track::new(new, points.swap_remove(0), rows, cells)
+        Track { is_behind, ..Track::new(new, points.swap_remove(0), rows, cells) }
     }
 }

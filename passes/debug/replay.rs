@@ -144,6 +144,13 @@ impl<'r, 'a> Replayer<'r, 'a> {
                     };
                     marks = code.functions.iter_mut().filter_map(mark).collect();
                 }
+                Unit::CopiesExplicit(code)
+                    if passes.get(at + 1).is_some_and(|it| it.name == "drop-arguments") =>
+                {
+                    for (name, passed) in sysi_machine::drop_arguments::passed(code) {
+                        marks.get_mut(&name).into_iter().for_each(|it| it.expect_only(passed));
+                    }
+                }
                 Unit::Linear(code) if passes.get(at + 1).is_none_or(|next| next.output != pass.output) => {
                     code.functions.iter_mut().for_each(|it| {
                         marks.get_mut(&it.name).into_iter().for_each(|marks| marks.settle(it))
@@ -153,6 +160,7 @@ impl<'r, 'a> Replayer<'r, 'a> {
             }
         }
         let encoding = encode::run(&Root::from_unit(unit)?, is_object).ok()?;
+        crate::follow::memory::distrust_lent(&mut self.tracks, &interfaces);
         for (listing, hints) in encoding.listings.iter().zip(&encoding.hints) {
             if let Some((track, marks)) = self.tracks.remove(&listing.name).zip(marks.get(&listing.name)) {
                 self.replay.functions.insert(

@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use sysi_ir::graph::Value;
 use sysi_ir::graph::sysi::Op;
+use sysi_ir::relation::{Expr, Place, Side};
 use sysi_ir::{BinOp, Name, Region, Width};
 
 /// A larger expression is given up.
@@ -102,6 +103,17 @@ impl Word {
             Op::Binary(node) => Word::binary(node.op, operand(node.lhs), operand(node.rhs)),
             Op::Sext(node) => operand(node.operand).extend(node.width),
             _ => Word::Unknown,
+        }
+    }
+
+    /// What a hint says, over the values of the new function.
+    pub fn said(expr: &Expr) -> Word {
+        match expr {
+            &Expr::At(Place::Value(Side::After, value)) => Word::Value(value),
+            &Expr::Const(number) => Word::Const(number),
+            Expr::Binary(op, both) => Word::binary(*op, Word::said(&both[0]), Word::said(&both[1])),
+            Expr::Extend(width, operand) => Word::said(operand).extend(*width),
+            Expr::At(_) | Expr::Load(..) => Word::Unknown,
         }
     }
 

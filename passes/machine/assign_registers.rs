@@ -3,8 +3,10 @@
 //!
 //!     (add %3 %1 %2)  =>  (add (%3 t0) (%1 t0) (%2 t1))
 //!
+//! Callees go first, so that a call of a local function keeps the registers which that leaves alone.
 //! Each allocator only fills in a `Plan`, once for each class of register. The code that moves values is `rewrite-spills`' job.
 
+mod callees;
 mod colour;
 mod greedy;
 mod linear;
@@ -14,6 +16,7 @@ mod residence;
 
 use smallvec::SmallVec;
 
+use self::callees::Written;
 use self::plan::{Plan, Problem};
 use super::analysis::Point;
 use sysi_framework::Context;
@@ -24,8 +27,10 @@ use sysi_ir::{Diagnostic, Span};
 use sysi_riscv::{Class, Inst, Op};
 
 pub fn run(cx: &Context, module: from::Module) -> Result<Module, Diagnostic> {
+    let (order, mut written) = (callees::first(&module), Written::default());
     let assign = |mut function: from::Function| {
         load_bounds(&mut function);
+        written.tell_calls(&mut function, module.target);
         let floats = function.float_registers([]);
         let mut plan =
             allocate(cx, &Problem::new(&function, module.target, &cx.options, Class::Integer, &floats))?;
@@ -34,9 +39,21 @@ pub fn run(cx: &Context, module: from::Module) -> Result<Module, Diagnostic> {
                 allocate(cx, &Problem::new(&function, module.target, &cx.options, Class::Float, &floats))?;
             plan.stays.iter_mut().zip(other.stays).for_each(|(stays, more)| stays.extend(more));
         }
-        Ok(Annotate::new(plan).fold_function(function))
+        let function = Annotate::new(plan).fold_function(function);
+        if super::is_free_of_convention(cx) {
+            written.note(&function, module.target);
+        }
+        Ok(function)
     };
-    let functions = module.functions.into_iter().map(assign).collect::<Result<_, Diagnostic>>()?;
+    let mut functions: Vec<_> = order.into_iter().zip(module.functions.into_iter().enumerate()).collect();
+    functions.sort_by_key(|&(turn, _)| turn);
+    let (positions, functions): (Vec<_>, Vec<_>) = functions.into_iter().map(|(_, it)| it).unzip();
+    let mut functions: Vec<_> = positions
+        .into_iter()
+        .zip(functions.into_iter().map(assign).collect::<Result<Vec<_>, Diagnostic>>()?)
+        .collect();
+    functions.sort_by_key(|&(position, _)| position);
+    let functions = functions.into_iter().map(|(_, it)| it).collect();
     Ok(Module { target: module.target, data: module.data, functions })
 }
 

@@ -11,7 +11,7 @@ use sysi_ir::machine::hints::FunctionHints;
 use sysi_ir::machine::relaxed::*;
 use sysi_ir::{Code, Diagnostic, Name, Span, Target};
 use sysi_link::{Binding, Definition, Object, Relocation, RelocationKind, Section, Symbol, SymbolKind};
-use sysi_riscv::{Action, FULL_SIZE, Imm, Inst, Op, compress};
+use sysi_riscv::{Action, FULL_SIZE, Imm, Inst, Op, RegSet, Roles, compress};
 
 pub struct Encoding {
     pub object: Object,
@@ -67,10 +67,25 @@ pub fn run(module: &Module, is_relaxable: bool) -> Result<Encoding, Diagnostic> 
     let (object, symbols) = Default::default();
     let mut encoder =
         Encoder { target: module.target, object, symbols, sections: sections::of(module)?, is_relaxable };
-    let (hints, listings) =
+    let (mut hints, listings): (Vec<_>, _) =
         module.functions.iter().map(|function| encoder.function(function)).collect::<Result<_, _>>()?;
     module.data.iter().for_each(|data| encoder.data(data));
+    let unset = unset_arguments(module);
+    hints.iter_mut().for_each(|hints: &mut FunctionHints| {
+        hints.unread = unset.get(&hints.name).copied().unwrap_or_default()
+    });
     Ok(Encoding { object: encoder.object, hints, listings })
+}
+
+/// For each function that is called, the argument registers that its calls do not set.
+fn unset_arguments(module: &Module) -> FxHashMap<Name, RegSet> {
+    let unset = |instr: &Instr| match instr {
+        Instr::AuipcJalr(AuipcJalr { callee, uses, .. }) | Instr::Jal(Jal { callee, uses, .. }) => {
+            Some((*callee, Roles::of(module.target).arguments - uses.iter().copied().collect()))
+        }
+        _ => None,
+    };
+    module.functions.iter().flat_map(Function::code).filter_map(unset).collect()
 }
 
 impl Encoder {

@@ -79,7 +79,7 @@ impl FromLinear for ExpandPseudos<'_, '_> {
         AuipcAddi { span, rd: rd.get(), symbol }.into()
     }
 
-    fn fold_call(&mut self, from::Call { span, callee, uses, defs }: from::Call) -> Instr {
-        AuipcJalr { span, callee, uses, defs }.into()
+    fn fold_call(&mut self, from::Call { span, callee, uses, defs, keeps }: from::Call) -> Instr {
+        AuipcJalr { span, callee, uses, defs, keeps }.into()
     }
 }

@@ -94,6 +94,7 @@ impl FromSelected for LowerCalls {
             callee,
             uses: [self.argument_registers(args.len()), sent].concat(),
             defs: [self.argument_registers(results.len()), taken].concat(),
+            keeps: Vec::new(),
         };
         stores.chain(self.send(span, &args)).chain([call.into()]).chain(self.take(span, &results)).collect()
     }

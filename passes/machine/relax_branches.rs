@@ -27,7 +27,7 @@ pub fn run(cx: &Context, module: from::Module) -> Result<Module, Diagnostic> {
         let own = home(function);
         function.each_instr(|instr| {
             if is_near
-                && let Instr::AuipcJalr(AuipcJalr { span, callee, uses, defs }) = instr
+                && let Instr::AuipcJalr(AuipcJalr { span, callee, uses, defs, keeps }) = instr
                 && homes.get(callee).copied().unwrap_or_default() == own
             {
                 *instr = Jal {
@@ -35,6 +35,7 @@ pub fn run(cx: &Context, module: from::Module) -> Result<Module, Diagnostic> {
                     callee: *callee,
                     uses: std::mem::take(uses),
                     defs: std::mem::take(defs),
+                    keeps: std::mem::take(keeps),
                 }
                 .into();
             }

@@ -6,15 +6,17 @@ use sysi_framework::Context;
 use sysi_ir::machine::copies_explicit::*;
 
 pub fn run(_: &Context, mut module: Module) -> Module {
-    for function in &mut module.functions {
-        remove_dead(function, |instr, live| {
-            if let Instr::At(at) = instr {
-                at.notes.retain(|note| match &note.place {
-                    Place::InVirtual(place) => live.contains(place.var),
-                    Place::InRegister(_) => true,
-                });
-            }
-        });
-    }
+    module.functions.iter_mut().for_each(remove);
     module
+}
+
+pub(crate) fn remove(function: &mut Function) {
+    remove_dead(function, |instr, live| {
+        if let Instr::At(at) = instr {
+            at.notes.retain(|note| match &note.place {
+                Place::InVirtual(place) => live.contains(place.var),
+                Place::InRegister(_) => true,
+            });
+        }
+    });
 }

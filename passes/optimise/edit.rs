@@ -355,6 +355,7 @@ pub fn size(body: &[Instr], constant: impl Fn(Value) -> Option<i64>) -> usize {
             (node.op, constant(node.rhs)),
             (BinOp::Add, Some(0)) | (BinOp::And, Some(0xFFFF_FFFF))
         )),
+        Instr::Call(call) if super::memory::is_mark(call.callee) => 1,
         Instr::Call(call) => 2 + call.args.len(),
         Instr::Copy(_) | Instr::Clear(_) => 6,
         _ => 1,

@@ -34,7 +34,10 @@ pub fn run(cx: &Context, module: Module) -> Module {
             // On RV32 the high half of a 64-bit product takes four multiplications and their carries.
             let is_cheap = |found: &Reciprocal| {
                 let has_high_half = !target.splits_words() && target.has(sysi_ir::Extension::Zmmul);
-                let is_allowed = crate::is_for_speed(&cx.options) || matches!(found.method, Method::Shift);
+                let is_one_instruction =
+                    target.has(sysi_ir::Extension::M) && (!target.splits_words() || dividend.is_i32());
+                let is_allowed =
+                    crate::is_for_speed(&cx.options) || found.method == Method::Shift && !is_one_instruction;
                 is_allowed && (has_high_half || matches!(found.method, Method::Low | Method::Shift))
             };
             let reciprocal = reciprocal(d as u128, range, target).filter(is_cheap)?;

@@ -84,7 +84,10 @@ impl Sum<'_> {
     /// The address and the offset.
     fn emit(mut self, edit: &mut Edit) -> (Value, i64) {
         self.terms.sort_unstable_by_key(|&(level, factor, value)| (level, factor != 1, factor, value));
-        // The far fields of one struct share the rest.
+        // A field keeps its whole offset until `split-offsets`, so that the passes between can tell where it is.
+        if let [(_, 1, base)] = self.terms[..] {
+            return (base, self.constant);
+        }
         let offset = Some(self.constant << 52 >> 52).filter(|low| OFFSETS.contains(low)).unwrap_or(0);
         let mut total = (offset != self.constant).then(|| edit.constant(self.constant.wrapping_sub(offset)));
         for group in self.terms.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)) {

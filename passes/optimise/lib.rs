@@ -2,7 +2,9 @@
 
 mod aliases;
 mod bits;
+mod cells;
 mod counter;
+mod decided;
 mod duplicate;
 pub mod edit;
 mod memory;
@@ -55,6 +57,7 @@ sysi_framework::pipeline! { Optimise;
     pass spread_facts: Sysi -> Sysi, if Options::spreads_facts;
     run clean_up;
     pass narrow_facts: Sysi -> Sysi, if is_native;
+    pass order_differences: Sysi -> Sysi, if is_native;
     // Across calls.
     pass loop_tail_calls: Sysi -> Sysi, if is_on;
     pass merge_functions: Sysi -> Sysi, if is_on;
@@ -63,34 +66,44 @@ sysi_framework::pipeline! { Optimise;
     run drop_unused;
     run spread_facts;
     run clean_up;
+    pass fix_arguments: Sysi -> Sysi, if is_native;
     pass unpack_fields: Sysi -> Sysi, if is_on;
     run tidy;
     pass hoist_common: Sysi -> Sysi, if is_on;
     pass thread_branches: Sysi -> Sysi, if is_on;
+    run tidy;
+    pass merge_tests: Sysi -> Sysi, if is_native;
     pass rotate: Sysi -> Sysi, if is_on;
     run prune_params;
     run tidy;
+    pass compute_flags: Sysi -> Sysi, if is_native;
+    pass skip_identities: Sysi -> Sysi, if is_native;
     // Short loops.
     pass unroll: Sysi -> Sysi, if is_native_for_speed;
     run tidy;
     run unroll;
     run fold;
     // Memory.
+    pass split_joins: Sysi -> Sysi, if is_native_for_speed;
     pass fold_addresses: Sysi -> Sysi, if is_native;
     run fold;
     run number_values;
     pass join_copies: Sysi -> Sysi, if is_native;
     pass expand_copies: Sysi -> Sysi, if is_on;
     pass add_preheaders: Sysi -> Sysi, if is_on;
+    pass sink_stores: Sysi -> Sysi, if is_native_for_speed;
     run forward_loads;
     run fold;
     run prune_params;
-    pass merge_params: Sysi -> Sysi, if is_on;
+    pass drop_unread_stores: Sysi -> Sysi, if is_native;
+    pass settle_branches: Sysi -> Sysi, if is_on;
+    run thread_branches;
     // Arithmetic.
     pass apply_ranges: Sysi -> Sysi, if is_on;
     run fold;
     run drop_dead;
-    pass merge_tests: Sysi -> Sysi, if is_native;
+    pass merge_params: Sysi -> Sysi, if is_on;
+    run merge_tests;
     pass drop_masks: Sysi -> Sysi, if is_native;
     pass sign_extend_words: Sysi -> Sysi, if is_native;
     pass expand_division: Sysi -> Sysi, if is_native;
@@ -101,6 +114,7 @@ sysi_framework::pipeline! { Optimise;
     run drop_dead;
     run simplify_blocks;
     // Loops, and then the order that the back end wants.
+    pass split_offsets: Sysi -> Sysi, if is_native;
     run add_preheaders;
     pass hoist: Sysi -> Sysi, if is_on;
     run number_values;

@@ -79,7 +79,8 @@ fn is_tail(edit: &Edit, own: &[Region], label: Label) -> bool {
                 let is_word =
                     edit.function.signature.result.scalar().is_some_and(|scalar| scalar.bits() == 32);
                 return node.values == results
-                    && (after.is_empty() || is_word && after == [Width::U32, Width::I32]);
+                    && (after.is_empty()
+                        || is_word && matches!(after[..], [Width::U32, Width::I32] | [Width::I32]));
             }
             Terminator::Jump(Jump { to, .. }) if to.args == results && !edit.cfg.is_loop_head(to.label) => {
                 block = edit.block(to.label);

@@ -5,6 +5,7 @@ use smallvec::SmallVec;
 
 use super::edit::Edit;
 use sysi_ir::abi::Interfaces;
+use sysi_ir::abi::hardware::Instruction;
 use sysi_ir::graph::Label;
 use sysi_ir::graph::sysi::*;
 use sysi_ir::{Name, Region};
@@ -24,6 +25,11 @@ pub fn written(instr: &Instr) -> Option<Region> {
 /// Whether it is a call or a device access, which no access may be moved ahead of.
 pub fn is_event(instr: &Instr) -> bool {
     matches!(instr, Instr::Call(_) | Instr::DeviceStore(_) | Instr::Let(Let { op: Op::DeviceLoad(_), .. }))
+}
+
+/// Whether a call of it only marks a value as secret or public, which takes one instruction.
+pub fn is_mark(callee: Name) -> bool {
+    matches!(Instruction::of_symbol(callee), Some(Instruction::Mark(..)))
 }
 
 pub struct Memory {

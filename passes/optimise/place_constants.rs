@@ -13,7 +13,7 @@ use sysi_ir::graph::sysi::*;
 use sysi_ir::graph::{Label, Loops, Value};
 
 /// What holding a register may cost in saves and moves.
-const REGISTER_BYTES: usize = 8;
+const REGISTER_BYTES: usize = 4;
 /// How many of the blocks on the way are searched for a float.
 const NEAREST: usize = 8;
 

@@ -74,6 +74,9 @@ impl Ranges {
                         Habit::StopsAt(stop) if heeds_all && back.hi <= stop && now.lo <= back.lo => {
                             Bounds { hi: stop, ..now }
                         }
+                        Habit::StaysBelow(stop) if back.hi <= stop && now.lo <= back.lo => {
+                            Bounds { hi: stop, ..now }
+                        }
                         _ => now.widened(back),
                     };
                     (assumed[param], grew) = (Some(wider), true);
@@ -186,6 +189,8 @@ enum Habit {
     Moves,
     /// It, or the next number, is compared with this one.
     StopsAt(i64),
+    /// It, or the next number, is tested to be less than a constant. Wider bounds would spoil those of the loops within.
+    StaysBelow(i64),
 }
 
 fn habits(edit: &Edit) -> Vec<Habit> {
@@ -197,6 +202,14 @@ fn habits(edit: &Edit) -> Vec<Habit> {
             let habit = &mut habits[counter.index()];
             let stop = stop - i64::from(counter != node.lhs);
             *habit = Habit::StopsAt(if let Habit::StopsAt(other) = *habit { stop.max(other) } else { stop });
+        } else if let (BinOp::Lt | BinOp::Ltu, Some(stop @ 2..)) = (node.op, edit.as_constant(node.rhs)) {
+            let counter = edit.as_immediate(node.lhs, BinOp::Add).map_or(node.lhs, |(counter, _)| counter);
+            let (habit, stop) = (&mut habits[counter.index()], stop - i64::from(counter != node.lhs));
+            *habit = match *habit {
+                Habit::StopsAt(other) => Habit::StopsAt(other),
+                Habit::StaysBelow(other) => Habit::StaysBelow(stop.max(other)),
+                Habit::Jumps | Habit::Moves => Habit::StaysBelow(stop),
+            };
         } else if !node.op.is_comparison() && (node.op, edit.as_constant(node.rhs)) != (BinOp::Xor, Some(1)) {
             for operand in [node.lhs, node.rhs] {
                 if habits[operand.index()] == Habit::Jumps {

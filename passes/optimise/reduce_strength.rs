@@ -24,6 +24,8 @@ use sysi_ir::{Bounds, Target, Width};
 /// Each new parameter holds a register through the loop.
 const MOST_PARAMS: usize = 6;
 const LONGEST_FORMULA: u32 = 8;
+/// In dominators. One test may guard several loops in a row.
+const FURTHEST_GUARD: usize = 40;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Moving {
@@ -53,12 +55,12 @@ pub fn run(cx: &Context, module: Module) -> Module {
                 let reducer = Reducer { target, unrolls, cycle, counted: &counted, counter, moving };
                 if [counter.param, counter.next].map(|value| uses[value.index()]) == [1, 2] {
                     reducer.count_down(edit, &loops, &ranges, &uses);
-                } else if cycle.is_innermost {
+                } else {
                     reducer.reduce(edit, &loops, &ranges, &uses);
                 }
             }
         }
-        if !edit.hints.claims.is_empty() {
+        if !edit.hints.claims.is_empty() || edit.hints.follows_bounds {
             ranges.explain(edit);
         }
     })
@@ -113,7 +115,7 @@ impl Reducer<'_> {
         let Some((limit, _)) = self.limit(edit, loops, ranges, uses).filter(fits) else { return };
         let left = edit.append(self.cycle.head, |edit| edit.binary(Sub, limit, self.counter.param));
         self.moving.insert(left, Moving { cost: 1, stride: Some(-1) });
-        self.replace(edit, left, Some(limit));
+        self.replace(edit, left, Some(limit), None);
     }
 
     fn reduce(&self, edit: &mut Edit, loops: &Loops, ranges: &Ranges, uses: &[u32]) {
@@ -136,7 +138,8 @@ impl Reducer<'_> {
         };
         // The counter can go if only the edge back and the test need it, and if that is a gain.
         let is_free = other_uses(param) == 0 && other_uses(next) == 2 && roots.len() <= MOST_PARAMS;
-        let is_gain = roots.iter().filter(|root| !is_always_run(root)).count() <= 1;
+        let is_gain = roots.iter().filter(|root| !is_always_run(root)).count() <= 1
+            && (roots.len() == 1 || roots.iter().all(is_used_within));
         let limit = self.limit(edit, loops, ranges, uses);
         // RV32 compares only the low halves.
         let bits = 8 * self.target.register_bytes();
@@ -145,7 +148,10 @@ impl Reducer<'_> {
                 |stride: i64| stride != 0 && rounds * i128::from(stride.unsigned_abs()) < 1 << bits;
             Some((limit, *roots.iter().find(|root| self.moving[root].stride.is_some_and(never_wraps))?))
         });
-        if ending.is_none() {
+        // Around another loop a register is worth more, so one value may only take the counter's place.
+        if !self.cycle.is_innermost && (ending.is_none() || roots.len() > 1) {
+            return;
+        } else if ending.is_none() {
             roots.retain(|root| self.moving[root].cost > 1 && is_always_run(root) && is_used_within(root));
             roots.truncate(MOST_PARAMS);
             if let Some((limit, _)) = limit.filter(|&(_, rounds)| self.unrolls && rounds < 1 << bits) {
@@ -155,7 +161,10 @@ impl Reducer<'_> {
         }
         for root in roots {
             let end = ending.filter(|&(_, by)| by == root).map(|(limit, _)| limit);
-            self.replace(edit, root, end);
+            // A shift or a comparison of it would otherwise take both halves.
+            let bounds =
+                ranges.values.get(root.index()).filter(|it| self.target.splits_words() && it.fits_32_bits());
+            self.replace(edit, root, end, bounds.map(|&Bounds { lo, hi }| Range { lo, hi }));
         }
     }
 
@@ -181,7 +190,7 @@ impl Reducer<'_> {
         };
         let is_counted = (tested, step.unsigned_abs(), br.then.label) == (next, 1, self.cycle.head)
             && uses[br.test.index()] == 1;
-        let is_entered = from.hi < to.lo || dominators.take(8).any(is_guarded);
+        let is_entered = from.hi < to.lo || dominators.take(FURTHEST_GUARD).any(is_guarded);
         // The check knows only the bounds at the test, which may be wider than the first value suggests.
         let [least, most] = *ranges.operands.get(br.test.index())?;
         let rounds = i128::from(to.hi.max(most.hi)) - i128::from(from.lo.min(least.lo));
@@ -247,7 +256,18 @@ impl Reducer<'_> {
         edit.hints.claims.entry(counter).or_default().push(Claim::Holds(Expr::binary(Lt, low, high)));
     }
 
-    fn replace(&self, edit: &mut Edit, root: Value, limit: Option<Value>) {
+    /// `distance / stride`, for a distance that is a multiple of it and has not wrapped around a register.
+    fn rounds(&self, distance: Expr, stride: i64) -> Expr {
+        let (twos, width) =
+            (stride.trailing_zeros(), if self.target.splits_words() { Width::U32 } else { Width::I64 });
+        let odd = stride >> twos;
+        // Newton's method doubles the right bits of the inverse, of which there are three at first.
+        let inverse = (0..5).fold(odd, |it, _| it.wrapping_mul(2i64.wrapping_sub(odd.wrapping_mul(it))));
+        let scaled = Expr::Extend(width, Box::new(Expr::binary(Mul, distance, Expr::Const(inverse))));
+        Expr::binary(Shr, scaled, Expr::Const(twos.into()))
+    }
+
+    fn replace(&self, edit: &mut Edit, root: Value, limit: Option<Value>, range: Option<Range>) {
         let (Counter { param: counter, first, step, .. }, &Counted { entry, latch, .. }) =
             (self.counter, self.counted);
         let (head, param) = (self.cycle.head, edit.fresh(self.cycle.head));
@@ -266,9 +286,14 @@ impl Reducer<'_> {
         if let Some((limit, end)) = limit.zip(end) {
             let stride = self.moving[&root].stride.unwrap_or(0).wrapping_mul(self.counter.step);
             self.end_at(edit, [next, end], stride, limit);
+            let rounds = self.rounds(Expr::binary(Sub, new(param), new(start)), stride);
+            let op = if self.counter.step > 0 { Add } else { Sub };
+            edit.hints.counters.push((counter, Expr::binary(op, new(first), rounds)));
         }
         // The edit's own table keeps the old formula, which the other roots may be built on.
-        let (copy, home) = (edit.copy(param), edit.home(root));
+        edit.hints.follows_bounds |= range.is_some();
+        let (copy, home) =
+            (Binary { op: Add, lhs: param, rhs: edit.constant(0), range }.into(), edit.home(root));
         let definition = edit.function.body_mut(home).iter_mut().find(|instr| instr.results() == [root]);
         if let Some(Instr::Let(node)) = definition {
             node.op = copy;

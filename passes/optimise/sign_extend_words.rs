@@ -115,9 +115,11 @@ impl Flipper {
             return self.flip(edit, value, partner);
         }
         let same = match &op {
-            Op::Sext(node) if node.width == Width::I32 => {
-                self.partners.get(&node.operand).map(|&partner| edit.copy(partner))
-            }
+            Op::Sext(node) if node.width == Width::I32 => self
+                .partners
+                .get(&node.operand)
+                .map(|&partner| edit.copy(partner))
+                .or_else(|| self.narrow(edit, node.operand)),
             Op::Binary(node) => self.same(edit, node),
             _ => None,
         };
@@ -131,18 +133,23 @@ impl Flipper {
             && operands.iter().any(|value| self.partners.contains_key(value))
     }
 
+    /// The `w` operation that gives the extension of the value's low half.
+    fn narrow(&self, edit: &Edit, value: Value) -> Option<Op> {
+        Some(match edit.as_binary(value)? {
+            (Add, x, y) => binary(Addw, self.low(x), self.low(y)),
+            (Sub, x, y) => binary(Subw, self.low(x), self.low(y)),
+            (Mul, x, y) => binary(Mulw, self.low(x), self.low(y)),
+            (Shl, x, y) if self.survey.ones(edit, y) < 32 => binary(Shlw, self.low(x), y),
+            _ => return None,
+        })
+    }
+
     /// The operation that gives the value's partner, if it is to have one.
     fn partner(&self, edit: &mut Edit, value: Value, node: &Binary) -> Option<Op> {
         let (a, b, constant) = (node.lhs, node.rhs, edit.as_constant(node.rhs));
         if node.op == And && constant == Some(WORD as i64) {
-            let narrow = match edit.as_binary(a).filter(|_| !self.partners.contains_key(&a)) {
-                Some((Add, x, y)) => binary(Addw, self.low(x), self.low(y)),
-                Some((Sub, x, y)) => binary(Subw, self.low(x), self.low(y)),
-                Some((Mul, x, y)) => binary(Mulw, self.low(x), self.low(y)),
-                Some((Shl, x, y)) if self.survey.ones(edit, y) < 32 => binary(Shlw, self.low(x), y),
-                _ => Sext { width: Width::I32, operand: self.low(a) }.into(),
-            };
-            return Some(narrow);
+            let narrow = self.narrow(edit, a).filter(|_| !self.partners.contains_key(&a));
+            return Some(narrow.unwrap_or(Sext { width: Width::I32, operand: self.low(a) }.into()));
         }
         if !self.is_on_partners(edit, node) || self.survey.ones(edit, value) <= SMALL {
             return None;

@@ -6,10 +6,10 @@
 
 use rustc_hash::FxHashMap;
 
+use super::decided::{Decided, outcome, test};
 use super::duplicate::Duplicates;
 use super::edit::{Edit, each_function};
 use sysi_framework::Context;
-use sysi_ir::BinOp;
 use sysi_ir::graph::sysi::*;
 use sysi_ir::graph::{Label, Value};
 
@@ -39,20 +39,6 @@ pub fn run(cx: &Context, module: Module) -> Module {
     })
 }
 
-/// Each test as an operation, with whether it holds. A value on its own is compared with 0.
-type Decided = Vec<(Test, bool)>;
-type Test = (BinOp, Value, Result<i64, Value>);
-
-/// One spelling for a test and its denial, and whether this is the test.
-fn test(edit: &Edit, value: Value, origin: impl Fn(Value) -> Value) -> (Test, bool) {
-    let number = |value| edit.as_constant(origin(value)).ok_or(origin(value));
-    match edit.as_binary(origin(value)).filter(|it| it.0.is_comparison()) {
-        Some((BinOp::Ne, a, b)) => ((BinOp::Eq, origin(a), number(b)), false),
-        Some((op, a, b)) => ((op, origin(a), number(b)), true),
-        None => ((BinOp::Eq, origin(value), Ok(0)), false),
-    }
-}
-
 /// The latest tests on the one way to an edge. A copy may have given a block a second way in.
 fn decided(edit: &Edit, is_rejoined: &[bool], mut block: Label, mut edge: usize) -> Decided {
     let mut decided = Decided::new();
@@ -70,17 +56,6 @@ fn decided(edit: &Edit, is_rejoined: &[bool], mut block: Label, mut edge: usize)
         }
     }
     decided
-}
-
-fn outcome(decided: &Decided, (test, is_same): (Test, bool)) -> Option<i64> {
-    let found = decided.iter().find_map(|&(known, holds)| match (known, test) {
-        _ if known == test => Some(holds),
-        ((BinOp::Eq, a, Ok(number)), (op, b, Ok(other))) if holds && a == b => {
-            Some(op.apply(number, other)? != 0)
-        }
-        _ => None,
-    });
-    found.map(|holds| (holds == is_same).into())
 }
 
 /// The blocks that an edge is sure to lead through, up to the last branch among them, each with the

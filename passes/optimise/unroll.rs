@@ -3,18 +3,21 @@
 
 use rustc_hash::FxHashMap;
 
-use super::counter::Counted;
+use super::counter::{Counted, is_hot};
 use super::duplicate::Duplicates;
 use super::edit::{Edit, each_function};
-use super::memory::is_event;
+use super::memory::{is_event, is_mark};
 use sysi_framework::Context;
-use sysi_ir::graph::sysi::Module;
-use sysi_ir::graph::{Label, Loop, Loops};
+use sysi_ir::graph::sysi::{Instr, Module, Op};
+use sysi_ir::graph::{Label, Loop, Loops, Value};
 
-const MOST_ROUNDS: usize = 16;
-/// The most instructions of all the copies: of a loop inside another, and of any other.
-const LARGEST_NESTED: usize = 110;
+const MOST_ROUNDS: usize = 32;
+const FEW_ROUNDS: usize = 8;
+/// The most instructions of all the copies: of a loop that is likely to be entered often, and of any other.
+const LARGEST_HOT: usize = 200;
 const LARGEST: usize = 40;
+/// How many operations may lie between a parameter and the test.
+const DEEPEST: u32 = 4;
 
 pub fn run(cx: &Context, module: Module) -> Module {
     each_function(cx, module, |edit| {
@@ -23,8 +26,17 @@ pub fn run(cx: &Context, module: Module) -> Module {
         for cycle in loops.all.iter().rev().filter(|cycle| cycle.is_innermost) {
             let Some(counted) = Counted::of(edit, cycle) else { continue };
             let Some(rounds) = count_rounds(edit, cycle, &counted) else { continue };
-            let calls = cycle.blocks.iter().any(|&block| edit.body(block).iter().any(is_event));
-            let largest = if cycle.depth > 1 && !calls { LARGEST_NESTED } else { LARGEST };
+            let is_costly =
+                |it: &Instr| is_event(it) && !matches!(it, Instr::Call(call) if is_mark(call.callee));
+            let calls = cycle.blocks.iter().any(|&block| edit.body(block).iter().any(is_costly));
+            // Most copies of a loop that may be left early would seldom run.
+            let leaves = |block: Label| {
+                edit.block(block).end.edges().iter().any(|it| !loops.contains(cycle, it.label))
+            };
+            let may_stop =
+                rounds > FEW_ROUNDS && cycle.blocks.iter().any(|&it| it != counted.latch && leaves(it));
+            let largest =
+                if is_hot(edit, cycle, None) && !calls && !may_stop { LARGEST_HOT } else { LARGEST };
             // The counter and its test go away.
             if edit.size(&cycle.blocks).saturating_sub(2).max(1) * rounds <= largest {
                 (0..rounds)
@@ -35,21 +47,32 @@ pub fn run(cx: &Context, module: Module) -> Module {
     })
 }
 
+/// Follows the parameters that start as constants, for as long as they settle the test.
 fn count_rounds(edit: &Edit, cycle: &Loop, counted: &Counted) -> Option<usize> {
-    let br = counted.test(edit)?;
-    counted.counters.iter().find_map(|counter| {
-        let first = edit.as_constant(counter.first)?;
-        (1..=MOST_ROUNDS).find(|&round| {
-            let next = first.wrapping_add(counter.step.wrapping_mul(round as i64));
-            let get = |value| match value {
-                _ if value == counter.next => Some(next),
-                _ if value == counter.param => Some(next.wrapping_sub(counter.step)),
-                _ => edit.as_constant(value),
-            };
-            let compared = || edit.as_binary(br.test).and_then(|(op, a, b)| op.apply(get(a)?, get(b)?));
-            get(br.test).or_else(compared).is_some_and(|test| (test != 0) != (br.then.label == cycle.head))
-        })
-    })
+    let (br, params) = (counted.test(edit)?, &edit.block(cycle.head).params);
+    let [enter, back] = [counted.entry, counted.latch].map(|from| edit.edges(from, cycle.head).next());
+    let mut known: Vec<_> = enter?.args.iter().map(|&arg| edit.as_constant(arg)).collect();
+    for round in 1..=MOST_ROUNDS {
+        let get = |value| {
+            evaluate(edit, value, &|it| known[params.iter().position(|&param| param == it)?], DEEPEST)
+        };
+        if (get(br.test)? != 0) != (br.then.label == cycle.head) {
+            return Some(round);
+        }
+        known = back?.args.iter().map(|&arg| get(arg)).collect();
+    }
+    None
+}
+
+fn evaluate(edit: &Edit, value: Value, param: &dyn Fn(Value) -> Option<i64>, depth: u32) -> Option<i64> {
+    let operand = |value| evaluate(edit, value, param, depth.checked_sub(1)?);
+    match edit.op(value) {
+        None => param(value),
+        Some(Op::Const(node)) => Some(node.value),
+        Some(Op::Binary(node)) => node.op.apply(operand(node.lhs)?, operand(node.rhs)?),
+        Some(Op::Sext(node)) => Some(node.width.extend(operand(node.operand)?)),
+        Some(_) => None,
+    }
 }
 
 /// Puts a copy of one round on the edge from `from` to the head.

@@ -103,6 +103,8 @@ fn variables(target: &str, level: &str) {
         format!("target remote | {} --gdb", served(VARIABLES, &format!("{level} --target {target}")));
     let mut steps = vec![
         (remote.as_str(), ""),
+        ("break variables.sysp:38", "line 38."),
+        ("delete", ""),
         ("tbreak scale", ""),
         ("continue", ""),
         (

@@ -80,6 +80,7 @@ fn mutants_of_every_pass() {
         ("tests/optimiser/workout.sysp", Target::RV64IM),
         ("tests/optimiser/workout.sysp", Target::RV32IM),
         ("tests/optimiser/registers.sysp", Target::RV32IM),
+        ("tests/optimiser/fields.sysp", Target::RV32IM),
         ("programs/tour.sysp", Target::RV64IM),
     ] {
         let recorded = with_program(

@@ -150,9 +150,12 @@ fn every_pass() {
         assert!(
             listed.lines().any(|line| line.starts_with(&format!("{name} {} -> {}", pass.input, pass.output)))
         );
-        let level = if name == "merge-tails" { "-Os" } else { "-O2" };
+        let is_for_speed =
+            sysi::passes::for_options(&Options::default()).iter().any(|it| it.name == pass.name);
+        let flags: &[&str] = if is_for_speed { &[] } else { &["-Os", "--target", "rv32ic_zbb"] };
         let dump = sysi()
-            .args([level, &format!("--dump-after={name}")])
+            .args(flags)
+            .arg(format!("--dump-after={name}"))
             .arg(project("programs/tour.sysp"))
             .succeeds()
             .text();

@@ -8,6 +8,7 @@ use sysi::driver::{Checks, Session};
 use sysi::ir::machine::hints::{Fact, Place};
 use sysi::ir::machine::selected::Overlay;
 use sysi::ir::{Code, Name, Target, Unit};
+use sysi::passes::machine::encode::Line;
 use sysi::passes::options::{Emit, Level};
 use sysi::passes::{Options, Stage, Storage};
 use sysi::riscv::{Action, FULL_SIZE, Inst, Op, Reg, compress, decode_first, length_of};
@@ -62,6 +63,7 @@ pub fn register(suite: &mut Suite) {
         with_features(Options { emit: Emit::Obj, ..Options::default() }, changed_relocations)
     });
     suite.test("validate::overlapping_slots", &[SOLVER], overlapping_slots);
+    suite.test("validate::own_conventions", &[SOLVER], own_conventions);
     suite.test("validate::retyped_hints", &[], retyped_hints);
     suite.test("validate::own_fault", &[SOLVER], || with_features(Options::default(), own_fault));
     suite.test("validate::planted_faults", &[SOLVER], planted_faults);
@@ -240,6 +242,42 @@ fn overlapping_slots() {
 }
 
 /// The values that a hint names are brought up to date by name, so another name would stay as it was.
+fn own_conventions() {
+    let scratch = Scratch::new();
+    let source = scratch.write(
+        "own.sysp",
+        "(fn stir ((x w64) (unused w64)) w64 (inline never) (^ x (>> x 7)))
+         (export twice)
+         (fn twice ((a w64) (b w64)) w64 (+ (stir (stir a b) a) b))",
+    );
+    let (storage, options) = (Storage::default(), Options { emit: Emit::Obj, ..Options::default() });
+    let mut session = Session::new(&storage, options, Default::default(), Checks::none());
+    let unit = session.load(&[source]).unwrap();
+    let mut built = session.build(unit).unwrap();
+    assert!(accepts(&mut session, &built, &built.bytes));
+    let position = |name: &str| built.listings.iter().position(|it| it.name == name).unwrap();
+    let (callee, caller) = (position("stir"), position("twice"));
+    assert!(built.hints[callee].unread.contains(Reg::A1));
+    assert_eq!(built.hints[caller].frame.saved.len(), 1, "`b` is in a register that `stir` leaves alone");
+
+    // The callee is right with any scratch register, but its caller counts on one.
+    let start = extent(&built.bytes, Name::new("stir")).unwrap().start;
+    let scratches = [Reg::A1, Reg::argument(2), Reg::argument(3), Reg::T0, Reg::T1].map(|other| {
+        let (mut bytes, lines) = (built.bytes.clone(), &built.listings[callee].lines);
+        let swap = |reg: Reg| if reg == lines[0].inst.rd { other } else { reg };
+        for Line { inst, offset, .. } in lines {
+            let inst = Inst { rd: swap(inst.rd), rs2: swap(inst.rs2), ..*inst };
+            *bytes[start + *offset as usize..].first_chunk_mut().unwrap() =
+                inst.encode(Target::RV64IM).unwrap().to_le_bytes();
+        }
+        accepts(&mut session, &built, &bytes)
+    });
+    assert_eq!(scratches.iter().filter(|accepted| !**accepted).count(), 1, "{scratches:?}");
+
+    built.hints[callee].unread = built.hints[callee].unread.with(Reg::A0);
+    assert!(!accepts(&mut session, &built, &built.bytes));
+}
+
 fn retyped_hints() {
     let (storage, scratch) = (Storage::default(), Scratch::new());
     let options = Options { emit: Emit::Obj, target: Target::RV32IM, ..Options::default() };

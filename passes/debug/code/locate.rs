@@ -242,6 +242,10 @@ impl Locator<'_> {
             Word::Binary(And, both) if matches!(both[1], Word::Const(0..=0xFFFF_FFFF)) => {
                 Some(Term::Const(0))
             }
+            Word::Binary(Shr, both) => match both[1] {
+                Word::Const(count @ 0..32) => Some(self.high(&both[0], depth)?.with(DW_OP_shr, count)),
+                _ => None,
+            },
             Word::Binary(op @ (Add | Sub | And | Or | Xor), both) => {
                 let (a, b, low) =
                     (self.high(&both[0], depth)?, self.high(&both[1], depth)?, |it| self.low(it, depth));

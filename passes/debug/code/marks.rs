@@ -9,7 +9,7 @@ use sysi_ir::graph::{Label, Value, sysi};
 use sysi_ir::machine::hints::{Fact, Place};
 use sysi_ir::machine::{Code, Operand, Var, calls_explicit, linear};
 use sysi_ir::{Span, Target};
-use sysi_riscv::{Op, Reg};
+use sysi_riscv::{Op, Reg, RegSet};
 
 enum Mark {
     /// Until registers are known. Moves and reloads for it have its span too.
@@ -133,6 +133,11 @@ impl Marks {
             }
         }
         marks
+    }
+
+    /// Callers leave the other registers unset.
+    pub fn expect_only(&mut self, passed: RegSet) {
+        self.on_entry.retain(|fact| matches!(fact.place(), Place::Register(reg) if passed.contains(reg)));
     }
 
     /// Finds each marked instruction among those that share its span.

@@ -72,7 +72,7 @@ fn reached(cfg: &Cfg, from: impl Iterator<Item = Label>) -> Vec<bool> {
     is_reached
 }
 
-/// Compares the writes before a pass with those after it.
+/// Compares the writes before a pass with those after it, and gives the regions where they differ.
 pub fn distrust_changed(
     interfaces: [&Interfaces; 2],
     old: &Track,
@@ -80,7 +80,7 @@ pub fn distrust_changed(
     new: &Function,
     alignment: &Alignment,
     points: &mut [Point],
-) {
+) -> FxHashSet<Region> {
     let mut all = FxHashMap::<Region, FxHashMap<Label, Writes>>::default();
     // A block of which nothing is left could not be reached.
     let mut is_left = vec![false; old.function.blocks.len()];
@@ -129,12 +129,36 @@ pub fn distrust_changed(
     let is_gone = |name: &Name| new.slots.iter().all(|slot| slot.name != *name);
     let gone = old.function.slots.iter().map(|slot| slot.name).filter(is_gone);
     stale.extend(gone.map(|name| (Region::Named(name), vec![0..=points.len() - 1])));
-    if stale.is_empty() {
-        return;
+    let regions: FxHashSet<_> = stale.iter().map(|it| it.0).collect();
+    if !regions.is_empty() {
+        cells::learn(old, before, interfaces[0], &regions, points);
     }
-    cells::learn(old, before, interfaces[0], &stale.iter().map(|it| it.0).collect(), points);
     for (region, ranges) in stale {
         ranges.into_iter().flatten().for_each(|at| points[at].distrust(region));
+    }
+    regions
+}
+
+/// A caller does not show what it has lent to a function whose stores may be behind the source's.
+pub fn distrust_lent(tracks: &mut FxHashMap<Name, Track>, interfaces: &Interfaces) {
+    let mut callers = FxHashMap::<Name, Vec<Name>>::default();
+    for (&name, track) in tracks.iter() {
+        track.callees().for_each(|callee| callers.entry(callee).or_default().push(name));
+    }
+    let mut pending: Vec<_> = tracks.iter().filter(|it| it.1.is_behind).map(|it| *it.0).collect();
+    let mut behind = FxHashSet::default();
+    while let Some(name) = pending.pop() {
+        behind.insert(name);
+        pending.extend(callers.remove(&name).into_iter().flatten());
+    }
+    for track in tracks.values_mut() {
+        for at in 0..track.points.len() {
+            let call =
+                track.instr(at).filter(|it| matches!(it, Instr::Call(call) if behind.contains(&call.callee)));
+            call.map_or(Vec::new(), |it| writes(it, interfaces))
+                .into_iter()
+                .for_each(|it| track.points[at].distrust(it));
+        }
     }
 }
 

@@ -11,6 +11,7 @@ use sysi_ir::relation::{Claim, Expr, Place, Side};
 
 /// After so many sweeps, a parameter that has gone is unknown.
 const SWEEPS: usize = 6;
+const LONGEST_FORMULA: u32 = 4;
 
 /// For each old value, the word that takes its place, unless it stays as it is. The hints' convention is that a
 /// value which keeps its number keeps its meaning.
@@ -26,7 +27,11 @@ pub fn words(
             && hints.equals.get(&value).is_none_or(|it| *it == hints::old(value))
     };
     let function = &old.function;
-    if function.each_value().all(|it| is_kept(it) && !moved[it.index()]) {
+    let fixed = |label: Label, at: usize| {
+        let (_, op) = hints.fixed_arguments.iter().find(|it| label == Label::ENTRY && it.0 == at)?;
+        Some(Word::of(op, Word::from))
+    };
+    if hints.fixed_arguments.is_empty() && function.each_value().all(|it| is_kept(it) && !moved[it.index()]) {
         return Vec::new();
     }
     // As in the propagation of constants, an edge counts only once it may be taken, and an argument once it is known.
@@ -48,6 +53,7 @@ pub fn words(
                     Some(leader) => leader.into(),
                     None => only.cloned().unwrap_or(Word::Unknown),
                 };
+                let word = fixed(label, at).unwrap_or(word);
                 has_changed |=
                     words[param.index()].replace(word.clone()).is_some_and(|earlier| earlier != word);
                 if let Word::Value(same) = word {
@@ -113,6 +119,20 @@ pub fn words(
         word => Some(word.unwrap_or(Word::Unknown)).filter(|it| *it != Word::Value(value)),
     };
     words.into_iter().enumerate().map(replacement).collect()
+}
+
+/// Another way to a value that is made from a counter which is about to die.
+pub fn without_counter(value: usize, before: &Definitions, hints: &Hints, depth: u32) -> Option<Word> {
+    if let Some((_, expr)) = hints.counters.iter().find(|it| it.0.index() == value) {
+        return Some(Word::said(expr));
+    }
+    let Op::Binary(node) = before.get(value)?.op.filter(|_| depth < LONGEST_FORMULA)? else { return None };
+    match [node.lhs, node.rhs].map(|it| without_counter(it.index(), before, hints, depth + 1)) {
+        [None, None] => None,
+        [lhs, rhs] => {
+            Some(Word::binary(node.op, lhs.unwrap_or(node.lhs.into()), rhs.unwrap_or(node.rhs.into())))
+        }
+    }
 }
 
 /// The parameter that a pass claims this one to equal.

@@ -15,6 +15,9 @@ use sysi_ir::machine::copies_explicit::Instr;
 use sysi_ir::machine::{Code, Label, Operand, Var};
 use sysi_riscv::{Action, Alu, Reg, RegSet};
 
+/// For size: with this many accesses, compressing some of them pays for saving `s0` or `s1`.
+const WORTH_SAVING: u32 = 7;
+
 /// What a piece would like to share a register with.
 #[derive(Clone, Copy)]
 enum Partner {
@@ -221,7 +224,13 @@ impl Colouring<'_> {
         saving.max_by(|a, b| savings[a.index()].total_cmp(&savings[b.index()])).or_else(|| {
             let points = web.iter().flat_map(|&piece| &self.wanted[self.pieces[piece].stretch.points()]);
             let unwanted = points.fold(free & RegSet::CALLER_SAVED, |left, &wanted| left - wanted);
-            self.problem.cheapest(unwanted).or(self.problem.cheapest(free))
+            let accesses = || web.iter().map(|&piece| self.pieces[piece].accesses).sum::<u32>();
+            let wants_short =
+                self.is_for_size && self.problem.target.has(Extension::C) && accesses() >= WORTH_SAVING;
+            let short = if wants_short { RegSet::COMPRESSIBLE } else { RegSet::EMPTY };
+            [unwanted & short, free & short, unwanted, free]
+                .into_iter()
+                .find_map(|among| self.problem.cheapest(among))
         })
     }
 

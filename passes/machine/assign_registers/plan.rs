@@ -6,11 +6,13 @@ use smallvec::SmallVec;
 use crate::analysis::{Frequency, Point, Ranges, Stretch, recipes};
 use sysi_framework::Options;
 use sysi_ir::graph::Cfg;
-use sysi_ir::machine::copies_explicit::Function;
+use sysi_ir::machine::copies_explicit::{Function, Instr};
 use sysi_ir::machine::liveness::Liveness;
 use sysi_ir::machine::{Code as _, Label, Recipe, Role, Var};
 use sysi_ir::{Code, Diagnostic, Extension, Span, Target};
 use sysi_riscv::{Class, Reg, RegSet, Roles};
+
+const FEW_KEPT: usize = 3;
 
 /// The virtual registers that an instruction or a terminator names.
 #[derive(Clone, Default)]
@@ -19,6 +21,8 @@ pub struct Access {
     pub uses: SmallVec<[Var; 2]>,
     pub def: Option<Var>,
     pub is_call: bool,
+    /// A call that leaves hardly any register of the class alone but the callee-saved ones.
+    pub is_costly: bool,
 }
 
 /// It has only the virtual registers of one class.
@@ -83,7 +87,9 @@ impl<'f> Problem<'f> {
         for block in &function.blocks {
             accesses.push(Access::default());
             for instr in &function.instrs[block.body] {
-                let mut access = Access { span: instr.span(), is_call: instr.is_call(), ..Access::default() };
+                let is_costly = matches!(instr, Instr::Call(call) if call.keeps.iter().filter(|it| it.class() == class).count() < FEW_KEPT);
+                let mut access =
+                    Access { span: instr.span(), is_call: instr.is_call(), is_costly, ..Access::default() };
                 instr.registers(&mut |var, role| note(&mut access, var, role));
                 accesses.push(access);
             }

@@ -62,7 +62,7 @@ fn worth_saving(problem: &Problem) -> Vec<bool> {
     let (mut calls, mut totals, mut prologue) = (Vec::<Point>::new(), vec![0.0f64], 0.0f32);
     for block in &problem.function.blocks {
         let runs = problem.frequency.of(block.label);
-        for (point, _) in problem.accesses(block.label).filter(|(_, access)| access.is_call) {
+        for (point, _) in problem.accesses(block.label).filter(|(_, access)| access.is_costly) {
             totals.push(totals[calls.len()] + f64::from(runs));
             calls.push(point);
             prologue = prologue.max(runs.min(1.0));
@@ -167,7 +167,7 @@ impl Walk<'_> {
             access.uses.iter().zip(&after).for_each(|(var, &next)| self.uses.next[var.index()] = next);
             self.close(|walk, var| {
                 walk.uses.next[var.index()] == NEVER
-                    || (access.is_call && !walk.stays_across_calls[var.index()])
+                    || (access.is_costly && !walk.stays_across_calls[var.index()])
             });
             if let Some(var) = access.def {
                 self.uses.next[var.index()] = after[access.uses.len()];

@@ -33,8 +33,8 @@ pub struct Draft {
 
 impl Draft {
     pub fn new(function: &Function, target: Target) -> Draft {
-        let (frame, blocks, homes) = Default::default();
-        let hints = FunctionHints { name: function.name, frame, blocks, homes };
+        let (frame, blocks, homes, unread) = Default::default();
+        let hints = FunctionHints { name: function.name, frame, blocks, homes, unread };
         let (lines, references, tables, edges, flexible) = Default::default();
         let mut draft = Draft { lines, references, tables, hints, target, edges, flexible, traffic: None };
         let mut starts = Vec::with_capacity(function.blocks.len());

@@ -3,19 +3,16 @@
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
+use crate::cells::{Cell, Distances, restored};
 use crate::edit::Edit;
 use crate::memory::{Memory, is_event};
-use crate::ranges::Ranges;
 use sysi_framework::analysis::ssa::place_params;
-use sysi_ir::BinOp::Add;
+use sysi_ir::Region;
 use sysi_ir::graph::sysi::*;
 use sysi_ir::graph::{Label, Value};
-use sysi_ir::{Bounds, Region};
 
 /// How many accesses and blocks one load may look at, which keeps the pass linear.
 const STEPS: usize = 600;
-/// No distance below this wraps around.
-const FAR: i64 = 1 << 62;
 
 #[derive(Clone, Copy)]
 pub enum Source {
@@ -44,11 +41,11 @@ pub struct Search<'m> {
     joins: FxHashSet<(Region, Label)>,
     /// The regions that some call may change.
     lent: FxHashSet<Region>,
+    /// The cells that `sink-stores` stores back. The stores in their loops stay if any load there does.
+    restored: FxHashSet<Load>,
     steps: usize,
-    /// Found only if some store needs them.
-    ranges: Option<Ranges>,
-    /// Whether the present search has leant on them, and whether one that succeeded has.
-    leans_on_ranges: bool,
+    distances: Distances,
+    /// Whether a search that succeeded has leant on them.
     has_leant: bool,
 }
 
@@ -69,6 +66,7 @@ impl<'m> Search<'m> {
                 }
             }
         }
+        let bodies = edit.function.blocks.iter().map(|block| edit.body(block.label));
         writers.extend((0..regions.len()).map(|region| (region, Label::ENTRY)));
         let placed = place_params(&edit.cfg, writers, |_, _| true).into_iter().zip(0..);
         let joins =
@@ -78,9 +76,9 @@ impl<'m> Search<'m> {
             accesses,
             joins: joins.map(|(region, block)| (regions[region], block)).collect(),
             lent,
+            restored: bodies.flat_map(|body| body.windows(2)).filter_map(restored).cloned().collect(),
             steps: 0,
-            ranges: None,
-            leans_on_ranges: false,
+            distances: Distances::default(),
             has_leant: false,
         }
     }
@@ -97,9 +95,11 @@ impl<'m> Search<'m> {
         if self.memory.is_shared(edit, cell.region) {
             return None;
         }
-        (self.steps, self.leans_on_ranges) = (STEPS, false);
+        self.steps = STEPS;
+        self.distances.has_leant.set(false);
         let source = self.walk(edit, cell, block, at)?;
         let (mut needed, mut pending) = (Needed::default(), vec![source]);
+        let is_sunk = self.restored.contains(cell);
         while let Some(source) = pending.pop() {
             let Source::Join(join) = source else { continue };
             if is_known(join) || needed.contains_key(&join) {
@@ -119,7 +119,7 @@ impl<'m> Search<'m> {
                 // Carrying a value from further away would only hold a register for longer.
                 let found = match found {
                     Some(Source::Join(outer))
-                        if can_load && !is_known(outer) && !self.is_private(edit, cell) =>
+                        if can_load && !is_known(outer) && !is_sunk && !self.is_private(edit, cell) =>
                     {
                         None
                     }
@@ -130,32 +130,25 @@ impl<'m> Search<'m> {
             pending.extend(arrivals.iter().map(|&(_, source)| source));
             needed.insert(join, arrivals);
         }
-        self.has_leant |= self.leans_on_ranges;
+        self.has_leant |= self.distances.has_leant.get();
         Some((source, needed))
     }
 
     pub fn explain(&self, edit: &mut Edit) {
-        if let Some(ranges) = self.ranges.as_ref().filter(|_| self.has_leant) {
-            ranges.explain(edit);
+        if self.has_leant {
+            self.distances.explain(edit);
             edit.hints.reads_past_writes = true;
         }
     }
 
-    /// Whether the instruction stores at a distance from the cell's own base that cannot reach the cell.
-    fn misses(&mut self, edit: &Edit, instr: &Instr, cell: &Load) -> bool {
-        let Instr::Store(store) = instr else { return false };
-        let (base, more) = edit.as_immediate(cell.address, Add).unwrap_or((cell.address, 0));
-        let mut steps = Vec::new();
-        if !leads_to(edit, base, store.address, &mut steps) {
-            return false;
-        }
-        let ranges = self.ranges.get_or_insert_with(|| Ranges::new(edit, &self.memory.interfaces));
-        let offset = Bounds::point(store.offset.wrapping_sub(cell.offset).wrapping_sub(more));
-        let Bounds { lo, hi } =
-            steps.iter().fold(offset, |sum, &(value, at)| sum.apply(Add, ranges.operands[value.index()][at]));
-        let is_apart = lo >= cell.width.bytes().into() || hi <= -i64::from(store.width.bytes());
-        self.leans_on_ranges |= is_apart;
-        is_apart && -FAR < lo && hi < FAR
+    fn misses(
+        &self,
+        edit: &Edit,
+        instr: &Instr,
+        &Load { region, address: base, offset, width, .. }: &Load,
+    ) -> bool {
+        let cell = Cell { region, base, offset, size: width.bytes() };
+        matches!(instr, Instr::Store(it) if self.distances.misses(edit, self.memory, (it.address, it.offset, it.width.bytes()), cell))
     }
 
     /// Whether the cell is in a slot that no call is lent, which goes away if all its loads do.
@@ -183,17 +176,6 @@ impl<'m> Search<'m> {
             (block, before) = (edit.cfg.dominator(block), usize::MAX);
         }
     }
-}
-
-/// Whether `address` is `base` plus a few values. Each goes in `steps`, as a sum and which of its operands it is.
-fn leads_to(edit: &Edit, base: Value, address: Value, steps: &mut Vec<(Value, usize)>) -> bool {
-    let Some((Add, a, b)) = edit.as_binary(address).filter(|_| address != base && steps.len() < 3) else {
-        return address == base;
-    };
-    [(a, 1), (b, 0)].into_iter().any(|(inner, other)| {
-        steps.push((address, other));
-        leads_to(edit, base, inner, steps) || steps.pop().is_none()
-    })
 }
 
 /// `None` if the instruction may change the cell in an unknown way, and `Some(None)` if it says

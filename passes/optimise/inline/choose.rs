@@ -6,6 +6,7 @@ use sysi_framework::options::Aim;
 use sysi_ir::Inline;
 
 use crate::edit::size;
+use crate::memory::is_mark;
 use sysi_ir::Name;
 use sysi_ir::abi::platform;
 use sysi_ir::graph::sysi::{Function, Instr, Module};
@@ -15,11 +16,11 @@ use sysi_ir::graph::{Label, Loops};
 /// A body this much larger than the call is opened anywhere.
 const SMALL: usize = 4;
 /// What a call costs in code, with the moves and saves around it.
-const LIKE_A_CALL: usize = 7;
+const LIKE_A_CALL: usize = 4;
 const BUFFER_IN_MEMORY: usize = 8;
 /// In a loop: the size of a callee that has loops or calls of its own, and of one that has neither.
-const HOT: usize = 32;
-const HOT_AND_STRAIGHT: usize = 90;
+const HOT: usize = 64;
+const HOT_AND_STRAIGHT: usize = 150;
 /// A function of this size that calls only itself is opened in itself, once.
 const SMALL_RECURSION: usize = 16;
 /// A loop over a row of this length is unrolled.
@@ -82,6 +83,9 @@ impl Choices {
         let mut choices = Choices::default();
         for name in order {
             let mut caller = nodes.remove(&name).expect("a function");
+            let is_popular = caller.size <= HOT / 2
+                && hot.contains(&name)
+                && callers.get(&name).is_some_and(|&count| count > 1);
             for &(block, index, callee, in_loop) in &caller.calls {
                 let is_worth = |node: &&Node| {
                     let limit = match node.is_straight {
@@ -91,7 +95,9 @@ impl Choices {
                         true => HOT_AND_STRAIGHT,
                         false => HOT,
                     };
-                    let is_small = node.size <= SMALL + node.function.blocks[0].params.len();
+                    let is_small = node.size
+                        <= if is_for_speed { SMALL } else { SMALL / 2 }
+                            + node.function.blocks[0].params.len();
                     let fits = node.size <= limit && caller.size + node.size <= LARGEST;
                     let (own, callers) = (node.function.attributes, caller.function.attributes);
                     let is_wanted = match own.inline == Some(Inline::Always) {
@@ -107,7 +113,14 @@ impl Choices {
                     let is_better_apart = is_for_speed
                         && node.function.source.name.as_str().starts_with(platform::BUILT_IN_PREFIX)
                         && caller.within_one_region.contains(&(block, index));
+                    // A small function that is called from many places stays small enough to be opened there.
+                    let is_a_burden = is_for_speed
+                        && own.inline.is_none()
+                        && is_popular
+                        && block != Label::ENTRY
+                        && node.size > HOT;
                     is_wanted
+                        && !is_a_burden
                         && !is_better_apart
                         && own.may_inline_into(callers)
                         && !recursive.contains(&callee)
@@ -152,7 +165,9 @@ fn node<'m>(function: &'m Function, externs: &FxHashSet<Name>) -> Option<Node<'m
     let mut within_one_region = FxHashSet::default();
     for block in &function.blocks {
         for (index, instr) in function.instrs[block.body].iter().enumerate() {
-            if let Instr::Call(call) = instr {
+            if let Instr::Call(call) = instr
+                && !is_mark(call.callee)
+            {
                 calls.push((block.label, index, call.callee, loops.depth(block.label) > 0));
                 let is_long = call
                     .args

@@ -9,7 +9,7 @@
 //! arrive at a cut of higher rank than it left, and so each cycle of cuts moves both.
 
 use sysi_ir::relation::{Claim, Expr, Place, Side};
-use sysi_smt::{Sort, Term};
+use sysi_smt::{Sort, Term, Terms};
 
 use crate::{Judge, Judged, Need, Run, Sides, Simulation, Stop, Way, words};
 
@@ -142,11 +142,7 @@ pub(crate) fn evaluate<'e, S: Sides<'e>>(
 }
 
 /// Bounds and lemmas speak only of 64 bits.
-pub(crate) fn whole_word<'e, S: Sides<'e>>(
-    sides: &mut S,
-    run: &mut Run<S::State>,
-    expr: &Expr,
-) -> Judged<Term> {
+pub fn whole_word<'e, S: Sides<'e>>(sides: &mut S, run: &mut Run<S::State>, expr: &Expr) -> Judged<Term> {
     let (term, judge) = (evaluate(sides, run, expr)?, sides.judge());
     if judge.terms.sort(term) == Sort::WORD {
         Ok(term)
@@ -194,6 +190,21 @@ pub(crate) fn evaluate_by<'e, S: Sides<'e>>(
     }
 }
 
+/// The memory at `place`, with what `filling` gives in each hole.
+fn filled<'e, S: Sides<'e>>(
+    sides: &mut S,
+    run: &mut Run<S::State>,
+    place: Place,
+    holes: &[(Expr, u8)],
+    filling: fn(&mut Terms, Sort) -> Term,
+) -> Judged<Term> {
+    holes.iter().try_fold(sides.read(run, place)?, |memory, (address, size)| {
+        let (address, terms) = (whole_word(sides, run, address)?, &mut sides.judge().terms);
+        let bytes = filling(terms, Sort::Bits(8 * size.clamp(&1, &8)));
+        Ok(terms.store(memory, address, bytes))
+    })
+}
+
 fn prove<'e, S: Sides<'e>>(
     sides: &mut S,
     run: &mut Run<S::State>,
@@ -204,6 +215,13 @@ fn prove<'e, S: Sides<'e>>(
         Claim::Is(place, ref expr) => (place, evaluate(sides, run, expr)?),
         Claim::SameMemory(index) => {
             (Place::Memory(Side::After, index), sides.read(run, Place::Memory(Side::Before, index))?)
+        }
+        Claim::SameMemoryBut(index, ref holes) => {
+            let [old, new] = [Side::Before, Side::After].map(|side| Place::Memory(side, index));
+            let pair =
+                [filled(sides, run, old, holes, Terms::zero)?, filled(sides, run, new, holes, Terms::zero)?];
+            let pair = pair.map(|memory| sides.judge().terms.without_overwritten(memory));
+            return sides.judge().same(run.path, pair, || name(new));
         }
         Claim::Fits(place, bits) => {
             let word = whole_word(sides, run, &Expr::At(place))?;
@@ -243,6 +261,10 @@ fn assume<'e, S: Sides<'e>>(sides: &mut S, run: &mut Run<S::State>, claim: &Clai
         Claim::SameMemory(index) => {
             (Place::Memory(Side::After, index), sides.read(run, Place::Memory(Side::Before, index))?)
         }
+        Claim::SameMemoryBut(index, ref holes) => (
+            Place::Memory(Side::After, index),
+            filled(sides, run, Place::Memory(Side::Before, index), holes, Terms::fresh)?,
+        ),
         // The new unknown loses whatever else was known of the place, so this claim is best made first.
         Claim::Fits(place, bits) => {
             let low = sides.judge().unknown(place, Sort::Bits(bits.clamp(1, 64) as u8));

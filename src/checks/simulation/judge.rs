@@ -200,8 +200,19 @@ impl<'e> Judge<'e> {
         self.decide(path, goal, Some([left, right]), || format!("{} differs", what()))
     }
 
+    /// Whether two ranges, each a start and a length, can be shown without the solver to start outside each other.
+    pub fn are_apart(&mut self, path: Path, a: (Term, u64), b: (Term, u64)) -> Judged<bool> {
+        for ((from, size), (to, _)) in [(a, b), (b, a)] {
+            let (distance, size) = (self.terms.sub(to, from), self.terms.word(size));
+            let is_past = self.terms.ule(size, distance);
+            if !self.shows_at_once(path, is_past)? {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
     /// A term that is equal to a load, or to its extension, and reads the memory as it was before its latest writes.
-    /// Two ranges are apart if neither starts within the other.
     fn before_latest_writes(&mut self, path: Path, word: Term) -> Judged<Option<Term>> {
         let inward = |&term: &Term| self.terms.args(term).last().copied();
         let mut parts = std::iter::successors(Some(word), inward).take(3);
@@ -211,12 +222,8 @@ impl<'e> Judge<'e> {
             return Ok(None);
         };
         for (start, length) in writes {
-            for (from, to, size) in [(start, address, length as u64), (address, start, bytes.into())] {
-                let (distance, size) = (self.terms.sub(to, from), self.terms.word(size));
-                let is_past = self.terms.ule(size, distance);
-                if !self.shows_at_once(path, is_past)? {
-                    return Ok(None);
-                }
+            if !self.are_apart(path, (start, length as u64), (address, bytes.into()))? {
+                return Ok(None);
             }
         }
         let earlier = self.terms.load(under, address, bytes);

@@ -18,7 +18,7 @@ mod rules;
 mod run;
 pub mod words;
 
-pub use cuts::CutId;
+pub use cuts::{CutId, whole_word};
 pub use judge::{Judge, Judged};
 pub use needs::{Access, Accesses, Need, require};
 pub use rules::{Showing, Simulation, Way, prove};

@@ -4,7 +4,7 @@
 
 use std::rc::Rc;
 
-const BITS: u32 = 4;
+const BITS: u32 = 3;
 const WIDTH: usize = 1 << BITS;
 
 #[derive(Clone)]

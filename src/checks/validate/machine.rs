@@ -38,6 +38,7 @@ use sysi_ir::abi::Interfaces;
 use sysi_ir::graph::sysi::{Function, Instr, Module};
 use sysi_ir::machine::hints::FunctionHints;
 use sysi_ir::{self as ir, Diagnostic, Span, Target, Xlen};
+use sysi_riscv::RegSet;
 use sysi_smt::Engine;
 
 /// What was proved.
@@ -54,8 +55,10 @@ struct Program {
     /// The address of each datum that has an `at`.
     fixed_data: BTreeMap<ir::Name, u64>,
     masks_inline: bool,
-    /// All that a handler and its callees write, where that is known.
-    reach: FxHashMap<ir::Name, sysi_riscv::RegSet>,
+    /// All that each function and its callees write.
+    reach: FxHashMap<ir::Name, RegSet>,
+    /// The argument registers that a local function is proved without, and that its callers therefore need not set.
+    unread: FxHashMap<ir::Name, RegSet>,
 }
 
 fn error(span: Span, message: String) -> Diagnostic {
@@ -92,34 +95,34 @@ pub fn validate_masking(
     }
     let fixed_data = module.data.iter().filter_map(|data| Some((data.name, data.attributes.at?))).collect();
     let hints: FxHashMap<_, _> = hints.iter().map(|hints| (hints.name, hints)).collect();
-    let read = |name| {
-        let function = module.functions.iter().find(|it| it.name == name)?;
-        Some((function, Code::read(image, function, hints.get(&name)?, module.target).ok()?))
+    let is_kept = |function: &&Function| {
+        image.is_object || function.name == "main" || image.symbol(function.name).is_some()
     };
-    let handlers =
-        module.functions.iter().filter(|it| sysi_ir::abi::hardware::handler_cause(it.name).is_some());
-    let reach = handlers.filter_map(|it| Some((it.name, reach::written(it.name, read)?))).collect();
+    let read = |function: &Function| {
+        let hints = *hints
+            .get(&function.name)
+            .ok_or_else(|| error(function.span, format!("`{}` has no hints", function.name)))?;
+        let code = Code::read(image, function, hints, module.target);
+        Ok((hints, code.map_err(|why| error(function.span, format!("`{}` {why}", function.name)))?))
+    };
+    let functions: Vec<(_, Result<_, Diagnostic>)> =
+        module.functions.iter().filter(is_kept).map(|it| (it, read(it))).collect();
+    let readable: Vec<_> =
+        functions.iter().filter_map(|(it, code)| Some((*it, &code.as_ref().ok()?.1))).collect();
+    let local = module.functions.iter().filter(|it| !it.exported);
     let program = Program {
         target: module.target,
         interfaces: Interfaces::of(module),
         fixed_data,
         masks_inline,
-        reach,
+        reach: reach::written(&readable),
+        unread: local.filter_map(|it| Some((it.name, hints.get(&it.name)?.unread))).collect(),
     };
-    let is_kept = |function: &&Function| {
-        image.is_object || function.name == "main" || image.symbol(function.name).is_some()
-    };
-    let functions: Vec<_> = module.functions.iter().filter(is_kept).collect();
-
-    let check = |&function: &&Function| {
-        let hints = *hints
-            .get(&function.name)
-            .ok_or_else(|| error(function.span, format!("`{}` has no hints", function.name)))?;
-        let code = Code::read(image, function, hints, program.target)
-            .map_err(|why| error(function.span, format!("`{}` {why}", function.name)))?;
-        let key = engine.caches().then(|| program.key(engine, function, hints, &code));
+    let check = |(function, read): &(&Function, Result<(&FunctionHints, Code), Diagnostic>)| {
+        let (hints, code) = read.as_ref().map_err(Diagnostic::clone)?;
+        let key = engine.caches().then(|| program.key(engine, function, hints, code));
         if key.as_ref().is_none_or(|key| engine.recall(key).is_none()) {
-            sides::check(&program, function, hints, &code, engine).map_err(|error| *error)?;
+            sides::check(&program, function, hints, code, engine).map_err(|error| *error)?;
             key.inspect(|key| engine.remember(key, &[]));
         }
         Ok(code.instruction_count())
@@ -162,7 +165,8 @@ impl Program {
         (&self.fixed_data, self.masks_inline, self.reach.get(&function.name)).hash(&mut key);
         for instr in function.each_instr() {
             if let Instr::Call(call) = instr {
-                self.interfaces[call.callee].hash(&mut key);
+                (&self.interfaces[call.callee], self.reach.get(&call.callee), self.unread.get(&call.callee))
+                    .hash(&mut key);
             }
         }
         key

@@ -216,10 +216,18 @@ impl<W: Copy, C: Words<Word = W>> Halves<'_, C> {
         };
         let arrange =
             |from_source, other| if op == Shl { [from_source, other] } else { [other, from_source] };
-        let fill = if op == Sar { self.with(Sar, a[1], 31) } else { self.zero };
+        let is_sign_only = op == Sar && x.bounds.is_i32();
+        let fill = if is_sign_only {
+            a[1]
+        } else if op == Sar {
+            self.with(Sar, a[1], 31)
+        } else {
+            self.zero
+        };
         let constant = count.constant.map(|count| count & 63);
         let crossing = match constant {
             Some(0) => return a,
+            Some(32..) if is_sign_only => return [fill; 2],
             Some(count @ 32..) => return arrange(fill, self.with(op, a[source], count - 32)),
             Some(count) => self.with(back, a[source], 32 - count),
             None => {
@@ -228,7 +236,7 @@ impl<W: Copy, C: Words<Word = W>> Halves<'_, C> {
             }
         };
         let (near, staying) = (self.half(op, a[source], count), self.half(inwards, a[1 - source], count));
-        let far = match op == Sar && x.bounds.is_i32() {
+        let far = match is_sign_only {
             true => self.half(Sar, a[0], count),
             false => self.half(Or, staying, crossing),
         };

@@ -28,7 +28,10 @@ pub fn parse(path: &str, text: &str) -> Result<Board, String> {
     let read = root.and_then(|root| Table::read(root.get_ref(), 0..0, |table| board(table, text)));
     read.map_err(|(span, message)| {
         let line = 1 + text.bytes().take(span.start).filter(|&byte| byte == b'\n').count();
-        format!("{path}:{line}: {message}")
+        let has_hidden_space = text.lines().nth(line - 1).is_some_and(|it| it.contains('\u{a0}'));
+        let hint =
+            if has_hidden_space { "; this line has a no-break space, which TOML does not allow" } else { "" };
+        format!("{path}:{line}: {message}{hint}")
     })
 }
 

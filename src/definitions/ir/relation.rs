@@ -60,6 +60,8 @@ pub enum Claim {
     Holds(Expr),
     /// The region of this number has the same contents on both sides.
     SameMemory(usize),
+    /// It has, but for so many bytes at each of these addresses.
+    SameMemoryBut(usize, Vec<(Expr, u8)>),
 }
 
 /// An equation between two words that is too hard, or too slow, to leave to the simplifier and the solver.

@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 use super::{Halt, World};
 use sysi_ir::float::Rounding;
 use sysi_ir::machine::any::*;
-use sysi_ir::machine::{Area, Operand};
+use sysi_ir::machine::{Area, Code as _, Operand, Role};
 use sysi_ir::{Name, Span, Target, Width};
 use sysi_riscv::{Action, Inst, Op, Reg, boxed, sign_extend};
 
@@ -232,10 +232,10 @@ impl Interpreter<'_, '_, '_> {
                 let passed = std::mem::take(&mut frame.passed);
                 self.assign(frame, registers, &passed);
             }
-            Instr::Invoke(node) => self.invoke(frame, span, node.callee, &node.args, &node.results)?,
+            Instr::Invoke(node) => self.invoke(frame, instr, node.callee, &node.args, &node.results)?,
             Instr::Call(Call { callee, uses, defs, .. })
             | Instr::AuipcJalr(AuipcJalr { callee, uses, defs, .. })
-            | Instr::Jal(Jal { callee, uses, defs, .. }) => self.invoke(frame, span, *callee, uses, defs)?,
+            | Instr::Jal(Jal { callee, uses, defs, .. }) => self.invoke(frame, instr, *callee, uses, defs)?,
             Instr::Spill(node) => _ = frame.spills.insert(node.slot, self.registers[node.reg.index()]),
             Instr::Reload(node) => {
                 self.set(frame, node.reg, frame.spills.get(&node.slot).copied().unwrap_or(RUBBISH))
@@ -259,18 +259,17 @@ impl Interpreter<'_, '_, '_> {
     fn invoke<R: Operand>(
         &mut self,
         frame: &mut Activation,
-        span: Span,
+        call: &Instr,
         callee: Name,
         args: &[R],
         results: &[R],
     ) -> Result<(), Halt> {
-        let words = self.call(span, callee, self.all(frame, args), frame.areas[&Area::Outgoing])?;
-        let is_result = |reg: &Reg| results.iter().any(|result| result.var() == (*reg).into());
-        Op::Call
-            .clobbers()
-            .iter()
-            .filter(|reg| !is_result(reg))
-            .for_each(|reg| self.registers[reg.index()] = RUBBISH);
+        let words = self.call(call.span(), callee, self.all(frame, args), frame.areas[&Area::Outgoing])?;
+        call.each(Role::Clobber, |var| {
+            if results.iter().all(|result| result.var() != var) {
+                self.registers[var.index()] = RUBBISH;
+            }
+        });
         self.assign(frame, results, &words);
         Ok(())
     }

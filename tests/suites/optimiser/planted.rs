@@ -2,10 +2,10 @@
 
 use sysi::ir::graph::Label;
 use sysi::ir::graph::Value;
-use sysi::ir::graph::hints::{self, Hints, Origin};
-use sysi::ir::graph::sysi::Module;
+use sysi::ir::graph::hints::{self, Hints, Hole, Origin};
+use sysi::ir::graph::sysi::{Const, Module};
 use sysi::ir::relation::{Claim, Expr};
-use sysi::ir::{BinOp, Name, Unit};
+use sysi::ir::{BinOp, Name, Region, Unit};
 use sysi::passes::Options;
 use sysi::smt::{Engine, Settings};
 
@@ -304,6 +304,80 @@ pub fn register(suite: &mut Suite) {
             );
         }
     });
+    test("store_dropped_that_is_read", || {
+        // The loop stores to the word at 8, and reads one of the first `mask + 1` bytes. `after` may store there again.
+        let dropped = |(mask, after): (u8, &str)| {
+            let with = |store: &str| {
+                module_with("(slots (s 16 8))", &format!("(let v4 (slot-address s)) (let v5 (const {mask})) (clear 16 8 @s v4)"), &format!(
+                    "(jump (b1 v0)))
+                     (block b1 (params v6) (body {store} (let v7 (and v6 v5)) (let v8 (add v4 v7)) (let v9 (load u8 @s v8 0))
+                       (store u8 @s v8 0 v1) (let v10 (add v6 v9))) (br v10 (b1 v10) (b2)))
+                     (block b2 (body {after} (let v11 (load i64 @s v4 8))) (return v11))"
+                ))
+            };
+            let address = Expr::binary(BinOp::Add, hints::old(Value(4)), Expr::Const(8));
+            let hole = Hole {
+                region: Region::Named(Name::new("s")),
+                address,
+                size: 8,
+                open_at: [Label(1)].into_iter().collect(),
+            };
+            check(&with("(store i64 @s v4 8 v6)"), &with(""), Hints { holes: vec![hole], ..Hints::default() })
+        };
+        let again = "(store i64 @s v4 8 v1)";
+        for wrong in [(15, again), (7, ""), (7, "(store i32 @s v4 8 v1)")] {
+            only_first_is_proved([(7, again), wrong].map(dropped), "differs");
+        }
+    });
+    test("store_added_to_what_is_only_lent", || {
+        let results = ["mut", "ref"].map(|mode| {
+            let with = |body: &str| {
+                let callee = format!("(fn g (source g) (mode kernel) (signature (params ({mode} p i64)) unit) (block b0 (params v0) (body {body}) (return))");
+                module("", &format!("(return v2))) {callee}"))
+            };
+            let load = "(let v1 (load i64 @p v0 0))";
+            let (old, mut new) = (with(load), with(&format!("{load} (store i64 heap v0 0 v1)")));
+            let store = &mut new.functions[1].body_mut(Label::ENTRY)[1];
+            store.regions_mut().into_iter().for_each(|region| *region = Region::Named(Name::new("p")));
+            check(&old, &new, Hints::default())
+        });
+        only_first_is_proved(results, "that the old code does not");
+    });
+    test("argument_fixed_that_varies", || {
+        let fixed = |(second, roots): (&str, &[&str])| {
+            let with = |factor: &str| {
+                let callee = format!(
+                    "(fn g (source g) (mode kernel) (signature (params (val a i64)) i64)
+                       (block b0 (params v0) (body (let v1 (const 1)) (let v2 (add {factor} v1))) (return v2))"
+                );
+                module(
+                    &format!("(call g (args v3) v4) (call g (args {second}) v5)"),
+                    &format!("(return v5))) {callee}"),
+                )
+            };
+            let (old, new) = (with("v0"), with("v1"));
+            let hints = Hints { fixed_arguments: vec![(0, Const { value: 1 }.into())], ..Hints::default() };
+            let mut history = sysi::validate::optimiser::History::new(&old);
+            history.record("test", &new, [(Name::new("g"), hints)].into_iter().collect());
+            let failures = history.check(
+                &new,
+                Some(&roots.iter().map(|it| Name::new(it)).collect()),
+                &Engine::new(Settings::default()),
+            );
+            failures.into_iter().next().map_or(Ok(()), |it| Err(it.error.message))
+        };
+        for wrong in ["v2", "v0"] {
+            only_first_is_proved([("v3", &["f"][..]), (wrong, &["f"])].map(fixed), "differs");
+        }
+        assert!(fixed(("v3", &["f", "g"])).unwrap_err().contains("specialised `g`"));
+    });
+    test("function_brought_back", || {
+        let old = module("", "(return v2))");
+        let mut history = sysi::validate::optimiser::History::new(&old);
+        history.record("test", &Module { functions: Vec::new(), ..old.clone() }, Default::default());
+        let failures = history.check(&module("", "(return v3))"), None, &Engine::new(Settings::default()));
+        assert!(failures[0].error.message.contains("added `f`"));
+    });
     test("exported_function_dropped", || {
         let (old, engine) = (module("", "(return v2))"), Engine::new(Settings::default()));
         let failures = sysi::validate::optimiser::History::new(&old).check(
@@ -311,6 +385,6 @@ pub fn register(suite: &mut Suite) {
             None,
             &engine,
         );
-        assert!(failures[0].error.message.contains("dropped or hid `f`"));
+        assert!(failures[0].error.message.contains("dropped, hid or specialised `f`"));
     });
 }

@@ -112,10 +112,21 @@ impl<'e, M: Model<'e, State = ()>> Sweep<'_, '_, 'e, M> {
         }
         let mut cells: BTreeSet<_> = differing(&ways, |it| &it.memory[0]).into_keys().collect();
         cells.extend(head.iter().flat_map(|head| &head.regions));
+        let holes: Vec<_> =
+            self.hints.holes.iter().filter_map(|it| Some((self.sim.sides().cell(it.region)?, it))).collect();
+        cells.extend(holes.iter().map(|it| it.0));
         for cell in cells {
             kept.set(Place::Memory(After, cell), None);
             unknown.push(Place::Memory(Before, cell));
-            relation.extend(self.dropped.binary_search(&cell).is_err().then_some(Claim::SameMemory(cell)));
+            let own = holes.iter().filter(|it| it.0 == cell).map(|it| it.1);
+            let open =
+                own.clone().filter(|it| it.open_at.contains(&join)).map(|it| (it.address.clone(), it.size));
+            let claim = if own.count() == 0 {
+                Claim::SameMemory(cell)
+            } else {
+                Claim::SameMemoryBut(cell, open.collect())
+            };
+            relation.extend(self.dropped.binary_search(&cell).is_err().then_some(claim));
         }
         let (is_head, params) = (head.is_some(), &self.old.block(self.counterpart(join)?).params);
         let added = || self.new.block(join).params.iter().filter(|param| !params.contains(param));

@@ -45,6 +45,23 @@ impl Terms {
         Some((under, pieces.map(|piece| (self.offset(base, piece.start), piece.end - piece.start)).collect()))
     }
 
+    /// The same memory, without the writes that a later one from the same base covers, whatever lies between them.
+    pub fn without_overwritten(&mut self, memory: Term) -> Term {
+        self.spelt(&[memory], |terms, args| if terms.is_plain { args[0] } else { terms.uncover(args[0]) })
+    }
+
+    fn uncover(&mut self, mut memory: Term) -> Term {
+        let mut later: Vec<(Term, Piece)> = Vec::new();
+        while let Some([under, base, mut tree]) = self.matches(memory, Op::Patch) {
+            for (_, piece) in later.iter().filter(|it| it.0 == base) {
+                tree = self.overwrite(tree, piece.start..piece.end, None);
+            }
+            later.extend(self.all_pieces(tree).into_iter().map(|piece| (base, piece)));
+            memory = under;
+        }
+        later.into_iter().rev().fold(memory, |memory, (base, piece)| self.write(memory, base, piece))
+    }
+
     /// The bytes of `under` that no piece covers.
     fn beneath(&mut self, under: Term, base: Term, range: Range<i64>) -> Piece {
         let address =

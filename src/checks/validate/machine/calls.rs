@@ -1,8 +1,8 @@
 //! The calling convention: how words arrive, are passed on, and are returned, and what a call keeps.
 //!
 //! Claim: a function that is entered as the convention says returns as it says, and makes each call so. On
-//! entry nothing else is known. After a call only its results, the saved registers and the caller's own frame
-//! are.
+//! entry nothing else is known. After a call only its results, the registers that the callee saves or
+//! never writes, and the caller's own frame are.
 
 use super::code::Address;
 use super::state::{Checker, Content, Effect, Parts, Spot, State};
@@ -20,6 +20,16 @@ pub enum Holder {
     Cell(Spot),
 }
 
+/// The registers of a function's arguments that may hold anything.
+#[derive(Clone, Copy, Default)]
+struct Unread(RegSet);
+
+impl Unread {
+    fn has(self, holder: Holder) -> bool {
+        matches!(holder, Holder::Register(register) if self.0.contains(register))
+    }
+}
+
 impl<'m> Checker<'m> {
     pub fn held(&mut self, state: &mut State, holder: Holder) -> Term {
         match holder {
@@ -33,6 +43,10 @@ impl<'m> Checker<'m> {
             Holder::Register(register) => state.own.registers[register.index()] = Some(term),
             Holder::Cell(at) => _ = state.own.cells.insert(at, term),
         }
+    }
+
+    fn unread_by(&self, function: Name) -> Unread {
+        Unread(self.program.unread.get(&function).copied().unwrap_or_default())
     }
 
     fn holder(&self, state: &State, part: Part) -> Holder {
@@ -80,6 +94,7 @@ impl<'m> Checker<'m> {
             .iter()
             .for_each(|kept| state.own.registers[kept.index()] = Some(self.entry[kept.index()]));
         state.own.flags = self.entry_flags;
+        let unread = self.unread_by(self.function.name);
         if self.returns_in_memory(self.convention) {
             self.result_pointer = Some(self.get(&mut state, Reg::A0));
             self.pairs.extend(self.result_pointer);
@@ -99,6 +114,7 @@ impl<'m> Checker<'m> {
             self.holders(&mut state, word, None)
                 .into_iter()
                 .zip(self.carried(word, &parts))
+                .filter(|&(holder, _)| !unread.has(holder))
                 .for_each(|(holder, part)| self.hold(&mut state, holder, part));
         }
         state
@@ -121,7 +137,9 @@ impl<'m> Checker<'m> {
             self.same(state, entry, held, || "the register `fflags`".into())?;
         }
         let pair = self.result_pointer.map(|base| (base, 0));
-        self.passes(state, &self.convention.results, results, pair, &|at| format!("word {at} of the result"))
+        self.passes(state, &self.convention.results, results, (pair, Unread::default()), &|at| {
+            format!("word {at} of the result")
+        })
     }
 
     fn passes(
@@ -129,13 +147,15 @@ impl<'m> Checker<'m> {
         state: &mut State,
         words: &[Word],
         values: &[Parts],
-        pair: Option<Spot>,
+        (pair, unread): (Option<Spot>, Unread),
         what: &dyn Fn(usize) -> String,
     ) -> Judged {
         for (at, (word, parts)) in words.iter().zip(values).enumerate() {
             for (holder, part) in self.holders(state, word, pair).into_iter().zip(self.carried(word, parts)) {
-                let held = self.held(state, holder);
-                self.same(state, part, held, || what(at))?;
+                if !unread.has(holder) {
+                    let held = self.held(state, holder);
+                    self.same(state, part, held, || what(at))?;
+                }
             }
         }
         Ok(())
@@ -173,7 +193,7 @@ impl<'m> Checker<'m> {
                     let given = self.get(state, Reg::argument(at));
                     self.same(state, expected, given, || format!("argument {at} of the copy or fill"))?;
                 }
-                self.clobber(state);
+                self.clobber(state, self.function.name);
             }
             _ => return self.call_routine(state, to),
         }
@@ -200,7 +220,7 @@ impl<'m> Checker<'m> {
             Some(Routine::Scrub) => {
                 let results = [Reg::A0, Reg::A1, Reg::float_argument(0), Reg::float_argument(1)];
                 let kept = results.map(|register| state.own.registers[register.index()]);
-                self.clobber(state);
+                self.clobber(state, self.function.name);
                 results
                     .into_iter()
                     .zip(kept)
@@ -227,16 +247,17 @@ impl<'m> Checker<'m> {
                 return Err(self.fail(state, format!("the code calls `{name}` where {}", self.owed(state))));
             }
         };
-        self.clobber(state);
+        self.clobber(state, self.function.name);
         for (at, result) in results.into_iter().enumerate() {
             self.hold(state, Holder::Register(Reg::argument(at)), result);
         }
         Ok(())
     }
 
-    fn clobber(&self, state: &mut State) {
+    /// After a call that writes no more than `function` may.
+    fn clobber(&self, state: &mut State, function: Name) {
         let kept = Roles::of(self.program.target).callee_saved | RegSet::RESERVED.without(Reg::RA);
-        let reach = self.program.reach.get(&self.function.name).copied().unwrap_or(RegSet::ALL);
+        let reach = self.program.reach.get(&function).copied().unwrap_or(RegSet::ALL);
         (reach - kept).iter().for_each(|register| state.own.registers[register.index()] = None);
         state.own.flags = state.own.flags.filter(|_| (reach & RegSet::FLOATS).is_empty());
     }
@@ -253,7 +274,7 @@ impl<'m> Checker<'m> {
         }
         let convention = &self.program.interfaces[call.callee].convention;
         self.require_frame(state, call.lends.iter().any(|&region| self.is_slot(region)))?;
-        self.passes(state, &convention.arguments, args, None, &|at| {
+        self.passes(state, &convention.arguments, args, (None, self.unread_by(call.callee)), &|at| {
             format!("word {at} of the arguments of `{}`", call.callee)
         })?;
         // The callee may overwrite its arguments in memory, so they must be private and apart.
@@ -285,7 +306,10 @@ impl<'m> Checker<'m> {
                 given.push(cell);
             }
         }
-        self.clobber(state);
+        self.clobber(
+            state,
+            if self.program.reach.contains_key(&call.callee) { call.callee } else { self.function.name },
+        );
         for (word, parts) in convention.results.iter().zip(results) {
             self.holders(state, word, result)
                 .into_iter()

@@ -1,9 +1,9 @@
-//! The registers that a handler's callees may write, so that it need save no others.
+//! The registers that a function and its callees may write, so that no others need be saved around it.
 //!
 //! Claim: a function that has been proved runs only its own instructions and what they jump to. So the destinations of
 //! those instructions, through every call, are all that it writes. Of a function outside the module nothing is known, but that the run-time keeps to the integer registers.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::FxHashMap;
 use sysi_ir::Name;
 use sysi_ir::abi::platform::is_integer_only;
 use sysi_ir::graph::sysi::{Function, Instr};
@@ -24,24 +24,42 @@ pub fn own(code: &Code) -> RegSet {
     code.instructions.iter().flat_map(written).collect()
 }
 
-/// `read` gives the code of a function of the module. `None` stands for every register.
-pub fn written<'m>(root: Name, read: impl Fn(Name) -> Option<(&'m Function, Code)>) -> Option<RegSet> {
-    let (mut written, mut seen, mut pending) = (RegSet::EMPTY, FxHashSet::from_iter([root]), vec![root]);
-    while let Some(name) = pending.pop() {
-        let Some((function, code)) = read(name) else {
-            written = is_integer_only(name).then_some(written | RegSet::INTEGERS)?;
-            continue;
-        };
-        written = written | own(&code);
+/// For each of these functions. Any other may write what [`outside`] says.
+pub fn written(functions: &[(&Function, &Code)]) -> FxHashMap<Name, RegSet> {
+    let mut written: FxHashMap<_, _> =
+        functions.iter().map(|&(function, code)| (function.name, own(code))).collect();
+    let (mut callers, mut pending) = (FxHashMap::<Name, Vec<Name>>::default(), Vec::new());
+    for &(function, code) in functions {
+        pending.push((function.name, RegSet::EMPTY));
+        let named: FxHashMap<_, _> =
+            callees(function).filter_map(|it| Some((code.address_of(it)?, it))).collect();
         for instruction in &code.instructions {
             if let Instruction::Jump { to: to @ (Address::Symbol(_) | Address::Low(_)), .. } = *instruction {
-                let helper = if let Address::Symbol(name) = to { Some(name) } else { None };
-                let callee = callees(function).find(|&it| code.address_of(it) == Some(to)).or(helper)?;
-                pending.extend(seen.insert(callee).then_some(callee));
+                match named.get(&to).copied().or(if let Address::Symbol(name) = to {
+                    Some(name)
+                } else {
+                    None
+                }) {
+                    Some(callee) if written.contains_key(&callee) => {
+                        callers.entry(callee).or_default().push(function.name)
+                    }
+                    other => pending.push((function.name, other.map_or(RegSet::ALL, outside))),
+                }
             }
         }
     }
-    Some(written)
+    while let Some((name, more)) = pending.pop() {
+        let all = written[&name] | more;
+        written.insert(name, all);
+        let behind =
+            callers.get(&name).into_iter().flatten().filter(|caller| !(all - written[caller]).is_empty());
+        pending.extend(behind.map(|&caller| (caller, all)));
+    }
+    written
+}
+
+fn outside(name: Name) -> RegSet {
+    if is_integer_only(name) { RegSet::INTEGERS } else { RegSet::ALL }
 }
 
 fn callees(function: &Function) -> impl Iterator<Item = Name> {

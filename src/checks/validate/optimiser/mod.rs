@@ -5,9 +5,12 @@
 //! changed, and nothing that is used from outside is gone.
 
 mod alike;
+mod fixed;
 mod open;
 mod versions;
 
+use std::collections::BTreeMap;
+use std::ops::Range;
 use std::sync::Arc;
 
 use indexmap::IndexMap;
@@ -22,6 +25,8 @@ use sysi_smt::{Engine, Key};
 use sysi_strategy::together::{hints_since, may_wait};
 
 const CHECK: &str = "optimise";
+/// In instructions, over all the versions.
+const PART_SIZE: usize = 4000;
 
 type Functions = FxHashMap<Name, Arc<Function>>;
 
@@ -29,6 +34,8 @@ type Functions = FxHashMap<Name, Arc<Function>>;
 pub struct History<'m> {
     first: &'m Module,
     latest: Functions,
+    /// Those that count on their callers' arguments.
+    fixed: FxHashSet<Name>,
     steps: IndexMap<Name, Vec<Step>>,
     passes: Vec<String>,
 }
@@ -41,6 +48,36 @@ struct Step {
     hints: Hints,
     /// If calls were opened, all functions as they were before the pass.
     callees: Option<Arc<Functions>>,
+}
+
+impl Step {
+    fn size(&self) -> usize {
+        self.new.blocks.iter().map(|block| block.body.len() + 1).sum()
+    }
+}
+
+/// The steps of one function.
+struct Chain<'h> {
+    steps: &'h [Step],
+    /// The old version of each, with its calls opened.
+    olds: Vec<Arc<Function>>,
+    key: Option<Key>,
+    /// The cache has its proof.
+    is_known: bool,
+}
+
+impl Chain<'_> {
+    /// All the steps, in runs that can be checked side by side. A program that is inlined into `main` has no other work to share.
+    fn parts(&self) -> impl Iterator<Item = Range<usize>> {
+        let (mut start, mut size) = (0, 0);
+        (1..=self.steps.len()).filter_map(move |end| {
+            size += self.steps[end - 1].size();
+            (end == self.steps.len() || size >= PART_SIZE).then(|| {
+                size = 0;
+                std::mem::replace(&mut start, end)..end
+            })
+        })
+    }
 }
 
 pub struct Failure {
@@ -81,6 +118,7 @@ impl<'m> History<'m> {
         History {
             first,
             latest: first.functions.iter().map(without_cuts).collect(),
+            fixed: FxHashSet::default(),
             steps: IndexMap::new(),
             passes: Vec::new(),
         }
@@ -92,8 +130,9 @@ impl<'m> History<'m> {
 
     /// Notes the functions that a pass has changed.
     pub fn record(&mut self, pass: &str, module: &Module, mut hints: FxHashMap<Name, Hints>) {
-        let before =
-            hints.values().any(|hints| !hints.opened.is_empty()).then(|| Arc::new(self.latest.clone()));
+        let needs_others =
+            hints.values().any(|hints| !hints.opened.is_empty() || !hints.fixed_arguments.is_empty());
+        let before = needs_others.then(|| Arc::new(self.latest.clone()));
         let table: FxHashMap<_, _> =
             hints.values().flat_map(|hints| hints.same_callees.iter().copied()).collect();
         let alike = Some(table)
@@ -106,6 +145,10 @@ impl<'m> History<'m> {
                 let (new, hints) = (Arc::new(new), hints.remove(&function.name).unwrap_or_default());
                 let (old, callees) = (std::mem::replace(latest, new.clone()), before.clone());
                 let old = alike.as_ref().map_or(old.clone(), |alike| Arc::new(alike.redirect(&old)));
+                let fixed = before.as_ref().filter(|_| !hints.fixed_arguments.is_empty() && alike.is_none());
+                let fixed = fixed.and_then(|all| fixed::with_arguments(&old, &hints.fixed_arguments, all));
+                self.fixed.extend(fixed.is_some().then_some(function.name));
+                let old = fixed.map_or(old, Arc::new);
                 self.steps.entry(function.name).or_default().push(Step {
                     pass: self.passes.len(),
                     old,
@@ -114,6 +157,11 @@ impl<'m> History<'m> {
                     callees,
                 });
             }
+        }
+        // A function that has gone cannot come back, so its calls no longer count.
+        if module.functions.len() != self.latest.len() {
+            let names: FxHashSet<_> = module.functions.iter().map(|it| it.name).collect();
+            self.latest.retain(|name, _| names.contains(name));
         }
         self.passes.push(pass.into());
     }
@@ -139,12 +187,37 @@ impl<'m> History<'m> {
                 error: Diagnostic::error(Code::Validate, Span::NONE, why),
             }];
         }
-        let mut chains: Vec<_> = self.steps.values().collect();
-        chains.sort_by_key(|steps| {
-            std::cmp::Reverse(steps.iter().map(|step| step.new.blocks.len()).sum::<usize>())
+        let steps: Vec<_> = self.steps.values().collect();
+        let chains = engine.each("validating", &steps, |steps| self.chain(&world, steps, engine));
+        let unknown = chains
+            .iter()
+            .enumerate()
+            .filter_map(|(at, chain)| Some((at, chain.as_ref().ok().filter(|it| !it.is_known)?)));
+        let mut parts: Vec<_> =
+            unknown.flat_map(|(at, chain)| chain.parts().map(move |part| (at, chain, part))).collect();
+        parts.sort_by_cached_key(|(_, chain, part)| {
+            std::cmp::Reverse(chain.steps[part.clone()].iter().map(Step::size).sum::<usize>())
         });
-        let results = engine.each("validating", &chains, |steps| self.check_function(&world, steps, engine));
-        results.into_iter().filter_map(Result::err).map(|failure| *failure).collect()
+        let results = engine.each("validating", &parts, |(_, chain, part)| {
+            self.check_part(&world, chain, part.clone(), engine)
+        });
+        // Of each function, the first failure.
+        let failed = parts
+            .iter()
+            .zip(results)
+            .filter_map(|((at, _, part), result)| Some(((*at, part.start), *result.err()?)));
+        let mut failures: Vec<_> =
+            failed.collect::<BTreeMap<_, _>>().into_iter().map(|((at, _), failure)| (at, failure)).collect();
+        failures.dedup_by_key(|it| it.0);
+        let mut failures = BTreeMap::from_iter(failures);
+        let outcome = |(at, chain): (usize, Result<Chain, Box<Failure>>)| match chain {
+            Err(failure) => Some(*failure),
+            Ok(chain) => failures.remove(&at).or_else(|| {
+                chain.key.filter(|_| !chain.is_known).inspect(|key| engine.remember(key, &[]));
+                None
+            }),
+        };
+        chains.into_iter().enumerate().filter_map(outcome).collect()
     }
 
     fn check_declarations(
@@ -160,11 +233,12 @@ impl<'m> History<'m> {
         let (externs, functions): (FxHashSet<_>, FxHashMap<_, _>) =
             (first.externs.iter().collect(), first.functions.iter().map(|it| (it.name, it)).collect());
         let is_same = |new: &Function| {
-            functions.get(&new.name).is_some_and(|old| {
-                (&old.source, old.mode, &old.signature) == (&new.source, new.mode, &new.signature)
-                    && old.attributes == new.attributes
-                    && old.exported >= new.exported
-            })
+            self.latest.contains_key(&new.name)
+                && functions.get(&new.name).is_some_and(|old| {
+                    (&old.source, old.mode, &old.signature) == (&new.source, new.mode, &new.signature)
+                        && old.attributes == new.attributes
+                        && old.exported >= new.exported
+                })
         };
         let mut changed =
             (last.data.iter().filter(|&data| world.data.get(&data.name) != Some(&data)).map(|it| it.name))
@@ -180,20 +254,30 @@ impl<'m> History<'m> {
         let kept: FxHashSet<_> = symbols(last).into_iter().collect();
         let is_root =
             |&(name, exported): &(Name, bool)| roots.map_or(exported, |roots| roots.contains(&name));
-        match symbols(first).into_iter().filter(is_root).find(|symbol| !kept.contains(symbol)) {
+        match symbols(first)
+            .into_iter()
+            .filter(is_root)
+            .find(|symbol| !kept.contains(symbol) || self.fixed.contains(&symbol.0))
+        {
             Some((name, _)) => {
-                Err(format!("the optimiser dropped or hid `{name}`, which is used from outside"))
+                Err(format!("the optimiser dropped, hid or specialised `{name}`, which is used from outside"))
             }
             None => Ok(()),
         }
     }
 
-    fn check_function(&self, world: &World, steps: &[Step], engine: &Engine) -> Result<(), Box<Failure>> {
+    fn failure(&self, step: &Step, undecided: bool, mut error: Diagnostic) -> Box<Failure> {
+        error.message = format!("after `{}`, {}", self.passes[step.pass], error.message);
+        Box::new(Failure { undecided: undecided.then_some((step.old.name, step.pass)), error })
+    }
+
+    fn chain<'h>(
+        &self,
+        world: &World,
+        steps: &'h [Step],
+        engine: &Engine,
+    ) -> Result<Chain<'h>, Box<Failure>> {
         let name = steps[0].old.name;
-        let failure = |step: &Step, undecided: bool, mut error: Diagnostic| {
-            error.message = format!("after `{}`, {}", self.passes[step.pass], error.message);
-            Box::new(Failure { undecided: undecided.then_some((name, step.pass)), error })
-        };
         let opened = |step: &Step| {
             let old = match (&step.hints.opened[..], &step.hints.tail_calls[..]) {
                 ([], []) => return Ok(step.old.clone()),
@@ -205,19 +289,29 @@ impl<'m> History<'m> {
             };
             old.map(Arc::new).ok_or_else(|| {
                 let message = format!("in `{name}`, a hint opens something that is no such call");
-                failure(step, false, Diagnostic::error(Code::Validate, step.old.span, message))
+                self.failure(step, false, Diagnostic::error(Code::Validate, step.old.span, message))
             })
         };
         let olds = steps.iter().map(opened).collect::<Result<Vec<_>, _>>()?;
         let key = engine.caches().then(|| self.key(world, steps, &olds, engine));
-        if key.as_ref().is_some_and(|key| engine.recall(key).is_some()) {
-            return Ok(());
-        }
+        let is_known = key.as_ref().is_some_and(|key| engine.recall(key).is_some());
+        Ok(Chain { steps, olds, key, is_known })
+    }
+
+    fn check_part(
+        &self,
+        world: &World,
+        chain: &Chain,
+        part: Range<usize>,
+        engine: &Engine,
+    ) -> Result<(), Box<Failure>> {
+        let (steps, olds) = (&chain.steps[part.clone()], &chain.olds[part]);
+        let name = steps[0].old.name;
         let mut judge = Judge::new(engine, CHECK, Code::Validate, name, ["the old code", "the new code"]);
-        // What is proved is that `olds[from]` does what the first version does.
+        // What is proved is that `olds[from]` does what `olds[0]` does.
         let mut from = 0;
         let all: Vec<_> =
-            steps.iter().zip(&olds).map(|(step, old)| (&**old, &*step.new, &step.hints)).collect();
+            steps.iter().zip(olds).map(|(step, old)| (&**old, &*step.new, &step.hints)).collect();
         for (at, step) in steps.iter().enumerate() {
             let is_followed = olds.get(at + 1).is_some_and(|next| Arc::ptr_eq(next, &step.new));
             if is_followed && may_wait(&all[from..=at], &steps[at + 1].hints) {
@@ -232,13 +326,13 @@ impl<'m> History<'m> {
                 judge.start_again();
                 outcome.is_ok()
             };
-            for (step, old) in steps.iter().zip(&olds).take(at + 1).skip(since).filter(|_| !is_proved) {
-                compare(&mut judge, world, [old, &step.new], &step.hints)
-                    .map_err(|error| failure(step, judge.gave_up || error.code == Code::Solver, *error))?;
+            for (step, old) in steps.iter().zip(olds).take(at + 1).skip(since).filter(|_| !is_proved) {
+                compare(&mut judge, world, [old, &step.new], &step.hints).map_err(|error| {
+                    self.failure(step, judge.gave_up || error.code == Code::Solver, *error)
+                })?;
                 judge.start_again();
             }
         }
-        key.inspect(|key| engine.remember(key, &[]));
         Ok(())
     }
 

@@ -14,9 +14,9 @@ use sysi_ir::graph::sysi::*;
 use sysi_ir::graph::{Label, Value};
 use sysi_ir::relation::Place;
 use sysi_ir::relation::Side::{self, After, Before};
-use sysi_ir::{BinOp, Name, Region, Width};
+use sysi_ir::{BinOp, Mode, Name, Region, Width};
 use sysi_simulation::ir::{self, Model, Next};
-use sysi_simulation::{Access, Judge, Judged, Sides, Stop, words};
+use sysi_simulation::{Access, Judge, Judged, Sides, Stop, whole_word, words};
 use sysi_smt::{Sort, Term};
 
 use super::World;
@@ -146,10 +146,31 @@ impl<'c, 'e> Versions<'c, 'e> {
             (self.read(run, Place::Memory(Before, cell))?, self.read(run, Place::Memory(After, cell))?);
         if !old.is_spelt_like(new) {
             let (region, _) = self.regions.get_index(cell).expect("a region");
-            self.judge.same_unless_identical(run.path, [old, new], || format!("the memory of `{region}`"))?;
+            let has_holes = self.hints.holes.iter().any(|hole| hole.region == *region);
+            let pair =
+                [old, new].map(|it| if has_holes { self.judge.terms.without_overwritten(it) } else { it });
+            self.judge.same_unless_identical(run.path, pair, || format!("the memory of `{region}`"))?;
             run.set(Place::Memory(After, cell), Some(old));
         }
         Ok(())
+    }
+
+    /// What a load gives, from a memory in which each hole that it is shown to miss is cleared. Both sides then build one term.
+    fn load_past_holes(
+        &mut self,
+        run: &mut Run,
+        load: &Load,
+        [mut memory, address]: [Term; 2],
+    ) -> Judged<Term> {
+        for hole in self.hints.holes.iter().filter(|hole| hole.region == load.region) {
+            let (start, size) = (whole_word(self, run, &hole.address)?, u32::from(hole.size.clamp(1, 8)));
+            if self.judge.are_apart(run.path, (start, size.into()), (address, load.width.bytes().into()))? {
+                let zeros = self.judge.terms.bits(8 * size, 0);
+                memory = self.judge.terms.store(memory, start, zeros);
+            }
+        }
+        let memory = self.judge.terms.without_overwritten(memory);
+        Ok(words::load(&mut self.judge.terms, memory, address, load.width))
     }
 
     fn same_operands(
@@ -227,7 +248,7 @@ impl<'e> Sides<'e> for Versions<'_, 'e> {
             let [old, new] = self.functions.map(|it| it.blocks[0].params[at]);
             let term = self.fresh_word(&mut run, old, word);
             if let Some((lent, shape)) = word.lent.zip(own.extents[at]) {
-                self.add_lasting(Region::Named(lent.name), term, shape, false);
+                self.add_lasting(Region::Named(lent.name), term, shape, lent.mode == Mode::Mut);
             }
             self.judge.inputs.push((old.to_string(), term));
             run.set(ir::place(Before, old), Some(term));
@@ -345,6 +366,11 @@ impl<'e> Model<'e> for Versions<'_, 'e> {
         operands: [Term; 2],
         mut result: Term,
     ) -> Judged<Term> {
+        if let Op::Load(load) = &node.op
+            && self.hints.holes.iter().any(|hole| hole.region == load.region)
+        {
+            result = self.load_past_holes(run, load, operands)?;
+        }
         let terms = &mut self.judge.terms;
         if self.hints.opaque.contains(&node.value) && !terms.is_const(result) {
             result = *self.stand_ins.entry(result).or_insert_with(|| terms.fresh(Sort::WORD));

@@ -3,10 +3,11 @@
 //! "Old" is the function before the pass and "new" the one after it. Hints are not trusted: a wrong
 //! one can only fail the check. Most passes need none, since the default is the identity.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::sysi::Op;
 use super::{Label, Value};
-use crate::ir::Name;
+use crate::ir::{Name, Region};
 use crate::relation::{Claim, Expr, Lemma, Place, Side};
 
 #[derive(Clone, Debug, Default)]
@@ -29,15 +30,31 @@ pub struct Hints {
     pub reads_past_writes: bool,
     /// The old code may branch where the new code does not, so the check is to follow both ways until they meet.
     pub splits_old: bool,
+    /// Cells to which some stores were dropped, so that they may differ between the two sides for a time.
+    pub holes: Vec<Hole>,
+    /// Parameters to which every call gives the same constant or address.
+    pub fixed_arguments: Vec<(usize, Op)>,
     /// Functions of the same [shape](super::Shape) as another, which is now called in their place.
     pub same_callees: Vec<(Name, Name)>,
     /// Values whose definitions the pass did not look into, so that the check need not.
     pub opaque: Vec<Value>,
+    /// For a debugger alone: what a counter that is about to die can be computed from.
+    pub counters: Vec<(Value, Expr)>,
     /// Old calls to replace by the callee's body, in order, before the two are compared.
     pub opened: Vec<Site>,
     /// Old blocks whose last call is of the function itself, and is to be read as a jump to its start.
     /// The old entry then becomes the last block, and a new one with new parameters jumps there.
     pub tail_calls: Vec<Label>,
+}
+
+/// A few bytes at a fixed place in a slot, or in what a parameter points at.
+#[derive(Clone, Debug)]
+pub struct Hole {
+    pub region: Region,
+    pub address: Expr,
+    pub size: u8,
+    /// The new blocks on entry to which it may differ.
+    pub open_at: FxHashSet<Label>,
 }
 
 /// Where the old function is when the new one enters a block.

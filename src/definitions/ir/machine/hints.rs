@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use crate::ir::graph::{Label, Value};
 use crate::ir::{Float, Name};
-use crate::riscv::Reg;
+use crate::riscv::{Reg, RegSet};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct FunctionHints {
@@ -19,6 +19,8 @@ pub struct FunctionHints {
     /// Each holds at every cut that its value's block strictly dominates. A value that is live across
     /// very many blocks is kept so, and no block's hint names it.
     pub homes: Vec<Fact<i64>>,
+    /// The argument registers that its calls leave unset.
+    pub unread: RegSet,
 }
 
 /// From the top: saved registers, slots, spills, and the arguments of calls.

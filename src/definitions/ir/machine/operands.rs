@@ -205,6 +205,10 @@ impl Operand for Reg {
     }
 }
 
+fn overwritten(keeps: &[Reg]) -> impl Iterator<Item = Reg> {
+    (Op::Call.clobbers() - keeps.iter().copied().collect()).iter()
+}
+
 /// Implements `Code` for forms by listing their operands.
 macro_rules! operands {
     ($($form:ident $(<$($param:ident: $bound:ident),*>)? |$node:ident| { $($role:ident $list:expr;)* } $(=> $call:literal)?)*) => {$(
@@ -222,9 +226,9 @@ operands! {
     Receive<R: Operand> |it| { Def &it.registers; }
     Params<R: Operand> |it| { Def &it.registers; }
     Invoke<R: Operand> |it| { Use &it.args; Clobber Op::Call.clobbers().iter(); Def &it.results; } => true
-    Call |it| { Use &it.uses; Clobber Op::Call.clobbers().iter(); Def &it.defs; } => true
-    AuipcJalr |it| { Use &it.uses; Clobber Op::Call.clobbers().iter(); Def &it.defs; } => true
-    Jal |it| { Use &it.uses; Clobber Op::Call.clobbers().iter(); Def &it.defs; } => true
+    Call |it| { Use &it.uses; Clobber overwritten(&it.keeps); Def &it.defs; } => true
+    AuipcJalr |it| { Use &it.uses; Clobber overwritten(&it.keeps); Def &it.defs; } => true
+    Jal |it| { Use &it.uses; Clobber overwritten(&it.keeps); Def &it.defs; } => true
     AuipcAddi |it| { Def [it.rd]; }
     Spill |it| { Use [it.reg]; }
     At<N: Sized> |_it| {}

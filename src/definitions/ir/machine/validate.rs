@@ -444,7 +444,7 @@ impl Validator<'_> {
         }
         // Until there is a frame, keeping `ra` is not the code's job.
         let tracked = if self.since(Dialect::StackExplicit) { RegSet::ALL } else { self.roles.allocatable() };
-        let overwritten = RegSet::CALLER_SAVED & tracked;
+
         for block in &function.blocks {
             let live_out = block.end.targets().into_iter().flat_map(|next| &liveness.live_in[next.index()]);
             let mut live: RegSet = live_out.filter_map(|var| var.fixed()).collect();
@@ -452,12 +452,16 @@ impl Validator<'_> {
             for instr in function.instrs[block.body].iter().rev() {
                 instr.each(Role::Def, |var| live = var.fixed().map_or(live, |reg| live.without(reg)));
                 if instr.is_call() {
-                    for reg in (live & overwritten).iter() {
+                    let mut overwritten = RegSet::EMPTY;
+                    instr.each(Role::Clobber, |var| {
+                        overwritten = var.fixed().map_or(overwritten, |reg| overwritten.with(reg))
+                    });
+                    for reg in (live & overwritten & tracked).iter() {
                         self.require(false, instr.span(), || {
                             format!("this call overwrites `{reg}`, which is read later")
                         });
                     }
-                    live = live - RegSet::CALLER_SAVED;
+                    live = live - overwritten;
                 }
                 instr.each(Role::Use, |var| live = var.fixed().map_or(live, |reg| live.with(reg)));
             }

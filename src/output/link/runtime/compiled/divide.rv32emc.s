@@ -1,8 +1,8 @@
 # What sysi makes of `sysp/divide.sysp`. `./x bless` writes it.
 
 sysp_function sysi_div
-    or a5, a2, a3
-    beqz a5, .Lsysi_divide_0_9
+    or a4, a2, a3
+    beqz a4, .Lsysi_divide_0_9
     slti a4, a1, 0
     slti t0, a3, 0
     bgez a1, .Lsysi_divide_0_3
@@ -22,13 +22,13 @@ sysp_function sysi_div
     sw t0, 4(sp)
     sw a4, 0(sp)
     call sysi_divu
-    lw a5, 0(sp)
-    lw a4, 4(sp)
-    beq a5, a4, .Lsysi_divide_0_8
-    snez a5, a0
+    lw a3, 0(sp)
+    lw a5, 4(sp)
+    beq a3, a5, .Lsysi_divide_0_8
+    snez a4, a0
     neg a1, a1
     neg a0, a0
-    sub a1, a1, a5
+    sub a1, a1, a4
 .Lsysi_divide_0_8:
     lw ra, 8(sp)
     addi sp, sp, 12
@@ -42,222 +42,227 @@ sysp_end sysi_div
 sysp_function sysi_rem
     addi sp, sp, -24
     sw ra, 20(sp)
-    bgez a1, .Lsysi_divide_1_7
+    mv a4, a1
+    bgez a1, .Lsysi_divide_1_2
     snez a5, a0
     neg a4, a1
     neg a0, a0
-    sub a5, a4, a5
+    sub a4, a4, a5
 .Lsysi_divide_1_2:
     bgez a3, .Lsysi_divide_1_4
-    snez a4, a2
+    snez a5, a2
     neg a3, a3
     neg a2, a2
-    sub a3, a3, a4
+    sub a3, a3, a5
 .Lsysi_divide_1_4:
+    bnez a4, .Lsysi_divide_1_8
+    bnez a3, .Lsysi_divide_1_8
+    or a5, a2, a3
+    beqz a5, .Lsysi_divide_1_8
+    remu a0, a0, a2
+    li a2, 0
+    sw a1, 4(sp)
+    mv a1, a2
+    j .Lsysi_divide_1_9
+.Lsysi_divide_1_8:
     sw a1, 4(sp)
     sw a0, 0(sp)
-    mv a1, a5
-    sw a5, 16(sp)
+    mv a1, a4
+    sw a4, 16(sp)
     sw a2, 8(sp)
     sw a3, 12(sp)
     call sysi_divu
-    lw a5, 8(sp)
-    mulhu a4, a0, a5
+    lw a2, 8(sp)
+    mulhu a4, a0, a2
     lw a3, 12(sp)
     mul a3, a0, a3
-    mul a1, a1, a5
+    mul a1, a1, a2
     add a3, a3, a1
-    mul a0, a0, a5
+    mul a5, a0, a2
     add a4, a4, a3
-    lw a5, 0(sp)
-    sltu a3, a5, a0
+    lw a0, 0(sp)
+    sltu a2, a0, a5
     lw a1, 16(sp)
     sub a1, a1, a4
-    sub a0, a5, a0
-    sub a1, a1, a3
-    lw a5, 4(sp)
-    bgez a5, .Lsysi_divide_1_6
-    snez a5, a0
+    sub a0, a0, a5
+    sub a1, a1, a2
+.Lsysi_divide_1_9:
+    lw a2, 4(sp)
+    bgez a2, .Lsysi_divide_1_11
+    snez a2, a0
     neg a1, a1
     neg a0, a0
-    sub a1, a1, a5
-.Lsysi_divide_1_6:
+    sub a1, a1, a2
+.Lsysi_divide_1_11:
     lw ra, 20(sp)
     addi sp, sp, 24
     ret
-.Lsysi_divide_1_7:
-    mv a5, a1
-    j .Lsysi_divide_1_2
 sysp_end sysi_rem
 
 sysp_function sysi_divu
     addi sp, sp, -12
     sw s0, 8(sp)
     sw s1, 4(sp)
-    beqz a3, .Lsysi_divide_2_14
-    mv a5, a1
-    mv a1, a2
+    lui a4, 0x10
+    beqz a3, .Lsysi_divide_2_13
+    mv t0, a2
     mv a2, a0
-    slli a4, a3, 16
+    slli s0, a3, 16
     srli t1, a3, 16
-    srli t0, a1, 16
-    or t0, t0, a4
-    li a4, -2
-    sltiu a0, t0, -2
-    sltu a0, t1, a0
-    neg a0, a0
-    xori t2, t0, -2
-    and t2, t2, a0
-    xori t2, t2, -2
-    addi t2, t2, 1
-    bgeu a3, a4, 1f
-    mv a4, a3
-1:
+    srli a4, t0, 16
+    or t2, a4, s0
+    li s1, -2
+    sltiu a5, t2, -2
+    sltu a5, t1, a5
+    neg a5, a5
+    xori a4, t2, -2
+    and a4, a4, a5
+    xori a4, a4, -2
     addi a4, a4, 1
+    bgeu a3, s1, 1f
+    mv s1, a3
+1:
+    addi s1, s1, 1
     li a0, 0
-    sw a4, 0(sp)
-    j .Lsysi_divide_2_6
+    sw s1, 0(sp)
+    j .Lsysi_divide_2_5
 .Lsysi_divide_2_3:
-    bltu a3, a5, .Lsysi_divide_2_9
-    li a4, 1
+    li s1, 1
+    bltu a3, a1, .Lsysi_divide_2_8
+.Lsysi_divide_2_4:
+    add a0, a0, s1
+    mulhu s0, s1, t0
+    mul a5, s1, a3
+    mul s1, s1, t0
+    add s0, s0, a5
+    sltu a5, a2, s1
+    sub a1, a1, s0
+    sub a2, a2, s1
+    sub a1, a1, a5
 .Lsysi_divide_2_5:
-    add a0, a0, a4
-    mulhu s0, a4, a1
-    mul s1, a4, a3
-    mul a4, a4, a1
-    add s0, s0, s1
-    sltu s1, a2, a4
-    sub a5, a5, s0
-    sub a2, a2, a4
-    sub a5, a5, s1
+    sltu s1, a2, t0
+    sltu a5, a3, a1
+    sltu s0, a1, a3
+    or s0, s0, s1
+    bgeu a5, s0, .Lsysi_divide_2_3
 .Lsysi_divide_2_6:
-    sltu a4, a2, a1
-    sltu s0, a3, a5
-    sltu s1, a5, a3
-    or s1, s1, a4
-    bgeu s0, s1, .Lsysi_divide_2_3
-.Lsysi_divide_2_7:
     li a1, 0
-.Lsysi_divide_2_8:
+.Lsysi_divide_2_7:
     lw s0, 8(sp)
     lw s1, 4(sp)
     addi sp, sp, 12
     ret
-.Lsysi_divide_2_9:
-    lui a4, 0x10
-    bgeu a5, a4, .Lsysi_divide_2_11
-    slli a4, a5, 16
-    srli s0, a2, 16
-    or a4, s0, a4
-    divu a4, a4, t2
-    j .Lsysi_divide_2_5
-.Lsysi_divide_2_11:
-    sltu a4, t0, a5
-    bgeu t1, a4, .Lsysi_divide_2_13
-    divu a4, a5, t2
-    slli a4, a4, 16
-    j .Lsysi_divide_2_5
+.Lsysi_divide_2_8:
+    lui s0, 0x10
+    bgeu a1, s0, .Lsysi_divide_2_10
+    slli s1, a1, 16
+    srli a5, a2, 16
+    or s1, a5, s1
+    divu s1, s1, a4
+    j .Lsysi_divide_2_4
+.Lsysi_divide_2_10:
+    sltu a5, t2, a1
+    bgeu t1, a5, .Lsysi_divide_2_12
+    divu s1, a1, a4
+    slli s1, s1, 16
+    j .Lsysi_divide_2_4
+.Lsysi_divide_2_12:
+    lw s1, 0(sp)
+    divu s1, a1, s1
+    j .Lsysi_divide_2_4
 .Lsysi_divide_2_13:
-    lw s0, 0(sp)
-    divu a4, a5, s0
-    j .Lsysi_divide_2_5
-.Lsysi_divide_2_14:
-    or a5, a2, a3
-    beqz a5, .Lsysi_divide_2_28
-    bnez a1, .Lsysi_divide_2_17
-    divu a0, a0, a2
-    j .Lsysi_divide_2_7
-.Lsysi_divide_2_17:
-    divu t0, a1, a2
-    mul a5, t0, a2
-    sub a4, a1, a5
-    add a5, zero, a0
-    sltu a3, a5, a0
-    add a4, a4, a3
-    lui a3, 0x10
-    bgeu a2, a3, .Lsysi_divide_2_20
-    slli a4, a4, 16
-    srli a3, a5, 16
-    or a4, a3, a4
-    divu a3, a4, a2
-    mul a1, a3, a2
-    sub a4, a4, a1
-    slli a4, a4, 16
-    slli a5, a5, 16
-    srli a5, a5, 16
-    add a4, a4, a5
-    divu a4, a4, a2
-    slli a3, a3, 16
-    add a5, a3, a4
-.Lsysi_divide_2_19:
-    add a0, zero, a5
-    sltu a5, a0, a5
-    add a1, t0, a5
-    j .Lsysi_divide_2_8
-.Lsysi_divide_2_20:
-    mv t2, t0
-    mv a0, a5
-    mv a1, a4
-    li a4, -1
-    divu a4, a4, a2
-    mul a5, a2, a4
-    mulhu a3, a0, a4
-    mul a2, a1, a4
-    mul a0, a0, a4
-    add a4, a3, a2
-    slli a3, a4, 16
-    srli t1, a4, 16
-    srli t0, a0, 16
-    or t0, t0, a3
-    srli a1, a5, 16
-    divu a4, a4, a1
-    mulhu a3, a4, a5
-    mul a2, a4, a5
-    sw t2, 0(sp)
-    j .Lsysi_divide_2_23
-.Lsysi_divide_2_22:
-    sltu t2, a2, a5
-    sub a2, a2, a5
-    sub a3, a3, t2
-    addi a4, a4, -1
-.Lsysi_divide_2_23:
-    sltu t2, t0, a2
-    sltu s0, a3, t1
-    sltu s1, t1, a3
-    or s1, s1, t2
-    bltu s0, s1, .Lsysi_divide_2_22
-    mul a3, a4, a5
-    sub t0, t0, a3
-    srli a2, t0, 16
-    slli t0, t0, 16
-    slli a3, a0, 16
-    srli a3, a3, 16
-    add a0, t0, a3
-    sltu a3, a0, a3
-    add t0, a2, a3
-    slli a3, t0, 16
-    srli a2, a0, 16
     or a3, a2, a3
-    divu a3, a3, a1
-    mulhu a2, a3, a5
-    mul a1, a3, a5
-    j .Lsysi_divide_2_26
-.Lsysi_divide_2_25:
-    sltu t1, a1, a5
-    sub a1, a1, a5
-    sub a2, a2, t1
-    addi a3, a3, -1
+    beqz a3, .Lsysi_divide_2_26
+    bnez a1, .Lsysi_divide_2_16
+    divu a0, a0, a2
+    j .Lsysi_divide_2_6
+.Lsysi_divide_2_16:
+    divu s1, a1, a2
+    mul s0, s1, a2
+    sub a1, a1, s0
+    add s0, zero, a0
+    sltu a5, s0, a0
+    add a5, a1, a5
+    bgeu a2, a4, .Lsysi_divide_2_19
+    slli a5, a5, 16
+    srli a3, s0, 16
+    or a3, a3, a5
+    divu a5, a3, a2
+    mul a1, a5, a2
+    sub a3, a3, a1
+    slli a3, a3, 16
+    slli s0, s0, 16
+    srli s0, s0, 16
+    add s0, a3, s0
+    divu a1, s0, a2
+    slli a5, a5, 16
+    add a1, a5, a1
+.Lsysi_divide_2_18:
+    add a0, zero, a1
+    sltu a1, a0, a1
+    add a1, s1, a1
+    j .Lsysi_divide_2_7
+.Lsysi_divide_2_19:
+    li a3, -1
+    divu a4, a3, a2
+    mul a0, a2, a4
+    mulhu t1, s0, a4
+    mul a3, a5, a4
+    mul a2, s0, a4
+    add t1, t1, a3
+    slli a4, t1, 16
+    srli t2, t1, 16
+    srli a5, a2, 16
+    or a4, a5, a4
+    srli t0, a0, 16
+    divu t1, t1, t0
+    mulhu a1, t1, a0
+    mul a5, t1, a0
+    sw s1, 0(sp)
+    j .Lsysi_divide_2_21
+.Lsysi_divide_2_20:
+    sltu a3, a5, a0
+    sub a5, a5, a0
+    sub a1, a1, a3
+    addi t1, t1, -1
+.Lsysi_divide_2_21:
+    sltu s1, a4, a5
+    sltu s0, a1, t2
+    sltu a3, t2, a1
+    or a3, a3, s1
+    bltu s0, a3, .Lsysi_divide_2_20
+    mul s0, t1, a0
+    sub a4, a4, s0
+    srli a5, a4, 16
+    slli a4, a4, 16
+    slli a2, a2, 16
+    srli a2, a2, 16
+    add a4, a4, a2
+    sltu a2, a4, a2
+    add a5, a5, a2
+    slli a1, a5, 16
+    srli s1, a4, 16
+    or s1, s1, a1
+    divu a1, s1, t0
+    mulhu s1, a1, a0
+    mul a3, a1, a0
+    j .Lsysi_divide_2_24
+.Lsysi_divide_2_23:
+    sltu a2, a3, a0
+    sub a3, a3, a0
+    sub s1, s1, a2
+    addi a1, a1, -1
+.Lsysi_divide_2_24:
+    sltu s0, a4, a3
+    sltu t0, s1, a5
+    sltu a2, a5, s1
+    or a2, a2, s0
+    bltu t0, a2, .Lsysi_divide_2_23
+    slli t1, t1, 16
+    add a1, t1, a1
+    lw s1, 0(sp)
+    j .Lsysi_divide_2_18
 .Lsysi_divide_2_26:
-    sltu t1, a0, a1
-    sltu t2, a2, t0
-    sltu s0, t0, a2
-    or s0, s0, t1
-    bltu t2, s0, .Lsysi_divide_2_25
-    slli a5, a4, 16
-    add a5, a5, a3
-    lw t0, 0(sp)
-    j .Lsysi_divide_2_19
-.Lsysi_divide_2_28:
     li a0, -1
     li a1, -1
     lw s0, 8(sp)
@@ -267,6 +272,14 @@ sysp_function sysi_divu
 sysp_end sysi_divu
 
 sysp_function sysi_remu
+    bnez a1, .Lsysi_divide_3_4
+    bnez a3, .Lsysi_divide_3_4
+    or a4, a2, a3
+    beqz a4, .Lsysi_divide_3_4
+    remu a0, a0, a2
+    li a1, 0
+    ret
+.Lsysi_divide_3_4:
     addi sp, sp, -20
     sw ra, 16(sp)
     sw a0, 0(sp)
@@ -274,20 +287,20 @@ sysp_function sysi_remu
     sw a2, 8(sp)
     sw a3, 12(sp)
     call sysi_divu
-    lw a5, 8(sp)
-    mulhu a4, a0, a5
+    lw a4, 8(sp)
+    mulhu a2, a0, a4
     lw a3, 12(sp)
     mul a3, a0, a3
-    mul a1, a1, a5
+    mul a1, a1, a4
     add a3, a3, a1
-    mul a0, a0, a5
-    add a4, a4, a3
-    lw a5, 0(sp)
-    sltu a3, a5, a0
-    lw a2, 4(sp)
-    sub a4, a2, a4
-    sub a0, a5, a0
-    sub a1, a4, a3
+    mul a5, a0, a4
+    add a2, a2, a3
+    lw a0, 0(sp)
+    sltu a3, a0, a5
+    lw a1, 4(sp)
+    sub a1, a1, a2
+    sub a0, a0, a5
+    sub a1, a1, a3
     lw ra, 16(sp)
     addi sp, sp, 20
     ret

@@ -1,8 +1,8 @@
 # What sysi makes of `sysp/divide.sysp`. `./x bless` writes it.
 
 sysp_function sysi_div
-    or a5, a2, a3
-    beqz a5, .Lsysi_divide_0_9
+    or a4, a2, a3
+    beqz a4, .Lsysi_divide_0_9
     slti a4, a1, 0
     slti t0, a3, 0
     bgez a1, .Lsysi_divide_0_3
@@ -22,13 +22,13 @@ sysp_function sysi_div
     sw t0, 8(sp)
     sw a4, 4(sp)
     call sysi_divu
-    lw a5, 4(sp)
-    lw a4, 8(sp)
-    beq a5, a4, .Lsysi_divide_0_8
-    snez a5, a0
+    lw a3, 4(sp)
+    lw a5, 8(sp)
+    beq a3, a5, .Lsysi_divide_0_8
+    snez a4, a0
     neg a1, a1
     neg a0, a0
-    sub a1, a1, a5
+    sub a1, a1, a4
 .Lsysi_divide_0_8:
     lw ra, 12(sp)
     addi sp, sp, 16
@@ -42,212 +42,228 @@ sysp_end sysi_div
 sysp_function sysi_rem
     addi sp, sp, -32
     sw ra, 28(sp)
-    bgez a1, .Lsysi_divide_1_7
+    mv a4, a1
+    bgez a1, .Lsysi_divide_1_2
     snez a5, a0
     neg a4, a1
     neg a0, a0
-    sub a5, a4, a5
+    sub a4, a4, a5
 .Lsysi_divide_1_2:
     bgez a3, .Lsysi_divide_1_4
-    snez a4, a2
+    snez a5, a2
     neg a3, a3
     neg a2, a2
-    sub a3, a3, a4
+    sub a3, a3, a5
 .Lsysi_divide_1_4:
+    bnez a4, .Lsysi_divide_1_8
+    bnez a3, .Lsysi_divide_1_8
+    or a5, a2, a3
+    beqz a5, .Lsysi_divide_1_8
+    remu a0, a0, a2
+    li a2, 0
+    sw a1, 12(sp)
+    mv a1, a2
+    j .Lsysi_divide_1_9
+.Lsysi_divide_1_8:
     sw a1, 12(sp)
     sw a0, 8(sp)
-    mv a1, a5
-    sw a5, 24(sp)
+    mv a1, a4
+    sw a4, 24(sp)
     sw a2, 16(sp)
     sw a3, 20(sp)
     call sysi_divu
-    lw a5, 16(sp)
-    mulhu a4, a0, a5
+    lw a2, 16(sp)
+    mulhu a4, a0, a2
     lw a3, 20(sp)
     mul a3, a0, a3
-    mul a1, a1, a5
+    mul a1, a1, a2
     add a3, a3, a1
-    mul a0, a0, a5
+    mul a5, a0, a2
     add a4, a4, a3
-    lw a5, 8(sp)
-    sltu a3, a5, a0
+    lw a0, 8(sp)
+    sltu a2, a0, a5
     lw a1, 24(sp)
     sub a1, a1, a4
-    sub a0, a5, a0
-    sub a1, a1, a3
-    lw a5, 12(sp)
-    bgez a5, .Lsysi_divide_1_6
-    snez a5, a0
+    sub a0, a0, a5
+    sub a1, a1, a2
+.Lsysi_divide_1_9:
+    lw a2, 12(sp)
+    bgez a2, .Lsysi_divide_1_11
+    snez a2, a0
     neg a1, a1
     neg a0, a0
-    sub a1, a1, a5
-.Lsysi_divide_1_6:
+    sub a1, a1, a2
+.Lsysi_divide_1_11:
     lw ra, 28(sp)
     addi sp, sp, 32
     ret
-.Lsysi_divide_1_7:
-    mv a5, a1
-    j .Lsysi_divide_1_2
 sysp_end sysi_rem
 
 sysp_function sysi_divu
-    beqz a3, .Lsysi_divide_2_13
+    lui t0, 0x10
+    beqz a3, .Lsysi_divide_2_12
     slli a5, a3, 16
-    srli t1, a3, 16
-    srli t0, a2, 16
-    or t0, t0, a5
-    li a5, -2
-    sltiu a4, t0, -2
-    sltu a4, t1, a4
-    neg a4, a4
-    xori t2, t0, -2
-    and t2, t2, a4
-    xori t2, t2, -2
-    addi t2, t2, 1
-    bgeu a3, a5, 1f
-    mv a5, a3
+    srli t4, a3, 16
+    srli a4, a2, 16
+    or t1, a4, a5
+    li t3, -2
+    sltiu a5, t1, -2
+    sltu a5, t4, a5
+    neg a4, a5
+    xori a5, t1, -2
+    and a4, a5, a4
+    xori t5, a4, -2
+    addi t5, t5, 1
+    bgeu a3, t3, 1f
+    mv t3, a3
 1:
-    addi t3, a5, 1
-    li a4, 0
-    j .Lsysi_divide_2_5
+    addi t3, t3, 1
+    li t2, 0
+    j .Lsysi_divide_2_4
 .Lsysi_divide_2_2:
-    bltu a3, a1, .Lsysi_divide_2_8
     li a5, 1
-.Lsysi_divide_2_4:
-    add a4, a4, a5
-    mulhu t4, a5, a2
-    mul t5, a5, a3
+    bltu a3, a1, .Lsysi_divide_2_7
+.Lsysi_divide_2_3:
+    add t2, t2, a5
+    mulhu t6, a5, a2
+    mul a4, a5, a3
     mul a5, a5, a2
-    add t4, t4, t5
-    sltu t5, a0, a5
-    sub a1, a1, t4
+    add t6, t6, a4
+    sltu a4, a0, a5
+    sub a1, a1, t6
     sub a0, a0, a5
-    sub a1, a1, t5
-.Lsysi_divide_2_5:
+    sub a1, a1, a4
+.Lsysi_divide_2_4:
     sltu a5, a0, a2
-    sltu t4, a3, a1
-    sltu t5, a1, a3
-    or t5, t5, a5
-    bgeu t4, t5, .Lsysi_divide_2_2
-.Lsysi_divide_2_6:
+    sltu t6, a3, a1
+    sltu a4, a1, a3
+    or a5, a4, a5
+    bgeu t6, a5, .Lsysi_divide_2_2
+.Lsysi_divide_2_5:
     li a1, 0
-.Lsysi_divide_2_7:
-    mv a0, a4
+.Lsysi_divide_2_6:
+    mv a0, t2
     ret
-.Lsysi_divide_2_8:
-    lui a5, 0x10
-    bgeu a1, a5, .Lsysi_divide_2_10
+.Lsysi_divide_2_7:
+    bgeu a1, t0, .Lsysi_divide_2_9
     slli a5, a1, 16
-    srli t4, a0, 16
-    or t4, t4, a5
-    divu a5, t4, t2
-    j .Lsysi_divide_2_4
-.Lsysi_divide_2_10:
-    sltu a5, t0, a1
-    bgeu t1, a5, .Lsysi_divide_2_12
-    divu a5, a1, t2
+    srli a4, a0, 16
+    or a5, a4, a5
+    divu a5, a5, t5
+    j .Lsysi_divide_2_3
+.Lsysi_divide_2_9:
+    sltu a4, t1, a1
+    bgeu t4, a4, .Lsysi_divide_2_11
+    divu a5, a1, t5
     slli a5, a5, 16
-    j .Lsysi_divide_2_4
-.Lsysi_divide_2_12:
+    j .Lsysi_divide_2_3
+.Lsysi_divide_2_11:
     divu a5, a1, t3
-    j .Lsysi_divide_2_4
-.Lsysi_divide_2_13:
-    or a5, a2, a3
-    beqz a5, .Lsysi_divide_2_27
-    bnez a1, .Lsysi_divide_2_16
-    divu a4, a0, a2
-    j .Lsysi_divide_2_6
-.Lsysi_divide_2_16:
+    j .Lsysi_divide_2_3
+.Lsysi_divide_2_12:
+    or a3, a2, a3
+    beqz a3, .Lsysi_divide_2_26
+    bnez a1, .Lsysi_divide_2_15
+    divu t2, a0, a2
+    j .Lsysi_divide_2_5
+.Lsysi_divide_2_15:
     divu t1, a1, a2
-    mul a5, t1, a2
-    sub a3, a1, a5
-    add a5, zero, a0
-    sltu a4, a5, a0
-    add a3, a3, a4
-    lui a4, 0x10
-    bgeu a2, a4, .Lsysi_divide_2_20
-    slli a3, a3, 16
-    srli a4, a5, 16
-    or a4, a4, a3
-    divu a3, a4, a2
-    mul a1, a3, a2
-    sub a4, a4, a1
+    mul a3, t1, a2
+    sub a1, a1, a3
+    add a3, zero, a0
+    sltu a4, a3, a0
+    add a4, a1, a4
+    bgeu a2, t0, .Lsysi_divide_2_19
     slli a4, a4, 16
+    srli a5, a3, 16
+    or a5, a5, a4
+    divu t0, a5, a2
+    mul a4, t0, a2
+    sub a5, a5, a4
     slli a5, a5, 16
-    srli a5, a5, 16
-    add a4, a4, a5
-    divu a4, a4, a2
-    slli a5, a3, 16
-.Lsysi_divide_2_18:
-    add a5, a5, a4
-    add a4, zero, a5
-    sltu a5, a4, a5
-    add a1, t1, a5
-    j .Lsysi_divide_2_7
-.Lsysi_divide_2_20:
-    li a4, -1
-    divu a4, a4, a2
-    mul a2, a2, a4
-    mulhu a1, a5, a4
-    mul a3, a3, a4
-    mul a0, a5, a4
-    add a5, a1, a3
-    slli a4, a5, 16
-    srli t2, a5, 16
-    srli t0, a0, 16
-    or t0, t0, a4
-    srli a1, a2, 16
-    divu a5, a5, a1
-    mulhu a4, a5, a2
-    mul a3, a5, a2
-    j .Lsysi_divide_2_22
-.Lsysi_divide_2_21:
-    sltu t3, a3, a2
-    sub a3, a3, a2
-    sub a4, a4, t3
-    addi a5, a5, -1
-.Lsysi_divide_2_22:
-    sltu t3, t0, a3
-    sltu t4, a4, t2
-    sltu t5, t2, a4
-    or t5, t5, t3
-    bltu t4, t5, .Lsysi_divide_2_21
-    mul a4, a5, a2
-    sub t0, t0, a4
-    srli a3, t0, 16
+    slli a3, a3, 16
+    srli a3, a3, 16
+    add a3, a5, a3
+    divu t4, a3, a2
     slli t0, t0, 16
-    slli a4, a0, 16
-    srli a4, a4, 16
-    add a0, t0, a4
-    sltu a4, a0, a4
-    add t0, a3, a4
-    slli a4, t0, 16
-    srli a3, a0, 16
-    or a4, a3, a4
-    divu a4, a4, a1
-    mulhu a3, a4, a2
-    mul a1, a4, a2
-    j .Lsysi_divide_2_25
-.Lsysi_divide_2_24:
-    sltu t2, a1, a2
-    sub a1, a1, a2
-    sub a3, a3, t2
-    addi a4, a4, -1
-.Lsysi_divide_2_25:
-    sltu t2, a0, a1
-    sltu t3, a3, t0
-    sltu t4, t0, a3
-    or t4, t4, t2
-    bltu t3, t4, .Lsysi_divide_2_24
+.Lsysi_divide_2_17:
+    add t0, t0, t4
+    add t2, zero, t0
+    sltu a1, t2, t0
+    add a1, t1, a1
+    j .Lsysi_divide_2_6
+.Lsysi_divide_2_19:
+    li a0, -1
+    divu a0, a0, a2
+    mul a2, a2, a0
+    mulhu a5, a3, a0
+    mul a4, a4, a0
+    mul a0, a3, a0
+    add a4, a5, a4
+    slli a5, a4, 16
+    srli t5, a4, 16
+    srli a1, a0, 16
+    or a5, a1, a5
+    srli t4, a2, 16
+    divu t0, a4, t4
+    mulhu a3, t0, a2
+    mul t2, t0, a2
+    j .Lsysi_divide_2_21
+.Lsysi_divide_2_20:
+    sltu a4, t2, a2
+    sub t2, t2, a2
+    sub a3, a3, a4
+    addi t0, t0, -1
+.Lsysi_divide_2_21:
+    sltu a1, a5, t2
+    sltu t3, a3, t5
+    sltu a4, t5, a3
+    or a4, a4, a1
+    bltu t3, a4, .Lsysi_divide_2_20
+    mul a4, t0, a2
+    sub a5, a5, a4
+    srli t3, a5, 16
     slli a5, a5, 16
-    j .Lsysi_divide_2_18
-.Lsysi_divide_2_27:
+    slli a0, a0, 16
+    srli a0, a0, 16
+    add a5, a5, a0
+    sltu a4, a5, a0
+    add t3, t3, a4
+    slli a3, t3, 16
+    srli a1, a5, 16
+    or a1, a1, a3
+    divu t4, a1, t4
+    mulhu a3, t4, a2
+    mul a1, t4, a2
+    j .Lsysi_divide_2_24
+.Lsysi_divide_2_23:
+    sltu a4, a1, a2
+    sub a1, a1, a2
+    sub a3, a3, a4
+    addi t4, t4, -1
+.Lsysi_divide_2_24:
+    sltu a4, a5, a1
+    sltu t2, a3, t3
+    sltu a0, t3, a3
+    or a4, a0, a4
+    bltu t2, a4, .Lsysi_divide_2_23
+    slli t0, t0, 16
+    j .Lsysi_divide_2_17
+.Lsysi_divide_2_26:
     li a0, -1
     li a1, -1
     ret
 sysp_end sysi_divu
 
 sysp_function sysi_remu
+    bnez a1, .Lsysi_divide_3_4
+    bnez a3, .Lsysi_divide_3_4
+    or a4, a2, a3
+    beqz a4, .Lsysi_divide_3_4
+    remu a0, a0, a2
+    li a1, 0
+    ret
+.Lsysi_divide_3_4:
     addi sp, sp, -32
     sw ra, 28(sp)
     sw a0, 12(sp)
@@ -255,20 +271,20 @@ sysp_function sysi_remu
     sw a2, 20(sp)
     sw a3, 24(sp)
     call sysi_divu
-    lw a5, 20(sp)
-    mulhu a4, a0, a5
+    lw a4, 20(sp)
+    mulhu a2, a0, a4
     lw a3, 24(sp)
     mul a3, a0, a3
-    mul a1, a1, a5
+    mul a1, a1, a4
     add a3, a3, a1
-    mul a0, a0, a5
-    add a4, a4, a3
-    lw a5, 12(sp)
-    sltu a3, a5, a0
-    lw a2, 16(sp)
-    sub a4, a2, a4
-    sub a0, a5, a0
-    sub a1, a4, a3
+    mul a5, a0, a4
+    add a2, a2, a3
+    lw a0, 12(sp)
+    sltu a3, a0, a5
+    lw a1, 16(sp)
+    sub a1, a1, a2
+    sub a0, a0, a5
+    sub a1, a1, a3
     lw ra, 28(sp)
     addi sp, sp, 32
     ret

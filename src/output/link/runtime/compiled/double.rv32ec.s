@@ -1620,68 +1620,69 @@ sysp_function sysi_fsqrt_d
 sysp_end sysi_fsqrt_d
 
 sysp_function sysi_fmadd_d
-    addi sp, sp, -68
-    sw s0, 64(sp)
-    sw s1, 60(sp)
-    slli t0, a5, 1
-    srli s0, t0, 1
+    addi sp, sp, -64
+    sw s0, 60(sp)
+    sw s1, 56(sp)
+    mv s0, a4
+    slli a4, a5, 1
+    srli a4, a4, 1
     lui t0, 0x7ff00
-    snez t1, a4
-    sltu t2, s0, t0
-    sltu t0, t0, s0
+    snez t1, s0
+    sltu t2, a4, t0
+    sltu t0, t0, a4
     or t0, t0, t1
     bgeu t2, t0, .Lsysi_double_5_3
-    li a4, 0
+    li s0, 0
     lui a5, 0x7ff80
 .Lsysi_double_5_2:
-    mv a0, a4
+    mv a0, s0
     mv a1, a5
-    lw s0, 64(sp)
-    lw s1, 60(sp)
-    addi sp, sp, 68
+    lw s0, 60(sp)
+    lw s1, 56(sp)
+    addi sp, sp, 64
     ret
 .Lsysi_double_5_3:
     xor s1, a1, a3
-    lui t0, 0x80000
-    and s1, s1, t0
+    lui t1, 0x80000
+    and s1, s1, t1
     sw s1, 8(sp)
     lui t2, 0x80000
     addi t2, t2, -1
-    and t1, a1, t2
+    and t0, a1, t2
     and t2, a3, t2
-    and a3, a5, t0
+    and a3, a5, t1
     sw a3, 12(sp)
-    srli t0, t1, 20
-    addi a3, t0, -1
+    srli t1, t0, 20
+    addi a3, t1, -1
     li a1, 2046
     bltu a3, a1, .Lsysi_double_5_12
-    sw t0, 16(sp)
+    sw t1, 16(sp)
     addi a3, a0, -1
-    sltiu t0, a3, -1
-    addi a1, t1, -1
-    add a1, a1, t0
-    lui t0, 0x7ff00
-    addi t0, t0, -1
+    sltiu t1, a3, -1
+    addi a1, t0, -1
+    add a1, a1, t1
+    lui t1, 0x7ff00
+    addi t1, t1, -1
     sltiu a3, a3, -1
-    sltu s1, t0, a1
-    sltu a1, a1, t0
+    sltu s1, t1, a1
+    sltu a1, a1, t1
     or a1, a1, a3
     bltu s1, a1, .Lsysi_double_5_11
 .Lsysi_double_5_5:
     sltu a3, a0, a2
-    sltu t0, t2, t1
-    sltu a1, t1, t2
+    sltu t1, t2, t0
+    sltu a1, t0, t2
     or a1, a1, a3
-    sltu t0, t0, a1
-    neg t0, t0
+    sltu t1, t1, a1
+    neg t1, t1
     xor a3, a2, a0
-    and a3, a3, t0
+    and a3, a3, t1
     xor a3, a0, a3
-    xor a1, t2, t1
-    and a1, a1, t0
-    xor t0, t1, a1
+    xor a1, t2, t0
+    and a1, a1, t1
+    xor t1, t0, a1
     lui a1, 0x7ff00
-    bgeu t0, a1, .Lsysi_double_5_41
+    bgeu t1, a1, .Lsysi_double_5_40
     li a3, 0
     lw t2, 8(sp)
     mv a2, t2
@@ -1692,18 +1693,18 @@ sysp_function sysi_fmadd_d
     lw a0, 12(sp)
     xor t2, t2, a0
     or a1, a1, t2
-    beqz a1, .Lsysi_double_5_47
-    xor t2, t0, a4
-    xor a1, t1, s0
+    beqz a1, .Lsysi_double_5_46
+    xor t2, t0, s0
+    xor a1, t1, a4
     or t2, t2, a1
-    bnez t2, .Lsysi_double_5_47
-    or a4, a4, s0
-    beqz a4, .Lsysi_double_5_46
-    li a4, 0
+    bnez t2, .Lsysi_double_5_46
+    or s0, s0, a4
+    beqz s0, .Lsysi_double_5_45
+    li s0, 0
     lui a5, 0x7ff80
     j .Lsysi_double_5_2
 .Lsysi_double_5_11:
-    lw t0, 16(sp)
+    lw t1, 16(sp)
     lw s1, 8(sp)
 .Lsysi_double_5_12:
     srli a3, t2, 20
@@ -1711,34 +1712,34 @@ sysp_function sysi_fmadd_d
     addi a3, a3, -1
     li a1, 2046
     bltu a3, a1, .Lsysi_double_5_15
-    sw t0, 16(sp)
+    sw t1, 16(sp)
     addi a3, a2, -1
-    sltiu t0, a3, -1
+    sltiu t1, a3, -1
     addi a1, t2, -1
-    add a1, a1, t0
-    lui t0, 0x7ff00
-    addi t0, t0, -1
+    add a1, a1, t1
+    lui t1, 0x7ff00
+    addi t1, t1, -1
     sltiu a3, a3, -1
-    sltu s1, t0, a1
-    sltu a1, a1, t0
+    sltu s1, t1, a1
+    sltu a1, a1, t1
     or a1, a1, a3
     bgeu s1, a1, .Lsysi_double_5_5
-    lw t0, 16(sp)
+    lw t1, 16(sp)
     lw s1, 8(sp)
 .Lsysi_double_5_15:
     lui a3, 0x7ff00
-    xor a3, s0, a3
-    or a3, a4, a3
+    xor a3, a4, a3
+    or a3, s0, a3
     beqz a3, .Lsysi_double_5_2
     srli a5, a0, 20
     slli a0, a0, 12
-    slli t1, t1, 12
-    or a5, t1, a5
+    slli t0, t0, 12
+    or a5, t0, a5
     slli a3, a5, 30
     srli a5, a5, 2
     srli a0, a0, 2
     or a3, a0, a3
-    beqz t0, .Lsysi_double_5_49
+    beqz t1, .Lsysi_double_5_48
     lui a1, 0x40000
     or a5, a5, a1
 .Lsysi_double_5_18:
@@ -1751,10 +1752,11 @@ sysp_function sysi_fmadd_d
     srli a2, a2, 2
     or a2, a2, a1
     lw a1, 20(sp)
-    beqz a1, .Lsysi_double_5_52
-    lui t1, 0x40000
-    or a0, a0, t1
-    mv t1, a4
+    beqz a1, .Lsysi_double_5_51
+    lui t0, 0x40000
+    or a0, a0, t0
+    mv t0, s0
+    mv s0, a4
 .Lsysi_double_5_20:
     slli a4, a5, 31
     srli t2, a5, 1
@@ -1766,13 +1768,13 @@ sysp_function sysi_fmadd_d
     mv a5, s0
     or s0, a2, a3
     or a3, s0, a0
-    beqz a3, .Lsysi_double_5_55
+    beqz a3, .Lsysi_double_5_54
     sw a5, 4(sp)
     li a3, 0
     li a5, 0
     li a2, 0
-    mv s1, t1
-    li t1, 0
+    mv s1, t0
+    li t0, 0
     sw s1, 0(sp)
 .Lsysi_double_5_22:
     andi s1, s0, 1
@@ -1782,13 +1784,13 @@ sysp_function sysi_fmadd_d
     add a5, a5, t2
     add a5, a5, s1
 .Lsysi_double_5_24:
-    slli s1, t1, 31
-    srli t1, t1, 1
+    slli s1, t0, 31
+    srli t0, t0, 1
     srli a2, a2, 1
     or a2, a2, s1
     slli s1, a3, 31
     or a2, a2, zero
-    or t1, t1, s1
+    or t0, t0, s1
     slli s1, a5, 31
     srli a5, a5, 1
     srli a3, a3, 1
@@ -1799,184 +1801,173 @@ sysp_function sysi_fmadd_d
     or s0, s0, s1
     or s1, s0, a0
     bnez s1, .Lsysi_double_5_22
-    lw a4, 0(sp)
-    lw s0, 4(sp)
+    lw s0, 0(sp)
+    lw a4, 4(sp)
     lw s1, 8(sp)
 .Lsysi_double_5_26:
-    add a0, t0, a1
-    addi a0, a0, 1
-    addi a1, a0, -1023
-    or t0, a4, s0
-    beqz t0, .Lsysi_double_5_74
-    sw t1, 36(sp)
-    addi a0, a0, -1023
-    srli t0, s0, 20
+    add t1, t1, a1
+    addi a1, t1, 1
+    addi a1, a1, -1023
+    or t1, s0, a4
+    beqz t1, .Lsysi_double_5_72
     srli t1, a4, 20
-    slli t2, a4, 12
-    slli s0, s0, 12
-    or s0, s0, t1
-    slli t1, s0, 30
-    sw t1, 4(sp)
-    srli t1, s0, 2
-    lw s0, 4(sp)
-    srli t2, t2, 2
-    or t2, t2, s0
-    beqz t0, .Lsysi_double_5_57
-    sw a0, 20(sp)
-    mv a0, a4
-    mv a4, s1
-    lw s1, 20(sp)
-    lui s0, 0x40000
-    or t1, t1, s0
-    slli s0, a0, 9
-    srli s0, s0, 9
-    slli s0, s0, 9
+    srli t2, s0, 20
+    slli a0, s0, 12
+    slli a4, a4, 12
+    or a4, a4, t2
+    slli t2, a4, 30
+    sw t2, 16(sp)
+    srli t2, a4, 2
+    lw a4, 16(sp)
+    srli a0, a0, 2
+    or a4, a0, a4
+    beqz t1, .Lsysi_double_5_56
+    mv a0, s0
+    mv s0, s1
+    lui s1, 0x40000
+    or t2, t2, s1
+    slli s1, a0, 9
+    srli s1, s1, 9
+    slli s1, s1, 9
     slli a0, a0, 10
     srli a0, a0, 10
-    sw a0, 44(sp)
-    mv a0, s1
-    lw s1, 44(sp)
-    slli s1, s1, 9
+    slli a0, a0, 9
 .Lsysi_double_5_30:
-    sw s1, 48(sp)
-    sw s0, 4(sp)
-    slli s1, t1, 31
-    srli s0, t1, 1
+    sw a0, 4(sp)
+    sw s1, 20(sp)
+    slli s1, t2, 31
+    srli a0, t2, 1
+    srli a4, a4, 1
+    or a4, a4, s1
     srli t2, t2, 1
-    or s1, t2, s1
-    srli t2, t1, 1
-    bge a0, t0, .Lsysi_double_5_62
-    mv a0, s1
-    mv a4, s0
+    bge a1, t1, .Lsysi_double_5_60
     slli s0, a3, 1
     srli s0, s0, 1
-    li t1, 0
-    sw t1, 0(sp)
+    li t2, 0
+    sw t2, 0(sp)
     lw t2, 12(sp)
-    mv t1, t2
-    sw t1, 44(sp)
-    sw a0, 20(sp)
-    sw a4, 52(sp)
-    mv t1, t0
-    sw t0, 40(sp)
-    mv t0, a1
+    sw t2, 16(sp)
+    mv t2, a4
+    sw a0, 44(sp)
+    mv a4, t1
     mv a0, a2
-    lw a4, 36(sp)
     li a2, 0
     sw a2, 32(sp)
     li a2, 0
     sw a2, 36(sp)
+    mv a2, t2
     mv t2, a5
-    mv a1, a3
-.Lsysi_double_5_33:
-    sub a2, t1, t0
+    mv t1, a3
+.Lsysi_double_5_32:
+    sw a2, 40(sp)
+    sub a2, a4, a1
     li s1, 64
-    bltu a2, s1, .Lsysi_double_5_67
+    bltu a2, s1, .Lsysi_double_5_65
     addi a2, a2, -64
-    sltiu t0, a2, -64
-    addi t0, t0, -1
-    sltiu t1, a2, 32
-    bgeu t0, t1, .Lsysi_double_5_64
+    sltiu a1, a2, -64
+    addi a1, a1, -1
+    sltiu s1, a2, 32
+    bgeu a1, s1, .Lsysi_double_5_62
     not a5, a2
     slli a3, t2, 1
     sll a3, a3, a5
-    srl a1, a1, a2
-    or a3, a3, a1
+    srl t1, t1, a2
+    or a3, a3, t1
     slli s0, s0, 1
     sll s0, s0, a5
     snez s0, s0
     or a3, a3, s0
     srl a1, t2, a2
     or a5, zero, a3
-.Lsysi_double_5_36:
-    or a0, a0, a4
+.Lsysi_double_5_35:
+    or a0, a0, t0
     snez a0, a0
-    or a4, a5, a0
+    or a0, a5, a0
     li a3, 0
     li a5, 0
-.Lsysi_double_5_37:
+.Lsysi_double_5_36:
     xor a2, zero, zero
-    lw a0, 8(sp)
-    lw t0, 12(sp)
-    xor a0, a0, t0
-    or a2, a2, a0
-    beqz a2, .Lsysi_double_5_73
-    lw a2, 20(sp)
-    sltu a0, a2, a3
-    lw t0, 52(sp)
-    sub t0, t0, a5
+    lw t0, 8(sp)
+    lw t1, 12(sp)
+    xor t0, t0, t1
+    or a2, a2, t0
+    beqz a2, .Lsysi_double_5_71
+    lw a2, 40(sp)
+    sltu t0, a2, a3
+    lw t1, 44(sp)
+    sub t1, t1, a5
     sub a3, a2, a3
-    sub a5, t0, a0
+    sub a5, t1, t0
     lw a2, 32(sp)
-    sltu a0, a2, a4
-    lw t0, 36(sp)
-    sltu t1, a1, t0
-    sltu t2, t0, a1
-    or t2, t2, a0
-    sltu t1, t1, t2
-    sltu a0, a3, t1
-    sub a3, a3, t1
-    sub a5, a5, a0
-    sltu a0, a2, a4
-    sub t1, t0, a1
-    sub a2, a2, a4
-    sub t1, t1, a0
-    or a4, a3, a2
-    or a1, a5, t1
-    or a4, a4, a1
-    beqz a4, .Lsysi_double_5_72
-    lui a4, 0x80000
-    and a4, a5, a4
-    or a4, zero, a4
-    beqz a4, .Lsysi_double_5_71
-    snez a4, a3
+    sltu t0, a2, a0
+    lw t1, 36(sp)
+    sltu t2, a1, t1
+    sltu s0, t1, a1
+    or s0, s0, t0
+    sltu t2, t2, s0
+    sltu t0, a3, t2
+    sub a3, a3, t2
+    sub a5, a5, t0
+    sltu t0, a2, a0
+    sub t1, t1, a1
+    sub a2, a2, a0
+    sub t0, t1, t0
+    or a1, a3, a2
+    or a0, a5, t0
+    or a1, a1, a0
+    beqz a1, .Lsysi_double_5_70
+    lui a1, 0x80000
+    and a1, a5, a1
+    or a1, zero, a1
+    beqz a1, .Lsysi_double_5_69
+    snez a1, a3
     neg a5, a5
     neg a3, a3
-    sub a5, a5, a4
-    or a4, a2, t1
-    snez a4, a4
-    sltu a1, a3, a4
-    sub a3, a3, a4
     sub a5, a5, a1
-    snez a4, a2
-    neg t1, t1
+    or a1, a2, t0
+    snez a1, a1
+    sltu a0, a3, a1
+    sub a3, a3, a1
+    sub a5, a5, a0
+    snez a1, a2
+    neg t0, t0
     neg a2, a2
-    sub t1, t1, a4
-    lui a4, 0x80000
-    lw s1, 44(sp)
-    xor s1, s1, a4
+    sub t0, t0, a1
+    lui a1, 0x80000
+    lw s1, 16(sp)
+    xor s1, s1, a1
     sw s1, 8(sp)
-    lw a1, 40(sp)
-    lw a4, 0(sp)
-    j .Lsysi_double_5_75
-.Lsysi_double_5_41:
+    mv a1, a4
+    lw s0, 0(sp)
+    j .Lsysi_double_5_73
+.Lsysi_double_5_40:
     lui a1, 0x7ff00
     snez a3, a3
-    sltu s1, t0, a1
-    sltu a1, a1, t0
+    sltu s1, t1, a1
+    sltu a1, a1, t1
     or a1, a1, a3
-    bgeu s1, a1, .Lsysi_double_5_43
+    bgeu s1, a1, .Lsysi_double_5_42
     li a3, 0
     lui a2, 0x7ff80
     li t0, 0
     lui t1, 0x7ff80
     lw t2, 8(sp)
     j .Lsysi_double_5_7
-.Lsysi_double_5_43:
+.Lsysi_double_5_42:
     sltu a3, a0, a2
-    sltu t0, t2, t1
-    sltu a1, t1, t2
+    sltu t1, t2, t0
+    sltu a1, t0, t2
     or a1, a1, a3
-    sltu t0, t0, a1
-    neg a3, t0
+    sltu t1, t1, a1
+    neg a3, t1
     xor a0, a0, a2
     and a0, a0, a3
     xor a2, a2, a0
-    xor t1, t1, t2
-    and t1, t1, a3
-    xor t2, t2, t1
+    xor t0, t0, t2
+    and t0, t0, a3
+    xor t2, t2, t0
     or a2, a2, t2
-    beqz a2, .Lsysi_double_5_45
+    beqz a2, .Lsysi_double_5_44
     lui a3, 0x7ff00
     lw t2, 8(sp)
     or a2, t2, a3
@@ -1984,209 +1975,123 @@ sysp_function sysi_fmadd_d
     li t0, 0
     lui t1, 0x7ff00
     j .Lsysi_double_5_7
-.Lsysi_double_5_45:
+.Lsysi_double_5_44:
     li a3, 0
     lui a2, 0x7ff80
     li t0, 0
     lui t1, 0x7ff80
     lw t2, 8(sp)
     j .Lsysi_double_5_7
-.Lsysi_double_5_46:
-    li a4, 0
+.Lsysi_double_5_45:
+    li s0, 0
     li a5, 0
     j .Lsysi_double_5_2
-.Lsysi_double_5_47:
+.Lsysi_double_5_46:
     or t0, t0, t1
     beqz t0, .Lsysi_double_5_2
-    mv a4, a3
+    mv s0, a3
     mv a5, a2
     j .Lsysi_double_5_2
-.Lsysi_double_5_49:
+.Lsysi_double_5_48:
     li a1, 4
-    li t0, 1
-.Lsysi_double_5_50:
-    srli t1, a3, 31
+    li t1, 1
+.Lsysi_double_5_49:
+    srli t0, a3, 31
     slli a3, a3, 1
     slli a5, a5, 1
-    or a5, a5, t1
-    addi t0, t0, -1
-    srli t1, a5, 28
-    blt t1, a1, .Lsysi_double_5_50
+    or a5, a5, t0
+    addi t1, t1, -1
+    srli t0, a5, 28
+    blt t0, a1, .Lsysi_double_5_49
     j .Lsysi_double_5_18
-.Lsysi_double_5_52:
-    li t1, 4
+.Lsysi_double_5_51:
+    li t0, 4
     li a1, 1
-.Lsysi_double_5_53:
+.Lsysi_double_5_52:
     srli t2, a2, 31
     slli a2, a2, 1
     slli a0, a0, 1
     or a0, a0, t2
     addi a1, a1, -1
     srli t2, a0, 28
-    blt t2, t1, .Lsysi_double_5_53
-    mv t1, a4
+    blt t2, t0, .Lsysi_double_5_52
+    mv t0, s0
+    mv s0, a4
     j .Lsysi_double_5_20
-.Lsysi_double_5_55:
-    mv a4, t1
-    mv s0, a5
+.Lsysi_double_5_54:
+    mv s0, t0
+    mv a4, a5
     li a3, 0
     li a5, 0
     li a2, 0
-    li t1, 0
+    li t0, 0
     j .Lsysi_double_5_26
-.Lsysi_double_5_57:
-    mv s0, a0
-    lui a4, 0x80000
-    addi a4, a4, -1
-    li a0, 4
-    li t0, 1
+.Lsysi_double_5_56:
+    lui a0, 0x80000
+    addi a0, a0, -1
+    li s0, 4
+    li t1, 1
+    sw t0, 36(sp)
     sw a5, 28(sp)
-    sw a1, 16(sp)
     sw a2, 32(sp)
-    mv a1, s0
-.Lsysi_double_5_59:
-    srli a5, t2, 31
+.Lsysi_double_5_57:
+    srli a5, a4, 31
+    slli a4, a4, 1
     slli t2, t2, 1
-    slli t1, t1, 1
-    or t1, t1, a5
-    addi t0, t0, -1
-    srli a5, t1, 28
-    slli a2, t1, 31
-    srli s0, t2, 1
-    or s0, s0, a2
-    and s1, s0, a4
-    blt a5, a0, .Lsysi_double_5_59
-    lw a4, 8(sp)
-    mv a0, a1
+    or t2, t2, a5
+    addi t1, t1, -1
+    srli a2, t2, 28
+    slli a5, t2, 31
+    srli s1, a4, 1
+    or s1, s1, a5
+    and a5, s1, a0
+    blt a2, s0, .Lsysi_double_5_57
+    lw s0, 8(sp)
+    mv a0, a5
     lw a2, 32(sp)
-    lw a1, 16(sp)
     lw a5, 28(sp)
+    lw t0, 36(sp)
     j .Lsysi_double_5_30
-.Lsysi_double_5_62:
-    mv a0, s1
-    mv s1, a4
-    li a4, 0
-    sw a4, 0(sp)
-    mv a4, s1
-    sw a4, 44(sp)
-    mv a4, a3
-    sw a5, 52(sp)
-    mv t1, a1
-    mv a3, a0
-    mv a5, s0
+.Lsysi_double_5_60:
+    mv s1, s0
+    sw t0, 36(sp)
+    li t0, 0
+    sw t0, 0(sp)
+    mv t0, s1
+    sw t0, 16(sp)
+    mv s0, a3
+    mv t0, a5
+    mv a3, a4
+    mv a4, a1
+    mv a1, t1
+    mv a5, a0
     li a0, 0
-    mv s0, a4
-    li a4, 0
-    sw a1, 40(sp)
-    sw s0, 20(sp)
+    mv t1, t0
+    li t0, 0
+    sw t1, 44(sp)
     sw a2, 32(sp)
-    lw a1, 4(sp)
-    lw s0, 48(sp)
-    j .Lsysi_double_5_33
-.Lsysi_double_5_64:
-    sltiu a1, a2, 64
-    bltu t0, a1, .Lsysi_double_5_66
+    mv a2, s0
+    lw t1, 20(sp)
+    lw s0, 4(sp)
+    j .Lsysi_double_5_32
+.Lsysi_double_5_62:
+    sltiu t1, a2, 64
+    bltu a1, t1, .Lsysi_double_5_64
     or a5, a3, a5
     snez a5, a5
     srai a1, a5, 31
-    j .Lsysi_double_5_36
-.Lsysi_double_5_66:
+    j .Lsysi_double_5_35
+.Lsysi_double_5_64:
     slli a1, a5, 1
-    not t0, a2
-    sll a1, a1, t0
-    srl t0, a5, a2
-    srl t1, a3, a2
-    or t1, t1, a1
-    slli a1, a2, 26
-    srai t2, a1, 31
-    and a1, t0, t2
-    xor a1, t0, a1
-    xor t0, t0, t1
-    and t0, t0, t2
-    xor t1, t1, t0
-    srli t0, t1, 1
-    not t2, a2
-    srl t0, t0, t2
-    sll t2, t1, a2
-    sll s0, a1, a2
-    or s0, s0, t0
-    slli a2, a2, 26
-    srai a2, a2, 31
-    and t0, t2, a2
-    xor t0, t2, t0
-    xor t2, t2, s0
-    and t2, t2, a2
-    xor s0, s0, t2
-    xor t0, t0, a3
-    xor s0, s0, a5
-    or t0, t0, s0
-    snez t0, t0
-    or a5, t1, t0
-    j .Lsysi_double_5_36
-.Lsysi_double_5_67:
-    srli a1, a3, 31
-    sw a3, 24(sp)
-    slli a3, a3, 1
-    slli t2, a5, 1
-    or t2, t2, a1
-    li a1, 63
-    sub a1, a1, a2
-    srli s0, a3, 1
-    not s1, a1
-    srl s0, s0, s1
-    sll s1, a3, a1
-    sll t2, t2, a1
-    or t2, t2, s0
-    slli a1, a1, 26
-    srai a1, a1, 31
-    and a3, s1, a1
-    xor a3, s1, a3
-    xor s1, s1, t2
-    and s1, s1, a1
-    xor a1, t2, s1
-    li t2, 32
-    bgeu a2, t2, .Lsysi_double_5_70
-    sub t1, t1, t0
-    not t0, a2
-    slli t2, a4, 1
-    sll t2, t2, t0
-    srl s0, a0, t1
-    or t2, t2, s0
-    slli a0, a0, 1
-    sll a0, a0, t0
-    snez a0, a0
-    or t2, t2, a0
-    srl t0, a4, t1
-    or a4, zero, t2
-.Lsysi_double_5_69:
-    or a4, a3, a4
-    or a1, a1, t0
-    slli a3, a5, 1
-    not a0, a2
-    sll a3, a3, a0
-    srl a0, a5, a2
-    lw a5, 24(sp)
-    srl a5, a5, a2
-    or a3, a5, a3
-    slli a2, a2, 26
-    srai a2, a2, 31
-    and a5, a0, a2
-    xor a5, a0, a5
-    xor a0, a0, a3
-    and a0, a0, a2
-    xor a3, a3, a0
-    j .Lsysi_double_5_37
-.Lsysi_double_5_70:
-    slli t0, a4, 1
     not t1, a2
-    sll t0, t0, t1
-    srl t1, a4, a2
-    srl t2, a0, a2
-    or t2, t2, t0
-    slli t0, a2, 26
-    srai s0, t0, 31
-    and t0, t1, s0
-    xor t0, t1, t0
+    sll a1, a1, t1
+    srl t1, a5, a2
+    srl t2, a3, a2
+    or t2, t2, a1
+    slli a1, a2, 26
+    srai s0, a1, 31
+    and a1, t1, s0
+    xor a1, t1, a1
     xor t1, t1, t2
     and t1, t1, s0
     xor t2, t2, t1
@@ -2194,9 +2099,8 @@ sysp_function sysi_fmadd_d
     not s0, a2
     srl t1, t1, s0
     sll s0, t2, a2
-    sll s1, t0, a2
+    sll s1, a1, a2
     or s1, s1, t1
-    sw a2, 56(sp)
     slli a2, a2, 26
     srai a2, a2, 31
     and t1, s0, a2
@@ -2204,72 +2108,161 @@ sysp_function sysi_fmadd_d
     xor s0, s0, s1
     and s0, s0, a2
     xor s1, s1, s0
-    xor t1, t1, a0
-    xor s1, s1, a4
+    xor t1, t1, a3
+    xor s1, s1, a5
     or t1, t1, s1
     snez t1, t1
-    or a4, t2, t1
-    lw a2, 56(sp)
-    j .Lsysi_double_5_69
-.Lsysi_double_5_71:
-    lw s1, 44(sp)
+    or a5, t2, t1
+    j .Lsysi_double_5_35
+.Lsysi_double_5_65:
+    srli t1, a3, 31
+    sw a3, 24(sp)
+    slli a3, a3, 1
+    slli t2, a5, 1
+    or t2, t2, t1
+    li t1, 63
+    sub t1, t1, a2
+    srli s0, a3, 1
+    not s1, t1
+    srl s0, s0, s1
+    sll s1, a3, t1
+    sll t2, t2, t1
+    or t2, t2, s0
+    slli t1, t1, 26
+    srai t1, t1, 31
+    and a3, s1, t1
+    xor a3, s1, a3
+    xor s1, s1, t2
+    and s1, s1, t1
+    xor t1, t2, s1
+    li t2, 32
+    bgeu a2, t2, .Lsysi_double_5_68
+    sub a1, a4, a1
+    not t2, a2
+    slli s0, t0, 1
+    sll s0, s0, t2
+    srl s1, a0, a1
+    or s0, s0, s1
+    slli a0, a0, 1
+    sll a0, a0, t2
+    snez a0, a0
+    or s0, s0, a0
+    srl a1, t0, a1
+    or a0, zero, s0
+.Lsysi_double_5_67:
+    or a0, a3, a0
+    or a1, t1, a1
+    slli a3, a5, 1
+    not t0, a2
+    sll a3, a3, t0
+    srl t0, a5, a2
+    lw a5, 24(sp)
+    srl a5, a5, a2
+    or a3, a5, a3
+    slli a2, a2, 26
+    srai a2, a2, 31
+    and a5, t0, a2
+    xor a5, t0, a5
+    xor t0, t0, a3
+    and t0, t0, a2
+    xor a3, a3, t0
+    j .Lsysi_double_5_36
+.Lsysi_double_5_68:
+    sw a4, 48(sp)
+    slli a4, t0, 1
+    not a1, a2
+    sll a4, a4, a1
+    srl t2, t0, a2
+    srl a1, a0, a2
+    or a4, a1, a4
+    slli a1, a2, 26
+    srai s0, a1, 31
+    and a1, t2, s0
+    xor a1, t2, a1
+    xor t2, t2, a4
+    and t2, t2, s0
+    xor a4, a4, t2
+    srli t2, a4, 1
+    not s0, a2
+    srl t2, t2, s0
+    sll s0, a4, a2
+    sll s1, a1, a2
+    or s1, s1, t2
+    sw a2, 52(sp)
+    slli a2, a2, 26
+    srai a2, a2, 31
+    and t2, s0, a2
+    xor t2, s0, t2
+    xor s0, s0, s1
+    and s0, s0, a2
+    xor s1, s1, s0
+    xor t2, t2, a0
+    xor s1, s1, t0
+    or t2, t2, s1
+    snez t2, t2
+    or a0, a4, t2
+    lw a4, 48(sp)
+    lw a2, 52(sp)
+    j .Lsysi_double_5_67
+.Lsysi_double_5_69:
+    lw s1, 16(sp)
     sw s1, 8(sp)
-    lw a1, 40(sp)
-    lw a4, 0(sp)
-    j .Lsysi_double_5_75
-.Lsysi_double_5_72:
-    li a4, 0
+    mv a1, a4
+    lw s0, 0(sp)
+    j .Lsysi_double_5_73
+.Lsysi_double_5_70:
+    li s0, 0
     li a5, 0
     j .Lsysi_double_5_2
-.Lsysi_double_5_73:
+.Lsysi_double_5_71:
     lw a2, 32(sp)
-    add a2, a2, a4
-    sltu a0, a2, a4
-    lw t0, 36(sp)
-    add t1, t0, a1
-    add t1, t1, a0
-    lw a0, 20(sp)
-    add a0, a0, a3
-    sltu a3, a0, a3
-    lw t0, 52(sp)
-    add t0, t0, a5
-    add a5, t0, a3
-    sltu a4, a2, a4
-    sltu a3, a1, t1
-    sltu a1, t1, a1
-    or a1, a1, a4
-    sltu a4, a3, a1
-    add a3, a0, a4
-    sltu a4, a3, a4
-    add a5, a5, a4
-    lw s1, 44(sp)
+    add a2, a2, a0
+    sltu t0, a2, a0
+    lw t1, 36(sp)
+    add t1, t1, a1
+    add t0, t1, t0
+    lw t1, 40(sp)
+    add t1, t1, a3
+    sltu a3, t1, a3
+    lw t2, 44(sp)
+    add t2, t2, a5
+    add a5, t2, a3
+    sltu a3, a2, a0
+    sltu a0, a1, t0
+    sltu a1, t0, a1
+    or a1, a1, a3
+    sltu a0, a0, a1
+    add a3, t1, a0
+    sltu a1, a3, a0
+    add a5, a5, a1
+    lw s1, 16(sp)
     sw s1, 8(sp)
-    lw a1, 40(sp)
-    lw a4, 0(sp)
-    j .Lsysi_double_5_75
-.Lsysi_double_5_74:
-    li a4, 0
-.Lsysi_double_5_75:
-    srli t0, a5, 28
+    mv a1, a4
+    lw s0, 0(sp)
+    j .Lsysi_double_5_73
+.Lsysi_double_5_72:
+    li s0, 0
+.Lsysi_double_5_73:
+    srli t1, a5, 28
     li t2, 4
-    bgeu t0, t2, .Lsysi_double_5_78
-    li t0, 4
-.Lsysi_double_5_77:
+    bgeu t1, t2, .Lsysi_double_5_76
+    li t1, 4
+.Lsysi_double_5_75:
     srli t2, a3, 31
     slli a3, a3, 1
     slli a5, a5, 1
     or a5, a5, t2
-    srli t2, t1, 31
+    srli t2, t0, 31
     or a3, a3, t2
     srli t2, a2, 31
     slli a2, a2, 1
-    slli t1, t1, 1
-    or t1, t1, t2
+    slli t0, t0, 1
+    or t0, t0, t2
     addi a1, a1, -1
     srli t2, a5, 28
-    blt t2, t0, .Lsysi_double_5_77
-.Lsysi_double_5_78:
-    or a2, a2, t1
+    blt t2, t1, .Lsysi_double_5_75
+.Lsysi_double_5_76:
+    or a2, a2, t0
     snez a2, a2
     or a2, a3, a2
     slli t0, a5, 22
@@ -2277,15 +2270,15 @@ sysp_function sysi_fmadd_d
     or a3, a3, t0
     andi a3, a3, 1
     li t0, 2046
-    bltu a1, t0, .Lsysi_double_5_83
-    bltz a1, .Lsysi_double_5_81
+    bltu a1, t0, .Lsysi_double_5_81
+    bltz a1, .Lsysi_double_5_79
     lui a5, 0x7ff00
     or a5, s1, a5
     j .Lsysi_double_5_2
-.Lsysi_double_5_81:
+.Lsysi_double_5_79:
     neg a4, a1
     li a3, 32
-    bgeu a4, a3, .Lsysi_double_5_84
+    bgeu a4, a3, .Lsysi_double_5_82
     neg a3, a1
     not a4, a4
     slli a1, a5, 1
@@ -2301,7 +2294,7 @@ sysp_function sysi_fmadd_d
     srli a3, a1, 10
     andi a3, a3, 1
     li a1, 0
-.Lsysi_double_5_83:
+.Lsysi_double_5_81:
     addi a3, a3, 511
     add a2, a2, a3
     sltu a4, a2, a3
@@ -2313,18 +2306,18 @@ sysp_function sysi_fmadd_d
     or s1, s1, a1
     srli a5, a5, 10
     add a5, s1, a5
-    or a4, zero, a2
+    or s0, zero, a2
     j .Lsysi_double_5_2
-.Lsysi_double_5_84:
+.Lsysi_double_5_82:
     li a3, 64
-    bltu a4, a3, .Lsysi_double_5_86
+    bltu a4, a3, .Lsysi_double_5_84
     or a2, a2, a5
     snez a2, a2
     srai a5, a2, 31
     li a1, 0
     li a3, 0
-    j .Lsysi_double_5_83
-.Lsysi_double_5_86:
+    j .Lsysi_double_5_81
+.Lsysi_double_5_84:
     slli a3, a5, 1
     not a1, a4
     sll a3, a3, a1
@@ -2362,7 +2355,7 @@ sysp_function sysi_fmadd_d
     andi a3, a3, 1
     li a1, 0
     mv a5, t0
-    j .Lsysi_double_5_83
+    j .Lsysi_double_5_81
 sysp_end sysi_fmadd_d
 
 sysp_function sysi_fmin_d
@@ -3168,28 +3161,27 @@ sysp_function sysi_fcvt_d_s
     srli a4, a4, 2
     beqz a5, .Lsysi_double_19_11
     lui a3, 0x40000
-    or a3, a4, a3
+    or a4, a4, a3
 .Lsysi_double_19_10:
     addi a5, a5, 895
     slli a5, a5, 20
-    or a4, zero, zero
+    or a3, zero, zero
     or a1, a1, a5
-    srli a5, a3, 10
-    slli a3, a3, 22
-    add a0, a4, a3
-    sltu a4, a0, a3
+    srli a5, a4, 10
+    slli a4, a4, 22
+    add a0, a3, a4
+    sltu a4, a0, a4
     add a1, a1, a5
     add a1, a1, a4
     ret
 .Lsysi_double_19_11:
-    li a2, 4
+    li a3, 4
     li a5, 1
 .Lsysi_double_19_12:
-    slli a3, a4, 1
     slli a4, a4, 1
     addi a5, a5, -1
-    srli a0, a4, 28
-    blt a0, a2, .Lsysi_double_19_12
+    srli a2, a4, 28
+    blt a2, a3, .Lsysi_double_19_12
     j .Lsysi_double_19_10
 sysp_end sysi_fcvt_d_s
 

@@ -1567,9 +1567,9 @@ sysp_function sysi_fsqrt_d
 sysp_end sysi_fsqrt_d
 
 sysp_function sysi_fmadd_d
-    addi sp, sp, -68
-    sw s0, 64(sp)
-    sw s1, 60(sp)
+    addi sp, sp, -64
+    sw s0, 60(sp)
+    sw s1, 56(sp)
     mv t1, a0
     mv a0, a2
     mv s1, a4
@@ -1586,9 +1586,9 @@ sysp_function sysi_fmadd_d
 .Lsysi_double_5_2:
     mv a0, s1
     mv a1, a5
-    lw s0, 64(sp)
-    lw s1, 60(sp)
-    addi sp, sp, 68
+    lw s0, 60(sp)
+    lw s1, 56(sp)
+    addi sp, sp, 64
     ret
 .Lsysi_double_5_3:
     xor a4, a1, a3
@@ -1741,144 +1741,141 @@ sysp_function sysi_fmadd_d
     slli a4, a4, 1
     srli a2, a2, 31
     or a2, a2, a4
-    mulhu s1, t2, a2
+    mulhu a4, t2, a2
     mul t2, t2, a2
     add s0, s0, a0
     add t2, t2, s0
     sltu t2, t2, s0
-    add s1, s1, t2
+    add t2, a4, t2
     mulhu a4, a5, a2
     mul a5, a5, a2
-    add t2, a5, a3
-    sltu a5, t2, a3
+    add s1, a5, a3
+    sltu a5, s1, a3
     add a5, a4, a5
-    add a3, t2, s1
-    sltu a4, a3, s1
+    add a3, s1, t2
+    sltu a4, a3, t2
     add a5, a5, a4
     lw a4, 20(sp)
-    add s0, t0, a4
-    addi s0, s0, 1
-    addi a2, s0, -1023
-    lw t0, 0(sp)
+    add t0, t0, a4
+    addi a2, t0, 1
+    addi a2, a2, -1023
+    lw s0, 0(sp)
     lw a0, 4(sp)
-    or a4, t0, a0
-    beqz a4, .Lsysi_double_5_65
+    or a4, s0, a0
+    beqz a4, .Lsysi_double_5_66
     sw t1, 28(sp)
-    sw a1, 24(sp)
-    addi s0, s0, -1023
     srli a4, a0, 20
-    srli a1, t0, 20
-    slli t1, t0, 12
+    srli t0, s0, 20
+    slli t1, s0, 12
     slli a0, a0, 12
-    or a1, a0, a1
-    slli a0, a1, 30
-    srli a1, a1, 2
+    or a0, a0, t0
+    slli t0, a0, 30
+    srli a0, a0, 2
     srli t1, t1, 2
-    or a0, t1, a0
+    or t0, t1, t0
     beqz a4, .Lsysi_double_5_50
-    mv t1, s0
-    mv s0, t0
-    mv t0, t2
-    lui t2, 0x40000
-    or a1, a1, t2
-    slli t2, s0, 9
-    srli t2, t2, 9
-    slli t2, t2, 9
-    slli s0, s0, 10
-    srli s0, s0, 10
+    mv t1, s1
+    mv s1, s0
+    lui s0, 0x40000
+    or a0, a0, s0
+    slli s0, s1, 9
+    srli s0, s0, 9
     slli s0, s0, 9
+    slli s1, s1, 10
+    srli s1, s1, 10
+    slli s1, s1, 9
 .Lsysi_double_5_24:
-    sw s0, 44(sp)
-    sw t2, 4(sp)
-    slli t2, a1, 31
-    srli s0, a1, 1
-    srli a0, a0, 1
-    or a0, a0, t2
-    srli t2, a1, 1
-    bge t1, a4, .Lsysi_double_5_54
-    mv t2, t0
-    mv a1, s0
-    add s0, t2, s1
-    slli s1, a3, 1
-    srli s1, s1, 1
-    li t0, 0
-    sw t0, 0(sp)
+    sw s1, 20(sp)
+    sw s0, 16(sp)
+    slli s0, a0, 31
+    srli s1, a0, 1
+    srli t0, t0, 1
+    or t0, t0, s0
+    srli s0, a0, 1
+    bge a2, a4, .Lsysi_double_5_55
+    mv a0, s1
+    mv s1, t1
+    add s1, s1, t2
+    slli t1, a3, 1
+    srli t1, t1, 1
+    li t2, 0
+    sw t2, 0(sp)
     lw t2, 12(sp)
-    mv t0, t2
-    sw t0, 20(sp)
-    sw a1, 52(sp)
-    mv t0, a4
-    sw a4, 40(sp)
-    mv t1, a2
-    lw a1, 24(sp)
+    mv s0, t2
+    sw s0, 4(sp)
+    mv s0, t0
+    sw a0, 44(sp)
+    mv a0, a4
+    mv t0, a1
     lw a4, 28(sp)
-    li a2, 0
-    sw a2, 24(sp)
-    li a2, 0
-    sw a2, 28(sp)
-    mv t2, a5
-    sw a0, 48(sp)
+    li a1, 0
+    sw a1, 24(sp)
+    li a1, 0
+    sw a1, 28(sp)
+    mv a1, s0
+    mv s0, a5
+    sw a1, 32(sp)
 .Lsysi_double_5_27:
-    sub a0, t0, t1
-    li a2, 64
-    bltu a0, a2, .Lsysi_double_5_58
-    addi a0, a0, -64
-    sltiu a2, a0, -64
+    sub a1, a0, a2
+    li t2, 64
+    bltu a1, t2, .Lsysi_double_5_59
+    addi a1, a1, -64
+    sltiu a2, a1, -64
     addi a2, a2, -1
-    sltiu t0, a0, 32
-    bgeu a2, t0, .Lsysi_double_5_55
-    not a5, a0
-    slli a3, t2, 1
+    sltiu t2, a1, 32
+    bgeu a2, t2, .Lsysi_double_5_56
+    not a5, a1
+    slli a3, s0, 1
     sll a3, a3, a5
-    srl s0, s0, a0
-    or a3, a3, s0
-    slli s1, s1, 1
-    sll s1, s1, a5
-    snez s1, s1
+    srl s1, s1, a1
     or a3, a3, s1
-    srl a2, t2, a0
+    slli t1, t1, 1
+    sll t1, t1, a5
+    snez t1, t1
+    or a3, a3, t1
+    srl a2, s0, a1
     or a5, zero, a3
 .Lsysi_double_5_30:
-    or a1, a1, a4
-    snez a1, a1
-    or a4, a5, a1
+    or t0, t0, a4
+    snez t0, t0
+    or a4, a5, t0
     li a3, 0
     li a5, 0
 .Lsysi_double_5_31:
     xor a1, zero, zero
-    lw a0, 8(sp)
-    lw t0, 12(sp)
-    xor a0, a0, t0
-    or a1, a1, a0
-    beqz a1, .Lsysi_double_5_64
-    lw a1, 48(sp)
-    sltu a0, a1, a3
-    lw t0, 52(sp)
-    sub t0, t0, a5
+    lw t0, 8(sp)
+    lw t1, 12(sp)
+    xor t0, t0, t1
+    or a1, a1, t0
+    beqz a1, .Lsysi_double_5_65
+    lw a1, 32(sp)
+    sltu t0, a1, a3
+    lw t1, 44(sp)
+    sub t1, t1, a5
     sub a3, a1, a3
-    sub a5, t0, a0
+    sub a5, t1, t0
     lw a1, 24(sp)
-    sltu a0, a1, a4
-    lw t0, 28(sp)
-    sltu t1, a2, t0
-    sltu t2, t0, a2
-    or t2, t2, a0
-    sltu t1, t1, t2
-    sltu a0, a3, t1
-    sub a3, a3, t1
-    sub a5, a5, a0
-    sltu a0, a1, a4
-    sub t1, t0, a2
+    sltu t0, a1, a4
+    lw t1, 28(sp)
+    sltu t2, a2, t1
+    sltu s0, t1, a2
+    or s0, s0, t0
+    sltu t2, t2, s0
+    sltu t0, a3, t2
+    sub a3, a3, t2
+    sub a5, a5, t0
+    sltu t0, a1, a4
+    sub t1, t1, a2
     sub a1, a1, a4
-    sub t1, t1, a0
+    sub t1, t1, t0
     or a4, a3, a1
     or a2, a5, t1
     or a4, a4, a2
-    beqz a4, .Lsysi_double_5_63
+    beqz a4, .Lsysi_double_5_64
     lui a4, 0x80000
     and a4, a5, a4
     or a4, zero, a4
-    beqz a4, .Lsysi_double_5_62
+    beqz a4, .Lsysi_double_5_63
     snez a4, a3
     neg a5, a5
     neg a3, a3
@@ -1893,12 +1890,12 @@ sysp_function sysi_fmadd_d
     neg a1, a1
     sub t1, t1, a4
     lui a4, 0x80000
-    lw a2, 20(sp)
+    lw a2, 4(sp)
     xor a4, a2, a4
     sw a4, 8(sp)
-    lw a2, 40(sp)
+    mv a2, a0
     lw s1, 0(sp)
-    j .Lsysi_double_5_66
+    j .Lsysi_double_5_67
 .Lsysi_double_5_35:
     lui a4, 0x7ff00
     snez a3, a3
@@ -1987,228 +1984,230 @@ sysp_function sysi_fmadd_d
     lw s0, 4(sp)
     j .Lsysi_double_5_20
 .Lsysi_double_5_50:
-    lui t0, 0x80000
-    addi t0, t0, -1
-    li t1, 4
+    mv s0, t2
+    lui t1, 0x80000
+    addi t1, t1, -1
+    li t2, 4
     li a4, 1
-    sw a5, 36(sp)
-    sw a2, 16(sp)
-    sw a3, 32(sp)
-    sw s0, 20(sp)
-    mv a2, t2
-.Lsysi_double_5_51:
-    srli a5, a0, 31
+    sw a5, 40(sp)
+    sw s1, 32(sp)
+    sw a1, 24(sp)
+    sw a3, 36(sp)
+    mv a1, s0
+.Lsysi_double_5_52:
+    srli a5, t0, 31
+    slli t0, t0, 1
     slli a0, a0, 1
-    slli a1, a1, 1
-    or a1, a1, a5
+    or a0, a0, a5
     addi a4, a4, -1
-    srli a5, a1, 28
-    slli a3, a1, 31
-    srli t2, a0, 1
-    or t2, t2, a3
-    and s0, t2, t0
-    blt a5, t1, .Lsysi_double_5_51
-    lw t1, 20(sp)
-    mv t0, a2
-    lw a3, 32(sp)
-    lw a2, 16(sp)
-    lw a5, 36(sp)
+    srli a5, a0, 28
+    slli a3, a0, 31
+    srli s0, t0, 1
+    or s0, s0, a3
+    and s1, s0, t1
+    blt a5, t2, .Lsysi_double_5_52
+    lw t1, 32(sp)
+    mv t2, a1
+    lw a3, 36(sp)
+    lw a1, 24(sp)
+    lw a5, 40(sp)
     j .Lsysi_double_5_24
-.Lsysi_double_5_54:
-    li a1, 0
-    sw a1, 0(sp)
-    lw s1, 8(sp)
-    mv a1, s1
-    sw a1, 20(sp)
-    mv a1, a3
-    mv t0, a2
-    mv t1, a4
-    mv a3, a0
-    mv a4, a5
-    mv a5, s0
-    mv a0, a1
-    li a1, 0
-    mv s0, a4
-    li a4, 0
-    sw a2, 40(sp)
-    sw s0, 52(sp)
-    sw a0, 48(sp)
-    lw s0, 4(sp)
-    lw s1, 44(sp)
-    j .Lsysi_double_5_27
 .Lsysi_double_5_55:
-    sltiu t0, a0, 64
-    bltu a2, t0, .Lsysi_double_5_57
+    li a0, 0
+    sw a0, 0(sp)
+    lw t1, 8(sp)
+    mv a0, t1
+    sw a0, 4(sp)
+    mv t2, a3
+    mv a0, a2
+    mv a2, a4
+    mv a3, t0
+    mv a4, a5
+    mv a5, s1
+    li t0, 0
+    mv s1, a4
+    li a4, 0
+    sw s1, 44(sp)
+    sw t2, 32(sp)
+    sw a1, 24(sp)
+    lw s1, 16(sp)
+    lw t1, 20(sp)
+    j .Lsysi_double_5_27
+.Lsysi_double_5_56:
+    sltiu t1, a1, 64
+    bltu a2, t1, .Lsysi_double_5_58
     or a5, a3, a5
     snez a5, a5
     srai a2, a5, 31
     j .Lsysi_double_5_30
-.Lsysi_double_5_57:
-    slli a2, a5, 1
-    not t0, a0
-    sll a2, a2, t0
-    srl t0, a5, a0
-    srl t1, a3, a0
-    or t1, t1, a2
-    slli a2, a0, 26
-    srai t2, a2, 31
-    and a2, t0, t2
-    xor a2, t0, a2
-    xor t0, t0, t1
-    and t0, t0, t2
-    xor t1, t1, t0
-    srli t0, t1, 1
-    not t2, a0
-    srl t0, t0, t2
-    sll t2, t1, a0
-    sll s0, a2, a0
-    or s0, s0, t0
-    slli a0, a0, 26
-    srai a0, a0, 31
-    and t0, t2, a0
-    xor t0, t2, t0
-    xor t2, t2, s0
-    and t2, t2, a0
-    xor s0, s0, t2
-    xor t0, t0, a3
-    xor s0, s0, a5
-    or t0, t0, s0
-    snez t0, t0
-    or a5, t1, t0
-    j .Lsysi_double_5_30
 .Lsysi_double_5_58:
-    srli a2, a3, 31
-    sw a3, 32(sp)
-    slli a3, a3, 1
-    slli t2, a5, 1
+    slli a2, a5, 1
+    not t1, a1
+    sll a2, a2, t1
+    srl t1, a5, a1
+    srl t2, a3, a1
     or t2, t2, a2
-    li a2, 63
-    sub a2, a2, a0
-    srli s0, a3, 1
-    not s1, a2
-    srl s0, s0, s1
-    sll s1, a3, a2
-    sll t2, t2, a2
-    or t2, t2, s0
-    slli a2, a2, 26
-    srai a2, a2, 31
-    and a3, s1, a2
-    xor a3, s1, a3
-    xor s1, s1, t2
-    and s1, s1, a2
-    xor a2, t2, s1
-    li t2, 32
-    bgeu a0, t2, .Lsysi_double_5_61
-    sub t0, t0, t1
-    not t1, a0
-    slli t2, a4, 1
-    sll t2, t2, t1
-    srl s0, a1, t0
-    or t2, t2, s0
-    slli a1, a1, 1
-    sll a1, a1, t1
-    snez a1, a1
-    or t2, t2, a1
-    srl t0, a4, t0
-    or a4, zero, t2
-.Lsysi_double_5_60:
-    or a4, a3, a4
-    or a2, a2, t0
-    slli a3, a5, 1
-    not a1, a0
-    sll a3, a3, a1
-    srl a1, a5, a0
-    lw a5, 32(sp)
-    srl a5, a5, a0
-    or a3, a5, a3
-    slli a0, a0, 26
-    srai a0, a0, 31
-    and a5, a1, a0
-    xor a5, a1, a5
-    xor a1, a1, a3
-    and a1, a1, a0
-    xor a3, a3, a1
-    j .Lsysi_double_5_31
-.Lsysi_double_5_61:
-    slli t0, a4, 1
-    not t1, a0
-    sll t0, t0, t1
-    srl t1, a4, a0
-    srl t2, a1, a0
-    or t2, t2, t0
-    slli t0, a0, 26
-    srai s0, t0, 31
-    and t0, t1, s0
-    xor t0, t1, t0
+    slli a2, a1, 26
+    srai s0, a2, 31
+    and a2, t1, s0
+    xor a2, t1, a2
     xor t1, t1, t2
     and t1, t1, s0
     xor t2, t2, t1
     srli t1, t2, 1
-    not s0, a0
+    not s0, a1
     srl t1, t1, s0
-    sll s0, t2, a0
-    sll s1, t0, a0
+    sll s0, t2, a1
+    sll s1, a2, a1
     or s1, s1, t1
-    sw a0, 56(sp)
-    slli a0, a0, 26
-    srai a0, a0, 31
-    and t1, s0, a0
+    slli a1, a1, 26
+    srai a1, a1, 31
+    and t1, s0, a1
     xor t1, s0, t1
     xor s0, s0, s1
-    and s0, s0, a0
+    and s0, s0, a1
     xor s1, s1, s0
-    xor t1, t1, a1
-    xor s1, s1, a4
+    xor t1, t1, a3
+    xor s1, s1, a5
     or t1, t1, s1
     snez t1, t1
-    or a4, t2, t1
-    lw a0, 56(sp)
-    j .Lsysi_double_5_60
+    or a5, t2, t1
+    j .Lsysi_double_5_30
+.Lsysi_double_5_59:
+    srli t1, a3, 31
+    sw a3, 36(sp)
+    slli a3, a3, 1
+    slli t2, a5, 1
+    or t2, t2, t1
+    li t1, 63
+    sub t1, t1, a1
+    srli s0, a3, 1
+    not s1, t1
+    srl s0, s0, s1
+    sll s1, a3, t1
+    sll t2, t2, t1
+    or t2, t2, s0
+    slli t1, t1, 26
+    srai t1, t1, 31
+    and a3, s1, t1
+    xor a3, s1, a3
+    xor s1, s1, t2
+    and s1, s1, t1
+    xor t1, t2, s1
+    li t2, 32
+    bgeu a1, t2, .Lsysi_double_5_62
+    sub a2, a0, a2
+    not t2, a1
+    slli s0, a4, 1
+    sll s0, s0, t2
+    srl s1, t0, a2
+    or s0, s0, s1
+    slli t0, t0, 1
+    sll t0, t0, t2
+    snez t0, t0
+    or s0, s0, t0
+    srl a2, a4, a2
+    or a4, zero, s0
+.Lsysi_double_5_61:
+    or a4, a3, a4
+    or a2, t1, a2
+    slli a3, a5, 1
+    not t0, a1
+    sll a3, a3, t0
+    srl t0, a5, a1
+    lw a5, 36(sp)
+    srl a5, a5, a1
+    or a3, a5, a3
+    slli a1, a1, 26
+    srai a1, a1, 31
+    and a5, t0, a1
+    xor a5, t0, a5
+    xor t0, t0, a3
+    and t0, t0, a1
+    xor a3, a3, t0
+    j .Lsysi_double_5_31
 .Lsysi_double_5_62:
-    lw a4, 20(sp)
-    sw a4, 8(sp)
-    lw a2, 40(sp)
-    lw s1, 0(sp)
-    j .Lsysi_double_5_66
+    sw a0, 48(sp)
+    slli a2, a4, 1
+    not a0, a1
+    sll a2, a2, a0
+    srl a0, a4, a1
+    srl t2, t0, a1
+    or t2, t2, a2
+    slli a2, a1, 26
+    srai s0, a2, 31
+    and a2, a0, s0
+    xor a2, a0, a2
+    xor a0, a0, t2
+    and a0, a0, s0
+    xor t2, t2, a0
+    srli a0, t2, 1
+    not s0, a1
+    srl a0, a0, s0
+    sll s0, t2, a1
+    sll s1, a2, a1
+    or s1, s1, a0
+    sw a1, 52(sp)
+    slli a1, a1, 26
+    srai a1, a1, 31
+    and a0, s0, a1
+    xor a0, s0, a0
+    xor s0, s0, s1
+    and s0, s0, a1
+    xor s1, s1, s0
+    xor a0, a0, t0
+    xor s1, s1, a4
+    or a0, a0, s1
+    snez a0, a0
+    or a4, t2, a0
+    lw a0, 48(sp)
+    lw a1, 52(sp)
+    j .Lsysi_double_5_61
 .Lsysi_double_5_63:
+    lw a4, 4(sp)
+    sw a4, 8(sp)
+    mv a2, a0
+    lw s1, 0(sp)
+    j .Lsysi_double_5_67
+.Lsysi_double_5_64:
     li s1, 0
     li a5, 0
     j .Lsysi_double_5_2
-.Lsysi_double_5_64:
+.Lsysi_double_5_65:
     lw a1, 24(sp)
     add a1, a1, a4
-    sltu a0, a1, a4
-    lw t0, 28(sp)
-    add t1, t0, a2
-    add t1, t1, a0
-    lw a0, 48(sp)
-    add a0, a0, a3
-    sltu a3, a0, a3
-    lw t0, 52(sp)
-    add t0, t0, a5
-    add a5, t0, a3
+    sltu t0, a1, a4
+    lw t1, 28(sp)
+    add t1, t1, a2
+    add t1, t1, t0
+    lw t0, 32(sp)
+    add t0, t0, a3
+    sltu a3, t0, a3
+    lw t2, 44(sp)
+    add t2, t2, a5
+    add a5, t2, a3
     sltu a4, a1, a4
     sltu a3, a2, t1
     sltu a2, t1, a2
     or a2, a2, a4
     sltu a4, a3, a2
-    add a3, a0, a4
+    add a3, t0, a4
     sltu a4, a3, a4
     add a5, a5, a4
-    lw a4, 20(sp)
+    lw a4, 4(sp)
     sw a4, 8(sp)
-    lw a2, 40(sp)
+    mv a2, a0
     lw s1, 0(sp)
-    j .Lsysi_double_5_66
-.Lsysi_double_5_65:
+    j .Lsysi_double_5_67
+.Lsysi_double_5_66:
     li s1, 0
     lw a4, 8(sp)
-.Lsysi_double_5_66:
+.Lsysi_double_5_67:
     srli t0, a5, 28
     li t2, 4
-    bgeu t0, t2, .Lsysi_double_5_69
+    bgeu t0, t2, .Lsysi_double_5_70
     li t0, 4
-.Lsysi_double_5_68:
+.Lsysi_double_5_69:
     srli t2, a3, 31
     slli a3, a3, 1
     slli a5, a5, 1
@@ -2221,8 +2220,8 @@ sysp_function sysi_fmadd_d
     or t1, t1, t2
     addi a2, a2, -1
     srli t2, a5, 28
-    blt t2, t0, .Lsysi_double_5_68
-.Lsysi_double_5_69:
+    blt t2, t0, .Lsysi_double_5_69
+.Lsysi_double_5_70:
     or a1, a1, t1
     snez a1, a1
     or a1, a3, a1
@@ -2231,15 +2230,15 @@ sysp_function sysi_fmadd_d
     or a3, a3, t0
     andi a3, a3, 1
     li t0, 2046
-    bltu a2, t0, .Lsysi_double_5_74
-    bltz a2, .Lsysi_double_5_72
+    bltu a2, t0, .Lsysi_double_5_75
+    bltz a2, .Lsysi_double_5_73
     lui a5, 0x7ff00
     or a5, a4, a5
     j .Lsysi_double_5_2
-.Lsysi_double_5_72:
+.Lsysi_double_5_73:
     neg a3, a2
     li a0, 32
-    bgeu a3, a0, .Lsysi_double_5_75
+    bgeu a3, a0, .Lsysi_double_5_76
     neg a2, a2
     not a3, a3
     slli a0, a5, 1
@@ -2255,7 +2254,7 @@ sysp_function sysi_fmadd_d
     srli a3, a0, 10
     andi a3, a3, 1
     li a2, 0
-.Lsysi_double_5_74:
+.Lsysi_double_5_75:
     addi a3, a3, 511
     add a1, a1, a3
     sltu a3, a1, a3
@@ -2269,16 +2268,16 @@ sysp_function sysi_fmadd_d
     add a5, a4, a5
     or s1, zero, a1
     j .Lsysi_double_5_2
-.Lsysi_double_5_75:
+.Lsysi_double_5_76:
     li a2, 64
-    bltu a3, a2, .Lsysi_double_5_77
+    bltu a3, a2, .Lsysi_double_5_78
     or a1, a1, a5
     snez a1, a1
     srai a5, a1, 31
     li a2, 0
     li a3, 0
-    j .Lsysi_double_5_74
-.Lsysi_double_5_77:
+    j .Lsysi_double_5_75
+.Lsysi_double_5_78:
     slli a2, a5, 1
     not a0, a3
     sll a2, a2, a0
@@ -2316,7 +2315,7 @@ sysp_function sysi_fmadd_d
     andi a3, a3, 1
     li a2, 0
     mv a5, t1
-    j .Lsysi_double_5_74
+    j .Lsysi_double_5_75
 sysp_end sysi_fmadd_d
 
 sysp_function sysi_fmin_d
@@ -3122,28 +3121,27 @@ sysp_function sysi_fcvt_d_s
     srli a4, a4, 2
     beqz a5, .Lsysi_double_19_11
     lui a3, 0x40000
-    or a3, a4, a3
+    or a4, a4, a3
 .Lsysi_double_19_10:
     addi a5, a5, 895
     slli a5, a5, 20
-    or a4, zero, zero
+    or a3, zero, zero
     or a1, a1, a5
-    srli a5, a3, 10
-    slli a3, a3, 22
-    add a0, a4, a3
-    sltu a4, a0, a3
+    srli a5, a4, 10
+    slli a4, a4, 22
+    add a0, a3, a4
+    sltu a4, a0, a4
     add a1, a1, a5
     add a1, a1, a4
     ret
 .Lsysi_double_19_11:
-    li a2, 4
+    li a3, 4
     li a5, 1
 .Lsysi_double_19_12:
-    slli a3, a4, 1
     slli a4, a4, 1
     addi a5, a5, -1
-    srli a0, a4, 28
-    blt a0, a2, .Lsysi_double_19_12
+    srli a2, a4, 28
+    blt a2, a3, .Lsysi_double_19_12
     j .Lsysi_double_19_10
 sysp_end sysi_fcvt_d_s
 

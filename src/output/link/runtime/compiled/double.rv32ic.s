@@ -1791,21 +1791,12 @@ sysp_function sysi_fmadd_d
     li a5, 0
     li a3, 0
 .Lsysi_double_5_41:
-    addi sp, sp, -32
-    sw s0, 28(sp)
-    sw s1, 24(sp)
-    sw s2, 20(sp)
-    sw s3, 16(sp)
-    sw s4, 12(sp)
-    sw s5, 8(sp)
-    sw s6, 4(sp)
     add a0, a0, a1
-    addi s0, a0, 1
-    addi t0, s0, -1023
-    or a1, t5, t6
-    beqz a1, .Lsysi_double_5_69
-    addi s0, s0, -1023
-    srli a1, t6, 20
+    addi a1, a0, 1
+    addi a1, a1, -1023
+    or a0, t5, t6
+    beqz a0, .Lsysi_double_5_69
+    srli t0, t6, 20
     srli a0, t5, 20
     slli t1, t5, 12
     slli t6, t6, 12
@@ -1814,7 +1805,7 @@ sysp_function sysi_fmadd_d
     srli a0, t6, 2
     srli t3, t1, 2
     or t3, t3, t2
-    beqz a1, .Lsysi_double_5_55
+    beqz t0, .Lsysi_double_5_55
     lui t1, 0x40000
     or a0, a0, t1
     slli t1, t5, 9
@@ -1823,51 +1814,58 @@ sysp_function sysi_fmadd_d
     slli t5, t5, 10
     srli t5, t5, 10
     slli t1, t5, 9
-.Lsysi_double_5_45:
+.Lsysi_double_5_44:
+    addi sp, sp, -32
+    sw s0, 28(sp)
+    sw s1, 24(sp)
+    sw s2, 20(sp)
+    sw s3, 16(sp)
+    sw s4, 12(sp)
+    sw s5, 8(sp)
+    sw s6, 4(sp)
     slli t4, a0, 31
-    srli t6, a0, 1
+    srli s0, a0, 1
     srli t3, t3, 1
-    or s4, t3, t4
-    srli s3, a0, 1
-    bge s0, a1, .Lsysi_double_5_58
+    or s1, t3, t4
+    srli s2, a0, 1
+    bge a1, t0, .Lsysi_double_5_58
     slli t1, a2, 1
     srli t1, t1, 1
     li a0, 0
     mv t3, a6
-    mv t4, s4
-    mv t5, t6
-    mv s1, a1
-    mv s2, t0
+    mv t5, s1
+    mv t6, s0
+    mv t4, t0
     mv s0, a5
-    mv t6, a3
+    mv t0, a3
     li a5, 0
     li a3, 0
-    mv s3, a4
+    mv s2, a4
     mv t2, a2
 .Lsysi_double_5_47:
-    sub t0, s1, s2
-    li s4, 64
-    bltu t0, s4, .Lsysi_double_5_62
-    addi t0, t0, -64
-    sltiu s1, t0, -64
-    addi s1, s1, -1
-    sltiu s2, t0, 32
-    bgeu s1, s2, .Lsysi_double_5_59
-    not a4, t0
-    slli a2, s3, 1
+    sub s1, t4, a1
+    li s3, 64
+    bltu s1, s3, .Lsysi_double_5_62
+    addi s1, s1, -64
+    sltiu a1, s1, -64
+    addi a1, a1, -1
+    sltiu s3, s1, 32
+    bgeu a1, s3, .Lsysi_double_5_59
+    not a4, s1
+    slli a2, s2, 1
     sll a2, a2, a4
-    srl t2, t2, t0
+    srl t2, t2, s1
     or a2, a2, t2
     slli t1, t1, 1
     sll t1, t1, a4
     snez t1, t1
     or a2, a2, t1
-    srl t1, s3, t0
-    or a4, zero, a2
+    srl a1, s2, s1
+    or t1, zero, a2
 .Lsysi_double_5_50:
-    or s0, s0, t6
+    or s0, s0, t0
     snez s0, s0
-    or t6, a4, s0
+    or t1, t1, s0
     li a2, 0
     li a4, 0
 .Lsysi_double_5_51:
@@ -1875,190 +1873,189 @@ sysp_function sysi_fmadd_d
     xor a7, a7, a6
     or t0, t0, a7
     beqz t0, .Lsysi_double_5_68
-    sltu t0, t4, a2
-    sub t5, t5, a4
-    sub t4, t4, a2
-    sub t5, t5, t0
-    sltu a4, a5, t6
-    sltu a2, t1, a3
-    sltu t0, a3, t1
+    sltu t0, t5, a2
+    sub t6, t6, a4
+    sub t5, t5, a2
+    sub t6, t6, t0
+    sltu a4, a5, t1
+    sltu a2, a1, a3
+    sltu t0, a3, a1
     or t0, t0, a4
     sltu a2, a2, t0
-    sltu a4, t4, a2
-    sub a2, t4, a2
-    sub a4, t5, a4
-    sltu t0, a5, t6
-    sub a3, a3, t1
-    sub a5, a5, t6
+    sltu a4, t5, a2
+    sub a2, t5, a2
+    sub a4, t6, a4
+    sltu t0, a5, t1
+    sub a3, a3, a1
+    sub a5, a5, t1
     sub a3, a3, t0
-    or t0, a2, a5
-    or t1, a4, a3
-    or t0, t0, t1
-    beqz t0, .Lsysi_double_5_67
-    lui t0, 0x80000
-    and t0, a4, t0
-    or t0, zero, t0
-    beqz t0, .Lsysi_double_5_66
-    snez t0, a2
+    or a1, a2, a5
+    or t0, a4, a3
+    or a1, a1, t0
+    beqz a1, .Lsysi_double_5_67
+    lui a1, 0x80000
+    and a1, a4, a1
+    or a1, zero, a1
+    beqz a1, .Lsysi_double_5_66
+    snez a1, a2
     neg a4, a4
     neg a2, a2
+    sub a4, a4, a1
+    or a1, a5, a3
+    snez a1, a1
+    sltu t0, a2, a1
+    sub a2, a2, a1
     sub a4, a4, t0
-    or t0, a5, a3
-    snez t0, t0
-    sltu t1, a2, t0
-    sub a2, a2, t0
-    sub a4, a4, t1
-    snez t0, a5
+    snez a1, a5
     neg a3, a3
     neg a5, a5
-    sub a3, a3, t0
-    lui t0, 0x80000
-    xor a7, t3, t0
-    mv t0, a1
-    j .Lsysi_double_5_70
+    sub a3, a3, a1
+    lui a1, 0x80000
+    xor a7, t3, a1
+    mv a1, t4
+    j .Lsysi_double_5_71
 .Lsysi_double_5_55:
     lui t4, 0x80000
     addi t4, t4, -1
     li t5, 4
-    li a1, 1
+    li t0, 1
 .Lsysi_double_5_56:
     srli t1, t3, 31
     slli t3, t3, 1
     slli a0, a0, 1
     or a0, a0, t1
-    addi a1, a1, -1
+    addi t0, t0, -1
     srli t6, a0, 28
     slli t1, a0, 31
     srli t2, t3, 1
     or t2, t2, t1
     and t1, t2, t4
     blt t6, t5, .Lsysi_double_5_56
-    j .Lsysi_double_5_45
+    j .Lsysi_double_5_44
 .Lsysi_double_5_58:
     li a0, 0
     mv t3, a7
-    mv t4, a2
-    mv t5, a4
-    mv s1, t0
-    mv s2, a1
-    mv a2, s4
-    mv a4, t6
-    li s0, 0
-    li t6, 0
+    mv t5, a2
+    mv t6, a4
+    mv t4, a1
     mv a1, t0
+    mv a2, s1
+    mv a4, s0
+    li s0, 0
+    li t0, 0
     j .Lsysi_double_5_47
 .Lsysi_double_5_59:
-    sltiu t1, t0, 64
-    bltu s1, t1, .Lsysi_double_5_61
-    or a4, a2, a4
-    snez a4, a4
-    srai t1, a4, 31
+    sltiu t1, s1, 64
+    bltu a1, t1, .Lsysi_double_5_61
+    or a2, a2, a4
+    snez t1, a2
+    srai a1, t1, 31
     j .Lsysi_double_5_50
 .Lsysi_double_5_61:
-    slli t1, a4, 1
-    not t2, t0
-    sll t1, t1, t2
-    srl t2, a4, t0
-    srl s1, a2, t0
-    or s1, s1, t1
-    slli t1, t0, 26
-    srai s2, t1, 31
-    and t1, t2, s2
-    xor t1, t2, t1
-    xor t2, t2, s1
-    and t2, t2, s2
-    xor s1, s1, t2
-    srli t2, s1, 1
-    not s2, t0
-    srl t2, t2, s2
-    sll s2, s1, t0
-    sll s3, t1, t0
-    or s3, s3, t2
-    slli t0, t0, 26
-    srai t0, t0, 31
-    and t2, s2, t0
-    xor t2, s2, t2
+    slli a1, a4, 1
+    not t1, s1
+    sll a1, a1, t1
+    srl t1, a4, s1
+    srl t2, a2, s1
+    or t2, t2, a1
+    slli a1, s1, 26
+    srai s2, a1, 31
+    and a1, t1, s2
+    xor a1, t1, a1
+    xor t1, t1, t2
+    and t1, t1, s2
+    xor t2, t2, t1
+    srli t1, t2, 1
+    not s2, s1
+    srl t1, t1, s2
+    sll s2, t2, s1
+    sll s3, a1, s1
+    or s3, s3, t1
+    slli s1, s1, 26
+    srai s1, s1, 31
+    and t1, s2, s1
+    xor t1, s2, t1
     xor s2, s2, s3
-    and s2, s2, t0
+    and s2, s2, s1
     xor s3, s3, s2
-    xor t2, t2, a2
+    xor t1, t1, a2
     xor s3, s3, a4
-    or t2, t2, s3
-    snez t2, t2
-    or a4, s1, t2
+    or t1, t1, s3
+    snez t1, t1
+    or t1, t2, t1
     j .Lsysi_double_5_50
 .Lsysi_double_5_62:
     srli t1, a2, 31
     slli t2, a2, 1
-    slli s3, a4, 1
-    or s3, s3, t1
+    slli s2, a4, 1
+    or s2, s2, t1
     li t1, 63
-    sub t1, t1, t0
-    srli s4, t2, 1
-    not s5, t1
-    srl s4, s4, s5
+    sub t1, t1, s1
+    srli s3, t2, 1
+    not s4, t1
+    srl s3, s3, s4
     sll t2, t2, t1
-    sll s3, s3, t1
-    or s3, s3, s4
+    sll s2, s2, t1
+    or s2, s2, s3
     slli t1, t1, 26
-    srai s4, t1, 31
-    and t1, t2, s4
+    srai s3, t1, 31
+    and t1, t2, s3
     xor t1, t2, t1
-    xor t2, t2, s3
-    and t2, t2, s4
-    xor t2, s3, t2
-    li s3, 32
-    bgeu t0, s3, .Lsysi_double_5_65
-    sub s1, s1, s2
-    not s2, t0
-    slli s3, t6, 1
+    xor t2, t2, s2
+    and t2, t2, s3
+    xor t2, s2, t2
+    li s2, 32
+    bgeu s1, s2, .Lsysi_double_5_65
+    sub a1, t4, a1
+    not s2, s1
+    slli s3, t0, 1
     sll s3, s3, s2
-    srl s4, s0, s1
+    srl s4, s0, a1
     or s3, s3, s4
     slli s0, s0, 1
     sll s0, s0, s2
     snez s0, s0
     or s3, s3, s0
-    srl s1, t6, s1
-    or t6, zero, s3
+    srl a1, t0, a1
+    or t0, zero, s3
 .Lsysi_double_5_64:
-    or t6, t1, t6
-    or t1, t2, s1
-    slli t2, a4, 1
-    not s0, t0
-    sll t2, t2, s0
-    srl s0, a4, t0
-    srl a2, a2, t0
-    or a2, a2, t2
-    slli t0, t0, 26
-    srai t0, t0, 31
-    and a4, s0, t0
-    xor a4, s0, a4
-    xor s0, s0, a2
-    and s0, s0, t0
-    xor a2, a2, s0
+    or t1, t1, t0
+    or a1, t2, a1
+    slli t0, a4, 1
+    not t2, s1
+    sll t0, t0, t2
+    srl t2, a4, s1
+    srl a2, a2, s1
+    or a2, a2, t0
+    slli s1, s1, 26
+    srai s1, s1, 31
+    and a4, t2, s1
+    xor a4, t2, a4
+    xor t2, t2, a2
+    and t2, t2, s1
+    xor a2, a2, t2
     j .Lsysi_double_5_51
 .Lsysi_double_5_65:
-    slli s1, t6, 1
-    not s2, t0
-    sll s1, s1, s2
-    srl s2, t6, t0
-    srl s3, s0, t0
-    or s3, s3, s1
-    slli s1, t0, 26
-    srai s4, s1, 31
-    and s1, s2, s4
-    xor s1, s2, s1
+    slli a1, t0, 1
+    not s2, s1
+    sll a1, a1, s2
+    srl s2, t0, s1
+    srl s3, s0, s1
+    or s3, s3, a1
+    slli a1, s1, 26
+    srai s4, a1, 31
+    and a1, s2, s4
+    xor a1, s2, a1
     xor s2, s2, s3
     and s2, s2, s4
     xor s3, s3, s2
     srli s2, s3, 1
-    not s4, t0
+    not s4, s1
     srl s2, s2, s4
-    sll s4, s3, t0
-    sll s5, s1, t0
+    sll s4, s3, s1
+    sll s5, a1, s1
     or s5, s5, s2
-    slli s2, t0, 26
+    slli s2, s1, 26
     srai s2, s2, 31
     and s6, s4, s2
     xor s6, s4, s6
@@ -2066,47 +2063,55 @@ sysp_function sysi_fmadd_d
     and s4, s4, s2
     xor s5, s5, s4
     xor s6, s6, s0
-    xor s5, s5, t6
+    xor s5, s5, t0
     or s6, s6, s5
     snez s6, s6
-    or t6, s3, s6
+    or t0, s3, s6
     j .Lsysi_double_5_64
 .Lsysi_double_5_66:
     mv a7, t3
-    mv t0, a1
-    j .Lsysi_double_5_70
+    mv a1, t4
+    j .Lsysi_double_5_71
 .Lsysi_double_5_67:
     li a0, 0
     li a1, 0
-    j .Lsysi_double_5_79
+    j .Lsysi_double_5_80
 .Lsysi_double_5_68:
-    add a5, a5, t6
-    sltu t0, a5, t6
-    add a3, a3, t1
+    add a5, a5, t1
+    sltu t0, a5, t1
+    add a3, a3, a1
     add a3, a3, t0
-    add t4, t4, a2
-    sltu a2, t4, a2
-    add t5, t5, a4
     add t5, t5, a2
-    sltu a4, a5, t6
-    sltu a2, t1, a3
-    sltu t0, a3, t1
-    or t0, t0, a4
-    sltu a4, a2, t0
-    add a2, t4, a4
+    sltu a2, t5, a2
+    add t6, t6, a4
+    add t6, t6, a2
+    sltu a4, a5, t1
+    sltu a2, a1, a3
+    sltu a1, a3, a1
+    or a1, a1, a4
+    sltu a4, a2, a1
+    add a2, t5, a4
     sltu a4, a2, a4
-    add a4, t5, a4
+    add a4, t6, a4
     mv a7, t3
-    mv t0, a1
-    j .Lsysi_double_5_70
+    mv a1, t4
+    j .Lsysi_double_5_71
 .Lsysi_double_5_69:
     li a0, 0
-.Lsysi_double_5_70:
-    srli a1, a4, 28
+    addi sp, sp, -32
+    sw s0, 28(sp)
+    sw s1, 24(sp)
+    sw s2, 20(sp)
+    sw s3, 16(sp)
+    sw s4, 12(sp)
+    sw s5, 8(sp)
+    sw s6, 4(sp)
+.Lsysi_double_5_71:
+    srli t0, a4, 28
     li t1, 4
-    bgeu a1, t1, .Lsysi_double_5_73
-    li a1, 4
-.Lsysi_double_5_72:
+    bgeu t0, t1, .Lsysi_double_5_74
+    li t0, 4
+.Lsysi_double_5_73:
     srli t1, a2, 31
     slli a2, a2, 1
     slli a4, a4, 1
@@ -2117,10 +2122,10 @@ sysp_function sysi_fmadd_d
     slli a5, a5, 1
     slli a3, a3, 1
     or a3, a3, t1
-    addi t0, t0, -1
+    addi a1, a1, -1
     srli t1, a4, 28
-    blt t1, a1, .Lsysi_double_5_72
-.Lsysi_double_5_73:
+    blt t1, t0, .Lsysi_double_5_73
+.Lsysi_double_5_74:
     or a5, a5, a3
     snez a5, a5
     or a5, a2, a5
@@ -2129,16 +2134,16 @@ sysp_function sysi_fmadd_d
     or a3, a2, a3
     andi a3, a3, 1
     li a2, 2046
-    bltu t0, a2, .Lsysi_double_5_78
-    bltz t0, .Lsysi_double_5_76
+    bltu a1, a2, .Lsysi_double_5_79
+    bltz a1, .Lsysi_double_5_77
     lui a5, 0x7ff00
     or a1, a7, a5
-    j .Lsysi_double_5_79
-.Lsysi_double_5_76:
-    neg a3, t0
+    j .Lsysi_double_5_80
+.Lsysi_double_5_77:
+    neg a3, a1
     li a2, 32
-    bgeu a3, a2, .Lsysi_double_5_81
-    neg a2, t0
+    bgeu a3, a2, .Lsysi_double_5_82
+    neg a2, a1
     not a3, a3
     slli a1, a4, 1
     sll a1, a1, a3
@@ -2152,8 +2157,8 @@ sysp_function sysi_fmadd_d
     or a5, zero, a5
     srli a3, a1, 10
     andi a3, a3, 1
-    li t0, 0
-.Lsysi_double_5_78:
+    li a1, 0
+.Lsysi_double_5_79:
     addi a3, a3, 511
     add a5, a5, a3
     sltu a3, a5, a3
@@ -2161,12 +2166,12 @@ sysp_function sysi_fmadd_d
     slli a3, a4, 22
     srli a5, a5, 10
     or a5, a5, a3
-    slli t0, t0, 20
-    or a7, a7, t0
+    slli a1, a1, 20
+    or a7, a7, a1
     srli a4, a4, 10
     add a1, a7, a4
     or a0, zero, a5
-.Lsysi_double_5_79:
+.Lsysi_double_5_80:
     lw s0, 28(sp)
     lw s1, 24(sp)
     lw s2, 20(sp)
@@ -2176,16 +2181,16 @@ sysp_function sysi_fmadd_d
     lw s6, 4(sp)
     addi sp, sp, 32
     ret
-.Lsysi_double_5_81:
+.Lsysi_double_5_82:
     li a2, 64
-    bltu a3, a2, .Lsysi_double_5_83
+    bltu a3, a2, .Lsysi_double_5_84
     or a5, a5, a4
     snez a5, a5
     srai a4, a5, 31
-    li t0, 0
+    li a1, 0
     li a3, 0
-    j .Lsysi_double_5_78
-.Lsysi_double_5_83:
+    j .Lsysi_double_5_79
+.Lsysi_double_5_84:
     slli a2, a4, 1
     not a1, a3
     sll a2, a2, a1
@@ -2195,7 +2200,7 @@ sysp_function sysi_fmadd_d
     slli a2, a3, 26
     srai a2, a2, 31
     and t0, a1, a2
-    xor t1, a1, t0
+    xor t0, a1, t0
     xor a1, a1, a0
     and a1, a1, a2
     xor a0, a0, a1
@@ -2203,27 +2208,27 @@ sysp_function sysi_fmadd_d
     not a1, a3
     srl a2, a2, a1
     sll a1, a0, a3
-    sll t0, t1, a3
-    or t0, t0, a2
+    sll t1, t0, a3
+    or t1, t1, a2
     slli a3, a3, 26
     srai a3, a3, 31
     and a2, a1, a3
     xor a2, a1, a2
-    xor a1, a1, t0
+    xor a1, a1, t1
     and a1, a1, a3
-    xor t0, t0, a1
+    xor t1, t1, a1
     xor a2, a2, a5
-    xor t0, t0, a4
-    or a2, a2, t0
+    xor t1, t1, a4
+    or a2, a2, t1
     snez a2, a2
     or a5, a0, a2
-    slli a4, t1, 22
+    slli a4, t0, 22
     srli a0, a0, 10
     or a3, a0, a4
     andi a3, a3, 1
-    li t0, 0
-    mv a4, t1
-    j .Lsysi_double_5_78
+    li a1, 0
+    mv a4, t0
+    j .Lsysi_double_5_79
 sysp_end sysi_fmadd_d
 
 sysp_function sysi_fmin_d
@@ -3029,28 +3034,27 @@ sysp_function sysi_fcvt_d_s
     srli a4, a4, 2
     beqz a5, .Lsysi_double_19_11
     lui a3, 0x40000
-    or a3, a4, a3
+    or a4, a4, a3
 .Lsysi_double_19_10:
     addi a5, a5, 895
     slli a5, a5, 20
-    or a4, zero, zero
+    or a3, zero, zero
     or a1, a1, a5
-    srli a5, a3, 10
-    slli a3, a3, 22
-    add a0, a4, a3
-    sltu a4, a0, a3
+    srli a5, a4, 10
+    slli a4, a4, 22
+    add a0, a3, a4
+    sltu a4, a0, a4
     add a1, a1, a5
     add a1, a1, a4
     ret
 .Lsysi_double_19_11:
-    li a2, 4
+    li a3, 4
     li a5, 1
 .Lsysi_double_19_12:
-    slli a3, a4, 1
     slli a4, a4, 1
     addi a5, a5, -1
-    srli a0, a4, 28
-    blt a0, a2, .Lsysi_double_19_12
+    srli a2, a4, 28
+    blt a2, a3, .Lsysi_double_19_12
     j .Lsysi_double_19_10
 sysp_end sysi_fcvt_d_s
 

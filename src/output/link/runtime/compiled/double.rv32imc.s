@@ -1634,6 +1634,14 @@ sysp_function sysi_fmadd_d
     srli t3, t3, 2
     or a5, t3, a5
     beqz t1, .Lsysi_double_5_41
+    addi sp, sp, -32
+    sw s0, 28(sp)
+    sw s1, 24(sp)
+    sw s2, 20(sp)
+    sw s3, 16(sp)
+    sw s4, 12(sp)
+    sw s5, 8(sp)
+    sw s6, 4(sp)
     lui t3, 0x40000
     or a1, a1, t3
     slli a0, a0, 9
@@ -1643,11 +1651,12 @@ sysp_function sysi_fmadd_d
     mv t6, t0
     mv t3, a3
     mv a3, a1
-    mv a1, a0
-    mv a0, t2
+    mv a1, t1
+    sw t2, 0(sp)
     mv t2, a2
-    mv a2, t1
-.Lsysi_double_5_25:
+    mv a2, a0
+    lw a0, 0(sp)
+.Lsysi_double_5_26:
     srli a4, t2, 20
     slli t1, t2, 12
     slli t3, t3, 12
@@ -1662,15 +1671,7 @@ sysp_function sysi_fmadd_d
     slli t2, t2, 11
     srli t2, t2, 11
     slli t2, t2, 10
-.Lsysi_double_5_27:
-    addi sp, sp, -32
-    sw s0, 28(sp)
-    sw s1, 24(sp)
-    sw s2, 20(sp)
-    sw s3, 16(sp)
-    sw s4, 12(sp)
-    sw s5, 8(sp)
-    sw s6, 4(sp)
+.Lsysi_double_5_28:
     slli a4, a3, 31
     srli t3, a3, 1
     srli a5, a5, 1
@@ -1689,34 +1690,33 @@ sysp_function sysi_fmadd_d
     slli t2, t2, 1
     mulhu t3, a3, t2
     mul t4, a3, t2
-    mulhu t2, a1, t2
+    mulhu t2, a2, t2
     add s0, t4, t2
     sltu s0, s0, t2
     add t3, t3, s0
     slli t0, t0, 1
     srli t1, t1, 31
     or t1, t1, t0
-    mulhu s0, a1, t1
-    mul a1, a1, t1
+    mulhu s0, a2, t1
+    mul a2, a2, t1
     add t4, t4, t2
-    add a1, a1, t4
-    sltu a1, a1, t4
-    add s0, s0, a1
-    mulhu a1, a3, t1
+    add a2, a2, t4
+    sltu a2, a2, t4
+    add s0, s0, a2
+    mulhu a2, a3, t1
     mul a3, a3, t1
     add s1, a3, t3
     sltu a3, s1, t3
-    add a3, a1, a3
-    add a1, s1, s0
-    sltu t0, a1, s0
+    add a3, a2, a3
+    add a2, s1, s0
+    sltu t0, a2, s0
     add a3, a3, t0
-    add s2, a2, a0
-    addi s2, s2, 1
-    addi t0, s2, -1023
-    or a2, t5, t6
-    beqz a2, .Lsysi_double_5_62
-    addi s2, s2, -1023
-    srli a2, t6, 20
+    add a1, a1, a0
+    addi a1, a1, 1
+    addi a1, a1, -1023
+    or a0, t5, t6
+    beqz a0, .Lsysi_double_5_62
+    srli t0, t6, 20
     srli a0, t5, 20
     slli t1, t5, 12
     slli t6, t6, 12
@@ -1725,7 +1725,7 @@ sysp_function sysi_fmadd_d
     srli a0, t6, 2
     srli t3, t1, 2
     or t3, t3, t2
-    beqz a2, .Lsysi_double_5_48
+    beqz t0, .Lsysi_double_5_48
     lui t1, 0x40000
     or a0, a0, t1
     slli t1, t5, 9
@@ -1736,96 +1736,95 @@ sysp_function sysi_fmadd_d
     slli t2, t5, 9
 .Lsysi_double_5_31:
     slli t4, a0, 31
-    srli t6, a0, 1
+    srli s3, a0, 1
     srli t3, t3, 1
     or s4, t3, t4
-    srli s3, a0, 1
-    bge s2, a2, .Lsysi_double_5_51
+    srli s2, a0, 1
+    bge a1, t0, .Lsysi_double_5_51
     add t1, s1, s0
-    slli t2, a1, 1
+    slli t2, a2, 1
     srli t2, t2, 1
     li a0, 0
     mv t3, a6
-    mv t4, s4
-    mv t5, t6
-    mv s1, a2
-    mv s2, t0
+    mv t5, s4
+    mv t6, s3
+    mv t4, t0
     mv s0, a5
-    mv t6, a4
+    mv t0, a4
     li a5, 0
     li a4, 0
-    mv s3, a3
+    mv s2, a3
 .Lsysi_double_5_33:
-    sub t0, s1, s2
-    li s4, 64
-    bltu t0, s4, .Lsysi_double_5_55
-    addi t0, t0, -64
-    sltiu s1, t0, -64
-    addi s1, s1, -1
-    sltiu s2, t0, 32
-    bgeu s1, s2, .Lsysi_double_5_52
-    not a3, t0
-    slli a1, s3, 1
-    sll a1, a1, a3
-    srl t1, t1, t0
-    or a1, a1, t1
+    sub s1, t4, a1
+    li s3, 64
+    bltu s1, s3, .Lsysi_double_5_55
+    addi s1, s1, -64
+    sltiu a1, s1, -64
+    addi a1, a1, -1
+    sltiu s3, s1, 32
+    bgeu a1, s3, .Lsysi_double_5_52
+    not a3, s1
+    slli a2, s2, 1
+    sll a2, a2, a3
+    srl t1, t1, s1
+    or a2, a2, t1
     slli t2, t2, 1
     sll t2, t2, a3
     snez t2, t2
-    or a1, a1, t2
-    srl t1, s3, t0
-    or a3, zero, a1
+    or a2, a2, t2
+    srl a1, s2, s1
+    or t1, zero, a2
 .Lsysi_double_5_36:
-    or s0, s0, t6
+    or s0, s0, t0
     snez s0, s0
-    or t6, a3, s0
-    li a1, 0
+    or t1, t1, s0
+    li a2, 0
     li a3, 0
 .Lsysi_double_5_37:
     xor t0, zero, zero
     xor a7, a7, a6
     or t0, t0, a7
     beqz t0, .Lsysi_double_5_61
-    sltu t0, t4, a1
-    sub t5, t5, a3
-    sub t4, t4, a1
-    sub t5, t5, t0
-    sltu a3, a5, t6
-    sltu a1, t1, a4
-    sltu t0, a4, t1
+    sltu t0, t5, a2
+    sub t6, t6, a3
+    sub t5, t5, a2
+    sub t6, t6, t0
+    sltu a3, a5, t1
+    sltu a2, a1, a4
+    sltu t0, a4, a1
     or t0, t0, a3
-    sltu a1, a1, t0
-    sltu a3, t4, a1
-    sub a1, t4, a1
-    sub a3, t5, a3
-    sltu t0, a5, t6
-    sub a4, a4, t1
-    sub a5, a5, t6
+    sltu a2, a2, t0
+    sltu a3, t5, a2
+    sub a2, t5, a2
+    sub a3, t6, a3
+    sltu t0, a5, t1
+    sub a4, a4, a1
+    sub a5, a5, t1
     sub a4, a4, t0
-    or t0, a1, a5
-    or t1, a3, a4
-    or t0, t0, t1
-    beqz t0, .Lsysi_double_5_60
-    lui t0, 0x80000
-    and t0, a3, t0
-    or t0, zero, t0
-    beqz t0, .Lsysi_double_5_59
-    snez t0, a1
+    or a1, a2, a5
+    or t0, a3, a4
+    or a1, a1, t0
+    beqz a1, .Lsysi_double_5_60
+    lui a1, 0x80000
+    and a1, a3, a1
+    or a1, zero, a1
+    beqz a1, .Lsysi_double_5_59
+    snez a1, a2
     neg a3, a3
-    neg a1, a1
+    neg a2, a2
+    sub a3, a3, a1
+    or a1, a5, a4
+    snez a1, a1
+    sltu t0, a2, a1
+    sub a2, a2, a1
     sub a3, a3, t0
-    or t0, a5, a4
-    snez t0, t0
-    sltu t1, a1, t0
-    sub a1, a1, t0
-    sub a3, a3, t1
-    snez t0, a5
+    snez a1, a5
     neg a4, a4
     neg a5, a5
-    sub a4, a4, t0
-    lui t0, 0x80000
-    xor a7, t3, t0
-    mv t0, a2
+    sub a4, a4, a1
+    lui a1, 0x80000
+    xor a7, t3, a1
+    mv a1, t4
     j .Lsysi_double_5_63
 .Lsysi_double_5_41:
     mv t5, a4
@@ -1835,19 +1834,27 @@ sysp_function sysi_fmadd_d
     mv t3, a3
     mv a3, a1
     li a4, 4
-    li a2, 1
+    li a1, 1
 .Lsysi_double_5_43:
-    srli a1, a5, 31
+    srli a2, a5, 31
     slli a5, a5, 1
     slli a3, a3, 1
-    or a3, a3, a1
-    addi a2, a2, -1
+    or a3, a3, a2
+    addi a1, a1, -1
     srli t0, a3, 28
-    slli a1, a3, 31
+    slli a2, a3, 31
     srli t1, a5, 1
-    or a1, t1, a1
+    or a2, t1, a2
     blt t0, a4, .Lsysi_double_5_43
-    j .Lsysi_double_5_25
+    addi sp, sp, -32
+    sw s0, 28(sp)
+    sw s1, 24(sp)
+    sw s2, 20(sp)
+    sw s3, 16(sp)
+    sw s4, 12(sp)
+    sw s5, 8(sp)
+    sw s6, 4(sp)
+    j .Lsysi_double_5_26
 .Lsysi_double_5_45:
     lui a4, 0x80000
     addi a4, a4, -1
@@ -1862,18 +1869,18 @@ sysp_function sysi_fmadd_d
     srli t4, t0, 28
     and t2, t1, a4
     blt t4, t3, .Lsysi_double_5_46
-    j .Lsysi_double_5_27
+    j .Lsysi_double_5_28
 .Lsysi_double_5_48:
     lui t4, 0x80000
     addi t4, t4, -1
     li t5, 4
-    li a2, 1
+    li t0, 1
 .Lsysi_double_5_49:
     srli t1, t3, 31
     slli t3, t3, 1
     slli a0, a0, 1
     or a0, a0, t1
-    addi a2, a2, -1
+    addi t0, t0, -1
     srli t6, a0, 28
     slli t1, a0, 31
     srli t2, t3, 1
@@ -1884,128 +1891,127 @@ sysp_function sysi_fmadd_d
 .Lsysi_double_5_51:
     li a0, 0
     mv t3, a7
+    mv t5, a2
+    mv t6, a3
     mv t4, a1
-    mv t5, a3
-    mv s1, t0
-    mv s2, a2
-    mv a1, s4
-    mv a3, t6
+    mv a1, t0
+    mv a2, s4
+    mv a3, s3
     li s0, 0
-    li t6, 0
-    mv a2, t0
+    li t0, 0
     j .Lsysi_double_5_33
 .Lsysi_double_5_52:
-    sltiu t1, t0, 64
-    bltu s1, t1, .Lsysi_double_5_54
-    or a3, a1, a3
-    snez a3, a3
-    srai t1, a3, 31
+    sltiu t1, s1, 64
+    bltu a1, t1, .Lsysi_double_5_54
+    or a2, a2, a3
+    snez t1, a2
+    srai a1, t1, 31
     j .Lsysi_double_5_36
 .Lsysi_double_5_54:
-    slli t1, a3, 1
-    not t2, t0
-    sll t1, t1, t2
-    srl t2, a3, t0
-    srl s1, a1, t0
-    or s1, s1, t1
-    slli t1, t0, 26
-    srai s2, t1, 31
-    and t1, t2, s2
-    xor t1, t2, t1
-    xor t2, t2, s1
-    and t2, t2, s2
-    xor s1, s1, t2
-    srli t2, s1, 1
-    not s2, t0
-    srl t2, t2, s2
-    sll s2, s1, t0
-    sll s3, t1, t0
-    or s3, s3, t2
-    slli t0, t0, 26
-    srai t0, t0, 31
-    and t2, s2, t0
-    xor t2, s2, t2
+    slli a1, a3, 1
+    not t1, s1
+    sll a1, a1, t1
+    srl t1, a3, s1
+    srl t2, a2, s1
+    or t2, t2, a1
+    slli a1, s1, 26
+    srai s2, a1, 31
+    and a1, t1, s2
+    xor a1, t1, a1
+    xor t1, t1, t2
+    and t1, t1, s2
+    xor t2, t2, t1
+    srli t1, t2, 1
+    not s2, s1
+    srl t1, t1, s2
+    sll s2, t2, s1
+    sll s3, a1, s1
+    or s3, s3, t1
+    slli s1, s1, 26
+    srai s1, s1, 31
+    and t1, s2, s1
+    xor t1, s2, t1
     xor s2, s2, s3
-    and s2, s2, t0
+    and s2, s2, s1
     xor s3, s3, s2
-    xor t2, t2, a1
+    xor t1, t1, a2
     xor s3, s3, a3
-    or t2, t2, s3
-    snez t2, t2
-    or a3, s1, t2
+    or t1, t1, s3
+    snez t1, t1
+    or t1, t2, t1
     j .Lsysi_double_5_36
 .Lsysi_double_5_55:
-    srli t1, a1, 31
-    slli t2, a1, 1
-    slli s3, a3, 1
-    or s3, s3, t1
+    srli t1, a2, 31
+    slli t2, a2, 1
+    slli s2, a3, 1
+    or s2, s2, t1
     li t1, 63
-    sub t1, t1, t0
-    srli s4, t2, 1
-    not s5, t1
-    srl s4, s4, s5
+    sub t1, t1, s1
+    srli s3, t2, 1
+    not s4, t1
+    srl s3, s3, s4
     sll t2, t2, t1
-    sll s3, s3, t1
-    or s3, s3, s4
+    sll s2, s2, t1
+    or s2, s2, s3
     slli t1, t1, 26
-    srai s4, t1, 31
-    and t1, t2, s4
+    srai s3, t1, 31
+    and t1, t2, s3
     xor t1, t2, t1
-    xor t2, t2, s3
-    and t2, t2, s4
-    xor t2, s3, t2
-    li s3, 32
-    bgeu t0, s3, .Lsysi_double_5_58
-    sub s1, s1, s2
-    not s2, t0
-    slli s3, t6, 1
+    xor t2, t2, s2
+    and t2, t2, s3
+    xor t2, s2, t2
+    li s2, 32
+    bgeu s1, s2, .Lsysi_double_5_58
+    sub a1, t4, a1
+    not s2, s1
+    slli s3, t0, 1
     sll s3, s3, s2
-    srl s4, s0, s1
+    srl s4, s0, a1
     or s3, s3, s4
     slli s0, s0, 1
     sll s0, s0, s2
     snez s0, s0
     or s3, s3, s0
-    srl s1, t6, s1
-    or t6, zero, s3
+    srl a1, t0, a1
+    or t0, zero, s3
 .Lsysi_double_5_57:
-    or t6, t1, t6
-    or t1, t2, s1
-    slli t2, a3, 1
-    not s0, t0
-    sll t2, t2, s0
-    srl s0, a3, t0
-    srl a1, a1, t0
-    or a1, a1, t2
-    slli t0, t0, 26
-    srai t0, t0, 31
-    and a3, s0, t0
-    xor a3, s0, a3
-    xor s0, s0, a1
-    and s0, s0, t0
-    xor a1, a1, s0
+    or t1, t1, t0
+    or a1, t2, a1
+    slli t0, a3, 1
+    not t2, s1
+    sll t0, t0, t2
+    srl t2, a3, s1
+    srl a2, a2, s1
+    or a2, a2, t0
+    slli s1, s1, 26
+    srai s1, s1, 31
+    and a3, t2, s1
+    xor a3, t2, a3
+    xor t2, t2, a2
+    and t2, t2, s1
+    xor a2, a2, t2
     j .Lsysi_double_5_37
 .Lsysi_double_5_58:
-    slli s1, t6, 1
-    not s2, t0
-    sll s1, s1, s2
-    srl s2, t6, t0
-    srl s3, s0, t0
-    or s3, s3, s1
-    slli s1, t0, 26
-    srai s4, s1, 31
-    and s1, s2, s4
-    xor s1, s2, s1
+    slli a1, t0, 1
+    not s2, s1
+    sll a1, a1, s2
+    srl s2, t0, s1
+    srl s3, s0, s1
+    or s3, s3, a1
+    slli a1, s1, 26
+    srai s4, a1, 31
+    and a1, s2, s4
+    xor a1, s2, a1
     xor s2, s2, s3
     and s2, s2, s4
     xor s3, s3, s2
     srli s2, s3, 1
-    not s4, t0
+    not s4, s1
     srl s2, s2, s4
-    sll s4, s3, t0
-    sll s5, s1, t0
+    sll s4, s3, s1
+    sll s5, a1, s1
     or s5, s5, s2
-    slli s2, t0, 26
+    slli s2, s1, 26
     srai s2, s2, 31
     and s6, s4, s2
     xor s6, s4, s6
@@ -2013,79 +2019,79 @@ sysp_function sysi_fmadd_d
     and s4, s4, s2
     xor s5, s5, s4
     xor s6, s6, s0
-    xor s5, s5, t6
+    xor s5, s5, t0
     or s6, s6, s5
     snez s6, s6
-    or t6, s3, s6
+    or t0, s3, s6
     j .Lsysi_double_5_57
 .Lsysi_double_5_59:
     mv a7, t3
-    mv t0, a2
+    mv a1, t4
     j .Lsysi_double_5_63
 .Lsysi_double_5_60:
     li a0, 0
     li a1, 0
     j .Lsysi_double_5_72
 .Lsysi_double_5_61:
-    add a5, a5, t6
-    sltu t0, a5, t6
-    add a4, a4, t1
+    add a5, a5, t1
+    sltu t0, a5, t1
+    add a4, a4, a1
     add a4, a4, t0
-    add t4, t4, a1
-    sltu a1, t4, a1
-    add t5, t5, a3
-    add t5, t5, a1
-    sltu a3, a5, t6
-    sltu a1, t1, a4
-    sltu t0, a4, t1
-    or t0, t0, a3
-    sltu a3, a1, t0
-    add a1, t4, a3
-    sltu a3, a1, a3
-    add a3, t5, a3
+    add t5, t5, a2
+    sltu a2, t5, a2
+    add t6, t6, a3
+    add t6, t6, a2
+    sltu a3, a5, t1
+    sltu a2, a1, a4
+    sltu a1, a4, a1
+    or a1, a1, a3
+    sltu a3, a2, a1
+    add a2, t5, a3
+    sltu a3, a2, a3
+    add a3, t6, a3
     mv a7, t3
-    mv t0, a2
+    mv a1, t4
     j .Lsysi_double_5_63
 .Lsysi_double_5_62:
     li a0, 0
 .Lsysi_double_5_63:
-    srli a2, a3, 28
+    srli t0, a3, 28
     li t1, 4
-    bgeu a2, t1, .Lsysi_double_5_66
-    li a2, 4
+    bgeu t0, t1, .Lsysi_double_5_66
+    li t0, 4
 .Lsysi_double_5_65:
-    srli t1, a1, 31
-    slli a1, a1, 1
+    srli t1, a2, 31
+    slli a2, a2, 1
     slli a3, a3, 1
     or a3, a3, t1
     srli t1, a4, 31
-    or a1, a1, t1
+    or a2, a2, t1
     srli t1, a5, 31
     slli a5, a5, 1
     slli a4, a4, 1
     or a4, a4, t1
-    addi t0, t0, -1
+    addi a1, a1, -1
     srli t1, a3, 28
-    blt t1, a2, .Lsysi_double_5_65
+    blt t1, t0, .Lsysi_double_5_65
 .Lsysi_double_5_66:
     or a5, a5, a4
     snez a5, a5
-    or a5, a1, a5
+    or a5, a2, a5
     slli a4, a3, 22
-    srli a1, a1, 10
-    or a4, a1, a4
+    srli a2, a2, 10
+    or a4, a2, a4
     andi a4, a4, 1
     li a2, 2046
-    bltu t0, a2, .Lsysi_double_5_71
-    bltz t0, .Lsysi_double_5_69
+    bltu a1, a2, .Lsysi_double_5_71
+    bltz a1, .Lsysi_double_5_69
     lui a5, 0x7ff00
     or a1, a7, a5
     j .Lsysi_double_5_72
 .Lsysi_double_5_69:
-    neg a4, t0
+    neg a4, a1
     li a2, 32
     bgeu a4, a2, .Lsysi_double_5_74
-    neg a2, t0
+    neg a2, a1
     not a4, a4
     slli a1, a3, 1
     sll a1, a1, a4
@@ -2099,7 +2105,7 @@ sysp_function sysi_fmadd_d
     or a5, zero, a5
     srli a4, a1, 10
     andi a4, a4, 1
-    li t0, 0
+    li a1, 0
 .Lsysi_double_5_71:
     addi a4, a4, 511
     add a5, a5, a4
@@ -2108,8 +2114,8 @@ sysp_function sysi_fmadd_d
     slli a4, a3, 22
     srli a5, a5, 10
     or a5, a5, a4
-    slli t0, t0, 20
-    or a7, a7, t0
+    slli a1, a1, 20
+    or a7, a7, a1
     srli a3, a3, 10
     add a1, a7, a3
     or a0, zero, a5
@@ -2129,7 +2135,7 @@ sysp_function sysi_fmadd_d
     or a5, a5, a3
     snez a5, a5
     srai a3, a5, 31
-    li t0, 0
+    li a1, 0
     li a4, 0
     j .Lsysi_double_5_71
 .Lsysi_double_5_76:
@@ -2142,7 +2148,7 @@ sysp_function sysi_fmadd_d
     slli a2, a4, 26
     srai a2, a2, 31
     and t0, a1, a2
-    xor t1, a1, t0
+    xor t0, a1, t0
     xor a1, a1, a0
     and a1, a1, a2
     xor a0, a0, a1
@@ -2150,26 +2156,26 @@ sysp_function sysi_fmadd_d
     not a1, a4
     srl a2, a2, a1
     sll a1, a0, a4
-    sll t0, t1, a4
-    or t0, t0, a2
+    sll t1, t0, a4
+    or t1, t1, a2
     slli a4, a4, 26
     srai a4, a4, 31
     and a2, a1, a4
     xor a2, a1, a2
-    xor a1, a1, t0
+    xor a1, a1, t1
     and a1, a1, a4
-    xor t0, t0, a1
+    xor t1, t1, a1
     xor a2, a2, a5
-    xor t0, t0, a3
-    or a2, a2, t0
+    xor t1, t1, a3
+    or a2, a2, t1
     snez a2, a2
     or a5, a0, a2
-    slli a4, t1, 22
+    slli a4, t0, 22
     srli a0, a0, 10
     or a4, a0, a4
     andi a4, a4, 1
-    li t0, 0
-    mv a3, t1
+    li a1, 0
+    mv a3, t0
     j .Lsysi_double_5_71
 sysp_end sysi_fmadd_d
 
@@ -2976,28 +2982,27 @@ sysp_function sysi_fcvt_d_s
     srli a4, a4, 2
     beqz a5, .Lsysi_double_19_11
     lui a3, 0x40000
-    or a3, a4, a3
+    or a4, a4, a3
 .Lsysi_double_19_10:
     addi a5, a5, 895
     slli a5, a5, 20
-    or a4, zero, zero
+    or a3, zero, zero
     or a1, a1, a5
-    srli a5, a3, 10
-    slli a3, a3, 22
-    add a0, a4, a3
-    sltu a4, a0, a3
+    srli a5, a4, 10
+    slli a4, a4, 22
+    add a0, a3, a4
+    sltu a4, a0, a4
     add a1, a1, a5
     add a1, a1, a4
     ret
 .Lsysi_double_19_11:
-    li a2, 4
+    li a3, 4
     li a5, 1
 .Lsysi_double_19_12:
-    slli a3, a4, 1
     slli a4, a4, 1
     addi a5, a5, -1
-    srli a0, a4, 28
-    blt a0, a2, .Lsysi_double_19_12
+    srli a2, a4, 28
+    blt a2, a3, .Lsysi_double_19_12
     j .Lsysi_double_19_10
 sysp_end sysi_fcvt_d_s
 

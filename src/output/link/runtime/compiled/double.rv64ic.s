@@ -919,154 +919,148 @@ sysp_function sysi_fmadd_d
 .Lsysi_double_5_40:
     addw a3, a3, a1
     addiw a3, a3, 1
-    addiw a2, a3, -1023
+    addiw a3, a3, -1023
     beqz t3, .Lsysi_double_5_60
-    slli a3, a3, 32
-    srli t4, a3, 32
-    addi t4, t4, -1023
-    srli a3, t3, 52
+    srli a2, t3, 52
     slli t3, t3, 12
     srli a1, t3, 2
-    beqz a3, .Lsysi_double_5_52
+    beqz a2, .Lsysi_double_5_52
     li a0, 1
     slli a0, a0, 62
     or a1, a1, a0
 .Lsysi_double_5_43:
-    srli t0, a1, 1
-    sext.w t4, t4
-    bge t4, a3, .Lsysi_double_5_55
+    srli t3, a1, 1
+    bge a3, a2, .Lsysi_double_5_55
     mv a1, t2
-    mv a0, t0
-    mv t3, a3
-    mv t4, a2
-    mv t0, a5
+    mv t0, t3
+    mv a0, a2
+    mv a2, a5
     li a5, 0
 .Lsysi_double_5_45:
-    subw a2, t3, t4
-    slli t3, a2, 32
+    subw a3, a0, a3
+    slli t3, a3, 32
     srli t3, t3, 32
     li t4, 64
-    bltu a2, t4, .Lsysi_double_5_57
+    bltu a3, t4, .Lsysi_double_5_57
     addi t3, t3, -64
-    li a2, 64
-    bltu t3, a2, .Lsysi_double_5_56
-    snez a2, a4
+    li a3, 64
+    bltu t3, a3, .Lsysi_double_5_56
+    snez a3, a4
 .Lsysi_double_5_48:
-    snez t0, t0
-    or a2, a2, t0
+    snez a2, a2
+    or a3, a3, a2
     li a4, 0
     beq t1, t2, .Lsysi_double_5_59
 .Lsysi_double_5_49:
-    sub a4, a0, a4
-    sltu a0, a5, a2
-    sub a4, a4, a0
-    sub a5, a5, a2
-    or a2, a4, a5
-    beqz a2, .Lsysi_double_5_67
-    li a2, -1
-    slli a2, a2, 63
-    and a2, a4, a2
-    beqz a2, .Lsysi_double_5_66
-    neg a4, a4
-    snez a2, a5
+    sub a4, t0, a4
+    sltu a2, a5, a3
     sub a4, a4, a2
+    sub a5, a5, a3
+    or a3, a4, a5
+    beqz a3, .Lsysi_double_5_67
+    li a3, -1
+    slli a3, a3, 63
+    and a3, a4, a3
+    beqz a3, .Lsysi_double_5_66
+    neg a4, a4
+    snez a3, a5
+    sub a4, a4, a3
     neg a5, a5
-    li a2, -1
-    slli a2, a2, 63
-    xor t1, a1, a2
-    mv a2, a3
+    li a3, -1
+    slli a3, a3, 63
+    xor t1, a1, a3
+    mv a3, a0
     j .Lsysi_double_5_60
 .Lsysi_double_5_52:
     li a0, 4
-    li a3, 1
+    li a2, 1
 .Lsysi_double_5_53:
     slli a1, a1, 1
-    addiw a3, a3, -1
+    addiw a2, a2, -1
     srli t0, a1, 60
     blt t0, a0, .Lsysi_double_5_53
     j .Lsysi_double_5_43
 .Lsysi_double_5_55:
     mv a1, t1
-    mv a0, a4
-    mv t3, a2
-    mv t4, a3
-    mv a4, t0
-    li t0, 0
+    mv t0, a4
+    mv a0, a3
     mv a3, a2
+    mv a4, t3
+    li a2, 0
     j .Lsysi_double_5_45
 .Lsysi_double_5_56:
-    srl a2, a4, t3
-    sll t3, a2, t3
+    srl a3, a4, t3
+    sll t3, a3, t3
     xor t3, t3, a4
     snez t3, t3
-    or a2, a2, t3
+    or a3, a3, t3
     j .Lsysi_double_5_48
 .Lsysi_double_5_57:
-    slli a2, a4, 1
+    slli a3, a4, 1
     li t4, 63
     sub t4, t4, t3
-    sll a2, a2, t4
-    srl t4, t0, t3
+    sll a3, a3, t4
+    srl t4, a2, t3
     sll t5, t4, t3
-    xor t5, t5, t0
+    xor t5, t5, a2
     snez t5, t5
     or t4, t4, t5
-    or a2, a2, t4
+    or a3, a3, t4
     srl a4, a4, t3
     bne t1, t2, .Lsysi_double_5_49
 .Lsysi_double_5_59:
-    add a5, a5, a2
-    add a4, a0, a4
-    sltu a2, a5, a2
-    add a4, a4, a2
+    add a5, a5, a3
+    add a4, t0, a4
+    sltu a3, a5, a3
+    add a4, a4, a3
     mv t1, a1
-    mv a2, a3
+    mv a3, a0
 .Lsysi_double_5_60:
-    srli a3, a4, 60
+    srli a2, a4, 60
     li a1, 4
-    bgeu a3, a1, .Lsysi_double_5_63
-    li a3, 4
+    bgeu a2, a1, .Lsysi_double_5_63
+    li a2, 4
 .Lsysi_double_5_62:
     slli a1, a4, 1
     srli a4, a5, 63
     or a4, a1, a4
     slli a5, a5, 1
-    addiw a2, a2, -1
+    addiw a3, a3, -1
     srli a1, a1, 60
-    blt a1, a3, .Lsysi_double_5_62
+    blt a1, a2, .Lsysi_double_5_62
 .Lsysi_double_5_63:
     snez a5, a5
     or a4, a4, a5
     li a5, 2046
-    bltu a2, a5, .Lsysi_double_5_70
-    bltz a2, .Lsysi_double_5_68
+    bltu a3, a5, .Lsysi_double_5_70
+    bltz a3, .Lsysi_double_5_68
     li a5, 2047
     slli a5, a5, 52
     or a0, t1, a5
     ret
 .Lsysi_double_5_66:
     mv t1, a1
-    mv a2, a3
+    mv a3, a0
     j .Lsysi_double_5_60
 .Lsysi_double_5_67:
     li a0, 0
     ret
 .Lsysi_double_5_68:
-    negw a5, a2
+    negw a5, a3
     li a3, 64
     bltu a5, a3, .Lsysi_double_5_71
     snez a4, a4
-    li a2, 0
+    li a3, 0
 .Lsysi_double_5_70:
-    slli a2, a2, 32
-    srli a2, a2, 32
+    slli a3, a3, 32
+    srli a3, a3, 32
     srliw a5, a4, 10
     andi a5, a5, 1
     addi a5, a5, 511
     add a4, a4, a5
     srli a4, a4, 10
-    slli a2, a2, 52
-    or a0, t1, a2
+    slli a3, a3, 52
+    or a0, t1, a3
     add a0, a0, a4
     j .Lsysi_double_5_1
 .Lsysi_double_5_71:
@@ -1077,7 +1071,7 @@ sysp_function sysi_fmadd_d
     xor a5, a5, a4
     snez a5, a5
     or a4, a3, a5
-    li a2, 0
+    li a3, 0
     j .Lsysi_double_5_70
 sysp_end sysi_fmadd_d
 
@@ -1690,18 +1684,13 @@ sysp_function sysi_fcvt_d_s
     add a0, a0, a4
     ret
 .Lsysi_double_19_10:
-    li a3, -1
-    srli a3, a3, 32
-    li a2, 4
+    li a3, 4
     li a5, 1
 .Lsysi_double_19_11:
-    and a1, a4, a3
-    slli a1, a1, 1
     slliw a4, a4, 1
     addiw a5, a5, -1
-    srliw t0, a4, 28
-    blt t0, a2, .Lsysi_double_19_11
-    sext.w a4, a1
+    srliw a2, a4, 28
+    blt a2, a3, .Lsysi_double_19_11
     j .Lsysi_double_19_9
 sysp_end sysi_fcvt_d_s
 
@@ -1767,8 +1756,7 @@ sysp_function sysi_fcvt_s_d
     srli a4, a4, 7
     slli a2, a2, 23
     or a5, a5, a2
-    add a5, a5, a4
-    sext.w a0, a5
+    addw a0, a5, a4
     ret
 .Lsysi_double_20_13:
     slli a3, a3, 32

@@ -300,7 +300,7 @@ sysp_function sysi_fmul_s
     slli a5, a5, 1
     srli a3, a5, 1
     slli a1, a1, 1
-    srli t1, a1, 1
+    srli t0, a1, 1
     srli a5, a3, 23
     addi a4, a5, -1
     li a2, 254
@@ -311,8 +311,8 @@ sysp_function sysi_fmul_s
     bltu a4, a2, .Lsysi_single_2_5
 .Lsysi_single_2_2:
     mv a5, a3
-    bgeu a3, t1, 1f
-    mv a5, t1
+    bgeu a3, t0, 1f
+    mv a5, t0
 1:
     lui a4, 0x7f800
     bltu a5, a4, .Lsysi_single_2_36
@@ -321,33 +321,33 @@ sysp_function sysi_fmul_s
     lui a0, 0x7fc00
     ret
 .Lsysi_single_2_5:
-    srli a4, t1, 23
+    srli a4, t0, 23
     addi a2, a4, -1
     li a1, 254
     bltu a2, a1, .Lsysi_single_2_7
-    addi a2, t1, -1
+    addi a2, t0, -1
     lui a1, 0x7f800
     addi a1, a1, -1
     bgeu a2, a1, .Lsysi_single_2_2
 .Lsysi_single_2_7:
     slli a3, a3, 9
-    srli a2, a3, 2
+    srli a3, a3, 2
     beqz a5, .Lsysi_single_2_20
-    lui a3, 0x40000
-    or a3, a2, a3
+    lui a2, 0x40000
+    or a3, a3, a2
 .Lsysi_single_2_9:
-    slli a2, t1, 9
+    slli a2, t0, 9
     srli a2, a2, 2
     beqz a4, .Lsysi_single_2_23
     lui a1, 0x40000
-    or a1, a2, a1
+    or a2, a2, a1
 .Lsysi_single_2_11:
-    srai a2, a1, 31
-    slli a2, a2, 25
-    srli a1, a1, 7
-    or a1, a1, a2
-    slli a1, a1, 7
-    srli a1, a1, 7
+    srai a1, a2, 31
+    slli a1, a1, 25
+    srli a2, a2, 7
+    or a2, a2, a1
+    slli a2, a2, 7
+    srli a1, a2, 7
     beqz a1, .Lsysi_single_2_26
     li a2, 0
     li t0, 0
@@ -364,8 +364,8 @@ sysp_function sysi_fmul_s
     bnez a1, .Lsysi_single_2_13
     j .Lsysi_single_2_27
 .Lsysi_single_2_17:
-    bgeu t1, a3, 1f
-    mv a3, t1
+    bgeu t0, a3, 1f
+    mv a3, t0
 1:
     beqz a3, .Lsysi_single_2_19
     lui a5, 0x7f800
@@ -375,24 +375,22 @@ sysp_function sysi_fmul_s
     lui a0, 0x7fc00
     ret
 .Lsysi_single_2_20:
-    li a1, 4
+    li a2, 4
     li a5, 1
 .Lsysi_single_2_21:
-    slli a3, a2, 1
-    slli a2, a2, 1
+    slli a3, a3, 1
     addi a5, a5, -1
-    srli t0, a2, 28
-    blt t0, a1, .Lsysi_single_2_21
+    srli a1, a3, 28
+    blt a1, a2, .Lsysi_single_2_21
     j .Lsysi_single_2_9
 .Lsysi_single_2_23:
-    li t0, 4
+    li a1, 4
     li a4, 1
 .Lsysi_single_2_24:
-    slli a1, a2, 1
     slli a2, a2, 1
     addi a4, a4, -1
-    srli t1, a2, 28
-    blt t1, t0, .Lsysi_single_2_24
+    srli t0, a2, 28
+    blt t0, a1, .Lsysi_single_2_24
     j .Lsysi_single_2_11
 .Lsysi_single_2_26:
     li a2, 0
@@ -444,9 +442,11 @@ sysp_end sysi_fmul_s
 
 sysp_function sysi_fdiv_s
     mv a5, a0
-    xor t2, a5, a1
+    xor t0, a5, a1
     lui a4, 0x80000
-    and a0, t2, a4
+    and a0, t0, a4
+    lui a4, 0x80000
+    and t0, t0, a4
     slli a5, a5, 1
     srli a3, a5, 1
     slli a1, a1, 1
@@ -460,7 +460,7 @@ sysp_function sysi_fdiv_s
     addi a2, a2, -1
     bltu a4, a2, .Lsysi_single_3_4
 .Lsysi_single_3_2:
-    bne a3, t1, .Lsysi_single_3_25
+    bne a3, t1, .Lsysi_single_3_69
     lui a0, 0x7fc00
     ret
 .Lsysi_single_3_4:
@@ -475,147 +475,277 @@ sysp_function sysi_fdiv_s
 .Lsysi_single_3_6:
     slli a3, a3, 9
     srli a3, a3, 2
-    beqz a5, .Lsysi_single_3_29
+    beqz a5, .Lsysi_single_3_73
     lui a2, 0x40000
-    or a2, a3, a2
+    or a3, a3, a2
 .Lsysi_single_3_8:
-    srai a3, a2, 31
-    slli a3, a3, 31
-    srli a2, a2, 1
-    or a2, a2, a3
-    slli a3, a2, 1
-    srli a3, a3, 1
-    slli a2, t1, 9
-    srli a2, a2, 2
-    beqz a4, .Lsysi_single_3_32
-    lui a1, 0x40000
-    or a1, a2, a1
-.Lsysi_single_3_10:
-    srai a2, a1, 31
+    srai a2, a3, 31
     slli a2, a2, 31
-    srli a1, a1, 1
-    or a1, a1, a2
-    slli a1, a1, 1
-    srli a1, a1, 1
-    li a2, 0
-    li t0, 27
-.Lsysi_single_3_11:
-    slli a2, a2, 1
-    bltu a3, a1, .Lsysi_single_3_13
-    ori a2, a2, 1
-    sub a3, a3, a1
-.Lsysi_single_3_13:
+    srli a3, a3, 1
+    or a3, a3, a2
     slli a3, a3, 1
-    addi t0, t0, -1
-    neg t1, t0
-    slli t1, t1, 31
-    bnez t1, .Lsysi_single_3_11
-    lui t1, 0x80000
-    and t2, t2, t1
-    beqz t0, .Lsysi_single_3_20
-.Lsysi_single_3_15:
-    slli a2, a2, 1
-    bltu a3, a1, .Lsysi_single_3_17
-    ori a2, a2, 1
-    sub a3, a3, a1
-.Lsysi_single_3_17:
+    srli t2, a3, 1
+    slli a3, t1, 9
+    srli a3, a3, 2
+    beqz a4, .Lsysi_single_3_76
+    lui a2, 0x40000
+    or a3, a3, a2
+.Lsysi_single_3_10:
+    srai a2, a3, 31
+    slli a2, a2, 31
+    srli a3, a3, 1
+    or a3, a3, a2
     slli a3, a3, 1
+    srli a3, a3, 1
+    bltu t2, a3, .Lsysi_single_3_79
+    sub t2, t2, a3
+    li a2, 1
+.Lsysi_single_3_12:
+    slli t2, t2, 1
     slli a2, a2, 1
-    bltu a3, a1, .Lsysi_single_3_19
+    bltu t2, a3, .Lsysi_single_3_14
     ori a2, a2, 1
-    sub a3, a3, a1
-.Lsysi_single_3_19:
-    slli a3, a3, 1
-    addi t0, t0, -2
-    bnez t0, .Lsysi_single_3_15
+    sub t2, t2, a3
+.Lsysi_single_3_14:
+    slli t2, t2, 1
+    slli a2, a2, 1
+    bltu t2, a3, .Lsysi_single_3_16
+    ori a2, a2, 1
+    sub t2, t2, a3
+.Lsysi_single_3_16:
+    slli t2, t2, 1
+    slli a2, a2, 1
+    bltu t2, a3, .Lsysi_single_3_18
+    ori a2, a2, 1
+    sub t2, t2, a3
+.Lsysi_single_3_18:
+    slli t2, t2, 1
+    slli a2, a2, 1
+    bltu t2, a3, .Lsysi_single_3_20
+    ori a2, a2, 1
+    sub t2, t2, a3
 .Lsysi_single_3_20:
+    slli t2, t2, 1
+    slli a2, a2, 1
+    bltu t2, a3, .Lsysi_single_3_22
+    ori a2, a2, 1
+    sub t2, t2, a3
+.Lsysi_single_3_22:
+    slli t2, t2, 1
+    slli a2, a2, 1
+    bltu t2, a3, .Lsysi_single_3_24
+    ori a2, a2, 1
+    sub t2, t2, a3
+.Lsysi_single_3_24:
+    slli t2, t2, 1
+    slli a2, a2, 1
+    bltu t2, a3, .Lsysi_single_3_26
+    ori a2, a2, 1
+    sub t2, t2, a3
+.Lsysi_single_3_26:
+    slli t2, t2, 1
+    slli a2, a2, 1
+    bltu t2, a3, .Lsysi_single_3_28
+    ori a2, a2, 1
+    sub t2, t2, a3
+.Lsysi_single_3_28:
+    slli t2, t2, 1
+    slli a2, a2, 1
+    bltu t2, a3, .Lsysi_single_3_30
+    ori a2, a2, 1
+    sub t2, t2, a3
+.Lsysi_single_3_30:
+    slli t2, t2, 1
+    slli a2, a2, 1
+    bltu t2, a3, .Lsysi_single_3_32
+    ori a2, a2, 1
+    sub t2, t2, a3
+.Lsysi_single_3_32:
+    slli t2, t2, 1
+    slli a2, a2, 1
+    bltu t2, a3, .Lsysi_single_3_34
+    ori a2, a2, 1
+    sub t2, t2, a3
+.Lsysi_single_3_34:
+    slli t2, t2, 1
+    slli a2, a2, 1
+    bltu t2, a3, .Lsysi_single_3_36
+    ori a2, a2, 1
+    sub t2, t2, a3
+.Lsysi_single_3_36:
+    slli t2, t2, 1
+    slli a2, a2, 1
+    bltu t2, a3, .Lsysi_single_3_38
+    ori a2, a2, 1
+    sub t2, t2, a3
+.Lsysi_single_3_38:
+    slli t2, t2, 1
+    slli a2, a2, 1
+    bltu t2, a3, .Lsysi_single_3_40
+    ori a2, a2, 1
+    sub t2, t2, a3
+.Lsysi_single_3_40:
+    slli t2, t2, 1
+    slli a2, a2, 1
+    bltu t2, a3, .Lsysi_single_3_42
+    ori a2, a2, 1
+    sub t2, t2, a3
+.Lsysi_single_3_42:
+    slli t2, t2, 1
+    slli a2, a2, 1
+    bltu t2, a3, .Lsysi_single_3_44
+    ori a2, a2, 1
+    sub t2, t2, a3
+.Lsysi_single_3_44:
+    slli t2, t2, 1
+    slli a2, a2, 1
+    bltu t2, a3, .Lsysi_single_3_46
+    ori a2, a2, 1
+    sub t2, t2, a3
+.Lsysi_single_3_46:
+    slli t2, t2, 1
+    slli a2, a2, 1
+    bltu t2, a3, .Lsysi_single_3_48
+    ori a2, a2, 1
+    sub t2, t2, a3
+.Lsysi_single_3_48:
+    slli t2, t2, 1
+    slli a2, a2, 1
+    bltu t2, a3, .Lsysi_single_3_50
+    ori a2, a2, 1
+    sub t2, t2, a3
+.Lsysi_single_3_50:
+    slli t2, t2, 1
+    slli a2, a2, 1
+    bltu t2, a3, .Lsysi_single_3_52
+    ori a2, a2, 1
+    sub t2, t2, a3
+.Lsysi_single_3_52:
+    slli t2, t2, 1
+    slli a2, a2, 1
+    bltu t2, a3, .Lsysi_single_3_54
+    ori a2, a2, 1
+    sub t2, t2, a3
+.Lsysi_single_3_54:
+    slli t2, t2, 1
+    slli a2, a2, 1
+    bltu t2, a3, .Lsysi_single_3_56
+    ori a2, a2, 1
+    sub t2, t2, a3
+.Lsysi_single_3_56:
+    slli t2, t2, 1
+    slli a2, a2, 1
+    bltu t2, a3, .Lsysi_single_3_58
+    ori a2, a2, 1
+    sub t2, t2, a3
+.Lsysi_single_3_58:
+    slli t2, t2, 1
+    slli a2, a2, 1
+    bltu t2, a3, .Lsysi_single_3_60
+    ori a2, a2, 1
+    sub t2, t2, a3
+.Lsysi_single_3_60:
+    slli t2, t2, 1
+    slli a2, a2, 1
+    bltu t2, a3, .Lsysi_single_3_62
+    ori a2, a2, 1
+    sub t2, t2, a3
+.Lsysi_single_3_62:
+    slli t2, t2, 1
+    slli a2, a2, 1
+    bltu t2, a3, .Lsysi_single_3_64
+    ori a2, a2, 1
+    sub t2, t2, a3
+.Lsysi_single_3_64:
+    slli t2, t2, 1
     li a1, 4
-    slli t0, a2, 4
-    snez a3, a3
-    or a3, t0, a3
+    slli t1, a2, 4
+    snez t2, t2
+    or a3, t1, t2
     addi a5, a5, 127
     sub a5, a5, a4
-    srli t0, t0, 28
+    srli t1, t1, 28
     addi a5, a5, -1
-    bgeu t0, a1, .Lsysi_single_3_35
+    bgeu t1, a1, .Lsysi_single_3_80
     slli a3, a3, 1
     addi a5, a5, -1
     srli a4, a2, 2
     andi a4, a4, 1
-.Lsysi_single_3_22:
+.Lsysi_single_3_66:
     li a2, 254
-    bltu a5, a2, .Lsysi_single_3_39
-    bltz a5, .Lsysi_single_3_36
+    bltu a5, a2, .Lsysi_single_3_84
+    bltz a5, .Lsysi_single_3_81
     lui a5, 0x7f800
     or a0, a0, a5
     ret
-.Lsysi_single_3_25:
+.Lsysi_single_3_69:
     mv a5, a3
     bgeu a3, t1, 1f
     mv a5, t1
 1:
     lui a4, 0x7f800
-    bgeu a4, a5, .Lsysi_single_3_27
+    bgeu a4, a5, .Lsysi_single_3_71
     lui a0, 0x7fc00
     ret
-.Lsysi_single_3_27:
-    bltu a3, t1, .Lsysi_single_3_40
+.Lsysi_single_3_71:
+    bltu a3, t1, .Lsysi_single_3_85
     lui a5, 0x7f800
     or a0, a0, a5
     ret
-.Lsysi_single_3_29:
-    li a1, 4
+.Lsysi_single_3_73:
+    li a2, 4
     li a5, 1
-.Lsysi_single_3_30:
-    slli a2, a3, 1
+.Lsysi_single_3_74:
     slli a3, a3, 1
     addi a5, a5, -1
-    srli t0, a3, 28
-    blt t0, a1, .Lsysi_single_3_30
+    srli a1, a3, 28
+    blt a1, a2, .Lsysi_single_3_74
     j .Lsysi_single_3_8
-.Lsysi_single_3_32:
-    li t0, 4
+.Lsysi_single_3_76:
+    li a2, 4
     li a4, 1
-.Lsysi_single_3_33:
-    slli a1, a2, 1
-    slli a2, a2, 1
+.Lsysi_single_3_77:
+    slli a3, a3, 1
     addi a4, a4, -1
-    srli t1, a2, 28
-    blt t1, t0, .Lsysi_single_3_33
+    srli a1, a3, 28
+    blt a1, a2, .Lsysi_single_3_77
     j .Lsysi_single_3_10
-.Lsysi_single_3_35:
+.Lsysi_single_3_79:
+    li a2, 0
+    j .Lsysi_single_3_12
+.Lsysi_single_3_80:
     srli a4, a2, 3
     andi a4, a4, 1
-    j .Lsysi_single_3_22
-.Lsysi_single_3_36:
+    j .Lsysi_single_3_66
+.Lsysi_single_3_81:
     neg a4, a5
     li a2, 32
-    bltu a4, a2, .Lsysi_single_3_41
+    bltu a4, a2, .Lsysi_single_3_86
     snez a3, a3
-.Lsysi_single_3_38:
+.Lsysi_single_3_83:
     srai a5, a3, 31
     slli a5, a5, 25
     srli a4, a3, 7
     or a4, a4, a5
     andi a4, a4, 1
     li a5, 0
-.Lsysi_single_3_39:
+.Lsysi_single_3_84:
     addi a4, a4, 63
     add a3, a3, a4
     srli a3, a3, 7
     slli a5, a5, 23
-    or a0, t2, a5
+    or a0, t0, a5
     add a0, a0, a3
-.Lsysi_single_3_40:
+.Lsysi_single_3_85:
     ret
-.Lsysi_single_3_41:
+.Lsysi_single_3_86:
     neg a5, a5
     srl a4, a3, a5
     sll a5, a4, a5
     xor a5, a5, a3
     snez a5, a5
     or a3, a4, a5
-    j .Lsysi_single_3_38
+    j .Lsysi_single_3_83
 sysp_end sysi_fdiv_s
 
 sysp_function sysi_fsqrt_s
@@ -636,13 +766,13 @@ sysp_function sysi_fsqrt_s
     srli a4, a4, 2
     beqz a5, .Lsysi_single_4_14
     lui a3, 0x40000
-    or a3, a4, a3
+    or a4, a4, a3
 .Lsysi_single_4_6:
-    srai a4, a3, 31
-    slli a4, a4, 27
-    srli a3, a3, 5
-    or a3, a3, a4
-    slli a4, a3, 5
+    srai a3, a4, 31
+    slli a3, a3, 27
+    srli a4, a4, 5
+    or a4, a4, a3
+    slli a4, a4, 5
     srli a4, a4, 5
     andi a3, a5, 1
     beqz a3, .Lsysi_single_4_17
@@ -672,14 +802,13 @@ sysp_function sysi_fsqrt_s
     lui a0, 0x7f800
     ret
 .Lsysi_single_4_14:
-    li a2, 4
+    li a3, 4
     li a5, 1
 .Lsysi_single_4_15:
-    slli a3, a4, 1
     slli a4, a4, 1
     addi a5, a5, -1
-    srli a1, a4, 28
-    blt a1, a2, .Lsysi_single_4_15
+    srli a2, a4, 28
+    blt a2, a3, .Lsysi_single_4_15
     j .Lsysi_single_4_6
 .Lsysi_single_4_17:
     slli a4, a4, 1
@@ -717,54 +846,64 @@ sysp_function sysi_fsqrt_s
 sysp_end sysi_fsqrt_s
 
 sysp_function sysi_fmadd_s
-    slli t1, a2, 1
-    srli t1, t1, 1
-    lui a5, 0x7f800
-    bgeu a5, t1, .Lsysi_single_5_2
-    lui a0, 0x7fc00
-    ret
-.Lsysi_single_5_2:
-    addi sp, sp, -16
-    sw s0, 12(sp)
-    sw s1, 8(sp)
-    xor t2, a0, a1
-    lui a5, 0x80000
-    and t2, t2, a5
-    slli a5, a0, 1
+    addi sp, sp, -12
+    sw s0, 8(sp)
+    sw s1, 4(sp)
+    slli a5, a2, 1
     srli a5, a5, 1
+    lui a4, 0x7f800
+    bgeu a4, a5, .Lsysi_single_5_3
+    lui a0, 0x7fc00
+.Lsysi_single_5_2:
+    lw s0, 8(sp)
+    lw s1, 4(sp)
+    addi sp, sp, 12
+    ret
+.Lsysi_single_5_3:
+    xor t1, a0, a1
+    lui a4, 0x80000
+    and t1, t1, a4
+    slli a4, a0, 1
+    srli a4, a4, 1
     slli a1, a1, 1
     srli t0, a1, 1
-    lui a4, 0x80000
-    and s0, a2, a4
-    srli a3, a5, 23
-    addi a4, a3, -1
-    li a1, 254
-    bltu a4, a1, .Lsysi_single_5_12
-    addi a4, a5, -1
-    lui a1, 0x7f800
-    addi a1, a1, -1
-    bltu a4, a1, .Lsysi_single_5_11
+    lui a3, 0x80000
+    and t2, a2, a3
+    srli a3, a4, 23
+    addi a1, a3, -1
+    li a0, 254
+    bltu a1, a0, .Lsysi_single_5_12
+    addi a1, a4, -1
+    lui a0, 0x7f800
+    addi a0, a0, -1
+    bltu a1, a0, .Lsysi_single_5_11
     mv a0, a2
+    mv s0, a5
+    mv a5, a4
 .Lsysi_single_5_6:
     mv a4, a5
     bgeu a5, t0, 1f
     mv a4, t0
 1:
     lui a3, 0x7f800
-    bgeu a4, a3, .Lsysi_single_5_18
-    mv a5, t2
+    bgeu a4, a3, .Lsysi_single_5_26
+    mv a5, t1
     li a4, 0
-    beq t2, s0, .Lsysi_single_5_20
+    beq t1, t2, .Lsysi_single_5_28
 .Lsysi_single_5_8:
-    bne a4, t1, .Lsysi_single_5_20
-    beqz t1, .Lsysi_single_5_28
+    bne a4, s0, .Lsysi_single_5_28
+    beqz s0, .Lsysi_single_5_36
     lui a0, 0x7fc00
-    j .Lsysi_single_5_16
+    j .Lsysi_single_5_2
 .Lsysi_single_5_11:
     mv a0, a2
+    mv s0, a5
+    mv a5, a4
     j .Lsysi_single_5_13
 .Lsysi_single_5_12:
     mv a0, a2
+    mv s0, a5
+    mv a5, a4
 .Lsysi_single_5_13:
     srli a2, t0, 23
     addi a4, a2, -1
@@ -776,53 +915,19 @@ sysp_function sysi_fmadd_s
     bgeu a4, a1, .Lsysi_single_5_6
 .Lsysi_single_5_15:
     lui a4, 0x7f800
-    bne t1, a4, .Lsysi_single_5_29
-.Lsysi_single_5_16:
-    lw s0, 12(sp)
-    lw s1, 8(sp)
-    addi sp, sp, 16
-    ret
-.Lsysi_single_5_18:
-    lui a3, 0x7f800
-    bgeu a3, a4, .Lsysi_single_5_22
-    lui a5, 0x7fc00
-    lui a4, 0x7fc00
-    bne t2, s0, .Lsysi_single_5_8
-.Lsysi_single_5_20:
-    beqz a4, .Lsysi_single_5_16
-    mv a0, a5
-    j .Lsysi_single_5_16
-.Lsysi_single_5_22:
-    bgeu t0, a5, 1f
-    mv a5, t0
-1:
-    beqz a5, .Lsysi_single_5_25
-    lui a5, 0x7f800
-    or a5, t2, a5
-    lui a4, 0x7f800
-    bne t2, s0, .Lsysi_single_5_8
-    j .Lsysi_single_5_20
-.Lsysi_single_5_25:
-    lui a5, 0x7fc00
-    lui a4, 0x7fc00
-    bne t2, s0, .Lsysi_single_5_8
-    j .Lsysi_single_5_20
-.Lsysi_single_5_28:
-    li a0, 0
-    j .Lsysi_single_5_16
-.Lsysi_single_5_29:
+    beq s0, a4, .Lsysi_single_5_2
     slli a5, a5, 9
-    srli a4, a5, 2
-    beqz a3, .Lsysi_single_5_39
-    lui a5, 0x40000
-    or a5, a4, a5
-.Lsysi_single_5_31:
-    slli a1, t0, 9
-    srli a1, a1, 2
-    beqz a2, .Lsysi_single_5_42
+    srli a5, a5, 2
+    beqz a3, .Lsysi_single_5_37
     lui a4, 0x40000
-    or a4, a1, a4
-.Lsysi_single_5_33:
+    or a5, a5, a4
+.Lsysi_single_5_18:
+    slli a4, t0, 9
+    srli a4, a4, 2
+    beqz a2, .Lsysi_single_5_40
+    lui a1, 0x40000
+    or a4, a4, a1
+.Lsysi_single_5_20:
     srai a1, a5, 31
     slli a1, a1, 31
     srli a5, a5, 1
@@ -835,214 +940,233 @@ sysp_function sysi_fmadd_s
     or a4, a4, a5
     slli a4, a4, 7
     srli a0, a4, 7
-    beqz a0, .Lsysi_single_5_45
+    beqz a0, .Lsysi_single_5_43
     li a4, 0
     li a5, 0
-.Lsysi_single_5_35:
+.Lsysi_single_5_22:
     andi t0, a0, 1
-    beqz t0, .Lsysi_single_5_37
+    beqz t0, .Lsysi_single_5_24
     add a4, a4, a1
-.Lsysi_single_5_37:
+.Lsysi_single_5_24:
     srli a5, a5, 1
     slli t0, a4, 31
     or a5, a5, t0
     srli a4, a4, 1
     srli a0, a0, 1
-    bnez a0, .Lsysi_single_5_35
-    j .Lsysi_single_5_46
-.Lsysi_single_5_39:
-    li a1, 4
-    li a3, 1
-.Lsysi_single_5_40:
-    slli a5, a4, 1
-    slli a4, a4, 1
-    addi a3, a3, -1
-    srli a0, a4, 28
-    blt a0, a1, .Lsysi_single_5_40
-    j .Lsysi_single_5_31
-.Lsysi_single_5_42:
-    li a0, 4
-    li a2, 1
-.Lsysi_single_5_43:
-    slli a4, a1, 1
-    slli a1, a1, 1
-    addi a2, a2, -1
-    srli t0, a1, 28
-    blt t0, a0, .Lsysi_single_5_43
-    j .Lsysi_single_5_33
-.Lsysi_single_5_45:
-    li a4, 0
-    li a5, 0
-.Lsysi_single_5_46:
-    add a3, a3, a2
-    addi s1, a3, 1
-    addi a3, s1, -127
-    beqz t1, .Lsysi_single_5_66
-    addi s1, s1, -127
-    srli a2, t1, 23
-    slli a1, t1, 9
-    srli a1, a1, 2
-    beqz a2, .Lsysi_single_5_58
-    lui a0, 0x40000
-    or a0, a1, a0
-.Lsysi_single_5_49:
-    srai a1, a0, 31
-    slli a1, a1, 31
-    srli a0, a0, 1
-    or a0, a0, a1
-    slli a0, a0, 1
-    srli t0, a0, 1
-    bge s1, a2, .Lsysi_single_5_61
-    mv a0, s0
-    sw a0, 4(sp)
-    mv a1, t0
-    mv t1, a2
-    mv s1, a3
+    bnez a0, .Lsysi_single_5_22
+    j .Lsysi_single_5_44
+.Lsysi_single_5_26:
+    lui a3, 0x7f800
+    bgeu a3, a4, .Lsysi_single_5_30
+    lui a5, 0x7fc00
+    lui a4, 0x7fc00
+    bne t1, t2, .Lsysi_single_5_8
+.Lsysi_single_5_28:
+    beqz a4, .Lsysi_single_5_2
     mv a0, a5
-    li a5, 0
-    mv t0, a4
-.Lsysi_single_5_51:
-    sw a2, 0(sp)
-    sub a3, t1, s1
-    li a2, 32
-    bltu a3, a2, .Lsysi_single_5_63
-    addi a3, a3, -32
-    sltiu a2, a3, -32
+    j .Lsysi_single_5_2
+.Lsysi_single_5_30:
+    bgeu t0, a5, 1f
+    mv a5, t0
+1:
+    beqz a5, .Lsysi_single_5_33
+    lui a5, 0x7f800
+    or a5, t1, a5
+    lui a4, 0x7f800
+    bne t1, t2, .Lsysi_single_5_8
+    j .Lsysi_single_5_28
+.Lsysi_single_5_33:
+    lui a5, 0x7fc00
+    lui a4, 0x7fc00
+    bne t1, t2, .Lsysi_single_5_8
+    j .Lsysi_single_5_28
+.Lsysi_single_5_36:
+    li a0, 0
+    j .Lsysi_single_5_2
+.Lsysi_single_5_37:
+    li a4, 4
+    li a3, 1
+.Lsysi_single_5_38:
+    slli a5, a5, 1
+    addi a3, a3, -1
+    srli a1, a5, 28
+    blt a1, a4, .Lsysi_single_5_38
+    j .Lsysi_single_5_18
+.Lsysi_single_5_40:
+    li a1, 4
+    li a2, 1
+.Lsysi_single_5_41:
+    slli a4, a4, 1
     addi a2, a2, -1
-    sltiu t0, a3, 32
-    bltu a2, t0, .Lsysi_single_5_62
-    snez a3, a4
-.Lsysi_single_5_54:
-    snez a0, a0
-    or a3, a3, a0
+    srli a0, a4, 28
+    blt a0, a1, .Lsysi_single_5_41
+    j .Lsysi_single_5_20
+.Lsysi_single_5_43:
     li a4, 0
-    beq t2, s0, .Lsysi_single_5_65
-.Lsysi_single_5_55:
-    sub a1, a1, a4
+    li a5, 0
+.Lsysi_single_5_44:
+    add a3, a3, a2
+    addi a3, a3, 1
+    addi a3, a3, -127
+    beqz s0, .Lsysi_single_5_64
+    srli a2, s0, 23
+    slli a1, s0, 9
+    srli a1, a1, 2
+    beqz a2, .Lsysi_single_5_56
+    lui a0, 0x40000
+    or a1, a1, a0
+.Lsysi_single_5_47:
+    srai a0, a1, 31
+    slli a0, a0, 31
+    srli a1, a1, 1
+    or a1, a1, a0
+    slli a1, a1, 1
+    srli s0, a1, 1
+    bge a3, a2, .Lsysi_single_5_59
+    mv a1, t2
+    mv t0, s0
+    mv a0, a2
+    mv a2, a5
+    li a5, 0
+.Lsysi_single_5_49:
+    sub s0, a0, a3
+    li s1, 32
+    bltu s0, s1, .Lsysi_single_5_61
+    addi s0, s0, -32
+    sltiu a3, s0, -32
+    addi a3, a3, -1
+    sltiu s1, s0, 32
+    bltu a3, s1, .Lsysi_single_5_60
+    snez a3, a4
+.Lsysi_single_5_52:
+    snez a2, a2
+    or a3, a3, a2
+    li a4, 0
+    beq t1, t2, .Lsysi_single_5_63
+.Lsysi_single_5_53:
+    sub t0, t0, a4
     sltu a2, a5, a3
-    sub a4, a1, a2
+    sub a4, t0, a2
     sub a5, a5, a3
     or a3, a4, a5
-    beqz a3, .Lsysi_single_5_73
-    sub a1, a1, a2
+    beqz a3, .Lsysi_single_5_71
+    sub t0, t0, a2
     lui a3, 0x80000
-    and a1, a1, a3
-    beqz a1, .Lsysi_single_5_72
+    and t0, t0, a3
+    beqz t0, .Lsysi_single_5_70
     neg a4, a4
     snez a3, a5
     sub a4, a4, a3
     lui a3, 0x80000
-    lw t2, 4(sp)
-    xor t2, t2, a3
+    xor t1, a1, a3
     neg a5, a5
-    lw a3, 0(sp)
-    j .Lsysi_single_5_66
-.Lsysi_single_5_58:
-    li t0, 4
+    mv a3, a0
+    j .Lsysi_single_5_64
+.Lsysi_single_5_56:
+    li a0, 4
     li a2, 1
-.Lsysi_single_5_59:
-    slli a0, a1, 1
+.Lsysi_single_5_57:
     slli a1, a1, 1
     addi a2, a2, -1
-    srli t1, a1, 28
-    blt t1, t0, .Lsysi_single_5_59
+    srli t0, a1, 28
+    blt t0, a0, .Lsysi_single_5_57
+    j .Lsysi_single_5_47
+.Lsysi_single_5_59:
+    mv a1, t1
+    mv t0, a4
+    mv a0, a3
+    mv a3, a2
+    mv a4, s0
+    li a2, 0
     j .Lsysi_single_5_49
+.Lsysi_single_5_60:
+    srl a3, a4, s0
+    sll s0, a3, s0
+    xor s0, s0, a4
+    snez s0, s0
+    or a3, a3, s0
+    j .Lsysi_single_5_52
 .Lsysi_single_5_61:
-    mv a0, t2
-    sw a0, 4(sp)
-    mv a1, a4
-    mv t1, a3
-    mv s1, a2
-    mv a4, t0
-    li a0, 0
-    mv a2, a3
-    j .Lsysi_single_5_51
-.Lsysi_single_5_62:
-    srl a2, a4, a3
-    sll a3, a2, a3
-    xor a3, a3, a4
-    snez a3, a3
-    or a3, a2, a3
-    j .Lsysi_single_5_54
+    sw a0, 0(sp)
+    sub a0, a0, a3
+    slli a3, a4, 1
+    li s1, 31
+    sub s1, s1, s0
+    sll a3, a3, s1
+    slli s1, s1, 26
+    srai s1, s1, 31
+    and s0, a3, s1
+    xor a3, a3, s0
+    srl s0, a2, a0
+    sll s1, s0, a0
+    xor s1, s1, a2
+    snez s1, s1
+    or s0, s0, s1
+    or a3, a3, s0
+    srl a4, a4, a0
+    lw a0, 0(sp)
+    bne t1, t2, .Lsysi_single_5_53
 .Lsysi_single_5_63:
-    sub t1, t1, s1
-    slli t0, t0, 1
-    li a2, 31
-    sub a2, a2, a3
-    sll t0, t0, a2
-    slli a2, a2, 26
-    srai a2, a2, 31
-    and a3, t0, a2
-    xor a3, t0, a3
-    srl a2, a0, t1
-    sll t0, a2, t1
-    xor t0, t0, a0
-    snez t0, t0
-    or a2, a2, t0
-    or a3, a3, a2
-    srl a4, a4, t1
-    bne t2, s0, .Lsysi_single_5_55
-.Lsysi_single_5_65:
-    add a4, a1, a4
+    add a4, t0, a4
     add a5, a5, a3
     sltu a3, a5, a3
     add a4, a4, a3
-    lw t2, 4(sp)
-    lw a3, 0(sp)
-.Lsysi_single_5_66:
+    mv t1, a1
+    mv a3, a0
+.Lsysi_single_5_64:
     srli a2, a4, 28
     li a1, 4
-    bgeu a2, a1, .Lsysi_single_5_69
+    bgeu a2, a1, .Lsysi_single_5_67
     li a2, 4
-.Lsysi_single_5_68:
+.Lsysi_single_5_66:
     slli a4, a4, 1
     srli a1, a5, 31
     or a4, a4, a1
     slli a5, a5, 1
     addi a3, a3, -1
     srli a1, a4, 28
-    blt a1, a2, .Lsysi_single_5_68
-.Lsysi_single_5_69:
+    blt a1, a2, .Lsysi_single_5_66
+.Lsysi_single_5_67:
     snez a5, a5
     or a4, a4, a5
     li a5, 254
-    bltu a3, a5, .Lsysi_single_5_77
-    bltz a3, .Lsysi_single_5_74
+    bltu a3, a5, .Lsysi_single_5_75
+    bltz a3, .Lsysi_single_5_72
     lui a5, 0x7f800
-    or a0, t2, a5
-    j .Lsysi_single_5_16
-.Lsysi_single_5_72:
-    lw t2, 4(sp)
-    lw a3, 0(sp)
-    j .Lsysi_single_5_66
-.Lsysi_single_5_73:
+    or a0, t1, a5
+    j .Lsysi_single_5_2
+.Lsysi_single_5_70:
+    mv t1, a1
+    mv a3, a0
+    j .Lsysi_single_5_64
+.Lsysi_single_5_71:
     li a0, 0
-    j .Lsysi_single_5_16
-.Lsysi_single_5_74:
+    j .Lsysi_single_5_2
+.Lsysi_single_5_72:
     neg a5, a3
     li a2, 32
-    bltu a5, a2, .Lsysi_single_5_78
+    bltu a5, a2, .Lsysi_single_5_76
     snez a4, a4
-.Lsysi_single_5_76:
+.Lsysi_single_5_74:
     li a3, 0
-.Lsysi_single_5_77:
+.Lsysi_single_5_75:
     srli a5, a4, 7
     andi a5, a5, 1
     addi a5, a5, 63
     add a4, a4, a5
     srli a4, a4, 7
     slli a3, a3, 23
-    or a0, t2, a3
+    or a0, t1, a3
     add a0, a0, a4
-    j .Lsysi_single_5_16
-.Lsysi_single_5_78:
+    j .Lsysi_single_5_2
+.Lsysi_single_5_76:
     neg a5, a3
     srl a3, a4, a5
     sll a5, a3, a5
     xor a5, a5, a4
     snez a5, a5
     or a4, a3, a5
-    j .Lsysi_single_5_76
+    j .Lsysi_single_5_74
 sysp_end sysi_fmadd_s
 
 sysp_function sysi_fmin_s

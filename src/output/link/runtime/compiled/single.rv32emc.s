@@ -292,15 +292,15 @@ sysp_end sysi_fsub_s
 
 sysp_function sysi_fmul_s
     mv a5, a0
-    xor t2, a5, a1
+    xor t1, a5, a1
     lui a4, 0x80000
-    and a0, t2, a4
+    and a0, t1, a4
     lui a4, 0x80000
-    and t2, t2, a4
+    and t1, t1, a4
     slli a5, a5, 1
     srli a3, a5, 1
     slli a1, a1, 1
-    srli t1, a1, 1
+    srli t0, a1, 1
     srli a5, a3, 23
     addi a4, a5, -1
     li a2, 254
@@ -311,8 +311,8 @@ sysp_function sysi_fmul_s
     bltu a4, a2, .Lsysi_single_2_5
 .Lsysi_single_2_2:
     mv a5, a3
-    bgeu a3, t1, 1f
-    mv a5, t1
+    bgeu a3, t0, 1f
+    mv a5, t0
 1:
     lui a4, 0x7f800
     bltu a5, a4, .Lsysi_single_2_29
@@ -321,39 +321,39 @@ sysp_function sysi_fmul_s
     lui a0, 0x7fc00
     ret
 .Lsysi_single_2_5:
-    srli a4, t1, 23
+    srli a4, t0, 23
     addi a2, a4, -1
     li a1, 254
     bltu a2, a1, .Lsysi_single_2_7
-    addi a2, t1, -1
+    addi a2, t0, -1
     lui a1, 0x7f800
     addi a1, a1, -1
     bgeu a2, a1, .Lsysi_single_2_2
 .Lsysi_single_2_7:
     slli a3, a3, 9
-    srli a2, a3, 2
+    srli a3, a3, 2
     beqz a5, .Lsysi_single_2_19
-    lui a3, 0x40000
-    or a3, a2, a3
+    lui a2, 0x40000
+    or a3, a3, a2
 .Lsysi_single_2_9:
-    slli a2, t1, 9
+    slli a2, t0, 9
     srli a2, a2, 2
     beqz a4, .Lsysi_single_2_22
     lui a1, 0x40000
-    or a1, a2, a1
+    or a2, a2, a1
 .Lsysi_single_2_11:
-    slli a1, a1, 1
-    srli a1, a1, 1
-    slli a1, a1, 1
-    mulhu a2, a3, a1
-    mul a3, a3, a1
+    slli a2, a2, 1
+    srli a2, a2, 1
+    slli a2, a2, 1
+    mulhu a1, a3, a2
+    mul a3, a3, a2
     snez a3, a3
-    or a3, a2, a3
+    or a3, a1, a3
     add a5, a5, a4
-    srli a2, a2, 28
+    srli a1, a1, 28
     addi a5, a5, -127
     li a4, 4
-    bgeu a2, a4, .Lsysi_single_2_13
+    bgeu a1, a4, .Lsysi_single_2_13
     slli a3, a3, 1
     addi a5, a5, -1
 .Lsysi_single_2_13:
@@ -364,8 +364,8 @@ sysp_function sysi_fmul_s
     or a0, a0, a5
     ret
 .Lsysi_single_2_16:
-    bgeu t1, a3, 1f
-    mv a3, t1
+    bgeu t0, a3, 1f
+    mv a3, t0
 1:
     beqz a3, .Lsysi_single_2_18
     lui a5, 0x7f800
@@ -375,24 +375,22 @@ sysp_function sysi_fmul_s
     lui a0, 0x7fc00
     ret
 .Lsysi_single_2_19:
-    li a1, 4
+    li a2, 4
     li a5, 1
 .Lsysi_single_2_20:
-    slli a3, a2, 1
-    slli a2, a2, 1
+    slli a3, a3, 1
     addi a5, a5, -1
-    srli t0, a2, 28
-    blt t0, a1, .Lsysi_single_2_20
+    srli a1, a3, 28
+    blt a1, a2, .Lsysi_single_2_20
     j .Lsysi_single_2_9
 .Lsysi_single_2_22:
-    li t0, 4
+    li a1, 4
     li a4, 1
 .Lsysi_single_2_23:
-    slli a1, a2, 1
     slli a2, a2, 1
     addi a4, a4, -1
-    srli t1, a2, 28
-    blt t1, t0, .Lsysi_single_2_23
+    srli t0, a2, 28
+    blt t0, a1, .Lsysi_single_2_23
     j .Lsysi_single_2_11
 .Lsysi_single_2_25:
     neg a4, a5
@@ -408,7 +406,7 @@ sysp_function sysi_fmul_s
     add a3, a3, a4
     srli a3, a3, 7
     slli a5, a5, 23
-    or a0, t2, a5
+    or a0, t1, a5
     add a0, a0, a3
 .Lsysi_single_2_29:
     ret
@@ -424,15 +422,15 @@ sysp_end sysi_fmul_s
 
 sysp_function sysi_fdiv_s
     mv a5, a0
-    xor t1, a5, a1
+    xor t0, a5, a1
     lui a4, 0x80000
-    and a0, t1, a4
+    and a0, t0, a4
     lui a4, 0x80000
-    and t1, t1, a4
+    and t0, t0, a4
     slli a5, a5, 1
     srli a3, a5, 1
     slli a1, a1, 1
-    srli t2, a1, 1
+    srli t1, a1, 1
     srli a5, a3, 23
     addi a4, a5, -1
     li a2, 254
@@ -442,39 +440,37 @@ sysp_function sysi_fdiv_s
     addi a2, a2, -1
     bltu a4, a2, .Lsysi_single_3_4
 .Lsysi_single_3_2:
-    bne a3, t2, .Lsysi_single_3_18
+    bne a3, t1, .Lsysi_single_3_17
     lui a0, 0x7fc00
     ret
 .Lsysi_single_3_4:
-    srli a4, t2, 23
+    srli a4, t1, 23
     addi a2, a4, -1
     li a1, 254
     bltu a2, a1, .Lsysi_single_3_6
-    addi a2, t2, -1
+    addi a2, t1, -1
     lui a1, 0x7f800
     addi a1, a1, -1
     bgeu a2, a1, .Lsysi_single_3_2
 .Lsysi_single_3_6:
     slli a3, a3, 9
     srli a3, a3, 2
-    beqz a5, .Lsysi_single_3_22
+    beqz a5, .Lsysi_single_3_21
     lui a2, 0x40000
-    or a2, a3, a2
+    or a3, a3, a2
 .Lsysi_single_3_8:
-    addi sp, sp, -4
-    sw s0, 0(sp)
-    srai a3, a2, 31
-    slli a3, a3, 31
-    srli a2, a2, 1
-    or a2, a2, a3
-    slli a2, a2, 1
-    srli s0, a2, 1
-    slli a2, t2, 9
-    srli a2, a2, 2
-    beqz a4, .Lsysi_single_3_25
-    lui a3, 0x40000
-    or a3, a2, a3
-.Lsysi_single_3_11:
+    srai a2, a3, 31
+    slli a2, a2, 31
+    srli a3, a3, 1
+    or a3, a3, a2
+    slli a3, a3, 1
+    srli t2, a3, 1
+    slli a3, t1, 9
+    srli a3, a3, 2
+    beqz a4, .Lsysi_single_3_24
+    lui a2, 0x40000
+    or a3, a3, a2
+.Lsysi_single_3_10:
     srai a2, a3, 31
     slli a2, a2, 31
     srli a1, a3, 1
@@ -488,112 +484,107 @@ sysp_function sysi_fdiv_s
     slli a3, a3, 16
     srli a3, a3, 16
     addi a3, a3, 1
-    divu a1, s0, a3
-    slli s0, s0, 14
-    mul t0, a1, a2
-    sub s0, s0, t0
-    divu t0, s0, a3
+    divu a1, t2, a3
+    slli t2, t2, 14
+    mul t1, a1, a2
+    sub t2, t2, t1
+    divu t1, t2, a3
     slli a3, a1, 14
-    add a3, a3, t0
-    slli a1, s0, 14
-    mul t0, t0, a2
-    sub a1, a1, t0
-    bltu a1, a2, .Lsysi_single_3_13
-.Lsysi_single_3_12:
+    add a3, a3, t1
+    slli a1, t2, 14
+    mul t1, t1, a2
+    sub a1, a1, t1
+    bltu a1, a2, .Lsysi_single_3_12
+.Lsysi_single_3_11:
     addi a3, a3, 1
     sub a1, a1, a2
-    bgeu a1, a2, .Lsysi_single_3_12
-.Lsysi_single_3_13:
-    slli t0, a3, 2
+    bgeu a1, a2, .Lsysi_single_3_11
+.Lsysi_single_3_12:
+    slli t1, a3, 2
     snez a1, a1
-    or a2, t0, a1
+    or a2, t1, a1
     addi a5, a5, 127
     sub a5, a5, a4
-    srli t0, t0, 28
+    srli t1, t1, 28
     addi a5, a5, -1
     li a4, 4
-    bgeu t0, a4, .Lsysi_single_3_28
+    bgeu t1, a4, .Lsysi_single_3_27
     slli a2, a2, 1
     addi a5, a5, -1
     srli a4, a3, 4
     andi a4, a4, 1
-.Lsysi_single_3_15:
+.Lsysi_single_3_14:
     li a3, 254
-    bltu a5, a3, .Lsysi_single_3_32
-    bltz a5, .Lsysi_single_3_29
+    bltu a5, a3, .Lsysi_single_3_31
+    bltz a5, .Lsysi_single_3_28
     lui a5, 0x7f800
     or a0, a0, a5
-    j .Lsysi_single_3_33
-.Lsysi_single_3_18:
+    ret
+.Lsysi_single_3_17:
     mv a5, a3
-    bgeu a3, t2, 1f
-    mv a5, t2
+    bgeu a3, t1, 1f
+    mv a5, t1
 1:
     lui a4, 0x7f800
-    bgeu a4, a5, .Lsysi_single_3_20
+    bgeu a4, a5, .Lsysi_single_3_19
     lui a0, 0x7fc00
     ret
-.Lsysi_single_3_20:
-    bltu a3, t2, .Lsysi_single_3_34
+.Lsysi_single_3_19:
+    bltu a3, t1, .Lsysi_single_3_32
     lui a5, 0x7f800
     or a0, a0, a5
     ret
-.Lsysi_single_3_22:
-    li a1, 4
+.Lsysi_single_3_21:
+    li a2, 4
     li a5, 1
-.Lsysi_single_3_23:
-    slli a2, a3, 1
+.Lsysi_single_3_22:
     slli a3, a3, 1
     addi a5, a5, -1
-    srli t0, a3, 28
-    blt t0, a1, .Lsysi_single_3_23
+    srli a1, a3, 28
+    blt a1, a2, .Lsysi_single_3_22
     j .Lsysi_single_3_8
-.Lsysi_single_3_25:
-    li a1, 4
+.Lsysi_single_3_24:
+    li a2, 4
     li a4, 1
-.Lsysi_single_3_26:
-    slli a3, a2, 1
-    slli a2, a2, 1
+.Lsysi_single_3_25:
+    slli a3, a3, 1
     addi a4, a4, -1
-    srli t0, a2, 28
-    blt t0, a1, .Lsysi_single_3_26
-    j .Lsysi_single_3_11
-.Lsysi_single_3_28:
+    srli a1, a3, 28
+    blt a1, a2, .Lsysi_single_3_25
+    j .Lsysi_single_3_10
+.Lsysi_single_3_27:
     srli a4, a3, 5
     andi a4, a4, 1
-    j .Lsysi_single_3_15
-.Lsysi_single_3_29:
+    j .Lsysi_single_3_14
+.Lsysi_single_3_28:
     neg a4, a5
     li a3, 32
-    bltu a4, a3, .Lsysi_single_3_35
+    bltu a4, a3, .Lsysi_single_3_33
     snez a2, a2
-.Lsysi_single_3_31:
+.Lsysi_single_3_30:
     srai a5, a2, 31
     slli a5, a5, 25
     srli a4, a2, 7
     or a4, a4, a5
     andi a4, a4, 1
     li a5, 0
-.Lsysi_single_3_32:
+.Lsysi_single_3_31:
     addi a4, a4, 63
     add a2, a2, a4
     srli a2, a2, 7
     slli a5, a5, 23
-    or a0, t1, a5
+    or a0, t0, a5
     add a0, a0, a2
-.Lsysi_single_3_33:
-    lw s0, 0(sp)
-    addi sp, sp, 4
-.Lsysi_single_3_34:
+.Lsysi_single_3_32:
     ret
-.Lsysi_single_3_35:
+.Lsysi_single_3_33:
     neg a5, a5
     srl a4, a2, a5
     sll a5, a4, a5
     xor a5, a5, a2
     snez a5, a5
     or a2, a4, a5
-    j .Lsysi_single_3_31
+    j .Lsysi_single_3_30
 sysp_end sysi_fdiv_s
 
 sysp_function sysi_fsqrt_s
@@ -614,13 +605,13 @@ sysp_function sysi_fsqrt_s
     srli a4, a4, 2
     beqz a5, .Lsysi_single_4_14
     lui a3, 0x40000
-    or a3, a4, a3
+    or a4, a4, a3
 .Lsysi_single_4_6:
-    srai a4, a3, 31
-    slli a4, a4, 27
-    srli a3, a3, 5
-    or a3, a3, a4
-    slli a4, a3, 5
+    srai a3, a4, 31
+    slli a3, a3, 27
+    srli a4, a4, 5
+    or a4, a4, a3
+    slli a4, a4, 5
     srli a4, a4, 5
     andi a3, a5, 1
     beqz a3, .Lsysi_single_4_17
@@ -650,14 +641,13 @@ sysp_function sysi_fsqrt_s
     lui a0, 0x7f800
     ret
 .Lsysi_single_4_14:
-    li a2, 4
+    li a3, 4
     li a5, 1
 .Lsysi_single_4_15:
-    slli a3, a4, 1
     slli a4, a4, 1
     addi a5, a5, -1
-    srli a1, a4, 28
-    blt a1, a2, .Lsysi_single_4_15
+    srli a2, a4, 28
+    blt a2, a3, .Lsysi_single_4_15
     j .Lsysi_single_4_6
 .Lsysi_single_4_17:
     slli a4, a4, 1
@@ -695,25 +685,25 @@ sysp_function sysi_fsqrt_s
 sysp_end sysi_fsqrt_s
 
 sysp_function sysi_fmadd_s
-    slli t1, a2, 1
-    srli t1, t1, 1
+    slli t0, a2, 1
+    srli t0, t0, 1
     lui a5, 0x7f800
-    bgeu a5, t1, .Lsysi_single_5_2
+    bgeu a5, t0, .Lsysi_single_5_2
     lui a0, 0x7fc00
     ret
 .Lsysi_single_5_2:
     addi sp, sp, -12
     sw s0, 8(sp)
     sw s1, 4(sp)
-    xor t2, a0, a1
+    xor t1, a0, a1
     lui a5, 0x80000
-    and t2, t2, a5
+    and t1, t1, a5
     slli a4, a0, 1
     srli a4, a4, 1
     slli a1, a1, 1
-    srli t0, a1, 1
+    srli s0, a1, 1
     lui a5, 0x80000
-    and s0, a2, a5
+    and t2, a2, a5
     srli a5, a4, 23
     addi a3, a5, -1
     li a1, 254
@@ -725,17 +715,17 @@ sysp_function sysi_fmadd_s
     mv a0, a2
 .Lsysi_single_5_6:
     mv a5, a4
-    bgeu a4, t0, 1f
-    mv a5, t0
+    bgeu a4, s0, 1f
+    mv a5, s0
 1:
     lui a3, 0x7f800
     bgeu a5, a3, .Lsysi_single_5_18
-    mv a5, t2
+    mv a5, t1
     li a4, 0
-    beq t2, s0, .Lsysi_single_5_20
+    beq t1, t2, .Lsysi_single_5_20
 .Lsysi_single_5_8:
-    bne a4, t1, .Lsysi_single_5_20
-    beqz t1, .Lsysi_single_5_28
+    bne a4, t0, .Lsysi_single_5_20
+    beqz t0, .Lsysi_single_5_28
     lui a0, 0x7fc00
     j .Lsysi_single_5_16
 .Lsysi_single_5_11:
@@ -744,17 +734,17 @@ sysp_function sysi_fmadd_s
 .Lsysi_single_5_12:
     mv a0, a2
 .Lsysi_single_5_13:
-    srli a3, t0, 23
+    srli a3, s0, 23
     addi a2, a3, -1
     li a1, 254
     bltu a2, a1, .Lsysi_single_5_15
-    addi a2, t0, -1
+    addi a2, s0, -1
     lui a1, 0x7f800
     addi a1, a1, -1
     bgeu a2, a1, .Lsysi_single_5_6
 .Lsysi_single_5_15:
     lui a2, 0x7f800
-    bne t1, a2, .Lsysi_single_5_29
+    bne t0, a2, .Lsysi_single_5_29
 .Lsysi_single_5_16:
     lw s0, 8(sp)
     lw s1, 4(sp)
@@ -765,184 +755,179 @@ sysp_function sysi_fmadd_s
     bgeu a3, a5, .Lsysi_single_5_22
     lui a5, 0x7fc00
     lui a4, 0x7fc00
-    bne t2, s0, .Lsysi_single_5_8
+    bne t1, t2, .Lsysi_single_5_8
 .Lsysi_single_5_20:
     beqz a4, .Lsysi_single_5_16
     mv a0, a5
     j .Lsysi_single_5_16
 .Lsysi_single_5_22:
-    bgeu t0, a4, 1f
-    mv a4, t0
+    bgeu s0, a4, 1f
+    mv a4, s0
 1:
     beqz a4, .Lsysi_single_5_25
     lui a5, 0x7f800
-    or a5, t2, a5
+    or a5, t1, a5
     lui a4, 0x7f800
-    bne t2, s0, .Lsysi_single_5_8
+    bne t1, t2, .Lsysi_single_5_8
     j .Lsysi_single_5_20
 .Lsysi_single_5_25:
     lui a5, 0x7fc00
     lui a4, 0x7fc00
-    bne t2, s0, .Lsysi_single_5_8
+    bne t1, t2, .Lsysi_single_5_8
     j .Lsysi_single_5_20
 .Lsysi_single_5_28:
     li a0, 0
     j .Lsysi_single_5_16
 .Lsysi_single_5_29:
     slli a4, a4, 9
-    srli a2, a4, 2
+    srli a4, a4, 2
     beqz a5, .Lsysi_single_5_45
-    lui a4, 0x40000
-    or a4, a2, a4
+    lui a2, 0x40000
+    or a4, a4, a2
 .Lsysi_single_5_31:
-    slli a2, t0, 9
+    slli a2, s0, 9
     srli a2, a2, 2
     beqz a3, .Lsysi_single_5_48
     lui a1, 0x40000
-    or a1, a2, a1
+    or a2, a2, a1
 .Lsysi_single_5_33:
-    srai a2, a4, 31
-    slli a2, a2, 31
+    srai a1, a4, 31
+    slli a1, a1, 31
     srli a4, a4, 1
-    or a4, a4, a2
+    or a4, a4, a1
     slli a4, a4, 1
-    srli a2, a4, 1
-    slli a1, a1, 1
-    srli a1, a1, 1
-    slli a1, a1, 1
-    mulhu a4, a2, a1
+    srli a1, a4, 1
+    slli a2, a2, 1
+    srli a2, a2, 1
+    slli a2, a2, 1
+    mulhu a4, a1, a2
     add a5, a5, a3
-    addi s1, a5, 1
-    mul a5, a2, a1
-    addi a3, s1, -127
-    beqz t1, .Lsysi_single_5_59
-    addi s1, s1, -127
-    srli a2, t1, 23
-    slli a1, t1, 9
+    addi a3, a5, 1
+    mul a5, a1, a2
+    addi a3, a3, -127
+    beqz t0, .Lsysi_single_5_59
+    srli a2, t0, 23
+    slli a1, t0, 9
     srli a1, a1, 2
     beqz a2, .Lsysi_single_5_51
     lui a0, 0x40000
-    or a0, a1, a0
+    or a1, a1, a0
 .Lsysi_single_5_36:
-    srai a1, a0, 31
-    slli a1, a1, 31
-    srli a0, a0, 1
-    or a0, a0, a1
-    slli a0, a0, 1
-    srli t0, a0, 1
-    bge s1, a2, .Lsysi_single_5_54
-    mv a1, s0
-    mv a0, t0
-    mv t1, a2
-    mv s1, a3
-    mv t0, a5
+    srai a0, a1, 31
+    slli a0, a0, 31
+    srli a1, a1, 1
+    or a1, a1, a0
+    slli a1, a1, 1
+    srli s0, a1, 1
+    bge a3, a2, .Lsysi_single_5_54
+    mv a1, t2
+    mv t0, s0
+    mv a0, a2
+    mv a2, a5
     li a5, 0
 .Lsysi_single_5_38:
-    sw a2, 0(sp)
-    sub a3, t1, s1
-    li a2, 32
-    bltu a3, a2, .Lsysi_single_5_56
-    addi a3, a3, -32
-    sltiu a2, a3, -32
-    addi a2, a2, -1
-    sltiu t1, a3, 32
-    bltu a2, t1, .Lsysi_single_5_55
+    sub s0, a0, a3
+    li s1, 32
+    bltu s0, s1, .Lsysi_single_5_56
+    addi s0, s0, -32
+    sltiu a3, s0, -32
+    addi a3, a3, -1
+    sltiu s1, s0, 32
+    bltu a3, s1, .Lsysi_single_5_55
     snez a3, a4
 .Lsysi_single_5_41:
-    snez t0, t0
-    or a3, a3, t0
+    snez a2, a2
+    or a3, a3, a2
     li a4, 0
-    beq t2, s0, .Lsysi_single_5_58
+    beq t1, t2, .Lsysi_single_5_58
 .Lsysi_single_5_42:
-    sub a0, a0, a4
+    sub t0, t0, a4
     sltu a2, a5, a3
-    sub a4, a0, a2
+    sub a4, t0, a2
     sub a5, a5, a3
     or a3, a4, a5
     beqz a3, .Lsysi_single_5_66
-    sub a0, a0, a2
+    sub t0, t0, a2
     lui a3, 0x80000
-    and a0, a0, a3
-    beqz a0, .Lsysi_single_5_65
+    and t0, t0, a3
+    beqz t0, .Lsysi_single_5_65
     neg a4, a4
     snez a3, a5
     sub a4, a4, a3
     lui a3, 0x80000
-    xor t2, a1, a3
+    xor t1, a1, a3
     neg a5, a5
-    lw a3, 0(sp)
+    mv a3, a0
     j .Lsysi_single_5_59
 .Lsysi_single_5_45:
-    li a1, 4
+    li a2, 4
     li a5, 1
 .Lsysi_single_5_46:
-    slli a4, a2, 1
-    slli a2, a2, 1
+    slli a4, a4, 1
     addi a5, a5, -1
-    srli a0, a2, 28
-    blt a0, a1, .Lsysi_single_5_46
+    srli a1, a4, 28
+    blt a1, a2, .Lsysi_single_5_46
     j .Lsysi_single_5_31
 .Lsysi_single_5_48:
-    li a0, 4
+    li a1, 4
     li a3, 1
 .Lsysi_single_5_49:
-    slli a1, a2, 1
     slli a2, a2, 1
     addi a3, a3, -1
-    srli t0, a2, 28
-    blt t0, a0, .Lsysi_single_5_49
+    srli a0, a2, 28
+    blt a0, a1, .Lsysi_single_5_49
     j .Lsysi_single_5_33
 .Lsysi_single_5_51:
-    li t0, 4
+    li a0, 4
     li a2, 1
 .Lsysi_single_5_52:
-    slli a0, a1, 1
     slli a1, a1, 1
     addi a2, a2, -1
-    srli t1, a1, 28
-    blt t1, t0, .Lsysi_single_5_52
+    srli t0, a1, 28
+    blt t0, a0, .Lsysi_single_5_52
     j .Lsysi_single_5_36
 .Lsysi_single_5_54:
-    mv a1, t2
-    mv a0, a4
-    mv t1, a3
-    mv s1, a2
-    mv a4, t0
-    li t0, 0
-    mv a2, a3
+    mv a1, t1
+    mv t0, a4
+    mv a0, a3
+    mv a3, a2
+    mv a4, s0
+    li a2, 0
     j .Lsysi_single_5_38
 .Lsysi_single_5_55:
-    srl a2, a4, a3
-    sll a3, a2, a3
-    xor a3, a3, a4
-    snez a3, a3
-    or a3, a2, a3
+    srl a3, a4, s0
+    sll s0, a3, s0
+    xor s0, s0, a4
+    snez s0, s0
+    or a3, a3, s0
     j .Lsysi_single_5_41
 .Lsysi_single_5_56:
-    sub t1, t1, s1
-    slli a2, a4, 1
+    sw a0, 0(sp)
+    sub a0, a0, a3
+    slli a3, a4, 1
     li s1, 31
-    sub s1, s1, a3
-    sll a2, a2, s1
+    sub s1, s1, s0
+    sll a3, a3, s1
     slli s1, s1, 26
     srai s1, s1, 31
-    and a3, a2, s1
-    xor a3, a2, a3
-    srl a2, t0, t1
-    sll s1, a2, t1
-    xor s1, s1, t0
+    and s0, a3, s1
+    xor a3, a3, s0
+    srl s0, a2, a0
+    sll s1, s0, a0
+    xor s1, s1, a2
     snez s1, s1
-    or a2, a2, s1
-    or a3, a3, a2
-    srl a4, a4, t1
-    bne t2, s0, .Lsysi_single_5_42
+    or s0, s0, s1
+    or a3, a3, s0
+    srl a4, a4, a0
+    lw a0, 0(sp)
+    bne t1, t2, .Lsysi_single_5_42
 .Lsysi_single_5_58:
-    add a4, a0, a4
+    add a4, t0, a4
     add a5, a5, a3
     sltu a3, a5, a3
     add a4, a4, a3
-    mv t2, a1
-    lw a3, 0(sp)
+    mv t1, a1
+    mv a3, a0
 .Lsysi_single_5_59:
     srli a2, a4, 28
     li a1, 4
@@ -963,11 +948,11 @@ sysp_function sysi_fmadd_s
     bltu a3, a5, .Lsysi_single_5_70
     bltz a3, .Lsysi_single_5_67
     lui a5, 0x7f800
-    or a0, t2, a5
+    or a0, t1, a5
     j .Lsysi_single_5_16
 .Lsysi_single_5_65:
-    mv t2, a1
-    lw a3, 0(sp)
+    mv t1, a1
+    mv a3, a0
     j .Lsysi_single_5_59
 .Lsysi_single_5_66:
     li a0, 0
@@ -986,7 +971,7 @@ sysp_function sysi_fmadd_s
     add a4, a4, a5
     srli a4, a4, 7
     slli a3, a3, 23
-    or a0, t2, a3
+    or a0, t1, a3
     add a0, a0, a4
     j .Lsysi_single_5_16
 .Lsysi_single_5_71:

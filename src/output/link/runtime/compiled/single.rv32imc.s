@@ -292,15 +292,15 @@ sysp_end sysi_fsub_s
 
 sysp_function sysi_fmul_s
     mv a5, a0
-    xor t2, a5, a1
+    xor t1, a5, a1
     lui a4, 0x80000
-    and a0, t2, a4
+    and a0, t1, a4
     lui a4, 0x80000
-    and t2, t2, a4
+    and t1, t1, a4
     slli a5, a5, 1
     srli a3, a5, 1
     slli a1, a1, 1
-    srli t1, a1, 1
+    srli t0, a1, 1
     srli a5, a3, 23
     addi a4, a5, -1
     li a2, 254
@@ -311,8 +311,8 @@ sysp_function sysi_fmul_s
     bltu a4, a2, .Lsysi_single_2_5
 .Lsysi_single_2_2:
     mv a5, a3
-    bgeu a3, t1, 1f
-    mv a5, t1
+    bgeu a3, t0, 1f
+    mv a5, t0
 1:
     lui a4, 0x7f800
     bltu a5, a4, .Lsysi_single_2_29
@@ -321,39 +321,39 @@ sysp_function sysi_fmul_s
     lui a0, 0x7fc00
     ret
 .Lsysi_single_2_5:
-    srli a4, t1, 23
+    srli a4, t0, 23
     addi a2, a4, -1
     li a1, 254
     bltu a2, a1, .Lsysi_single_2_7
-    addi a2, t1, -1
+    addi a2, t0, -1
     lui a1, 0x7f800
     addi a1, a1, -1
     bgeu a2, a1, .Lsysi_single_2_2
 .Lsysi_single_2_7:
     slli a3, a3, 9
-    srli a2, a3, 2
+    srli a3, a3, 2
     beqz a5, .Lsysi_single_2_19
-    lui a3, 0x40000
-    or a3, a2, a3
+    lui a2, 0x40000
+    or a3, a3, a2
 .Lsysi_single_2_9:
-    slli a2, t1, 9
+    slli a2, t0, 9
     srli a2, a2, 2
     beqz a4, .Lsysi_single_2_22
     lui a1, 0x40000
-    or a1, a2, a1
+    or a2, a2, a1
 .Lsysi_single_2_11:
-    slli a1, a1, 1
-    srli a1, a1, 1
-    slli a1, a1, 1
-    mulhu a2, a3, a1
-    mul a3, a3, a1
+    slli a2, a2, 1
+    srli a2, a2, 1
+    slli a2, a2, 1
+    mulhu a1, a3, a2
+    mul a3, a3, a2
     snez a3, a3
-    or a3, a2, a3
+    or a3, a1, a3
     add a5, a5, a4
-    srli a2, a2, 28
+    srli a1, a1, 28
     addi a5, a5, -127
     li a4, 4
-    bgeu a2, a4, .Lsysi_single_2_13
+    bgeu a1, a4, .Lsysi_single_2_13
     slli a3, a3, 1
     addi a5, a5, -1
 .Lsysi_single_2_13:
@@ -364,8 +364,8 @@ sysp_function sysi_fmul_s
     or a0, a0, a5
     ret
 .Lsysi_single_2_16:
-    bgeu t1, a3, 1f
-    mv a3, t1
+    bgeu t0, a3, 1f
+    mv a3, t0
 1:
     beqz a3, .Lsysi_single_2_18
     lui a5, 0x7f800
@@ -375,24 +375,22 @@ sysp_function sysi_fmul_s
     lui a0, 0x7fc00
     ret
 .Lsysi_single_2_19:
-    li a1, 4
+    li a2, 4
     li a5, 1
 .Lsysi_single_2_20:
-    slli a3, a2, 1
-    slli a2, a2, 1
+    slli a3, a3, 1
     addi a5, a5, -1
-    srli t0, a2, 28
-    blt t0, a1, .Lsysi_single_2_20
+    srli a1, a3, 28
+    blt a1, a2, .Lsysi_single_2_20
     j .Lsysi_single_2_9
 .Lsysi_single_2_22:
-    li t0, 4
+    li a1, 4
     li a4, 1
 .Lsysi_single_2_23:
-    slli a1, a2, 1
     slli a2, a2, 1
     addi a4, a4, -1
-    srli t1, a2, 28
-    blt t1, t0, .Lsysi_single_2_23
+    srli t0, a2, 28
+    blt t0, a1, .Lsysi_single_2_23
     j .Lsysi_single_2_11
 .Lsysi_single_2_25:
     neg a4, a5
@@ -408,7 +406,7 @@ sysp_function sysi_fmul_s
     add a3, a3, a4
     srli a3, a3, 7
     slli a5, a5, 23
-    or a0, t2, a5
+    or a0, t1, a5
     add a0, a0, a3
 .Lsysi_single_2_29:
     ret
@@ -424,15 +422,15 @@ sysp_end sysi_fmul_s
 
 sysp_function sysi_fdiv_s
     mv a5, a0
-    xor t1, a5, a1
+    xor t0, a5, a1
     lui a4, 0x80000
-    and a0, t1, a4
+    and a0, t0, a4
     lui a4, 0x80000
-    and t1, t1, a4
+    and t0, t0, a4
     slli a5, a5, 1
     srli a3, a5, 1
     slli a1, a1, 1
-    srli t2, a1, 1
+    srli t1, a1, 1
     srli a5, a3, 23
     addi a4, a5, -1
     li a2, 254
@@ -442,15 +440,15 @@ sysp_function sysi_fdiv_s
     addi a2, a2, -1
     bltu a4, a2, .Lsysi_single_3_4
 .Lsysi_single_3_2:
-    bne a3, t2, .Lsysi_single_3_17
+    bne a3, t1, .Lsysi_single_3_17
     lui a0, 0x7fc00
     ret
 .Lsysi_single_3_4:
-    srli a4, t2, 23
+    srli a4, t1, 23
     addi a2, a4, -1
     li a1, 254
     bltu a2, a1, .Lsysi_single_3_6
-    addi a2, t2, -1
+    addi a2, t1, -1
     lui a1, 0x7f800
     addi a1, a1, -1
     bgeu a2, a1, .Lsysi_single_3_2
@@ -459,19 +457,19 @@ sysp_function sysi_fdiv_s
     srli a3, a3, 2
     beqz a5, .Lsysi_single_3_21
     lui a2, 0x40000
-    or a2, a3, a2
+    or a3, a3, a2
 .Lsysi_single_3_8:
-    srai a3, a2, 31
-    slli a3, a3, 31
-    srli a2, a2, 1
-    or a2, a2, a3
-    slli t3, a2, 1
-    srli t3, t3, 1
-    slli a2, t2, 9
-    srli a2, a2, 2
+    srai a2, a3, 31
+    slli a2, a2, 31
+    srli a3, a3, 1
+    or a3, a3, a2
+    slli a3, a3, 1
+    srli t2, a3, 1
+    slli a3, t1, 9
+    srli a3, a3, 2
     beqz a4, .Lsysi_single_3_24
-    lui a3, 0x40000
-    or a3, a2, a3
+    lui a2, 0x40000
+    or a3, a3, a2
 .Lsysi_single_3_10:
     srai a2, a3, 31
     slli a2, a2, 31
@@ -486,31 +484,31 @@ sysp_function sysi_fdiv_s
     slli a3, a3, 16
     srli a3, a3, 16
     addi a3, a3, 1
-    divu a1, t3, a3
-    slli t3, t3, 14
-    mul t0, a1, a2
-    sub t3, t3, t0
-    divu t0, t3, a3
+    divu a1, t2, a3
+    slli t2, t2, 14
+    mul t1, a1, a2
+    sub t2, t2, t1
+    divu t1, t2, a3
     slli a3, a1, 14
-    add a3, a3, t0
-    slli t3, t3, 14
-    mul t0, t0, a2
-    sub a1, t3, t0
+    add a3, a3, t1
+    slli a1, t2, 14
+    mul t1, t1, a2
+    sub a1, a1, t1
     bltu a1, a2, .Lsysi_single_3_12
 .Lsysi_single_3_11:
     addi a3, a3, 1
     sub a1, a1, a2
     bgeu a1, a2, .Lsysi_single_3_11
 .Lsysi_single_3_12:
-    slli t0, a3, 2
+    slli t1, a3, 2
     snez a1, a1
-    or a2, t0, a1
+    or a2, t1, a1
     addi a5, a5, 127
     sub a5, a5, a4
-    srli t0, t0, 28
+    srli t1, t1, 28
     addi a5, a5, -1
     li a4, 4
-    bgeu t0, a4, .Lsysi_single_3_27
+    bgeu t1, a4, .Lsysi_single_3_27
     slli a2, a2, 1
     addi a5, a5, -1
     srli a4, a3, 4
@@ -524,37 +522,35 @@ sysp_function sysi_fdiv_s
     ret
 .Lsysi_single_3_17:
     mv a5, a3
-    bgeu a3, t2, 1f
-    mv a5, t2
+    bgeu a3, t1, 1f
+    mv a5, t1
 1:
     lui a4, 0x7f800
     bgeu a4, a5, .Lsysi_single_3_19
     lui a0, 0x7fc00
     ret
 .Lsysi_single_3_19:
-    bltu a3, t2, .Lsysi_single_3_32
+    bltu a3, t1, .Lsysi_single_3_32
     lui a5, 0x7f800
     or a0, a0, a5
     ret
 .Lsysi_single_3_21:
-    li a1, 4
+    li a2, 4
     li a5, 1
 .Lsysi_single_3_22:
-    slli a2, a3, 1
     slli a3, a3, 1
     addi a5, a5, -1
-    srli t0, a3, 28
-    blt t0, a1, .Lsysi_single_3_22
+    srli a1, a3, 28
+    blt a1, a2, .Lsysi_single_3_22
     j .Lsysi_single_3_8
 .Lsysi_single_3_24:
-    li a1, 4
+    li a2, 4
     li a4, 1
 .Lsysi_single_3_25:
-    slli a3, a2, 1
-    slli a2, a2, 1
+    slli a3, a3, 1
     addi a4, a4, -1
-    srli t0, a2, 28
-    blt t0, a1, .Lsysi_single_3_25
+    srli a1, a3, 28
+    blt a1, a2, .Lsysi_single_3_25
     j .Lsysi_single_3_10
 .Lsysi_single_3_27:
     srli a4, a3, 5
@@ -577,7 +573,7 @@ sysp_function sysi_fdiv_s
     add a2, a2, a4
     srli a2, a2, 7
     slli a5, a5, 23
-    or a0, t1, a5
+    or a0, t0, a5
     add a0, a0, a2
 .Lsysi_single_3_32:
     ret
@@ -609,13 +605,13 @@ sysp_function sysi_fsqrt_s
     srli a4, a4, 2
     beqz a5, .Lsysi_single_4_14
     lui a3, 0x40000
-    or a3, a4, a3
+    or a4, a4, a3
 .Lsysi_single_4_6:
-    srai a4, a3, 31
-    slli a4, a4, 27
-    srli a3, a3, 5
-    or a3, a3, a4
-    slli a4, a3, 5
+    srai a3, a4, 31
+    slli a3, a3, 27
+    srli a4, a4, 5
+    or a4, a4, a3
+    slli a4, a4, 5
     srli a4, a4, 5
     andi a3, a5, 1
     beqz a3, .Lsysi_single_4_17
@@ -645,14 +641,13 @@ sysp_function sysi_fsqrt_s
     lui a0, 0x7f800
     ret
 .Lsysi_single_4_14:
-    li a2, 4
+    li a3, 4
     li a5, 1
 .Lsysi_single_4_15:
-    slli a3, a4, 1
     slli a4, a4, 1
     addi a5, a5, -1
-    srli a1, a4, 28
-    blt a1, a2, .Lsysi_single_4_15
+    srli a2, a4, 28
+    blt a2, a3, .Lsysi_single_4_15
     j .Lsysi_single_4_6
 .Lsysi_single_4_17:
     slli a4, a4, 1
@@ -690,23 +685,23 @@ sysp_function sysi_fsqrt_s
 sysp_end sysi_fsqrt_s
 
 sysp_function sysi_fmadd_s
-    slli t1, a2, 1
-    srli t1, t1, 1
+    slli t0, a2, 1
+    srli t0, t0, 1
     lui a5, 0x7f800
-    bgeu a5, t1, .Lsysi_single_5_2
+    bgeu a5, t0, .Lsysi_single_5_2
     lui a2, 0x7fc00
     mv a0, a2
     ret
 .Lsysi_single_5_2:
-    xor t2, a0, a1
+    xor t1, a0, a1
     lui a5, 0x80000
-    and t2, t2, a5
+    and t1, t1, a5
     slli a4, a0, 1
     srli a4, a4, 1
-    slli a1, a1, 1
-    srli t0, a1, 1
+    slli t3, a1, 1
+    srli t3, t3, 1
     lui a5, 0x80000
-    and t3, a2, a5
+    and t2, a2, a5
     srli a5, a4, 23
     addi a3, a5, -1
     li a1, 254
@@ -717,32 +712,32 @@ sysp_function sysi_fmadd_s
     bltu a3, a1, .Lsysi_single_5_9
 .Lsysi_single_5_4:
     mv a5, a4
-    bgeu a4, t0, 1f
-    mv a5, t0
+    bgeu a4, t3, 1f
+    mv a5, t3
 1:
     lui a3, 0x7f800
     bgeu a5, a3, .Lsysi_single_5_13
-    mv a5, t2
+    mv a5, t1
     li a4, 0
-    beq t2, t3, .Lsysi_single_5_15
+    beq t1, t2, .Lsysi_single_5_15
 .Lsysi_single_5_6:
-    bne a4, t1, .Lsysi_single_5_15
-    beqz t1, .Lsysi_single_5_23
+    bne a4, t0, .Lsysi_single_5_15
+    beqz t0, .Lsysi_single_5_23
     lui a2, 0x7fc00
     mv a0, a2
     ret
 .Lsysi_single_5_9:
-    srli a3, t0, 23
+    srli a3, t3, 23
     addi a1, a3, -1
     li t4, 254
     bltu a1, t4, .Lsysi_single_5_11
-    addi a1, t0, -1
+    addi a1, t3, -1
     lui t4, 0x7f800
     addi t4, t4, -1
     bgeu a1, t4, .Lsysi_single_5_4
 .Lsysi_single_5_11:
     lui a1, 0x7f800
-    bne t1, a1, .Lsysi_single_5_24
+    bne t0, a1, .Lsysi_single_5_24
 .Lsysi_single_5_12:
     mv a0, a2
     ret
@@ -751,26 +746,26 @@ sysp_function sysi_fmadd_s
     bgeu a3, a5, .Lsysi_single_5_17
     lui a5, 0x7fc00
     lui a4, 0x7fc00
-    bne t2, t3, .Lsysi_single_5_6
+    bne t1, t2, .Lsysi_single_5_6
 .Lsysi_single_5_15:
     beqz a4, .Lsysi_single_5_12
     mv a2, a5
     mv a0, a2
     ret
 .Lsysi_single_5_17:
-    bgeu t0, a4, 1f
-    mv a4, t0
+    bgeu a4, t3, 1f
+    mv t3, a4
 1:
-    beqz a4, .Lsysi_single_5_20
+    beqz t3, .Lsysi_single_5_20
     lui a5, 0x7f800
-    or a5, t2, a5
+    or a5, t1, a5
     lui a4, 0x7f800
-    bne t2, t3, .Lsysi_single_5_6
+    bne t1, t2, .Lsysi_single_5_6
     j .Lsysi_single_5_15
 .Lsysi_single_5_20:
     lui a5, 0x7fc00
     lui a4, 0x7fc00
-    bne t2, t3, .Lsysi_single_5_6
+    bne t1, t2, .Lsysi_single_5_6
     j .Lsysi_single_5_15
 .Lsysi_single_5_23:
     li a2, 0
@@ -778,208 +773,202 @@ sysp_function sysi_fmadd_s
     ret
 .Lsysi_single_5_24:
     slli a4, a4, 9
-    srli a2, a4, 2
+    srli a4, a4, 2
     beqz a5, .Lsysi_single_5_40
-    lui a4, 0x40000
-    or a4, a2, a4
+    lui a2, 0x40000
+    or a4, a4, a2
 .Lsysi_single_5_26:
-    slli a2, t0, 9
-    srli a2, a2, 2
+    slli t3, t3, 9
+    srli a2, t3, 2
     beqz a3, .Lsysi_single_5_43
     lui a1, 0x40000
-    or a1, a2, a1
+    or a2, a2, a1
 .Lsysi_single_5_28:
-    srai a2, a4, 31
-    slli a2, a2, 31
-    srli a4, a4, 1
-    or a4, a4, a2
-    slli a4, a4, 1
-    srli a2, a4, 1
-    slli a1, a1, 1
-    srli a1, a1, 1
-    slli a1, a1, 1
-    mulhu a4, a2, a1
-    add t4, a5, a3
-    addi t4, t4, 1
-    mul a5, a2, a1
-    addi a2, t4, -127
-    beqz t1, .Lsysi_single_5_54
-    addi t4, t4, -127
-    srli a3, t1, 23
-    slli a1, t1, 9
-    srli a1, a1, 2
-    beqz a3, .Lsysi_single_5_46
-    lui a0, 0x40000
-    or a0, a1, a0
-.Lsysi_single_5_31:
-    srai a1, a0, 31
+    srai a1, a4, 31
     slli a1, a1, 31
-    srli a0, a0, 1
-    or a0, a0, a1
-    slli a0, a0, 1
-    srli t0, a0, 1
-    bge t4, a3, .Lsysi_single_5_49
-    mv a1, t3
-    mv a0, t0
-    mv t1, a3
-    mv t4, a2
-    mv t0, a5
+    srli a4, a4, 1
+    or a4, a4, a1
+    slli a4, a4, 1
+    srli a1, a4, 1
+    slli a2, a2, 1
+    srli a2, a2, 1
+    slli a2, a2, 1
+    mulhu a4, a1, a2
+    add a5, a5, a3
+    addi a3, a5, 1
+    mul a5, a1, a2
+    addi a3, a3, -127
+    beqz t0, .Lsysi_single_5_54
+    srli a2, t0, 23
+    slli a1, t0, 9
+    srli a1, a1, 2
+    beqz a2, .Lsysi_single_5_46
+    lui a0, 0x40000
+    or a1, a1, a0
+.Lsysi_single_5_31:
+    srai a0, a1, 31
+    slli a0, a0, 31
+    srli a1, a1, 1
+    or a1, a1, a0
+    slli t3, a1, 1
+    srli t3, t3, 1
+    bge a3, a2, .Lsysi_single_5_49
+    mv a1, t2
+    mv t0, t3
+    mv a0, a2
+    mv a2, a5
     li a5, 0
 .Lsysi_single_5_33:
-    sub a2, t1, t4
-    li t5, 32
-    bltu a2, t5, .Lsysi_single_5_51
-    addi a2, a2, -32
-    sltiu t1, a2, -32
-    addi t1, t1, -1
-    sltiu t4, a2, 32
-    bltu t1, t4, .Lsysi_single_5_50
-    snez a2, a4
+    sub t3, a0, a3
+    li t4, 32
+    bltu t3, t4, .Lsysi_single_5_51
+    addi t3, t3, -32
+    sltiu a3, t3, -32
+    addi a3, a3, -1
+    sltiu t4, t3, 32
+    bltu a3, t4, .Lsysi_single_5_50
+    snez a3, a4
 .Lsysi_single_5_36:
-    snez t0, t0
-    or a2, a2, t0
+    snez a2, a2
+    or a3, a3, a2
     li a4, 0
-    beq t2, t3, .Lsysi_single_5_53
+    beq t1, t2, .Lsysi_single_5_53
 .Lsysi_single_5_37:
-    sub a0, a0, a4
-    sltu t0, a5, a2
-    sub a4, a0, t0
-    sub a5, a5, a2
-    or a2, a4, a5
-    beqz a2, .Lsysi_single_5_61
-    sub a0, a0, t0
-    lui a2, 0x80000
-    and a0, a0, a2
-    beqz a0, .Lsysi_single_5_60
+    sub t0, t0, a4
+    sltu a2, a5, a3
+    sub a4, t0, a2
+    sub a5, a5, a3
+    or a3, a4, a5
+    beqz a3, .Lsysi_single_5_61
+    sub t0, t0, a2
+    lui a3, 0x80000
+    and t0, t0, a3
+    beqz t0, .Lsysi_single_5_60
     neg a4, a4
-    snez a2, a5
-    sub a4, a4, a2
-    lui a2, 0x80000
-    xor t2, a1, a2
+    snez a3, a5
+    sub a4, a4, a3
+    lui a3, 0x80000
+    xor t1, a1, a3
     neg a5, a5
-    mv a2, a3
+    mv a3, a0
     j .Lsysi_single_5_54
 .Lsysi_single_5_40:
-    li a1, 4
+    li a2, 4
     li a5, 1
 .Lsysi_single_5_41:
-    slli a4, a2, 1
-    slli a2, a2, 1
+    slli a4, a4, 1
     addi a5, a5, -1
-    srli a0, a2, 28
-    blt a0, a1, .Lsysi_single_5_41
+    srli a1, a4, 28
+    blt a1, a2, .Lsysi_single_5_41
     j .Lsysi_single_5_26
 .Lsysi_single_5_43:
-    li a0, 4
+    li a1, 4
     li a3, 1
 .Lsysi_single_5_44:
-    slli a1, a2, 1
     slli a2, a2, 1
     addi a3, a3, -1
-    srli t0, a2, 28
-    blt t0, a0, .Lsysi_single_5_44
+    srli a0, a2, 28
+    blt a0, a1, .Lsysi_single_5_44
     j .Lsysi_single_5_28
 .Lsysi_single_5_46:
-    li t0, 4
-    li a3, 1
+    li a0, 4
+    li a2, 1
 .Lsysi_single_5_47:
-    slli a0, a1, 1
     slli a1, a1, 1
-    addi a3, a3, -1
-    srli t1, a1, 28
-    blt t1, t0, .Lsysi_single_5_47
+    addi a2, a2, -1
+    srli t0, a1, 28
+    blt t0, a0, .Lsysi_single_5_47
     j .Lsysi_single_5_31
 .Lsysi_single_5_49:
-    mv a1, t2
-    mv a0, a4
-    mv t1, a2
-    mv t4, a3
-    mv a4, t0
-    li t0, 0
+    mv a1, t1
+    mv t0, a4
+    mv a0, a3
     mv a3, a2
+    mv a4, t3
+    li a2, 0
     j .Lsysi_single_5_33
 .Lsysi_single_5_50:
-    srl t1, a4, a2
-    sll a2, t1, a2
-    xor a2, a2, a4
-    snez a2, a2
-    or a2, t1, a2
+    srl a3, a4, t3
+    sll t3, a3, t3
+    xor t3, t3, a4
+    snez t3, t3
+    or a3, a3, t3
     j .Lsysi_single_5_36
 .Lsysi_single_5_51:
-    sub t1, t1, t4
-    slli t4, a4, 1
+    sub t4, a0, a3
+    slli a3, a4, 1
     li t5, 31
-    sub t5, t5, a2
-    sll t4, t4, t5
+    sub t5, t5, t3
+    sll a3, a3, t5
     slli t5, t5, 26
     srai t5, t5, 31
-    and a2, t4, t5
-    xor t4, t4, a2
-    srl a2, t0, t1
-    sll t5, a2, t1
-    xor t5, t5, t0
+    and t3, a3, t5
+    xor a3, a3, t3
+    srl t3, a2, t4
+    sll t5, t3, t4
+    xor t5, t5, a2
     snez t5, t5
-    or a2, a2, t5
-    or a2, t4, a2
-    srl a4, a4, t1
-    bne t2, t3, .Lsysi_single_5_37
+    or t3, t3, t5
+    or a3, a3, t3
+    srl a4, a4, t4
+    bne t1, t2, .Lsysi_single_5_37
 .Lsysi_single_5_53:
-    add a4, a0, a4
-    add a5, a5, a2
-    sltu a2, a5, a2
-    add a4, a4, a2
-    mv t2, a1
-    mv a2, a3
+    add a4, t0, a4
+    add a5, a5, a3
+    sltu a3, a5, a3
+    add a4, a4, a3
+    mv t1, a1
+    mv a3, a0
 .Lsysi_single_5_54:
-    srli a3, a4, 28
+    srli a2, a4, 28
     li a1, 4
-    bgeu a3, a1, .Lsysi_single_5_57
-    li a3, 4
+    bgeu a2, a1, .Lsysi_single_5_57
+    li a2, 4
 .Lsysi_single_5_56:
     slli a4, a4, 1
     srli a1, a5, 31
     or a4, a4, a1
     slli a5, a5, 1
-    addi a2, a2, -1
+    addi a3, a3, -1
     srli a1, a4, 28
-    blt a1, a3, .Lsysi_single_5_56
+    blt a1, a2, .Lsysi_single_5_56
 .Lsysi_single_5_57:
     snez a5, a5
     or a4, a4, a5
     li a5, 254
-    bltu a2, a5, .Lsysi_single_5_65
-    bltz a2, .Lsysi_single_5_62
+    bltu a3, a5, .Lsysi_single_5_65
+    bltz a3, .Lsysi_single_5_62
     lui a5, 0x7f800
-    or a2, t2, a5
+    or a2, t1, a5
     mv a0, a2
     ret
 .Lsysi_single_5_60:
-    mv t2, a1
-    mv a2, a3
+    mv t1, a1
+    mv a3, a0
     j .Lsysi_single_5_54
 .Lsysi_single_5_61:
     li a2, 0
     mv a0, a2
     ret
 .Lsysi_single_5_62:
-    neg a5, a2
-    li a3, 32
-    bltu a5, a3, .Lsysi_single_5_66
+    neg a5, a3
+    li a2, 32
+    bltu a5, a2, .Lsysi_single_5_66
     snez a4, a4
 .Lsysi_single_5_64:
-    li a2, 0
+    li a3, 0
 .Lsysi_single_5_65:
     srli a5, a4, 7
     andi a5, a5, 1
     addi a5, a5, 63
     add a4, a4, a5
     srli a4, a4, 7
-    slli a2, a2, 23
-    or a2, t2, a2
+    slli a3, a3, 23
+    or a2, t1, a3
     add a2, a2, a4
     j .Lsysi_single_5_12
 .Lsysi_single_5_66:
-    neg a5, a2
+    neg a5, a3
     srl a3, a4, a5
     sll a5, a3, a5
     xor a5, a5, a4

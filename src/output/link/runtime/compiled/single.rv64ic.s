@@ -132,8 +132,7 @@ sysp_function sysi_fadd_s
     srliw a4, a4, 7
     slli a5, a5, 23
     or a1, a1, a5
-    add a1, a1, a4
-    sext.w a0, a1
+    addw a0, a1, a4
     ret
 .Lsysi_single_0_37:
     slli a3, a4, 32
@@ -296,8 +295,7 @@ sysp_function sysi_fsub_s
     srliw a4, a4, 7
     slli a5, a5, 23
     or a0, a0, a5
-    add a0, a0, a4
-    sext.w a0, a0
+    addw a0, a0, a4
     ret
 .Lsysi_single_1_37:
     slli a3, a4, 32
@@ -340,8 +338,8 @@ sysp_function sysi_fmul_s
     and t2, a4, a3
     slli a5, a5, 33
     srli a3, a5, 33
-    slli t3, a1, 33
-    srli t3, t3, 33
+    slli a1, a1, 33
+    srli t0, a1, 33
     srli a5, a3, 23
     addiw a4, a5, -1
     li a2, 254
@@ -352,8 +350,8 @@ sysp_function sysi_fmul_s
     bltu a4, a2, .Lsysi_single_2_5
 .Lsysi_single_2_2:
     mv a5, a3
-    bgeu a3, t3, 1f
-    mv a5, t3
+    bgeu a3, t0, 1f
+    mv a5, t0
 1:
     lui a4, 0x7f800
     bltu a5, a4, .Lsysi_single_2_36
@@ -362,11 +360,11 @@ sysp_function sysi_fmul_s
     lui a0, 0x7fc00
     ret
 .Lsysi_single_2_5:
-    srli a4, t3, 23
+    srli a4, t0, 23
     addiw a2, a4, -1
     li a1, 254
     bltu a2, a1, .Lsysi_single_2_7
-    addiw a2, t3, -1
+    addiw a2, t0, -1
     lui a1, 0x7f800
     addiw a1, a1, -1
     bgeu a2, a1, .Lsysi_single_2_2
@@ -375,18 +373,18 @@ sysp_function sysi_fmul_s
     srliw a3, a3, 2
     beqz a5, .Lsysi_single_2_20
     lui a2, 0x40000
-    or t4, a3, a2
+    or a3, a3, a2
 .Lsysi_single_2_9:
-    slliw t3, t3, 9
-    srliw a3, t3, 2
+    slliw a1, t0, 9
+    srliw a1, a1, 2
     beqz a4, .Lsysi_single_2_23
     lui a2, 0x40000
-    or a3, a3, a2
+    or a1, a1, a2
 .Lsysi_single_2_11:
-    sext.w a2, t4
-    srli a3, a3, 7
-    slli a3, a3, 39
-    srli a1, a3, 39
+    sext.w a2, a3
+    srli a1, a1, 7
+    slli a1, a1, 39
+    srli a1, a1, 39
     beqz a1, .Lsysi_single_2_26
     li a3, 0
     li t0, 0
@@ -403,10 +401,10 @@ sysp_function sysi_fmul_s
     bnez a1, .Lsysi_single_2_13
     j .Lsysi_single_2_27
 .Lsysi_single_2_17:
-    bgeu a3, t3, 1f
-    mv t3, a3
+    bgeu t0, a3, 1f
+    mv a3, t0
 1:
-    beqz t3, .Lsysi_single_2_19
+    beqz a3, .Lsysi_single_2_19
     lui a5, 0x7f800
     or a0, a0, a5
     ret
@@ -414,32 +412,22 @@ sysp_function sysi_fmul_s
     lui a0, 0x7fc00
     ret
 .Lsysi_single_2_20:
-    li a2, -1
-    srli a2, a2, 32
-    li a1, 4
+    li a2, 4
     li a5, 1
 .Lsysi_single_2_21:
-    and t0, a3, a2
-    slli t0, t0, 1
     slliw a3, a3, 1
     addiw a5, a5, -1
-    srliw t1, a3, 28
-    blt t1, a1, .Lsysi_single_2_21
-    sext.w t4, t0
+    srliw a1, a3, 28
+    blt a1, a2, .Lsysi_single_2_21
     j .Lsysi_single_2_9
 .Lsysi_single_2_23:
-    li a2, -1
-    srli a2, a2, 32
-    li a1, 4
+    li a2, 4
     li a4, 1
 .Lsysi_single_2_24:
-    and t0, a3, a2
-    slli t0, t0, 1
-    slliw a3, a3, 1
+    slliw a1, a1, 1
     addiw a4, a4, -1
-    srliw t1, a3, 28
-    blt t1, a1, .Lsysi_single_2_24
-    sext.w a3, t0
+    srliw t0, a1, 28
+    blt t0, a2, .Lsysi_single_2_24
     j .Lsysi_single_2_11
 .Lsysi_single_2_26:
     li a3, 0
@@ -479,9 +467,8 @@ sysp_function sysi_fmul_s
     addw a2, a2, a4
     srliw a2, a2, 7
     slli a5, a5, 23
-    or t2, t2, a5
-    add a0, t2, a2
-    sext.w a0, a0
+    or a0, t2, a5
+    addw a0, a0, a2
 .Lsysi_single_2_36:
     ret
 .Lsysi_single_2_37:
@@ -501,15 +488,18 @@ sysp_end sysi_fmul_s
 
 sysp_function sysi_fdiv_s
     mv a5, a0
-    sext.w t3, a5
-    sext.w a4, a1
-    xor t3, t3, a4
-    lui a4, 0x80000
-    and a0, t3, a4
+    sext.w a4, a5
+    sext.w a3, a1
+    xor a4, a4, a3
+    lui a3, 0x80000
+    and a0, a4, a3
+    li a3, 1
+    slli a3, a3, 31
+    and t0, a4, a3
     slli a5, a5, 33
     srli a3, a5, 33
     slli a1, a1, 33
-    srli t2, a1, 33
+    srli t1, a1, 33
     srli a5, a3, 23
     addiw a4, a5, -1
     li a2, 254
@@ -519,171 +509,291 @@ sysp_function sysi_fdiv_s
     addiw a2, a2, -1
     bltu a4, a2, .Lsysi_single_3_4
 .Lsysi_single_3_2:
-    bne a3, t2, .Lsysi_single_3_25
+    bne a3, t1, .Lsysi_single_3_69
     lui a0, 0x7fc00
     ret
 .Lsysi_single_3_4:
-    srli a4, t2, 23
+    srli a4, t1, 23
     addiw a2, a4, -1
     li a1, 254
     bltu a2, a1, .Lsysi_single_3_6
-    addiw a2, t2, -1
+    addiw a2, t1, -1
     lui a1, 0x7f800
     addiw a1, a1, -1
     bgeu a2, a1, .Lsysi_single_3_2
 .Lsysi_single_3_6:
     slliw a3, a3, 9
     srliw a3, a3, 2
-    beqz a5, .Lsysi_single_3_29
+    beqz a5, .Lsysi_single_3_73
     lui a2, 0x40000
     or a3, a3, a2
 .Lsysi_single_3_8:
     srli a3, a3, 1
     slli a3, a3, 33
-    srli a3, a3, 33
-    slliw a2, t2, 9
-    srliw a2, a2, 2
-    beqz a4, .Lsysi_single_3_32
-    lui a1, 0x40000
-    or a2, a2, a1
+    srli t2, a3, 33
+    slliw a3, t1, 9
+    srliw a3, a3, 2
+    beqz a4, .Lsysi_single_3_76
+    lui a2, 0x40000
+    or a3, a3, a2
 .Lsysi_single_3_10:
-    srli a2, a2, 1
-    slli a2, a2, 33
-    srli a1, a2, 33
-    li a2, 0
-    li t0, 27
-.Lsysi_single_3_11:
-    slliw a2, a2, 1
-    bltu a3, a1, .Lsysi_single_3_13
+    srli a3, a3, 1
+    slli a3, a3, 33
+    srli a3, a3, 33
+    bltu t2, a3, .Lsysi_single_3_79
+    subw t2, t2, a3
+    li a2, 1
+.Lsysi_single_3_12:
+    slliw t2, t2, 1
+    slli a2, a2, 1
+    bltu t2, a3, .Lsysi_single_3_14
     ori a2, a2, 1
-    subw a3, a3, a1
-.Lsysi_single_3_13:
-    slliw a3, a3, 1
-    addi t0, t0, -1
-    neg t1, t0
-    slliw t1, t1, 31
-    bnez t1, .Lsysi_single_3_11
-    li t1, 1
-    slli t1, t1, 31
-    and t3, t3, t1
-    beqz t0, .Lsysi_single_3_20
-.Lsysi_single_3_15:
-    slliw a2, a2, 1
-    bltu a3, a1, .Lsysi_single_3_17
+    subw t2, t2, a3
+.Lsysi_single_3_14:
+    slliw t2, t2, 1
+    slli a2, a2, 1
+    bltu t2, a3, .Lsysi_single_3_16
     ori a2, a2, 1
-    subw a3, a3, a1
-.Lsysi_single_3_17:
-    slliw a3, a3, 1
-    slliw a2, a2, 1
-    bltu a3, a1, .Lsysi_single_3_19
+    subw t2, t2, a3
+.Lsysi_single_3_16:
+    slliw t2, t2, 1
+    slli a2, a2, 1
+    bltu t2, a3, .Lsysi_single_3_18
     ori a2, a2, 1
-    subw a3, a3, a1
-.Lsysi_single_3_19:
-    slliw a3, a3, 1
-    addi t0, t0, -2
-    bnez t0, .Lsysi_single_3_15
+    subw t2, t2, a3
+.Lsysi_single_3_18:
+    slliw t2, t2, 1
+    slli a2, a2, 1
+    bltu t2, a3, .Lsysi_single_3_20
+    ori a2, a2, 1
+    subw t2, t2, a3
 .Lsysi_single_3_20:
+    slliw t2, t2, 1
+    slli a2, a2, 1
+    bltu t2, a3, .Lsysi_single_3_22
+    ori a2, a2, 1
+    subw t2, t2, a3
+.Lsysi_single_3_22:
+    slliw t2, t2, 1
+    slli a2, a2, 1
+    bltu t2, a3, .Lsysi_single_3_24
+    ori a2, a2, 1
+    subw t2, t2, a3
+.Lsysi_single_3_24:
+    slliw t2, t2, 1
+    slli a2, a2, 1
+    bltu t2, a3, .Lsysi_single_3_26
+    ori a2, a2, 1
+    subw t2, t2, a3
+.Lsysi_single_3_26:
+    slliw t2, t2, 1
+    slli a2, a2, 1
+    bltu t2, a3, .Lsysi_single_3_28
+    ori a2, a2, 1
+    subw t2, t2, a3
+.Lsysi_single_3_28:
+    slliw t2, t2, 1
+    slli a2, a2, 1
+    bltu t2, a3, .Lsysi_single_3_30
+    ori a2, a2, 1
+    subw t2, t2, a3
+.Lsysi_single_3_30:
+    slliw t2, t2, 1
+    slli a2, a2, 1
+    bltu t2, a3, .Lsysi_single_3_32
+    ori a2, a2, 1
+    subw t2, t2, a3
+.Lsysi_single_3_32:
+    slliw t2, t2, 1
+    slli a2, a2, 1
+    bltu t2, a3, .Lsysi_single_3_34
+    ori a2, a2, 1
+    subw t2, t2, a3
+.Lsysi_single_3_34:
+    slliw t2, t2, 1
+    slli a2, a2, 1
+    bltu t2, a3, .Lsysi_single_3_36
+    ori a2, a2, 1
+    subw t2, t2, a3
+.Lsysi_single_3_36:
+    slliw t2, t2, 1
+    slli a2, a2, 1
+    bltu t2, a3, .Lsysi_single_3_38
+    ori a2, a2, 1
+    subw t2, t2, a3
+.Lsysi_single_3_38:
+    slliw t2, t2, 1
+    slli a2, a2, 1
+    bltu t2, a3, .Lsysi_single_3_40
+    ori a2, a2, 1
+    subw t2, t2, a3
+.Lsysi_single_3_40:
+    slliw t2, t2, 1
+    slli a2, a2, 1
+    bltu t2, a3, .Lsysi_single_3_42
+    ori a2, a2, 1
+    subw t2, t2, a3
+.Lsysi_single_3_42:
+    slliw t2, t2, 1
+    slli a2, a2, 1
+    bltu t2, a3, .Lsysi_single_3_44
+    ori a2, a2, 1
+    subw t2, t2, a3
+.Lsysi_single_3_44:
+    slliw t2, t2, 1
+    slli a2, a2, 1
+    bltu t2, a3, .Lsysi_single_3_46
+    ori a2, a2, 1
+    subw t2, t2, a3
+.Lsysi_single_3_46:
+    slliw t2, t2, 1
+    slli a2, a2, 1
+    bltu t2, a3, .Lsysi_single_3_48
+    ori a2, a2, 1
+    subw t2, t2, a3
+.Lsysi_single_3_48:
+    slliw t2, t2, 1
+    slli a2, a2, 1
+    bltu t2, a3, .Lsysi_single_3_50
+    ori a2, a2, 1
+    subw t2, t2, a3
+.Lsysi_single_3_50:
+    slliw t2, t2, 1
+    slli a2, a2, 1
+    bltu t2, a3, .Lsysi_single_3_52
+    ori a2, a2, 1
+    subw t2, t2, a3
+.Lsysi_single_3_52:
+    slliw t2, t2, 1
+    slli a2, a2, 1
+    bltu t2, a3, .Lsysi_single_3_54
+    ori a2, a2, 1
+    subw t2, t2, a3
+.Lsysi_single_3_54:
+    slliw t2, t2, 1
+    slli a2, a2, 1
+    bltu t2, a3, .Lsysi_single_3_56
+    ori a2, a2, 1
+    subw t2, t2, a3
+.Lsysi_single_3_56:
+    slliw t2, t2, 1
+    slli a2, a2, 1
+    bltu t2, a3, .Lsysi_single_3_58
+    ori a2, a2, 1
+    subw t2, t2, a3
+.Lsysi_single_3_58:
+    slliw t2, t2, 1
+    slli a2, a2, 1
+    bltu t2, a3, .Lsysi_single_3_60
+    ori a2, a2, 1
+    subw t2, t2, a3
+.Lsysi_single_3_60:
+    slliw t2, t2, 1
+    slli a2, a2, 1
+    bltu t2, a3, .Lsysi_single_3_62
+    ori a2, a2, 1
+    subw t2, t2, a3
+.Lsysi_single_3_62:
+    slliw t2, t2, 1
+    slli a2, a2, 1
+    bltu t2, a3, .Lsysi_single_3_64
+    ori a2, a2, 1
+    subw t2, t2, a3
+.Lsysi_single_3_64:
+    slliw t2, t2, 1
     li a1, 4
-    slliw t0, a2, 4
-    snez a3, a3
-    or a3, t0, a3
+    slli t1, a2, 4
+    snez t2, t2
+    or a3, t1, t2
     addiw a5, a5, 127
     subw a5, a5, a4
-    srliw t0, t0, 28
+    srli t1, t1, 28
     addiw a5, a5, -1
-    bgeu t0, a1, .Lsysi_single_3_35
-    slliw a3, a3, 1
+    bgeu t1, a1, .Lsysi_single_3_80
+    slli a3, a3, 1
     addiw a5, a5, -1
-    srliw a4, a2, 2
+    srli a4, a2, 2
     andi a4, a4, 1
-.Lsysi_single_3_22:
+.Lsysi_single_3_66:
     li a2, 254
-    bltu a5, a2, .Lsysi_single_3_39
-    bltz a5, .Lsysi_single_3_36
+    bltu a5, a2, .Lsysi_single_3_84
+    bltz a5, .Lsysi_single_3_81
     lui a5, 0x7f800
     or a0, a0, a5
     ret
-.Lsysi_single_3_25:
+.Lsysi_single_3_69:
     mv a5, a3
-    bgeu a3, t2, 1f
-    mv a5, t2
+    bgeu a3, t1, 1f
+    mv a5, t1
 1:
     lui a4, 0x7f800
-    bgeu a4, a5, .Lsysi_single_3_27
+    bgeu a4, a5, .Lsysi_single_3_71
     lui a0, 0x7fc00
     ret
-.Lsysi_single_3_27:
-    bltu a3, t2, .Lsysi_single_3_40
+.Lsysi_single_3_71:
+    bltu a3, t1, .Lsysi_single_3_85
     lui a5, 0x7f800
     or a0, a0, a5
     ret
-.Lsysi_single_3_29:
-    li a2, -1
-    srli a2, a2, 32
-    li a1, 4
+.Lsysi_single_3_73:
+    li a2, 4
     li a5, 1
-.Lsysi_single_3_30:
-    and t0, a3, a2
-    slli t0, t0, 1
+.Lsysi_single_3_74:
     slliw a3, a3, 1
     addiw a5, a5, -1
-    srliw t1, a3, 28
-    blt t1, a1, .Lsysi_single_3_30
-    sext.w a3, t0
+    srliw a1, a3, 28
+    blt a1, a2, .Lsysi_single_3_74
     j .Lsysi_single_3_8
-.Lsysi_single_3_32:
-    li a1, -1
-    srli a1, a1, 32
-    li t0, 4
+.Lsysi_single_3_76:
+    li a2, 4
     li a4, 1
-.Lsysi_single_3_33:
-    and t1, a2, a1
-    slli t1, t1, 1
-    slliw a2, a2, 1
+.Lsysi_single_3_77:
+    slliw a3, a3, 1
     addiw a4, a4, -1
-    srliw t2, a2, 28
-    blt t2, t0, .Lsysi_single_3_33
-    sext.w a2, t1
+    srliw a1, a3, 28
+    blt a1, a2, .Lsysi_single_3_77
     j .Lsysi_single_3_10
-.Lsysi_single_3_35:
-    srliw a4, a2, 3
+.Lsysi_single_3_79:
+    li a2, 0
+    j .Lsysi_single_3_12
+.Lsysi_single_3_80:
+    srli a4, a2, 3
     andi a4, a4, 1
-    j .Lsysi_single_3_22
-.Lsysi_single_3_36:
+    j .Lsysi_single_3_66
+.Lsysi_single_3_81:
     negw a5, a5
     li a4, 32
-    bltu a5, a4, .Lsysi_single_3_41
+    bltu a5, a4, .Lsysi_single_3_86
     snez a5, a3
-.Lsysi_single_3_38:
-    sext.w a3, a5
+.Lsysi_single_3_83:
+    slli a3, a5, 32
+    srli a3, a3, 32
     srli a5, a5, 7
     andi a4, a5, 1
     li a5, 0
-.Lsysi_single_3_39:
+.Lsysi_single_3_84:
     slli a5, a5, 32
     srli a5, a5, 32
     addi a4, a4, 63
     addw a3, a3, a4
     srliw a3, a3, 7
     slli a5, a5, 23
-    or t3, t3, a5
-    add t3, t3, a3
-    sext.w a0, t3
-.Lsysi_single_3_40:
+    or a0, t0, a5
+    addw a0, a0, a3
+.Lsysi_single_3_85:
     ret
-.Lsysi_single_3_41:
-    slli a4, a3, 32
-    srli a4, a4, 32
+.Lsysi_single_3_86:
     slli a5, a5, 32
     srli a5, a5, 32
-    srl a4, a4, a5
+    srl a4, a3, a5
     sll a5, a4, a5
-    sext.w a5, a5
+    slli a5, a5, 32
+    srli a5, a5, 32
     xor a5, a5, a3
     snez a5, a5
     or a5, a4, a5
     sext.w a5, a5
-    j .Lsysi_single_3_38
+    j .Lsysi_single_3_83
 sysp_end sysi_fdiv_s
 
 sysp_function sysi_fsqrt_s
@@ -739,18 +849,13 @@ sysp_function sysi_fsqrt_s
     lui a0, 0x7f800
     ret
 .Lsysi_single_4_14:
-    li a3, -1
-    srli a3, a3, 32
-    li a2, 4
+    li a3, 4
     li a5, 1
 .Lsysi_single_4_15:
-    and a1, a4, a3
-    slli a1, a1, 1
     slliw a4, a4, 1
     addiw a5, a5, -1
-    srliw a0, a4, 28
-    blt a0, a2, .Lsysi_single_4_15
-    sext.w a4, a1
+    srliw a2, a4, 28
+    blt a2, a3, .Lsysi_single_4_15
     j .Lsysi_single_4_6
 .Lsysi_single_4_17:
     slli a4, a4, 1
@@ -774,8 +879,7 @@ sysp_function sysi_fsqrt_s
     addw a5, a5, a3
     srliw a5, a5, 7
     slli a4, a4, 23
-    add a4, a4, a5
-    sext.w a0, a4
+    addw a0, a4, a5
 .Lsysi_single_4_22:
     ret
 .Lsysi_single_4_23:
@@ -795,27 +899,27 @@ sysp_end sysi_fsqrt_s
 
 sysp_function sysi_fmadd_s
     mv a5, a0
-    slli t1, a2, 33
-    srli t1, t1, 33
+    slli t3, a2, 33
+    srli t3, t3, 33
     lui a4, 0x7f800
-    bgeu a4, t1, .Lsysi_single_5_2
+    bgeu a4, t3, .Lsysi_single_5_2
     lui a0, 0x7fc00
     ret
 .Lsysi_single_5_2:
     sext.w a0, a2
     sext.w a4, a5
     sext.w a3, a1
-    xor t3, a4, a3
-    lui a4, 0x80000
-    and t3, t3, a4
+    xor a4, a4, a3
+    lui a3, 0x80000
+    and t1, a4, a3
     slli a5, a5, 33
     srli a5, a5, 33
     slli a1, a1, 33
-    srli t2, a1, 33
+    srli t0, a1, 33
     li a4, 1
     slli a4, a4, 31
-    and t4, a2, a4
-    sext.w t4, t4
+    and a2, a2, a4
+    sext.w t2, a2
     srli a3, a5, 23
     addiw a4, a3, -1
     li a2, 254
@@ -826,31 +930,31 @@ sysp_function sysi_fmadd_s
     bltu a4, a2, .Lsysi_single_5_9
 .Lsysi_single_5_4:
     mv a4, a5
-    bgeu a5, t2, 1f
-    mv a4, t2
+    bgeu a5, t0, 1f
+    mv a4, t0
 1:
     lui a3, 0x7f800
     bgeu a4, a3, .Lsysi_single_5_13
-    mv a5, t3
+    mv a5, t1
     li a4, 0
-    beq t3, t4, .Lsysi_single_5_15
+    beq t1, t2, .Lsysi_single_5_15
 .Lsysi_single_5_6:
-    bne a4, t1, .Lsysi_single_5_15
-    beqz t1, .Lsysi_single_5_23
+    bne a4, t3, .Lsysi_single_5_15
+    beqz t3, .Lsysi_single_5_23
     lui a0, 0x7fc00
     ret
 .Lsysi_single_5_9:
-    srli a2, t2, 23
+    srli a2, t0, 23
     addiw a4, a2, -1
     li a1, 254
     bltu a4, a1, .Lsysi_single_5_11
-    addiw a4, t2, -1
+    addiw a4, t0, -1
     lui a1, 0x7f800
     addiw a1, a1, -1
     bgeu a4, a1, .Lsysi_single_5_4
 .Lsysi_single_5_11:
     lui a4, 0x7f800
-    bne t1, a4, .Lsysi_single_5_24
+    bne t3, a4, .Lsysi_single_5_24
 .Lsysi_single_5_12:
     ret
 .Lsysi_single_5_13:
@@ -858,25 +962,25 @@ sysp_function sysi_fmadd_s
     bgeu a3, a4, .Lsysi_single_5_17
     lui a5, 0x7fc00
     lui a4, 0x7fc00
-    bne t3, t4, .Lsysi_single_5_6
+    bne t1, t2, .Lsysi_single_5_6
 .Lsysi_single_5_15:
     beqz a4, .Lsysi_single_5_12
     mv a0, a5
     ret
 .Lsysi_single_5_17:
-    bgeu t2, a5, 1f
-    mv a5, t2
+    bgeu t0, a5, 1f
+    mv a5, t0
 1:
     beqz a5, .Lsysi_single_5_20
     lui a5, 0x7f800
-    or a5, t3, a5
+    or a5, t1, a5
     lui a4, 0x7f800
-    bne t3, t4, .Lsysi_single_5_6
+    bne t1, t2, .Lsysi_single_5_6
     j .Lsysi_single_5_15
 .Lsysi_single_5_20:
     lui a5, 0x7fc00
     lui a4, 0x7fc00
-    bne t3, t4, .Lsysi_single_5_6
+    bne t1, t2, .Lsysi_single_5_6
     j .Lsysi_single_5_15
 .Lsysi_single_5_23:
     li a0, 0
@@ -886,20 +990,20 @@ sysp_function sysi_fmadd_s
     srliw a5, a5, 2
     beqz a3, .Lsysi_single_5_34
     lui a4, 0x40000
-    or t5, a5, a4
-.Lsysi_single_5_26:
-    slliw a5, t2, 9
-    srliw a5, a5, 2
-    beqz a2, .Lsysi_single_5_37
-    lui a4, 0x40000
     or a5, a5, a4
+.Lsysi_single_5_26:
+    slliw a4, t0, 9
+    srliw a4, a4, 2
+    beqz a2, .Lsysi_single_5_37
+    lui a1, 0x40000
+    or a4, a4, a1
 .Lsysi_single_5_28:
-    srli t5, t5, 1
-    slli t5, t5, 33
-    srli a1, t5, 33
-    srli a5, a5, 7
-    slli a5, a5, 39
-    srli a0, a5, 39
+    srli a5, a5, 1
+    slli a5, a5, 33
+    srli a1, a5, 33
+    srli a4, a4, 7
+    slli a4, a4, 39
+    srli a0, a4, 39
     beqz a0, .Lsysi_single_5_40
     li a4, 0
     li a5, 0
@@ -917,32 +1021,22 @@ sysp_function sysi_fmadd_s
     bnez a0, .Lsysi_single_5_30
     j .Lsysi_single_5_41
 .Lsysi_single_5_34:
-    li a4, -1
-    srli a4, a4, 32
-    li a1, 4
+    li a4, 4
     li a3, 1
 .Lsysi_single_5_35:
-    and a0, a5, a4
-    slli a0, a0, 1
     slliw a5, a5, 1
     addiw a3, a3, -1
-    srliw t0, a5, 28
-    blt t0, a1, .Lsysi_single_5_35
-    sext.w t5, a0
+    srliw a1, a5, 28
+    blt a1, a4, .Lsysi_single_5_35
     j .Lsysi_single_5_26
 .Lsysi_single_5_37:
-    li a4, -1
-    srli a4, a4, 32
     li a1, 4
     li a2, 1
 .Lsysi_single_5_38:
-    and a0, a5, a4
-    slli a0, a0, 1
-    slliw a5, a5, 1
+    slliw a4, a4, 1
     addiw a2, a2, -1
-    srliw t0, a5, 28
-    blt t0, a1, .Lsysi_single_5_38
-    sext.w a5, a0
+    srliw a0, a4, 28
+    blt a0, a1, .Lsysi_single_5_38
     j .Lsysi_single_5_28
 .Lsysi_single_5_40:
     li a4, 0
@@ -950,182 +1044,169 @@ sysp_function sysi_fmadd_s
 .Lsysi_single_5_41:
     addw a3, a3, a2
     addiw a3, a3, 1
-    addiw a2, a3, -127
-    beqz t1, .Lsysi_single_5_61
-    slli a3, a3, 32
-    srli t5, a3, 32
-    addi t5, t5, -127
-    srli a3, t1, 23
-    slliw a1, t1, 9
-    srliw a1, a1, 2
-    beqz a3, .Lsysi_single_5_53
+    addiw a3, a3, -127
+    beqz t3, .Lsysi_single_5_61
+    srli a2, t3, 23
+    slliw t3, t3, 9
+    srliw a1, t3, 2
+    beqz a2, .Lsysi_single_5_53
     lui a0, 0x40000
     or a1, a1, a0
 .Lsysi_single_5_44:
     srli a1, a1, 1
-    slli a1, a1, 33
-    srli t1, a1, 33
-    sext.w t5, t5
-    bge t5, a3, .Lsysi_single_5_56
-    mv a1, t4
-    mv a0, t1
-    mv t2, a3
-    mv t5, a2
-    mv t0, a5
+    slli t3, a1, 33
+    srli t3, t3, 33
+    bge a3, a2, .Lsysi_single_5_56
+    mv a1, t2
+    mv t0, t3
+    mv a0, a2
+    mv a2, a5
     li a5, 0
-    mv t1, a4
 .Lsysi_single_5_46:
-    subw t2, t2, t5
-    slli a2, t2, 32
-    srli a2, a2, 32
-    li t5, 32
-    bltu t2, t5, .Lsysi_single_5_58
-    addi a2, a2, -32
-    li t1, 32
-    bltu a2, t1, .Lsysi_single_5_57
+    subw t3, a0, a3
+    slli a3, t3, 32
+    srli a3, a3, 32
+    li t4, 32
+    bltu t3, t4, .Lsysi_single_5_58
+    addi a3, a3, -32
+    li t3, 32
+    bltu a3, t3, .Lsysi_single_5_57
     snez a4, a4
 .Lsysi_single_5_49:
-    snez t0, t0
-    or t0, a4, t0
+    snez a2, a2
+    or a2, a4, a2
     li a4, 0
-    beq t3, t4, .Lsysi_single_5_60
+    beq t1, t2, .Lsysi_single_5_60
 .Lsysi_single_5_50:
-    subw a0, a0, a4
-    sltu a4, a5, t0
-    subw a2, a0, a4
-    subw a5, a5, t0
-    or t0, a2, a5
-    beqz t0, .Lsysi_single_5_68
-    slli a0, a0, 32
-    srli a0, a0, 32
-    sub a0, a0, a4
-    slli a4, a2, 32
+    subw t0, t0, a4
+    sltu a4, a5, a2
+    subw a3, t0, a4
+    subw a5, a5, a2
+    or a2, a3, a5
+    beqz a2, .Lsysi_single_5_68
+    slli t0, t0, 32
+    srli t0, t0, 32
+    sub t0, t0, a4
+    slli a4, a3, 32
     srli a4, a4, 32
-    li t0, 1
-    slli t0, t0, 31
-    and a0, a0, t0
-    beqz a0, .Lsysi_single_5_67
-    negw a4, a2
-    snez a2, a5
-    subw a4, a4, a2
+    li a2, 1
+    slli a2, a2, 31
+    and t0, t0, a2
+    beqz t0, .Lsysi_single_5_67
+    negw a4, a3
+    snez a3, a5
+    subw a4, a4, a3
     slli a4, a4, 32
     srli a4, a4, 32
-    lui a2, 0x80000
-    xor t3, a1, a2
+    lui a3, 0x80000
+    xor t1, a1, a3
     negw a5, a5
-    mv a2, a3
+    mv a3, a0
     j .Lsysi_single_5_61
 .Lsysi_single_5_53:
-    li a0, -1
-    srli a0, a0, 32
-    li t0, 4
-    li a3, 1
+    li a0, 4
+    li a2, 1
 .Lsysi_single_5_54:
-    and t1, a1, a0
-    slli t1, t1, 1
     slliw a1, a1, 1
-    addiw a3, a3, -1
-    srliw t2, a1, 28
-    blt t2, t0, .Lsysi_single_5_54
-    sext.w a1, t1
+    addiw a2, a2, -1
+    srliw t0, a1, 28
+    blt t0, a0, .Lsysi_single_5_54
     j .Lsysi_single_5_44
 .Lsysi_single_5_56:
-    mv a1, t3
-    mv a0, a4
-    mv t2, a2
-    mv t5, a3
-    mv a4, t1
-    li t0, 0
+    mv a1, t1
+    mv t0, a4
+    mv a0, a3
     mv a3, a2
+    mv a4, t3
+    li a2, 0
     j .Lsysi_single_5_46
 .Lsysi_single_5_57:
-    srl t1, a4, a2
-    sll a2, t1, a2
-    sext.w a2, a2
-    xor a2, a2, a4
-    snez a2, a2
-    or a4, t1, a2
+    srl t3, a4, a3
+    sll a3, t3, a3
+    sext.w a3, a3
+    xor a3, a3, a4
+    snez a3, a3
+    or a4, t3, a3
     j .Lsysi_single_5_49
 .Lsysi_single_5_58:
-    slli t2, t0, 32
-    srli t2, t2, 32
-    slli t1, t1, 1
+    slli t3, a2, 32
+    srli t3, t3, 32
+    slli t4, a4, 1
     li t5, 31
-    sub t5, t5, a2
-    sll t1, t1, t5
-    sext.w t1, t1
-    srl t2, t2, a2
-    sll t5, t2, a2
+    sub t5, t5, a3
+    sll t4, t4, t5
+    sext.w t4, t4
+    srl t3, t3, a3
+    sll t5, t3, a3
     sext.w t5, t5
-    xor t5, t5, t0
+    xor t5, t5, a2
     snez t5, t5
-    or t2, t2, t5
-    sext.w t2, t2
-    or t0, t1, t2
-    srl a4, a4, a2
-    bne t3, t4, .Lsysi_single_5_50
+    or t3, t3, t5
+    sext.w t3, t3
+    or a2, t4, t3
+    srl a4, a4, a3
+    bne t1, t2, .Lsysi_single_5_50
 .Lsysi_single_5_60:
-    add a4, a0, a4
-    addw a5, a5, t0
-    sltu a2, a5, t0
-    add a4, a4, a2
-    mv t3, a1
-    mv a2, a3
+    add a4, t0, a4
+    addw a5, a5, a2
+    sltu a3, a5, a2
+    add a4, a4, a3
+    mv t1, a1
+    mv a3, a0
 .Lsysi_single_5_61:
-    slli t0, t3, 32
+    slli t0, t1, 32
     srli t0, t0, 32
-    srli a3, a4, 28
+    srli a2, a4, 28
     li a1, 4
-    bgeu a3, a1, .Lsysi_single_5_64
-    li a3, -1
-    srli a3, a3, 32
+    bgeu a2, a1, .Lsysi_single_5_64
+    li a2, -1
+    srli a2, a2, 32
     li a1, 4
 .Lsysi_single_5_63:
     slliw a4, a4, 1
     srliw a0, a5, 31
     or a0, a4, a0
-    and a4, a0, a3
+    and a4, a0, a2
     slliw a5, a5, 1
-    addiw a2, a2, -1
+    addiw a3, a3, -1
     srliw a0, a0, 28
     blt a0, a1, .Lsysi_single_5_63
 .Lsysi_single_5_64:
     snez a5, a5
     or a4, a4, a5
     li a5, 254
-    bltu a2, a5, .Lsysi_single_5_72
-    bltz a2, .Lsysi_single_5_69
+    bltu a3, a5, .Lsysi_single_5_72
+    bltz a3, .Lsysi_single_5_69
     lui a5, 0x7f800
-    or a0, t3, a5
+    or a0, t1, a5
     ret
 .Lsysi_single_5_67:
-    mv t3, a1
-    mv a2, a3
+    mv t1, a1
+    mv a3, a0
     j .Lsysi_single_5_61
 .Lsysi_single_5_68:
     li a0, 0
     ret
 .Lsysi_single_5_69:
-    negw a5, a2
+    negw a5, a3
     li a3, 32
     bltu a5, a3, .Lsysi_single_5_73
     snez a4, a4
 .Lsysi_single_5_71:
     slli a4, a4, 32
     srli a4, a4, 32
-    li a2, 0
+    li a3, 0
 .Lsysi_single_5_72:
-    slli a2, a2, 32
-    srli a2, a2, 32
+    slli a3, a3, 32
+    srli a3, a3, 32
     srli a5, a4, 7
     andi a5, a5, 1
     addi a5, a5, 63
     addw a4, a4, a5
     srliw a4, a4, 7
-    slli a2, a2, 23
-    or t0, t0, a2
-    add a0, t0, a4
-    sext.w a0, a0
+    slli a3, a3, 23
+    or a0, t0, a3
+    addw a0, a0, a4
     j .Lsysi_single_5_12
 .Lsysi_single_5_73:
     slli a5, a5, 32
@@ -1388,13 +1469,10 @@ sysp_function sysi_fcvt_s_w
     andi a5, a5, 1
     slliw a3, a3, 23
     or a4, a4, a3
-    slli a4, a4, 32
-    srli a4, a4, 32
     add a2, a2, a5
     addi a2, a2, 63
     srli a2, a2, 7
-    add a4, a4, a2
-    sext.w a0, a4
+    addw a0, a4, a2
     ret
 .Lsysi_single_12_14:
     li a4, 0
@@ -1485,13 +1563,10 @@ sysp_function sysi_fcvt_s_wu
     srliw a5, a5, 8
     andi a5, a5, 1
     slliw a4, a4, 23
-    slli a4, a4, 32
-    srli a4, a4, 32
     add a3, a3, a5
     addi a3, a3, 63
     srli a3, a3, 7
-    add a4, a4, a3
-    sext.w a0, a4
+    addw a0, a4, a3
     ret
 .Lsysi_single_14_12:
     slliw a5, a0, 16
@@ -1597,13 +1672,10 @@ sysp_function sysi_fcvt_s_l
     andi a0, a0, 1
     slliw a4, a4, 23
     or a5, a5, a4
-    slli a5, a5, 32
-    srli a5, a5, 32
     add a3, a3, a0
     addi a3, a3, 63
     srli a3, a3, 7
-    add a5, a5, a3
-    sext.w a0, a5
+    addw a0, a5, a3
     ret
 .Lsysi_single_16_16:
     li a5, 0
@@ -1700,13 +1772,10 @@ sysp_function sysi_fcvt_s_lu
     srli a0, a0, 40
     andi a0, a0, 1
     slliw a5, a5, 23
-    slli a5, a5, 32
-    srli a5, a5, 32
     add a4, a4, a0
     addi a4, a4, 63
     srli a4, a4, 7
-    add a5, a5, a4
-    sext.w a0, a5
+    addw a0, a5, a4
     ret
 .Lsysi_single_18_14:
     slli a0, a0, 32

@@ -132,8 +132,7 @@ sysp_function sysi_fadd_s
     srliw a4, a4, 7
     slli a5, a5, 23
     or a1, a1, a5
-    add a1, a1, a4
-    sext.w a0, a1
+    addw a0, a1, a4
     ret
 .Lsysi_single_0_37:
     slli a3, a4, 32
@@ -296,8 +295,7 @@ sysp_function sysi_fsub_s
     srliw a4, a4, 7
     slli a5, a5, 23
     or a0, a0, a5
-    add a0, a0, a4
-    sext.w a0, a0
+    addw a0, a0, a4
     ret
 .Lsysi_single_1_37:
     slli a3, a4, 32
@@ -337,11 +335,11 @@ sysp_function sysi_fmul_s
     and a0, a4, a3
     li a3, 1
     slli a3, a3, 31
-    and t2, a4, a3
+    and t1, a4, a3
     slli a5, a5, 33
     srli a3, a5, 33
-    slli t3, a1, 33
-    srli t3, t3, 33
+    slli a1, a1, 33
+    srli t0, a1, 33
     srli a5, a3, 23
     addiw a4, a5, -1
     li a2, 254
@@ -352,8 +350,8 @@ sysp_function sysi_fmul_s
     bltu a4, a2, .Lsysi_single_2_5
 .Lsysi_single_2_2:
     mv a5, a3
-    bgeu a3, t3, 1f
-    mv a5, t3
+    bgeu a3, t0, 1f
+    mv a5, t0
 1:
     lui a4, 0x7f800
     bltu a5, a4, .Lsysi_single_2_29
@@ -362,11 +360,11 @@ sysp_function sysi_fmul_s
     lui a0, 0x7fc00
     ret
 .Lsysi_single_2_5:
-    srli a4, t3, 23
+    srli a4, t0, 23
     addiw a2, a4, -1
     li a1, 254
     bltu a2, a1, .Lsysi_single_2_7
-    addiw a2, t3, -1
+    addiw a2, t0, -1
     lui a1, 0x7f800
     addiw a1, a1, -1
     bgeu a2, a1, .Lsysi_single_2_2
@@ -375,30 +373,30 @@ sysp_function sysi_fmul_s
     srliw a3, a3, 2
     beqz a5, .Lsysi_single_2_19
     lui a2, 0x40000
-    or t4, a3, a2
-.Lsysi_single_2_9:
-    slliw t3, t3, 9
-    srliw a3, t3, 2
-    beqz a4, .Lsysi_single_2_22
-    lui a2, 0x40000
     or a3, a3, a2
+.Lsysi_single_2_9:
+    slliw a2, t0, 9
+    srliw a2, a2, 2
+    beqz a4, .Lsysi_single_2_22
+    lui a1, 0x40000
+    or a2, a2, a1
 .Lsysi_single_2_11:
-    slli a2, t4, 32
-    srli a2, a2, 32
-    slli a3, a3, 33
-    srli a3, a3, 33
-    slli a3, a3, 1
-    mul a2, a2, a3
-    srli a1, a2, 32
-    mulw t4, t4, a3
-    snez t4, t4
-    or a3, a1, t4
+    slli a1, a3, 32
+    srli a1, a1, 32
+    slli a2, a2, 33
+    srli a2, a2, 33
+    slli a2, a2, 1
+    mul a1, a1, a2
+    srli t0, a1, 32
+    mulw a3, a3, a2
+    snez a3, a3
+    or a3, t0, a3
     addw a5, a5, a4
-    srli a2, a2, 60
+    srli a1, a1, 60
     addiw a4, a5, -127
     sext.w a5, a3
-    li a1, 4
-    bgeu a2, a1, .Lsysi_single_2_13
+    li a2, 4
+    bgeu a1, a2, .Lsysi_single_2_13
     slliw a5, a3, 1
     addiw a4, a4, -1
 .Lsysi_single_2_13:
@@ -409,10 +407,10 @@ sysp_function sysi_fmul_s
     or a0, a0, a5
     ret
 .Lsysi_single_2_16:
-    bgeu a3, t3, 1f
-    mv t3, a3
+    bgeu t0, a3, 1f
+    mv a3, t0
 1:
-    beqz t3, .Lsysi_single_2_18
+    beqz a3, .Lsysi_single_2_18
     lui a5, 0x7f800
     or a0, a0, a5
     ret
@@ -420,32 +418,22 @@ sysp_function sysi_fmul_s
     lui a0, 0x7fc00
     ret
 .Lsysi_single_2_19:
-    li a2, -1
-    srli a2, a2, 32
-    li a1, 4
+    li a2, 4
     li a5, 1
 .Lsysi_single_2_20:
-    and t0, a3, a2
-    slli t0, t0, 1
     slliw a3, a3, 1
     addiw a5, a5, -1
-    srliw t1, a3, 28
-    blt t1, a1, .Lsysi_single_2_20
-    sext.w t4, t0
+    srliw a1, a3, 28
+    blt a1, a2, .Lsysi_single_2_20
     j .Lsysi_single_2_9
 .Lsysi_single_2_22:
-    li a2, -1
-    srli a2, a2, 32
     li a1, 4
     li a4, 1
 .Lsysi_single_2_23:
-    and t0, a3, a2
-    slli t0, t0, 1
-    slliw a3, a3, 1
+    slliw a2, a2, 1
     addiw a4, a4, -1
-    srliw t1, a3, 28
-    blt t1, a1, .Lsysi_single_2_23
-    sext.w a3, t0
+    srliw t0, a2, 28
+    blt t0, a1, .Lsysi_single_2_23
     j .Lsysi_single_2_11
 .Lsysi_single_2_25:
     negw a4, a4
@@ -464,9 +452,8 @@ sysp_function sysi_fmul_s
     addw a5, a5, a3
     srliw a5, a5, 7
     slli a4, a4, 23
-    or t2, t2, a4
-    add a0, t2, a5
-    sext.w a0, a0
+    or a0, t1, a4
+    addw a0, a0, a5
 .Lsysi_single_2_29:
     ret
 .Lsysi_single_2_30:
@@ -493,11 +480,11 @@ sysp_function sysi_fdiv_s
     and a0, a4, a3
     li a3, 1
     slli a3, a3, 31
-    and t2, a4, a3
+    and t0, a4, a3
     slli a5, a5, 33
     srli a3, a5, 33
-    slli t3, a1, 33
-    srli t3, t3, 33
+    slli a1, a1, 33
+    srli t1, a1, 33
     srli a5, a3, 23
     addiw a4, a5, -1
     li a2, 254
@@ -507,15 +494,15 @@ sysp_function sysi_fdiv_s
     addiw a2, a2, -1
     bltu a4, a2, .Lsysi_single_3_4
 .Lsysi_single_3_2:
-    bne a3, t3, .Lsysi_single_3_17
+    bne a3, t1, .Lsysi_single_3_17
     lui a0, 0x7fc00
     ret
 .Lsysi_single_3_4:
-    srli a4, t3, 23
+    srli a4, t1, 23
     addiw a2, a4, -1
     li a1, 254
     bltu a2, a1, .Lsysi_single_3_6
-    addiw a2, t3, -1
+    addiw a2, t1, -1
     lui a1, 0x7f800
     addiw a1, a1, -1
     bgeu a2, a1, .Lsysi_single_3_2
@@ -527,10 +514,10 @@ sysp_function sysi_fdiv_s
     or a3, a3, a2
 .Lsysi_single_3_8:
     srli a3, a3, 1
-    slli t4, a3, 33
-    srli t4, t4, 33
-    slliw t3, t3, 9
-    srliw a3, t3, 2
+    slli a3, a3, 33
+    srli t2, a3, 33
+    slliw a3, t1, 9
+    srliw a3, a3, 2
     beqz a4, .Lsysi_single_3_24
     lui a2, 0x40000
     or a3, a3, a2
@@ -542,31 +529,31 @@ sysp_function sysi_fdiv_s
     slli a3, a3, 48
     srli a3, a3, 48
     addi a3, a3, 1
-    divu a1, t4, a3
-    slliw t4, t4, 14
-    mulw t0, a1, a2
-    subw t4, t4, t0
-    divuw t0, t4, a3
+    divu a1, t2, a3
+    slliw t2, t2, 14
+    mulw t1, a1, a2
+    subw t2, t2, t1
+    divuw t1, t2, a3
     slliw a3, a1, 14
-    addw a3, a3, t0
-    slliw t4, t4, 14
-    mulw t0, t0, a2
-    subw a1, t4, t0
+    addw a3, a3, t1
+    slliw a1, t2, 14
+    mulw t1, t1, a2
+    subw a1, a1, t1
     bltu a1, a2, .Lsysi_single_3_12
 .Lsysi_single_3_11:
     addiw a3, a3, 1
     subw a1, a1, a2
     bgeu a1, a2, .Lsysi_single_3_11
 .Lsysi_single_3_12:
-    slliw t0, a3, 2
+    slliw t1, a3, 2
     snez a1, a1
-    or a2, t0, a1
+    or a2, t1, a1
     addiw a5, a5, 127
     subw a5, a5, a4
-    srliw t0, t0, 28
+    srliw t1, t1, 28
     addiw a5, a5, -1
     li a4, 4
-    bgeu t0, a4, .Lsysi_single_3_27
+    bgeu t1, a4, .Lsysi_single_3_27
     slliw a2, a2, 1
     addiw a5, a5, -1
     srliw a4, a3, 4
@@ -580,45 +567,35 @@ sysp_function sysi_fdiv_s
     ret
 .Lsysi_single_3_17:
     mv a5, a3
-    bgeu a3, t3, 1f
-    mv a5, t3
+    bgeu a3, t1, 1f
+    mv a5, t1
 1:
     lui a4, 0x7f800
     bgeu a4, a5, .Lsysi_single_3_19
     lui a0, 0x7fc00
     ret
 .Lsysi_single_3_19:
-    bltu a3, t3, .Lsysi_single_3_32
+    bltu a3, t1, .Lsysi_single_3_32
     lui a5, 0x7f800
     or a0, a0, a5
     ret
 .Lsysi_single_3_21:
-    li a2, -1
-    srli a2, a2, 32
-    li a1, 4
+    li a2, 4
     li a5, 1
 .Lsysi_single_3_22:
-    and t0, a3, a2
-    slli t0, t0, 1
     slliw a3, a3, 1
     addiw a5, a5, -1
-    srliw t1, a3, 28
-    blt t1, a1, .Lsysi_single_3_22
-    sext.w a3, t0
+    srliw a1, a3, 28
+    blt a1, a2, .Lsysi_single_3_22
     j .Lsysi_single_3_8
 .Lsysi_single_3_24:
-    li a2, -1
-    srli a2, a2, 32
-    li a1, 4
+    li a2, 4
     li a4, 1
 .Lsysi_single_3_25:
-    and t0, a3, a2
-    slli t0, t0, 1
     slliw a3, a3, 1
     addiw a4, a4, -1
-    srliw t1, a3, 28
-    blt t1, a1, .Lsysi_single_3_25
-    sext.w a3, t0
+    srliw a1, a3, 28
+    blt a1, a2, .Lsysi_single_3_25
     j .Lsysi_single_3_10
 .Lsysi_single_3_27:
     srliw a4, a3, 5
@@ -641,9 +618,8 @@ sysp_function sysi_fdiv_s
     addw a2, a2, a4
     srliw a2, a2, 7
     slli a5, a5, 23
-    or t2, t2, a5
-    add a0, t2, a2
-    sext.w a0, a0
+    or a0, t0, a5
+    addw a0, a0, a2
 .Lsysi_single_3_32:
     ret
 .Lsysi_single_3_33:
@@ -714,18 +690,13 @@ sysp_function sysi_fsqrt_s
     lui a0, 0x7f800
     ret
 .Lsysi_single_4_14:
-    li a3, -1
-    srli a3, a3, 32
-    li a2, 4
+    li a3, 4
     li a5, 1
 .Lsysi_single_4_15:
-    and a1, a4, a3
-    slli a1, a1, 1
     slliw a4, a4, 1
     addiw a5, a5, -1
-    srliw a0, a4, 28
-    blt a0, a2, .Lsysi_single_4_15
-    sext.w a4, a1
+    srliw a2, a4, 28
+    blt a2, a3, .Lsysi_single_4_15
     j .Lsysi_single_4_6
 .Lsysi_single_4_17:
     slli a4, a4, 1
@@ -749,8 +720,7 @@ sysp_function sysi_fsqrt_s
     addw a5, a5, a3
     srliw a5, a5, 7
     slli a4, a4, 23
-    add a4, a4, a5
-    sext.w a0, a4
+    addw a0, a4, a5
 .Lsysi_single_4_22:
     ret
 .Lsysi_single_4_23:
@@ -770,27 +740,27 @@ sysp_end sysi_fsqrt_s
 
 sysp_function sysi_fmadd_s
     mv a5, a0
-    slli t1, a2, 33
-    srli t1, t1, 33
+    slli t0, a2, 33
+    srli t0, t0, 33
     lui a4, 0x7f800
-    bgeu a4, t1, .Lsysi_single_5_2
+    bgeu a4, t0, .Lsysi_single_5_2
     lui a0, 0x7fc00
     ret
 .Lsysi_single_5_2:
     sext.w a0, a2
     sext.w a4, a5
     sext.w a3, a1
-    xor t3, a4, a3
-    lui a4, 0x80000
-    and t3, t3, a4
+    xor a4, a4, a3
+    lui a3, 0x80000
+    and t1, a4, a3
     slli a5, a5, 33
     srli a4, a5, 33
-    slli a1, a1, 33
-    srli t2, a1, 33
+    slli t3, a1, 33
+    srli t3, t3, 33
     li a5, 1
     slli a5, a5, 31
-    and t4, a2, a5
-    sext.w t4, t4
+    and a2, a2, a5
+    sext.w t2, a2
     srli a5, a4, 23
     addiw a3, a5, -1
     li a2, 254
@@ -801,31 +771,31 @@ sysp_function sysi_fmadd_s
     bltu a3, a2, .Lsysi_single_5_9
 .Lsysi_single_5_4:
     mv a5, a4
-    bgeu a4, t2, 1f
-    mv a5, t2
+    bgeu a4, t3, 1f
+    mv a5, t3
 1:
     lui a3, 0x7f800
     bgeu a5, a3, .Lsysi_single_5_13
-    mv a5, t3
+    mv a5, t1
     li a4, 0
-    beq t3, t4, .Lsysi_single_5_15
+    beq t1, t2, .Lsysi_single_5_15
 .Lsysi_single_5_6:
-    bne a4, t1, .Lsysi_single_5_15
-    beqz t1, .Lsysi_single_5_23
+    bne a4, t0, .Lsysi_single_5_15
+    beqz t0, .Lsysi_single_5_23
     lui a0, 0x7fc00
     ret
 .Lsysi_single_5_9:
-    srli a3, t2, 23
+    srli a3, t3, 23
     addiw a2, a3, -1
     li a1, 254
     bltu a2, a1, .Lsysi_single_5_11
-    addiw a2, t2, -1
+    addiw a2, t3, -1
     lui a1, 0x7f800
     addiw a1, a1, -1
     bgeu a2, a1, .Lsysi_single_5_4
 .Lsysi_single_5_11:
     lui a2, 0x7f800
-    bne t1, a2, .Lsysi_single_5_24
+    bne t0, a2, .Lsysi_single_5_24
 .Lsysi_single_5_12:
     ret
 .Lsysi_single_5_13:
@@ -833,25 +803,25 @@ sysp_function sysi_fmadd_s
     bgeu a3, a5, .Lsysi_single_5_17
     lui a5, 0x7fc00
     lui a4, 0x7fc00
-    bne t3, t4, .Lsysi_single_5_6
+    bne t1, t2, .Lsysi_single_5_6
 .Lsysi_single_5_15:
     beqz a4, .Lsysi_single_5_12
     mv a0, a5
     ret
 .Lsysi_single_5_17:
-    bgeu t2, a4, 1f
-    mv a4, t2
+    bgeu a4, t3, 1f
+    mv t3, a4
 1:
-    beqz a4, .Lsysi_single_5_20
+    beqz t3, .Lsysi_single_5_20
     lui a5, 0x7f800
-    or a5, t3, a5
+    or a5, t1, a5
     lui a4, 0x7f800
-    bne t3, t4, .Lsysi_single_5_6
+    bne t1, t2, .Lsysi_single_5_6
     j .Lsysi_single_5_15
 .Lsysi_single_5_20:
     lui a5, 0x7fc00
     lui a4, 0x7fc00
-    bne t3, t4, .Lsysi_single_5_6
+    bne t1, t2, .Lsysi_single_5_6
     j .Lsysi_single_5_15
 .Lsysi_single_5_23:
     li a0, 0
@@ -861,228 +831,206 @@ sysp_function sysi_fmadd_s
     srliw a4, a4, 2
     beqz a5, .Lsysi_single_5_40
     lui a2, 0x40000
-    or t5, a4, a2
-.Lsysi_single_5_26:
-    slliw a4, t2, 9
-    srliw a4, a4, 2
-    beqz a3, .Lsysi_single_5_43
-    lui a2, 0x40000
     or a4, a4, a2
+.Lsysi_single_5_26:
+    slliw t3, t3, 9
+    srliw a2, t3, 2
+    beqz a3, .Lsysi_single_5_43
+    lui a1, 0x40000
+    or a2, a2, a1
 .Lsysi_single_5_28:
-    srli t5, t5, 1
-    slli t5, t5, 33
-    srli t5, t5, 33
+    srli a4, a4, 1
     slli a4, a4, 33
-    srli a4, a4, 33
-    slli a2, a4, 1
-    mul a4, t5, a2
+    srli a1, a4, 33
+    slli a2, a2, 33
+    srli a2, a2, 33
+    slli a2, a2, 1
+    mul a4, a1, a2
     srli a4, a4, 32
     addw a5, a5, a3
     addiw a3, a5, 1
-    mulw a5, t5, a2
-    addiw a2, a3, -127
-    beqz t1, .Lsysi_single_5_54
-    slli a3, a3, 32
-    srli t5, a3, 32
-    addi t5, t5, -127
-    srli a3, t1, 23
-    slliw a1, t1, 9
+    mulw a5, a1, a2
+    addiw a3, a3, -127
+    beqz t0, .Lsysi_single_5_54
+    srli a2, t0, 23
+    slliw a1, t0, 9
     srliw a1, a1, 2
-    beqz a3, .Lsysi_single_5_46
+    beqz a2, .Lsysi_single_5_46
     lui a0, 0x40000
     or a1, a1, a0
 .Lsysi_single_5_31:
     srli a1, a1, 1
-    slli a1, a1, 33
-    srli t0, a1, 33
-    sext.w t5, t5
-    bge t5, a3, .Lsysi_single_5_49
-    mv a1, t4
-    mv a0, t0
-    mv t1, a3
-    mv t2, a2
-    mv t0, a5
+    slli t3, a1, 33
+    srli t3, t3, 33
+    bge a3, a2, .Lsysi_single_5_49
+    mv a1, t2
+    mv t0, t3
+    mv a0, a2
+    mv a2, a5
     li a5, 0
 .Lsysi_single_5_33:
-    subw t1, t1, t2
-    slli a2, t1, 32
-    srli a2, a2, 32
-    li t2, 32
-    bltu t1, t2, .Lsysi_single_5_51
-    addi a2, a2, -32
-    li t1, 32
-    bltu a2, t1, .Lsysi_single_5_50
+    subw t3, a0, a3
+    slli a3, t3, 32
+    srli a3, a3, 32
+    li t4, 32
+    bltu t3, t4, .Lsysi_single_5_51
+    addi a3, a3, -32
+    li t3, 32
+    bltu a3, t3, .Lsysi_single_5_50
     snez a4, a4
 .Lsysi_single_5_36:
-    snez t0, t0
-    or t0, a4, t0
+    snez a2, a2
+    or a2, a4, a2
     li a4, 0
-    beq t3, t4, .Lsysi_single_5_53
+    beq t1, t2, .Lsysi_single_5_53
 .Lsysi_single_5_37:
-    subw a0, a0, a4
-    sltu a4, a5, t0
-    subw a2, a0, a4
-    subw a5, a5, t0
-    or t0, a2, a5
-    beqz t0, .Lsysi_single_5_61
-    slli a0, a0, 32
-    srli a0, a0, 32
-    sub a0, a0, a4
-    slli a4, a2, 32
+    subw t0, t0, a4
+    sltu a4, a5, a2
+    subw a3, t0, a4
+    subw a5, a5, a2
+    or a2, a3, a5
+    beqz a2, .Lsysi_single_5_61
+    slli t0, t0, 32
+    srli t0, t0, 32
+    sub t0, t0, a4
+    slli a4, a3, 32
     srli a4, a4, 32
-    li t0, 1
-    slli t0, t0, 31
-    and a0, a0, t0
-    beqz a0, .Lsysi_single_5_60
-    negw a4, a2
-    snez a2, a5
-    subw a4, a4, a2
+    li a2, 1
+    slli a2, a2, 31
+    and t0, t0, a2
+    beqz t0, .Lsysi_single_5_60
+    negw a4, a3
+    snez a3, a5
+    subw a4, a4, a3
     slli a4, a4, 32
     srli a4, a4, 32
-    lui a2, 0x80000
-    xor t3, a1, a2
+    lui a3, 0x80000
+    xor t1, a1, a3
     negw a5, a5
-    mv a2, a3
+    mv a3, a0
     j .Lsysi_single_5_54
 .Lsysi_single_5_40:
-    li a2, -1
-    srli a2, a2, 32
-    li a1, 4
+    li a2, 4
     li a5, 1
 .Lsysi_single_5_41:
-    and a0, a4, a2
-    slli a0, a0, 1
     slliw a4, a4, 1
     addiw a5, a5, -1
-    srliw t0, a4, 28
-    blt t0, a1, .Lsysi_single_5_41
-    sext.w t5, a0
+    srliw a1, a4, 28
+    blt a1, a2, .Lsysi_single_5_41
     j .Lsysi_single_5_26
 .Lsysi_single_5_43:
-    li a2, -1
-    srli a2, a2, 32
     li a1, 4
     li a3, 1
 .Lsysi_single_5_44:
-    and a0, a4, a2
-    slli a0, a0, 1
-    slliw a4, a4, 1
+    slliw a2, a2, 1
     addiw a3, a3, -1
-    srliw t0, a4, 28
-    blt t0, a1, .Lsysi_single_5_44
-    sext.w a4, a0
+    srliw a0, a2, 28
+    blt a0, a1, .Lsysi_single_5_44
     j .Lsysi_single_5_28
 .Lsysi_single_5_46:
-    li a0, -1
-    srli a0, a0, 32
-    li t0, 4
-    li a3, 1
+    li a0, 4
+    li a2, 1
 .Lsysi_single_5_47:
-    and t1, a1, a0
-    slli t1, t1, 1
     slliw a1, a1, 1
-    addiw a3, a3, -1
-    srliw t2, a1, 28
-    blt t2, t0, .Lsysi_single_5_47
-    sext.w a1, t1
+    addiw a2, a2, -1
+    srliw t0, a1, 28
+    blt t0, a0, .Lsysi_single_5_47
     j .Lsysi_single_5_31
 .Lsysi_single_5_49:
-    mv a1, t3
-    mv a0, a4
-    mv t1, a2
-    mv t2, a3
-    mv a4, t0
-    li t0, 0
+    mv a1, t1
+    mv t0, a4
+    mv a0, a3
     mv a3, a2
+    mv a4, t3
+    li a2, 0
     j .Lsysi_single_5_33
 .Lsysi_single_5_50:
-    srl t1, a4, a2
-    sll a2, t1, a2
-    sext.w a2, a2
-    xor a2, a2, a4
-    snez a2, a2
-    or a4, t1, a2
+    srl t3, a4, a3
+    sll a3, t3, a3
+    sext.w a3, a3
+    xor a3, a3, a4
+    snez a3, a3
+    or a4, t3, a3
     j .Lsysi_single_5_36
 .Lsysi_single_5_51:
-    slli t1, t0, 32
-    srli t1, t1, 32
-    slli t2, a4, 1
+    slli t3, a2, 32
+    srli t3, t3, 32
+    slli t4, a4, 1
     li t5, 31
-    sub t5, t5, a2
-    sll t2, t2, t5
-    sext.w t2, t2
-    srl t1, t1, a2
-    sll t5, t1, a2
+    sub t5, t5, a3
+    sll t4, t4, t5
+    sext.w t4, t4
+    srl t3, t3, a3
+    sll t5, t3, a3
     sext.w t5, t5
-    xor t5, t5, t0
+    xor t5, t5, a2
     snez t5, t5
-    or t1, t1, t5
-    sext.w t1, t1
-    or t0, t2, t1
-    srl a4, a4, a2
-    bne t3, t4, .Lsysi_single_5_37
+    or t3, t3, t5
+    sext.w t3, t3
+    or a2, t4, t3
+    srl a4, a4, a3
+    bne t1, t2, .Lsysi_single_5_37
 .Lsysi_single_5_53:
-    add a4, a0, a4
-    addw a5, a5, t0
-    sltu a2, a5, t0
-    add a4, a4, a2
-    mv t3, a1
-    mv a2, a3
+    add a4, t0, a4
+    addw a5, a5, a2
+    sltu a3, a5, a2
+    add a4, a4, a3
+    mv t1, a1
+    mv a3, a0
 .Lsysi_single_5_54:
-    slli t0, t3, 32
+    slli t0, t1, 32
     srli t0, t0, 32
-    srli a3, a4, 28
+    srli a2, a4, 28
     li a1, 4
-    bgeu a3, a1, .Lsysi_single_5_57
-    li a3, -1
-    srli a3, a3, 32
+    bgeu a2, a1, .Lsysi_single_5_57
+    li a2, -1
+    srli a2, a2, 32
     li a1, 4
 .Lsysi_single_5_56:
     slliw a4, a4, 1
     srliw a0, a5, 31
     or a0, a4, a0
-    and a4, a0, a3
+    and a4, a0, a2
     slliw a5, a5, 1
-    addiw a2, a2, -1
+    addiw a3, a3, -1
     srliw a0, a0, 28
     blt a0, a1, .Lsysi_single_5_56
 .Lsysi_single_5_57:
     snez a5, a5
     or a4, a4, a5
     li a5, 254
-    bltu a2, a5, .Lsysi_single_5_65
-    bltz a2, .Lsysi_single_5_62
+    bltu a3, a5, .Lsysi_single_5_65
+    bltz a3, .Lsysi_single_5_62
     lui a5, 0x7f800
-    or a0, t3, a5
+    or a0, t1, a5
     ret
 .Lsysi_single_5_60:
-    mv t3, a1
-    mv a2, a3
+    mv t1, a1
+    mv a3, a0
     j .Lsysi_single_5_54
 .Lsysi_single_5_61:
     li a0, 0
     ret
 .Lsysi_single_5_62:
-    negw a5, a2
+    negw a5, a3
     li a3, 32
     bltu a5, a3, .Lsysi_single_5_66
     snez a4, a4
 .Lsysi_single_5_64:
     slli a4, a4, 32
     srli a4, a4, 32
-    li a2, 0
+    li a3, 0
 .Lsysi_single_5_65:
-    slli a2, a2, 32
-    srli a2, a2, 32
+    slli a3, a3, 32
+    srli a3, a3, 32
     srli a5, a4, 7
     andi a5, a5, 1
     addi a5, a5, 63
     addw a4, a4, a5
     srliw a4, a4, 7
-    slli a2, a2, 23
-    or t0, t0, a2
-    add a0, t0, a4
-    sext.w a0, a0
+    slli a3, a3, 23
+    or a0, t0, a3
+    addw a0, a0, a4
     j .Lsysi_single_5_12
 .Lsysi_single_5_66:
     slli a5, a5, 32
@@ -1345,13 +1293,10 @@ sysp_function sysi_fcvt_s_w
     andi a5, a5, 1
     slliw a3, a3, 23
     or a4, a4, a3
-    slli a4, a4, 32
-    srli a4, a4, 32
     add a2, a2, a5
     addi a2, a2, 63
     srli a2, a2, 7
-    add a4, a4, a2
-    sext.w a0, a4
+    addw a0, a4, a2
     ret
 .Lsysi_single_12_14:
     li a4, 0
@@ -1442,13 +1387,10 @@ sysp_function sysi_fcvt_s_wu
     srliw a5, a5, 8
     andi a5, a5, 1
     slliw a4, a4, 23
-    slli a4, a4, 32
-    srli a4, a4, 32
     add a3, a3, a5
     addi a3, a3, 63
     srli a3, a3, 7
-    add a4, a4, a3
-    sext.w a0, a4
+    addw a0, a4, a3
     ret
 .Lsysi_single_14_12:
     slliw a5, a0, 16
@@ -1554,13 +1496,10 @@ sysp_function sysi_fcvt_s_l
     andi a0, a0, 1
     slliw a4, a4, 23
     or a5, a5, a4
-    slli a5, a5, 32
-    srli a5, a5, 32
     add a3, a3, a0
     addi a3, a3, 63
     srli a3, a3, 7
-    add a5, a5, a3
-    sext.w a0, a5
+    addw a0, a5, a3
     ret
 .Lsysi_single_16_16:
     li a5, 0
@@ -1657,13 +1596,10 @@ sysp_function sysi_fcvt_s_lu
     srli a0, a0, 40
     andi a0, a0, 1
     slliw a5, a5, 23
-    slli a5, a5, 32
-    srli a5, a5, 32
     add a4, a4, a0
     addi a4, a4, 63
     srli a4, a4, 7
-    add a5, a5, a4
-    sext.w a0, a5
+    addw a0, a5, a4
     ret
 .Lsysi_single_18_14:
     slli a0, a0, 32
