@@ -38,7 +38,7 @@ pub struct Row {
 
 /// The point of each instruction. One that is out of its order, as a spill may be, takes that of the next.
 fn points(listing: &Listing, hints: &FunctionHints, track: &Track) -> Vec<usize> {
-    let (mut points, mut start) = (Vec::<usize>::new(), 0);
+    let (mut points, mut start, mut has_head) = (Vec::<usize>::new(), 0, false);
     listing
         .lines
         .iter()
@@ -47,13 +47,16 @@ fn points(listing: &Listing, hints: &FunctionHints, track: &Track) -> Vec<usize>
         let is_head = |at: usize| {
             hints.blocks.binary_search_by_key(&listing.lines[at].offset, |it| it.offset.into()).is_ok()
         };
+        // What makes room for a block's values stands before its hint.
+        has_head |= is_head(end - 1);
         if end < points.len()
-            && !is_head(end)
+            && !(has_head && is_head(end))
             && track.blocks[points[end]] == track.blocks[points[start]]
             && unwind::successors(listing, end - 1).contains(&end)
         {
             continue;
         }
+        has_head = false;
         let run = &mut points[std::mem::replace(&mut start, end)..end];
         let mut is_in_order = vec![false; run.len()];
         align::longest_rise(&Vec::from_iter(run.iter().copied().map(Some)))

@@ -3,6 +3,7 @@
 pub mod align;
 mod cells;
 mod copies;
+mod counters;
 mod inlining;
 pub mod memory;
 mod salvage;
@@ -181,6 +182,7 @@ impl Step<'_> {
         }
         let mut rows = alignment.rows(old, new, &points);
         copies.inspect(|copies| copies.apply(new, &after.cfg, &mut rows));
+        counters::restate(new, &after, hints, &mut rows);
         alignment.fill_strays(self.interfaces[1], new, &after.cfg, &mut rows);
         let cells = cells::params(old, &before, &after, hints);
         Track { is_behind, ..Track::new(new, points.swap_remove(0), rows, cells) }

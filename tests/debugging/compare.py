@@ -1,15 +1,23 @@
 # Runs in gdb. It steps through an optimised build, and notes at each instruction the line and the variables of the two
 # innermost frames. Each of those stops must then be met, in order, by a run of the build at -O0.
 # SYSI_RUN is the command that serves the program, SYSI_LEVEL its level, and SYSI_STOPS how many stops to make.
+# They start at `main`, or at the location SYSI_START.
 import os
+from collections.abc import Iterator
+from itertools import islice, pairwise
+
 import gdb
+
+Values = dict[str, str | None]
+# The function, line and variables of each frame, innermost first.
+Stack = list[tuple[str | None, int, Values]]
 
 FRAMES = 2
 # How far the unoptimised run may go before it meets the next stop.
 PATIENCE = 4000
 
 
-def leaves(path, value, found):
+def leaves(path: str, value: gdb.Value, found: Values) -> None:
     """Each number within a value; None if it is optimised out. Addresses differ from build to build."""
     ty = value.type.strip_typedefs()
     if ty.code == gdb.TYPE_CODE_ARRAY:
@@ -25,7 +33,7 @@ def leaves(path, value, found):
         found[path] = None if value.is_optimized_out else str(value)
 
 
-def variables(frame):
+def variables(frame: gdb.Frame) -> Values:
     found, block = {}, frame.block()
     while True:
         for symbol in block:
@@ -36,9 +44,9 @@ def variables(frame):
         block = block.superblock
 
 
-def stops(level):
+def stops(level: str) -> Iterator[tuple[int, Stack]]:
     gdb.execute(f"target remote | {os.environ['SYSI_RUN']} {level} --gdb", to_string=True)
-    gdb.execute("tbreak *main", to_string=True)
+    gdb.execute(f"tbreak {os.environ.get('SYSI_START', '*main')}", to_string=True)
     gdb.execute("continue", to_string=True)
     while gdb.selected_inferior().threads():
         frame, stack = gdb.newest_frame(), []
@@ -47,29 +55,34 @@ def stops(level):
             frame = frame.older()
         if stack:
             yield int(gdb.newest_frame().pc()), stack
-        gdb.execute("stepi", to_string=True)
+            gdb.execute("stepi", to_string=True)
+        else:
+            # A routine of the run-time has just been entered.
+            gdb.execute("tbreak *$ra", to_string=True)
+            gdb.execute("continue", to_string=True)
 
 
-def agrees(shown, plain):
+def agrees(shown: Values, plain: Values) -> bool:
     return all(value is None or plain.get(path) == value for path, value in shown.items())
 
 
-def is_met(stack, now, before):
+def is_met(stack: Stack, now: Stack, before: Stack) -> bool:
     """A statement's last effect may be seen before the next line starts, and a tail call leaves no frame."""
     (name, line, shown), (own, _, plain) = stack[0], now[0]
     is_there = name == own and any(it[:2] == (name, line) for it in now[:1] + before)
-    callers = zip(stack[1:], now[1:])
+    callers = zip(stack[1:], now[1:], strict=False)
     return is_there and agrees(shown, plain) and all(a[:2] == b[:2] and agrees(a[2], b[2]) or b[0] == name for a, b in callers)
 
 
-def main():
+def main() -> None:
     gdb.execute("set suppress-cli-notifications on")
     gdb.execute("set trust-readonly-sections on")
     gdb.execute("set confirm off")
     gdb.execute("set remotetimeout 120")
-    optimised = [stop for stop, _ in zip(stops(os.environ["SYSI_LEVEL"]), range(int(os.environ["SYSI_STOPS"])))]
+    optimised = list(islice(stops(os.environ["SYSI_LEVEL"]), int(os.environ["SYSI_STOPS"])))
     if gdb.selected_inferior().threads():
         gdb.execute("disconnect", to_string=True)
+    gdb.execute("delete")
     gdb.execute("file", to_string=True)
     plain, seen, at, wrong = stops("-O0"), [], 0, 0
     for pc, stack in optimised:
@@ -89,7 +102,7 @@ def main():
         values = [value for stack in stacks for value in stack[0][2].values()]
         print(f"{name}: {len(stacks)} stops, {len(values)} values, {sum(it is not None for it in values)} shown")
     # On the line that declares it a variable may be on its way, and at a return its frame has gone.
-    staying = [now[0] for now, then in zip(seen, seen[1 : at + 1]) if [it[:2] for it in now[1:]] == [it[:2] for it in then[1:]]]
+    staying = [now[0] for now, then in pairwise(seen[: at + 1]) if [it[:2] for it in now[1:]] == [it[:2] for it in then[1:]]]
     hidden = {(name, line, path) for name, line, found in staying for path in found if found[path] is None}
     print("hidden at -O0:", sorted(it for it in hidden if it[1] != int(it[2].split(":")[1].split(".")[0].split("[")[0])))
     print(f"{wrong} wrong")

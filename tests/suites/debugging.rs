@@ -9,7 +9,7 @@ use crate::machine::{TARGETS, qemu_for};
 use crate::objects::unproved;
 use crate::support::{CROSS_GCC, Run, Scratch, Suite, Tool, project};
 
-const GDB: Tool = Tool::Program("gdb-multiarch");
+pub const GDB: Tool = Tool::Program("gdb-multiarch");
 
 const DWARF_DUMP: Tool = Tool::Program("llvm-dwarfdump");
 const VARIABLES: &str = "tests/debugging/variables.sysp";
@@ -146,13 +146,15 @@ fn variables(target: &str, level: &str) {
     }
 }
 
-/// See the script.
-fn never_wrong(source: &str, level: &str, target: &str, stops: u32) {
+/// What the script prints.
+pub fn compare(source: &str, level: &str, flags: &str, stops: u32) -> String {
     let mut gdb = batch();
-    gdb.env("SYSI_RUN", served(source, &format!("--target {target}")))
-        .env("SYSI_LEVEL", level)
-        .env("SYSI_STOPS", stops.to_string());
-    let text = gdb.args(["-x", "tests/debugging/compare.py"]).outcome().text();
+    gdb.env("SYSI_RUN", served(source, flags)).env("SYSI_LEVEL", level).env("SYSI_STOPS", stops.to_string());
+    gdb.args(["-x", "tests/debugging/compare.py"]).outcome().text()
+}
+
+fn never_wrong(source: &str, level: &str, target: &str, stops: u32) {
+    let text = compare(source, level, &format!("--target {target}"), stops);
     let counts =
         text.lines().find_map(|line| line.strip_prefix("optimised: ")).unwrap_or_else(|| panic!("{text}"));
     let counts: Vec<u32> = counts.split(' ').filter_map(|word| word.parse().ok()).collect();

@@ -206,7 +206,7 @@ impl Locator<'_> {
             Shl if !splits || op.is_narrow() || count.is_some() => a.apply(DW_OP_shl, shift),
             Shr if !splits || op.is_narrow() => narrow(a, Width::U32).apply(DW_OP_shr, shift),
             Sar if !splits || op.is_narrow() => narrow(a, Width::I32).apply(DW_OP_shra, shift),
-            Div | Rem if is_whole && matches!(b, Term::Const(1..)) && !op.is_narrow() => {
+            Div | Rem if is_whole && matches!(b, Term::Const(1.. | ..-1)) && !op.is_narrow() => {
                 let quotient = a.clone().apply(DW_OP_div, b.clone());
                 if op == Div { quotient } else { a.apply(DW_OP_minus, quotient.apply(DW_OP_mul, b)) }
             }
