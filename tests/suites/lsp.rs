@@ -150,6 +150,10 @@ pub fn register(suite: &mut Suite) {
     suite.test("lsp::navigation", &[], navigation);
     suite.test("lsp::bad_messages", &[], bad_messages);
     suite.test("lsp::a_plain_client", &[], a_plain_client);
+    suite.test("lsp::lifecycle", &[], lifecycle);
+    suite.test("lsp::ends_with_its_client", &[], ends_with_its_client);
+    suite.test("lsp::closed_files_and_folders", &[], closed_files_and_folders);
+    suite.test("lsp::nearest_project", &[], nearest_project);
     suite.test("lsp::uris_and_line_ends", &[], uris_and_line_ends);
     suite.test("lsp::completion", &[], completion);
     suite.test("lsp::rename", &[], rename);
@@ -249,12 +253,20 @@ fn bad_messages() {
     assert_eq!(editor.ask("hover", 0, 0)["error"], -32002);
     let mut editor = editor.initialized(json!(7));
     let framed = |body: &[u8]| [format!("content-length:{}\r\n\r\n", body.len()).as_bytes(), body].concat();
+    let in_charset = |name: &str, body: &[u8]| {
+        [format!("Content-Type: application/vscode-jsonrpc; charset={name}\r\n").into_bytes(), framed(body)]
+            .concat()
+    };
     for (bytes, id, code) in [
         (framed(b"{ not json"), json!(null), -32700),
         (framed(b"\"\xff\""), json!(null), -32700),
         (framed(b"[1, \"shutdown\"]"), json!(null), -32600),
         (framed(br#"{"id": 9, "method": 7}"#), json!(9), -32600),
         (framed(br#"{"id": {}, "method": "shutdown"}"#), json!(null), -32600),
+        (framed(br#"{"id": 8}"#), json!(8), -32600),
+        ([framed(br#"{"id": null, "error": {}}"#), framed(b"7")].concat(), json!(null), -32600),
+        (in_charset("utf-16", br#"{"id": 6, "method": "$/x"}"#), json!(6), -32600),
+        (in_charset("UTF8", br#"{"id": "six", "method": "$/x"}"#), json!("six"), -32601),
         (b"Content-Length: many\r\n\r\n{}".to_vec(), json!(null), -32700),
         (b"Content-Length: 3\r\n\r\n{\"too\": \"long\"}".to_vec(), json!(null), -32700),
     ] {
@@ -268,10 +280,92 @@ fn bad_messages() {
     editor.send(Notification::new("textDocument/didChange".into(), json!([1])));
     assert_eq!(editor.ask("hover", 0, 0), Value::Null);
     editor.stop();
+}
 
-    let mut editor = Editor::launch(&[]);
+fn lifecycle() {
+    let mut editor = Editor::launch(&["--stdio", "--clientProcessId=1"]);
+    editor.tell("didOpen", 1, MAIN);
+    assert_eq!(editor.request("shutdown", Value::Null)["error"], -32002);
+    let offer = json!({ "capabilities": { "general": { "positionEncodings": ["utf-8"] } } });
+    assert_eq!(editor.request("initialize", offer)["capabilities"]["positionEncoding"], "utf-16");
+    assert_eq!(editor.ask("hover", 3, 5), Value::Null, "what came before `initialize` is dropped");
+    editor.tell("didOpen", 1, MAIN);
+    for id in [1, editor.next_id + 1] {
+        editor.send(Notification::new("$/cancelRequest".into(), json!({ "id": id })));
+    }
+    assert!(editor.ask("hover", 3, 5)["contents"].is_object());
+    assert_eq!(editor.request("shutdown", Value::Null), Value::Null);
+    editor.tell("didOpen", 2, "(");
+    editor.send(Request::new(0.into(), "shutdown".into(), ()));
     editor.send(Notification::new("exit".into(), Value::Null));
+    let rest: Vec<_> = std::iter::from_fn(|| Message::read(&mut editor.from_server).unwrap()).collect();
+    assert!(rest.len() == 1 && json!(rest[0])["error"]["code"] == -32600, "{rest:?}");
+    assert_eq!(editor.server.wait().unwrap().code(), Some(0));
+
+    for mut editor in [Editor::launch(&[]), Editor::start(&[])] {
+        editor.send(Notification::new("exit".into(), Value::Null));
+        assert_eq!(editor.server.wait().unwrap().code(), Some(1));
+    }
+    assert_eq!(Editor::start(&[]).server.wait().unwrap().code(), Some(1), "the input has ended");
+}
+
+fn ends_with_its_client() {
+    let mut client = std::process::Command::new("cat").stdin(Stdio::piped()).spawn().unwrap();
+    let mut editor = Editor::launch(&[]);
+    editor.request("initialize", json!({ "processId": client.id(), "capabilities": {} }));
+    assert_eq!(editor.ask("hover", 0, 0), Value::Null);
+    let _still_open = editor.server.stdin.take();
+    client.wait().unwrap();
     assert_eq!(editor.server.wait().unwrap().code(), Some(1));
+}
+
+fn closed_files_and_folders() {
+    let mut editor = Editor::start(&["--no-verify"]);
+    editor.scratch.write("my dir/main.sysp", MAIN);
+    let other = editor
+        .scratch
+        .write("other/user.sysp", "(import \"../my dir/main.sysp\") (fn g ((mut p Point)) unit (nudge p))");
+    let folder = json!([{ "uri": format!("file://{}", other.parent().unwrap().display()), "name": "other" }]);
+    for (added, removed, count) in
+        [(json!([]), json!([]), 1), (folder.clone(), json!([]), 2), (json!([]), folder, 1)]
+    {
+        let event = json!({ "event": { "added": added, "removed": removed } });
+        editor.send(Notification::new("workspace/didChangeWorkspaceFolders".into(), event));
+        assert_eq!(editor.ask("references", 3, 5).as_array().unwrap().len(), count);
+    }
+    editor.stop();
+}
+
+/// The constant fits only a 64-bit target.
+fn nearest_project() {
+    let errors = |editor: &mut Editor, name: &str| {
+        let (uri, version) = (editor.uri(name), editor.next_id);
+        editor.next_id += 1;
+        let item = json!({ "uri": uri, "version": version, "text": "(const BIG wsize 0x1_0000_0000)" });
+        editor.send(Notification::new("textDocument/didOpen".into(), json!({ "textDocument": item })));
+        editor.diagnostics(version)
+    };
+    let mut editor = Editor::start(&["--no-verify"]);
+    assert_eq!(errors(&mut editor, "main.sysp"), json!([]));
+    editor.scratch.write("my dir/sysi.toml", "board = 'ch32v003'");
+    editor.scratch.write("my dir/host/sysi.toml", "target = 'rv64gc'");
+    for (name, count) in [("main.sysp", 1), ("not/yet/saved.sysp", 1), ("host/main.sysp", 0)] {
+        assert_eq!(errors(&mut editor, name).as_array().unwrap().len(), count, "{name}");
+    }
+    let host = editor.scratch.path("my dir/host");
+    for flags in [["--target", "rv64im"], ["--project", host.to_str().unwrap()]] {
+        let mut other = Editor::start(&flags);
+        other.scratch.write("my dir/sysi.toml", "target = 'rv32im'");
+        assert_eq!(errors(&mut other, "main.sysp"), json!([]), "{flags:?}");
+        other.stop();
+    }
+    editor.scratch.write("my dir/sysi.toml", "\nbord = 'virt'");
+    let error = &errors(&mut editor, "main.sysp")[0];
+    assert!(error["message"].as_str().unwrap().contains("sysi.toml:2:1: there is no key `bord`"), "{error}");
+    let place = &error["relatedInformation"][0]["location"];
+    assert_eq!((place["uri"].as_str(), start_of(place)), (Some(&*editor.uri("sysi.toml")), (1, 0)));
+    assert_eq!(errors(&mut editor, "host/main.sysp"), json!([]));
+    editor.stop();
 }
 
 /// One that has none of the optional capabilities.

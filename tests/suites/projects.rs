@@ -140,6 +140,12 @@ fn errors() {
         ("[extern-stack]\nmax-stack = 64", ":3:1", "`max-stack` must come before `[extern-stack]`"),
         ("ram = '0:4K'", ":2:1", "give both `flash` and `ram`"),
         ("board = virt", ":2:9", "this is not TOML"),
+        ("board\u{A0}= 'virt'", ":2:6", "it has a no-break space (U+00A0); type a plain space"),
+        ("board =\u{A0}'virt'", ":2:8", "a no-break space"),
+        ("gate = ['\u{A0}', \"\\\"\u{A0}\",\u{202F}'b']", ":2:20", "a no-break space (U+202F)"),
+        ("board = \u{201C}virt\u{201D}", ":2:9", "a curly quote"),
+        ("max\u{2013}stack = 64", ":2:4", "a dash"),
+        ("board = virt # a\u{A0}board", ":2:9", "this is not TOML: string"),
         ("sources = []", ":2:1", "duplicate key"),
         ("no-verify = true", ":2:1", "there is no key `no-verify`"),
         ("solver = 'z3'", ":2:1", "there is no key `solver`"),
@@ -169,7 +175,10 @@ fn editor() {
     assert!(common.deny_assume && common.options().target.register_bytes() == 4);
     assert!(matches!(Project::of_source(&session, &Scratch::new().path("alone.sysp")), Ok(None)));
     scratch.write("sysi.toml", "bord = 'virt'");
-    at(scratch.path("drivers"), "lsp").outcome().expect_status(2).expect_stderr("../sysi.toml:1:1");
+    at(scratch.path("drivers"), "lsp --project ..")
+        .outcome()
+        .expect_status(2)
+        .expect_stderr("../sysi.toml:1:1");
 }
 
 fn firmware() {

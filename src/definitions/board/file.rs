@@ -23,8 +23,7 @@ struct Table<'t> {
 }
 
 pub fn parse(path: &str, text: &str) -> Result<Board, String> {
-    let root =
-        DeTable::parse(text).map_err(|error| (error.span().unwrap_or(0..0), error.message().to_owned()));
+    let root = super::syntax::parse_toml(text);
     let read = root.and_then(|root| Table::read(root.get_ref(), 0..0, |table| board(table, text)));
     read.map_err(|(span, message)| {
         let line = 1 + text.bytes().take(span.start).filter(|&byte| byte == b'\n').count();

@@ -7,6 +7,7 @@
 
 mod file;
 pub mod flat;
+pub mod syntax;
 
 use std::ops::Range;
 use std::sync::LazyLock;

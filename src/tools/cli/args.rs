@@ -198,6 +198,9 @@ pub enum Command {
         /// Some editors always say this; there is no other way to connect
         #[arg(long, hide = true)]
         stdio: bool,
+        /// Some editors say this too; `initialize` gives the same number
+        #[arg(long = "clientProcessId", hide = true, value_name = "ID")]
+        client_process_id: Option<String>,
     },
     /// Show a failing example of an error code and its repair, or list the codes
     #[command(after_help = "Example: sysi explain overflow")]

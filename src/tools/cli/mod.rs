@@ -18,7 +18,7 @@ mod run;
 mod test;
 mod tools;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::{ArgMatches, CommandFactory, FromArgMatches};
@@ -148,7 +148,13 @@ fn execute(
         Command::Doc { files, output } => tools::doc(session, files, output)?,
         Command::Fmt { files, check } => return tools::fmt(session, files, *check),
         Command::Lsp { .. } => {
-            return Ok(crate::lsp::serve(session.cx.options.clone(), session.checks.clone()));
+            let (options, checks) = (session.cx.options.clone(), session.checks.clone());
+            let matches = matches.clone();
+            let of_project = Box::new(move |session: &Session, source: &Path| {
+                let found = project::for_editor(session, source, &matches)?;
+                Ok(found.map(|common| (common.options(), common.checks())))
+            });
+            return Ok(crate::lsp::serve(crate::lsp::Setup { options, checks, of_project }));
         }
         Command::Explain { code } => session.print(session.or_stop(tools::explain(code.as_deref()))?)?,
         Command::Doctor => return tools::doctor(session),

@@ -1,14 +1,26 @@
 //! What the client can do, and so what the server offers and sends.
 
 use std::path::PathBuf;
+use std::time::Duration;
 
 use lsp_types::{
     CompletionItemKind, CompletionOptions, InitializeResult, OneOf, PositionEncodingKind, RenameOptions,
     ServerCapabilities, ServerInfo, SymbolKind, TextDocumentSyncKind, TextDocumentSyncOptions,
+    WorkspaceFoldersServerCapabilities, WorkspaceServerCapabilities,
 };
+use rustix::process::{Pid, test_kill_process};
 use serde_json::{Value, from_value, json};
 
 use super::document::path_of;
+
+/// How often the client's process is looked for.
+const WATCH_PERIOD: Duration = Duration::from_millis(500);
+
+/// Those of a list of workspace folders.
+pub fn paths(folders: &Value) -> Vec<PathBuf> {
+    let uris = folders.as_array().into_iter().flatten().map(|it| it["uri"].clone());
+    uris.filter_map(|uri| path_of(&from_value(uri).ok()?)).collect()
+}
 
 /// The parameters of `initialize`. Whatever is missing or of a wrong type counts as not supported.
 pub struct Client(pub Value);
@@ -50,13 +62,27 @@ impl Client {
         }
     }
 
-    /// The folders that it has open.
+    /// The folders that it has open at first. Each way of saying so overrides the older ones.
     pub fn folders(&self) -> Vec<PathBuf> {
-        let folders = self.0["workspaceFolders"].as_array().into_iter().flatten().map(|it| &it["uri"]);
-        folders
-            .chain([&self.0["rootUri"]])
-            .filter_map(|uri| path_of(&from_value(uri.clone()).ok()?))
-            .collect()
+        match (&self.0["workspaceFolders"], &self.0["rootUri"]) {
+            (folders @ Value::Array(_), _) => paths(folders),
+            (_, uri @ Value::String(_)) => paths(&json!([{ "uri": uri }])),
+            _ => self.0["rootPath"].as_str().map(PathBuf::from).into_iter().collect(),
+        }
+    }
+
+    /// Another process may hold the input open after the client has died. One that cannot be seen from
+    /// the start is taken to be outside this container, and is not watched.
+    pub fn exit_when_it_does(&self) {
+        let id = self.0["processId"].as_u64().and_then(|id| Pid::from_raw(id.try_into().ok()?));
+        let is_alive = |id: Pid| test_kill_process(id) != Err(rustix::io::Errno::SRCH);
+        let Some(id) = id.filter(|&id| is_alive(id)) else { return };
+        _ = std::thread::Builder::new().spawn(move || {
+            while is_alive(id) {
+                std::thread::sleep(WATCH_PERIOD);
+            }
+            std::process::exit(1)
+        });
     }
 
     pub fn introduction(&self) -> InitializeResult {
@@ -74,6 +100,10 @@ impl Client {
             }),
             false => OneOf::Left(true),
         };
+        let folders = WorkspaceFoldersServerCapabilities {
+            supported: Some(true),
+            change_notifications: Some(OneOf::Left(true)),
+        };
         let capabilities = ServerCapabilities {
             position_encoding: Some(PositionEncodingKind::UTF16),
             text_document_sync: Some(sync.into()),
@@ -86,6 +116,10 @@ impl Client {
             completion_provider: Some(CompletionOptions { trigger_characters, ..Default::default() }),
             document_symbol_provider: Some(OneOf::Left(true)),
             document_formatting_provider: Some(OneOf::Left(true)),
+            workspace: Some(WorkspaceServerCapabilities {
+                workspace_folders: Some(folders),
+                file_operations: None,
+            }),
             ..Default::default()
         };
         let version = Some(env!("CARGO_PKG_VERSION").into());

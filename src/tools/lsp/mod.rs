@@ -1,6 +1,7 @@
 //! `sysi lsp`: an editor server on standard input and output.
 //!
-//! Requests are answered at once from the text alone. Proofs run on a thread of their own.
+//! Requests are answered at once and in order, from the text alone, so `$/cancelRequest` has nothing to cancel.
+//! Proofs run on a thread of their own.
 
 #![expect(clippy::mutable_key_type, reason = "a `Uri` hashes by its text, which never changes")]
 
@@ -11,10 +12,12 @@ mod document;
 mod index;
 mod queries;
 mod rename;
+mod setup;
 mod transport;
 mod workspace;
 
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 use std::sync::atomic::{AtomicI32, Ordering};
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::sync::{Arc, Mutex};
@@ -27,13 +30,12 @@ use lsp_types::{
 };
 use serde_json::{Value, from_value, json};
 
-use self::analysis::{Setup, diagnostics, inferred_invariants};
+use self::analysis::{diagnostics, inferred_invariants};
 use self::client::Client;
 use self::document::Document;
+pub use self::setup::Setup;
 use self::workspace::Workspace;
-use crate::driver::Checks;
 use crate::ir::limits;
-use crate::passes::Options;
 
 /// The open documents, by their URIs.
 type Documents = BTreeMap<Uri, Arc<Document>>;
@@ -45,7 +47,8 @@ fn send(message: impl Into<Message>) {
 }
 
 /// Gives the exit status: 0 after an orderly `shutdown` and `exit`, and otherwise 1.
-pub fn serve(options: Options, checks: Checks) -> u8 {
+pub fn serve(setup: Setup) -> u8 {
+    let setup = Arc::new(setup);
     let (mut input, mut running, mut is_shut_down) = (std::io::stdin().lock(), None, false);
     while let Some(message) = transport::read(&mut input) {
         match message {
@@ -53,17 +56,19 @@ pub fn serve(options: Options, checks: Checks) -> u8 {
                 let answer = match (method.as_str(), &running) {
                     _ if is_shut_down => Err((ErrorCode::InvalidRequest, "the server is shut down".into())),
                     (request::Initialize::METHOD, None) => {
-                        let (client, setup) =
-                            (Client(params), Setup { options: options.clone(), checks: checks.clone() });
+                        let client = Client(params);
                         let introduction = json!(client.introduction());
-                        running = Some(Server::start(client, setup));
+                        client.exit_when_it_does();
+                        running = Some(Server::start(client, Arc::clone(&setup)));
                         Ok(introduction)
                     }
                     (_, None) => Err((ErrorCode::ServerNotInitialized, "`initialize` comes first".into())),
                     (request::Initialize::METHOD, _) => {
                         Err((ErrorCode::InvalidRequest, "`initialize` comes only once".into()))
                     }
-                    (request::Shutdown::METHOD, _) => {
+                    (request::Shutdown::METHOD, Some((server, _))) => {
+                        // A proof that is under way then has nothing to publish.
+                        server.documents.lock().expect("no panic").clear();
                         is_shut_down = true;
                         Ok(Value::Null)
                     }
@@ -94,15 +99,18 @@ struct Server {
     repairable: Mutex<BTreeMap<Uri, Vec<Diagnostic>>>,
     /// What was inferred for each document, until it changes.
     hints: Mutex<BTreeMap<Uri, Vec<InlayHint>>>,
+    /// Those that the editor has open.
+    folders: Mutex<Vec<PathBuf>>,
     requests_sent: AtomicI32,
-    setup: Setup,
+    setup: Arc<Setup>,
 }
 
 impl Server {
     /// Also gives the queue of documents to prove.
-    fn start(client: Client, setup: Setup) -> (Arc<Server>, Sender<Uri>) {
+    fn start(client: Client, setup: Arc<Setup>) -> (Arc<Server>, Sender<Uri>) {
         let (documents, repairable, hints, requests_sent) = Default::default();
-        let server = Arc::new(Server { client, documents, repairable, hints, requests_sent, setup });
+        let folders = Mutex::new(client.folders());
+        let server = Arc::new(Server { client, documents, repairable, hints, folders, requests_sent, setup });
         let (prover, (to_prove, queue)) = (Arc::clone(&server), channel());
         _ = std::thread::Builder::new()
             .stack_size(limits::STACK_BYTES)
@@ -124,9 +132,9 @@ impl Server {
         let workspace = || Ok(Workspace::new(&self.documents(), &uri()?, &self.setup));
         let pointed = || Ok(workspace()?.zip(Some(position()?)));
         let with_users = || {
-            let widen = |(it, at): (Workspace, _)| {
-                (it.with_users(at, self.documents(), &self.client.folders(), &self.setup), at)
-            };
+            let folders = self.folders.lock().expect("no panic").clone();
+            let widen =
+                |(it, at): (Workspace, _)| (it.with_users(at, self.documents(), &folders, &self.setup), at);
             pointed().map(|found| found.map(widen))
         };
         let (client, refused) = (&self.client, |why| (ErrorCode::RequestFailed, why));
@@ -191,6 +199,13 @@ impl Server {
         to_prove: &Sender<Uri>,
     ) -> Option<()> {
         let mut field = |path| params.pointer_mut(path).map(Value::take).unwrap_or_default();
+        if method == notification::DidChangeWorkspaceFolders::METHOD {
+            let [added, removed] = ["/event/added", "/event/removed"].map(|list| client::paths(&field(list)));
+            let mut folders = self.folders.lock().expect("no panic");
+            folders.retain(|folder| !removed.contains(folder));
+            folders.extend(added);
+            return None;
+        }
         let uri: Uri = from_value(field("/textDocument/uri")).ok()?;
         let version = from_value(field("/textDocument/version")).ok();
         let mut documents = self.documents.lock().expect("no panic");

@@ -7,7 +7,8 @@ use lsp_types::{DiagnosticSeverity, Position, TextEdit, WorkspaceEdit};
 use rustc_hash::FxHashSet;
 use sysi_sexp::Node;
 
-use super::analysis::{Setup, diagnostics};
+use super::Setup;
+use super::analysis::diagnostics;
 use super::document::Document;
 use super::index::{Index, Parsed, Sort};
 use super::workspace::Workspace;

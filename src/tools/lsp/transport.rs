@@ -2,12 +2,12 @@
 
 use std::io::{BufRead, Read, Write};
 
-use lsp_server::{ErrorCode, Message};
+use lsp_server::{ErrorCode, Message, Response};
 use serde_json::{Value, json};
 
 /// The next message, or the answer to a bad one. `None` at the end of the input.
 pub fn read(input: &mut impl BufRead) -> Option<Result<Message, Value>> {
-    let mut length = None;
+    let (mut length, mut charset) = (None, None);
     let length = loop {
         let mut line = Vec::new();
         input.read_until(b'\n', &mut line).ok().filter(|&count| count > 0)?;
@@ -23,22 +23,38 @@ pub fn read(input: &mut impl BufRead) -> Option<Result<Message, Value>> {
                     "there is no `Content-Length`",
                 )));
             }
-            (None, false, _) => {}
+            (None, false, _) => {
+                let named = line.strip_prefix("content-type:").and_then(|it| it.split_once("charset="));
+                charset =
+                    named.and_then(|it| Some(it.1.split(';').next()?.trim().replace('"', ""))).or(charset);
+            }
         }
     };
     let mut body = Vec::new();
     input.take(length).read_to_end(&mut body).ok().filter(|&count| count as u64 == length)?;
-    Some(decode(&body))
+    Some(decode(&body, charset.as_deref().unwrap_or("utf-8")))
 }
 
-fn decode(body: &[u8]) -> Result<Message, Value> {
+fn decode(body: &[u8], charset: &str) -> Result<Message, Value> {
     let value: Value = serde_json::from_slice(body)
         .map_err(|error| refusal(&Value::Null, ErrorCode::ParseError, &error.to_string()))?;
     let id = value.get("id").filter(|id| id.is_string() || id.is_number()).cloned().unwrap_or_default();
+    if !["utf-8", "utf8"].contains(&charset) {
+        return Err(refusal(
+            &id,
+            ErrorCode::InvalidRequest,
+            &format!("the charset must be utf-8, not {charset}"),
+        ));
+    }
+    // No response is answered, not even one whose id is null, or two parties could refuse each other for ever.
+    if value.get("method").is_none() && value.get("error").or(value.get("result")).is_some() {
+        return Ok(Response::new_ok(0.into(), ()).into());
+    }
     let (is_object, has_id) = (value.is_object(), value.get("id").is_some());
     match serde_json::from_value(value) {
         // A request whose id cannot be used would pass for a notification, and get no answer.
-        Ok(message) if is_object && !(has_id && matches!(message, Message::Notification(_))) => Ok(message),
+        Ok(message @ Message::Notification(_)) if is_object && !has_id => Ok(message),
+        Ok(message @ Message::Request(_)) if is_object => Ok(message),
         _ => Err(refusal(&id, ErrorCode::InvalidRequest, "this is no request, response or notification")),
     }
 }

@@ -8,10 +8,10 @@ use std::sync::Arc;
 use lsp_types::{Position, Uri};
 use rustc_hash::FxHashMap;
 
-use super::Documents;
-use super::analysis::{Setup, inferred_types};
-use super::document::{Document, uri_of};
+use super::analysis::inferred_types;
+use super::document::{Document, path_of, uri_of};
 use super::index::{Index, Parsed, Sort};
+use super::{Documents, Setup};
 use crate::ir::Sources;
 use crate::ir::decode::read_limited;
 use crate::passes::front::load_imports::LIBRARY;
@@ -99,9 +99,11 @@ fn with_imports(
 }
 
 impl Workspace {
+    /// A document that is not open is read from its file.
     pub fn new(open: &Documents, uri: &Uri, setup: &Setup) -> Option<Workspace> {
-        let files = with_imports(open, open.get(uri)?, setup).into_values().collect();
-        Some(Workspace::of(files, open, setup, |file| file.uri == *uri))
+        let first = open.get(uri).cloned().or_else(|| saved(&path_of(uri).filter(|path| path.is_file())?))?;
+        let files = with_imports(open, &first, setup).into_values().collect();
+        Some(Workspace::of(files, open, setup, |file| file.uri == first.uri))
     }
 
     /// Adds the files that may use the name at this position: those that are open or in these

@@ -5,9 +5,10 @@ use std::ops::Range;
 use std::path::Path;
 
 use toml::Spanned;
-use toml::de::{DeTable, DeValue};
+use toml::de::DeValue;
 
 use super::keys::{Form, KEYS, Key, Parsers};
+use crate::board::syntax::parse_toml;
 use crate::ir::{Code, Diagnostic, SourceFile, Span};
 
 type Value<'t> = Spanned<DeValue<'t>>;
@@ -22,9 +23,7 @@ pub struct Setting {
 /// Gives every error, in the order of the file.
 pub fn read(file: &SourceFile, folder: &Path) -> Result<Vec<Setting>, Vec<Diagnostic>> {
     let reader = Reader { file, folder, parsers: Parsers::new() };
-    let root = DeTable::parse(&file.text).map_err(|error| {
-        vec![reader.error(error.span().unwrap_or(0..0), format!("this is not TOML: {}", error.message()))]
-    })?;
+    let root = parse_toml(&file.text).map_err(|(place, message)| vec![reader.error(place, message)])?;
     let (mut settings, mut errors) = (Vec::new(), Vec::new());
     for (name, value) in root.get_ref() {
         match reader.setting(name.get_ref(), name.span(), value) {

@@ -29,7 +29,7 @@ pub struct Project {
 /// The `sysi.toml` in this folder, or in the nearest one above it. Where it can, the path starts from the working
 /// folder, so that messages are short and a build does not depend on where the project lies.
 fn nearest(folder: &Path) -> Option<PathBuf> {
-    let folder = folder.canonicalize().ok()?;
+    let folder = folder.ancestors().find_map(|folder| folder.canonicalize().ok())?;
     let root = folder.ancestors().find(|folder| folder.join(FILE_NAME).symlink_metadata().is_ok())?;
     let working = std::env::current_dir().unwrap_or_default();
     let relative = working.strip_prefix(root).map(|below| below.components().map(|_| "..").collect());
@@ -52,7 +52,7 @@ impl Project {
         nearest(folder_of(source)).map(|path| Project::read(session, path)).transpose()
     }
 
-    /// The options with which an editor should check its files.
+    /// The options that it gives to every command.
     pub fn common(&self, session: &Session) -> Step<Common> {
         Ok(self.parse(session, "lsp", &["sysi".into(), "lsp".into()], &[])?.common)
     }
@@ -120,22 +120,18 @@ pub(super) fn is_given(arguments: &ArgMatches, id: &str) -> bool {
 /// Whether a project may have something to add. Named files stand alone, so no script changes its meaning in one.
 pub(super) fn is_wanted(cli: &Cli) -> bool {
     let Some(command) = &cli.command else { return cli.common.project.is_some() };
-    cli.common.project.is_some()
-        || matches!(command, Command::Lsp { .. })
-        || command.inputs().is_some_and(|inputs| inputs.files.is_empty())
+    cli.common.project.is_some() || command.inputs().is_some_and(|inputs| inputs.files.is_empty())
 }
 
 /// Adds the project's settings to a command line, which `cli` and `matches` both hold.
 pub(super) fn complete(session: &Session, cli: Cli, matches: &ArgMatches) -> Step<Cli> {
     let is_editor = matches!(cli.command, Some(Command::Lsp { .. }));
     let inputs = cli.command.as_ref().and_then(Command::inputs);
-    let Some((command, arguments)) = matches.subcommand().filter(|_| is_editor || inputs.is_some()) else {
+    if !is_editor && inputs.is_none() {
         return Err(session.usage("`--project` goes with a command that reads a program, or with `lsp`"));
-    };
-    let named = cli.common.project.clone().map(|it| if it.is_dir() { it.join(FILE_NAME) } else { it });
-    let project = match named.or_else(|| nearest(Path::new("."))) {
+    }
+    let project = match named(&cli).or_else(|| nearest(Path::new("."))) {
         Some(path) => Project::read(session, path)?,
-        None if is_editor => return Ok(cli),
         None => {
             let message =
                 format!("no `<FILE>` is given, and there is no `{FILE_NAME}` in this folder or above it");
@@ -146,6 +142,25 @@ pub(super) fn complete(session: &Session, cli: Cli, matches: &ArgMatches) -> Ste
     if inputs.is_some_and(|inputs| inputs.files.is_empty()) {
         project.check_sources(session)?;
     }
+    apply(session, project, &cli, matches)
+}
+
+fn named(cli: &Cli) -> Option<PathBuf> {
+    cli.common.project.clone().map(|it| if it.is_dir() { it.join(FILE_NAME) } else { it })
+}
+
+/// The options of `sysi lsp` for one source file, if `--project` names a project or the file lies in one.
+pub(super) fn for_editor(session: &Session, source: &Path, matches: &ArgMatches) -> Step<Option<Common>> {
+    let cli = Cli::from_arg_matches(matches).map_err(|error| session.usage(error.to_string()))?;
+    let project = match named(&cli) {
+        Some(path) => Some(Project::read(session, path)?),
+        None => Project::of_source(session, source)?,
+    };
+    project.map(|project| Ok(apply(session, project, &cli, matches)?.common)).transpose()
+}
+
+fn apply(session: &Session, project: Project, cli: &Cli, matches: &ArgMatches) -> Step<Cli> {
+    let (command, arguments) = matches.subcommand().expect("a command");
     let set_aside: &[&str] = match cli.common.platform {
         _ if !is_given(arguments, "platform") => &[],
         Platform::Linux => &keys::OF_A_BOARD,
