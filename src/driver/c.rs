@@ -12,17 +12,38 @@ use sysi_ir::graph::sysi;
 use sysi_report::summary::Link;
 
 impl<'a> Session<'a> {
-    pub fn c_text(&mut self, unit: Unit<'a>) -> Step<String> {
+    /// The text, and the links of the chain that it rests on.
+    pub fn c_text(&mut self, unit: Unit<'a>) -> Step<(String, &'static [Link])> {
         if let Some(file) = self.assembly.first() {
             return Err(
                 self.usage(format!("C output cannot hold `{}`; give that to the C compiler", file.path))
             );
         }
-        let unit = self.optimise(unit)?;
-        let unit = self.run_stage(Stage::C, unit)?;
-        let module: sysi::Module = self.expect(unit)?;
+        self.warn_of_stack("`--max-stack` is not checked, since your C compiler lays out the frames");
+        self.manager.typed = None;
+        let (unit, options) = (self.check(unit)?, &self.cx.options);
         self.summary.unproved(Link::C);
-        Ok(c::print(&module, self.cx.roots.borrow().as_ref()))
+        // Only the lowering gives each mode its own functions.
+        let typed =
+            self.manager.typed.filter(|_| options.user_entries.is_empty() && options.gates.is_empty());
+        let Some((typed, checked)) = typed.zip(self.source) else {
+            let module = self.module_for_c(unit)?;
+            let text = c::print(&module, self.cx.roots.borrow().as_ref());
+            return Ok((text, &[Link::Source, Link::Module, Link::Optimiser]));
+        };
+        if !(self.manager.watch.dump_before.is_empty() && self.manager.watch.dump_after.is_empty()) {
+            self.module_for_c(unit)?;
+        }
+        Ok((c::source::print(&typed, &checked, &self.cx.sources), &[Link::Source]))
+    }
+
+    /// From a program that has been checked, or a later dump.
+    fn module_for_c(&mut self, unit: Unit<'a>) -> Step<sysi::Module> {
+        let unit = self.run_stage(Stage::Lower, unit)?;
+        self.refine_lowering(&unit)?;
+        let unit = self.optimise_but(unit, &[])?;
+        let unit = self.run_stage(Stage::C, unit)?;
+        self.expect(unit)
     }
 
     /// Constants have names only up to `typed`, so the header is made from that.

@@ -27,9 +27,7 @@ impl<'a> Session<'a> {
     pub fn emit(&mut self, unit: Unit<'a>) -> Step<Cleared> {
         let (bytes, map, links): (_, _, &[Link]) = match self.cx.options.emit {
             Emit::Header => (self.header_text(unit)?.into_bytes(), None, &[Link::Source]),
-            Emit::C => {
-                (self.c_text(unit)?.into_bytes(), None, &[Link::Source, Link::Module, Link::Optimiser])
-            }
+            Emit::C => self.c_text(unit).map(|(text, links)| (text.into_bytes(), None, links))?,
             Emit::Exe | Emit::Obj | Emit::Asm => {
                 let built = self.build(unit)?;
                 // Hand-written machine code has nothing to be compared with.

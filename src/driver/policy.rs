@@ -147,10 +147,19 @@ impl Session<'_> {
             .collect()
     }
 
+    pub(super) fn warn_of_stack(&self, message: &str) {
+        if self.checks.policy.max_stack.is_some() {
+            self.cx.report(Diagnostic::warning(Code::Unproved, Span::NONE, message));
+        }
+    }
+
     pub(super) fn limit_stack(&self, built: &Built) -> Step<()> {
         let Some(limit) = self.checks.policy.max_stack else { return Ok(()) };
         if built.module.is_none() {
             return Err(self.usage("`--max-stack` needs source or a module"));
+        }
+        if !self.checks.validate {
+            self.warn_of_stack("`--max-stack` is held against frames that `--no-validate` leaves unproved");
         }
         for entry in self
             .entries(built)

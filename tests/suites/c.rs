@@ -18,10 +18,21 @@ const CXX: Tool = Tool::Program("c++");
 const MAKE: Tool = Tool::Program("make");
 
 pub fn register(suite: &mut Suite) {
-    for path in runnable().into_iter().chain([project("tests/c/hazards.sysp")]) {
+    let own = ["hazards", "order", "readable"].map(|name| project(format!("tests/c/{name}.sysp")));
+    for path in own.clone().into_iter().chain([project("programs/tour.sysp")]) {
+        suite.test(format!("c::from_a_module::{}", stem(&path)), &[HOST_CC], move || from_a_module(&path));
+    }
+    suite.test("c::reads_well", &[], reads_well);
+    suite.test("c::endless_loops_stay", &[], endless_loops_stay);
+    for path in runnable().into_iter().chain(own) {
         let other = path.clone();
         suite.test(format!("c::host::{}", stem(&path)), &[HOST_CC], move || on_this_host(&other));
-        suite.test(format!("c::simulator::{}", stem(&path)), &[CROSS_GCC], move || on_the_simulator(&path));
+        // There is no support library for floats there.
+        if stem(&path) != "readable" {
+            suite.test(format!("c::simulator::{}", stem(&path)), &[CROSS_GCC], move || {
+                on_the_simulator(&path)
+            });
+        }
     }
     suite.test("c::library", &[HOST_CC, CXX, SOLVER], library);
     suite.test("c::library_is_freestanding", &[CROSS_GCC], library_is_freestanding);
@@ -41,18 +52,72 @@ fn input_and_output(source: &Path) -> (Vec<u8>, String) {
     (input, std::fs::read_to_string(source.with_extension("out")).unwrap())
 }
 
+/// Up to the hosted run-time. `BLESS=1` accepts a change.
+fn reads_well() {
+    let scratch = Scratch::new();
+    for (source, golden) in
+        [("tests/c/readable.sysp", "tests/c/readable.c"), ("programs/mixed/packet.sysp", "tests/c/packet.c")]
+    {
+        let text = std::fs::read_to_string(emit(&project(source), "c", &[], scratch.path("a.c"))).unwrap();
+        let text = text.split("\n#if __STDC_HOSTED__").next().unwrap();
+        std::env::var_os("BLESS").inspect(|_| std::fs::write(project(golden), text).unwrap());
+        let wanted = std::fs::read_to_string(project(golden)).unwrap();
+        assert!(text == wanted, "{}", similar::TextDiff::from_lines(wanted.as_str(), text).unified_diff());
+    }
+}
+
+/// Each loop but the first three may run for ever, which C would let a compiler assume away.
+fn endless_loops_stay() {
+    let scratch = Scratch::new();
+    for (at, form) in [
+        "(while (< n 9) (set n (+ n 1)) (when stop (continue)))",
+        "(while (> n 0) (decreases n) (set n (/ n 2)))",
+        "(while (= (mmio-read port.status) 0))",
+        "(while (< n 9))",
+        "(while (< n 9) (set n (+ n 0)))",
+        "(while (!= w 9) (set w (+ w 2)))",
+        "(while (< n 9) (when stop (continue)) (set n (+ n 1)))",
+        "(while (< n 9) (set n (+ n 1)) (set n (- n 1)))",
+        "(while (< n 9) (when stop (set n (+ n 1))))",
+        "(while stop (let k 0) (set k (+ k 1)))",
+        "(while (or stop (= (mmio-read port.status) 0)))",
+    ]
+    .into_iter()
+    .enumerate()
+    {
+        let text =
+            format!("(mmio port 0x1000 (status w32 0)) (fn f ((n i64) (w w8) (stop bool)) unit {form})");
+        let written = emit(&scratch.write("loop.sysp", text), "c", &[], scratch.path("loop.c"));
+        assert_eq!(
+            std::fs::read_to_string(written).unwrap().contains(" SYSI_MAY_NOT_END();"),
+            at >= 3,
+            "{form}"
+        );
+    }
+}
+
+fn from_a_module(source: &Path) {
+    let scratch = Scratch::new();
+    let module = scratch.write("program.sysi", unproved("lower").arg(source).succeeds().stdout);
+    runs_here(&module, input_and_output(source));
+}
+
 fn on_this_host(source: &Path) {
-    let (scratch, (input, expected)) = (Scratch::new(), input_and_output(source));
+    runs_here(source, input_and_output(source));
+}
+
+fn runs_here(source: &Path, (input, expected): (Vec<u8>, String)) {
+    let scratch = Scratch::new();
     let (text, program) = (emit(source, "c", &[], scratch.path("program.c")), scratch.path("program"));
     HOST_CC.command().args(STRICT).args(SANITIZERS).arg(text).arg("-o").arg(&program).succeeds();
     let outcome = Command::new(program).feed(&input);
     assert_eq!((outcome.text(), outcome.stderr), (expected, String::new()));
 }
 
-/// Unoptimised by sysi, and optimised by GCC, whose warnings then see furthest.
+/// Optimised by GCC, whose warnings then see furthest.
 fn on_the_simulator(source: &Path) {
     let (scratch, (input, expected)) = (Scratch::new(), input_and_output(source));
-    let (text, program) = (emit(source, "c", &["-O0"], scratch.path("program.c")), scratch.path("program"));
+    let (text, program) = (emit(source, "c", &[], scratch.path("program.c")), scratch.path("program"));
     let mut compiler = gcc(Target::RV64IM, "im");
     compiler.args(STRICT).args(["-O2", "-ffreestanding"]).args([text, project("tests/c/bare.c")]);
     compiler.arg("-o").arg(&program).succeeds();

@@ -56,6 +56,8 @@ fn after_each_pass(
     let text = std::fs::read_to_string(source).unwrap();
     let looked = with_program(&text, Options { emit, ..Options::default() }, |session, unit| {
         session.manager.history = Some(vec![("parse".into(), unit.clone())]);
+        // From source, C is written without the later passes.
+        let unit = if emit == Emit::C { session.lower(unit)? } else { unit };
         session.emit(unit)?;
         let mut history = session.manager.history.take().unwrap();
         history.dedup_by(

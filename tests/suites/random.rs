@@ -44,7 +44,10 @@ pub fn register(suite: &mut Suite) {
     let count = cases("RANDOM_PROGRAMS", 60);
     let (plain, careless) = (|seed| generate::program(seed, false), |seed| generate::program(seed, true));
     suite.test("random::compiled", &[SOLVER], move || _ = batch(count, plain, &compiled));
-    suite.test("random::through_c", &[HOST_CC], move || _ = batch(count.div_ceil(20), plain, &through_c));
+    suite.test("random::through_c", &[HOST_CC], move || _ = batch(count.div_ceil(10), plain, &through_c));
+    suite.test("random::debugged", &[crate::debugging::GDB], move || {
+        _ = batch(count.div_ceil(60), plain, &debugged)
+    });
     suite.test("random::validated", &[SOLVER], move || _ = batch(4 * count, aim::unaimed, &validated));
     suite.test("random::prover", &[SOLVER], move || {
         let engine = aim::engine(false);
@@ -286,11 +289,31 @@ fn same(expected: &Behaviour, found: &Behaviour, how: &str) -> Trial {
     }
 }
 
+/// gdb shows no value of an optimised build that the build at `-O0` lacks.
+fn debugged(text: &str, seed: u64) -> Trial {
+    let (scratch, Options { target, level, allocator, .. }) = (Scratch::new(), options(seed));
+    if text.contains("(extern ") {
+        return Ok("needs other code");
+    }
+    let (source, flags) =
+        (scratch.write("random.sysp", text), format!("--target {target} --regalloc {allocator}"));
+    let found = crate::debugging::compare(
+        &source.to_string_lossy(),
+        if level.is_for_size() { "-Os" } else { "-O2" },
+        &flags,
+        300,
+    );
+    if found.contains("\n0 wrong\n") { Ok("agreed") } else { Err(("gdb shows a wrong value".into(), found)) }
+}
+
 fn through_c(text: &str, seed: u64) -> Trial {
     let Some(expected) = expected(text) else { return Ok("unfit") };
     let (scratch, level) = (Scratch::new(), format!("-O{}", options(seed).level));
     let (source, c, program) =
         (scratch.write("random.sysp", text), scratch.path("random.c"), scratch.path("random"));
+    // A module is written in another way than source is.
+    let lowered = || sysi().args(["lower", "--no-verify", "--no-validate"]).arg(&source).outcome().stdout;
+    let source = if seed % 3 == 2 { scratch.write("random.sysi", lowered()) } else { source };
     let mut build = sysi();
     build.args(["build", "--no-verify", "--no-validate", "--emit", "c", &level, "-o"]).args([&c, &source]);
     let mut compile = HOST_CC.command();

@@ -7,6 +7,7 @@ use crate::support::{Outcome, Run, SOLVER, Scratch, Suite, sysi};
 pub fn register(suite: &mut Suite) {
     suite.test("report::lists_what_is_trusted", &[], lists_what_is_trusted);
     suite.test("report::termination", &[], termination);
+    suite.test("report::an_instruction_is_no_extern", &[], an_instruction_is_no_extern);
     suite.test("report::stack_bounds", &[], stack_bounds);
     suite.test("report::a_bound_is_what_a_run_takes", &[], a_bound_is_what_a_run_takes);
     suite.test("report::hollow_proofs", &[SOLVER], hollow_proofs);
@@ -29,6 +30,12 @@ fn entry<'v>(report: &'v Value, section: &str, function: &str) -> &'v Value {
         .iter()
         .find(|item| item["function"] == function)
         .unwrap_or_else(|| panic!("no `{function}` in {report}"))
+}
+
+fn an_instruction_is_no_extern() {
+    let found = report("(fn leave () never (fence)\n  (jump 0x100))", &[]);
+    assert!(entry(&found, "assumptions", "leave")["at"].as_str().unwrap().ends_with("a.sysp:2:3"), "{found}");
+    assert_eq!(found["externs"], Value::Array(Vec::new()));
 }
 
 fn lists_what_is_trusted() {
@@ -105,6 +112,12 @@ fn stack_bounds() {
         .expect_stderr("whatever the extern `fill` takes");
     let recursive = "(fn f ((n w8)) w8 (if (= n 0) 1 (* (f (- n 1)) (f (>> n 1)))))";
     build(recursive, 9000, &[]).expect_status(1).expect_stderr("`f` is recursive");
+    let unproved = |emit| {
+        let line = ["build", "--no-verify", "--no-validate", "--max-stack", "8", "-o", "-", "--emit", emit];
+        on(DEEP, &line)
+    };
+    unproved("obj").expect_status(1).expect_stderr("leaves unproved").expect_stderr("error[stack]");
+    unproved("c").expect_status(0).expect_stderr("`--max-stack` is not checked");
 }
 
 /// An extern at the bottom of the calls measures how far `sp` has gone down since `outer` was called.

@@ -1,6 +1,5 @@
 //! Sections and inlining, in the words of GCC and Clang. Another compiler goes without them.
 
-use sysi_ir::graph::sysi::{Data, Function};
 use sysi_ir::{Attributes, Inline};
 
 const MACROS: &str = "#if defined(__GNUC__) && defined(__ELF__)
@@ -15,23 +14,13 @@ pub fn macros(code: &str) -> &'static str {
     if code.contains("SYSI_ATTRIBUTE(") { MACROS } else { "" }
 }
 
-fn section(attributes: Attributes) -> String {
+pub fn section(attributes: Attributes) -> String {
     let usual = [(attributes.in_ram, ".ramfunc"), (attributes.noinit, ".noinit")].into_iter().find(|it| it.0);
     let name = attributes.section.map(|name| name.as_str()).or(usual.map(|it| it.1));
     name.map_or(String::new(), |name| format!("SYSI_ATTRIBUTE(section(\"{name}\")) "))
 }
 
-pub fn of_datum(data: &Data) -> String {
-    section(data.attributes)
-}
-
-/// The optimiser has already inlined what must be.
-pub fn of_function(function: &Function) -> String {
-    let stays = function.attributes.inline == Some(Inline::Never) || function.attributes.may_lie_apart();
-    section(function.attributes) + if stays { "SYSI_ATTRIBUTE(noinline) " } else { "" }
-}
-
-/// For the function through which C calls it.
-pub fn of_entry(function: &Function) -> String {
-    section(function.attributes)
+pub fn of_function(attributes: Attributes) -> String {
+    let stays = attributes.inline == Some(Inline::Never) || attributes.may_lie_apart();
+    section(attributes) + if stays { "SYSI_ATTRIBUTE(noinline) " } else { "" }
 }

@@ -7,13 +7,14 @@ use sysi_ir::{Name, Target};
 use super::names::{data_name, function_name};
 
 /// `volatile` orders a device's accesses only among themselves, so a barrier stands on each side of one.
-const DEVICES: &str = "#ifdef __GNUC__
+pub const BARRIER: &str = "#ifdef __GNUC__
 #define SYSI_BARRIER() __asm__ __volatile__(\"\" ::: \"memory\")
 #else
 #include <stdatomic.h>
 #define SYSI_BARRIER() atomic_signal_fence(memory_order_seq_cst)
 #endif
-#define SYSI_DEVICE(name, type) \\
+";
+const DEVICES: &str = "#define SYSI_DEVICE(name, type) \\
     SYSI_HELPER sysi_word sysi_device_load_##name(sysi_word at) { \\
         SYSI_BARRIER(); type word = *(volatile type *)SYSI_POINTER(at); SYSI_BARRIER(); return (sysi_word)word; } \\
     SYSI_HELPER void sysi_device_store_##name(sysi_word at, sysi_word word) { \\
@@ -23,40 +24,23 @@ SYSI_DEVICE(u8, uint8_t) SYSI_DEVICE(u16, uint16_t) SYSI_DEVICE(u32, uint32_t)
 ";
 
 /// The definitions that `code` needs.
-pub fn macros(code: &str) -> &'static str {
-    if code.contains("sysi_device_") { DEVICES } else { "" }
+pub fn macros(code: &str) -> String {
+    if code.contains("sysi_device_") { [BARRIER, DEVICES].concat() } else { String::new() }
 }
 
-/// The function on words that stands for an instruction. `.insn` needs no extension in `-march`.
-pub fn instruction(instruction: Instruction, takes_pair: bool, target: Target) -> String {
+/// The body of a function whose parameter is `value`, or `place`. `.insn` needs no extension in `-march`.
+pub fn assembly(instruction: Instruction) -> String {
     let signed = |number: u16| (i32::from(number) << 20) >> 20;
     let csr = |function: u8, number| format!(".insn i 0x73, {function}, zero, %0, {}", signed(number));
     let fence_i = ".insn i 0x0F, 1, zero, zero, 0";
     let (text, input) = match instruction {
         Instruction::CsrRead(number) => {
-            let name = function_name(instruction.symbol());
-            let word = if target.splits_words() { "sysi_sext(value, 32)" } else { "value" };
-            return format!(
-                "static sysi_word {name}(void) {{\n    uintptr_t value;\n    \
-                 __asm__ __volatile__(\".insn i 0x73, 2, %0, zero, {}\" : \"=r\"(value) : : \"memory\");\n    \
-                 return {word};\n}}\n",
-                signed(number)
-            );
+            let read =
+                format!("\".insn i 0x73, 2, %0, zero, {}\" : \"=r\"(value) : : \"memory\"", signed(number));
+            return format!("intptr_t value;\n    __asm__ __volatile__({read});\n    return value;");
         }
-        Instruction::Mark(..) => {
-            return format!(
-                "static sysi_word {}(sysi_word value) {{\n    return value;\n}}\n",
-                function_name(instruction.symbol())
-            );
-        }
-        Instruction::Keep(_) => {
-            let (param, unused) =
-                if takes_pair { (", sysi_word length", "(void)length;\n    ") } else { ("", "") };
-            return format!(
-                "static void {}(sysi_word place{param}) {{\n    {unused}__asm__ __volatile__(\"\" : : \"r\"((uintptr_t)place) : \"memory\");\n}}\n",
-                function_name(instruction.symbol())
-            );
-        }
+        Instruction::Mark(..) => return "return value;".into(),
+        Instruction::Keep(_) => (String::new(), Some("place".into())),
         Instruction::CsrWrite(number) => (csr(1, number), Some("value".into())),
         Instruction::CsrSet(number) => (csr(2, number), Some("value".into())),
         Instruction::CsrClear(number) => (csr(3, number), Some("value".into())),
@@ -67,11 +51,20 @@ pub fn instruction(instruction: Instruction, takes_pair: bool, target: Target) -
         Instruction::Jump => (format!("fence; {fence_i}; jr %0"), Some("value".into())),
     };
     let input = input.map_or(String::new(), |input: String| format!("\"r\"((uintptr_t){input})"));
-    let param = if instruction.signature(target).0.is_some() { "sysi_word value" } else { "void" };
-    let name = function_name(instruction.symbol());
-    format!(
-        "static void {name}({param}) {{\n    __asm__ __volatile__(\"{text}\" : : {input} : \"memory\");\n}}\n"
-    )
+    format!("__asm__ __volatile__(\"{text}\" : : {input} : \"memory\");")
+}
+
+/// The function on words that stands for an instruction.
+pub fn instruction(instruction: Instruction, takes_pair: bool, target: Target) -> String {
+    let (param, result) = instruction.signature(target);
+    let (params, unused) = match (matches!(instruction, Instruction::Keep(_)), takes_pair) {
+        (true, true) => ("sysi_word place, sysi_word length", "(void)length;\n    "),
+        (true, false) => ("sysi_word place", ""),
+        (false, _) => (if param.is_some() { "sysi_word value" } else { "void" }, ""),
+    };
+    let (result, name) =
+        (if result.has_value() { "sysi_word" } else { "void" }, function_name(instruction.symbol()));
+    format!("static {result} {name}({params}) {{\n    {unused}{}\n}}\n", assembly(instruction))
 }
 
 /// What the program's trap vector jumps to.

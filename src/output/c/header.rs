@@ -50,25 +50,7 @@ pub fn print(program: &Program, constants: &[(Name, Type, Datum)], sources: &Sou
     });
     let functions: Vec<_> = functions.collect();
     let contract = |title: String, clauses: &[Clause]| {
-        let line = |clause: &Clause| {
-            let text = sources.text(clause.span()).split_whitespace().collect::<Vec<_>>().join(" ");
-            match *clause {
-                Clause::Requires(&Requires { claim: Spec::Kept(kept), .. }) => {
-                    format!("requires of `{}`: {text}", kept.root)
-                }
-                Clause::Ensures(&Ensures { claim: Spec::Kept(kept), .. }) => {
-                    format!("ensures of `{}`: {text}", kept.root)
-                }
-                Clause::Requires(_)
-                | Clause::Ensures(_)
-                | Clause::Invariant(_)
-                | Clause::Decreases(_)
-                | Clause::GhostField(_)
-                | Clause::Opaque(_)
-                | Clause::Transparent(_) => text,
-            }
-        };
-        let lines = clauses.iter().map(line).collect::<IndexSet<_>>().into_iter();
+        let lines = contract_lines(clauses, sources).into_iter();
         comment(&lines.fold(title, |text, line| text + "\n  " + &line))
     };
 
@@ -173,6 +155,29 @@ pub fn print(program: &Program, constants: &[(Name, Type, Datum)], sources: &Sou
     )
 }
 
+/// The clauses as they were written, each on one line.
+pub(crate) fn contract_lines(clauses: &[Clause], sources: &Sources) -> IndexSet<String> {
+    let line = |clause: &Clause| {
+        let text = sources.text(clause.span()).split_whitespace().collect::<Vec<_>>().join(" ");
+        match *clause {
+            Clause::Requires(&Requires { claim: Spec::Kept(kept), .. }) => {
+                format!("requires of `{}`: {text}", kept.root)
+            }
+            Clause::Ensures(&Ensures { claim: Spec::Kept(kept), .. }) => {
+                format!("ensures of `{}`: {text}", kept.root)
+            }
+            Clause::Requires(_)
+            | Clause::Ensures(_)
+            | Clause::Invariant(_)
+            | Clause::Decreases(_)
+            | Clause::GhostField(_)
+            | Clause::Opaque(_)
+            | Clause::Transparent(_) => text,
+        }
+    };
+    clauses.iter().map(line).collect()
+}
+
 /// The codes of an enum's variants, as constant expressions. Two headers may both have them.
 fn codes(tag: &str, variants: &[sysi_ir::Variant], is_taken: impl std::ops::Fn(&str) -> bool) -> String {
     let named = enums::codes(tag, variants)
@@ -230,7 +235,7 @@ fn constant(types: &mut Types, name: &str, ty: Type, datum: Datum, value: &str) 
 }
 
 /// C has no literal for an infinity or a NaN, so those take GCC's and Clang's built-ins.
-fn float(format: sysi_ir::Float, bits: u64) -> String {
+pub(crate) fn float(format: sysi_ir::Float, bits: u64) -> String {
     let (suffix, magnitude) = (["f", ""][format as usize], bits & !format.sign());
     let text = match format.literal(magnitude) {
         Some(literal) => literal + suffix,

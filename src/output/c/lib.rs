@@ -1,8 +1,7 @@
-//! C text: a module as C11, and a program's interface as a header.
+//! C text: a program or a module as C11, and a program's interface as a header. `source` writes a program.
 //!
-//! Each function becomes a `static` one on words, as in the IR. Where C code meets it, a small
-//! function converts between those words and the true C types, so the C compiler's own calling
-//! convention applies on any host.
+//! A module has neither types nor loops, so each of its functions becomes a `static` one on words. Where C code meets it, a small
+//! function converts between those words and the true C types, so the C compiler's own calling convention applies on any host.
 //!
 //! Claim: where the module is defined, the C text is too, and does the same. That follows form by form, since the
 //! IR's words wrap as C's unsigned ones do. No build proves it, and the tests run the text under sanitizers.
@@ -18,6 +17,7 @@ mod hardware;
 pub mod header;
 mod macros;
 mod names;
+pub mod source;
 mod types;
 
 use std::fmt::Write;
@@ -33,6 +33,7 @@ use sysi_ir::graph::sysi::{Data, Instr, Let, Module, Op};
 use sysi_ir::{Name, Type};
 
 const PRELUDE: &str = include_str!("prelude.c");
+const FLOAT_OPTIONS: &str = include_str!("float-options.c");
 const FLOATS: &str = include_str!("floats.c");
 const HOSTED: &str = include_str!("../../../programs/std/hosted.c");
 /// C promises no longer string literal.
@@ -65,8 +66,11 @@ pub fn print(module: &Module, roots: Option<&FxHashSet<Name>>) -> String {
     }
     code.push('\n');
     module.functions.iter().for_each(|function| {
-        code +=
-            &format!("{}{};\n", attributes::of_function(function), body::declarator(function, &interfaces))
+        code += &format!(
+            "{}{};\n",
+            attributes::of_function(function.attributes),
+            body::declarator(function, &interfaces)
+        )
     });
     for function in &module.functions {
         let params = function
@@ -86,24 +90,34 @@ pub fn print(module: &Module, roots: Option<&FxHashSet<Name>>) -> String {
         } else if handler_cause(function.name).is_some() {
             code += &hardware::handler(function.name);
         } else if function.exported {
-            code += &format!("\n{}{}", attributes::of_entry(function), boundary.export(&mut types, function));
+            code += &format!(
+                "\n{}{}",
+                attributes::section(function.attributes),
+                boundary.export(&mut types, function)
+            );
         }
     }
-    let code = attributes::macros(&code).to_owned() + hardware::macros(&code) + &code;
+    let code = attributes::macros(&code).to_owned() + &hardware::macros(&code) + &code;
     let title = format!("/* Written by sysi, with the data layout of {}. */", module.target);
     let runtime =
         if roots.is_some() { format!("\n#if __STDC_HOSTED__\n{HOSTED}#endif\n") } else { String::new() };
-    // Memory holds addresses of the target's size. A host's may be narrower, but never wider.
-    let (bytes, target) = (module.target.register_bytes(), module.target);
-    let pointers =
-        format!("_Static_assert(sizeof(void *) <= {bytes}, \"pointers do not fit the layout of {target}\");");
+    let pointers = pointers_fit(module.target);
     let computes = |instr: &Instr| matches!(instr, Instr::Let(Let { op: Op::Float(_), .. }));
-    let floats =
-        if module.functions.iter().flat_map(|it| it.each_instr()).any(computes) { FLOATS } else { "" };
+    let floats = if module.functions.iter().flat_map(|it| it.each_instr()).any(computes) {
+        [FLOAT_OPTIONS, FLOATS].concat()
+    } else {
+        String::new()
+    };
     format!(
         "{title}\n{INCLUDES}\n{pointers}\n\n{SYMBOLS}\n{PRELUDE}\n{floats}{}{code}{runtime}",
         types.definitions()
     )
+}
+
+/// Memory holds addresses of the target's size. A host's may be narrower, but never wider.
+fn pointers_fit(target: sysi_ir::Target) -> String {
+    let bytes = target.register_bytes();
+    format!("_Static_assert(sizeof(void *) <= {bytes}, \"pointers do not fit the layout of {target}\");")
 }
 
 fn main(result: Type, first: &str) -> String {
@@ -134,7 +148,7 @@ fn data(data: &Data, is_visible: bool) -> String {
     let value = if data.attributes.noinit { String::new() } else { format!(" = {value}") };
     format!(
         "{}{class}_Alignas({}) unsigned char {name}[{}]{label}{value};\n",
-        attributes::of_datum(data),
+        attributes::section(data.attributes),
         data.align,
         u64::from(data.size) + 1
     )

@@ -13,6 +13,8 @@ pub struct Types<'l> {
     tags: IndexMap<Name, String>,
     /// Whether an enum with no fields has its own name, which in a whole program the C library might have taken.
     pub names_tags: bool,
+    /// For each struct that has been asked about, the members that lead to each field.
+    pub paths: IndexMap<Name, Vec<String>>,
 }
 
 pub fn scalar(scalar: Scalar) -> String {
@@ -27,6 +29,7 @@ impl<'l> Types<'l> {
             defined: IndexMap::new(),
             tags: names().zip(distinct(names())).collect(),
             names_tags: false,
+            paths: IndexMap::new(),
         }
     }
 
@@ -35,6 +38,19 @@ impl<'l> Types<'l> {
         let assert = "#ifdef __cplusplus\n#define SYSP_ASSERT(holds) static_assert(holds, #holds)\n#else\n\
                       #define SYSP_ASSERT(holds) _Static_assert(holds, #holds)\n#endif\n\n";
         self.defined.values().fold(assert.into(), |text, definition| text + definition + "\n")
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.defined.is_empty()
+    }
+
+    pub fn is_defined(&self, ty: Type) -> bool {
+        self.defined.contains_key(&self.tag(ty))
+    }
+
+    /// Before it is used.
+    pub fn rename(&mut self, name: Name, tag: String) {
+        self.tags.insert(name, tag);
     }
 
     pub fn tag(&self, ty: Type) -> String {
@@ -213,6 +229,6 @@ impl<'l> Types<'l> {
     }
 }
 
-fn declare(ty: &str, name: &str) -> String {
+pub fn declare(ty: &str, name: &str) -> String {
     format!("{ty}{}{name}", if ty.ends_with('*') { "" } else { " " })
 }

@@ -81,7 +81,7 @@ pub struct Common {
     /// Spill constants like any other value, rather than make them again
     #[arg(long, global = true, help_heading = "Code")]
     pub no_remat: bool,
-    /// Add line tables and frame information for a debugger; the code stays the same
+    /// Describe lines, frames, variables and types to a debugger; the code stays the same
     #[arg(short = 'g', global = true, help_heading = "Code")]
     pub debug: bool,
     /// The address of the first instruction [default: the start of the board's flash, or RAM]

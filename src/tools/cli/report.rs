@@ -107,7 +107,8 @@ fn declassified(session: &Session) -> Vec<Item> {
 fn externs(session: &Session, program: &Program) -> Vec<Item> {
     let item = |decl: &Decl| {
         let Decl::Extern(it) = decl else { return None };
-        if crate::ir::abi::hardware::Instruction::of_symbol(it.name).is_some_and(|it| it.is_inert()) {
+        // An instruction has no contract. Each use that is trusted stands among the assumptions.
+        if crate::ir::abi::hardware::Instruction::of_symbol(it.name).is_some() {
             return None;
         }
         let promised = it.clauses.iter().filter(|clause| matches!(clause, Clause::Ensures(_)));
