@@ -7,8 +7,8 @@ cd "$(dirname -- "$0")/.."
 
 # Each part: its kind, its name, its paths, and what it is tested against or why it needs no trust.
 # `chain` is trusted code of the checks from `checked` to the bytes.
-parts='trusted|the front end|passes/front passes/framework|the conformance programs; the interpreter, which runs a program before it is desugared; the validator of `checked`, in every build
-trusted|the dialects, their reader and their validators|ir-specs src/definitions/sexp src/definitions/base src/definitions/ir|round trips of every dump; goldens of invalid input
+parts='trusted|the front end|passes/front passes/framework|the conformance programs; the interpreter, which runs a program before any form is expanded; the validator of `checked`, in every build
+trusted|the dialects, their reader and their validators|ir-specs src/definitions/sexp src/definitions/base src/definitions/ir src/definitions/abi/aliases.rs src/definitions/abi/enums.rs|round trips of every dump; goldens of invalid input
 trusted|prove|src/checks/prove|programs that must be rejected; false claims in random programs
 chain|the simulation checker, and the meaning of the IR|src/checks/simulation|strategies that cheat; all that tests refine and validate
 chain|refine: the meaning of the source|src/checks/refine|mutated modules and hints; planted faults
@@ -22,13 +22,13 @@ trusted|the assembler, the linker and the assembly of the run-time|src/output/li
 trusted|running the checks, and saying what they found|src/driver src/manager src/checks/report src/tools/cli src/tools/api.rs src/tools/lib.rs src/tools/main.rs|the tests of the command line
 trusted|the interpreter of trees, for computed constants only|src/run/interp/tree src/run/interp/memory.rs src/run/interp/world.rs|compiled code, on the example and random programs
 trusted|the C back end, for C output only|passes/c src/output/c|sanitizers, on the example and random programs
-checked|the passes after `checked`|passes/lower passes/optimise passes/machine src/definitions/ir/machine ir-specs/machine src/definitions/ir/graph/loops.rs|their output is proved
+checked|the passes after `checked`|passes/lower passes/optimise passes/machine passes/framework/ssa.rs ir-specs/lowered src/definitions/ir/machine ir-specs/machine src/definitions/ir/graph/loops.rs|their output is proved
 checked|debugging information|passes/debug|it adds only sections that are never loaded, and for an object the tables of unwinding
 checked|the search for proofs of goals|src/checks/search|it gives a proof to check, or a choice among true things
 checked|the strategies of the simulation checker|src/checks/strategy|they can only apply its rules
-checked|inference|src/checks/infer|what it proposes is proved
+checked|the inference of invariants and of frames|src/checks/infer passes/front/infer_frames/writes.rs|what it proposes is proved
 checked|the run-time that is sysp|src/output/link/runtime/sysp|it is proved, though its contracts and the results of its floats are trusted
-checked|counterexamples and warnings|src/checks/explain src/checks/prove/counterexample.rs src/checks/prove/vacuity.rs src/driver/repair.rs|they give only errors and warnings
+checked|counterexamples, warnings and advice|passes/framework/advice.rs src/checks/explain src/checks/prove/counterexample.rs src/checks/prove/vacuity.rs src/driver/repair.rs|they give only errors, warnings and words
 checked|second opinions|src/checks/smt/recheck.rs src/checks/validate/allocation.rs src/definitions/ir/tree/validate/words.rs|they can only refuse
 other|||src/run src/tools/explore src/tools/format src/tools/lsp src/tools/reference.rs src/tools/svd src/output/link/runtime/compiled
 other|||src/tools/cli/gdb src/tools/cli/interp.rs src/tools/cli/layout.rs src/tools/cli/new src/tools/cli/passes.rs src/tools/cli/profile.rs src/tools/cli/tools.rs src/tools/cli/test.rs src/run/interp/tree/adversary.rs src/run/interp/tree/trials.rs'

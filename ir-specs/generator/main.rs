@@ -1,5 +1,8 @@
-//! The build script: turns the dialect specs in `ir-specs/FAMILY/*.spec` into Rust.
+//! The build script: turns the dialect specs in `ir-specs/*/*.spec` into Rust.
 //! `docs/architecture.md` describes the spec language and the code that comes out.
+//!
+//! Claim: a generated walk reaches every field of every form, and a dump has them all. Each is written from the form's
+//! own list of fields.
 
 mod convert;
 mod fold;

@@ -93,6 +93,7 @@ fn add_dialect(family: &mut Family, node: &Node, spec: &str) -> Result<()> {
     for nonterminal in &dialect.nonterminals {
         merge(&mut family.any, &family.terminals, nonterminal)?;
     }
+    family.any.rewriter |= dialect.rewriter;
     family.dialects.push(dialect);
     Ok(())
 }

@@ -1,3 +1,3 @@
 ;; `if` is the only conditional, and each operator has two operands.
 (dialect core (extends unborrowed)
-  (Expr (- when cond chain)))
+  (Expr (- when cond chain the)))

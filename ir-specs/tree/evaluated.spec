@@ -1,5 +1,5 @@
 ;; Constants have values. Scalars and strings stand where they were named; the rest is data.
-(dialect evaluated (extends typed)
+(dialect evaluated (extends declassified)
   (Decl (- const global)
     (+ (data (name Name) (writable flag) (storage Storage defaulted) (attributes Attributes defaulted) (ty Type)
          (value Datum))))

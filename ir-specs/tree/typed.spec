@@ -7,10 +7,13 @@
   (Decl spanned
     ;; Its clauses are what holds of a shared one, over the variable `self`. An enum is a struct whose attributes
     ;; list its variants: its members are the tag, and then the fields of each variant, which overlap.
+    ;; One whose only member is `#base` or `#secret` is an alias: its values are those of that member's type.
     (struct (name Name) (attributes Attributes defaulted) (members Member*) (clauses Clause*))
-    (const (name Name) (ty Type) (value Expr))
+    ;; A `computed` value is what the interpreter gave.
+    (const (name Name) (ty Type) (value Expr) (computed flag))
     ;; The value of one that is `noinit` is zero, and means nothing.
-    (global (name Name) (storage Storage defaulted) (attributes Attributes defaulted) (ty Type) (value Expr))
+    (global (name Name) (storage Storage defaulted) (attributes Attributes defaulted) (ty Type) (value Expr)
+      (computed flag))
     (fn tall (name Name) (library flag) (attributes Attributes defaulted) (params Param*) (result Type)
       (clauses Clause*) (body Expr))
     (extern (name Name) (library flag) (params Param*) (result Type) (clauses Clause*))
@@ -29,7 +32,11 @@
     ;; Of a `spec`: proofs see its body only where this name is revealed.
     (opaque (name Name))
     ;; Of a `fn`: callers see its body, and specifications may call it.
-    (transparent))
+    (transparent)
+    ;; Of a struct or an alias: the `spec` that its `invariant` or its `where` has become.
+    (predicate (name Name))
+    ;; Of an enum: where a variant is written.
+    (declares (variant Name)))
 
   (Expr spanned
     (int bare (ty Scalar) (value i128))
@@ -52,7 +59,7 @@
     ;; `action` runs whenever `body`, of type `ty`, is left.
     (defer (ty Type) (action Expr) (body Expr))
     ;; In `body`, `name` is another name for the place, whose operands are variables that never change.
-    (borrow (mode Mode) (name Name) (ty Type) (place Place) (body Expr))
+    (borrow (mode Mode) (name Name) (ty Type) (place Place) (result Type) (body Expr))
     ;; Gives the value, once the proof has seen it as the ghost `name`, and perhaps set its ghost fields.
     (such-that (name Name) (ty Type) (value Expr) (proof Proof))
     (break)
@@ -82,7 +89,36 @@
     ;; `ty` is the type of the body, and `owner` that of the place.
     (atomic tall (ty Type) (owner Type) (place Place) (body Expr))
     (call (callee Name) (args Arg*))
-    (prove (proof Proof)))
+    (prove (proof Proof))
+    ;; The value, with a type that the form around it does not give: that of an index, a count or a code that is no
+    ;; `i64` and no literal, or the secret type that a `let` states.
+    (the (ty Type) (value Expr))
+    ;; A value that is stored, passed or returned as a type with a `where`.
+    (narrow (ty Type) (value Expr))
+    ;; The same word or `bool`, which from here on is public, or secret.
+    (relabel (ty Type) (value Expr) (secret flag))
+    (make (owner Name) (variant Name) (fields Expr*))
+    (is (owner Name) (variant Name) (place Place))
+    (code-of (owner Name) (operand Expr))
+    (of-code (owner Name) (code Expr))
+    ;; The one field of `good`; or else the function returns the `bad` of the enum `result`, with the same fields.
+    (try (owner Name) (good Name) (bad Name) (result Name) (operand Expr))
+    ;; The first case that fits. `of` is the type of the subject, which is consumed if it is owning.
+    (match tall (ty Type) (of Type) (subject Place) (cases Case*))
+    (abs (ty Scalar) (operand Expr))
+    (rotate (ty Scalar) (word Expr) (count Expr) (left flag))
+    (saturate (to Scalar) (from Scalar) (operand Expr))
+    ;; `=` or `!=` on structs, enums or arrays. `rows` has a function that compares each type of array in `ty`.
+    (equal (op Op) (ty Type) (rows Name*) (operands Expr*))
+    ;; Frees all that any owning value holds.
+    (free-all (ty Type) (value Expr))
+    ;; An integer in a row of bytes, with its lowest byte first unless it is `big`.
+    (load-bytes (ty Scalar) (container Type) (row Place) (at Expr) (big flag))
+    (store-bytes (ty Scalar) (container Type) (row Place) (at Expr) (value Expr) (big flag)))
+  (Case record spanned (case (fits Fit*) (bindings Binding*) (body Expr)))
+  ;; The numbers, or the codes of variants, from `lo` to `hi` with both ends.
+  (Fit record (fit bare (lo i128) (hi i128)))
+  (Binding record (binding bare (name Name) (field Name)))
   (Arm record spanned (arm bare (test Expr) (body Expr)))
   (Arg spanned prefixed
     ;; `ty` is the type of the place, which may be an array where the callee takes a buffer.
@@ -128,9 +164,14 @@
     (variant (owner Name) (name Name) (fields Spec*))
     ;; `ty` is what `new` or `zero` makes, `int` for `pow`, and otherwise the type of the sequences.
     (built bare (op SpecOp) (ty Type) (operands Spec*))
-    ;; What the type of the variable `root` says of it. Its place is that of the `where` or the `invariant`.
-    (kept (root Name) (claim Spec))
-    (quantified bare (quantifier Quantifier) (index Name) (lo Spec) (hi Spec) (claim Spec)))
+    (quantified bare (quantifier Quantifier) (index Name) (lo Spec) (hi Spec) (claim Spec))
+    (is (owner Name) (variant Name) (base Spec))
+    ;; The first alternative that fits, or else the last.
+    (match (of Type) (subject Spec) (alternatives Alternative*))
+    ;; Part by part. With `by-bits`, floats are compared as words are.
+    (equal (ty Type) (lhs Spec) (rhs Spec) (by-bits flag))
+    (load-bytes (ty Scalar) (row Spec) (at Spec) (big flag)))
+  (Alternative record spanned (case (fits Fit*) (bindings Binding*) (value Spec)))
   (Proof spanned prefixed
     (assert (code Code) (claim Spec))
     (assume (claim Spec))

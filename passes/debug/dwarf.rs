@@ -80,7 +80,7 @@ pub fn add(code: &mut Encoding, build: &Build, replay: &Replay) {
     let encoding =
         gimli::Encoding { format: Format::Dwarf32, version: 4, address_size: target.register_bytes() as u8 };
     let first = sources.files().first().map_or("-".into(), |file| file.path.clone());
-    let layouts = build.source.as_ref().map_or(Layouts::new(target), Layouts::of_tree);
+    let layouts = build.source.as_ref().map_or(Layouts::new(target), Layouts::of_module);
     let defined = code
         .object
         .symbols

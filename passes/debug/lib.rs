@@ -16,7 +16,7 @@ mod unwind;
 mod word;
 
 use sysi_framework::{Context, Pass};
-use sysi_ir::tree::{checked, typed};
+use sysi_ir::tree::{checked, declassified};
 use sysi_machine::encode::Encoding;
 
 /// What an object was made from, and how.
@@ -25,8 +25,8 @@ pub struct Build<'b, 'a> {
     pub passes: &'b [Pass],
     /// Without it there are only lines and frames.
     pub source: Option<checked::Program<'a>>,
-    /// The last form that has named borrows.
-    pub typed: Option<typed::Program<'a>>,
+    /// A form that still has named borrows.
+    pub declassified: Option<declassified::Program<'a>>,
     pub is_object: bool,
 }
 

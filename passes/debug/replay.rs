@@ -70,7 +70,7 @@ impl<'r, 'a> Replayer<'r, 'a> {
         module.functions.iter_mut().for_each(source::add_probes);
         let mut module: ssa_blocks::Module = self.advance(Stage::Lower, module.into_unit())?;
         let (layouts, borrows, none) =
-            (Layouts::of_tree(&program), Source::borrows(build.typed), FxHashMap::default());
+            (Layouts::of_module(&program), Source::borrows(build.declassified), FxHashMap::default());
         let written = |decl: &checked::Decl<'a>| {
             if let checked::Decl::Fn(node) = *decl { Some((node.name, node)) } else { None }
         };

@@ -7,6 +7,7 @@ use indexmap::IndexSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Options;
+use super::advice::{self, Advice, Question};
 use crate::ir::form::Build;
 use crate::ir::graph::hints::Hints;
 use crate::ir::{Code, Diagnostic, Name, SourceFile, Sources, Span};
@@ -50,19 +51,18 @@ pub struct Context<'a> {
     pub secrets: RefCell<sysi_ir::abi::secrets::Secrets>,
     /// The path of an imported file, and the text to take in its stead.
     pub overlay: Option<(String, String)>,
+    pub adviser: fn(Question) -> Advice,
     diagnostics: RefCell<Vec<Diagnostic>>,
 }
 
 /// Where an instance of a generic was first asked for.
 pub struct Asked {
+    pub generic: Name,
     /// As source would write it: `(push u8 4)`.
     pub written: String,
     pub span: Span,
     pub asker: Name,
 }
-
-const ASKED: &str = "is asked for here";
-const MOST_ASKERS: usize = 8;
 
 impl<'a> Context<'a> {
     pub fn new(storage: &'a Storage, options: Options) -> Context<'a> {
@@ -81,6 +81,7 @@ impl<'a> Context<'a> {
             expectations: RefCell::default(),
             secrets: RefCell::default(),
             overlay: None,
+            adviser: advice::advise,
             diagnostics: RefCell::default(),
         }
     }
@@ -117,14 +118,17 @@ impl<'a> Context<'a> {
     }
 
     pub fn with_askers(&self, name: Name, error: Diagnostic) -> Diagnostic {
-        let instances = self.instances.borrow();
-        if error.labels.iter().any(|(_, label)| label.ends_with(ASKED)) {
-            return error;
-        }
-        let chain = std::iter::successors(instances.get(&name), |instance| instances.get(&instance.asker));
-        chain
-            .take(MOST_ASKERS)
-            .fold(error, |error, it| error.label(it.span, format!("`{}` {ASKED}", it.written)))
+        let (instances, labels) = (&self.instances.borrow(), &error.labels.clone());
+        self.advised(error, Question::Askers { name, instances, labels })
+    }
+
+    /// The same error, with more words.
+    pub fn advised(&self, mut error: Diagnostic, question: Question) -> Diagnostic {
+        let Advice { ending, labels, note } = (self.adviser)(question);
+        error.message += &ending;
+        error.labels.extend(labels);
+        error.notes.extend(note);
+        error
     }
 
     /// Takes back the errors of parsing, which is about to be done again.

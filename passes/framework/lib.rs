@@ -2,6 +2,7 @@
 //!
 //! Claim: an error that a pass reports is never lost, so the front end cannot go on to a proof after one.
 
+pub mod advice;
 mod context;
 mod fresh;
 pub mod options;

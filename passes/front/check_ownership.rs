@@ -2,7 +2,7 @@
 //!
 //!     (free (buf u8) b)  =>  (free (buf u8) (move b))
 //!
-//! The result is then checked: each owning value is consumed exactly once (`moves`), and each
+//! Claim, which the result is then checked for: each owning value is consumed exactly once (`moves`), and each
 //! place is written, lent and shared only as its declaration allows (`access`).
 
 mod access;
@@ -19,7 +19,7 @@ use sysi_ir::tree::moves_explicit::*;
 use sysi_ir::{Name, Storage, Type};
 
 pub fn run<'a>(cx: &Context<'a>, program: from::Program<'a>) -> Program<'a> {
-    let (layouts, callees) = (Layouts::of_tree(&program), program.signatures());
+    let (layouts, callees) = (Layouts::of_module(&program), program.signatures());
     let program = MarkMoves { cx, layouts: &layouts, owning: FxHashSet::default() }.fold_program(program);
     let static_name = |decl: &Decl| {
         if let Decl::Data(data @ Data { storage: Storage::Static, .. }) = decl {

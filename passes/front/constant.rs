@@ -3,8 +3,8 @@
 use bumpalo::Bump;
 
 use sysi_ir::form::Build;
+use sysi_ir::tree::any::{Expr, Place, Read};
 use sysi_ir::tree::evaluated::{Datum, DatumNumber, DatumParts, DatumSame, DatumText, DatumZero};
-use sysi_ir::tree::typed::{Expr, Place, Read};
 use sysi_ir::tree::{Connective, Op, operator_failure};
 use sysi_ir::{Code, Diagnostic, Name, Type};
 

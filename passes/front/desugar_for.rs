@@ -4,6 +4,7 @@
 //!  => (let i#start lo) (let i#end hi) (assert range (<= i#start i#end)) (let i i#start)
 //!     (loop (< i i#end) (invariant (<= i#start i i#end)) body (set i (+ i 1)))
 //!
+//! Claim: the same indices are visited, since only the step may write the index and the ends are read once.
 //! The step stands apart from the body so that `continue` still runs it. One that counts down keeps the
 //! lowest index that it has visited, and its body starts by naming the one below.
 

@@ -1,11 +1,11 @@
-//! `unborrowed` -> `core`: `when` and `cond` become `if`, and chains become pairs.
+//! `unborrowed` -> `core`: `when` and `cond` become `if`, chains become pairs, and `the` goes.
 //!
 //!     (when c body)            => (if c body (do))
 //!     (cond (c a) (else b))    => (if c a b)
 //!     (+ a b c)                => (+ (+ a b) c)
 //!     (< a b c)                => (let x a) (let y b) (let z c) (and (< x y) (< y z))
 //!
-//! A chain of comparisons evaluates every operand, so they are given names first.
+//! Claim: the same operands run in the same order. A chain of comparisons evaluates them all, so they get names first.
 
 use sysi_framework::Context;
 use sysi_framework::Fresh;
@@ -31,6 +31,10 @@ impl<'a> FromUnborrowed<'a> for DesugarForms<'_, 'a> {
     fn fold_fn(&mut self, node: &'a unborrowed::Fn<'a>) -> Decl<'a> {
         self.fresh.restart();
         walk_fn(self, node)
+    }
+
+    fn fold_the(&mut self, node: &'a unborrowed::The<'a>) -> Expr<'a> {
+        self.fold_expr(node.value)
     }
 
     fn fold_when(&mut self, &unborrowed::When { span, test, body }: &'a unborrowed::When<'a>) -> Expr<'a> {

@@ -1,8 +1,10 @@
-//! `typed` -> `evaluated`: constants and the first values of globals are computed.
+//! `declassified` -> `evaluated`: constants and the first values of globals are computed.
 //!
 //!     (const ROWS u8 (* u8 (u8 4) (u8 4))) ... (read u8 (const ROWS))  =>  (u8 16)
 //!
 //! A scalar or string stands wherever it was named. A struct or array becomes data.
+//!
+//! Claim: each value is what code would compute, since the operators are those of the one table, with its obligations.
 
 use rustc_hash::FxHashMap;
 
@@ -11,20 +13,20 @@ use sysi_framework::Context;
 use sysi_ir::abi::Layouts;
 use sysi_ir::float::Operation::FromBits;
 use sysi_ir::form::Build;
+use sysi_ir::tree::declassified as from;
+use sysi_ir::tree::declassified::visit::Visit;
 use sysi_ir::tree::evaluated::*;
-use sysi_ir::tree::typed;
-use sysi_ir::tree::typed::visit::Visit;
 use sysi_ir::{Attributes, Code, Name, Scalar, Span, Storage, Type, limits};
 
-pub fn run<'a>(cx: &Context<'a>, program: typed::Program<'a>) -> Program<'a> {
+pub fn run<'a>(cx: &Context<'a>, program: from::Program<'a>) -> Program<'a> {
     evaluator(cx, program).fold_program(program)
 }
 
 /// Each constant's name, type and value, in the order of the source.
-pub fn values<'a>(cx: &Context<'a>, program: typed::Program<'a>) -> Vec<(Name, Type, Datum<'a>)> {
+pub fn values<'a>(cx: &Context<'a>, program: from::Program<'a>) -> Vec<(Name, Type, Datum<'a>)> {
     let (mut evaluator, mut shared) = (evaluator(cx, program), FxHashMap::default());
-    let value = |decl: &typed::Decl| {
-        let typed::Decl::Const(node) = decl else { return None };
+    let value = |decl: &from::Decl| {
+        let from::Decl::Const(node) = decl else { return None };
         if node.name.as_str().starts_with(sysi_ir::abi::platform::BUILT_IN_PREFIX) {
             return None;
         }
@@ -34,12 +36,12 @@ pub fn values<'a>(cx: &Context<'a>, program: typed::Program<'a>) -> Vec<(Name, T
     program.decls.iter().filter_map(value).collect()
 }
 
-fn evaluator<'c, 'a>(cx: &'c Context<'a>, program: typed::Program<'a>) -> EvalConsts<'c, 'a> {
-    let constant = |decl: &typed::Decl<'a>| {
-        if let typed::Decl::Const(node) = *decl { Some((node.name, node)) } else { None }
+fn evaluator<'c, 'a>(cx: &'c Context<'a>, program: from::Program<'a>) -> EvalConsts<'c, 'a> {
+    let constant = |decl: &from::Decl<'a>| {
+        if let from::Decl::Const(node) = *decl { Some((node.name, node)) } else { None }
     };
     let (declared, layouts) =
-        (program.decls.iter().filter_map(constant).collect(), Layouts::of_tree(&program));
+        (program.decls.iter().filter_map(constant).collect(), Layouts::of_module(&program));
     EvalConsts { cx, layouts, declared, values: FxHashMap::default(), data_bytes: 0 }
 }
 
@@ -47,28 +49,30 @@ struct EvalConsts<'c, 'a> {
     cx: &'c Context<'a>,
     layouts: Layouts,
     /// The constants that nothing has asked for yet.
-    declared: FxHashMap<Name, &'a typed::Const<'a>>,
+    declared: FxHashMap<Name, &'a from::Const<'a>>,
     values: FxHashMap<Name, (Type, Datum<'a>)>,
     data_bytes: u64,
 }
 
 /// Evaluates each constant that an expression names.
 impl<'a> Visit<'a> for EvalConsts<'_, 'a> {
-    fn visit_place(&mut self, place: typed::Place<'a>) {
-        if let typed::Place::Const(constant) = place {
+    fn visit_place(&mut self, place: from::Place<'a>) {
+        if let from::Place::Const(constant) = place {
             self.constant(constant.name);
         }
     }
 }
 
 impl<'a> EvalConsts<'_, 'a> {
-    fn evaluate(&mut self, value: typed::Expr<'a>) -> Datum<'a> {
+    fn evaluate(&mut self, value: from::Expr<'a>) -> Datum<'a> {
         self.visit_expr(value);
         let known = |name| self.values.get(&name).map(|&(_, datum)| datum);
-        constant::evaluate(self.cx.arena, value, &known).unwrap_or_else(|error| {
-            self.cx.report(error);
-            self.cx.node(DatumZero {})
-        })
+        constant::evaluate(self.cx.arena, from::widen_expr(self.cx.arena, &value), &known).unwrap_or_else(
+            |error| {
+                self.cx.report(error);
+                self.cx.node(DatumZero {})
+            },
+        )
     }
 
     fn constant(&mut self, name: Name) -> Option<(Type, Datum<'a>)> {
@@ -141,23 +145,23 @@ impl<'a> EvalConsts<'_, 'a> {
     }
 }
 
-impl<'a> FromTyped<'a> for EvalConsts<'_, 'a> {
+impl<'a> FromDeclassified<'a> for EvalConsts<'_, 'a> {
     fn arena(&self) -> &'a bumpalo::Bump {
         self.cx.arena
     }
 
-    fn fold_const(&mut self, node: &'a typed::Const<'a>) -> Decl<'a> {
+    fn fold_const(&mut self, node: &'a from::Const<'a>) -> Decl<'a> {
         let value = self.constant(node.name).map_or(self.cx.node(DatumZero {}), |(_, datum)| datum);
         self.data(node.span, node.name, None, node.ty, value)
     }
 
-    fn fold_global(&mut self, node: &'a typed::Global<'a>) -> Decl<'a> {
+    fn fold_global(&mut self, node: &'a from::Global<'a>) -> Decl<'a> {
         let value = self.evaluate(node.value);
         self.data(node.span, node.name, Some((node.storage, node.attributes)), node.ty, value)
     }
 
-    fn fold_read(&mut self, read: &'a typed::Read<'a>) -> Expr<'a> {
-        let named = if let typed::Place::Const(constant) = read.place {
+    fn fold_read(&mut self, read: &'a from::Read<'a>) -> Expr<'a> {
+        let named = if let from::Place::Const(constant) = read.place {
             self.literal(read.span, constant.name)
         } else {
             None
@@ -165,7 +169,7 @@ impl<'a> FromTyped<'a> for EvalConsts<'_, 'a> {
         named.map_or_else(|| walk_read(self, read), |(_, literal)| literal)
     }
 
-    fn fold_place_const(&mut self, &typed::PlaceConst { span, name }: &'a typed::PlaceConst) -> Place<'a> {
+    fn fold_place_const(&mut self, &from::PlaceConst { span, name }: &'a from::PlaceConst) -> Place<'a> {
         match (self.literal(span, name), self.constant(name)) {
             (Some((ty, value)), _) => self.cx.node(PlaceTemp { span, ty, value }),
             (_, Some((_, Datum::Text(text)))) => self.cx.node(PlaceText { span, bytes: text.bytes }),
@@ -173,7 +177,7 @@ impl<'a> FromTyped<'a> for EvalConsts<'_, 'a> {
         }
     }
 
-    fn fold_spec_const(&mut self, &typed::SpecConst { span, name }: &'a typed::SpecConst) -> Spec<'a> {
+    fn fold_spec_const(&mut self, &from::SpecConst { span, name }: &'a from::SpecConst) -> Spec<'a> {
         let cx = self.cx;
         match self.constant(name) {
             Some((Type::Bool, Datum::Number(number))) => cx.node(SpecBool { span, value: number.value != 0 }),

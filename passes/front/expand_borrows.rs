@@ -2,10 +2,13 @@
 //!
 //!     (borrow mut c (element xs #by1) (set c 0))  =>  (do (discard (read (element xs #by1))) (set (element xs #by1) 0))
 //!
-//! The later checks then see every use as one of the place itself, so safety does not rest on `conflicts`, which
-//! keeps the promise that nothing else changes what has been named.
+//! Claim: the name means the same place throughout, since its operands never change. The later checks see every use
+//! as one of the place itself, so safety does not rest on `conflicts`, which keeps the promise that nothing else changes
+//! what has been named.
 
 mod conflicts;
+#[path = "pieces/places.rs"]
+mod places;
 mod specs;
 
 use rustc_hash::FxHashMap;
@@ -13,12 +16,12 @@ use rustc_hash::FxHashMap;
 use sysi_framework::Context;
 use sysi_ir::abi::Layouts;
 use sysi_ir::form::Build;
-use sysi_ir::tree::unborrowed::*;
+use sysi_ir::tree::unborrowed::{self as to, Place::Data as ConstantPlace, SpecData as ConstantSpec, *};
 use sysi_ir::tree::undeferred as from;
 use sysi_ir::{Name, Span, Type};
 
 pub fn run<'a>(cx: &Context<'a>, program: from::Program<'a>) -> Program<'a> {
-    ExpandBorrows { cx, layouts: Layouts::of_tree(&program), named: FxHashMap::default() }
+    ExpandBorrows { cx, layouts: Layouts::of_module(&program), named: FxHashMap::default() }
         .fold_program(program)
 }
 

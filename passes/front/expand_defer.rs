@@ -3,7 +3,8 @@
 //!     (defer a (do (when c (return e)) b))
 //!  => (do (let #left2 (do (when c (do (let #left1 e) a (return #left1))) b)) a #left2)
 //!
-//! The variables of each copy get new names.
+//! Claim: an action runs once whenever its body is left, since `return`, `break`, `continue` and the end are the only ways
+//! out. The variables of each copy get new names.
 
 use rustc_hash::FxHashMap;
 

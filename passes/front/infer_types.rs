@@ -4,11 +4,15 @@
 //!     (let n 0) (put xs n (+ (get xs n) 1))
 //!  => (let n i64 (i64 0)) (set u8 (element (buf u8) xs n) (+ u8 (read u8 (element ...)) (u8 1)))
 //!
+//! It also makes the instances of generics, and the values of constants that call functions.
+//!
+//! Claim: the tree is the source with its types. A body is walked until the type of each literal is known, and then once
+//! more, to check every form against those types and to build it.
+//!
 //! A function whose body has an error becomes an `extern`, so that its callers are still checked.
 //! Any other declaration with an error is left out, along with what depends on it.
 
 mod attributes;
-mod build;
 mod bytes;
 mod calls;
 mod code;
@@ -21,18 +25,16 @@ mod enums;
 mod equality;
 mod expectations;
 mod floats;
-mod freeing;
 mod ghosts;
 mod inference;
 mod instances;
-mod kept;
-mod leaks;
 mod literals;
 mod matches;
 mod mentions;
 mod numbers;
 mod operators;
-mod pinning;
+#[path = "pieces.rs"]
+mod pieces;
 mod places;
 mod proofs;
 mod registers;
@@ -50,9 +52,10 @@ mod types;
 use rustc_hash::{FxHashMap, FxHashSet};
 use sysi_framework::Context;
 use sysi_ir::syntax::resolved as from;
-use sysi_ir::tree::typed::{Decl, Program};
+use sysi_ir::tree::typed::{self as to, Decl, Program};
 use sysi_ir::{Code, Name, abi};
 
+use self::code::Body as Builder;
 use self::declarations::Declared;
 use self::tables::Tables;
 
@@ -69,6 +72,7 @@ pub fn run<'a>(cx: &Context<'a>, program: from::Program<'a>) -> Program<'a> {
         let Some(name) = tables.name_at(next) else { break };
         declared.extend(tables.declaration(name));
     }
+    declared.extend(tables.secret_types.iter().map(|name| tables.typed[name]));
     let gone = gone(&declared);
     let is_whole = |uses: &[Name]| !uses.iter().any(|name| gone.contains(name));
     let survivor = |one: &Declared<'a>| match one.function {

@@ -3,6 +3,8 @@
 //! A path is relative to the importing file, but for `std/...`, which is built in. A file is read
 //! once however often it is imported, so cycles are fine. One that is only ever imported with a prefix has
 //! its declarations named with that.
+//!
+//! Claim: the program has each declaration of each file that is reached, once. A file that cannot be read is an error.
 
 mod modules;
 

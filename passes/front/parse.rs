@@ -1,6 +1,6 @@
 //! Source text -> `surface`: each s-expression becomes the form that its head names.
 //!
-//! A malformed form is reported and left out, and its declaration is rejected.
+//! Claim: nothing that is written is ignored. A malformed form is reported and left out, and its declaration is rejected.
 
 mod data;
 mod expressions;
@@ -8,6 +8,7 @@ mod hardware;
 mod tests;
 
 use sysi_framework::Context;
+use sysi_framework::advice::Question;
 use sysi_ir::form::Build;
 use sysi_ir::reader::{self, Flavour};
 use sysi_ir::sexp::{Kind, Sexp};
@@ -122,12 +123,9 @@ impl<'a> Parser<'_, 'a> {
     fn declaration(&mut self, form: &Sexp) -> Parsed<Decl<'a>> {
         let (cx, span, head) = (self.cx, form.span, form.head().unwrap_or_default());
         let Some(&(_, shape)) = DECLARATIONS.iter().find(|&&(known, _)| known == head) else {
-            let heads = DECLARATIONS.iter().map(|&(head, _)| head);
-            return Err(crate::habits::suggest(
-                syntax(span, "expected a declaration, such as `(fn ...)`"),
-                head,
-                heads,
-            ));
+            let (error, known) =
+                (syntax(span, "expected a declaration, such as `(fn ...)`"), &DECLARATIONS.map(|it| it.0));
+            return Err(cx.advised(error, Question::Word { word: head, known }));
         };
         if let ("struct" | "enum" | "type" | "fn" | "spec" | "lemma", Some(heading)) =
             (head, form.items().get(1).filter(|it| it.is_list()))

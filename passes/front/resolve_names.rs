@@ -2,7 +2,8 @@
 //!
 //!     (let x 1) (let x (+ x LIMIT))  =>  (let x 1) (let x#2 (+ x (constant LIMIT)))
 //!
-//! Later passes rely on no two variables of a declaration having the same name.
+//! Claim: each name means its innermost declaration, since a binding hides others just until its body ends. No two
+//! variables of a declaration then have the same name, which later passes rely on.
 
 mod attributes;
 mod data;
@@ -13,9 +14,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use self::data::is_parameter;
 use self::declared::{Declared, kind_of};
-use super::load_imports::EVERYTHING_IMPORTED;
+use super::load_imports::{EVERYTHING_IMPORTED, LIBRARY};
 use super::parse::MISTAKE;
 use sysi_framework::Context;
+use sysi_framework::advice::Question;
 use sysi_ir::abi::hardware::handler_cause;
 use sysi_ir::form::Build;
 use sysi_ir::syntax::resolved::*;
@@ -115,23 +117,15 @@ impl<'a> Resolver<'_, 'a> {
         if self.files.private.contains(&name) {
             return self.cx.error(Code::Name, span, format!("`{name}` is private to its file"));
         }
-        let mut error = Diagnostic::error(Code::Name, span, format!("unknown {what} `{name}`"));
-        let declarations = [
-            format!("(fn {name} "),
-            format!("(enum ({} ", name.as_str().split(':').next().unwrap_or_default()),
-        ];
-        if what == "function" && self.scope.contains_key(&name) {
-            error = error
-                .note(format!("`{name}` is a variable; an element, `xs[{name}]` in C, is `(get xs {name})`"));
-        } else if let Some((path, _)) = super::load_imports::LIBRARY[..2]
-            .iter()
-            .find(|(_, text)| declarations.iter().any(|it| text.contains(it)))
-        {
-            error = error.note(format!("it is in the standard library: add `(import \"{path}\")`"));
-        } else if self.cx.rejected.borrow().len() < sysi_ir::limits::ERRORS_SHOWN {
-            error = crate::habits::suggest(error, name.as_str(), others.chain(self.visible_names()));
-        }
-        self.cx.report(error);
+        let is_shown = self.cx.rejected.borrow().len() < sysi_ir::limits::ERRORS_SHOWN;
+        let known: Vec<_> = if is_shown { others.chain(self.visible_names()).collect() } else { Vec::new() };
+        let (is_called_variable, library) =
+            (what == "function" && self.scope.contains_key(&name), &LIBRARY[..2]);
+        let error = Diagnostic::error(Code::Name, span, format!("unknown {what} `{name}`"));
+        self.cx.report(self.cx.advised(
+            error,
+            Question::Name { name: name.as_str(), known: &known, is_called_variable, library },
+        ));
     }
 
     fn check_distinct(&self, what: &str, names: impl Iterator<Item = (Name, Span)>) {

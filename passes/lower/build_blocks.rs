@@ -34,7 +34,7 @@ struct Callee {
 }
 
 pub fn run<'a>(_: &Context<'a>, program: from::Program<'a>) -> Module {
-    let (layouts, (callees, declared, data)) = (Layouts::of_tree(&program), Default::default());
+    let (layouts, (callees, declared, data)) = (Layouts::of_module(&program), Default::default());
     let (mut globals, mut structs, mut externs) =
         (Globals { layouts, callees, declared, data }, Vec::new(), Vec::new());
     for &decl in program.decls {

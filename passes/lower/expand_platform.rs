@@ -18,7 +18,7 @@ use sysi_ir::{Name, Privilege, Scalar, Span, Type};
 pub fn run<'a>(cx: &Context<'a>, program: from::Program<'a>) -> Program<'a> {
     let mut pass = ExpandPlatform {
         cx,
-        layouts: Layouts::of_tree(&program),
+        layouts: Layouts::of_module(&program),
         calls: PlatformCalls::default(),
         fresh: Fresh::new("heap"),
     };

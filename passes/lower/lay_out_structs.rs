@@ -24,7 +24,7 @@ const SMALL: u64 = 16;
 
 pub fn run<'a>(cx: &Context<'a>, program: from::Program<'a>) -> Program<'a> {
     let (layouts, signatures, (types, borrowed, shared, before)) =
-        (Layouts::of_tree(&program), program.signatures(), Default::default());
+        (Layouts::of_module(&program), program.signatures(), Default::default());
     LayOut { cx, layouts, signatures, fresh: Fresh::new("at"), types, borrowed, shared, before }
         .fold_program(program)
 }

@@ -18,7 +18,7 @@ use sysi_ir::tree::{Signatures, branching as from};
 use sysi_ir::{Name, Span, Type};
 
 pub fn run<'a>(cx: &Context<'a>, program: from::Program<'a>) -> Program<'a> {
-    let (layouts, signatures) = (Layouts::of_tree(&program), program.signatures());
+    let (layouts, signatures) = (Layouts::of_module(&program), program.signatures());
     OrderOperands {
         cx,
         layouts,

@@ -15,7 +15,7 @@ use sysi_ir::tree::{Signatures, words_explicit as from};
 use sysi_ir::{BinOp, Mode, Name, Region, Scalar, Span, Type, Width};
 
 pub fn run<'a>(cx: &Context<'a>, program: from::Program<'a>) -> Program<'a> {
-    let (layouts, signatures) = (Layouts::of_tree(&program), program.signatures());
+    let (layouts, signatures) = (Layouts::of_module(&program), program.signatures());
     PackStructs {
         cx,
         layouts,

@@ -22,7 +22,7 @@ use sysi_ir::{Mode, Name, Scalar, Span, Type};
 
 pub fn run<'a>(cx: &Context<'a>, program: from::Program<'a>) -> Program<'a> {
     let (layouts, signatures, (lent, in_memory)) =
-        (&Layouts::of_tree(&program), program.signatures(), Default::default());
+        (&Layouts::of_module(&program), program.signatures(), Default::default());
     let (fresh, returned) = (Fresh::new("slot"), FxHashSet::default());
     PlaceVariables { cx, layouts, signatures, fresh, result: Type::Unit, lent, returned, in_memory }
         .fold_program(program)

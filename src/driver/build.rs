@@ -106,11 +106,11 @@ impl<'a> Session<'a> {
         let encoding = self.manager.timed(ENCODE, || encode::run(&code, is_object));
         let mut encoding = self.or_stop(encoding)?;
         if self.linking.debug {
-            let (passes, typed, started) =
-                (&self.manager.passes, self.manager.typed, std::time::Instant::now());
+            let (passes, declassified, started) =
+                (&self.manager.passes, self.manager.declassified, std::time::Instant::now());
             sysi_debug::add(
                 &mut encoding,
-                &sysi_debug::Build { cx: &self.cx, passes, source: self.source, typed, is_object },
+                &sysi_debug::Build { cx: &self.cx, passes, source: self.source, declassified, is_object },
             );
             *self.manager.times.entry("describe".into()).or_default() += started.elapsed();
         }

@@ -46,15 +46,15 @@ impl<'a> Session<'a> {
         self.expect(unit)
     }
 
-    /// Constants have names only up to `typed`, so the header is made from that.
+    /// Constants have names only up to `declassified`, so the header is made from that.
     pub fn header_text(&mut self, unit: Unit<'a>) -> Step<String> {
         self.manager.history = Some(vec![(String::new(), unit.clone())]);
         self.check(unit)?;
         let mut history = self.manager.history.take().into_iter().flatten();
-        let typed =
-            history.find_map(|(_, unit)| if let Unit::Typed(program) = unit { Some(program) } else { None });
-        let program =
-            typed.ok_or_else(|| self.usage("`--emit header` needs source, or a dump up to `typed`"))?;
+        let typed = history
+            .find_map(|(_, unit)| if let Unit::Declassified(program) = unit { Some(program) } else { None });
+        let program = typed
+            .ok_or_else(|| self.usage("`--emit header` needs source, or a dump up to `declassified`"))?;
         Ok(c::header::print(&program, &eval_consts::values(&self.cx, program), &self.cx.sources))
     }
 

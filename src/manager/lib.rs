@@ -49,8 +49,8 @@ pub struct Manager<'a> {
     pub history: Option<Vec<(String, Unit<'a>)>>,
     /// How long each pass and check took, in the order in which they first ran.
     pub times: indexmap::IndexMap<String, Duration>,
-    /// The program as it was written, with its types, if that was among its forms.
-    pub typed: Option<sysi_ir::tree::typed::Program<'a>>,
+    /// The program with its plain types and its named borrows, if that was among its forms.
+    pub declassified: Option<sysi_ir::tree::declassified::Program<'a>>,
     dumps_written: usize,
 }
 
@@ -61,7 +61,7 @@ impl<'a> Manager<'a> {
             watch,
             history: None,
             times: Default::default(),
-            typed: None,
+            declassified: None,
             dumps_written: 0,
         }
     }
@@ -86,8 +86,8 @@ impl<'a> Manager<'a> {
             return Err(Stop::with(cx, Diagnostic::error(Code::Usage, Span::NONE, message)));
         }
         self.dump(cx, Side::Before, &pass.name, &|selector| pass.is_named(Side::Before, selector), &unit)?;
-        if let Unit::Typed(program) = unit {
-            self.typed = Some(program);
+        if let Unit::Declassified(program) = unit {
+            self.declassified = Some(program);
         }
         let allocates = pass.input == Dialect::Assigned || pass.name == "coalesce-copies";
         let unallocated = (allocates && self.watch.validate_each).then(|| unit.widen(cx.arena));

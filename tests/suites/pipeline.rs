@@ -97,16 +97,12 @@ fn every_pass_keeps_the_output(source: &Path) {
 }
 
 fn dumps_parse_back(emit: Emit) {
-    for name in ["features", "uart"] {
-        after_each_pass(
-            &project(format!("tests/conformance/programs/{name}.sysp")),
-            emit,
-            |cx, pass, unit| {
-                let text = unit.dump(cx.arena);
-                let again = Unit::parse(cx.arena, cx.sources.add(pass, text.clone())).unwrap();
-                assert!(again.validate(cx.arena).is_ok() && again.dump(cx.arena) == text, "after `{pass}`");
-            },
-        );
+    for name in ["conformance/programs/features", "conformance/programs/uart", "language/data-forms"] {
+        after_each_pass(&project(format!("tests/{name}.sysp")), emit, |cx, pass, unit| {
+            let text = unit.dump(cx.arena);
+            let again = Unit::parse(cx.arena, cx.sources.add(pass, text.clone())).unwrap();
+            assert!(again.validate(cx.arena).is_ok() && again.dump(cx.arena) == text, "after `{pass}`");
+        });
     }
 }
 

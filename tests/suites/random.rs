@@ -28,7 +28,7 @@ use sysi::sim::{self, Console, Program};
 use sysi::smt::Engine;
 
 use crate::prove::stem;
-use crate::support::{HOST_CC, Run, SOLVER, Scratch, Suite, cases, files_in, sysi};
+use crate::support::{HOST_CC, Run, SOLVER, Scratch, Suite, cases, files_in, project, sysi};
 
 /// A kind of fault, and its details.
 type Fault = (String, String);
@@ -67,6 +67,7 @@ pub fn register(suite: &mut Suite) {
         assert!(counts.contains_key("the frame was refused"));
     });
     suite.test("random::adversary", &[], adversary);
+    suite.test("random::every_form", &[], every_form);
     suite.test("random::shrinker", &[], || {
         let program = "(fn f () unit (g 1) (when (h 2 3) (put xs (+ 4 (rare)) 5)))";
         assert_eq!(
@@ -82,6 +83,56 @@ pub fn register(suite: &mut Suite) {
                 assert_eq!(compiled(&text, seed), Ok("agreed"), "{}", flags(&options(seed)))
             });
         });
+    }
+}
+
+/// The forms of `typed` that later passes expand.
+const EXPANDED: [&str; 15] = [
+    "predicate",
+    "narrow",
+    "try",
+    "match",
+    "make",
+    "is",
+    "code-of",
+    "of-code",
+    "abs",
+    "rotate",
+    "saturate",
+    "equal",
+    "free-all",
+    "load-bytes",
+    "store-bytes",
+];
+
+/// Each of those is in what both generators make, and in the programs that are damaged and mutated.
+fn every_form() {
+    let read = |name: &str| std::fs::read_to_string(project(format!("tests/language/{name}.sysp"))).unwrap();
+    let corpora: [(_, Box<dyn Iterator<Item = String>>); 3] = [
+        ("large", Box::new((0..60).map(|seed| generate::program(seed, false)))),
+        ("small", Box::new((0..1000).map(aim::unaimed))),
+        ("mutated", Box::new(crate::refine::MUTATED.into_iter().map(read))),
+    ];
+    for (name, mut programs) in corpora {
+        let mut missing = Vec::from(EXPANDED);
+        while let Some(text) = programs.next().filter(|_| !missing.is_empty()) {
+            let storage = Storage::default();
+            let mut session = Session::new(&storage, Options::default(), Default::default(), Checks::none());
+            session.manager.history = Some(Vec::new());
+            load(&mut session, &text).and_then(|unit| session.check(unit).ok()).unwrap();
+            let history = session.manager.history.take().unwrap();
+            let mut pending = history
+                .iter()
+                .find(|(_, unit)| unit.dialect() == Dialect::Typed)
+                .unwrap()
+                .1
+                .forms(session.cx.arena);
+            while let Some(form) = pending.pop() {
+                missing.retain(|&head| form.head() != Some(head));
+                pending.extend(form.items().iter().filter(|item| item.is_list()).cloned());
+            }
+        }
+        assert!(missing.is_empty(), "the {name} programs have no {missing:?}");
     }
 }
 
@@ -188,12 +239,11 @@ fn source_behaviour(text: &str, contracts: bool) -> Result<(Behaviour, usize), S
     if load(&mut session, text).and_then(|unit| session.check(unit).ok()).is_none() {
         return Err(messages(&session));
     }
-    let history = session.manager.history.take().unwrap();
-    let behaviour = interpret(
-        &session,
-        &history.iter().find(|(_, unit)| unit.dialect() == Dialect::Typed).unwrap().1,
-        contracts,
-    );
+    // Contracts include what types say.
+    let (history, first) =
+        (session.manager.history.take().unwrap(), if contracts { Dialect::Guarded } else { Dialect::Typed });
+    let behaviour =
+        interpret(&session, &history.iter().find(|(_, unit)| unit.dialect() == first).unwrap().1, contracts);
     let line = behaviour.1.as_ref().err().map_or(0, |error| line(&session, error));
     Ok((behaviour, line))
 }

@@ -13,6 +13,9 @@ use sysi::passes::{Options, Storage};
 use crate::prove::{provable, stem};
 use crate::support::{Outcome, Run, SOLVER, Scratch, Suite, project, sysi};
 
+/// The programs of `tests/language` that are mutated.
+pub const MUTATED: [&str; 4] = ["frame-receiver", "outbox", "data-forms", "rows"];
+
 pub fn register(suite: &mut Suite) {
     for path in provable() {
         suite.test(format!("refine::lowering::{}", stem(&path)), &[SOLVER], move || {
@@ -29,7 +32,7 @@ pub fn register(suite: &mut Suite) {
         });
     }
     // More of these are harmless, since nothing reads the bytes of an enum's other variants.
-    for name in ["frame-receiver", "outbox"] {
+    for name in MUTATED {
         suite.test(format!("refine::mutants::{name}"), &[SOLVER], move || {
             mutants(&project(format!("tests/language/{name}.sysp")), 1)
         });

@@ -6,7 +6,7 @@ use super::variables::{Kind, Source, Variable};
 use crate::point::{Binding, Part, ScopeId};
 use crate::word::Word;
 use sysi_ir::abi::{self, Layouts, Passing};
-use sysi_ir::tree::typed::{Expr, Place};
+use sysi_ir::tree::declassified::{Expr, Place};
 use sysi_ir::{BinOp, Mode, Name, Region, Type, Width};
 
 /// What holds on every way to a point.
@@ -98,6 +98,7 @@ impl Finder<'_, '_> {
     /// An operand of a borrowed place is a number, or a variable that never changes.
     fn index(&self, index: Expr) -> Word {
         match index {
+            Expr::The(node) => self.index(node.value),
             Expr::Int(node) => Word::Const(node.value as i64),
             Expr::Var(node) => match self.named(node.name).map(|it| (self.variable(it), it.ty)) {
                 Some((Found::Word(word), _)) => word,

@@ -6,7 +6,7 @@ use super::places::{Finder, Known};
 use crate::point::{Binding, Scope, ScopeId, Scopes};
 use sysi_ir::abi::Layouts;
 use sysi_ir::tree::checked::visit::{self, Visit};
-use sysi_ir::tree::{checked, typed};
+use sysi_ir::tree::{checked, declassified};
 use sysi_ir::{Mode, Name, Span, Type};
 
 pub struct Source<'s, 'a> {
@@ -16,7 +16,7 @@ pub struct Source<'s, 'a> {
     layouts: &'s Layouts,
     /// In the order of their declarations.
     pub(super) variables: Vec<Variable<'a>>,
-    borrows: &'s FxHashMap<Span, &'a typed::Borrow<'a>>,
+    borrows: &'s FxHashMap<Span, &'a declassified::Borrow<'a>>,
 }
 
 #[derive(Clone, Copy)]
@@ -35,7 +35,7 @@ pub(super) enum Kind<'a> {
     Local(Span),
     /// One that the compiler made, which a borrow may name.
     Hidden,
-    Borrow(typed::Place<'a>),
+    Borrow(declassified::Place<'a>),
 }
 
 fn hull(spans: impl Iterator<Item = Span>) -> Span {
@@ -57,14 +57,14 @@ fn from(declaration: Span, extent: Span) -> Span {
     Span { start: extent.start.max(declaration.start), ..extent }
 }
 
-struct Borrows<'a>(FxHashMap<Span, &'a typed::Borrow<'a>>);
+struct Borrows<'a>(FxHashMap<Span, &'a declassified::Borrow<'a>>);
 
-impl<'a> typed::visit::Visit<'a> for Borrows<'a> {
-    fn visit_expr(&mut self, expr: typed::Expr<'a>) {
-        if let typed::Expr::Borrow(node) = expr {
+impl<'a> declassified::visit::Visit<'a> for Borrows<'a> {
+    fn visit_expr(&mut self, expr: declassified::Expr<'a>) {
+        if let declassified::Expr::Borrow(node) = expr {
             self.0.insert(node.span, node);
         }
-        typed::visit::walk_expr(self, expr);
+        declassified::visit::walk_expr(self, expr);
     }
 }
 
@@ -116,12 +116,12 @@ impl<'a> Visit<'a> for Source<'_, 'a> {
 impl<'s, 'a> Source<'s, 'a> {
     /// The named borrows of each function, by their spans.
     pub fn borrows(
-        program: Option<typed::Program<'a>>,
-    ) -> FxHashMap<Name, FxHashMap<Span, &'a typed::Borrow<'a>>> {
-        let of = |decl: &typed::Decl<'a>| {
-            let typed::Decl::Fn(function) = decl else { return None };
+        program: Option<declassified::Program<'a>>,
+    ) -> FxHashMap<Name, FxHashMap<Span, &'a declassified::Borrow<'a>>> {
+        let of = |decl: &declassified::Decl<'a>| {
+            let declassified::Decl::Fn(function) = decl else { return None };
             let mut borrows = Borrows(FxHashMap::default());
-            typed::visit::Visit::visit_expr(&mut borrows, function.body);
+            declassified::visit::Visit::visit_expr(&mut borrows, function.body);
             Some((function.name, borrows.0))
         };
         program.iter().flat_map(|it| it.decls).filter_map(of).collect()
@@ -131,7 +131,7 @@ impl<'s, 'a> Source<'s, 'a> {
     pub fn new(
         function: Option<&checked::Fn<'a>>,
         layouts: &'s Layouts,
-        borrows: &'s FxHashMap<Span, &'a typed::Borrow<'a>>,
+        borrows: &'s FxHashMap<Span, &'a declassified::Borrow<'a>>,
     ) -> Self {
         let mut source = Source {
             span: function.map_or(Span::NONE, |it| it.span),

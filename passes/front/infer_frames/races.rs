@@ -11,7 +11,7 @@ use sysi_ir::tree::moves_explicit::visit::{self, Visit};
 use sysi_ir::tree::moves_explicit::*;
 use sysi_ir::{Code, Diagnostic, Name, Span};
 
-use super::effects::Opened;
+use super::sharing::Opened;
 use sysi_framework::Context;
 
 #[derive(Default)]

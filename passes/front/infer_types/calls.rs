@@ -65,8 +65,9 @@ impl<'a> Body<'_, '_, 'a> {
             .zip(typed)
             .map(|((it, &arg), typed)| self.argument(it.mode, it.ty, arg, typed))
             .collect();
-        let (args, result) = (args.into_iter().collect::<Checked<Vec<_>>>()?, self.tables.strip(result));
-        Ok((self.called(span, callee, args, result), Ty::Known(result)))
+        let (args, result) =
+            (args.into_iter().collect::<Checked<Vec<_>>>()?, self.tables.layouts.strip(result));
+        Ok((self.cx.node(Call { span, callee, args: self.cx.list(args) }), Ty::Known(result)))
     }
 
     pub fn operand(&mut self, mode: Mode, arg: from::Expr<'a>, how: Use) -> Checked<Operand<'a>> {
@@ -139,7 +140,7 @@ impl<'a> Body<'_, '_, 'a> {
         // What is only read needs no more than a proof, and a `requires` asks for that.
         let is_read = mode == Mode::Ref || self.literals.is_learning();
         let (found, wanted) =
-            if is_read { (ty, self.tables.strip(wanted)) } else { (self.declared(operand), wanted) };
+            if is_read { (ty, self.tables.layouts.strip(wanted)) } else { (self.declared(operand), wanted) };
         match (found, wanted, place) {
             (Ty::Known(Type::Array(element, _)), Type::Buf(wanted), _) if element == wanted => {}
             (Ty::NEVER, ty, Place::Temp(temp)) => place = cx.node(PlaceTemp { ty, ..*temp }),

@@ -3,7 +3,6 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::instances::Argument;
-use super::kept::Root;
 use super::literals::{Literals, Ty, Walk};
 use super::spec_data::Alias;
 use super::tables::Tables;
@@ -42,27 +41,20 @@ pub struct Body<'t, 'c, 'a> {
     /// How many chains of comparisons will each repeat the present specification.
     pub repeats: u32,
     pub fresh: Fresh,
-    /// The variables in scope whose types say something of them.
-    pub constrained: Vec<Root<'a>>,
     pub borrows: Vec<(Name, Mode, Place<'a>)>,
     /// How many borrows and `defer`s hold here.
     pub scopes: usize,
     pub is_deferred: bool,
-    /// The type of each index that is no `i64`, by the address of its place.
-    pub index_types: FxHashMap<usize, Type>,
     /// Variables that are declared before all else.
     pub hoisted: Vec<Expr<'a>>,
-    pub aliases: FxHashMap<Name, Alias<'a>>,
+    pub aliases: FxHashMap<Name, Alias>,
     pub is_old: bool,
     /// The ghost variables that a `ghost-set` assigns.
     pub reassigned: FxHashSet<Name>,
     /// Inside a `by`, which changes nothing outside itself.
     pub is_in_by: bool,
-    /// The variables whose declarations give their types.
-    pub stated: FxHashSet<Name>,
-    pub seen: FxHashMap<Name, super::leaks::Seen>,
-    /// The instances of `select`, whose results are secret if an operand is.
-    pub selects: FxHashMap<Name, sysi_ir::Scalar>,
+    /// Whether each variable that a built-in form has added is secret.
+    pub secret_operands: FxHashMap<Name, bool>,
     /// Whether the innermost loop has a `break`.
     breaks: bool,
     pub failed: bool,
@@ -74,17 +66,15 @@ pub fn function_body<'a>(
     forms: &[from::Expr<'a>],
 ) -> Checked<Expr<'a>> {
     let (span, result) = (header.span, header.result);
-    let mut body = Body::of_routine(tables, header.params, Some(result));
-    for name in if header.name == "main" { body.tables.statics() } else { Vec::new() } {
-        let root = |(ty, _)| Root { name, ty, value: body.cx.node(SpecGlobal { span, name }) };
-        body.constrained.extend(body.tables.global_type(name).map(root));
-    }
-    body.walks(|body| {
+    Body::of_routine(tables, header.params, Some(result)).walks(|body| {
         let (expr, ty) =
             body.body(span, forms, if result == Type::Unit { Use::Discarded } else { Use::Expected(result) });
-        body.expect(forms.last().map_or(span, from::Expr::span), ty, Ty::Known(body.tables.strip(result)));
-        let expr = body.after_hoisted(expr);
-        body.without_leaks(expr, header.params, result, true)
+        body.expect(
+            forms.last().map_or(span, from::Expr::span),
+            ty,
+            Ty::Known(body.tables.layouts.strip(result)),
+        );
+        body.after_hoisted(expr)
     })
 }
 
@@ -98,14 +88,13 @@ pub fn constant<'a>(
             Some(wanted) => (body.check(value, Ty::Known(wanted)), Ty::Known(wanted)),
             None => body.value(value),
         };
-        let expr = body.after_hoisted(expr);
-        (body.without_leaks(expr, &[], ty.written(), false), ty.written())
+        (body.after_hoisted(expr), ty.written())
     })
 }
 
 impl<'t, 'c, 'a> Body<'t, 'c, 'a> {
     pub fn new(tables: &'t mut Tables<'c, 'a>) -> Self {
-        let (literals, variables, constrained, borrows, index_types, hoisted, aliases) = Default::default();
+        let (literals, variables, borrows, hoisted, aliases) = Default::default();
         Body {
             cx: tables.cx,
             tables,
@@ -114,19 +103,15 @@ impl<'t, 'c, 'a> Body<'t, 'c, 'a> {
             result: None,
             repeats: 0,
             fresh: Fresh::new("by"),
-            constrained,
             borrows,
             scopes: 0,
             is_deferred: false,
-            index_types,
             hoisted,
             aliases,
             is_old: false,
             reassigned: FxHashSet::default(),
             is_in_by: false,
-            stated: FxHashSet::default(),
-            seen: FxHashMap::default(),
-            selects: FxHashMap::default(),
+            secret_operands: FxHashMap::default(),
             breaks: false,
             failed: false,
         }
@@ -134,10 +119,7 @@ impl<'t, 'c, 'a> Body<'t, 'c, 'a> {
 
     pub fn of_routine(tables: &'t mut Tables<'c, 'a>, params: &[Param], result: Option<Type>) -> Self {
         let mut body = Body { result, ..Body::new(tables) };
-        params.iter().for_each(|param| body.declare(param.span, param.name, Ty::Known(param.ty)));
-        // A shared one is reached only by `atomic`.
-        body.constrained
-            .retain(|root| params.iter().any(|it| it.name == root.name && it.mode != Mode::Shared));
+        params.iter().for_each(|param| body.declare(param.name, Ty::Known(param.ty)));
         body
     }
 
@@ -350,7 +332,7 @@ impl<'t, 'c, 'a> Body<'t, 'c, 'a> {
                 Ty::Error
             }
         };
-        visited.into_iter().chain([index]).for_each(|name| self.declare(span, name, ty));
+        visited.into_iter().chain([index]).for_each(|name| self.declare(name, ty));
         let ((clauses, body, _), ty) =
             (self.loop_body(span, node.clauses, node.body)?, ty.written().scalar().unwrap_or_default());
         Ok((self.cx.node(For { span, index, ty, visited, lo, hi, clauses, body }), Ty::UNIT))
@@ -387,12 +369,7 @@ impl<'t, 'c, 'a> Body<'t, 'c, 'a> {
         clauses: &[from::Clause<'a>],
         forms: &[from::Expr<'a>],
     ) -> Checked<(&'a [Clause<'a>], Expr<'a>, bool)> {
-        let clauses = match self.literals.is_learning() {
-            true => Ok(&[][..]),
-            false => self
-                .clauses(clauses)
-                .map(|own| self.cx.list([&self.invariants(&self.constrained.clone()), own].concat())),
-        };
+        let clauses = if self.literals.is_learning() { Ok(&[][..]) } else { self.clauses(clauses) };
         let outer = std::mem::take(&mut self.breaks);
         let (body, _) = self.body(span, forms, Use::Discarded);
         let breaks = std::mem::replace(&mut self.breaks, outer);

@@ -1,36 +1,16 @@
 //! Computes a constant that calls functions, by running it in the interpreter with its contracts, and
 //! writes the result as a literal.
 
-use indexmap::IndexSet;
 use sysi_interp::tree::Interpreter;
 use sysi_interp::{Halt, World};
 use sysi_ir::form::Build;
 use sysi_ir::tree::typed::visit::{self, Visit};
 use sysi_ir::tree::typed::*;
-use sysi_ir::{Code, Diagnostic, Name, Scalar, Span, Storage, Superset, Type, Unit, Variant, limits};
+use sysi_ir::tree::{guarded, without_aliases};
+use sysi_ir::{Code, Diagnostic, Dialect, Name, Scalar, Span, Storage, Type, Unit, Variant, limits};
 
-use super::tables::Tables;
+use super::tables::{Entry, Tables};
 use super::{Checked, Failed, mentions};
-
-/// Whether `constant::evaluate` can do without the interpreter.
-#[expect(clippy::wildcard_enum_match_arm, reason = "the interpreter runs any other")]
-pub fn is_plain(expr: Expr) -> bool {
-    match expr {
-        Expr::Int(_)
-        | Expr::Bool(_)
-        | Expr::Zero(_)
-        | Expr::Read(Read { place: Place::Text(_) | Place::Const(_), .. }) => true,
-        Expr::Displace(&Displace { base: lhs, index: rhs, .. }) | Expr::Binary(&Binary { lhs, rhs, .. }) => {
-            is_plain(lhs) && is_plain(rhs)
-        }
-        Expr::Unary(&Unary { operand, .. }) | Expr::Convert(&Convert { operand, .. }) => is_plain(operand),
-        Expr::New(&New { parts: operands, .. })
-        | Expr::Chain(&Chain { operands, .. })
-        | Expr::Float(&Float { operands, .. })
-        | Expr::Logic(&Logic { operands, .. }) => operands.iter().all(|&it| is_plain(it)),
-        _ => false,
-    }
-}
 
 /// Finds an access to a device.
 struct Access(Option<Span>);
@@ -61,8 +41,42 @@ fn effect(decl: Decl) -> Option<(Span, String)> {
 }
 
 impl<'a> Tables<'_, 'a> {
+    fn function_of(&self, name: Name, result: Type, body: Expr<'a>) -> Decl<'a> {
+        let (span, attributes) = (body.span(), Default::default());
+        self.cx.node(Fn { span, name, library: false, attributes, params: &[], result, clauses: &[], body })
+    }
+
+    /// Only the value of a constant is kept. So one that names a secret goes through the passes now, as a function, as
+    /// far as `check-secrets`.
+    pub fn check_leaks(&mut self, body: Expr<'a>, ty: Type) -> Checked<()> {
+        if self.secret_types.is_empty() {
+            return Ok(());
+        }
+        let (cx, name, holds) =
+            (self.cx, Name::new(&format!("#constant:{}", self.current)), |ty| self.layouts.holds_secrets(ty));
+        let is_secret = |name| match self.entry(name) {
+            Some(Entry::Constant(found)) => found.is_ok_and(|(it, _)| holds(it.ty)),
+            Some(Entry::Routine(found)) => {
+                found.is_ok_and(|(params, result)| holds(result) || params.iter().any(|it| holds(it.ty)))
+            }
+            Some(Entry::Unread | Entry::Type(_) | Entry::Global(_) | Entry::Device(_)) | None => false,
+        };
+        let root = self.function_of(name, ty, body);
+        if mentions::of_decl(root).into_iter().any(is_secret) {
+            let decls = self.needed_by(root, false)?;
+            let (unit, noted) = (Unit::Typed(self.program(decls)), cx.secrets.take());
+            let mut passes = crate::passes()
+                .into_iter()
+                .filter(|it| (Dialect::Typed..Dialect::Declassified).contains(&it.input));
+            let ran = passes.try_fold(unit, |unit, pass| (pass.run)(cx, unit));
+            cx.secrets.replace(noted);
+            ran.map_err(|error| cx.report(error)).map_err(|()| Failed)?;
+        }
+        self.unless_rejected(name, ())
+    }
+
     pub fn computed(&mut self, body: Expr<'a>, ty: Type) -> Checked<Expr<'a>> {
-        let (cx, span, name, result) = (self.cx, body.span(), Name::new("#constant"), self.plain(ty));
+        let (cx, span, name, result) = (self.cx, body.span(), Name::new("#constant"), self.layouts.plain(ty));
         if !result.has_value() {
             return self.fail(Code::Type, span, "this form has no value to give a constant");
         } else if self.layouts.leaf_count(result) > limits::COMPUTED_SCALARS {
@@ -73,21 +87,7 @@ impl<'a> Tables<'_, 'a> {
             ));
             return Err(Failed);
         }
-        let root = self.erased(cx.node(Fn {
-            span,
-            name,
-            library: false,
-            attributes: Default::default(),
-            params: &[],
-            result,
-            clauses: &[],
-            body,
-        }));
-        let (mut decls, mut needed) = (vec![root], IndexSet::<Name>::from_iter(mentions::of_decl(root)));
-        while let Some(&next) = needed.get_index(decls.len() - 1) {
-            decls.push(self.whole_declaration(next)?);
-            needed.extend(mentions::of_decl(decls[decls.len() - 1]));
-        }
+        let mut decls = self.needed_by(self.function_of(name, result, body), true)?;
         if let Some((place, why)) = decls.iter().find_map(|&decl| effect(decl)) {
             cx.report(
                 Diagnostic::error(
@@ -106,9 +106,8 @@ impl<'a> Tables<'_, 'a> {
                 *decl = cx.node(Struct { clauses: cx.list(clauses), ..*node });
             }
         }
-        let Superset::Tree(program) = Unit::Typed(self.program(decls)).widen(cx.arena) else {
-            return Err(Failed);
-        };
+        let program = crate::attach_invariants::run(cx, self.program(decls));
+        let program = without_aliases(cx.arena, guarded::widen_program(cx.arena, &program));
         let (mut input, mut output) = (std::io::empty(), std::io::sink());
         let mut world = World::new(&mut input, &mut output);
         world.fuel = limits::CONSTANT_STEPS;
@@ -132,7 +131,7 @@ impl<'a> Tables<'_, 'a> {
 
     /// Of an enum, the fields of the other variants are zeros.
     fn literal(&self, span: Span, ty: Type, bytes: &[u8]) -> Checked<Expr<'a>> {
-        let (cx, ty) = (self.cx, self.plain(ty));
+        let (cx, ty) = (self.cx, self.layouts.plain(ty));
         let bytes = &bytes[..self.layouts.size(ty) as usize];
         let number = |bytes: &[u8]| bytes.iter().rev().fold(0, |high, &byte| high << 8 | i128::from(byte));
         if let Type::Device(_) = ty {

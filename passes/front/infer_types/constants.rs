@@ -1,30 +1,51 @@
 //! Types constants, and the first values of globals.
 
-use sysi_ir::abi::platform::BUILT_IN_PREFIX;
+use sysi_ir::abi::Layouts;
 use sysi_ir::form::Build;
 use sysi_ir::syntax::{Builtin, SpecialOp, TypeOp, resolved as from};
 use sysi_ir::tree::evaluated::Datum;
 use sysi_ir::tree::typed::rewrite::{self, Rewrite};
 use sysi_ir::tree::typed::*;
-use sysi_ir::{Attributes, Code, Diagnostic, Name, Storage, Type};
+use sysi_ir::{Code, Diagnostic, Name, Storage, Type};
 
 use super::attributes::Bearer;
-use super::code::{self, Body};
+use super::code;
+use super::pieces::is_plain;
 use super::tables::{Entry, Tables};
-use super::{Checked, Failed, computed};
+use super::{Checked, Failed};
 use crate::constant;
 use crate::resolve_names::is_parameter;
 
-struct WithoutProofs<'a>(&'a bumpalo::Bump);
+/// Makes a constant plain where it can: a variant with no fields is its tag, and a guard proves what its type says.
+struct Bare<'t, 'a> {
+    arena: &'a bumpalo::Bump,
+    layouts: &'t Layouts,
+    is_guarded: bool,
+}
 
-impl<'a> Rewrite<'a> for WithoutProofs<'a> {
+impl<'a> Rewrite<'a> for Bare<'_, 'a> {
     fn arena(&self) -> &'a bumpalo::Bump {
-        self.0
+        self.arena
     }
 
     fn replace_expr(&mut self, expr: Expr<'a>) -> Option<Expr<'a>> {
-        if let Expr::SuchThat(node) = expr { Some(rewrite::expr(self, node.value)) } else { None }
+        if let Expr::SuchThat(&SuchThat { value, .. }) | Expr::Narrow(&Narrow { value, .. }) = expr {
+            return self.is_guarded.then(|| rewrite::expr(self, value));
+        }
+        let Expr::Make(&Make { span, owner, variant, .. }) = expr else { return None };
+        let (owner, variant) =
+            self.layouts.variant(owner, variant).filter(|(owner, _)| !owner.has_fields())?;
+        let parts =
+            self.arena.list([self.arena.node(Int { span, ty: owner.tag, value: variant.code.into() })]);
+        Some(self.arena.node(New { span, ty: owner.ty(), parts }))
     }
+}
+
+pub struct Value<'a> {
+    pub expr: Expr<'a>,
+    pub ty: Type,
+    pub datum: Datum<'a>,
+    pub computed: bool,
 }
 
 impl<'a> Tables<'_, 'a> {
@@ -38,8 +59,10 @@ impl<'a> Tables<'_, 'a> {
             return self.number_parameter(span, name);
         }
         match self.evaluate(written, None)? {
-            (_, Type::Scalar(_), Datum::Number(number)) => Ok(number.value),
-            (_, ty, _) => self.fail(Code::Type, written.span(), format!("expected a number, found `{ty}`")),
+            Value { ty: Type::Scalar(_), datum: Datum::Number(number), .. } => Ok(number.value),
+            Value { ty, .. } => {
+                self.fail(Code::Type, written.span(), format!("expected a number, found `{ty}`"))
+            }
         }
     }
 
@@ -61,14 +84,14 @@ impl<'a> Tables<'_, 'a> {
         let (span, name, ty) = (node.span, node.name, self.value_type(node.ty)?);
         let is_string = ty == Type::TEXT
             && matches!(node.value, from::Expr::Text(_) | from::Expr::Constant(_) | from::Expr::Mistake(_));
-        let (value, ty, datum) = if let Type::Array(&Type::TEXT, count) = ty {
+        let Value { expr: value, ty, datum, computed } = if let Type::Array(&Type::TEXT, count) = ty {
             self.strings(node, count)?
         } else if self.layouts.is_owning(ty) && !is_string {
             return self.fail(Code::Type, span, "a constant's type is copyable, or is `(buf u8)` with a string as its value, or an array of those");
         } else {
-            self.evaluate(node.value, Some(ty)).map(|(value, _, datum)| (value, ty, datum))?
+            self.evaluate(node.value, Some(ty))?
         };
-        Ok((self.cx.arena.alloc(Const { span, name, ty, value }), datum))
+        Ok((self.cx.arena.alloc(Const { span, name, ty, value, computed }), datum))
     }
 
     pub fn global(&mut self, node: &from::Global<'a>) -> Checked<Decl<'a>> {
@@ -86,7 +109,7 @@ impl<'a> Tables<'_, 'a> {
                     "`dma` memory holds integers and words; read a word, and use `from-bits`",
                 );
             }
-            Storage::Dma | Storage::Region if self.holds_secrets(ty) => {
+            Storage::Dma | Storage::Region if self.layouts.holds_secrets(ty) => {
                 let message =
                     "`dma` memory and regions are public; read a key from one into a secret variable";
                 return self.fail(sysi_ir::Code::Secret, span, message);
@@ -105,31 +128,8 @@ impl<'a> Tables<'_, 'a> {
                 return self.fail(Code::Syntax, span, "memory with an `at` is in no section");
             }
         }
-        let (value, ..) = self.evaluate(node.value, Some(ty))?;
-        Ok(self.cx.node(Global { span, name, storage, attributes, ty, value }))
-    }
-
-    /// Whether a shared place's type says more than the clauses of a struct do, which the prover keeps itself.
-    pub fn needs_guard(&self, ty: Type) -> bool {
-        self.is_constrained(ty) && (self.base(ty).is_some() || !matches!(ty, Type::Struct(_)))
-    }
-
-    /// Adds a function, which nothing calls, whose proof is that a value is as its type says.
-    fn guard_first_value(&mut self, result: Type, body: Expr<'a>) {
-        let (span, attributes) = (body.span(), Attributes { local: true, ..Attributes::default() });
-        let name = Name::new(&format!("{BUILT_IN_PREFIX}value:{}", self.current));
-        let clauses = self.cx.list(Body::new(self).contract(span, &[], result));
-        let function = self.erased(self.cx.node(Fn {
-            span,
-            name,
-            library: true,
-            attributes,
-            params: &[],
-            result,
-            clauses,
-            body,
-        }));
-        self.added.insert(name, function);
+        let Value { expr: value, computed, .. } = self.evaluate(node.value, Some(ty))?;
+        Ok(self.cx.node(Global { span, name, storage, attributes, ty, value, computed }))
     }
 
     pub fn global_type(&mut self, name: Name) -> Checked<(Type, Storage)> {
@@ -152,34 +152,22 @@ impl<'a> Tables<'_, 'a> {
     pub fn datum(&self, typed: Expr<'a>) -> Checked<Datum<'a>> {
         let known =
             |name| if let Entry::Constant(Ok((_, datum))) = self.entry(name)? { Some(datum) } else { None };
-        constant::evaluate(self.cx.arena, typed, &known).map_err(|error| {
+        constant::evaluate(self.cx.arena, widen_expr(self.cx.arena, &typed), &known).map_err(|error| {
             self.cx.report(error);
             Failed
         })
     }
 
-    pub fn evaluate(
-        &mut self,
-        written: from::Expr<'a>,
-        ty: Option<Type>,
-    ) -> Checked<(Expr<'a>, Type, Datum<'a>)> {
+    pub fn evaluate(&mut self, written: from::Expr<'a>, ty: Option<Type>) -> Checked<Value<'a>> {
         self.check_constant(written, false)?;
         let (typed, ty) = code::constant(self, written, ty)?;
-        let bare = if self.is_constrained(ty) || self.holds_ghosts(ty) {
-            rewrite::expr(&mut WithoutProofs(self.cx.arena), typed)
-        } else {
-            typed
-        };
-        let is_plain = computed::is_plain(bare);
-        let value = if is_plain { bare } else { self.computed(typed, ty)? };
-        let datum = self.datum(value)?;
-        if self.is_constrained(ty)
-            && (is_plain || self.needs_guard(ty) || self.holds_ghosts(ty))
-            && !matches!(datum, Datum::Text(_))
-        {
-            self.guard_first_value(ty, value);
-        }
-        Ok((value, ty, datum))
+        self.check_leaks(typed, ty)?;
+        let is_guarded = self.predicates.constrain(ty) || self.holds_ghosts(ty);
+        let bare =
+            rewrite::expr(&mut Bare { arena: self.cx.arena, layouts: &self.layouts, is_guarded }, typed);
+        let computed = !is_plain(bare);
+        let expr = if computed { self.computed(typed, ty)? } else { bare };
+        Ok(Value { expr, ty, datum: self.datum(expr)?, computed })
     }
 
     /// The arguments of a call may also take a part of a constant.

@@ -35,12 +35,22 @@ impl<'a> Tables<'_, 'a> {
         Some(declared)
     }
 
-    pub fn whole_declaration(&mut self, name: Name) -> Checked<Decl<'a>> {
-        if let Some(&added) = self.added.get(&name) {
-            return Ok(added);
+    /// A declaration and all that it relies on, as a program. Without `bodies`, each function is an extern.
+    pub fn needed_by(&mut self, root: Decl<'a>, bodies: bool) -> Checked<Vec<Decl<'a>>> {
+        let (mut decls, mut needed) =
+            (vec![root], indexmap::IndexSet::<Name>::from_iter(mentions::of_decl(root)));
+        while let Some(&next) = needed.get_index(decls.len() - 1) {
+            let decl = self.added.get(&next).copied().map(Ok).unwrap_or_else(|| {
+                let declared = self.declaration(next).ok_or(Failed)?;
+                declared
+                    .function
+                    .filter(|_| bodies)
+                    .map_or(declared.decl, |function| function.map(|(decl, _)| decl))
+            })?;
+            needed.extend(mentions::of_decl(decl));
+            decls.push(decl);
         }
-        let declared = self.declaration(name).ok_or(Failed)?;
-        declared.function.map_or(declared.decl, |function| function.map(|(decl, _)| decl))
+        Ok(decls)
     }
 
     /// Structs come first, each after those that it holds.
@@ -51,9 +61,7 @@ impl<'a> Tables<'_, 'a> {
         Program { target: self.cx.options.target, decls: self.cx.list(decls) }
     }
 
-    fn finished(&mut self, decl: Decl<'a>) -> (Decl<'a>, &'a [Name]) {
-        self.note_secrets(decl);
-        let decl = self.erased(decl);
+    pub fn finished(&mut self, decl: Decl<'a>) -> (Decl<'a>, &'a [Name]) {
         (decl, self.cx.list(mentions::of_decl(decl)))
     }
 
@@ -73,7 +81,12 @@ impl<'a> Tables<'_, 'a> {
                 self.struct_decl(node.span, name, [node.span].into_iter().chain(spans), (&[], &[]))
             }
             from::Decl::Routine(node) => self.header(node),
-            from::Decl::TypeAlias(node) => return self.named_type(name, node.span).ok().and(None),
+            from::Decl::TypeAlias(node) if node.clauses.is_empty() => {
+                return self.named_type(name, node.span).ok().and(None);
+            }
+            from::Decl::TypeAlias(node) => {
+                self.struct_decl(node.span, name, [node.span].into_iter(), (&[], &[]))
+            }
             from::Decl::Mmio(_) | from::Decl::DeviceType(_) => {
                 return self.device(name, written.span()).ok().and(None);
             }
@@ -130,13 +143,22 @@ impl<'a> Tables<'_, 'a> {
         }));
         let shared: Vec<_> =
             clauses.iter().copied().filter(|it| it.kind == ClauseKind::SharedInvariant).collect();
-        let ghosts: Vec<_> =
-            self.ghosts_of(ty).iter().map(|&(name, ty)| cx.node(GhostField { span, name, ty })).collect();
+        let ghosts = self.ghost_fields.get(&name).into_iter().flatten();
+        let mut clauses: Vec<Clause> =
+            ghosts.map(|&(name, ty)| cx.node(GhostField { span, name, ty })).collect();
+        clauses.extend(
+            self.predicates.own(ty).iter().map(|&name| cx.node::<Clause, _>(Predicate { span, name })),
+        );
+        if let Some(from::Decl::Enum(node)) = self.written(name) {
+            clauses.extend(
+                node.variants
+                    .iter()
+                    .map(|it| cx.node::<Clause, _>(Declares { span: it.span, variant: it.name })),
+            );
+        }
         let mut body = Body::new(self);
         body.declare_ghost("self".into(), Ok(ty));
-        let clauses =
-            [&ghosts, &body.invariants(&[body.root(span, "self".into(), ty)]), body.clauses(&shared)?]
-                .concat();
+        clauses.extend(body.clauses(&shared)?);
         Ok(cx.node(Struct { span, name, attributes, members, clauses: cx.list(clauses) }))
     }
 
@@ -171,9 +193,7 @@ impl<'a> Tables<'_, 'a> {
         let clauses = body.clauses(node.clauses).map(|own| cx.list([own, &visibility].concat()));
         Ok(match kind {
             RoutineKind::Fn | RoutineKind::Extern => {
-                let clauses =
-                    cx.list([&body.contract(node.result.span(), params, result), clauses?].concat());
-                cx.node(Extern { span, name, library, params, result, clauses })
+                cx.node(Extern { span, name, library, params, result, clauses: clauses? })
             }
             RoutineKind::Spec => {
                 let definition = body.spec_of_type(*node.body.first().ok_or(Failed)?, result)?;

@@ -1,12 +1,10 @@
-//! Makes, tests and takes apart the values of enums. An enum is a struct whose first member is its tag.
-//!
-//!     (Event:byte e)  =>  (let #by1 e) (let #by2 (zero Event)) (set #by2.#tag 1) (set #by2.value #by1) #by2
+//! Types the forms that make, test and convert the values of enums, and `try`.
 
+use sysi_ir::abi::Enum;
 use sysi_ir::form::Build;
 use sysi_ir::syntax::resolved as from;
 use sysi_ir::tree::typed::*;
-use sysi_ir::tree::{Connective, Conversion, Op};
-use sysi_ir::{Code, Diagnostic, Mode, Name, Scalar, Span, Type, Variant};
+use sysi_ir::{Code, Diagnostic, Mode, Name, Span, Type, Variant};
 
 use super::calls::Operand;
 use super::code::{Body, Typed, Use};
@@ -15,33 +13,11 @@ use super::instances::Argument;
 use super::literals::Ty;
 use super::{Checked, Failed};
 
-#[derive(Clone, Copy)]
-pub struct Enum {
-    pub name: Name,
-    pub tag: Scalar,
-    pub variants: &'static [Variant],
-}
-
-impl Enum {
-    pub fn ty(self) -> Type {
-        Type::Struct(self.name)
-    }
-
-    fn has_fields(self) -> bool {
-        self.variants.iter().any(|variant| variant.fields > 0)
-    }
-}
-
 impl<'a> Body<'_, '_, 'a> {
-    pub fn as_enum(&self, ty: Type) -> Option<Enum> {
-        let (Type::Struct(name), variants @ [_, ..]) = (ty, self.tables.layouts.variants(ty)) else {
-            return None;
-        };
-        Some(Enum { name, tag: self.tables.layouts.fields(name)[0].ty.scalar()?, variants })
-    }
-
     pub fn enum_of(&mut self, span: Span, ty: Type) -> Checked<Enum> {
-        self.as_enum(self.tables.strip(ty))
+        self.tables
+            .layouts
+            .as_enum(self.tables.layouts.strip(ty))
             .ok_or_else(|| self.error(span, format!("expected an enum, found `{}`", self.shown(ty))))
     }
 
@@ -62,8 +38,7 @@ impl<'a> Body<'_, '_, 'a> {
     }
 
     pub fn variant(&mut self, span: Span, owner: Enum, name: Name) -> Checked<Variant> {
-        let found = owner.variants.iter().copied().find(|variant| variant.name == name);
-        found.ok_or_else(|| {
+        owner.variant(name).ok_or_else(|| {
             self.no_variant(
                 span,
                 &self.shown(owner.ty()),
@@ -87,7 +62,7 @@ impl<'a> Body<'_, '_, 'a> {
             return self.tables.ty(node.owner).map(Some);
         };
         Ok(expected
-            .map(|ty| self.tables.strip(ty))
+            .map(|ty| self.tables.layouts.strip(ty))
             .filter(|&ty| self.tables.instance(ty).is_some_and(|it| it.generic == name)))
     }
 
@@ -140,87 +115,23 @@ impl<'a> Body<'_, '_, 'a> {
             variant.fields as usize,
             args.len(),
         )?;
-        let fields = self.tables.members_of(owner.name, Some(variant)).into_iter().zip(args).zip(typed);
+        let fields =
+            self.tables.layouts.members_of(owner.name, Some(variant)).into_iter().zip(args).zip(typed);
         let values = fields.map(|(((_, wanted), &arg), typed)| match typed {
             Some(Operand::Value(value, found)) => self.coerce(arg.span(), (value, found), wanted),
             Some(Operand::Place(..)) | None => self.check(arg, Ty::Known(wanted)),
         });
-        let values = values.collect();
-        let made = (self.construct(span, owner, variant, values), Ty::Known(owner.ty()));
+        let fields: Vec<_> = values.collect();
+        let made = Make { span, owner: owner.name, variant: variant.name, fields: self.cx.list(fields) };
+        let made = (self.cx.node(made), Ty::Known(owner.ty()));
         Ok((self.coerce(span, made, ty), made.1))
-    }
-
-    pub fn member(&self, base: Place<'a>, owner: Name, name: Name) -> Place<'a> {
-        self.cx.node(PlaceField { span: base.span(), base, owner, name })
-    }
-
-    fn construct(&mut self, span: Span, owner: Enum, variant: Variant, values: Vec<Expr<'a>>) -> Expr<'a> {
-        let (cx, ty, code, mut steps) = (self.cx, owner.ty(), self.int(owner.tag, variant.code), Vec::new());
-        if !owner.has_fields() {
-            return cx.node(New { span, ty, parts: cx.list([code]) });
-        }
-        let fields = self.tables.members_of(owner.name, Some(variant)).into_iter().zip(values);
-        let fields: Vec<_> =
-            fields.map(|((name, ty), value)| (name, ty, self.bind(&mut steps, value, ty).value)).collect();
-        let made = self.bind(&mut steps, cx.node(Zero { span, ty }), ty);
-        for (name, ty, value) in [(Variant::TAG.into(), owner.tag.into(), code)].into_iter().chain(fields) {
-            let place = self.member(cx.node(PlaceVar { span, name: made.name }), owner.name, name);
-            steps.push(match self.tables.layouts.is_owning(ty) {
-                true => cx.node(Dissolve { span, ty, value: cx.node(Replace { span, ty, place, value }) }),
-                false => cx.node(Set { span, ty, place, value }),
-            });
-        }
-        self.block(span, steps, made.value)
-    }
-
-    pub fn tag(&self, owner: Enum, place: Place<'a>) -> Expr<'a> {
-        self.cx.node(Read {
-            span: place.span(),
-            ty: owner.tag.into(),
-            place: self.member(place, owner.name, Variant::TAG.into()),
-        })
-    }
-
-    pub fn has_variant(&self, owner: Enum, place: Place<'a>, variant: Variant) -> Expr<'a> {
-        self.binary(
-            place.span(),
-            Op::Eq,
-            owner.tag,
-            self.tag(owner, place),
-            self.int(owner.tag, variant.code),
-        )
-    }
-
-    pub fn spec_tag(&self, span: Span, base: Spec<'a>) -> Spec<'a> {
-        self.cx.node(SpecField { span, base, name: Variant::TAG.into() })
-    }
-
-    pub fn spec_is(&self, span: Span, value: Spec<'a>, variant: Variant) -> Spec<'a> {
-        self.pair(span, Op::Eq, self.spec_tag(span, value), self.spec_int(variant.code))
     }
 
     pub fn is(&mut self, span: Span, subject: from::Expr<'a>, name: Name) -> Checked<Typed<'a>> {
         let (place, ty) = self.place(subject)?;
         let owner = self.enum_of(subject.span(), ty.written())?;
         let variant = self.variant(span, owner, name)?;
-        Ok((self.has_variant(owner, place, variant), Ty::BOOL))
-    }
-
-    /// Copies a field, or moves it out and leaves a zero.
-    pub fn take(&self, place: Place<'a>, ty: Type) -> Expr<'a> {
-        let (cx, span) = (self.cx, place.span());
-        match self.tables.layouts.is_owning(ty) {
-            true => cx.node(Replace { span, ty, place, value: cx.node(Zero { span, ty }) }),
-            false => cx.node(Read { span, ty, place }),
-        }
-    }
-
-    /// Consumes a variable from which all that it owned has been taken.
-    pub fn dissolve(&self, span: Span, name: Name, ty: Type) -> Option<Expr<'a>> {
-        self.tables
-            .layouts
-            .is_owning(ty)
-            .then(|| self.cx.node(Dissolve { span, ty, value: self.cx.node(Var { span, name }) }))
+        Ok((self.cx.node(Is { span, owner: owner.name, variant: variant.name, place }), Ty::BOOL))
     }
 
     fn check_has_no_fields(&mut self, span: Span, owner: Enum) -> Checked<()> {
@@ -232,7 +143,7 @@ impl<'a> Body<'_, '_, 'a> {
     /// The code of a value, for `as`.
     pub fn code_of(&mut self, span: Span, owner: Enum, value: Expr<'a>) -> Checked<Expr<'a>> {
         self.check_has_no_fields(span, owner)?;
-        Ok(self.tag(owner, self.cx.node(PlaceTemp { span, ty: owner.ty(), value })))
+        Ok(self.cx.node(CodeOf { span, owner: owner.name, operand: value }))
     }
 
     pub fn spec_code_of(&mut self, span: Span, owner: Enum, value: Spec<'a>) -> Checked<Spec<'a>> {
@@ -241,18 +152,13 @@ impl<'a> Body<'_, '_, 'a> {
 
     pub fn of_code(&mut self, span: Span, owner: Enum, code: from::Expr<'a>) -> Checked<Expr<'a>> {
         self.check_has_no_fields(span, owner)?;
-        let ((code, ty), mut steps) = (self.typed_integer(code), Vec::new());
-        let code = self.bind(&mut steps, code, ty);
-        let each =
-            owner.variants.iter().map(|it| self.pair(span, Op::Eq, code.number, self.spec_int(it.code)));
-        steps.push(self.obligation(span, Code::Conversion, self.logic(span, Connective::Or, each)));
-        let parts = self.cx.list([self.converted(span, Conversion::As, owner.tag, ty, code.value)]);
-        Ok(self.block(span, steps, self.cx.node(New { span, ty: owner.ty(), parts })))
+        let code = self.any_index(code);
+        Ok(self.cx.node(OfCode { span, owner: owner.name, code }))
     }
 
     /// The variant that `try` goes on with, and the one that it returns.
     fn outcomes(&self, ty: Type) -> Option<(Enum, [Variant; 2])> {
-        let owner = self.as_enum(self.tables.strip(ty))?;
+        let owner = self.tables.layouts.as_enum(self.tables.layouts.strip(ty))?;
         match *owner.variants {
             [bad, good]
                 if (bad.name.as_str(), bad.fields, good.name.as_str(), good.fields)
@@ -277,13 +183,18 @@ impl<'a> Body<'_, '_, 'a> {
         let (owner, [good, bad]) = self.outcomes(ty).ok_or_else(|| {
             self.error(span, format!("`try` takes an `Option` or a `Result`, not `{shown}`"))
         })?;
-        let types = |owner: Enum, variant| {
-            self.tables.members_of(owner.name, Some(variant)).into_iter().map(|it| it.1).collect::<Vec<_>>()
+        let types = |this: &Self, owner: Enum, variant| {
+            this.tables
+                .layouts
+                .members_of(owner.name, Some(variant))
+                .into_iter()
+                .map(|it| it.1)
+                .collect::<Vec<_>>()
         };
-        let returned = self
-            .outcomes(result)
-            .filter(|&(other, [_, its])| its.name == bad.name && types(other, its) == types(owner, bad));
-        let (other, [_, its]) = returned.ok_or_else(|| {
+        let returned = self.outcomes(result).filter(|&(other, [_, its])| {
+            its.name == bad.name && types(self, other, its) == types(self, owner, bad)
+        });
+        let (other, _) = returned.ok_or_else(|| {
             self.error(
                 span,
                 format!(
@@ -292,23 +203,11 @@ impl<'a> Body<'_, '_, 'a> {
                 ),
             )
         })?;
-        let mut steps = Vec::new();
-        let subject = self.bind(&mut steps, value, ty).name;
-        let whole = cx.node(PlaceVar { span, name: subject });
-        let mut fields = |steps: &mut Vec<Expr<'a>>, variant| {
-            let members = self.tables.members_of(owner.name, Some(variant));
-            let taken: Vec<_> = members
-                .into_iter()
-                .map(|(name, ty)| self.bind(steps, self.take(self.member(whole, owner.name, name), ty), ty))
-                .collect();
-            steps.extend(self.dissolve(span, subject, ty));
-            taken
-        };
-        let (mut leaving, mut going_on) = (Vec::new(), Vec::new());
-        let (reason, kept) = (fields(&mut leaving, bad), fields(&mut going_on, good)[0]);
-        let value = Some(self.construct(span, other, its, reason.iter().map(|it| it.value).collect()));
-        let body = self.block(span, leaving, cx.node(Return { span, value }));
-        steps.push(cx.node(When { span, test: self.has_variant(owner, whole, bad), body }));
-        Ok((self.block(span, [steps, going_on].concat(), kept.value), Ty::Known(self.tables.strip(kept.ty))))
+        let (kept, [good, bad]) =
+            (self.tables.layouts.strip(types(self, owner, good)[0]), [good.name, bad.name]);
+        Ok((
+            cx.node(Try { span, owner: owner.name, good, bad, result: other.name, operand: value }),
+            Ty::Known(kept),
+        ))
     }
 }

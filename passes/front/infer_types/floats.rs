@@ -107,7 +107,7 @@ impl<'a> Body<'_, '_, 'a> {
                 .fold(operands[0], |so_far, &next| self.float(span, table, &[so_far, next]));
         }
         let are_named = operands.len() > 2 || matches!(op, Op::Gt | Op::Ge);
-        let name = |&value| match are_named && !super::computed::is_plain(value) {
+        let name = |&value| match are_named && !super::pieces::is_plain(value) {
             true => self.bind(&mut steps, value, Type::Float(format)).value,
             false => value,
         };
@@ -145,7 +145,7 @@ impl<'a> Body<'_, '_, 'a> {
     pub fn on_float(&mut self, node: &'a from::Special<'a>, named: Option<Type>) -> Checked<Typed<'a>> {
         let (span, mut found, mut operands) = (node.span, Ty::NEVER, Vec::new());
         if let Some(wanted) = named {
-            let op = Operation::FromBits.on(self.format_for(node, self.tables.strip(wanted))?);
+            let op = Operation::FromBits.on(self.format_for(node, self.tables.layouts.strip(wanted))?);
             let (word, found) =
                 (self.check(node.operands[0], Ty::Known(op.operand())), Ty::Known(op.result()));
             return Ok((self.coerce(span, (self.float(span, op, &[word]), found), wanted), found));
@@ -186,7 +186,7 @@ impl<'a> Body<'_, '_, 'a> {
     ) -> TypedSpec<'a> {
         let span = node.span;
         if let Some(named) = named {
-            let op = Operation::FromBits.on(self.format_for(node, self.tables.strip(named))?);
+            let op = Operation::FromBits.on(self.format_for(node, self.tables.layouts.strip(named))?);
             let word = self.spec_of_type(node.operands[0], op.operand())?;
             return Ok((self.spec_float(span, op, &[word]), op.result()));
         }
@@ -214,7 +214,7 @@ impl<'a> Body<'_, '_, 'a> {
         {
             return Err(self.error(span, format!("`same-bits` cannot compare `{ty}`")));
         }
-        Ok((self.alike_by(span, true, ty, [lhs, rhs]), Type::Bool))
+        Ok((self.cx.node(SpecEqual { span, ty, lhs, rhs, by_bits: true }), Type::Bool))
     }
 
     fn unconvertible(&mut self, span: Span, format: Format, from: Type) -> Failed {
@@ -297,8 +297,10 @@ impl<'a> Body<'_, '_, 'a> {
         let mut steps = Vec::new();
         let float = self.bind(&mut steps, operand, Type::Float(format)).value;
         let (number, whole) = self.toward_zero(span, to, format, float);
-        let (test, then) =
-            (self.on_floats(span, Op::Eq, format, &[float, float]), self.clamped(span, to, whole, number));
+        let (test, then) = (
+            self.on_floats(span, Op::Eq, format, &[float, float]),
+            self.cx.node(Saturate { span, to, from: whole, operand: number }),
+        );
         self.block(
             span,
             steps,

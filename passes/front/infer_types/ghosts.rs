@@ -11,7 +11,6 @@ use sysi_ir::tree::typed::*;
 use sysi_ir::{Code, Mode, Name, Span, Type};
 
 use super::code::Body;
-use super::kept::Claims;
 use super::tables::Tables;
 use super::{Checked, Failed};
 
@@ -20,15 +19,12 @@ struct Target<'a> {
     place: Spec<'a>,
     ty: Type,
     is_ghost: bool,
-    is_variable: bool,
-    /// What the types of the real places around it say.
-    claims: Claims<'a>,
 }
 
 impl<'a> Tables<'_, 'a> {
     pub fn declare_ghost_fields(&mut self, node: &from::Struct<'a>) -> Checked<()> {
         for member in node.members.iter().filter(|it| it.ghost) {
-            let ty = self.ty(member.ty).map(|ty| self.plain(ty).in_spec())?;
+            let ty = self.ty(member.ty).map(|ty| self.layouts.plain(ty).in_spec())?;
             if !ty.has_value() {
                 return self.fail(Code::Type, member.ty.span(), format!("`{ty}` is only for results"));
             }
@@ -39,7 +35,7 @@ impl<'a> Tables<'_, 'a> {
     }
 
     pub fn ghosts_of(&self, ty: Type) -> &[(Name, Type)] {
-        if let Type::Struct(name) = self.strip(ty) {
+        if let Type::Struct(name) = self.layouts.strip(ty) {
             self.ghost_fields.get(&name).map_or(&[], Vec::as_slice)
         } else {
             &[]
@@ -148,7 +144,7 @@ impl<'a> Body<'_, '_, 'a> {
         place: from::Expr<'a>,
         value: from::Expr<'a>,
     ) -> Checked<Proof<'a>> {
-        let Target { place, ty, is_ghost, claims, .. } = self.target(place)?;
+        let Target { place, ty, is_ghost } = self.target(place)?;
         if !is_ghost {
             return Err(self.error(
                 span,
@@ -157,19 +153,13 @@ impl<'a> Body<'_, '_, 'a> {
         } else if self.is_in_by {
             return Err(self.error(span, "`by` serves one assertion, so it cannot hold a `ghost-set`"));
         }
-        let set = self.cx.node(ProofSet { span, ty, place, value: self.spec_stored(value, ty)? });
-        Ok(if claims.is_empty() {
-            set
-        } else {
-            self.cx.node(ProofDo { span, steps: self.cx.list([set, self.proof_of(span, claims)]) })
-        })
+        Ok(self.cx.node(ProofSet { span, ty, place, value: self.spec_stored(value, ty)? }))
     }
 
     #[expect(clippy::wildcard_enum_match_arm, reason = "any other is refused")]
     fn target(&mut self, written: from::Expr<'a>) -> Checked<Target<'a>> {
         let (cx, span) = (self.cx, written.span());
-        let root =
-            |place, ty, is_ghost| Ok(Target { place, ty, is_ghost, is_variable: true, claims: Vec::new() });
+        let root = |place, ty, is_ghost| Ok(Target { place, ty, is_ghost });
         let (whole, place, ty, is_ghost) = match written {
             from::Expr::Var(var) => {
                 if self.borrows.iter().any(|it| it.0 == var.name && it.1 == Mode::Ref) {
@@ -188,7 +178,7 @@ impl<'a> Body<'_, '_, 'a> {
             }
             from::Expr::Field(&from::Field { base, name, .. }) => {
                 let whole = self.target(base)?;
-                let owner = self.tables.strip(whole.ty);
+                let owner = self.tables.layouts.strip(whole.ty);
                 let (place, is_ghost) = (
                     cx.node(SpecField { span, base: whole.place, name }),
                     self.tables.ghost_field(owner, name).is_some(),
@@ -201,21 +191,12 @@ impl<'a> Body<'_, '_, 'a> {
                 let (whole, index) = (self.target(base)?, self.spec_as_int(index)?);
                 let (place, ty) = (
                     cx.node(SpecGet { span, base: whole.place, index }),
-                    self.element_of(span, self.tables.strip(whole.ty))?,
+                    self.element_of(span, self.tables.layouts.strip(whole.ty))?,
                 );
                 (whole, place, ty, false)
             }
             _ => return Err(self.error(span, "`ghost-set` takes a ghost variable or a ghost field")),
         };
-        let mut claims = whole.claims;
-        if !whole.is_ghost {
-            claims.extend(self.where_claims(whole.ty, whole.place));
-            claims.extend(
-                self.own_claims(self.tables.strip(whole.ty), whole.place)
-                    .into_iter()
-                    .filter(|_| !whole.is_variable),
-            );
-        }
-        Ok(Target { place, ty, is_ghost: is_ghost || whole.is_ghost, is_variable: false, claims })
+        Ok(Target { place, ty, is_ghost: is_ghost || whole.is_ghost })
     }
 }

@@ -55,7 +55,7 @@ impl<'a> Bindings<'a> {
             return self.bind(name, actual);
         }
         let Argument::Type(ty) = actual else { return };
-        match (pattern, tables.strip(ty)) {
+        match (pattern, tables.layouts.strip(ty)) {
             (from::TypeExpr::Array(array), Type::Array(&element, length)) => {
                 if let from::Expr::Constant(constant) = array.length {
                     self.bind(constant.name, Argument::Number(length.into()));
@@ -70,9 +70,12 @@ impl<'a> Bindings<'a> {
             | (from::TypeExpr::Cells(&from::TypeExprCells { element, .. }), Type::Cells(&found)) => {
                 self.learn(tables, element, Argument::Type(found), aliases)
             }
-            (from::TypeExpr::Secret(secret), _) => {
-                self.learn(tables, secret.base, Argument::Type(tables.concealed(ty).unwrap_or(ty)), aliases)
-            }
+            (from::TypeExpr::Secret(secret), _) => self.learn(
+                tables,
+                secret.base,
+                Argument::Type(tables.layouts.concealed(ty).unwrap_or(ty)),
+                aliases,
+            ),
             (from::TypeExpr::Applied(applied), stripped) => {
                 let Some(generic) = tables.generic(applied.name) else { return };
                 let mut inner = Bindings::of(generic);
@@ -139,7 +142,7 @@ impl<'a> Body<'_, '_, 'a> {
         let mut literals: Vec<(Name, Ty)> = Vec::new();
         for rank in [Rank::Strong, Rank::Value, Rank::Variant] {
             if let (Rank::Value, Some(result), Use::Expected(ty)) = (rank, site.result, how) {
-                let ty = if self.tables.is_secret(ty) { ty } else { self.tables.strip(ty) };
+                let ty = if self.tables.layouts.is_secret(ty) { ty } else { self.tables.layouts.strip(ty) };
                 bindings.learn(self.tables, result, Argument::Type(ty), ALIASES);
             }
             for (at, (&(mode, pattern), &arg)) in site.params.iter().zip(site.args).enumerate() {

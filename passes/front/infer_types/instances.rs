@@ -146,7 +146,7 @@ impl<'a> Tables<'_, 'a> {
             Argument::Type(Type::Buf(element)) => return format!("(buf {})", of(element)),
             Argument::Type(Type::Cells(element)) => return format!("(cells {})", of(element)),
             Argument::Type(Type::Seq(element)) => return format!("(seq {})", of(element)),
-            Argument::Type(ty) if let Some(base) = self.concealed(ty) => {
+            Argument::Type(ty) if let Some(base) = self.layouts.concealed(ty) => {
                 return format!("(secret {})", of(&base));
             }
             Argument::Type(ty) => self.instance(ty),
@@ -225,7 +225,12 @@ impl<'a> Tables<'_, 'a> {
             return Err(Failed);
         }
         self.instances.insert(full, Instance { generic: name, arguments: self.cx.list(arguments), depth });
-        let asked = Asked { written: self.as_written(Argument::Routine(full)), span, asker: self.current };
+        let asked = Asked {
+            generic: name,
+            written: self.as_written(Argument::Routine(full)),
+            span,
+            asker: self.current,
+        };
         self.cx.instances.borrow_mut().insert(full, asked);
         self.declare(generic.decl().renamed(self.cx.arena, full));
         Ok(full)

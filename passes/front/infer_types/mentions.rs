@@ -42,6 +42,8 @@ impl<'a> Visit<'a> for Mentions {
     fn visit_clause(&mut self, clause: Clause<'a>) {
         if let Clause::GhostField(field) = clause {
             self.ty(field.ty);
+        } else if let Clause::Predicate(predicate) = clause {
+            self.0.push(predicate.name);
         }
         visit::walk_clause(self, clause);
     }
@@ -52,12 +54,15 @@ impl<'a> Visit<'a> for Mentions {
 
     fn visit_expr(&mut self, expr: Expr<'a>) {
         match expr {
-            Expr::Call(&Call { callee: name, .. }) | Expr::DmaAddress(&DmaAddress { name, .. }) => {
-                self.0.push(name)
-            }
+            Expr::Call(&Call { callee: name, .. })
+            | Expr::DmaAddress(&DmaAddress { name, .. })
+            | Expr::Make(&Make { owner: name, .. })
+            | Expr::OfCode(&OfCode { owner: name, .. }) => self.0.push(name),
+            Expr::Equal(node) => self.0.extend(node.rows),
             Expr::Let(&Let { ty, .. })
             | Expr::New(&New { ty, .. })
             | Expr::Zero(&Zero { ty, .. })
+            | Expr::Narrow(&Narrow { ty, .. })
             | Expr::Allocate(&Allocate { ty, .. }) => self.ty(ty),
             Expr::Int(_)
             | Expr::Bool(_)
@@ -91,6 +96,18 @@ impl<'a> Visit<'a> for Mentions {
             | Expr::Borrow(_)
             | Expr::SuchThat(_)
             | Expr::Dissolve(_)
+            | Expr::The(_)
+            | Expr::Relabel(_)
+            | Expr::Is(_)
+            | Expr::CodeOf(_)
+            | Expr::Try(_)
+            | Expr::Match(_)
+            | Expr::Abs(_)
+            | Expr::Rotate(_)
+            | Expr::Saturate(_)
+            | Expr::FreeAll(_)
+            | Expr::LoadBytes(_)
+            | Expr::StoreBytes(_)
             | Expr::Prove(_) => {}
         }
         visit::walk_expr(self, expr);

@@ -1,12 +1,12 @@
 //! Types `abs`, `saturate`, the rotations and the forms that count or move bits.
 //!
-//!     (rotl a n)  =>  (| (<< a n) (>> a (& (- n) 31)))        (clz a)  =>  (sysi:clz:w32:32 a)
+//!     (clz a)  =>  (sysi:clz:w32:32 a)
 
 use sysi_ir::float::Operation;
 use sysi_ir::form::Build;
 use sysi_ir::syntax::{SpecialOp, resolved as from};
 use sysi_ir::tree::typed::*;
-use sysi_ir::tree::{Conversion, Op, UnaryOp};
+use sysi_ir::tree::{Op, UnaryOp};
 use sysi_ir::{Name, Scalar, Span, Type};
 
 use super::code::{Body, Typed};
@@ -33,7 +33,7 @@ impl<'a> Body<'_, '_, 'a> {
 
     /// `abs`, a rotation, or a form whose operands and result are words of one type.
     pub fn on_number(&mut self, node: &'a from::Special<'a>) -> Checked<Typed<'a>> {
-        let (cx, span, mut steps) = (self.cx, node.span, Vec::new());
+        let (cx, span) = (self.cx, node.span);
         let (&first, rest) = node.operands.split_first().ok_or(Failed)?;
         let (value, found) = self.value(first);
         let found = if found == Ty::NEVER { self.literals.of(node) } else { found };
@@ -54,32 +54,11 @@ impl<'a> Body<'_, '_, 'a> {
                     .scalar()
                     .filter(|ty| !ty.is_word())
                     .ok_or_else(|| self.error(span, format!("`abs` takes a checked integer, not `{ty}`")))?;
-                let operand = self.bind(&mut steps, value, ty.into()).value;
-                let (test, then) = (
-                    self.binary(span, Op::Lt, ty, operand, self.int(ty, 0)),
-                    cx.node(Unary { span, op: UnaryOp::Negate, ty: ty.into(), operand }),
-                );
-                cx.node(If { span, ty: ty.into(), test, then, otherwise: operand })
+                cx.node(Abs { span, ty, operand: value })
             }
-            (SpecialOp::Rotl | SpecialOp::Rotr, Some((count, from))) => {
-                let (ty, [forth, back]) = (self.word_for(node, ty)?, shifts(node.op));
-                let (word, count) =
-                    (self.bind(&mut steps, value, ty.into()).value, self.bind(&mut steps, count, from).value);
-                let negated = self.binary(
-                    span,
-                    Op::Sub,
-                    ty,
-                    self.int(ty, 0),
-                    self.converted(span, Conversion::Wrap, ty, from, count),
-                );
-                let rest = self.binary(span, Op::And, ty, negated, self.int(ty, ty.bits() - 1));
-                self.binary(
-                    span,
-                    Op::Or,
-                    ty,
-                    self.binary(span, forth, ty, word, count),
-                    self.binary(span, back, ty, word, rest),
-                )
+            (SpecialOp::Rotl | SpecialOp::Rotr, Some(count)) => {
+                let (ty, left) = (self.word_for(node, ty)?, node.op == SpecialOp::Rotl);
+                cx.node(Rotate { span, ty, word: value, count: self.index(count), left })
             }
             (op, second) => {
                 let (word, operands) = (self.word_for(node, ty)?, [value, second.map_or(value, |it| it.0)]);
@@ -100,11 +79,12 @@ impl<'a> Body<'_, '_, 'a> {
                 })
             }
         };
-        Ok((self.block(span, steps, expr), found))
+        Ok((expr, found))
     }
 
     fn saturated_type(&mut self, span: Span, ty: Type) -> Checked<Scalar> {
         self.tables
+            .layouts
             .strip(ty)
             .scalar()
             .ok_or_else(|| self.error(span, format!("`saturate` gives an integer or a word, not `{ty}`")))
@@ -122,19 +102,10 @@ impl<'a> Body<'_, '_, 'a> {
                 let from = from.scalar().ok_or_else(|| {
                     self.error(operand.span(), format!("expected an integer or a word, found `{from}`"))
                 })?;
-                self.clamped(span, to, from, value)
+                self.cx.node(Saturate { span, to, from, operand: value })
             }
         };
         Ok((self.coerce(span, (value, found), wanted), found))
-    }
-
-    pub fn clamped(&self, span: Span, to: Scalar, ty: Scalar, mut value: Expr<'a>) -> Expr<'a> {
-        for (op, end) in [(Op::Min, to.greatest()), (Op::Max, to.least())] {
-            if ty.least() < end && end < ty.greatest() {
-                value = self.binary(span, op, ty, value, self.int(ty, end));
-            }
-        }
-        self.converted(span, Conversion::As, to, ty.into(), value)
     }
 
     pub fn spec_saturate(&mut self, span: Span, wanted: Type, operand: from::Expr<'a>) -> TypedSpec<'a> {

@@ -45,6 +45,12 @@ impl<'a> Body<'_, '_, 'a> {
         self.typed_integer(expr).0
     }
 
+    /// One whose type a later pass may need.
+    pub fn any_index(&mut self, expr: from::Expr<'a>) -> Expr<'a> {
+        let typed = self.typed_integer(expr);
+        self.index(typed)
+    }
+
     pub fn typed_integer(&mut self, expr: from::Expr<'a>) -> (Expr<'a>, Type) {
         let (typed, ty) = self.value(expr);
         if let Some(ty) = ty.definite().filter(|ty| ty.scalar().is_none()) {
@@ -122,7 +128,7 @@ impl<'a> Body<'_, '_, 'a> {
                     && !self.tables.layouts.is_owning(ty) => {}
             Ty::BOOL
                 if matches!(node.op.operator(), Some(Op::And | Op::Or | Op::Xor))
-                    && typed.iter().any(|it| self.origin(it.0).is_some()) => {}
+                    && typed.iter().any(|it| self.is_secret(it.0)) => {}
             Ty::Known(ty) => self.check_operands(node, ty)?,
             Ty::Literal(_) => {}
         }
@@ -208,7 +214,7 @@ impl<'a> Body<'_, '_, 'a> {
             TypeOp::CellsNew => Type::Cells(self.tables.copyable(node.ty)?),
             TypeOp::As | TypeOp::Wrap | TypeOp::New | TypeOp::Zero => self.tables.value_type(node.ty)?,
         };
-        let ty = self.tables.strip(declared);
+        let ty = self.tables.layouts.strip(declared);
         if !self.literals.is_learning() && matches!(node.op, TypeOp::Zero | TypeOp::BufNew) {
             self.tables.check_has_zero(
                 if node.op == TypeOp::Zero { ty } else { ty.element().ok_or(Failed)? },
@@ -229,15 +235,13 @@ impl<'a> Body<'_, '_, 'a> {
                         format!("these elements are aligned to {align} bytes, and the heap only to {kept}"),
                     ));
                 }
-                let made = cx.node(Allocate { span, ty, length: self.check(length, Ty::I64) });
-                if node.op == TypeOp::BufNew { self.blank(made, ty) } else { made }
+                cx.node(Allocate { span, ty, length: self.check(length, Ty::I64) })
             }
-            (TypeOp::Zero, []) => self.blank(cx.node(Zero { span, ty }), ty),
+            (TypeOp::Zero, []) => cx.node(Zero { span, ty }),
             (TypeOp::New, parts) => {
                 let (parts, ghosts) = self.parted_from_ghosts(span, ty, parts)?;
                 let made = cx.node(New { span, ty, parts: self.parts(span, ty, parts)? });
-                let made = self.with_ghosts(made, ty, ghosts)?;
-                self.whole(made, ty)
+                self.with_ghosts(made, ty, ghosts)?
             }
             (op, _) => return Err(self.error(span, format!("`{op}` has the wrong number of operands"))),
         };
@@ -251,7 +255,7 @@ impl<'a> Body<'_, '_, 'a> {
         to: Type,
         written: from::Expr<'a>,
     ) -> Checked<Expr<'a>> {
-        if let Some(owner) = self.as_enum(to).filter(|_| how == Conversion::As) {
+        if let Some(owner) = self.tables.layouts.as_enum(to).filter(|_| how == Conversion::As) {
             return self.of_code(span, owner, written);
         }
         if let (Type::Float(format), Conversion::As) = (to, how) {
@@ -264,7 +268,7 @@ impl<'a> Body<'_, '_, 'a> {
             return Ok(self.check(written, Ty::Known(to.into())));
         }
         let (operand, from) = self.value(written);
-        if let Some(owner) = from.definite().and_then(|ty| self.as_enum(ty)) {
+        if let Some(owner) = from.definite().and_then(|ty| self.tables.layouts.as_enum(ty)) {
             return self
                 .code_of(span, owner, operand)
                 .map(|code| self.converted(span, how, to, owner.tag.into(), code));
@@ -293,7 +297,7 @@ impl<'a> Body<'_, '_, 'a> {
     /// The types of what `new` is given, which are `count` but for any ghosts.
     pub fn part_types(&mut self, span: Span, ty: Type, count: usize) -> Checked<Vec<Type>> {
         let (wanted, what) = match ty {
-            _ if self.as_enum(ty).is_some() => {
+            _ if self.tables.layouts.as_enum(ty).is_some() => {
                 return Err(self.error(
                     span,
                     format!(

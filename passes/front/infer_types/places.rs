@@ -3,6 +3,7 @@
 use super::calls::Operand;
 use super::code::{Body, Typed};
 use super::literals::Ty;
+use super::pieces::places::evident_type;
 use super::registers::{Kind, Reach};
 use super::{Checked, Failed};
 use sysi_ir::form::Build;
@@ -16,38 +17,26 @@ pub enum Found<'a> {
     Reached(Reach<'a>),
 }
 
-/// What a field, an element or a slice is part of.
-pub fn base_of(place: Place) -> Option<Place> {
-    match place {
-        Place::Field(&PlaceField { base, .. })
-        | Place::Element(&PlaceElement { base, .. })
-        | Place::Slice(&PlaceSlice { base, .. }) => Some(base),
-        Place::Var(_) | Place::Text(_) | Place::Const(_) | Place::Global(_) | Place::Temp(_) => None,
-    }
-}
-
 impl<'a> Body<'_, '_, 'a> {
     /// A place's type with its `where`, which the type of its value lacks.
     pub fn declared_type(&mut self, place: Place<'a>) -> Type {
-        let found = match place {
-            Place::Var(var) => self.variables.get(&var.name).map(|it| it.ty.written()),
-            Place::Text(_) => Some(Type::TEXT),
-            Place::Const(&PlaceConst { name, .. }) | Place::Global(&PlaceGlobal { name, .. }) => {
-                match self.tables.written(name) {
-                    Some(from::Decl::Global(_)) => self.tables.global_type(name).ok().map(|it| it.0),
-                    _ => self.tables.constant(name).ok().map(|it| it.ty),
-                }
+        let found = if let Place::Var(var) = place {
+            self.variables.get(&var.name).map(|it| it.ty.written())
+        } else if let Place::Const(&PlaceConst { name, .. }) | Place::Global(&PlaceGlobal { name, .. }) =
+            place
+        {
+            match self.tables.written(name) {
+                Some(from::Decl::Global(_)) => self.tables.global_type(name).ok().map(|it| it.0),
+                _ => self.tables.constant(name).ok().map(|it| it.ty),
             }
-            Place::Field(field) => self.tables.layouts.field(field.owner, field.name).map(|it| it.ty),
-            Place::Element(element) => element.container.element(),
-            Place::Slice(slice) => slice.container.element().map(|it| Type::Buf(it.interned())),
-            Place::Temp(temp) => Some(temp.ty),
+        } else {
+            evident_type(&self.tables.layouts, place)
         };
         found.unwrap_or(Type::I64)
     }
 
     fn found(&self, place: Place<'a>, ty: Ty) -> Found<'a> {
-        Found::Place(place, ty.definite().map_or(ty, |ty| Ty::Known(self.tables.strip(ty))))
+        Found::Place(place, ty.definite().map_or(ty, |ty| Ty::Known(self.tables.layouts.strip(ty))))
     }
 
     /// A value that is not a place becomes a temporary one.
@@ -126,17 +115,6 @@ impl<'a> Body<'_, '_, 'a> {
         if ty == Ty::Error { Err(Failed) } else { Ok(self.found(place, ty)) }
     }
 
-    pub fn value_at(&self, place: Place<'a>, ty: Type) -> Expr<'a> {
-        if let Place::Var(&PlaceVar { span, name }) = place {
-            return self.cx.node(Var { span, name });
-        }
-        if let Place::Temp(temp) = place {
-            temp.value
-        } else {
-            self.cx.node(Read { span: place.span(), ty, place })
-        }
-    }
-
     /// The struct that `base` is, and the type of its field.
     pub fn field(&mut self, span: Span, base: Type, name: Name) -> Checked<(Name, Type)> {
         let Type::Struct(owner) = base else {
@@ -201,9 +179,11 @@ impl<'a> Body<'_, '_, 'a> {
         match self.locate(base, for_address) {
             Ok(Found::Reached(whole)) => self.reach_element(span, whole, index).map(Found::Reached),
             Ok(Found::Place(base, ty)) => {
-                let (container, index) = (ty.written(), self.typed_integer(index));
-                let (element, place) =
-                    (self.element_of(span, container)?, self.element_place(span, container, base, index));
+                let (container, index) = (ty.written(), self.any_index(index));
+                let (element, place) = (
+                    self.element_of(span, container)?,
+                    self.cx.node(PlaceElement { span, container, base, index }),
+                );
                 Ok(self.found(place, Ty::Known(element)))
             }
             Err(Failed) => {
@@ -218,12 +198,7 @@ impl<'a> Body<'_, '_, 'a> {
         if self.is_slice(place) {
             return Err(self.misplaced_read(expr.span()));
         }
-        Ok((self.taken(place, self.value_at(place, ty.written()), ty.written()), ty))
-    }
-
-    /// Only a whole variable can hold a struct whose invariant is broken.
-    fn taken(&mut self, place: Place<'a>, value: Expr<'a>, ty: Type) -> Expr<'a> {
-        if matches!(place, Place::Var(_) | Place::Global(_)) { self.whole(value, ty) } else { value }
+        Ok((self.value_at(place, ty.written()), ty))
     }
 
     pub fn len(&mut self, span: Span, base: from::Expr<'a>) -> Checked<Expr<'a>> {
@@ -270,15 +245,30 @@ impl<'a> Body<'_, '_, 'a> {
         }
         let stored = ty.written();
         if let Builtin::Set | Builtin::Put = node.op {
-            return Ok((
-                self.writing(Type::Unit, vec![place], |it| {
-                    cx.node(Set { span, ty: stored, place: it[0], value })
-                }),
-                Ty::UNIT,
-            ));
+            return Ok((cx.node(Set { span, ty: stored, place, value }), Ty::UNIT));
         }
-        let old = self
-            .writing(stored, vec![place], |it| cx.node(Replace { span, ty: stored, place: it[0], value }));
-        Ok((self.taken(place, old, stored), ty))
+        Ok((cx.node(Replace { span, ty: stored, place, value }), ty))
+    }
+
+    pub fn free(&mut self, span: Span, op: Builtin, value: from::Expr<'a>) -> Checked<Expr<'a>> {
+        let (value, ty) = self.value(value);
+        let Some(ty) = ty.definite().map(|ty| self.tables.layouts.plain(ty)) else { return Ok(value) };
+        match (op, ty) {
+            (Builtin::CellsFree, Type::Cells(_)) => {}
+            (Builtin::CellsFree, _) => {
+                return Err(self.error(span, format!("`cells-free` takes cells, not `{ty}`")));
+            }
+            (_, Type::Cells(_)) => return Err(self.error(span, "cells are freed by `cells-free`")),
+            _ if !ty.has_value() || !self.tables.layouts.is_owning(ty) => {
+                let message =
+                    format!("`free` takes a buffer, or a value that owns one, not `{}`", self.shown(ty));
+                return Err(self.error(span, message));
+            }
+            _ => {}
+        }
+        Ok(match self.tables.layouts.frees_by_fields(ty) {
+            true => self.cx.node(Free { span, ty, value }),
+            false => self.cx.node(FreeAll { span, ty, value }),
+        })
     }
 }

@@ -169,7 +169,7 @@ impl<'a> Body<'_, '_, 'a> {
             return Ok(self.nothing(span));
         }
         let callee = self.tables.built_in(span, template, &[Argument::Type(element)])?;
-        Ok(self.called(span, callee, args, Type::Unit))
+        Ok(self.cx.node(Call { span, callee, args: self.cx.list(args) }))
     }
 
     fn dma_element(

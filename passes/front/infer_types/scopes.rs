@@ -7,9 +7,9 @@ use sysi_ir::tree::{Connective, Op};
 use sysi_ir::{Code, Diagnostic, Mode, Name, Span, Type, limits};
 
 use super::code::{Body, Typed, Use, Variable};
-use super::kept::{Claims, Root};
 use super::literals::Ty;
-use super::places::base_of;
+use super::pieces::places::{base_of, spec_of_operand};
+use super::pieces::with_type;
 use super::{Checked, Failed};
 
 /// The places on the way to a place, from its root on.
@@ -21,7 +21,7 @@ fn levels(place: Place) -> Vec<Place> {
 
 impl<'a> Body<'_, '_, 'a> {
     pub fn body(&mut self, span: Span, forms: &[from::Expr<'a>], how: Use) -> Typed<'a> {
-        let (outer, mut ty, mut body) = (self.constrained.len(), Ty::UNIT, Vec::with_capacity(forms.len()));
+        let (mut ty, mut body) = (Ty::UNIT, Vec::with_capacity(forms.len()));
         for (at, &form) in forms.iter().enumerate() {
             let rest = &forms[at + 1..];
             let is_scope = matches!(form, from::Expr::Defer(_) | from::Expr::Borrow(_));
@@ -35,22 +35,22 @@ impl<'a> Body<'_, '_, 'a> {
                 break;
             }
         }
-        self.constrained.truncate(outer);
         match body[..] {
             [only] if !matches!(only, Expr::Let(_) | Expr::Prove(_)) => (only, ty),
             _ => (self.cx.node(Do { span, body: self.cx.list(body) }), ty),
         }
     }
 
-    pub fn declare(&mut self, span: Span, name: Name, ty: Ty) {
+    pub fn declare(&mut self, name: Name, ty: Ty) {
         self.variables.insert(name, Variable { ty, is_ghost: false });
-        if let Some(ty) = ty.definite().filter(|&ty| self.tables.is_constrained(ty)) {
-            self.constrained.push(self.root(span, name, ty));
-        }
     }
 
     pub fn let_form(&mut self, node: &'a from::Let<'a>) -> Checked<Typed<'a>> {
         let (value, ty) = match node.ty.map(|ty| self.tables.value_type(ty).map_or(Ty::Error, Ty::Known)) {
+            Some(declared @ Ty::Known(ty)) if self.tables.layouts.is_secret(ty) => {
+                let value = self.check(node.value, declared);
+                (self.cx.node(The { span: value.span(), ty, value }), declared)
+            }
             Some(declared) => (self.check(node.value, declared), declared),
             None => match self.value(node.value) {
                 (value, Ty::NEVER) => (value, self.literals.of(node)),
@@ -61,8 +61,7 @@ impl<'a> Body<'_, '_, 'a> {
                 (value, ty) => (value, self.with_secrecy(value, ty)),
             },
         };
-        self.stated.extend(node.ty.map(|_| node.name));
-        self.declare(node.span, node.name, ty);
+        self.declare(node.name, ty);
         if ty == Ty::Error {
             return Err(Failed);
         }
@@ -93,16 +92,6 @@ impl<'a> Body<'_, '_, 'a> {
         typed
     }
 
-    /// A body, and the proof of `claims` at each way out of it.
-    fn proving_after(&self, span: Span, claims: Claims<'a>, (body, ty): Typed<'a>) -> Expr<'a> {
-        if claims.is_empty() {
-            return body;
-        }
-        let steps = self.cx.list([self.cx.node(Prove { span, proof: self.proof_of(span, claims) })]);
-        let action = self.cx.node(Do { span, body: steps });
-        self.cx.node(Defer { span, ty: ty.written(), action, body })
-    }
-
     fn borrow(
         &mut self,
         &from::Borrow { span, mode, name, place }: &from::Borrow<'a>,
@@ -123,7 +112,7 @@ impl<'a> Body<'_, '_, 'a> {
             | Place::Slice(_) => Ok(found),
         });
         let Ok((place, ty)) = found else {
-            self.declare(span, name, Ty::Error);
+            self.declare(name, Ty::Error);
             self.body(span, rest, how);
             return Err(Failed);
         };
@@ -137,26 +126,12 @@ impl<'a> Body<'_, '_, 'a> {
         {
             steps.extend(self.apart(span, place, other));
         }
-        // What the loops inside say of the place's root covers it.
-        self.variables.insert(name, Variable { ty, is_ghost: false });
+        self.declare(name, ty);
         self.borrows.push((name, mode, place));
-        let body = self.body(span, rest, how);
+        let (body, result) = self.body(span, rest, how);
         self.borrows.pop();
-        let claims = match mode == Mode::Mut && !self.literals.is_learning() {
-            true => {
-                [self.claims(ty.written(), self.spec_of_place(place)), self.enclosing_claims(place)].concat()
-            }
-            false => Vec::new(),
-        };
-        let named = Borrow {
-            span,
-            mode,
-            name,
-            ty: ty.written(),
-            place,
-            body: self.proving_after(span, claims, body),
-        };
-        Ok((self.block(span, steps, self.cx.node(named)), body.1))
+        let named = Borrow { span, mode, name, ty: ty.written(), place, result: result.written(), body };
+        Ok((self.block(span, steps, self.cx.node(named)), result))
     }
 
     /// Whether a place is a slice, or another name for one.
@@ -167,12 +142,11 @@ impl<'a> Body<'_, '_, 'a> {
 
     fn extent(&self, place: Place<'a>) -> Option<[Spec<'a>; 2]> {
         if let Place::Slice(slice) = place {
-            return Some([slice.lo, slice.hi].map(|end| self.spec_of_operand(end)));
+            return Some([slice.lo, slice.hi].map(|end| spec_of_operand(self.cx, end)));
         }
         let Place::Element(element) = place else { return None };
-        let (span, operand) = (element.span, self.spec_of_operand(element.index));
-        let is_word =
-            self.index_types.get(&std::ptr::from_ref(element).addr()).is_some_and(|ty| ty.is_word());
+        let (span, operand) = (element.span, spec_of_operand(self.cx, element.index));
+        let is_word = with_type(element.index).1.is_word();
         let lo = if is_word && matches!(operand, Spec::Var(_)) {
             self.cx.node(SpecNumber { span, operand })
         } else {
@@ -203,17 +177,8 @@ impl<'a> Body<'_, '_, 'a> {
     }
 
     pub fn atomic(&mut self, node: &from::Atomic<'a>, how: Use) -> Checked<Typed<'a>> {
-        let (cx, span, opened, outer) = (self.cx, node.span, self.place(node.place), self.constrained.len());
-        let root = opened.ok().and_then(|(place, _)| {
-            let (Place::Var(&PlaceVar { name, .. }) | Place::Global(&PlaceGlobal { name, .. })) = place
-            else {
-                return None;
-            };
-            Some(Root { name, ty: self.declared_type(place), value: self.spec_of_place(place) })
-        });
-        self.constrained.extend(root);
-        let (mut body, ty) = self.body(span, node.body, how);
-        self.constrained.truncate(outer);
+        let (cx, span, opened) = (self.cx, node.span, self.place(node.place));
+        let (body, ty) = self.body(span, node.body, how);
         let (place, Ty::Known(owner)) = opened? else {
             return Err(self.report(Diagnostic::error(
                 Code::Shared,
@@ -221,14 +186,6 @@ impl<'a> Body<'_, '_, 'a> {
                 "`atomic` opens a global or a `shared` parameter",
             )));
         };
-        // This is the one claim of a type that is assumed. `guard_first_value` proves that it holds at the start.
-        if let Some(root) = root.filter(|root| self.tables.needs_guard(root.ty)) {
-            let assume =
-                |claim: Spec<'a>| cx.node(Prove { span, proof: cx.node(ProofAssume { span, claim }) });
-            let (steps, claims) =
-                (self.kept(root).into_iter().map(assume).collect(), self.claims(root.ty, root.value));
-            body = self.block(span, steps, self.proving_after(span, claims, (body, ty)));
-        }
         Ok((cx.node(Atomic { span, ty: ty.written(), owner, place, body }), ty))
     }
 

@@ -1,9 +1,8 @@
-//! Types `secret`, `select`, `declassify` and `wipe`. Like a type with a `where`, a secret one is a struct
-//! that holds its base until the end of the pass. `leaks.rs` checks where its values go.
+//! Types `secret`, `select`, `declassify` and `wipe`. Like a type with a `where`, a secret one is an alias.
+//! `check-secrets` sees where its values go.
 
-use sysi_ir::abi::hardware::{Instruction, Mark};
-use sysi_ir::abi::secrets::{Holding, Signature};
-use sysi_ir::abi::{self, Layouts};
+use sysi_ir::abi::Layouts;
+use sysi_ir::abi::hardware::Instruction;
 use sysi_ir::form::Build;
 use sysi_ir::syntax::resolved as from;
 use sysi_ir::tree::typed::*;
@@ -13,18 +12,17 @@ use sysi_ir::{Attributes, Code, Mode, Name, Scalar, Span, Type};
 use super::Checked;
 use super::calls::Operand;
 use super::code::{Body, Typed};
+use super::declarations::Declared;
 use super::instances::Argument;
 use super::literals::Ty;
 use super::tables::Tables;
-
-/// A holding with more parts than this is taken as one.
-const MOST_PARTS: usize = 64;
+use crate::check_secrets::is_select;
 
 impl<'a> Tables<'_, 'a> {
     pub fn secret(&mut self, span: Span, base: Type) -> Checked<Type> {
-        if self.is_secret(base) {
+        if self.layouts.is_secret(base) {
             return Ok(base);
-        } else if !self.strip(base).is_word() && self.strip(base) != Type::Bool {
+        } else if !self.layouts.strip(base).is_word() && self.layouts.strip(base) != Type::Bool {
             let shown = self.as_written(Argument::Type(base));
             return self.fail(
                 Code::Type,
@@ -33,7 +31,7 @@ impl<'a> Tables<'_, 'a> {
             );
         }
         let name = Name::new(&format!("secret:{base}"));
-        if self.secret_types.insert(name) {
+        if !self.secret_types.contains(&name) {
             if self.written(name).is_some() {
                 return self.fail(
                     Code::Name,
@@ -41,107 +39,100 @@ impl<'a> Tables<'_, 'a> {
                     format!("`{name}` would name both this type and something else"),
                 );
             }
-            self.cx.secrets.borrow_mut().is_used = true;
-            self.bases.insert(name, base);
-            self.lay_out(span, name, Attributes::default(), vec![("#base".into(), base)], &[])?;
+            let (attributes, member) =
+                (Attributes::default(), Member { span, name: Layouts::SECRET.into(), ty: base });
+            self.lay_out(span, name, attributes, vec![(member.name, base)], &[])?;
+            let alias = Struct { span, name, attributes, members: self.cx.list([member]), clauses: &[] };
+            let (decl, uses) = self.finished(self.cx.node(alias));
+            self.typed.insert(name, Declared { name, decl: Ok(decl), uses, function: None });
+            self.secret_types.push(name);
         }
         Ok(Type::Struct(name))
     }
 
-    /// The `T` of `(secret T)`.
-    pub fn concealed(&self, ty: Type) -> Option<Type> {
-        self.base(ty).filter(|_| matches!(ty, Type::Struct(name) if self.secret_types.contains(&name)))
-    }
-
-    pub fn is_secret(&self, ty: Type) -> bool {
-        self.concealed(ty).is_some() || self.base(ty).is_some_and(|base| self.is_secret(base))
-    }
-
-    /// Whether it, or any of its parts or elements, is secret.
-    pub fn holds_secrets(&self, ty: Type) -> bool {
-        if let Type::Struct(name) = ty {
-            self.holdings.contains_key(&name)
-        } else {
-            ty.element().is_some_and(|element| self.holds_secrets(element))
-        }
-    }
-
     /// The error of two types that had to be the same.
     pub fn code_of_mismatch(&self, a: Type, b: Type) -> Code {
-        let [own, other] = [a, b].map(|it| self.plain(it));
+        let [own, other] = [a, b].map(|it| self.layouts.plain(it));
         let is_alike = own == other || own.row().is_some() && own.row() == other.row();
-        if is_alike && self.holds_secrets(a) != self.holds_secrets(b) { Code::Secret } else { Code::Type }
-    }
-
-    /// Notes what a struct that has just been laid out holds.
-    pub fn note_holding(&mut self, name: Name) {
-        let mut all = Holding::default();
-        all.secret
-            .extend(self.secret_types.contains(&name).then(|| 0..self.layouts.size(Type::Struct(name))));
-        for field in self.layouts.fields(name) {
-            let (own, moved) = (self.holding(field.ty), |it: std::ops::Range<u32>| {
-                it.start + field.offset..it.end + field.offset
-            });
-            all.secret.extend(own.secret.into_iter().map(moved));
-            all.buffers.extend(own.buffers.into_iter().map(|(bytes, element)| (moved(bytes), element)));
-        }
-        if all.secret.len() + all.buffers.len() > MOST_PARTS {
-            all = spread(all, self.layouts.size(Type::Struct(name)));
-        }
-        self.holdings.extend((all != Holding::default()).then_some((name, all)));
-    }
-
-    fn holding(&self, ty: Type) -> Holding {
-        match (ty, ty.element().filter(|&element| self.holds_secrets(element))) {
-            (Type::Struct(name), _) => self.holdings.get(&name).cloned().unwrap_or_default(),
-            (Type::Array(..), Some(element)) => spread(self.holding(element), self.layouts.size(ty)),
-            (_, Some(element)) => Holding {
-                secret: Vec::new(),
-                buffers: vec![(0..Layouts::LENGTH_OFFSET, self.holding(element))],
-            },
-            (_, None) => Holding::default(),
+        if is_alike && self.layouts.holds_secrets(a) != self.layouts.holds_secrets(b) {
+            Code::Secret
+        } else {
+            Code::Type
         }
     }
-
-    pub fn note_secrets(&self, decl: Decl<'a>) {
-        let signature = |params: &[Param], result| Signature {
-            params: params.iter().map(|param| self.holding(param.ty)).collect(),
-            result: self.holding(result),
-        };
-        let mut secrets = self.cx.secrets.borrow_mut();
-        match decl {
-            _ if self.secret_types.is_empty() => {}
-            Decl::Fn(node) => {
-                _ = secrets
-                    .routines
-                    .insert(abi::function_symbol(node.name), signature(node.params, node.result))
-            }
-            Decl::Extern(node) => {
-                _ = secrets.routines.insert(abi::symbol(node.name), signature(node.params, node.result))
-            }
-            Decl::Const(&Const { name, ty, .. }) | Decl::Global(&Global { name, ty, .. }) => {
-                secrets.data.insert(abi::symbol(name), self.holding(ty));
-            }
-            Decl::Struct(_) | Decl::SpecFn(_) | Decl::Lemma(_) => {}
-        }
-    }
-}
-
-/// The same things, anywhere in so many bytes.
-fn spread(holding: Holding, size: u32) -> Holding {
-    let mut buffers = Vec::new();
-    for (_, element) in holding.buffers {
-        let part = (0..size, element);
-        buffers.extend((!buffers.contains(&part)).then_some(part));
-    }
-    Holding { secret: Vec::from_iter(holding.secret.first().map(|_| 0..size)), buffers }
 }
 
 impl<'a> Body<'_, '_, 'a> {
+    fn is_secret_at(&mut self, place: Place<'a>) -> bool {
+        if let Place::Temp(temp) = place {
+            return self.is_secret(temp.value);
+        }
+        let ty = self.declared_type(place);
+        self.tables.layouts.is_secret(ty)
+            || matches!(place, Place::Var(var) if self.secret_operands.get(&var.name) == Some(&true))
+    }
+
+    /// Whether a word or a `bool` is computed from a secret. That gives a variable its type, and an operator its code.
+    #[expect(
+        clippy::wildcard_enum_match_arm,
+        reason = "if any other were secret, `check-secrets` would refuse it"
+    )]
+    pub fn is_secret(&mut self, value: Expr<'a>) -> bool {
+        match value {
+            _ if self.tables.secret_types.is_empty() => false,
+            Expr::Var(&Var { span, name }) => self.is_secret_at(self.cx.node(PlaceVar { span, name })),
+            Expr::Read(&Read { place, .. }) | Expr::Replace(&Replace { place, .. }) => {
+                self.is_secret_at(place)
+            }
+            Expr::Call(call) if is_select(call.callee) => {
+                call.args.iter().any(|arg| matches!(arg, Arg::Value(it) if self.is_secret(it.value)))
+            }
+            Expr::Call(call) if self.tables.written(call.callee).is_some() => self
+                .tables
+                .signature(call.callee)
+                .is_ok_and(|(_, result)| self.tables.layouts.is_secret(result)),
+            Expr::Try(node) => self.tables.layouts.variant(node.owner, node.good).is_some_and(|(_, good)| {
+                self.tables.layouts.is_secret(self.tables.layouts.members_of(node.owner, Some(good))[0].1)
+            }),
+            Expr::Equal(&Equal { ty, .. }) | Expr::LoadBytes(&LoadBytes { container: ty, .. }) => {
+                self.tables.layouts.holds_secrets(ty)
+            }
+            Expr::Do(Do { body: [steps @ .., last], .. }) => {
+                for step in steps {
+                    if let Expr::Let(node) = step
+                        && !self.variables.contains_key(&node.name)
+                    {
+                        let is_secret = self.is_secret(node.value);
+                        self.secret_operands.insert(node.name, is_secret);
+                    }
+                }
+                self.is_secret(*last)
+            }
+            Expr::Match(node) => node.cases.iter().any(|case| self.is_secret(case.body)),
+            Expr::Cond(node) => {
+                node.arms.iter().any(|arm| self.is_secret(arm.body)) || self.is_secret(node.otherwise)
+            }
+            Expr::Chain(node) => self.any_secret(node.operands),
+            Expr::If(&If { then: a, otherwise: b, .. })
+            | Expr::Binary(&Binary { lhs: a, rhs: b, .. })
+            | Expr::Rotate(&Rotate { word: a, count: b, .. }) => self.any_secret(&[a, b]),
+            Expr::Convert(&Convert { to, operand, .. }) | Expr::Saturate(&Saturate { to, operand, .. }) => {
+                to.is_word() && self.is_secret(operand)
+            }
+            Expr::Defer(&Defer { body: only, .. })
+            | Expr::Borrow(&Borrow { body: only, .. })
+            | Expr::Atomic(&Atomic { body: only, .. })
+            | Expr::The(&The { value: only, .. })
+            | Expr::Narrow(&Narrow { value: only, .. })
+            | Expr::Unary(&Unary { operand: only, .. }) => self.is_secret(only),
+            _ => false,
+        }
+    }
+
     /// The type of a value, with its secrecy.
     pub fn with_secrecy(&mut self, value: Expr<'a>, ty: Ty) -> Ty {
         match ty {
-            Ty::Known(plain) if (plain.is_word() || plain == Type::Bool) && self.origin(value).is_some() => {
+            Ty::Known(plain) if (plain.is_word() || plain == Type::Bool) && self.is_secret(value) => {
                 self.tables.secret(value.span(), plain).map_or(Ty::Error, Ty::Known)
             }
             Ty::Known(_) | Ty::Literal(_) | Ty::Error => ty,
@@ -149,30 +140,7 @@ impl<'a> Body<'_, '_, 'a> {
     }
 
     pub fn any_secret(&mut self, values: &[Expr<'a>]) -> bool {
-        values.iter().any(|&value| self.origin(value).is_some())
-    }
-
-    /// The same value, after an instruction that tells the check of constant time what it now is.
-    pub fn marked(&mut self, mark: Mark, ty: Type, value: Expr<'a>) -> Expr<'a> {
-        let (cx, span, name) = (self.cx, Span::NONE, Instruction::Mark(mark, ty).symbol());
-        let claim = self.pair(
-            span,
-            Op::Eq,
-            cx.node(SpecResult { span }),
-            cx.node(SpecVar { span, name: "value".into() }),
-        );
-        self.tables.added.entry(name).or_insert_with(|| {
-            let params = cx.list([Param { span, mode: Mode::Value, name: "value".into(), ty }]);
-            cx.node(Extern {
-                span,
-                name,
-                library: true,
-                params,
-                result: ty,
-                clauses: cx.list([cx.node(Ensures { span, claim })]),
-            })
-        });
-        cx.node(Call { span: value.span(), callee: name, args: cx.list([self.given(value)]) })
+        values.iter().any(|&value| self.is_secret(value))
     }
 
     pub fn declassify(&mut self, span: Span, operand: from::Expr<'a>) -> Checked<Typed<'a>> {
@@ -189,7 +157,7 @@ impl<'a> Body<'_, '_, 'a> {
             secrets.declassified.push(site);
         }
         drop(secrets);
-        Ok((self.marked(Mark::Public, ty, value), found))
+        Ok((self.cx.node(Relabel { span, ty, value, secret: false }), found))
     }
 
     pub fn select(&mut self, span: Span, [test, yes, no]: [from::Expr<'a>; 3]) -> Checked<Typed<'a>> {
@@ -216,7 +184,6 @@ impl<'a> Body<'_, '_, 'a> {
     fn chosen(&mut self, span: Span, ty: Scalar, operands: [Expr<'a>; 3]) -> Checked<Expr<'a>> {
         let callee =
             self.tables.built_in(span, "select", &[ty, ty.word()].map(|it| Argument::Type(it.into())))?;
-        self.selects.insert(callee, ty);
         Ok(self.cx.node(Call { span, callee, args: self.cx.list(operands.map(|it| self.given(it))) }))
     }
 
@@ -245,7 +212,7 @@ impl<'a> Body<'_, '_, 'a> {
     pub fn wipe(&mut self, span: Span, target: from::Expr<'a>) -> Checked<Expr<'a>> {
         let (cx, mut steps, (place, found)) = (self.cx, Vec::new(), self.place_or_slice(target)?);
         let ty = self.declared(Operand::Place(place, found)).written();
-        let (template, wiped) = if let Type::Buf(&element) = self.tables.strip(ty) {
+        let (template, wiped) = if let Type::Buf(&element) = self.tables.layouts.strip(ty) {
             ("wipe-row", element)
         } else {
             ("wipe", ty)
@@ -261,8 +228,8 @@ impl<'a> Body<'_, '_, 'a> {
         let (callee, place) =
             (self.tables.built_in(span, template, &[Argument::Type(wiped)])?, self.pinned(&mut steps, place));
         let lend = |mode| cx.node(ArgLend { span, mode, ty: found.written(), place });
-        steps.push(self.called(span, callee, vec![lend(Mode::Mut)], Type::Unit));
-        let ty = self.tables.plain(ty);
+        steps.push(cx.node(Call { span, callee, args: cx.list([lend(Mode::Mut)]) }));
+        let ty = self.tables.layouts.plain(ty);
         let name = Instruction::Keep(self.tables.wiped.insert_full(ty).0 as u32).symbol();
         self.tables.added.entry(name).or_insert_with(|| {
             let params = cx.list([Param { span: Span::NONE, mode: Mode::Ref, name: "place".into(), ty }]);

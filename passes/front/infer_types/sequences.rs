@@ -38,12 +38,12 @@ impl<'a> Body<'_, '_, 'a> {
 
     /// A value as a field or an element of type `ty` keeps it.
     pub fn fitted(&self, operand: Spec<'a>, ty: Type) -> Spec<'a> {
-        let checked = self.tables.plain(ty).scalar().filter(|ty| !ty.is_word());
+        let checked = self.tables.layouts.plain(ty).scalar().filter(|ty| !ty.is_word());
         checked.map_or(operand, |to| self.cx.node(SpecWrap { span: operand.span(), to, operand }))
     }
 
     pub fn spec_stored(&mut self, expr: from::Expr<'a>, ty: Type) -> Checked<Spec<'a>> {
-        let ty = self.tables.plain(ty);
+        let ty = self.tables.layouts.plain(ty);
         if let (from::Expr::Int(literal), Some(scalar)) = (expr, ty.scalar()) {
             self.check_fits(literal, scalar)?;
         }
@@ -60,7 +60,8 @@ impl<'a> Body<'_, '_, 'a> {
     }
 
     pub fn spec_new(&mut self, node: &from::AtType<'a>) -> TypedSpec<'a> {
-        let (span, ty) = (node.span, self.tables.value_type(node.ty).map(|ty| self.tables.plain(ty))?);
+        let (span, ty) =
+            (node.span, self.tables.value_type(node.ty).map(|ty| self.tables.layouts.plain(ty))?);
         if node.op == TypeOp::Zero {
             return self
                 .tables

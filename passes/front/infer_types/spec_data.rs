@@ -5,17 +5,16 @@ use sysi_ir::syntax::resolved as from;
 use sysi_ir::tree::typed::*;
 use sysi_ir::{Code, Diagnostic, Name, Span, Type};
 
+use super::Checked;
 use super::code::Body;
 use super::inference::{ALIASES, Bindings, as_parameter};
 use super::instances::Argument;
-use super::matches::{Subject, covers, merged};
 use super::specs::TypedSpec;
-use super::{Checked, Failed};
+use crate::fits::{self, covers, covers_all, merged};
 
-/// What a pattern's name stands for.
+/// A name that a pattern gives.
 #[derive(Clone, Copy)]
-pub struct Alias<'a> {
-    pub value: Spec<'a>,
+pub struct Alias {
     pub ty: Type,
     pub is_old: bool,
 }
@@ -60,7 +59,7 @@ impl<'a> Body<'_, '_, 'a> {
         early: Early<'a>,
     ) -> Checked<&'a [Spec<'a>]> {
         let each = |((ty, &arg), early): ((Type, &from::Expr<'a>), Option<_>)| {
-            let wanted = self.tables.plain(ty).in_spec();
+            let wanted = self.tables.layouts.plain(ty).in_spec();
             early
                 .map_or_else(|| self.spec(arg, Some(wanted)), Ok)
                 .and_then(|typed| self.spec_as(arg.span(), typed, wanted))
@@ -108,7 +107,7 @@ impl<'a> Body<'_, '_, 'a> {
             node.args.len(),
         )?;
         let types: Vec<_> =
-            self.tables.members_of(owner.name, Some(variant)).into_iter().map(|it| it.1).collect();
+            self.tables.layouts.members_of(owner.name, Some(variant)).into_iter().map(|it| it.1).collect();
         let fields = self.spec_values(types.iter().copied(), node.args, early)?;
         let fields = self.cx.list(fields.iter().zip(types).map(|(&field, ty)| self.fitted(field, ty)));
         Ok((self.cx.node(SpecVariant { span, owner: owner.name, name: variant.name, fields }), owner.ty()))
@@ -116,31 +115,22 @@ impl<'a> Body<'_, '_, 'a> {
 
     pub fn spec_match(&mut self, node: &from::Match<'a>, needed: Option<Type>) -> TypedSpec<'a> {
         let (cx, span) = (self.cx, node.span);
-        let (base, ty) = self.repeated(span, |this| this.spec(node.subject, None))?;
-        let subject = self.subject(node.subject.span(), ty)?;
-        let number = match subject {
-            Subject::Enum(_) => self.spec_tag(span, base),
-            Subject::Bool | Subject::Number(Some(_)) => cx.node(SpecNumber { span, operand: base }),
-            Subject::Number(None) => base,
-        };
-        let (mut tests, mut values, mut covered) = (Vec::new(), Vec::new(), Vec::new());
+        let (subject, of) = self.repeated(span, |this| this.spec(node.subject, None))?;
+        self.check_subject(node.subject.span(), of)?;
+        let (mut patterns, mut values) = (Vec::new(), Vec::new());
         for case in node.cases {
-            let ranges = self.ranges(subject, case.pattern)?;
-            for (name, (field, ty)) in self.bindings(subject, case.pattern) {
-                let value = cx.node(SpecField { span: case.pattern.span(), base, name: field });
-                self.aliases.insert(name, Alias { value, ty, is_old: self.is_old });
-            }
+            let (fits, bindings, is_old) =
+                (self.fits(of, case.pattern)?, self.bindings(of, case.pattern), self.is_old);
+            self.aliases.extend(bindings.iter().map(|&(binding, ty)| (binding.name, Alias { ty, is_old })));
             values.push(self.only_form(case.span, case.body)?);
-            tests.push(self.spec_within(case.pattern.span(), number, &ranges, subject.all()));
-            covered.extend(ranges);
+            patterns.push((case.pattern.span(), cx.list(fits), cx.list(bindings.iter().map(|it| it.0))));
         }
-        let missing = match (subject, merged(covered)) {
-            (Subject::Enum(owner), covered) => {
+        let covered = merged(patterns.iter().flat_map(|it| it.1).copied());
+        let missing = match self.tables.layouts.as_enum(of) {
+            Some(owner) => {
                 owner.variants.iter().find(|it| !covers(&covered, it.code)).map(|it| format!("`{}`", it.name))
             }
-            (Subject::Bool | Subject::Number(_), covered) => {
-                (covered != [subject.all()]).then(|| "`else`".into())
-            }
+            None => (!covers_all(&covered, fits::all(&self.tables.layouts, of))).then(|| "`else`".into()),
         };
         if let Some(missing) = missing {
             return Err(self.report(Diagnostic::error(
@@ -149,18 +139,24 @@ impl<'a> Body<'_, '_, 'a> {
                 format!("a `match` in a specification fits every value, and this has no arm for {missing}"),
             )));
         }
-        tests.pop().ok_or(Failed)?;
-        self.spec_choice(span, &tests, &values, needed)
+        let (values, ty) = self.spec_arms(span, &values, needed)?;
+        let each = patterns.into_iter().zip(values).map(|((span, fits, bindings), value)| Alternative {
+            span,
+            fits,
+            bindings,
+            value,
+        });
+        Ok((cx.node(SpecMatch { span, of, subject, alternatives: cx.list(each) }), ty))
     }
 
     /// A name that a pattern gave.
-    pub fn spec_alias(&mut self, var: &from::Var, alias: Alias<'a>) -> TypedSpec<'a> {
+    pub fn spec_alias(&mut self, var: &from::Var, alias: Alias) -> TypedSpec<'a> {
         if self.is_old && !alias.is_old {
             return Err(self.error(
                 var.span,
                 format!("`{}` has no old value; match on `(old ...)` instead", var.name.written()),
             ));
         }
-        Ok((alias.value, alias.ty))
+        Ok((self.cx.node(SpecVar { span: var.span, name: var.name }), alias.ty))
     }
 }

@@ -55,7 +55,10 @@ impl<'a> Body<'_, '_, 'a> {
                 let (value, ty) = self.spec(subject, None)?;
                 let owner = self.enum_of(subject.span(), ty)?;
                 let variant = self.variant(span, owner, *node.path.first().ok_or(Failed)?)?;
-                Ok((self.spec_is(span, value, variant), Type::Bool))
+                Ok((
+                    self.cx.node(SpecIs { span, owner: owner.name, variant: variant.name, base: value }),
+                    Type::Bool,
+                ))
             }
             (SpecialOp::Saturate, Some(ty), &[operand]) => self.spec_saturate(span, ty, operand),
             (op, ..) if let Some(op) = SpecOp::parse(op.as_str()) => self.spec_built(op, node),
@@ -150,6 +153,12 @@ impl<'a> Body<'_, '_, 'a> {
             }
             (op, ..) => return Err(self.error(span, format!("expected `{}`", op.shape().0))),
         })
+    }
+
+    /// Marks a form that the proof takes on trust, for `sysi report` and `--deny-assume`.
+    fn assumed(&self, span: Span, form: Expr<'a>) -> Expr<'a> {
+        let proof = self.cx.node(ProofAssume { span, claim: self.cx.node(SpecBool { span, value: true }) });
+        self.block(span, vec![self.cx.node(Prove { span, proof })], form)
     }
 
     fn csr(&mut self, written: from::Expr<'a>) -> Checked<u16> {

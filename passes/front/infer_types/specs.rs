@@ -193,7 +193,7 @@ impl<'a> Body<'_, '_, 'a> {
                 operands: &[operand],
                 ..
             }) => {
-                let to = self.tables.ty(ty).map(|ty| self.tables.strip(ty))?;
+                let to = self.tables.ty(ty).map(|ty| self.tables.layouts.strip(ty))?;
                 self.spec_conversion(span, op, to, operand)?
             }
             from::Expr::AtType(node @ from::AtType { op: TypeOp::New | TypeOp::Zero, .. }) => {
@@ -221,7 +221,7 @@ impl<'a> Body<'_, '_, 'a> {
             }
             _ => return Err(self.not_a_spec(span)),
         };
-        Ok((spec, self.tables.plain(ty).in_spec()))
+        Ok((spec, self.tables.layouts.plain(ty).in_spec()))
     }
 
     /// Specifications that must have one type. Those made of literals take the others'.
@@ -292,7 +292,7 @@ impl<'a> Body<'_, '_, 'a> {
             if !has_like_parts(ty, ty) {
                 return self.pair_of(span, op, ty, [both[0], both[1]]);
             }
-            let operand = self.equal(span, ty, [both[0], both[1]]);
+            let operand = cx.node(SpecEqual { span, ty, lhs: both[0], rhs: both[1], by_bits: false });
             if op == Op::Eq { operand } else { cx.node(SpecUnary { span, op: UnaryOp::Not, operand }) }
         };
         Ok(match cx.list(operands.windows(2).map(compare)) {
@@ -379,14 +379,13 @@ impl<'a> Body<'_, '_, 'a> {
         self.spec_choice(node.span, &tests, &values, needed)
     }
 
-    /// The value of the first test that holds, or else the last value.
-    pub fn spec_choice(
+    /// The values of some arms, and their one type.
+    pub fn spec_arms(
         &mut self,
         span: Span,
-        tests: &[Spec<'a>],
         values: &[from::Expr<'a>],
         needed: Option<Type>,
-    ) -> TypedSpec<'a> {
+    ) -> Checked<(Vec<Spec<'a>>, Type)> {
         let mut values = self.alike(values, needed)?;
         values.first().ok_or(Failed)?;
         if let Some(element) = values[0].1.row().filter(|_| values.iter().any(|it| it.1 != values[0].1)) {
@@ -394,14 +393,28 @@ impl<'a> Body<'_, '_, 'a> {
                 *value = (self.as_sequence(value.0, element), Type::Seq(element));
             }
         }
-        let (mut otherwise, ty) = values.pop().ok_or(Failed)?;
-        for (&test, (then, other)) in tests.iter().zip(values).rev() {
-            if other != ty {
-                return Err(self.error(span, format!("the arms have different types: `{other}` and `{ty}`")));
+        let (_, ty) = values[values.len() - 1];
+        match values.iter().rfind(|it| it.1 != ty) {
+            Some((_, other)) => {
+                Err(self.error(span, format!("the arms have different types: `{other}` and `{ty}`")))
             }
-            otherwise = self.cx.node(SpecIf { span, test, then, otherwise });
+            None => Ok((values.into_iter().map(|it| it.0).collect(), ty)),
         }
-        Ok((otherwise, ty))
+    }
+
+    /// The value of the first test that holds, or else the last value.
+    fn spec_choice(
+        &mut self,
+        span: Span,
+        tests: &[Spec<'a>],
+        values: &[from::Expr<'a>],
+        needed: Option<Type>,
+    ) -> TypedSpec<'a> {
+        let (mut values, ty) = self.spec_arms(span, values, needed)?;
+        let (last, choose) = (values.pop().ok_or(Failed)?, |otherwise, (&test, then)| {
+            self.cx.node(SpecIf { span, test, then, otherwise })
+        });
+        Ok((tests.iter().zip(values).rfold(last, choose), ty))
     }
 
     fn spec_conversion(
@@ -416,7 +429,7 @@ impl<'a> Body<'_, '_, 'a> {
             return self.spec_as_float(span, format, operand);
         }
         let (operand, from) = self.spec(operand, (shape(operand) == Shape::Word).then_some(to.in_spec()))?;
-        let (operand, from) = match self.as_enum(from) {
+        let (operand, from) = match self.tables.layouts.as_enum(from) {
             Some(owner) => (self.spec_code_of(span, owner, operand)?, Type::Int),
             None => match from.float().filter(|_| op == TypeOp::As) {
                 Some(format) => {

@@ -12,6 +12,7 @@ use sysi_ir::{Bytes, Code, Name, Scalar, Span, Type};
 
 use super::Checked;
 use super::code::Body;
+use super::constants::Value;
 use super::specs::TypedSpec;
 use super::tables::Tables;
 
@@ -26,7 +27,7 @@ pub struct Strings {
 
 impl<'a> Tables<'_, 'a> {
     /// The table of starts, which is declared in the constant's stead.
-    pub fn strings(&mut self, node: &from::Const<'a>, count: u32) -> Checked<(Expr<'a>, Type, Datum<'a>)> {
+    pub fn strings(&mut self, node: &from::Const<'a>, count: u32) -> Checked<Value<'a>> {
         let (cx, span, mut text, mut starts) = (self.cx, node.value.span(), Vec::new(), vec![0]);
         let from::Expr::AtType(&from::AtType { op: TypeOp::New, ty, operands, .. }) = node.value else {
             return self.fail(Code::Type, span, "an array of strings is made by `new`");
@@ -39,7 +40,7 @@ impl<'a> Tables<'_, 'a> {
             );
         }
         for &operand in operands {
-            let (.., Datum::Text(string)) = self.evaluate(operand, Some(Type::TEXT))? else {
+            let Datum::Text(string) = self.evaluate(operand, Some(Type::TEXT))?.datum else {
                 return self.fail(Code::Type, operand.span(), "expected a string");
             };
             text.extend(string.bytes.as_slice());
@@ -60,8 +61,8 @@ impl<'a> Tables<'_, 'a> {
             ty,
             parts: cx.list(starts.into_iter().map(|value| cx.node(Int { span, ty: start, value }))),
         });
-        self.added.insert(name, cx.node(Const { span, name, ty, value }));
-        Ok((value, ty, self.datum(value)?))
+        self.added.insert(name, cx.node(Const { span, name, ty, value, computed: false }));
+        Ok(Value { expr: value, ty, datum: self.datum(value)?, computed: false })
     }
 }
 

@@ -4,20 +4,19 @@
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use sysi_framework::Context;
-use sysi_ir::abi::Layouts;
+use sysi_ir::abi::{Fields, Layouts};
 use sysi_ir::form::Build;
 use sysi_ir::syntax::{RoutineKind, resolved as from};
 use sysi_ir::tree::evaluated::Datum;
 use sysi_ir::tree::typed::{Const, Decl, Param};
 use sysi_ir::{Code, Mode, Name, Span, Storage, Type, limits};
 
-use super::constraints::Predicate;
 use super::declarations::Declared;
 use super::devices::Device;
 use super::instances::Instance;
 use super::strings::Strings;
-use super::types::Fields;
 use super::{Checked, Failed};
+use crate::attach_invariants::predicates::Predicates;
 
 pub type Signature<'a> = (&'a [Param], Type);
 
@@ -45,17 +44,12 @@ pub struct Tables<'c, 'a> {
     pub added: IndexMap<Name, Decl<'a>>,
     pub instances: FxHashMap<Name, Instance<'a>>,
     pub has_too_many_instances: bool,
-    /// What each type with a `where` is another name for.
-    pub bases: FxHashMap<Name, Type>,
-    /// What each type says itself, if it or one of its parts says anything.
-    pub predicates: FxHashMap<Name, &'a [Predicate]>,
+    pub predicates: Predicates,
     pub predicate_of: FxHashMap<Name, Name>,
     pub string_arrays: FxHashMap<Name, Strings>,
     pub ghost_fields: FxHashMap<Name, Fields>,
     /// The structs that stand for a `(secret T)`.
-    pub secret_types: FxHashSet<Name>,
-    /// Of each struct that holds any secrets.
-    pub holdings: FxHashMap<Name, sysi_ir::abi::secrets::Holding>,
+    pub secret_types: Vec<Name>,
     /// The types of the places that are wiped.
     pub wiped: indexmap::IndexSet<Type>,
 }
@@ -64,7 +58,7 @@ impl<'c, 'a> Tables<'c, 'a> {
     pub fn new(cx: &'c Context<'a>, decls: &[from::Decl<'a>]) -> Self {
         let entries =
             decls.iter().filter_map(|&decl| Some((decl.declares()?, (decl, Entry::Unread)))).collect();
-        let (unfinished, typed, added, instances, bases, predicates, predicate_of, string_arrays) =
+        let (unfinished, typed, added, instances, predicates, predicate_of, string_arrays) =
             Default::default();
         let (layouts, current) = (Layouts::new(cx.options.target), Name::new("main"));
         Tables {
@@ -77,13 +71,11 @@ impl<'c, 'a> Tables<'c, 'a> {
             added,
             instances,
             has_too_many_instances: false,
-            bases,
             predicates,
             predicate_of,
             string_arrays,
             ghost_fields: FxHashMap::default(),
-            secret_types: FxHashSet::default(),
-            holdings: FxHashMap::default(),
+            secret_types: Vec::new(),
             wiped: indexmap::IndexSet::new(),
         }
     }
@@ -111,12 +103,6 @@ impl<'c, 'a> Tables<'c, 'a> {
 
     pub fn record(&mut self, name: Name, entry: Entry<'a>) {
         self.entries[&name].1 = entry;
-    }
-
-    pub fn statics(&self) -> Vec<Name> {
-        let is_static =
-            |decl: &from::Decl| matches!(decl, from::Decl::Global(it) if it.storage == Storage::Static);
-        self.entries.iter().filter(|(_, (decl, _))| is_static(decl)).map(|(&name, _)| name).collect()
     }
 
     pub fn fail<T>(&self, code: Code, span: Span, message: impl Into<String>) -> Checked<T> {
@@ -160,7 +146,7 @@ impl<'c, 'a> Tables<'c, 'a> {
     }
 
     pub fn shareable(&self, ty: Type, span: Span) -> Checked<Type> {
-        let is_struct = matches!(self.strip(ty), Type::Struct(_));
+        let is_struct = matches!(self.layouts.strip(ty), Type::Struct(_));
         match self.layouts.is_owning(ty) && !is_struct {
             true => self.fail(
                 Code::Shared,
@@ -200,7 +186,7 @@ impl<'c, 'a> Tables<'c, 'a> {
     /// A type in the heading of a `spec` or a `lemma`, where another name for a checked integer means `int`.
     pub fn spec_type(&mut self, written: from::TypeExpr<'a>) -> Checked<Type> {
         let is_spelt_out = matches!(written, from::TypeExpr::Known(known) if known.ty.scalar().is_some());
-        self.ty(written).map(|ty| if is_spelt_out { ty } else { self.plain(ty).in_spec() })
+        self.ty(written).map(|ty| if is_spelt_out { ty } else { self.layouts.plain(ty).in_spec() })
     }
 
     fn param(
@@ -219,7 +205,7 @@ impl<'c, 'a> Tables<'c, 'a> {
             );
             return self.fail(Code::Type, span, message);
         }
-        if mode == Mode::Shared && self.needs_guard(self.shareable(ty, span)?) {
+        if mode == Mode::Shared && self.predicates.need_guard(&self.layouts, self.shareable(ty, span)?) {
             return self.fail(
                 Code::Shared,
                 span,

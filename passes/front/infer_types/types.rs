@@ -1,8 +1,9 @@
 //! What a written type means: structs, enums, other names for a type, and instances.
 //!
-//! Until the end of the pass, a type with a `where` is laid out as a struct that holds its base type.
+//! A type with a `where` is an alias: a struct that holds its base type.
 
 use indexmap::IndexSet;
+use sysi_ir::abi::{Fields, Layouts};
 use sysi_ir::syntax::resolved as from;
 use sysi_ir::types::Shape;
 use sysi_ir::{Attributes, Code, Name, Scalar, Span, Type, Variant, limits};
@@ -12,8 +13,6 @@ use super::attributes::Bearer;
 use super::devices::innermost;
 use super::tables::{Entry, Tables};
 use crate::resolve_names::is_parameter;
-
-pub type Fields = Vec<(Name, Type)>;
 
 impl<'a> Tables<'_, 'a> {
     /// Any type, even one that has no values.
@@ -45,7 +44,7 @@ impl<'a> Tables<'_, 'a> {
 
     pub fn sequence_of(&mut self, element: from::TypeExpr<'a>) -> Checked<Type> {
         match self.ty(element)? {
-            ty if ty.has_value() => Ok(Type::Seq(self.plain(ty).interned())),
+            ty if ty.has_value() => Ok(Type::Seq(self.layouts.plain(ty).interned())),
             ty => self.fail(Code::Type, element.span(), format!("`{ty}` is only for results")),
         }
     }
@@ -126,7 +125,6 @@ impl<'a> Tables<'_, 'a> {
     ) -> Checked<Type> {
         self.layouts.add(name, attributes, fields).or_else(|why| self.fail(Code::Limit, span, why))?;
         self.constrain(name, clauses);
-        self.note_holding(name);
         Ok(Type::Struct(name))
     }
 
@@ -144,8 +142,13 @@ impl<'a> Tables<'_, 'a> {
             return self.ty(node.ty);
         }
         let base = self.value_type(node.ty)?;
-        self.bases.insert(node.name, base);
-        self.lay_out(node.span, node.name, Attributes::default(), vec![("#base".into(), base)], node.clauses)
+        self.lay_out(
+            node.span,
+            node.name,
+            Attributes::default(),
+            vec![(Layouts::BASE.into(), base)],
+            node.clauses,
+        )
     }
 
     fn enumeration(&mut self, node: &'a from::Enum<'a>) -> Checked<Type> {
@@ -189,27 +192,6 @@ impl<'a> Tables<'_, 'a> {
         )
     }
 
-    /// The members that an enum's variant has, or all of any other struct's.
-    pub fn members_of(&self, owner: Name, variant: Option<Variant>) -> Fields {
-        let (fields, all) = (self.layouts.fields(owner), self.layouts.variants(Type::Struct(owner)));
-        let own = Variant::with_fields(all)
-            .find(|(it, _)| Some(*it) == variant)
-            .map_or(fields, |(_, own)| &fields[own]);
-        own.iter().map(|field| (field.name, field.ty)).collect()
-    }
-
-    /// A struct's members as one group, or an enum's by variant.
-    pub fn groups(&self, owner: Name) -> Vec<(Option<Variant>, Fields)> {
-        let (fields, all) = (self.layouts.fields(owner), self.layouts.variants(Type::Struct(owner)));
-        let group = |(variant, own): (Variant, std::ops::Range<usize>)| {
-            (Some(variant), fields[own].iter().map(|it| (it.name, it.ty)).collect())
-        };
-        match all {
-            [] => vec![(None, self.members_of(owner, None))],
-            _ => Variant::with_fields(all).filter(|(it, _)| it.fields > 0).map(group).collect(),
-        }
-    }
-
     /// A device is an address that was declared or assumed, so none can be made from nothing.
     pub fn check_has_zero(&self, ty: Type, span: Span) -> Checked<()> {
         let mut pending = IndexSet::from([innermost(ty)]);
@@ -225,7 +207,7 @@ impl<'a> Tables<'_, 'a> {
                             format!("`{ty}` has no zero, since no variant has the code 0"),
                         );
                     }
-                    pending.extend(self.members_of(name, zero).iter().map(|it| innermost(it.1)))
+                    pending.extend(self.layouts.members_of(name, zero).iter().map(|it| innermost(it.1)))
                 }
                 Some(device @ Type::Device(_)) => {
                     return self.fail(Code::Type, span, format!("the device `{device}` has no zero"));
@@ -242,7 +224,9 @@ impl<'a> Tables<'_, 'a> {
         let has_clauses =
             |name| matches!(self.written(name), Some(from::Decl::Struct(it)) if !it.clauses.is_empty());
         let why = match self.layouts.takes_any_bits(ty) {
-            true if self.is_constrained(ty) || matches!(ty, Type::Struct(name) if has_clauses(name)) => {
+            true if self.predicates.constrain(ty)
+                || matches!(ty, Type::Struct(name) if has_clauses(name)) =>
+            {
                 "has an invariant"
             }
             true => return Ok(()),

@@ -1,5 +1,7 @@
-//! Runs a check on many functions at once. Each item gets exactly one result, in the items' order,
-//! so what a build says does not depend on the number of threads.
+//! Runs a check on many functions at once.
+//!
+//! Claim: each item gets exactly one result, in the items' order, since each has a slot that is set once. So no function
+//! goes unchecked, and what a build says does not depend on the number of threads.
 
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering};

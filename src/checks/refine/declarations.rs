@@ -43,7 +43,7 @@ impl<'a> Declarations<'a> {
         entries: &[String],
         gates: &[String],
     ) -> Declarations<'a> {
-        let (helper, layouts) = (cells_free(arena), Layouts::of_tree(program));
+        let (helper, layouts) = (cells_free(arena), Layouts::of_module(program));
         let (mut functions, mut data) = (FxHashMap::from_iter([(helper.name, helper)]), FxHashMap::default());
         for &decl in program.decls {
             match decl {

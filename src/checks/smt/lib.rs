@@ -1,8 +1,8 @@
 //! Decides goals. This crate is trusted.
 //!
-//! A goal counts as proved in just three ways: it simplifies to `true`; the search offers a proof that
-//! the checker accepts; or the solver answers `unsat` to its denial. A [`Session`] tries them in that
-//! order, and the cache remembers only what was proved.
+//! Claim: a goal that is called proved is valid. It counts as proved in just three ways: it simplifies to `true`; the
+//! search offers a proof that the checker accepts; or the solver answers `unsat` to its denial. A [`Session`] tries
+//! them in that order, and the cache remembers only what was proved.
 
 #![deny(clippy::wildcard_enum_match_arm)]
 

@@ -34,6 +34,7 @@ pub struct StructLayout {
     /// Whether `align` is more than its fields need.
     pub is_realigned: bool,
     owning: bool,
+    pub(crate) holds_secrets: bool,
     takes_any_bits: bool,
     leaf_count: u64,
     field_count: u64,
@@ -85,10 +86,6 @@ impl Layouts {
         Layouts::of(module.target(), module.structs())
     }
 
-    pub fn of_tree(program: &impl DeclaresStructs) -> Layouts {
-        Layouts::of_module(program)
-    }
-
     /// Lays out a struct, or says why it cannot be.
     pub fn add(
         &mut self,
@@ -127,6 +124,7 @@ impl Layouts {
         let (depth, field_count) = (depth.unwrap_or(0) + 1, field_count.max(1));
         within_limits(Type::Struct(name), size, depth, field_count)?;
         let takes_any_bits = variants.is_empty() && types().all(|ty| self.takes_any_bits(ty));
+        let holds_secrets = fields.iter().any(|it| it.name == Layouts::SECRET || self.holds_secrets(it.ty));
         let is_overlaid =
             !variants.is_empty() && types().all(|ty| self.leaf_count(ty) <= Layouts::FEW_LEAVES);
         let leaf_count = if is_overlaid { self.overlaid(&fields).len() as u64 } else { leaf_count };
@@ -143,6 +141,7 @@ impl Layouts {
                 positions,
                 is_realigned,
                 owning,
+                holds_secrets,
                 takes_any_bits,
                 leaf_count,
                 field_count,

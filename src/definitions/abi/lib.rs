@@ -6,7 +6,9 @@
 
 #![deny(clippy::wildcard_enum_match_arm)]
 
+mod aliases;
 mod convention;
+mod enums;
 pub mod hardware;
 mod layout;
 pub mod platform;
@@ -14,6 +16,7 @@ pub mod secrets;
 mod symbol;
 
 pub use convention::{Convention, Lent, Location, Part, Passing, Word, points_at_region};
+pub use enums::{Enum, Fields};
 pub use layout::{DeclaresStructs, FieldLayout, Layouts, Leaf, StructLayout};
 pub use symbol::{C_KEYWORDS, MEMORY_FUNCTIONS, function_symbol, symbol, text_symbol};
 

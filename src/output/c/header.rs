@@ -11,8 +11,8 @@ use super::names::{
 };
 use super::types::{self, Types};
 use sysi_ir::abi::{self, Layouts};
+use sysi_ir::tree::declassified::*;
 use sysi_ir::tree::evaluated::Datum;
-use sysi_ir::tree::typed::*;
 use sysi_ir::{Name, Sources, Type};
 
 /// Marks a function that does not return.
@@ -28,7 +28,7 @@ const OWN_NAMES: &str = r#"#if defined(__clang__)
 "#;
 
 pub fn print(program: &Program, constants: &[(Name, Type, Datum)], sources: &Sources) -> String {
-    let layouts = Layouts::of_tree(program);
+    let layouts = Layouts::of_module(program);
     let (mut types, mut text) = (Types::new(&layouts), String::new());
     types.names_tags = true;
     let functions = program.decls.iter().filter_map(|decl| match *decl {

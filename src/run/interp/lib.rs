@@ -21,7 +21,9 @@ pub fn run(program: &Superset, world: &mut World, contracts: bool) -> Result<u8,
             "a program runs only once it has types",
         ))),
         Superset::Tree(program) => {
-            tree::Interpreter::new(program, world, contracts).and_then(|mut interpreter| interpreter.main())
+            let arena = bumpalo::Bump::new();
+            let program = sysi_ir::tree::without_aliases(&arena, *program);
+            tree::Interpreter::new(&program, world, contracts).and_then(|mut interpreter| interpreter.main())
         }
         Superset::Graph(module) => graph::run(module, world),
         Superset::Machine(module) => machine::run(module, world),

@@ -18,13 +18,20 @@ pub fn run(
     seed: Option<u64>,
 ) -> Step<u8> {
     let mut unit = session.load(files)?;
-    if unit.dialect().info().family == Dialect::Surface.info().family {
-        // Source runs as `typed`, so that the passes after it are tested against something independent.
+    // Source runs as early as it can, so that the passes after that are tested against something independent. Contracts
+    // include what types say, and an adversary finds its values by the parts of a claim.
+    let first = match (seed, contracts) {
+        (Some(_), _) => Dialect::Declassified,
+        (None, true) => Dialect::Guarded,
+        (None, false) => Dialect::Typed,
+    };
+    if (Dialect::Surface..first).contains(&unit.dialect()) {
         session.manager.history = Some(Vec::new());
         session.run_stage(Stage::Front, unit)?;
         session.stop_on_errors()?;
         let mut history = session.manager.history.take().into_iter().flatten().map(|(_, unit)| unit);
-        unit = history.find(|unit| unit.dialect() == Dialect::Typed).expect("the front end gives `typed`");
+        unit =
+            history.find(|unit| unit.dialect() == first).expect("the front end gives each of its dialects");
     }
     if seed.is_some() && !(Dialect::Typed..=Dialect::Checked).contains(&unit.dialect()) {
         return Err(session.usage("`--adversary` needs contracts: give it source, or a dump up to `checked`"));

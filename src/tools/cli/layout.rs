@@ -13,7 +13,7 @@ pub fn run(session: &mut Session, files: &[PathBuf]) -> Step<()> {
     let unit = session.run_stage(crate::passes::Stage::Front, unit)?;
     session.stop_on_errors()?;
     let program: Program = session.expect(unit)?;
-    let layouts = Layouts::of_tree(&program);
+    let layouts = Layouts::of_module(&program);
     let structs = layouts.structs().map(|(name, layout)| structure(&layouts, name, layout));
     let functions = program.decls.iter().filter_map(|decl| match *decl {
         Decl::Fn(&Fn { name, params, result, library: false, .. }) => {

@@ -8,7 +8,7 @@ use crate::ir::tree::checked::Program;
 use crate::ir::{Float, Scalar, Type};
 
 pub fn describe(program: &Program) -> Value {
-    let layouts = Layouts::of_tree(program);
+    let layouts = Layouts::of_module(program);
     let used = layouts
         .structs()
         .flat_map(|(name, layout)| layout.fields.iter().map(|field| field.ty).chain([Type::Struct(name)]));

@@ -9,6 +9,7 @@ use sysi::interp::tree::{Adversary, Interpreter};
 use sysi::interp::{Halt, World};
 use sysi::ir::form::Build;
 use sysi::ir::tree::checked::{Decl, Extern, Fn, Program};
+use sysi::ir::tree::{any, without_aliases};
 use sysi::ir::{Code, Diagnostic, Dialect, Name, Superset, Unit};
 use sysi::passes::{Options, Storage};
 use sysi::smt::{Engine, Settings};
@@ -32,7 +33,7 @@ pub fn engine(extras: bool) -> Engine {
 /// Gives `look` the program as the prover gets it, and as it was before it was desugared, if it was.
 fn front<T>(
     text: &str,
-    look: impl for<'a> FnOnce(&Session<'a>, Program<'a>, &Superset<'a>) -> T,
+    look: impl for<'a> FnOnce(&Session<'a>, Program<'a>, &any::Program<'a>) -> T,
 ) -> Result<T, String> {
     let storage = Storage::default();
     let mut session = Session::new(&storage, Options::default(), Default::default(), Checks::none());
@@ -42,8 +43,11 @@ fn front<T>(
     }
     let (program, mut history) =
         (session.source.unwrap(), session.manager.history.take().unwrap().into_iter());
-    let typed = history.find_map(|(_, unit)| (unit.dialect() == Dialect::Typed).then_some(unit));
-    Ok(look(&session, program, &typed.unwrap_or(Unit::Checked(program)).widen(session.cx.arena)))
+    let typed = history.find_map(|(_, unit)| (unit.dialect() == Dialect::Guarded).then_some(unit));
+    let Superset::Tree(typed) = typed.unwrap_or(Unit::Checked(program)).widen(session.cx.arena) else {
+        unreachable!("both are trees")
+    };
+    Ok(look(&session, program, &without_aliases(session.cx.arena, typed)))
 }
 
 struct Run {
@@ -53,8 +57,7 @@ struct Run {
 }
 
 /// Runs each function of the program, with arguments and surroundings that an adversary picks.
-fn runs(program: Program, typed: &Superset, seed: u64) -> Vec<Run> {
-    let Superset::Tree(typed) = typed else { unreachable!("`typed` is a tree") };
+fn runs(program: Program, typed: &any::Program, seed: u64) -> Vec<Run> {
     let run = |name: Name, number: u64| {
         let (mut input, mut output) = (std::io::empty(), std::io::sink());
         let mut world = World::new(&mut input, &mut output);

@@ -131,7 +131,7 @@ impl Generator {
 
     pub fn data_statement(&mut self, depth: u32) -> Option<String> {
         let (name, ty, at) = (self.name("d"), self.modest_type(), self.small(0));
-        Some(match self.random.u32(0..9) {
+        Some(match self.random.u32(0..11) {
             0 => {
                 let numbers: Vec<_> =
                     self.scope.iter().filter(|it| matches!(it.ty, Type::Number(_))).cloned().collect();
@@ -192,6 +192,23 @@ impl Generator {
                 "(print (get WORDS (% {at} {}))) (see (as w64 (get SQUARES (% {at} 8))))",
                 self.guarded("3".into(), "4")
             ),
+            7 => {
+                let ([stored, loaded], [store, load]) =
+                    ([(); 2].map(|()| self.number_type()), [(); 2].map(|()| self.pick(&["le", "be"])));
+                let (value, room) =
+                    (self.expression(&Type::Number(stored), 0), self.guarded("3".into(), "11"));
+                format!(
+                    "(do (let {name} (zero (array w8 12))) (let {name}v {stored} {value}) (store-{store} (slice {name} 1 11) (% {at} {room}) {name}v)\n \
+                     (see (wrap w64 (load-{load} {loaded} {name} (wrap u8 (% {at} 5))))))"
+                )
+            }
+            8 => {
+                let (one, other, op) =
+                    (self.expression(&ty, depth), self.expression(&ty, 0), self.pick(&["=", "!="]));
+                format!(
+                    "(do (let {name} {ty} {one}) (let {name}c {name}) (see (as w64 ({op} {name} {name}c))) (see (as w64 ({op} {name} {other}))))"
+                )
+            }
             _ => {
                 let (first, second) = (self.parcel(), self.parcel());
                 format!(

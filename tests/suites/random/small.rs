@@ -1,10 +1,12 @@
 //! Makes a small program that is dense in what the prover reasons about: frames, shared state,
-//! contracts, loops to infer, spec functions and lemmas. It need not be safe, nor its claims true.
+//! contracts, loops to infer, spec functions, lemmas, enums and the invariants of types. It need not
+//! be safe, nor its claims true.
 //!
 //! Each program has one type of number and only some of the features, which makes the rare
 //! meetings of those features common.
 
 mod code;
+mod data;
 mod specs;
 
 use fastrand::Rng;
@@ -23,6 +25,10 @@ enum Type {
     Buffer,
     Owner,
     Cells,
+    /// An enum, a struct with an invariant, and a number with a `where`.
+    Shape,
+    Span,
+    Level,
     /// The two shared structs. An `Inner` lies inside each `State`.
     State,
     Inner,
@@ -76,6 +82,7 @@ struct Features {
     calls: bool,
     externs: bool,
     quantifiers: bool,
+    data: bool,
 }
 
 struct Generator {
@@ -113,13 +120,16 @@ pub fn sketch(seed: u64) -> Sketch {
         calls: chance(35),
         externs: chance(30),
         quantifiers: chance(25),
+        data: chance(30),
     };
     use Scalar::*;
     let number = random.choice([I32, I32, I32, I64, I64, I8, I16, U8, U32, U64, W8, W32]).unwrap();
     use Type::*;
-    let aggregates = (0..random.choice([0, 0, 1, 1, 1, 2]).unwrap().max(features.quantifiers.into()))
-        .map(|_| random.choice([Pair, Row, Pairs, Nest, Buffer, Buffer, Owner, Cells]).unwrap())
-        .collect();
+    let mut aggregates: Vec<_> =
+        (0..random.choice([0, 0, 1, 1, 1, 2]).unwrap().max(features.quantifiers.into()))
+            .map(|_| random.choice([Pair, Row, Pairs, Nest, Buffer, Buffer, Owner, Cells]).unwrap())
+            .collect();
+    aggregates.extend(features.data.then(|| random.choice([Shape, Shape, Span, Span, Level]).unwrap()));
     let mut generator = Generator {
         random,
         number,
@@ -177,6 +187,9 @@ impl Generator {
             Type::Buffer => format!("(buf {number})"),
             Type::Owner => "Owner".into(),
             Type::Cells => format!("(cells {number})"),
+            Type::Shape => "Shape".into(),
+            Type::Span => "Span".into(),
+            Type::Level => "Level".into(),
             Type::State => "State".into(),
             Type::Inner => "Inner".into(),
         }
@@ -190,6 +203,9 @@ impl Generator {
                 "(struct Pair (a {number}) (b {number}))\n(struct Nest (pair Pair) (row (array {number} 3)))\n\
                  (struct Owner (data (buf {number})) (used {number}))\n"
             );
+        }
+        if self.features.data {
+            text += &self.data_declarations();
         }
         if self.features.sharing {
             let invariant = self.pick(&[

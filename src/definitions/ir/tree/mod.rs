@@ -1,8 +1,10 @@
 //! The tree family: typed expressions, from `typed` to `struct-packed`.
 
+mod aliases;
 pub mod stated;
 mod validate;
 
+pub use self::aliases::without_aliases;
 pub use self::validate::validate;
 pub use super::operator::{Connective, Conversion, Op, Quantifier, SpecOp, UnaryOp, operator_failure};
 use super::{
@@ -14,6 +16,12 @@ include!(concat!(env!("OUT_DIR"), "/tree.rs"));
 
 /// The parameters and the result type of each `fn` and `extern`.
 pub type Signatures<'a> = rustc_hash::FxHashMap<Name, (&'a [forms::Param], Type)>;
+
+impl forms::Fit {
+    pub fn holds(self, number: i128) -> bool {
+        (self.lo..=self.hi).contains(&number)
+    }
+}
 
 /// The declarations of any dialect.
 pub trait Declaration<'a> {
@@ -58,4 +66,4 @@ macro_rules! declarations {
     )*};
 }
 
-declarations!(any typed undeferred desugared_for checked branching atomic_expanded platform_explicit slotted words_explicit struct_packed);
+declarations!(any typed guarded untried switched unswitched tagged arithmetic partwise emptied bytewise declassified undeferred desugared_for checked branching atomic_expanded platform_explicit slotted words_explicit struct_packed);

@@ -59,7 +59,7 @@ impl<'a> Contracts<'a> {
             let Decl::SpecFn(spec) = *decl else { return None };
             spec.clauses.is_empty().then_some((spec.name, spec))
         });
-        let (layouts, results) = (Layouts::of_tree(program), FxHashMap::default());
+        let (layouts, results) = (Layouts::of_module(program), FxHashMap::default());
         let mut contracts = Contracts { layouts, specs: specs.collect(), results };
         for decl in program.decls {
             if let Decl::Fn(&Fn { name, params, result, clauses, .. })

@@ -1,6 +1,7 @@
 //! Checks a tree program's scopes and types. From `laid-out` on, a type is a number of words.
 
 mod code;
+mod data;
 mod specs;
 mod words;
 
@@ -74,6 +75,14 @@ pub fn validate(program: &Program, dialect: Dialect) -> Vec<Diagnostic> {
             twice.span(),
             format!("`{}` is declared twice", twice.name()),
         )];
+    }
+    if let Err(error) =
+        program.decls.iter().try_for_each(|&decl| data::check_struct(&layouts, &declared, dialect, decl))
+    {
+        return vec![error];
+    } else if layouts.has_aliases() {
+        let arena = bumpalo::Bump::new();
+        return validate(&super::without_aliases(&arena, *program), dialect);
     }
     let check = |&decl: &Decl<'_>| {
         let (variables, slots, seen, ghosts) = Default::default();
@@ -283,6 +292,8 @@ impl<'a> Scope<'_, 'a> {
             Clause::GhostField(_)
             | Clause::Opaque(_)
             | Clause::Transparent(_)
+            | Clause::Predicate(_)
+            | Clause::Declares(_)
             | Clause::Counted(_)
             | Clause::Source(_)
             | Clause::RunsIn(_)

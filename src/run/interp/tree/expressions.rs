@@ -52,7 +52,7 @@ impl<'a> Interpreter<'a, '_, '_> {
         }
     }
 
-    fn apply(&self, span: Span, op: sysi_ir::tree::Op, ty: Type, words: &[i64]) -> Run<i64> {
+    pub(super) fn apply(&self, span: Span, op: sysi_ir::tree::Op, ty: Type, words: &[i64]) -> Run<i64> {
         let numbers: smallvec::SmallVec<[i128; 2]> = words.iter().map(|&word| number(word, ty)).collect();
         let describe =
             || numbers.iter().fold(format!("({op}"), |text, number| format!("{text} {number}")) + ")";
@@ -122,6 +122,27 @@ impl<'a> Interpreter<'a, '_, '_> {
             Expr::Load(node) => self.word(node.address).and_then(|base| {
                 self.load(span, base.wrapping_add(node.offset.into()), self.layouts.width(node.ty))
             })?,
+            Expr::Is(node) => self.is(node)?.into(),
+            Expr::CodeOf(node) => self.word(node.operand)?,
+            Expr::OfCode(node) => self.of_code(node)?,
+            Expr::Abs(node) => self.abs(node)?,
+            Expr::Rotate(node) => self.rotate(node)?,
+            Expr::Saturate(&Saturate { to, from, operand, .. }) => {
+                number(self.word(operand)?, from.into()).clamp(to.least(), to.greatest()) as i64
+            }
+            Expr::Equal(node) => self.equal(node)?.into(),
+            Expr::LoadBytes(node) => self.load_bytes(node)?,
+            Expr::The(&The { value, .. })
+            | Expr::Narrow(&Narrow { value, .. })
+            | Expr::Relabel(&Relabel { value, .. }) => {
+                return self.expr(value);
+            }
+            Expr::Make(node) => return self.make(node),
+            Expr::Try(node) => return self.attempt(node),
+            Expr::Match(node) => {
+                return self.locate(node.subject, node.of).and_then(|it| self.choose(span, it, node.cases));
+            }
+            Expr::Switch(node) => return self.choose(span, self.frame.variables[&node.name], node.cases),
             Expr::Values(node) => return self.all(node.words),
             Expr::Buffer(node) => return self.all(&[node.address, node.length]),
             Expr::New(node) => return self.construct(node),
@@ -240,6 +261,12 @@ impl<'a> Interpreter<'a, '_, '_> {
                     self.expr(node.value).and_then(|value| self.temporary(node, span, node.ty, &value))?;
                 self.free(span, Cell { ty: node.ty, address })
             }
+            Expr::FreeAll(node) => {
+                let address =
+                    self.expr(node.value).and_then(|value| self.temporary(node, span, node.ty, &value))?;
+                self.free_all(span, Cell { ty: node.ty, address })
+            }
+            Expr::StoreBytes(node) => self.store_bytes(node),
             Expr::While(node) => {
                 self.repeat(span, node.clauses, node.body, |this| this.word(node.test), |_| Ok(()))
             }
@@ -286,6 +313,21 @@ impl<'a> Interpreter<'a, '_, '_> {
             | Expr::MmioRead(_)
             | Expr::Atomic(_)
             | Expr::Call(_)
+            | Expr::The(_)
+            | Expr::Narrow(_)
+            | Expr::Relabel(_)
+            | Expr::Make(_)
+            | Expr::Is(_)
+            | Expr::CodeOf(_)
+            | Expr::OfCode(_)
+            | Expr::Try(_)
+            | Expr::Match(_)
+            | Expr::Switch(_)
+            | Expr::Abs(_)
+            | Expr::Rotate(_)
+            | Expr::Saturate(_)
+            | Expr::Equal(_)
+            | Expr::LoadBytes(_)
             | Expr::Move(_)
             | Expr::Null(_)
             | Expr::Buffer(_)

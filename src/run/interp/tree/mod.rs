@@ -1,9 +1,13 @@
 //! Interprets the tree family. Every variable lives in memory, laid out as compiled code has it,
 //! so the same interpreter runs typed places and bare addresses. A broken obligation is a trap.
+//!
+//! Claim: a computed constant has the value that compiled code would give. Each form is run by its definition, and the
+//! tests compare the two on every example and on random programs.
 
 mod adversary;
 mod calls;
 mod contracts;
+mod data;
 mod expressions;
 mod meanings;
 mod places;
@@ -80,6 +84,7 @@ pub struct Interpreter<'a, 'w, 'io> {
 }
 
 impl<'a, 'w, 'io> Interpreter<'a, 'w, 'io> {
+    /// The program has no aliases.
     pub fn new(program: &Program<'a>, world: &'w mut World<'io>, contracts: bool) -> Result<Self, Halt> {
         let ((layouts, ghosts), decls) = (
             meanings::lay_out(program, contracts)?,

@@ -129,6 +129,16 @@ impl<'a> Interpreter<'a, '_, '_> {
             }
             Spec::Kept(node) => self.spec(node.claim)?,
             Spec::Variant(node) => self.spec_variant(node)?,
+            Spec::Is(node) => {
+                let (_, variant) = self.layouts.variant(node.owner, node.variant)?;
+                truth(self.spec(node.base).and_then(|whole| self.key(&whole))? == variant.code.into())
+            }
+            Spec::Match(node) => self.spec_match(node)?,
+            Spec::Equal(node) => {
+                let both = [self.spec(node.lhs)?, self.spec(node.rhs)?];
+                truth(self.alike(node.ty, node.by_bits, both)?)
+            }
+            Spec::LoadBytes(node) => self.spec_load(node)?,
             Spec::Old(node) => {
                 let was_in_old = std::mem::replace(&mut self.frame.proof.in_old, true);
                 let value = self.spec(node.operand);
@@ -245,7 +255,7 @@ impl<'a> Interpreter<'a, '_, '_> {
     }
 
     /// `deciding` if some item has that value; the opposite if all are known not to.
-    fn first_equal<T>(
+    pub(super) fn first_equal<T>(
         &mut self,
         deciding: bool,
         items: impl Iterator<Item = T>,

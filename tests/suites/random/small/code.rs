@@ -19,7 +19,8 @@ pub(super) fn parts(place: &str, ty: Type, indices: &[String]) -> Vec<(String, T
     let elements =
         |indices: &[String], ty| indices.iter().map(|at| (format!("(get {place} {at})"), ty)).collect();
     match ty {
-        Type::Number | Type::Flag | Type::Counter => Vec::new(),
+        Type::Number | Type::Flag | Type::Counter | Type::Shape | Type::Level => Vec::new(),
+        Type::Span => vec![field("lo", Type::Number), field("hi", Type::Number), field("level", Type::Level)],
         Type::Pair => vec![field("a", Type::Number), field("b", Type::Number)],
         Type::Nest => vec![field("pair", Type::Pair), field("row", Type::Row)],
         Type::Owner => vec![field("data", Type::Buffer), field("used", Type::Number)],
@@ -80,21 +81,24 @@ impl Generator {
         self.random.choice(found)
     }
 
-    fn readable(&mut self, ty: Type) -> Option<String> {
+    pub(super) fn readable(&mut self, ty: Type) -> Option<String> {
         self.place(&[ty], &|it| it.mode != Mode::Ghost).map(|found| found.1)
     }
 
-    fn writable(&mut self, wanted: &[Type]) -> Option<(String, String, Type)> {
+    pub(super) fn writable(&mut self, wanted: &[Type]) -> Option<(String, String, Type)> {
         self.place(wanted, &|it| !matches!(it.mode, Mode::Ghost | Mode::Ref))
     }
 
-    fn variable_number(&mut self) -> String {
+    pub(super) fn variable_number(&mut self) -> String {
         self.readable(Type::Number).expect("the first parameter is a number")
     }
 
     pub(super) fn value(&mut self, depth: u32) -> String {
         let (number, a, step) = (self.number, self.variable_number(), self.random.u32(1..4));
         let inner = depth.saturating_sub(1);
+        if self.features.data && depth > 0 && self.chance(30) {
+            return self.data_value().unwrap_or(a);
+        }
         let chosen = match self.random.u32(0..if depth == 0 { 8 } else { 22 }) {
             0..=2 => Some(format!("(as {number} {})", self.literal())),
             3 => self.readable(Type::Counter).map(|counter| format!("(wrap {number} {counter})")),
@@ -126,6 +130,9 @@ impl Generator {
 
     fn condition(&mut self, depth: u32) -> String {
         let (a, op) = (self.variable_number(), self.pick(&["<", "<=", ">", ">=", ">=", "=", "!="]));
+        if let Some(test) = (self.features.data && self.chance(20)).then(|| self.data_condition()).flatten() {
+            return test;
+        }
         self.tested = Some(a.clone());
         match self.random.u32(0..if depth == 0 { 7 } else { 9 }) {
             0 | 1 => format!(
@@ -143,7 +150,18 @@ impl Generator {
         let (name, aggregates) = (self.name("x"), self.aggregates.clone());
         let (ty, value) = match (self.random.u32(0..10), self.random.choice(aggregates)) {
             (0, _) => (Type::Flag, self.condition(0)),
-            (1 | 2, Some(ty @ (Type::Pair | Type::Row | Type::Pairs | Type::Nest))) => (ty, self.whole(ty)),
+            (
+                1 | 2,
+                Some(
+                    ty @ (Type::Pair
+                    | Type::Row
+                    | Type::Pairs
+                    | Type::Nest
+                    | Type::Shape
+                    | Type::Span
+                    | Type::Level),
+                ),
+            ) => (ty, self.whole(ty)),
             (3, _) if self.features.sharing => (Type::Inner, "(zero Inner)".into()),
             (4..=6, _) => (Type::Number, self.literal().to_string()),
             _ => (Type::Number, self.value(1)),
@@ -153,12 +171,13 @@ impl Generator {
     }
 
     /// A value of a copyable aggregate type.
-    fn whole(&mut self, ty: Type) -> String {
+    pub(super) fn whole(&mut self, ty: Type) -> String {
         let written = self.written(ty);
         let copied = self.chance(50).then(|| self.readable(ty)).flatten();
         copied.unwrap_or_else(|| match ty {
             Type::Pair => format!("(new Pair {} {})", self.value(0), self.value(0)),
             Type::Row => format!("(new {written} {} {} {})", self.value(0), self.value(0), self.value(0)),
+            Type::Shape | Type::Span | Type::Level => self.made(ty),
             _ => format!("(zero {written})"),
         })
     }
@@ -172,7 +191,7 @@ impl Generator {
         text
     }
 
-    fn block(&mut self, depth: u32, most: u32) -> String {
+    pub(super) fn block(&mut self, depth: u32, most: u32) -> String {
         let start = self.scope.len();
         let (tested, mut text) = (self.tested.clone(), self.statements(depth, most));
         self.tested = tested;
@@ -188,6 +207,7 @@ impl Generator {
     fn statement(&mut self, depth: u32) -> Option<String> {
         let (inner, features) = (depth.saturating_sub(1), self.features);
         let form = match self.random.u32(0..if depth == 0 { 20 } else { 32 }) {
+            0..=9 if features.data && self.chance(35) => self.data_statement(depth)?,
             0..=3 => self.assignment()?,
             4 => return Some(self.binding()),
             5 if self.chance(35) => self.rows()?,
@@ -246,7 +266,8 @@ impl Generator {
     /// Writes a whole aggregate, a flag, or a buffer that a struct or a cell owns.
     fn overwrite(&mut self) -> Option<String> {
         use Type::*;
-        let (_, place, ty) = self.writable(&[Flag, Pair, Row, Pairs, Nest, Owner, Cells, Inner])?;
+        let (_, place, ty) =
+            self.writable(&[Flag, Pair, Row, Pairs, Nest, Owner, Cells, Inner, Shape, Span, Level])?;
         let fresh = format!("(buf-new {} {})", self.number, self.random.u32(1..5));
         Some(match ty {
             Flag => format!("(set {place} {})", self.condition(0)),

@@ -101,8 +101,11 @@ impl Generator {
 
     fn as_int(&self, place: &str, ty: Type) -> Option<String> {
         match ty {
-            Type::Number if self.number.is_word() => Some(format!("(as int {place})")),
-            Type::Number | Type::Counter => Some(place.into()),
+            Type::Number | Type::Level if self.number.is_word() => Some(format!("(as int {place})")),
+            Type::Shape => Some(format!(
+                "(match {place} (empty -1) ((dot m) (as int m)) ((line m n) (- (as int n) (as int m))))"
+            )),
+            Type::Number | Type::Level | Type::Counter => Some(place.into()),
             Type::Buffer | Type::Cells => Some(format!("(len {place})")),
             _ => None,
         }
@@ -254,6 +257,8 @@ impl Generator {
             let old = quantity.as_ref().filter(|_| variable.is_param && variable.mode != Mode::Ref);
             observed.extend(old.map(|quantity| number(format!("(old {quantity})"))));
             observed.extend(quantity.map(number));
+            let is_line = || Observable { text: format!("(is {place} line)"), is_bool: true };
+            observed.extend((ty == Type::Shape).then(is_line));
             observed.extend((ty == Type::Flag).then_some(Observable { text: place, is_bool: true }));
         }
         self.random.shuffle(&mut observed);

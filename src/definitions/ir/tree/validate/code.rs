@@ -18,7 +18,7 @@ impl<'a> Scope<'_, 'a> {
         if result.is_aggregate() && self.dialect >= Dialect::Slotted { Type::Unit } else { result }
     }
 
-    fn integer(&mut self, expr: Expr<'a>) -> Checked {
+    pub(super) fn integer(&mut self, expr: Expr<'a>) -> Checked {
         require(
             matches!(self.expr(expr)?, Type::Scalar(_) | Type::Never),
             expr.span(),
@@ -31,7 +31,7 @@ impl<'a> Scope<'_, 'a> {
             .and_then(|ty| require(is_address(ty) || ty == Type::Never, expr.span(), "expected an address"))
     }
 
-    fn place_of(&mut self, place: Place<'a>, wanted: Type) -> Checked {
+    pub(super) fn place_of(&mut self, place: Place<'a>, wanted: Type) -> Checked {
         expect(self.place(place)?, wanted, place.span())
     }
 
@@ -202,7 +202,7 @@ impl<'a> Scope<'_, 'a> {
             Expr::Borrow(node) => self.scoped(|this| {
                 this.place_of(node.place, node.ty)
                     .and_then(|()| this.declare(node.name, node.ty, false, span))?;
-                this.expr(node.body)
+                this.check(node.body, node.result).map(|()| node.result)
             }),
             Expr::SuchThat(node) => self.scoped(|this| {
                 this.check(node.value, node.ty)?;
@@ -316,6 +316,54 @@ impl<'a> Scope<'_, 'a> {
                         .and_then(|()| self.place_of(node.to, result)),
                 )
             }
+            Expr::The(&The { ty, value, .. }) | Expr::Narrow(&Narrow { ty, value, .. }) => {
+                self.check(value, self.stored(ty, span)?).map(|()| ty)
+            }
+            Expr::Relabel(node) => {
+                require(
+                    node.ty.scalar().is_some() || node.ty == Type::Bool,
+                    span,
+                    "expected a number or a `bool`",
+                )?;
+                self.check(node.value, node.ty).map(|()| node.ty)
+            }
+            Expr::Make(node) => self.make(node),
+            Expr::Is(node) => {
+                let (owner, _) = self.variant(node.owner, node.variant, span)?;
+                self.place_of(node.place, owner.ty()).map(|()| Type::Bool)
+            }
+            Expr::CodeOf(node) => {
+                let owner = self.codes(node.owner, span)?;
+                self.check(node.operand, owner.ty()).map(|()| owner.tag.into())
+            }
+            Expr::OfCode(node) => self.index(node.code).and_then(|()| Ok(self.codes(node.owner, span)?.ty())),
+            Expr::Try(node) => self.attempt(node),
+            Expr::Match(node) => self
+                .place_of(node.subject, node.of)
+                .and_then(|()| self.cases(span, node.ty, node.of, node.cases)),
+            Expr::Switch(node) => self.switch(node),
+            Expr::Abs(node) => self.check(node.operand, node.ty.into()).map(|()| node.ty.into()),
+            Expr::Rotate(node) => {
+                require(node.ty.is_word(), span, "only a word is rotated")?;
+                self.check(node.word, node.ty.into())
+                    .and_then(|()| self.index(node.count))
+                    .map(|()| node.ty.into())
+            }
+            Expr::Saturate(node) => self.check(node.operand, node.from.into()).map(|()| node.to.into()),
+            Expr::Equal(node) => self.equal(node),
+            Expr::FreeAll(node) => {
+                require(
+                    self.layouts.is_owning(self.stored(node.ty, span)?),
+                    span,
+                    "expected an owning value",
+                )?;
+                unit(self.check(node.value, node.ty))
+            }
+            Expr::LoadBytes(node) => self.bytes(node.container, node.row, node.at).map(|()| node.ty.into()),
+            Expr::StoreBytes(node) => unit(
+                self.bytes(node.container, node.row, node.at)
+                    .and_then(|()| self.check(node.value, node.ty.into())),
+            ),
             Expr::Bind(_)
             | Expr::Assign(_)
             | Expr::Values(_)
@@ -361,7 +409,7 @@ impl<'a> Scope<'_, 'a> {
                 .place_of(node.base, Type::Struct(node.owner))
                 .and_then(|()| self.field(Type::Struct(node.owner), node.name, span)),
             Place::Element(node) => {
-                self.place_of(node.base, node.container).and_then(|()| self.integer(node.index))?;
+                self.place_of(node.base, node.container).and_then(|()| self.index(node.index))?;
                 element(node.container, span)
             }
             Place::Slice(node) => {

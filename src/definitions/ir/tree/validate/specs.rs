@@ -34,7 +34,7 @@ impl<'a> Scope<'_, 'a> {
             .map(|()| result)
     }
 
-    fn spec(&mut self, spec: Spec<'a>) -> Checked<Type> {
+    pub(super) fn spec(&mut self, spec: Spec<'a>) -> Checked<Type> {
         let span = spec.span();
         let ty = match spec {
             Spec::Int(_) => Type::Int,
@@ -129,6 +129,22 @@ impl<'a> Scope<'_, 'a> {
             Spec::Built(node) => self.built(node)?,
             Spec::Old(node) => self.spec(node.operand)?,
             Spec::Kept(node) => self.spec_of(node.claim, Type::Bool).map(|()| Type::Bool)?,
+            Spec::Is(node) => {
+                let (owner, _) = self.variant(node.owner, node.variant, span)?;
+                self.spec_of(node.base, owner.ty()).map(|()| Type::Bool)?
+            }
+            Spec::Match(node) => self.alternatives(node)?,
+            Spec::Equal(node) => {
+                check_spec_type(self.layouts, node.ty).or_else(|why| invalid(span, why))?;
+                let wanted = node.ty.row().map_or(node.ty.in_spec(), Type::Seq);
+                self.spec_of(node.lhs, wanted)
+                    .and_then(|()| self.spec_of(node.rhs, wanted))
+                    .map(|()| Type::Bool)?
+            }
+            Spec::LoadBytes(node) => {
+                data::check_bytes(self.spec(node.row)?, span)?;
+                self.spec_of(node.at, Type::Int).map(|()| node.ty.into())?
+            }
             Spec::Variant(node) => {
                 let (ty, layouts) = (Type::Struct(node.owner), self.layouts);
                 let mut variants = crate::ir::Variant::with_fields(layouts.variants(ty));

@@ -1,15 +1,11 @@
-//! Writes the contracts that a programmer would, had types no `where` and structs no `invariant`. They are
-//! proved like any other, so a mistake here loses an error or a fact, and no safety.
-//!
-//!     (fn f ((mut p Percent)) ...)  =>  (requires (kept p (Percent#1 p))) (ensures (kept p (Percent#1 p)))
+//! What a type says of a value, and the contracts and assertions that say so.
 
 use sysi_ir::form::Build;
-use sysi_ir::tree::typed::*;
+use sysi_ir::tree::guarded::*;
 use sysi_ir::tree::{Connective, Quantifier};
 use sysi_ir::{Code, Mode, Name, Span, Type};
 
-use super::code::{Body, Typed};
-use super::literals::Ty;
+use super::AttachInvariants;
 
 /// Each with the place of its clause.
 pub type Claims<'a> = Vec<(Span, Spec<'a>)>;
@@ -22,23 +18,26 @@ pub struct Root<'a> {
     pub value: Spec<'a>,
 }
 
-impl<'a> Body<'_, '_, 'a> {
+impl<'a> AttachInvariants<'_, '_, 'a> {
     pub fn own_claims(&self, ty: Type, value: Spec<'a>) -> Claims<'a> {
-        let apply = |span, callee| self.cx.node(SpecApply { span, callee, args: self.cx.list([value]) });
-        self.tables.own_predicates(ty).iter().map(|it| (it.clause, apply(it.claim, it.name))).collect()
+        let claim = |&callee: &Name| {
+            let [clause, span] = self.written[&callee];
+            (clause, self.cx.node(SpecApply { span, callee, args: self.cx.list([value]) }))
+        };
+        self.predicates.own(ty).iter().map(claim).collect()
     }
 
     /// The `where` of a type, and of those that it is another name for.
     pub fn where_claims(&self, ty: Type, value: Spec<'a>) -> Claims<'a> {
-        self.tables
+        self.layouts
             .base(ty)
             .map_or(Vec::new(), |base| [self.where_claims(base, value), self.own_claims(ty, value)].concat())
     }
 
     /// All that a type says of a value and of its parts.
     pub fn claims(&mut self, ty: Type, value: Spec<'a>) -> Claims<'a> {
-        let (cx, span, stripped, mut claims) = (self.cx, value.span(), self.tables.strip(ty), Vec::new());
-        if !self.tables.is_constrained(ty) {
+        let (cx, span, stripped, mut claims) = (self.cx, value.span(), self.layouts.strip(ty), Vec::new());
+        if !self.predicates.constrain(ty) {
             return claims;
         } else if let Some(element) = stripped.element() {
             let (index, lo, hi) =
@@ -57,7 +56,7 @@ impl<'a> Body<'_, '_, 'a> {
             claims.extend(self.claims(element, each).into_iter().map(|(clause, claim)| (clause, all(claim))));
         } else if let Type::Struct(owner) = stripped {
             for (variant, (name, ty)) in self
-                .tables
+                .layouts
                 .groups(owner)
                 .into_iter()
                 .flat_map(|(it, own)| own.into_iter().map(move |field| (it, field)))
@@ -122,7 +121,7 @@ impl<'a> Body<'_, '_, 'a> {
     }
 
     /// The value, which has the type `ty`, once `claims` are proved of it.
-    fn such_that(
+    pub fn such_that(
         &mut self,
         value: Expr<'a>,
         ty: Type,
@@ -135,16 +134,9 @@ impl<'a> Body<'_, '_, 'a> {
         }
     }
 
-    /// A value that is stored, passed or returned as `wanted`.
-    pub fn coerce(&mut self, span: Span, (value, found): Typed<'a>, wanted: Type) -> Expr<'a> {
-        let ty = self.tables.strip(wanted);
-        self.expect(span, found, Ty::Known(ty));
-        if ty == wanted { value } else { self.such_that(value, ty, |this, it| this.where_claims(wanted, it)) }
-    }
-
     /// A struct that is made, or taken from a whole variable.
     pub fn whole(&mut self, value: Expr<'a>, ty: Type) -> Expr<'a> {
-        if self.tables.own_predicates(ty).is_empty() {
+        if self.is_data || self.predicates.own(ty).is_empty() {
             value
         } else {
             self.such_that(value, ty, |this, it| this.own_claims(ty, it))
@@ -153,67 +145,19 @@ impl<'a> Body<'_, '_, 'a> {
 
     /// A value whose parts were all made from nothing.
     pub fn blank(&mut self, value: Expr<'a>, ty: Type) -> Expr<'a> {
-        if self.tables.is_constrained(ty) {
-            self.such_that(value, self.tables.strip(ty), |this, it| this.claims(ty, it))
+        if !self.is_data && self.predicates.constrain(ty) {
+            self.such_that(value, self.layouts.strip(ty), |this, it| this.claims(ty, it))
         } else {
             value
         }
     }
 
-    /// Whether a write to the place can break what the type of something around it says.
-    fn is_enclosed(&mut self, place: Place<'a>) -> bool {
-        std::iter::successors(super::places::base_of(place), |&it| super::places::base_of(it))
-            .collect::<Vec<_>>()
-            .into_iter()
-            .any(|it| {
-                let ty = self.declared_type(it);
-                !self.tables.own_predicates(ty).is_empty()
-            })
-    }
-
-    /// What must hold again once a place, whose operands are variables, has been written.
-    pub fn enclosing_claims(&mut self, place: Place<'a>) -> Claims<'a> {
-        let (Some(base), true) = (super::places::base_of(place), self.is_enclosed(place)) else {
-            return Vec::new();
-        };
-        let (ty, value) = (self.declared_type(base), self.spec_of_place(base));
-        let is_whole_variable = matches!(base, Place::Var(_) | Place::Global(_));
-        let own = if is_whole_variable { Vec::new() } else { self.own_claims(self.tables.strip(ty), value) };
-        [own, self.where_claims(ty, value), self.enclosing_claims(base)].concat()
-    }
-
-    /// A form of type `ty` that writes `places`, and then proves what they may have broken.
-    pub fn writing(
-        &mut self,
-        ty: Type,
-        mut places: Vec<Place<'a>>,
-        form: impl FnOnce(Vec<Place<'a>>) -> Expr<'a>,
-    ) -> Expr<'a> {
-        let (mut steps, mut claims) = (Vec::new(), Vec::new());
-        for place in &mut places {
-            if !self.literals.is_learning() && self.is_enclosed(*place) {
-                let (remembering, again) = self.remembered(&mut steps, *place);
-                claims.extend(self.enclosing_claims(again));
-                *place = remembering;
-            }
+    /// A body of type `ty`, and the proof of `claims` at each way out of it.
+    pub fn proving_after(&self, span: Span, claims: Claims<'a>, ty: Type, body: Expr<'a>) -> Expr<'a> {
+        if claims.is_empty() {
+            return body;
         }
-        let written = form(places);
-        let proved = if claims.is_empty() { written } else { self.such_that(written, ty, |_, _| claims) };
-        self.block(written.span(), steps, proved)
-    }
-
-    pub fn called(&mut self, span: Span, callee: Name, mut args: Vec<Arg<'a>>, result: Type) -> Expr<'a> {
-        let cx = self.cx;
-        let written = |arg: &Arg<'a>| {
-            if let Arg::Lend(lent) = *arg { Some(lent).filter(|it| it.mode != Mode::Ref) } else { None }
-        };
-        self.writing(result, args.iter().filter_map(written).map(|lent| lent.place).collect(), |places| {
-            for ((lent, arg), place) in
-                args.iter_mut().filter_map(|arg| Some((written(arg)?, arg))).zip(places)
-            {
-                *arg = cx.node(ArgLend { place, ..*lent });
-            }
-            cx.node(Call { span, callee, args: cx.list(args) })
-        })
+        let steps = self.cx.list([self.cx.node(Prove { span, proof: self.proof_of(span, claims) })]);
+        self.cx.node(Defer { span, ty, action: self.cx.node(Do { span, body: steps }), body })
     }
 }

@@ -1,0 +1,4 @@
+;; Only scalars are compared.
+(dialect partwise (extends arithmetic)
+  (Expr (- equal))
+  (Spec (- equal)))

@@ -1,0 +1,3 @@
+;; Only `return` leaves a function early.
+(dialect untried (extends guarded)
+  (Expr (- try)))
