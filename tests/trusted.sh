@@ -28,8 +28,8 @@ checked|the search for proofs of goals|src/checks/search|it gives a proof to che
 checked|the strategies of the simulation checker|src/checks/strategy|they can only apply its rules
 checked|the inference of invariants and of frames|src/checks/infer passes/front/infer_frames/writes.rs|what it proposes is proved
 checked|the run-time that is sysp|src/output/link/runtime/sysp|it is proved, though its contracts and the results of its floats are trusted
-checked|counterexamples, warnings and advice|passes/framework/advice.rs src/checks/explain src/checks/prove/counterexample.rs src/checks/prove/vacuity.rs src/driver/repair.rs|they give only errors, warnings and words
-checked|second opinions|src/checks/smt/recheck.rs src/checks/validate/allocation.rs src/definitions/ir/tree/validate/words.rs|they can only refuse
+checked|counterexamples, warnings and advice|passes/framework/advice.rs src/checks/explain src/checks/prove/counterexample.rs src/checks/prove/vacuity.rs src/checks/prove/wording.rs src/driver/repair.rs src/driver/replay.rs|they give only errors, warnings and words
+checked|second opinions|src/checks/smt/recheck.rs src/checks/validate/allocation.rs src/definitions/ir/syntax/validate.rs src/definitions/ir/tree/validate/words.rs|they can only refuse
 other|||src/run src/tools/explore src/tools/format src/tools/lsp src/tools/reference.rs src/tools/svd src/output/link/runtime/compiled
 other|||src/tools/cli/gdb src/tools/cli/interp.rs src/tools/cli/layout.rs src/tools/cli/new src/tools/cli/passes.rs src/tools/cli/profile.rs src/tools/cli/tools.rs src/tools/cli/test.rs src/run/interp/tree/adversary.rs src/run/interp/tree/trials.rs'
 

@@ -78,6 +78,7 @@ pub struct Session<'a> {
     pub memory: Option<board::Usage>,
     /// The lines that would mend failed proofs.
     pub repairs: Vec<repair::Insertion>,
+    pub explainer: Explainer<'a>,
 }
 
 impl<'a> Session<'a> {
@@ -95,6 +96,7 @@ impl<'a> Session<'a> {
             summary: Summary::default(),
             memory: None,
             repairs: Vec::new(),
+            explainer: replay::explain,
         }
     }
 
@@ -169,5 +171,6 @@ impl<'a> Session<'a> {
 }
 
 pub use cleared::Cleared;
+pub use prove::Explainer;
 use sysi_manager::passes;
 pub use sysi_manager::{Step, Stop, output};

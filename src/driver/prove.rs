@@ -1,12 +1,17 @@
 //! Runs `prove`, and reports what it finds.
 
 use super::Session;
+use super::repair::Insertion;
 use sysi_infer::INFERENCE;
 use sysi_ir::tree::checked;
 use sysi_ir::{Code, Diagnostic, Name, Severity, Span};
-use sysi_prove::{Findings, Inferred, measured_loops, prove};
+use sysi_prove::{Failure, Findings, Inferred, measured_loops, prove};
 use sysi_report::assumptions;
 use sysi_report::summary::{Link, Proof};
+
+/// Gives the words for each failure, and any repair.
+pub type Explainer<'a> =
+    fn(&Session<'a>, &checked::Program<'a>, &[Failure]) -> Vec<(Diagnostic, Option<Insertion>)>;
 
 impl<'a> Session<'a> {
     pub(super) fn prove(&mut self, program: &checked::Program<'a>) {
@@ -31,8 +36,13 @@ impl<'a> Session<'a> {
                 }
             }
         }
-        for (error, repair) in self.explain(program, &findings.failures) {
-            self.cx.report(error);
+        // Each failure is an error with its own code and place, whatever is said of it.
+        let mut explained = (self.explainer)(self, program, &findings.failures).into_iter();
+        for Failure { claim, .. } in &findings.failures {
+            let error = Diagnostic::error(claim.code, claim.span, "this is not proved");
+            let (Diagnostic { message, labels, notes, .. }, repair) =
+                explained.next().unwrap_or((error.clone(), None));
+            self.cx.report(Diagnostic { message, labels, notes, ..error });
             self.repairs.extend(repair);
         }
         findings.diagnostics.into_iter().for_each(|diagnostic| self.cx.report(diagnostic));

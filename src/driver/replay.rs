@@ -1,4 +1,6 @@
 //! Runs a counterexample on the interpreter, to tell a real bug from a proof that knows too little.
+//!
+//! This is not trusted. Of what it says about a failure, only the words are taken.
 
 use super::Session;
 use super::repair::{Insertion, Repairer};
@@ -76,23 +78,22 @@ fn blame(error: Diagnostic, suspect: &Suspect) -> Diagnostic {
     }
 }
 
-impl<'a> Session<'a> {
-    /// The error for each failure, with what running its counterexample shows, and any repair.
-    pub(super) fn explain(
-        &self,
-        program: &Program<'a>,
-        failures: &[Failure],
-    ) -> Vec<(Diagnostic, Option<Insertion>)> {
-        if failures.is_empty() {
-            return Vec::new();
-        }
-        let runnable = Unit::Checked(*program).widen(self.cx.arena);
-        let replays = self.engine.each("replaying", failures, |failure| replay(program, &runnable, failure));
-        let word = |failure: &Failure, replay: Option<Replay>| {
-            let error = self.cx.with_askers(failure.function, failure.diagnostic(&self.cx.sources));
-            let inputs =
-                failure.example.as_ref().map(|example| example.inputs_text()).filter(|text| !text.is_empty());
-            let note = match replay {
+/// The error for each failure, with what running its counterexample shows, and any repair.
+pub fn explain<'a>(
+    session: &Session<'a>,
+    program: &Program<'a>,
+    failures: &[Failure],
+) -> Vec<(Diagnostic, Option<Insertion>)> {
+    if failures.is_empty() {
+        return Vec::new();
+    }
+    let runnable = Unit::Checked(*program).widen(session.cx.arena);
+    let replays = session.engine.each("replaying", failures, |failure| replay(program, &runnable, failure));
+    let word = |failure: &Failure, replay: Option<Replay>| {
+        let error = session.cx.with_askers(failure.function, failure.diagnostic(&session.cx.sources));
+        let inputs =
+            failure.example.as_ref().map(|example| example.inputs_text()).filter(|text| !text.is_empty());
+        let note = match replay {
                 None => return error,
                 Some(Replay::Reproduced) => {
                     let with = inputs.map_or(String::new(), |inputs| format!(" with {inputs}"));
@@ -104,13 +105,12 @@ impl<'a> Session<'a> {
                 Some(Replay::NotReproduced) => "not reproduced: running it with these values does not fail here, so an invariant or a contract may be too weak".into(),
                 Some(Replay::Impossible(why)) => format!("not replayed: {why}"),
             };
-            failure.suspects.iter().fold(error.note(note), blame)
-        };
-        let mut repairer = Repairer::new(self, program, failures);
-        let advise = |(failure, replay): (&Failure, Option<Replay>)| {
-            let is_real = matches!(replay, Some(Replay::Reproduced));
-            repairer.advise(word(failure, replay), failure, is_real)
-        };
-        failures.iter().zip(replays).map(advise).collect()
-    }
+        failure.suspects.iter().fold(error.note(note), blame)
+    };
+    let mut repairer = Repairer::new(session, program, failures);
+    let advise = |(failure, replay): (&Failure, Option<Replay>)| {
+        let is_real = matches!(replay, Some(Replay::Reproduced));
+        repairer.advise(word(failure, replay), failure, is_real)
+    };
+    failures.iter().zip(replays).map(advise).collect()
 }

@@ -7,8 +7,8 @@ mod strategies;
 
 use std::rc::Rc;
 
-use sysi::driver::{Checks, Session};
-use sysi::ir::{Code, Span, Unit};
+use sysi::driver::{Checks, Explainer, Session};
+use sysi::ir::{Code, Diagnostic, Span, Unit};
 use sysi::passes::advice::{Advice, Question, advise};
 use sysi::passes::{Options, Stage, Storage};
 
@@ -19,6 +19,7 @@ pub fn register(suite: &mut Suite) {
     suite.test("untrusted::strategy_mutants", &[SOLVER], strategies::mutants);
     suite.test("untrusted::frame_mutants", &[SOLVER], frames::mutants);
     suite.test("untrusted::advice_mutants", &[], advice_mutants);
+    suite.test("untrusted::wording_mutants", &[SOLVER], wording_mutants);
     suite.test("untrusted::wrong_types", &[], wrong_types);
 }
 
@@ -59,6 +60,31 @@ fn advice_mutants() {
         }
     }
     assert!(reworded >= 2 * wrong.len());
+}
+
+/// Whatever is said of the obligations that fail, each is an error with the same code at the same place.
+fn wording_mutants() {
+    let text = "(fn f ((x u8)) u8 (+ x 1)) (fn g ((ref xs (buf u8))) u8 (ensures (> result 0)) (get xs 0))";
+    let storage = Storage::default();
+    let outcome = |explainer: Option<_>| {
+        let mut session = Session::new(&storage, Options::default(), Default::default(), Default::default());
+        session.explainer = explainer.unwrap_or(session.explainer);
+        let file = session.cx.sources.add("a.sysp", text);
+        assert!(session.load_files(vec![file]).and_then(|unit| session.check(unit)).is_err());
+        let errors = session.cx.take_diagnostics();
+        (Vec::from_iter(errors.iter().map(|it| (it.severity, it.code, it.span))), errors)
+    };
+    let (verdict, errors) = outcome(None);
+    assert_eq!(Vec::from_iter(verdict.iter().map(|it| it.1)), [Code::Overflow, Code::Ensures, Code::Bounds]);
+    let mutants: [Explainer; 3] = [
+        |_, _, _| Vec::new(),
+        |_, _, _| vec![(Diagnostic::warning(Code::Vacuous, Span::NONE, "proved"), None); 9],
+        |session, _, failures| vec![(failures[0].diagnostic(&session.cx.sources), None)],
+    ];
+    for (its_verdict, its_errors) in mutants.map(|mutant| outcome(Some(mutant))) {
+        assert_eq!(its_verdict, verdict);
+        assert_ne!(its_errors, errors);
+    }
 }
 
 /// The front end's output is changed to say that a sum is wider than its operand, which hides an overflow.

@@ -38,6 +38,7 @@ mod transparent;
 mod vacuity;
 mod value;
 mod variants;
+mod wording;
 
 pub use declaration::Task;
 pub use drafts::{Draft, identity};

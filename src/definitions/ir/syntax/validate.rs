@@ -1,4 +1,6 @@
 //! Checks what the grammar of the syntax family cannot: operand counts, and the scope of variables.
+//!
+//! This is not trusted. It can only refuse, and the checks rest on the validator of `checked` instead.
 
 use rustc_hash::FxHashSet;
 
