@@ -6,13 +6,15 @@
 use rustc_hash::FxHashMap;
 
 use crate::Asked;
-use crate::ir::{Name, Span};
+use crate::ir::{Name, Scalar, Span};
 
 pub enum Question<'q> {
     /// A word that is none of those `known`.
     Word { word: &'q str, known: &'q [&'q str] },
     /// A name that nothing declares. `library` has the path and the text of each file that it is worth looking in.
     Name { name: &'q str, known: &'q [&'q str], is_called_variable: bool, library: &'q [(&'q str, &'q str)] },
+    /// A type that is called, or that stands where a value should.
+    Type { name: &'q str, is_struct: bool },
     /// An error with these labels in a declaration, which may be an instance of a generic.
     Askers { name: Name, instances: &'q FxHashMap<Name, Asked>, labels: &'q [(Span, String)] },
 }
@@ -77,7 +79,7 @@ pub fn advise(question: Question) -> Advice {
         Question::Word { word, known } => match SPELLINGS.iter().find(|(habits, _)| habits.contains(&word)) {
             Some((_, spelling)) => note(format!("sysp spells this `{spelling}`")),
             None => {
-                let near = crate::ir::name::nearest(word, known.iter().copied());
+                let near = crate::ir::name::nearest(word, known.iter().copied().filter(|&it| it != word));
                 Advice {
                     ending: near.map_or(String::new(), |it| format!("; did you mean `{it}`?")),
                     ..Advice::default()
@@ -96,6 +98,13 @@ pub fn advise(question: Question) -> Advice {
                 None => advise(Question::Word { word: name, known }),
             }
         }
+        Question::Type { name, is_struct } => match name {
+            "array" => note("make one with `(new (array T N) e...)` or `(zero (array T N))`".into()),
+            "buf" | "cells" => note(format!("make one with `({name}-new T n)`")),
+            _ if is_struct => note(format!("make one with `(new {name} e...)`")),
+            _ if Scalar::parse(name).is_some() => note(format!("convert to one with `(as {name} e)`")),
+            _ => Advice::default(),
+        },
         Question::Askers { labels, .. } if labels.iter().any(|(_, label)| label.ends_with(ASKED)) => {
             Advice::default()
         }

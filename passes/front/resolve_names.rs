@@ -59,6 +59,10 @@ fn resolve<'a>(cx: &Context<'a>, decls: &[linked::Decl<'a>], is_template: bool) 
     cx.list(decls.flatten())
 }
 
+fn is_built_in_type(name: Name) -> bool {
+    Type::builtin(name.as_str()).is_some() || matches!(name.as_str(), "array" | "buf" | "cells")
+}
+
 #[derive(Clone, Copy)]
 enum Meaning {
     Variable(Name),
@@ -128,6 +132,13 @@ impl<'a> Resolver<'_, 'a> {
         ));
     }
 
+    /// Reports a built-in type that stands for a value.
+    fn misused_type(&self, span: Span, name: Name) -> Expr<'a> {
+        let error = Diagnostic::error(Code::Name, span, format!("`{name}` is a type, not a value"));
+        self.cx.report(self.cx.advised(error, Question::Type { name: name.as_str(), is_struct: false }));
+        self.cx.node(Mistake { span })
+    }
+
     fn check_distinct(&self, what: &str, names: impl Iterator<Item = (Name, Span)>) {
         let mut seen = FxHashSet::default();
         for (name, span) in names.filter(|&(name, _)| !seen.insert(name)) {
@@ -178,6 +189,7 @@ impl<'a> FromLinked<'a> for Resolver<'_, 'a> {
             (_, Some(&other)) => {
                 cx.error(Code::Type, span, format!("`{name}` is {}, not a value", kind_of(other)))
             }
+            _ if is_built_in_type(name) => return self.misused_type(span, name),
             _ if name == "result" => cx.error(Code::Name, span, "`result` is known only in `ensures`"),
             _ => self.unknown(span, name, "name", self.scope.keys().map(|name| name.as_str())),
         }
@@ -269,8 +281,12 @@ impl<'a> FromLinked<'a> for Resolver<'_, 'a> {
                 }
             }
             Some(&other) => {
-                self.cx.error(Code::Type, span, format!("`{name}` is {}, not a function", kind_of(other)))
+                let message = format!("`{name}` is {}, not a function", kind_of(other));
+                let (error, is_struct) =
+                    (Diagnostic::error(Code::Type, span, message), matches!(other, linked::Decl::Struct(_)));
+                self.cx.report(self.cx.advised(error, Question::Type { name: name.as_str(), is_struct }))
             }
+            None if is_built_in_type(name) && !self.scope.contains_key(&name) => return self.misused_type(span, name),
             None if attributes::is_attribute(name) => self.cx.error(
                 Code::Syntax,
                 span,
