@@ -1,7 +1,7 @@
 #!/bin/sh
 # Counts the trusted lines of code, without comments or blank lines, as the tables of docs/trust.md.
 # A file belongs to the longest path below that holds it. Every one must belong somewhere, so that a new crate
-# cannot go uncounted, and a new file in a trusted crate is trusted.
+# cannot go uncounted, and a new file in a trusted crate is trusted. With `--files` it lists the trusted files instead.
 set -eu
 cd "$(dirname -- "$0")/.."
 
@@ -34,7 +34,7 @@ other|||src/run src/tools/explore src/tools/format src/tools/lsp src/tools/refer
 other|||src/tools/cli/gdb src/tools/cli/interp.rs src/tools/cli/layout.rs src/tools/cli/new src/tools/cli/passes.rs src/tools/cli/profile.rs src/tools/cli/tools.rs src/tools/cli/test.rs src/run/interp/tree/adversary.rs src/run/interp/tree/trials.rs'
 
 # shellcheck disable=SC2046
-printf '%s\n' "$parts" | awk -F'|' '
+printf '%s\n' "$parts" | awk -F'|' -v lists="${1:-}" '
     function row(kinds, at,   paths) {
         if (kind[at] !~ kinds) return 0
         paths = where[at]
@@ -50,6 +50,7 @@ printf '%s\n' "$parts" | awk -F'|' '
     FNR == 1 {
         for (path = FILENAME; !(path in owner) && sub(/\/[^\/]*$/, "", path);) continue
         if (!(path in owner)) unlisted = unlisted "\n" FILENAME; else part = owner[path]
+        if (lists && kind[part] ~ /trusted|chain/) print FILENAME
         comment = FILENAME ~ /\.s$/ ? "^#" : FILENAME ~ /\.(spec|sysp)$/ ? "^;" : "^//"
     }
     { sub(/^[ \t]+/, "") }
@@ -58,6 +59,7 @@ printf '%s\n' "$parts" | awk -F'|' '
     $0 != "" && $0 !~ comment { count[part]++ }
     END {
         if (unlisted) { print "neither trusted nor untrusted, in tests/trusted.sh:" unlisted > "/dev/stderr"; exit 1 }
+        if (lists) exit
         print "| part | where | lines | tested against |\n| --- | --- | --- | --- |"
         for (at = 1; at <= parts; at++) { all += row("trusted|chain", at); if (kind[at] == "chain") chain += count[at] }
         printf "| **in all** | | %d | |\n", all

@@ -1,4 +1,6 @@
 //! What every pass is given: an arena, the options, and somewhere to report.
+//!
+//! Claim: an error that has been reported stays one, unless the text is parsed again. Advice can add only words to it.
 
 use std::cell::RefCell;
 

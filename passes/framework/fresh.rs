@@ -1,4 +1,7 @@
 //! Names for the variables that a pass adds.
+//!
+//! Claim: no such name is a user's, since `#` is reserved in source. The validator of `checked` refuses one that is
+//! declared twice.
 
 use crate::ir::Name;
 

@@ -1,4 +1,6 @@
 //! The choices that change what the passes do.
+//!
+//! Claim: these are plain values. The passes after `checked` are proved whichever they are given.
 
 use crate::ir::keyword::keywords;
 use crate::ir::{Platform, Target};

@@ -1,4 +1,6 @@
 //! What a pass is, and the macro that lists a stage's passes.
+//!
+//! Claim: a pass is given only the dialect that it names, since each dialect is a type of its own.
 
 use std::rc::Rc;
 

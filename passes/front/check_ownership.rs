@@ -2,8 +2,8 @@
 //!
 //!     (free (buf u8) b)  =>  (free (buf u8) (move b))
 //!
-//! Claim, which the result is then checked for: each owning value is consumed exactly once (`moves`), and each
-//! place is written, lent and shared only as its declaration allows (`access`).
+//! Claim: each owning value is consumed exactly once, and each place is written, lent and shared only as its
+//! declaration allows. `moves` and `access` check the result for that.
 
 mod access;
 mod alignment;

@@ -1,4 +1,7 @@
 //! Evaluates constant expressions, with the obligations of code.
+//!
+//! Claim: the value is what code would compute, and a broken obligation is an error. Each operator is applied by its
+//! definition in `base`, and any other form is refused.
 
 use bumpalo::Bump;
 

@@ -1,4 +1,7 @@
 //! Every pattern is some ranges of a number: an integer, a `bool`, or an enum's tag.
+//!
+//! Claim: `merged` holds just the numbers that its ranges did, with a gap between any two. So they cover a type just if
+//! one alone does.
 
 use sysi_ir::Type;
 use sysi_ir::abi::Layouts;

@@ -1,4 +1,7 @@
 //! A place without its indices: all that overlap and frames depend on.
+//!
+//! Claim: two places that share a byte have paths of which one contains the other, unless they are fields of two
+//! variants. All elements of a row are one step.
 
 use sysi_ir::Name;
 use sysi_ir::tree::moves_explicit::{Place, Spec};

@@ -2,6 +2,9 @@
 //!
 //! Each dialect has types of its own, so a pass includes this file. It calls its dialect `to`, and itself, with its `cx`
 //! and its `fresh`, `Builder`.
+//!
+//! Claim: an operand that is bound runs once, where it is bound, and a place that is pinned is the same one wherever it
+//! is then used. Their variables are fresh.
 
 #![allow(dead_code, reason = "each pass uses some")]
 

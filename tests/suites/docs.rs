@@ -22,6 +22,7 @@ pub fn register(suite: &mut Suite) {
         suite.test(format!("docs::page::{}", stem(&page)), &needs, move || run_page(&page));
     }
     suite.test("docs::trusted_lines", &[], trusted_lines);
+    suite.test("docs::claims", &[], claims);
     suite.test("docs::passes", &[], passes_page);
     suite.test("docs::every_code_is_explained", &[], every_code_is_explained);
 }
@@ -52,6 +53,20 @@ fn trusted_lines() {
     if !is_current || std::env::var_os("BLESS").is_some() {
         keep_current(&page, &text.replace(written, &table));
     }
+}
+
+/// Each trusted file of the definitions, the front end and the checks opens with what it establishes.
+fn claims() {
+    let files = Command::new(project("tests/trusted.sh")).arg("--files").succeeds().text();
+    let reasons = |path: &&str| {
+        path.ends_with(".rs")
+            && ["src/definitions/", "passes/", "src/checks/"].iter().any(|it| path.starts_with(it))
+    };
+    let files = Vec::from_iter(files.lines().filter(reasons).filter(|path| !path.starts_with("passes/c/")));
+    let has_claim =
+        |path| passes::header(&std::fs::read_to_string(project(path)).unwrap()).contains("\nClaim: ");
+    assert!(files.contains(&"src/checks/prove/lib.rs"));
+    assert_eq!(Vec::from_iter(files.into_iter().filter(|&path| !has_claim(path))), [""; 0]);
 }
 
 fn shell(scratch: &Scratch, command: &str) -> Outcome {

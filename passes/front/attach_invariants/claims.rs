@@ -1,4 +1,7 @@
 //! What a type says of a value, and the contracts and assertions that say so.
+//!
+//! Claim: the claims of a type are every `where` and `invariant` in it: of each element under a `forall`, and of an
+//! enum's field under its variant. They follow the type's parts, and no type contains itself.
 
 use sysi_ir::form::Build;
 use sysi_ir::tree::guarded::*;

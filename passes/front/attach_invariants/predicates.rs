@@ -1,4 +1,7 @@
 //! Which types say something of their values.
+//!
+//! Claim: a type that is not constrained has no predicate at any depth, since a struct is added after all that it
+//! holds.
 
 use rustc_hash::FxHashMap;
 use sysi_ir::abi::Layouts;

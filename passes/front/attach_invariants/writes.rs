@@ -1,5 +1,7 @@
 //! A write to a part may break what the types around it say, so that is proved again at once. Only a whole variable may
 //! stay broken, until it is next used as one.
+//!
+//! Claim: the claims are about the very place that was written, since its operands are remembered as they run.
 
 use sysi_ir::form::Build;
 use sysi_ir::tree::guarded::*;

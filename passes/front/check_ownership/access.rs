@@ -1,5 +1,9 @@
 //! Checks what may be written, that lent places do not overlap, and that a shared place is reached
 //! only inside `atomic`.
+//!
+//! Claim: two arguments that overlap are both `ref`, or are one `shared` place, or have indices that `prove` must show
+//! apart. Places overlap only if one's path starts with the other's. Every use of a variable or a global is visited, so
+//! none escapes the test that it is open.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 

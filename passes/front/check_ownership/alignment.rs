@@ -1,5 +1,7 @@
 //! C may rely on all of a type's alignment, but the stack keeps only some. So an extern gets a
 //! value that needs more only by borrowing a constant or a global.
+//!
+//! Claim: no other such value reaches an extern, since the result and each argument of every call of one is looked at.
 
 use sysi_ir::abi::Layouts;
 use sysi_ir::tree::moves_explicit::visit::{self, Visit};

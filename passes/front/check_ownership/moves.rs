@@ -1,4 +1,7 @@
 //! Checks that each owning value is consumed exactly once, on every path.
+//!
+//! Claim: on every path a variable is held wherever it is used, and not when its scope is left. Its status must be the
+//! same on all paths that meet, a loop's way back included, so one walk covers them all.
 
 use crate::path::{Path, Root};
 use sysi_framework::Context;

@@ -1,4 +1,7 @@
 //! Which bytes of each parameter, result and datum are secret, for the check of the instructions.
+//!
+//! Claim: every secret byte is listed. Where there are too many parts they are merged, which only calls more bytes
+//! secret.
 
 use rustc_hash::FxHashMap;
 use sysi_ir::abi::hardware::Instruction;

@@ -1,4 +1,7 @@
 //! Where a secret may go.
+//!
+//! Claim: no secret is a condition, an index, an address, a count, an operand of a division or of a float, or is put
+//! where a public value is wanted. Every form is named here, and each such operand goes through `public`.
 
 use rustc_hash::FxHashMap;
 use sysi_framework::Context;

@@ -1,4 +1,7 @@
 //! Whether a value is secret, and why.
+//!
+//! Claim: a value that has no origin is computed from public ones alone. A form either passes on the origins of its
+//! operands, or is one whose secret operands `leaks` refuses.
 
 use sysi_ir::abi::hardware::Instruction;
 use sysi_ir::form::Build;

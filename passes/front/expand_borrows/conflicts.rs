@@ -1,4 +1,7 @@
 //! While a place has a name, what it overlaps cannot be written, or for `mut` used at all, but by that name.
+//!
+//! Claim: in code, each read, write, move and loan in the name's scope is compared with it by paths. Two names that
+//! both have indices are left to the obligation that `infer-types` gave them.
 
 use rustc_hash::FxHashSet;
 use sysi_ir::abi::Layouts;

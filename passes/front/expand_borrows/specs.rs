@@ -1,4 +1,7 @@
 //! Puts a named place into specifications.
+//!
+//! Claim: a specification says of the place what it said of the name. Variables have distinct names, so none is
+//! captured.
 
 use sysi_ir::form::Build;
 use sysi_ir::tree::unborrowed::rewrite::{self, Rewrite};

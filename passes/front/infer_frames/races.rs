@@ -1,8 +1,8 @@
 //! Refuses a program in which a handler and user mode could race.
 //!
-//! In machine mode `atomic` masks every handler. User mode cannot mask one, so its `atomic` keeps out
-//! only other tasks. Hence nothing that user mode opens, short of a gate, may be opened by a handler, and
-//! the two may not both use the heap.
+//! Claim: nothing that user mode opens, short of a gate, is opened by a handler, and the two do not both use the heap.
+//! That is needed since user mode cannot mask a handler, so its `atomic` keeps out only other tasks. It follows since
+//! all that either can call is searched.
 
 use indexmap::IndexSet;
 use rustc_hash::FxHashMap;

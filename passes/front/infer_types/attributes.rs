@@ -1,4 +1,6 @@
 //! Evaluates a declaration's attributes, and checks that they suit it and one another.
+//!
+//! Claim: no attribute is ignored. Each is recorded here, or becomes a clause, or is refused.
 
 use sysi_ir::syntax::resolved::Attribute;
 use sysi_ir::{Attributes, Code};

@@ -1,4 +1,6 @@
 //! Types the loads and stores of an integer in a row of bytes.
+//!
+//! Claim: the row's elements are bytes and the value is an integer or a word. `expand-bytes` adds the obligations.
 
 use sysi_ir::form::Build;
 use sysi_ir::syntax::{Builtin, SpecialOp, resolved as from};

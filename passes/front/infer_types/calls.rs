@@ -1,4 +1,7 @@
 //! Types calls, and what they are given or lent.
+//!
+//! Claim: each argument has its parameter's type. A place that the callee may write has it with its `where`, so the
+//! callee cannot break that.
 
 use sysi_ir::form::Build;
 use sysi_ir::syntax::{Builtin, resolved as from};

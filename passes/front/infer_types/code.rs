@@ -1,4 +1,7 @@
 //! Types code: bodies, control flow and calls.
+//!
+//! Claim: a body is accepted only if its last walk reports nothing. That walk knows every type, and checks each form
+//! against its rule.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 

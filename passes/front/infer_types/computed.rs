@@ -1,5 +1,8 @@
 //! Computes a constant that calls functions, by running it in the interpreter with its contracts, and
 //! writes the result as a literal.
+//!
+//! Claim: the value is what a run of the code would give. Nothing that it reaches has an effect, and a broken
+//! obligation stops the interpreter and is an error.
 
 use sysi_interp::tree::Interpreter;
 use sysi_interp::{Halt, World};

@@ -1,4 +1,7 @@
 //! Types constants, and the first values of globals.
+//!
+//! Claim: each value is a plain expression of its declared type, which `constant` evaluates. What is not plain has
+//! first been computed.
 
 use sysi_ir::abi::Layouts;
 use sysi_ir::form::Build;

@@ -1,6 +1,9 @@
 //! The `where` of a type and the `invariant` of a struct. Each becomes a `spec`, which the type names.
 //!
 //!     (type Percent u8 (where (<= self 100)))  =>  (spec Percent#1 ((self int)) bool (<= self 100))
+//!
+//! Claim: a value that becomes one of a type with a `where` is marked by `narrow`, since whatever stores, passes or
+//! returns one calls `coerce`.
 
 use sysi_ir::form::Build;
 use sysi_ir::syntax::{ClauseKind, RoutineKind, resolved as from};

@@ -1,4 +1,7 @@
 //! Types whole declarations, each once: in the order of the source, or earlier if a constant calls it.
+//!
+//! Claim: each declaration becomes its typed form or fails, and each instance is typed like a declaration that was
+//! written. `main` has no `requires`, which nothing would prove.
 
 use rustc_hash::FxHashMap;
 use sysi_framework::Context;

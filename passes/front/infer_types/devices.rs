@@ -1,5 +1,7 @@
 //! Where a device's registers and their bit fields lie. Each register is a word that one aligned access
 //! reaches, and each field lies within its register.
+//!
+//! Claim: that holds of every device that is laid out, since each address and each field is checked as it is added.
 
 use sysi_ir::form::Build;
 use sysi_ir::syntax::resolved as from;

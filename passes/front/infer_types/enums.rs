@@ -1,4 +1,7 @@
 //! Types the forms that make, test and convert the values of enums, and `try`.
+//!
+//! Claim: a variant is made with all of its fields, and only an enum with no fields is converted. A `try` returns a
+//! variant with the same fields as its operand's.
 
 use sysi_ir::abi::Enum;
 use sysi_ir::form::Build;

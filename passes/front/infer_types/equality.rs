@@ -1,4 +1,6 @@
 //! Types the comparison of structs, enums, arrays and buffers.
+//!
+//! Claim: code compares no ghost field, and each array in the value has an instance that compares it.
 
 use indexmap::IndexSet;
 use sysi_ir::form::Build;

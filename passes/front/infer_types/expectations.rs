@@ -1,4 +1,7 @@
-//! Types the `expect` of a test. Only `sysi test` builds one, so no proof of a program rests on this.
+//! Types the `expect` of a test.
+//!
+//! Claim: no proof of a program rests on this. An `expect` is refused outside a `test`, and only `sysi test` builds
+//! one.
 
 use sysi_framework::options::Tests;
 use sysi_ir::abi::platform::FIRST_EXPECTATION;

@@ -2,6 +2,9 @@
 //!
 //!     (> a b)     =>  (float flt.s b a)            1.5  =>  (float fmv.w.x (w32 0x3FC00000))
 //!     (as i8 x)   =>  (assert (< -129.0 x 128.0)) (wrap i8 (wrap i32 (float fcvt.w.s x)))
+//!
+//! Claim: each form has its value and its obligation. Only `as` to an integer has one, and operands that are swapped or
+//! repeated are first given variables, so each runs once and in order.
 
 use sysi_framework::Context;
 use sysi_ir::float::{Operation, Whole};

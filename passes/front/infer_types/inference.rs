@@ -1,5 +1,8 @@
 //! Works out the parameters of a generic from the arguments of a call. Places and containers count
 //! first, then the type that is expected of the result, and then values, which may be literals.
+//!
+//! Claim: the call is checked against the instance that is chosen, so a wrong choice is never ill typed. It may still
+//! be another function than the language says, which is why this is trusted.
 
 use sysi_ir::syntax::resolved as from;
 use sysi_ir::{Code, Diagnostic, Mode, Name, Span, Type};

@@ -2,6 +2,9 @@
 //! stand for its arguments.
 //!
 //!     (Ring u8 4)  =>  Ring:u8:4
+//!
+//! Claim: one name stands for one generic with one list of arguments, since a name that is taken by anything else is
+//! refused. The limits end every chain of instances.
 
 use sysi_framework::Asked;
 use sysi_ir::abi::platform::BUILT_IN_PREFIX;

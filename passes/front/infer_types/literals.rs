@@ -3,6 +3,9 @@
 //! A body is walked twice by the same code. The first walk only learns which types are forced on
 //! which literals. In the last every type is known, so it builds the tree and reports errors. If the
 //! first had to put off a generic's call for want of a literal's type, a third walk comes between them.
+//!
+//! Claim: a literal has the one type that its uses demand, or else its default. Two demands that differ do not unify,
+//! and the last walk then reports them.
 
 use ena::unify::{InPlaceUnificationTable, UnifyKey, UnifyValue};
 use rustc_hash::FxHashMap;

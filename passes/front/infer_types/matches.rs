@@ -1,4 +1,7 @@
 //! Types `match`, and works out the numbers that each pattern fits.
+//!
+//! Claim: the ranges of a case are just the values that its pattern fits, and lie within the subject's type.
+//! `check-coverage` asks that some case fits.
 
 use sysi_ir::form::Build;
 use sysi_ir::syntax::resolved as from;

@@ -1,4 +1,7 @@
 //! The declarations that typed code names.
+//!
+//! Claim: no declaration that is needed to check or run the code is missed. Each form that names one is listed, and any
+//! other has its types from its operands.
 
 use sysi_ir::tree::typed::visit::{self, Visit};
 use sysi_ir::tree::typed::*;

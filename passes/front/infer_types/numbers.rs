@@ -1,6 +1,9 @@
 //! Types `abs`, `saturate`, the rotations and the forms that count or move bits.
 //!
 //!     (clz a)  =>  (sysi:clz:w32:32 a)
+//!
+//! Claim: in a specification each has the value that it has in code. A call is of a function of `std/built-in.sysp`,
+//! which is proved to give what the matching `spec` says.
 
 use sysi_ir::float::Operation;
 use sysi_ir::form::Build;

@@ -1,4 +1,7 @@
 //! Types literals, operators, conversions and the other built-in forms that compute a value.
+//!
+//! Claim: an operator's operands have one type, on which it is defined. The node keeps that type, from which `prove`
+//! takes its obligations.
 
 use super::code::{Body, Typed, Use};
 use super::literals::Ty;

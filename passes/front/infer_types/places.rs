@@ -1,4 +1,7 @@
 //! Types places, and the forms that read, write and lend them.
+//!
+//! Claim: code reaches no ghost, and no register or `dma` memory as a place. What is stored in a place is checked
+//! against its type with its `where`.
 
 use super::calls::Operand;
 use super::code::{Body, Typed};

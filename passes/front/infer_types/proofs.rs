@@ -1,4 +1,7 @@
 //! Types clauses, and the steps of proofs.
+//!
+//! Claim: a proof holds no code, since any form that is not a step is refused. So leaving it out changes nothing that
+//! runs.
 
 use super::code::Body;
 use super::{Checked, Failed};

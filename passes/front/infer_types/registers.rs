@@ -3,7 +3,8 @@
 //!     (mmio-read (get p.priority i))
 //!  => (let #at1 i) (assert bounds (<= 0 #at1 52)) (mmio-read w32 (displace p #at1 4))
 //!
-//! Such a thing is never a place, so no proof can remember its contents.
+//! Claim: such a thing is never a place, so no proof can remember its contents. Each index is proved to be in range,
+//! and each value to fit its bit field.
 
 use sysi_ir::form::Build;
 use sysi_ir::syntax::resolved as from;

@@ -1,5 +1,9 @@
-//! Types `copy` and `fill`. Each becomes a call of a function of `std/built-in.sysp`, made for the type of
-//! the elements. That function is proved and compiled like any other, so only the choice of it is trusted.
+//! Types `copy` and `fill`. Each becomes a call of a function of `std/built-in.sysp`, made for the type of the
+//! elements.
+//!
+//! Claim: the call does what the form does. Rows that may be parts of one place are moved, or the source is read first,
+//! and `check-ownership` refuses any other overlap. That function is proved and compiled like any other, so only the
+//! choice of it is trusted.
 
 use sysi_ir::form::Build;
 use sysi_ir::syntax::{Builtin, resolved as from};

@@ -1,4 +1,7 @@
 //! Types bodies, and the forms that hold for the rest of one: `let`, `defer` and a named borrow.
+//!
+//! Claim: the operands of a named place run once, where it is named, and two names with indices are proved apart unless
+//! both are `ref`. Nothing returns from a `defer`.
 
 use sysi_ir::form::Build;
 use sysi_ir::syntax::resolved as from;

@@ -1,5 +1,8 @@
 //! Types `secret`, `select`, `declassify` and `wipe`. Like a type with a `where`, a secret one is an alias.
 //! `check-secrets` sees where its values go.
+//!
+//! Claim: each `declassify` is recorded for the report. What is inferred here gives a variable its type and an operator
+//! its code, and `check-secrets` then checks both.
 
 use sysi_ir::abi::Layouts;
 use sysi_ir::abi::hardware::Instruction;

@@ -1,4 +1,7 @@
 //! Enums and generics in specifications.
+//!
+//! Claim: a `match` in a specification fits every value, so its last arm needs no test. Each argument is checked
+//! against the instance that is inferred.
 
 use sysi_ir::form::Build;
 use sysi_ir::syntax::resolved as from;

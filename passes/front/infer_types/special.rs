@@ -1,5 +1,8 @@
 //! Types the built-in forms whose words are not reserved. What only the processor can do becomes a call
 //! of an extern, which the back end replaces by the instruction.
+//!
+//! Claim: `device-at`, `jump` and a write to a control register are each marked as an assumption, unless the register
+//! is listed as one on which no proof rests.
 
 use sysi_ir::abi::hardware::{CSRS, Instruction, MSTATUS_MIE};
 use sysi_ir::form::Build;

@@ -1,4 +1,7 @@
 //! Types specifications, in which every checked integer is an `int`.
+//!
+//! Claim: a specification has no effect, since only the forms listed here are taken, and it calls only a `spec` or a
+//! transparent `fn`.
 
 use super::code::Body;
 use super::equality::has_like_parts;

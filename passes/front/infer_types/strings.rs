@@ -1,6 +1,9 @@
 //! A constant array of strings is one string, and a table of where each starts. It needs no relocation.
 //!
 //!     (get NAMES i)  =>  (slice "offon" (get sysi:starts:NAMES i) (get sysi:starts:NAMES (+ i 1)))
+//!
+//! Claim: the slice is that string, since the starts are the running sums of the lengths, and the index is proved to be
+//! below their count.
 
 use sysi_ir::abi::platform::BUILT_IN_PREFIX;
 use sysi_ir::form::Build;

@@ -1,5 +1,8 @@
 //! Types, constants, signatures and devices, each worked out when it is first needed: an array's
 //! length is a constant, and a constant has a type.
+//!
+//! Claim: a name has one meaning, since that is recorded when it is first worked out. One that is defined by itself is
+//! an error.
 
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};

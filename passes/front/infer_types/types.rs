@@ -1,6 +1,9 @@
 //! What a written type means: structs, enums, other names for a type, and instances.
 //!
 //! A type with a `where` is an alias: a struct that holds its base type.
+//!
+//! Claim: every type has a layout within the limits, and an enum's codes are distinct and fit its tag. `zero` makes no
+//! device and no tag without a variant, and unknown bytes have a type in which any bits are valid.
 
 use indexmap::IndexSet;
 use sysi_ir::abi::{Fields, Layouts};

@@ -1,4 +1,7 @@
 //! Gives each declaration its name in the whole program, and each file its names for them.
+//!
+//! Claim: a file's aliases are its own declarations and the public ones of its imports. Two declarations that get one
+//! name are refused by `resolve-names`.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use sysi_ir::abi::hardware::handler_cause;

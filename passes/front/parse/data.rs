@@ -1,4 +1,6 @@
 //! Parses generics, enums, invariants and `match`.
+//!
+//! Claim: each form is taken whole or is an error. A pattern inside an `or` binds nothing.
 
 use sysi_ir::form::Build;
 use sysi_ir::sexp::{Kind, Sexp};

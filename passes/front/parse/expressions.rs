@@ -1,4 +1,7 @@
 //! Parses expressions, which at this point include specifications and proofs.
+//!
+//! Claim: each operand is parsed or reported, and each built-in form has the right number. A form with an error leaves
+//! a name that nothing can declare.
 
 use super::{MISTAKE, Parsed, Parser, expected, is_declaration, mention, name, syntax};
 use sysi_ir::form::Build;

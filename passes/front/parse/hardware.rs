@@ -1,4 +1,6 @@
 //! Parses the declarations of devices, interrupt handlers and memory that is not on the stack.
+//!
+//! Claim: a handler has the number of a maskable interrupt, and a name that no `fn` can have or call.
 
 use sysi_ir::abi::hardware::handler_symbol;
 use sysi_ir::form::Build;

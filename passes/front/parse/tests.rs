@@ -1,4 +1,6 @@
 //! Parses a `test` as a function with no parameters, if the command asks for tests.
+//!
+//! Claim: any other command drops each `test` whole, so none is part of a program that is built.
 
 use sysi_framework::Context;
 use sysi_framework::options::Tests;

@@ -2,6 +2,8 @@
 //!
 //! Whoever includes this file calls its dialect `to`, and the two forms that name a constant there `ConstantPlace` and
 //! `ConstantSpec`.
+//!
+//! Claim: a pinned place and its specification have the same value, since its operands are only variables and literals.
 
 #![allow(dead_code, reason = "each pass uses some")]
 

@@ -1,5 +1,8 @@
 //! Attributes and `export`. Their words are not reserved, so only here, where every declaration is
 //! known, can an attribute be told from a call or a field.
+//!
+//! Claim: a word that the program declares is never taken for an attribute, and an attribute with the wrong operands is
+//! an error.
 
 use rustc_hash::FxHashSet;
 use sysi_ir::form::Build;

@@ -1,4 +1,7 @@
 //! Names that reach into other files, the parameters of generics, and variants.
+//!
+//! Claim: a name reaches a private or prefixed declaration only through its file's aliases, since `lookup` takes no
+//! other such name.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use sysi_ir::form::Build;

@@ -1,4 +1,7 @@
 //! The one namespace of a program's declarations, and the symbols that they take.
+//!
+//! Claim: no two declarations have one name or one symbol, and none has a built-in name or a symbol that compiled code
+//! relies on. Each is compared as it is entered.
 
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};

@@ -1,5 +1,8 @@
 //! The built-in forms whose words are not reserved. One is parsed as a call, and stays one if the
 //! program declares that name.
+//!
+//! Claim: a program's own declaration always hides such a form, but in the standard library, since `special_op` looks
+//! for one first.
 
 use sysi_ir::form::Build;
 use sysi_ir::syntax::resolved::*;

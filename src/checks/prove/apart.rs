@@ -1,5 +1,7 @@
-//! Two places of one variable that a call is lent must be apart, unless both are only read, or both
-//! are `shared`, and so never open together.
+//! The obligation that the arguments of a call do not overlap.
+//!
+//! Claim: two places of one variable that a call is lent must be apart, unless both are only read, or both are
+//! `shared`, and so never open together.
 
 use sysi_ir::tree::checked::ArgLend;
 use sysi_ir::{Code, Mode, Span};

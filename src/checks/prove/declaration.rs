@@ -1,8 +1,8 @@
 //! Proves one declaration: executes it, hands what is left to the solver, and if that fails tries
 //! again with inferred invariants.
 //!
-//! Each obligation need only be proved by one of the executions. Take the first that a real run
-//! breaks: until then all that any execution assumes is true, so a proof of it would be false.
+//! Claim: each obligation need only be proved by one of the executions. Take the first that a real run breaks: until
+//! then all that any execution assumes is true, so a proof of it would be false.
 
 use rustc_hash::FxHashSet;
 

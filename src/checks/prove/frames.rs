@@ -1,7 +1,7 @@
 //! Frames: what a loop or a callee may write is forgotten, and the rest is kept.
 //!
-//! Keeping the rest is sound because no frame is taken on trust. At each way back to a loop's head,
-//! and at each return, all that lies outside the frame must be the very term that it was at the start.
+//! Claim: keeping the rest is sound because no frame is taken on trust. At each way back to a loop's head, and at each
+//! return, all that lies outside the frame must be the very term that it was at the start.
 
 use rustc_hash::FxHashMap;
 

@@ -1,7 +1,8 @@
 //! The operations of specifications that have no particular value for some operands.
 //!
-//! An element out of range is an uninterpreted function of the array and the index. Reading the array
-//! itself is one such function, so whichever of the two stands for a use, the facts stay consistent.
+//! Claim: nothing false is concluded of such a value. An element out of range is an uninterpreted function of the array
+//! and the index. Reading the array itself is one such function, so whichever of the two stands for a use, the facts
+//! stay consistent.
 
 use super::operators::OUT_OF_RANGE;
 use super::state::Prover;

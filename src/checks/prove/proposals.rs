@@ -1,5 +1,7 @@
-//! Invariants that inference proposes. Each is proved like one that the user wrote, on entry and
-//! after every turn, so a wrong one cannot make a proof pass.
+//! Invariants that inference proposes.
+//!
+//! Claim: each is proved like one that the user wrote, on entry and after every turn, so a wrong one cannot make a
+//! proof pass.
 
 use super::state::{Prover, Root, State};
 use super::value::Value;

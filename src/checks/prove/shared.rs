@@ -1,7 +1,7 @@
 //! Shared state. A global or a `shared` parameter has a value only while it is open.
 //!
-//! Opening it gives it an unknown value that meets its invariant, and every way out proves the
-//! invariant and takes the value away. So nothing that was learnt of it outlives its `atomic`.
+//! Claim: nothing that was learnt of it outlives its `atomic`. Opening it gives it an unknown value that meets its
+//! invariant, and every way out proves the invariant and takes the value away.
 
 use super::calls::invariants;
 use super::failure::{Claim, Reason, Suspect};

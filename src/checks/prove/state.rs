@@ -1,8 +1,8 @@
 //! The state of one symbolic execution: variables, the path, joins and obligations.
 //!
-//! Every real run that reaches a point gives values to the unknowns under which the path there holds
-//! and the variables are the run's own. A term may be simplified by the facts of its path, so a fact is
-//! never kept anywhere but on a path: `assume` is the only way to state one.
+//! Claim: every real run that reaches a point gives values to the unknowns under which the path there holds and the
+//! variables are the run's own. A term may be simplified by the facts of its path, so a fact is never kept anywhere but
+//! on a path: `assume` is the only way to state one.
 
 use std::rc::Rc;
 

@@ -1,8 +1,8 @@
 //! Enums. A value has a tag and the fields of every variant, side by side.
 //!
-//! Code reaches a field only once its variant is proved, and a variant is only ever set with all of its fields.
-//! So the fields of the other variants, which share their bytes with it, are ghosts that no run can tell from
-//! anything else. Every tag that code can make is a variant's code.
+//! Claim: no run can tell that from the union in memory. Code reaches a field only once its variant is proved, and a
+//! variant is only ever set with all of its fields. So the fields of the other variants, which share their bytes with
+//! it, are ghosts that no run can tell from anything else. Every tag that code can make is a variant's code.
 
 use sysi_ir::tree::checked::SpecVariant;
 use sysi_ir::{Code, Name, Span, Type, Variant};

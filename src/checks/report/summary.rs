@@ -1,6 +1,8 @@
-//! Every statement that something is proved: the lines after a build, their JSON, the report, the
-//! library's summary and the badges of `explore`. Each is worded here from what the checks returned,
-//! and a link of which no check has spoken is never called proved.
+//! Every statement that something is proved: the lines after a build, their JSON, the report, the library's summary and
+//! the badges of `explore`.
+//!
+//! Claim: a link of which no check has spoken is never called proved, since each statement is worded here from what the
+//! checks returned.
 
 use std::collections::BTreeMap;
 use std::fmt;

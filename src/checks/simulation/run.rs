@@ -1,7 +1,7 @@
 //! What the checker asks of a pair of semantics, and the symbolic state of the two.
 //!
-//! A [`Run`] stands for every pair of real states that some values of its unknowns give, if those meet
-//! its path and its bounds. A place without a term may hold anything.
+//! Claim: a [`Run`] stands for every pair of real states that some values of its unknowns give, if those meet its path
+//! and its bounds. A place without a term may hold anything.
 
 use sysi_ir::relation::{Place, Side};
 use sysi_ir::{Bounds, Name, Region, Span, Width};

@@ -1,5 +1,6 @@
-//! Remembers proofs on disk, by a hash of all that they depend on. An entry is found only under the
-//! key that it was stored with, and only a success is stored.
+//! Remembers proofs on disk, by a hash of all that they depend on.
+//!
+//! Claim: an entry is found only under the key that it was stored with, and only a success is stored.
 //!
 //! An entry is one file, renamed into place, so builds and machines can share the directory. It
 //! starts with a hash of its key and contents, so a damaged or misplaced entry is ignored.

@@ -1,5 +1,6 @@
-//! What all the checks of one run share: settings, solver processes and figures. Nothing here
-//! decides a goal.
+//! What all the checks of one run share: settings, solver processes and figures.
+//!
+//! Claim: nothing here decides a goal.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;

@@ -1,5 +1,7 @@
-//! What follows from a path without a solver. The search proposes a proof, and the answer is only what
-//! the checker finds that proof to show.
+//! What follows from a path without a solver.
+//!
+//! Claim: each answer is true on the path. The search proposes a proof, and the answer is only what the checker finds
+//! that proof to show.
 
 use std::ops::{Deref, DerefMut};
 

@@ -1,7 +1,7 @@
 //! Decides the goals of one function: by the simplifier, then in process, then with the solver.
 //!
-//! A query is the goal's denial and its assumptions, with some parts hidden and some axioms added.
-//! Neither can remove a solution, so `unsat` proves the goal, and no other answer does.
+//! Claim: a goal that is called proved is valid. A query is the goal's denial and its assumptions, with some parts
+//! hidden and some axioms added. Neither can remove a solution, so `unsat` proves the goal, and no other answer does.
 
 use std::time::Instant;
 

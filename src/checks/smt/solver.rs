@@ -1,5 +1,7 @@
-//! Finds a solver, and runs it as a child process that speaks SMT-LIB. A reply belongs to the
-//! commands just sent, since each batch ends with a marker, and a process that misses one is dropped.
+//! Finds a solver, and runs it as a child process that speaks SMT-LIB.
+//!
+//! Claim: a reply belongs to the commands just sent, since each batch ends with a marker, and a process that misses one
+//! is dropped.
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};

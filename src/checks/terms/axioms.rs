@@ -1,8 +1,8 @@
 //! The formulas that may be taken as true of any term: what its operator means on the integers, and
 //! the instances of a quantifier.
 //!
-//! The search and the solver's encodings reason about words and arrays only through these. They choose
-//! which to use, and since every one is true, no choice can be wrong.
+//! Claim: each is true for all values of the unknowns. The search and the solver's encodings reason about words and
+//! arrays only through these. They choose which to use, so no choice can be wrong.
 
 use super::form::{Form, NO_INDICES};
 use super::term::{Args, mask, power_of_two, signed_value};

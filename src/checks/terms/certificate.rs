@@ -1,8 +1,8 @@
 //! Checks the proofs that the search offers. If `proves` accepts one, the goal holds on the path.
 //!
-//! A proof is a graph of steps, and names no result that is taken on trust: the checker works out what
-//! each step shows from what its premises show. By induction over the steps, every [`Theorem`] is
-//! true: its claim holds on its path wherever its suppositions do.
+//! Claim: every [`Theorem`] is true: its claim holds on its path wherever its suppositions do. That is by induction
+//! over the steps of a proof. It names no result that is taken on trust, and the checker works out what each step shows
+//! from what its premises show.
 
 use std::cell::OnceCell;
 use std::rc::Rc;

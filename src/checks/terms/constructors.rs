@@ -1,5 +1,7 @@
-//! The constructors of terms. Each gives a term that means what its name says, since it only names a
-//! form or composes other constructors. All rewriting lies behind `make`.
+//! The constructors of terms.
+//!
+//! Claim: each gives a term that means what its name says, since it only names a form or composes other constructors.
+//! All rewriting lies behind `make`.
 
 use super::form::{Form, NO_INDICES};
 use super::term::{Args, power_of_two};

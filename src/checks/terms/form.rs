@@ -1,8 +1,9 @@
 //! The operators that a term can be built with, and what each means.
 //!
-//! Most are one node of a term, whose meaning is that of the SMT-LIB operator that `script` writes
-//! for it. The others are defined here from those, with no shortcut. No term is ill sorted, because
-//! every form passes through `make`.
+//! Most are one node of a term, whose meaning is that of the SMT-LIB operator that `script` writes for it. The others
+//! are defined here from those, with no shortcut.
+//!
+//! Claim: no term is ill sorted, because every form passes through `make`.
 
 use super::term::Args;
 use super::{Op, Sort, Term, Terms};

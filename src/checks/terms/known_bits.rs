@@ -1,7 +1,7 @@
 //! What a bit-vector's shape alone says of its bits. The guards of the rules rest on this.
 //!
-//! A bit that is clear in `possible_ones` is 0 for all values of the unknowns. That holds of a leaf,
-//! and each operator below keeps it, given that it holds of the operands.
+//! Claim: a bit that is clear in `possible_ones` is 0 for all values of the unknowns. That holds of a leaf, and each
+//! operator below keeps it, given that it holds of the operands.
 
 use super::term::mask;
 use super::{Op, Term, Terms};

@@ -3,6 +3,9 @@
 //! A check states its goals in one [`Terms`] store a function. The store simplifies as it goes, so
 //! most goals are `true` when built. A search, which is not trusted, may offer a [`Proof`] of
 //! another, and [`Paths::proves`] checks that. The rest are written as a [`Script`] for a solver.
+//!
+//! Claim: a goal that is built as `true`, or whose proof is accepted, holds. The simplifier keeps each value, and the
+//! checker takes no step on trust.
 
 #![deny(clippy::wildcard_enum_match_arm)]
 

@@ -1,8 +1,7 @@
 //! What is known along the paths of a symbolic execution.
 //!
-//! Paths form a tree, so a branch copies nothing. A path stands for the runs that meet every fact on
-//! the way to it, so what holds at a point holds at every later one. A join states only what holds
-//! whichever way was taken.
+//! Claim: what holds at a point holds at every later one. Paths form a tree, and each stands for the runs that meet
+//! every fact on the way to it. A join states only what holds whichever way was taken.
 
 use super::{Interval, Term, Terms};
 

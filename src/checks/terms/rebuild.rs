@@ -1,5 +1,7 @@
-//! Rebuilds terms with some of their parts replaced. Each node is made again by its own constructor, so
-//! the result has the value that the term would have if those parts had the new values.
+//! Rebuilds terms with some of their parts replaced.
+//!
+//! Claim: the result has the value that the term would have if those parts had the new values, since each node is made
+//! again by its own constructor.
 
 use rustc_hash::FxHashMap;
 

@@ -1,5 +1,6 @@
-//! Linear constraints over the integers. Each function gives a consequence of the rows that it is
-//! given, or nothing if a number would grow too large.
+//! Linear constraints over the integers.
+//!
+//! Claim: each function gives a consequence of the rows that it is given, or nothing if a number would grow too large.
 
 use smallvec::{SmallVec, smallvec};
 

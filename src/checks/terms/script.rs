@@ -1,5 +1,7 @@
-//! Writes terms as SMT-LIB. Any values that satisfy the assertions also satisfy the script, so if the
-//! solver finds it unsatisfiable, so are they.
+//! Writes terms as SMT-LIB.
+//!
+//! Claim: any values that satisfy the assertions also satisfy the script, so if the solver finds it unsatisfiable, so
+//! are they.
 //!
 //! Each term is written as the operator that gives it its meaning, or else as an unknown, which can only
 //! add solutions. Names are numbered in order of use, so the text depends on the shape of the terms

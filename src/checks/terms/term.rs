@@ -1,5 +1,6 @@
-//! The term store. Two handles are equal just if they have the same operator, sort and arguments, so
-//! equal handles have equal values.
+//! The term store.
+//!
+//! Claim: equal handles have equal values, since two are equal just if they have the same operator, sort and arguments.
 
 use std::hash::{BuildHasher, Hash, Hasher};
 

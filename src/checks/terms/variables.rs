@@ -1,6 +1,7 @@
-//! The variables of a symbolic state, as a persistent tree: a branch copies nothing, and a join
-//! looks only at what the arms changed. `differences` misses nothing, since it skips only a subtree
-//! that both sides share.
+//! The variables of a symbolic state, as a persistent tree: a branch copies nothing, and a join looks only at what the
+//! arms changed.
+//!
+//! Claim: `differences` misses nothing, since it skips only a subtree that both sides share.
 
 use std::rc::Rc;
 

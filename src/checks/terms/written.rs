@@ -1,8 +1,9 @@
 //! Remembers how each term was written, for `--recheck`.
 //!
-//! Beside a store that simplifies there can be a plain one, which builds each form just as it is asked
-//! to. Every constructor then runs on both, and a handle carries its plain twin along. Nothing here
-//! can make a proof pass: a recheck can only refuse what was already accepted.
+//! Beside a store that simplifies there can be a plain one, which builds each form just as it is asked to. Every
+//! constructor then runs on both, and a handle carries its plain twin along.
+//!
+//! Claim: nothing here can make a proof pass: a recheck can only refuse what was already accepted.
 
 use rustc_hash::FxHashMap;
 

@@ -1,5 +1,7 @@
 //! Types with a `where`, and secret ones. Each is an alias: a struct whose one member has the type of its values.
 //! Only the front end has them.
+//!
+//! Claim: no struct of a user's is taken for an alias, since `#` is reserved in source.
 
 use sysi_base::Type;
 

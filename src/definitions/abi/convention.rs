@@ -1,5 +1,8 @@
 //! The RISC-V psABI's calling conventions: which words of the sysi IR a call passes, and
 //! where in the machine each one travels.
+//!
+//! Claim: a caller and its callee agree, since both are given the same function of the signature. That it is the
+//! psABI's is tested against GCC and Clang.
 
 use super::Layouts;
 use sysi_base::{Float, Mode, Name, Region, Target, Type, Width, Xlen};

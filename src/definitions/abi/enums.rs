@@ -1,4 +1,7 @@
 //! An enum is a struct whose first member is its tag. The others are the fields of each variant in turn.
+//!
+//! Claim: each member but the tag belongs to just one variant, since `Layouts::add` refuses an enum whose counts of
+//! fields do not add up.
 
 use sysi_base::{Name, Scalar, Type, Variant};
 

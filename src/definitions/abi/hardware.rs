@@ -1,6 +1,8 @@
 //! How a module asks for what only the processor can do. Each such instruction is a call of an extern
 //! with a reserved symbol, so every check keeps it in order like any other event. The back end then puts
 //! the instruction in the call's place.
+//!
+//! Claim: a symbol stands for at most one instruction, since `of_symbol` gives only one whose own symbol it is.
 
 use sysi_base::{Name, Scalar, Target, Type};
 use sysi_riscv::{Inst, Op};

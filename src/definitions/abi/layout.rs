@@ -1,4 +1,7 @@
 //! Where the parts of a value lie in memory. The rules are C's.
+//!
+//! Claim: each field is aligned and lies within its struct, and two overlap only if they belong to different variants.
+//! Each is placed after the end of the one before. That the rules are C's is tested against GCC and Clang.
 
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};

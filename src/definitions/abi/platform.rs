@@ -1,4 +1,7 @@
 //! The functions that the lowering calls on its own, and the symbols of twins and gates.
+//!
+//! Claim: the lowering and `refine` mean the same functions, since both name them from here. No program can declare one
+//! of these symbols.
 
 use super::function_symbol;
 use sysi_base::{Code, Name, Privilege, Type};

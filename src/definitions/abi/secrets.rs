@@ -1,5 +1,7 @@
 //! Where the declarations of a program hold secrets. Types lose their secrecy after inference, so this goes
 //! from there straight to the check of constant time, past every pass.
+//!
+//! Claim: only the front end fills this in, so no later pass can hide a secret from the check.
 
 use std::collections::BTreeMap;
 use std::ops::Range;

@@ -1,4 +1,7 @@
 //! The symbols of declarations.
+//!
+//! Claim: a symbol has only letters, digits and `_`, and is no keyword of C, since every other byte is escaped. Two
+//! names may share one, which the front end refuses.
 
 use std::fmt::Write;
 

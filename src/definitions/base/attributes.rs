@@ -1,4 +1,6 @@
 //! What a declaration says of its place in memory and its symbol. Only an enum's variants change what code computes.
+//!
+//! Claim: a section's name is safe to write into assembly or C, since only letters, digits, `_` and `.` are taken.
 
 use crate::keyword::keywords;
 use crate::sexp::Sexp;

@@ -1,7 +1,7 @@
 //! The table of the IR's operators: each one's spelling, class, cost and meaning.
 //!
-//! The interpreter and the folder run the meanings. The checks and the C back end match on the operator
-//! with no wildcard, and tests hold what they say to this table.
+//! Claim: each operator has one meaning, that of its row. The interpreter and the folder run the meanings. The checks
+//! and the C back end match on the operator with no wildcard, and tests hold what they say to this table.
 
 use super::ValueType;
 

@@ -1,5 +1,7 @@
 //! The least and greatest number that a word can be, and what the operators make of those.
-//! The optimiser and its check both take this as a definition, so a test holds it to `BinOp::apply`.
+//!
+//! Claim: for operands within their bounds, the result is within those that `apply` gives. The optimiser and its check
+//! both take this as a definition, so a test holds it to `BinOp::apply`.
 
 use super::BinOp::{self, *};
 use super::{Interval, Width};

@@ -1,4 +1,6 @@
 //! From the bytes of a file, however it was saved, to text whose lines end with `\n`.
+//!
+//! Claim: no byte is replaced or guessed at. A file that is not all in one of the encodings is an error.
 
 use std::io::Read;
 

@@ -1,4 +1,6 @@
 //! Errors and warnings, as data. `cli` renders them.
+//!
+//! Claim: an error stays an error, with its code and its place, since the methods here add only words.
 
 use super::keyword::keywords;
 use super::span::Span;

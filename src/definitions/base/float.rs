@@ -1,7 +1,7 @@
 //! The two floating-point formats, and the one table of operators on them.
 //!
-//! A float is its bits everywhere: in the IR, in proofs and in the interpreters. Each operator is a total
-//! function of bits, which is what the RISC-V instruction of its name computes.
+//! Claim: each operator is a total function of bits, which is what the RISC-V instruction of its name computes. A float
+//! is its bits everywhere: in the IR, in proofs and in the interpreters.
 
 mod arithmetic;
 

@@ -1,4 +1,7 @@
 //! What the generated dialects build on.
+//!
+//! Claim: a node holds just the form that it was made from, and a form that a dialect lacks is an error when a dump is
+//! read.
 
 use bumpalo::Bump;
 

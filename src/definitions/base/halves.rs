@@ -1,8 +1,8 @@
 //! Each 64-bit operator in terms of operators on 32-bit halves.
 //!
-//! The claim: for operands and a result within the given bounds, and a divisor that is not zero, the
-//! operation that [`in_halves`] gives has the value of the original. `split-words` emits these
-//! definitions, and `validate` accepts an instance of one. The tests prove them with the solver.
+//! Claim: for operands and a result within the given bounds, and a divisor that is not zero, the operation that
+//! [`in_halves`] gives has the value of the original. `split-words` emits these definitions, and `validate` accepts an
+//! instance of one. The tests prove them with the solver.
 //!
 //! A half is a value of type `i32`. The low half of `x` is `(addw x 0)`, and its high half `(sar x 32)`.
 

@@ -1,4 +1,6 @@
 //! Enums whose variants are spelt as words.
+//!
+//! Claim: `parse` undoes `as_str`, since both come from one list.
 
 /// Declares an enum with `ALL`, `as_str`, `parse` and `Display`, which a spec may use as a terminal.
 /// A suffix after `#` tells variants apart in dumps, and is not displayed.

@@ -1,4 +1,6 @@
 //! The limits on input. `docs/limits.md` lists them; past one, the answer is `error[limit]`.
+//!
+//! Claim: a limit only refuses. Nothing is cut short to meet one but the list of errors.
 
 use super::{Code, Diagnostic, Span};
 

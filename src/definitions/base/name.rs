@@ -1,4 +1,6 @@
 //! Interned names: copying, comparing and hashing one costs a word.
+//!
+//! Claim: two names are equal just if their texts are, since each text is interned once.
 
 use std::cmp::Ordering;
 use std::fmt;

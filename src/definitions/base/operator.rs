@@ -1,4 +1,7 @@
 //! The operators of sysp, and their meaning on numbers.
+//!
+//! Claim: `apply` gives the exact result, wrapped for a word, or the obligation that is broken. It computes in 128 bits
+//! and checks each step.
 
 use super::Code;
 use super::keyword::keywords;

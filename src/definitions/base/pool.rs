@@ -1,4 +1,7 @@
 //! The arena of one function's nodes. A list of them lies in one piece, and is named by a small handle.
+//!
+//! Claim: a change to one list leaves every other as it was, since a list grows only into room that it had, or at the
+//! pool's end.
 
 use std::hash::{Hash, Hasher};
 use std::marker::PhantomData;

@@ -1,4 +1,7 @@
 //! Lays s-expressions out in lines.
+//!
+//! Claim: the text reads back as the same forms. Every item is written, in order, and only the space between them is
+//! chosen.
 
 use std::fmt::Write;
 use std::ops::Range;

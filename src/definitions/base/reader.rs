@@ -1,4 +1,6 @@
 //! Gives names, numbers and strings to the outline of a file, reporting every mistake that it can step over.
+//!
+//! Claim: text with any mistake gives no forms. Otherwise every token but the comments is in them.
 
 use sysi_sexp::{self as outline, Flaw, Node, Token, block_comment_length, tokens};
 

@@ -1,4 +1,6 @@
 //! S-expressions: the text form of source and of every dialect.
+//!
+//! Claim: a string's text says just which bytes it has, since each quote, backslash and unprintable byte is escaped.
 
 use super::{Bytes, Name, Span};
 

@@ -1,4 +1,6 @@
 //! Source files, and positions in them.
+//!
+//! Claim: a span lies in at most one file, since each file starts past the end of the one before.
 
 use std::cell::RefCell;
 

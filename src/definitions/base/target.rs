@@ -1,4 +1,6 @@
 //! The machine and the platform that code is compiled for.
+//!
+//! Claim: a pass and its check mean the same machine, since each fact about it is worked out here.
 
 use std::fmt;
 

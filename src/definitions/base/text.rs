@@ -1,4 +1,7 @@
 //! Between nodes and s-expressions: the traits that generated code implements, and the terminals.
+//!
+//! Claim: a form is read only if every field is there and nothing is left over. `Writer` and `Fields` take the fields
+//! in one order, that of the spec.
 
 use bumpalo::Bump;
 

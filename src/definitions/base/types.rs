@@ -1,4 +1,6 @@
 //! The types of sysp.
+//!
+//! Claim: the range of an integer follows from its width and its sign alone, and each has both in one row here.
 
 use std::fmt;
 

@@ -1,4 +1,7 @@
 //! The types of the IR's values, and the memory that holds them.
+//!
+//! Claim: `extend` is what a load gives, and `range` and `value_type` hold of it. All follow from one row for each
+//! width.
 
 use std::fmt;
 

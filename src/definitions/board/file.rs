@@ -1,4 +1,6 @@
 //! Reads a board's TOML file. An error names its line.
+//!
+//! Claim: nothing in the file is ignored, since a key that was never asked for is an error.
 
 use std::cell::RefCell;
 use std::ops::Range;

@@ -1,4 +1,7 @@
 //! What is flashed: a row of bytes from one address, as a raw file or as Intel HEX.
+//!
+//! Claim: reading what was written gives the same bytes at the same address. The check of start-up reads the file back,
+//! so it sees what is flashed.
 
 use ihex::Record;
 use sysi_base::keyword::keywords;

@@ -1,4 +1,6 @@
 //! A program in any dialect, and its text.
+//!
+//! Claim: a dump that parses has its dialect's grammar, and one that also validates has its scopes and types.
 
 use bumpalo::Bump;
 

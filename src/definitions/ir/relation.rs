@@ -1,7 +1,7 @@
 //! The language of hints: how one form of a function is related to the next.
 //!
-//! Nothing that is said in it is believed. The simulation checker proves each claim where it is made, and
-//! the premises of each lemma where it is used.
+//! Claim: nothing that is said in it is believed. The simulation checker proves each claim where it is made, and the
+//! premises of each lemma where it is used.
 
 use sysi_base::{BinOp, Bounds, Float, Name, Region, Width};
 use sysi_riscv::Reg;

@@ -2,6 +2,9 @@
 //!
 //! A register is held as a `u64`. On RV32 that is its 32 bits sign-extended, which keeps both the
 //! signed and the unsigned order.
+//!
+//! Claim: each is the operation of the RISC-V manual, for every operand, a divisor of zero too. That is tested against
+//! QEMU.
 
 /// The low `bits` bits of `value`, as a signed number.
 #[inline(always)]

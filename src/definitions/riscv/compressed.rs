@@ -1,5 +1,8 @@
 //! The C extension. Each 16-bit instruction is short for a real one. Only decoding is spelt out:
 //! encoding inverts it.
+//!
+//! Claim: an instruction is compressed only to bits that decode as one that does the same, since the table of encodings
+//! is made by decoding all 65,536.
 
 use std::sync::LazyLock;
 

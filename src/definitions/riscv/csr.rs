@@ -1,4 +1,6 @@
 //! The names of the control and status registers.
+//!
+//! Claim: each name has the number that the privileged manual gives it. A number is all that the checks see.
 
 macro_rules! registers {
     ($($name:ident = $number:literal),* $(,)?) => {

@@ -1,4 +1,7 @@
 //! Between instructions and their bits. Both directions read the same description of the fields.
+//!
+//! Claim: decoding undoes encoding, since the two share `pieces`. That the bits are the manual's is tested against the
+//! GNU assembler.
 
 use std::sync::LazyLock;
 

@@ -1,4 +1,7 @@
 //! What the pseudo-instructions of several instructions become.
+//!
+//! Claim: a sequence does what its pseudo-instruction does, and writes no register but its result and the scratch one.
+//! In compiled code that is proved, on the decoded bytes. In assembly it is trusted.
 
 use smallvec::{SmallVec, smallvec};
 

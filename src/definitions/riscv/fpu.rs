@@ -1,6 +1,8 @@
 //! What the floating-point instructions compute. The arithmetic is that of the IR's operators.
 //!
 //! A floating-point register is held as a `u64`. An `f32` in it is *boxed*: the upper half is all ones.
+//!
+//! Claim: each is the operation of the RISC-V manual, with its exceptions. That is tested against QEMU.
 
 use super::{Imm, Op};
 use sysi_base::float::{Flags, Operation, Rounding, Whole};

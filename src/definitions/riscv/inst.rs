@@ -1,4 +1,6 @@
 //! One instruction with its operands, and its text in GNU syntax.
+//!
+//! Claim: an alias means the real instruction of its row, and `aliased` gives only one that `unaliased` turns back.
 
 use std::fmt::{self, Write};
 

@@ -1,4 +1,6 @@
 //! Registers, and sets of them.
+//!
+//! Claim: each register is one bit of a set, since there are 64 and no other number can be made.
 
 use std::fmt;
 use std::ops::{BitAnd, BitOr, Sub};

@@ -1,4 +1,7 @@
 //! What each register is for, in the psABI's conventions.
+//!
+//! Claim: these are the psABI's sets, and a handler preserves every register that code can use. The check of the
+//! instructions holds each function to `preserved`.
 
 use super::{Op, Reg, RegSet};
 use sysi_base::keyword::keywords;

@@ -1,4 +1,7 @@
 //! The run-time's routines that stand in for instructions which a target lacks.
+//!
+//! Claim: a symbol stands for a routine only on a target that needs one. The check of the instructions takes a call of
+//! it to do what is said here.
 
 use super::Op;
 use sysi_base::{BinOp, Extension, FloatOp, Name, Target};

@@ -1,4 +1,7 @@
 //! The columns of the instruction table, and what follows from them.
+//!
+//! Claim: what an instruction reads, writes and does next is worked out from its row alone, so no two users can
+//! disagree.
 
 use std::ops::RangeInclusive;
 

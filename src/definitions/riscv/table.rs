@@ -1,5 +1,8 @@
 //! The one table of instructions and pseudo-instructions, by the extension that has them.
 //! Everything that knows about an instruction reads its row here.
+//!
+//! Claim: each row has the manual's bits and meaning. The bits are tested against the GNU assembler, and the meanings
+//! against QEMU.
 
 use super::Action::*;
 use super::Amo::{Combine, Swap};

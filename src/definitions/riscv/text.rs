@@ -1,4 +1,6 @@
 //! How registers, mnemonics and conditions are written in a dump.
+//!
+//! Claim: each reads back from the word that it is written as, since both directions use one table of names.
 
 use super::{Condition, Op, Reg};
 use sysi_base::sexp::Sexp;

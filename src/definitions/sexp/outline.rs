@@ -1,4 +1,7 @@
 //! Text as nested ranges, comments included. Any text has an outline, and may have flaws besides.
+//!
+//! Claim: if there is no flaw, each list runs from a bracket to its match and has every token between them. One stack
+//! holds the open ones.
 
 use std::ops::Range;
 

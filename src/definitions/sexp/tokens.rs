@@ -1,4 +1,7 @@
 //! Cuts text into brackets, comments, quoted text and atoms.
+//!
+//! Claim: every character but white space is in just one token, since each starts where the space after the last one
+//! ends.
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Token {

@@ -1,7 +1,7 @@
 //! The normal form of equations and inequalities.
 //!
-//! Each compares the difference of its sides with zero. That may be negated, and over the integers
-//! divided by the common factor of its coefficients, with no change to the solutions.
+//! Claim: the solutions do not change. Each compares the difference of its sides with zero, and that is only negated,
+//! or over the integers divided by the common factor of its coefficients.
 
 use dashu_int::ops::{DivEuclid, Gcd, UnsignedAbs};
 

@@ -1,8 +1,8 @@
 //! The normal form of the bitwise operators.
 //!
-//! Where each bit of the result is a bit of one operand, the result is those slices side by side.
-//! Otherwise the operands are a sorted set with one constant, since each operator is associative and
-//! commutative; a repeated operand changes nothing, or in `xor` cancels.
+//! Claim: the value is kept. Where each bit of the result is a bit of one operand, the result is those slices side by
+//! side. Otherwise the operands are a sorted set with one constant, since each operator is associative and commutative;
+//! a repeated operand changes nothing, or in `xor` cancels.
 
 use super::logic::WIDEST;
 use crate::form::{Form, NO_INDICES};

@@ -1,7 +1,7 @@
 //! The normal form of connectives, and of a read from an array.
 //!
-//! A conjunction is a sorted set, since `and` is associative, commutative and idempotent. It is false
-//! if it holds something and its negation. A disjunction is a negated conjunction.
+//! Claim: the value is kept. A conjunction is a sorted set, since `and` is associative, commutative and idempotent. It
+//! is false if it holds something and its negation. A disjunction is a negated conjunction.
 
 use crate::form::{Form, NO_INDICES};
 use crate::term::Args;

@@ -1,9 +1,9 @@
 //! The normal form of byte memories: the writes at constant distances from one base address, over
 //! whatever lay there before.
 //!
-//! Two ranges from one base overlap just if their offsets do, since offsets are too small to wrap. So
-//! such writes can be trimmed and reordered, and a load from that base reads the pieces that cover it.
-//! Nothing is concluded of two different bases.
+//! Claim: each byte keeps its value. Two ranges from one base overlap just if their offsets do, since offsets are too
+//! small to wrap. So such writes can be trimmed and reordered, and a load from that base reads the pieces that cover
+//! it. Nothing is concluded of two different bases.
 
 use std::ops::Range;
 

@@ -1,5 +1,7 @@
-//! The simplifier. Each form that it is given comes back as a term of equal value, whatever the
-//! values of the unknowns, so a goal that comes back `true` holds.
+//! The simplifier.
+//!
+//! Claim: each form that it is given comes back as a term of equal value, whatever the values of the unknowns, so a
+//! goal that comes back `true` holds.
 //!
 //! It does three things, each of which keeps the value. It evaluates a form on constants. It applies
 //! the first rule of `simplify.rules` that matches, and the solver has proved those. What no rule

@@ -1,5 +1,6 @@
-//! The writes at constant offsets from one base, as a persistent search tree. Its pieces are in order
-//! and never overlap, because `overwrite` cuts away whatever a new one covers.
+//! The writes at constant offsets from one base, as a persistent search tree.
+//!
+//! Claim: its pieces are in order and never overlap, because `overwrite` cuts away whatever a new one covers.
 //!
 //! The tree is a treap whose priorities hash the offsets, and its nodes are hash-consed. So its
 //! shape depends on what it holds and not on the order of the writes, and an edit costs a logarithm.

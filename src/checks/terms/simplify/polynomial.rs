@@ -1,7 +1,7 @@
 //! The normal form of sums and products, over the integers and modulo 2^w.
 //!
-//! Both are commutative rings, and nothing is done here but what the laws of one allow: multiplying
-//! out, sorting, and adding up the coefficients of equal monomials.
+//! Claim: the value is kept. Both are commutative rings, and nothing is done here but what the laws of one allow:
+//! multiplying out, sorting, and adding up the coefficients of equal monomials.
 
 use dashu_int::ops::BitTest;
 use smallvec::SmallVec;

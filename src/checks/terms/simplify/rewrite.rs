@@ -1,5 +1,7 @@
-//! Applies the rules. A rule fires only on an instance of its pattern of which each guard's meaning
-//! holds, and gives the same instance of its result. So a rule that has been proved keeps the value.
+//! Applies the rules.
+//!
+//! Claim: a rule that has been proved keeps the value. It fires only on an instance of its pattern of which each
+//! guard's meaning holds, and gives the same instance of its result.
 
 use super::rules::{Arithmetic, Class, Expr, Letter, Measure, Number, Operands, TABLE, Table, Test, outline};
 use crate::form::{Form, Indices, NO_INDICES};

@@ -1,4 +1,6 @@
-//! Reads the rules. What is built here says just what their text says, which is what the tests prove.
+//! Reads the rules.
+//!
+//! Claim: what is built here says just what their text says, which is what the tests prove.
 
 use std::sync::LazyLock;
 

@@ -1,7 +1,7 @@
 //! The normal form of concatenations, and of the bits taken from a term that has parts.
 //!
-//! A concatenation is a flat list in which no two neighbours can be joined, since it is associative.
-//! Low zeros are a factor instead, so that shifts and multiplications meet.
+//! Claim: the value is kept. A concatenation is a flat list in which no two neighbours can be joined, since it is
+//! associative. Low zeros are a factor instead, so that shifts and multiplications meet.
 
 use crate::form::{Form, Indices, NO_INDICES};
 use crate::term::{Args, mask, signed_value};

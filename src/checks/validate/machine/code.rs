@@ -1,5 +1,6 @@
-//! Decodes one function from the file, and finds what each address in it refers to. The result is
-//! the same for an object and an executable, wherever the function lies.
+//! Decodes one function from the file, and finds what each address in it refers to.
+//!
+//! Claim: the result is the same for an object and an executable, wherever the function lies.
 //!
 //! An object may let a linker shorten calls and addresses. A shortened one does the same but for
 //! keeping its scratch register, which the check takes to be lost. Shortening moves the code after it,

@@ -1,5 +1,7 @@
-//! The module's calls that stand for the processor's own instructions. For each, the code must have
-//! just that instruction, with the same operand, at the call's place among the other effects.
+//! The module's calls that stand for the processor's own instructions.
+//!
+//! Claim: for each, the code must have just that instruction, with the same operand, at the call's place among the
+//! other effects.
 //!
 //! Where the run-time's `sysp_irq_save` and `sysp_irq_restore` are known to be the ones linked, their
 //! bodies may stand for their calls. In a handler interrupts are off, so there the first gives 0 and neither does anything.

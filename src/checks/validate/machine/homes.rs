@@ -1,5 +1,6 @@
-//! Values that stay in one cell of the frame. The claim: at every cut that a value's block strictly
-//! dominates, its home holds it.
+//! Values that stay in one cell of the frame.
+//!
+//! Claim: at every cut that a value's block strictly dominates, its home holds it.
 //!
 //! It is assumed on setting out from a cut. On arriving at one it is proved of each home whose cell
 //! the path has touched or whose value it has defined. Any other is as it was, and so is its value; and

@@ -2,8 +2,9 @@
 //! image describes it, and with a stack that overlaps none of that. If the module has handlers, each interrupt
 //! then leads to its own, and every other trap to the run-time's.
 //!
-//! Start-up code takes no input, so it is simply run: from the image's first byte, with only the flash
-//! known. RAM, the registers and the devices hold unknown values, and no branch or address may depend on one.
+//! Claim: the one run that is made stands for every real one. Start-up code takes no input, so it is simply run: from
+//! the image's first byte, with only the flash known. RAM, the registers and the devices hold unknown values, and no
+//! branch or address may depend on one.
 
 use std::ops::Range;
 

@@ -1,6 +1,6 @@
 //! What the module and the code hold on one way from a cut.
 //!
-//! A register, a cell or a value that has no term yet may hold anything, and gets an unknown when it is read.
+//! Claim: nothing is assumed of a register, a cell or a value that has no term yet. It gets an unknown when it is read.
 
 use std::collections::BTreeSet;
 use std::ops::Range;

@@ -1,4 +1,7 @@
 //! The bounds of an operation's result.
+//!
+//! Claim: the result lies within them if each operand lies within its own, and the operation's fact is true.
+//! `Bounds::apply` gives that for an operator, and a width for the rest.
 
 use super::sysi::{Binary, Load, Op};
 use crate::ir::Bounds;

@@ -1,4 +1,7 @@
 //! The shape of a function's graph: predecessors, an order, and dominators.
+//!
+//! Claim: every cycle has an edge that retreats, since no order can rise all the way round one. The dominators are the
+//! fixed point of the usual equations, over the blocks that can be reached.
 
 use super::Label;
 

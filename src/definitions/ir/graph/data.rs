@@ -1,4 +1,6 @@
 //! What a datum's fields say together.
+//!
+//! Claim: a datum that is not exported can be written only by this module, since no other can name it.
 
 use super::forms::Data;
 

@@ -1,4 +1,7 @@
 //! A function's blocks, and their instructions, which lie in its arena.
+//!
+//! Claim: a function's code is just what its blocks list. Nothing here reads the rest of the arena, so where an
+//! instruction lies does not matter.
 
 use super::{Cfg, Label, Value, any, blocks, forms, ssa_blocks, sysi};
 use crate::ir::Span;

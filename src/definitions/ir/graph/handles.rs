@@ -1,4 +1,7 @@
 //! The handles by which a function names its values and its blocks.
+//!
+//! Claim: a value's number and its type can each be read back, since numbers are limited to fewer bits than lie below
+//! the type.
 
 use std::fmt;
 

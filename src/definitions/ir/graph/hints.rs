@@ -1,7 +1,9 @@
 //! What an optimisation says about one function, so that `validate` can prove its step.
 //!
-//! "Old" is the function before the pass and "new" the one after it. Hints are not trusted: a wrong
-//! one can only fail the check. Most passes need none, since the default is the identity.
+//! "Old" is the function before the pass and "new" the one after it.
+//!
+//! Claim: a wrong hint can only fail the check, since none is believed. Most passes need none, since the default is the
+//! identity.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 

@@ -1,4 +1,7 @@
 //! What a module's signatures say about its functions' words and the memory that they are lent.
+//!
+//! Claim: an extent is given only for an object that the caller keeps for the whole call, so not for a `shared` one. A
+//! call may change all that it is lent but as `ref`, the heap and the globals.
 
 use rustc_hash::FxHashMap;
 

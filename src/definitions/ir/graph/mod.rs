@@ -1,4 +1,6 @@
 //! The graph family: functions of basic blocks, from `blocks` to `sysi`.
+//!
+//! Claim: the forms are those of the specs in `ir-specs`, from which they are generated.
 
 mod bounds;
 mod cfg;

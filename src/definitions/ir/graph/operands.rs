@@ -1,4 +1,7 @@
 //! The values that each form of the graph family reads and defines, and the edges that it takes.
+//!
+//! Claim: no operand or edge is missed. The matches that list them name every form, so a new one does not compile until
+//! it is added.
 
 use smallvec::{SmallVec, smallvec};
 

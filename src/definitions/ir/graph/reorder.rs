@@ -1,4 +1,6 @@
 //! Renumbers and removes blocks, keeping each label equal to its block's position.
+//!
+//! Claim: each edge leads to the block that it did, since blocks and edges are relabelled by one map.
 
 use rustc_hash::FxHashMap;
 

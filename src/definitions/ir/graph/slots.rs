@@ -1,9 +1,11 @@
 //! Which slots of a frame may share their bytes.
 //!
-//! A slot *holds* something from its first access on, for as long as it may yet be read before all of
-//! it is overwritten. Two slots *clash* if one is written while the other holds something, or if one
-//! instruction reaches both. Every access names its slot as its region, so slots that do not clash can
-//! overlap, and each read still finds what it would find if they lay apart.
+//! A slot *holds* something from its first access on, for as long as it may yet be read before all of it is
+//! overwritten. Two slots *clash* if one is written while the other holds something, or if one instruction reaches
+//! both.
+//!
+//! Claim: slots that do not clash can overlap, and each read still finds what it would find if they lay apart. That is
+//! since every access names its slot as its region.
 
 use std::ops::Range;
 

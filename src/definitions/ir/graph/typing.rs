@@ -1,8 +1,8 @@
 //! The rules of the values' types.
 //!
-//! The claim: in a module that passes [`check`], an `i32` is always the sign extension of its low half,
-//! and on a target of 32 bits nothing depends on the upper half of a `ptr`. The first holds by induction
-//! over definitions and edges, and the second because every read of an upper half is listed here.
+//! Claim: in a module that passes [`check`], an `i32` is always the sign extension of its low half, and on a target of
+//! 32 bits nothing depends on the upper half of a `ptr`. The first holds by induction over definitions and edges, and
+//! the second because every read of an upper half is listed here.
 
 use super::sysi::*;
 use super::{Interfaces, Label, Value};

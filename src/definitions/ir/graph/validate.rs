@@ -1,5 +1,8 @@
 //! Checks a module: names, operand shapes, that each value is defined once and dominates its uses,
 //! and that each access names a region that allows it.
+//!
+//! Claim: in a module that passes, every run defines a value before it reads it, since the definition dominates the
+//! use. So the checks may look up any name, label or value.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 

@@ -1,4 +1,7 @@
 //! The syntax family: source before it has types.
+//!
+//! Claim: no declaration can hide a reserved word, since `builtin_names` lists them from the enums that the parser
+//! uses.
 
 mod validate;
 

@@ -1,4 +1,6 @@
 //! An alias changes what is proved of a value, and never the value. So a program is validated and run without them.
+//!
+//! Claim: every value keeps its bytes, since an alias has the layout of its one member.
 
 use bumpalo::Bump;
 

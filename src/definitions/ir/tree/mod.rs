@@ -1,4 +1,7 @@
 //! The tree family: typed expressions, from `typed` to `struct-packed`.
+//!
+//! Claim: a form means the same in each dialect that has it, since all are generated from the specs as parts of one
+//! superset.
 
 mod aliases;
 pub mod stated;

@@ -1,4 +1,8 @@
 //! Checks a tree program's scopes and types. From `laid-out` on, a type is a number of words.
+//!
+//! Claim: in a program that passes, each name is declared and in scope, and each operand has the type that its form
+//! states. This infers nothing and shares no code with `infer-types`. It runs on `checked` in every build, so the
+//! checks rest on it for that, and not on inference.
 
 mod code;
 mod data;

@@ -1,4 +1,7 @@
 //! The types of expressions and places, up to `slotted`.
+//!
+//! Claim: an expression that passes has the type that is returned, or never ends. Each form's stated types are compared
+//! with those of its operands, and code can name no ghost.
 
 use super::*;
 use crate::ir::tree::{Connective, Op};

@@ -1,4 +1,7 @@
 //! The types of the forms that stand for others: those on enums, on whole values and on bytes.
+//!
+//! Claim: each names a variant and fields that its enum has, with operands of their types. No alias is left from
+//! `declassified` on.
 
 use super::*;
 use crate::abi::Enum;

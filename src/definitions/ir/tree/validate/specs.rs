@@ -1,4 +1,7 @@
 //! The types of specifications and proofs.
+//!
+//! Claim: a specification that passes has the type that is returned, and calls only a `spec` or a transparent `fn`. So
+//! each term that `prove` builds from it is well sorted.
 
 use super::*;
 use crate::ir::tree::{Connective, Op, Quantifier, SpecOp};
