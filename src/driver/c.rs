@@ -20,13 +20,13 @@ impl<'a> Session<'a> {
             );
         }
         self.warn_of_stack("`--max-stack` is not checked, since your C compiler lays out the frames");
-        self.manager.typed = None;
+        self.manager.declassified = None;
         let (unit, options) = (self.check(unit)?, &self.cx.options);
         self.summary.unproved(Link::C);
         // Only the lowering gives each mode its own functions.
-        let typed =
-            self.manager.typed.filter(|_| options.user_entries.is_empty() && options.gates.is_empty());
-        let Some((typed, checked)) = typed.zip(self.source) else {
+        let plain =
+            self.manager.declassified.filter(|_| options.user_entries.is_empty() && options.gates.is_empty());
+        let Some((plain, checked)) = plain.zip(self.source) else {
             let module = self.module_for_c(unit)?;
             let text = c::print(&module, self.cx.roots.borrow().as_ref());
             return Ok((text, &[Link::Source, Link::Module, Link::Optimiser]));
@@ -34,7 +34,7 @@ impl<'a> Session<'a> {
         if !(self.manager.watch.dump_before.is_empty() && self.manager.watch.dump_after.is_empty()) {
             self.module_for_c(unit)?;
         }
-        Ok((c::source::print(&typed, &checked, &self.cx.sources), &[Link::Source]))
+        Ok((c::source::print(&plain, &checked, &self.cx.sources), &[Link::Source]))
     }
 
     /// From a program that has been checked, or a later dump.

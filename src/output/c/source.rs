@@ -30,7 +30,7 @@ use crate::{HOSTED, attributes};
 use sysi_ir::abi::hardware::handler_cause;
 use sysi_ir::abi::{self, Layouts};
 use sysi_ir::tree::checked;
-use sysi_ir::tree::typed::*;
+use sysi_ir::tree::declassified::*;
 use sysi_ir::{Name, Sources, Type};
 
 const PREAMBLE: &str = include_str!("source/preamble.c");
@@ -61,7 +61,7 @@ struct Printer<'p, 'a> {
 
 /// `checked` is the same program, for the values of its data.
 pub fn print<'a>(program: &Program<'a>, checked: &checked::Program<'a>, sources: &Sources<'a>) -> String {
-    let layouts = Layouts::of_tree(program);
+    let layouts = Layouts::of_module(program);
     let is_whole = program.decls.iter().any(|decl| matches!(decl, Decl::Fn(it) if it.name == "main"));
     let datum = |decl: &checked::Decl<'a>| {
         if let checked::Decl::Data(it) = *decl { Some((it.name, it)) } else { None }

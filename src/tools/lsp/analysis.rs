@@ -130,18 +130,24 @@ pub fn inferred_invariants(document: &Document, setup: &Setup) -> Vec<InlayHint>
 
 /// The type of each `let` and `ghost` in the document, by the offset of its bracket.
 pub fn inferred_types(document: &Document, setup: &Setup) -> FxHashMap<usize, String> {
-    checked(document, setup, Checks::none(), |session, file| {
-        let history = session.manager.history.iter().flatten();
-        let forms: Vec<Sexp> = history
-            .filter(|(_, unit)| unit.dialect() == Dialect::Declassified)
-            .flat_map(|(_, unit)| unit.forms(session.cx.arena))
-            .collect();
-        let (mut pending, mut types): (Vec<&Sexp>, _) = (forms.iter().collect(), FxHashMap::default());
-        while let Some(form) = pending.pop() {
-            if let (Some("let" | "ghost"), [_, _, ty, _], true) =
-                (form.head(), form.items(), file.holds(form.span))
-            {
-                types.entry(file.range(form.span).start).or_insert_with(|| ty.to_string());
+    checked(
+        document,
+        setup,
+        |_| Checks::none(),
+        |session, file| {
+            let history = session.manager.history.iter().flatten();
+            let forms: Vec<Sexp> = history
+                .filter(|(_, unit)| unit.dialect() == Dialect::Declassified)
+                .flat_map(|(_, unit)| unit.forms(session.cx.arena))
+                .collect();
+            let (mut pending, mut types): (Vec<&Sexp>, _) = (forms.iter().collect(), FxHashMap::default());
+            while let Some(form) = pending.pop() {
+                if let (Some("let" | "ghost"), [_, _, ty, _], true) =
+                    (form.head(), form.items(), file.holds(form.span))
+                {
+                    types.entry(file.range(form.span).start).or_insert_with(|| ty.to_string());
+                }
+                pending.extend(form.items());
             }
             types
         },

@@ -7,7 +7,7 @@ use super::scope::Form;
 use super::{Declared, Printer};
 use sysi_ir::abi::Passing;
 use sysi_ir::abi::hardware::Instruction;
-use sysi_ir::tree::typed::*;
+use sysi_ir::tree::declassified::*;
 use sysi_ir::{Mode, Type};
 
 impl<'a> Printer<'_, 'a> {

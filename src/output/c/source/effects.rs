@@ -5,8 +5,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::code::Code;
 use super::scope::{Form, shared};
 use super::{Declared, Printer};
-use sysi_ir::tree::typed::visit::{self, Visit};
-use sysi_ir::tree::typed::*;
+use sysi_ir::tree::declassified::visit::{self, Visit};
+use sysi_ir::tree::declassified::*;
 use sysi_ir::{Mode, Name, Type};
 
 /// No two roots overlap: ownership sees to that.
@@ -182,6 +182,7 @@ impl<'a> Visit<'a> for Survey<'_, '_, 'a> {
             | Expr::Defer(_)
             | Expr::Borrow(_)
             | Expr::SuchThat(_)
+            | Expr::The(_)
             | Expr::Binary(_)
             | Expr::Chain(_)
             | Expr::Unary(_)

@@ -6,7 +6,7 @@ use super::code::{Binding, Code};
 use super::effects::Operand;
 use crate::types::scalar;
 use sysi_ir::float::Operation;
-use sysi_ir::tree::typed::{Do, Expr, Float};
+use sysi_ir::tree::declassified::{Do, Expr, Float};
 use sysi_ir::{FloatOp, Type};
 
 /// Whether a step declares the variable, of the compiler's own, that an operand is.

@@ -6,7 +6,7 @@ use super::effects::Operand;
 use super::scope::Form;
 use super::statements::To;
 use sysi_ir::tree::Op;
-use sysi_ir::tree::typed::*;
+use sysi_ir::tree::declassified::*;
 use sysi_ir::{Mode, Type};
 
 pub struct Loop {

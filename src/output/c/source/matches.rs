@@ -3,7 +3,7 @@
 use super::Printer;
 use super::code::Statement;
 use super::statements::{Arms, To, arms};
-use sysi_ir::tree::typed::*;
+use sysi_ir::tree::declassified::*;
 use sysi_ir::tree::{Connective, Op};
 use sysi_ir::{Name, Type, Variant};
 

@@ -5,7 +5,7 @@ use super::Printer;
 use super::code::{Binding, Code};
 use super::effects::Operand;
 use crate::types::scalar;
-use sysi_ir::tree::typed::*;
+use sysi_ir::tree::declassified::*;
 use sysi_ir::tree::{Op, UnaryOp};
 use sysi_ir::{Scalar, Span, Type};
 

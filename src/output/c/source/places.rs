@@ -6,7 +6,7 @@ use super::effects::{Operand, base};
 use super::operators::{needs_cut, symbol};
 use super::scope::Form;
 use sysi_ir::tree::Op;
-use sysi_ir::tree::typed::*;
+use sysi_ir::tree::declassified::*;
 use sysi_ir::{Bytes, Mode, Name, Type, Variant};
 
 /// A place whose operands have been evaluated.

@@ -5,7 +5,7 @@ use super::code::{Binding, Code};
 use super::effects::Operand;
 use crate::enums;
 use crate::names::distinct;
-use sysi_ir::tree::typed::*;
+use sysi_ir::tree::declassified::*;
 use sysi_ir::{Name, Span, Type, Variant};
 
 /// One part of a value: its designator, its type and its form.

@@ -10,7 +10,7 @@ use crate::types::Types;
 use sysi_ir::abi::hardware::handler_cause;
 use sysi_ir::abi::platform::BUILT_IN_PREFIX;
 use sysi_ir::abi::{self, Layouts, Passing};
-use sysi_ir::tree::typed::{Decl, Program};
+use sysi_ir::tree::declassified::{Decl, Program};
 use sysi_ir::{Mode, Name, Type};
 
 /// What the headers of the hosted run-time and `<string.h>` declare, in ISO C, POSIX and glibc, but for names that end in `_t`.

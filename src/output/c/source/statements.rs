@@ -6,7 +6,7 @@ use super::effects::Operand;
 use super::places::operands_of;
 use super::scope::{Form, Names, Variable};
 use sysi_ir::abi::platform::{IRQ_RESTORE, IRQ_SAVE};
-use sysi_ir::tree::typed::*;
+use sysi_ir::tree::declassified::*;
 use sysi_ir::{Mode, Type};
 
 /// Where a form's value goes.
@@ -223,7 +223,7 @@ impl<'a> Printer<'_, 'a> {
             Expr::Discard(&Discard { value, .. }) | Expr::Dissolve(&Dissolve { value, .. }) => {
                 self.run(value, &To::Nowhere)
             }
-            Expr::SuchThat(node) => self.run(node.value, to),
+            Expr::SuchThat(&SuchThat { value, .. }) | Expr::The(&The { value, .. }) => self.run(value, to),
             Expr::If(_) | Expr::When(_) | Expr::Cond(_) => {
                 let (arms, otherwise) = arms(expr).expect("a conditional");
                 self.branch(&arms, otherwise, to);

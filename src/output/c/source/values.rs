@@ -6,7 +6,7 @@ use super::statements::{To, arms};
 use super::{Declared, Printer};
 use sysi_ir::Type;
 use sysi_ir::tree::Connective;
-use sysi_ir::tree::typed::*;
+use sysi_ir::tree::declassified::*;
 
 /// More arms than this are easier to read as statements.
 const MOST_CHOICES: usize = 3;
@@ -24,6 +24,7 @@ impl<'a> Printer<'_, 'a> {
             | Expr::Cond(&Cond { ty, .. })
             | Expr::Defer(&Defer { ty, .. })
             | Expr::SuchThat(&SuchThat { ty, .. })
+            | Expr::The(&The { ty, .. })
             | Expr::Unary(&Unary { ty, .. })
             | Expr::New(&New { ty, .. })
             | Expr::Zero(&Zero { ty, .. })
@@ -112,6 +113,7 @@ impl<'a> Printer<'_, 'a> {
             }
             Expr::Call(node) if self.type_of(expr).is_some() => self.call(node),
             Expr::SuchThat(node) => self.value_in(node.value, ty, wanted),
+            Expr::The(node) => self.value_in(node.value, node.ty, wanted),
             Expr::Borrow(node) => {
                 self.borrow(node);
                 self.value_in(node.body, ty, wanted)
