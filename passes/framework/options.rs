@@ -102,8 +102,9 @@ impl Options {
     }
 
     /// Whether each variable stays in memory throughout its scope, where a debugger can read and write it.
+    /// Whoever limits the registers wants to see the allocator at work on them.
     pub fn keeps_variables(&self) -> bool {
-        self.level.aim().is_none() && self.emit != Emit::C
+        self.level.aim().is_none() && self.emit != Emit::C && self.register_limit.is_none()
     }
 
     /// Whether an index's bounds are worth stating, since they may spare it a second register.

@@ -64,9 +64,11 @@ fn chain(function: &Function) -> (Vec<Label>, Vec<Label>) {
         let likeliest = frequency.edges(&cfg, from).reduce(|a, b| if b.1 > a.1 { b } else { a });
         likelier[from.index()] = likeliest.map_or(from, |(to, _)| to);
     }
-    // A branch has a second chance, so a jump goes first unless it saves much less.
+    // A branch has a second chance, so a jump goes first unless it saves much less. Of two edges that are as
+    // likely, one to a block that has no other way in takes nothing from another edge.
     let key = |&(saving, is_jump, runs, from, to): &(f32, bool, f32, Label, Label)| {
-        ((saving * if is_jump { 1.5 } else { 1.0 }).to_bits(), !cfg.retreats(from, to), runs.to_bits())
+        let (saving, is_alone) = (saving * if is_jump { 1.5 } else { 1.0 }, cfg.predecessors[to.index()].len() == 1);
+        (saving.to_bits(), !cfg.retreats(from, to), runs.to_bits(), is_alone)
     };
     edges.sort_by_key(|edge| std::cmp::Reverse(key(edge)));
     let (mut next, mut has_previous) = (vec![None; count], vec![false; count]);

@@ -6,15 +6,17 @@
 use super::analysis::recipes;
 use sysi_framework::Context;
 use sysi_ir::machine::copies_explicit::*;
-use sysi_ir::machine::{Code, Operand, Recipe};
+use sysi_ir::machine::{Code, Operand, Recipe, Role};
 use sysi_riscv::Op;
 
 pub fn run(_: &Context, mut module: Module) -> Module {
     for function in &mut module.functions {
-        let recipes = recipes(function, module.target, 1);
+        let (recipes, mut uses) = (recipes(function, module.target, usize::MAX), vec![0u32; function.var_count()]);
+        function.code().for_each(|instr| instr.each(Role::Use, |var| uses[var.index()] += 1));
         function.each_instr(|instr| {
             if let Some((to, from)) = instr.copy()
                 && let Some(recipe) = recipes[from.index()]
+                && (recipe.cost(module.target) == 1 || uses[from.index()] == 1)
             {
                 *instr = recipe.instr(instr.span(), Register::from(to));
             } else if let Instr::Basic(node) = &*instr

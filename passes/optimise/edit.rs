@@ -152,6 +152,14 @@ impl<'f> Edit<'f> {
         label
     }
 
+    /// Puts a new block on one of a block's edges.
+    pub(crate) fn split_edge(&mut self, from: Label, at: usize) -> Label {
+        let (span, to) = (self.block(from).end.span(), self.block(from).end.edges()[at].clone());
+        let block = self.add_block(Origin::Within, Vec::new(), Jump { span, to }.into());
+        *self.block_mut(from).end.edges_mut()[at] = Edge { label: block, args: Vec::new() };
+        block
+    }
+
     /// The only block that enters the loop, if it goes nowhere else.
     pub fn preheader(&self, cycle: &Loop) -> Option<Label> {
         let mut entries = self.cfg.entries(cycle.head);

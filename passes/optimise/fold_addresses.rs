@@ -83,7 +83,13 @@ impl Sum<'_> {
 
     /// The address and the offset.
     fn emit(mut self, edit: &mut Edit) -> (Value, i64) {
-        self.terms.sort_unstable_by_key(|&(level, factor, value)| (level, factor != 1, factor, value));
+        // Of terms that change equally often, those that are known first may already have been summed.
+        let terms = self.terms.clone();
+        let known_at = |level, factor| {
+            let group = terms.iter().filter(|it| (it.0, it.1) == (level, factor));
+            group.map(|it| edit.cfg.position(edit.home(it.2))).max().filter(|_| factor != 1)
+        };
+        self.terms.sort_unstable_by_key(|&(level, factor, value)| (level, known_at(level, factor), factor, value));
         // A field keeps its whole offset until `split-offsets`, so that the passes between can tell where it is.
         if let [(_, 1, base)] = self.terms[..] {
             return (base, self.constant);

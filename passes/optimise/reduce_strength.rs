@@ -23,6 +23,8 @@ use sysi_ir::{Bounds, Target, Width};
 
 /// Each new parameter holds a register through the loop.
 const MOST_PARAMS: usize = 6;
+/// A loop that makes fewer is not worth unrolling by parts.
+const FEW_ROUNDS: i128 = 8;
 const LONGEST_FORMULA: u32 = 8;
 /// In dominators. One test may guard several loops in a row.
 const FURTHEST_GUARD: usize = 40;
@@ -127,6 +129,10 @@ impl Reducer<'_> {
         let is_root = |value: &Value| ![param, next].contains(value) && other_uses(*value) > 0;
         let mut roots: Vec<Value> = self.moving.keys().copied().filter(is_root).collect();
         roots.sort_unstable();
+        // Each arm of a branch may have its own copy of one formula.
+        let all = if roots.len() <= 2 * MOST_PARAMS { roots.clone() } else { Vec::new() };
+        let twins = |edit: &Edit, root| Vec::from_iter(all.iter().copied().filter(|&it| it != root && self.are_twins(edit, root, it)));
+        roots.retain(|&root| twins(edit, root).iter().all(|&twin| root < twin));
         let is_always_run = |root: &Value| edit.cfg.dominates(edit.home(*root), self.counted.latch);
         let body = || self.cycle.blocks.iter().flat_map(|&block| edit.body(block));
         let is_used_within = |root: &Value| {
@@ -154,7 +160,7 @@ impl Reducer<'_> {
         } else if ending.is_none() {
             roots.retain(|root| self.moving[root].cost > 1 && is_always_run(root) && is_used_within(root));
             roots.truncate(MOST_PARAMS);
-            if let Some((limit, _)) = limit.filter(|&(_, rounds)| self.unrolls && rounds < 1 << bits) {
+            if let Some((limit, _)) = limit.filter(|&(_, rounds)| self.unrolls && (FEW_ROUNDS..1 << bits).contains(&rounds)) {
                 self.keep_bounds(edit, ranges);
                 self.end_at(edit, [next, limit], self.counter.step, limit);
             }
@@ -164,8 +170,18 @@ impl Reducer<'_> {
             // A shift or a comparison of it would otherwise take both halves.
             let bounds =
                 ranges.values.get(root.index()).filter(|it| self.target.splits_words() && it.fits_32_bits());
-            self.replace(edit, root, end, bounds.map(|&Bounds { lo, hi }| Range { lo, hi }));
+            let range = bounds.map(|&Bounds { lo, hi }| Range { lo, hi });
+            let param = self.replace(edit, root, end, range);
+            twins(edit, root).into_iter().for_each(|twin| copy_into(edit, twin, param, None));
         }
+    }
+
+    fn are_twins(&self, edit: &Edit, first: Value, second: Value) -> bool {
+        let formula = |value| edit.as_binary(value).filter(|_| self.moving.contains_key(&value));
+        first == second
+            || formula(first).zip(formula(second)).is_some_and(|((op, a, b), (same, c, d))| {
+                op == same && self.are_twins(edit, a, c) && self.are_twins(edit, b, d)
+            })
     }
 
     /// `n` and the most rounds, if the loop goes on while `next < n`, counts by 1, and is entered only if `first < n`.
@@ -267,7 +283,7 @@ impl Reducer<'_> {
         Expr::binary(Shr, scaled, Expr::Const(twos.into()))
     }
 
-    fn replace(&self, edit: &mut Edit, root: Value, limit: Option<Value>, range: Option<Range>) {
+    fn replace(&self, edit: &mut Edit, root: Value, limit: Option<Value>, range: Option<Range>) -> Value {
         let (Counter { param: counter, first, step, .. }, &Counted { entry, latch, .. }) =
             (self.counter, self.counted);
         let (head, param) = (self.cycle.head, edit.fresh(self.cycle.head));
@@ -290,13 +306,17 @@ impl Reducer<'_> {
             let op = if self.counter.step > 0 { Add } else { Sub };
             edit.hints.counters.push((counter, Expr::binary(op, new(first), rounds)));
         }
-        // The edit's own table keeps the old formula, which the other roots may be built on.
         edit.hints.follows_bounds |= range.is_some();
-        let (copy, home) =
-            (Binary { op: Add, lhs: param, rhs: edit.constant(0), range }.into(), edit.home(root));
-        let definition = edit.function.body_mut(home).iter_mut().find(|instr| instr.results() == [root]);
-        if let Some(Instr::Let(node)) = definition {
-            node.op = copy;
-        }
+        copy_into(edit, root, param, range);
+        param
+    }
+}
+
+/// The edit's own table keeps the old formula, which the other roots may be built on.
+fn copy_into(edit: &mut Edit, root: Value, param: Value, range: Option<Range>) {
+    let (copy, home) = (Binary { op: Add, lhs: param, rhs: edit.constant(0), range }.into(), edit.home(root));
+    let definition = edit.function.body_mut(home).iter_mut().find(|instr| instr.results() == [root]);
+    if let Some(Instr::Let(node)) = definition {
+        node.op = copy;
     }
 }

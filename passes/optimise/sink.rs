@@ -1,6 +1,6 @@
 //! `sysi` -> `sysi`: an operation whose uses all lie behind a branch moves there, so that the other
-//! ways do not pay for it. Only an extension leaves its loop: anything else would keep two values
-//! alive for one. For that reason an operation on two values does not move past a call, either.
+//! ways do not pay for it. It leaves its loop only if that keeps no more values alive
+//! there. For that reason an operation on two values does not move past a call, either.
 
 use smallvec::SmallVec;
 
@@ -67,10 +67,16 @@ fn target(edit: &Edit, loops: &Loops, calls: &[bool], op: &Op, home: Label, user
         Op::Float(_) => false,
         _ => true,
     };
+    // A parameter of the head would outlive its next value, and the two could not share a register.
+    let is_light = || {
+        let cycle = loops.of(home).map(|it| &loops.all[it]);
+        let mut changing = op.operands().into_iter().filter(|it| cycle.is_some_and(|cycle| loops.contains(cycle, edit.home(**it))));
+        matches!(op, Op::Binary(_)) && changing.next().is_some_and(|&it| edit.op(it).is_some()) && changing.next().is_none()
+    };
     let is_outside = |block| loops.of(block).is_none_or(|outer| loops.contains(&loops.all[outer], home));
     let is_better = |&block: &Label| match loops.of(block) == loops.of(home) {
         true => edit.cfg.predecessors[block.index()].len() == 1,
-        false => is_extension && is_outside(block),
+        false => (is_extension || is_light()) && is_outside(block),
     };
     let dominators = std::iter::successors(Some(user), |&block| Some(edit.cfg.dominator(block)));
     let mut way: SmallVec<[Label; 8]> =

@@ -6,8 +6,8 @@
 use super::cells::{Cell, Cells};
 use super::edit::{Edit, each_function};
 use super::memory::Memory;
+use super::split_exits::exits;
 use sysi_framework::Context;
-use sysi_ir::graph::hints::Origin;
 use sysi_ir::graph::sysi::*;
 use sysi_ir::graph::{Label, Loop, Loops};
 
@@ -39,19 +39,6 @@ pub fn run(cx: &Context, module: Module) -> Module {
         }
         moves.into_iter().for_each(|(exit, stores)| store_again(edit, exit, stores));
     })
-}
-
-fn exits(edit: &Edit, loops: &Loops, cycle: &Loop) -> Vec<(Label, usize)> {
-    let edges = |&block: &Label| {
-        edit.cfg.successors[block.index()].iter().enumerate().map(move |(at, &to)| (block, at, to))
-    };
-    cycle
-        .blocks
-        .iter()
-        .flat_map(edges)
-        .filter(|it| !loops.contains(cycle, it.2))
-        .map(|it| (it.0, it.1))
-        .collect()
 }
 
 /// A store to each cell that can leave the loop and is not `barred`, those that run most often first.
@@ -90,9 +77,7 @@ fn to_sink(edit: &Edit, cells: &Cells, loops: &Loops, cycle: &Loop, mut barred: 
 }
 
 fn store_again(edit: &mut Edit, (from, at): (Label, usize), stores: Vec<Store>) {
-    let (span, to) = (edit.block(from).end.span(), edit.block(from).end.edges()[at].clone());
-    let block = edit.add_block(Origin::Within, Vec::new(), Jump { span, to }.into());
-    *edit.block_mut(from).end.edges_mut()[at] = Edge { label: block, args: Vec::new() };
+    let block = edit.split_edge(from, at);
     edit.append(block, |edit| {
         for store in stores {
             edit.span = store.span;

@@ -417,6 +417,22 @@ fn memory_is_canonical() {
     let merged = t.ite(condition, changed, forward);
     assert_eq!(t.load(merged, writes[9].0, 8), t.ite(condition, base, writes[9].1));
     assert!(writes[10..].iter().all(|&(address, value)| t.load(merged, address, 8) == value));
+    // The same bytes in other pieces are still equal beneath a write from another base, if that write is the same.
+    let (zero, one, two, elsewhere) = (t.word(0), t.word(1), t.word(2), t.fresh(Sort::WORD));
+    let (byte, length) = (t.zero(Sort::Bits(8)), t.word(16));
+    let (filled, half) = (t.fill(memory, base, byte, length), t.store(memory, base, zero));
+    let (stored, other) = (t.store(half, writes[1].0, zero), t.store(half, writes[1].0, one));
+    let buried = t.store(filled, elsewhere, one);
+    for (under, address, value, is_equal) in [
+        (stored, elsewhere, one, true),
+        (other, elsewhere, one, false),
+        (half, elsewhere, one, false),
+        (stored, elsewhere, two, false),
+        (stored, writes[5].1, one, false),
+    ] {
+        let rival = t.store(under, address, value);
+        assert_eq!(t.eq(buried, rival) == Term::TRUE, is_equal);
+    }
 }
 
 fn word_facts_close_in_process() {

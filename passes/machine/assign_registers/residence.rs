@@ -105,8 +105,9 @@ impl Walk<'_> {
         chosen.dedup();
         chosen.retain(|&var| {
             let (all, held) = self.share(block, var, |_| true);
-            // One that is about to be used would be reloaded anyway, so the other edges may as well do it.
-            let enough = if self.uses.next[var.index()] < LOOP_EXIT { 0.4 } else { 0.6 };
+            // One that is about to be used would be reloaded anyway, so the other edges may as well do it. One that
+            // this loop does not use is better reloaded after it.
+            let enough = if self.uses.next[var.index()] < LOOP_EXIT { 0.4 } else { 0.95 };
             problem.liveness.is_live_in(block, var) && held >= enough * all
         });
         if problem.frequency.loops.is_head(block) {

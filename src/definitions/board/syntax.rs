@@ -1,4 +1,6 @@
 //! TOML's syntax, for board files and for `sysi.toml`.
+//!
+//! Claim: the table is what the `toml` crate reads. This file only words the errors.
 
 use std::ops::Range;
 

@@ -206,8 +206,10 @@ impl Terms {
 
     /// That two memories are equal, as an equation for each piece in which they differ.
     pub(super) fn equal_pieces(&mut self, a: Term, b: Term) -> Option<Term> {
-        let mut equalities = Vec::new();
-        for [x, y] in self.differences(a, b)?.1.into_iter().filter(|[x, y]| x != y) {
+        let (Some((_, differences)), mut equalities) = (self.differences(a, b), Vec::new()) else {
+            return self.are_equal_beneath(a, b).then_some(Term::TRUE);
+        };
+        for [x, y] in differences.into_iter().filter(|[x, y]| x != y) {
             if x.end - x.start > 16 {
                 return None;
             }
@@ -215,5 +217,17 @@ impl Terms {
             equalities.push(self.eq(x, y));
         }
         Some(self.all(equalities))
+    }
+
+    /// Whether two memories are the very same writes, over memories that hold the same bytes.
+    fn are_equal_beneath(&mut self, a: Term, b: Term) -> bool {
+        let (mut first, mut second) = (a, b);
+        while let Some(([x, base, tree], [y, other_base, other_tree])) =
+            self.matches(first, Op::Patch).zip(self.matches(second, Op::Patch))
+            && (base, tree) == (other_base, other_tree)
+        {
+            (first, second) = (x, y);
+        }
+        first != a && self.equal_pieces(first, second) == Some(Term::TRUE)
     }
 }
