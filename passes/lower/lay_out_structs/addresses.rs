@@ -90,7 +90,7 @@ impl<'a> LayOut<'_, 'a> {
             from::Place::Element(node) => {
                 let (first, index) =
                     (self.elements(node.container, node.base, false).0, self.fold_expr(node.index));
-                self.element(node.container, first, index)
+                self.element(node.container, first, self.as_index(node, index))
             }
             from::Place::Var(_) | from::Place::Text(_) | from::Place::Slice(_) => {
                 cx.error(sysi_ir::Code::Ir, span, "this place is not in memory, so it has no address");
@@ -106,21 +106,33 @@ impl<'a> LayOut<'_, 'a> {
                 first.plus(known.value as u32 * stride)
             }
             _ => {
-                let (span, index) = (index.span(), self.as_index(container, index));
+                let span = index.span();
                 At { base: self.cx.node(Advance { span, address: first.base, index, stride }), ..first }
             }
         }
     }
 
-    /// On RV32, the fact that a variable is an index spares it a second register. A slice may start at the end.
-    fn as_index(&self, container: Type, value: Expr<'a>) -> Expr<'a> {
+    /// The bounds of an index tell its element from the fields beside the array, and on RV32 spare it a second register.
+    fn as_index(&self, node: &from::PlaceElement, value: Expr<'a>) -> Expr<'a> {
         let options = &self.cx.options;
-        if !(options.spreads_facts() && matches!(value, Expr::Var(_))) {
-            return value;
-        }
-        let hi =
-            if let Type::Array(_, length) = container { length.into() } else { options.target.max_length() };
-        self.cx.node(Within { span: value.span(), lo: 0, hi, value })
+        let has_neighbours = matches!((node.container, node.base), (Type::Array(..), from::Place::Field(_) | from::Place::Element(_)));
+        let is_stated = match value {
+            Expr::Int(_) => false,
+            _ if has_neighbours => options.states_facts(),
+            _ => options.spreads_facts() && matches!(node.index, from::Expr::Var(_) | from::Expr::Read(_)),
+        };
+        let hi = (self.most_elements(node.container) - 1).max(0);
+        if is_stated { self.cx.node(Within { span: value.span(), lo: 0, hi, value }) } else { value }
+    }
+
+    /// A slice may start at the end.
+    fn as_start(&self, container: Type, value: Expr<'a>) -> Expr<'a> {
+        let (is_stated, hi) = (self.cx.options.spreads_facts() && matches!(value, Expr::Var(_)), self.most_elements(container));
+        if is_stated { self.cx.node(Within { span: value.span(), lo: 0, hi, value }) } else { value }
+    }
+
+    fn most_elements(&self, container: Type) -> i64 {
+        if let Type::Array(_, length) = container { length.into() } else { self.layouts.target.max_length() }
     }
 
     /// The first element of a buffer, array, slice or cells, and their number. Unless `both` are
@@ -151,7 +163,7 @@ impl<'a> LayOut<'_, 'a> {
                 let (lo, hi) = (self.repeatable(lo), self.fold_expr(slice.hi));
                 let length = cx.node(Binary { span, op: Op::Sub, ty: Type::I64, lhs: hi, rhs: lo });
                 (
-                    self.element(slice.container, all, lo),
+                    self.element(slice.container, all, self.as_start(slice.container, lo)),
                     cx.node(Within { span, lo: 0, hi: self.layouts.target.max_length(), value: length }),
                 )
             }

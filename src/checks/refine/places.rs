@@ -87,27 +87,27 @@ impl<'a> Checker<'_, 'a> {
                 )
             }
             (Place::Element(element), [before @ .., index]) => {
+                // An index is proved to be less than the length, and a slice's start to be at most that.
+                self.assume_range(index[0], (0, (self.most_elements(element.container) - 1).max(0)));
                 Found::Memory(self.element(element.container, element.base, before, index[0]))
             }
             (Place::Slice(slice), [before @ .., lo, hi]) => {
                 let length = self.judge.terms.sub(hi[0], lo[0]);
                 self.assume_range(length, (0, self.layouts.target.max_length()));
+                self.assume_range(lo[0], (0, self.most_elements(slice.container)));
                 Found::Elements(self.element(slice.container, slice.base, before, lo[0]), length)
             }
             _ => unreachable!("a value for each operand"),
         }
     }
 
+    fn most_elements(&self, container: Type) -> i64 {
+        if let Type::Array(_, length) = container { length.into() } else { self.layouts.target.max_length() }
+    }
+
     fn element(&mut self, container: Type, base: Place<'a>, operands: &[Value], index: Term) -> At {
         let base = self.find(base, operands);
         let (first, _) = self.elements(&base, container);
-        // An index, or a slice's start, is proved to be at most the length.
-        let most = if let Type::Array(_, length) = container {
-            length.into()
-        } else {
-            self.layouts.target.max_length()
-        };
-        self.assume_range(index, (0, most));
         let stride = self.constant(self.layouts.size(container.element().expect("a container")).into());
         let bytes = self.judge.terms.mul(index, stride);
         At { offset: self.judge.terms.add(first.offset, bytes), ..first }
