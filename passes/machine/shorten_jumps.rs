@@ -65,6 +65,8 @@ fn copy_short_blocks(function: &mut Function) {
         let (block, blocks) = (block.clone(), &function.blocks);
         let is_jump = |from: &Label| matches!(&blocks[from.index()].end, Terminator::Jump(jump) if jump.to.label() == label);
         let mut jumps: Vec<Label> = cfg.predecessors[label.index()].iter().copied().filter(is_jump).collect();
+        // A copy of a loop's head before the loop would give it a second way in.
+        jumps.retain(|&from| !cfg.is_loop_head(label) || cfg.retreats(from, label));
         jumps.pop();
         // A copied branch can fall into neither side, and saves a jump only when it is taken.
         for from in jumps.into_iter().filter(|_| length == 0 || matches!(block.end, Terminator::Ret(_))) {

@@ -7,7 +7,7 @@ use super::edit::{Edit, each_function};
 use super::ranges::Ranges;
 use sysi_framework::Context;
 use sysi_ir::BinOp::*;
-use sysi_ir::Target;
+use sysi_ir::{Bounds, Target};
 use sysi_ir::abi::Interfaces;
 use sysi_ir::graph::Value;
 use sysi_ir::graph::hints::old;
@@ -98,7 +98,11 @@ fn quotient(edit: &mut Edit, n: Value, Reciprocal { method, multiplier, shift, r
         let rounded = edit.binary(add, n, bias);
         return edit.immediate(Sar, rounded, shift);
     }
-    let product = edit.immediate(if method == Method::Low { Mul } else { high }, n, multiplier as i64);
+    // What bounds the dividend may be gone before `split-words` asks.
+    let ends = (method == Method::Low).then(|| [range.0, range.1].map(|it| (it * multiplier as i128) as i64));
+    let (rhs, op) = (edit.constant(multiplier as i64), if method == Method::Low { Mul } else { high });
+    let fact = ends.filter(|&[lo, hi]| lo <= hi && Bounds { lo, hi }.fits_32_bits()).map(|[lo, hi]| Range { lo, hi });
+    let product = edit.emit(Binary { op, lhs: n, rhs, range: fact }.into());
     let (product, shift) = match method {
         Method::Low => (product, shift),
         Method::HighAndAdd if signed => (edit.binary(Add, product, n), shift - 64),

@@ -3,10 +3,12 @@
 //!
 //!     (let a (load u8 @s p 0)) (store u8 @t q 0 a) (let b (load u8 @s p 1)) (store u8 @t q 1 b) ... => (copy 16 1 @t q @s p)
 
+use super::cells::Cell;
 use super::edit::{Edit, each_function};
 use super::memory::{Memory, in_memory};
 use sysi_framework::Context;
 use sysi_ir::BinOp::Add;
+use sysi_ir::Width;
 use sysi_ir::graph::sysi::*;
 
 const SHORTEST: usize = 4;
@@ -35,7 +37,7 @@ pub fn run(cx: &Context, module: Module) -> Module {
                                 && stays.contains(&first.0.region)
                                 && is_gain(first.0) =>
                         {
-                            join(edit, first, run.len() as u32);
+                            join(edit, &memory, first, run.len() as u32);
                             run.len() * length(first)
                         }
                         _ => {
@@ -93,8 +95,13 @@ fn run_at<'b>(edit: &Edit, memory: &Memory, uses: &[u32], mut body: &'b [Instr])
     run
 }
 
-fn join(edit: &mut Edit, (store, load): Element, count: u32) {
-    let (span, align, size) = (store.span, store.width.bytes(), count * store.width.bytes());
+fn join(edit: &mut Edit, memory: &Memory, (store, load): Element, count: u32) {
+    let (span, size, target) = (store.span, count * store.width.bytes(), Cell::of(store).load(store.width));
+    let is_aligned = |&bytes: &u32| {
+        let is_readable = |it: &Load| memory.is_always_readable(edit, &Load { width: Width::of(bytes, false), ..it.clone() });
+        size.is_multiple_of(bytes) && is_readable(&target) && load.is_none_or(is_readable)
+    };
+    let align = [8, 4, 2].into_iter().find(is_aligned).unwrap_or(1);
     edit.span = span;
     let mut at = |address, offset| if offset == 0 { address } else { edit.immediate(Add, address, offset) };
     let (to, from) = (at(store.address, store.offset), load.map(|it| (it.region, at(it.address, it.offset))));

@@ -54,6 +54,7 @@ sysi_framework::pipeline! { Optimise;
     // Each function on its own, so that its size is known.
     pass drop_cuts: Sysi -> Sysi, if |options| inlines(options) || splits(options);
     pass drop_unused: Sysi -> Sysi, if is_on;
+    pass widen_moves: Sysi -> Sysi, if is_native;
     pass spread_facts: Sysi -> Sysi, if Options::spreads_facts;
     run clean_up;
     pass narrow_facts: Sysi -> Sysi, if is_native;

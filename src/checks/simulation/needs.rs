@@ -3,7 +3,7 @@
 //! Claim: `After` is defined wherever `Before` is. What `Before` needs is assumed, and what `After` needs
 //! is a debt that is proved before the next event or cut. An access is defined if it lies within one that
 //! `Before` makes between the same two events, since only an event frees memory. So is an aligned one, each of
-//! whose bytes does.
+//! whose bytes does. It is aligned if the path says so, or if `Before` makes one as aligned a whole number of them away.
 
 use std::collections::BTreeSet;
 
@@ -67,6 +67,14 @@ impl Accesses {
         self.0.insert(access);
     }
 
+    /// Whether one of them shows how the other is aligned.
+    fn align(&self, other: &Access) -> bool {
+        let from_base = self.0.range(Access { offset: i64::MIN, size: 0, ..*other }..);
+        from_base.take_while(|it| it.base == other.base).any(|it| {
+            it.align >= other.align && (it.offset.wrapping_sub(other.offset) as u64).is_multiple_of(other.align.into())
+        })
+    }
+
     pub fn covering(&self, inner: &Access, vouches: impl Fn(&Access) -> bool) -> Option<Access> {
         let nearest_first = self.0.range(..Access { size: u32::MAX, ..*inner }).rev();
         nearest_first
@@ -89,7 +97,7 @@ impl<State> Run<State> {
     }
 }
 
-/// Whether `Before` reaches each byte of one word, which the path knows to be aligned.
+/// Whether `Before` reaches each byte of one word, which is known to be aligned.
 fn is_pieced_together<'e, S: Sides<'e>>(sides: &mut S, run: &Run<S::State>, wanted: &Access) -> bool {
     let is_reached = |byte| {
         let byte = Access { offset: wanted.offset.wrapping_add(byte), size: 1, align: 1, ..*wanted };
@@ -103,7 +111,7 @@ fn is_pieced_together<'e, S: Sides<'e>>(sides: &mut S, run: &Run<S::State>, want
         let (low_bits, zero) =
             (judge.terms.shl_by(low_half, 32 - wanted.align.ilog2()), judge.terms.bits(32, 0));
         let is_aligned = judge.terms.eq(low_bits, zero);
-        judge.is_assumed(run.path, is_aligned)
+        run.accesses.align(wanted) || judge.is_assumed(run.path, is_aligned)
     }
 }
 
