@@ -286,7 +286,9 @@ impl<'a> FromLinked<'a> for Resolver<'_, 'a> {
                     (Diagnostic::error(Code::Type, span, message), matches!(other, linked::Decl::Struct(_)));
                 self.cx.report(self.cx.advised(error, Question::Type { name: name.as_str(), is_struct }))
             }
-            None if is_built_in_type(name) && !self.scope.contains_key(&name) => return self.misused_type(span, name),
+            None if is_built_in_type(name) && !self.scope.contains_key(&name) => {
+                return self.misused_type(span, name);
+            }
             None if attributes::is_attribute(name) => self.cx.error(
                 Code::Syntax,
                 span,

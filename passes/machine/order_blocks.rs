@@ -67,7 +67,8 @@ fn chain(function: &Function) -> (Vec<Label>, Vec<Label>) {
     // A branch has a second chance, so a jump goes first unless it saves much less. Of two edges that are as
     // likely, one to a block that has no other way in takes nothing from another edge.
     let key = |&(saving, is_jump, runs, from, to): &(f32, bool, f32, Label, Label)| {
-        let (saving, is_alone) = (saving * if is_jump { 1.5 } else { 1.0 }, cfg.predecessors[to.index()].len() == 1);
+        let (saving, is_alone) =
+            (saving * if is_jump { 1.5 } else { 1.0 }, cfg.predecessors[to.index()].len() == 1);
         (saving.to_bits(), !cfg.retreats(from, to), runs.to_bits(), is_alone)
     };
     edges.sort_by_key(|edge| std::cmp::Reverse(key(edge)));

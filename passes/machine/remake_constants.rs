@@ -11,7 +11,8 @@ use sysi_riscv::Op;
 
 pub fn run(_: &Context, mut module: Module) -> Module {
     for function in &mut module.functions {
-        let (recipes, mut uses) = (recipes(function, module.target, usize::MAX), vec![0u32; function.var_count()]);
+        let (recipes, mut uses) =
+            (recipes(function, module.target, usize::MAX), vec![0u32; function.var_count()]);
         function.code().for_each(|instr| instr.each(Role::Use, |var| uses[var.index()] += 1));
         function.each_instr(|instr| {
             if let Some((to, from)) = instr.copy()

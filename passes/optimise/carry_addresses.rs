@@ -37,13 +37,14 @@ pub fn run(cx: &Context, module: Module) -> Module {
         let (mut places, mut addresses) = (Places::default(), Vec::new());
         for instr in edit.function.each_instr() {
             match instr {
-                Instr::Let(Let { value, op: Op::Binary(node @ Binary { op: Add | Mul | Shl, .. }), .. }) => {
+                Instr::Let(Let {
+                    value, op: Op::Binary(node @ Binary { op: Add | Mul | Shl, .. }), ..
+                }) => {
                     let known = places.entry(key(node.op, node.lhs, node.rhs)).or_default();
                     known.extend((known.len() < MOST_PLACES).then_some(*value));
                 }
-                Instr::Let(Let { op: Op::Load(Load { address, .. }), .. }) | Instr::Store(Store { address, .. }) => {
-                    addresses.push(*address)
-                }
+                Instr::Let(Let { op: Op::Load(Load { address, .. }), .. })
+                | Instr::Store(Store { address, .. }) => addresses.push(*address),
                 _ => {}
             }
         }
@@ -54,7 +55,8 @@ pub fn run(cx: &Context, module: Module) -> Module {
             Some((address, joined(edit, &places, index, &steps, DEEPEST)?, steps))
         };
         let plans: Vec<_> = addresses.into_iter().filter_map(plan).collect();
-        let carried: FxHashMap<_, _> = plans.into_iter().map(|(it, source, steps)| (it, carry(edit, source, &steps))).collect();
+        let carried: FxHashMap<_, _> =
+            plans.into_iter().map(|(it, source, steps)| (it, carry(edit, source, &steps))).collect();
         if !carried.is_empty() {
             edit.improve_each(|edit, value, _| carried.get(&value).map(|&param| edit.copy(param)));
         }
@@ -86,13 +88,21 @@ fn ways<'e>(edit: &'e Edit, join: Label) -> impl Iterator<Item = (Label, &'e Edg
 fn joined(edit: &Edit, places: &Places, index: Value, steps: &Steps, depth: usize) -> Option<Source> {
     let join = edit.home(index);
     let at = edit.block(join).params.iter().position(|&param| param == index)?;
-    let is_earlier = |&(_, other): &(_, Value)| edit.home(other) != join && edit.cfg.dominates(edit.home(other), join);
-    if depth == 0 || !(2..=MOST_WAYS).contains(&edit.cfg.predecessors[join.index()].len()) || !steps.iter().all(is_earlier) {
+    let is_earlier =
+        |&(_, other): &(_, Value)| edit.home(other) != join && edit.cfg.dominates(edit.home(other), join);
+    if depth == 0
+        || !(2..=MOST_WAYS).contains(&edit.cfg.predecessors[join.index()].len())
+        || !steps.iter().all(is_earlier)
+    {
         return None;
     }
     let source = |(from, edge): (Label, &Edge)| {
         let computed = steps.iter().try_fold(edge.args[at], |value, &(op, other)| {
-            places.get(&key(op, value, other))?.iter().copied().find(|&it| edit.cfg.dominates(edit.home(it), from))
+            places
+                .get(&key(op, value, other))?
+                .iter()
+                .copied()
+                .find(|&it| edit.cfg.dominates(edit.home(it), from))
         });
         computed.map(Source::Computed).or_else(|| joined(edit, places, edge.args[at], steps, depth - 1))
     };
@@ -104,10 +114,14 @@ fn carry(edit: &mut Edit, source: Source, steps: &Steps) -> Value {
         Source::Computed(value) => return value,
         Source::Joined(index, sources) => (index, sources),
     };
-    let (join, args) = (edit.home(index), sources.into_iter().map(|it| carry(edit, it, steps)).collect::<Vec<_>>());
-    let (param, mut args, mut before) = (edit.fresh(join), args.into_iter(), edit.cfg.predecessors[join.index()].clone());
+    let (join, args) =
+        (edit.home(index), sources.into_iter().map(|it| carry(edit, it, steps)).collect::<Vec<_>>());
+    let (param, mut args, mut before) =
+        (edit.fresh(join), args.into_iter(), edit.cfg.predecessors[join.index()].clone());
     edit.block_mut(join).params.push(param);
-    edit.hints.equals.insert(param, steps.iter().fold(old(index), |it, &(op, other)| Expr::binary(op, it, new(other))));
+    edit.hints
+        .equals
+        .insert(param, steps.iter().fold(old(index), |it, &(op, other)| Expr::binary(op, it, new(other))));
     before.dedup();
     for from in before {
         edit.edges_mut(from, join).for_each(|edge| edge.args.extend(args.next()));

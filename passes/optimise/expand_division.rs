@@ -7,12 +7,12 @@ use super::edit::{Edit, each_function};
 use super::ranges::Ranges;
 use sysi_framework::Context;
 use sysi_ir::BinOp::*;
-use sysi_ir::{Bounds, Target};
 use sysi_ir::abi::Interfaces;
 use sysi_ir::graph::Value;
 use sysi_ir::graph::hints::old;
 use sysi_ir::graph::sysi::{Binary, Module, Op, Range};
 use sysi_ir::relation::{Lemma, Method, Reciprocal};
+use sysi_ir::{Bounds, Target};
 
 pub fn run(cx: &Context, module: Module) -> Module {
     let (interfaces, target) = (Interfaces::of(&module), module.target);
@@ -101,7 +101,9 @@ fn quotient(edit: &mut Edit, n: Value, Reciprocal { method, multiplier, shift, r
     // What bounds the dividend may be gone before `split-words` asks.
     let ends = (method == Method::Low).then(|| [range.0, range.1].map(|it| (it * multiplier as i128) as i64));
     let (rhs, op) = (edit.constant(multiplier as i64), if method == Method::Low { Mul } else { high });
-    let fact = ends.filter(|&[lo, hi]| lo <= hi && Bounds { lo, hi }.fits_32_bits()).map(|[lo, hi]| Range { lo, hi });
+    let fact = ends
+        .filter(|&[lo, hi]| lo <= hi && Bounds { lo, hi }.fits_32_bits())
+        .map(|[lo, hi]| Range { lo, hi });
     let product = edit.emit(Binary { op, lhs: n, rhs, range: fact }.into());
     let (product, shift) = match method {
         Method::Low => (product, shift),

@@ -89,7 +89,8 @@ impl Sum<'_> {
             let group = terms.iter().filter(|it| (it.0, it.1) == (level, factor));
             group.map(|it| edit.cfg.position(edit.home(it.2))).max().filter(|_| factor != 1)
         };
-        self.terms.sort_unstable_by_key(|&(level, factor, value)| (level, known_at(level, factor), factor, value));
+        self.terms
+            .sort_unstable_by_key(|&(level, factor, value)| (level, known_at(level, factor), factor, value));
         // A field keeps its whole offset until `split-offsets`, so that the passes between can tell where it is.
         if let [(_, 1, base)] = self.terms[..] {
             return (base, self.constant);

@@ -98,7 +98,9 @@ fn run_at<'b>(edit: &Edit, memory: &Memory, uses: &[u32], mut body: &'b [Instr])
 fn join(edit: &mut Edit, memory: &Memory, (store, load): Element, count: u32) {
     let (span, size, target) = (store.span, count * store.width.bytes(), Cell::of(store).load(store.width));
     let is_aligned = |&bytes: &u32| {
-        let is_readable = |it: &Load| memory.is_always_readable(edit, &Load { width: Width::of(bytes, false), ..it.clone() });
+        let is_readable = |it: &Load| {
+            memory.is_always_readable(edit, &Load { width: Width::of(bytes, false), ..it.clone() })
+        };
         size.is_multiple_of(bytes) && is_readable(&target) && load.is_none_or(is_readable)
     };
     let align = [8, 4, 2].into_iter().find(is_aligned).unwrap_or(1);

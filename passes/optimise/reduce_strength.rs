@@ -131,7 +131,9 @@ impl Reducer<'_> {
         roots.sort_unstable();
         // Each arm of a branch may have its own copy of one formula.
         let all = if roots.len() <= 2 * MOST_PARAMS { roots.clone() } else { Vec::new() };
-        let twins = |edit: &Edit, root| Vec::from_iter(all.iter().copied().filter(|&it| it != root && self.are_twins(edit, root, it)));
+        let twins = |edit: &Edit, root| {
+            Vec::from_iter(all.iter().copied().filter(|&it| it != root && self.are_twins(edit, root, it)))
+        };
         roots.retain(|&root| twins(edit, root).iter().all(|&twin| root < twin));
         let is_always_run = |root: &Value| edit.cfg.dominates(edit.home(*root), self.counted.latch);
         let body = || self.cycle.blocks.iter().flat_map(|&block| edit.body(block));
@@ -160,7 +162,9 @@ impl Reducer<'_> {
         } else if ending.is_none() {
             roots.retain(|root| self.moving[root].cost > 1 && is_always_run(root) && is_used_within(root));
             roots.truncate(MOST_PARAMS);
-            if let Some((limit, _)) = limit.filter(|&(_, rounds)| self.unrolls && (FEW_ROUNDS..1 << bits).contains(&rounds)) {
+            if let Some((limit, _)) =
+                limit.filter(|&(_, rounds)| self.unrolls && (FEW_ROUNDS..1 << bits).contains(&rounds))
+            {
                 self.keep_bounds(edit, ranges);
                 self.end_at(edit, [next, limit], self.counter.step, limit);
             }

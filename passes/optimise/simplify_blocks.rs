@@ -38,7 +38,10 @@ fn skip_empty_blocks(edit: &mut Edit) {
         let is_preheader = edit.cfg.predecessors[block.label.index()].len() > 1
             && edit.cfg.is_loop_head(to.label)
             && !edit.cfg.retreats(block.label, to.label);
-        block.body.is_empty() && block.params.iter().all(is_passed_on) && !edit.cfg.is_loop_head(block.label) && !is_preheader
+        block.body.is_empty()
+            && block.params.iter().all(is_passed_on)
+            && !edit.cfg.is_loop_head(block.label)
+            && !is_preheader
     };
     let is_empty: Vec<bool> = edit.function.blocks.iter().map(only_jumps).collect();
     // Later blocks come first, so that the edge of an empty block is already as long as it gets.

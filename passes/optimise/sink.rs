@@ -70,8 +70,13 @@ fn target(edit: &Edit, loops: &Loops, calls: &[bool], op: &Op, home: Label, user
     // A parameter of the head would outlive its next value, and the two could not share a register.
     let is_light = || {
         let cycle = loops.of(home).map(|it| &loops.all[it]);
-        let mut changing = op.operands().into_iter().filter(|it| cycle.is_some_and(|cycle| loops.contains(cycle, edit.home(**it))));
-        matches!(op, Op::Binary(_)) && changing.next().is_some_and(|&it| edit.op(it).is_some()) && changing.next().is_none()
+        let mut changing = op
+            .operands()
+            .into_iter()
+            .filter(|it| cycle.is_some_and(|cycle| loops.contains(cycle, edit.home(**it))));
+        matches!(op, Op::Binary(_))
+            && changing.next().is_some_and(|&it| edit.op(it).is_some())
+            && changing.next().is_none()
     };
     let is_outside = |block| loops.of(block).is_none_or(|outer| loops.contains(&loops.all[outer], home));
     let is_better = |&block: &Label| match loops.of(block) == loops.of(home) {

@@ -28,13 +28,26 @@ pub fn run(cx: &Context, module: Module) -> Module {
             edit.rewrite(block, |edit, instr| {
                 edit.push(instr.clone());
                 let Instr::Copy(copy) = instr else { return };
-                let Some(fields) = slots.get(&copy.to_region).filter(|_| !memory.is_shared(edit, copy.from_region)) else {
+                let Some(fields) =
+                    slots.get(&copy.to_region).filter(|_| !memory.is_shared(edit, copy.from_region))
+                else {
                     return;
                 };
                 for &(offset, width) in fields {
-                    let load = Load { width, region: copy.from_region, address: copy.from, offset, range: None };
+                    let load =
+                        Load { width, region: copy.from_region, address: copy.from, offset, range: None };
                     let value = edit.emit(load.into());
-                    edit.push(Store { span: copy.span, width, region: copy.to_region, address: copy.to, offset, value }.into());
+                    edit.push(
+                        Store {
+                            span: copy.span,
+                            width,
+                            region: copy.to_region,
+                            address: copy.to,
+                            offset,
+                            value,
+                        }
+                        .into(),
+                    );
                 }
             });
         }
@@ -43,14 +56,16 @@ pub fn run(cx: &Context, module: Module) -> Module {
 
 /// The slots that are written whole by copies, and otherwise reached only at fixed places, with what is loaded from each.
 fn read_by_fields(edit: &Edit) -> FxHashMap<Region, Fields> {
-    let mut slots: FxHashMap<_, _> = edit.function.slots.iter().map(|it| (Region::Named(it.name), Fields::default())).collect();
+    let mut slots: FxHashMap<_, _> =
+        edit.function.slots.iter().map(|it| (Region::Named(it.name), Fields::default())).collect();
     let (is_fixed, mut copies) = (|address| matches!(edit.op(address), Some(Op::SlotAddress(_))), Vec::new());
     for instr in edit.function.each_instr() {
         match instr {
             Instr::Let(Let { op: Op::Load(load), .. }) if is_fixed(load.address) => {
                 slots.entry(load.region).and_modify(|it| _ = it.insert((load.offset, load.width)));
             }
-            Instr::Store(Store { address, .. }) | Instr::Clear(Clear { address, .. }) if is_fixed(*address) => {}
+            Instr::Store(Store { address, .. }) | Instr::Clear(Clear { address, .. })
+                if is_fixed(*address) => {}
             Instr::Copy(copy) if is_fixed(copy.to) => {
                 slots.remove(&copy.from_region);
                 copies.push(copy);
@@ -61,7 +76,9 @@ fn read_by_fields(edit: &Edit) -> FxHashMap<Region, Fields> {
     for copy in copies {
         let is_copied = |&(offset, width): &(i64, Width)| {
             let bytes = i64::from(width.bytes());
-            (0..=i64::from(copy.size) - bytes).contains(&offset) && bytes <= copy.align.into() && offset % bytes == 0
+            (0..=i64::from(copy.size) - bytes).contains(&offset)
+                && bytes <= copy.align.into()
+                && offset % bytes == 0
         };
         if slots.get(&copy.to_region).is_some_and(|it| it.len() > MOST_FIELDS || !it.iter().all(is_copied)) {
             slots.remove(&copy.to_region);

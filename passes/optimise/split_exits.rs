@@ -15,7 +15,11 @@ pub fn run(cx: &Context, module: Module) -> Module {
         let exits: Vec<_> = innermost.flat_map(|cycle| exits(edit, &loops, cycle)).collect();
         let uses = edit.use_counts();
         for (from, at) in exits {
-            let is_for_edge = |arg: &Value| uses[arg.index()] == 1 && edit.as_binary(*arg).is_some() && loops.of(edit.home(*arg)) == loops.of(from);
+            let is_for_edge = |arg: &Value| {
+                uses[arg.index()] == 1
+                    && edit.as_binary(*arg).is_some()
+                    && loops.of(edit.home(*arg)) == loops.of(from)
+            };
             if edit.block(from).end.edges()[at].args.iter().any(is_for_edge) {
                 edit.split_edge(from, at);
             }

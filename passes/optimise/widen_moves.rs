@@ -28,7 +28,9 @@ pub fn run(cx: &Context, module: Module) -> Module {
             let (mut at, mut copies) = (0, Vec::new());
             while at < edit.body(block).len() {
                 let (moves, skipped) = copy_at(&uses, &edit.body(block)[at..]);
-                let is_own = |it: &Move| [it.load.region, it.store.region].iter().all(|&it| !memory.is_shared(edit, it));
+                let is_own = |it: &Move| {
+                    [it.load.region, it.store.region].iter().all(|&it| !memory.is_shared(edit, it))
+                };
                 if moves.len() > SHORTEST && is_own(&moves[0]) {
                     let pieces = widened(&moves, word);
                     copies.extend((pieces.len() < moves.len()).then_some((at..at + skipped, pieces)));
@@ -52,24 +54,35 @@ fn as_load(instr: &Instr) -> Option<(Value, &Load)> {
 fn copy_at<'b>(uses: &[u32], body: &'b [Instr]) -> (Vec<Move<'b>>, usize) {
     let pair = |load: &'b Instr, store: &'b Instr| {
         let ((value, load), Instr::Store(store)) = (as_load(load)?, store) else { return None };
-        ((value, uses[value.index()], load.width.bytes()) == (store.value, 1, store.width.bytes())).then_some(Move { load, store })
+        ((value, uses[value.index()], load.width.bytes()) == (store.value, 1, store.width.bytes()))
+            .then_some(Move { load, store })
     };
-    let ends = |Move { load, store }: &Move| (load.region, load.address, store.region, store.address, store.offset.wrapping_sub(load.offset));
+    let ends = |Move { load, store }: &Move| {
+        (load.region, load.address, store.region, store.address, store.offset.wrapping_sub(load.offset))
+    };
     let loads = body.iter().map_while(as_load).count();
     let moves: Vec<_> = match loads {
         0 => return (Vec::new(), 1),
         1 => {
-            let first = body.get(1).and_then(|store| pair(&body[0], store)).filter(|it| it.load.region != it.store.region);
+            let first = body
+                .get(1)
+                .and_then(|store| pair(&body[0], store))
+                .filter(|it| it.load.region != it.store.region);
             let pairs = body.chunks_exact(2).map_while(|it| pair(&it[0], &it[1]));
             pairs.take_while(|it| Some(ends(it)) == first.as_ref().map(ends)).collect()
         }
         _ => {
             // Loads of something else may stand before the copy's.
-            let start = body.get(loads).and_then(|store| (0..loads).find(|&at| pair(&body[at], store).is_some()));
+            let start =
+                body.get(loads).and_then(|store| (0..loads).find(|&at| pair(&body[at], store).is_some()));
             if start != Some(0) {
                 return (Vec::new(), start.unwrap_or(loads));
             }
-            let moves: Vec<_> = body[..loads].iter().zip(&body[loads..]).map_while(|(load, store)| pair(load, store)).collect();
+            let moves: Vec<_> = body[..loads]
+                .iter()
+                .zip(&body[loads..])
+                .map_while(|(load, store)| pair(load, store))
+                .collect();
             if moves.len() < loads || moves.iter().any(|it| ends(it) != ends(&moves[0])) {
                 return (Vec::new(), loads);
             }
@@ -83,7 +96,8 @@ fn copy_at<'b>(uses: &[u32], body: &'b [Instr]) -> (Vec<Move<'b>>, usize) {
 fn widened(moves: &[Move], word: u32) -> Vec<(Load, Store)> {
     let widest = moves.iter().map(|it| it.load).max_by_key(|it| it.width.bytes()).expect("a move");
     let follows = |a: &Move, b: &Move| {
-        a.load.width.bytes() == b.load.width.bytes() && a.load.offset.checked_add(a.load.width.bytes().into()) == Some(b.load.offset)
+        a.load.width.bytes() == b.load.width.bytes()
+            && a.load.offset.checked_add(a.load.width.bytes().into()) == Some(b.load.offset)
     };
     let mut pieces = Vec::new();
     for row in moves.chunk_by(follows) {
@@ -95,9 +109,11 @@ fn widened(moves: &[Move], word: u32) -> Vec<(Load, Store)> {
                     && load.offset.wrapping_sub(widest.offset) % i64::from(bytes) == 0
             };
             let wider = [8, 4, 2].into_iter().find(fits).filter(|_| row.len() >= SHORTEST);
-            pieces.push(wider.map(|bytes| Width::of(bytes, false)).map_or((load.clone(), store.clone()), |width| {
-                (Load { width, range: None, ..*load }, Store { width, ..*store })
-            }));
+            pieces.push(
+                wider.map(|bytes| Width::of(bytes, false)).map_or((load.clone(), store.clone()), |width| {
+                    (Load { width, range: None, ..*load }, Store { width, ..*store })
+                }),
+            );
             rest = &rest[wider.map_or(1, |bytes| (bytes / each) as usize)..];
         }
     }

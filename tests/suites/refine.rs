@@ -39,6 +39,7 @@ pub fn register(suite: &mut Suite) {
     }
     suite.test("refine::planted_faults", &[SOLVER], planted_faults);
     suite.test("refine::facts_from_contracts", &[SOLVER], facts_from_contracts);
+    suite.test("refine::facts_from_indices", &[SOLVER], facts_from_indices);
     suite.test("refine::edits_that_keep_the_meaning", &[SOLVER], edits_that_keep_the_meaning);
     suite.test("refine::declarations", &[SOLVER], declarations);
     suite.test("refine::twins", &[SOLVER], twins);
@@ -188,6 +189,25 @@ fn facts_from_contracts() {
                 outcome.expect_status(1).expect_stderr("can leave the range")
             };
         }
+    }
+}
+
+/// An index is less than the length, but a slice may start there.
+fn facts_from_indices() {
+    let with = |body: &str| {
+        format!(
+            "(struct S (row (array u8 8)) (n i64)) (fn f ((ref s S) (i i64)) i64 (requires (<= 0 i 8)) {body})"
+        )
+    };
+    let rv32 = ["--target", "rv32im"];
+    for (source, fact, narrower) in [
+        (with("(if (< i 8) (as i64 (get s.row i)) 0)"), "(range 0 7)", "(range 0 6)"),
+        (with("(let (ref rest) (slice s.row i 8)) (len rest)"), "(range 0 8)", "(range 0 7)"),
+    ] {
+        against(&source, &source, &[], &rv32).expect_status(0);
+        against(&source, &source, &[(fact, narrower)], &rv32)
+            .expect_status(1)
+            .expect_stderr("can leave the range");
     }
 }
 

@@ -237,7 +237,10 @@ fn many_live_values() {
     for target in ["rv64im", "rv32imc"] {
         let with = |command: &[&str]| {
             let mut sysi = sysi();
-            sysi.args(command).arg(&source).args(["--no-verify", "-O0", "--regs", "27", "--target", target]).outcome()
+            sysi.args(command)
+                .arg(&source)
+                .args(["--no-verify", "-O0", "--regs", "27", "--target", target])
+                .outcome()
         };
         assert!(with(&["--dump-after=lower-calls"]).text().contains(".low"));
         let mut elf = with(&["build", "-o", "-"]).expect_status(0).stdout;

@@ -115,7 +115,10 @@ impl<'a> LayOut<'_, 'a> {
     /// The bounds of an index tell its element from the fields beside the array, and on RV32 spare it a second register.
     fn as_index(&self, node: &from::PlaceElement, value: Expr<'a>) -> Expr<'a> {
         let options = &self.cx.options;
-        let has_neighbours = matches!((node.container, node.base), (Type::Array(..), from::Place::Field(_) | from::Place::Element(_)));
+        let has_neighbours = matches!(
+            (node.container, node.base),
+            (Type::Array(..), from::Place::Field(_) | from::Place::Element(_))
+        );
         let is_stated = match value {
             Expr::Int(_) => false,
             _ if has_neighbours => options.states_facts(),
@@ -127,7 +130,8 @@ impl<'a> LayOut<'_, 'a> {
 
     /// A slice may start at the end.
     fn as_start(&self, container: Type, value: Expr<'a>) -> Expr<'a> {
-        let (is_stated, hi) = (self.cx.options.spreads_facts() && matches!(value, Expr::Var(_)), self.most_elements(container));
+        let (is_stated, hi) =
+            (self.cx.options.spreads_facts() && matches!(value, Expr::Var(_)), self.most_elements(container));
         if is_stated { self.cx.node(Within { span: value.span(), lo: 0, hi, value }) } else { value }
     }
 

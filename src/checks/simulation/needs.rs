@@ -71,7 +71,8 @@ impl Accesses {
     fn align(&self, other: &Access) -> bool {
         let from_base = self.0.range(Access { offset: i64::MIN, size: 0, ..*other }..);
         from_base.take_while(|it| it.base == other.base).any(|it| {
-            it.align >= other.align && (it.offset.wrapping_sub(other.offset) as u64).is_multiple_of(other.align.into())
+            it.align >= other.align
+                && (it.offset.wrapping_sub(other.offset) as u64).is_multiple_of(other.align.into())
         })
     }
 

@@ -58,6 +58,28 @@ pub fn register(suite: &mut Suite) {
         });
         only_first_is_proved(results, "differs");
     });
+    test("bytes_moved_as_a_misaligned_word", || {
+        let moved = |width: &str, offsets: std::ops::Range<i64>| {
+            let loads = offsets.clone().map(|at| format!("(let v{} (load {width} heap v0 {at}))", 10 + at));
+            let stores = offsets.map(|at| format!("(store {width} heap v1 {at} v{})", 10 + at));
+            loads.chain(stores).collect::<String>()
+        };
+        let beside = |neighbours: &str, bytes: i64| {
+            let with = |moves: String| module(&format!("{neighbours} {moves}"), "(return v4))");
+            check(&with(moved("u8", 4..4 + bytes)), &with(moved("u32", 4..5)), Hints::default())
+        };
+        let both = |first: &str, second: &str| format!("(let v4 (load {first})) (let v5 (load {second}))");
+        let right = both("u32 heap v0 -8", "i64 heap v1 16");
+        for wrong in [
+            both("u16 heap v0 0", "u32 heap v1 0"),
+            both("u32 heap v0 0", "u32 heap v1 10"),
+            both("u32 heap v0 0", "u32 heap v0 8"),
+            both("u32 heap v1 0", "u32 heap v1 8"),
+        ] {
+            only_first_is_proved([beside(&right, 4), beside(&wrong, 4)], "reaches 4 bytes");
+        }
+        assert!(beside(&right, 3).is_err());
+    });
     test("device_read_merged", || {
         let results = ["load i64 heap v0 0", "device-load i64 v0"].map(|read| {
             let with = |second: &str| {

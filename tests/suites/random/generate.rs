@@ -192,7 +192,15 @@ impl Generator {
         );
         for number in 0..self.random.usize(1..4) {
             let fields: Vec<_> = (0..self.random.u32(1..5))
-                .map(|_| if self.chance(70) { self.any_type(0) } else { self.modest_type() })
+                .map(|_| match self.random.u32(0..10) {
+                    // Such a row is copied in wider pieces.
+                    0 => Type::Array(
+                        Type::Number(self.pick(&[Scalar::U8, Scalar::W8, Scalar::I16])).into(),
+                        self.random.u32(5..10),
+                    ),
+                    1..7 => self.any_type(0),
+                    _ => self.modest_type(),
+                })
                 .collect();
             let written: Vec<_> = fields.iter().enumerate().map(|(at, ty)| format!("(f{at} {ty})")).collect();
             text += &format!("(struct S{number} {})\n", written.join(" "));

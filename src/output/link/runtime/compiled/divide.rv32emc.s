@@ -125,11 +125,17 @@ sysp_function sysi_divu
     addi s1, s1, 1
     li a0, 0
     sw s1, 0(sp)
-    j .Lsysi_divide_2_5
+    j .Lsysi_divide_2_7
 .Lsysi_divide_2_3:
     li s1, 1
-    bltu a3, a1, .Lsysi_divide_2_8
-.Lsysi_divide_2_4:
+    bgeu a3, a1, .Lsysi_divide_2_6
+    lui s0, 0x10
+    bgeu a1, s0, .Lsysi_divide_2_10
+    slli s1, a1, 16
+    srli a5, a2, 16
+    or s1, a5, s1
+    divu s1, s1, a4
+.Lsysi_divide_2_6:
     add a0, a0, s1
     mulhu s0, s1, t0
     mul a5, s1, a3
@@ -139,43 +145,35 @@ sysp_function sysi_divu
     sub a1, a1, s0
     sub a2, a2, s1
     sub a1, a1, a5
-.Lsysi_divide_2_5:
+.Lsysi_divide_2_7:
     sltu s1, a2, t0
     sltu a5, a3, a1
     sltu s0, a1, a3
     or s0, s0, s1
     bgeu a5, s0, .Lsysi_divide_2_3
-.Lsysi_divide_2_6:
+.Lsysi_divide_2_8:
     li a1, 0
-.Lsysi_divide_2_7:
+.Lsysi_divide_2_9:
     lw s0, 8(sp)
     lw s1, 4(sp)
     addi sp, sp, 12
     ret
-.Lsysi_divide_2_8:
-    lui s0, 0x10
-    bgeu a1, s0, .Lsysi_divide_2_10
-    slli s1, a1, 16
-    srli a5, a2, 16
-    or s1, a5, s1
-    divu s1, s1, a4
-    j .Lsysi_divide_2_4
 .Lsysi_divide_2_10:
     sltu a5, t2, a1
     bgeu t1, a5, .Lsysi_divide_2_12
     divu s1, a1, a4
     slli s1, s1, 16
-    j .Lsysi_divide_2_4
+    j .Lsysi_divide_2_6
 .Lsysi_divide_2_12:
     lw s1, 0(sp)
     divu s1, a1, s1
-    j .Lsysi_divide_2_4
+    j .Lsysi_divide_2_6
 .Lsysi_divide_2_13:
     or a3, a2, a3
     beqz a3, .Lsysi_divide_2_26
     bnez a1, .Lsysi_divide_2_16
     divu a0, a0, a2
-    j .Lsysi_divide_2_6
+    j .Lsysi_divide_2_8
 .Lsysi_divide_2_16:
     divu s1, a1, a2
     mul s0, s1, a2
@@ -201,7 +199,7 @@ sysp_function sysi_divu
     add a0, zero, a1
     sltu a1, a0, a1
     add a1, s1, a1
-    j .Lsysi_divide_2_7
+    j .Lsysi_divide_2_9
 .Lsysi_divide_2_19:
     li a3, -1
     divu a4, a3, a2

@@ -119,11 +119,16 @@ sysp_function sysi_divu
 1:
     addi t3, t3, 1
     li t2, 0
-    j .Lsysi_divide_2_4
+    j .Lsysi_divide_2_6
 .Lsysi_divide_2_2:
     li a5, 1
-    bltu a3, a1, .Lsysi_divide_2_7
-.Lsysi_divide_2_3:
+    bgeu a3, a1, .Lsysi_divide_2_5
+    bgeu a1, t0, .Lsysi_divide_2_9
+    slli a5, a1, 16
+    srli a4, a0, 16
+    or a5, a4, a5
+    divu a5, a5, t5
+.Lsysi_divide_2_5:
     add t2, t2, a5
     mulhu t6, a5, a2
     mul a4, a5, a3
@@ -133,39 +138,32 @@ sysp_function sysi_divu
     sub a1, a1, t6
     sub a0, a0, a5
     sub a1, a1, a4
-.Lsysi_divide_2_4:
+.Lsysi_divide_2_6:
     sltu a5, a0, a2
     sltu t6, a3, a1
     sltu a4, a1, a3
     or a5, a4, a5
     bgeu t6, a5, .Lsysi_divide_2_2
-.Lsysi_divide_2_5:
+.Lsysi_divide_2_7:
     li a1, 0
-.Lsysi_divide_2_6:
+.Lsysi_divide_2_8:
     mv a0, t2
     ret
-.Lsysi_divide_2_7:
-    bgeu a1, t0, .Lsysi_divide_2_9
-    slli a5, a1, 16
-    srli a4, a0, 16
-    or a5, a4, a5
-    divu a5, a5, t5
-    j .Lsysi_divide_2_3
 .Lsysi_divide_2_9:
     sltu a4, t1, a1
     bgeu t4, a4, .Lsysi_divide_2_11
     divu a5, a1, t5
     slli a5, a5, 16
-    j .Lsysi_divide_2_3
+    j .Lsysi_divide_2_5
 .Lsysi_divide_2_11:
     divu a5, a1, t3
-    j .Lsysi_divide_2_3
+    j .Lsysi_divide_2_5
 .Lsysi_divide_2_12:
     or a3, a2, a3
     beqz a3, .Lsysi_divide_2_26
     bnez a1, .Lsysi_divide_2_15
     divu t2, a0, a2
-    j .Lsysi_divide_2_5
+    j .Lsysi_divide_2_7
 .Lsysi_divide_2_15:
     divu t1, a1, a2
     mul a3, t1, a2
@@ -191,7 +189,7 @@ sysp_function sysi_divu
     add t2, zero, t0
     sltu a1, t2, t0
     add a1, t1, a1
-    j .Lsysi_divide_2_6
+    j .Lsysi_divide_2_8
 .Lsysi_divide_2_19:
     li a0, -1
     divu a0, a0, a2

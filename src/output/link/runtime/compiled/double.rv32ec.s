@@ -1425,11 +1425,11 @@ sysp_function sysi_fsqrt_d
     slli a5, a1, 1
     srli a5, a5, 1
     or a5, a0, a5
-    beqz a5, .Lsysi_double_4_24
+    beqz a5, .Lsysi_double_4_23
     lui a5, 0x7ff00
     xor a5, a1, a5
     or a5, a0, a5
-    beqz a5, .Lsysi_double_4_24
+    beqz a5, .Lsysi_double_4_23
     li a0, 0
     lui a1, 0x7ff80
     ret
@@ -1452,19 +1452,23 @@ sysp_function sysi_fsqrt_d
     srli a5, a5, 8
     or a5, a5, a2
     andi a2, a3, 1
-    beqz a2, .Lsysi_double_4_19
-    li a2, 0
-    li a1, 0
-    lui a0, 0x400
+    bnez a2, .Lsysi_double_4_8
+    srli a2, a5, 31
+    slli a5, a5, 1
+    slli a4, a4, 1
+    or a4, a4, a2
 .Lsysi_double_4_8:
     addi sp, sp, -12
     sw s0, 8(sp)
     sw s1, 4(sp)
-    li t0, 0
+    li a2, 0
+    li a1, 0
+    li a0, 0
+    lui t0, 0x400
     sw a3, 0(sp)
 .Lsysi_double_4_10:
-    or t1, a2, a1
-    or a3, t0, a0
+    or t1, a2, a0
+    or a3, a1, t0
     sltu t2, a5, t1
     sltu s0, a3, a4
     sltu s1, a4, a3
@@ -1474,43 +1478,43 @@ sysp_function sysi_fsqrt_d
     sub a4, a4, a3
     sub a5, a5, t1
     sub a4, a4, a2
-    add a2, t1, a1
-    sltu t0, a2, a1
-    add a3, a3, a0
-    add t0, a3, t0
+    add a2, t1, a0
+    sltu a1, a2, a0
+    add a3, a3, t0
+    add a1, a3, a1
 .Lsysi_double_4_12:
     srli a3, a5, 31
     slli a5, a5, 1
     slli a4, a4, 1
     or a4, a4, a3
-    slli a3, a0, 31
+    slli a3, t0, 31
+    srli t0, t0, 1
     srli a0, a0, 1
-    srli a1, a1, 1
-    or a1, a1, a3
-    or a3, a1, a0
+    or a0, a0, a3
+    or a3, a0, t0
     bnez a3, .Lsysi_double_4_10
     lw a3, 0(sp)
     addi a3, a3, 1023
-    srli a1, a3, 1
+    srli a0, a3, 1
     srli a3, a2, 25
-    slli a0, a2, 7
-    slli t1, t0, 7
+    slli t0, a2, 7
+    slli t1, a1, 7
     or a3, t1, a3
     or a5, a5, a4
     snez a5, a5
-    or a5, a0, a5
-    addi a4, a1, -1
-    slli t0, t0, 29
+    or a5, t0, a5
+    addi a4, a0, -1
+    slli a1, a1, 29
     srli a2, a2, 3
-    or a2, a2, t0
+    or a2, a2, a1
     andi a2, a2, 1
-    li a0, 2046
-    bltu a4, a0, .Lsysi_double_4_22
-    addi a1, a1, -1
-    bltz a1, .Lsysi_double_4_20
+    li a1, 2046
+    bltu a4, a1, .Lsysi_double_4_21
+    addi a0, a0, -1
+    bltz a0, .Lsysi_double_4_19
     li a0, 0
     lui a1, 0x7ff00
-    j .Lsysi_double_4_23
+    j .Lsysi_double_4_22
 .Lsysi_double_4_16:
     li a2, 4
     li a3, 1
@@ -1524,18 +1528,9 @@ sysp_function sysi_fsqrt_d
     blt a1, a2, .Lsysi_double_4_17
     j .Lsysi_double_4_6
 .Lsysi_double_4_19:
-    srli a2, a5, 31
-    slli a5, a5, 1
-    slli a4, a4, 1
-    or a4, a4, a2
-    li a2, 0
-    li a1, 0
-    lui a0, 0x400
-    j .Lsysi_double_4_8
-.Lsysi_double_4_20:
     neg a2, a4
     li a1, 32
-    bgeu a2, a1, .Lsysi_double_4_25
+    bgeu a2, a1, .Lsysi_double_4_24
     neg a4, a4
     not a2, a2
     slli a1, a3, 1
@@ -1551,7 +1546,7 @@ sysp_function sysi_fsqrt_d
     srli a2, a1, 10
     andi a2, a2, 1
     li a4, 0
-.Lsysi_double_4_22:
+.Lsysi_double_4_21:
     addi a2, a2, 511
     add a5, a5, a2
     sltu a2, a5, a2
@@ -1563,22 +1558,22 @@ sysp_function sysi_fsqrt_d
     srli a3, a3, 10
     add a1, a4, a3
     or a0, zero, a5
-.Lsysi_double_4_23:
+.Lsysi_double_4_22:
     lw s0, 8(sp)
     lw s1, 4(sp)
     addi sp, sp, 12
-.Lsysi_double_4_24:
+.Lsysi_double_4_23:
     ret
-.Lsysi_double_4_25:
+.Lsysi_double_4_24:
     li a4, 64
-    bltu a2, a4, .Lsysi_double_4_27
+    bltu a2, a4, .Lsysi_double_4_26
     or a5, a5, a3
     snez a5, a5
     srai a3, a5, 31
     li a4, 0
     li a2, 0
-    j .Lsysi_double_4_22
-.Lsysi_double_4_27:
+    j .Lsysi_double_4_21
+.Lsysi_double_4_26:
     slli a4, a3, 1
     not a1, a2
     sll a4, a4, a1
@@ -1616,13 +1611,13 @@ sysp_function sysi_fsqrt_d
     andi a2, a2, 1
     li a4, 0
     mv a3, t0
-    j .Lsysi_double_4_22
+    j .Lsysi_double_4_21
 sysp_end sysi_fsqrt_d
 
 sysp_function sysi_fmadd_d
-    addi sp, sp, -64
-    sw s0, 60(sp)
-    sw s1, 56(sp)
+    addi sp, sp, -60
+    sw s0, 56(sp)
+    sw s1, 52(sp)
     mv s0, a4
     slli a4, a5, 1
     srli a4, a4, 1
@@ -1637,9 +1632,9 @@ sysp_function sysi_fmadd_d
 .Lsysi_double_5_2:
     mv a0, s0
     mv a1, a5
-    lw s0, 60(sp)
-    lw s1, 56(sp)
-    addi sp, sp, 64
+    lw s0, 56(sp)
+    lw s1, 52(sp)
+    addi sp, sp, 60
     ret
 .Lsysi_double_5_3:
     xor s1, a1, a3
@@ -1655,7 +1650,7 @@ sysp_function sysi_fmadd_d
     srli t1, t0, 20
     addi a3, t1, -1
     li a1, 2046
-    bltu a3, a1, .Lsysi_double_5_12
+    bltu a3, a1, .Lsysi_double_5_6
     sw t1, 16(sp)
     addi a3, a0, -1
     sltiu t1, a3, -1
@@ -1667,51 +1662,15 @@ sysp_function sysi_fmadd_d
     sltu s1, t1, a1
     sltu a1, a1, t1
     or a1, a1, a3
-    bltu s1, a1, .Lsysi_double_5_11
-.Lsysi_double_5_5:
-    sltu a3, a0, a2
-    sltu t1, t2, t0
-    sltu a1, t0, t2
-    or a1, a1, a3
-    sltu t1, t1, a1
-    neg t1, t1
-    xor a3, a2, a0
-    and a3, a3, t1
-    xor a3, a0, a3
-    xor a1, t2, t0
-    and a1, a1, t1
-    xor t1, t0, a1
-    lui a1, 0x7ff00
-    bgeu t1, a1, .Lsysi_double_5_40
-    li a3, 0
-    lw t2, 8(sp)
-    mv a2, t2
-    li t0, 0
-    li t1, 0
-.Lsysi_double_5_7:
-    xor a1, zero, zero
-    lw a0, 12(sp)
-    xor t2, t2, a0
-    or a1, a1, t2
-    beqz a1, .Lsysi_double_5_46
-    xor t2, t0, s0
-    xor a1, t1, a4
-    or t2, t2, a1
-    bnez t2, .Lsysi_double_5_46
-    or s0, s0, a4
-    beqz s0, .Lsysi_double_5_45
-    li s0, 0
-    lui a5, 0x7ff80
-    j .Lsysi_double_5_2
-.Lsysi_double_5_11:
+    bgeu s1, a1, .Lsysi_double_5_33
     lw t1, 16(sp)
     lw s1, 8(sp)
-.Lsysi_double_5_12:
+.Lsysi_double_5_6:
     srli a3, t2, 20
     sw a3, 20(sp)
     addi a3, a3, -1
     li a1, 2046
-    bltu a3, a1, .Lsysi_double_5_15
+    bltu a3, a1, .Lsysi_double_5_9
     sw t1, 16(sp)
     addi a3, a2, -1
     sltiu t1, a3, -1
@@ -1723,10 +1682,10 @@ sysp_function sysi_fmadd_d
     sltu s1, t1, a1
     sltu a1, a1, t1
     or a1, a1, a3
-    bgeu s1, a1, .Lsysi_double_5_5
+    bgeu s1, a1, .Lsysi_double_5_33
     lw t1, 16(sp)
     lw s1, 8(sp)
-.Lsysi_double_5_15:
+.Lsysi_double_5_9:
     lui a3, 0x7ff00
     xor a3, a4, a3
     or a3, s0, a3
@@ -1739,10 +1698,10 @@ sysp_function sysi_fmadd_d
     srli a5, a5, 2
     srli a0, a0, 2
     or a3, a0, a3
-    beqz t1, .Lsysi_double_5_48
+    beqz t1, .Lsysi_double_5_47
     lui a1, 0x40000
     or a5, a5, a1
-.Lsysi_double_5_18:
+.Lsysi_double_5_12:
     srli a1, a2, 20
     slli a2, a2, 12
     slli t2, t2, 12
@@ -1752,12 +1711,12 @@ sysp_function sysi_fmadd_d
     srli a2, a2, 2
     or a2, a2, a1
     lw a1, 20(sp)
-    beqz a1, .Lsysi_double_5_51
+    beqz a1, .Lsysi_double_5_50
     lui t0, 0x40000
     or a0, a0, t0
     mv t0, s0
     mv s0, a4
-.Lsysi_double_5_20:
+.Lsysi_double_5_14:
     slli a4, a5, 31
     srli t2, a5, 1
     srli a3, a3, 1
@@ -1768,7 +1727,7 @@ sysp_function sysi_fmadd_d
     mv a5, s0
     or s0, a2, a3
     or a3, s0, a0
-    beqz a3, .Lsysi_double_5_54
+    beqz a3, .Lsysi_double_5_53
     sw a5, 4(sp)
     li a3, 0
     li a5, 0
@@ -1776,14 +1735,14 @@ sysp_function sysi_fmadd_d
     mv s1, t0
     li t0, 0
     sw s1, 0(sp)
-.Lsysi_double_5_22:
+.Lsysi_double_5_16:
     andi s1, s0, 1
-    beqz s1, .Lsysi_double_5_24
+    beqz s1, .Lsysi_double_5_18
     add a3, a3, a4
     sltu s1, a3, a4
     add a5, a5, t2
     add a5, a5, s1
-.Lsysi_double_5_24:
+.Lsysi_double_5_18:
     slli s1, t0, 31
     srli t0, t0, 1
     srli a2, a2, 1
@@ -1800,16 +1759,16 @@ sysp_function sysi_fmadd_d
     srli s0, s0, 1
     or s0, s0, s1
     or s1, s0, a0
-    bnez s1, .Lsysi_double_5_22
+    bnez s1, .Lsysi_double_5_16
     lw s0, 0(sp)
     lw a4, 4(sp)
     lw s1, 8(sp)
-.Lsysi_double_5_26:
+.Lsysi_double_5_20:
     add t1, t1, a1
     addi a1, t1, 1
     addi a1, a1, -1023
     or t1, s0, a4
-    beqz t1, .Lsysi_double_5_72
+    beqz t1, .Lsysi_double_5_69
     srli t1, a4, 20
     srli t2, s0, 20
     slli a0, s0, 12
@@ -1821,26 +1780,24 @@ sysp_function sysi_fmadd_d
     lw a4, 16(sp)
     srli a0, a0, 2
     or a4, a0, a4
-    beqz t1, .Lsysi_double_5_56
-    mv a0, s0
-    mv s0, s1
-    lui s1, 0x40000
-    or t2, t2, s1
-    slli s1, a0, 9
-    srli s1, s1, 9
-    slli s1, s1, 9
-    slli a0, a0, 10
-    srli a0, a0, 10
+    beqz t1, .Lsysi_double_5_55
+    lui a0, 0x40000
+    or t2, t2, a0
+    slli a0, s0, 9
+    srli a0, a0, 9
     slli a0, a0, 9
-.Lsysi_double_5_30:
-    sw a0, 4(sp)
-    sw s1, 20(sp)
-    slli s1, t2, 31
+    slli s0, s0, 10
+    srli s0, s0, 10
+    slli s0, s0, 9
+.Lsysi_double_5_23:
+    sw s0, 4(sp)
+    sw a0, 20(sp)
+    slli s0, t2, 31
     srli a0, t2, 1
     srli a4, a4, 1
-    or a4, a4, s1
+    or a4, a4, s0
     srli t2, t2, 1
-    bge a1, t1, .Lsysi_double_5_60
+    bge a1, t1, .Lsysi_double_5_58
     slli s0, a3, 1
     srli s0, s0, 1
     li t2, 0
@@ -1848,26 +1805,26 @@ sysp_function sysi_fmadd_d
     lw t2, 12(sp)
     sw t2, 16(sp)
     mv t2, a4
-    sw a0, 44(sp)
+    sw a0, 40(sp)
     mv a4, t1
     mv a0, a2
     li a2, 0
-    sw a2, 32(sp)
+    sw a2, 28(sp)
     li a2, 0
-    sw a2, 36(sp)
+    sw a2, 32(sp)
     mv a2, t2
     mv t2, a5
     mv t1, a3
-.Lsysi_double_5_32:
-    sw a2, 40(sp)
+.Lsysi_double_5_25:
+    sw a2, 36(sp)
     sub a2, a4, a1
     li s1, 64
-    bltu a2, s1, .Lsysi_double_5_65
+    bltu a2, s1, .Lsysi_double_5_62
     addi a2, a2, -64
     sltiu a1, a2, -64
     addi a1, a1, -1
     sltiu s1, a2, 32
-    bgeu a1, s1, .Lsysi_double_5_62
+    bgeu a1, s1, .Lsysi_double_5_59
     not a5, a2
     slli a3, t2, 1
     sll a3, a3, a5
@@ -1879,28 +1836,28 @@ sysp_function sysi_fmadd_d
     or a3, a3, s0
     srl a1, t2, a2
     or a5, zero, a3
-.Lsysi_double_5_35:
+.Lsysi_double_5_28:
     or a0, a0, t0
     snez a0, a0
     or a0, a5, a0
     li a3, 0
     li a5, 0
-.Lsysi_double_5_36:
+.Lsysi_double_5_29:
     xor a2, zero, zero
     lw t0, 8(sp)
     lw t1, 12(sp)
     xor t0, t0, t1
     or a2, a2, t0
-    beqz a2, .Lsysi_double_5_71
-    lw a2, 40(sp)
+    beqz a2, .Lsysi_double_5_68
+    lw a2, 36(sp)
     sltu t0, a2, a3
-    lw t1, 44(sp)
+    lw t1, 40(sp)
     sub t1, t1, a5
     sub a3, a2, a3
     sub a5, t1, t0
-    lw a2, 32(sp)
+    lw a2, 28(sp)
     sltu t0, a2, a0
-    lw t1, 36(sp)
+    lw t1, 32(sp)
     sltu t2, a1, t1
     sltu s0, t1, a1
     or s0, s0, t0
@@ -1915,11 +1872,11 @@ sysp_function sysi_fmadd_d
     or a1, a3, a2
     or a0, a5, t0
     or a1, a1, a0
-    beqz a1, .Lsysi_double_5_70
+    beqz a1, .Lsysi_double_5_67
     lui a1, 0x80000
     and a1, a5, a1
     or a1, zero, a1
-    beqz a1, .Lsysi_double_5_69
+    beqz a1, .Lsysi_double_5_66
     snez a1, a3
     neg a5, a5
     neg a3, a3
@@ -1939,21 +1896,56 @@ sysp_function sysi_fmadd_d
     sw s1, 8(sp)
     mv a1, a4
     lw s0, 0(sp)
-    j .Lsysi_double_5_73
-.Lsysi_double_5_40:
+    j .Lsysi_double_5_70
+.Lsysi_double_5_33:
+    sltu a3, a0, a2
+    sltu t1, t2, t0
+    sltu a1, t0, t2
+    or a1, a1, a3
+    sltu t1, t1, a1
+    neg t1, t1
+    xor a3, a2, a0
+    and a3, a3, t1
+    xor a3, a0, a3
+    xor a1, t2, t0
+    and a1, a1, t1
+    xor t1, t0, a1
+    lui a1, 0x7ff00
+    bgeu t1, a1, .Lsysi_double_5_39
+    li a3, 0
+    lw t2, 8(sp)
+    mv a2, t2
+    li t0, 0
+    li t1, 0
+.Lsysi_double_5_35:
+    xor a1, zero, zero
+    lw a0, 12(sp)
+    xor t2, t2, a0
+    or a1, a1, t2
+    beqz a1, .Lsysi_double_5_45
+    xor t2, t0, s0
+    xor a1, t1, a4
+    or t2, t2, a1
+    bnez t2, .Lsysi_double_5_45
+    or s0, s0, a4
+    beqz s0, .Lsysi_double_5_44
+    li s0, 0
+    lui a5, 0x7ff80
+    j .Lsysi_double_5_2
+.Lsysi_double_5_39:
     lui a1, 0x7ff00
     snez a3, a3
     sltu s1, t1, a1
     sltu a1, a1, t1
     or a1, a1, a3
-    bgeu s1, a1, .Lsysi_double_5_42
+    bgeu s1, a1, .Lsysi_double_5_41
     li a3, 0
     lui a2, 0x7ff80
     li t0, 0
     lui t1, 0x7ff80
     lw t2, 8(sp)
-    j .Lsysi_double_5_7
-.Lsysi_double_5_42:
+    j .Lsysi_double_5_35
+.Lsysi_double_5_41:
     sltu a3, a0, a2
     sltu t1, t2, t0
     sltu a1, t0, t2
@@ -1967,94 +1959,84 @@ sysp_function sysi_fmadd_d
     and t0, t0, a3
     xor t2, t2, t0
     or a2, a2, t2
-    beqz a2, .Lsysi_double_5_44
+    beqz a2, .Lsysi_double_5_43
     lui a3, 0x7ff00
     lw t2, 8(sp)
     or a2, t2, a3
     li a3, 0
     li t0, 0
     lui t1, 0x7ff00
-    j .Lsysi_double_5_7
-.Lsysi_double_5_44:
+    j .Lsysi_double_5_35
+.Lsysi_double_5_43:
     li a3, 0
     lui a2, 0x7ff80
     li t0, 0
     lui t1, 0x7ff80
     lw t2, 8(sp)
-    j .Lsysi_double_5_7
-.Lsysi_double_5_45:
+    j .Lsysi_double_5_35
+.Lsysi_double_5_44:
     li s0, 0
     li a5, 0
     j .Lsysi_double_5_2
-.Lsysi_double_5_46:
+.Lsysi_double_5_45:
     or t0, t0, t1
     beqz t0, .Lsysi_double_5_2
     mv s0, a3
     mv a5, a2
     j .Lsysi_double_5_2
-.Lsysi_double_5_48:
+.Lsysi_double_5_47:
     li a1, 4
     li t1, 1
-.Lsysi_double_5_49:
+.Lsysi_double_5_48:
     srli t0, a3, 31
     slli a3, a3, 1
     slli a5, a5, 1
     or a5, a5, t0
     addi t1, t1, -1
     srli t0, a5, 28
-    blt t0, a1, .Lsysi_double_5_49
-    j .Lsysi_double_5_18
-.Lsysi_double_5_51:
+    blt t0, a1, .Lsysi_double_5_48
+    j .Lsysi_double_5_12
+.Lsysi_double_5_50:
     li t0, 4
     li a1, 1
-.Lsysi_double_5_52:
+.Lsysi_double_5_51:
     srli t2, a2, 31
     slli a2, a2, 1
     slli a0, a0, 1
     or a0, a0, t2
     addi a1, a1, -1
     srli t2, a0, 28
-    blt t2, t0, .Lsysi_double_5_52
+    blt t2, t0, .Lsysi_double_5_51
     mv t0, s0
     mv s0, a4
-    j .Lsysi_double_5_20
-.Lsysi_double_5_54:
+    j .Lsysi_double_5_14
+.Lsysi_double_5_53:
     mv s0, t0
     mv a4, a5
     li a3, 0
     li a5, 0
     li a2, 0
     li t0, 0
-    j .Lsysi_double_5_26
-.Lsysi_double_5_56:
-    lui a0, 0x80000
-    addi a0, a0, -1
-    li s0, 4
+    j .Lsysi_double_5_20
+.Lsysi_double_5_55:
+    li a0, 4
     li t1, 1
-    sw t0, 36(sp)
-    sw a5, 28(sp)
-    sw a2, 32(sp)
-.Lsysi_double_5_57:
-    srli a5, a4, 31
+.Lsysi_double_5_56:
+    srli s0, a4, 31
     slli a4, a4, 1
     slli t2, t2, 1
-    or t2, t2, a5
+    or t2, t2, s0
     addi t1, t1, -1
-    srli a2, t2, 28
-    slli a5, t2, 31
-    srli s1, a4, 1
-    or s1, s1, a5
-    and a5, s1, a0
-    blt a2, s0, .Lsysi_double_5_57
-    lw s0, 8(sp)
-    mv a0, a5
-    lw a2, 32(sp)
-    lw a5, 28(sp)
-    lw t0, 36(sp)
-    j .Lsysi_double_5_30
-.Lsysi_double_5_60:
-    mv s1, s0
-    sw t0, 36(sp)
+    srli s0, t2, 28
+    blt s0, a0, .Lsysi_double_5_56
+    slli a0, t2, 31
+    srli s0, a4, 1
+    or a0, s0, a0
+    slli s0, a0, 1
+    srli s0, s0, 1
+    j .Lsysi_double_5_23
+.Lsysi_double_5_58:
+    sw t0, 32(sp)
     li t0, 0
     sw t0, 0(sp)
     mv t0, s1
@@ -2068,20 +2050,20 @@ sysp_function sysi_fmadd_d
     li a0, 0
     mv t1, t0
     li t0, 0
-    sw t1, 44(sp)
-    sw a2, 32(sp)
+    sw t1, 40(sp)
+    sw a2, 28(sp)
     mv a2, s0
     lw t1, 20(sp)
     lw s0, 4(sp)
-    j .Lsysi_double_5_32
-.Lsysi_double_5_62:
+    j .Lsysi_double_5_25
+.Lsysi_double_5_59:
     sltiu t1, a2, 64
-    bltu a1, t1, .Lsysi_double_5_64
+    bltu a1, t1, .Lsysi_double_5_61
     or a5, a3, a5
     snez a5, a5
     srai a1, a5, 31
-    j .Lsysi_double_5_35
-.Lsysi_double_5_64:
+    j .Lsysi_double_5_28
+.Lsysi_double_5_61:
     slli a1, a5, 1
     not t1, a2
     sll a1, a1, t1
@@ -2113,8 +2095,8 @@ sysp_function sysi_fmadd_d
     or t1, t1, s1
     snez t1, t1
     or a5, t2, t1
-    j .Lsysi_double_5_35
-.Lsysi_double_5_65:
+    j .Lsysi_double_5_28
+.Lsysi_double_5_62:
     srli t1, a3, 31
     sw a3, 24(sp)
     slli a3, a3, 1
@@ -2136,7 +2118,7 @@ sysp_function sysi_fmadd_d
     and s1, s1, t1
     xor t1, t2, s1
     li t2, 32
-    bgeu a2, t2, .Lsysi_double_5_68
+    bgeu a2, t2, .Lsysi_double_5_65
     sub a1, a4, a1
     not t2, a2
     slli s0, t0, 1
@@ -2149,7 +2131,7 @@ sysp_function sysi_fmadd_d
     or s0, s0, a0
     srl a1, t0, a1
     or a0, zero, s0
-.Lsysi_double_5_67:
+.Lsysi_double_5_64:
     or a0, a3, a0
     or a1, t1, a1
     slli a3, a5, 1
@@ -2166,9 +2148,9 @@ sysp_function sysi_fmadd_d
     xor t0, t0, a3
     and t0, t0, a2
     xor a3, a3, t0
-    j .Lsysi_double_5_36
-.Lsysi_double_5_68:
-    sw a4, 48(sp)
+    j .Lsysi_double_5_29
+.Lsysi_double_5_65:
+    sw a4, 44(sp)
     slli a4, t0, 1
     not a1, a2
     sll a4, a4, a1
@@ -2188,7 +2170,7 @@ sysp_function sysi_fmadd_d
     sll s0, a4, a2
     sll s1, a1, a2
     or s1, s1, t2
-    sw a2, 52(sp)
+    sw a2, 48(sp)
     slli a2, a2, 26
     srai a2, a2, 31
     and t2, s0, a2
@@ -2201,30 +2183,30 @@ sysp_function sysi_fmadd_d
     or t2, t2, s1
     snez t2, t2
     or a0, a4, t2
-    lw a4, 48(sp)
-    lw a2, 52(sp)
-    j .Lsysi_double_5_67
-.Lsysi_double_5_69:
+    lw a4, 44(sp)
+    lw a2, 48(sp)
+    j .Lsysi_double_5_64
+.Lsysi_double_5_66:
     lw s1, 16(sp)
     sw s1, 8(sp)
     mv a1, a4
     lw s0, 0(sp)
-    j .Lsysi_double_5_73
-.Lsysi_double_5_70:
+    j .Lsysi_double_5_70
+.Lsysi_double_5_67:
     li s0, 0
     li a5, 0
     j .Lsysi_double_5_2
-.Lsysi_double_5_71:
-    lw a2, 32(sp)
+.Lsysi_double_5_68:
+    lw a2, 28(sp)
     add a2, a2, a0
     sltu t0, a2, a0
-    lw t1, 36(sp)
+    lw t1, 32(sp)
     add t1, t1, a1
     add t0, t1, t0
-    lw t1, 40(sp)
+    lw t1, 36(sp)
     add t1, t1, a3
     sltu a3, t1, a3
-    lw t2, 44(sp)
+    lw t2, 40(sp)
     add t2, t2, a5
     add a5, t2, a3
     sltu a3, a2, a0
@@ -2239,15 +2221,15 @@ sysp_function sysi_fmadd_d
     sw s1, 8(sp)
     mv a1, a4
     lw s0, 0(sp)
-    j .Lsysi_double_5_73
-.Lsysi_double_5_72:
+    j .Lsysi_double_5_70
+.Lsysi_double_5_69:
     li s0, 0
-.Lsysi_double_5_73:
+.Lsysi_double_5_70:
     srli t1, a5, 28
     li t2, 4
-    bgeu t1, t2, .Lsysi_double_5_76
+    bgeu t1, t2, .Lsysi_double_5_73
     li t1, 4
-.Lsysi_double_5_75:
+.Lsysi_double_5_72:
     srli t2, a3, 31
     slli a3, a3, 1
     slli a5, a5, 1
@@ -2260,8 +2242,8 @@ sysp_function sysi_fmadd_d
     or t0, t0, t2
     addi a1, a1, -1
     srli t2, a5, 28
-    blt t2, t1, .Lsysi_double_5_75
-.Lsysi_double_5_76:
+    blt t2, t1, .Lsysi_double_5_72
+.Lsysi_double_5_73:
     or a2, a2, t0
     snez a2, a2
     or a2, a3, a2
@@ -2270,15 +2252,15 @@ sysp_function sysi_fmadd_d
     or a3, a3, t0
     andi a3, a3, 1
     li t0, 2046
-    bltu a1, t0, .Lsysi_double_5_81
-    bltz a1, .Lsysi_double_5_79
+    bltu a1, t0, .Lsysi_double_5_78
+    bltz a1, .Lsysi_double_5_76
     lui a5, 0x7ff00
     or a5, s1, a5
     j .Lsysi_double_5_2
-.Lsysi_double_5_79:
+.Lsysi_double_5_76:
     neg a4, a1
     li a3, 32
-    bgeu a4, a3, .Lsysi_double_5_82
+    bgeu a4, a3, .Lsysi_double_5_79
     neg a3, a1
     not a4, a4
     slli a1, a5, 1
@@ -2294,7 +2276,7 @@ sysp_function sysi_fmadd_d
     srli a3, a1, 10
     andi a3, a3, 1
     li a1, 0
-.Lsysi_double_5_81:
+.Lsysi_double_5_78:
     addi a3, a3, 511
     add a2, a2, a3
     sltu a4, a2, a3
@@ -2308,16 +2290,16 @@ sysp_function sysi_fmadd_d
     add a5, s1, a5
     or s0, zero, a2
     j .Lsysi_double_5_2
-.Lsysi_double_5_82:
+.Lsysi_double_5_79:
     li a3, 64
-    bltu a4, a3, .Lsysi_double_5_84
+    bltu a4, a3, .Lsysi_double_5_81
     or a2, a2, a5
     snez a2, a2
     srai a5, a2, 31
     li a1, 0
     li a3, 0
-    j .Lsysi_double_5_81
-.Lsysi_double_5_84:
+    j .Lsysi_double_5_78
+.Lsysi_double_5_81:
     slli a3, a5, 1
     not a1, a4
     sll a3, a3, a1
@@ -2355,7 +2337,7 @@ sysp_function sysi_fmadd_d
     andi a3, a3, 1
     li a1, 0
     mv a5, t0
-    j .Lsysi_double_5_81
+    j .Lsysi_double_5_78
 sysp_end sysi_fmadd_d
 
 sysp_function sysi_fmin_d
@@ -2615,48 +2597,49 @@ sysp_function sysi_fle_d
 sysp_end sysi_fle_d
 
 sysp_function sysi_fcvt_w_d
-    slli a4, a1, 1
-    srli a4, a4, 1
-    srli a5, a4, 20
-    addi a3, a5, -1023
-    bgez a3, .Lsysi_double_11_2
-    li a5, 0
-    mv a0, a5
+    slli a5, a1, 1
+    srli a5, a5, 1
+    srli a3, a5, 20
+    addi a4, a3, -1023
+    bgez a4, .Lsysi_double_11_2
+    li a0, 0
     ret
 .Lsysi_double_11_2:
-    lui a3, 0x80000
-    and a3, a1, a3
-    addi a5, a5, -1023
+    lui a4, 0x80000
+    and a4, a1, a4
+    addi a3, a3, -1023
     li a2, 31
-    bltu a5, a2, .Lsysi_double_11_6
-    lui a5, 0x80000
-    addi a5, a5, -1
-    or a3, zero, a3
-    beqz a3, .Lsysi_double_11_8
-    lui a5, 0x7ff00
+    bltu a3, a2, .Lsysi_double_11_8
+    or a4, zero, a4
+    beqz a4, .Lsysi_double_11_7
+    lui a4, 0x7ff00
     snez a3, a0
-    sltu a2, a4, a5
-    sltu a5, a5, a4
-    or a4, a5, a3
-    lui a5, 0x80000
-    addi a5, a5, -1
-    bltu a2, a4, .Lsysi_double_11_8
-    lui a5, 0x80000
-    mv a0, a5
+    sltu a2, a5, a4
+    sltu a4, a4, a5
+    or a4, a4, a3
+    bltu a2, a4, .Lsysi_double_11_6
+    lui a0, 0x80000
     ret
 .Lsysi_double_11_6:
+    lui a0, 0x80000
+    addi a0, a0, -1
+    ret
+.Lsysi_double_11_7:
+    lui a0, 0x80000
+    addi a0, a0, -1
+    ret
+.Lsysi_double_11_8:
     srli a0, a0, 21
     slli a1, a1, 11
     or a1, a1, a0
-    lui a4, 0x80000
-    or a1, a1, a4
-    not a5, a5
-    srl a5, a1, a5
-    or a4, zero, a3
-    beqz a4, .Lsysi_double_11_8
-    neg a5, a5
-.Lsysi_double_11_8:
-    mv a0, a5
+    lui a5, 0x80000
+    or a1, a1, a5
+    not a3, a3
+    srl a0, a1, a3
+    or a5, zero, a4
+    beqz a5, .Lsysi_double_11_10
+    neg a0, a0
+.Lsysi_double_11_10:
     ret
 sysp_end sysi_fcvt_w_d
 
@@ -2815,8 +2798,6 @@ sysp_function sysi_fcvt_l_d
     addi a3, a3, -1023
     li a2, 63
     bltu a3, a2, .Lsysi_double_15_8
-    lui a1, 0x80000
-    addi a1, a1, -1
     or a5, zero, a5
     beqz a5, .Lsysi_double_15_7
     lui a5, 0x7ff00
@@ -2824,17 +2805,19 @@ sysp_function sysi_fcvt_l_d
     sltu a2, a4, a5
     sltu a5, a5, a4
     or a5, a5, a3
-    lui a1, 0x80000
-    addi a1, a1, -1
     bltu a2, a5, .Lsysi_double_15_6
     li a0, 0
     lui a1, 0x80000
     ret
 .Lsysi_double_15_6:
     li a0, -1
+    lui a1, 0x80000
+    addi a1, a1, -1
     ret
 .Lsysi_double_15_7:
     li a0, -1
+    lui a1, 0x80000
+    addi a1, a1, -1
     ret
 .Lsysi_double_15_8:
     srli a4, a0, 21
@@ -3196,20 +3179,18 @@ sysp_function sysi_fcvt_s_d
     li a1, 2046
     bltu a2, a1, .Lsysi_double_20_6
     lui a3, 0x7ff00
-    bgeu a4, a3, .Lsysi_double_20_3
-.Lsysi_double_20_2:
-    ret
-.Lsysi_double_20_3:
+    bltu a4, a3, .Lsysi_double_20_5
     lui a3, 0x7ff00
     xor a4, a4, a3
     or a5, a5, a4
-    bnez a5, .Lsysi_double_20_5
+    bnez a5, .Lsysi_double_20_4
     lui a5, 0x7f800
     or a0, a0, a5
     ret
-.Lsysi_double_20_5:
+.Lsysi_double_20_4:
     lui a0, 0x7fc00
-    j .Lsysi_double_20_2
+.Lsysi_double_20_5:
+    ret
 .Lsysi_double_20_6:
     slli a4, a4, 10
     srli a2, a5, 22

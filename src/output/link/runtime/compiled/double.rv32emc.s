@@ -668,11 +668,11 @@ sysp_function sysi_fmul_d
     addi t0, a4, -1
     li t1, 2046
     bltu t0, t1, .Lsysi_double_2_5
-    mv s1, a5
+    mv s0, a5
     mv a5, a4
     mv a4, a1
     mv a1, a2
-    mv s0, a3
+    mv s1, a3
     addi a3, a0, -1
     sltiu a2, a3, -1
     addi t0, a4, -1
@@ -686,15 +686,15 @@ sysp_function sysi_fmul_d
     bltu t1, t0, .Lsysi_double_2_6
 .Lsysi_double_2_3:
     sltu a5, a0, a1
-    sltu a3, s0, a4
-    sltu a2, a4, s0
+    sltu a3, s1, a4
+    sltu a2, a4, s1
     or a2, a2, a5
     sltu a3, a3, a2
     neg a3, a3
     xor a5, a1, a0
     and a5, a5, a3
     xor a5, a0, a5
-    xor a2, s0, a4
+    xor a2, s1, a4
     and a2, a2, a3
     xor a3, a4, a2
     lui a2, 0x7ff00
@@ -702,19 +702,19 @@ sysp_function sysi_fmul_d
     li a0, 0
     j .Lsysi_double_2_32
 .Lsysi_double_2_5:
-    mv s1, a5
+    mv s0, a5
     mv a5, a4
     mv a4, a1
     mv a1, a2
-    mv s0, a3
+    mv s1, a3
 .Lsysi_double_2_6:
-    srli a3, s0, 20
+    srli a3, s1, 20
     addi a2, a3, -1
     li t0, 2046
     bltu a2, t0, .Lsysi_double_2_8
     addi a2, a1, -1
     sltiu t0, a2, -1
-    addi t1, s0, -1
+    addi t1, s1, -1
     add t1, t1, t0
     lui t0, 0x7ff00
     addi t0, t0, -1
@@ -741,10 +741,10 @@ sysp_function sysi_fmul_d
 .Lsysi_double_2_10:
     srli t0, a1, 20
     slli t1, a1, 12
-    slli s0, s0, 12
-    or s0, s0, t0
-    slli t2, s0, 30
-    srli t0, s0, 2
+    slli s1, s1, 12
+    or s1, s1, t0
+    slli t2, s1, 30
+    srli t0, s1, 2
     srli t1, t1, 2
     or t1, t1, t2
     beqz a3, .Lsysi_double_2_26
@@ -754,7 +754,7 @@ sysp_function sysi_fmul_d
     srli a1, a1, 11
     slli t2, a1, 10
 .Lsysi_double_2_12:
-    sw s1, 0(sp)
+    sw s0, 0(sp)
     sw a3, 4(sp)
     srli a3, t1, 31
     slli a1, t1, 1
@@ -813,8 +813,8 @@ sysp_function sysi_fmul_d
     bltu a5, a1, .Lsysi_double_2_31
     bltz a5, .Lsysi_double_2_29
     lui a5, 0x7ff00
-    lw s1, 0(sp)
-    or s1, s1, a5
+    lw s0, 0(sp)
+    or s0, s0, a5
     li a0, 0
     j .Lsysi_double_2_32
 .Lsysi_double_2_17:
@@ -825,30 +825,30 @@ sysp_function sysi_fmul_d
     or a2, a2, a5
     bgeu t0, a2, .Lsysi_double_2_19
     li a0, 0
-    lui s1, 0x7ff80
+    lui s0, 0x7ff80
     j .Lsysi_double_2_32
 .Lsysi_double_2_19:
     sltu a5, a0, a1
-    sltu a3, s0, a4
-    sltu a2, a4, s0
+    sltu a3, s1, a4
+    sltu a2, a4, s1
     or a2, a2, a5
     sltu a3, a3, a2
     neg a5, a3
     xor a0, a0, a1
     and a0, a0, a5
     xor a1, a1, a0
-    xor a4, a4, s0
+    xor a4, a4, s1
     and a4, a4, a5
-    xor s0, s0, a4
-    or a1, a1, s0
+    xor s1, s1, a4
+    or a1, a1, s1
     beqz a1, .Lsysi_double_2_21
     lui a5, 0x7ff00
-    or s1, s1, a5
+    or s0, s0, a5
     li a0, 0
     j .Lsysi_double_2_32
 .Lsysi_double_2_21:
     li a0, 0
-    lui s1, 0x7ff80
+    lui s0, 0x7ff80
     j .Lsysi_double_2_32
 .Lsysi_double_2_22:
     li t0, 4
@@ -868,21 +868,18 @@ sysp_function sysi_fmul_d
     mv a2, t1
     j .Lsysi_double_2_10
 .Lsysi_double_2_26:
-    lui a1, 0x80000
-    addi a1, a1, -1
-    li s0, 4
+    li t2, 4
     li a3, 1
-    sw s1, 0(sp)
 .Lsysi_double_2_27:
-    srli t2, t1, 31
+    srli a1, t1, 31
     slli t1, t1, 1
     slli t0, t0, 1
-    or t0, t0, t2
+    or t0, t0, a1
     addi a3, a3, -1
-    srli s1, t0, 28
-    and t2, t1, a1
-    blt s1, s0, .Lsysi_double_2_27
-    lw s1, 0(sp)
+    srli a1, t0, 28
+    blt a1, t2, .Lsysi_double_2_27
+    slli t2, t1, 1
+    srli t2, t2, 1
     j .Lsysi_double_2_12
 .Lsysi_double_2_29:
     neg a2, a5
@@ -915,10 +912,10 @@ sysp_function sysi_fmul_d
     lw a2, 0(sp)
     or a2, a2, a5
     srli a4, a4, 10
-    add s1, a2, a4
+    add s0, a2, a4
     or a0, zero, a3
 .Lsysi_double_2_32:
-    mv a1, s1
+    mv a1, s0
     lw s0, 12(sp)
     lw s1, 8(sp)
     addi sp, sp, 16
@@ -1372,11 +1369,11 @@ sysp_function sysi_fsqrt_d
     slli a5, a1, 1
     srli a5, a5, 1
     or a5, a0, a5
-    beqz a5, .Lsysi_double_4_24
+    beqz a5, .Lsysi_double_4_23
     lui a5, 0x7ff00
     xor a5, a1, a5
     or a5, a0, a5
-    beqz a5, .Lsysi_double_4_24
+    beqz a5, .Lsysi_double_4_23
     li a0, 0
     lui a1, 0x7ff80
     ret
@@ -1399,19 +1396,23 @@ sysp_function sysi_fsqrt_d
     srli a5, a5, 8
     or a5, a5, a2
     andi a2, a3, 1
-    beqz a2, .Lsysi_double_4_19
-    li a2, 0
-    li a1, 0
-    lui a0, 0x400
+    bnez a2, .Lsysi_double_4_8
+    srli a2, a5, 31
+    slli a5, a5, 1
+    slli a4, a4, 1
+    or a4, a4, a2
 .Lsysi_double_4_8:
     addi sp, sp, -12
     sw s0, 8(sp)
     sw s1, 4(sp)
-    li t0, 0
+    li a2, 0
+    li a1, 0
+    li a0, 0
+    lui t0, 0x400
     sw a3, 0(sp)
 .Lsysi_double_4_10:
-    or t1, a2, a1
-    or a3, t0, a0
+    or t1, a2, a0
+    or a3, a1, t0
     sltu t2, a5, t1
     sltu s0, a3, a4
     sltu s1, a4, a3
@@ -1421,43 +1422,43 @@ sysp_function sysi_fsqrt_d
     sub a4, a4, a3
     sub a5, a5, t1
     sub a4, a4, a2
-    add a2, t1, a1
-    sltu t0, a2, a1
-    add a3, a3, a0
-    add t0, a3, t0
+    add a2, t1, a0
+    sltu a1, a2, a0
+    add a3, a3, t0
+    add a1, a3, a1
 .Lsysi_double_4_12:
     srli a3, a5, 31
     slli a5, a5, 1
     slli a4, a4, 1
     or a4, a4, a3
-    slli a3, a0, 31
+    slli a3, t0, 31
+    srli t0, t0, 1
     srli a0, a0, 1
-    srli a1, a1, 1
-    or a1, a1, a3
-    or a3, a1, a0
+    or a0, a0, a3
+    or a3, a0, t0
     bnez a3, .Lsysi_double_4_10
     lw a3, 0(sp)
     addi a3, a3, 1023
-    srli a1, a3, 1
+    srli a0, a3, 1
     srli a3, a2, 25
-    slli a0, a2, 7
-    slli t1, t0, 7
+    slli t0, a2, 7
+    slli t1, a1, 7
     or a3, t1, a3
     or a5, a5, a4
     snez a5, a5
-    or a5, a0, a5
-    addi a4, a1, -1
-    slli t0, t0, 29
+    or a5, t0, a5
+    addi a4, a0, -1
+    slli a1, a1, 29
     srli a2, a2, 3
-    or a2, a2, t0
+    or a2, a2, a1
     andi a2, a2, 1
-    li a0, 2046
-    bltu a4, a0, .Lsysi_double_4_22
-    addi a1, a1, -1
-    bltz a1, .Lsysi_double_4_20
+    li a1, 2046
+    bltu a4, a1, .Lsysi_double_4_21
+    addi a0, a0, -1
+    bltz a0, .Lsysi_double_4_19
     li a0, 0
     lui a1, 0x7ff00
-    j .Lsysi_double_4_23
+    j .Lsysi_double_4_22
 .Lsysi_double_4_16:
     li a2, 4
     li a3, 1
@@ -1471,18 +1472,9 @@ sysp_function sysi_fsqrt_d
     blt a1, a2, .Lsysi_double_4_17
     j .Lsysi_double_4_6
 .Lsysi_double_4_19:
-    srli a2, a5, 31
-    slli a5, a5, 1
-    slli a4, a4, 1
-    or a4, a4, a2
-    li a2, 0
-    li a1, 0
-    lui a0, 0x400
-    j .Lsysi_double_4_8
-.Lsysi_double_4_20:
     neg a2, a4
     li a1, 32
-    bgeu a2, a1, .Lsysi_double_4_25
+    bgeu a2, a1, .Lsysi_double_4_24
     neg a4, a4
     not a2, a2
     slli a1, a3, 1
@@ -1498,7 +1490,7 @@ sysp_function sysi_fsqrt_d
     srli a2, a1, 10
     andi a2, a2, 1
     li a4, 0
-.Lsysi_double_4_22:
+.Lsysi_double_4_21:
     addi a2, a2, 511
     add a5, a5, a2
     sltu a2, a5, a2
@@ -1510,22 +1502,22 @@ sysp_function sysi_fsqrt_d
     srli a3, a3, 10
     add a1, a4, a3
     or a0, zero, a5
-.Lsysi_double_4_23:
+.Lsysi_double_4_22:
     lw s0, 8(sp)
     lw s1, 4(sp)
     addi sp, sp, 12
-.Lsysi_double_4_24:
+.Lsysi_double_4_23:
     ret
-.Lsysi_double_4_25:
+.Lsysi_double_4_24:
     li a4, 64
-    bltu a2, a4, .Lsysi_double_4_27
+    bltu a2, a4, .Lsysi_double_4_26
     or a5, a5, a3
     snez a5, a5
     srai a3, a5, 31
     li a4, 0
     li a2, 0
-    j .Lsysi_double_4_22
-.Lsysi_double_4_27:
+    j .Lsysi_double_4_21
+.Lsysi_double_4_26:
     slli a4, a3, 1
     not a1, a2
     sll a4, a4, a1
@@ -1563,48 +1555,47 @@ sysp_function sysi_fsqrt_d
     andi a2, a2, 1
     li a4, 0
     mv a3, t0
-    j .Lsysi_double_4_22
+    j .Lsysi_double_4_21
 sysp_end sysi_fsqrt_d
 
 sysp_function sysi_fmadd_d
-    addi sp, sp, -64
-    sw s0, 60(sp)
-    sw s1, 56(sp)
+    addi sp, sp, -60
+    sw s0, 56(sp)
+    sw s1, 52(sp)
     mv t1, a0
-    mv a0, a2
-    mv s1, a4
+    mv s0, a4
     slli t0, a5, 1
-    srli s0, t0, 1
+    srli s1, t0, 1
     lui t0, 0x7ff00
-    snez t2, s1
-    sltu a4, s0, t0
-    sltu t0, t0, s0
+    snez t2, s0
+    sltu a4, s1, t0
+    sltu t0, t0, s1
     or t0, t0, t2
     bgeu a4, t0, .Lsysi_double_5_3
-    li s1, 0
+    li s0, 0
     lui a5, 0x7ff80
 .Lsysi_double_5_2:
-    mv a0, s1
+    mv a0, s0
     mv a1, a5
-    lw s0, 60(sp)
-    lw s1, 56(sp)
-    addi sp, sp, 64
+    lw s0, 56(sp)
+    lw s1, 52(sp)
+    addi sp, sp, 60
     ret
 .Lsysi_double_5_3:
     xor a4, a1, a3
     lui t0, 0x80000
     and a4, a4, t0
     sw a4, 8(sp)
-    lui a2, 0x80000
-    addi a2, a2, -1
-    and t2, a1, a2
-    and a2, a3, a2
+    lui a0, 0x80000
+    addi a0, a0, -1
+    and t2, a1, a0
+    and a0, a3, a0
     and a3, a5, t0
     sw a3, 12(sp)
     srli t0, t2, 20
     addi a3, t0, -1
     li a1, 2046
-    bltu a3, a1, .Lsysi_double_5_12
+    bltu a3, a1, .Lsysi_double_5_6
     sw t0, 16(sp)
     addi a3, t1, -1
     sltiu t0, a3, -1
@@ -1616,54 +1607,18 @@ sysp_function sysi_fmadd_d
     sltu a1, t0, a4
     sltu a4, a4, t0
     or a4, a4, a3
-    bltu a1, a4, .Lsysi_double_5_11
-.Lsysi_double_5_5:
-    sltu a3, t1, a0
-    sltu t0, a2, t2
-    sltu a4, t2, a2
-    or a4, a4, a3
-    sltu t0, t0, a4
-    neg t0, t0
-    xor a3, a0, t1
-    and a3, a3, t0
-    xor a3, t1, a3
-    xor a4, a2, t2
-    and a4, a4, t0
-    xor t0, t2, a4
-    lui a4, 0x7ff00
-    bgeu t0, a4, .Lsysi_double_5_35
-    li a3, 0
-    lw t2, 8(sp)
-    mv a2, t2
-    li t0, 0
-    li t1, 0
-.Lsysi_double_5_7:
-    xor a4, zero, zero
-    lw a1, 12(sp)
-    xor t2, t2, a1
-    or a4, a4, t2
-    beqz a4, .Lsysi_double_5_41
-    xor t2, t0, s1
-    xor a4, t1, s0
-    or t2, t2, a4
-    bnez t2, .Lsysi_double_5_41
-    or s1, s1, s0
-    beqz s1, .Lsysi_double_5_40
-    li s1, 0
-    lui a5, 0x7ff80
-    j .Lsysi_double_5_2
-.Lsysi_double_5_11:
+    bgeu a1, a4, .Lsysi_double_5_28
     lw t0, 16(sp)
-.Lsysi_double_5_12:
-    srli a3, a2, 20
+.Lsysi_double_5_6:
+    srli a3, a0, 20
     sw a3, 20(sp)
     addi a3, a3, -1
     li a1, 2046
-    bltu a3, a1, .Lsysi_double_5_15
+    bltu a3, a1, .Lsysi_double_5_9
     sw t0, 16(sp)
-    addi a3, a0, -1
+    addi a3, a2, -1
     sltiu t0, a3, -1
-    addi a4, a2, -1
+    addi a4, a0, -1
     add a4, a4, t0
     lui t0, 0x7ff00
     addi t0, t0, -1
@@ -1671,12 +1626,12 @@ sysp_function sysi_fmadd_d
     sltu a1, t0, a4
     sltu a4, a4, t0
     or a4, a4, a3
-    bgeu a1, a4, .Lsysi_double_5_5
+    bgeu a1, a4, .Lsysi_double_5_28
     lw t0, 16(sp)
-.Lsysi_double_5_15:
+.Lsysi_double_5_9:
     lui a3, 0x7ff00
-    xor a3, s0, a3
-    or a3, s1, a3
+    xor a3, s1, a3
+    or a3, s0, a3
     beqz a3, .Lsysi_double_5_2
     srli a5, t1, 20
     slli a3, t1, 12
@@ -1686,401 +1641,414 @@ sysp_function sysi_fmadd_d
     srli a5, a5, 2
     srli a3, a3, 2
     or a3, a3, a1
-    beqz t0, .Lsysi_double_5_43
+    beqz t0, .Lsysi_double_5_42
     lui a1, 0x40000
     or a5, a5, a1
     slli t1, t1, 9
-    srli t2, t1, 9
-    slli t2, t2, 9
-.Lsysi_double_5_18:
-    srli a1, a0, 20
-    slli a4, a0, 12
-    slli a2, a2, 12
-    or a2, a2, a1
-    slli a1, a2, 30
-    sw a1, 24(sp)
-    mv a1, a4
-    srli a4, a2, 2
-    lw a2, 24(sp)
-    srli a1, a1, 2
-    or a2, a1, a2
-    lw a1, 20(sp)
-    beqz a1, .Lsysi_double_5_46
-    lui t1, 0x40000
-    or a4, a4, t1
-    slli a0, a0, 11
-    srli a0, a0, 11
-    slli a0, a0, 10
-.Lsysi_double_5_20:
-    sw s0, 4(sp)
-    sw a1, 20(sp)
-    sw s1, 0(sp)
-    slli a1, a5, 31
+    srli a1, t1, 9
+    slli a1, a1, 9
+.Lsysi_double_5_12:
+    srli t2, a2, 20
+    slli a4, a2, 12
+    slli a0, a0, 12
+    or a0, a0, t2
+    slli t2, a0, 30
+    sw t2, 24(sp)
+    srli t2, a0, 2
+    lw a0, 24(sp)
+    srli a4, a4, 2
+    or a4, a4, a0
+    lw t1, 20(sp)
+    beqz t1, .Lsysi_double_5_45
+    lui a0, 0x40000
+    or t2, t2, a0
+    slli a2, a2, 11
+    srli a2, a2, 11
+    slli a0, a2, 10
+.Lsysi_double_5_14:
+    sw s1, 4(sp)
+    sw t1, 20(sp)
+    sw s0, 0(sp)
+    slli a2, a5, 31
     srli t1, a5, 1
     srli a3, a3, 1
-    or a3, a3, a1
-    srli a1, a2, 31
-    slli s0, a2, 1
-    slli s1, a4, 1
-    or s1, s1, a1
-    mulhu a1, a3, s0
+    or a3, a3, a2
+    srli a2, a4, 31
+    slli s0, a4, 1
+    slli s1, t2, 1
+    or s1, s1, a2
+    mulhu a2, a3, s0
     mul s1, a3, s1
     mul t1, t1, s0
     add s1, s1, t1
-    mv t1, a1
-    mul a1, a3, s0
+    mv t1, a2
+    mul a2, a3, s0
     add t1, t1, s1
     srli a5, a5, 1
     slli a0, a0, 1
     mulhu a3, a5, a0
     mul s0, a5, a0
-    mulhu a0, t2, a0
+    mulhu a0, a1, a0
     add s1, s0, a0
     sltu s1, s1, a0
     add a3, a3, s1
-    slli a4, a4, 1
-    srli a2, a2, 31
-    or a2, a2, a4
-    mulhu a4, t2, a2
-    mul t2, t2, a2
+    slli t2, t2, 1
+    srli a4, a4, 31
+    or a4, a4, t2
+    mulhu t2, a1, a4
+    mul a1, a1, a4
     add s0, s0, a0
-    add t2, t2, s0
-    sltu t2, t2, s0
-    add t2, a4, t2
-    mulhu a4, a5, a2
-    mul a5, a5, a2
+    add a1, a1, s0
+    sltu a1, a1, s0
+    add s0, t2, a1
+    mulhu a1, a5, a4
+    mul a5, a5, a4
     add s1, a5, a3
     sltu a5, s1, a3
-    add a5, a4, a5
-    add a3, s1, t2
-    sltu a4, a3, t2
+    add a5, a1, a5
+    add a3, s1, s0
+    sltu a4, a3, s0
     add a5, a5, a4
     lw a4, 20(sp)
     add t0, t0, a4
-    addi a2, t0, 1
-    addi a2, a2, -1023
-    lw s0, 0(sp)
+    addi a1, t0, 1
+    addi a1, a1, -1023
+    lw t2, 0(sp)
     lw a0, 4(sp)
-    or a4, s0, a0
-    beqz a4, .Lsysi_double_5_66
+    or a4, t2, a0
+    beqz a4, .Lsysi_double_5_62
     sw t1, 28(sp)
     srli a4, a0, 20
-    srli t0, s0, 20
-    slli t1, s0, 12
+    srli t0, t2, 20
+    slli t1, t2, 12
     slli a0, a0, 12
     or a0, a0, t0
     slli t0, a0, 30
     srli a0, a0, 2
     srli t1, t1, 2
     or t0, t1, t0
-    beqz a4, .Lsysi_double_5_50
-    mv t1, s1
-    mv s1, s0
-    lui s0, 0x40000
-    or a0, a0, s0
-    slli s0, s1, 9
-    srli s0, s0, 9
-    slli s0, s0, 9
-    slli s1, s1, 10
-    srli s1, s1, 10
-    slli s1, s1, 9
-.Lsysi_double_5_24:
-    sw s1, 20(sp)
-    sw s0, 16(sp)
-    slli s0, a0, 31
-    srli s1, a0, 1
+    beqz a4, .Lsysi_double_5_48
+    lui t1, 0x40000
+    or a0, a0, t1
+    slli t1, t2, 9
+    srli t1, t1, 9
+    slli t1, t1, 9
+    slli t2, t2, 10
+    srli t2, t2, 10
+    slli t2, t2, 9
+.Lsysi_double_5_17:
+    sw t2, 20(sp)
+    sw t1, 16(sp)
+    slli t1, a0, 31
+    srli t2, a0, 1
     srli t0, t0, 1
-    or t0, t0, s0
-    srli s0, a0, 1
-    bge a2, a4, .Lsysi_double_5_55
-    mv a0, s1
-    mv s1, t1
-    add s1, s1, t2
-    slli t1, a3, 1
-    srli t1, t1, 1
-    li t2, 0
-    sw t2, 0(sp)
-    lw t2, 12(sp)
-    mv s0, t2
-    sw s0, 4(sp)
-    mv s0, t0
-    sw a0, 44(sp)
+    or t0, t0, t1
+    srli t1, a0, 1
+    bge a1, a4, .Lsysi_double_5_51
+    mv a0, t2
+    add s1, s1, s0
+    slli t2, a3, 1
+    srli t2, t2, 1
+    li t1, 0
+    sw t1, 0(sp)
+    lw s0, 12(sp)
+    mv t1, s0
+    sw t1, 4(sp)
+    mv t1, t0
+    sw a0, 40(sp)
     mv a0, a4
-    mv t0, a1
+    mv t0, a2
     lw a4, 28(sp)
-    li a1, 0
-    sw a1, 24(sp)
-    li a1, 0
-    sw a1, 28(sp)
-    mv a1, s0
-    mv s0, a5
-    sw a1, 32(sp)
-.Lsysi_double_5_27:
-    sub a1, a0, a2
-    li t2, 64
-    bltu a1, t2, .Lsysi_double_5_59
-    addi a1, a1, -64
-    sltiu a2, a1, -64
-    addi a2, a2, -1
-    sltiu t2, a1, 32
-    bgeu a2, t2, .Lsysi_double_5_56
-    not a5, a1
-    slli a3, s0, 1
+    li a2, 0
+    sw a2, 24(sp)
+    li a2, 0
+    sw a2, 28(sp)
+    mv a2, t1
+    mv t1, a5
+    sw a2, 36(sp)
+.Lsysi_double_5_20:
+    sub a2, a0, a1
+    li s0, 64
+    bltu a2, s0, .Lsysi_double_5_55
+    addi a2, a2, -64
+    sltiu a1, a2, -64
+    addi a1, a1, -1
+    sltiu s0, a2, 32
+    bgeu a1, s0, .Lsysi_double_5_52
+    not a5, a2
+    slli a3, t1, 1
     sll a3, a3, a5
-    srl s1, s1, a1
+    srl s1, s1, a2
     or a3, a3, s1
-    slli t1, t1, 1
-    sll t1, t1, a5
-    snez t1, t1
-    or a3, a3, t1
-    srl a2, s0, a1
+    slli t2, t2, 1
+    sll t2, t2, a5
+    snez t2, t2
+    or a3, a3, t2
+    srl a1, t1, a2
     or a5, zero, a3
-.Lsysi_double_5_30:
+.Lsysi_double_5_23:
     or t0, t0, a4
     snez t0, t0
     or a4, a5, t0
     li a3, 0
     li a5, 0
-.Lsysi_double_5_31:
-    xor a1, zero, zero
+.Lsysi_double_5_24:
+    xor a2, zero, zero
     lw t0, 8(sp)
     lw t1, 12(sp)
     xor t0, t0, t1
-    or a1, a1, t0
-    beqz a1, .Lsysi_double_5_65
-    lw a1, 32(sp)
-    sltu t0, a1, a3
-    lw t1, 44(sp)
+    or a2, a2, t0
+    beqz a2, .Lsysi_double_5_61
+    lw a2, 36(sp)
+    sltu t0, a2, a3
+    lw t1, 40(sp)
     sub t1, t1, a5
-    sub a3, a1, a3
+    sub a3, a2, a3
     sub a5, t1, t0
-    lw a1, 24(sp)
-    sltu t0, a1, a4
+    lw a2, 24(sp)
+    sltu t0, a2, a4
     lw t1, 28(sp)
-    sltu t2, a2, t1
-    sltu s0, t1, a2
+    sltu t2, a1, t1
+    sltu s0, t1, a1
     or s0, s0, t0
     sltu t2, t2, s0
     sltu t0, a3, t2
     sub a3, a3, t2
     sub a5, a5, t0
-    sltu t0, a1, a4
-    sub t1, t1, a2
-    sub a1, a1, a4
+    sltu t0, a2, a4
+    sub t1, t1, a1
+    sub a2, a2, a4
     sub t1, t1, t0
-    or a4, a3, a1
-    or a2, a5, t1
-    or a4, a4, a2
-    beqz a4, .Lsysi_double_5_64
+    or a4, a3, a2
+    or a1, a5, t1
+    or a4, a4, a1
+    beqz a4, .Lsysi_double_5_60
     lui a4, 0x80000
     and a4, a5, a4
     or a4, zero, a4
-    beqz a4, .Lsysi_double_5_63
+    beqz a4, .Lsysi_double_5_59
     snez a4, a3
     neg a5, a5
     neg a3, a3
     sub a5, a5, a4
-    or a4, a1, t1
+    or a4, a2, t1
     snez a4, a4
-    sltu a2, a3, a4
+    sltu a1, a3, a4
     sub a3, a3, a4
-    sub a5, a5, a2
-    snez a4, a1
+    sub a5, a5, a1
+    snez a4, a2
     neg t1, t1
-    neg a1, a1
+    neg a2, a2
     sub t1, t1, a4
     lui a4, 0x80000
-    lw a2, 4(sp)
-    xor a4, a2, a4
+    lw a1, 4(sp)
+    xor a4, a1, a4
     sw a4, 8(sp)
-    mv a2, a0
-    lw s1, 0(sp)
-    j .Lsysi_double_5_67
-.Lsysi_double_5_35:
+    mv a1, a0
+    lw s0, 0(sp)
+    j .Lsysi_double_5_63
+.Lsysi_double_5_28:
+    sltu a3, t1, a2
+    sltu t0, a0, t2
+    sltu a4, t2, a0
+    or a4, a4, a3
+    sltu t0, t0, a4
+    neg t0, t0
+    xor a3, a2, t1
+    and a3, a3, t0
+    xor a3, t1, a3
+    xor a4, a0, t2
+    and a4, a4, t0
+    xor t0, t2, a4
+    lui a4, 0x7ff00
+    bgeu t0, a4, .Lsysi_double_5_34
+    li a3, 0
+    lw t2, 8(sp)
+    mv a2, t2
+    li t0, 0
+    li t1, 0
+.Lsysi_double_5_30:
+    xor a4, zero, zero
+    lw a1, 12(sp)
+    xor t2, t2, a1
+    or a4, a4, t2
+    beqz a4, .Lsysi_double_5_40
+    xor t2, t0, s0
+    xor a4, t1, s1
+    or t2, t2, a4
+    bnez t2, .Lsysi_double_5_40
+    or s0, s0, s1
+    beqz s0, .Lsysi_double_5_39
+    li s0, 0
+    lui a5, 0x7ff80
+    j .Lsysi_double_5_2
+.Lsysi_double_5_34:
     lui a4, 0x7ff00
     snez a3, a3
     sltu a1, t0, a4
     sltu a4, a4, t0
     or a4, a4, a3
-    bgeu a1, a4, .Lsysi_double_5_37
+    bgeu a1, a4, .Lsysi_double_5_36
     li a3, 0
     lui a2, 0x7ff80
     li t0, 0
     lui t1, 0x7ff80
     lw t2, 8(sp)
-    j .Lsysi_double_5_7
-.Lsysi_double_5_37:
-    sltu a3, t1, a0
-    sltu t0, a2, t2
-    sltu a4, t2, a2
+    j .Lsysi_double_5_30
+.Lsysi_double_5_36:
+    sltu a3, t1, a2
+    sltu t0, a0, t2
+    sltu a4, t2, a0
     or a4, a4, a3
     sltu t0, t0, a4
     neg a3, t0
-    xor t1, t1, a0
+    xor t1, t1, a2
     and t1, t1, a3
-    xor a0, a0, t1
-    xor t2, t2, a2
+    xor a2, a2, t1
+    xor t2, t2, a0
     and t2, t2, a3
-    xor a2, a2, t2
-    or a0, a0, a2
-    beqz a0, .Lsysi_double_5_39
+    xor a0, a0, t2
+    or a2, a2, a0
+    beqz a2, .Lsysi_double_5_38
     lui a3, 0x7ff00
     lw t2, 8(sp)
     or a2, t2, a3
     li a3, 0
     li t0, 0
     lui t1, 0x7ff00
-    j .Lsysi_double_5_7
-.Lsysi_double_5_39:
+    j .Lsysi_double_5_30
+.Lsysi_double_5_38:
     li a3, 0
     lui a2, 0x7ff80
     li t0, 0
     lui t1, 0x7ff80
     lw t2, 8(sp)
-    j .Lsysi_double_5_7
-.Lsysi_double_5_40:
-    li s1, 0
+    j .Lsysi_double_5_30
+.Lsysi_double_5_39:
+    li s0, 0
     li a5, 0
     j .Lsysi_double_5_2
-.Lsysi_double_5_41:
+.Lsysi_double_5_40:
     or t0, t0, t1
     beqz t0, .Lsysi_double_5_2
-    mv s1, a3
+    mv s0, a3
     mv a5, a2
     j .Lsysi_double_5_2
-.Lsysi_double_5_43:
-    li a1, 4
+.Lsysi_double_5_42:
+    li t1, 4
     li t0, 1
-.Lsysi_double_5_44:
-    srli t1, a3, 31
+.Lsysi_double_5_43:
+    srli a1, a3, 31
     slli a3, a3, 1
     slli a5, a5, 1
-    or a5, a5, t1
+    or a5, a5, a1
     addi t0, t0, -1
-    srli t1, a5, 28
-    slli t2, a5, 31
+    srli t2, a5, 28
+    slli a1, a5, 31
     srli a4, a3, 1
-    or t2, a4, t2
-    blt t1, a1, .Lsysi_double_5_44
-    j .Lsysi_double_5_18
+    or a1, a4, a1
+    blt t2, t1, .Lsysi_double_5_43
+    j .Lsysi_double_5_12
+.Lsysi_double_5_45:
+    li a2, 4
+    li t1, 1
 .Lsysi_double_5_46:
-    mv a0, s0
-    lui t1, 0x80000
-    addi t1, t1, -1
-    li s0, 4
-    li a1, 1
-    sw a0, 4(sp)
-    sw s1, 0(sp)
-.Lsysi_double_5_48:
-    srli a0, a2, 31
-    slli a2, a2, 1
+    srli a0, a4, 31
     slli a4, a4, 1
-    or a4, a4, a0
-    addi a1, a1, -1
-    srli s1, a4, 28
-    and a0, a2, t1
-    blt s1, s0, .Lsysi_double_5_48
-    lw s1, 0(sp)
-    lw s0, 4(sp)
-    j .Lsysi_double_5_20
-.Lsysi_double_5_50:
-    mv s0, t2
-    lui t1, 0x80000
+    slli t2, t2, 1
+    or t2, t2, a0
     addi t1, t1, -1
-    li t2, 4
+    srli a0, t2, 28
+    blt a0, a2, .Lsysi_double_5_46
+    slli a0, a4, 1
+    srli a0, a0, 1
+    j .Lsysi_double_5_14
+.Lsysi_double_5_48:
+    li t1, 4
     li a4, 1
-    sw a5, 40(sp)
-    sw s1, 32(sp)
-    sw a1, 24(sp)
-    sw a3, 36(sp)
-    mv a1, s0
-.Lsysi_double_5_52:
-    srli a5, t0, 31
+.Lsysi_double_5_49:
+    srli t2, t0, 31
     slli t0, t0, 1
     slli a0, a0, 1
-    or a0, a0, a5
+    or a0, a0, t2
     addi a4, a4, -1
-    srli a5, a0, 28
-    slli a3, a0, 31
-    srli s0, t0, 1
-    or s0, s0, a3
-    and s1, s0, t1
-    blt a5, t2, .Lsysi_double_5_52
-    lw t1, 32(sp)
-    mv t2, a1
-    lw a3, 36(sp)
-    lw a1, 24(sp)
-    lw a5, 40(sp)
-    j .Lsysi_double_5_24
-.Lsysi_double_5_55:
+    srli t2, a0, 28
+    blt t2, t1, .Lsysi_double_5_49
+    slli t1, a0, 31
+    srli t2, t0, 1
+    or t1, t2, t1
+    slli t2, t1, 1
+    srli t2, t2, 1
+    j .Lsysi_double_5_17
+.Lsysi_double_5_51:
     li a0, 0
     sw a0, 0(sp)
-    lw t1, 8(sp)
-    mv a0, t1
+    lw s0, 8(sp)
+    mv a0, s0
     sw a0, 4(sp)
-    mv t2, a3
-    mv a0, a2
-    mv a2, a4
+    mv s1, a3
+    mv a0, a1
+    mv a1, a4
     mv a3, t0
     mv a4, a5
-    mv a5, s1
+    mv a5, t2
     li t0, 0
-    mv s1, a4
+    mv t2, a4
     li a4, 0
-    sw s1, 44(sp)
-    sw t2, 32(sp)
-    sw a1, 24(sp)
+    sw t2, 40(sp)
+    sw s1, 36(sp)
+    sw a2, 24(sp)
     lw s1, 16(sp)
-    lw t1, 20(sp)
-    j .Lsysi_double_5_27
-.Lsysi_double_5_56:
-    sltiu t1, a1, 64
-    bltu a2, t1, .Lsysi_double_5_58
+    lw t2, 20(sp)
+    j .Lsysi_double_5_20
+.Lsysi_double_5_52:
+    sltiu t1, a2, 64
+    bltu a1, t1, .Lsysi_double_5_54
     or a5, a3, a5
     snez a5, a5
-    srai a2, a5, 31
-    j .Lsysi_double_5_30
-.Lsysi_double_5_58:
-    slli a2, a5, 1
-    not t1, a1
-    sll a2, a2, t1
-    srl t1, a5, a1
-    srl t2, a3, a1
-    or t2, t2, a2
-    slli a2, a1, 26
-    srai s0, a2, 31
-    and a2, t1, s0
-    xor a2, t1, a2
+    srai a1, a5, 31
+    j .Lsysi_double_5_23
+.Lsysi_double_5_54:
+    slli a1, a5, 1
+    not t1, a2
+    sll a1, a1, t1
+    srl t1, a5, a2
+    srl t2, a3, a2
+    or t2, t2, a1
+    slli a1, a2, 26
+    srai s0, a1, 31
+    and a1, t1, s0
+    xor a1, t1, a1
     xor t1, t1, t2
     and t1, t1, s0
     xor t2, t2, t1
     srli t1, t2, 1
-    not s0, a1
+    not s0, a2
     srl t1, t1, s0
-    sll s0, t2, a1
-    sll s1, a2, a1
+    sll s0, t2, a2
+    sll s1, a1, a2
     or s1, s1, t1
-    slli a1, a1, 26
-    srai a1, a1, 31
-    and t1, s0, a1
+    slli a2, a2, 26
+    srai a2, a2, 31
+    and t1, s0, a2
     xor t1, s0, t1
     xor s0, s0, s1
-    and s0, s0, a1
+    and s0, s0, a2
     xor s1, s1, s0
     xor t1, t1, a3
     xor s1, s1, a5
     or t1, t1, s1
     snez t1, t1
     or a5, t2, t1
-    j .Lsysi_double_5_30
-.Lsysi_double_5_59:
+    j .Lsysi_double_5_23
+.Lsysi_double_5_55:
     srli t1, a3, 31
-    sw a3, 36(sp)
+    sw a3, 32(sp)
     slli a3, a3, 1
     slli t2, a5, 1
     or t2, t2, t1
     li t1, 63
-    sub t1, t1, a1
+    sub t1, t1, a2
     srli s0, a3, 1
     not s1, t1
     srl s0, s0, s1
@@ -2095,227 +2063,227 @@ sysp_function sysi_fmadd_d
     and s1, s1, t1
     xor t1, t2, s1
     li t2, 32
-    bgeu a1, t2, .Lsysi_double_5_62
-    sub a2, a0, a2
-    not t2, a1
+    bgeu a2, t2, .Lsysi_double_5_58
+    sub a1, a0, a1
+    not t2, a2
     slli s0, a4, 1
     sll s0, s0, t2
-    srl s1, t0, a2
+    srl s1, t0, a1
     or s0, s0, s1
     slli t0, t0, 1
     sll t0, t0, t2
     snez t0, t0
     or s0, s0, t0
-    srl a2, a4, a2
+    srl a1, a4, a1
     or a4, zero, s0
-.Lsysi_double_5_61:
+.Lsysi_double_5_57:
     or a4, a3, a4
-    or a2, t1, a2
+    or a1, t1, a1
     slli a3, a5, 1
-    not t0, a1
+    not t0, a2
     sll a3, a3, t0
-    srl t0, a5, a1
-    lw a5, 36(sp)
-    srl a5, a5, a1
+    srl t0, a5, a2
+    lw a5, 32(sp)
+    srl a5, a5, a2
     or a3, a5, a3
-    slli a1, a1, 26
-    srai a1, a1, 31
-    and a5, t0, a1
+    slli a2, a2, 26
+    srai a2, a2, 31
+    and a5, t0, a2
     xor a5, t0, a5
     xor t0, t0, a3
-    and t0, t0, a1
+    and t0, t0, a2
     xor a3, a3, t0
-    j .Lsysi_double_5_31
-.Lsysi_double_5_62:
-    sw a0, 48(sp)
-    slli a2, a4, 1
-    not a0, a1
-    sll a2, a2, a0
-    srl a0, a4, a1
-    srl t2, t0, a1
-    or t2, t2, a2
-    slli a2, a1, 26
-    srai s0, a2, 31
-    and a2, a0, s0
-    xor a2, a0, a2
+    j .Lsysi_double_5_24
+.Lsysi_double_5_58:
+    sw a0, 44(sp)
+    slli a1, a4, 1
+    not a0, a2
+    sll a1, a1, a0
+    srl a0, a4, a2
+    srl t2, t0, a2
+    or t2, t2, a1
+    slli a1, a2, 26
+    srai s0, a1, 31
+    and a1, a0, s0
+    xor a1, a0, a1
     xor a0, a0, t2
     and a0, a0, s0
     xor t2, t2, a0
     srli a0, t2, 1
-    not s0, a1
+    not s0, a2
     srl a0, a0, s0
-    sll s0, t2, a1
-    sll s1, a2, a1
+    sll s0, t2, a2
+    sll s1, a1, a2
     or s1, s1, a0
-    sw a1, 52(sp)
-    slli a1, a1, 26
-    srai a1, a1, 31
-    and a0, s0, a1
+    sw a2, 48(sp)
+    slli a2, a2, 26
+    srai a2, a2, 31
+    and a0, s0, a2
     xor a0, s0, a0
     xor s0, s0, s1
-    and s0, s0, a1
+    and s0, s0, a2
     xor s1, s1, s0
     xor a0, a0, t0
     xor s1, s1, a4
     or a0, a0, s1
     snez a0, a0
     or a4, t2, a0
-    lw a0, 48(sp)
-    lw a1, 52(sp)
-    j .Lsysi_double_5_61
-.Lsysi_double_5_63:
+    lw a0, 44(sp)
+    lw a2, 48(sp)
+    j .Lsysi_double_5_57
+.Lsysi_double_5_59:
     lw a4, 4(sp)
     sw a4, 8(sp)
-    mv a2, a0
-    lw s1, 0(sp)
-    j .Lsysi_double_5_67
-.Lsysi_double_5_64:
-    li s1, 0
+    mv a1, a0
+    lw s0, 0(sp)
+    j .Lsysi_double_5_63
+.Lsysi_double_5_60:
+    li s0, 0
     li a5, 0
     j .Lsysi_double_5_2
-.Lsysi_double_5_65:
-    lw a1, 24(sp)
-    add a1, a1, a4
-    sltu t0, a1, a4
+.Lsysi_double_5_61:
+    lw a2, 24(sp)
+    add a2, a2, a4
+    sltu t0, a2, a4
     lw t1, 28(sp)
-    add t1, t1, a2
+    add t1, t1, a1
     add t1, t1, t0
-    lw t0, 32(sp)
+    lw t0, 36(sp)
     add t0, t0, a3
     sltu a3, t0, a3
-    lw t2, 44(sp)
+    lw t2, 40(sp)
     add t2, t2, a5
     add a5, t2, a3
-    sltu a4, a1, a4
-    sltu a3, a2, t1
-    sltu a2, t1, a2
-    or a2, a2, a4
-    sltu a4, a3, a2
+    sltu a4, a2, a4
+    sltu a3, a1, t1
+    sltu a1, t1, a1
+    or a1, a1, a4
+    sltu a4, a3, a1
     add a3, t0, a4
     sltu a4, a3, a4
     add a5, a5, a4
     lw a4, 4(sp)
     sw a4, 8(sp)
-    mv a2, a0
-    lw s1, 0(sp)
-    j .Lsysi_double_5_67
-.Lsysi_double_5_66:
-    li s1, 0
+    mv a1, a0
+    lw s0, 0(sp)
+    j .Lsysi_double_5_63
+.Lsysi_double_5_62:
+    li s0, 0
     lw a4, 8(sp)
-.Lsysi_double_5_67:
+.Lsysi_double_5_63:
     srli t0, a5, 28
     li t2, 4
-    bgeu t0, t2, .Lsysi_double_5_70
+    bgeu t0, t2, .Lsysi_double_5_66
     li t0, 4
-.Lsysi_double_5_69:
+.Lsysi_double_5_65:
     srli t2, a3, 31
     slli a3, a3, 1
     slli a5, a5, 1
     or a5, a5, t2
     srli t2, t1, 31
     or a3, a3, t2
-    srli t2, a1, 31
-    slli a1, a1, 1
+    srli t2, a2, 31
+    slli a2, a2, 1
     slli t1, t1, 1
     or t1, t1, t2
-    addi a2, a2, -1
+    addi a1, a1, -1
     srli t2, a5, 28
-    blt t2, t0, .Lsysi_double_5_69
-.Lsysi_double_5_70:
-    or a1, a1, t1
-    snez a1, a1
-    or a1, a3, a1
+    blt t2, t0, .Lsysi_double_5_65
+.Lsysi_double_5_66:
+    or a2, a2, t1
+    snez a2, a2
+    or a2, a3, a2
     slli t0, a5, 22
     srli a3, a3, 10
     or a3, a3, t0
     andi a3, a3, 1
     li t0, 2046
-    bltu a2, t0, .Lsysi_double_5_75
-    bltz a2, .Lsysi_double_5_73
+    bltu a1, t0, .Lsysi_double_5_71
+    bltz a1, .Lsysi_double_5_69
     lui a5, 0x7ff00
     or a5, a4, a5
     j .Lsysi_double_5_2
-.Lsysi_double_5_73:
-    neg a3, a2
+.Lsysi_double_5_69:
+    neg a3, a1
     li a0, 32
-    bgeu a3, a0, .Lsysi_double_5_76
-    neg a2, a2
+    bgeu a3, a0, .Lsysi_double_5_72
+    neg a1, a1
     not a3, a3
     slli a0, a5, 1
     sll a0, a0, a3
-    srl t0, a1, a2
+    srl t0, a2, a1
     or a0, a0, t0
-    slli a1, a1, 1
-    sll a1, a1, a3
-    snez a1, a1
-    or a3, a0, a1
-    srl a5, a5, a2
-    or a1, zero, a3
+    slli a2, a2, 1
+    sll a2, a2, a3
+    snez a2, a2
+    or a3, a0, a2
+    srl a5, a5, a1
+    or a2, zero, a3
     srli a3, a0, 10
     andi a3, a3, 1
-    li a2, 0
-.Lsysi_double_5_75:
+    li a1, 0
+.Lsysi_double_5_71:
     addi a3, a3, 511
-    add a1, a1, a3
-    sltu a3, a1, a3
+    add a2, a2, a3
+    sltu a3, a2, a3
     add a5, a5, a3
     slli a3, a5, 22
-    srli a1, a1, 10
-    or a1, a1, a3
-    slli a2, a2, 20
-    or a4, a4, a2
+    srli a2, a2, 10
+    or a2, a2, a3
+    slli a1, a1, 20
+    or a4, a4, a1
     srli a5, a5, 10
     add a5, a4, a5
-    or s1, zero, a1
+    or s0, zero, a2
     j .Lsysi_double_5_2
-.Lsysi_double_5_76:
-    li a2, 64
-    bltu a3, a2, .Lsysi_double_5_78
-    or a1, a1, a5
-    snez a1, a1
-    srai a5, a1, 31
-    li a2, 0
+.Lsysi_double_5_72:
+    li a1, 64
+    bltu a3, a1, .Lsysi_double_5_74
+    or a2, a2, a5
+    snez a2, a2
+    srai a5, a2, 31
+    li a1, 0
     li a3, 0
-    j .Lsysi_double_5_75
-.Lsysi_double_5_78:
-    slli a2, a5, 1
+    j .Lsysi_double_5_71
+.Lsysi_double_5_74:
+    slli a1, a5, 1
     not a0, a3
-    sll a2, a2, a0
+    sll a1, a1, a0
     srl a0, a5, a3
-    srl t0, a1, a3
-    or t0, t0, a2
-    slli a2, a3, 26
-    srai a2, a2, 31
-    and t1, a0, a2
+    srl t0, a2, a3
+    or t0, t0, a1
+    slli a1, a3, 26
+    srai a1, a1, 31
+    and t1, a0, a1
     xor t1, a0, t1
     xor a0, a0, t0
-    and a0, a0, a2
+    and a0, a0, a1
     xor t0, t0, a0
-    srli a2, t0, 1
+    srli a1, t0, 1
     not a0, a3
-    srl a2, a2, a0
+    srl a1, a1, a0
     sll a0, t0, a3
     sll t2, t1, a3
-    or t2, t2, a2
+    or t2, t2, a1
     slli a3, a3, 26
     srai a3, a3, 31
-    and a2, a0, a3
-    xor a2, a0, a2
+    and a1, a0, a3
+    xor a1, a0, a1
     xor a0, a0, t2
     and a0, a0, a3
     xor t2, t2, a0
-    xor a2, a2, a1
+    xor a1, a1, a2
     xor t2, t2, a5
-    or a2, a2, t2
-    snez a2, a2
-    or a1, t0, a2
+    or a1, a1, t2
+    snez a1, a1
+    or a2, t0, a1
     slli a5, t1, 22
     srli t0, t0, 10
     or a3, t0, a5
     andi a3, a3, 1
-    li a2, 0
+    li a1, 0
     mv a5, t1
-    j .Lsysi_double_5_75
+    j .Lsysi_double_5_71
 sysp_end sysi_fmadd_d
 
 sysp_function sysi_fmin_d
@@ -2575,48 +2543,49 @@ sysp_function sysi_fle_d
 sysp_end sysi_fle_d
 
 sysp_function sysi_fcvt_w_d
-    slli a4, a1, 1
-    srli a4, a4, 1
-    srli a5, a4, 20
-    addi a3, a5, -1023
-    bgez a3, .Lsysi_double_11_2
-    li a5, 0
-    mv a0, a5
+    slli a5, a1, 1
+    srli a5, a5, 1
+    srli a3, a5, 20
+    addi a4, a3, -1023
+    bgez a4, .Lsysi_double_11_2
+    li a0, 0
     ret
 .Lsysi_double_11_2:
-    lui a3, 0x80000
-    and a3, a1, a3
-    addi a5, a5, -1023
+    lui a4, 0x80000
+    and a4, a1, a4
+    addi a3, a3, -1023
     li a2, 31
-    bltu a5, a2, .Lsysi_double_11_6
-    lui a5, 0x80000
-    addi a5, a5, -1
-    or a3, zero, a3
-    beqz a3, .Lsysi_double_11_8
-    lui a5, 0x7ff00
+    bltu a3, a2, .Lsysi_double_11_8
+    or a4, zero, a4
+    beqz a4, .Lsysi_double_11_7
+    lui a4, 0x7ff00
     snez a3, a0
-    sltu a2, a4, a5
-    sltu a5, a5, a4
-    or a4, a5, a3
-    lui a5, 0x80000
-    addi a5, a5, -1
-    bltu a2, a4, .Lsysi_double_11_8
-    lui a5, 0x80000
-    mv a0, a5
+    sltu a2, a5, a4
+    sltu a4, a4, a5
+    or a4, a4, a3
+    bltu a2, a4, .Lsysi_double_11_6
+    lui a0, 0x80000
     ret
 .Lsysi_double_11_6:
+    lui a0, 0x80000
+    addi a0, a0, -1
+    ret
+.Lsysi_double_11_7:
+    lui a0, 0x80000
+    addi a0, a0, -1
+    ret
+.Lsysi_double_11_8:
     srli a0, a0, 21
     slli a1, a1, 11
     or a1, a1, a0
-    lui a4, 0x80000
-    or a1, a1, a4
-    not a5, a5
-    srl a5, a1, a5
-    or a4, zero, a3
-    beqz a4, .Lsysi_double_11_8
-    neg a5, a5
-.Lsysi_double_11_8:
-    mv a0, a5
+    lui a5, 0x80000
+    or a1, a1, a5
+    not a3, a3
+    srl a0, a1, a3
+    or a5, zero, a4
+    beqz a5, .Lsysi_double_11_10
+    neg a0, a0
+.Lsysi_double_11_10:
     ret
 sysp_end sysi_fcvt_w_d
 
@@ -2775,8 +2744,6 @@ sysp_function sysi_fcvt_l_d
     addi a3, a3, -1023
     li a2, 63
     bltu a3, a2, .Lsysi_double_15_8
-    lui a1, 0x80000
-    addi a1, a1, -1
     or a5, zero, a5
     beqz a5, .Lsysi_double_15_7
     lui a5, 0x7ff00
@@ -2784,17 +2751,19 @@ sysp_function sysi_fcvt_l_d
     sltu a2, a4, a5
     sltu a5, a5, a4
     or a5, a5, a3
-    lui a1, 0x80000
-    addi a1, a1, -1
     bltu a2, a5, .Lsysi_double_15_6
     li a0, 0
     lui a1, 0x80000
     ret
 .Lsysi_double_15_6:
     li a0, -1
+    lui a1, 0x80000
+    addi a1, a1, -1
     ret
 .Lsysi_double_15_7:
     li a0, -1
+    lui a1, 0x80000
+    addi a1, a1, -1
     ret
 .Lsysi_double_15_8:
     srli a4, a0, 21
@@ -3156,20 +3125,18 @@ sysp_function sysi_fcvt_s_d
     li a1, 2046
     bltu a2, a1, .Lsysi_double_20_6
     lui a3, 0x7ff00
-    bgeu a4, a3, .Lsysi_double_20_3
-.Lsysi_double_20_2:
-    ret
-.Lsysi_double_20_3:
+    bltu a4, a3, .Lsysi_double_20_5
     lui a3, 0x7ff00
     xor a4, a4, a3
     or a5, a5, a4
-    bnez a5, .Lsysi_double_20_5
+    bnez a5, .Lsysi_double_20_4
     lui a5, 0x7f800
     or a0, a0, a5
     ret
-.Lsysi_double_20_5:
+.Lsysi_double_20_4:
     lui a0, 0x7fc00
-    j .Lsysi_double_20_2
+.Lsysi_double_20_5:
+    ret
 .Lsysi_double_20_6:
     slli a4, a4, 10
     srli a2, a5, 22

@@ -1350,11 +1350,11 @@ sysp_function sysi_fsqrt_d
     slli a5, a1, 1
     srli a5, a5, 1
     or a5, a0, a5
-    beqz a5, .Lsysi_double_4_22
+    beqz a5, .Lsysi_double_4_21
     lui a5, 0x7ff00
     xor a5, a1, a5
     or a5, a0, a5
-    beqz a5, .Lsysi_double_4_22
+    beqz a5, .Lsysi_double_4_21
     li a0, 0
     lui a1, 0x7ff80
     ret
@@ -1377,15 +1377,19 @@ sysp_function sysi_fsqrt_d
     srli a4, a4, 8
     or a4, a4, a2
     andi a2, a5, 1
-    beqz a2, .Lsysi_double_4_18
+    bnez a2, .Lsysi_double_4_8
+    srli a2, a4, 31
+    slli a4, a4, 1
+    slli a3, a3, 1
+    or a3, a3, a2
+.Lsysi_double_4_8:
     li a2, 0
     li a1, 0
-    lui a0, 0x400
-.Lsysi_double_4_8:
-    li t0, 0
+    li a0, 0
+    lui t0, 0x400
 .Lsysi_double_4_9:
-    or t2, a2, a1
-    or t1, t0, a0
+    or t2, a2, a0
+    or t1, a1, t0
     sltu t3, a4, t2
     sltu t4, t1, a3
     sltu t5, a3, t1
@@ -1395,39 +1399,39 @@ sysp_function sysi_fsqrt_d
     sub a3, a3, t1
     sub a4, a4, t2
     sub a3, a3, a2
-    add a2, t2, a1
-    sltu t0, a2, a1
-    add t1, t1, a0
-    add t0, t1, t0
+    add a2, t2, a0
+    sltu a1, a2, a0
+    add t1, t1, t0
+    add a1, t1, a1
 .Lsysi_double_4_11:
     srli t1, a4, 31
     slli a4, a4, 1
     slli a3, a3, 1
     or a3, a3, t1
-    slli t1, a0, 31
+    slli t1, t0, 31
+    srli t0, t0, 1
     srli a0, a0, 1
-    srli a1, a1, 1
-    or a1, a1, t1
-    or t1, a1, a0
+    or a0, a0, t1
+    or t1, a0, t0
     bnez t1, .Lsysi_double_4_9
     addi a5, a5, 1023
-    srli a1, a5, 1
+    srli a0, a5, 1
     srli a5, a2, 25
-    slli a0, a2, 7
-    slli t1, t0, 7
+    slli t0, a2, 7
+    slli t1, a1, 7
     or a5, t1, a5
     or a4, a4, a3
     snez a4, a4
-    or a4, a0, a4
-    addi a3, a1, -1
-    slli t0, t0, 29
+    or a4, t0, a4
+    addi a3, a0, -1
+    slli a1, a1, 29
     srli a2, a2, 3
-    or a2, a2, t0
+    or a2, a2, a1
     andi a2, a2, 1
-    li a0, 2046
-    bltu a3, a0, .Lsysi_double_4_21
-    addi a1, a1, -1
-    bltz a1, .Lsysi_double_4_19
+    li a1, 2046
+    bltu a3, a1, .Lsysi_double_4_20
+    addi a0, a0, -1
+    bltz a0, .Lsysi_double_4_18
     li a0, 0
     lui a1, 0x7ff00
     ret
@@ -1444,18 +1448,9 @@ sysp_function sysi_fsqrt_d
     blt a1, a2, .Lsysi_double_4_16
     j .Lsysi_double_4_6
 .Lsysi_double_4_18:
-    srli a2, a4, 31
-    slli a4, a4, 1
-    slli a3, a3, 1
-    or a3, a3, a2
-    li a2, 0
-    li a1, 0
-    lui a0, 0x400
-    j .Lsysi_double_4_8
-.Lsysi_double_4_19:
     neg a2, a3
     li a1, 32
-    bgeu a2, a1, .Lsysi_double_4_23
+    bgeu a2, a1, .Lsysi_double_4_22
     neg a3, a3
     not a2, a2
     slli a1, a5, 1
@@ -1471,7 +1466,7 @@ sysp_function sysi_fsqrt_d
     srli a2, a1, 10
     andi a2, a2, 1
     li a3, 0
-.Lsysi_double_4_21:
+.Lsysi_double_4_20:
     addi a2, a2, 511
     add a4, a4, a2
     sltu a2, a4, a2
@@ -1483,18 +1478,18 @@ sysp_function sysi_fsqrt_d
     srli a5, a5, 10
     add a1, a3, a5
     or a0, zero, a4
-.Lsysi_double_4_22:
+.Lsysi_double_4_21:
     ret
-.Lsysi_double_4_23:
+.Lsysi_double_4_22:
     li a3, 64
-    bltu a2, a3, .Lsysi_double_4_25
+    bltu a2, a3, .Lsysi_double_4_24
     or a4, a4, a5
     snez a4, a4
     srai a5, a4, 31
     li a3, 0
     li a2, 0
-    j .Lsysi_double_4_21
-.Lsysi_double_4_25:
+    j .Lsysi_double_4_20
+.Lsysi_double_4_24:
     slli a3, a5, 1
     not a1, a2
     sll a3, a3, a1
@@ -1532,10 +1527,18 @@ sysp_function sysi_fsqrt_d
     andi a2, a2, 1
     li a3, 0
     mv a5, t0
-    j .Lsysi_double_4_21
+    j .Lsysi_double_4_20
 sysp_end sysi_fsqrt_d
 
 sysp_function sysi_fmadd_d
+    addi sp, sp, -32
+    sw s0, 28(sp)
+    sw s1, 24(sp)
+    sw s2, 20(sp)
+    sw s3, 16(sp)
+    sw s4, 12(sp)
+    sw s5, 8(sp)
+    sw s6, 4(sp)
     slli t0, a5, 1
     srli t0, t0, 1
     lui t1, 0x7ff00
@@ -1543,23 +1546,32 @@ sysp_function sysi_fmadd_d
     sltu t3, t0, t1
     sltu t1, t1, t0
     or t1, t1, t2
-    bgeu t3, t1, .Lsysi_double_5_2
+    bgeu t3, t1, .Lsysi_double_5_3
     li a0, 0
     lui a1, 0x7ff80
-    ret
 .Lsysi_double_5_2:
-    xor a7, a1, a3
+    lw s0, 28(sp)
+    lw s1, 24(sp)
+    lw s2, 20(sp)
+    lw s3, 16(sp)
+    lw s4, 12(sp)
+    lw s5, 8(sp)
+    lw s6, 4(sp)
+    addi sp, sp, 32
+    ret
+.Lsysi_double_5_3:
+    xor t5, a1, a3
     lui t1, 0x80000
-    and a7, a7, t1
+    and t5, t5, t1
     lui t2, 0x80000
     addi t2, t2, -1
     and a1, a1, t2
     and a3, a3, t2
-    and a6, a5, t1
+    and t6, a5, t1
     srli t1, a1, 20
     addi t2, t1, -1
     li t3, 2046
-    bltu t2, t3, .Lsysi_double_5_10
+    bltu t2, t3, .Lsysi_double_5_11
     addi t2, a0, -1
     sltiu t3, t2, -1
     addi t4, a1, -1
@@ -1567,11 +1579,11 @@ sysp_function sysi_fmadd_d
     lui t3, 0x7ff00
     addi t3, t3, -1
     sltiu t2, t2, -1
-    sltu t5, t3, t4
+    sltu a7, t3, t4
     sltu t4, t4, t3
     or t4, t4, t2
-    bltu t5, t4, .Lsysi_double_5_10
-.Lsysi_double_5_4:
+    bltu a7, t4, .Lsysi_double_5_11
+.Lsysi_double_5_5:
     sltu t1, a0, a2
     sltu t2, a3, a1
     sltu t3, a1, a3
@@ -1585,62 +1597,62 @@ sysp_function sysi_fmadd_d
     and t3, t3, t2
     xor t2, a1, t3
     lui t3, 0x7ff00
-    bgeu t2, t3, .Lsysi_double_5_14
+    bgeu t2, t3, .Lsysi_double_5_15
     li a3, 0
-    mv a2, a7
+    mv a2, t5
     li a1, 0
     li a0, 0
-.Lsysi_double_5_6:
+.Lsysi_double_5_7:
     xor t1, zero, zero
-    xor a7, a7, a6
-    or t1, t1, a7
-    beqz t1, .Lsysi_double_5_20
+    xor t5, t5, t6
+    or t1, t1, t5
+    beqz t1, .Lsysi_double_5_21
     xor t1, a1, a4
     xor t2, a0, t0
     or t1, t1, t2
-    bnez t1, .Lsysi_double_5_20
+    bnez t1, .Lsysi_double_5_21
     or a4, a4, t0
-    beqz a4, .Lsysi_double_5_19
+    beqz a4, .Lsysi_double_5_20
     li a0, 0
     lui a1, 0x7ff80
-    ret
-.Lsysi_double_5_10:
+    j .Lsysi_double_5_2
+.Lsysi_double_5_11:
     srli t2, a3, 20
     addi t3, t2, -1
     li t4, 2046
-    bltu t3, t4, .Lsysi_double_5_12
+    bltu t3, t4, .Lsysi_double_5_13
     addi t3, a2, -1
     sltiu t4, t3, -1
-    addi t5, a3, -1
-    add t5, t5, t4
+    addi a7, a3, -1
+    add a7, a7, t4
     lui t4, 0x7ff00
     addi t4, t4, -1
     sltiu t3, t3, -1
-    sltu t6, t4, t5
-    sltu t5, t5, t4
-    or t5, t5, t3
-    bgeu t6, t5, .Lsysi_double_5_4
-.Lsysi_double_5_12:
+    sltu a6, t4, a7
+    sltu a7, a7, t4
+    or a7, a7, t3
+    bgeu a6, a7, .Lsysi_double_5_5
+.Lsysi_double_5_13:
     lui t3, 0x7ff00
     xor t3, t0, t3
     or t3, a4, t3
-    bnez t3, .Lsysi_double_5_23
+    bnez t3, .Lsysi_double_5_24
     mv a0, a4
     mv a1, a5
-    ret
-.Lsysi_double_5_14:
+    j .Lsysi_double_5_2
+.Lsysi_double_5_15:
     lui t3, 0x7ff00
     snez t1, t1
     sltu t4, t2, t3
     sltu t3, t3, t2
     or t3, t3, t1
-    bgeu t4, t3, .Lsysi_double_5_16
+    bgeu t4, t3, .Lsysi_double_5_17
     li a3, 0
     lui a2, 0x7ff80
     li a1, 0
     lui a0, 0x7ff80
-    j .Lsysi_double_5_6
-.Lsysi_double_5_16:
+    j .Lsysi_double_5_7
+.Lsysi_double_5_17:
     sltu t1, a0, a2
     sltu t2, a3, a1
     sltu t3, a1, a3
@@ -1654,34 +1666,34 @@ sysp_function sysi_fmadd_d
     and a1, a1, t1
     xor a3, a3, a1
     or a2, a2, a3
-    beqz a2, .Lsysi_double_5_18
+    beqz a2, .Lsysi_double_5_19
     lui a3, 0x7ff00
-    or a2, a7, a3
+    or a2, t5, a3
     li a3, 0
     li a1, 0
     lui a0, 0x7ff00
-    j .Lsysi_double_5_6
-.Lsysi_double_5_18:
+    j .Lsysi_double_5_7
+.Lsysi_double_5_19:
     li a3, 0
     lui a2, 0x7ff80
     li a1, 0
     lui a0, 0x7ff80
-    j .Lsysi_double_5_6
-.Lsysi_double_5_19:
+    j .Lsysi_double_5_7
+.Lsysi_double_5_20:
     li a0, 0
     li a1, 0
-    ret
-.Lsysi_double_5_20:
+    j .Lsysi_double_5_2
+.Lsysi_double_5_21:
     or a1, a1, a0
-    beqz a1, .Lsysi_double_5_22
+    beqz a1, .Lsysi_double_5_23
     mv a0, a3
     mv a1, a2
-    ret
-.Lsysi_double_5_22:
+    j .Lsysi_double_5_2
+.Lsysi_double_5_23:
     mv a0, a4
     mv a1, a5
-    ret
-.Lsysi_double_5_23:
+    j .Lsysi_double_5_2
+.Lsysi_double_5_24:
     srli a5, a0, 20
     slli a0, a0, 12
     slli a1, a1, 12
@@ -1690,18 +1702,18 @@ sysp_function sysi_fmadd_d
     srli a5, a5, 2
     srli a0, a0, 2
     or a1, a0, a1
-    beqz t1, .Lsysi_double_5_33
+    beqz t1, .Lsysi_double_5_34
     lui a0, 0x40000
     or a5, a5, a0
-    mv t5, a4
+    mv a7, a4
     mv a4, a5
     mv a5, a1
     mv a1, t2
     mv a0, t1
     mv t1, a2
-    mv t6, t0
+    mv a6, t0
     mv t0, a3
-.Lsysi_double_5_25:
+.Lsysi_double_5_26:
     srli a3, t1, 20
     slli t1, t1, 12
     slli t0, t0, 12
@@ -1710,10 +1722,10 @@ sysp_function sysi_fmadd_d
     srli t2, t2, 2
     srli t1, t1, 2
     or a3, t1, a3
-    beqz a1, .Lsysi_double_5_37
+    beqz a1, .Lsysi_double_5_38
     lui a2, 0x40000
     or t2, t2, a2
-.Lsysi_double_5_27:
+.Lsysi_double_5_28:
     slli a2, a4, 31
     srli t0, a4, 1
     srli a5, a5, 1
@@ -1723,19 +1735,19 @@ sysp_function sysi_fmadd_d
     srli t3, a3, 10
     or t3, t3, a5
     or a5, t3, t2
-    beqz a5, .Lsysi_double_5_40
+    beqz a5, .Lsysi_double_5_41
     li a2, 0
     li a4, 0
     li a5, 0
     li a3, 0
-.Lsysi_double_5_29:
+.Lsysi_double_5_30:
     andi t4, t3, 1
-    beqz t4, .Lsysi_double_5_31
+    beqz t4, .Lsysi_double_5_32
     add a2, a2, t1
     sltu t4, a2, t1
     add a4, a4, t0
     add a4, a4, t4
-.Lsysi_double_5_31:
+.Lsysi_double_5_32:
     slli t4, a3, 31
     srli a3, a3, 1
     srli a5, a5, 1
@@ -1752,142 +1764,134 @@ sysp_function sysi_fmadd_d
     srli t3, t3, 1
     or t3, t3, t4
     or t4, t3, t2
-    bnez t4, .Lsysi_double_5_29
-    j .Lsysi_double_5_41
-.Lsysi_double_5_33:
+    bnez t4, .Lsysi_double_5_30
+    j .Lsysi_double_5_42
+.Lsysi_double_5_34:
     mv t1, a2
-    mv t5, a4
+    mv a7, a4
     mv a4, a5
     mv a5, a1
     mv a1, t2
-    mv t6, t0
+    mv a6, t0
     mv t0, a3
     li a3, 4
     li a0, 1
-.Lsysi_double_5_35:
+.Lsysi_double_5_36:
     srli a2, a5, 31
     slli a5, a5, 1
     slli a4, a4, 1
     or a4, a4, a2
     addi a0, a0, -1
     srli a2, a4, 28
-    blt a2, a3, .Lsysi_double_5_35
-    j .Lsysi_double_5_25
-.Lsysi_double_5_37:
+    blt a2, a3, .Lsysi_double_5_36
+    j .Lsysi_double_5_26
+.Lsysi_double_5_38:
     li a2, 4
     li a1, 1
-.Lsysi_double_5_38:
+.Lsysi_double_5_39:
     srli t0, a3, 31
     slli a3, a3, 1
     slli t2, t2, 1
     or t2, t2, t0
     addi a1, a1, -1
     srli t0, t2, 28
-    blt t0, a2, .Lsysi_double_5_38
-    j .Lsysi_double_5_27
-.Lsysi_double_5_40:
+    blt t0, a2, .Lsysi_double_5_39
+    j .Lsysi_double_5_28
+.Lsysi_double_5_41:
     li a2, 0
     li a4, 0
     li a5, 0
     li a3, 0
-.Lsysi_double_5_41:
+.Lsysi_double_5_42:
     add a0, a0, a1
     addi a1, a0, 1
     addi a1, a1, -1023
-    or a0, t5, t6
+    or a0, a7, a6
     beqz a0, .Lsysi_double_5_69
-    srli t0, t6, 20
-    srli a0, t5, 20
-    slli t1, t5, 12
-    slli t6, t6, 12
-    or t6, t6, a0
-    slli t2, t6, 30
-    srli a0, t6, 2
-    srli t3, t1, 2
-    or t3, t3, t2
+    srli t0, a6, 20
+    srli a0, a7, 20
+    slli t1, a7, 12
+    slli a6, a6, 12
+    or a6, a6, a0
+    slli t2, a6, 30
+    srli a0, a6, 2
+    srli t1, t1, 2
+    or t1, t1, t2
     beqz t0, .Lsysi_double_5_55
-    lui t1, 0x40000
-    or a0, a0, t1
-    slli t1, t5, 9
-    srli t2, t1, 9
-    slli t2, t2, 9
-    slli t5, t5, 10
-    srli t5, t5, 10
-    slli t1, t5, 9
-.Lsysi_double_5_44:
-    addi sp, sp, -32
-    sw s0, 28(sp)
-    sw s1, 24(sp)
-    sw s2, 20(sp)
-    sw s3, 16(sp)
-    sw s4, 12(sp)
-    sw s5, 8(sp)
-    sw s6, 4(sp)
-    slli t4, a0, 31
-    srli s0, a0, 1
-    srli t3, t3, 1
-    or s1, t3, t4
+    lui t2, 0x40000
+    or a0, a0, t2
+    slli t2, a7, 9
+    srli s1, t2, 9
+    slli s1, s1, 9
+    slli a7, a7, 10
+    srli a7, a7, 10
+    slli s0, a7, 9
+.Lsysi_double_5_45:
+    slli t2, a0, 31
+    srli a7, a0, 1
+    srli a6, t1, 1
+    or a6, a6, t2
     srli s2, a0, 1
     bge a1, t0, .Lsysi_double_5_58
-    slli t1, a2, 1
-    srli t1, t1, 1
+    slli s0, a2, 1
+    srli s0, s0, 1
     li a0, 0
+    mv t1, t6
     mv t3, a6
-    mv t5, s1
-    mv t6, s0
-    mv t4, t0
-    mv s0, a5
+    mv t4, a7
+    mv t2, t0
+    mv a7, a5
     mv t0, a3
     li a5, 0
     li a3, 0
     mv s2, a4
-    mv t2, a2
+    mv s1, a2
 .Lsysi_double_5_47:
-    sub s1, t4, a1
+    sub a6, t2, a1
     li s3, 64
-    bltu s1, s3, .Lsysi_double_5_62
-    addi s1, s1, -64
-    sltiu a1, s1, -64
+    bltu a6, s3, .Lsysi_double_5_62
+    addi a6, a6, -64
+    sltiu a1, a6, -64
     addi a1, a1, -1
-    sltiu s3, s1, 32
+    sltiu s3, a6, 32
     bgeu a1, s3, .Lsysi_double_5_59
-    not a4, s1
+    not a4, a6
     slli a2, s2, 1
     sll a2, a2, a4
-    srl t2, t2, s1
-    or a2, a2, t2
-    slli t1, t1, 1
-    sll t1, t1, a4
-    snez t1, t1
-    or a2, a2, t1
-    srl a1, s2, s1
-    or t1, zero, a2
-.Lsysi_double_5_50:
-    or s0, s0, t0
+    srl s1, s1, a6
+    or a2, a2, s1
+    slli s0, s0, 1
+    sll s0, s0, a4
     snez s0, s0
-    or t1, t1, s0
+    or a2, a2, s0
+    srl a1, s2, a6
+    or s0, zero, a2
+.Lsysi_double_5_50:
+    or a7, a7, t0
+    snez a7, a7
+    or s0, s0, a7
     li a2, 0
     li a4, 0
 .Lsysi_double_5_51:
     xor t0, zero, zero
-    xor a7, a7, a6
-    or t0, t0, a7
+    xor t5, t5, t6
+    or t0, t0, t5
     beqz t0, .Lsysi_double_5_68
-    sltu t0, t5, a2
-    sub t6, t6, a4
-    sub t5, t5, a2
-    sub t6, t6, t0
-    sltu a4, a5, t1
+    sltu t0, t3, a2
+    sub t4, t4, a4
+    sub t3, t3, a2
+    sub t4, t4, t0
+    sltu a4, a5, s0
     sltu a2, a1, a3
     sltu t0, a3, a1
     or t0, t0, a4
     sltu a2, a2, t0
-    sltu a4, t5, a2
-    sub a2, t5, a2
-    sub a4, t6, a4
-    sltu t0, a5, t1
+    sltu a4, t3, a2
+    sub a2, t3, a2
+    sub a4, t4, a4
+    sltu t0, a5, s0
     sub a3, a3, a1
-    sub a5, a5, t1
+    sub a5, a5, s0
     sub a3, a3, t0
     or a1, a2, a5
     or t0, a4, a3
@@ -1911,138 +1915,137 @@ sysp_function sysi_fmadd_d
     neg a5, a5
     sub a3, a3, a1
     lui a1, 0x80000
-    xor a7, t3, a1
-    mv a1, t4
-    j .Lsysi_double_5_71
+    xor t5, t1, a1
+    mv a1, t2
+    j .Lsysi_double_5_70
 .Lsysi_double_5_55:
-    lui t4, 0x80000
-    addi t4, t4, -1
-    li t5, 4
+    li t2, 4
     li t0, 1
 .Lsysi_double_5_56:
-    srli t1, t3, 31
-    slli t3, t3, 1
+    srli t3, t1, 31
+    slli t1, t1, 1
     slli a0, a0, 1
-    or a0, a0, t1
+    or a0, a0, t3
     addi t0, t0, -1
-    srli t6, a0, 28
-    slli t1, a0, 31
-    srli t2, t3, 1
-    or t2, t2, t1
-    and t1, t2, t4
-    blt t6, t5, .Lsysi_double_5_56
-    j .Lsysi_double_5_44
+    srli t3, a0, 28
+    blt t3, t2, .Lsysi_double_5_56
+    slli t2, a0, 31
+    srli s1, t1, 1
+    or s1, s1, t2
+    slli s0, s1, 1
+    srli s0, s0, 1
+    j .Lsysi_double_5_45
 .Lsysi_double_5_58:
     li a0, 0
-    mv t3, a7
-    mv t5, a2
-    mv t6, a4
-    mv t4, a1
+    mv t1, t5
+    mv t3, a2
+    mv t4, a4
+    mv t2, a1
     mv a1, t0
-    mv a2, s1
-    mv a4, s0
-    li s0, 0
+    mv a2, a6
+    mv a4, a7
+    li a7, 0
     li t0, 0
     j .Lsysi_double_5_47
 .Lsysi_double_5_59:
-    sltiu t1, s1, 64
-    bltu a1, t1, .Lsysi_double_5_61
+    sltiu s0, a6, 64
+    bltu a1, s0, .Lsysi_double_5_61
     or a2, a2, a4
-    snez t1, a2
-    srai a1, t1, 31
+    snez s0, a2
+    srai a1, s0, 31
     j .Lsysi_double_5_50
 .Lsysi_double_5_61:
     slli a1, a4, 1
-    not t1, s1
-    sll a1, a1, t1
-    srl t1, a4, s1
-    srl t2, a2, s1
-    or t2, t2, a1
-    slli a1, s1, 26
+    not s0, a6
+    sll a1, a1, s0
+    srl s0, a4, a6
+    srl s1, a2, a6
+    or s1, s1, a1
+    slli a1, a6, 26
     srai s2, a1, 31
-    and a1, t1, s2
-    xor a1, t1, a1
-    xor t1, t1, t2
-    and t1, t1, s2
-    xor t2, t2, t1
-    srli t1, t2, 1
-    not s2, s1
-    srl t1, t1, s2
-    sll s2, t2, s1
-    sll s3, a1, s1
-    or s3, s3, t1
-    slli s1, s1, 26
-    srai s1, s1, 31
-    and t1, s2, s1
-    xor t1, s2, t1
+    and a1, s0, s2
+    xor a1, s0, a1
+    xor s0, s0, s1
+    and s0, s0, s2
+    xor s1, s1, s0
+    srli s0, s1, 1
+    not s2, a6
+    srl s0, s0, s2
+    sll s2, s1, a6
+    sll s3, a1, a6
+    or s3, s3, s0
+    slli a6, a6, 26
+    srai a6, a6, 31
+    and s0, s2, a6
+    xor s0, s2, s0
     xor s2, s2, s3
-    and s2, s2, s1
+    and s2, s2, a6
     xor s3, s3, s2
-    xor t1, t1, a2
+    xor s0, s0, a2
     xor s3, s3, a4
-    or t1, t1, s3
-    snez t1, t1
-    or t1, t2, t1
+    or s0, s0, s3
+    snez s0, s0
+    or s0, s1, s0
     j .Lsysi_double_5_50
 .Lsysi_double_5_62:
-    srli t1, a2, 31
-    slli t2, a2, 1
+    srli s0, a2, 31
+    slli s1, a2, 1
     slli s2, a4, 1
-    or s2, s2, t1
-    li t1, 63
-    sub t1, t1, s1
-    srli s3, t2, 1
-    not s4, t1
+    or s2, s2, s0
+    li s0, 63
+    sub s0, s0, a6
+    srli s3, s1, 1
+    not s4, s0
     srl s3, s3, s4
-    sll t2, t2, t1
-    sll s2, s2, t1
+    sll s1, s1, s0
+    sll s2, s2, s0
     or s2, s2, s3
-    slli t1, t1, 26
-    srai s3, t1, 31
-    and t1, t2, s3
-    xor t1, t2, t1
-    xor t2, t2, s2
-    and t2, t2, s3
-    xor t2, s2, t2
+    slli s0, s0, 26
+    srai s3, s0, 31
+    and s0, s1, s3
+    xor s0, s1, s0
+    xor s1, s1, s2
+    and s1, s1, s3
+    xor s1, s2, s1
     li s2, 32
-    bgeu s1, s2, .Lsysi_double_5_65
-    sub a1, t4, a1
-    not s2, s1
+    bgeu a6, s2, .Lsysi_double_5_65
+    sub a1, t2, a1
+    not s2, a6
     slli s3, t0, 1
     sll s3, s3, s2
-    srl s4, s0, a1
+    srl s4, a7, a1
     or s3, s3, s4
-    slli s0, s0, 1
-    sll s0, s0, s2
-    snez s0, s0
-    or s3, s3, s0
+    slli a7, a7, 1
+    sll a7, a7, s2
+    snez a7, a7
+    or s3, s3, a7
     srl a1, t0, a1
     or t0, zero, s3
 .Lsysi_double_5_64:
-    or t1, t1, t0
-    or a1, t2, a1
+    or s0, s0, t0
+    or a1, s1, a1
     slli t0, a4, 1
-    not t2, s1
-    sll t0, t0, t2
-    srl t2, a4, s1
-    srl a2, a2, s1
+    not a7, a6
+    sll t0, t0, a7
+    srl a7, a4, a6
+    srl a2, a2, a6
     or a2, a2, t0
-    slli s1, s1, 26
-    srai s1, s1, 31
-    and a4, t2, s1
-    xor a4, t2, a4
-    xor t2, t2, a2
-    and t2, t2, s1
-    xor a2, a2, t2
+    slli a6, a6, 26
+    srai a6, a6, 31
+    and a4, a7, a6
+    xor a4, a7, a4
+    xor a7, a7, a2
+    and a7, a7, a6
+    xor a2, a2, a7
     j .Lsysi_double_5_51
 .Lsysi_double_5_65:
     slli a1, t0, 1
-    not s2, s1
+    not s2, a6
     sll a1, a1, s2
-    srl s2, t0, s1
-    srl s3, s0, s1
+    srl s2, t0, a6
+    srl s3, a7, a6
     or s3, s3, a1
-    slli a1, s1, 26
+    slli a1, a6, 26
     srai s4, a1, 31
     and a1, s2, s4
     xor a1, s2, a1
@@ -2050,68 +2053,60 @@ sysp_function sysi_fmadd_d
     and s2, s2, s4
     xor s3, s3, s2
     srli s2, s3, 1
-    not s4, s1
+    not s4, a6
     srl s2, s2, s4
-    sll s4, s3, s1
-    sll s5, a1, s1
+    sll s4, s3, a6
+    sll s5, a1, a6
     or s5, s5, s2
-    slli s2, s1, 26
+    slli s2, a6, 26
     srai s2, s2, 31
     and s6, s4, s2
     xor s6, s4, s6
     xor s4, s4, s5
     and s4, s4, s2
     xor s5, s5, s4
-    xor s6, s6, s0
+    xor s6, s6, a7
     xor s5, s5, t0
     or s6, s6, s5
     snez s6, s6
     or t0, s3, s6
     j .Lsysi_double_5_64
 .Lsysi_double_5_66:
-    mv a7, t3
-    mv a1, t4
-    j .Lsysi_double_5_71
+    mv t5, t1
+    mv a1, t2
+    j .Lsysi_double_5_70
 .Lsysi_double_5_67:
     li a0, 0
     li a1, 0
-    j .Lsysi_double_5_80
+    j .Lsysi_double_5_2
 .Lsysi_double_5_68:
-    add a5, a5, t1
-    sltu t0, a5, t1
+    add a5, a5, s0
+    sltu t0, a5, s0
     add a3, a3, a1
     add a3, a3, t0
-    add t5, t5, a2
-    sltu a2, t5, a2
-    add t6, t6, a4
-    add t6, t6, a2
-    sltu a4, a5, t1
+    add t3, t3, a2
+    sltu a2, t3, a2
+    add t4, t4, a4
+    add t4, t4, a2
+    sltu a4, a5, s0
     sltu a2, a1, a3
     sltu a1, a3, a1
     or a1, a1, a4
     sltu a4, a2, a1
-    add a2, t5, a4
+    add a2, t3, a4
     sltu a4, a2, a4
-    add a4, t6, a4
-    mv a7, t3
-    mv a1, t4
-    j .Lsysi_double_5_71
+    add a4, t4, a4
+    mv t5, t1
+    mv a1, t2
+    j .Lsysi_double_5_70
 .Lsysi_double_5_69:
     li a0, 0
-    addi sp, sp, -32
-    sw s0, 28(sp)
-    sw s1, 24(sp)
-    sw s2, 20(sp)
-    sw s3, 16(sp)
-    sw s4, 12(sp)
-    sw s5, 8(sp)
-    sw s6, 4(sp)
-.Lsysi_double_5_71:
+.Lsysi_double_5_70:
     srli t0, a4, 28
     li t1, 4
-    bgeu t0, t1, .Lsysi_double_5_74
+    bgeu t0, t1, .Lsysi_double_5_73
     li t0, 4
-.Lsysi_double_5_73:
+.Lsysi_double_5_72:
     srli t1, a2, 31
     slli a2, a2, 1
     slli a4, a4, 1
@@ -2124,8 +2119,8 @@ sysp_function sysi_fmadd_d
     or a3, a3, t1
     addi a1, a1, -1
     srli t1, a4, 28
-    blt t1, t0, .Lsysi_double_5_73
-.Lsysi_double_5_74:
+    blt t1, t0, .Lsysi_double_5_72
+.Lsysi_double_5_73:
     or a5, a5, a3
     snez a5, a5
     or a5, a2, a5
@@ -2134,15 +2129,15 @@ sysp_function sysi_fmadd_d
     or a3, a2, a3
     andi a3, a3, 1
     li a2, 2046
-    bltu a1, a2, .Lsysi_double_5_79
-    bltz a1, .Lsysi_double_5_77
+    bltu a1, a2, .Lsysi_double_5_78
+    bltz a1, .Lsysi_double_5_76
     lui a5, 0x7ff00
-    or a1, a7, a5
-    j .Lsysi_double_5_80
-.Lsysi_double_5_77:
+    or a1, t5, a5
+    j .Lsysi_double_5_2
+.Lsysi_double_5_76:
     neg a3, a1
     li a2, 32
-    bgeu a3, a2, .Lsysi_double_5_82
+    bgeu a3, a2, .Lsysi_double_5_79
     neg a2, a1
     not a3, a3
     slli a1, a4, 1
@@ -2158,7 +2153,7 @@ sysp_function sysi_fmadd_d
     srli a3, a1, 10
     andi a3, a3, 1
     li a1, 0
-.Lsysi_double_5_79:
+.Lsysi_double_5_78:
     addi a3, a3, 511
     add a5, a5, a3
     sltu a3, a5, a3
@@ -2167,30 +2162,21 @@ sysp_function sysi_fmadd_d
     srli a5, a5, 10
     or a5, a5, a3
     slli a1, a1, 20
-    or a7, a7, a1
+    or t5, t5, a1
     srli a4, a4, 10
-    add a1, a7, a4
+    add a1, t5, a4
     or a0, zero, a5
-.Lsysi_double_5_80:
-    lw s0, 28(sp)
-    lw s1, 24(sp)
-    lw s2, 20(sp)
-    lw s3, 16(sp)
-    lw s4, 12(sp)
-    lw s5, 8(sp)
-    lw s6, 4(sp)
-    addi sp, sp, 32
-    ret
-.Lsysi_double_5_82:
+    j .Lsysi_double_5_2
+.Lsysi_double_5_79:
     li a2, 64
-    bltu a3, a2, .Lsysi_double_5_84
+    bltu a3, a2, .Lsysi_double_5_81
     or a5, a5, a4
     snez a5, a5
     srai a4, a5, 31
     li a1, 0
     li a3, 0
-    j .Lsysi_double_5_79
-.Lsysi_double_5_84:
+    j .Lsysi_double_5_78
+.Lsysi_double_5_81:
     slli a2, a4, 1
     not a1, a3
     sll a2, a2, a1
@@ -2228,7 +2214,7 @@ sysp_function sysi_fmadd_d
     andi a3, a3, 1
     li a1, 0
     mv a4, t0
-    j .Lsysi_double_5_79
+    j .Lsysi_double_5_78
 sysp_end sysi_fmadd_d
 
 sysp_function sysi_fmin_d
@@ -2488,48 +2474,49 @@ sysp_function sysi_fle_d
 sysp_end sysi_fle_d
 
 sysp_function sysi_fcvt_w_d
-    slli a4, a1, 1
-    srli a4, a4, 1
-    srli a5, a4, 20
-    addi a3, a5, -1023
-    bgez a3, .Lsysi_double_11_2
-    li a5, 0
-    mv a0, a5
+    slli a5, a1, 1
+    srli a5, a5, 1
+    srli a3, a5, 20
+    addi a4, a3, -1023
+    bgez a4, .Lsysi_double_11_2
+    li a0, 0
     ret
 .Lsysi_double_11_2:
-    lui a3, 0x80000
-    and a3, a1, a3
-    addi a5, a5, -1023
+    lui a4, 0x80000
+    and a4, a1, a4
+    addi a3, a3, -1023
     li a2, 31
-    bltu a5, a2, .Lsysi_double_11_6
-    lui a5, 0x80000
-    addi a5, a5, -1
-    or a3, zero, a3
-    beqz a3, .Lsysi_double_11_8
-    lui a5, 0x7ff00
+    bltu a3, a2, .Lsysi_double_11_8
+    or a4, zero, a4
+    beqz a4, .Lsysi_double_11_7
+    lui a4, 0x7ff00
     snez a3, a0
-    sltu a2, a4, a5
-    sltu a5, a5, a4
-    or a4, a5, a3
-    lui a5, 0x80000
-    addi a5, a5, -1
-    bltu a2, a4, .Lsysi_double_11_8
-    lui a5, 0x80000
-    mv a0, a5
+    sltu a2, a5, a4
+    sltu a4, a4, a5
+    or a4, a4, a3
+    bltu a2, a4, .Lsysi_double_11_6
+    lui a0, 0x80000
     ret
 .Lsysi_double_11_6:
+    lui a0, 0x80000
+    addi a0, a0, -1
+    ret
+.Lsysi_double_11_7:
+    lui a0, 0x80000
+    addi a0, a0, -1
+    ret
+.Lsysi_double_11_8:
     srli a0, a0, 21
     slli a1, a1, 11
     or a1, a1, a0
-    lui a4, 0x80000
-    or a1, a1, a4
-    not a5, a5
-    srl a5, a1, a5
-    or a4, zero, a3
-    beqz a4, .Lsysi_double_11_8
-    neg a5, a5
-.Lsysi_double_11_8:
-    mv a0, a5
+    lui a5, 0x80000
+    or a1, a1, a5
+    not a3, a3
+    srl a0, a1, a3
+    or a5, zero, a4
+    beqz a5, .Lsysi_double_11_10
+    neg a0, a0
+.Lsysi_double_11_10:
     ret
 sysp_end sysi_fcvt_w_d
 
@@ -2688,8 +2675,6 @@ sysp_function sysi_fcvt_l_d
     addi a3, a3, -1023
     li a2, 63
     bltu a3, a2, .Lsysi_double_15_8
-    lui a1, 0x80000
-    addi a1, a1, -1
     or a5, zero, a5
     beqz a5, .Lsysi_double_15_7
     lui a5, 0x7ff00
@@ -2697,17 +2682,19 @@ sysp_function sysi_fcvt_l_d
     sltu a2, a4, a5
     sltu a5, a5, a4
     or a5, a5, a3
-    lui a1, 0x80000
-    addi a1, a1, -1
     bltu a2, a5, .Lsysi_double_15_6
     li a0, 0
     lui a1, 0x80000
     ret
 .Lsysi_double_15_6:
     li a0, -1
+    lui a1, 0x80000
+    addi a1, a1, -1
     ret
 .Lsysi_double_15_7:
     li a0, -1
+    lui a1, 0x80000
+    addi a1, a1, -1
     ret
 .Lsysi_double_15_8:
     srli a4, a0, 21
@@ -3069,20 +3056,18 @@ sysp_function sysi_fcvt_s_d
     li a1, 2046
     bltu a2, a1, .Lsysi_double_20_6
     lui a3, 0x7ff00
-    bgeu a4, a3, .Lsysi_double_20_3
-.Lsysi_double_20_2:
-    ret
-.Lsysi_double_20_3:
+    bltu a4, a3, .Lsysi_double_20_5
     lui a3, 0x7ff00
     xor a4, a4, a3
     or a5, a5, a4
-    bnez a5, .Lsysi_double_20_5
+    bnez a5, .Lsysi_double_20_4
     lui a5, 0x7f800
     or a0, a0, a5
     ret
-.Lsysi_double_20_5:
+.Lsysi_double_20_4:
     lui a0, 0x7fc00
-    j .Lsysi_double_20_2
+.Lsysi_double_20_5:
+    ret
 .Lsysi_double_20_6:
     slli a4, a4, 10
     srli a2, a5, 22

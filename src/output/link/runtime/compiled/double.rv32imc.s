@@ -819,19 +819,18 @@ sysp_function sysi_fmul_d
     mv t0, t2
     j .Lsysi_double_2_8
 .Lsysi_double_2_24:
-    lui t3, 0x80000
-    addi t3, t3, -1
-    li t4, 4
+    li a2, 4
     li a4, 1
 .Lsysi_double_2_25:
-    srli a2, t2, 31
+    srli t3, t2, 31
     slli t2, t2, 1
     slli t1, t1, 1
-    or t1, t1, a2
+    or t1, t1, t3
     addi a4, a4, -1
-    srli t5, t1, 28
-    and a2, t2, t3
-    blt t5, t4, .Lsysi_double_2_25
+    srli t3, t1, 28
+    blt t3, a2, .Lsysi_double_2_25
+    slli a2, t2, 1
+    srli a2, a2, 1
     j .Lsysi_double_2_10
 .Lsysi_double_2_27:
     neg a4, a5
@@ -1293,11 +1292,11 @@ sysp_function sysi_fsqrt_d
     slli a5, a1, 1
     srli a5, a5, 1
     or a5, a0, a5
-    beqz a5, .Lsysi_double_4_22
+    beqz a5, .Lsysi_double_4_21
     lui a5, 0x7ff00
     xor a5, a1, a5
     or a5, a0, a5
-    beqz a5, .Lsysi_double_4_22
+    beqz a5, .Lsysi_double_4_21
     li a0, 0
     lui a1, 0x7ff80
     ret
@@ -1320,15 +1319,19 @@ sysp_function sysi_fsqrt_d
     srli a4, a4, 8
     or a4, a4, a2
     andi a2, a5, 1
-    beqz a2, .Lsysi_double_4_18
+    bnez a2, .Lsysi_double_4_8
+    srli a2, a4, 31
+    slli a4, a4, 1
+    slli a3, a3, 1
+    or a3, a3, a2
+.Lsysi_double_4_8:
     li a2, 0
     li a1, 0
-    lui a0, 0x400
-.Lsysi_double_4_8:
-    li t0, 0
+    li a0, 0
+    lui t0, 0x400
 .Lsysi_double_4_9:
-    or t2, a2, a1
-    or t1, t0, a0
+    or t2, a2, a0
+    or t1, a1, t0
     sltu t3, a4, t2
     sltu t4, t1, a3
     sltu t5, a3, t1
@@ -1338,39 +1341,39 @@ sysp_function sysi_fsqrt_d
     sub a3, a3, t1
     sub a4, a4, t2
     sub a3, a3, a2
-    add a2, t2, a1
-    sltu t0, a2, a1
-    add t1, t1, a0
-    add t0, t1, t0
+    add a2, t2, a0
+    sltu a1, a2, a0
+    add t1, t1, t0
+    add a1, t1, a1
 .Lsysi_double_4_11:
     srli t1, a4, 31
     slli a4, a4, 1
     slli a3, a3, 1
     or a3, a3, t1
-    slli t1, a0, 31
+    slli t1, t0, 31
+    srli t0, t0, 1
     srli a0, a0, 1
-    srli a1, a1, 1
-    or a1, a1, t1
-    or t1, a1, a0
+    or a0, a0, t1
+    or t1, a0, t0
     bnez t1, .Lsysi_double_4_9
     addi a5, a5, 1023
-    srli a1, a5, 1
+    srli a0, a5, 1
     srli a5, a2, 25
-    slli a0, a2, 7
-    slli t1, t0, 7
+    slli t0, a2, 7
+    slli t1, a1, 7
     or a5, t1, a5
     or a4, a4, a3
     snez a4, a4
-    or a4, a0, a4
-    addi a3, a1, -1
-    slli t0, t0, 29
+    or a4, t0, a4
+    addi a3, a0, -1
+    slli a1, a1, 29
     srli a2, a2, 3
-    or a2, a2, t0
+    or a2, a2, a1
     andi a2, a2, 1
-    li a0, 2046
-    bltu a3, a0, .Lsysi_double_4_21
-    addi a1, a1, -1
-    bltz a1, .Lsysi_double_4_19
+    li a1, 2046
+    bltu a3, a1, .Lsysi_double_4_20
+    addi a0, a0, -1
+    bltz a0, .Lsysi_double_4_18
     li a0, 0
     lui a1, 0x7ff00
     ret
@@ -1387,18 +1390,9 @@ sysp_function sysi_fsqrt_d
     blt a1, a2, .Lsysi_double_4_16
     j .Lsysi_double_4_6
 .Lsysi_double_4_18:
-    srli a2, a4, 31
-    slli a4, a4, 1
-    slli a3, a3, 1
-    or a3, a3, a2
-    li a2, 0
-    li a1, 0
-    lui a0, 0x400
-    j .Lsysi_double_4_8
-.Lsysi_double_4_19:
     neg a2, a3
     li a1, 32
-    bgeu a2, a1, .Lsysi_double_4_23
+    bgeu a2, a1, .Lsysi_double_4_22
     neg a3, a3
     not a2, a2
     slli a1, a5, 1
@@ -1414,7 +1408,7 @@ sysp_function sysi_fsqrt_d
     srli a2, a1, 10
     andi a2, a2, 1
     li a3, 0
-.Lsysi_double_4_21:
+.Lsysi_double_4_20:
     addi a2, a2, 511
     add a4, a4, a2
     sltu a2, a4, a2
@@ -1426,18 +1420,18 @@ sysp_function sysi_fsqrt_d
     srli a5, a5, 10
     add a1, a3, a5
     or a0, zero, a4
-.Lsysi_double_4_22:
+.Lsysi_double_4_21:
     ret
-.Lsysi_double_4_23:
+.Lsysi_double_4_22:
     li a3, 64
-    bltu a2, a3, .Lsysi_double_4_25
+    bltu a2, a3, .Lsysi_double_4_24
     or a4, a4, a5
     snez a4, a4
     srai a5, a4, 31
     li a3, 0
     li a2, 0
-    j .Lsysi_double_4_21
-.Lsysi_double_4_25:
+    j .Lsysi_double_4_20
+.Lsysi_double_4_24:
     slli a3, a5, 1
     not a1, a2
     sll a3, a3, a1
@@ -1475,7 +1469,7 @@ sysp_function sysi_fsqrt_d
     andi a2, a2, 1
     li a3, 0
     mv a5, t0
-    j .Lsysi_double_4_21
+    j .Lsysi_double_4_20
 sysp_end sysi_fsqrt_d
 
 sysp_function sysi_fmadd_d
@@ -1491,29 +1485,29 @@ sysp_function sysi_fmadd_d
     lui a1, 0x7ff80
     ret
 .Lsysi_double_5_2:
-    xor a7, a1, a3
+    xor t4, a1, a3
     lui t1, 0x80000
-    and a7, a7, t1
+    and t4, t4, t1
     lui t2, 0x80000
     addi t2, t2, -1
     and a1, a1, t2
     and a3, a3, t2
-    and a6, a5, t1
+    and t5, a5, t1
     srli t1, a1, 20
     addi t2, t1, -1
     li t3, 2046
     bltu t2, t3, .Lsysi_double_5_10
     addi t2, a0, -1
     sltiu t3, t2, -1
-    addi t4, a1, -1
-    add t4, t4, t3
+    addi t6, a1, -1
+    add t6, t6, t3
     lui t3, 0x7ff00
     addi t3, t3, -1
     sltiu t2, t2, -1
-    sltu t5, t3, t4
-    sltu t4, t4, t3
-    or t4, t4, t2
-    bltu t5, t4, .Lsysi_double_5_10
+    sltu a7, t3, t6
+    sltu t6, t6, t3
+    or t6, t6, t2
+    bltu a7, t6, .Lsysi_double_5_10
 .Lsysi_double_5_4:
     sltu t1, a0, a2
     sltu t2, a3, a1
@@ -1530,13 +1524,13 @@ sysp_function sysi_fmadd_d
     lui t3, 0x7ff00
     bgeu t2, t3, .Lsysi_double_5_14
     li a3, 0
-    mv a2, a7
+    mv a2, t4
     li a1, 0
     li a0, 0
 .Lsysi_double_5_6:
     xor t1, zero, zero
-    xor a7, a7, a6
-    or t1, t1, a7
+    xor t4, t4, t5
+    or t1, t1, t4
     beqz t1, .Lsysi_double_5_20
     xor t1, a1, a4
     xor t2, a0, t0
@@ -1550,19 +1544,19 @@ sysp_function sysi_fmadd_d
 .Lsysi_double_5_10:
     srli t2, a3, 20
     addi t3, t2, -1
-    li t4, 2046
-    bltu t3, t4, .Lsysi_double_5_12
+    li t6, 2046
+    bltu t3, t6, .Lsysi_double_5_12
     addi t3, a2, -1
-    sltiu t4, t3, -1
-    addi t5, a3, -1
-    add t5, t5, t4
-    lui t4, 0x7ff00
-    addi t4, t4, -1
+    sltiu t6, t3, -1
+    addi a7, a3, -1
+    add a7, a7, t6
+    lui t6, 0x7ff00
+    addi t6, t6, -1
     sltiu t3, t3, -1
-    sltu t6, t4, t5
-    sltu t5, t5, t4
-    or t5, t5, t3
-    bgeu t6, t5, .Lsysi_double_5_4
+    sltu a6, t6, a7
+    sltu a7, a7, t6
+    or a7, a7, t3
+    bgeu a6, a7, .Lsysi_double_5_4
 .Lsysi_double_5_12:
     lui t3, 0x7ff00
     xor t3, t0, t3
@@ -1574,10 +1568,10 @@ sysp_function sysi_fmadd_d
 .Lsysi_double_5_14:
     lui t3, 0x7ff00
     snez t1, t1
-    sltu t4, t2, t3
+    sltu t6, t2, t3
     sltu t3, t3, t2
     or t3, t3, t1
-    bgeu t4, t3, .Lsysi_double_5_16
+    bgeu t6, t3, .Lsysi_double_5_16
     li a3, 0
     lui a2, 0x7ff80
     li a1, 0
@@ -1599,7 +1593,7 @@ sysp_function sysi_fmadd_d
     or a2, a2, a3
     beqz a2, .Lsysi_double_5_18
     lui a3, 0x7ff00
-    or a2, a7, a3
+    or a2, t4, a3
     li a3, 0
     li a1, 0
     lui a0, 0x7ff00
@@ -1634,6 +1628,35 @@ sysp_function sysi_fmadd_d
     srli t3, t3, 2
     or a5, t3, a5
     beqz t1, .Lsysi_double_5_41
+    lui t3, 0x40000
+    or a1, a1, t3
+    slli a0, a0, 9
+    srli a0, a0, 9
+    slli a0, a0, 9
+    mv t3, a4
+    mv t6, t0
+    mv a7, a3
+    mv a3, a1
+    mv a1, t2
+    mv t2, a2
+    mv a2, a0
+    mv a0, t1
+.Lsysi_double_5_25:
+    srli a4, t2, 20
+    slli t1, t2, 12
+    slli a7, a7, 12
+    or a7, a7, a4
+    slli a4, a7, 30
+    srli t0, a7, 2
+    srli t1, t1, 2
+    or t1, t1, a4
+    beqz a1, .Lsysi_double_5_45
+    lui a4, 0x40000
+    or t0, t0, a4
+    slli t2, t2, 11
+    srli t2, t2, 11
+    slli t2, t2, 10
+.Lsysi_double_5_27:
     addi sp, sp, -32
     sw s0, 28(sp)
     sw s1, 24(sp)
@@ -1642,164 +1665,134 @@ sysp_function sysi_fmadd_d
     sw s4, 12(sp)
     sw s5, 8(sp)
     sw s6, 4(sp)
-    lui t3, 0x40000
-    or a1, a1, t3
-    slli a0, a0, 9
-    srli a0, a0, 9
-    slli a0, a0, 9
-    mv t5, a4
-    mv t6, t0
-    mv t3, a3
-    mv a3, a1
-    mv a1, t1
-    sw t2, 0(sp)
-    mv t2, a2
-    mv a2, a0
-    lw a0, 0(sp)
-.Lsysi_double_5_26:
-    srli a4, t2, 20
-    slli t1, t2, 12
-    slli t3, t3, 12
-    or t3, t3, a4
-    slli a4, t3, 30
-    srli t0, t3, 2
-    srli t1, t1, 2
-    or t1, t1, a4
-    beqz a0, .Lsysi_double_5_45
-    lui a4, 0x40000
-    or t0, t0, a4
-    slli t2, t2, 11
-    srli t2, t2, 11
-    slli t2, t2, 10
-.Lsysi_double_5_28:
     slli a4, a3, 31
-    srli t3, a3, 1
+    srli a7, a3, 1
     srli a5, a5, 1
     or a5, a5, a4
     srli a4, t1, 31
-    slli t4, t1, 1
+    slli a6, t1, 1
     slli s0, t0, 1
     or s0, s0, a4
-    mulhu a4, a5, t4
+    mulhu a4, a5, a6
     mul s0, a5, s0
-    mul t3, t3, t4
-    add s0, s0, t3
-    mul a5, a5, t4
+    mul a7, a7, a6
+    add s0, s0, a7
+    mul a5, a5, a6
     add a4, a4, s0
     srli a3, a3, 1
     slli t2, t2, 1
-    mulhu t3, a3, t2
-    mul t4, a3, t2
+    mulhu a7, a3, t2
+    mul a6, a3, t2
     mulhu t2, a2, t2
-    add s0, t4, t2
+    add s0, a6, t2
     sltu s0, s0, t2
-    add t3, t3, s0
+    add s0, a7, s0
     slli t0, t0, 1
     srli t1, t1, 31
     or t1, t1, t0
-    mulhu s0, a2, t1
+    mulhu a7, a2, t1
     mul a2, a2, t1
-    add t4, t4, t2
-    add a2, a2, t4
-    sltu a2, a2, t4
-    add s0, s0, a2
+    add a6, a6, t2
+    add a2, a2, a6
+    sltu a2, a2, a6
+    add a7, a7, a2
     mulhu a2, a3, t1
-    mul a3, a3, t1
-    add s1, a3, t3
-    sltu a3, s1, t3
+    mul a6, a3, t1
+    add a6, a6, s0
+    sltu a3, a6, s0
     add a3, a2, a3
-    add a2, s1, s0
-    sltu t0, a2, s0
+    add a2, a6, a7
+    sltu t0, a2, a7
     add a3, a3, t0
-    add a1, a1, a0
-    addi a1, a1, 1
+    add a0, a0, a1
+    addi a1, a0, 1
     addi a1, a1, -1023
-    or a0, t5, t6
+    or a0, t3, t6
     beqz a0, .Lsysi_double_5_62
     srli t0, t6, 20
-    srli a0, t5, 20
-    slli t1, t5, 12
+    srli a0, t3, 20
+    slli t1, t3, 12
     slli t6, t6, 12
     or t6, t6, a0
     slli t2, t6, 30
     srli a0, t6, 2
-    srli t3, t1, 2
-    or t3, t3, t2
+    srli t1, t1, 2
+    or t1, t1, t2
     beqz t0, .Lsysi_double_5_48
-    lui t1, 0x40000
-    or a0, a0, t1
-    slli t1, t5, 9
-    srli t1, t1, 9
-    slli t1, t1, 9
-    slli t5, t5, 10
-    srli t5, t5, 10
-    slli t2, t5, 9
+    lui t2, 0x40000
+    or a0, a0, t2
+    slli t2, t3, 9
+    srli s0, t2, 9
+    slli s0, s0, 9
+    slli t3, t3, 10
+    srli t3, t3, 10
+    slli s1, t3, 9
 .Lsysi_double_5_31:
-    slli t4, a0, 31
+    slli t2, a0, 31
     srli s3, a0, 1
-    srli t3, t3, 1
-    or s4, t3, t4
+    srli s4, t1, 1
+    or s4, s4, t2
     srli s2, a0, 1
     bge a1, t0, .Lsysi_double_5_51
-    add t1, s1, s0
-    slli t2, a2, 1
-    srli t2, t2, 1
+    add s0, a6, a7
+    slli s1, a2, 1
+    srli s1, s1, 1
     li a0, 0
-    mv t3, a6
-    mv t5, s4
+    mv t1, t5
+    mv t3, s4
     mv t6, s3
-    mv t4, t0
-    mv s0, a5
+    mv t2, t0
+    mv a7, a5
     mv t0, a4
     li a5, 0
     li a4, 0
     mv s2, a3
 .Lsysi_double_5_33:
-    sub s1, t4, a1
+    sub a6, t2, a1
     li s3, 64
-    bltu s1, s3, .Lsysi_double_5_55
-    addi s1, s1, -64
-    sltiu a1, s1, -64
+    bltu a6, s3, .Lsysi_double_5_55
+    addi a6, a6, -64
+    sltiu a1, a6, -64
     addi a1, a1, -1
-    sltiu s3, s1, 32
+    sltiu s3, a6, 32
     bgeu a1, s3, .Lsysi_double_5_52
-    not a3, s1
+    not a3, a6
     slli a2, s2, 1
     sll a2, a2, a3
-    srl t1, t1, s1
-    or a2, a2, t1
-    slli t2, t2, 1
-    sll t2, t2, a3
-    snez t2, t2
-    or a2, a2, t2
-    srl a1, s2, s1
-    or t1, zero, a2
+    srl s0, s0, a6
+    or a2, a2, s0
+    slli s1, s1, 1
+    sll s1, s1, a3
+    snez s1, s1
+    or a2, a2, s1
+    srl a1, s2, a6
+    or s0, zero, a2
 .Lsysi_double_5_36:
-    or s0, s0, t0
-    snez s0, s0
-    or t1, t1, s0
+    or a7, a7, t0
+    snez a7, a7
+    or s0, s0, a7
     li a2, 0
     li a3, 0
 .Lsysi_double_5_37:
     xor t0, zero, zero
-    xor a7, a7, a6
-    or t0, t0, a7
+    xor t4, t4, t5
+    or t0, t0, t4
     beqz t0, .Lsysi_double_5_61
-    sltu t0, t5, a2
+    sltu t0, t3, a2
     sub t6, t6, a3
-    sub t5, t5, a2
+    sub t3, t3, a2
     sub t6, t6, t0
-    sltu a3, a5, t1
+    sltu a3, a5, s0
     sltu a2, a1, a4
     sltu t0, a4, a1
     or t0, t0, a3
     sltu a2, a2, t0
-    sltu a3, t5, a2
-    sub a2, t5, a2
+    sltu a3, t3, a2
+    sub a2, t3, a2
     sub a3, t6, a3
-    sltu t0, a5, t1
+    sltu t0, a5, s0
     sub a4, a4, a1
-    sub a5, a5, t1
+    sub a5, a5, s0
     sub a4, a4, t0
     or a1, a2, a5
     or t0, a3, a4
@@ -1823,182 +1816,172 @@ sysp_function sysi_fmadd_d
     neg a5, a5
     sub a4, a4, a1
     lui a1, 0x80000
-    xor a7, t3, a1
-    mv a1, t4
+    xor t4, t1, a1
+    mv a1, t2
     j .Lsysi_double_5_63
 .Lsysi_double_5_41:
-    mv t5, a4
-    mv a0, t2
-    mv t2, a2
+    mv t3, a4
     mv t6, t0
-    mv t3, a3
+    mv a7, a3
     mv a3, a1
+    mv a1, t2
+    mv t2, a2
     li a4, 4
-    li a1, 1
+    li a0, 1
 .Lsysi_double_5_43:
     srli a2, a5, 31
     slli a5, a5, 1
     slli a3, a3, 1
     or a3, a3, a2
-    addi a1, a1, -1
+    addi a0, a0, -1
     srli t0, a3, 28
     slli a2, a3, 31
     srli t1, a5, 1
     or a2, t1, a2
     blt t0, a4, .Lsysi_double_5_43
-    addi sp, sp, -32
-    sw s0, 28(sp)
-    sw s1, 24(sp)
-    sw s2, 20(sp)
-    sw s3, 16(sp)
-    sw s4, 12(sp)
-    sw s5, 8(sp)
-    sw s6, 4(sp)
-    j .Lsysi_double_5_26
+    j .Lsysi_double_5_25
 .Lsysi_double_5_45:
-    lui a4, 0x80000
-    addi a4, a4, -1
-    li t3, 4
-    li a0, 1
+    li a4, 4
+    li a1, 1
 .Lsysi_double_5_46:
     srli t2, t1, 31
     slli t1, t1, 1
     slli t0, t0, 1
     or t0, t0, t2
-    addi a0, a0, -1
-    srli t4, t0, 28
-    and t2, t1, a4
-    blt t4, t3, .Lsysi_double_5_46
-    j .Lsysi_double_5_28
+    addi a1, a1, -1
+    srli t2, t0, 28
+    blt t2, a4, .Lsysi_double_5_46
+    slli t2, t1, 1
+    srli t2, t2, 1
+    j .Lsysi_double_5_27
 .Lsysi_double_5_48:
-    lui t4, 0x80000
-    addi t4, t4, -1
-    li t5, 4
+    li t2, 4
     li t0, 1
 .Lsysi_double_5_49:
-    srli t1, t3, 31
-    slli t3, t3, 1
+    srli t3, t1, 31
+    slli t1, t1, 1
     slli a0, a0, 1
-    or a0, a0, t1
+    or a0, a0, t3
     addi t0, t0, -1
-    srli t6, a0, 28
-    slli t1, a0, 31
-    srli t2, t3, 1
-    or t1, t2, t1
-    and t2, t1, t4
-    blt t6, t5, .Lsysi_double_5_49
+    srli t3, a0, 28
+    blt t3, t2, .Lsysi_double_5_49
+    slli t2, a0, 31
+    srli s0, t1, 1
+    or s0, s0, t2
+    slli s1, s0, 1
+    srli s1, s1, 1
     j .Lsysi_double_5_31
 .Lsysi_double_5_51:
     li a0, 0
-    mv t3, a7
-    mv t5, a2
+    mv t1, t4
+    mv t3, a2
     mv t6, a3
-    mv t4, a1
+    mv t2, a1
     mv a1, t0
     mv a2, s4
     mv a3, s3
-    li s0, 0
+    li a7, 0
     li t0, 0
     j .Lsysi_double_5_33
 .Lsysi_double_5_52:
-    sltiu t1, s1, 64
-    bltu a1, t1, .Lsysi_double_5_54
+    sltiu s0, a6, 64
+    bltu a1, s0, .Lsysi_double_5_54
     or a2, a2, a3
-    snez t1, a2
-    srai a1, t1, 31
+    snez s0, a2
+    srai a1, s0, 31
     j .Lsysi_double_5_36
 .Lsysi_double_5_54:
     slli a1, a3, 1
-    not t1, s1
-    sll a1, a1, t1
-    srl t1, a3, s1
-    srl t2, a2, s1
-    or t2, t2, a1
-    slli a1, s1, 26
+    not s0, a6
+    sll a1, a1, s0
+    srl s0, a3, a6
+    srl s1, a2, a6
+    or s1, s1, a1
+    slli a1, a6, 26
     srai s2, a1, 31
-    and a1, t1, s2
-    xor a1, t1, a1
-    xor t1, t1, t2
-    and t1, t1, s2
-    xor t2, t2, t1
-    srli t1, t2, 1
-    not s2, s1
-    srl t1, t1, s2
-    sll s2, t2, s1
-    sll s3, a1, s1
-    or s3, s3, t1
-    slli s1, s1, 26
-    srai s1, s1, 31
-    and t1, s2, s1
-    xor t1, s2, t1
+    and a1, s0, s2
+    xor a1, s0, a1
+    xor s0, s0, s1
+    and s0, s0, s2
+    xor s1, s1, s0
+    srli s0, s1, 1
+    not s2, a6
+    srl s0, s0, s2
+    sll s2, s1, a6
+    sll s3, a1, a6
+    or s3, s3, s0
+    slli a6, a6, 26
+    srai a6, a6, 31
+    and s0, s2, a6
+    xor s0, s2, s0
     xor s2, s2, s3
-    and s2, s2, s1
+    and s2, s2, a6
     xor s3, s3, s2
-    xor t1, t1, a2
+    xor s0, s0, a2
     xor s3, s3, a3
-    or t1, t1, s3
-    snez t1, t1
-    or t1, t2, t1
+    or s0, s0, s3
+    snez s0, s0
+    or s0, s1, s0
     j .Lsysi_double_5_36
 .Lsysi_double_5_55:
-    srli t1, a2, 31
-    slli t2, a2, 1
+    srli s0, a2, 31
+    slli s1, a2, 1
     slli s2, a3, 1
-    or s2, s2, t1
-    li t1, 63
-    sub t1, t1, s1
-    srli s3, t2, 1
-    not s4, t1
+    or s2, s2, s0
+    li s0, 63
+    sub s0, s0, a6
+    srli s3, s1, 1
+    not s4, s0
     srl s3, s3, s4
-    sll t2, t2, t1
-    sll s2, s2, t1
+    sll s1, s1, s0
+    sll s2, s2, s0
     or s2, s2, s3
-    slli t1, t1, 26
-    srai s3, t1, 31
-    and t1, t2, s3
-    xor t1, t2, t1
-    xor t2, t2, s2
-    and t2, t2, s3
-    xor t2, s2, t2
+    slli s0, s0, 26
+    srai s3, s0, 31
+    and s0, s1, s3
+    xor s0, s1, s0
+    xor s1, s1, s2
+    and s1, s1, s3
+    xor s1, s2, s1
     li s2, 32
-    bgeu s1, s2, .Lsysi_double_5_58
-    sub a1, t4, a1
-    not s2, s1
+    bgeu a6, s2, .Lsysi_double_5_58
+    sub a1, t2, a1
+    not s2, a6
     slli s3, t0, 1
     sll s3, s3, s2
-    srl s4, s0, a1
+    srl s4, a7, a1
     or s3, s3, s4
-    slli s0, s0, 1
-    sll s0, s0, s2
-    snez s0, s0
-    or s3, s3, s0
+    slli a7, a7, 1
+    sll a7, a7, s2
+    snez a7, a7
+    or s3, s3, a7
     srl a1, t0, a1
     or t0, zero, s3
 .Lsysi_double_5_57:
-    or t1, t1, t0
-    or a1, t2, a1
+    or s0, s0, t0
+    or a1, s1, a1
     slli t0, a3, 1
-    not t2, s1
-    sll t0, t0, t2
-    srl t2, a3, s1
-    srl a2, a2, s1
+    not a7, a6
+    sll t0, t0, a7
+    srl a7, a3, a6
+    srl a2, a2, a6
     or a2, a2, t0
-    slli s1, s1, 26
-    srai s1, s1, 31
-    and a3, t2, s1
-    xor a3, t2, a3
-    xor t2, t2, a2
-    and t2, t2, s1
-    xor a2, a2, t2
+    slli a6, a6, 26
+    srai a6, a6, 31
+    and a3, a7, a6
+    xor a3, a7, a3
+    xor a7, a7, a2
+    and a7, a7, a6
+    xor a2, a2, a7
     j .Lsysi_double_5_37
 .Lsysi_double_5_58:
     slli a1, t0, 1
-    not s2, s1
+    not s2, a6
     sll a1, a1, s2
-    srl s2, t0, s1
-    srl s3, s0, s1
+    srl s2, t0, a6
+    srl s3, a7, a6
     or s3, s3, a1
-    slli a1, s1, 26
+    slli a1, a6, 26
     srai s4, a1, 31
     and a1, s2, s4
     xor a1, s2, a1
@@ -2006,51 +1989,51 @@ sysp_function sysi_fmadd_d
     and s2, s2, s4
     xor s3, s3, s2
     srli s2, s3, 1
-    not s4, s1
+    not s4, a6
     srl s2, s2, s4
-    sll s4, s3, s1
-    sll s5, a1, s1
+    sll s4, s3, a6
+    sll s5, a1, a6
     or s5, s5, s2
-    slli s2, s1, 26
+    slli s2, a6, 26
     srai s2, s2, 31
     and s6, s4, s2
     xor s6, s4, s6
     xor s4, s4, s5
     and s4, s4, s2
     xor s5, s5, s4
-    xor s6, s6, s0
+    xor s6, s6, a7
     xor s5, s5, t0
     or s6, s6, s5
     snez s6, s6
     or t0, s3, s6
     j .Lsysi_double_5_57
 .Lsysi_double_5_59:
-    mv a7, t3
-    mv a1, t4
+    mv t4, t1
+    mv a1, t2
     j .Lsysi_double_5_63
 .Lsysi_double_5_60:
     li a0, 0
     li a1, 0
     j .Lsysi_double_5_72
 .Lsysi_double_5_61:
-    add a5, a5, t1
-    sltu t0, a5, t1
+    add a5, a5, s0
+    sltu t0, a5, s0
     add a4, a4, a1
     add a4, a4, t0
-    add t5, t5, a2
-    sltu a2, t5, a2
+    add t3, t3, a2
+    sltu a2, t3, a2
     add t6, t6, a3
     add t6, t6, a2
-    sltu a3, a5, t1
+    sltu a3, a5, s0
     sltu a2, a1, a4
     sltu a1, a4, a1
     or a1, a1, a3
     sltu a3, a2, a1
-    add a2, t5, a3
+    add a2, t3, a3
     sltu a3, a2, a3
     add a3, t6, a3
-    mv a7, t3
-    mv a1, t4
+    mv t4, t1
+    mv a1, t2
     j .Lsysi_double_5_63
 .Lsysi_double_5_62:
     li a0, 0
@@ -2085,7 +2068,7 @@ sysp_function sysi_fmadd_d
     bltu a1, a2, .Lsysi_double_5_71
     bltz a1, .Lsysi_double_5_69
     lui a5, 0x7ff00
-    or a1, a7, a5
+    or a1, t4, a5
     j .Lsysi_double_5_72
 .Lsysi_double_5_69:
     neg a4, a1
@@ -2115,9 +2098,9 @@ sysp_function sysi_fmadd_d
     srli a5, a5, 10
     or a5, a5, a4
     slli a1, a1, 20
-    or a7, a7, a1
+    or t4, t4, a1
     srli a3, a3, 10
-    add a1, a7, a3
+    add a1, t4, a3
     or a0, zero, a5
 .Lsysi_double_5_72:
     lw s0, 28(sp)
@@ -2436,48 +2419,49 @@ sysp_function sysi_fle_d
 sysp_end sysi_fle_d
 
 sysp_function sysi_fcvt_w_d
-    slli a4, a1, 1
-    srli a4, a4, 1
-    srli a5, a4, 20
-    addi a3, a5, -1023
-    bgez a3, .Lsysi_double_11_2
-    li a5, 0
-    mv a0, a5
+    slli a5, a1, 1
+    srli a5, a5, 1
+    srli a3, a5, 20
+    addi a4, a3, -1023
+    bgez a4, .Lsysi_double_11_2
+    li a0, 0
     ret
 .Lsysi_double_11_2:
-    lui a3, 0x80000
-    and a3, a1, a3
-    addi a5, a5, -1023
+    lui a4, 0x80000
+    and a4, a1, a4
+    addi a3, a3, -1023
     li a2, 31
-    bltu a5, a2, .Lsysi_double_11_6
-    lui a5, 0x80000
-    addi a5, a5, -1
-    or a3, zero, a3
-    beqz a3, .Lsysi_double_11_8
-    lui a5, 0x7ff00
+    bltu a3, a2, .Lsysi_double_11_8
+    or a4, zero, a4
+    beqz a4, .Lsysi_double_11_7
+    lui a4, 0x7ff00
     snez a3, a0
-    sltu a2, a4, a5
-    sltu a5, a5, a4
-    or a4, a5, a3
-    lui a5, 0x80000
-    addi a5, a5, -1
-    bltu a2, a4, .Lsysi_double_11_8
-    lui a5, 0x80000
-    mv a0, a5
+    sltu a2, a5, a4
+    sltu a4, a4, a5
+    or a4, a4, a3
+    bltu a2, a4, .Lsysi_double_11_6
+    lui a0, 0x80000
     ret
 .Lsysi_double_11_6:
+    lui a0, 0x80000
+    addi a0, a0, -1
+    ret
+.Lsysi_double_11_7:
+    lui a0, 0x80000
+    addi a0, a0, -1
+    ret
+.Lsysi_double_11_8:
     srli a0, a0, 21
     slli a1, a1, 11
     or a1, a1, a0
-    lui a4, 0x80000
-    or a1, a1, a4
-    not a5, a5
-    srl a5, a1, a5
-    or a4, zero, a3
-    beqz a4, .Lsysi_double_11_8
-    neg a5, a5
-.Lsysi_double_11_8:
-    mv a0, a5
+    lui a5, 0x80000
+    or a1, a1, a5
+    not a3, a3
+    srl a0, a1, a3
+    or a5, zero, a4
+    beqz a5, .Lsysi_double_11_10
+    neg a0, a0
+.Lsysi_double_11_10:
     ret
 sysp_end sysi_fcvt_w_d
 
@@ -2636,8 +2620,6 @@ sysp_function sysi_fcvt_l_d
     addi a3, a3, -1023
     li a2, 63
     bltu a3, a2, .Lsysi_double_15_8
-    lui a1, 0x80000
-    addi a1, a1, -1
     or a5, zero, a5
     beqz a5, .Lsysi_double_15_7
     lui a5, 0x7ff00
@@ -2645,17 +2627,19 @@ sysp_function sysi_fcvt_l_d
     sltu a2, a4, a5
     sltu a5, a5, a4
     or a5, a5, a3
-    lui a1, 0x80000
-    addi a1, a1, -1
     bltu a2, a5, .Lsysi_double_15_6
     li a0, 0
     lui a1, 0x80000
     ret
 .Lsysi_double_15_6:
     li a0, -1
+    lui a1, 0x80000
+    addi a1, a1, -1
     ret
 .Lsysi_double_15_7:
     li a0, -1
+    lui a1, 0x80000
+    addi a1, a1, -1
     ret
 .Lsysi_double_15_8:
     srli a4, a0, 21
@@ -3017,20 +3001,18 @@ sysp_function sysi_fcvt_s_d
     li a1, 2046
     bltu a2, a1, .Lsysi_double_20_6
     lui a3, 0x7ff00
-    bgeu a4, a3, .Lsysi_double_20_3
-.Lsysi_double_20_2:
-    ret
-.Lsysi_double_20_3:
+    bltu a4, a3, .Lsysi_double_20_5
     lui a3, 0x7ff00
     xor a4, a4, a3
     or a5, a5, a4
-    bnez a5, .Lsysi_double_20_5
+    bnez a5, .Lsysi_double_20_4
     lui a5, 0x7f800
     or a0, a0, a5
     ret
-.Lsysi_double_20_5:
+.Lsysi_double_20_4:
     lui a0, 0x7fc00
-    j .Lsysi_double_20_2
+.Lsysi_double_20_5:
+    ret
 .Lsysi_double_20_6:
     slli a4, a4, 10
     srli a2, a5, 22

@@ -20,27 +20,27 @@ sysp_function sysi_fadd_d
 .Lsysi_double_0_2:
     srli a5, a2, 52
     li a1, 2046
-    bgeu a1, a5, .Lsysi_double_0_9
+    bgeu a1, a5, .Lsysi_double_0_10
     li a5, 2047
     slli a5, a5, 52
+    bgeu a5, a2, .Lsysi_double_0_6
     lui a0, 0xfff
     slli a0, a0, 39
-    bgeu a5, a2, .Lsysi_double_0_6
-.Lsysi_double_0_4:
     ret
 .Lsysi_double_0_5:
     mv a2, a3
     mv a3, a5
     j .Lsysi_double_0_2
 .Lsysi_double_0_6:
-    bgez a4, .Lsysi_double_0_8
+    bgez a4, .Lsysi_double_0_9
+    bne a2, a3, .Lsysi_double_0_9
     lui a0, 0xfff
     slli a0, a0, 39
-    beq a2, a3, .Lsysi_double_0_4
-.Lsysi_double_0_8:
-    or a0, t0, a2
     ret
 .Lsysi_double_0_9:
+    or a0, t0, a2
+    ret
+.Lsysi_double_0_10:
     srli t1, a3, 52
     slli a1, a2, 12
     srli a1, a1, 3
@@ -49,53 +49,53 @@ sysp_function sysi_fadd_d
     or a1, a1, a0
     slli a0, a3, 12
     srli a0, a0, 3
-    beqz t1, .Lsysi_double_0_23
+    beqz t1, .Lsysi_double_0_24
     li a3, 1
     slli a3, a3, 61
     or a0, a0, a3
-.Lsysi_double_0_11:
+.Lsysi_double_0_12:
     subw a3, a5, t1
     li a2, 64
-    bltu a3, a2, .Lsysi_double_0_25
+    bltu a3, a2, .Lsysi_double_0_26
     snez a0, a0
-    bgez a4, .Lsysi_double_0_27
-.Lsysi_double_0_13:
-    sub a4, a1, a0
-    beqz a4, .Lsysi_double_0_29
+    bgez a4, .Lsysi_double_0_28
 .Lsysi_double_0_14:
+    sub a4, a1, a0
+    beqz a4, .Lsysi_double_0_30
+.Lsysi_double_0_15:
     srli a3, a4, 60
     li a2, 4
-    bgeu a3, a2, .Lsysi_double_0_20
+    bgeu a3, a2, .Lsysi_double_0_21
     slli a4, a4, 1
     srli a3, a4, 60
     addiw a5, a5, -1
     li a2, 4
-    bgeu a3, a2, .Lsysi_double_0_20
+    bgeu a3, a2, .Lsysi_double_0_21
     srli a3, a4, 55
-    beqz a3, .Lsysi_double_0_30
-.Lsysi_double_0_17:
+    beqz a3, .Lsysi_double_0_31
+.Lsysi_double_0_18:
     srli a3, a4, 60
     li a2, 4
-    bgeu a3, a2, .Lsysi_double_0_20
+    bgeu a3, a2, .Lsysi_double_0_21
     li a3, 4
-.Lsysi_double_0_19:
+.Lsysi_double_0_20:
     slli a4, a4, 1
     addiw a5, a5, -1
     srli a2, a4, 60
-    blt a2, a3, .Lsysi_double_0_19
-.Lsysi_double_0_20:
+    blt a2, a3, .Lsysi_double_0_20
+.Lsysi_double_0_21:
     li a3, 2046
-    bltu a5, a3, .Lsysi_double_0_34
-    bltz a5, .Lsysi_double_0_32
+    bltu a5, a3, .Lsysi_double_0_35
+    bltz a5, .Lsysi_double_0_33
     li a5, 2047
     slli a5, a5, 52
     or a0, t0, a5
     ret
-.Lsysi_double_0_23:
-    beqz a5, .Lsysi_double_0_36
+.Lsysi_double_0_24:
+    beqz a5, .Lsysi_double_0_37
     li t1, 1
-    j .Lsysi_double_0_11
-.Lsysi_double_0_25:
+    j .Lsysi_double_0_12
+.Lsysi_double_0_26:
     slli a3, a3, 32
     srli a3, a3, 32
     srl a2, a0, a3
@@ -103,26 +103,26 @@ sysp_function sysi_fadd_d
     xor a3, a3, a0
     snez a3, a3
     or a0, a2, a3
-    bltz a4, .Lsysi_double_0_13
-.Lsysi_double_0_27:
+    bltz a4, .Lsysi_double_0_14
+.Lsysi_double_0_28:
     add a4, a1, a0
-    bnez a4, .Lsysi_double_0_14
-.Lsysi_double_0_29:
+    bnez a4, .Lsysi_double_0_15
+.Lsysi_double_0_30:
     li a0, 0
     ret
-.Lsysi_double_0_30:
+.Lsysi_double_0_31:
     slli a4, a4, 8
     addiw a5, a5, -8
     srli a3, a4, 55
-    beqz a3, .Lsysi_double_0_30
-    j .Lsysi_double_0_17
-.Lsysi_double_0_32:
+    beqz a3, .Lsysi_double_0_31
+    j .Lsysi_double_0_18
+.Lsysi_double_0_33:
     negw a5, a5
     li a3, 64
-    bltu a5, a3, .Lsysi_double_0_35
+    bltu a5, a3, .Lsysi_double_0_36
     snez a4, a4
     li a5, 0
-.Lsysi_double_0_34:
+.Lsysi_double_0_35:
     slli a5, a5, 32
     srli a5, a5, 32
     srliw a3, a4, 10
@@ -134,7 +134,7 @@ sysp_function sysi_fadd_d
     or a0, t0, a5
     add a0, a0, a4
     ret
-.Lsysi_double_0_35:
+.Lsysi_double_0_36:
     slli a5, a5, 32
     srli a5, a5, 32
     srl a3, a4, a5
@@ -143,20 +143,20 @@ sysp_function sysi_fadd_d
     snez a5, a5
     or a4, a3, a5
     li a5, 0
-    j .Lsysi_double_0_34
-.Lsysi_double_0_36:
-    bltz a4, .Lsysi_double_0_38
+    j .Lsysi_double_0_35
+.Lsysi_double_0_37:
+    bltz a4, .Lsysi_double_0_39
     add a2, a2, a3
     or a0, t0, a2
     ret
-.Lsysi_double_0_38:
-    bne a2, a3, .Lsysi_double_0_40
+.Lsysi_double_0_39:
+    bne a2, a3, .Lsysi_double_0_41
     li a0, 0
     ret
-.Lsysi_double_0_40:
+.Lsysi_double_0_41:
     sub a2, a2, a3
     or a0, t0, a2
-    j .Lsysi_double_0_4
+    ret
 sysp_end sysi_fadd_d
 
 sysp_function sysi_fsub_d
@@ -180,27 +180,27 @@ sysp_function sysi_fsub_d
 .Lsysi_double_1_2:
     srli a5, a2, 52
     li a0, 2046
-    bgeu a0, a5, .Lsysi_double_1_9
+    bgeu a0, a5, .Lsysi_double_1_10
     li a5, 2047
     slli a5, a5, 52
+    bgeu a5, a2, .Lsysi_double_1_6
     lui a0, 0xfff
     slli a0, a0, 39
-    bgeu a5, a2, .Lsysi_double_1_6
-.Lsysi_double_1_4:
     ret
 .Lsysi_double_1_5:
     mv a2, a3
     mv a3, a0
     j .Lsysi_double_1_2
 .Lsysi_double_1_6:
-    bgez a4, .Lsysi_double_1_8
+    bgez a4, .Lsysi_double_1_9
+    bne a2, a3, .Lsysi_double_1_9
     lui a0, 0xfff
     slli a0, a0, 39
-    beq a2, a3, .Lsysi_double_1_4
-.Lsysi_double_1_8:
-    or a0, a1, a2
     ret
 .Lsysi_double_1_9:
+    or a0, a1, a2
+    ret
+.Lsysi_double_1_10:
     srli t1, a3, 52
     slli a0, a2, 12
     srli a0, a0, 3
@@ -209,53 +209,53 @@ sysp_function sysi_fsub_d
     or a0, a0, t0
     slli t0, a3, 12
     srli t0, t0, 3
-    beqz t1, .Lsysi_double_1_23
+    beqz t1, .Lsysi_double_1_24
     li a3, 1
     slli a3, a3, 61
     or t0, t0, a3
-.Lsysi_double_1_11:
+.Lsysi_double_1_12:
     subw a3, a5, t1
     li a2, 64
-    bltu a3, a2, .Lsysi_double_1_25
+    bltu a3, a2, .Lsysi_double_1_26
     snez t0, t0
-    bgez a4, .Lsysi_double_1_27
-.Lsysi_double_1_13:
-    sub a4, a0, t0
-    beqz a4, .Lsysi_double_1_29
+    bgez a4, .Lsysi_double_1_28
 .Lsysi_double_1_14:
+    sub a4, a0, t0
+    beqz a4, .Lsysi_double_1_30
+.Lsysi_double_1_15:
     srli a3, a4, 60
     li a2, 4
-    bgeu a3, a2, .Lsysi_double_1_20
+    bgeu a3, a2, .Lsysi_double_1_21
     slli a4, a4, 1
     srli a3, a4, 60
     addiw a5, a5, -1
     li a2, 4
-    bgeu a3, a2, .Lsysi_double_1_20
+    bgeu a3, a2, .Lsysi_double_1_21
     srli a3, a4, 55
-    beqz a3, .Lsysi_double_1_30
-.Lsysi_double_1_17:
+    beqz a3, .Lsysi_double_1_31
+.Lsysi_double_1_18:
     srli a3, a4, 60
     li a2, 4
-    bgeu a3, a2, .Lsysi_double_1_20
+    bgeu a3, a2, .Lsysi_double_1_21
     li a3, 4
-.Lsysi_double_1_19:
+.Lsysi_double_1_20:
     slli a4, a4, 1
     addiw a5, a5, -1
     srli a2, a4, 60
-    blt a2, a3, .Lsysi_double_1_19
-.Lsysi_double_1_20:
+    blt a2, a3, .Lsysi_double_1_20
+.Lsysi_double_1_21:
     li a3, 2046
-    bltu a5, a3, .Lsysi_double_1_34
-    bltz a5, .Lsysi_double_1_32
+    bltu a5, a3, .Lsysi_double_1_35
+    bltz a5, .Lsysi_double_1_33
     li a5, 2047
     slli a5, a5, 52
     or a0, a1, a5
     ret
-.Lsysi_double_1_23:
-    beqz a5, .Lsysi_double_1_36
+.Lsysi_double_1_24:
+    beqz a5, .Lsysi_double_1_37
     li t1, 1
-    j .Lsysi_double_1_11
-.Lsysi_double_1_25:
+    j .Lsysi_double_1_12
+.Lsysi_double_1_26:
     slli a3, a3, 32
     srli a3, a3, 32
     srl a2, t0, a3
@@ -263,26 +263,26 @@ sysp_function sysi_fsub_d
     xor a3, a3, t0
     snez a3, a3
     or t0, a2, a3
-    bltz a4, .Lsysi_double_1_13
-.Lsysi_double_1_27:
+    bltz a4, .Lsysi_double_1_14
+.Lsysi_double_1_28:
     add a4, a0, t0
-    bnez a4, .Lsysi_double_1_14
-.Lsysi_double_1_29:
+    bnez a4, .Lsysi_double_1_15
+.Lsysi_double_1_30:
     li a0, 0
     ret
-.Lsysi_double_1_30:
+.Lsysi_double_1_31:
     slli a4, a4, 8
     addiw a5, a5, -8
     srli a3, a4, 55
-    beqz a3, .Lsysi_double_1_30
-    j .Lsysi_double_1_17
-.Lsysi_double_1_32:
+    beqz a3, .Lsysi_double_1_31
+    j .Lsysi_double_1_18
+.Lsysi_double_1_33:
     negw a5, a5
     li a3, 64
-    bltu a5, a3, .Lsysi_double_1_35
+    bltu a5, a3, .Lsysi_double_1_36
     snez a4, a4
     li a5, 0
-.Lsysi_double_1_34:
+.Lsysi_double_1_35:
     slli a5, a5, 32
     srli a5, a5, 32
     srliw a3, a4, 10
@@ -294,7 +294,7 @@ sysp_function sysi_fsub_d
     or a1, a1, a5
     add a0, a1, a4
     ret
-.Lsysi_double_1_35:
+.Lsysi_double_1_36:
     slli a5, a5, 32
     srli a5, a5, 32
     srl a3, a4, a5
@@ -303,20 +303,20 @@ sysp_function sysi_fsub_d
     snez a5, a5
     or a4, a3, a5
     li a5, 0
-    j .Lsysi_double_1_34
-.Lsysi_double_1_36:
-    bltz a4, .Lsysi_double_1_38
+    j .Lsysi_double_1_35
+.Lsysi_double_1_37:
+    bltz a4, .Lsysi_double_1_39
     add a2, a2, a3
     or a0, a1, a2
     ret
-.Lsysi_double_1_38:
-    bne a2, a3, .Lsysi_double_1_40
+.Lsysi_double_1_39:
+    bne a2, a3, .Lsysi_double_1_41
     li a0, 0
     ret
-.Lsysi_double_1_40:
+.Lsysi_double_1_41:
     sub a2, a2, a3
     or a0, a1, a2
-    j .Lsysi_double_1_4
+    ret
 sysp_end sysi_fsub_d
 
 sysp_function sysi_fmul_d
@@ -346,12 +346,11 @@ sysp_function sysi_fmul_d
     li a4, 2047
     slli a4, a4, 52
     bltu a5, a4, .Lsysi_double_2_35
-    li a2, 2047
-    slli a2, a2, 52
-    lui a4, 0xfff
-    slli a4, a4, 39
-    bgeu a2, a5, .Lsysi_double_2_17
-    mv a0, a4
+    li a4, 2047
+    slli a4, a4, 52
+    bgeu a4, a5, .Lsysi_double_2_17
+    lui a0, 0xfff
+    slli a0, a0, 39
     ret
 .Lsysi_double_2_5:
     srli a4, t0, 52
@@ -398,15 +397,14 @@ sysp_function sysi_fmul_d
     bgeu t0, a3, 1f
     mv a3, t0
 1:
-    lui a5, 0xfff
-    slli a5, a5, 39
     beqz a3, .Lsysi_double_2_19
     li a5, 2047
     slli a5, a5, 52
     or a0, a0, a5
     ret
 .Lsysi_double_2_19:
-    mv a0, a5
+    lui a0, 0xfff
+    slli a0, a0, 39
     ret
 .Lsysi_double_2_20:
     li a2, 4
@@ -479,120 +477,110 @@ sysp_function sysi_fmul_d
 sysp_end sysi_fmul_d
 
 sysp_function sysi_fdiv_d
-    xor t0, a0, a1
-    li a5, -1
-    slli a5, a5, 63
-    and t0, t0, a5
-    slli a3, a0, 1
-    srli a3, a3, 1
+    mv a5, a0
+    xor a0, a5, a1
+    li a4, -1
+    slli a4, a4, 63
+    and a0, a0, a4
+    slli a5, a5, 1
+    srli a3, a5, 1
     slli a1, a1, 1
-    srli t1, a1, 1
+    srli t0, a1, 1
     srli a5, a3, 52
     addiw a4, a5, -1
     li a2, 2046
-    bltu a4, a2, .Lsysi_double_3_6
+    bltu a4, a2, .Lsysi_double_3_4
     addi a4, a3, -1
     li a2, 2047
     slli a2, a2, 52
     addi a2, a2, -1
-    bltu a4, a2, .Lsysi_double_3_6
+    bltu a4, a2, .Lsysi_double_3_4
 .Lsysi_double_3_2:
+    bne a3, t0, .Lsysi_double_3_33
     lui a0, 0xfff
     slli a0, a0, 39
-    beq a3, t1, .Lsysi_double_3_46
-    mv a5, a3
-    bgeu a3, t1, 1f
-    mv a5, t1
-1:
-    li a4, 2047
-    slli a4, a4, 52
-    lui a0, 0xfff
-    slli a0, a0, 39
-    bltu a4, a5, .Lsysi_double_3_46
-    bgeu a3, t1, .Lsysi_double_3_35
-    mv a0, t0
     ret
-.Lsysi_double_3_6:
-    srli a4, t1, 52
+.Lsysi_double_3_4:
+    srli a4, t0, 52
     addiw a2, a4, -1
     li a1, 2046
-    bltu a2, a1, .Lsysi_double_3_8
-    addi a2, t1, -1
+    bltu a2, a1, .Lsysi_double_3_6
+    addi a2, t0, -1
     li a1, 2047
     slli a1, a1, 52
     addi a1, a1, -1
     bgeu a2, a1, .Lsysi_double_3_2
-.Lsysi_double_3_8:
+.Lsysi_double_3_6:
     slli a3, a3, 12
     srli a1, a3, 2
-    beqz a5, .Lsysi_double_3_36
+    beqz a5, .Lsysi_double_3_37
     li a3, 1
     slli a3, a3, 62
     or a1, a1, a3
-.Lsysi_double_3_10:
+.Lsysi_double_3_8:
     srli a1, a1, 1
-    slli a3, t1, 12
+    slli a3, t0, 12
     srli a3, a3, 2
-    beqz a4, .Lsysi_double_3_39
+    beqz a4, .Lsysi_double_3_40
     li a2, 1
     slli a2, a2, 62
     or a3, a3, a2
-.Lsysi_double_3_12:
+.Lsysi_double_3_10:
     srli a3, a3, 1
-    li a0, 0
+    li t0, 0
     li a2, 56
+.Lsysi_double_3_11:
+    slli t0, t0, 1
+    bltu a1, a3, .Lsysi_double_3_13
+    sub a1, a1, a3
+    ori t0, t0, 1
 .Lsysi_double_3_13:
-    slli a0, a0, 1
+    slli a1, a1, 1
+    slli t0, t0, 1
     bltu a1, a3, .Lsysi_double_3_15
     sub a1, a1, a3
-    ori a0, a0, 1
+    ori t0, t0, 1
 .Lsysi_double_3_15:
     slli a1, a1, 1
-    slli a0, a0, 1
+    slli t0, t0, 1
     bltu a1, a3, .Lsysi_double_3_17
     sub a1, a1, a3
-    ori a0, a0, 1
+    ori t0, t0, 1
 .Lsysi_double_3_17:
     slli a1, a1, 1
-    slli a0, a0, 1
+    slli t0, t0, 1
     bltu a1, a3, .Lsysi_double_3_19
     sub a1, a1, a3
-    ori a0, a0, 1
+    ori t0, t0, 1
 .Lsysi_double_3_19:
     slli a1, a1, 1
-    slli a0, a0, 1
+    slli t0, t0, 1
     bltu a1, a3, .Lsysi_double_3_21
     sub a1, a1, a3
-    ori a0, a0, 1
+    ori t0, t0, 1
 .Lsysi_double_3_21:
     slli a1, a1, 1
-    slli a0, a0, 1
+    slli t0, t0, 1
     bltu a1, a3, .Lsysi_double_3_23
     sub a1, a1, a3
-    ori a0, a0, 1
+    ori t0, t0, 1
 .Lsysi_double_3_23:
     slli a1, a1, 1
-    slli a0, a0, 1
+    slli t0, t0, 1
     bltu a1, a3, .Lsysi_double_3_25
     sub a1, a1, a3
-    ori a0, a0, 1
+    ori t0, t0, 1
 .Lsysi_double_3_25:
     slli a1, a1, 1
-    slli a0, a0, 1
+    slli t0, t0, 1
     bltu a1, a3, .Lsysi_double_3_27
     sub a1, a1, a3
-    ori a0, a0, 1
+    ori t0, t0, 1
 .Lsysi_double_3_27:
     slli a1, a1, 1
-    slli a0, a0, 1
-    bltu a1, a3, .Lsysi_double_3_29
-    sub a1, a1, a3
-    ori a0, a0, 1
-.Lsysi_double_3_29:
-    slli a1, a1, 1
     addi a2, a2, -8
-    bnez a2, .Lsysi_double_3_13
-    slli a2, a0, 7
+    bnez a2, .Lsysi_double_3_11
+    slli a2, t0, 7
     snez a1, a1
     or a3, a2, a1
     addiw a5, a5, 1023
@@ -600,65 +588,77 @@ sysp_function sysi_fdiv_d
     srli a2, a2, 60
     addiw a5, a5, -1
     li a4, 4
-    bgeu a2, a4, .Lsysi_double_3_42
+    bgeu a2, a4, .Lsysi_double_3_43
     slli a3, a3, 1
     addiw a5, a5, -1
-    srli a4, a0, 2
+    srli a4, t0, 2
     andi a4, a4, 1
-.Lsysi_double_3_32:
+.Lsysi_double_3_30:
     li a2, 2046
-    bltu a5, a2, .Lsysi_double_3_45
-    bltz a5, .Lsysi_double_3_43
+    bltu a5, a2, .Lsysi_double_3_46
+    bltz a5, .Lsysi_double_3_44
     li a5, 2047
     slli a5, a5, 52
-    or a0, t0, a5
+    or a0, a0, a5
+    ret
+.Lsysi_double_3_33:
+    mv a5, a3
+    bgeu a3, t0, 1f
+    mv a5, t0
+1:
+    li a4, 2047
+    slli a4, a4, 52
+    bgeu a4, a5, .Lsysi_double_3_35
+    lui a0, 0xfff
+    slli a0, a0, 39
     ret
 .Lsysi_double_3_35:
+    bltu a3, t0, .Lsysi_double_3_47
     li a5, 2047
     slli a5, a5, 52
-    or a0, t0, a5
+    or a0, a0, a5
     ret
-.Lsysi_double_3_36:
+.Lsysi_double_3_37:
     li a3, 4
     li a5, 1
-.Lsysi_double_3_37:
+.Lsysi_double_3_38:
     slli a1, a1, 1
     addiw a5, a5, -1
     srli a2, a1, 60
-    blt a2, a3, .Lsysi_double_3_37
-    j .Lsysi_double_3_10
-.Lsysi_double_3_39:
+    blt a2, a3, .Lsysi_double_3_38
+    j .Lsysi_double_3_8
+.Lsysi_double_3_40:
     li a2, 4
     li a4, 1
-.Lsysi_double_3_40:
+.Lsysi_double_3_41:
     slli a3, a3, 1
     addiw a4, a4, -1
-    srli a0, a3, 60
-    blt a0, a2, .Lsysi_double_3_40
-    j .Lsysi_double_3_12
-.Lsysi_double_3_42:
-    srli a4, a0, 3
-    andi a4, a4, 1
-    j .Lsysi_double_3_32
+    srli t0, a3, 60
+    blt t0, a2, .Lsysi_double_3_41
+    j .Lsysi_double_3_10
 .Lsysi_double_3_43:
+    srli a4, t0, 3
+    andi a4, a4, 1
+    j .Lsysi_double_3_30
+.Lsysi_double_3_44:
     negw a5, a5
     li a4, 64
-    bltu a5, a4, .Lsysi_double_3_47
+    bltu a5, a4, .Lsysi_double_3_48
     snez a3, a3
     li a5, 0
     li a4, 0
-.Lsysi_double_3_45:
+.Lsysi_double_3_46:
     slli a5, a5, 32
     srli a5, a5, 32
     addi a4, a4, 511
     add a3, a3, a4
     srli a3, a3, 10
     slli a5, a5, 52
-    or a0, t0, a5
+    or a0, a0, a5
     add a0, a0, a3
-.Lsysi_double_3_46:
-    ret
 .Lsysi_double_3_47:
+    ret
+.Lsysi_double_3_48:
     slli a5, a5, 32
     srli a5, a5, 32
     srl a4, a3, a5
@@ -669,7 +669,7 @@ sysp_function sysi_fdiv_d
     srli a4, a4, 10
     andi a4, a4, 1
     li a5, 0
-    j .Lsysi_double_3_45
+    j .Lsysi_double_3_46
 sysp_end sysi_fdiv_d
 
 sysp_function sysi_fsqrt_d
@@ -680,38 +680,39 @@ sysp_function sysi_fsqrt_d
     bltu a5, a4, .Lsysi_double_4_4
     slli a5, a0, 1
     srli a5, a5, 1
-    beqz a5, .Lsysi_double_4_16
-    li a4, 2047
-    slli a4, a4, 52
-    lui a5, 0xfff
-    slli a5, a5, 39
-    beq a0, a4, .Lsysi_double_4_16
-    mv a0, a5
+    beqz a5, .Lsysi_double_4_21
+    li a5, 2047
+    slli a5, a5, 52
+    beq a0, a5, .Lsysi_double_4_21
+    lui a0, 0xfff
+    slli a0, a0, 39
     ret
 .Lsysi_double_4_4:
     srli a5, a0, 52
     slli a4, a0, 12
     srli a4, a4, 2
-    beqz a5, .Lsysi_double_4_17
+    beqz a5, .Lsysi_double_4_15
     li a3, 1
     slli a3, a3, 62
     or a4, a4, a3
 .Lsysi_double_4_6:
     srli a4, a4, 8
     andi a3, a5, 1
+    bnez a3, .Lsysi_double_4_8
+    slli a4, a4, 1
+.Lsysi_double_4_8:
+    li a3, 0
     li a2, 1
     slli a2, a2, 54
-    beqz a3, .Lsysi_double_4_20
-    li a3, 0
-.Lsysi_double_4_8:
+.Lsysi_double_4_9:
     or a1, a3, a2
-    bltu a4, a1, .Lsysi_double_4_10
+    bltu a4, a1, .Lsysi_double_4_11
     sub a4, a4, a1
     add a3, a1, a2
-.Lsysi_double_4_10:
+.Lsysi_double_4_11:
     slli a4, a4, 1
     srli a2, a2, 1
-    bnez a2, .Lsysi_double_4_8
+    bnez a2, .Lsysi_double_4_9
     addiw a5, a5, 1023
     srliw a2, a5, 1
     slli a5, a3, 7
@@ -721,18 +722,29 @@ sysp_function sysi_fsqrt_d
     srli a3, a3, 3
     andi a3, a3, 1
     li a1, 2046
-    bltu a4, a1, .Lsysi_double_4_15
+    bltu a4, a1, .Lsysi_double_4_20
     addi a2, a2, -1
+    bltz a2, .Lsysi_double_4_18
     li a0, 2047
     slli a0, a0, 52
-    bgez a2, .Lsysi_double_4_16
+    ret
+.Lsysi_double_4_15:
+    li a3, 4
+    li a5, 1
+.Lsysi_double_4_16:
+    slli a4, a4, 1
+    addiw a5, a5, -1
+    srli a2, a4, 60
+    blt a2, a3, .Lsysi_double_4_16
+    j .Lsysi_double_4_6
+.Lsysi_double_4_18:
     negw a4, a4
     li a3, 64
-    bltu a4, a3, .Lsysi_double_4_21
+    bltu a4, a3, .Lsysi_double_4_22
     snez a5, a5
     li a4, 0
     li a3, 0
-.Lsysi_double_4_15:
+.Lsysi_double_4_20:
     slli a4, a4, 32
     srli a4, a4, 32
     addi a3, a3, 511
@@ -740,24 +752,9 @@ sysp_function sysi_fsqrt_d
     srli a5, a5, 10
     slli a4, a4, 52
     add a0, a4, a5
-.Lsysi_double_4_16:
-    ret
-.Lsysi_double_4_17:
-    li a3, 4
-    li a5, 1
-.Lsysi_double_4_18:
-    slli a4, a4, 1
-    addiw a5, a5, -1
-    srli a2, a4, 60
-    blt a2, a3, .Lsysi_double_4_18
-    j .Lsysi_double_4_6
-.Lsysi_double_4_20:
-    slli a4, a4, 1
-    li a2, 1
-    slli a2, a2, 54
-    li a3, 0
-    j .Lsysi_double_4_8
 .Lsysi_double_4_21:
+    ret
+.Lsysi_double_4_22:
     slli a4, a4, 32
     srli a4, a4, 32
     srl a3, a5, a4
@@ -768,26 +765,25 @@ sysp_function sysi_fsqrt_d
     srli a3, a3, 10
     andi a3, a3, 1
     li a4, 0
-    j .Lsysi_double_4_15
+    j .Lsysi_double_4_20
 sysp_end sysi_fsqrt_d
 
 sysp_function sysi_fmadd_d
-    mv a5, a0
     slli t3, a2, 1
     srli t3, t3, 1
-    li a4, 2047
-    slli a4, a4, 52
-    lui a0, 0xfff
-    slli a0, a0, 39
-    bgeu a4, t3, .Lsysi_double_5_2
-.Lsysi_double_5_1:
+    li a5, 2047
+    slli a5, a5, 52
+    bgeu a5, t3, .Lsysi_double_5_2
+    lui a2, 0xfff
+    slli a2, a2, 39
+    mv a0, a2
     ret
 .Lsysi_double_5_2:
-    xor t1, a5, a1
+    xor t1, a0, a1
     li a4, -1
     slli a4, a4, 63
     and t1, t1, a4
-    slli a5, a5, 1
+    slli a5, a0, 1
     srli a5, a5, 1
     slli a1, a1, 1
     srli t0, a1, 1
@@ -802,99 +798,101 @@ sysp_function sysi_fmadd_d
     addi a1, a1, -1
     bltu a4, a1, .Lsysi_double_5_9
 .Lsysi_double_5_4:
-    mv a4, a5
+    mv a3, a5
     bgeu a5, t0, 1f
-    mv a4, t0
+    mv a3, t0
 1:
-    li a3, 2047
-    slli a3, a3, 52
-    bgeu a4, a3, .Lsysi_double_5_13
-    mv a0, t1
+    li a4, 2047
+    slli a4, a4, 52
+    bgeu a3, a4, .Lsysi_double_5_22
+    mv a4, t1
     li a5, 0
-    beq t1, t2, .Lsysi_double_5_15
+    beq t1, t2, .Lsysi_double_5_24
 .Lsysi_double_5_6:
-    bne a5, t3, .Lsysi_double_5_15
-    lui a0, 0xfff
-    slli a0, a0, 39
-    bnez t3, .Lsysi_double_5_1
-    li a0, 0
+    bne a5, t3, .Lsysi_double_5_24
+    beqz t3, .Lsysi_double_5_32
+    lui a2, 0xfff
+    slli a2, a2, 39
+    mv a0, a2
     ret
 .Lsysi_double_5_9:
     srli a1, t0, 52
     addiw a4, a1, -1
-    li a0, 2046
-    bltu a4, a0, .Lsysi_double_5_11
+    li t4, 2046
+    bltu a4, t4, .Lsysi_double_5_11
     addi a4, t0, -1
-    li a0, 2047
-    slli a0, a0, 52
-    addi a0, a0, -1
-    bgeu a4, a0, .Lsysi_double_5_4
+    li t4, 2047
+    slli t4, t4, 52
+    addi t4, t4, -1
+    bgeu a4, t4, .Lsysi_double_5_4
 .Lsysi_double_5_11:
     li a4, 2047
     slli a4, a4, 52
-    bne t3, a4, .Lsysi_double_5_23
-    mv a0, a2
-    ret
-.Lsysi_double_5_13:
-    li a3, 2047
-    slli a3, a3, 52
-    lui a0, 0xfff
-    slli a0, a0, 39
-    bgeu a3, a4, .Lsysi_double_5_17
-    mv a5, a0
-    bne t1, t2, .Lsysi_double_5_6
-.Lsysi_double_5_15:
-    bnez a5, .Lsysi_double_5_1
-    mv a0, a2
-    ret
-.Lsysi_double_5_17:
-    bgeu t0, a5, 1f
-    mv a5, t0
-1:
-    lui a0, 0xfff
-    slli a0, a0, 39
-    beqz a5, .Lsysi_double_5_20
-    li a5, 2047
-    slli a5, a5, 52
-    or a0, t1, a5
-    bne t1, t2, .Lsysi_double_5_6
-    j .Lsysi_double_5_15
-.Lsysi_double_5_20:
-    mv a5, a0
-    bne t1, t2, .Lsysi_double_5_6
-    j .Lsysi_double_5_15
-.Lsysi_double_5_23:
+    beq t3, a4, .Lsysi_double_5_71
     slli a5, a5, 12
     srli a5, a5, 2
     beqz a3, .Lsysi_double_5_33
     li a4, 1
     slli a4, a4, 62
     or a5, a5, a4
-.Lsysi_double_5_25:
+.Lsysi_double_5_14:
     slli a0, t0, 12
     srli a0, a0, 2
     beqz a1, .Lsysi_double_5_36
     li a4, 1
     slli a4, a4, 62
     or a0, a0, a4
-.Lsysi_double_5_27:
+.Lsysi_double_5_16:
     srli a2, a5, 1
     srli a0, a0, 10
     beqz a0, .Lsysi_double_5_39
     li a4, 0
     li a5, 0
-.Lsysi_double_5_29:
+.Lsysi_double_5_18:
     andi t0, a0, 1
-    beqz t0, .Lsysi_double_5_31
+    beqz t0, .Lsysi_double_5_20
     add a4, a4, a2
-.Lsysi_double_5_31:
+.Lsysi_double_5_20:
     srli a5, a5, 1
     slli t0, a4, 63
     or a5, a5, t0
     srli a4, a4, 1
     srli a0, a0, 1
-    bnez a0, .Lsysi_double_5_29
+    bnez a0, .Lsysi_double_5_18
     j .Lsysi_double_5_40
+.Lsysi_double_5_22:
+    li a1, 2047
+    slli a1, a1, 52
+    lui a4, 0xfff
+    slli a4, a4, 39
+    bgeu a1, a3, .Lsysi_double_5_26
+    mv a5, a4
+    bne t1, t2, .Lsysi_double_5_6
+.Lsysi_double_5_24:
+    beqz a5, .Lsysi_double_5_71
+    mv a2, a4
+    mv a0, a2
+    ret
+.Lsysi_double_5_26:
+    bgeu t0, a5, 1f
+    mv a5, t0
+1:
+    lui a4, 0xfff
+    slli a4, a4, 39
+    beqz a5, .Lsysi_double_5_29
+    li a5, 2047
+    slli a5, a5, 52
+    or a4, t1, a5
+    bne t1, t2, .Lsysi_double_5_6
+    j .Lsysi_double_5_24
+.Lsysi_double_5_29:
+    mv a5, a4
+    bne t1, t2, .Lsysi_double_5_6
+    j .Lsysi_double_5_24
+.Lsysi_double_5_32:
+    li a2, 0
+    mv a0, a2
+    ret
 .Lsysi_double_5_33:
     li a4, 4
     li a3, 1
@@ -903,7 +901,7 @@ sysp_function sysi_fmadd_d
     addiw a3, a3, -1
     srli a2, a5, 60
     blt a2, a4, .Lsysi_double_5_34
-    j .Lsysi_double_5_25
+    j .Lsysi_double_5_14
 .Lsysi_double_5_36:
     li a4, 4
     li a1, 1
@@ -912,7 +910,7 @@ sysp_function sysi_fmadd_d
     addiw a1, a1, -1
     srli a2, a0, 60
     blt a2, a4, .Lsysi_double_5_37
-    j .Lsysi_double_5_27
+    j .Lsysi_double_5_16
 .Lsysi_double_5_39:
     li a4, 0
     li a5, 0
@@ -1036,19 +1034,21 @@ sysp_function sysi_fmadd_d
     bltz a3, .Lsysi_double_5_68
     li a5, 2047
     slli a5, a5, 52
-    or a0, t1, a5
+    or a2, t1, a5
+    mv a0, a2
     ret
 .Lsysi_double_5_66:
     mv t1, a1
     mv a3, a0
     j .Lsysi_double_5_60
 .Lsysi_double_5_67:
-    li a0, 0
+    li a2, 0
+    mv a0, a2
     ret
 .Lsysi_double_5_68:
     negw a5, a3
     li a3, 64
-    bltu a5, a3, .Lsysi_double_5_71
+    bltu a5, a3, .Lsysi_double_5_72
     snez a4, a4
     li a3, 0
 .Lsysi_double_5_70:
@@ -1060,10 +1060,12 @@ sysp_function sysi_fmadd_d
     add a4, a4, a5
     srli a4, a4, 10
     slli a3, a3, 52
-    or a0, t1, a3
-    add a0, a0, a4
-    j .Lsysi_double_5_1
+    or a2, t1, a3
+    add a2, a2, a4
 .Lsysi_double_5_71:
+    mv a0, a2
+    ret
+.Lsysi_double_5_72:
     slli a5, a5, 32
     srli a5, a5, 32
     srl a3, a4, a5
@@ -1082,33 +1084,36 @@ sysp_function sysi_fmin_d
     srli a5, a5, 1
     li a3, 2047
     slli a3, a3, 52
-    bgeu a3, a4, .Lsysi_double_6_4
+    bgeu a3, a4, .Lsysi_double_6_3
     li a4, 2047
     slli a4, a4, 52
-    lui a0, 0xfff
-    slli a0, a0, 39
-    bgeu a4, a5, .Lsysi_double_6_3
-.Lsysi_double_6_2:
-    ret
-.Lsysi_double_6_3:
+    bgeu a4, a5, .Lsysi_double_6_9
+    lui a1, 0xfff
+    slli a1, a1, 39
     mv a0, a1
     ret
-.Lsysi_double_6_4:
+.Lsysi_double_6_3:
     li a4, 2047
     slli a4, a4, 52
-    bltu a4, a5, .Lsysi_double_6_2
+    bgeu a4, a5, .Lsysi_double_6_5
+    mv a1, a0
+    mv a0, a1
+    ret
+.Lsysi_double_6_5:
     or a5, a0, a1
     li a4, -1
     slli a4, a4, 63
     and a5, a5, a4
-    beqz a5, .Lsysi_double_6_9
+    beqz a5, .Lsysi_double_6_10
     sltu a5, a1, a0
 .Lsysi_double_6_7:
     li a4, 1
-    beq a5, a4, .Lsysi_double_6_2
-    mv a0, a1
-    j .Lsysi_double_6_2
+    bne a5, a4, .Lsysi_double_6_9
+    mv a1, a0
 .Lsysi_double_6_9:
+    mv a0, a1
+    ret
+.Lsysi_double_6_10:
     sltu a5, a0, a1
     j .Lsysi_double_6_7
 sysp_end sysi_fmin_d
@@ -1120,35 +1125,38 @@ sysp_function sysi_fmax_d
     srli a5, a5, 1
     li a3, 2047
     slli a3, a3, 52
-    bgeu a3, a4, .Lsysi_double_7_4
+    bgeu a3, a4, .Lsysi_double_7_3
     li a4, 2047
     slli a4, a4, 52
-    lui a0, 0xfff
-    slli a0, a0, 39
-    bgeu a4, a5, .Lsysi_double_7_3
-.Lsysi_double_7_2:
-    ret
-.Lsysi_double_7_3:
+    bgeu a4, a5, .Lsysi_double_7_8
+    lui a1, 0xfff
+    slli a1, a1, 39
     mv a0, a1
     ret
-.Lsysi_double_7_4:
+.Lsysi_double_7_3:
     li a4, 2047
     slli a4, a4, 52
-    bltu a4, a5, .Lsysi_double_7_2
+    bgeu a4, a5, .Lsysi_double_7_5
+    mv a1, a0
+    mv a0, a1
+    ret
+.Lsysi_double_7_5:
     or a5, a0, a1
     li a4, -1
     slli a4, a4, 63
     and a5, a5, a4
-    beqz a5, .Lsysi_double_7_8
+    beqz a5, .Lsysi_double_7_9
     sltu a5, a1, a0
-    beqz a5, .Lsysi_double_7_2
+    bnez a5, .Lsysi_double_7_8
 .Lsysi_double_7_7:
-    mv a0, a1
-    j .Lsysi_double_7_2
+    mv a1, a0
 .Lsysi_double_7_8:
+    mv a0, a1
+    ret
+.Lsysi_double_7_9:
     sltu a5, a0, a1
-    bnez a5, .Lsysi_double_7_7
-    j .Lsysi_double_7_2
+    bnez a5, .Lsysi_double_7_8
+    j .Lsysi_double_7_7
 sysp_end sysi_fmax_d
 
 sysp_function sysi_feq_d
@@ -1241,43 +1249,49 @@ sysp_function sysi_fle_d
 sysp_end sysi_fle_d
 
 sysp_function sysi_fcvt_w_d
-    slli a5, a0, 1
-    srli a5, a5, 1
-    srli a3, a5, 52
-    addi a4, a3, -1023
-    bgez a4, .Lsysi_double_11_2
+    slli a4, a0, 1
+    srli a4, a4, 1
+    srli a3, a4, 52
+    addi a5, a3, -1023
+    bgez a5, .Lsysi_double_11_2
     li a0, 0
     ret
 .Lsysi_double_11_2:
-    li a4, -1
-    slli a4, a4, 63
-    and a4, a0, a4
+    li a5, -1
+    slli a5, a5, 63
+    and a5, a0, a5
     addiw a3, a3, -1023
     li a2, 31
-    bltu a3, a2, .Lsysi_double_11_6
-    lui a0, 0x80000
-    addiw a0, a0, -1
-    beqz a4, .Lsysi_double_11_8
-    li a4, 2047
-    slli a4, a4, 52
-    lui a0, 0x80000
-    addiw a0, a0, -1
-    bltu a4, a5, .Lsysi_double_11_8
+    bltu a3, a2, .Lsysi_double_11_8
+    beqz a5, .Lsysi_double_11_7
+    li a5, 2047
+    slli a5, a5, 52
+    bltu a5, a4, .Lsysi_double_11_6
     lui a0, 0x80000
     ret
 .Lsysi_double_11_6:
-    slli a0, a0, 11
-    li a5, -1
-    slli a5, a5, 63
-    or a0, a0, a5
-    srli a5, a0, 32
-    not a3, a3
-    andi a3, a3, 31
-    srl a5, a5, a3
-    sext.w a0, a5
-    beqz a4, .Lsysi_double_11_8
-    negw a0, a5
+    lui a0, 0x80000
+    addiw a0, a0, -1
+    ret
+.Lsysi_double_11_7:
+    lui a0, 0x80000
+    addiw a0, a0, -1
+    ret
 .Lsysi_double_11_8:
+    slli a0, a0, 11
+    li a4, -1
+    slli a4, a4, 63
+    or a0, a0, a4
+    srli a4, a0, 32
+    li a2, -1
+    srli a2, a2, 32
+    xor a3, a3, a2
+    andi a3, a3, 31
+    srl a4, a4, a3
+    sext.w a0, a4
+    beqz a5, .Lsysi_double_11_10
+    negw a0, a4
+.Lsysi_double_11_10:
     ret
 sysp_end sysi_fcvt_w_d
 
@@ -1372,7 +1386,9 @@ sysp_function sysi_fcvt_wu_d
     slli a4, a4, 63
     or a0, a0, a4
     srli a0, a0, 32
-    not a5, a5
+    li a4, -1
+    srli a4, a4, 32
+    xor a5, a5, a4
     andi a5, a5, 31
     srl a0, a0, a5
     sext.w a0, a0
@@ -1441,30 +1457,35 @@ sysp_function sysi_fcvt_l_d
     and a4, a0, a4
     addiw a3, a3, -1023
     li a2, 63
-    bltu a3, a2, .Lsysi_double_15_6
-    li a0, -2
-    srli a0, a0, 1
-    beqz a4, .Lsysi_double_15_8
-    li a3, 2047
-    slli a3, a3, 52
+    bltu a3, a2, .Lsysi_double_15_8
+    beqz a4, .Lsysi_double_15_7
+    li a4, 2047
+    slli a4, a4, 52
+    bltu a4, a5, .Lsysi_double_15_6
     li a0, -1
     slli a0, a0, 63
-    li a4, -2
-    srli a4, a4, 1
-    bgeu a3, a5, .Lsysi_double_15_8
-    mv a0, a4
     ret
 .Lsysi_double_15_6:
+    li a0, -2
+    srli a0, a0, 1
+    ret
+.Lsysi_double_15_7:
+    li a0, -2
+    srli a0, a0, 1
+    ret
+.Lsysi_double_15_8:
     slli a0, a0, 11
     li a5, -1
     slli a5, a5, 63
     or a0, a0, a5
-    not a3, a3
+    li a5, -1
+    srli a5, a5, 32
+    xor a3, a3, a5
     andi a3, a3, 63
     srl a0, a0, a3
-    beqz a4, .Lsysi_double_15_8
+    beqz a4, .Lsysi_double_15_10
     neg a0, a0
-.Lsysi_double_15_8:
+.Lsysi_double_15_10:
     ret
 sysp_end sysi_fcvt_l_d
 
@@ -1571,7 +1592,9 @@ sysp_function sysi_fcvt_lu_d
     li a4, -1
     slli a4, a4, 63
     or a0, a0, a4
-    not a5, a5
+    li a4, -1
+    srli a4, a4, 32
+    xor a5, a5, a4
     andi a5, a5, 63
     srl a0, a0, a5
     ret
@@ -1654,16 +1677,15 @@ sysp_function sysi_fcvt_d_s
     addiw a2, a2, -1
     bltu a3, a2, .Lsysi_double_19_7
     beqz a4, .Lsysi_double_19_6
-    lui a3, 0x7f800
-    lui a5, 0xfff
-    slli a5, a5, 39
-    bne a4, a3, .Lsysi_double_19_5
+    lui a5, 0x7f800
+    bne a4, a5, .Lsysi_double_19_5
     li a5, 2047
     slli a5, a5, 52
     or a0, a0, a5
     ret
 .Lsysi_double_19_5:
-    mv a0, a5
+    lui a0, 0xfff
+    slli a0, a0, 39
 .Lsysi_double_19_6:
     ret
 .Lsysi_double_19_7:
@@ -1708,20 +1730,18 @@ sysp_function sysi_fcvt_s_d
     sext.w a0, a5
     li a3, 2047
     slli a3, a3, 52
-    bgeu a4, a3, .Lsysi_double_20_3
-.Lsysi_double_20_2:
-    ret
-.Lsysi_double_20_3:
+    bltu a4, a3, .Lsysi_double_20_5
     li a3, 2047
     slli a3, a3, 52
-    bne a4, a3, .Lsysi_double_20_5
+    bne a4, a3, .Lsysi_double_20_4
     lui a4, 0x7f800
     or a5, a5, a4
     sext.w a0, a5
     ret
-.Lsysi_double_20_5:
+.Lsysi_double_20_4:
     lui a0, 0x7fc00
-    j .Lsysi_double_20_2
+.Lsysi_double_20_5:
+    ret
 .Lsysi_double_20_6:
     srli a4, a4, 22
     slliw a4, a4, 2

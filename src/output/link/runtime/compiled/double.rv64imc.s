@@ -20,27 +20,27 @@ sysp_function sysi_fadd_d
 .Lsysi_double_0_2:
     srli a5, a2, 52
     li a1, 2046
-    bgeu a1, a5, .Lsysi_double_0_9
+    bgeu a1, a5, .Lsysi_double_0_10
     li a5, 2047
     slli a5, a5, 52
+    bgeu a5, a2, .Lsysi_double_0_6
     lui a0, 0xfff
     slli a0, a0, 39
-    bgeu a5, a2, .Lsysi_double_0_6
-.Lsysi_double_0_4:
     ret
 .Lsysi_double_0_5:
     mv a2, a3
     mv a3, a5
     j .Lsysi_double_0_2
 .Lsysi_double_0_6:
-    bgez a4, .Lsysi_double_0_8
+    bgez a4, .Lsysi_double_0_9
+    bne a2, a3, .Lsysi_double_0_9
     lui a0, 0xfff
     slli a0, a0, 39
-    beq a2, a3, .Lsysi_double_0_4
-.Lsysi_double_0_8:
-    or a0, t0, a2
     ret
 .Lsysi_double_0_9:
+    or a0, t0, a2
+    ret
+.Lsysi_double_0_10:
     srli t1, a3, 52
     slli a1, a2, 12
     srli a1, a1, 3
@@ -49,53 +49,53 @@ sysp_function sysi_fadd_d
     or a1, a1, a0
     slli a0, a3, 12
     srli a0, a0, 3
-    beqz t1, .Lsysi_double_0_23
+    beqz t1, .Lsysi_double_0_24
     li a3, 1
     slli a3, a3, 61
     or a0, a0, a3
-.Lsysi_double_0_11:
+.Lsysi_double_0_12:
     subw a3, a5, t1
     li a2, 64
-    bltu a3, a2, .Lsysi_double_0_25
+    bltu a3, a2, .Lsysi_double_0_26
     snez a0, a0
-    bgez a4, .Lsysi_double_0_27
-.Lsysi_double_0_13:
-    sub a4, a1, a0
-    beqz a4, .Lsysi_double_0_29
+    bgez a4, .Lsysi_double_0_28
 .Lsysi_double_0_14:
+    sub a4, a1, a0
+    beqz a4, .Lsysi_double_0_30
+.Lsysi_double_0_15:
     srli a3, a4, 60
     li a2, 4
-    bgeu a3, a2, .Lsysi_double_0_20
+    bgeu a3, a2, .Lsysi_double_0_21
     slli a4, a4, 1
     srli a3, a4, 60
     addiw a5, a5, -1
     li a2, 4
-    bgeu a3, a2, .Lsysi_double_0_20
+    bgeu a3, a2, .Lsysi_double_0_21
     srli a3, a4, 55
-    beqz a3, .Lsysi_double_0_30
-.Lsysi_double_0_17:
+    beqz a3, .Lsysi_double_0_31
+.Lsysi_double_0_18:
     srli a3, a4, 60
     li a2, 4
-    bgeu a3, a2, .Lsysi_double_0_20
+    bgeu a3, a2, .Lsysi_double_0_21
     li a3, 4
-.Lsysi_double_0_19:
+.Lsysi_double_0_20:
     slli a4, a4, 1
     addiw a5, a5, -1
     srli a2, a4, 60
-    blt a2, a3, .Lsysi_double_0_19
-.Lsysi_double_0_20:
+    blt a2, a3, .Lsysi_double_0_20
+.Lsysi_double_0_21:
     li a3, 2046
-    bltu a5, a3, .Lsysi_double_0_34
-    bltz a5, .Lsysi_double_0_32
+    bltu a5, a3, .Lsysi_double_0_35
+    bltz a5, .Lsysi_double_0_33
     li a5, 2047
     slli a5, a5, 52
     or a0, t0, a5
     ret
-.Lsysi_double_0_23:
-    beqz a5, .Lsysi_double_0_36
+.Lsysi_double_0_24:
+    beqz a5, .Lsysi_double_0_37
     li t1, 1
-    j .Lsysi_double_0_11
-.Lsysi_double_0_25:
+    j .Lsysi_double_0_12
+.Lsysi_double_0_26:
     slli a3, a3, 32
     srli a3, a3, 32
     srl a2, a0, a3
@@ -103,26 +103,26 @@ sysp_function sysi_fadd_d
     xor a3, a3, a0
     snez a3, a3
     or a0, a2, a3
-    bltz a4, .Lsysi_double_0_13
-.Lsysi_double_0_27:
+    bltz a4, .Lsysi_double_0_14
+.Lsysi_double_0_28:
     add a4, a1, a0
-    bnez a4, .Lsysi_double_0_14
-.Lsysi_double_0_29:
+    bnez a4, .Lsysi_double_0_15
+.Lsysi_double_0_30:
     li a0, 0
     ret
-.Lsysi_double_0_30:
+.Lsysi_double_0_31:
     slli a4, a4, 8
     addiw a5, a5, -8
     srli a3, a4, 55
-    beqz a3, .Lsysi_double_0_30
-    j .Lsysi_double_0_17
-.Lsysi_double_0_32:
+    beqz a3, .Lsysi_double_0_31
+    j .Lsysi_double_0_18
+.Lsysi_double_0_33:
     negw a5, a5
     li a3, 64
-    bltu a5, a3, .Lsysi_double_0_35
+    bltu a5, a3, .Lsysi_double_0_36
     snez a4, a4
     li a5, 0
-.Lsysi_double_0_34:
+.Lsysi_double_0_35:
     slli a5, a5, 32
     srli a5, a5, 32
     srliw a3, a4, 10
@@ -134,7 +134,7 @@ sysp_function sysi_fadd_d
     or a0, t0, a5
     add a0, a0, a4
     ret
-.Lsysi_double_0_35:
+.Lsysi_double_0_36:
     slli a5, a5, 32
     srli a5, a5, 32
     srl a3, a4, a5
@@ -143,20 +143,20 @@ sysp_function sysi_fadd_d
     snez a5, a5
     or a4, a3, a5
     li a5, 0
-    j .Lsysi_double_0_34
-.Lsysi_double_0_36:
-    bltz a4, .Lsysi_double_0_38
+    j .Lsysi_double_0_35
+.Lsysi_double_0_37:
+    bltz a4, .Lsysi_double_0_39
     add a2, a2, a3
     or a0, t0, a2
     ret
-.Lsysi_double_0_38:
-    bne a2, a3, .Lsysi_double_0_40
+.Lsysi_double_0_39:
+    bne a2, a3, .Lsysi_double_0_41
     li a0, 0
     ret
-.Lsysi_double_0_40:
+.Lsysi_double_0_41:
     sub a2, a2, a3
     or a0, t0, a2
-    j .Lsysi_double_0_4
+    ret
 sysp_end sysi_fadd_d
 
 sysp_function sysi_fsub_d
@@ -180,27 +180,27 @@ sysp_function sysi_fsub_d
 .Lsysi_double_1_2:
     srli a5, a2, 52
     li a0, 2046
-    bgeu a0, a5, .Lsysi_double_1_9
+    bgeu a0, a5, .Lsysi_double_1_10
     li a5, 2047
     slli a5, a5, 52
+    bgeu a5, a2, .Lsysi_double_1_6
     lui a0, 0xfff
     slli a0, a0, 39
-    bgeu a5, a2, .Lsysi_double_1_6
-.Lsysi_double_1_4:
     ret
 .Lsysi_double_1_5:
     mv a2, a3
     mv a3, a0
     j .Lsysi_double_1_2
 .Lsysi_double_1_6:
-    bgez a4, .Lsysi_double_1_8
+    bgez a4, .Lsysi_double_1_9
+    bne a2, a3, .Lsysi_double_1_9
     lui a0, 0xfff
     slli a0, a0, 39
-    beq a2, a3, .Lsysi_double_1_4
-.Lsysi_double_1_8:
-    or a0, a1, a2
     ret
 .Lsysi_double_1_9:
+    or a0, a1, a2
+    ret
+.Lsysi_double_1_10:
     srli t1, a3, 52
     slli a0, a2, 12
     srli a0, a0, 3
@@ -209,53 +209,53 @@ sysp_function sysi_fsub_d
     or a0, a0, t0
     slli t0, a3, 12
     srli t0, t0, 3
-    beqz t1, .Lsysi_double_1_23
+    beqz t1, .Lsysi_double_1_24
     li a3, 1
     slli a3, a3, 61
     or t0, t0, a3
-.Lsysi_double_1_11:
+.Lsysi_double_1_12:
     subw a3, a5, t1
     li a2, 64
-    bltu a3, a2, .Lsysi_double_1_25
+    bltu a3, a2, .Lsysi_double_1_26
     snez t0, t0
-    bgez a4, .Lsysi_double_1_27
-.Lsysi_double_1_13:
-    sub a4, a0, t0
-    beqz a4, .Lsysi_double_1_29
+    bgez a4, .Lsysi_double_1_28
 .Lsysi_double_1_14:
+    sub a4, a0, t0
+    beqz a4, .Lsysi_double_1_30
+.Lsysi_double_1_15:
     srli a3, a4, 60
     li a2, 4
-    bgeu a3, a2, .Lsysi_double_1_20
+    bgeu a3, a2, .Lsysi_double_1_21
     slli a4, a4, 1
     srli a3, a4, 60
     addiw a5, a5, -1
     li a2, 4
-    bgeu a3, a2, .Lsysi_double_1_20
+    bgeu a3, a2, .Lsysi_double_1_21
     srli a3, a4, 55
-    beqz a3, .Lsysi_double_1_30
-.Lsysi_double_1_17:
+    beqz a3, .Lsysi_double_1_31
+.Lsysi_double_1_18:
     srli a3, a4, 60
     li a2, 4
-    bgeu a3, a2, .Lsysi_double_1_20
+    bgeu a3, a2, .Lsysi_double_1_21
     li a3, 4
-.Lsysi_double_1_19:
+.Lsysi_double_1_20:
     slli a4, a4, 1
     addiw a5, a5, -1
     srli a2, a4, 60
-    blt a2, a3, .Lsysi_double_1_19
-.Lsysi_double_1_20:
+    blt a2, a3, .Lsysi_double_1_20
+.Lsysi_double_1_21:
     li a3, 2046
-    bltu a5, a3, .Lsysi_double_1_34
-    bltz a5, .Lsysi_double_1_32
+    bltu a5, a3, .Lsysi_double_1_35
+    bltz a5, .Lsysi_double_1_33
     li a5, 2047
     slli a5, a5, 52
     or a0, a1, a5
     ret
-.Lsysi_double_1_23:
-    beqz a5, .Lsysi_double_1_36
+.Lsysi_double_1_24:
+    beqz a5, .Lsysi_double_1_37
     li t1, 1
-    j .Lsysi_double_1_11
-.Lsysi_double_1_25:
+    j .Lsysi_double_1_12
+.Lsysi_double_1_26:
     slli a3, a3, 32
     srli a3, a3, 32
     srl a2, t0, a3
@@ -263,26 +263,26 @@ sysp_function sysi_fsub_d
     xor a3, a3, t0
     snez a3, a3
     or t0, a2, a3
-    bltz a4, .Lsysi_double_1_13
-.Lsysi_double_1_27:
+    bltz a4, .Lsysi_double_1_14
+.Lsysi_double_1_28:
     add a4, a0, t0
-    bnez a4, .Lsysi_double_1_14
-.Lsysi_double_1_29:
+    bnez a4, .Lsysi_double_1_15
+.Lsysi_double_1_30:
     li a0, 0
     ret
-.Lsysi_double_1_30:
+.Lsysi_double_1_31:
     slli a4, a4, 8
     addiw a5, a5, -8
     srli a3, a4, 55
-    beqz a3, .Lsysi_double_1_30
-    j .Lsysi_double_1_17
-.Lsysi_double_1_32:
+    beqz a3, .Lsysi_double_1_31
+    j .Lsysi_double_1_18
+.Lsysi_double_1_33:
     negw a5, a5
     li a3, 64
-    bltu a5, a3, .Lsysi_double_1_35
+    bltu a5, a3, .Lsysi_double_1_36
     snez a4, a4
     li a5, 0
-.Lsysi_double_1_34:
+.Lsysi_double_1_35:
     slli a5, a5, 32
     srli a5, a5, 32
     srliw a3, a4, 10
@@ -294,7 +294,7 @@ sysp_function sysi_fsub_d
     or a1, a1, a5
     add a0, a1, a4
     ret
-.Lsysi_double_1_35:
+.Lsysi_double_1_36:
     slli a5, a5, 32
     srli a5, a5, 32
     srl a3, a4, a5
@@ -303,20 +303,20 @@ sysp_function sysi_fsub_d
     snez a5, a5
     or a4, a3, a5
     li a5, 0
-    j .Lsysi_double_1_34
-.Lsysi_double_1_36:
-    bltz a4, .Lsysi_double_1_38
+    j .Lsysi_double_1_35
+.Lsysi_double_1_37:
+    bltz a4, .Lsysi_double_1_39
     add a2, a2, a3
     or a0, a1, a2
     ret
-.Lsysi_double_1_38:
-    bne a2, a3, .Lsysi_double_1_40
+.Lsysi_double_1_39:
+    bne a2, a3, .Lsysi_double_1_41
     li a0, 0
     ret
-.Lsysi_double_1_40:
+.Lsysi_double_1_41:
     sub a2, a2, a3
     or a0, a1, a2
-    j .Lsysi_double_1_4
+    ret
 sysp_end sysi_fsub_d
 
 sysp_function sysi_fmul_d
@@ -346,12 +346,11 @@ sysp_function sysi_fmul_d
     li a4, 2047
     slli a4, a4, 52
     bltu a5, a4, .Lsysi_double_2_29
-    li a2, 2047
-    slli a2, a2, 52
-    lui a4, 0xfff
-    slli a4, a4, 39
-    bgeu a2, a5, .Lsysi_double_2_16
-    mv a0, a4
+    li a4, 2047
+    slli a4, a4, 52
+    bgeu a4, a5, .Lsysi_double_2_16
+    lui a0, 0xfff
+    slli a0, a0, 39
     ret
 .Lsysi_double_2_5:
     srli a4, t2, 52
@@ -375,8 +374,8 @@ sysp_function sysi_fmul_d
     slli a2, t0, 10
     sext.w a2, a2
 .Lsysi_double_2_9:
-    slli t3, a2, 32
-    srli t3, t3, 32
+    slli a2, a2, 32
+    srli t1, a2, 32
     slli a2, t2, 12
     srli a2, a2, 2
     beqz a4, .Lsysi_double_2_23
@@ -385,31 +384,31 @@ sysp_function sysi_fmul_d
     or a2, a2, t0
     slli a1, a1, 43
     srli a1, a1, 43
-    slli t1, a1, 10
+    slli a1, a1, 10
 .Lsysi_double_2_11:
-    slli a1, a2, 1
-    mul a1, a3, a1
+    slli t0, a2, 1
+    mul t0, a3, t0
     srli a3, a3, 32
-    slli t1, t1, 1
-    mul t0, a3, t1
-    mul t1, t3, t1
-    srli t1, t1, 32
-    add t2, t0, t1
+    slli a1, a1, 1
+    mul t2, a3, a1
+    mul a1, t1, a1
+    srli a1, a1, 32
+    add t3, t2, a1
     srli a2, a2, 31
     slli a2, a2, 32
     srli a2, a2, 32
-    mul t3, t3, a2
-    addw t0, t0, t1
-    slli t0, t0, 32
-    srli t0, t0, 32
-    add t3, t3, t0
-    mul a3, a3, a2
+    mul t1, t1, a2
+    addw t2, t2, a1
+    slli t2, t2, 32
     srli t2, t2, 32
-    add a3, a3, t2
+    add t1, t1, t2
+    mul a3, a3, a2
     srli t3, t3, 32
-    add a2, a3, t3
-    snez a1, a1
-    or a3, a2, a1
+    add a3, a3, t3
+    srli t1, t1, 32
+    add a2, a3, t1
+    snez t0, t0
+    or a3, a2, t0
     addw a5, a5, a4
     srli a2, a2, 60
     addiw a5, a5, -1023
@@ -429,15 +428,14 @@ sysp_function sysi_fmul_d
     bgeu t2, a3, 1f
     mv a3, t2
 1:
-    lui a5, 0xfff
-    slli a5, a5, 39
     beqz a3, .Lsysi_double_2_18
     li a5, 2047
     slli a5, a5, 52
     or a0, a0, a5
     ret
 .Lsysi_double_2_18:
-    mv a0, a5
+    lui a0, 0xfff
+    slli a0, a0, 39
     ret
 .Lsysi_double_2_19:
     li t0, 4
@@ -453,16 +451,15 @@ sysp_function sysi_fmul_d
     blt t1, t0, .Lsysi_double_2_20
     j .Lsysi_double_2_9
 .Lsysi_double_2_23:
-    lui a1, 0x80000
-    addiw a1, a1, -1
-    li t0, 4
+    li a1, 4
     li a4, 1
 .Lsysi_double_2_24:
     slli a2, a2, 1
     addiw a4, a4, -1
-    srli t2, a2, 60
-    and t1, a2, a1
-    blt t2, t0, .Lsysi_double_2_24
+    srli t0, a2, 60
+    blt t0, a1, .Lsysi_double_2_24
+    slli a1, a2, 33
+    srli a1, a1, 33
     j .Lsysi_double_2_11
 .Lsysi_double_2_26:
     negw a5, a5
@@ -496,65 +493,55 @@ sysp_function sysi_fmul_d
 sysp_end sysi_fmul_d
 
 sysp_function sysi_fdiv_d
-    xor t0, a0, a1
-    li a5, -1
-    slli a5, a5, 63
-    and t0, t0, a5
-    slli a3, a0, 1
-    srli a3, a3, 1
+    mv a5, a0
+    xor a0, a5, a1
+    li a4, -1
+    slli a4, a4, 63
+    and a0, a0, a4
+    slli a5, a5, 1
+    srli a3, a5, 1
     slli a1, a1, 1
-    srli t1, a1, 1
+    srli t0, a1, 1
     srli a5, a3, 52
     addiw a4, a5, -1
     li a2, 2046
-    bltu a4, a2, .Lsysi_double_3_6
+    bltu a4, a2, .Lsysi_double_3_4
     addi a4, a3, -1
     li a2, 2047
     slli a2, a2, 52
     addi a2, a2, -1
-    bltu a4, a2, .Lsysi_double_3_6
+    bltu a4, a2, .Lsysi_double_3_4
 .Lsysi_double_3_2:
+    bne a3, t0, .Lsysi_double_3_17
     lui a0, 0xfff
     slli a0, a0, 39
-    beq a3, t1, .Lsysi_double_3_30
-    mv a5, a3
-    bgeu a3, t1, 1f
-    mv a5, t1
-1:
-    li a4, 2047
-    slli a4, a4, 52
-    lui a0, 0xfff
-    slli a0, a0, 39
-    bltu a4, a5, .Lsysi_double_3_30
-    bgeu a3, t1, .Lsysi_double_3_19
-    mv a0, t0
     ret
-.Lsysi_double_3_6:
-    srli a4, t1, 52
+.Lsysi_double_3_4:
+    srli a4, t0, 52
     addiw a2, a4, -1
     li a1, 2046
-    bltu a2, a1, .Lsysi_double_3_8
-    addi a2, t1, -1
+    bltu a2, a1, .Lsysi_double_3_6
+    addi a2, t0, -1
     li a1, 2047
     slli a1, a1, 52
     addi a1, a1, -1
     bgeu a2, a1, .Lsysi_double_3_2
-.Lsysi_double_3_8:
+.Lsysi_double_3_6:
     slli a3, a3, 12
     srli a3, a3, 2
-    beqz a5, .Lsysi_double_3_20
+    beqz a5, .Lsysi_double_3_21
     li a2, 1
     slli a2, a2, 62
     or a3, a3, a2
-.Lsysi_double_3_10:
-    srli t2, a3, 1
-    slli a1, t1, 12
+.Lsysi_double_3_8:
+    srli t1, a3, 1
+    slli a1, t0, 12
     srli a1, a1, 2
-    beqz a4, .Lsysi_double_3_23
+    beqz a4, .Lsysi_double_3_24
     li a2, 1
     slli a2, a2, 62
     or a1, a1, a2
-.Lsysi_double_3_12:
+.Lsysi_double_3_10:
     srli a2, a1, 1
     srli a1, a1, 47
     slli a1, a1, 48
@@ -562,103 +549,115 @@ sysp_function sysi_fdiv_d
     addi a1, a1, 1
     srli a3, a3, 33
     divu a3, a3, a1
-    slli t2, t2, 14
-    mul a0, a3, a2
-    sub t2, t2, a0
-    srli a0, t2, 32
-    divu a0, a0, a1
+    slli t1, t1, 14
+    mul t0, a3, a2
+    sub t1, t1, t0
+    srli t0, t1, 32
+    divu t0, t0, a1
     slli a3, a3, 14
-    add a3, a3, a0
-    slli t2, t2, 14
-    mul a0, a0, a2
-    sub t2, t2, a0
-    srli a0, t2, 32
-    divu a0, a0, a1
+    add a3, a3, t0
+    slli t1, t1, 14
+    mul t0, t0, a2
+    sub t1, t1, t0
+    srli t0, t1, 32
+    divu t0, t0, a1
     slli a3, a3, 14
-    add a3, a3, a0
-    slli t2, t2, 14
-    mul a0, a0, a2
-    sub t2, t2, a0
-    srli a0, t2, 32
-    divu a0, a0, a1
+    add a3, a3, t0
+    slli t1, t1, 14
+    mul t0, t0, a2
+    sub t1, t1, t0
+    srli t0, t1, 32
+    divu t0, t0, a1
     slli a3, a3, 14
-    add a3, a3, a0
-    slli a1, t2, 14
-    mul a0, a0, a2
-    sub a1, a1, a0
-    bltu a1, a2, .Lsysi_double_3_14
-.Lsysi_double_3_13:
+    add a3, a3, t0
+    slli a1, t1, 14
+    mul t0, t0, a2
+    sub a1, a1, t0
+    bltu a1, a2, .Lsysi_double_3_12
+.Lsysi_double_3_11:
     sub a1, a1, a2
     addi a3, a3, 1
-    bgeu a1, a2, .Lsysi_double_3_13
-.Lsysi_double_3_14:
-    slli a0, a3, 6
+    bgeu a1, a2, .Lsysi_double_3_11
+.Lsysi_double_3_12:
+    slli t0, a3, 6
     snez a1, a1
-    or a2, a0, a1
+    or a2, t0, a1
     addiw a5, a5, 1023
     subw a5, a5, a4
-    srli a0, a0, 60
+    srli t0, t0, 60
     addiw a5, a5, -1
     li a4, 4
-    bgeu a0, a4, .Lsysi_double_3_26
+    bgeu t0, a4, .Lsysi_double_3_27
     slli a2, a2, 1
     addiw a5, a5, -1
     srli a4, a3, 3
     andi a4, a4, 1
-.Lsysi_double_3_16:
+.Lsysi_double_3_14:
     li a3, 2046
-    bltu a5, a3, .Lsysi_double_3_29
-    bltz a5, .Lsysi_double_3_27
+    bltu a5, a3, .Lsysi_double_3_30
+    bltz a5, .Lsysi_double_3_28
     li a5, 2047
     slli a5, a5, 52
-    or a0, t0, a5
+    or a0, a0, a5
+    ret
+.Lsysi_double_3_17:
+    mv a5, a3
+    bgeu a3, t0, 1f
+    mv a5, t0
+1:
+    li a4, 2047
+    slli a4, a4, 52
+    bgeu a4, a5, .Lsysi_double_3_19
+    lui a0, 0xfff
+    slli a0, a0, 39
     ret
 .Lsysi_double_3_19:
+    bltu a3, t0, .Lsysi_double_3_31
     li a5, 2047
     slli a5, a5, 52
-    or a0, t0, a5
+    or a0, a0, a5
     ret
-.Lsysi_double_3_20:
+.Lsysi_double_3_21:
     li a2, 4
     li a5, 1
-.Lsysi_double_3_21:
+.Lsysi_double_3_22:
     slli a3, a3, 1
     addiw a5, a5, -1
     srli a1, a3, 60
-    blt a1, a2, .Lsysi_double_3_21
-    j .Lsysi_double_3_10
-.Lsysi_double_3_23:
+    blt a1, a2, .Lsysi_double_3_22
+    j .Lsysi_double_3_8
+.Lsysi_double_3_24:
     li a2, 4
     li a4, 1
-.Lsysi_double_3_24:
+.Lsysi_double_3_25:
     slli a1, a1, 1
     addiw a4, a4, -1
-    srli a0, a1, 60
-    blt a0, a2, .Lsysi_double_3_24
-    j .Lsysi_double_3_12
-.Lsysi_double_3_26:
+    srli t0, a1, 60
+    blt t0, a2, .Lsysi_double_3_25
+    j .Lsysi_double_3_10
+.Lsysi_double_3_27:
     srli a4, a3, 4
     andi a4, a4, 1
-    j .Lsysi_double_3_16
-.Lsysi_double_3_27:
+    j .Lsysi_double_3_14
+.Lsysi_double_3_28:
     negw a5, a5
     li a4, 64
-    bltu a5, a4, .Lsysi_double_3_31
+    bltu a5, a4, .Lsysi_double_3_32
     snez a2, a2
     li a5, 0
     li a4, 0
-.Lsysi_double_3_29:
+.Lsysi_double_3_30:
     slli a5, a5, 32
     srli a5, a5, 32
     addi a4, a4, 511
     add a2, a2, a4
     srli a2, a2, 10
     slli a5, a5, 52
-    or a0, t0, a5
+    or a0, a0, a5
     add a0, a0, a2
-.Lsysi_double_3_30:
-    ret
 .Lsysi_double_3_31:
+    ret
+.Lsysi_double_3_32:
     slli a5, a5, 32
     srli a5, a5, 32
     srl a4, a2, a5
@@ -669,7 +668,7 @@ sysp_function sysi_fdiv_d
     srli a4, a4, 10
     andi a4, a4, 1
     li a5, 0
-    j .Lsysi_double_3_29
+    j .Lsysi_double_3_30
 sysp_end sysi_fdiv_d
 
 sysp_function sysi_fsqrt_d
@@ -680,38 +679,39 @@ sysp_function sysi_fsqrt_d
     bltu a5, a4, .Lsysi_double_4_4
     slli a5, a0, 1
     srli a5, a5, 1
-    beqz a5, .Lsysi_double_4_16
-    li a4, 2047
-    slli a4, a4, 52
-    lui a5, 0xfff
-    slli a5, a5, 39
-    beq a0, a4, .Lsysi_double_4_16
-    mv a0, a5
+    beqz a5, .Lsysi_double_4_21
+    li a5, 2047
+    slli a5, a5, 52
+    beq a0, a5, .Lsysi_double_4_21
+    lui a0, 0xfff
+    slli a0, a0, 39
     ret
 .Lsysi_double_4_4:
     srli a5, a0, 52
     slli a4, a0, 12
     srli a4, a4, 2
-    beqz a5, .Lsysi_double_4_17
+    beqz a5, .Lsysi_double_4_15
     li a3, 1
     slli a3, a3, 62
     or a4, a4, a3
 .Lsysi_double_4_6:
     srli a4, a4, 8
     andi a3, a5, 1
+    bnez a3, .Lsysi_double_4_8
+    slli a4, a4, 1
+.Lsysi_double_4_8:
+    li a3, 0
     li a2, 1
     slli a2, a2, 54
-    beqz a3, .Lsysi_double_4_20
-    li a3, 0
-.Lsysi_double_4_8:
+.Lsysi_double_4_9:
     or a1, a3, a2
-    bltu a4, a1, .Lsysi_double_4_10
+    bltu a4, a1, .Lsysi_double_4_11
     sub a4, a4, a1
     add a3, a1, a2
-.Lsysi_double_4_10:
+.Lsysi_double_4_11:
     slli a4, a4, 1
     srli a2, a2, 1
-    bnez a2, .Lsysi_double_4_8
+    bnez a2, .Lsysi_double_4_9
     addiw a5, a5, 1023
     srliw a2, a5, 1
     slli a5, a3, 7
@@ -721,18 +721,29 @@ sysp_function sysi_fsqrt_d
     srli a3, a3, 3
     andi a3, a3, 1
     li a1, 2046
-    bltu a4, a1, .Lsysi_double_4_15
+    bltu a4, a1, .Lsysi_double_4_20
     addi a2, a2, -1
+    bltz a2, .Lsysi_double_4_18
     li a0, 2047
     slli a0, a0, 52
-    bgez a2, .Lsysi_double_4_16
+    ret
+.Lsysi_double_4_15:
+    li a3, 4
+    li a5, 1
+.Lsysi_double_4_16:
+    slli a4, a4, 1
+    addiw a5, a5, -1
+    srli a2, a4, 60
+    blt a2, a3, .Lsysi_double_4_16
+    j .Lsysi_double_4_6
+.Lsysi_double_4_18:
     negw a4, a4
     li a3, 64
-    bltu a4, a3, .Lsysi_double_4_21
+    bltu a4, a3, .Lsysi_double_4_22
     snez a5, a5
     li a4, 0
     li a3, 0
-.Lsysi_double_4_15:
+.Lsysi_double_4_20:
     slli a4, a4, 32
     srli a4, a4, 32
     addi a3, a3, 511
@@ -740,24 +751,9 @@ sysp_function sysi_fsqrt_d
     srli a5, a5, 10
     slli a4, a4, 52
     add a0, a4, a5
-.Lsysi_double_4_16:
-    ret
-.Lsysi_double_4_17:
-    li a3, 4
-    li a5, 1
-.Lsysi_double_4_18:
-    slli a4, a4, 1
-    addiw a5, a5, -1
-    srli a2, a4, 60
-    blt a2, a3, .Lsysi_double_4_18
-    j .Lsysi_double_4_6
-.Lsysi_double_4_20:
-    slli a4, a4, 1
-    li a2, 1
-    slli a2, a2, 54
-    li a3, 0
-    j .Lsysi_double_4_8
 .Lsysi_double_4_21:
+    ret
+.Lsysi_double_4_22:
     slli a4, a4, 32
     srli a4, a4, 32
     srl a3, a5, a4
@@ -768,107 +764,72 @@ sysp_function sysi_fsqrt_d
     srli a3, a3, 10
     andi a3, a3, 1
     li a4, 0
-    j .Lsysi_double_4_15
+    j .Lsysi_double_4_20
 sysp_end sysi_fsqrt_d
 
 sysp_function sysi_fmadd_d
-    slli t4, a2, 1
-    srli t4, t4, 1
-    li a4, 2047
-    slli a4, a4, 52
-    lui a5, 0xfff
-    slli a5, a5, 39
-    bgeu a4, t4, .Lsysi_double_5_2
-.Lsysi_double_5_1:
-    mv a0, a5
+    slli t3, a2, 1
+    srli t3, t3, 1
+    li a5, 2047
+    slli a5, a5, 52
+    bgeu a5, t3, .Lsysi_double_5_2
+    lui a2, 0xfff
+    slli a2, a2, 39
+    mv a0, a2
     ret
 .Lsysi_double_5_2:
-    xor t2, a0, a1
-    li a5, -1
-    slli a5, a5, 63
-    and t2, t2, a5
-    slli a4, a0, 1
-    srli a4, a4, 1
-    slli t1, a1, 1
-    srli t1, t1, 1
-    and t3, a2, a5
-    srli a3, a4, 52
-    addiw a5, a3, -1
+    xor t1, a0, a1
+    li a4, -1
+    slli a4, a4, 63
+    and t1, t1, a4
+    slli a5, a0, 1
+    srli a5, a5, 1
+    slli t4, a1, 1
+    srli t4, t4, 1
+    and t2, a2, a4
+    srli a3, a5, 52
+    addiw a4, a3, -1
     li t0, 2046
-    bltu a5, t0, .Lsysi_double_5_9
-    addi a5, a4, -1
+    bltu a4, t0, .Lsysi_double_5_9
+    addi a4, a5, -1
     li t0, 2047
     slli t0, t0, 52
     addi t0, t0, -1
-    bltu a5, t0, .Lsysi_double_5_9
+    bltu a4, t0, .Lsysi_double_5_9
 .Lsysi_double_5_4:
-    mv a3, a4
-    bgeu a4, t1, 1f
-    mv a3, t1
+    mv a3, a5
+    bgeu a5, t4, 1f
+    mv a3, t4
 1:
-    li a5, 2047
-    slli a5, a5, 52
-    bgeu a3, a5, .Lsysi_double_5_13
-    mv a5, t2
-    li a4, 0
-    beq t2, t3, .Lsysi_double_5_15
-.Lsysi_double_5_6:
-    bne a4, t4, .Lsysi_double_5_15
-    lui a5, 0xfff
-    slli a5, a5, 39
-    bnez t4, .Lsysi_double_5_1
+    li a4, 2047
+    slli a4, a4, 52
+    bgeu a3, a4, .Lsysi_double_5_28
+    mv a4, t1
     li a5, 0
-    mv a0, a5
+    beq t1, t2, .Lsysi_double_5_30
+.Lsysi_double_5_6:
+    bne a5, t3, .Lsysi_double_5_30
+    beqz t3, .Lsysi_double_5_38
+    lui a2, 0xfff
+    slli a2, a2, 39
+    mv a0, a2
     ret
 .Lsysi_double_5_9:
-    srli t0, t1, 52
-    addiw a5, t0, -1
+    srli t0, t4, 52
+    addiw a4, t0, -1
     li t5, 2046
-    bltu a5, t5, .Lsysi_double_5_11
-    addi a5, t1, -1
+    bltu a4, t5, .Lsysi_double_5_11
+    addi a4, t4, -1
     li t5, 2047
     slli t5, t5, 52
     addi t5, t5, -1
-    bgeu a5, t5, .Lsysi_double_5_4
+    bgeu a4, t5, .Lsysi_double_5_4
 .Lsysi_double_5_11:
-    li a5, 2047
-    slli a5, a5, 52
-    bne t4, a5, .Lsysi_double_5_23
-    mv a5, a2
-    mv a0, a5
-    ret
-.Lsysi_double_5_13:
-    li a1, 2047
-    slli a1, a1, 52
-    lui a5, 0xfff
-    slli a5, a5, 39
-    bgeu a1, a3, .Lsysi_double_5_17
-    mv a4, a5
-    bne t2, t3, .Lsysi_double_5_6
-.Lsysi_double_5_15:
-    bnez a4, .Lsysi_double_5_1
-    mv a5, a2
-    mv a0, a5
-    ret
-.Lsysi_double_5_17:
-    bgeu t1, a4, 1f
-    mv a4, t1
-1:
-    lui a5, 0xfff
-    slli a5, a5, 39
-    beqz a4, .Lsysi_double_5_20
     li a4, 2047
     slli a4, a4, 52
-    or a5, t2, a4
-    bne t2, t3, .Lsysi_double_5_6
-    j .Lsysi_double_5_15
-.Lsysi_double_5_20:
-    mv a4, a5
-    bne t2, t3, .Lsysi_double_5_6
-    j .Lsysi_double_5_15
-.Lsysi_double_5_23:
-    slli a4, a4, 12
-    srli a4, a4, 2
+    beq t3, a4, .Lsysi_double_5_64
+    slli a5, a5, 12
+    srli a4, a5, 2
     beqz a3, .Lsysi_double_5_39
     li a5, 1
     slli a5, a5, 62
@@ -877,11 +838,11 @@ sysp_function sysi_fmadd_d
     srli a0, a0, 41
     slli a2, a0, 9
     sext.w a2, a2
-.Lsysi_double_5_25:
-    slli t5, a2, 32
-    srli t5, t5, 32
-    slli a2, t1, 12
-    srli a2, a2, 2
+.Lsysi_double_5_14:
+    slli a2, a2, 32
+    srli a0, a2, 32
+    slli t4, t4, 12
+    srli a2, t4, 2
     beqz t0, .Lsysi_double_5_42
     li a5, 1
     slli a5, a5, 62
@@ -889,64 +850,64 @@ sysp_function sysi_fmadd_d
     slli a1, a1, 43
     srli a1, a1, 43
     slli a1, a1, 10
-.Lsysi_double_5_27:
+.Lsysi_double_5_16:
     srli a5, a4, 1
-    slli a0, a2, 1
-    mul a5, a5, a0
+    slli t4, a2, 1
+    mul a5, a5, t4
     srli a4, a4, 33
     slli a1, a1, 1
-    mul a0, a4, a1
-    mul a1, t5, a1
+    mul t4, a4, a1
+    mul a1, a0, a1
     srli a1, a1, 32
-    add t1, a0, a1
+    add t5, t4, a1
     srli a2, a2, 31
     slli a2, a2, 32
     srli a2, a2, 32
-    mul t5, t5, a2
-    addw a0, a0, a1
-    slli a0, a0, 32
-    srli a0, a0, 32
-    add t5, t5, a0
+    mul a0, a0, a2
+    addw t4, t4, a1
+    slli t4, t4, 32
+    srli t4, t4, 32
+    add a0, a0, t4
     mul a4, a4, a2
-    srli t1, t1, 32
-    add a4, a4, t1
     srli t5, t5, 32
     add a4, a4, t5
+    srli a0, a0, 32
+    add a4, a4, a0
     addw a3, a3, t0
     addiw a3, a3, 1
     addiw a3, a3, -1023
-    beqz t4, .Lsysi_double_5_53
-    srli a2, t4, 52
-    slli t4, t4, 12
-    srli a1, t4, 2
+    beqz t3, .Lsysi_double_5_53
+    srli a2, t3, 52
+    slli t3, t3, 12
+    srli a1, t3, 2
     beqz a2, .Lsysi_double_5_45
     li a0, 1
     slli a0, a0, 62
     or a1, a1, a0
-.Lsysi_double_5_30:
-    srli t1, a1, 1
+.Lsysi_double_5_19:
+    srli t3, a1, 1
     bge a3, a2, .Lsysi_double_5_48
-    mv a1, t3
-    mv t0, t1
+    mv a1, t2
+    mv t0, t3
     mv a0, a2
     mv a2, a5
     li a5, 0
-.Lsysi_double_5_32:
+.Lsysi_double_5_21:
     subw a3, a0, a3
-    slli t1, a3, 32
-    srli t1, t1, 32
+    slli t3, a3, 32
+    srli t3, t3, 32
     li t4, 64
     bltu a3, t4, .Lsysi_double_5_50
-    addi t1, t1, -64
+    addi t3, t3, -64
     li a3, 64
-    bltu t1, a3, .Lsysi_double_5_49
+    bltu t3, a3, .Lsysi_double_5_49
     snez a3, a4
-.Lsysi_double_5_35:
+.Lsysi_double_5_24:
     snez a2, a2
     or a3, a3, a2
     li a4, 0
-    beq t2, t3, .Lsysi_double_5_52
-.Lsysi_double_5_36:
+    beq t1, t2, .Lsysi_double_5_52
+.Lsysi_double_5_25:
     sub a4, t0, a4
     sltu a2, a5, a3
     sub a4, a4, a2
@@ -963,9 +924,42 @@ sysp_function sysi_fmadd_d
     neg a5, a5
     li a3, -1
     slli a3, a3, 63
-    xor t2, a1, a3
+    xor t1, a1, a3
     mv a3, a0
     j .Lsysi_double_5_53
+.Lsysi_double_5_28:
+    li a1, 2047
+    slli a1, a1, 52
+    lui a4, 0xfff
+    slli a4, a4, 39
+    bgeu a1, a3, .Lsysi_double_5_32
+    mv a5, a4
+    bne t1, t2, .Lsysi_double_5_6
+.Lsysi_double_5_30:
+    beqz a5, .Lsysi_double_5_64
+    mv a2, a4
+    mv a0, a2
+    ret
+.Lsysi_double_5_32:
+    bgeu a5, t4, 1f
+    mv t4, a5
+1:
+    lui a4, 0xfff
+    slli a4, a4, 39
+    beqz t4, .Lsysi_double_5_35
+    li a5, 2047
+    slli a5, a5, 52
+    or a4, t1, a5
+    bne t1, t2, .Lsysi_double_5_6
+    j .Lsysi_double_5_30
+.Lsysi_double_5_35:
+    mv a5, a4
+    bne t1, t2, .Lsysi_double_5_6
+    j .Lsysi_double_5_30
+.Lsysi_double_5_38:
+    li a2, 0
+    mv a0, a2
+    ret
 .Lsysi_double_5_39:
     li a5, 4
     li a3, 1
@@ -976,19 +970,18 @@ sysp_function sysi_fmadd_d
     srli a2, a4, 1
     sext.w a2, a2
     blt a0, a5, .Lsysi_double_5_40
-    j .Lsysi_double_5_25
+    j .Lsysi_double_5_14
 .Lsysi_double_5_42:
-    lui a5, 0x80000
-    addiw a5, a5, -1
-    li a0, 4
+    li a5, 4
     li t0, 1
 .Lsysi_double_5_43:
     slli a2, a2, 1
     addiw t0, t0, -1
-    srli t1, a2, 60
-    and a1, a2, a5
-    blt t1, a0, .Lsysi_double_5_43
-    j .Lsysi_double_5_27
+    srli a1, a2, 60
+    blt a1, a5, .Lsysi_double_5_43
+    slli a1, a2, 33
+    srli a1, a1, 33
+    j .Lsysi_double_5_16
 .Lsysi_double_5_45:
     li a0, 4
     li a2, 1
@@ -997,41 +990,41 @@ sysp_function sysi_fmadd_d
     addiw a2, a2, -1
     srli t0, a1, 60
     blt t0, a0, .Lsysi_double_5_46
-    j .Lsysi_double_5_30
+    j .Lsysi_double_5_19
 .Lsysi_double_5_48:
-    mv a1, t2
+    mv a1, t1
     mv t0, a4
     mv a0, a3
     mv a3, a2
-    mv a4, t1
+    mv a4, t3
     li a2, 0
-    j .Lsysi_double_5_32
+    j .Lsysi_double_5_21
 .Lsysi_double_5_49:
-    srl a3, a4, t1
-    sll t1, a3, t1
-    xor t1, t1, a4
-    snez t1, t1
-    or a3, a3, t1
-    j .Lsysi_double_5_35
+    srl a3, a4, t3
+    sll t3, a3, t3
+    xor t3, t3, a4
+    snez t3, t3
+    or a3, a3, t3
+    j .Lsysi_double_5_24
 .Lsysi_double_5_50:
     slli a3, a4, 1
     li t4, 63
-    sub t4, t4, t1
+    sub t4, t4, t3
     sll a3, a3, t4
-    srl t4, a2, t1
-    sll t5, t4, t1
+    srl t4, a2, t3
+    sll t5, t4, t3
     xor t5, t5, a2
     snez t5, t5
     or t4, t4, t5
     or a3, a3, t4
-    srl a4, a4, t1
-    bne t2, t3, .Lsysi_double_5_36
+    srl a4, a4, t3
+    bne t1, t2, .Lsysi_double_5_25
 .Lsysi_double_5_52:
     add a5, a5, a3
     add a4, t0, a4
     sltu a3, a5, a3
     add a4, a4, a3
-    mv t2, a1
+    mv t1, a1
     mv a3, a0
 .Lsysi_double_5_53:
     srli a2, a4, 60
@@ -1054,21 +1047,21 @@ sysp_function sysi_fmadd_d
     bltz a3, .Lsysi_double_5_61
     li a5, 2047
     slli a5, a5, 52
-    or a5, t2, a5
-    mv a0, a5
+    or a2, t1, a5
+    mv a0, a2
     ret
 .Lsysi_double_5_59:
-    mv t2, a1
+    mv t1, a1
     mv a3, a0
     j .Lsysi_double_5_53
 .Lsysi_double_5_60:
-    li a5, 0
-    mv a0, a5
+    li a2, 0
+    mv a0, a2
     ret
 .Lsysi_double_5_61:
     negw a5, a3
     li a3, 64
-    bltu a5, a3, .Lsysi_double_5_64
+    bltu a5, a3, .Lsysi_double_5_65
     snez a4, a4
     li a3, 0
 .Lsysi_double_5_63:
@@ -1080,10 +1073,12 @@ sysp_function sysi_fmadd_d
     add a4, a4, a5
     srli a4, a4, 10
     slli a3, a3, 52
-    or a5, t2, a3
-    add a5, a5, a4
-    j .Lsysi_double_5_1
+    or a2, t1, a3
+    add a2, a2, a4
 .Lsysi_double_5_64:
+    mv a0, a2
+    ret
+.Lsysi_double_5_65:
     slli a5, a5, 32
     srli a5, a5, 32
     srl a3, a4, a5
@@ -1102,33 +1097,36 @@ sysp_function sysi_fmin_d
     srli a5, a5, 1
     li a3, 2047
     slli a3, a3, 52
-    bgeu a3, a4, .Lsysi_double_6_4
+    bgeu a3, a4, .Lsysi_double_6_3
     li a4, 2047
     slli a4, a4, 52
-    lui a0, 0xfff
-    slli a0, a0, 39
-    bgeu a4, a5, .Lsysi_double_6_3
-.Lsysi_double_6_2:
-    ret
-.Lsysi_double_6_3:
+    bgeu a4, a5, .Lsysi_double_6_9
+    lui a1, 0xfff
+    slli a1, a1, 39
     mv a0, a1
     ret
-.Lsysi_double_6_4:
+.Lsysi_double_6_3:
     li a4, 2047
     slli a4, a4, 52
-    bltu a4, a5, .Lsysi_double_6_2
+    bgeu a4, a5, .Lsysi_double_6_5
+    mv a1, a0
+    mv a0, a1
+    ret
+.Lsysi_double_6_5:
     or a5, a0, a1
     li a4, -1
     slli a4, a4, 63
     and a5, a5, a4
-    beqz a5, .Lsysi_double_6_9
+    beqz a5, .Lsysi_double_6_10
     sltu a5, a1, a0
 .Lsysi_double_6_7:
     li a4, 1
-    beq a5, a4, .Lsysi_double_6_2
-    mv a0, a1
-    j .Lsysi_double_6_2
+    bne a5, a4, .Lsysi_double_6_9
+    mv a1, a0
 .Lsysi_double_6_9:
+    mv a0, a1
+    ret
+.Lsysi_double_6_10:
     sltu a5, a0, a1
     j .Lsysi_double_6_7
 sysp_end sysi_fmin_d
@@ -1140,35 +1138,38 @@ sysp_function sysi_fmax_d
     srli a5, a5, 1
     li a3, 2047
     slli a3, a3, 52
-    bgeu a3, a4, .Lsysi_double_7_4
+    bgeu a3, a4, .Lsysi_double_7_3
     li a4, 2047
     slli a4, a4, 52
-    lui a0, 0xfff
-    slli a0, a0, 39
-    bgeu a4, a5, .Lsysi_double_7_3
-.Lsysi_double_7_2:
-    ret
-.Lsysi_double_7_3:
+    bgeu a4, a5, .Lsysi_double_7_8
+    lui a1, 0xfff
+    slli a1, a1, 39
     mv a0, a1
     ret
-.Lsysi_double_7_4:
+.Lsysi_double_7_3:
     li a4, 2047
     slli a4, a4, 52
-    bltu a4, a5, .Lsysi_double_7_2
+    bgeu a4, a5, .Lsysi_double_7_5
+    mv a1, a0
+    mv a0, a1
+    ret
+.Lsysi_double_7_5:
     or a5, a0, a1
     li a4, -1
     slli a4, a4, 63
     and a5, a5, a4
-    beqz a5, .Lsysi_double_7_8
+    beqz a5, .Lsysi_double_7_9
     sltu a5, a1, a0
-    beqz a5, .Lsysi_double_7_2
+    bnez a5, .Lsysi_double_7_8
 .Lsysi_double_7_7:
-    mv a0, a1
-    j .Lsysi_double_7_2
+    mv a1, a0
 .Lsysi_double_7_8:
+    mv a0, a1
+    ret
+.Lsysi_double_7_9:
     sltu a5, a0, a1
-    bnez a5, .Lsysi_double_7_7
-    j .Lsysi_double_7_2
+    bnez a5, .Lsysi_double_7_8
+    j .Lsysi_double_7_7
 sysp_end sysi_fmax_d
 
 sysp_function sysi_feq_d
@@ -1261,43 +1262,49 @@ sysp_function sysi_fle_d
 sysp_end sysi_fle_d
 
 sysp_function sysi_fcvt_w_d
-    slli a5, a0, 1
-    srli a5, a5, 1
-    srli a3, a5, 52
-    addi a4, a3, -1023
-    bgez a4, .Lsysi_double_11_2
+    slli a4, a0, 1
+    srli a4, a4, 1
+    srli a3, a4, 52
+    addi a5, a3, -1023
+    bgez a5, .Lsysi_double_11_2
     li a0, 0
     ret
 .Lsysi_double_11_2:
-    li a4, -1
-    slli a4, a4, 63
-    and a4, a0, a4
+    li a5, -1
+    slli a5, a5, 63
+    and a5, a0, a5
     addiw a3, a3, -1023
     li a2, 31
-    bltu a3, a2, .Lsysi_double_11_6
-    lui a0, 0x80000
-    addiw a0, a0, -1
-    beqz a4, .Lsysi_double_11_8
-    li a4, 2047
-    slli a4, a4, 52
-    lui a0, 0x80000
-    addiw a0, a0, -1
-    bltu a4, a5, .Lsysi_double_11_8
+    bltu a3, a2, .Lsysi_double_11_8
+    beqz a5, .Lsysi_double_11_7
+    li a5, 2047
+    slli a5, a5, 52
+    bltu a5, a4, .Lsysi_double_11_6
     lui a0, 0x80000
     ret
 .Lsysi_double_11_6:
-    slli a0, a0, 11
-    li a5, -1
-    slli a5, a5, 63
-    or a0, a0, a5
-    srli a5, a0, 32
-    not a3, a3
-    andi a3, a3, 31
-    srl a5, a5, a3
-    sext.w a0, a5
-    beqz a4, .Lsysi_double_11_8
-    negw a0, a5
+    lui a0, 0x80000
+    addiw a0, a0, -1
+    ret
+.Lsysi_double_11_7:
+    lui a0, 0x80000
+    addiw a0, a0, -1
+    ret
 .Lsysi_double_11_8:
+    slli a0, a0, 11
+    li a4, -1
+    slli a4, a4, 63
+    or a0, a0, a4
+    srli a4, a0, 32
+    li a2, -1
+    srli a2, a2, 32
+    xor a3, a3, a2
+    andi a3, a3, 31
+    srl a4, a4, a3
+    sext.w a0, a4
+    beqz a5, .Lsysi_double_11_10
+    negw a0, a4
+.Lsysi_double_11_10:
     ret
 sysp_end sysi_fcvt_w_d
 
@@ -1392,7 +1399,9 @@ sysp_function sysi_fcvt_wu_d
     slli a4, a4, 63
     or a0, a0, a4
     srli a0, a0, 32
-    not a5, a5
+    li a4, -1
+    srli a4, a4, 32
+    xor a5, a5, a4
     andi a5, a5, 31
     srl a0, a0, a5
     sext.w a0, a0
@@ -1461,30 +1470,35 @@ sysp_function sysi_fcvt_l_d
     and a4, a0, a4
     addiw a3, a3, -1023
     li a2, 63
-    bltu a3, a2, .Lsysi_double_15_6
-    li a0, -2
-    srli a0, a0, 1
-    beqz a4, .Lsysi_double_15_8
-    li a3, 2047
-    slli a3, a3, 52
+    bltu a3, a2, .Lsysi_double_15_8
+    beqz a4, .Lsysi_double_15_7
+    li a4, 2047
+    slli a4, a4, 52
+    bltu a4, a5, .Lsysi_double_15_6
     li a0, -1
     slli a0, a0, 63
-    li a4, -2
-    srli a4, a4, 1
-    bgeu a3, a5, .Lsysi_double_15_8
-    mv a0, a4
     ret
 .Lsysi_double_15_6:
+    li a0, -2
+    srli a0, a0, 1
+    ret
+.Lsysi_double_15_7:
+    li a0, -2
+    srli a0, a0, 1
+    ret
+.Lsysi_double_15_8:
     slli a0, a0, 11
     li a5, -1
     slli a5, a5, 63
     or a0, a0, a5
-    not a3, a3
+    li a5, -1
+    srli a5, a5, 32
+    xor a3, a3, a5
     andi a3, a3, 63
     srl a0, a0, a3
-    beqz a4, .Lsysi_double_15_8
+    beqz a4, .Lsysi_double_15_10
     neg a0, a0
-.Lsysi_double_15_8:
+.Lsysi_double_15_10:
     ret
 sysp_end sysi_fcvt_l_d
 
@@ -1591,7 +1605,9 @@ sysp_function sysi_fcvt_lu_d
     li a4, -1
     slli a4, a4, 63
     or a0, a0, a4
-    not a5, a5
+    li a4, -1
+    srli a4, a4, 32
+    xor a5, a5, a4
     andi a5, a5, 63
     srl a0, a0, a5
     ret
@@ -1674,16 +1690,15 @@ sysp_function sysi_fcvt_d_s
     addiw a2, a2, -1
     bltu a3, a2, .Lsysi_double_19_7
     beqz a4, .Lsysi_double_19_6
-    lui a3, 0x7f800
-    lui a5, 0xfff
-    slli a5, a5, 39
-    bne a4, a3, .Lsysi_double_19_5
+    lui a5, 0x7f800
+    bne a4, a5, .Lsysi_double_19_5
     li a5, 2047
     slli a5, a5, 52
     or a0, a0, a5
     ret
 .Lsysi_double_19_5:
-    mv a0, a5
+    lui a0, 0xfff
+    slli a0, a0, 39
 .Lsysi_double_19_6:
     ret
 .Lsysi_double_19_7:
@@ -1728,20 +1743,18 @@ sysp_function sysi_fcvt_s_d
     sext.w a0, a5
     li a3, 2047
     slli a3, a3, 52
-    bgeu a4, a3, .Lsysi_double_20_3
-.Lsysi_double_20_2:
-    ret
-.Lsysi_double_20_3:
+    bltu a4, a3, .Lsysi_double_20_5
     li a3, 2047
     slli a3, a3, 52
-    bne a4, a3, .Lsysi_double_20_5
+    bne a4, a3, .Lsysi_double_20_4
     lui a4, 0x7f800
     or a5, a5, a4
     sext.w a0, a5
     ret
-.Lsysi_double_20_5:
+.Lsysi_double_20_4:
     lui a0, 0x7fc00
-    j .Lsysi_double_20_2
+.Lsysi_double_20_5:
+    ret
 .Lsysi_double_20_6:
     srli a4, a4, 22
     slliw a4, a4, 2

@@ -1,7 +1,7 @@
 # What sysi makes of `sysp/memory.sysp`. `./x bless` writes it.
 
 sysp_function sysi_fill
-    blez a2, .Lsysi_memory_0_16
+    blez a2, .Lsysi_memory_0_15
     slliw a4, a0, 29
     add a5, a0, a2
     beqz a4, .Lsysi_memory_0_4
@@ -9,7 +9,7 @@ sysp_function sysi_fill
     sb a1, 0(a0)
     addi a0, a0, 1
     sub a4, a5, a0
-    beqz a4, .Lsysi_memory_0_16
+    beqz a4, .Lsysi_memory_0_15
     slliw a4, a0, 29
     bnez a4, .Lsysi_memory_0_2
 .Lsysi_memory_0_4:
@@ -22,7 +22,7 @@ sysp_function sysi_fill
     slli a2, a4, 32
     or a4, a4, a2
     sub a2, a5, a0
-    bltu a2, t0, .Lsysi_memory_0_14
+    bltu a2, t0, .Lsysi_memory_0_10
     li a2, 32
 .Lsysi_memory_0_6:
     sd a4, 0(a0)
@@ -33,54 +33,42 @@ sysp_function sysi_fill
     sub t0, a5, a0
     bgeu t0, a2, .Lsysi_memory_0_6
     li a2, 8
-    bltu t0, a2, .Lsysi_memory_0_12
-.Lsysi_memory_0_8:
+    bgeu t0, a2, .Lsysi_memory_0_11
+    sub a4, a5, a0
+    bnez a4, .Lsysi_memory_0_14
+    j .Lsysi_memory_0_15
+.Lsysi_memory_0_10:
+    li t0, 8
+    bltu a2, t0, .Lsysi_memory_0_14
+.Lsysi_memory_0_11:
     li a2, 8
-.Lsysi_memory_0_9:
+.Lsysi_memory_0_12:
     sd a4, 0(a0)
     addi a0, a0, 8
     sub t0, a5, a0
-    bgeu t0, a2, .Lsysi_memory_0_9
+    bgeu t0, a2, .Lsysi_memory_0_12
     sub a4, a5, a0
-    bnez a4, .Lsysi_memory_0_15
-    j .Lsysi_memory_0_16
-.Lsysi_memory_0_12:
-    sub a4, a5, a0
-    bnez a4, .Lsysi_memory_0_15
-    j .Lsysi_memory_0_16
+    beqz a4, .Lsysi_memory_0_15
 .Lsysi_memory_0_14:
-    li t0, 8
-    bgeu a2, t0, .Lsysi_memory_0_8
-.Lsysi_memory_0_15:
     sb a1, 0(a0)
     addi a0, a0, 1
-    bne a0, a5, .Lsysi_memory_0_15
-.Lsysi_memory_0_16:
+    bne a0, a5, .Lsysi_memory_0_14
+.Lsysi_memory_0_15:
     mv a0, a3
     ret
 sysp_end sysi_fill
 
 sysp_function sysi_move_apart
-    blez a2, .Lsysi_memory_1_3
+    blez a2, .Lsysi_memory_1_14
     slliw a4, a1, 29
     add a5, a0, a2
-    beqz a4, .Lsysi_memory_1_4
-.Lsysi_memory_1_2:
-    lbu a4, 0(a1)
-    sb a4, 0(a0)
-    addi a0, a0, 1
-    addi a1, a1, 1
-    bne a0, a5, .Lsysi_memory_1_2
-.Lsysi_memory_1_3:
-    mv a0, a3
-    ret
-.Lsysi_memory_1_4:
+    bnez a4, .Lsysi_memory_1_13
     slliw a4, a0, 29
-    bnez a4, .Lsysi_memory_1_2
+    bnez a4, .Lsysi_memory_1_13
     li a4, 32
-    bltu a2, a4, .Lsysi_memory_1_15
+    bltu a2, a4, .Lsysi_memory_1_9
     li a4, 32
-.Lsysi_memory_1_7:
+.Lsysi_memory_1_5:
     ld a2, 0(a1)
     ld t0, 8(a1)
     ld t1, 16(a1)
@@ -92,29 +80,35 @@ sysp_function sysi_move_apart
     addi a0, a0, 32
     sub a2, a5, a0
     addi a1, a1, 32
-    bgeu a2, a4, .Lsysi_memory_1_7
+    bgeu a2, a4, .Lsysi_memory_1_5
     li a4, 8
-    bltu a2, a4, .Lsysi_memory_1_13
+    bgeu a2, a4, .Lsysi_memory_1_10
+    sub a4, a5, a0
+    bnez a4, .Lsysi_memory_1_13
+    j .Lsysi_memory_1_14
 .Lsysi_memory_1_9:
     li a4, 8
+    bltu a2, a4, .Lsysi_memory_1_13
 .Lsysi_memory_1_10:
+    li a4, 8
+.Lsysi_memory_1_11:
     ld a2, 0(a1)
     sd a2, 0(a0)
     addi a0, a0, 8
     sub a2, a5, a0
     addi a1, a1, 8
-    bgeu a2, a4, .Lsysi_memory_1_10
+    bgeu a2, a4, .Lsysi_memory_1_11
     sub a4, a5, a0
-    bnez a4, .Lsysi_memory_1_2
-    j .Lsysi_memory_1_3
+    beqz a4, .Lsysi_memory_1_14
 .Lsysi_memory_1_13:
-    sub a4, a5, a0
-    bnez a4, .Lsysi_memory_1_2
-    j .Lsysi_memory_1_3
-.Lsysi_memory_1_15:
-    li a4, 8
-    bgeu a2, a4, .Lsysi_memory_1_9
-    j .Lsysi_memory_1_2
+    lbu a4, 0(a1)
+    sb a4, 0(a0)
+    addi a0, a0, 1
+    addi a1, a1, 1
+    bne a0, a5, .Lsysi_memory_1_13
+.Lsysi_memory_1_14:
+    mv a0, a3
+    ret
 sysp_end sysi_move_apart
 
 sysp_function sysi_move_down

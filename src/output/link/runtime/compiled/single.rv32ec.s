@@ -755,16 +755,16 @@ sysp_function sysi_fsqrt_s
     bltu a5, a4, .Lsysi_single_4_4
     slli a5, a0, 1
     srli a5, a5, 1
-    beqz a5, .Lsysi_single_4_22
+    beqz a5, .Lsysi_single_4_71
     lui a5, 0x7f800
-    beq a0, a5, .Lsysi_single_4_22
+    beq a0, a5, .Lsysi_single_4_71
     lui a0, 0x7fc00
     ret
 .Lsysi_single_4_4:
     srli a5, a0, 23
     slli a4, a0, 9
     srli a4, a4, 2
-    beqz a5, .Lsysi_single_4_14
+    beqz a5, .Lsysi_single_4_63
     lui a3, 0x40000
     or a4, a4, a3
 .Lsysi_single_4_6:
@@ -773,76 +773,252 @@ sysp_function sysi_fsqrt_s
     srli a4, a4, 5
     or a4, a4, a3
     slli a4, a4, 5
-    srli a4, a4, 5
-    andi a3, a5, 1
-    beqz a3, .Lsysi_single_4_17
-    li a3, 0
-    lui a2, 0x2000
+    srli a3, a4, 5
+    andi a4, a5, 1
+    bnez a4, .Lsysi_single_4_8
+    slli a3, a3, 1
 .Lsysi_single_4_8:
-    or a1, a3, a2
-    bltu a4, a1, .Lsysi_single_4_10
-    sub a4, a4, a1
-    add a3, a1, a2
+    lui a4, 0x2000
+    bltu a3, a4, .Lsysi_single_4_66
+    lui a4, 0xfe000
+    add a3, a3, a4
+    lui a4, 0x4000
 .Lsysi_single_4_10:
-    slli a4, a4, 1
-    srli a2, a2, 1
-    bnez a2, .Lsysi_single_4_8
+    slli a3, a3, 1
+    lui a2, 0x1000
+    or a2, a4, a2
+    bltu a3, a2, .Lsysi_single_4_12
+    sub a3, a3, a2
+    lui a4, 0x1000
+    add a4, a2, a4
+.Lsysi_single_4_12:
+    slli a3, a3, 1
+    lui a2, 0x800
+    or a2, a4, a2
+    bltu a3, a2, .Lsysi_single_4_14
+    sub a3, a3, a2
+    lui a4, 0x800
+    add a4, a2, a4
+.Lsysi_single_4_14:
+    slli a3, a3, 1
+    lui a2, 0x400
+    or a2, a4, a2
+    bltu a3, a2, .Lsysi_single_4_16
+    sub a3, a3, a2
+    lui a4, 0x400
+    add a4, a2, a4
+.Lsysi_single_4_16:
+    slli a3, a3, 1
+    lui a2, 0x200
+    or a2, a4, a2
+    bltu a3, a2, .Lsysi_single_4_18
+    sub a3, a3, a2
+    lui a4, 0x200
+    add a4, a2, a4
+.Lsysi_single_4_18:
+    slli a3, a3, 1
+    lui a2, 0x100
+    or a2, a4, a2
+    bltu a3, a2, .Lsysi_single_4_20
+    sub a3, a3, a2
+    lui a4, 0x100
+    add a4, a2, a4
+.Lsysi_single_4_20:
+    slli a3, a3, 1
+    lui a2, 0x80
+    or a2, a4, a2
+    bltu a3, a2, .Lsysi_single_4_22
+    sub a3, a3, a2
+    lui a4, 0x80
+    add a4, a2, a4
+.Lsysi_single_4_22:
+    slli a3, a3, 1
+    lui a2, 0x40
+    or a2, a4, a2
+    bltu a3, a2, .Lsysi_single_4_24
+    sub a3, a3, a2
+    lui a4, 0x40
+    add a4, a2, a4
+.Lsysi_single_4_24:
+    slli a3, a3, 1
+    lui a2, 0x20
+    or a2, a4, a2
+    bltu a3, a2, .Lsysi_single_4_26
+    sub a3, a3, a2
+    lui a4, 0x20
+    add a4, a2, a4
+.Lsysi_single_4_26:
+    slli a3, a3, 1
+    lui a2, 0x10
+    or a2, a4, a2
+    bltu a3, a2, .Lsysi_single_4_28
+    sub a3, a3, a2
+    lui a4, 0x10
+    add a4, a2, a4
+.Lsysi_single_4_28:
+    slli a3, a3, 1
+    lui a2, 0x8
+    or a2, a4, a2
+    bltu a3, a2, .Lsysi_single_4_30
+    sub a3, a3, a2
+    lui a4, 0x8
+    add a4, a2, a4
+.Lsysi_single_4_30:
+    slli a3, a3, 1
+    lui a2, 0x4
+    or a2, a4, a2
+    bltu a3, a2, .Lsysi_single_4_32
+    sub a3, a3, a2
+    lui a4, 0x4
+    add a4, a2, a4
+.Lsysi_single_4_32:
+    slli a3, a3, 1
+    lui a2, 0x2
+    or a2, a4, a2
+    bltu a3, a2, .Lsysi_single_4_34
+    sub a3, a3, a2
+    lui a4, 0x2
+    add a4, a2, a4
+.Lsysi_single_4_34:
+    slli a3, a3, 1
+    lui a2, 0x1
+    or a2, a4, a2
+    bltu a3, a2, .Lsysi_single_4_36
+    sub a3, a3, a2
+    lui a4, 0x1
+    add a4, a2, a4
+.Lsysi_single_4_36:
+    slli a3, a3, 1
+    lui a2, 0x1
+    addi a2, a2, -2048
+    or a2, a4, a2
+    bltu a3, a2, .Lsysi_single_4_38
+    sub a3, a3, a2
+    lui a4, 0x1
+    addi a4, a4, -2048
+    add a4, a2, a4
+.Lsysi_single_4_38:
+    slli a3, a3, 1
+    ori a2, a4, 1024
+    bltu a3, a2, .Lsysi_single_4_40
+    sub a3, a3, a2
+    addi a4, a2, 1024
+.Lsysi_single_4_40:
+    slli a3, a3, 1
+    ori a2, a4, 512
+    bltu a3, a2, .Lsysi_single_4_42
+    sub a3, a3, a2
+    addi a4, a2, 512
+.Lsysi_single_4_42:
+    slli a3, a3, 1
+    ori a2, a4, 256
+    bltu a3, a2, .Lsysi_single_4_44
+    sub a3, a3, a2
+    addi a4, a2, 256
+.Lsysi_single_4_44:
+    slli a3, a3, 1
+    ori a2, a4, 128
+    bltu a3, a2, .Lsysi_single_4_46
+    sub a3, a3, a2
+    addi a4, a2, 128
+.Lsysi_single_4_46:
+    slli a3, a3, 1
+    ori a2, a4, 64
+    bltu a3, a2, .Lsysi_single_4_48
+    sub a3, a3, a2
+    addi a4, a2, 64
+.Lsysi_single_4_48:
+    slli a3, a3, 1
+    ori a2, a4, 32
+    bltu a3, a2, .Lsysi_single_4_50
+    sub a3, a3, a2
+    addi a4, a2, 32
+.Lsysi_single_4_50:
+    slli a3, a3, 1
+    ori a2, a4, 16
+    bltu a3, a2, .Lsysi_single_4_52
+    sub a3, a3, a2
+    addi a4, a2, 16
+.Lsysi_single_4_52:
+    slli a3, a3, 1
+    ori a2, a4, 8
+    bltu a3, a2, .Lsysi_single_4_54
+    sub a3, a3, a2
+    addi a4, a2, 8
+.Lsysi_single_4_54:
+    slli a3, a3, 1
+    ori a2, a4, 4
+    bltu a3, a2, .Lsysi_single_4_56
+    sub a3, a3, a2
+    addi a4, a2, 4
+.Lsysi_single_4_56:
+    slli a3, a3, 1
+    ori a2, a4, 2
+    bltu a3, a2, .Lsysi_single_4_58
+    sub a3, a3, a2
+    addi a4, a2, 2
+.Lsysi_single_4_58:
+    slli a3, a3, 1
+    ori a2, a4, 1
+    bltu a3, a2, .Lsysi_single_4_60
+    sub a3, a3, a2
+    addi a4, a2, 1
+.Lsysi_single_4_60:
+    slli a3, a3, 1
     addi a5, a5, 127
     srli a2, a5, 1
-    slli a5, a3, 4
-    snez a4, a4
-    or a5, a5, a4
-    addi a4, a2, -1
-    srli a3, a3, 3
-    andi a3, a3, 1
+    slli a5, a4, 4
+    snez a3, a3
+    or a5, a5, a3
+    addi a3, a2, -1
+    srli a4, a4, 3
+    andi a4, a4, 1
     li a1, 254
-    bltu a4, a1, .Lsysi_single_4_21
+    bltu a3, a1, .Lsysi_single_4_70
     addi a2, a2, -1
-    bltz a2, .Lsysi_single_4_18
+    bltz a2, .Lsysi_single_4_67
     lui a0, 0x7f800
     ret
-.Lsysi_single_4_14:
+.Lsysi_single_4_63:
     li a3, 4
     li a5, 1
-.Lsysi_single_4_15:
+.Lsysi_single_4_64:
     slli a4, a4, 1
     addi a5, a5, -1
     srli a2, a4, 28
-    blt a2, a3, .Lsysi_single_4_15
+    blt a2, a3, .Lsysi_single_4_64
     j .Lsysi_single_4_6
-.Lsysi_single_4_17:
-    slli a4, a4, 1
-    li a3, 0
-    lui a2, 0x2000
-    j .Lsysi_single_4_8
-.Lsysi_single_4_18:
-    neg a3, a4
+.Lsysi_single_4_66:
+    li a4, 0
+    j .Lsysi_single_4_10
+.Lsysi_single_4_67:
+    neg a4, a3
     li a2, 32
-    bltu a3, a2, .Lsysi_single_4_23
+    bltu a4, a2, .Lsysi_single_4_72
     snez a5, a5
-.Lsysi_single_4_20:
+.Lsysi_single_4_69:
     srai a4, a5, 31
     slli a4, a4, 25
     srli a3, a5, 7
-    or a3, a3, a4
-    andi a3, a3, 1
-    li a4, 0
-.Lsysi_single_4_21:
-    addi a3, a3, 63
-    add a5, a5, a3
+    or a4, a3, a4
+    andi a4, a4, 1
+    li a3, 0
+.Lsysi_single_4_70:
+    addi a4, a4, 63
+    add a5, a5, a4
     srli a5, a5, 7
-    slli a4, a4, 23
-    add a0, a4, a5
-.Lsysi_single_4_22:
+    slli a3, a3, 23
+    add a0, a3, a5
+.Lsysi_single_4_71:
     ret
-.Lsysi_single_4_23:
-    neg a4, a4
+.Lsysi_single_4_72:
+    neg a4, a3
     srl a3, a5, a4
     sll a4, a3, a4
     xor a4, a4, a5
     snez a4, a4
     or a5, a3, a4
-    j .Lsysi_single_4_20
+    j .Lsysi_single_4_69
 sysp_end sysi_fsqrt_s
 
 sysp_function sysi_fmadd_s
@@ -1336,25 +1512,29 @@ sysp_function sysi_fcvt_w_s
     and a4, a0, a4
     addi a3, a3, -127
     li a2, 31
-    bltu a3, a2, .Lsysi_single_11_6
-    lui a0, 0x80000
-    addi a0, a0, -1
-    beqz a4, .Lsysi_single_11_8
+    bltu a3, a2, .Lsysi_single_11_8
+    beqz a4, .Lsysi_single_11_7
     lui a4, 0x7f800
-    lui a0, 0x80000
-    addi a0, a0, -1
-    bltu a4, a5, .Lsysi_single_11_8
+    bltu a4, a5, .Lsysi_single_11_6
     lui a0, 0x80000
     ret
 .Lsysi_single_11_6:
+    lui a0, 0x80000
+    addi a0, a0, -1
+    ret
+.Lsysi_single_11_7:
+    lui a0, 0x80000
+    addi a0, a0, -1
+    ret
+.Lsysi_single_11_8:
     slli a0, a0, 8
     lui a5, 0x80000
     or a0, a0, a5
     not a3, a3
     srl a0, a0, a3
-    beqz a4, .Lsysi_single_11_8
+    beqz a4, .Lsysi_single_11_10
     neg a0, a0
-.Lsysi_single_11_8:
+.Lsysi_single_11_10:
     ret
 sysp_end sysi_fcvt_w_s
 
@@ -1511,21 +1691,21 @@ sysp_function sysi_fcvt_l_s
     addi a3, a3, -127
     li a2, 63
     bltu a3, a2, .Lsysi_single_15_8
-    lui a1, 0x80000
-    addi a1, a1, -1
     beqz a5, .Lsysi_single_15_7
     lui a5, 0x7f800
-    lui a1, 0x80000
-    addi a1, a1, -1
     bltu a5, a4, .Lsysi_single_15_6
     li a0, 0
     lui a1, 0x80000
     ret
 .Lsysi_single_15_6:
     li a0, -1
+    lui a1, 0x80000
+    addi a1, a1, -1
     ret
 .Lsysi_single_15_7:
     li a0, -1
+    lui a1, 0x80000
+    addi a1, a1, -1
     ret
 .Lsysi_single_15_8:
     slli a0, a0, 8

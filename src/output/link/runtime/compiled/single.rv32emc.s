@@ -594,16 +594,16 @@ sysp_function sysi_fsqrt_s
     bltu a5, a4, .Lsysi_single_4_4
     slli a5, a0, 1
     srli a5, a5, 1
-    beqz a5, .Lsysi_single_4_22
+    beqz a5, .Lsysi_single_4_71
     lui a5, 0x7f800
-    beq a0, a5, .Lsysi_single_4_22
+    beq a0, a5, .Lsysi_single_4_71
     lui a0, 0x7fc00
     ret
 .Lsysi_single_4_4:
     srli a5, a0, 23
     slli a4, a0, 9
     srli a4, a4, 2
-    beqz a5, .Lsysi_single_4_14
+    beqz a5, .Lsysi_single_4_63
     lui a3, 0x40000
     or a4, a4, a3
 .Lsysi_single_4_6:
@@ -612,76 +612,252 @@ sysp_function sysi_fsqrt_s
     srli a4, a4, 5
     or a4, a4, a3
     slli a4, a4, 5
-    srli a4, a4, 5
-    andi a3, a5, 1
-    beqz a3, .Lsysi_single_4_17
-    li a3, 0
-    lui a2, 0x2000
+    srli a3, a4, 5
+    andi a4, a5, 1
+    bnez a4, .Lsysi_single_4_8
+    slli a3, a3, 1
 .Lsysi_single_4_8:
-    or a1, a3, a2
-    bltu a4, a1, .Lsysi_single_4_10
-    sub a4, a4, a1
-    add a3, a1, a2
+    lui a4, 0x2000
+    bltu a3, a4, .Lsysi_single_4_66
+    lui a4, 0xfe000
+    add a3, a3, a4
+    lui a4, 0x4000
 .Lsysi_single_4_10:
-    slli a4, a4, 1
-    srli a2, a2, 1
-    bnez a2, .Lsysi_single_4_8
+    slli a3, a3, 1
+    lui a2, 0x1000
+    or a2, a4, a2
+    bltu a3, a2, .Lsysi_single_4_12
+    sub a3, a3, a2
+    lui a4, 0x1000
+    add a4, a2, a4
+.Lsysi_single_4_12:
+    slli a3, a3, 1
+    lui a2, 0x800
+    or a2, a4, a2
+    bltu a3, a2, .Lsysi_single_4_14
+    sub a3, a3, a2
+    lui a4, 0x800
+    add a4, a2, a4
+.Lsysi_single_4_14:
+    slli a3, a3, 1
+    lui a2, 0x400
+    or a2, a4, a2
+    bltu a3, a2, .Lsysi_single_4_16
+    sub a3, a3, a2
+    lui a4, 0x400
+    add a4, a2, a4
+.Lsysi_single_4_16:
+    slli a3, a3, 1
+    lui a2, 0x200
+    or a2, a4, a2
+    bltu a3, a2, .Lsysi_single_4_18
+    sub a3, a3, a2
+    lui a4, 0x200
+    add a4, a2, a4
+.Lsysi_single_4_18:
+    slli a3, a3, 1
+    lui a2, 0x100
+    or a2, a4, a2
+    bltu a3, a2, .Lsysi_single_4_20
+    sub a3, a3, a2
+    lui a4, 0x100
+    add a4, a2, a4
+.Lsysi_single_4_20:
+    slli a3, a3, 1
+    lui a2, 0x80
+    or a2, a4, a2
+    bltu a3, a2, .Lsysi_single_4_22
+    sub a3, a3, a2
+    lui a4, 0x80
+    add a4, a2, a4
+.Lsysi_single_4_22:
+    slli a3, a3, 1
+    lui a2, 0x40
+    or a2, a4, a2
+    bltu a3, a2, .Lsysi_single_4_24
+    sub a3, a3, a2
+    lui a4, 0x40
+    add a4, a2, a4
+.Lsysi_single_4_24:
+    slli a3, a3, 1
+    lui a2, 0x20
+    or a2, a4, a2
+    bltu a3, a2, .Lsysi_single_4_26
+    sub a3, a3, a2
+    lui a4, 0x20
+    add a4, a2, a4
+.Lsysi_single_4_26:
+    slli a3, a3, 1
+    lui a2, 0x10
+    or a2, a4, a2
+    bltu a3, a2, .Lsysi_single_4_28
+    sub a3, a3, a2
+    lui a4, 0x10
+    add a4, a2, a4
+.Lsysi_single_4_28:
+    slli a3, a3, 1
+    lui a2, 0x8
+    or a2, a4, a2
+    bltu a3, a2, .Lsysi_single_4_30
+    sub a3, a3, a2
+    lui a4, 0x8
+    add a4, a2, a4
+.Lsysi_single_4_30:
+    slli a3, a3, 1
+    lui a2, 0x4
+    or a2, a4, a2
+    bltu a3, a2, .Lsysi_single_4_32
+    sub a3, a3, a2
+    lui a4, 0x4
+    add a4, a2, a4
+.Lsysi_single_4_32:
+    slli a3, a3, 1
+    lui a2, 0x2
+    or a2, a4, a2
+    bltu a3, a2, .Lsysi_single_4_34
+    sub a3, a3, a2
+    lui a4, 0x2
+    add a4, a2, a4
+.Lsysi_single_4_34:
+    slli a3, a3, 1
+    lui a2, 0x1
+    or a2, a4, a2
+    bltu a3, a2, .Lsysi_single_4_36
+    sub a3, a3, a2
+    lui a4, 0x1
+    add a4, a2, a4
+.Lsysi_single_4_36:
+    slli a3, a3, 1
+    lui a2, 0x1
+    addi a2, a2, -2048
+    or a2, a4, a2
+    bltu a3, a2, .Lsysi_single_4_38
+    sub a3, a3, a2
+    lui a4, 0x1
+    addi a4, a4, -2048
+    add a4, a2, a4
+.Lsysi_single_4_38:
+    slli a3, a3, 1
+    ori a2, a4, 1024
+    bltu a3, a2, .Lsysi_single_4_40
+    sub a3, a3, a2
+    addi a4, a2, 1024
+.Lsysi_single_4_40:
+    slli a3, a3, 1
+    ori a2, a4, 512
+    bltu a3, a2, .Lsysi_single_4_42
+    sub a3, a3, a2
+    addi a4, a2, 512
+.Lsysi_single_4_42:
+    slli a3, a3, 1
+    ori a2, a4, 256
+    bltu a3, a2, .Lsysi_single_4_44
+    sub a3, a3, a2
+    addi a4, a2, 256
+.Lsysi_single_4_44:
+    slli a3, a3, 1
+    ori a2, a4, 128
+    bltu a3, a2, .Lsysi_single_4_46
+    sub a3, a3, a2
+    addi a4, a2, 128
+.Lsysi_single_4_46:
+    slli a3, a3, 1
+    ori a2, a4, 64
+    bltu a3, a2, .Lsysi_single_4_48
+    sub a3, a3, a2
+    addi a4, a2, 64
+.Lsysi_single_4_48:
+    slli a3, a3, 1
+    ori a2, a4, 32
+    bltu a3, a2, .Lsysi_single_4_50
+    sub a3, a3, a2
+    addi a4, a2, 32
+.Lsysi_single_4_50:
+    slli a3, a3, 1
+    ori a2, a4, 16
+    bltu a3, a2, .Lsysi_single_4_52
+    sub a3, a3, a2
+    addi a4, a2, 16
+.Lsysi_single_4_52:
+    slli a3, a3, 1
+    ori a2, a4, 8
+    bltu a3, a2, .Lsysi_single_4_54
+    sub a3, a3, a2
+    addi a4, a2, 8
+.Lsysi_single_4_54:
+    slli a3, a3, 1
+    ori a2, a4, 4
+    bltu a3, a2, .Lsysi_single_4_56
+    sub a3, a3, a2
+    addi a4, a2, 4
+.Lsysi_single_4_56:
+    slli a3, a3, 1
+    ori a2, a4, 2
+    bltu a3, a2, .Lsysi_single_4_58
+    sub a3, a3, a2
+    addi a4, a2, 2
+.Lsysi_single_4_58:
+    slli a3, a3, 1
+    ori a2, a4, 1
+    bltu a3, a2, .Lsysi_single_4_60
+    sub a3, a3, a2
+    addi a4, a2, 1
+.Lsysi_single_4_60:
+    slli a3, a3, 1
     addi a5, a5, 127
     srli a2, a5, 1
-    slli a5, a3, 4
-    snez a4, a4
-    or a5, a5, a4
-    addi a4, a2, -1
-    srli a3, a3, 3
-    andi a3, a3, 1
+    slli a5, a4, 4
+    snez a3, a3
+    or a5, a5, a3
+    addi a3, a2, -1
+    srli a4, a4, 3
+    andi a4, a4, 1
     li a1, 254
-    bltu a4, a1, .Lsysi_single_4_21
+    bltu a3, a1, .Lsysi_single_4_70
     addi a2, a2, -1
-    bltz a2, .Lsysi_single_4_18
+    bltz a2, .Lsysi_single_4_67
     lui a0, 0x7f800
     ret
-.Lsysi_single_4_14:
+.Lsysi_single_4_63:
     li a3, 4
     li a5, 1
-.Lsysi_single_4_15:
+.Lsysi_single_4_64:
     slli a4, a4, 1
     addi a5, a5, -1
     srli a2, a4, 28
-    blt a2, a3, .Lsysi_single_4_15
+    blt a2, a3, .Lsysi_single_4_64
     j .Lsysi_single_4_6
-.Lsysi_single_4_17:
-    slli a4, a4, 1
-    li a3, 0
-    lui a2, 0x2000
-    j .Lsysi_single_4_8
-.Lsysi_single_4_18:
-    neg a3, a4
+.Lsysi_single_4_66:
+    li a4, 0
+    j .Lsysi_single_4_10
+.Lsysi_single_4_67:
+    neg a4, a3
     li a2, 32
-    bltu a3, a2, .Lsysi_single_4_23
+    bltu a4, a2, .Lsysi_single_4_72
     snez a5, a5
-.Lsysi_single_4_20:
+.Lsysi_single_4_69:
     srai a4, a5, 31
     slli a4, a4, 25
     srli a3, a5, 7
-    or a3, a3, a4
-    andi a3, a3, 1
-    li a4, 0
-.Lsysi_single_4_21:
-    addi a3, a3, 63
-    add a5, a5, a3
+    or a4, a3, a4
+    andi a4, a4, 1
+    li a3, 0
+.Lsysi_single_4_70:
+    addi a4, a4, 63
+    add a5, a5, a4
     srli a5, a5, 7
-    slli a4, a4, 23
-    add a0, a4, a5
-.Lsysi_single_4_22:
+    slli a3, a3, 23
+    add a0, a3, a5
+.Lsysi_single_4_71:
     ret
-.Lsysi_single_4_23:
-    neg a4, a4
+.Lsysi_single_4_72:
+    neg a4, a3
     srl a3, a5, a4
     sll a4, a3, a4
     xor a4, a4, a5
     snez a4, a4
     or a5, a3, a4
-    j .Lsysi_single_4_20
+    j .Lsysi_single_4_69
 sysp_end sysi_fsqrt_s
 
 sysp_function sysi_fmadd_s
@@ -719,15 +895,15 @@ sysp_function sysi_fmadd_s
     mv a5, s0
 1:
     lui a3, 0x7f800
-    bgeu a5, a3, .Lsysi_single_5_18
+    bgeu a5, a3, .Lsysi_single_5_32
     mv a5, t1
     li a4, 0
-    beq t1, t2, .Lsysi_single_5_20
+    beq t1, t2, .Lsysi_single_5_34
 .Lsysi_single_5_8:
-    bne a4, t0, .Lsysi_single_5_20
-    beqz t0, .Lsysi_single_5_28
+    bne a4, t0, .Lsysi_single_5_34
+    beqz t0, .Lsysi_single_5_42
     lui a0, 0x7fc00
-    j .Lsysi_single_5_16
+    j .Lsysi_single_5_69
 .Lsysi_single_5_11:
     mv a0, a2
     j .Lsysi_single_5_13
@@ -744,53 +920,19 @@ sysp_function sysi_fmadd_s
     bgeu a2, a1, .Lsysi_single_5_6
 .Lsysi_single_5_15:
     lui a2, 0x7f800
-    bne t0, a2, .Lsysi_single_5_29
-.Lsysi_single_5_16:
-    lw s0, 8(sp)
-    lw s1, 4(sp)
-    addi sp, sp, 12
-    ret
-.Lsysi_single_5_18:
-    lui a3, 0x7f800
-    bgeu a3, a5, .Lsysi_single_5_22
-    lui a5, 0x7fc00
-    lui a4, 0x7fc00
-    bne t1, t2, .Lsysi_single_5_8
-.Lsysi_single_5_20:
-    beqz a4, .Lsysi_single_5_16
-    mv a0, a5
-    j .Lsysi_single_5_16
-.Lsysi_single_5_22:
-    bgeu s0, a4, 1f
-    mv a4, s0
-1:
-    beqz a4, .Lsysi_single_5_25
-    lui a5, 0x7f800
-    or a5, t1, a5
-    lui a4, 0x7f800
-    bne t1, t2, .Lsysi_single_5_8
-    j .Lsysi_single_5_20
-.Lsysi_single_5_25:
-    lui a5, 0x7fc00
-    lui a4, 0x7fc00
-    bne t1, t2, .Lsysi_single_5_8
-    j .Lsysi_single_5_20
-.Lsysi_single_5_28:
-    li a0, 0
-    j .Lsysi_single_5_16
-.Lsysi_single_5_29:
+    beq t0, a2, .Lsysi_single_5_69
     slli a4, a4, 9
     srli a4, a4, 2
-    beqz a5, .Lsysi_single_5_45
+    beqz a5, .Lsysi_single_5_43
     lui a2, 0x40000
     or a4, a4, a2
-.Lsysi_single_5_31:
+.Lsysi_single_5_18:
     slli a2, s0, 9
     srli a2, a2, 2
-    beqz a3, .Lsysi_single_5_48
+    beqz a3, .Lsysi_single_5_46
     lui a1, 0x40000
     or a2, a2, a1
-.Lsysi_single_5_33:
+.Lsysi_single_5_20:
     srai a1, a4, 31
     slli a1, a1, 31
     srli a4, a4, 1
@@ -805,52 +947,52 @@ sysp_function sysi_fmadd_s
     addi a3, a5, 1
     mul a5, a1, a2
     addi a3, a3, -127
-    beqz t0, .Lsysi_single_5_59
+    beqz t0, .Lsysi_single_5_57
     srli a2, t0, 23
     slli a1, t0, 9
     srli a1, a1, 2
-    beqz a2, .Lsysi_single_5_51
+    beqz a2, .Lsysi_single_5_49
     lui a0, 0x40000
     or a1, a1, a0
-.Lsysi_single_5_36:
+.Lsysi_single_5_23:
     srai a0, a1, 31
     slli a0, a0, 31
     srli a1, a1, 1
     or a1, a1, a0
     slli a1, a1, 1
     srli s0, a1, 1
-    bge a3, a2, .Lsysi_single_5_54
+    bge a3, a2, .Lsysi_single_5_52
     mv a1, t2
     mv t0, s0
     mv a0, a2
     mv a2, a5
     li a5, 0
-.Lsysi_single_5_38:
+.Lsysi_single_5_25:
     sub s0, a0, a3
     li s1, 32
-    bltu s0, s1, .Lsysi_single_5_56
+    bltu s0, s1, .Lsysi_single_5_54
     addi s0, s0, -32
     sltiu a3, s0, -32
     addi a3, a3, -1
     sltiu s1, s0, 32
-    bltu a3, s1, .Lsysi_single_5_55
+    bltu a3, s1, .Lsysi_single_5_53
     snez a3, a4
-.Lsysi_single_5_41:
+.Lsysi_single_5_28:
     snez a2, a2
     or a3, a3, a2
     li a4, 0
-    beq t1, t2, .Lsysi_single_5_58
-.Lsysi_single_5_42:
+    beq t1, t2, .Lsysi_single_5_56
+.Lsysi_single_5_29:
     sub t0, t0, a4
     sltu a2, a5, a3
     sub a4, t0, a2
     sub a5, a5, a3
     or a3, a4, a5
-    beqz a3, .Lsysi_single_5_66
+    beqz a3, .Lsysi_single_5_64
     sub t0, t0, a2
     lui a3, 0x80000
     and t0, t0, a3
-    beqz t0, .Lsysi_single_5_65
+    beqz t0, .Lsysi_single_5_63
     neg a4, a4
     snez a3, a5
     sub a4, a4, a3
@@ -858,50 +1000,78 @@ sysp_function sysi_fmadd_s
     xor t1, a1, a3
     neg a5, a5
     mv a3, a0
-    j .Lsysi_single_5_59
-.Lsysi_single_5_45:
+    j .Lsysi_single_5_57
+.Lsysi_single_5_32:
+    lui a3, 0x7f800
+    bgeu a3, a5, .Lsysi_single_5_36
+    lui a5, 0x7fc00
+    lui a4, 0x7fc00
+    bne t1, t2, .Lsysi_single_5_8
+.Lsysi_single_5_34:
+    beqz a4, .Lsysi_single_5_69
+    mv a0, a5
+    j .Lsysi_single_5_69
+.Lsysi_single_5_36:
+    bgeu s0, a4, 1f
+    mv a4, s0
+1:
+    beqz a4, .Lsysi_single_5_39
+    lui a5, 0x7f800
+    or a5, t1, a5
+    lui a4, 0x7f800
+    bne t1, t2, .Lsysi_single_5_8
+    j .Lsysi_single_5_34
+.Lsysi_single_5_39:
+    lui a5, 0x7fc00
+    lui a4, 0x7fc00
+    bne t1, t2, .Lsysi_single_5_8
+    j .Lsysi_single_5_34
+.Lsysi_single_5_42:
+    li a0, 0
+    j .Lsysi_single_5_69
+.Lsysi_single_5_43:
     li a2, 4
     li a5, 1
-.Lsysi_single_5_46:
+.Lsysi_single_5_44:
     slli a4, a4, 1
     addi a5, a5, -1
     srli a1, a4, 28
-    blt a1, a2, .Lsysi_single_5_46
-    j .Lsysi_single_5_31
-.Lsysi_single_5_48:
+    blt a1, a2, .Lsysi_single_5_44
+    j .Lsysi_single_5_18
+.Lsysi_single_5_46:
     li a1, 4
     li a3, 1
-.Lsysi_single_5_49:
+.Lsysi_single_5_47:
     slli a2, a2, 1
     addi a3, a3, -1
     srli a0, a2, 28
-    blt a0, a1, .Lsysi_single_5_49
-    j .Lsysi_single_5_33
-.Lsysi_single_5_51:
+    blt a0, a1, .Lsysi_single_5_47
+    j .Lsysi_single_5_20
+.Lsysi_single_5_49:
     li a0, 4
     li a2, 1
-.Lsysi_single_5_52:
+.Lsysi_single_5_50:
     slli a1, a1, 1
     addi a2, a2, -1
     srli t0, a1, 28
-    blt t0, a0, .Lsysi_single_5_52
-    j .Lsysi_single_5_36
-.Lsysi_single_5_54:
+    blt t0, a0, .Lsysi_single_5_50
+    j .Lsysi_single_5_23
+.Lsysi_single_5_52:
     mv a1, t1
     mv t0, a4
     mv a0, a3
     mv a3, a2
     mv a4, s0
     li a2, 0
-    j .Lsysi_single_5_38
-.Lsysi_single_5_55:
+    j .Lsysi_single_5_25
+.Lsysi_single_5_53:
     srl a3, a4, s0
     sll s0, a3, s0
     xor s0, s0, a4
     snez s0, s0
     or a3, a3, s0
-    j .Lsysi_single_5_41
-.Lsysi_single_5_56:
+    j .Lsysi_single_5_28
+.Lsysi_single_5_54:
     sw a0, 0(sp)
     sub a0, a0, a3
     slli a3, a4, 1
@@ -920,51 +1090,51 @@ sysp_function sysi_fmadd_s
     or a3, a3, s0
     srl a4, a4, a0
     lw a0, 0(sp)
-    bne t1, t2, .Lsysi_single_5_42
-.Lsysi_single_5_58:
+    bne t1, t2, .Lsysi_single_5_29
+.Lsysi_single_5_56:
     add a4, t0, a4
     add a5, a5, a3
     sltu a3, a5, a3
     add a4, a4, a3
     mv t1, a1
     mv a3, a0
-.Lsysi_single_5_59:
+.Lsysi_single_5_57:
     srli a2, a4, 28
     li a1, 4
-    bgeu a2, a1, .Lsysi_single_5_62
+    bgeu a2, a1, .Lsysi_single_5_60
     li a2, 4
-.Lsysi_single_5_61:
+.Lsysi_single_5_59:
     slli a4, a4, 1
     srli a1, a5, 31
     or a4, a4, a1
     slli a5, a5, 1
     addi a3, a3, -1
     srli a1, a4, 28
-    blt a1, a2, .Lsysi_single_5_61
-.Lsysi_single_5_62:
+    blt a1, a2, .Lsysi_single_5_59
+.Lsysi_single_5_60:
     snez a5, a5
     or a4, a4, a5
     li a5, 254
-    bltu a3, a5, .Lsysi_single_5_70
-    bltz a3, .Lsysi_single_5_67
+    bltu a3, a5, .Lsysi_single_5_68
+    bltz a3, .Lsysi_single_5_65
     lui a5, 0x7f800
     or a0, t1, a5
-    j .Lsysi_single_5_16
-.Lsysi_single_5_65:
+    j .Lsysi_single_5_69
+.Lsysi_single_5_63:
     mv t1, a1
     mv a3, a0
-    j .Lsysi_single_5_59
-.Lsysi_single_5_66:
+    j .Lsysi_single_5_57
+.Lsysi_single_5_64:
     li a0, 0
-    j .Lsysi_single_5_16
-.Lsysi_single_5_67:
+    j .Lsysi_single_5_69
+.Lsysi_single_5_65:
     neg a5, a3
     li a2, 32
     bltu a5, a2, .Lsysi_single_5_71
     snez a4, a4
-.Lsysi_single_5_69:
+.Lsysi_single_5_67:
     li a3, 0
-.Lsysi_single_5_70:
+.Lsysi_single_5_68:
     srli a5, a4, 7
     andi a5, a5, 1
     addi a5, a5, 63
@@ -973,7 +1143,11 @@ sysp_function sysi_fmadd_s
     slli a3, a3, 23
     or a0, t1, a3
     add a0, a0, a4
-    j .Lsysi_single_5_16
+.Lsysi_single_5_69:
+    lw s0, 8(sp)
+    lw s1, 4(sp)
+    addi sp, sp, 12
+    ret
 .Lsysi_single_5_71:
     neg a5, a3
     srl a3, a4, a5
@@ -981,7 +1155,7 @@ sysp_function sysi_fmadd_s
     xor a5, a5, a4
     snez a5, a5
     or a4, a3, a5
-    j .Lsysi_single_5_69
+    j .Lsysi_single_5_67
 sysp_end sysi_fmadd_s
 
 sysp_function sysi_fmin_s
@@ -1151,25 +1325,29 @@ sysp_function sysi_fcvt_w_s
     and a4, a0, a4
     addi a3, a3, -127
     li a2, 31
-    bltu a3, a2, .Lsysi_single_11_6
-    lui a0, 0x80000
-    addi a0, a0, -1
-    beqz a4, .Lsysi_single_11_8
+    bltu a3, a2, .Lsysi_single_11_8
+    beqz a4, .Lsysi_single_11_7
     lui a4, 0x7f800
-    lui a0, 0x80000
-    addi a0, a0, -1
-    bltu a4, a5, .Lsysi_single_11_8
+    bltu a4, a5, .Lsysi_single_11_6
     lui a0, 0x80000
     ret
 .Lsysi_single_11_6:
+    lui a0, 0x80000
+    addi a0, a0, -1
+    ret
+.Lsysi_single_11_7:
+    lui a0, 0x80000
+    addi a0, a0, -1
+    ret
+.Lsysi_single_11_8:
     slli a0, a0, 8
     lui a5, 0x80000
     or a0, a0, a5
     not a3, a3
     srl a0, a0, a3
-    beqz a4, .Lsysi_single_11_8
+    beqz a4, .Lsysi_single_11_10
     neg a0, a0
-.Lsysi_single_11_8:
+.Lsysi_single_11_10:
     ret
 sysp_end sysi_fcvt_w_s
 
@@ -1326,21 +1504,21 @@ sysp_function sysi_fcvt_l_s
     addi a3, a3, -127
     li a2, 63
     bltu a3, a2, .Lsysi_single_15_8
-    lui a1, 0x80000
-    addi a1, a1, -1
     beqz a5, .Lsysi_single_15_7
     lui a5, 0x7f800
-    lui a1, 0x80000
-    addi a1, a1, -1
     bltu a5, a4, .Lsysi_single_15_6
     li a0, 0
     lui a1, 0x80000
     ret
 .Lsysi_single_15_6:
     li a0, -1
+    lui a1, 0x80000
+    addi a1, a1, -1
     ret
 .Lsysi_single_15_7:
     li a0, -1
+    lui a1, 0x80000
+    addi a1, a1, -1
     ret
 .Lsysi_single_15_8:
     slli a0, a0, 8

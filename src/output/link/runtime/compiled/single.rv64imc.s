@@ -646,84 +646,349 @@ sysp_function sysi_fsqrt_s
     sext.w a0, a4
     slli a4, a4, 33
     srli a4, a4, 33
-    beqz a4, .Lsysi_single_4_22
+    beqz a4, .Lsysi_single_4_71
     lui a5, 0x7f800
-    beq a0, a5, .Lsysi_single_4_22
+    beq a0, a5, .Lsysi_single_4_71
     lui a0, 0x7fc00
     ret
 .Lsysi_single_4_4:
     srliw a5, a4, 23
     slliw a4, a4, 9
     srliw a4, a4, 2
-    beqz a5, .Lsysi_single_4_14
+    beqz a5, .Lsysi_single_4_63
     lui a3, 0x40000
     or a4, a4, a3
 .Lsysi_single_4_6:
     srli a4, a4, 5
     slli a4, a4, 37
-    srli a4, a4, 37
-    andi a3, a5, 1
-    beqz a3, .Lsysi_single_4_17
-    li a3, 0
-    lui a2, 0x2000
+    srli a3, a4, 37
+    andi a4, a5, 1
+    bnez a4, .Lsysi_single_4_8
+    slli a3, a3, 1
 .Lsysi_single_4_8:
-    or a1, a3, a2
-    bltu a4, a1, .Lsysi_single_4_10
-    subw a4, a4, a1
-    addw a3, a1, a2
+    lui a4, 0x2000
+    bltu a3, a4, .Lsysi_single_4_66
+    lui a4, 0xfe000
+    add a3, a3, a4
+    lui a4, 0x4000
 .Lsysi_single_4_10:
-    slliw a4, a4, 1
-    srli a2, a2, 1
-    bnez a2, .Lsysi_single_4_8
+    slli a3, a3, 1
+    lui a2, 0x1000
+    or a2, a4, a2
+    bltu a3, a2, .Lsysi_single_4_12
+    subw a3, a3, a2
+    slli a3, a3, 32
+    srli a3, a3, 32
+    lui a4, 0x1000
+    add a4, a2, a4
+.Lsysi_single_4_12:
+    slliw a3, a3, 1
+    lui a2, 0x800
+    or a2, a4, a2
+    sext.w a1, a2
+    bltu a3, a1, .Lsysi_single_4_14
+    subw a3, a3, a2
+    lui a4, 0x800
+    add a4, a2, a4
+.Lsysi_single_4_14:
+    slliw a3, a3, 1
+    slli a2, a3, 32
+    srli a1, a2, 32
+    lui a2, 0x400
+    or a2, a4, a2
+    bltu a1, a2, .Lsysi_single_4_16
+    subw a3, a3, a2
+    lui a4, 0x400
+    add a4, a2, a4
+.Lsysi_single_4_16:
+    slliw a3, a3, 1
+    slli a2, a3, 32
+    srli a1, a2, 32
+    lui a2, 0x200
+    or a2, a4, a2
+    bltu a1, a2, .Lsysi_single_4_18
+    subw a3, a3, a2
+    lui a4, 0x200
+    add a4, a2, a4
+.Lsysi_single_4_18:
+    slliw a3, a3, 1
+    slli a2, a3, 32
+    srli a1, a2, 32
+    lui a2, 0x100
+    or a2, a4, a2
+    bltu a1, a2, .Lsysi_single_4_20
+    subw a3, a3, a2
+    lui a4, 0x100
+    add a4, a2, a4
+.Lsysi_single_4_20:
+    slliw a3, a3, 1
+    slli a2, a3, 32
+    srli a1, a2, 32
+    lui a2, 0x80
+    or a2, a4, a2
+    bltu a1, a2, .Lsysi_single_4_22
+    subw a3, a3, a2
+    lui a4, 0x80
+    addw a2, a2, a4
+    slli a4, a2, 32
+    srli a4, a4, 32
+.Lsysi_single_4_22:
+    slliw a3, a3, 1
+    slli a2, a3, 32
+    srli a1, a2, 32
+    lui a2, 0x40
+    or a2, a4, a2
+    bltu a1, a2, .Lsysi_single_4_24
+    subw a3, a3, a2
+    lui a4, 0x40
+    addw a2, a2, a4
+    slli a4, a2, 32
+    srli a4, a4, 32
+.Lsysi_single_4_24:
+    slliw a3, a3, 1
+    slli a2, a3, 32
+    srli a1, a2, 32
+    lui a2, 0x20
+    or a2, a4, a2
+    bltu a1, a2, .Lsysi_single_4_26
+    subw a3, a3, a2
+    lui a4, 0x20
+    addw a2, a2, a4
+    slli a4, a2, 32
+    srli a4, a4, 32
+.Lsysi_single_4_26:
+    slliw a3, a3, 1
+    slli a2, a3, 32
+    srli a1, a2, 32
+    lui a2, 0x10
+    or a2, a4, a2
+    bltu a1, a2, .Lsysi_single_4_28
+    subw a3, a3, a2
+    lui a4, 0x10
+    addw a2, a2, a4
+    slli a4, a2, 32
+    srli a4, a4, 32
+.Lsysi_single_4_28:
+    slliw a3, a3, 1
+    slli a2, a3, 32
+    srli a1, a2, 32
+    lui a2, 0x8
+    or a2, a4, a2
+    bltu a1, a2, .Lsysi_single_4_30
+    subw a3, a3, a2
+    lui a4, 0x8
+    addw a2, a2, a4
+    slli a4, a2, 32
+    srli a4, a4, 32
+.Lsysi_single_4_30:
+    slliw a3, a3, 1
+    slli a2, a3, 32
+    srli a1, a2, 32
+    lui a2, 0x4
+    or a2, a4, a2
+    bltu a1, a2, .Lsysi_single_4_32
+    subw a3, a3, a2
+    lui a4, 0x4
+    addw a2, a2, a4
+    slli a4, a2, 32
+    srli a4, a4, 32
+.Lsysi_single_4_32:
+    slliw a3, a3, 1
+    slli a2, a3, 32
+    srli a1, a2, 32
+    lui a2, 0x2
+    or a2, a4, a2
+    bltu a1, a2, .Lsysi_single_4_34
+    subw a3, a3, a2
+    lui a4, 0x2
+    addw a2, a2, a4
+    slli a4, a2, 32
+    srli a4, a4, 32
+.Lsysi_single_4_34:
+    slliw a3, a3, 1
+    slli a2, a3, 32
+    srli a1, a2, 32
+    lui a2, 0x1
+    or a2, a4, a2
+    bltu a1, a2, .Lsysi_single_4_36
+    subw a3, a3, a2
+    lui a4, 0x1
+    addw a2, a2, a4
+    slli a4, a2, 32
+    srli a4, a4, 32
+.Lsysi_single_4_36:
+    slliw a3, a3, 1
+    slli a2, a3, 32
+    srli a1, a2, 32
+    lui a2, 0x1
+    addiw a2, a2, -2048
+    or a2, a4, a2
+    bltu a1, a2, .Lsysi_single_4_38
+    subw a3, a3, a2
+    lui a4, 0x1
+    addiw a4, a4, -2048
+    addw a2, a2, a4
+    slli a4, a2, 32
+    srli a4, a4, 32
+.Lsysi_single_4_38:
+    slliw a3, a3, 1
+    slli a2, a3, 32
+    srli a1, a2, 32
+    ori a2, a4, 1024
+    bltu a1, a2, .Lsysi_single_4_40
+    subw a3, a3, a2
+    addiw a2, a2, 1024
+    slli a4, a2, 32
+    srli a4, a4, 32
+.Lsysi_single_4_40:
+    slliw a3, a3, 1
+    slli a2, a3, 32
+    srli a1, a2, 32
+    ori a2, a4, 512
+    bltu a1, a2, .Lsysi_single_4_42
+    subw a3, a3, a2
+    addiw a2, a2, 512
+    slli a4, a2, 32
+    srli a4, a4, 32
+.Lsysi_single_4_42:
+    slliw a3, a3, 1
+    slli a2, a3, 32
+    srli a1, a2, 32
+    ori a2, a4, 256
+    bltu a1, a2, .Lsysi_single_4_44
+    subw a3, a3, a2
+    addiw a2, a2, 256
+    slli a4, a2, 32
+    srli a4, a4, 32
+.Lsysi_single_4_44:
+    slliw a3, a3, 1
+    slli a2, a3, 32
+    srli a1, a2, 32
+    ori a2, a4, 128
+    bltu a1, a2, .Lsysi_single_4_46
+    subw a3, a3, a2
+    addiw a2, a2, 128
+    slli a4, a2, 32
+    srli a4, a4, 32
+.Lsysi_single_4_46:
+    slliw a3, a3, 1
+    slli a2, a3, 32
+    srli a1, a2, 32
+    ori a2, a4, 64
+    bltu a1, a2, .Lsysi_single_4_48
+    subw a3, a3, a2
+    addiw a2, a2, 64
+    slli a4, a2, 32
+    srli a4, a4, 32
+.Lsysi_single_4_48:
+    slliw a3, a3, 1
+    slli a2, a3, 32
+    srli a1, a2, 32
+    ori a2, a4, 32
+    bltu a1, a2, .Lsysi_single_4_50
+    subw a3, a3, a2
+    addiw a2, a2, 32
+    slli a4, a2, 32
+    srli a4, a4, 32
+.Lsysi_single_4_50:
+    slliw a3, a3, 1
+    slli a2, a3, 32
+    srli a1, a2, 32
+    ori a2, a4, 16
+    bltu a1, a2, .Lsysi_single_4_52
+    subw a3, a3, a2
+    addiw a2, a2, 16
+    slli a4, a2, 32
+    srli a4, a4, 32
+.Lsysi_single_4_52:
+    slliw a3, a3, 1
+    slli a2, a3, 32
+    srli a1, a2, 32
+    ori a2, a4, 8
+    bltu a1, a2, .Lsysi_single_4_54
+    subw a3, a3, a2
+    addiw a2, a2, 8
+    slli a4, a2, 32
+    srli a4, a4, 32
+.Lsysi_single_4_54:
+    slliw a3, a3, 1
+    slli a2, a3, 32
+    srli a1, a2, 32
+    ori a2, a4, 4
+    bltu a1, a2, .Lsysi_single_4_56
+    subw a3, a3, a2
+    addiw a2, a2, 4
+    slli a4, a2, 32
+    srli a4, a4, 32
+.Lsysi_single_4_56:
+    slliw a3, a3, 1
+    slli a2, a3, 32
+    srli a1, a2, 32
+    ori a2, a4, 2
+    bltu a1, a2, .Lsysi_single_4_58
+    subw a3, a3, a2
+    addiw a2, a2, 2
+    slli a4, a2, 32
+    srli a4, a4, 32
+.Lsysi_single_4_58:
+    slliw a3, a3, 1
+    slli a2, a3, 32
+    srli a1, a2, 32
+    ori a2, a4, 1
+    bltu a1, a2, .Lsysi_single_4_60
+    subw a3, a3, a2
+    addiw a2, a2, 1
+    slli a4, a2, 32
+    srli a4, a4, 32
+.Lsysi_single_4_60:
+    slliw a3, a3, 1
     addiw a5, a5, 127
     srliw a2, a5, 1
-    slliw a5, a3, 4
-    snez a4, a4
-    or a5, a5, a4
-    addiw a4, a2, -1
-    srliw a3, a3, 3
-    andi a3, a3, 1
+    slliw a5, a4, 4
+    snez a3, a3
+    or a5, a5, a3
+    addiw a3, a2, -1
+    srli a4, a4, 3
+    andi a4, a4, 1
     li a1, 254
-    bltu a4, a1, .Lsysi_single_4_21
+    bltu a3, a1, .Lsysi_single_4_70
     addi a2, a2, -1
-    bltz a2, .Lsysi_single_4_18
+    bltz a2, .Lsysi_single_4_67
     lui a0, 0x7f800
     ret
-.Lsysi_single_4_14:
+.Lsysi_single_4_63:
     li a3, 4
     li a5, 1
-.Lsysi_single_4_15:
+.Lsysi_single_4_64:
     slliw a4, a4, 1
     addiw a5, a5, -1
     srliw a2, a4, 28
-    blt a2, a3, .Lsysi_single_4_15
+    blt a2, a3, .Lsysi_single_4_64
     j .Lsysi_single_4_6
-.Lsysi_single_4_17:
-    slli a4, a4, 1
-    li a3, 0
-    lui a2, 0x2000
-    j .Lsysi_single_4_8
-.Lsysi_single_4_18:
-    negw a4, a4
+.Lsysi_single_4_66:
+    li a4, 0
+    j .Lsysi_single_4_10
+.Lsysi_single_4_67:
+    negw a4, a3
     li a3, 32
-    bltu a4, a3, .Lsysi_single_4_23
+    bltu a4, a3, .Lsysi_single_4_72
     snez a4, a5
-.Lsysi_single_4_20:
+.Lsysi_single_4_69:
     sext.w a5, a4
     srli a4, a4, 7
-    andi a3, a4, 1
-    li a4, 0
-.Lsysi_single_4_21:
-    slli a4, a4, 32
-    srli a4, a4, 32
-    addi a3, a3, 63
-    addw a5, a5, a3
+    andi a4, a4, 1
+    li a3, 0
+.Lsysi_single_4_70:
+    slli a3, a3, 32
+    srli a3, a3, 32
+    addi a4, a4, 63
+    addw a5, a5, a4
     srliw a5, a5, 7
-    slli a4, a4, 23
-    addw a0, a4, a5
-.Lsysi_single_4_22:
+    slli a3, a3, 23
+    addw a0, a3, a5
+.Lsysi_single_4_71:
     ret
-.Lsysi_single_4_23:
+.Lsysi_single_4_72:
     slli a3, a5, 32
     srli a3, a3, 32
     slli a4, a4, 32
@@ -735,7 +1000,7 @@ sysp_function sysi_fsqrt_s
     snez a4, a4
     or a4, a3, a4
     sext.w a4, a4
-    j .Lsysi_single_4_20
+    j .Lsysi_single_4_69
 sysp_end sysi_fsqrt_s
 
 sysp_function sysi_fmadd_s
@@ -775,13 +1040,13 @@ sysp_function sysi_fmadd_s
     mv a5, t3
 1:
     lui a3, 0x7f800
-    bgeu a5, a3, .Lsysi_single_5_13
+    bgeu a5, a3, .Lsysi_single_5_28
     mv a5, t1
     li a4, 0
-    beq t1, t2, .Lsysi_single_5_15
+    beq t1, t2, .Lsysi_single_5_30
 .Lsysi_single_5_6:
-    bne a4, t0, .Lsysi_single_5_15
-    beqz t0, .Lsysi_single_5_23
+    bne a4, t0, .Lsysi_single_5_30
+    beqz t0, .Lsysi_single_5_38
     lui a0, 0x7fc00
     ret
 .Lsysi_single_5_9:
@@ -795,50 +1060,19 @@ sysp_function sysi_fmadd_s
     bgeu a2, a1, .Lsysi_single_5_4
 .Lsysi_single_5_11:
     lui a2, 0x7f800
-    bne t0, a2, .Lsysi_single_5_24
-.Lsysi_single_5_12:
-    ret
-.Lsysi_single_5_13:
-    lui a3, 0x7f800
-    bgeu a3, a5, .Lsysi_single_5_17
-    lui a5, 0x7fc00
-    lui a4, 0x7fc00
-    bne t1, t2, .Lsysi_single_5_6
-.Lsysi_single_5_15:
-    beqz a4, .Lsysi_single_5_12
-    mv a0, a5
-    ret
-.Lsysi_single_5_17:
-    bgeu a4, t3, 1f
-    mv t3, a4
-1:
-    beqz t3, .Lsysi_single_5_20
-    lui a5, 0x7f800
-    or a5, t1, a5
-    lui a4, 0x7f800
-    bne t1, t2, .Lsysi_single_5_6
-    j .Lsysi_single_5_15
-.Lsysi_single_5_20:
-    lui a5, 0x7fc00
-    lui a4, 0x7fc00
-    bne t1, t2, .Lsysi_single_5_6
-    j .Lsysi_single_5_15
-.Lsysi_single_5_23:
-    li a0, 0
-    ret
-.Lsysi_single_5_24:
+    beq t0, a2, .Lsysi_single_5_65
     slliw a4, a4, 9
     srliw a4, a4, 2
-    beqz a5, .Lsysi_single_5_40
+    beqz a5, .Lsysi_single_5_39
     lui a2, 0x40000
     or a4, a4, a2
-.Lsysi_single_5_26:
+.Lsysi_single_5_14:
     slliw t3, t3, 9
     srliw a2, t3, 2
-    beqz a3, .Lsysi_single_5_43
+    beqz a3, .Lsysi_single_5_42
     lui a1, 0x40000
     or a2, a2, a1
-.Lsysi_single_5_28:
+.Lsysi_single_5_16:
     srli a4, a4, 1
     slli a4, a4, 33
     srli a1, a4, 33
@@ -851,45 +1085,45 @@ sysp_function sysi_fmadd_s
     addiw a3, a5, 1
     mulw a5, a1, a2
     addiw a3, a3, -127
-    beqz t0, .Lsysi_single_5_54
+    beqz t0, .Lsysi_single_5_53
     srli a2, t0, 23
     slliw a1, t0, 9
     srliw a1, a1, 2
-    beqz a2, .Lsysi_single_5_46
+    beqz a2, .Lsysi_single_5_45
     lui a0, 0x40000
     or a1, a1, a0
-.Lsysi_single_5_31:
+.Lsysi_single_5_19:
     srli a1, a1, 1
     slli t3, a1, 33
     srli t3, t3, 33
-    bge a3, a2, .Lsysi_single_5_49
+    bge a3, a2, .Lsysi_single_5_48
     mv a1, t2
     mv t0, t3
     mv a0, a2
     mv a2, a5
     li a5, 0
-.Lsysi_single_5_33:
+.Lsysi_single_5_21:
     subw t3, a0, a3
     slli a3, t3, 32
     srli a3, a3, 32
     li t4, 32
-    bltu t3, t4, .Lsysi_single_5_51
+    bltu t3, t4, .Lsysi_single_5_50
     addi a3, a3, -32
     li t3, 32
-    bltu a3, t3, .Lsysi_single_5_50
+    bltu a3, t3, .Lsysi_single_5_49
     snez a4, a4
-.Lsysi_single_5_36:
+.Lsysi_single_5_24:
     snez a2, a2
     or a2, a4, a2
     li a4, 0
-    beq t1, t2, .Lsysi_single_5_53
-.Lsysi_single_5_37:
+    beq t1, t2, .Lsysi_single_5_52
+.Lsysi_single_5_25:
     subw t0, t0, a4
     sltu a4, a5, a2
     subw a3, t0, a4
     subw a5, a5, a2
     or a2, a3, a5
-    beqz a2, .Lsysi_single_5_61
+    beqz a2, .Lsysi_single_5_60
     slli t0, t0, 32
     srli t0, t0, 32
     sub t0, t0, a4
@@ -898,7 +1132,7 @@ sysp_function sysi_fmadd_s
     li a2, 1
     slli a2, a2, 31
     and t0, t0, a2
-    beqz t0, .Lsysi_single_5_60
+    beqz t0, .Lsysi_single_5_59
     negw a4, a3
     snez a3, a5
     subw a4, a4, a3
@@ -908,51 +1142,79 @@ sysp_function sysi_fmadd_s
     xor t1, a1, a3
     negw a5, a5
     mv a3, a0
-    j .Lsysi_single_5_54
-.Lsysi_single_5_40:
+    j .Lsysi_single_5_53
+.Lsysi_single_5_28:
+    lui a3, 0x7f800
+    bgeu a3, a5, .Lsysi_single_5_32
+    lui a5, 0x7fc00
+    lui a4, 0x7fc00
+    bne t1, t2, .Lsysi_single_5_6
+.Lsysi_single_5_30:
+    beqz a4, .Lsysi_single_5_65
+    mv a0, a5
+    ret
+.Lsysi_single_5_32:
+    bgeu a4, t3, 1f
+    mv t3, a4
+1:
+    beqz t3, .Lsysi_single_5_35
+    lui a5, 0x7f800
+    or a5, t1, a5
+    lui a4, 0x7f800
+    bne t1, t2, .Lsysi_single_5_6
+    j .Lsysi_single_5_30
+.Lsysi_single_5_35:
+    lui a5, 0x7fc00
+    lui a4, 0x7fc00
+    bne t1, t2, .Lsysi_single_5_6
+    j .Lsysi_single_5_30
+.Lsysi_single_5_38:
+    li a0, 0
+    ret
+.Lsysi_single_5_39:
     li a2, 4
     li a5, 1
-.Lsysi_single_5_41:
+.Lsysi_single_5_40:
     slliw a4, a4, 1
     addiw a5, a5, -1
     srliw a1, a4, 28
-    blt a1, a2, .Lsysi_single_5_41
-    j .Lsysi_single_5_26
-.Lsysi_single_5_43:
+    blt a1, a2, .Lsysi_single_5_40
+    j .Lsysi_single_5_14
+.Lsysi_single_5_42:
     li a1, 4
     li a3, 1
-.Lsysi_single_5_44:
+.Lsysi_single_5_43:
     slliw a2, a2, 1
     addiw a3, a3, -1
     srliw a0, a2, 28
-    blt a0, a1, .Lsysi_single_5_44
-    j .Lsysi_single_5_28
-.Lsysi_single_5_46:
+    blt a0, a1, .Lsysi_single_5_43
+    j .Lsysi_single_5_16
+.Lsysi_single_5_45:
     li a0, 4
     li a2, 1
-.Lsysi_single_5_47:
+.Lsysi_single_5_46:
     slliw a1, a1, 1
     addiw a2, a2, -1
     srliw t0, a1, 28
-    blt t0, a0, .Lsysi_single_5_47
-    j .Lsysi_single_5_31
-.Lsysi_single_5_49:
+    blt t0, a0, .Lsysi_single_5_46
+    j .Lsysi_single_5_19
+.Lsysi_single_5_48:
     mv a1, t1
     mv t0, a4
     mv a0, a3
     mv a3, a2
     mv a4, t3
     li a2, 0
-    j .Lsysi_single_5_33
-.Lsysi_single_5_50:
+    j .Lsysi_single_5_21
+.Lsysi_single_5_49:
     srl t3, a4, a3
     sll a3, t3, a3
     sext.w a3, a3
     xor a3, a3, a4
     snez a3, a3
     or a4, t3, a3
-    j .Lsysi_single_5_36
-.Lsysi_single_5_51:
+    j .Lsysi_single_5_24
+.Lsysi_single_5_50:
     slli t3, a2, 32
     srli t3, t3, 32
     slli t4, a4, 1
@@ -969,24 +1231,24 @@ sysp_function sysi_fmadd_s
     sext.w t3, t3
     or a2, t4, t3
     srl a4, a4, a3
-    bne t1, t2, .Lsysi_single_5_37
-.Lsysi_single_5_53:
+    bne t1, t2, .Lsysi_single_5_25
+.Lsysi_single_5_52:
     add a4, t0, a4
     addw a5, a5, a2
     sltu a3, a5, a2
     add a4, a4, a3
     mv t1, a1
     mv a3, a0
-.Lsysi_single_5_54:
+.Lsysi_single_5_53:
     slli t0, t1, 32
     srli t0, t0, 32
     srli a2, a4, 28
     li a1, 4
-    bgeu a2, a1, .Lsysi_single_5_57
+    bgeu a2, a1, .Lsysi_single_5_56
     li a2, -1
     srli a2, a2, 32
     li a1, 4
-.Lsysi_single_5_56:
+.Lsysi_single_5_55:
     slliw a4, a4, 1
     srliw a0, a5, 31
     or a0, a4, a0
@@ -994,33 +1256,33 @@ sysp_function sysi_fmadd_s
     slliw a5, a5, 1
     addiw a3, a3, -1
     srliw a0, a0, 28
-    blt a0, a1, .Lsysi_single_5_56
-.Lsysi_single_5_57:
+    blt a0, a1, .Lsysi_single_5_55
+.Lsysi_single_5_56:
     snez a5, a5
     or a4, a4, a5
     li a5, 254
-    bltu a3, a5, .Lsysi_single_5_65
-    bltz a3, .Lsysi_single_5_62
+    bltu a3, a5, .Lsysi_single_5_64
+    bltz a3, .Lsysi_single_5_61
     lui a5, 0x7f800
     or a0, t1, a5
     ret
-.Lsysi_single_5_60:
+.Lsysi_single_5_59:
     mv t1, a1
     mv a3, a0
-    j .Lsysi_single_5_54
-.Lsysi_single_5_61:
+    j .Lsysi_single_5_53
+.Lsysi_single_5_60:
     li a0, 0
     ret
-.Lsysi_single_5_62:
+.Lsysi_single_5_61:
     negw a5, a3
     li a3, 32
     bltu a5, a3, .Lsysi_single_5_66
     snez a4, a4
-.Lsysi_single_5_64:
+.Lsysi_single_5_63:
     slli a4, a4, 32
     srli a4, a4, 32
     li a3, 0
-.Lsysi_single_5_65:
+.Lsysi_single_5_64:
     slli a3, a3, 32
     srli a3, a3, 32
     srli a5, a4, 7
@@ -1031,7 +1293,8 @@ sysp_function sysi_fmadd_s
     slli a3, a3, 23
     or a0, t0, a3
     addw a0, a0, a4
-    j .Lsysi_single_5_12
+.Lsysi_single_5_65:
+    ret
 .Lsysi_single_5_66:
     slli a5, a5, 32
     srli a5, a5, 32
@@ -1043,7 +1306,7 @@ sysp_function sysi_fmadd_s
     snez a5, a5
     or a4, a3, a5
     sext.w a4, a4
-    j .Lsysi_single_5_64
+    j .Lsysi_single_5_63
 sysp_end sysi_fmadd_s
 
 sysp_function sysi_fmin_s
@@ -1220,26 +1483,32 @@ sysp_function sysi_fcvt_w_s
     and a4, a0, a4
     addiw a3, a3, -127
     li a2, 31
-    bltu a3, a2, .Lsysi_single_11_6
-    lui a0, 0x80000
-    addiw a0, a0, -1
-    beqz a4, .Lsysi_single_11_8
+    bltu a3, a2, .Lsysi_single_11_8
+    beqz a4, .Lsysi_single_11_7
     lui a4, 0x7f800
-    lui a0, 0x80000
-    addiw a0, a0, -1
-    bltu a4, a5, .Lsysi_single_11_8
+    bltu a4, a5, .Lsysi_single_11_6
     lui a0, 0x80000
     ret
 .Lsysi_single_11_6:
+    lui a0, 0x80000
+    addiw a0, a0, -1
+    ret
+.Lsysi_single_11_7:
+    lui a0, 0x80000
+    addiw a0, a0, -1
+    ret
+.Lsysi_single_11_8:
     slliw a0, a0, 8
     lui a5, 0x80000
     or a0, a0, a5
-    not a3, a3
+    li a5, -1
+    srli a5, a5, 32
+    xor a3, a3, a5
     andi a3, a3, 31
     srlw a0, a0, a3
-    beqz a4, .Lsysi_single_11_8
+    beqz a4, .Lsysi_single_11_10
     negw a0, a0
-.Lsysi_single_11_8:
+.Lsysi_single_11_10:
     ret
 sysp_end sysi_fcvt_w_s
 
@@ -1339,7 +1608,9 @@ sysp_function sysi_fcvt_wu_s
     slliw a0, a0, 8
     lui a4, 0x80000
     or a0, a0, a4
-    not a5, a5
+    li a4, -1
+    srli a4, a4, 32
+    xor a5, a5, a4
     andi a5, a5, 31
     srlw a0, a0, a5
     ret
@@ -1415,29 +1686,34 @@ sysp_function sysi_fcvt_l_s
     and a4, a0, a4
     addiw a3, a3, -127
     li a2, 63
-    bltu a3, a2, .Lsysi_single_15_6
-    li a0, -2
-    srli a0, a0, 1
-    beqz a4, .Lsysi_single_15_8
-    lui a3, 0x7f800
+    bltu a3, a2, .Lsysi_single_15_8
+    beqz a4, .Lsysi_single_15_7
+    lui a4, 0x7f800
+    bltu a4, a5, .Lsysi_single_15_6
     li a0, -1
     slli a0, a0, 63
-    li a4, -2
-    srli a4, a4, 1
-    bgeu a3, a5, .Lsysi_single_15_8
-    mv a0, a4
     ret
 .Lsysi_single_15_6:
+    li a0, -2
+    srli a0, a0, 1
+    ret
+.Lsysi_single_15_7:
+    li a0, -2
+    srli a0, a0, 1
+    ret
+.Lsysi_single_15_8:
     slliw a0, a0, 8
     lui a5, 0x80000
     or a0, a0, a5
     slli a0, a0, 32
-    not a3, a3
+    li a5, -1
+    srli a5, a5, 32
+    xor a3, a3, a5
     andi a3, a3, 63
     srl a0, a0, a3
-    beqz a4, .Lsysi_single_15_8
+    beqz a4, .Lsysi_single_15_10
     neg a0, a0
-.Lsysi_single_15_8:
+.Lsysi_single_15_10:
     ret
 sysp_end sysi_fcvt_l_s
 
@@ -1543,7 +1819,9 @@ sysp_function sysi_fcvt_lu_s
     lui a4, 0x80000
     or a0, a0, a4
     slli a0, a0, 32
-    not a5, a5
+    li a4, -1
+    srli a4, a4, 32
+    xor a5, a5, a4
     andi a5, a5, 63
     srl a0, a0, a5
     ret
