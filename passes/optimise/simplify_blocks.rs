@@ -34,10 +34,8 @@ fn skip_empty_blocks(edit: &mut Edit) {
         let is_passed_on = |param: &Value| {
             to.args.iter().filter(|&arg| arg == param).count() == uses[param.index()] as usize
         };
-        // A loop with several ways in would no longer be counted.
-        let is_preheader = edit.cfg.predecessors[block.label.index()].len() > 1
-            && edit.cfg.is_loop_head(to.label)
-            && !edit.cfg.retreats(block.label, to.label);
+        // `add-preheaders` would only put it back.
+        let is_preheader = edit.cfg.is_loop_head(to.label) && !edit.cfg.retreats(block.label, to.label);
         block.body.is_empty()
             && block.params.iter().all(is_passed_on)
             && !edit.cfg.is_loop_head(block.label)

@@ -1,19 +1,19 @@
 //! Runs a check on many functions at once.
 //!
-//! Claim: each item gets exactly one result, in the items' order, since each has a slot that is set once. So no function
-//! goes unchecked, and what a build says does not depend on the number of threads.
+//! Claim: each item gets exactly one result, in the items' order, since each number is handed out once, and a thread
+//! that fails ends the whole. So no function goes unchecked, and what a build says does not depend on the number of threads.
 
-use std::sync::OnceLock;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
+use std::sync::{LazyLock, OnceLock};
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
-use rayon::prelude::*;
-use rayon::{ThreadBuilder, ThreadPool, ThreadPoolBuilder};
 
 /// The checks recurse over programs and terms. Untouched stack costs only address space.
 const STACK_BYTES: usize = 256 << 20;
 const MOST_THREADS: usize = 8;
+static CORES: LazyLock<usize> =
+    LazyLock::new(|| std::thread::available_parallelism().map_or(1, usize::from).min(MOST_THREADS));
 /// Work shorter than this shows no progress bar.
 const QUIET: Duration = Duration::from_millis(700);
 
@@ -37,18 +37,27 @@ pub fn each<T: Sync, R: Send>(
         }
         result
     };
-    let cores = || std::thread::available_parallelism().map_or(1, usize::from).min(MOST_THREADS);
-    let threads = jobs.unwrap_or_else(cores).min(items.len()).min(room_for_threads()).max(1);
-    // Functions differ greatly in cost, so each is a task of its own.
-    let in_pool =
-        |pool: &ThreadPool| pool.install(|| items.par_iter().with_max_len(1).map(watched).collect());
-    // The pool is scoped so that its stacks are given back before a program is simulated.
-    let pool = ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_BYTES);
-    let results = pool.build_scoped(ThreadBuilder::run, in_pool);
-    // With no room for a thread, this one does the work.
-    let results = results.unwrap_or_else(|_| items.iter().map(watched).collect());
+    let threads = jobs.unwrap_or_else(|| *CORES).min(items.len()).min(room_for_threads()).max(1);
+    // Functions differ greatly in cost, so each thread takes the next when it is free.
+    let next = AtomicUsize::new(0);
+    let share = || {
+        let turns = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
+        turns.map_while(|at| Some((at, watched(items.get(at)?)))).collect::<Vec<_>>()
+    };
+    // A pool's start and end would be a tenth of a small build, so this thread works too. Those that find no room are not missed.
+    let mut results = std::thread::scope(|scope| {
+        let helper = |_| std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, share).ok();
+        let (helpers, mut results): (Vec<_>, _) = ((1..threads).filter_map(helper).collect(), share());
+        results.extend(
+            helpers
+                .into_iter()
+                .flat_map(|it| it.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))),
+        );
+        results
+    });
+    results.sort_unstable_by_key(|it| it.0);
     bar.get().inspect(|bar| bar.finish_and_clear());
-    results
+    results.into_iter().map(|it| it.1).collect()
 }
 
 /// Under a limit on address space, stacks may take a quarter of it.

@@ -1618,19 +1618,19 @@ sysp_function sysi_fmadd_d
     addi sp, sp, -60
     sw s0, 56(sp)
     sw s1, 52(sp)
-    mv s0, a4
-    slli a4, a5, 1
-    srli a4, a4, 1
-    lui t0, 0x7ff00
-    snez t1, s0
-    sltu t2, a4, t0
-    sltu t0, t0, a4
-    or t0, t0, t1
-    bgeu t2, t0, .Lsysi_double_5_3
-    li s0, 0
+    mv t0, a0
+    mv a0, a4
+    slli t1, a5, 1
+    srli s0, t1, 1
+    lui t1, 0x7ff00
+    snez t2, a0
+    sltu a4, s0, t1
+    sltu t1, t1, s0
+    or t1, t1, t2
+    bgeu a4, t1, .Lsysi_double_5_3
+    li a0, 0
     lui a5, 0x7ff80
 .Lsysi_double_5_2:
-    mv a0, s0
     mv a1, a5
     lw s0, 56(sp)
     lw s1, 52(sp)
@@ -1643,18 +1643,18 @@ sysp_function sysi_fmadd_d
     sw s1, 8(sp)
     lui t2, 0x80000
     addi t2, t2, -1
-    and t0, a1, t2
+    and a4, a1, t2
     and t2, a3, t2
     and a3, a5, t1
     sw a3, 12(sp)
-    srli t1, t0, 20
+    srli t1, a4, 20
     addi a3, t1, -1
     li a1, 2046
     bltu a3, a1, .Lsysi_double_5_6
     sw t1, 16(sp)
-    addi a3, a0, -1
+    addi a3, t0, -1
     sltiu t1, a3, -1
-    addi a1, t0, -1
+    addi a1, a4, -1
     add a1, a1, t1
     lui t1, 0x7ff00
     addi t1, t1, -1
@@ -1662,7 +1662,7 @@ sysp_function sysi_fmadd_d
     sltu s1, t1, a1
     sltu a1, a1, t1
     or a1, a1, a3
-    bgeu s1, a1, .Lsysi_double_5_33
+    bgeu s1, a1, .Lsysi_double_5_34
     lw t1, 16(sp)
     lw s1, 8(sp)
 .Lsysi_double_5_6:
@@ -1682,67 +1682,65 @@ sysp_function sysi_fmadd_d
     sltu s1, t1, a1
     sltu a1, a1, t1
     or a1, a1, a3
-    bgeu s1, a1, .Lsysi_double_5_33
+    bgeu s1, a1, .Lsysi_double_5_34
     lw t1, 16(sp)
     lw s1, 8(sp)
 .Lsysi_double_5_9:
     lui a3, 0x7ff00
-    xor a3, a4, a3
-    or a3, s0, a3
+    xor a3, s0, a3
+    or a3, a0, a3
     beqz a3, .Lsysi_double_5_2
-    srli a5, a0, 20
-    slli a0, a0, 12
+    srli a5, t0, 20
     slli t0, t0, 12
-    or a5, t0, a5
+    slli a4, a4, 12
+    or a5, a4, a5
     slli a3, a5, 30
     srli a5, a5, 2
-    srli a0, a0, 2
-    or a3, a0, a3
-    beqz t1, .Lsysi_double_5_47
+    srli t0, t0, 2
+    or a3, t0, a3
+    beqz t1, .Lsysi_double_5_48
     lui a1, 0x40000
     or a5, a5, a1
 .Lsysi_double_5_12:
     srli a1, a2, 20
     slli a2, a2, 12
     slli t2, t2, 12
-    or a0, t2, a1
-    slli a1, a0, 30
-    srli a0, a0, 2
+    or t2, t2, a1
+    slli a1, t2, 30
+    srli t2, t2, 2
     srli a2, a2, 2
     or a2, a2, a1
     lw a1, 20(sp)
-    beqz a1, .Lsysi_double_5_50
+    beqz a1, .Lsysi_double_5_51
     lui t0, 0x40000
-    or a0, a0, t0
-    mv t0, s0
-    mv s0, a4
+    or t2, t2, t0
 .Lsysi_double_5_14:
-    slli a4, a5, 31
-    srli t2, a5, 1
+    slli t0, t2, 22
+    srli t2, t2, 10
+    srli a4, a2, 10
+    or a4, a4, t0
+    or a2, a4, t2
+    beqz a2, .Lsysi_double_5_54
+    mv t0, a0
+    sw s0, 4(sp)
+    slli a2, a5, 31
+    srli a0, a5, 1
     srli a3, a3, 1
-    or a4, a3, a4
-    slli a3, a0, 22
-    srli a0, a0, 10
-    srli a2, a2, 10
-    mv a5, s0
-    or s0, a2, a3
-    or a3, s0, a0
-    beqz a3, .Lsysi_double_5_53
-    sw a5, 4(sp)
+    or s0, a3, a2
     li a3, 0
     li a5, 0
     li a2, 0
     mv s1, t0
     li t0, 0
     sw s1, 0(sp)
-.Lsysi_double_5_16:
-    andi s1, s0, 1
-    beqz s1, .Lsysi_double_5_18
-    add a3, a3, a4
-    sltu s1, a3, a4
-    add a5, a5, t2
+.Lsysi_double_5_17:
+    andi s1, a4, 1
+    beqz s1, .Lsysi_double_5_19
+    add a3, a3, s0
+    sltu s1, a3, s0
+    add a5, a5, a0
     add a5, a5, s1
-.Lsysi_double_5_18:
+.Lsysi_double_5_19:
     slli s1, t0, 31
     srli t0, t0, 1
     srli a2, a2, 1
@@ -1754,44 +1752,44 @@ sysp_function sysi_fmadd_d
     srli a5, a5, 1
     srli a3, a3, 1
     or a3, a3, s1
-    slli s1, a0, 31
-    srli a0, a0, 1
-    srli s0, s0, 1
-    or s0, s0, s1
-    or s1, s0, a0
-    bnez s1, .Lsysi_double_5_16
-    lw s0, 0(sp)
-    lw a4, 4(sp)
+    slli s1, t2, 31
+    srli t2, t2, 1
+    srli a4, a4, 1
+    or a4, a4, s1
+    or s1, a4, t2
+    bnez s1, .Lsysi_double_5_17
+    lw a0, 0(sp)
+    lw s0, 4(sp)
     lw s1, 8(sp)
-.Lsysi_double_5_20:
+.Lsysi_double_5_21:
     add t1, t1, a1
     addi a1, t1, 1
     addi a1, a1, -1023
-    or t1, s0, a4
+    or t1, a0, s0
     beqz t1, .Lsysi_double_5_69
-    srli t1, a4, 20
-    srli t2, s0, 20
-    slli a0, s0, 12
-    slli a4, a4, 12
-    or a4, a4, t2
-    slli t2, a4, 30
+    srli t1, s0, 20
+    srli t2, a0, 20
+    slli a4, a0, 12
+    slli s0, s0, 12
+    or s0, s0, t2
+    slli t2, s0, 30
     sw t2, 16(sp)
-    srli t2, a4, 2
-    lw a4, 16(sp)
-    srli a0, a0, 2
-    or a4, a0, a4
+    srli t2, s0, 2
+    lw s0, 16(sp)
+    srli a4, a4, 2
+    or a4, a4, s0
     beqz t1, .Lsysi_double_5_55
-    lui a0, 0x40000
-    or t2, t2, a0
-    slli a0, s0, 9
-    srli a0, a0, 9
-    slli a0, a0, 9
-    slli s0, s0, 10
-    srli s0, s0, 10
+    lui s0, 0x40000
+    or t2, t2, s0
+    slli s0, a0, 9
+    srli s0, s0, 9
     slli s0, s0, 9
-.Lsysi_double_5_23:
-    sw s0, 4(sp)
-    sw a0, 20(sp)
+    slli a0, a0, 10
+    srli a0, a0, 10
+    slli a0, a0, 9
+.Lsysi_double_5_24:
+    sw a0, 4(sp)
+    sw s0, 20(sp)
     slli s0, t2, 31
     srli a0, t2, 1
     srli a4, a4, 1
@@ -1815,7 +1813,7 @@ sysp_function sysi_fmadd_d
     mv a2, t2
     mv t2, a5
     mv t1, a3
-.Lsysi_double_5_25:
+.Lsysi_double_5_26:
     sw a2, 36(sp)
     sub a2, a4, a1
     li s1, 64
@@ -1836,13 +1834,13 @@ sysp_function sysi_fmadd_d
     or a3, a3, s0
     srl a1, t2, a2
     or a5, zero, a3
-.Lsysi_double_5_28:
+.Lsysi_double_5_29:
     or a0, a0, t0
     snez a0, a0
     or a0, a5, a0
     li a3, 0
     li a5, 0
-.Lsysi_double_5_29:
+.Lsysi_double_5_30:
     xor a2, zero, zero
     lw t0, 8(sp)
     lw t1, 12(sp)
@@ -1895,129 +1893,125 @@ sysp_function sysi_fmadd_d
     xor s1, s1, a1
     sw s1, 8(sp)
     mv a1, a4
-    lw s0, 0(sp)
+    lw a0, 0(sp)
     j .Lsysi_double_5_70
-.Lsysi_double_5_33:
-    sltu a3, a0, a2
-    sltu t1, t2, t0
-    sltu a1, t0, t2
+.Lsysi_double_5_34:
+    sltu a3, t0, a2
+    sltu t1, t2, a4
+    sltu a1, a4, t2
     or a1, a1, a3
     sltu t1, t1, a1
     neg t1, t1
-    xor a3, a2, a0
+    xor a3, a2, t0
     and a3, a3, t1
-    xor a3, a0, a3
-    xor a1, t2, t0
+    xor a3, t0, a3
+    xor a1, t2, a4
     and a1, a1, t1
-    xor t1, t0, a1
+    xor t1, a4, a1
     lui a1, 0x7ff00
-    bgeu t1, a1, .Lsysi_double_5_39
+    bgeu t1, a1, .Lsysi_double_5_40
     li a3, 0
     lw t2, 8(sp)
     mv a2, t2
     li t0, 0
     li t1, 0
-.Lsysi_double_5_35:
-    xor a1, zero, zero
-    lw a0, 12(sp)
-    xor t2, t2, a0
-    or a1, a1, t2
-    beqz a1, .Lsysi_double_5_45
-    xor t2, t0, s0
-    xor a1, t1, a4
-    or t2, t2, a1
-    bnez t2, .Lsysi_double_5_45
-    or s0, s0, a4
-    beqz s0, .Lsysi_double_5_44
-    li s0, 0
+.Lsysi_double_5_36:
+    xor a4, zero, zero
+    lw a1, 12(sp)
+    xor t2, t2, a1
+    or a4, a4, t2
+    beqz a4, .Lsysi_double_5_46
+    xor t2, t0, a0
+    xor a4, t1, s0
+    or t2, t2, a4
+    bnez t2, .Lsysi_double_5_46
+    or a0, a0, s0
+    beqz a0, .Lsysi_double_5_45
+    li a0, 0
     lui a5, 0x7ff80
     j .Lsysi_double_5_2
-.Lsysi_double_5_39:
+.Lsysi_double_5_40:
     lui a1, 0x7ff00
     snez a3, a3
     sltu s1, t1, a1
     sltu a1, a1, t1
     or a1, a1, a3
-    bgeu s1, a1, .Lsysi_double_5_41
+    bgeu s1, a1, .Lsysi_double_5_42
     li a3, 0
     lui a2, 0x7ff80
     li t0, 0
     lui t1, 0x7ff80
     lw t2, 8(sp)
-    j .Lsysi_double_5_35
-.Lsysi_double_5_41:
-    sltu a3, a0, a2
-    sltu t1, t2, t0
-    sltu a1, t0, t2
+    j .Lsysi_double_5_36
+.Lsysi_double_5_42:
+    sltu a3, t0, a2
+    sltu t1, t2, a4
+    sltu a1, a4, t2
     or a1, a1, a3
     sltu t1, t1, a1
     neg a3, t1
-    xor a0, a0, a2
-    and a0, a0, a3
-    xor a2, a2, a0
-    xor t0, t0, t2
+    xor t0, t0, a2
     and t0, t0, a3
-    xor t2, t2, t0
+    xor a2, a2, t0
+    xor a4, a4, t2
+    and a4, a4, a3
+    xor t2, t2, a4
     or a2, a2, t2
-    beqz a2, .Lsysi_double_5_43
+    beqz a2, .Lsysi_double_5_44
     lui a3, 0x7ff00
     lw t2, 8(sp)
     or a2, t2, a3
     li a3, 0
     li t0, 0
     lui t1, 0x7ff00
-    j .Lsysi_double_5_35
-.Lsysi_double_5_43:
+    j .Lsysi_double_5_36
+.Lsysi_double_5_44:
     li a3, 0
     lui a2, 0x7ff80
     li t0, 0
     lui t1, 0x7ff80
     lw t2, 8(sp)
-    j .Lsysi_double_5_35
-.Lsysi_double_5_44:
-    li s0, 0
+    j .Lsysi_double_5_36
+.Lsysi_double_5_45:
+    li a0, 0
     li a5, 0
     j .Lsysi_double_5_2
-.Lsysi_double_5_45:
+.Lsysi_double_5_46:
     or t0, t0, t1
     beqz t0, .Lsysi_double_5_2
-    mv s0, a3
+    mv a0, a3
     mv a5, a2
     j .Lsysi_double_5_2
-.Lsysi_double_5_47:
+.Lsysi_double_5_48:
     li a1, 4
     li t1, 1
-.Lsysi_double_5_48:
+.Lsysi_double_5_49:
     srli t0, a3, 31
     slli a3, a3, 1
     slli a5, a5, 1
     or a5, a5, t0
     addi t1, t1, -1
     srli t0, a5, 28
-    blt t0, a1, .Lsysi_double_5_48
+    blt t0, a1, .Lsysi_double_5_49
     j .Lsysi_double_5_12
-.Lsysi_double_5_50:
+.Lsysi_double_5_51:
     li t0, 4
     li a1, 1
-.Lsysi_double_5_51:
-    srli t2, a2, 31
+.Lsysi_double_5_52:
+    srli a4, a2, 31
     slli a2, a2, 1
-    slli a0, a0, 1
-    or a0, a0, t2
+    slli t2, t2, 1
+    or t2, t2, a4
     addi a1, a1, -1
-    srli t2, a0, 28
-    blt t2, t0, .Lsysi_double_5_51
-    mv t0, s0
-    mv s0, a4
+    srli a4, t2, 28
+    blt a4, t0, .Lsysi_double_5_52
     j .Lsysi_double_5_14
-.Lsysi_double_5_53:
-    mv s0, t0
-    mv a4, a5
+.Lsysi_double_5_54:
     li a3, 0
     li a5, 0
     li a2, 0
     li t0, 0
-    j .Lsysi_double_5_20
+    j .Lsysi_double_5_21
 .Lsysi_double_5_55:
     li a0, 4
     li t1, 1
@@ -2031,10 +2025,10 @@ sysp_function sysi_fmadd_d
     blt s0, a0, .Lsysi_double_5_56
     slli a0, t2, 31
     srli s0, a4, 1
-    or a0, s0, a0
-    slli s0, a0, 1
-    srli s0, s0, 1
-    j .Lsysi_double_5_23
+    or s0, s0, a0
+    slli a0, s0, 1
+    srli a0, a0, 1
+    j .Lsysi_double_5_24
 .Lsysi_double_5_58:
     sw t0, 32(sp)
     li t0, 0
@@ -2055,14 +2049,14 @@ sysp_function sysi_fmadd_d
     mv a2, s0
     lw t1, 20(sp)
     lw s0, 4(sp)
-    j .Lsysi_double_5_25
+    j .Lsysi_double_5_26
 .Lsysi_double_5_59:
     sltiu t1, a2, 64
     bltu a1, t1, .Lsysi_double_5_61
     or a5, a3, a5
     snez a5, a5
     srai a1, a5, 31
-    j .Lsysi_double_5_28
+    j .Lsysi_double_5_29
 .Lsysi_double_5_61:
     slli a1, a5, 1
     not t1, a2
@@ -2095,7 +2089,7 @@ sysp_function sysi_fmadd_d
     or t1, t1, s1
     snez t1, t1
     or a5, t2, t1
-    j .Lsysi_double_5_28
+    j .Lsysi_double_5_29
 .Lsysi_double_5_62:
     srli t1, a3, 31
     sw a3, 24(sp)
@@ -2148,7 +2142,7 @@ sysp_function sysi_fmadd_d
     xor t0, t0, a3
     and t0, t0, a2
     xor a3, a3, t0
-    j .Lsysi_double_5_29
+    j .Lsysi_double_5_30
 .Lsysi_double_5_65:
     sw a4, 44(sp)
     slli a4, t0, 1
@@ -2190,10 +2184,10 @@ sysp_function sysi_fmadd_d
     lw s1, 16(sp)
     sw s1, 8(sp)
     mv a1, a4
-    lw s0, 0(sp)
+    lw a0, 0(sp)
     j .Lsysi_double_5_70
 .Lsysi_double_5_67:
-    li s0, 0
+    li a0, 0
     li a5, 0
     j .Lsysi_double_5_2
 .Lsysi_double_5_68:
@@ -2220,10 +2214,10 @@ sysp_function sysi_fmadd_d
     lw s1, 16(sp)
     sw s1, 8(sp)
     mv a1, a4
-    lw s0, 0(sp)
+    lw a0, 0(sp)
     j .Lsysi_double_5_70
 .Lsysi_double_5_69:
-    li s0, 0
+    li a0, 0
 .Lsysi_double_5_70:
     srli t1, a5, 28
     li t2, 4
@@ -2288,7 +2282,7 @@ sysp_function sysi_fmadd_d
     or s1, s1, a1
     srli a5, a5, 10
     add a5, s1, a5
-    or s0, zero, a2
+    or a0, zero, a2
     j .Lsysi_double_5_2
 .Lsysi_double_5_79:
     li a3, 64

@@ -1717,35 +1717,35 @@ sysp_function sysi_fmadd_d
     srli a3, t1, 20
     slli t1, t1, 12
     slli t0, t0, 12
-    or t2, t0, a3
-    slli a3, t2, 30
-    srli t2, t2, 2
+    or t0, t0, a3
+    slli a3, t0, 30
+    srli t0, t0, 2
     srli t1, t1, 2
     or a3, t1, a3
     beqz a1, .Lsysi_double_5_38
     lui a2, 0x40000
-    or t2, t2, a2
+    or t0, t0, a2
 .Lsysi_double_5_28:
-    slli a2, a4, 31
-    srli t0, a4, 1
-    srli a5, a5, 1
-    or t1, a5, a2
-    slli a5, t2, 22
-    srli t2, t2, 10
-    srli t3, a3, 10
-    or t3, t3, a5
-    or a5, t3, t2
-    beqz a5, .Lsysi_double_5_41
+    slli a2, t0, 22
+    srli t0, t0, 10
+    srli a3, a3, 10
+    or t1, a3, a2
+    or a3, t1, t0
+    beqz a3, .Lsysi_double_5_41
+    slli a3, a4, 31
+    srli t2, a4, 1
+    srli t3, a5, 1
+    or t3, t3, a3
     li a2, 0
     li a4, 0
     li a5, 0
     li a3, 0
 .Lsysi_double_5_30:
-    andi t4, t3, 1
+    andi t4, t1, 1
     beqz t4, .Lsysi_double_5_32
-    add a2, a2, t1
-    sltu t4, a2, t1
-    add a4, a4, t0
+    add a2, a2, t3
+    sltu t4, a2, t3
+    add a4, a4, t2
     add a4, a4, t4
 .Lsysi_double_5_32:
     slli t4, a3, 31
@@ -1759,11 +1759,11 @@ sysp_function sysi_fmadd_d
     srli a4, a4, 1
     srli a2, a2, 1
     or a2, a2, t4
-    slli t4, t2, 31
-    srli t2, t2, 1
-    srli t3, t3, 1
-    or t3, t3, t4
-    or t4, t3, t2
+    slli t4, t0, 31
+    srli t0, t0, 1
+    srli t1, t1, 1
+    or t1, t1, t4
+    or t4, t1, t0
     bnez t4, .Lsysi_double_5_30
     j .Lsysi_double_5_42
 .Lsysi_double_5_34:
@@ -1789,13 +1789,13 @@ sysp_function sysi_fmadd_d
     li a2, 4
     li a1, 1
 .Lsysi_double_5_39:
-    srli t0, a3, 31
+    srli t1, a3, 31
     slli a3, a3, 1
-    slli t2, t2, 1
-    or t2, t2, t0
+    slli t0, t0, 1
+    or t0, t0, t1
     addi a1, a1, -1
-    srli t0, t2, 28
-    blt t0, a2, .Lsysi_double_5_39
+    srli t1, t0, 28
+    blt t1, a2, .Lsysi_double_5_39
     j .Lsysi_double_5_28
 .Lsysi_double_5_41:
     li a2, 0

@@ -836,29 +836,29 @@ sysp_function sysi_fmadd_d
     slli a4, a4, 62
     or a5, a5, a4
 .Lsysi_double_5_14:
-    slli a0, t0, 12
-    srli a0, a0, 2
+    slli a2, t0, 12
+    srli a2, a2, 2
     beqz a1, .Lsysi_double_5_36
     li a4, 1
     slli a4, a4, 62
-    or a0, a0, a4
+    or a2, a2, a4
 .Lsysi_double_5_16:
-    srli a2, a5, 1
-    srli a0, a0, 10
-    beqz a0, .Lsysi_double_5_39
+    srli a2, a2, 10
+    beqz a2, .Lsysi_double_5_39
+    srli a0, a5, 1
     li a4, 0
     li a5, 0
 .Lsysi_double_5_18:
-    andi t0, a0, 1
+    andi t0, a2, 1
     beqz t0, .Lsysi_double_5_20
-    add a4, a4, a2
+    add a4, a4, a0
 .Lsysi_double_5_20:
     srli a5, a5, 1
     slli t0, a4, 63
     or a5, a5, t0
     srli a4, a4, 1
-    srli a0, a0, 1
-    bnez a0, .Lsysi_double_5_18
+    srli a2, a2, 1
+    bnez a2, .Lsysi_double_5_18
     j .Lsysi_double_5_40
 .Lsysi_double_5_22:
     li a1, 2047
@@ -906,10 +906,10 @@ sysp_function sysi_fmadd_d
     li a4, 4
     li a1, 1
 .Lsysi_double_5_37:
-    slli a0, a0, 1
+    slli a2, a2, 1
     addiw a1, a1, -1
-    srli a2, a0, 60
-    blt a2, a4, .Lsysi_double_5_37
+    srli a0, a2, 60
+    blt a0, a4, .Lsysi_double_5_37
     j .Lsysi_double_5_16
 .Lsysi_double_5_39:
     li a4, 0

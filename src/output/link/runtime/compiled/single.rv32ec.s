@@ -1104,32 +1104,32 @@ sysp_function sysi_fmadd_s
     lui a1, 0x40000
     or a4, a4, a1
 .Lsysi_single_5_20:
-    srai a1, a5, 31
-    slli a1, a1, 31
-    srli a5, a5, 1
-    or a5, a5, a1
-    slli a5, a5, 1
-    srli a1, a5, 1
-    srai a5, a4, 31
-    slli a5, a5, 25
+    srai a1, a4, 31
+    slli a1, a1, 25
     srli a4, a4, 7
-    or a4, a4, a5
+    or a4, a4, a1
     slli a4, a4, 7
-    srli a0, a4, 7
-    beqz a0, .Lsysi_single_5_43
+    srli a1, a4, 7
+    beqz a1, .Lsysi_single_5_43
+    srai a4, a5, 31
+    slli a4, a4, 31
+    srli a5, a5, 1
+    or a5, a5, a4
+    slli a5, a5, 1
+    srli a0, a5, 1
     li a4, 0
     li a5, 0
 .Lsysi_single_5_22:
-    andi t0, a0, 1
+    andi t0, a1, 1
     beqz t0, .Lsysi_single_5_24
-    add a4, a4, a1
+    add a4, a4, a0
 .Lsysi_single_5_24:
     srli a5, a5, 1
     slli t0, a4, 31
     or a5, a5, t0
     srli a4, a4, 1
-    srli a0, a0, 1
-    bnez a0, .Lsysi_single_5_22
+    srli a1, a1, 1
+    bnez a1, .Lsysi_single_5_22
     j .Lsysi_single_5_44
 .Lsysi_single_5_26:
     lui a3, 0x7f800

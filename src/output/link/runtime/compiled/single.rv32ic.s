@@ -1087,32 +1087,32 @@ sysp_function sysi_fmadd_s
     lui a2, 0x40000
     or a4, a4, a2
 .Lsysi_single_5_16:
-    srai a2, a5, 31
-    slli a2, a2, 31
-    srli a5, a5, 1
-    or a5, a5, a2
-    slli a5, a5, 1
-    srli a2, a5, 1
-    srai a5, a4, 31
-    slli a5, a5, 25
+    srai a2, a4, 31
+    slli a2, a2, 25
     srli a4, a4, 7
-    or a4, a4, a5
+    or a4, a4, a2
     slli a4, a4, 7
-    srli a0, a4, 7
-    beqz a0, .Lsysi_single_5_39
+    srli a2, a4, 7
+    beqz a2, .Lsysi_single_5_39
+    srai a4, a5, 31
+    slli a4, a4, 31
+    srli a5, a5, 1
+    or a5, a5, a4
+    slli a5, a5, 1
+    srli a0, a5, 1
     li a4, 0
     li a5, 0
 .Lsysi_single_5_18:
-    andi t0, a0, 1
+    andi t0, a2, 1
     beqz t0, .Lsysi_single_5_20
-    add a4, a4, a2
+    add a4, a4, a0
 .Lsysi_single_5_20:
     srli a5, a5, 1
     slli t0, a4, 31
     or a5, a5, t0
     srli a4, a4, 1
-    srli a0, a0, 1
-    bnez a0, .Lsysi_single_5_18
+    srli a2, a2, 1
+    bnez a2, .Lsysi_single_5_18
     j .Lsysi_single_5_40
 .Lsysi_single_5_22:
     lui a3, 0x7f800

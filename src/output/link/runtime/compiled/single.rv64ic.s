@@ -375,30 +375,30 @@ sysp_function sysi_fmul_s
     lui a2, 0x40000
     or a3, a3, a2
 .Lsysi_single_2_9:
-    slliw a1, t0, 9
-    srliw a1, a1, 2
+    slliw a2, t0, 9
+    srliw a2, a2, 2
     beqz a4, .Lsysi_single_2_23
-    lui a2, 0x40000
-    or a1, a1, a2
+    lui a1, 0x40000
+    or a2, a2, a1
 .Lsysi_single_2_11:
-    sext.w a2, a3
-    srli a1, a1, 7
-    slli a1, a1, 39
-    srli a1, a1, 39
-    beqz a1, .Lsysi_single_2_26
+    srli a2, a2, 7
+    slli a2, a2, 39
+    srli a2, a2, 39
+    beqz a2, .Lsysi_single_2_26
+    sext.w t0, a3
     li a3, 0
-    li t0, 0
+    li a1, 0
 .Lsysi_single_2_13:
-    andi t1, a1, 1
+    andi t1, a2, 1
     beqz t1, .Lsysi_single_2_15
-    addw a3, a3, a2
+    addw a3, a3, t0
 .Lsysi_single_2_15:
-    srliw t0, t0, 1
+    srliw a1, a1, 1
     slliw t1, a3, 31
-    or t0, t0, t1
+    or a1, a1, t1
     srliw a3, a3, 1
-    srli a1, a1, 1
-    bnez a1, .Lsysi_single_2_13
+    srli a2, a2, 1
+    bnez a2, .Lsysi_single_2_13
     j .Lsysi_single_2_27
 .Lsysi_single_2_17:
     bgeu t0, a3, 1f
@@ -421,20 +421,20 @@ sysp_function sysi_fmul_s
     blt a1, a2, .Lsysi_single_2_21
     j .Lsysi_single_2_9
 .Lsysi_single_2_23:
-    li a2, 4
+    li a1, 4
     li a4, 1
 .Lsysi_single_2_24:
-    slliw a1, a1, 1
+    slliw a2, a2, 1
     addiw a4, a4, -1
-    srliw t0, a1, 28
-    blt t0, a2, .Lsysi_single_2_24
+    srliw t0, a2, 28
+    blt t0, a1, .Lsysi_single_2_24
     j .Lsysi_single_2_11
 .Lsysi_single_2_26:
     li a3, 0
-    li t0, 0
+    li a1, 0
 .Lsysi_single_2_27:
-    snez t0, t0
-    or a2, a3, t0
+    snez a1, a1
+    or a2, a3, a1
     addw a5, a5, a4
     srli a3, a3, 28
     addiw a5, a5, -127
@@ -1232,27 +1232,27 @@ sysp_function sysi_fmadd_s
     lui a1, 0x40000
     or a4, a4, a1
 .Lsysi_single_5_16:
-    srli a5, a5, 1
-    slli a5, a5, 33
-    srli a1, a5, 33
     srli a4, a4, 7
     slli a4, a4, 39
-    srli a0, a4, 39
-    beqz a0, .Lsysi_single_5_39
+    srli a1, a4, 39
+    beqz a1, .Lsysi_single_5_39
+    srli a5, a5, 1
+    slli a5, a5, 33
+    srli a0, a5, 33
     li a4, 0
     li a5, 0
 .Lsysi_single_5_18:
-    andi t0, a0, 1
+    andi t0, a1, 1
     beqz t0, .Lsysi_single_5_20
-    add a4, a4, a1
+    add a4, a4, a0
     sext.w a4, a4
 .Lsysi_single_5_20:
     srliw a5, a5, 1
     slliw t0, a4, 31
     or a5, a5, t0
     srliw a4, a4, 1
-    srli a0, a0, 1
-    bnez a0, .Lsysi_single_5_18
+    srli a1, a1, 1
+    bnez a1, .Lsysi_single_5_18
     j .Lsysi_single_5_40
 .Lsysi_single_5_22:
     lui a3, 0x7f800
