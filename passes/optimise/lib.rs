@@ -110,7 +110,6 @@ sysi_framework::pipeline! { Optimise;
     run merge_tests;
     pass drop_masks: Sysi -> Sysi, if is_native;
     pass sign_extend_words: Sysi -> Sysi, if is_native;
-    run drop_masks;
     run fold;
     run number_values;
     pass drop_stores: Sysi -> Sysi, if is_on;

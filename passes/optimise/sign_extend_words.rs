@@ -21,7 +21,11 @@ use sysi_ir::graph::sysi::*;
 use sysi_ir::graph::{Label, Value};
 use sysi_ir::relation::{Claim, Expr};
 
+/// How many operations before a store are done again on partners.
+const DEEPEST: u32 = 3;
+
 struct Flipper {
+    uses: Vec<u32>,
     survey: Survey,
     partners: FxHashMap<Value, Value>,
 }
@@ -31,7 +35,7 @@ pub fn run(cx: &Context, module: Module) -> Module {
     each_function(cx, module, |edit| {
         let Some(survey) = Survey::new(edit, &interfaces) else { return };
         edit.hints.narrows_by_facts = true;
-        let mut flipper = Flipper { survey, partners: FxHashMap::default() };
+        let mut flipper = Flipper { uses: edit.use_counts(), survey, partners: FxHashMap::default() };
         let params: Vec<_> = edit.function.blocks.iter().map(|block| block.params.clone()).collect();
         for block in edit.cfg.order.clone() {
             let body = edit.function.take_body(block);
@@ -101,7 +105,23 @@ impl Flipper {
         edit.block_mut(block).end = end;
     }
 
-    fn instr(&mut self, edit: &mut Edit, instr: Instr) {
+    /// The same low half, if it can be computed from partners, so that their masks are not needed.
+    fn unmasked(&self, edit: &mut Edit, value: Value, depth: u32) -> Option<Value> {
+        if let Some(&partner) = self.partners.get(&value) {
+            return Some(partner);
+        }
+        let &Op::Binary(Binary { op: op @ (Add | Sub | Mul), lhs: a, rhs: b, range: None }) = edit.op(value)? else { return None };
+        let depth = depth.checked_sub(1).filter(|_| self.uses[value.index()] == 1)?;
+        let [x, y] = [a, b].map(|it| self.unmasked(edit, it, depth));
+        x.or(y).map(|_| edit.binary(op.on_halves(), x.unwrap_or(a), y.unwrap_or(b)))
+    }
+
+    fn instr(&mut self, edit: &mut Edit, mut instr: Instr) {
+        if let Instr::Store(store) = &mut instr
+            && store.width.bytes() < 8
+        {
+            store.value = self.unmasked(edit, store.value, DEEPEST).unwrap_or(store.value);
+        }
         let Instr::Let(Let { value, op, .. }) = instr else { return edit.push(instr) };
         let partner = match &op {
             Op::Load(load) if load.range.is_none() && self.survey.is_better_extended(edit, value) => {

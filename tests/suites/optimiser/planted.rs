@@ -60,8 +60,9 @@ pub fn register(suite: &mut Suite) {
     });
     test("bytes_moved_as_a_misaligned_word", || {
         let moved = |width: &str, offsets: std::ops::Range<i64>| {
-            let loads = offsets.clone().map(|at| format!("(let v{} (load {width} heap v0 {at}))", 10 + at));
-            let stores = offsets.map(|at| format!("(store {width} heap v1 {at} v{})", 10 + at));
+            let first = if width == "u8" { 10 } else { 20 };
+            let loads = offsets.clone().map(|at| format!("(let v{} (load {width} heap v0 {at}))", first + at));
+            let stores = offsets.map(|at| format!("(store {width} heap v1 {at} v{})", first + at));
             loads.chain(stores).collect::<String>()
         };
         let beside = |neighbours: &str, bytes: i64| {
