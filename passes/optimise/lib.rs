@@ -39,6 +39,10 @@ fn splits(options: &Options) -> bool {
     options.target.splits_words() && options.emit != Emit::C
 }
 
+fn splits_and_optimises(options: &Options) -> bool {
+    splits(options) && is_on(options)
+}
+
 use sysi_framework::Options;
 
 sysi_framework::pipeline! { Optimise;
@@ -85,6 +89,7 @@ sysi_framework::pipeline! { Optimise;
     run unroll;
     run fold;
     // Memory.
+    pass read_constants: Sysi -> Sysi, if is_on;
     pass split_joins: Sysi -> Sysi, if is_native_for_speed;
     pass fold_addresses: Sysi -> Sysi, if is_native;
     run fold;
@@ -142,7 +147,10 @@ sysi_framework::pipeline! { Optimise;
     run drop_dead;
     run merge_functions;
     run drop_unused;
+    pass isolate_choices: Sysi -> Sysi, if splits_and_optimises;
+    pass branch_choices: Sysi -> Sysi, if splits_and_optimises;
     pass place_constants: Sysi -> Sysi, if is_native;
     required split_words: Sysi -> Sysi, if splits;
+    pass split_tests: Sysi -> Sysi, if |options| splits(options) && is_for_speed(options);
     required assign_types: Sysi -> Sysi, if |options| is_native(options) || splits(options);
 }

@@ -260,11 +260,16 @@ impl Reducer<'_> {
     fn end_at(&self, edit: &mut Edit, both: [Value; 2], stride: i64, limit: Value) {
         let (counter, latch) = (self.counter.param, self.counted.latch);
         edit.span = edit.block(latch).end.span();
-        let (test, [p, q]) = edit.append(latch, |edit| {
-            let low_half = |operand| edit.emit(Sext { width: Width::I32, operand }.into());
-            let [next, end] = if self.target.splits_words() { both.map(low_half) } else { both };
-            (edit.emit(binary(Ne, next, end)), [next, end].map(new))
-        });
+        let low_half = |(block, operand)| {
+            edit.append(block, |edit| edit.emit(Sext { width: Width::I32, operand }.into()))
+        };
+        let [next, end] = if self.target.splits_words() {
+            [(latch, both[0]), (self.counted.entry, both[1])].map(low_half)
+        } else {
+            both
+        };
+        let (test, [p, q]) =
+            (edit.append(latch, |edit| edit.emit(binary(Ne, next, end))), [next, end].map(new));
         let ordered = |count, limit| if self.counter.step > 0 { (count, limit) } else { (limit, count) };
         if let Terminator::Br(br) = &mut edit.block_mut(latch).end {
             let counted = std::mem::replace(&mut br.test, test);

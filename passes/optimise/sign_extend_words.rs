@@ -110,7 +110,11 @@ impl Flipper {
         if let Some(&partner) = self.partners.get(&value) {
             return Some(partner);
         }
-        let &Op::Binary(Binary { op: op @ (Add | Sub | Mul), lhs: a, rhs: b, range: None }) = edit.op(value)? else { return None };
+        let &Op::Binary(Binary { op: op @ (Add | Sub | Mul), lhs: a, rhs: b, range: None }) =
+            edit.op(value)?
+        else {
+            return None;
+        };
         let depth = depth.checked_sub(1).filter(|_| self.uses[value.index()] == 1)?;
         let [x, y] = [a, b].map(|it| self.unmasked(edit, it, depth));
         x.or(y).map(|_| edit.binary(op.on_halves(), x.unwrap_or(a), y.unwrap_or(b)))

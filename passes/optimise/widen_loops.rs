@@ -30,6 +30,12 @@ pub fn run(cx: &Context, module: Module) -> Module {
     })
 }
 
+/// Whether a row moves down by whole words, so that no round reads what an earlier one wrote.
+fn is_ahead(load: &Load, store: &Store, target: Target) -> bool {
+    let distance = load.offset.checked_sub(store.offset).filter(|_| load.address == store.address);
+    distance.is_some_and(|it| it > 0 && it % i64::from(target.register_bytes()) == 0)
+}
+
 struct Row {
     counted: Counted,
     ending: Ending,
@@ -62,7 +68,7 @@ impl Row {
             [Instr::Store(store)] if edit.home(store.value) != cycle.head => (None, store),
             [Instr::Let(Let { value, op: Op::Load(load), .. }), Instr::Store(store)]
                 if (*value, load.width.bytes()) == (store.value, store.width.bytes())
-                    && load.region != store.region =>
+                    && (load.region != store.region || is_ahead(load, store, target)) =>
             {
                 (Some(load.clone()), store)
             }

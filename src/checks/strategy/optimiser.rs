@@ -153,6 +153,10 @@ impl<'c, 'e, M: Model<'e, State = ()>> Sweep<'c, '_, 'e, M> {
                 self.advance_old(&mut way, None)?;
                 self.sim.refute(&mut way, || "the new code reaches `unreachable`".into())
             }
+            // The rest of a block that was cut in two still leans on what the old block did.
+            Stop::Moved if self.origin(Label(way.at[After as usize].block as u32)) == Origin::Within => {
+                self.follow(label, way)
+            }
             Stop::Moved => self.pay(&mut way).and_then(|()| self.follow(label, way)),
             Stop::Fork(_) => {
                 self.pay(&mut way)?;

@@ -15,7 +15,11 @@ pub fn may_wait(run: &[Step], next: &Hints) -> bool {
 }
 
 fn is_plain(hints: &Hints) -> bool {
-    let leans = hints.follows_bounds || hints.narrows_by_facts || hints.splits_old || !hints.holes.is_empty();
+    let leans = hints.follows_bounds
+        || hints.narrows_by_facts
+        || hints.splits_old
+        || hints.reads_constants
+        || !hints.holes.is_empty();
     hints.equals.is_empty() && hints.claims.is_empty() && hints.lemmas.is_empty() && !leans
 }
 

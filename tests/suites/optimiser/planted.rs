@@ -26,7 +26,11 @@ fn module_with(slots: &str, entry: &str, rest: &str) -> Module {
          (fn f exported (source f) (mode kernel) (signature (params (val a i64) (val b i64)) i64) {slots}
            (block b0 (params v0 v1) (body (let v2 (const 0)) (let v3 (const 1)) {entry}) {rest})"
     );
-    with_program(&text, Options::default(), |_, unit| {
+    parsed(&text)
+}
+
+fn parsed(text: &str) -> Module {
+    with_program(text, Options::default(), |_, unit| {
         if let Unit::Sysi(module) = unit { Ok(module) } else { unreachable!() }
     })
     .unwrap()
@@ -61,7 +65,8 @@ pub fn register(suite: &mut Suite) {
     test("bytes_moved_as_a_misaligned_word", || {
         let moved = |width: &str, offsets: std::ops::Range<i64>| {
             let first = if width == "u8" { 10 } else { 20 };
-            let loads = offsets.clone().map(|at| format!("(let v{} (load {width} heap v0 {at}))", first + at));
+            let loads =
+                offsets.clone().map(|at| format!("(let v{} (load {width} heap v0 {at}))", first + at));
             let stores = offsets.map(|at| format!("(store {width} heap v1 {at} v{})", first + at));
             loads.chain(stores).collect::<String>()
         };
@@ -80,6 +85,32 @@ pub fn register(suite: &mut Suite) {
             only_first_is_proved([beside(&right, 4), beside(&wrong, 4)], "reaches 4 bytes");
         }
         assert!(beside(&right, 3).is_err());
+    });
+    test("wrong_number_for_a_constant", || {
+        let read = |datum: &str, load: &str, number: i64| {
+            let with = |op: String| {
+                let text = format!(
+                    "(dialect sysi) (version 2) (target rv64im) (data (datum t {datum}) (datum u (size 4) (align 4) \"9999\"))
+                     (fn f exported (source f) (mode kernel) (signature i64)
+                       (block b0 (body (let v0 (data-address u)) (let v1 (data-address t)) (let v2 ({op}))) (return v2)))"
+                );
+                parsed(&text)
+            };
+            let hints = Hints { reads_constants: true, ..Hints::default() };
+            check(&with(format!("load {load}")), &with(format!("const {number}")), hints)
+        };
+        let table = r#"(size 4) (align 4) "\x01\xfe\x03\x04""#;
+        for wrong in [
+            read(table, "u8 const v1 1", -2),
+            read(table, "u16 const v1 2", 0x0304),
+            read(table, "i8 const v0 1", -2),
+            read(table, "u8 const v1 4", 0),
+            read(&format!("writable {table}"), "i8 shared v1 1", -2),
+            read(&format!("writable {table}"), "i8 const v1 1", -2),
+            read(r#"(with (at 4096)) (size 4) (align 4) """#, "u8 const v1 1", 0),
+        ] {
+            only_first_is_proved([read(table, "i8 const v1 1", -2), wrong], "differs");
+        }
     });
     test("device_read_merged", || {
         let results = ["load i64 heap v0 0", "device-load i64 v0"].map(|read| {

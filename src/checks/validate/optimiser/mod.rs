@@ -342,15 +342,19 @@ impl<'m> History<'m> {
         key.add((self.first.target, &self.first.structs, &steps[0].old));
         for (at, (step, old)) in steps.iter().zip(olds).enumerate() {
             key.add(&step.new);
-            if at > 0 && Arc::ptr_eq(old, &steps[at - 1].new) {
+            let reads = step.hints.reads_constants;
+            if at > 0 && Arc::ptr_eq(old, &steps[at - 1].new) && !reads {
                 continue;
             }
             key.add(old);
-            for instr in old.each_instr() {
+            for instr in old.each_instr().chain(step.new.each_instr().filter(|_| reads)) {
                 match instr {
                     Instr::Call(call) => key.add(world.signatures.get(&call.callee)),
                     Instr::Let(Let { op: Op::DataAddress(address), .. }) => key.add(
-                        world.data.get(&address.name).map(|data| (data.writable, data.size, data.align)),
+                        world
+                            .data
+                            .get(&address.name)
+                            .map(|data| (data.writable, data.size, data.align, reads.then_some(data.bytes))),
                     ),
                     Instr::Let(_)
                     | Instr::Store(_)

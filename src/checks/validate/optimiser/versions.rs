@@ -42,6 +42,8 @@ pub struct Versions<'c, 'e> {
     /// A `shared` parameter's is not among them.
     regions: IndexMap<Region, Kind, FxBuildHasher>,
     data: FxHashMap<Name, Term>,
+    /// The bytes at the address of each constant.
+    constants: FxHashMap<Term, &'static [u8]>,
     /// The unknown that stands for each opaque value's term.
     stand_ins: FxHashMap<Term, Term>,
     /// The result that each old comparison last had, and what it compared.
@@ -74,10 +76,20 @@ impl<'c, 'e> Versions<'c, 'e> {
         let outer = [Region::Heap, Region::Shared, Region::Const]
             .into_iter()
             .chain(lent.filter(|&it| !own.is_shared(it)));
-        let (regions, (data, stand_ins, comparisons)) =
+        let (regions, (data, constants, stand_ins, comparisons)) =
             (outer.map(|it| (it, Kind::Outer)).collect(), Default::default());
-        let mut this =
-            Versions { judge, world, own, functions, hints, regions, data, stand_ins, comparisons };
+        let mut this = Versions {
+            judge,
+            world,
+            own,
+            functions,
+            hints,
+            regions,
+            data,
+            constants,
+            stand_ins,
+            comparisons,
+        };
         let mut kept: FxHashMap<Name, &Slot> = new.slots.iter().map(|slot| (slot.name, slot)).collect();
         let mut is_sound = kept.len() == new.slots.len();
         for slot in &old.slots {
@@ -171,6 +183,20 @@ impl<'c, 'e> Versions<'c, 'e> {
         }
         let memory = self.judge.terms.without_overwritten(memory);
         Ok(words::load(&mut self.judge.terms, memory, address, load.width))
+    }
+
+    /// What a load gives from a fixed place among the bytes of a constant.
+    fn constant_at(&mut self, address: Term, width: Width) -> Option<Term> {
+        let (base, offset) = self.judge.terms.split_constant(address);
+        let (&start, &data) = self.constants.get_key_value(&base)?;
+        let spelt = self.judge.terms.offset(start, offset as i64);
+        self.judge.are_identical(spelt, address).then_some(())?;
+        let bytes = data.get(usize::try_from(offset).ok()?..)?.get(..width.bytes() as usize)?;
+        let bits = self
+            .judge
+            .terms
+            .bits(width.bits(), bytes.iter().rfold(0, |bits, &byte| bits << 8 | u128::from(byte)));
+        Some(words::extend(&mut self.judge.terms, width, bits))
     }
 
     fn same_operands(
@@ -336,6 +362,7 @@ impl<'e> Model<'e> for Versions<'_, 'e> {
         self.data.insert(name, address);
         if let Some(data) = self.world.data.get(&name).filter(|data| !data.writable) {
             self.add_lasting(Region::Const, address, (data.size, data.align), false);
+            self.constants.insert(address, data.bytes.as_slice());
         }
         address
     }
@@ -370,6 +397,11 @@ impl<'e> Model<'e> for Versions<'_, 'e> {
             && self.hints.holes.iter().any(|hole| hole.region == load.region)
         {
             result = self.load_past_holes(run, load, operands)?;
+        }
+        if let Op::Load(Load { region: Region::Const, width, .. }) = node.op
+            && self.hints.reads_constants
+        {
+            result = self.constant_at(operands[1], width).unwrap_or(result);
         }
         let terms = &mut self.judge.terms;
         if self.hints.opaque.contains(&node.value) && !terms.is_const(result) {

@@ -30,6 +30,8 @@ pub struct Hints {
     pub narrows_by_facts: bool,
     /// The pass leant on the bounds of an index to tell a store from a load.
     pub reads_past_writes: bool,
+    /// The pass leant on the bytes of a constant, so the check is to read them too.
+    pub reads_constants: bool,
     /// The old code may branch where the new code does not, so the check is to follow both ways until they meet.
     pub splits_old: bool,
     /// Cells to which some stores were dropped, so that they may differ between the two sides for a time.

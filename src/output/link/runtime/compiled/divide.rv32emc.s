@@ -103,164 +103,163 @@ sysp_function sysi_divu
     addi sp, sp, -12
     sw s0, 8(sp)
     sw s1, 4(sp)
-    lui a4, 0x10
-    beqz a3, .Lsysi_divide_2_13
+    lui a5, 0x10
+    beqz a3, .Lsysi_divide_2_15
     mv t0, a2
-    mv a2, a0
-    slli s0, a3, 16
+    mv s0, a0
+    slli a4, a3, 16
     srli t1, a3, 16
-    srli a4, t0, 16
-    or t2, a4, s0
-    li s1, -2
-    sltiu a5, t2, -2
-    sltu a5, t1, a5
-    neg a5, a5
-    xori a4, t2, -2
-    and a4, a4, a5
-    xori a4, a4, -2
-    addi a4, a4, 1
-    bgeu a3, s1, 1f
-    mv s1, a3
+    srli s1, t0, 16
+    or s1, s1, a4
+    li a5, -2
+    sltiu a4, s1, -2
+    mv t2, s1
+    bltu t1, a4, .Lsysi_divide_2_4
+    li t2, -2
+.Lsysi_divide_2_4:
+    addi t2, t2, 1
+    bgeu a3, a5, 1f
+    mv a5, a3
 1:
-    addi s1, s1, 1
+    addi a5, a5, 1
     li a0, 0
-    sw s1, 0(sp)
-    j .Lsysi_divide_2_7
-.Lsysi_divide_2_3:
-    li s1, 1
-    bgeu a3, a1, .Lsysi_divide_2_6
-    lui s0, 0x10
-    bgeu a1, s0, .Lsysi_divide_2_10
-    slli s1, a1, 16
-    srli a5, a2, 16
-    or s1, a5, s1
-    divu s1, s1, a4
-.Lsysi_divide_2_6:
-    add a0, a0, s1
-    mulhu s0, s1, t0
-    mul a5, s1, a3
-    mul s1, s1, t0
-    add s0, s0, a5
-    sltu a5, a2, s1
-    sub a1, a1, s0
-    sub a2, a2, s1
-    sub a1, a1, a5
-.Lsysi_divide_2_7:
-    sltu s1, a2, t0
-    sltu a5, a3, a1
-    sltu s0, a1, a3
-    or s0, s0, s1
-    bgeu a5, s0, .Lsysi_divide_2_3
+    sw a5, 0(sp)
+    j .Lsysi_divide_2_9
+.Lsysi_divide_2_5:
+    li a4, 1
+    bgeu a3, a1, .Lsysi_divide_2_8
+    lui a4, 0x10
+    bgeu a1, a4, .Lsysi_divide_2_12
+    slli a5, a1, 16
+    srli a4, s0, 16
+    or a5, a4, a5
+    divu a4, a5, t2
 .Lsysi_divide_2_8:
-    li a1, 0
+    add a0, a0, a4
+    mulhu a2, a4, t0
+    mul a5, a4, a3
+    mul a4, a4, t0
+    add a5, a2, a5
+    sltu a2, s0, a4
+    sub a1, a1, a5
+    sub s0, s0, a4
+    sub a1, a1, a2
 .Lsysi_divide_2_9:
+    sltu a2, s0, t0
+    sltu a5, a3, a1
+    sltu a4, a1, a3
+    or a4, a4, a2
+    bgeu a5, a4, .Lsysi_divide_2_5
+.Lsysi_divide_2_10:
+    li a1, 0
+.Lsysi_divide_2_11:
     lw s0, 8(sp)
     lw s1, 4(sp)
     addi sp, sp, 12
     ret
-.Lsysi_divide_2_10:
-    sltu a5, t2, a1
-    bgeu t1, a5, .Lsysi_divide_2_12
-    divu s1, a1, a4
-    slli s1, s1, 16
-    j .Lsysi_divide_2_6
 .Lsysi_divide_2_12:
-    lw s1, 0(sp)
-    divu s1, a1, s1
-    j .Lsysi_divide_2_6
-.Lsysi_divide_2_13:
-    or a3, a2, a3
-    beqz a3, .Lsysi_divide_2_26
-    bnez a1, .Lsysi_divide_2_16
-    divu a0, a0, a2
+    sltu a5, s1, a1
+    bgeu t1, a5, .Lsysi_divide_2_14
+    divu a4, a1, t2
+    slli a4, a4, 16
     j .Lsysi_divide_2_8
-.Lsysi_divide_2_16:
+.Lsysi_divide_2_14:
+    lw a4, 0(sp)
+    divu a4, a1, a4
+    j .Lsysi_divide_2_8
+.Lsysi_divide_2_15:
+    or a3, a2, a3
+    beqz a3, .Lsysi_divide_2_28
+    bnez a1, .Lsysi_divide_2_18
+    divu a0, a0, a2
+    j .Lsysi_divide_2_10
+.Lsysi_divide_2_18:
     divu s1, a1, a2
     mul s0, s1, a2
     sub a1, a1, s0
-    add s0, zero, a0
-    sltu a5, s0, a0
-    add a5, a1, a5
-    bgeu a2, a4, .Lsysi_divide_2_19
-    slli a5, a5, 16
-    srli a3, s0, 16
-    or a3, a3, a5
-    divu a5, a3, a2
-    mul a1, a5, a2
-    sub a3, a3, a1
+    add a3, zero, a0
+    sltu a4, a3, a0
+    add a4, a1, a4
+    bgeu a2, a5, .Lsysi_divide_2_21
+    slli a4, a4, 16
+    srli s0, a3, 16
+    or a4, s0, a4
+    divu a5, a4, a2
+    mul s0, a5, a2
+    sub a4, a4, s0
+    slli a4, a4, 16
     slli a3, a3, 16
-    slli s0, s0, 16
-    srli s0, s0, 16
-    add s0, a3, s0
-    divu a1, s0, a2
+    srli a3, a3, 16
+    add a3, a4, a3
+    divu a1, a3, a2
     slli a5, a5, 16
     add a1, a5, a1
-.Lsysi_divide_2_18:
+.Lsysi_divide_2_20:
     add a0, zero, a1
     sltu a1, a0, a1
     add a1, s1, a1
-    j .Lsysi_divide_2_9
-.Lsysi_divide_2_19:
-    li a3, -1
-    divu a4, a3, a2
-    mul a0, a2, a4
-    mulhu t1, s0, a4
-    mul a3, a5, a4
-    mul a2, s0, a4
-    add t1, t1, a3
-    slli a4, t1, 16
-    srli t2, t1, 16
-    srli a5, a2, 16
-    or a4, a5, a4
-    srli t0, a0, 16
-    divu t1, t1, t0
-    mulhu a1, t1, a0
-    mul a5, t1, a0
-    sw s1, 0(sp)
-    j .Lsysi_divide_2_21
-.Lsysi_divide_2_20:
-    sltu a3, a5, a0
-    sub a5, a5, a0
-    sub a1, a1, a3
-    addi t1, t1, -1
+    j .Lsysi_divide_2_11
 .Lsysi_divide_2_21:
-    sltu s1, a4, a5
-    sltu s0, a1, t2
-    sltu a3, t2, a1
-    or a3, a3, s1
-    bltu s0, a3, .Lsysi_divide_2_20
-    mul s0, t1, a0
-    sub a4, a4, s0
-    srli a5, a4, 16
-    slli a4, a4, 16
-    slli a2, a2, 16
-    srli a2, a2, 16
-    add a4, a4, a2
-    sltu a2, a4, a2
-    add a5, a5, a2
-    slli a1, a5, 16
-    srli s1, a4, 16
-    or s1, s1, a1
-    divu a1, s1, t0
-    mulhu s1, a1, a0
-    mul a3, a1, a0
-    j .Lsysi_divide_2_24
+    li s0, -1
+    divu s0, s0, a2
+    mul a2, a2, s0
+    mulhu t0, a3, s0
+    mul a4, a4, s0
+    mul s0, a3, s0
+    add t0, t0, a4
+    slli a3, t0, 16
+    srli t1, t0, 16
+    srli a0, s0, 16
+    or a0, a0, a3
+    srli a1, a2, 16
+    divu t0, t0, a1
+    mulhu a5, t0, a2
+    mul a3, t0, a2
+    sw s1, 0(sp)
+    j .Lsysi_divide_2_23
+.Lsysi_divide_2_22:
+    sltu a4, a3, a2
+    sub a3, a3, a2
+    sub a5, a5, a4
+    addi t0, t0, -1
 .Lsysi_divide_2_23:
-    sltu a2, a3, a0
-    sub a3, a3, a0
-    sub s1, s1, a2
+    sltu a4, a0, a3
+    sltu t2, a5, t1
+    sltu s1, t1, a5
+    or a4, s1, a4
+    bltu t2, a4, .Lsysi_divide_2_22
+    mul a4, t0, a2
+    sub a0, a0, a4
+    srli t1, a0, 16
+    slli a0, a0, 16
+    slli s0, s0, 16
+    srli s0, s0, 16
+    add a0, a0, s0
+    sltu a5, a0, s0
+    add t1, t1, a5
+    slli a5, t1, 16
+    srli a4, a0, 16
+    or a4, a4, a5
+    divu a1, a4, a1
+    mulhu s1, a1, a2
+    mul a3, a1, a2
+    j .Lsysi_divide_2_26
+.Lsysi_divide_2_25:
+    sltu a5, a3, a2
+    sub a3, a3, a2
+    sub s1, s1, a5
     addi a1, a1, -1
-.Lsysi_divide_2_24:
-    sltu s0, a4, a3
-    sltu t0, s1, a5
-    sltu a2, a5, s1
-    or a2, a2, s0
-    bltu t0, a2, .Lsysi_divide_2_23
-    slli t1, t1, 16
-    add a1, t1, a1
-    lw s1, 0(sp)
-    j .Lsysi_divide_2_18
 .Lsysi_divide_2_26:
+    sltu a4, a0, a3
+    sltu a5, s1, t1
+    sltu s0, t1, s1
+    or s0, s0, a4
+    bltu a5, s0, .Lsysi_divide_2_25
+    slli t0, t0, 16
+    add a1, t0, a1
+    lw s1, 0(sp)
+    j .Lsysi_divide_2_20
+.Lsysi_divide_2_28:
     li a0, -1
     li a1, -1
     lw s0, 8(sp)

@@ -100,36 +100,35 @@ sysp_function sysi_rem
 sysp_end sysi_rem
 
 sysp_function sysi_divu
-    lui t0, 0x10
-    beqz a3, .Lsysi_divide_2_12
-    slli a5, a3, 16
-    srli t4, a3, 16
-    srli a4, a2, 16
-    or t1, a4, a5
-    li t3, -2
-    sltiu a5, t1, -2
-    sltu a5, t4, a5
-    neg a4, a5
-    xori a5, t1, -2
-    and a4, a5, a4
-    xori t5, a4, -2
-    addi t5, t5, 1
-    bgeu a3, t3, 1f
-    mv t3, a3
+    lui t2, 0x10
+    beqz a3, .Lsysi_divide_2_14
+    slli a4, a3, 16
+    srli t5, a3, 16
+    srli t1, a2, 16
+    or t3, t1, a4
+    li t4, -2
+    sltiu t1, t3, -2
+    mv t0, t3
+    bltu t5, t1, .Lsysi_divide_2_3
+    li t0, -2
+.Lsysi_divide_2_3:
+    addi t0, t0, 1
+    bgeu a3, t4, 1f
+    mv t4, a3
 1:
-    addi t3, t3, 1
-    li t2, 0
-    j .Lsysi_divide_2_6
-.Lsysi_divide_2_2:
+    addi t4, t4, 1
+    li t1, 0
+    j .Lsysi_divide_2_8
+.Lsysi_divide_2_4:
     li a5, 1
-    bgeu a3, a1, .Lsysi_divide_2_5
-    bgeu a1, t0, .Lsysi_divide_2_9
+    bgeu a3, a1, .Lsysi_divide_2_7
+    bgeu a1, t2, .Lsysi_divide_2_11
     slli a5, a1, 16
     srli a4, a0, 16
     or a5, a4, a5
-    divu a5, a5, t5
-.Lsysi_divide_2_5:
-    add t2, t2, a5
+    divu a5, a5, t0
+.Lsysi_divide_2_7:
+    add t1, t1, a5
     mulhu t6, a5, a2
     mul a4, a5, a3
     mul a5, a5, a2
@@ -138,116 +137,116 @@ sysp_function sysi_divu
     sub a1, a1, t6
     sub a0, a0, a5
     sub a1, a1, a4
-.Lsysi_divide_2_6:
+.Lsysi_divide_2_8:
     sltu a5, a0, a2
     sltu t6, a3, a1
     sltu a4, a1, a3
     or a5, a4, a5
-    bgeu t6, a5, .Lsysi_divide_2_2
-.Lsysi_divide_2_7:
-    li a1, 0
-.Lsysi_divide_2_8:
-    mv a0, t2
-    ret
+    bgeu t6, a5, .Lsysi_divide_2_4
 .Lsysi_divide_2_9:
-    sltu a4, t1, a1
-    bgeu t4, a4, .Lsysi_divide_2_11
-    divu a5, a1, t5
-    slli a5, a5, 16
-    j .Lsysi_divide_2_5
+    li a1, 0
+.Lsysi_divide_2_10:
+    mv a0, t1
+    ret
 .Lsysi_divide_2_11:
-    divu a5, a1, t3
-    j .Lsysi_divide_2_5
-.Lsysi_divide_2_12:
-    or a3, a2, a3
-    beqz a3, .Lsysi_divide_2_26
-    bnez a1, .Lsysi_divide_2_15
-    divu t2, a0, a2
-    j .Lsysi_divide_2_7
-.Lsysi_divide_2_15:
-    divu t1, a1, a2
-    mul a3, t1, a2
-    sub a1, a1, a3
-    add a3, zero, a0
-    sltu a4, a3, a0
-    add a4, a1, a4
-    bgeu a2, t0, .Lsysi_divide_2_19
-    slli a4, a4, 16
-    srli a5, a3, 16
-    or a5, a5, a4
-    divu t0, a5, a2
-    mul a4, t0, a2
-    sub a5, a5, a4
+    sltu a4, t3, a1
+    bgeu t5, a4, .Lsysi_divide_2_13
+    divu a5, a1, t0
     slli a5, a5, 16
+    j .Lsysi_divide_2_7
+.Lsysi_divide_2_13:
+    divu a5, a1, t4
+    j .Lsysi_divide_2_7
+.Lsysi_divide_2_14:
+    or a3, a2, a3
+    beqz a3, .Lsysi_divide_2_28
+    bnez a1, .Lsysi_divide_2_17
+    divu t1, a0, a2
+    j .Lsysi_divide_2_9
+.Lsysi_divide_2_17:
+    divu t5, a1, a2
+    mul a3, t5, a2
+    sub a1, a1, a3
+    add a4, zero, a0
+    sltu a3, a4, a0
+    add a1, a1, a3
+    bgeu a2, t2, .Lsysi_divide_2_21
+    slli a1, a1, 16
+    srli a3, a4, 16
+    or a3, a3, a1
+    divu t0, a3, a2
+    mul a0, t0, a2
+    sub a3, a3, a0
     slli a3, a3, 16
-    srli a3, a3, 16
-    add a3, a5, a3
+    slli a4, a4, 16
+    srli a4, a4, 16
+    add a3, a3, a4
     divu t4, a3, a2
     slli t0, t0, 16
-.Lsysi_divide_2_17:
-    add t0, t0, t4
-    add t2, zero, t0
-    sltu a1, t2, t0
-    add a1, t1, a1
-    j .Lsysi_divide_2_8
 .Lsysi_divide_2_19:
-    li a0, -1
-    divu a0, a0, a2
-    mul a2, a2, a0
-    mulhu a5, a3, a0
-    mul a4, a4, a0
-    mul a0, a3, a0
-    add a4, a5, a4
-    slli a5, a4, 16
-    srli t5, a4, 16
+    add t0, t0, t4
+    add t1, zero, t0
+    sltu a1, t1, t0
+    add a1, t5, a1
+    j .Lsysi_divide_2_10
+.Lsysi_divide_2_21:
+    li a3, -1
+    divu t2, a3, a2
+    mul a3, a2, t2
+    mulhu a5, a4, t2
+    mul a1, a1, t2
+    mul a4, a4, t2
+    add a1, a5, a1
+    slli a0, a1, 16
+    srli t1, a1, 16
+    srli a5, a4, 16
+    or a0, a5, a0
+    srli t4, a3, 16
+    divu t0, a1, t4
+    mulhu a5, t0, a3
+    mul a2, t0, a3
+    j .Lsysi_divide_2_23
+.Lsysi_divide_2_22:
+    sltu a1, a2, a3
+    sub a2, a2, a3
+    sub a5, a5, a1
+    addi t0, t0, -1
+.Lsysi_divide_2_23:
+    sltu t2, a0, a2
+    sltu t3, a5, t1
+    sltu a1, t1, a5
+    or a1, a1, t2
+    bltu t3, a1, .Lsysi_divide_2_22
+    mul a2, t0, a3
+    sub a0, a0, a2
+    srli t1, a0, 16
+    slli a0, a0, 16
+    slli a4, a4, 16
+    srli a4, a4, 16
+    add a0, a0, a4
+    sltu a2, a0, a4
+    add t1, t1, a2
+    slli a5, t1, 16
     srli a1, a0, 16
     or a5, a1, a5
-    srli t4, a2, 16
-    divu t0, a4, t4
-    mulhu a3, t0, a2
-    mul t2, t0, a2
-    j .Lsysi_divide_2_21
-.Lsysi_divide_2_20:
-    sltu a4, t2, a2
-    sub t2, t2, a2
-    sub a3, a3, a4
-    addi t0, t0, -1
-.Lsysi_divide_2_21:
-    sltu a1, a5, t2
-    sltu t3, a3, t5
-    sltu a4, t5, a3
-    or a4, a4, a1
-    bltu t3, a4, .Lsysi_divide_2_20
-    mul a4, t0, a2
-    sub a5, a5, a4
-    srli t3, a5, 16
-    slli a5, a5, 16
-    slli a0, a0, 16
-    srli a0, a0, 16
-    add a5, a5, a0
-    sltu a4, a5, a0
-    add t3, t3, a4
-    slli a3, t3, 16
-    srli a1, a5, 16
-    or a1, a1, a3
-    divu t4, a1, t4
-    mulhu a3, t4, a2
-    mul a1, t4, a2
-    j .Lsysi_divide_2_24
-.Lsysi_divide_2_23:
-    sltu a4, a1, a2
-    sub a1, a1, a2
-    sub a3, a3, a4
+    divu t4, a5, t4
+    mulhu a4, t4, a3
+    mul a5, t4, a3
+    j .Lsysi_divide_2_26
+.Lsysi_divide_2_25:
+    sltu a2, a5, a3
+    sub a5, a5, a3
+    sub a4, a4, a2
     addi t4, t4, -1
-.Lsysi_divide_2_24:
-    sltu a4, a5, a1
-    sltu t2, a3, t3
-    sltu a0, t3, a3
-    or a4, a0, a4
-    bltu t2, a4, .Lsysi_divide_2_23
-    slli t0, t0, 16
-    j .Lsysi_divide_2_17
 .Lsysi_divide_2_26:
+    sltu a1, a0, a5
+    sltu t2, a4, t1
+    sltu a2, t1, a4
+    or a1, a2, a1
+    bltu t2, a1, .Lsysi_divide_2_25
+    slli t0, t0, 16
+    j .Lsysi_divide_2_19
+.Lsysi_divide_2_28:
     li a0, -1
     li a1, -1
     ret

@@ -1,122 +1,127 @@
 # What sysi makes of `sysp/double.sysp`. `./x bless` writes it.
 
 sysp_function sysi_fadd_d
+    xor a4, a1, a3
+    lui a5, 0x80000
+    and t0, a1, a5
+    lui t1, 0x80000
+    addi t1, t1, -1
+    and a5, a1, t1
+    and t1, a3, t1
+    bne a5, t1, .Lsysi_double_0_3
+    bltu a0, a2, .Lsysi_double_0_5
+    li a3, 0
+    mv a1, a0
+    mv t2, a5
+    mv a0, a2
+    mv a5, t1
+    j .Lsysi_double_0_6
+.Lsysi_double_0_3:
+    bltu a5, t1, .Lsysi_double_0_5
+    li a3, 0
+    mv a1, a0
+    mv t2, a5
+    mv a0, a2
+    mv a5, t1
+    j .Lsysi_double_0_6
+.Lsysi_double_0_5:
+    lui a1, 0x80000
+    and t0, a3, a1
+    li a3, 0
+    mv a1, a2
+    mv t2, t1
+.Lsysi_double_0_6:
+    srli a2, t2, 20
+    li t1, 2046
+    bgeu t1, a2, .Lsysi_double_0_16
+    lui a2, 0x7ff00
+    bne a2, t2, .Lsysi_double_0_10
+    bgeu zero, a1, .Lsysi_double_0_12
+    li a0, 0
+    lui a1, 0x7ff80
+    ret
+.Lsysi_double_0_10:
+    bgeu a2, t2, .Lsysi_double_0_12
+    li a0, 0
+    lui a1, 0x7ff80
+    ret
+.Lsysi_double_0_12:
+    bgez a4, .Lsysi_double_0_15
+    xor a4, a1, a0
+    xor a5, t2, a5
+    or a4, a4, a5
+    bnez a4, .Lsysi_double_0_15
+    li a0, 0
+    lui a1, 0x7ff80
+    ret
+.Lsysi_double_0_15:
+    or a0, a3, a1
+    or a1, t0, t2
+    ret
+.Lsysi_double_0_16:
     addi sp, sp, -20
     sw s0, 16(sp)
     sw s1, 12(sp)
-    mv t1, a0
-    mv a5, a2
-    mv t2, a3
-    xor a4, a1, t2
-    lui t0, 0x80000
-    and t0, a1, t0
-    lui a3, 0x80000
-    addi a3, a3, -1
-    and a1, a1, a3
-    and a3, t2, a3
-    sltu a2, t1, a5
-    sltu a0, a3, a1
-    sltu s0, a1, a3
-    or a2, s0, a2
-    bgeu a0, a2, .Lsysi_double_0_6
-    lui t0, 0x80000
-    and t0, t2, t0
-    li a0, 0
-    mv t2, a5
-    mv a2, a3
-.Lsysi_double_0_2:
-    srli a5, a2, 20
-    li a3, 2046
-    bgeu a3, a5, .Lsysi_double_0_11
-    lui a5, 0x7ff00
-    snez a3, t2
-    sltu s0, a2, a5
-    sltu a5, a5, a2
-    or a5, a5, a3
-    bgeu s0, a5, .Lsysi_double_0_7
-    li a0, 0
-    lui a1, 0x7ff80
-.Lsysi_double_0_5:
-    lw s0, 16(sp)
-    lw s1, 12(sp)
-    addi sp, sp, 20
-    ret
-.Lsysi_double_0_6:
-    li a0, 0
-    mv t2, t1
-    mv a2, a1
+    mv s0, a1
     mv t1, a5
-    mv a1, a3
-    j .Lsysi_double_0_2
-.Lsysi_double_0_7:
-    bgez a4, .Lsysi_double_0_10
-    xor a5, t2, t1
-    xor a4, a2, a1
-    or a5, a5, a4
-    bnez a5, .Lsysi_double_0_10
-    li a0, 0
-    lui a1, 0x7ff80
-    j .Lsysi_double_0_5
-.Lsysi_double_0_10:
-    or a0, a0, t2
-    or a1, t0, a2
-    j .Lsysi_double_0_5
-.Lsysi_double_0_11:
-    srli s1, a1, 20
-    slli a3, a2, 12
+    mv a5, a2
+    mv a2, a0
+    mv a0, a3
+    srli s1, t1, 20
+    slli a3, t2, 12
     srli a3, a3, 3
-    srli s0, t2, 23
-    or a3, a3, s0
-    slli s0, t2, 9
-    or s0, zero, s0
-    sw s0, 4(sp)
-    lui s0, 0x20000
-    or a3, a3, s0
+    srli a1, s0, 23
+    or a3, a3, a1
+    slli a1, s0, 9
+    or a1, zero, a1
+    sw a1, 4(sp)
+    lui a1, 0x20000
+    or a3, a3, a1
     sw a3, 8(sp)
-    slli a3, a1, 12
+    slli a3, t1, 12
     srli a3, a3, 3
-    srli s0, t1, 23
-    or a3, a3, s0
-    slli s0, t1, 9
-    or s0, zero, s0
-    beqz s1, .Lsysi_double_0_26
-    lui a2, 0x20000
-    or a3, a3, a2
-.Lsysi_double_0_13:
-    sub a1, a5, s1
-    li a2, 32
-    bgeu a1, a2, .Lsysi_double_0_28
-    slli a2, t1, 9
-    srli a2, a2, 9
-    slli a2, a2, 9
-    slli t1, t1, 10
-    srli t1, t1, 10
+    srli a1, a2, 23
+    or a3, a3, a1
+    slli a1, a2, 9
+    or a1, zero, a1
+    beqz s1, .Lsysi_double_0_33
+    lui t1, 0x20000
+    or a3, a3, t1
+.Lsysi_double_0_20:
+    sub t1, a5, s1
+    li t2, 32
+    bgeu t1, t2, .Lsysi_double_0_35
+    slli a1, a2, 9
+    srli a1, a1, 9
+    slli a1, a1, 9
+    slli a2, a2, 10
+    srli a2, a2, 10
     sub t2, a5, s1
-    not a1, a1
+    not t1, t1
     slli s0, a3, 1
-    sll s0, s0, a1
-    srl a2, a2, t2
+    sll s0, s0, t1
+    srl a1, a1, t2
+    or s0, s0, a1
+    slli a2, a2, 10
+    sll a2, a2, t1
+    snez a2, a2
     or s0, s0, a2
-    slli t1, t1, 10
-    sll t1, t1, a1
-    snez t1, t1
-    or s0, s0, t1
     srl a2, a3, t2
     or a3, zero, s0
-    bgez a4, .Lsysi_double_0_30
-.Lsysi_double_0_15:
+    bgez a4, .Lsysi_double_0_37
+.Lsysi_double_0_22:
     lw a4, 4(sp)
     sltu a1, a4, a3
     lw t1, 8(sp)
     sub t1, t1, a2
     sub a4, a4, a3
     sub a3, t1, a1
-.Lsysi_double_0_16:
+.Lsysi_double_0_23:
     or a2, a4, a3
-    beqz a2, .Lsysi_double_0_42
+    beqz a2, .Lsysi_double_0_49
     srli a2, a3, 28
     li a1, 4
-    bgeu a2, a1, .Lsysi_double_0_23
+    bgeu a2, a1, .Lsysi_double_0_30
     srli a2, a4, 31
     slli a4, a4, 1
     slli a3, a3, 1
@@ -124,101 +129,101 @@ sysp_function sysi_fadd_d
     srli a2, a3, 28
     addi a5, a5, -1
     li a1, 4
-    bgeu a2, a1, .Lsysi_double_0_23
+    bgeu a2, a1, .Lsysi_double_0_30
     srli a2, a3, 23
-    beqz a2, .Lsysi_double_0_34
-.Lsysi_double_0_20:
+    beqz a2, .Lsysi_double_0_41
+.Lsysi_double_0_27:
     srli a2, a3, 28
     li a1, 4
-    bgeu a2, a1, .Lsysi_double_0_23
+    bgeu a2, a1, .Lsysi_double_0_30
     li a2, 4
-.Lsysi_double_0_22:
+.Lsysi_double_0_29:
     srli a1, a4, 31
     slli a4, a4, 1
     slli a3, a3, 1
     or a3, a3, a1
     addi a5, a5, -1
     srli a1, a3, 28
-    blt a1, a2, .Lsysi_double_0_22
-.Lsysi_double_0_23:
+    blt a1, a2, .Lsysi_double_0_29
+.Lsysi_double_0_30:
     slli a2, a3, 22
     srli a1, a4, 10
     or a2, a1, a2
     andi a2, a2, 1
     li a1, 2046
-    bltu a5, a1, .Lsysi_double_0_38
-    bltz a5, .Lsysi_double_0_36
+    bltu a5, a1, .Lsysi_double_0_45
+    bltz a5, .Lsysi_double_0_43
     lui a5, 0x7ff00
     or a1, t0, a5
-    j .Lsysi_double_0_5
-.Lsysi_double_0_26:
-    beqz a5, .Lsysi_double_0_43
+    j .Lsysi_double_0_50
+.Lsysi_double_0_33:
+    beqz a5, .Lsysi_double_0_52
     li s1, 1
-    j .Lsysi_double_0_13
-.Lsysi_double_0_28:
+    j .Lsysi_double_0_20
+.Lsysi_double_0_35:
     li a2, 64
-    bltu a1, a2, .Lsysi_double_0_31
-    or a3, s0, a3
+    bltu t1, a2, .Lsysi_double_0_38
+    or a3, a1, a3
     snez a3, a3
     srai a2, a3, 31
-    bltz a4, .Lsysi_double_0_15
-.Lsysi_double_0_30:
+    bltz a4, .Lsysi_double_0_22
+.Lsysi_double_0_37:
     lw a4, 4(sp)
     add a4, a4, a3
     sltu a3, a4, a3
     lw a1, 8(sp)
     add a1, a1, a2
     add a3, a1, a3
-    j .Lsysi_double_0_16
-.Lsysi_double_0_31:
+    j .Lsysi_double_0_23
+.Lsysi_double_0_38:
     sw a0, 0(sp)
     slli a2, a3, 1
-    not a0, a1
+    not a0, t1
     sll a2, a2, a0
-    srl a0, a3, a1
-    srl t1, s0, a1
-    or t1, t1, a2
-    slli a2, a1, 26
-    srai t2, a2, 31
-    and a2, a0, t2
+    srl a0, a3, t1
+    srl t2, a1, t1
+    or t2, t2, a2
+    slli a2, t1, 26
+    srai s0, a2, 31
+    and a2, a0, s0
     xor a2, a0, a2
-    xor a0, a0, t1
-    and a0, a0, t2
-    xor t1, t1, a0
-    srli a0, t1, 1
-    not t2, a1
-    srl a0, a0, t2
-    sll t2, t1, a1
-    sll s1, a2, a1
+    xor a0, a0, t2
+    and a0, a0, s0
+    xor t2, t2, a0
+    srli a0, t2, 1
+    not s0, t1
+    srl a0, a0, s0
+    sll s0, t2, t1
+    sll s1, a2, t1
     or s1, s1, a0
-    slli a1, a1, 26
-    srai a1, a1, 31
-    and a0, t2, a1
-    xor a0, t2, a0
-    xor t2, t2, s1
-    and t2, t2, a1
-    xor s1, s1, t2
-    xor a0, a0, s0
+    slli t1, t1, 26
+    srai t1, t1, 31
+    and a0, s0, t1
+    xor a0, s0, a0
+    xor s0, s0, s1
+    and s0, s0, t1
+    xor s1, s1, s0
+    xor a0, a0, a1
     xor s1, s1, a3
     or a0, a0, s1
     snez a0, a0
-    or a3, t1, a0
+    or a3, t2, a0
     lw a0, 0(sp)
-    bltz a4, .Lsysi_double_0_15
-    j .Lsysi_double_0_30
-.Lsysi_double_0_34:
+    bltz a4, .Lsysi_double_0_22
+    j .Lsysi_double_0_37
+.Lsysi_double_0_41:
     srli a2, a4, 24
     slli a4, a4, 8
     slli a3, a3, 8
     or a3, a3, a2
     addi a5, a5, -8
     srli a2, a3, 23
-    beqz a2, .Lsysi_double_0_34
-    j .Lsysi_double_0_20
-.Lsysi_double_0_36:
+    beqz a2, .Lsysi_double_0_41
+    j .Lsysi_double_0_27
+.Lsysi_double_0_43:
     neg a2, a5
     li a1, 32
-    bgeu a2, a1, .Lsysi_double_0_39
+    bgeu a2, a1, .Lsysi_double_0_46
     neg a5, a5
     not a2, a2
     slli a1, a3, 1
@@ -234,7 +239,7 @@ sysp_function sysi_fadd_d
     srli a2, a1, 10
     andi a2, a2, 1
     li a5, 0
-.Lsysi_double_0_38:
+.Lsysi_double_0_45:
     addi a2, a2, 511
     add a4, a4, a2
     sltu a2, a4, a2
@@ -247,17 +252,17 @@ sysp_function sysi_fadd_d
     srli a3, a3, 10
     add a1, a1, a3
     or a0, zero, a4
-    j .Lsysi_double_0_5
-.Lsysi_double_0_39:
+    j .Lsysi_double_0_50
+.Lsysi_double_0_46:
     li a5, 64
-    bltu a2, a5, .Lsysi_double_0_41
+    bltu a2, a5, .Lsysi_double_0_48
     or a4, a4, a3
     snez a4, a4
     srai a3, a4, 31
     li a5, 0
     li a2, 0
-    j .Lsysi_double_0_38
-.Lsysi_double_0_41:
+    j .Lsysi_double_0_45
+.Lsysi_double_0_48:
     slli a5, a3, 1
     not a1, a2
     sll a5, a5, a1
@@ -295,154 +300,165 @@ sysp_function sysi_fadd_d
     andi a2, a2, 1
     li a5, 0
     mv a3, t1
-    j .Lsysi_double_0_38
-.Lsysi_double_0_42:
+    j .Lsysi_double_0_45
+.Lsysi_double_0_49:
     li a0, 0
     li a1, 0
-    j .Lsysi_double_0_5
-.Lsysi_double_0_43:
-    bltz a4, .Lsysi_double_0_45
-    add t2, t2, t1
-    sltu a5, t2, t1
-    add a2, a2, a1
-    add a2, a2, a5
-    or a0, a0, t2
-    or a1, t0, a2
-    j .Lsysi_double_0_5
-.Lsysi_double_0_45:
-    xor a5, t2, t1
-    xor a4, a2, a1
-    or a5, a5, a4
-    bnez a5, .Lsysi_double_0_47
-    li a0, 0
-    li a1, 0
-    j .Lsysi_double_0_5
-.Lsysi_double_0_47:
-    sltu a5, t2, t1
-    sub a2, a2, a1
-    sub t2, t2, t1
-    sub a2, a2, a5
-    or a0, a0, t2
-    or a1, t0, a2
-    j .Lsysi_double_0_5
-sysp_end sysi_fadd_d
-
-sysp_function sysi_fsub_d
-    addi sp, sp, -20
-    sw s0, 16(sp)
-    sw s1, 12(sp)
-    mv t1, a0
-    lui a5, 0x80000
-    xor t2, a3, a5
-    xor a4, a1, t2
-    and t0, a1, a5
-    lui a5, 0x80000
-    addi a5, a5, -1
-    and a3, a1, a5
-    and a5, t2, a5
-    sltu a1, t1, a2
-    sltu a0, a5, a3
-    sltu s0, a3, a5
-    or a1, s0, a1
-    bgeu a0, a1, .Lsysi_double_1_6
-    lui a1, 0x80000
-    and t0, t2, a1
-    li a0, 0
-    mv a1, a2
-    mv t2, a5
-.Lsysi_double_1_2:
-    srli a5, t2, 20
-    li a2, 2046
-    bgeu a2, a5, .Lsysi_double_1_11
-    lui a5, 0x7ff00
-    snez a2, a1
-    sltu s0, t2, a5
-    sltu a5, a5, t2
-    or a5, a5, a2
-    bgeu s0, a5, .Lsysi_double_1_7
-    li a0, 0
-    lui a1, 0x7ff80
-.Lsysi_double_1_5:
+.Lsysi_double_0_50:
     lw s0, 16(sp)
     lw s1, 12(sp)
     addi sp, sp, 20
     ret
-.Lsysi_double_1_6:
-    li a0, 0
-    mv a1, t1
-    mv t2, a3
-    mv t1, a2
-    mv a3, a5
-    j .Lsysi_double_1_2
-.Lsysi_double_1_7:
-    bgez a4, .Lsysi_double_1_10
-    xor a5, a1, t1
-    xor a4, t2, a3
+.Lsysi_double_0_52:
+    bltz a4, .Lsysi_double_0_54
+    add s0, s0, a2
+    sltu a5, s0, a2
+    add t2, t2, t1
+    add t2, t2, a5
+    or a0, a0, s0
+    or a1, t0, t2
+    j .Lsysi_double_0_50
+.Lsysi_double_0_54:
+    xor a5, s0, a2
+    xor a4, t2, t1
     or a5, a5, a4
-    bnez a5, .Lsysi_double_1_10
+    bnez a5, .Lsysi_double_0_56
+    li a0, 0
+    li a1, 0
+    j .Lsysi_double_0_50
+.Lsysi_double_0_56:
+    sltu a5, s0, a2
+    sub t2, t2, t1
+    sub s0, s0, a2
+    sub t2, t2, a5
+    or a0, a0, s0
+    or a1, t0, t2
+    j .Lsysi_double_0_50
+sysp_end sysi_fadd_d
+
+sysp_function sysi_fsub_d
+    lui a5, 0x80000
+    xor a3, a3, a5
+    xor a4, a1, a3
+    and t0, a1, a5
+    lui t1, 0x80000
+    addi t1, t1, -1
+    and a5, a1, t1
+    and t1, a3, t1
+    bne a5, t1, .Lsysi_double_1_3
+    bltu a0, a2, .Lsysi_double_1_5
+    li a3, 0
+    mv a1, a0
+    mv t2, a5
+    mv a0, a2
+    mv a5, t1
+    j .Lsysi_double_1_6
+.Lsysi_double_1_3:
+    bltu a5, t1, .Lsysi_double_1_5
+    li a3, 0
+    mv a1, a0
+    mv t2, a5
+    mv a0, a2
+    mv a5, t1
+    j .Lsysi_double_1_6
+.Lsysi_double_1_5:
+    lui a1, 0x80000
+    and t0, a3, a1
+    li a3, 0
+    mv a1, a2
+    mv t2, t1
+.Lsysi_double_1_6:
+    srli a2, t2, 20
+    li t1, 2046
+    bgeu t1, a2, .Lsysi_double_1_16
+    lui a2, 0x7ff00
+    bne a2, t2, .Lsysi_double_1_10
+    bgeu zero, a1, .Lsysi_double_1_12
     li a0, 0
     lui a1, 0x7ff80
-    j .Lsysi_double_1_5
+    ret
 .Lsysi_double_1_10:
-    or a0, a0, a1
-    or a1, t0, t2
-    j .Lsysi_double_1_5
-.Lsysi_double_1_11:
-    srli s1, a3, 20
-    slli a2, t2, 12
-    srli a2, a2, 3
-    srli s0, a1, 23
-    or a2, a2, s0
-    slli s0, a1, 9
-    or s0, zero, s0
-    sw s0, 4(sp)
-    lui s0, 0x20000
-    or a2, a2, s0
-    sw a2, 8(sp)
-    slli a2, a3, 12
-    srli a2, a2, 3
-    srli s0, t1, 23
-    or a2, a2, s0
-    slli s0, t1, 9
-    or s0, zero, s0
-    beqz s1, .Lsysi_double_1_26
-    lui a3, 0x20000
-    or a2, a2, a3
-.Lsysi_double_1_13:
-    sub a1, a5, s1
-    li a3, 32
-    bgeu a1, a3, .Lsysi_double_1_28
-    slli a3, t1, 9
-    srli a3, a3, 9
-    slli a3, a3, 9
-    slli t1, t1, 10
-    srli t1, t1, 10
-    sub t2, a5, s1
-    not a1, a1
-    slli s0, a2, 1
-    sll s0, s0, a1
-    srl a3, a3, t2
-    or s0, s0, a3
-    slli t1, t1, 10
-    sll t1, t1, a1
-    snez t1, t1
-    or s0, s0, t1
-    srl a3, a2, t2
-    or a2, zero, s0
-    bgez a4, .Lsysi_double_1_30
+    bgeu a2, t2, .Lsysi_double_1_12
+    li a0, 0
+    lui a1, 0x7ff80
+    ret
+.Lsysi_double_1_12:
+    bgez a4, .Lsysi_double_1_15
+    xor a4, a1, a0
+    xor a5, t2, a5
+    or a4, a4, a5
+    bnez a4, .Lsysi_double_1_15
+    li a0, 0
+    lui a1, 0x7ff80
+    ret
 .Lsysi_double_1_15:
-    lw a4, 4(sp)
-    sltu a1, a4, a2
-    lw t1, 8(sp)
-    sub a3, t1, a3
-    sub a4, a4, a2
-    sub a3, a3, a1
+    or a0, a3, a1
+    or a1, t0, t2
+    ret
 .Lsysi_double_1_16:
+    addi sp, sp, -20
+    sw s0, 16(sp)
+    sw s1, 12(sp)
+    mv s0, a1
+    mv t1, a5
+    mv a5, a2
+    mv a2, a0
+    mv a0, a3
+    srli s1, t1, 20
+    slli a3, t2, 12
+    srli a3, a3, 3
+    srli a1, s0, 23
+    or a3, a3, a1
+    slli a1, s0, 9
+    or a1, zero, a1
+    sw a1, 4(sp)
+    lui a1, 0x20000
+    or a3, a3, a1
+    sw a3, 8(sp)
+    slli a3, t1, 12
+    srli a3, a3, 3
+    srli a1, a2, 23
+    or a3, a3, a1
+    slli a1, a2, 9
+    or a1, zero, a1
+    beqz s1, .Lsysi_double_1_33
+    lui t1, 0x20000
+    or a3, a3, t1
+.Lsysi_double_1_20:
+    sub t1, a5, s1
+    li t2, 32
+    bgeu t1, t2, .Lsysi_double_1_35
+    slli a1, a2, 9
+    srli a1, a1, 9
+    slli a1, a1, 9
+    slli a2, a2, 10
+    srli a2, a2, 10
+    sub t2, a5, s1
+    not t1, t1
+    slli s0, a3, 1
+    sll s0, s0, t1
+    srl a1, a1, t2
+    or s0, s0, a1
+    slli a2, a2, 10
+    sll a2, a2, t1
+    snez a2, a2
+    or s0, s0, a2
+    srl a2, a3, t2
+    or a3, zero, s0
+    bgez a4, .Lsysi_double_1_37
+.Lsysi_double_1_22:
+    lw a4, 4(sp)
+    sltu a1, a4, a3
+    lw t1, 8(sp)
+    sub t1, t1, a2
+    sub a4, a4, a3
+    sub a3, t1, a1
+.Lsysi_double_1_23:
     or a2, a4, a3
-    beqz a2, .Lsysi_double_1_42
+    beqz a2, .Lsysi_double_1_49
     srli a2, a3, 28
     li a1, 4
-    bgeu a2, a1, .Lsysi_double_1_23
+    bgeu a2, a1, .Lsysi_double_1_30
     srli a2, a4, 31
     slli a4, a4, 1
     slli a3, a3, 1
@@ -450,101 +466,101 @@ sysp_function sysi_fsub_d
     srli a2, a3, 28
     addi a5, a5, -1
     li a1, 4
-    bgeu a2, a1, .Lsysi_double_1_23
+    bgeu a2, a1, .Lsysi_double_1_30
     srli a2, a3, 23
-    beqz a2, .Lsysi_double_1_34
-.Lsysi_double_1_20:
+    beqz a2, .Lsysi_double_1_41
+.Lsysi_double_1_27:
     srli a2, a3, 28
     li a1, 4
-    bgeu a2, a1, .Lsysi_double_1_23
+    bgeu a2, a1, .Lsysi_double_1_30
     li a2, 4
-.Lsysi_double_1_22:
+.Lsysi_double_1_29:
     srli a1, a4, 31
     slli a4, a4, 1
     slli a3, a3, 1
     or a3, a3, a1
     addi a5, a5, -1
     srli a1, a3, 28
-    blt a1, a2, .Lsysi_double_1_22
-.Lsysi_double_1_23:
+    blt a1, a2, .Lsysi_double_1_29
+.Lsysi_double_1_30:
     slli a2, a3, 22
     srli a1, a4, 10
     or a2, a1, a2
     andi a2, a2, 1
     li a1, 2046
-    bltu a5, a1, .Lsysi_double_1_38
-    bltz a5, .Lsysi_double_1_36
+    bltu a5, a1, .Lsysi_double_1_45
+    bltz a5, .Lsysi_double_1_43
     lui a5, 0x7ff00
     or a1, t0, a5
-    j .Lsysi_double_1_5
-.Lsysi_double_1_26:
-    beqz a5, .Lsysi_double_1_43
+    j .Lsysi_double_1_50
+.Lsysi_double_1_33:
+    beqz a5, .Lsysi_double_1_52
     li s1, 1
-    j .Lsysi_double_1_13
-.Lsysi_double_1_28:
-    li a3, 64
-    bltu a1, a3, .Lsysi_double_1_31
-    or a2, s0, a2
-    snez a2, a2
-    srai a3, a2, 31
-    bltz a4, .Lsysi_double_1_15
-.Lsysi_double_1_30:
+    j .Lsysi_double_1_20
+.Lsysi_double_1_35:
+    li a2, 64
+    bltu t1, a2, .Lsysi_double_1_38
+    or a3, a1, a3
+    snez a3, a3
+    srai a2, a3, 31
+    bltz a4, .Lsysi_double_1_22
+.Lsysi_double_1_37:
     lw a4, 4(sp)
-    add a4, a4, a2
-    sltu a2, a4, a2
+    add a4, a4, a3
+    sltu a3, a4, a3
     lw a1, 8(sp)
+    add a1, a1, a2
     add a3, a1, a3
-    add a3, a3, a2
-    j .Lsysi_double_1_16
-.Lsysi_double_1_31:
+    j .Lsysi_double_1_23
+.Lsysi_double_1_38:
     sw a0, 0(sp)
-    slli a3, a2, 1
-    not a0, a1
-    sll a3, a3, a0
-    srl a0, a2, a1
-    srl t1, s0, a1
-    or t1, t1, a3
-    slli a3, a1, 26
-    srai t2, a3, 31
-    and a3, a0, t2
-    xor a3, a0, a3
-    xor a0, a0, t1
-    and a0, a0, t2
-    xor t1, t1, a0
-    srli a0, t1, 1
-    not t2, a1
-    srl a0, a0, t2
-    sll t2, t1, a1
-    sll s1, a3, a1
+    slli a2, a3, 1
+    not a0, t1
+    sll a2, a2, a0
+    srl a0, a3, t1
+    srl t2, a1, t1
+    or t2, t2, a2
+    slli a2, t1, 26
+    srai s0, a2, 31
+    and a2, a0, s0
+    xor a2, a0, a2
+    xor a0, a0, t2
+    and a0, a0, s0
+    xor t2, t2, a0
+    srli a0, t2, 1
+    not s0, t1
+    srl a0, a0, s0
+    sll s0, t2, t1
+    sll s1, a2, t1
     or s1, s1, a0
-    slli a1, a1, 26
-    srai a1, a1, 31
-    and a0, t2, a1
-    xor a0, t2, a0
-    xor t2, t2, s1
-    and t2, t2, a1
-    xor s1, s1, t2
-    xor a0, a0, s0
-    xor s1, s1, a2
+    slli t1, t1, 26
+    srai t1, t1, 31
+    and a0, s0, t1
+    xor a0, s0, a0
+    xor s0, s0, s1
+    and s0, s0, t1
+    xor s1, s1, s0
+    xor a0, a0, a1
+    xor s1, s1, a3
     or a0, a0, s1
     snez a0, a0
-    or a2, t1, a0
+    or a3, t2, a0
     lw a0, 0(sp)
-    bltz a4, .Lsysi_double_1_15
-    j .Lsysi_double_1_30
-.Lsysi_double_1_34:
+    bltz a4, .Lsysi_double_1_22
+    j .Lsysi_double_1_37
+.Lsysi_double_1_41:
     srli a2, a4, 24
     slli a4, a4, 8
     slli a3, a3, 8
     or a3, a3, a2
     addi a5, a5, -8
     srli a2, a3, 23
-    beqz a2, .Lsysi_double_1_34
-    j .Lsysi_double_1_20
-.Lsysi_double_1_36:
+    beqz a2, .Lsysi_double_1_41
+    j .Lsysi_double_1_27
+.Lsysi_double_1_43:
     neg a2, a5
     li a1, 32
-    bgeu a2, a1, .Lsysi_double_1_39
+    bgeu a2, a1, .Lsysi_double_1_46
     neg a5, a5
     not a2, a2
     slli a1, a3, 1
@@ -560,7 +576,7 @@ sysp_function sysi_fsub_d
     srli a2, a1, 10
     andi a2, a2, 1
     li a5, 0
-.Lsysi_double_1_38:
+.Lsysi_double_1_45:
     addi a2, a2, 511
     add a4, a4, a2
     sltu a2, a4, a2
@@ -573,17 +589,17 @@ sysp_function sysi_fsub_d
     srli a3, a3, 10
     add a1, a1, a3
     or a0, zero, a4
-    j .Lsysi_double_1_5
-.Lsysi_double_1_39:
+    j .Lsysi_double_1_50
+.Lsysi_double_1_46:
     li a5, 64
-    bltu a2, a5, .Lsysi_double_1_41
+    bltu a2, a5, .Lsysi_double_1_48
     or a4, a4, a3
     snez a4, a4
     srai a3, a4, 31
     li a5, 0
     li a2, 0
-    j .Lsysi_double_1_38
-.Lsysi_double_1_41:
+    j .Lsysi_double_1_45
+.Lsysi_double_1_48:
     slli a5, a3, 1
     not a1, a2
     sll a5, a5, a1
@@ -621,36 +637,40 @@ sysp_function sysi_fsub_d
     andi a2, a2, 1
     li a5, 0
     mv a3, t1
-    j .Lsysi_double_1_38
-.Lsysi_double_1_42:
+    j .Lsysi_double_1_45
+.Lsysi_double_1_49:
     li a0, 0
     li a1, 0
-    j .Lsysi_double_1_5
-.Lsysi_double_1_43:
-    bltz a4, .Lsysi_double_1_45
-    add a1, a1, t1
-    sltu a5, a1, t1
-    add t2, t2, a3
+.Lsysi_double_1_50:
+    lw s0, 16(sp)
+    lw s1, 12(sp)
+    addi sp, sp, 20
+    ret
+.Lsysi_double_1_52:
+    bltz a4, .Lsysi_double_1_54
+    add s0, s0, a2
+    sltu a5, s0, a2
+    add t2, t2, t1
     add t2, t2, a5
-    or a0, a0, a1
+    or a0, a0, s0
     or a1, t0, t2
-    j .Lsysi_double_1_5
-.Lsysi_double_1_45:
-    xor a5, a1, t1
-    xor a4, t2, a3
+    j .Lsysi_double_1_50
+.Lsysi_double_1_54:
+    xor a5, s0, a2
+    xor a4, t2, t1
     or a5, a5, a4
-    bnez a5, .Lsysi_double_1_47
+    bnez a5, .Lsysi_double_1_56
     li a0, 0
     li a1, 0
-    j .Lsysi_double_1_5
-.Lsysi_double_1_47:
-    sltu a5, a1, t1
-    sub t2, t2, a3
-    sub a1, a1, t1
+    j .Lsysi_double_1_50
+.Lsysi_double_1_56:
+    sltu a5, s0, a2
+    sub t2, t2, t1
+    sub s0, s0, a2
     sub t2, t2, a5
-    or a0, a0, a1
+    or a0, a0, s0
     or a1, t0, t2
-    j .Lsysi_double_1_5
+    j .Lsysi_double_1_50
 sysp_end sysi_fsub_d
 
 sysp_function sysi_fmul_d
@@ -667,7 +687,7 @@ sysp_function sysi_fmul_d
     srli a4, a1, 20
     addi t0, a4, -1
     li t1, 2046
-    bltu t0, t1, .Lsysi_double_2_5
+    bltu t0, t1, .Lsysi_double_2_11
     mv s0, a5
     mv a5, a4
     mv a4, a1
@@ -676,54 +696,46 @@ sysp_function sysi_fmul_d
     addi a3, a0, -1
     sltiu a2, a3, -1
     addi t0, a4, -1
-    add t0, t0, a2
+    add a2, t0, a2
+    li t0, -1
+    lui t1, 0x7ff00
+    addi t1, t1, -1
+    bne a2, t1, .Lsysi_double_2_9
+    bltu a3, t0, .Lsysi_double_2_12
+.Lsysi_double_2_4:
+    bne a4, s1, .Lsysi_double_2_27
+    bgeu a0, a1, .Lsysi_double_2_26
+    mv a5, a1
+    mv a3, s1
+.Lsysi_double_2_7:
     lui a2, 0x7ff00
-    addi a2, a2, -1
-    sltiu a3, a3, -1
-    sltu t1, a2, t0
-    sltu t0, t0, a2
-    or t0, t0, a3
-    bltu t1, t0, .Lsysi_double_2_6
-.Lsysi_double_2_3:
-    sltu a5, a0, a1
-    sltu a3, s1, a4
-    sltu a2, a4, s1
-    or a2, a2, a5
-    sltu a3, a3, a2
-    neg a3, a3
-    xor a5, a1, a0
-    and a5, a5, a3
-    xor a5, a0, a5
-    xor a2, s1, a4
-    and a2, a2, a3
-    xor a3, a4, a2
-    lui a2, 0x7ff00
-    bgeu a3, a2, .Lsysi_double_2_17
+    bgeu a3, a2, .Lsysi_double_2_30
     li a0, 0
-    j .Lsysi_double_2_32
-.Lsysi_double_2_5:
+    j .Lsysi_double_2_53
+.Lsysi_double_2_9:
+    bltu a2, t1, .Lsysi_double_2_12
+    j .Lsysi_double_2_4
+.Lsysi_double_2_11:
     mv s0, a5
     mv a5, a4
     mv a4, a1
     mv a1, a2
     mv s1, a3
-.Lsysi_double_2_6:
+.Lsysi_double_2_12:
     srli a3, s1, 20
     addi a2, a3, -1
     li t0, 2046
-    bltu a2, t0, .Lsysi_double_2_8
+    bltu a2, t0, .Lsysi_double_2_15
     addi a2, a1, -1
     sltiu t0, a2, -1
     addi t1, s1, -1
-    add t1, t1, t0
-    lui t0, 0x7ff00
-    addi t0, t0, -1
-    sltiu a2, a2, -1
-    sltu t2, t0, t1
-    sltu t1, t1, t0
-    or t1, t1, a2
-    bgeu t2, t1, .Lsysi_double_2_3
-.Lsysi_double_2_8:
+    add t0, t1, t0
+    li t1, -1
+    lui t2, 0x7ff00
+    addi t2, t2, -1
+    bne t0, t2, .Lsysi_double_2_24
+    bgeu a2, t1, .Lsysi_double_2_4
+.Lsysi_double_2_15:
     srli a2, a0, 20
     slli t0, a0, 12
     slli a4, a4, 12
@@ -732,13 +744,13 @@ sysp_function sysi_fmul_d
     srli a4, a4, 2
     srli t0, t0, 2
     or a2, t0, a2
-    beqz a5, .Lsysi_double_2_22
+    beqz a5, .Lsysi_double_2_43
     lui t0, 0x40000
     or a4, a4, t0
     slli a0, a0, 10
     srli a0, a0, 10
     slli a0, a0, 10
-.Lsysi_double_2_10:
+.Lsysi_double_2_17:
     srli t0, a1, 20
     slli t1, a1, 12
     slli s1, s1, 12
@@ -747,13 +759,13 @@ sysp_function sysi_fmul_d
     srli t0, s1, 2
     srli t1, t1, 2
     or t1, t1, t2
-    beqz a3, .Lsysi_double_2_26
+    beqz a3, .Lsysi_double_2_47
     lui t2, 0x40000
     or t0, t0, t2
     slli a1, a1, 11
     srli a1, a1, 11
     slli t2, a1, 10
-.Lsysi_double_2_12:
+.Lsysi_double_2_19:
     sw s0, 0(sp)
     sw a3, 4(sp)
     srli a3, t1, 31
@@ -798,65 +810,81 @@ sysp_function sysi_fmul_d
     srli a2, a4, 28
     addi a5, a5, -1023
     li a1, 4
-    bgeu a2, a1, .Lsysi_double_2_14
+    bgeu a2, a1, .Lsysi_double_2_21
     srli a2, a3, 31
     slli a3, a3, 1
     slli a4, a4, 1
     or a4, a4, a2
     addi a5, a5, -1
-.Lsysi_double_2_14:
+.Lsysi_double_2_21:
     slli a2, a4, 22
     srli a1, a3, 10
     or a2, a1, a2
     andi a2, a2, 1
     li a1, 2046
-    bltu a5, a1, .Lsysi_double_2_31
-    bltz a5, .Lsysi_double_2_29
+    bltu a5, a1, .Lsysi_double_2_52
+    bltz a5, .Lsysi_double_2_50
     lui a5, 0x7ff00
     lw s0, 0(sp)
     or s0, s0, a5
     li a0, 0
-    j .Lsysi_double_2_32
-.Lsysi_double_2_17:
+    j .Lsysi_double_2_53
+.Lsysi_double_2_24:
+    bltu t0, t2, .Lsysi_double_2_15
+    j .Lsysi_double_2_4
+.Lsysi_double_2_26:
+    mv a5, a0
+    mv a3, a4
+    j .Lsysi_double_2_7
+.Lsysi_double_2_27:
+    bgeu a4, s1, .Lsysi_double_2_29
+    mv a5, a1
+    mv a3, s1
+    j .Lsysi_double_2_7
+.Lsysi_double_2_29:
+    mv a5, a0
+    mv a3, a4
+    j .Lsysi_double_2_7
+.Lsysi_double_2_30:
     lui a2, 0x7ff00
-    snez a5, a5
-    sltu t0, a3, a2
-    sltu a2, a2, a3
-    or a2, a2, a5
-    bgeu t0, a2, .Lsysi_double_2_19
+    bne a2, a3, .Lsysi_double_2_33
+    bgeu zero, a5, .Lsysi_double_2_35
     li a0, 0
     lui s0, 0x7ff80
-    j .Lsysi_double_2_32
-.Lsysi_double_2_19:
-    sltu a5, a0, a1
-    sltu a3, s1, a4
-    sltu a2, a4, s1
-    or a2, a2, a5
-    sltu a3, a3, a2
-    neg a5, a3
-    xor a0, a0, a1
-    and a0, a0, a5
-    xor a1, a1, a0
-    xor a4, a4, s1
-    and a4, a4, a5
-    xor s1, s1, a4
-    or a1, a1, s1
-    beqz a1, .Lsysi_double_2_21
+    j .Lsysi_double_2_53
+.Lsysi_double_2_33:
+    bgeu a2, a3, .Lsysi_double_2_35
+    li a0, 0
+    lui s0, 0x7ff80
+    j .Lsysi_double_2_53
+.Lsysi_double_2_35:
+    bne a4, s1, .Lsysi_double_2_40
+    bltu a0, a1, .Lsysi_double_2_38
+    mv a0, a1
+    mv a4, s1
+.Lsysi_double_2_38:
+    or a0, a0, a4
+    beqz a0, .Lsysi_double_2_42
     lui a5, 0x7ff00
     or s0, s0, a5
     li a0, 0
-    j .Lsysi_double_2_32
-.Lsysi_double_2_21:
+    j .Lsysi_double_2_53
+.Lsysi_double_2_40:
+    bltu a4, s1, .Lsysi_double_2_38
+    mv a0, a1
+    mv a4, s1
+    j .Lsysi_double_2_38
+.Lsysi_double_2_42:
     li a0, 0
     lui s0, 0x7ff80
-    j .Lsysi_double_2_32
-.Lsysi_double_2_22:
+    j .Lsysi_double_2_53
+.Lsysi_double_2_43:
     li t0, 4
     li a5, 1
-    j .Lsysi_double_2_24
-.Lsysi_double_2_23:
+    j .Lsysi_double_2_45
+.Lsysi_double_2_44:
     mv a2, t1
-.Lsysi_double_2_24:
+.Lsysi_double_2_45:
     srli a0, a2, 31
     slli t1, a2, 1
     slli a4, a4, 1
@@ -864,27 +892,27 @@ sysp_function sysi_fmul_d
     addi a5, a5, -1
     srli t2, a4, 28
     slli a0, a2, 1
-    blt t2, t0, .Lsysi_double_2_23
+    blt t2, t0, .Lsysi_double_2_44
     mv a2, t1
-    j .Lsysi_double_2_10
-.Lsysi_double_2_26:
+    j .Lsysi_double_2_17
+.Lsysi_double_2_47:
     li t2, 4
     li a3, 1
-.Lsysi_double_2_27:
+.Lsysi_double_2_48:
     srli a1, t1, 31
     slli t1, t1, 1
     slli t0, t0, 1
     or t0, t0, a1
     addi a3, a3, -1
     srli a1, t0, 28
-    blt a1, t2, .Lsysi_double_2_27
+    blt a1, t2, .Lsysi_double_2_48
     slli t2, t1, 1
     srli t2, t2, 1
-    j .Lsysi_double_2_12
-.Lsysi_double_2_29:
+    j .Lsysi_double_2_19
+.Lsysi_double_2_50:
     neg a2, a5
     li a1, 32
-    bgeu a2, a1, .Lsysi_double_2_33
+    bgeu a2, a1, .Lsysi_double_2_54
     neg a5, a5
     not a2, a2
     slli a1, a4, 1
@@ -900,7 +928,7 @@ sysp_function sysi_fmul_d
     srli a2, a1, 10
     andi a2, a2, 1
     li a5, 0
-.Lsysi_double_2_31:
+.Lsysi_double_2_52:
     addi a2, a2, 511
     add a3, a3, a2
     sltu a2, a3, a2
@@ -914,22 +942,22 @@ sysp_function sysi_fmul_d
     srli a4, a4, 10
     add s0, a2, a4
     or a0, zero, a3
-.Lsysi_double_2_32:
+.Lsysi_double_2_53:
     mv a1, s0
     lw s0, 12(sp)
     lw s1, 8(sp)
     addi sp, sp, 16
     ret
-.Lsysi_double_2_33:
+.Lsysi_double_2_54:
     li a5, 64
-    bltu a2, a5, .Lsysi_double_2_35
+    bltu a2, a5, .Lsysi_double_2_56
     or a3, a3, a4
     snez a3, a3
     srai a4, a3, 31
     li a5, 0
     li a2, 0
-    j .Lsysi_double_2_31
-.Lsysi_double_2_35:
+    j .Lsysi_double_2_52
+.Lsysi_double_2_56:
     slli a5, a4, 1
     not a1, a2
     sll a5, a5, a1
@@ -967,7 +995,7 @@ sysp_function sysi_fmul_d
     andi a2, a2, 1
     li a5, 0
     mv a4, t0
-    j .Lsysi_double_2_31
+    j .Lsysi_double_2_52
 sysp_end sysi_fmul_d
 
 sysp_function sysi_fdiv_d
@@ -984,7 +1012,7 @@ sysp_function sysi_fdiv_d
     srli a4, a1, 20
     addi a3, a4, -1
     li t0, 2046
-    bltu a3, t0, .Lsysi_double_3_5
+    bltu a3, t0, .Lsysi_double_3_8
     mv t2, a2
     mv a2, a0
     mv a3, a1
@@ -993,45 +1021,44 @@ sysp_function sysi_fdiv_d
     addi a4, a2, -1
     sltiu a0, a4, -1
     addi t0, a3, -1
-    add t0, t0, a0
-    lui a0, 0x7ff00
-    addi a0, a0, -1
-    sltiu a4, a4, -1
-    sltu s0, a0, t0
-    sltu t0, t0, a0
-    or t0, t0, a4
-    bltu s0, t0, .Lsysi_double_3_6
-.Lsysi_double_3_3:
+    add a0, t0, a0
+    li t0, -1
+    lui s0, 0x7ff00
+    addi s0, s0, -1
+    bne a0, s0, .Lsysi_double_3_6
+    bltu a4, t0, .Lsysi_double_3_9
+.Lsysi_double_3_4:
     xor a5, a2, t2
     xor a4, a3, t1
     or a5, a5, a4
-    bnez a5, .Lsysi_double_3_19
+    bnez a5, .Lsysi_double_3_25
     li a0, 0
     lui a1, 0x7ff80
-    j .Lsysi_double_3_34
-.Lsysi_double_3_5:
+    j .Lsysi_double_3_59
+.Lsysi_double_3_6:
+    bltu a0, s0, .Lsysi_double_3_9
+    j .Lsysi_double_3_4
+.Lsysi_double_3_8:
     mv t2, a2
     mv a2, a0
     mv a3, a1
     mv a1, a5
     mv a5, a4
-.Lsysi_double_3_6:
+.Lsysi_double_3_9:
     srli a4, t1, 20
     addi a0, a4, -1
     li t0, 2046
-    bltu a0, t0, .Lsysi_double_3_8
+    bltu a0, t0, .Lsysi_double_3_12
     addi a0, t2, -1
     sltiu t0, a0, -1
     addi s0, t1, -1
-    add s0, s0, t0
-    lui t0, 0x7ff00
-    addi t0, t0, -1
-    sltiu a0, a0, -1
-    sltu s1, t0, s0
-    sltu s0, s0, t0
-    or s0, s0, a0
-    bgeu s1, s0, .Lsysi_double_3_3
-.Lsysi_double_3_8:
+    add t0, s0, t0
+    li s0, -1
+    lui s1, 0x7ff00
+    addi s1, s1, -1
+    bne t0, s1, .Lsysi_double_3_23
+    bgeu a0, s0, .Lsysi_double_3_4
+.Lsysi_double_3_12:
     srli a0, a2, 20
     slli t0, a2, 12
     slli a3, a3, 12
@@ -1040,10 +1067,10 @@ sysp_function sysi_fdiv_d
     srli a2, a3, 2
     srli a3, t0, 2
     or a3, a3, a0
-    beqz a5, .Lsysi_double_3_24
+    beqz a5, .Lsysi_double_3_43
     lui a0, 0x40000
     or a2, a2, a0
-.Lsysi_double_3_10:
+.Lsysi_double_3_14:
     slli a0, a2, 31
     srli s0, a2, 1
     srli a3, a3, 1
@@ -1056,10 +1083,10 @@ sysp_function sysi_fdiv_d
     srli a0, a0, 2
     srli t2, t2, 2
     or a3, t2, a3
-    beqz a4, .Lsysi_double_3_27
+    beqz a4, .Lsysi_double_3_46
     lui t0, 0x40000
     or a0, a0, t0
-.Lsysi_double_3_12:
+.Lsysi_double_3_16:
     sw a1, 0(sp)
     sw a4, 4(sp)
     slli a1, a0, 31
@@ -1142,25 +1169,9 @@ sysp_function sysi_fdiv_d
     sub s0, s0, t0
     sub a0, s1, a0
     sub t0, s0, t1
-    sltu t1, a0, a3
-    sltu t2, a4, t0
-    sltu s0, t0, a4
-    or s0, s0, t1
-    bltu t2, s0, .Lsysi_double_3_14
-.Lsysi_double_3_13:
-    sltu t1, a0, a3
-    sub t0, t0, a4
-    sub a0, a0, a3
-    sub t0, t0, t1
-    addi a2, a2, 1
-    seqz t1, a2
-    add a1, a1, t1
-    sltu t1, a0, a3
-    sltu t2, a4, t0
-    sltu s0, t0, a4
-    or s0, s0, t1
-    bgeu t2, s0, .Lsysi_double_3_13
-.Lsysi_double_3_14:
+    bne t0, a4, .Lsysi_double_3_49
+    bgeu a0, a3, .Lsysi_double_3_50
+.Lsysi_double_3_18:
     srli a4, a2, 26
     slli t1, a2, 6
     slli a3, a1, 6
@@ -1174,7 +1185,7 @@ sysp_function sysi_fdiv_d
     srli a0, a3, 28
     addi a5, a5, -1
     li t0, 4
-    bgeu a0, t0, .Lsysi_double_3_30
+    bgeu a0, t0, .Lsysi_double_3_55
     srli a0, a4, 31
     slli a4, a4, 1
     slli a3, a3, 1
@@ -1187,75 +1198,103 @@ sysp_function sysi_fdiv_d
     srli a2, a2, 3
     or a2, a2, a1
     andi a2, a2, 1
-.Lsysi_double_3_16:
+.Lsysi_double_3_20:
     li a1, 2046
-    bltu a5, a1, .Lsysi_double_3_33
-    bltz a5, .Lsysi_double_3_31
+    bltu a5, a1, .Lsysi_double_3_58
+    bltz a5, .Lsysi_double_3_56
     lui a5, 0x7ff00
     lw a1, 0(sp)
     or a1, a1, a5
     li a0, 0
-    j .Lsysi_double_3_34
-.Lsysi_double_3_19:
-    sltu a5, a2, t2
-    sltu a4, t1, a3
-    sltu a0, a3, t1
-    or a0, a0, a5
-    sltu a4, a4, a0
-    neg a5, a4
-    xor a4, t2, a2
-    and a4, a4, a5
-    xor a4, a2, a4
-    xor a0, t1, a3
-    and a0, a0, a5
-    xor a5, a3, a0
+    j .Lsysi_double_3_59
+.Lsysi_double_3_23:
+    bltu t0, s1, .Lsysi_double_3_12
+    j .Lsysi_double_3_4
+.Lsysi_double_3_25:
+    bne a3, t1, .Lsysi_double_3_32
+    bgeu a2, t2, .Lsysi_double_3_31
+    mv a5, t2
+    mv a4, t1
+.Lsysi_double_3_28:
     lui a0, 0x7ff00
-    snez a4, a4
-    sltu t0, a5, a0
-    sltu a0, a0, a5
-    or a0, a0, a4
-    bgeu t0, a0, .Lsysi_double_3_21
+    bne a0, a4, .Lsysi_double_3_35
+    bgeu zero, a5, .Lsysi_double_3_37
     li a0, 0
     lui a1, 0x7ff80
-    j .Lsysi_double_3_34
-.Lsysi_double_3_21:
-    sltu a2, a2, t2
-    sltu a5, t1, a3
-    sltu a3, a3, t1
-    or a3, a3, a2
-    bgeu a5, a3, .Lsysi_double_3_23
+    j .Lsysi_double_3_59
+.Lsysi_double_3_31:
+    mv a5, a2
+    mv a4, a3
+    j .Lsysi_double_3_28
+.Lsysi_double_3_32:
+    bgeu a3, t1, .Lsysi_double_3_34
+    mv a5, t2
+    mv a4, t1
+    j .Lsysi_double_3_28
+.Lsysi_double_3_34:
+    mv a5, a2
+    mv a4, a3
+    j .Lsysi_double_3_28
+.Lsysi_double_3_35:
+    bgeu a0, a4, .Lsysi_double_3_37
     li a0, 0
-    j .Lsysi_double_3_34
-.Lsysi_double_3_23:
+    lui a1, 0x7ff80
+    j .Lsysi_double_3_59
+.Lsysi_double_3_37:
+    bne a3, t1, .Lsysi_double_3_40
+    bgeu a2, t2, .Lsysi_double_3_42
+    li a0, 0
+    j .Lsysi_double_3_59
+.Lsysi_double_3_40:
+    bgeu a3, t1, .Lsysi_double_3_42
+    li a0, 0
+    j .Lsysi_double_3_59
+.Lsysi_double_3_42:
     lui a5, 0x7ff00
     or a1, a1, a5
     li a0, 0
-    j .Lsysi_double_3_34
-.Lsysi_double_3_24:
+    j .Lsysi_double_3_59
+.Lsysi_double_3_43:
     li a0, 4
     li a5, 1
-.Lsysi_double_3_25:
+.Lsysi_double_3_44:
     srli t0, a3, 31
     slli a3, a3, 1
     slli a2, a2, 1
     or a2, a2, t0
     addi a5, a5, -1
     srli t0, a2, 28
-    blt t0, a0, .Lsysi_double_3_25
-    j .Lsysi_double_3_10
-.Lsysi_double_3_27:
+    blt t0, a0, .Lsysi_double_3_44
+    j .Lsysi_double_3_14
+.Lsysi_double_3_46:
     li t0, 4
     li a4, 1
-.Lsysi_double_3_28:
+.Lsysi_double_3_47:
     srli t1, a3, 31
     slli a3, a3, 1
     slli a0, a0, 1
     or a0, a0, t1
     addi a4, a4, -1
     srli t1, a0, 28
-    blt t1, t0, .Lsysi_double_3_28
-    j .Lsysi_double_3_12
-.Lsysi_double_3_30:
+    blt t1, t0, .Lsysi_double_3_47
+    j .Lsysi_double_3_16
+.Lsysi_double_3_49:
+    bltu t0, a4, .Lsysi_double_3_18
+.Lsysi_double_3_50:
+    sltu t1, a0, a3
+    sub t0, t0, a4
+    sub a0, a0, a3
+    sub t0, t0, t1
+    addi a2, a2, 1
+    seqz t1, a2
+    add a1, a1, t1
+    bne t0, a4, .Lsysi_double_3_53
+    bgeu a0, a3, .Lsysi_double_3_50
+    j .Lsysi_double_3_18
+.Lsysi_double_3_53:
+    bgeu t0, a4, .Lsysi_double_3_50
+    j .Lsysi_double_3_18
+.Lsysi_double_3_55:
     slli a0, a1, 6
     srli t0, a2, 26
     or a0, t0, a0
@@ -1263,11 +1302,11 @@ sysp_function sysi_fdiv_d
     srli a2, a2, 4
     or a2, a2, a1
     andi a2, a2, 1
-    j .Lsysi_double_3_16
-.Lsysi_double_3_31:
+    j .Lsysi_double_3_20
+.Lsysi_double_3_56:
     neg a2, a5
     li a1, 32
-    bgeu a2, a1, .Lsysi_double_3_35
+    bgeu a2, a1, .Lsysi_double_3_60
     neg a5, a5
     not a2, a2
     slli a3, a0, 1
@@ -1285,7 +1324,7 @@ sysp_function sysi_fdiv_d
     srli a2, a1, 10
     andi a2, a2, 1
     li a5, 0
-.Lsysi_double_3_33:
+.Lsysi_double_3_58:
     addi a2, a2, 511
     add a4, a4, a2
     sltu a2, a4, a2
@@ -1299,21 +1338,21 @@ sysp_function sysi_fdiv_d
     srli a3, a3, 10
     add a1, a2, a3
     or a0, zero, a4
-.Lsysi_double_3_34:
+.Lsysi_double_3_59:
     lw s0, 12(sp)
     lw s1, 8(sp)
     addi sp, sp, 16
     ret
-.Lsysi_double_3_35:
+.Lsysi_double_3_60:
     li a5, 64
-    bltu a2, a5, .Lsysi_double_3_37
+    bltu a2, a5, .Lsysi_double_3_62
     or a4, a4, a3
     snez a4, a4
     srai a3, a4, 31
     li a5, 0
     li a2, 0
-    j .Lsysi_double_3_33
-.Lsysi_double_3_37:
+    j .Lsysi_double_3_58
+.Lsysi_double_3_62:
     slli a5, a3, 1
     not a1, a2
     sll a5, a5, a1
@@ -1351,939 +1390,979 @@ sysp_function sysi_fdiv_d
     andi a2, a2, 1
     li a5, 0
     mv a3, t0
-    j .Lsysi_double_3_33
+    j .Lsysi_double_3_58
 sysp_end sysi_fdiv_d
 
 sysp_function sysi_fsqrt_d
     addi a5, a0, -1
     sltiu a4, a5, -1
     addi a3, a1, -1
-    add a3, a3, a4
-    lui a4, 0x7ff00
-    addi a4, a4, -1
-    sltiu a5, a5, -1
-    sltu a2, a4, a3
-    sltu a3, a3, a4
-    or a3, a3, a5
-    bltu a2, a3, .Lsysi_double_4_4
-    slli a5, a1, 1
-    srli a5, a5, 1
-    or a5, a0, a5
-    beqz a5, .Lsysi_double_4_23
-    lui a5, 0x7ff00
-    xor a5, a1, a5
-    or a5, a0, a5
-    beqz a5, .Lsysi_double_4_23
-    li a0, 0
-    lui a1, 0x7ff80
-    ret
-.Lsysi_double_4_4:
-    srli a3, a1, 20
-    srli a5, a0, 20
+    add a4, a3, a4
+    li a3, -1
+    lui a2, 0x7ff00
+    addi a2, a2, -1
+    bne a4, a2, .Lsysi_double_4_14
+    bgeu a5, a3, .Lsysi_double_4_15
+.Lsysi_double_4_2:
+    srli a5, a1, 20
+    srli a4, a0, 20
     slli a0, a0, 12
     slli a1, a1, 12
-    or a4, a1, a5
-    slli a5, a4, 30
-    srli a4, a4, 2
+    or a3, a1, a4
+    slli a4, a3, 30
+    srli a3, a3, 2
     srli a0, a0, 2
-    or a5, a0, a5
-    beqz a3, .Lsysi_double_4_16
+    or a4, a0, a4
+    beqz a5, .Lsysi_double_4_19
     lui a2, 0x40000
-    or a4, a4, a2
-.Lsysi_double_4_6:
-    slli a2, a4, 24
+    or a3, a3, a2
+.Lsysi_double_4_4:
+    slli a2, a3, 24
+    srli a3, a3, 8
     srli a4, a4, 8
-    srli a5, a5, 8
-    or a5, a5, a2
-    andi a2, a3, 1
-    bnez a2, .Lsysi_double_4_8
-    srli a2, a5, 31
-    slli a5, a5, 1
-    slli a4, a4, 1
     or a4, a4, a2
-.Lsysi_double_4_8:
-    addi sp, sp, -12
-    sw s0, 8(sp)
-    sw s1, 4(sp)
+    andi a2, a5, 1
+    bnez a2, .Lsysi_double_4_6
+    srli a2, a4, 31
+    slli a4, a4, 1
+    slli a3, a3, 1
+    or a3, a3, a2
+.Lsysi_double_4_6:
     li a2, 0
     li a1, 0
     li a0, 0
     lui t0, 0x400
-    sw a3, 0(sp)
-.Lsysi_double_4_10:
-    or t1, a2, a0
-    or a3, a1, t0
-    sltu t2, a5, t1
-    sltu s0, a3, a4
-    sltu s1, a4, a3
-    or s1, s1, t2
-    bltu s0, s1, .Lsysi_double_4_12
-    sltu a2, a5, t1
-    sub a4, a4, a3
-    sub a5, a5, t1
-    sub a4, a4, a2
-    add a2, t1, a0
+.Lsysi_double_4_7:
+    or t2, a2, a0
+    or t1, a1, t0
+    bne a3, t1, .Lsysi_double_4_22
+    bltu a4, t2, .Lsysi_double_4_10
+.Lsysi_double_4_9:
+    sltu a2, a4, t2
+    sub a3, a3, t1
+    sub a4, a4, t2
+    sub a3, a3, a2
+    add a2, t2, a0
     sltu a1, a2, a0
-    add a3, a3, t0
-    add a1, a3, a1
-.Lsysi_double_4_12:
-    srli a3, a5, 31
-    slli a5, a5, 1
+    add t1, t1, t0
+    add a1, t1, a1
+.Lsysi_double_4_10:
+    srli t1, a4, 31
     slli a4, a4, 1
-    or a4, a4, a3
-    slli a3, t0, 31
+    slli a3, a3, 1
+    or a3, a3, t1
+    slli t1, t0, 31
     srli t0, t0, 1
     srli a0, a0, 1
-    or a0, a0, a3
-    or a3, a0, t0
-    bnez a3, .Lsysi_double_4_10
-    lw a3, 0(sp)
-    addi a3, a3, 1023
-    srli a0, a3, 1
-    srli a3, a2, 25
+    or a0, a0, t1
+    or t1, a0, t0
+    bnez t1, .Lsysi_double_4_7
+    addi a5, a5, 1023
+    srli a0, a5, 1
+    srli a5, a2, 25
     slli t0, a2, 7
     slli t1, a1, 7
-    or a3, t1, a3
-    or a5, a5, a4
-    snez a5, a5
-    or a5, t0, a5
-    addi a4, a0, -1
+    or a5, t1, a5
+    or a4, a4, a3
+    snez a4, a4
+    or a4, t0, a4
+    addi a3, a0, -1
     slli a1, a1, 29
     srli a2, a2, 3
     or a2, a2, a1
     andi a2, a2, 1
     li a1, 2046
-    bltu a4, a1, .Lsysi_double_4_21
+    bltu a3, a1, .Lsysi_double_4_26
     addi a0, a0, -1
-    bltz a0, .Lsysi_double_4_19
+    bltz a0, .Lsysi_double_4_24
     li a0, 0
     lui a1, 0x7ff00
-    j .Lsysi_double_4_22
-.Lsysi_double_4_16:
-    li a2, 4
-    li a3, 1
-.Lsysi_double_4_17:
-    srli a1, a5, 31
-    slli a5, a5, 1
-    slli a4, a4, 1
-    or a4, a4, a1
-    addi a3, a3, -1
-    srli a1, a4, 28
-    blt a1, a2, .Lsysi_double_4_17
-    j .Lsysi_double_4_6
+    ret
+.Lsysi_double_4_14:
+    bltu a4, a2, .Lsysi_double_4_2
+.Lsysi_double_4_15:
+    slli a5, a1, 1
+    srli a5, a5, 1
+    or a5, a0, a5
+    beqz a5, .Lsysi_double_4_18
+    lui a5, 0x7ff00
+    xor a5, a1, a5
+    or a5, a0, a5
+    beqz a5, .Lsysi_double_4_18
+    li a0, 0
+    lui a1, 0x7ff80
+.Lsysi_double_4_18:
+    ret
 .Lsysi_double_4_19:
-    neg a2, a4
+    li a2, 4
+    li a5, 1
+.Lsysi_double_4_20:
+    srli a1, a4, 31
+    slli a4, a4, 1
+    slli a3, a3, 1
+    or a3, a3, a1
+    addi a5, a5, -1
+    srli a1, a3, 28
+    blt a1, a2, .Lsysi_double_4_20
+    j .Lsysi_double_4_4
+.Lsysi_double_4_22:
+    bltu a3, t1, .Lsysi_double_4_10
+    j .Lsysi_double_4_9
+.Lsysi_double_4_24:
+    neg a2, a3
     li a1, 32
-    bgeu a2, a1, .Lsysi_double_4_24
-    neg a4, a4
+    bgeu a2, a1, .Lsysi_double_4_27
+    neg a3, a3
     not a2, a2
-    slli a1, a3, 1
+    slli a1, a5, 1
     sll a1, a1, a2
-    srl a0, a5, a4
+    srl a0, a4, a3
     or a1, a1, a0
-    slli a5, a5, 1
-    sll a5, a5, a2
-    snez a5, a5
-    or a5, a1, a5
-    srl a3, a3, a4
-    or a5, zero, a5
+    slli a4, a4, 1
+    sll a4, a4, a2
+    snez a4, a4
+    or a4, a1, a4
+    srl a5, a5, a3
+    or a4, zero, a4
     srli a2, a1, 10
     andi a2, a2, 1
-    li a4, 0
-.Lsysi_double_4_21:
-    addi a2, a2, 511
-    add a5, a5, a2
-    sltu a2, a5, a2
-    add a3, a3, a2
-    slli a2, a3, 22
-    srli a5, a5, 10
-    or a5, a5, a2
-    slli a4, a4, 20
-    srli a3, a3, 10
-    add a1, a4, a3
-    or a0, zero, a5
-.Lsysi_double_4_22:
-    lw s0, 8(sp)
-    lw s1, 4(sp)
-    addi sp, sp, 12
-.Lsysi_double_4_23:
-    ret
-.Lsysi_double_4_24:
-    li a4, 64
-    bltu a2, a4, .Lsysi_double_4_26
-    or a5, a5, a3
-    snez a5, a5
-    srai a3, a5, 31
-    li a4, 0
-    li a2, 0
-    j .Lsysi_double_4_21
+    li a3, 0
 .Lsysi_double_4_26:
-    slli a4, a3, 1
+    addi a2, a2, 511
+    add a4, a4, a2
+    sltu a2, a4, a2
+    add a5, a5, a2
+    slli a2, a5, 22
+    srli a4, a4, 10
+    or a4, a4, a2
+    slli a3, a3, 20
+    srli a5, a5, 10
+    add a1, a3, a5
+    or a0, zero, a4
+    ret
+.Lsysi_double_4_27:
+    li a3, 64
+    bltu a2, a3, .Lsysi_double_4_29
+    or a4, a4, a5
+    snez a4, a4
+    srai a5, a4, 31
+    li a3, 0
+    li a2, 0
+    j .Lsysi_double_4_26
+.Lsysi_double_4_29:
+    slli a3, a5, 1
     not a1, a2
-    sll a4, a4, a1
-    srl a1, a3, a2
-    srl a0, a5, a2
-    or a0, a0, a4
-    slli a4, a2, 26
-    srai a4, a4, 31
-    and t0, a1, a4
+    sll a3, a3, a1
+    srl a1, a5, a2
+    srl a0, a4, a2
+    or a0, a0, a3
+    slli a3, a2, 26
+    srai a3, a3, 31
+    and t0, a1, a3
     xor t0, a1, t0
     xor a1, a1, a0
-    and a1, a1, a4
+    and a1, a1, a3
     xor a0, a0, a1
-    srli a4, a0, 1
+    srli a3, a0, 1
     not a1, a2
-    srl a4, a4, a1
+    srl a3, a3, a1
     sll a1, a0, a2
     sll t1, t0, a2
-    or t1, t1, a4
+    or t1, t1, a3
     slli a2, a2, 26
     srai a2, a2, 31
-    and a4, a1, a2
-    xor a4, a1, a4
+    and a3, a1, a2
+    xor a3, a1, a3
     xor a1, a1, t1
     and a1, a1, a2
     xor t1, t1, a1
-    xor a4, a4, a5
-    xor t1, t1, a3
-    or a4, a4, t1
-    snez a4, a4
-    or a5, a0, a4
-    slli a4, t0, 22
+    xor a3, a3, a4
+    xor t1, t1, a5
+    or a3, a3, t1
+    snez a3, a3
+    or a4, a0, a3
+    slli a5, t0, 22
     srli a0, a0, 10
-    or a2, a0, a4
+    or a2, a0, a5
     andi a2, a2, 1
-    li a4, 0
-    mv a3, t0
-    j .Lsysi_double_4_21
+    li a3, 0
+    mv a5, t0
+    j .Lsysi_double_4_26
 sysp_end sysi_fsqrt_d
 
 sysp_function sysi_fmadd_d
-    addi sp, sp, -60
-    sw s0, 56(sp)
-    sw s1, 52(sp)
-    mv t1, a0
-    mv s0, a4
+    addi sp, sp, -64
+    sw s0, 60(sp)
+    sw s1, 56(sp)
     slli t0, a5, 1
-    srli s1, t0, 1
-    lui t0, 0x7ff00
-    snez t2, s0
-    sltu a4, s1, t0
-    sltu t0, t0, s1
-    or t0, t0, t2
-    bgeu a4, t0, .Lsysi_double_5_3
+    srli t0, t0, 1
+    lui t1, 0x7ff00
+    bne t1, t0, .Lsysi_double_5_32
+    bgeu zero, a4, .Lsysi_double_5_4
     li s0, 0
-    lui a5, 0x7ff80
-.Lsysi_double_5_2:
-    mv a0, s0
-    mv a1, a5
-    lw s0, 56(sp)
-    lw s1, 52(sp)
-    addi sp, sp, 60
-    ret
+    lui a1, 0x7ff80
 .Lsysi_double_5_3:
-    xor a4, a1, a3
-    lui t0, 0x80000
-    and a4, a4, t0
-    sw a4, 8(sp)
-    lui a0, 0x80000
-    addi a0, a0, -1
-    and t2, a1, a0
-    and a0, a3, a0
-    and a3, a5, t0
-    sw a3, 12(sp)
-    srli t0, t2, 20
-    addi a3, t0, -1
-    li a1, 2046
-    bltu a3, a1, .Lsysi_double_5_6
-    sw t0, 16(sp)
-    addi a3, t1, -1
-    sltiu t0, a3, -1
-    addi a4, t2, -1
-    add a4, a4, t0
+    mv a0, s0
+    lw s0, 60(sp)
+    lw s1, 56(sp)
+    addi sp, sp, 64
+    ret
+.Lsysi_double_5_4:
+    mv t2, a2
+    mv s0, a4
+    mv s1, t0
+    mv t1, a3
+    mv a3, a0
+    sw a1, 0(sp)
+    mv a1, a5
+    lw a5, 0(sp)
+.Lsysi_double_5_5:
+    xor a0, a5, t1
+    lui a4, 0x80000
+    and a0, a0, a4
+    lui a2, 0x80000
+    addi a2, a2, -1
+    and a5, a5, a2
+    and t1, t1, a2
+    and a4, a1, a4
+    sw a4, 20(sp)
+    srli a2, a5, 20
+    addi a4, a2, -1
+    li t0, 2046
+    bltu a4, t0, .Lsysi_double_5_9
+    sw a1, 8(sp)
+    sw a2, 24(sp)
+    addi a4, a3, -1
+    sltiu a2, a4, -1
+    addi a1, a5, -1
+    add a2, a1, a2
+    li a1, -1
     lui t0, 0x7ff00
     addi t0, t0, -1
-    sltiu a3, a3, -1
-    sltu a1, t0, a4
-    sltu a4, a4, t0
-    or a4, a4, a3
-    bgeu a1, a4, .Lsysi_double_5_28
-    lw t0, 16(sp)
-.Lsysi_double_5_6:
-    srli a3, a0, 20
-    sw a3, 20(sp)
-    addi a3, a3, -1
-    li a1, 2046
-    bltu a3, a1, .Lsysi_double_5_9
-    sw t0, 16(sp)
-    addi a3, a2, -1
-    sltiu t0, a3, -1
-    addi a4, a0, -1
-    add a4, a4, t0
-    lui t0, 0x7ff00
-    addi t0, t0, -1
-    sltiu a3, a3, -1
-    sltu a1, t0, a4
-    sltu a4, a4, t0
-    or a4, a4, a3
-    bgeu a1, a4, .Lsysi_double_5_28
-    lw t0, 16(sp)
+    bne a2, t0, .Lsysi_double_5_44
+    bgeu a4, a1, .Lsysi_double_5_35
+    lw a2, 24(sp)
+    lw a1, 8(sp)
 .Lsysi_double_5_9:
-    lui a3, 0x7ff00
-    xor a3, s1, a3
-    or a3, s0, a3
-    beqz a3, .Lsysi_double_5_2
-    srli a5, t1, 20
-    slli a3, t1, 12
-    slli t2, t2, 12
-    or a5, t2, a5
-    slli a1, a5, 30
+    srli a4, t1, 20
+    sw a4, 28(sp)
+    addi a4, a4, -1
+    li t0, 2046
+    bltu a4, t0, .Lsysi_double_5_13
+    sw a0, 16(sp)
+    sw a2, 24(sp)
+    addi a4, t2, -1
+    sltiu a2, a4, -1
+    addi t0, t1, -1
+    add a2, t0, a2
+    li t0, -1
+    lui a0, 0x7ff00
+    addi a0, a0, -1
+    bne a2, a0, .Lsysi_double_5_51
+    bgeu a4, t0, .Lsysi_double_5_49
+    lw a2, 24(sp)
+    lw a0, 16(sp)
+.Lsysi_double_5_13:
+    lui a4, 0x7ff00
+    xor a4, s1, a4
+    or a4, s0, a4
+    beqz a4, .Lsysi_double_5_3
+    srli a4, a3, 20
+    slli a1, a3, 12
+    slli a5, a5, 12
+    or a5, a5, a4
+    slli a4, a5, 30
     srli a5, a5, 2
-    srli a3, a3, 2
-    or a3, a3, a1
-    beqz t0, .Lsysi_double_5_42
+    srli a1, a1, 2
+    or a4, a1, a4
+    beqz a2, .Lsysi_double_5_74
     lui a1, 0x40000
     or a5, a5, a1
-    slli t1, t1, 9
-    srli a1, t1, 9
-    slli a1, a1, 9
-.Lsysi_double_5_12:
-    srli t2, a2, 20
-    slli a4, a2, 12
-    slli a0, a0, 12
-    or a0, a0, t2
-    slli t2, a0, 30
-    sw t2, 24(sp)
-    srli t2, a0, 2
-    lw a0, 24(sp)
-    srli a4, a4, 2
-    or a4, a4, a0
-    lw t1, 20(sp)
-    beqz t1, .Lsysi_double_5_45
+    slli a3, a3, 9
+    srli a3, a3, 9
+    slli t0, a3, 9
+    mv a1, t2
+.Lsysi_double_5_16:
+    srli a3, a1, 20
+    slli t2, a1, 12
+    slli t1, t1, 12
+    or t1, t1, a3
+    slli a3, t1, 30
+    srli t1, t1, 2
+    srli t2, t2, 2
+    or t2, t2, a3
+    lw a3, 28(sp)
+    beqz a3, .Lsysi_double_5_78
+    sw a0, 16(sp)
     lui a0, 0x40000
-    or t2, t2, a0
-    slli a2, a2, 11
-    srli a2, a2, 11
-    slli a0, a2, 10
-.Lsysi_double_5_14:
-    sw s1, 4(sp)
-    sw t1, 20(sp)
-    sw s0, 0(sp)
-    slli a2, a5, 31
-    srli t1, a5, 1
-    srli a3, a3, 1
-    or a3, a3, a2
-    srli a2, a4, 31
-    slli s0, a4, 1
-    slli s1, t2, 1
-    or s1, s1, a2
-    mulhu a2, a3, s0
-    mul s1, a3, s1
-    mul t1, t1, s0
-    add s1, s1, t1
-    mv t1, a2
-    mul a2, a3, s0
-    add t1, t1, s1
+    or t1, t1, a0
+    slli a1, a1, 11
+    srli a1, a1, 11
+    slli a0, a1, 10
+.Lsysi_double_5_18:
+    sw s1, 12(sp)
+    sw a3, 28(sp)
+    sw s0, 4(sp)
+    slli a3, a5, 31
+    srli a1, a5, 1
+    srli a4, a4, 1
+    or a4, a4, a3
+    srli a3, t2, 31
+    slli s0, t2, 1
+    slli s1, t1, 1
+    or s1, s1, a3
+    mulhu a3, a4, s0
+    mul s1, a4, s1
+    mul a1, a1, s0
+    add s1, s1, a1
+    mv a1, a3
+    mul a3, a4, s0
+    add a1, a1, s1
     srli a5, a5, 1
     slli a0, a0, 1
-    mulhu a3, a5, a0
+    mulhu a4, a5, a0
     mul s0, a5, a0
-    mulhu a0, a1, a0
+    mulhu a0, t0, a0
     add s1, s0, a0
     sltu s1, s1, a0
-    add a3, a3, s1
-    slli t2, t2, 1
-    srli a4, a4, 31
-    or a4, a4, t2
-    mulhu t2, a1, a4
-    mul a1, a1, a4
+    add a4, a4, s1
+    slli t1, t1, 1
+    srli t2, t2, 31
+    or t2, t2, t1
+    mulhu t1, t0, t2
+    mul t0, t0, t2
     add s0, s0, a0
-    add a1, a1, s0
-    sltu a1, a1, s0
-    add s0, t2, a1
-    mulhu a1, a5, a4
-    mul a5, a5, a4
-    add s1, a5, a3
-    sltu a5, s1, a3
-    add a5, a1, a5
-    add a3, s1, s0
-    sltu a4, a3, s0
-    add a5, a5, a4
-    lw a4, 20(sp)
-    add t0, t0, a4
-    addi a1, t0, 1
-    addi a1, a1, -1023
-    lw t2, 0(sp)
-    lw a0, 4(sp)
-    or a4, t2, a0
-    beqz a4, .Lsysi_double_5_62
-    sw t1, 28(sp)
-    srli a4, a0, 20
-    srli t0, t2, 20
-    slli t1, t2, 12
+    add t0, t0, s0
+    sltu t0, t0, s0
+    add s0, t1, t0
+    mulhu a0, a5, t2
+    mul a5, a5, t2
+    add s1, a5, a4
+    sltu a5, s1, a4
+    add a5, a0, a5
+    add a4, s1, s0
+    sltu a0, a4, s0
+    add a5, a5, a0
+    lw a0, 28(sp)
+    add a2, a2, a0
+    addi a2, a2, 1
+    addi a2, a2, -1023
+    lw t1, 4(sp)
+    lw a0, 12(sp)
+    or t0, t1, a0
+    beqz t0, .Lsysi_double_5_95
+    sw a1, 32(sp)
+    srli a1, a0, 20
+    srli t0, t1, 20
+    slli t2, t1, 12
     slli a0, a0, 12
     or a0, a0, t0
     slli t0, a0, 30
     srli a0, a0, 2
-    srli t1, t1, 2
-    or t0, t1, t0
-    beqz a4, .Lsysi_double_5_48
-    lui t1, 0x40000
-    or a0, a0, t1
-    slli t1, t2, 9
-    srli t1, t1, 9
-    slli t1, t1, 9
-    slli t2, t2, 10
-    srli t2, t2, 10
+    srli t2, t2, 2
+    or t0, t2, t0
+    beqz a1, .Lsysi_double_5_81
+    lui t2, 0x40000
+    or a0, a0, t2
+    slli t2, t1, 9
+    srli t2, t2, 9
     slli t2, t2, 9
-.Lsysi_double_5_17:
-    sw t2, 20(sp)
-    sw t1, 16(sp)
+    slli t1, t1, 10
+    srli t1, t1, 10
+    slli t1, t1, 9
+.Lsysi_double_5_21:
+    sw t1, 28(sp)
+    sw t2, 24(sp)
     slli t1, a0, 31
     srli t2, a0, 1
     srli t0, t0, 1
     or t0, t0, t1
     srli t1, a0, 1
-    bge a1, a4, .Lsysi_double_5_51
+    bge a2, a1, .Lsysi_double_5_84
     mv a0, t2
     add s1, s1, s0
-    slli t2, a3, 1
+    slli t2, a4, 1
     srli t2, t2, 1
     li t1, 0
-    sw t1, 0(sp)
-    lw s0, 12(sp)
-    mv t1, s0
     sw t1, 4(sp)
+    lw s0, 20(sp)
+    mv t1, s0
+    sw t1, 12(sp)
     mv t1, t0
-    sw a0, 40(sp)
-    mv a0, a4
-    mv t0, a2
-    lw a4, 28(sp)
-    li a2, 0
-    sw a2, 24(sp)
-    li a2, 0
-    sw a2, 28(sp)
-    mv a2, t1
+    sw a0, 44(sp)
+    mv a0, a1
+    mv t0, a3
+    lw a1, 32(sp)
+    li a3, 0
+    sw a3, 0(sp)
+    li a3, 0
+    sw a3, 32(sp)
+    mv a3, t1
     mv t1, a5
-    sw a2, 36(sp)
-.Lsysi_double_5_20:
-    sub a2, a0, a1
+    sw a3, 40(sp)
+.Lsysi_double_5_24:
+    sub a3, a0, a2
     li s0, 64
-    bltu a2, s0, .Lsysi_double_5_55
-    addi a2, a2, -64
-    sltiu a1, a2, -64
-    addi a1, a1, -1
-    sltiu s0, a2, 32
-    bgeu a1, s0, .Lsysi_double_5_52
-    not a5, a2
-    slli a3, t1, 1
-    sll a3, a3, a5
-    srl s1, s1, a2
-    or a3, a3, s1
+    bltu a3, s0, .Lsysi_double_5_88
+    addi a3, a3, -64
+    sltiu a2, a3, -64
+    addi a2, a2, -1
+    sltiu s0, a3, 32
+    bgeu a2, s0, .Lsysi_double_5_85
+    not a5, a3
+    slli a4, t1, 1
+    sll a4, a4, a5
+    srl s1, s1, a3
+    or a4, a4, s1
     slli t2, t2, 1
     sll t2, t2, a5
     snez t2, t2
-    or a3, a3, t2
-    srl a1, t1, a2
-    or a5, zero, a3
-.Lsysi_double_5_23:
-    or t0, t0, a4
-    snez t0, t0
-    or a4, a5, t0
-    li a3, 0
-    li a5, 0
-.Lsysi_double_5_24:
-    xor a2, zero, zero
-    lw t0, 8(sp)
-    lw t1, 12(sp)
-    xor t0, t0, t1
-    or a2, a2, t0
-    beqz a2, .Lsysi_double_5_61
-    lw a2, 36(sp)
-    sltu t0, a2, a3
-    lw t1, 40(sp)
-    sub t1, t1, a5
-    sub a3, a2, a3
-    sub a5, t1, t0
-    lw a2, 24(sp)
-    sltu t0, a2, a4
-    lw t1, 28(sp)
-    sltu t2, a1, t1
-    sltu s0, t1, a1
-    or s0, s0, t0
-    sltu t2, t2, s0
-    sltu t0, a3, t2
-    sub a3, a3, t2
-    sub a5, a5, t0
-    sltu t0, a2, a4
-    sub t1, t1, a1
-    sub a2, a2, a4
-    sub t1, t1, t0
-    or a4, a3, a2
-    or a1, a5, t1
-    or a4, a4, a1
-    beqz a4, .Lsysi_double_5_60
-    lui a4, 0x80000
-    and a4, a5, a4
-    or a4, zero, a4
-    beqz a4, .Lsysi_double_5_59
-    snez a4, a3
-    neg a5, a5
-    neg a3, a3
-    sub a5, a5, a4
-    or a4, a2, t1
-    snez a4, a4
-    sltu a1, a3, a4
-    sub a3, a3, a4
-    sub a5, a5, a1
-    snez a4, a2
-    neg t1, t1
-    neg a2, a2
-    sub t1, t1, a4
-    lui a4, 0x80000
-    lw a1, 4(sp)
-    xor a4, a1, a4
-    sw a4, 8(sp)
-    mv a1, a0
-    lw s0, 0(sp)
-    j .Lsysi_double_5_63
-.Lsysi_double_5_28:
-    sltu a3, t1, a2
-    sltu t0, a0, t2
-    sltu a4, t2, a0
-    or a4, a4, a3
-    sltu t0, t0, a4
-    neg t0, t0
-    xor a3, a2, t1
-    and a3, a3, t0
-    xor a3, t1, a3
-    xor a4, a0, t2
-    and a4, a4, t0
-    xor t0, t2, a4
-    lui a4, 0x7ff00
-    bgeu t0, a4, .Lsysi_double_5_34
-    li a3, 0
-    lw t2, 8(sp)
-    mv a2, t2
-    li t0, 0
-    li t1, 0
-.Lsysi_double_5_30:
-    xor a4, zero, zero
-    lw a1, 12(sp)
-    xor t2, t2, a1
     or a4, a4, t2
-    beqz a4, .Lsysi_double_5_40
-    xor t2, t0, s0
-    xor a4, t1, s1
-    or t2, t2, a4
-    bnez t2, .Lsysi_double_5_40
-    or s0, s0, s1
-    beqz s0, .Lsysi_double_5_39
-    li s0, 0
-    lui a5, 0x7ff80
-    j .Lsysi_double_5_2
-.Lsysi_double_5_34:
-    lui a4, 0x7ff00
-    snez a3, a3
-    sltu a1, t0, a4
-    sltu a4, a4, t0
-    or a4, a4, a3
-    bgeu a1, a4, .Lsysi_double_5_36
-    li a3, 0
-    lui a2, 0x7ff80
-    li t0, 0
-    lui t1, 0x7ff80
-    lw t2, 8(sp)
-    j .Lsysi_double_5_30
-.Lsysi_double_5_36:
-    sltu a3, t1, a2
-    sltu t0, a0, t2
-    sltu a4, t2, a0
-    or a4, a4, a3
-    sltu t0, t0, a4
-    neg a3, t0
-    xor t1, t1, a2
-    and t1, t1, a3
-    xor a2, a2, t1
-    xor t2, t2, a0
-    and t2, t2, a3
-    xor a0, a0, t2
-    or a2, a2, a0
-    beqz a2, .Lsysi_double_5_38
-    lui a3, 0x7ff00
-    lw t2, 8(sp)
-    or a2, t2, a3
-    li a3, 0
-    li t0, 0
-    lui t1, 0x7ff00
-    j .Lsysi_double_5_30
-.Lsysi_double_5_38:
-    li a3, 0
-    lui a2, 0x7ff80
-    li t0, 0
-    lui t1, 0x7ff80
-    lw t2, 8(sp)
-    j .Lsysi_double_5_30
-.Lsysi_double_5_39:
-    li s0, 0
+    srl a2, t1, a3
+    or a5, zero, a4
+.Lsysi_double_5_27:
+    or t0, t0, a1
+    snez t0, t0
+    or t0, a5, t0
+    li a4, 0
     li a5, 0
-    j .Lsysi_double_5_2
+.Lsysi_double_5_28:
+    xor a3, zero, zero
+    lw a1, 16(sp)
+    lw t1, 20(sp)
+    xor a1, a1, t1
+    or a3, a3, a1
+    beqz a3, .Lsysi_double_5_94
+    lw a3, 40(sp)
+    sltu a1, a3, a4
+    lw t1, 44(sp)
+    sub t1, t1, a5
+    sub a4, a3, a4
+    sub a5, t1, a1
+    lw a3, 0(sp)
+    sltu a1, a3, t0
+    lw t1, 32(sp)
+    sltu t2, a2, t1
+    sltu s0, t1, a2
+    or s0, s0, a1
+    sltu t2, t2, s0
+    sltu a1, a4, t2
+    sub a4, a4, t2
+    sub a5, a5, a1
+    sltu a1, a3, t0
+    sub t1, t1, a2
+    sub a3, a3, t0
+    sub a1, t1, a1
+    or a2, a4, a3
+    or t0, a5, a1
+    or a2, a2, t0
+    beqz a2, .Lsysi_double_5_93
+    lui a2, 0x80000
+    and a2, a5, a2
+    or a2, zero, a2
+    beqz a2, .Lsysi_double_5_92
+    snez a2, a4
+    neg a5, a5
+    neg a4, a4
+    sub a5, a5, a2
+    or a2, a3, a1
+    snez a2, a2
+    sltu t0, a4, a2
+    sub a4, a4, a2
+    sub a5, a5, t0
+    snez a2, a3
+    neg a1, a1
+    neg a3, a3
+    sub a1, a1, a2
+    lui a2, 0x80000
+    lw t2, 12(sp)
+    xor t2, t2, a2
+    mv a2, a0
+    lw s0, 4(sp)
+    j .Lsysi_double_5_96
+.Lsysi_double_5_32:
+    bgeu t1, t0, .Lsysi_double_5_34
+    li s0, 0
+    lui a1, 0x7ff80
+    j .Lsysi_double_5_3
+.Lsysi_double_5_34:
+    mv t2, a2
+    mv s0, a4
+    mv s1, t0
+    mv t1, a3
+    mv a3, a0
+    sw a1, 0(sp)
+    mv a1, a5
+    lw a5, 0(sp)
+    j .Lsysi_double_5_5
+.Lsysi_double_5_35:
+    lw a1, 8(sp)
+    bne a5, t1, .Lsysi_double_5_47
+.Lsysi_double_5_36:
+    bgeu a3, t2, .Lsysi_double_5_56
+    mv a4, t2
+    mv a2, t1
+.Lsysi_double_5_38:
+    lui t0, 0x7ff00
+    bgeu a2, t0, .Lsysi_double_5_58
+    li a5, 0
+    mv a4, a0
+    li a3, 0
+    li a2, 0
 .Lsysi_double_5_40:
+    xor t0, zero, zero
+    lw t1, 20(sp)
+    xor a0, a0, t1
+    or t0, t0, a0
+    beqz t0, .Lsysi_double_5_72
+    xor t0, a3, s0
+    xor t1, a2, s1
     or t0, t0, t1
-    beqz t0, .Lsysi_double_5_2
-    mv s0, a3
-    mv a5, a2
-    j .Lsysi_double_5_2
-.Lsysi_double_5_42:
-    li t1, 4
-    li t0, 1
-.Lsysi_double_5_43:
-    srli a1, a3, 31
-    slli a3, a3, 1
+    bnez t0, .Lsysi_double_5_72
+    or s0, s0, s1
+    beqz s0, .Lsysi_double_5_71
+    li s0, 0
+    lui a1, 0x7ff80
+    j .Lsysi_double_5_3
+.Lsysi_double_5_44:
+    bgeu a2, t0, .Lsysi_double_5_46
+    lw a2, 24(sp)
+    lw a1, 8(sp)
+    j .Lsysi_double_5_9
+.Lsysi_double_5_46:
+    lw a1, 8(sp)
+    beq a5, t1, .Lsysi_double_5_36
+.Lsysi_double_5_47:
+    bgeu a5, t1, .Lsysi_double_5_57
+    mv a4, t2
+    mv a2, t1
+    j .Lsysi_double_5_38
+.Lsysi_double_5_49:
+    lw a0, 16(sp)
+    beq a5, t1, .Lsysi_double_5_36
+    j .Lsysi_double_5_47
+.Lsysi_double_5_51:
+    bgeu a2, a0, .Lsysi_double_5_53
+    lw a2, 24(sp)
+    lw a0, 16(sp)
+    j .Lsysi_double_5_13
+.Lsysi_double_5_53:
+    lw a0, 16(sp)
+    beq a5, t1, .Lsysi_double_5_36
+    j .Lsysi_double_5_47
+.Lsysi_double_5_56:
+    mv a4, a3
+    mv a2, a5
+    j .Lsysi_double_5_38
+.Lsysi_double_5_57:
+    mv a4, a3
+    mv a2, a5
+    j .Lsysi_double_5_38
+.Lsysi_double_5_58:
+    lui t0, 0x7ff00
+    bne t0, a2, .Lsysi_double_5_61
+    bgeu zero, a4, .Lsysi_double_5_63
+    li a5, 0
+    lui a4, 0x7ff80
+    li a3, 0
+    lui a2, 0x7ff80
+    j .Lsysi_double_5_40
+.Lsysi_double_5_61:
+    bgeu t0, a2, .Lsysi_double_5_63
+    li a5, 0
+    lui a4, 0x7ff80
+    li a3, 0
+    lui a2, 0x7ff80
+    j .Lsysi_double_5_40
+.Lsysi_double_5_63:
+    bne a5, t1, .Lsysi_double_5_68
+    bltu a3, t2, .Lsysi_double_5_66
+    mv a3, t2
+    mv a5, t1
+.Lsysi_double_5_66:
+    or a3, a3, a5
+    beqz a3, .Lsysi_double_5_70
+    lui a5, 0x7ff00
+    or a4, a0, a5
+    li a5, 0
+    li a3, 0
+    lui a2, 0x7ff00
+    j .Lsysi_double_5_40
+.Lsysi_double_5_68:
+    bltu a5, t1, .Lsysi_double_5_66
+    mv a3, t2
+    mv a5, t1
+    j .Lsysi_double_5_66
+.Lsysi_double_5_70:
+    li a5, 0
+    lui a4, 0x7ff80
+    li a3, 0
+    lui a2, 0x7ff80
+    j .Lsysi_double_5_40
+.Lsysi_double_5_71:
+    li s0, 0
+    li a1, 0
+    j .Lsysi_double_5_3
+.Lsysi_double_5_72:
+    or a3, a3, a2
+    beqz a3, .Lsysi_double_5_3
+    mv s0, a5
+    mv a1, a4
+    j .Lsysi_double_5_3
+.Lsysi_double_5_74:
+    li a3, 4
+    li a2, 1
+    sw t1, 0(sp)
+    sw a0, 16(sp)
+.Lsysi_double_5_75:
+    srli a1, a4, 31
+    slli a4, a4, 1
     slli a5, a5, 1
     or a5, a5, a1
-    addi t0, t0, -1
-    srli t2, a5, 28
-    slli a1, a5, 31
-    srli a4, a3, 1
-    or a1, a4, a1
-    blt t2, t1, .Lsysi_double_5_43
-    j .Lsysi_double_5_12
-.Lsysi_double_5_45:
-    li a2, 4
-    li t1, 1
-.Lsysi_double_5_46:
-    srli a0, a4, 31
-    slli a4, a4, 1
+    addi a2, a2, -1
+    srli a1, a5, 28
+    slli t0, a5, 31
+    srli t1, a4, 1
+    or t0, t1, t0
+    blt a1, a3, .Lsysi_double_5_75
+    lw t1, 0(sp)
+    mv a1, t2
+    lw a0, 16(sp)
+    j .Lsysi_double_5_16
+.Lsysi_double_5_78:
+    li a1, 4
+    li a3, 1
+    sw a0, 16(sp)
+.Lsysi_double_5_79:
+    srli a0, t2, 31
     slli t2, t2, 1
-    or t2, t2, a0
-    addi t1, t1, -1
-    srli a0, t2, 28
-    blt a0, a2, .Lsysi_double_5_46
-    slli a0, a4, 1
+    slli t1, t1, 1
+    or t1, t1, a0
+    addi a3, a3, -1
+    srli a0, t1, 28
+    blt a0, a1, .Lsysi_double_5_79
+    slli a0, t2, 1
     srli a0, a0, 1
-    j .Lsysi_double_5_14
-.Lsysi_double_5_48:
+    j .Lsysi_double_5_18
+.Lsysi_double_5_81:
     li t1, 4
-    li a4, 1
-.Lsysi_double_5_49:
+    li a1, 1
+.Lsysi_double_5_82:
     srli t2, t0, 31
     slli t0, t0, 1
     slli a0, a0, 1
     or a0, a0, t2
-    addi a4, a4, -1
+    addi a1, a1, -1
     srli t2, a0, 28
-    blt t2, t1, .Lsysi_double_5_49
+    blt t2, t1, .Lsysi_double_5_82
     slli t1, a0, 31
     srli t2, t0, 1
-    or t1, t2, t1
-    slli t2, t1, 1
-    srli t2, t2, 1
-    j .Lsysi_double_5_17
-.Lsysi_double_5_51:
+    or t2, t2, t1
+    slli t1, t2, 1
+    srli t1, t1, 1
+    j .Lsysi_double_5_21
+.Lsysi_double_5_84:
     li a0, 0
-    sw a0, 0(sp)
-    lw s0, 8(sp)
-    mv a0, s0
     sw a0, 4(sp)
-    mv s1, a3
-    mv a0, a1
-    mv a1, a4
-    mv a3, t0
-    mv a4, a5
+    lw s0, 16(sp)
+    mv a0, s0
+    sw a0, 12(sp)
+    mv s1, a4
+    mv a0, a2
+    mv a2, a1
+    mv a4, t0
+    mv a1, a5
     mv a5, t2
     li t0, 0
-    mv t2, a4
-    li a4, 0
-    sw t2, 40(sp)
-    sw s1, 36(sp)
-    sw a2, 24(sp)
-    lw s1, 16(sp)
-    lw t2, 20(sp)
-    j .Lsysi_double_5_20
-.Lsysi_double_5_52:
-    sltiu t1, a2, 64
-    bltu a1, t1, .Lsysi_double_5_54
-    or a5, a3, a5
+    mv t2, a1
+    li a1, 0
+    sw t2, 44(sp)
+    sw s1, 40(sp)
+    sw a3, 0(sp)
+    lw s1, 24(sp)
+    lw t2, 28(sp)
+    j .Lsysi_double_5_24
+.Lsysi_double_5_85:
+    sltiu t1, a3, 64
+    bltu a2, t1, .Lsysi_double_5_87
+    or a5, a4, a5
     snez a5, a5
-    srai a1, a5, 31
-    j .Lsysi_double_5_23
-.Lsysi_double_5_54:
-    slli a1, a5, 1
-    not t1, a2
-    sll a1, a1, t1
-    srl t1, a5, a2
-    srl t2, a3, a2
-    or t2, t2, a1
-    slli a1, a2, 26
-    srai s0, a1, 31
-    and a1, t1, s0
-    xor a1, t1, a1
+    srai a2, a5, 31
+    j .Lsysi_double_5_27
+.Lsysi_double_5_87:
+    slli a2, a5, 1
+    not t1, a3
+    sll a2, a2, t1
+    srl t1, a5, a3
+    srl t2, a4, a3
+    or t2, t2, a2
+    slli a2, a3, 26
+    srai s0, a2, 31
+    and a2, t1, s0
+    xor a2, t1, a2
     xor t1, t1, t2
     and t1, t1, s0
     xor t2, t2, t1
     srli t1, t2, 1
-    not s0, a2
+    not s0, a3
     srl t1, t1, s0
-    sll s0, t2, a2
-    sll s1, a1, a2
+    sll s0, t2, a3
+    sll s1, a2, a3
     or s1, s1, t1
-    slli a2, a2, 26
-    srai a2, a2, 31
-    and t1, s0, a2
+    slli a3, a3, 26
+    srai a3, a3, 31
+    and t1, s0, a3
     xor t1, s0, t1
     xor s0, s0, s1
-    and s0, s0, a2
+    and s0, s0, a3
     xor s1, s1, s0
-    xor t1, t1, a3
+    xor t1, t1, a4
     xor s1, s1, a5
     or t1, t1, s1
     snez t1, t1
     or a5, t2, t1
-    j .Lsysi_double_5_23
-.Lsysi_double_5_55:
-    srli t1, a3, 31
-    sw a3, 32(sp)
-    slli a3, a3, 1
+    j .Lsysi_double_5_27
+.Lsysi_double_5_88:
+    srli t1, a4, 31
+    sw a4, 36(sp)
+    slli a4, a4, 1
     slli t2, a5, 1
     or t2, t2, t1
     li t1, 63
-    sub t1, t1, a2
-    srli s0, a3, 1
+    sub t1, t1, a3
+    srli s0, a4, 1
     not s1, t1
     srl s0, s0, s1
-    sll s1, a3, t1
+    sll s1, a4, t1
     sll t2, t2, t1
     or t2, t2, s0
     slli t1, t1, 26
     srai t1, t1, 31
-    and a3, s1, t1
-    xor a3, s1, a3
+    and a4, s1, t1
+    xor a4, s1, a4
     xor s1, s1, t2
     and s1, s1, t1
     xor t1, t2, s1
     li t2, 32
-    bgeu a2, t2, .Lsysi_double_5_58
-    sub a1, a0, a1
-    not t2, a2
-    slli s0, a4, 1
+    bgeu a3, t2, .Lsysi_double_5_91
+    sub a2, a0, a2
+    not t2, a3
+    slli s0, a1, 1
     sll s0, s0, t2
-    srl s1, t0, a1
+    srl s1, t0, a2
     or s0, s0, s1
     slli t0, t0, 1
     sll t0, t0, t2
     snez t0, t0
     or s0, s0, t0
-    srl a1, a4, a1
-    or a4, zero, s0
-.Lsysi_double_5_57:
-    or a4, a3, a4
-    or a1, t1, a1
-    slli a3, a5, 1
-    not t0, a2
-    sll a3, a3, t0
-    srl t0, a5, a2
-    lw a5, 32(sp)
-    srl a5, a5, a2
-    or a3, a5, a3
-    slli a2, a2, 26
-    srai a2, a2, 31
-    and a5, t0, a2
-    xor a5, t0, a5
-    xor t0, t0, a3
-    and t0, t0, a2
-    xor a3, a3, t0
-    j .Lsysi_double_5_24
-.Lsysi_double_5_58:
-    sw a0, 44(sp)
-    slli a1, a4, 1
-    not a0, a2
-    sll a1, a1, a0
-    srl a0, a4, a2
-    srl t2, t0, a2
-    or t2, t2, a1
-    slli a1, a2, 26
-    srai s0, a1, 31
-    and a1, a0, s0
-    xor a1, a0, a1
+    srl a2, a1, a2
+    or a1, zero, s0
+.Lsysi_double_5_90:
+    or t0, a4, a1
+    or a2, t1, a2
+    slli a4, a5, 1
+    not a1, a3
+    sll a4, a4, a1
+    srl a1, a5, a3
+    lw a5, 36(sp)
+    srl a5, a5, a3
+    or a4, a5, a4
+    slli a3, a3, 26
+    srai a3, a3, 31
+    and a5, a1, a3
+    xor a5, a1, a5
+    xor a1, a1, a4
+    and a1, a1, a3
+    xor a4, a4, a1
+    j .Lsysi_double_5_28
+.Lsysi_double_5_91:
+    sw a0, 48(sp)
+    slli a2, a1, 1
+    not a0, a3
+    sll a2, a2, a0
+    srl a0, a1, a3
+    srl t2, t0, a3
+    or t2, t2, a2
+    slli a2, a3, 26
+    srai s0, a2, 31
+    and a2, a0, s0
+    xor a2, a0, a2
     xor a0, a0, t2
     and a0, a0, s0
     xor t2, t2, a0
     srli a0, t2, 1
-    not s0, a2
+    not s0, a3
     srl a0, a0, s0
-    sll s0, t2, a2
-    sll s1, a1, a2
+    sll s0, t2, a3
+    sll s1, a2, a3
     or s1, s1, a0
-    sw a2, 48(sp)
-    slli a2, a2, 26
-    srai a2, a2, 31
-    and a0, s0, a2
-    xor a0, s0, a0
-    xor s0, s0, s1
-    and s0, s0, a2
-    xor s1, s1, s0
-    xor a0, a0, t0
-    xor s1, s1, a4
-    or a0, a0, s1
-    snez a0, a0
-    or a4, t2, a0
-    lw a0, 44(sp)
-    lw a2, 48(sp)
-    j .Lsysi_double_5_57
-.Lsysi_double_5_59:
-    lw a4, 4(sp)
-    sw a4, 8(sp)
-    mv a1, a0
-    lw s0, 0(sp)
-    j .Lsysi_double_5_63
-.Lsysi_double_5_60:
-    li s0, 0
-    li a5, 0
-    j .Lsysi_double_5_2
-.Lsysi_double_5_61:
-    lw a2, 24(sp)
-    add a2, a2, a4
-    sltu t0, a2, a4
-    lw t1, 28(sp)
-    add t1, t1, a1
-    add t1, t1, t0
-    lw t0, 36(sp)
-    add t0, t0, a3
-    sltu a3, t0, a3
-    lw t2, 40(sp)
-    add t2, t2, a5
-    add a5, t2, a3
-    sltu a4, a2, a4
-    sltu a3, a1, t1
-    sltu a1, t1, a1
-    or a1, a1, a4
-    sltu a4, a3, a1
-    add a3, t0, a4
-    sltu a4, a3, a4
-    add a5, a5, a4
-    lw a4, 4(sp)
-    sw a4, 8(sp)
-    mv a1, a0
-    lw s0, 0(sp)
-    j .Lsysi_double_5_63
-.Lsysi_double_5_62:
-    li s0, 0
-    lw a4, 8(sp)
-.Lsysi_double_5_63:
-    srli t0, a5, 28
-    li t2, 4
-    bgeu t0, t2, .Lsysi_double_5_66
-    li t0, 4
-.Lsysi_double_5_65:
-    srli t2, a3, 31
-    slli a3, a3, 1
-    slli a5, a5, 1
-    or a5, a5, t2
-    srli t2, t1, 31
-    or a3, a3, t2
-    srli t2, a2, 31
-    slli a2, a2, 1
-    slli t1, t1, 1
-    or t1, t1, t2
-    addi a1, a1, -1
-    srli t2, a5, 28
-    blt t2, t0, .Lsysi_double_5_65
-.Lsysi_double_5_66:
-    or a2, a2, t1
-    snez a2, a2
-    or a2, a3, a2
-    slli t0, a5, 22
-    srli a3, a3, 10
-    or a3, a3, t0
-    andi a3, a3, 1
-    li t0, 2046
-    bltu a1, t0, .Lsysi_double_5_71
-    bltz a1, .Lsysi_double_5_69
-    lui a5, 0x7ff00
-    or a5, a4, a5
-    j .Lsysi_double_5_2
-.Lsysi_double_5_69:
-    neg a3, a1
-    li a0, 32
-    bgeu a3, a0, .Lsysi_double_5_72
-    neg a1, a1
-    not a3, a3
-    slli a0, a5, 1
-    sll a0, a0, a3
-    srl t0, a2, a1
-    or a0, a0, t0
-    slli a2, a2, 1
-    sll a2, a2, a3
-    snez a2, a2
-    or a3, a0, a2
-    srl a5, a5, a1
-    or a2, zero, a3
-    srli a3, a0, 10
-    andi a3, a3, 1
-    li a1, 0
-.Lsysi_double_5_71:
-    addi a3, a3, 511
-    add a2, a2, a3
-    sltu a3, a2, a3
-    add a5, a5, a3
-    slli a3, a5, 22
-    srli a2, a2, 10
-    or a2, a2, a3
-    slli a1, a1, 20
-    or a4, a4, a1
-    srli a5, a5, 10
-    add a5, a4, a5
-    or s0, zero, a2
-    j .Lsysi_double_5_2
-.Lsysi_double_5_72:
-    li a1, 64
-    bltu a3, a1, .Lsysi_double_5_74
-    or a2, a2, a5
-    snez a2, a2
-    srai a5, a2, 31
-    li a1, 0
-    li a3, 0
-    j .Lsysi_double_5_71
-.Lsysi_double_5_74:
-    slli a1, a5, 1
-    not a0, a3
-    sll a1, a1, a0
-    srl a0, a5, a3
-    srl t0, a2, a3
-    or t0, t0, a1
-    slli a1, a3, 26
-    srai a1, a1, 31
-    and t1, a0, a1
-    xor t1, a0, t1
-    xor a0, a0, t0
-    and a0, a0, a1
-    xor t0, t0, a0
-    srli a1, t0, 1
-    not a0, a3
-    srl a1, a1, a0
-    sll a0, t0, a3
-    sll t2, t1, a3
-    or t2, t2, a1
+    sw a3, 52(sp)
     slli a3, a3, 26
     srai a3, a3, 31
-    and a1, a0, a3
-    xor a1, a0, a1
-    xor a0, a0, t2
-    and a0, a0, a3
-    xor t2, t2, a0
-    xor a1, a1, a2
-    xor t2, t2, a5
-    or a1, a1, t2
-    snez a1, a1
-    or a2, t0, a1
-    slli a5, t1, 22
-    srli t0, t0, 10
-    or a3, t0, a5
-    andi a3, a3, 1
+    and a0, s0, a3
+    xor a0, s0, a0
+    xor s0, s0, s1
+    and s0, s0, a3
+    xor s1, s1, s0
+    xor a0, a0, t0
+    xor s1, s1, a1
+    or a0, a0, s1
+    snez a0, a0
+    or a1, t2, a0
+    lw a0, 48(sp)
+    lw a3, 52(sp)
+    j .Lsysi_double_5_90
+.Lsysi_double_5_92:
+    lw t2, 12(sp)
+    mv a2, a0
+    lw s0, 4(sp)
+    j .Lsysi_double_5_96
+.Lsysi_double_5_93:
+    li s0, 0
     li a1, 0
-    mv a5, t1
-    j .Lsysi_double_5_71
+    j .Lsysi_double_5_3
+.Lsysi_double_5_94:
+    lw a3, 0(sp)
+    add a3, a3, t0
+    sltu a1, a3, t0
+    lw t1, 32(sp)
+    add t1, t1, a2
+    add a1, t1, a1
+    lw t1, 40(sp)
+    add t1, t1, a4
+    sltu a4, t1, a4
+    lw t2, 44(sp)
+    add t2, t2, a5
+    add a5, t2, a4
+    sltu a4, a3, t0
+    sltu t0, a2, a1
+    sltu a2, a1, a2
+    or a2, a2, a4
+    sltu t0, t0, a2
+    add a4, t1, t0
+    sltu a2, a4, t0
+    add a5, a5, a2
+    lw t2, 12(sp)
+    mv a2, a0
+    lw s0, 4(sp)
+    j .Lsysi_double_5_96
+.Lsysi_double_5_95:
+    li s0, 0
+    lw t2, 16(sp)
+.Lsysi_double_5_96:
+    srli t0, a5, 28
+    li t1, 4
+    bgeu t0, t1, .Lsysi_double_5_99
+    li t0, 4
+.Lsysi_double_5_98:
+    srli t1, a4, 31
+    slli a4, a4, 1
+    slli a5, a5, 1
+    or a5, a5, t1
+    srli t1, a1, 31
+    or a4, a4, t1
+    srli t1, a3, 31
+    slli a3, a3, 1
+    slli a1, a1, 1
+    or a1, a1, t1
+    addi a2, a2, -1
+    srli t1, a5, 28
+    blt t1, t0, .Lsysi_double_5_98
+.Lsysi_double_5_99:
+    or a3, a3, a1
+    snez a3, a3
+    or a3, a4, a3
+    slli a1, a5, 22
+    srli a4, a4, 10
+    or a4, a4, a1
+    andi a4, a4, 1
+    li a1, 2046
+    bltu a2, a1, .Lsysi_double_5_104
+    bltz a2, .Lsysi_double_5_102
+    lui a5, 0x7ff00
+    or a1, t2, a5
+    j .Lsysi_double_5_3
+.Lsysi_double_5_102:
+    neg a4, a2
+    li a1, 32
+    bgeu a4, a1, .Lsysi_double_5_105
+    neg a2, a2
+    not a4, a4
+    slli a1, a5, 1
+    sll a1, a1, a4
+    srl a0, a3, a2
+    or a1, a1, a0
+    slli a3, a3, 1
+    sll a3, a3, a4
+    snez a3, a3
+    or a4, a1, a3
+    srl a5, a5, a2
+    or a3, zero, a4
+    srli a4, a1, 10
+    andi a4, a4, 1
+    li a2, 0
+.Lsysi_double_5_104:
+    addi a4, a4, 511
+    add a3, a3, a4
+    sltu a4, a3, a4
+    add a5, a5, a4
+    slli a4, a5, 22
+    srli a3, a3, 10
+    or a3, a3, a4
+    slli a2, a2, 20
+    or a1, t2, a2
+    srli a5, a5, 10
+    add a1, a1, a5
+    or s0, zero, a3
+    j .Lsysi_double_5_3
+.Lsysi_double_5_105:
+    li a2, 64
+    bltu a4, a2, .Lsysi_double_5_107
+    or a3, a3, a5
+    snez a3, a3
+    srai a5, a3, 31
+    li a2, 0
+    li a4, 0
+    j .Lsysi_double_5_104
+.Lsysi_double_5_107:
+    slli a2, a5, 1
+    not a1, a4
+    sll a2, a2, a1
+    srl a1, a5, a4
+    srl a0, a3, a4
+    or a0, a0, a2
+    slli a2, a4, 26
+    srai a2, a2, 31
+    and t0, a1, a2
+    xor t0, a1, t0
+    xor a1, a1, a0
+    and a1, a1, a2
+    xor a0, a0, a1
+    srli a2, a0, 1
+    not a1, a4
+    srl a2, a2, a1
+    sll a1, a0, a4
+    sll t1, t0, a4
+    or t1, t1, a2
+    slli a4, a4, 26
+    srai a4, a4, 31
+    and a2, a1, a4
+    xor a2, a1, a2
+    xor a1, a1, t1
+    and a1, a1, a4
+    xor t1, t1, a1
+    xor a2, a2, a3
+    xor t1, t1, a5
+    or a2, a2, t1
+    snez a2, a2
+    or a3, a0, a2
+    slli a5, t0, 22
+    srli a0, a0, 10
+    or a4, a0, a5
+    andi a4, a4, 1
+    li a2, 0
+    mv a5, t0
+    j .Lsysi_double_5_104
 sysp_end sysi_fmadd_d
 
 sysp_function sysi_fmin_d
@@ -2292,57 +2371,61 @@ sysp_function sysi_fmin_d
     and a4, a1, a5
     and a5, a3, a5
     lui t0, 0x7ff00
-    snez t1, a0
-    sltu t2, a4, t0
-    sltu t0, t0, a4
-    or t0, t0, t1
-    bgeu t2, t0, .Lsysi_double_6_4
+    bne t0, a4, .Lsysi_double_6_6
+    bgeu zero, a0, .Lsysi_double_6_7
+.Lsysi_double_6_2:
     lui a4, 0x7ff00
-    snez t0, a2
-    sltu t1, a5, a4
-    sltu a4, a4, a5
-    or a4, a4, t0
-    bgeu t1, a4, .Lsysi_double_6_3
+    bne a4, a5, .Lsysi_double_6_10
+    bgeu zero, a2, .Lsysi_double_6_5
     li a2, 0
     lui a3, 0x7ff80
-.Lsysi_double_6_3:
+.Lsysi_double_6_5:
     mv a0, a2
     mv a1, a3
     ret
-.Lsysi_double_6_4:
+.Lsysi_double_6_6:
+    bltu t0, a4, .Lsysi_double_6_2
+.Lsysi_double_6_7:
     lui a4, 0x7ff00
-    snez t0, a2
-    sltu t1, a5, a4
-    sltu a4, a4, a5
-    or a4, a4, t0
-    bgeu t1, a4, .Lsysi_double_6_6
+    bne a4, a5, .Lsysi_double_6_12
+    bgeu zero, a2, .Lsysi_double_6_14
     mv a2, a0
     mv a3, a1
-    j .Lsysi_double_6_3
-.Lsysi_double_6_6:
+    j .Lsysi_double_6_5
+.Lsysi_double_6_10:
+    bgeu a4, a5, .Lsysi_double_6_5
+    li a2, 0
+    lui a3, 0x7ff80
+    j .Lsysi_double_6_5
+.Lsysi_double_6_12:
+    bgeu a4, a5, .Lsysi_double_6_14
+    mv a2, a0
+    mv a3, a1
+    j .Lsysi_double_6_5
+.Lsysi_double_6_14:
     or a5, a1, a3
     lui a4, 0x80000
     and a5, a5, a4
     or a5, zero, a5
-    beqz a5, .Lsysi_double_6_10
+    beqz a5, .Lsysi_double_6_18
     sltu a5, a2, a0
     sltu a4, a1, a3
     sltu t0, a3, a1
     or t0, t0, a5
     sltu a5, a4, t0
-.Lsysi_double_6_8:
+.Lsysi_double_6_16:
     li a4, 1
-    bne a5, a4, .Lsysi_double_6_3
+    bne a5, a4, .Lsysi_double_6_5
     mv a2, a0
     mv a3, a1
-    j .Lsysi_double_6_3
-.Lsysi_double_6_10:
+    j .Lsysi_double_6_5
+.Lsysi_double_6_18:
     sltu a5, a0, a2
     sltu a4, a3, a1
     sltu t0, a1, a3
     or t0, t0, a5
     sltu a5, a4, t0
-    j .Lsysi_double_6_8
+    j .Lsysi_double_6_16
 sysp_end sysi_fmin_d
 
 sysp_function sysi_fmax_d
@@ -2351,57 +2434,61 @@ sysp_function sysi_fmax_d
     and a4, a1, a5
     and a5, a3, a5
     lui t0, 0x7ff00
-    snez t1, a0
-    sltu t2, a4, t0
-    sltu t0, t0, a4
-    or t0, t0, t1
-    bgeu t2, t0, .Lsysi_double_7_4
+    bne t0, a4, .Lsysi_double_7_6
+    bgeu zero, a0, .Lsysi_double_7_7
+.Lsysi_double_7_2:
     lui a4, 0x7ff00
-    snez t0, a2
-    sltu t1, a5, a4
-    sltu a4, a4, a5
-    or a4, a4, t0
-    bgeu t1, a4, .Lsysi_double_7_3
+    bne a4, a5, .Lsysi_double_7_10
+    bgeu zero, a2, .Lsysi_double_7_5
     li a2, 0
     lui a3, 0x7ff80
-.Lsysi_double_7_3:
+.Lsysi_double_7_5:
     mv a0, a2
     mv a1, a3
     ret
-.Lsysi_double_7_4:
+.Lsysi_double_7_6:
+    bltu t0, a4, .Lsysi_double_7_2
+.Lsysi_double_7_7:
     lui a4, 0x7ff00
-    snez t0, a2
-    sltu t1, a5, a4
-    sltu a4, a4, a5
-    or a4, a4, t0
-    bgeu t1, a4, .Lsysi_double_7_6
+    bne a4, a5, .Lsysi_double_7_12
+    bgeu zero, a2, .Lsysi_double_7_14
     mv a2, a0
     mv a3, a1
-    j .Lsysi_double_7_3
-.Lsysi_double_7_6:
+    j .Lsysi_double_7_5
+.Lsysi_double_7_10:
+    bgeu a4, a5, .Lsysi_double_7_5
+    li a2, 0
+    lui a3, 0x7ff80
+    j .Lsysi_double_7_5
+.Lsysi_double_7_12:
+    bgeu a4, a5, .Lsysi_double_7_14
+    mv a2, a0
+    mv a3, a1
+    j .Lsysi_double_7_5
+.Lsysi_double_7_14:
     or a5, a1, a3
     lui a4, 0x80000
     and a5, a5, a4
     or a5, zero, a5
-    beqz a5, .Lsysi_double_7_9
+    beqz a5, .Lsysi_double_7_17
     sltu a5, a2, a0
     sltu a4, a1, a3
     sltu t0, a3, a1
     or t0, t0, a5
     sltu a5, a4, t0
-    bnez a5, .Lsysi_double_7_3
-.Lsysi_double_7_8:
+    bnez a5, .Lsysi_double_7_5
+.Lsysi_double_7_16:
     mv a2, a0
     mv a3, a1
-    j .Lsysi_double_7_3
-.Lsysi_double_7_9:
+    j .Lsysi_double_7_5
+.Lsysi_double_7_17:
     sltu a5, a0, a2
     sltu a4, a3, a1
     sltu t0, a1, a3
     or t0, t0, a5
     sltu a5, a4, t0
-    bnez a5, .Lsysi_double_7_3
-    j .Lsysi_double_7_8
+    bnez a5, .Lsysi_double_7_5
+    j .Lsysi_double_7_16
 sysp_end sysi_fmax_d
 
 sysp_function sysi_feq_d
@@ -2437,48 +2524,52 @@ sysp_function sysi_flt_d
     lui t0, 0x80000
     and t0, a4, t0
     or t0, zero, t0
-    beqz t0, .Lsysi_double_9_4
+    beqz t0, .Lsysi_double_9_5
     sltu t0, a2, a0
     sltu t1, a1, a3
     sltu t2, a3, a1
     or t2, t2, t0
     sltu t0, t1, t2
-    beqz t0, .Lsysi_double_9_6
+    beqz t0, .Lsysi_double_9_7
 .Lsysi_double_9_2:
     slli a1, a1, 1
     srli a1, a1, 1
     lui t0, 0x7ff00
-    snez a0, a0
-    sltu t1, a1, t0
-    sltu t0, t0, a1
-    or t0, t0, a0
-    bgeu t1, t0, .Lsysi_double_9_8
+    bne t0, a1, .Lsysi_double_9_9
+    bgeu zero, a0, .Lsysi_double_9_11
     li a5, 1
     seqz a0, a5
     ret
-.Lsysi_double_9_4:
+.Lsysi_double_9_5:
     sltu t0, a0, a2
     sltu t1, a3, a1
     sltu t2, a1, a3
     or t2, t2, t0
     sltu t0, t1, t2
     bnez t0, .Lsysi_double_9_2
-.Lsysi_double_9_6:
+.Lsysi_double_9_7:
     li a0, 0
     ret
-.Lsysi_double_9_8:
-    slli a3, a3, 1
-    srli a3, a3, 1
-    lui a1, 0x7ff00
-    snez a2, a2
-    sltu a0, a3, a1
-    sltu a1, a1, a3
-    or a1, a1, a2
-    bgeu a0, a1, .Lsysi_double_9_10
+.Lsysi_double_9_9:
+    bgeu t0, a1, .Lsysi_double_9_11
     li a5, 1
     seqz a0, a5
     ret
-.Lsysi_double_9_10:
+.Lsysi_double_9_11:
+    slli a3, a3, 1
+    srli a3, a3, 1
+    lui a1, 0x7ff00
+    bne a1, a3, .Lsysi_double_9_14
+    bgeu zero, a2, .Lsysi_double_9_16
+    li a5, 1
+    seqz a0, a5
+    ret
+.Lsysi_double_9_14:
+    bgeu a1, a3, .Lsysi_double_9_16
+    li a5, 1
+    seqz a0, a5
+    ret
+.Lsysi_double_9_16:
     srli a3, a5, 31
     slli a5, a5, 1
     slli a4, a4, 1
@@ -2518,74 +2609,75 @@ sysp_function sysi_fle_d
     sltu t0, t1, t2
     bnez t0, .Lsysi_double_10_2
 .Lsysi_double_10_5:
-    slli a1, a1, 1
-    srli a1, a1, 1
-    lui a5, 0x7ff00
-    snez a4, a0
-    sltu a0, a1, a5
-    sltu a5, a5, a1
-    or a5, a5, a4
-    bgeu a0, a5, .Lsysi_double_10_9
-    li a0, 1
-.Lsysi_double_10_7:
-    seqz a0, a0
-    ret
-.Lsysi_double_10_9:
+    slli a5, a1, 1
+    srli a5, a5, 1
+    lui a4, 0x7ff00
+    bne a4, a5, .Lsysi_double_10_8
+    bgeu zero, a0, .Lsysi_double_10_10
+    li a5, 1
+    j .Lsysi_double_10_11
+.Lsysi_double_10_8:
+    bgeu a4, a5, .Lsysi_double_10_10
+    li a5, 1
+    j .Lsysi_double_10_11
+.Lsysi_double_10_10:
     slli a3, a3, 1
     srli a3, a3, 1
     lui a5, 0x7ff00
     snez a4, a2
-    sltu a0, a3, a5
+    sltu a2, a3, a5
     sltu a5, a5, a3
     or a5, a5, a4
-    sltu a0, a0, a5
-    j .Lsysi_double_10_7
+    sltu a5, a2, a5
+.Lsysi_double_10_11:
+    seqz a0, a5
+    ret
 sysp_end sysi_fle_d
 
 sysp_function sysi_fcvt_w_d
-    slli a5, a1, 1
-    srli a5, a5, 1
-    srli a3, a5, 20
-    addi a4, a3, -1023
-    bgez a4, .Lsysi_double_11_2
+    mv a5, a0
+    slli a4, a1, 1
+    srli a4, a4, 1
+    srli a2, a4, 20
+    addi a3, a2, -1023
+    bgez a3, .Lsysi_double_11_2
     li a0, 0
     ret
 .Lsysi_double_11_2:
-    lui a4, 0x80000
-    and a4, a1, a4
-    addi a3, a3, -1023
-    li a2, 31
-    bltu a3, a2, .Lsysi_double_11_8
-    or a4, zero, a4
-    beqz a4, .Lsysi_double_11_7
-    lui a4, 0x7ff00
-    snez a3, a0
-    sltu a2, a5, a4
-    sltu a4, a4, a5
-    or a4, a4, a3
-    bltu a2, a4, .Lsysi_double_11_6
-    lui a0, 0x80000
-    ret
-.Lsysi_double_11_6:
+    lui a3, 0x80000
+    and a3, a1, a3
+    addi a2, a2, -1023
+    li t0, 31
+    bltu a2, t0, .Lsysi_double_11_10
+    or a3, zero, a3
+    beqz a3, .Lsysi_double_11_9
+    lui a3, 0x7ff00
     lui a0, 0x80000
     addi a0, a0, -1
+    bne a3, a4, .Lsysi_double_11_7
+    bltu zero, a5, .Lsysi_double_11_12
+    lui a0, 0x80000
     ret
 .Lsysi_double_11_7:
+    bltu a3, a4, .Lsysi_double_11_12
+    lui a0, 0x80000
+    ret
+.Lsysi_double_11_9:
     lui a0, 0x80000
     addi a0, a0, -1
     ret
-.Lsysi_double_11_8:
-    srli a0, a0, 21
+.Lsysi_double_11_10:
+    srli a5, a5, 21
     slli a1, a1, 11
-    or a1, a1, a0
+    or a1, a1, a5
     lui a5, 0x80000
     or a1, a1, a5
-    not a3, a3
-    srl a0, a1, a3
-    or a5, zero, a4
-    beqz a5, .Lsysi_double_11_10
+    not a2, a2
+    srl a0, a1, a2
+    or a5, zero, a3
+    beqz a5, .Lsysi_double_11_12
     neg a0, a0
-.Lsysi_double_11_10:
+.Lsysi_double_11_12:
     ret
 sysp_end sysi_fcvt_w_d
 
@@ -2650,31 +2742,35 @@ sysp_function sysi_fcvt_wu_d
     lui a5, 0x80000
     and a5, a1, a5
     or a5, zero, a5
-    beqz a5, .Lsysi_double_13_4
+    beqz a5, .Lsysi_double_13_8
     lui a5, 0xfff00
-    snez a4, a0
-    sltu a3, a1, a5
-    sltu a5, a5, a1
-    or a5, a5, a4
-    bgeu a3, a5, .Lsysi_double_13_3
+    bne a5, a1, .Lsysi_double_13_5
+    bgeu zero, a0, .Lsysi_double_13_4
     li a0, -1
-    ret
-.Lsysi_double_13_3:
-    li a0, 0
     ret
 .Lsysi_double_13_4:
-    srli a5, a1, 20
-    addi a4, a5, -1023
-    bgez a4, .Lsysi_double_13_6
     li a0, 0
     ret
-.Lsysi_double_13_6:
-    addi a5, a5, -1023
-    li a4, 32
-    bltu a5, a4, .Lsysi_double_13_8
+.Lsysi_double_13_5:
+    bgeu a5, a1, .Lsysi_double_13_7
     li a0, -1
     ret
+.Lsysi_double_13_7:
+    li a0, 0
+    ret
 .Lsysi_double_13_8:
+    srli a5, a1, 20
+    addi a4, a5, -1023
+    bgez a4, .Lsysi_double_13_10
+    li a0, 0
+    ret
+.Lsysi_double_13_10:
+    addi a5, a5, -1023
+    li a4, 32
+    bltu a5, a4, .Lsysi_double_13_12
+    li a0, -1
+    ret
+.Lsysi_double_13_12:
     srli a0, a0, 21
     slli a1, a1, 11
     or a1, a1, a0
@@ -2743,29 +2839,34 @@ sysp_function sysi_fcvt_l_d
     and a5, a1, a5
     addi a3, a3, -1023
     li a2, 63
-    bltu a3, a2, .Lsysi_double_15_8
+    bltu a3, a2, .Lsysi_double_15_12
     or a5, zero, a5
-    beqz a5, .Lsysi_double_15_7
+    beqz a5, .Lsysi_double_15_11
     lui a5, 0x7ff00
-    snez a3, a0
-    sltu a2, a4, a5
-    sltu a5, a5, a4
-    or a5, a5, a3
-    bltu a2, a5, .Lsysi_double_15_6
+    lui a1, 0x80000
+    addi a1, a1, -1
+    bne a5, a4, .Lsysi_double_15_8
+    bgeu zero, a0, .Lsysi_double_15_7
+    li a0, -1
+    ret
+.Lsysi_double_15_7:
     li a0, 0
     lui a1, 0x80000
     ret
-.Lsysi_double_15_6:
-    li a0, -1
-    lui a1, 0x80000
-    addi a1, a1, -1
-    ret
-.Lsysi_double_15_7:
-    li a0, -1
-    lui a1, 0x80000
-    addi a1, a1, -1
-    ret
 .Lsysi_double_15_8:
+    bgeu a5, a4, .Lsysi_double_15_10
+    li a0, -1
+    ret
+.Lsysi_double_15_10:
+    li a0, 0
+    lui a1, 0x80000
+    ret
+.Lsysi_double_15_11:
+    li a0, -1
+    lui a1, 0x80000
+    addi a1, a1, -1
+    ret
+.Lsysi_double_15_12:
     srli a4, a0, 21
     slli a0, a0, 11
     slli a1, a1, 11
@@ -2773,20 +2874,20 @@ sysp_function sysi_fcvt_l_d
     lui a2, 0x80000
     or a4, a4, a2
     li a2, 32
-    bgeu a3, a2, .Lsysi_double_15_13
+    bgeu a3, a2, .Lsysi_double_15_17
     not a3, a3
     srl a0, a4, a3
     li a1, 0
-.Lsysi_double_15_10:
+.Lsysi_double_15_14:
     or a5, zero, a5
-    beqz a5, .Lsysi_double_15_12
+    beqz a5, .Lsysi_double_15_16
     snez a5, a0
     neg a1, a1
     neg a0, a0
     sub a1, a1, a5
-.Lsysi_double_15_12:
+.Lsysi_double_15_16:
     ret
-.Lsysi_double_15_13:
+.Lsysi_double_15_17:
     not a3, a3
     andi a3, a3, 63
     slli a2, a4, 1
@@ -2802,7 +2903,7 @@ sysp_function sysi_fcvt_l_d
     xor a4, a4, a0
     and a4, a4, a3
     xor a0, a0, a4
-    j .Lsysi_double_15_10
+    j .Lsysi_double_15_14
 sysp_end sysi_fcvt_l_d
 
 sysp_function sysi_fcvt_d_l
@@ -2912,35 +3013,41 @@ sysp_function sysi_fcvt_lu_d
     lui a5, 0x80000
     and a5, a1, a5
     or a5, zero, a5
-    beqz a5, .Lsysi_double_17_4
+    beqz a5, .Lsysi_double_17_8
     lui a5, 0xfff00
-    snez a4, a0
-    sltu a3, a1, a5
-    sltu a5, a5, a1
-    or a5, a5, a4
-    bgeu a3, a5, .Lsysi_double_17_3
+    bne a5, a1, .Lsysi_double_17_5
+    bgeu zero, a0, .Lsysi_double_17_4
     li a0, -1
     li a1, -1
-    ret
-.Lsysi_double_17_3:
-    li a0, 0
-    li a1, 0
     ret
 .Lsysi_double_17_4:
-    srli a5, a1, 20
-    addi a4, a5, -1023
-    bgez a4, .Lsysi_double_17_6
     li a0, 0
     li a1, 0
     ret
-.Lsysi_double_17_6:
-    addi a5, a5, -1023
-    li a4, 64
-    bltu a5, a4, .Lsysi_double_17_8
+.Lsysi_double_17_5:
+    bgeu a5, a1, .Lsysi_double_17_7
     li a0, -1
     li a1, -1
     ret
+.Lsysi_double_17_7:
+    li a0, 0
+    li a1, 0
+    ret
 .Lsysi_double_17_8:
+    srli a5, a1, 20
+    addi a4, a5, -1023
+    bgez a4, .Lsysi_double_17_10
+    li a0, 0
+    li a1, 0
+    ret
+.Lsysi_double_17_10:
+    addi a5, a5, -1023
+    li a4, 64
+    bltu a5, a4, .Lsysi_double_17_12
+    li a0, -1
+    li a1, -1
+    ret
+.Lsysi_double_17_12:
     srli a4, a0, 21
     slli a0, a0, 11
     slli a1, a1, 11
@@ -2948,12 +3055,12 @@ sysp_function sysi_fcvt_lu_d
     lui a3, 0x80000
     or a4, a4, a3
     li a3, 32
-    bgeu a5, a3, .Lsysi_double_17_10
+    bgeu a5, a3, .Lsysi_double_17_14
     not a5, a5
     srl a0, a4, a5
     li a1, 0
     ret
-.Lsysi_double_17_10:
+.Lsysi_double_17_14:
     not a5, a5
     andi a5, a5, 63
     slli a3, a4, 1

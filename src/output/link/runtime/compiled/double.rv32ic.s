@@ -9,101 +9,108 @@ sysp_function sysi_fadd_d
     addi a5, a5, -1
     and a1, a1, a5
     and a5, a3, a5
-    sltu t2, t1, a2
-    sltu t3, a5, a1
-    sltu t4, a1, a5
-    or t4, t4, t2
-    bgeu t3, t4, .Lsysi_double_0_5
+    bne a1, a5, .Lsysi_double_0_3
+    bltu t1, a2, .Lsysi_double_0_5
+    li a0, 0
+    mv t2, t1
+    mv t3, a1
+    mv t1, a2
+    mv a1, a5
+    j .Lsysi_double_0_6
+.Lsysi_double_0_3:
+    bltu a1, a5, .Lsysi_double_0_5
+    li a0, 0
+    mv t2, t1
+    mv t3, a1
+    mv t1, a2
+    mv a1, a5
+    j .Lsysi_double_0_6
+.Lsysi_double_0_5:
     lui t0, 0x80000
     and t0, a3, t0
     li a0, 0
-    mv t3, a2
-    mv t4, a5
-.Lsysi_double_0_2:
-    srli a5, t4, 20
-    li a3, 2046
-    bgeu a3, a5, .Lsysi_double_0_10
-    lui a5, 0x7ff00
-    snez a3, t3
-    sltu a2, t4, a5
-    sltu a5, a5, t4
-    or a5, a5, a3
-    bgeu a2, a5, .Lsysi_double_0_6
-    li a0, 0
-    lui a1, 0x7ff80
-    ret
-.Lsysi_double_0_5:
-    li a0, 0
-    mv t3, t1
-    mv t4, a1
-    mv t1, a2
-    mv a1, a5
-    j .Lsysi_double_0_2
+    mv t2, a2
+    mv t3, a5
 .Lsysi_double_0_6:
-    bgez a4, .Lsysi_double_0_9
-    xor a5, t3, t1
-    xor a4, t4, a1
-    or a5, a5, a4
-    bnez a5, .Lsysi_double_0_9
+    srli a5, t3, 20
+    li a3, 2046
+    bgeu a3, a5, .Lsysi_double_0_16
+    lui a5, 0x7ff00
+    bne a5, t3, .Lsysi_double_0_10
+    bgeu zero, t2, .Lsysi_double_0_12
     li a0, 0
     lui a1, 0x7ff80
-    ret
-.Lsysi_double_0_9:
-    or a0, a0, t3
-    or a1, t0, t4
     ret
 .Lsysi_double_0_10:
+    bgeu a5, t3, .Lsysi_double_0_12
+    li a0, 0
+    lui a1, 0x7ff80
+    ret
+.Lsysi_double_0_12:
+    bgez a4, .Lsysi_double_0_15
+    xor a5, t2, t1
+    xor a4, t3, a1
+    or a5, a5, a4
+    bnez a5, .Lsysi_double_0_15
+    li a0, 0
+    lui a1, 0x7ff80
+    ret
+.Lsysi_double_0_15:
+    or a0, a0, t2
+    or a1, t0, t3
+    ret
+.Lsysi_double_0_16:
     srli t6, a1, 20
-    slli a3, t4, 12
+    slli a3, t3, 12
     srli a3, a3, 3
-    srli a2, t3, 23
+    srli a2, t2, 23
     or a2, a3, a2
-    slli a3, t3, 9
+    slli a3, t2, 9
     or a3, zero, a3
-    lui t2, 0x20000
-    or a2, a2, t2
-    slli t2, a1, 12
-    srli t2, t2, 3
+    lui t4, 0x20000
+    or a2, a2, t4
+    slli t4, a1, 12
+    srli t4, t4, 3
     srli t5, t1, 23
-    or t2, t2, t5
+    or t4, t4, t5
     slli t5, t1, 9
     or t5, zero, t5
-    beqz t6, .Lsysi_double_0_25
+    beqz t6, .Lsysi_double_0_31
     lui a1, 0x20000
-    or t2, t2, a1
-.Lsysi_double_0_12:
-    sub t3, a5, t6
+    or t4, t4, a1
+.Lsysi_double_0_18:
+    sub t2, a5, t6
     li a1, 32
-    bgeu t3, a1, .Lsysi_double_0_27
+    bgeu t2, a1, .Lsysi_double_0_33
     slli a1, t1, 9
     srli a1, a1, 9
     slli a1, a1, 9
     slli t1, t1, 10
     srli t1, t1, 10
-    sub t4, a5, t6
-    not t3, t3
-    slli t5, t2, 1
-    sll t5, t5, t3
-    srl a1, a1, t4
+    sub t3, a5, t6
+    not t2, t2
+    slli t5, t4, 1
+    sll t5, t5, t2
+    srl a1, a1, t3
     or t5, t5, a1
     slli t1, t1, 10
-    sll t1, t1, t3
+    sll t1, t1, t2
     snez t1, t1
     or t5, t5, t1
-    srl a1, t2, t4
+    srl a1, t4, t3
     or t1, zero, t5
-    bgez a4, .Lsysi_double_0_29
-.Lsysi_double_0_14:
+    bgez a4, .Lsysi_double_0_35
+.Lsysi_double_0_20:
     sltu t2, a3, t1
     sub a2, a2, a1
     sub a4, a3, t1
     sub a3, a2, t2
-.Lsysi_double_0_15:
+.Lsysi_double_0_21:
     or a2, a4, a3
-    beqz a2, .Lsysi_double_0_41
+    beqz a2, .Lsysi_double_0_47
     srli a2, a3, 28
     li a1, 4
-    bgeu a2, a1, .Lsysi_double_0_22
+    bgeu a2, a1, .Lsysi_double_0_28
     srli a2, a4, 31
     slli a4, a4, 1
     slli a3, a3, 1
@@ -111,97 +118,97 @@ sysp_function sysi_fadd_d
     srli a2, a3, 28
     addi a5, a5, -1
     li a1, 4
-    bgeu a2, a1, .Lsysi_double_0_22
+    bgeu a2, a1, .Lsysi_double_0_28
     srli a2, a3, 23
-    beqz a2, .Lsysi_double_0_33
-.Lsysi_double_0_19:
+    beqz a2, .Lsysi_double_0_39
+.Lsysi_double_0_25:
     srli a2, a3, 28
     li a1, 4
-    bgeu a2, a1, .Lsysi_double_0_22
+    bgeu a2, a1, .Lsysi_double_0_28
     li a2, 4
-.Lsysi_double_0_21:
+.Lsysi_double_0_27:
     srli a1, a4, 31
     slli a4, a4, 1
     slli a3, a3, 1
     or a3, a3, a1
     addi a5, a5, -1
     srli a1, a3, 28
-    blt a1, a2, .Lsysi_double_0_21
-.Lsysi_double_0_22:
+    blt a1, a2, .Lsysi_double_0_27
+.Lsysi_double_0_28:
     slli a2, a3, 22
     srli a1, a4, 10
     or a2, a1, a2
     andi a2, a2, 1
     li a1, 2046
-    bltu a5, a1, .Lsysi_double_0_37
-    bltz a5, .Lsysi_double_0_35
+    bltu a5, a1, .Lsysi_double_0_43
+    bltz a5, .Lsysi_double_0_41
     lui a5, 0x7ff00
     or a1, t0, a5
     ret
-.Lsysi_double_0_25:
-    beqz a5, .Lsysi_double_0_42
+.Lsysi_double_0_31:
+    beqz a5, .Lsysi_double_0_48
     li t6, 1
-    j .Lsysi_double_0_12
-.Lsysi_double_0_27:
+    j .Lsysi_double_0_18
+.Lsysi_double_0_33:
     li a1, 64
-    bltu t3, a1, .Lsysi_double_0_30
-    or t5, t5, t2
+    bltu t2, a1, .Lsysi_double_0_36
+    or t5, t5, t4
     snez t1, t5
     srai a1, t1, 31
-    bltz a4, .Lsysi_double_0_14
-.Lsysi_double_0_29:
+    bltz a4, .Lsysi_double_0_20
+.Lsysi_double_0_35:
     add a4, a3, t1
     sltu a3, a4, t1
     add a2, a2, a1
     add a3, a2, a3
-    j .Lsysi_double_0_15
-.Lsysi_double_0_30:
-    slli a1, t2, 1
-    not t1, t3
+    j .Lsysi_double_0_21
+.Lsysi_double_0_36:
+    slli a1, t4, 1
+    not t1, t2
     sll a1, a1, t1
-    srl t1, t2, t3
-    srl t4, t5, t3
-    or t4, t4, a1
-    slli a1, t3, 26
+    srl t1, t4, t2
+    srl t3, t5, t2
+    or t3, t3, a1
+    slli a1, t2, 26
     srai t6, a1, 31
     and a1, t1, t6
     xor a1, t1, a1
-    xor t1, t1, t4
+    xor t1, t1, t3
     and t1, t1, t6
-    xor t4, t4, t1
-    srli t1, t4, 1
-    not t6, t3
+    xor t3, t3, t1
+    srli t1, t3, 1
+    not t6, t2
     srl t1, t1, t6
-    sll t6, t4, t3
-    sll a7, a1, t3
+    sll t6, t3, t2
+    sll a7, a1, t2
     or a7, a7, t1
-    slli t3, t3, 26
-    srai t3, t3, 31
-    and t1, t6, t3
+    slli t2, t2, 26
+    srai t2, t2, 31
+    and t1, t6, t2
     xor t1, t6, t1
     xor t6, t6, a7
-    and t6, t6, t3
+    and t6, t6, t2
     xor a7, a7, t6
     xor t1, t1, t5
-    xor a7, a7, t2
+    xor a7, a7, t4
     or t1, t1, a7
     snez t1, t1
-    or t1, t4, t1
-    bltz a4, .Lsysi_double_0_14
-    j .Lsysi_double_0_29
-.Lsysi_double_0_33:
+    or t1, t3, t1
+    bltz a4, .Lsysi_double_0_20
+    j .Lsysi_double_0_35
+.Lsysi_double_0_39:
     srli a2, a4, 24
     slli a4, a4, 8
     slli a3, a3, 8
     or a3, a3, a2
     addi a5, a5, -8
     srli a2, a3, 23
-    beqz a2, .Lsysi_double_0_33
-    j .Lsysi_double_0_19
-.Lsysi_double_0_35:
+    beqz a2, .Lsysi_double_0_39
+    j .Lsysi_double_0_25
+.Lsysi_double_0_41:
     neg a2, a5
     li a1, 32
-    bgeu a2, a1, .Lsysi_double_0_38
+    bgeu a2, a1, .Lsysi_double_0_44
     neg a5, a5
     not a2, a2
     slli a1, a3, 1
@@ -217,7 +224,7 @@ sysp_function sysi_fadd_d
     srli a2, a1, 10
     andi a2, a2, 1
     li a5, 0
-.Lsysi_double_0_37:
+.Lsysi_double_0_43:
     addi a2, a2, 511
     add a4, a4, a2
     sltu a2, a4, a2
@@ -231,16 +238,16 @@ sysp_function sysi_fadd_d
     add a1, a1, a3
     or a0, zero, a4
     ret
-.Lsysi_double_0_38:
+.Lsysi_double_0_44:
     li a5, 64
-    bltu a2, a5, .Lsysi_double_0_40
+    bltu a2, a5, .Lsysi_double_0_46
     or a4, a4, a3
     snez a4, a4
     srai a3, a4, 31
     li a5, 0
     li a2, 0
-    j .Lsysi_double_0_37
-.Lsysi_double_0_40:
+    j .Lsysi_double_0_43
+.Lsysi_double_0_46:
     slli a5, a3, 1
     not a1, a2
     sll a5, a5, a1
@@ -278,35 +285,35 @@ sysp_function sysi_fadd_d
     andi a2, a2, 1
     li a5, 0
     mv a3, t1
-    j .Lsysi_double_0_37
-.Lsysi_double_0_41:
+    j .Lsysi_double_0_43
+.Lsysi_double_0_47:
     li a0, 0
     li a1, 0
     ret
-.Lsysi_double_0_42:
-    bltz a4, .Lsysi_double_0_44
-    add t3, t3, t1
-    sltu a5, t3, t1
-    add t4, t4, a1
-    add t4, t4, a5
-    or a0, a0, t3
-    or a1, t0, t4
+.Lsysi_double_0_48:
+    bltz a4, .Lsysi_double_0_50
+    add t2, t2, t1
+    sltu a5, t2, t1
+    add t3, t3, a1
+    add t3, t3, a5
+    or a0, a0, t2
+    or a1, t0, t3
     ret
-.Lsysi_double_0_44:
-    xor a5, t3, t1
-    xor a4, t4, a1
+.Lsysi_double_0_50:
+    xor a5, t2, t1
+    xor a4, t3, a1
     or a5, a5, a4
-    bnez a5, .Lsysi_double_0_46
+    bnez a5, .Lsysi_double_0_52
     li a0, 0
     li a1, 0
     ret
-.Lsysi_double_0_46:
-    sltu a5, t3, t1
-    sub t4, t4, a1
-    sub t3, t3, t1
-    sub t4, t4, a5
-    or a0, a0, t3
-    or a1, t0, t4
+.Lsysi_double_0_52:
+    sltu a5, t2, t1
+    sub t3, t3, a1
+    sub t2, t2, t1
+    sub t3, t3, a5
+    or a0, a0, t2
+    or a1, t0, t3
     ret
 sysp_end sysi_fadd_d
 
@@ -320,101 +327,108 @@ sysp_function sysi_fsub_d
     addi a5, a5, -1
     and a1, a1, a5
     and a5, a3, a5
-    sltu t2, t1, a2
-    sltu t3, a5, a1
-    sltu t4, a1, a5
-    or t4, t4, t2
-    bgeu t3, t4, .Lsysi_double_1_5
+    bne a1, a5, .Lsysi_double_1_3
+    bltu t1, a2, .Lsysi_double_1_5
+    li a0, 0
+    mv t2, t1
+    mv t3, a1
+    mv t1, a2
+    mv a1, a5
+    j .Lsysi_double_1_6
+.Lsysi_double_1_3:
+    bltu a1, a5, .Lsysi_double_1_5
+    li a0, 0
+    mv t2, t1
+    mv t3, a1
+    mv t1, a2
+    mv a1, a5
+    j .Lsysi_double_1_6
+.Lsysi_double_1_5:
     lui t0, 0x80000
     and t0, a3, t0
     li a0, 0
-    mv t3, a2
-    mv t4, a5
-.Lsysi_double_1_2:
-    srli a5, t4, 20
-    li a3, 2046
-    bgeu a3, a5, .Lsysi_double_1_10
-    lui a5, 0x7ff00
-    snez a3, t3
-    sltu a2, t4, a5
-    sltu a5, a5, t4
-    or a5, a5, a3
-    bgeu a2, a5, .Lsysi_double_1_6
-    li a0, 0
-    lui a1, 0x7ff80
-    ret
-.Lsysi_double_1_5:
-    li a0, 0
-    mv t3, t1
-    mv t4, a1
-    mv t1, a2
-    mv a1, a5
-    j .Lsysi_double_1_2
+    mv t2, a2
+    mv t3, a5
 .Lsysi_double_1_6:
-    bgez a4, .Lsysi_double_1_9
-    xor a5, t3, t1
-    xor a4, t4, a1
-    or a5, a5, a4
-    bnez a5, .Lsysi_double_1_9
+    srli a5, t3, 20
+    li a3, 2046
+    bgeu a3, a5, .Lsysi_double_1_16
+    lui a5, 0x7ff00
+    bne a5, t3, .Lsysi_double_1_10
+    bgeu zero, t2, .Lsysi_double_1_12
     li a0, 0
     lui a1, 0x7ff80
-    ret
-.Lsysi_double_1_9:
-    or a0, a0, t3
-    or a1, t0, t4
     ret
 .Lsysi_double_1_10:
+    bgeu a5, t3, .Lsysi_double_1_12
+    li a0, 0
+    lui a1, 0x7ff80
+    ret
+.Lsysi_double_1_12:
+    bgez a4, .Lsysi_double_1_15
+    xor a5, t2, t1
+    xor a4, t3, a1
+    or a5, a5, a4
+    bnez a5, .Lsysi_double_1_15
+    li a0, 0
+    lui a1, 0x7ff80
+    ret
+.Lsysi_double_1_15:
+    or a0, a0, t2
+    or a1, t0, t3
+    ret
+.Lsysi_double_1_16:
     srli t6, a1, 20
-    slli a3, t4, 12
+    slli a3, t3, 12
     srli a3, a3, 3
-    srli a2, t3, 23
+    srli a2, t2, 23
     or a2, a3, a2
-    slli a3, t3, 9
+    slli a3, t2, 9
     or a3, zero, a3
-    lui t2, 0x20000
-    or a2, a2, t2
-    slli t2, a1, 12
-    srli t2, t2, 3
+    lui t4, 0x20000
+    or a2, a2, t4
+    slli t4, a1, 12
+    srli t4, t4, 3
     srli t5, t1, 23
-    or t2, t2, t5
+    or t4, t4, t5
     slli t5, t1, 9
     or t5, zero, t5
-    beqz t6, .Lsysi_double_1_25
+    beqz t6, .Lsysi_double_1_31
     lui a1, 0x20000
-    or t2, t2, a1
-.Lsysi_double_1_12:
-    sub t3, a5, t6
+    or t4, t4, a1
+.Lsysi_double_1_18:
+    sub t2, a5, t6
     li a1, 32
-    bgeu t3, a1, .Lsysi_double_1_27
+    bgeu t2, a1, .Lsysi_double_1_33
     slli a1, t1, 9
     srli a1, a1, 9
     slli a1, a1, 9
     slli t1, t1, 10
     srli t1, t1, 10
-    sub t4, a5, t6
-    not t3, t3
-    slli t5, t2, 1
-    sll t5, t5, t3
-    srl a1, a1, t4
+    sub t3, a5, t6
+    not t2, t2
+    slli t5, t4, 1
+    sll t5, t5, t2
+    srl a1, a1, t3
     or t5, t5, a1
     slli t1, t1, 10
-    sll t1, t1, t3
+    sll t1, t1, t2
     snez t1, t1
     or t5, t5, t1
-    srl a1, t2, t4
+    srl a1, t4, t3
     or t1, zero, t5
-    bgez a4, .Lsysi_double_1_29
-.Lsysi_double_1_14:
+    bgez a4, .Lsysi_double_1_35
+.Lsysi_double_1_20:
     sltu t2, a3, t1
     sub a2, a2, a1
     sub a4, a3, t1
     sub a3, a2, t2
-.Lsysi_double_1_15:
+.Lsysi_double_1_21:
     or a2, a4, a3
-    beqz a2, .Lsysi_double_1_41
+    beqz a2, .Lsysi_double_1_47
     srli a2, a3, 28
     li a1, 4
-    bgeu a2, a1, .Lsysi_double_1_22
+    bgeu a2, a1, .Lsysi_double_1_28
     srli a2, a4, 31
     slli a4, a4, 1
     slli a3, a3, 1
@@ -422,97 +436,97 @@ sysp_function sysi_fsub_d
     srli a2, a3, 28
     addi a5, a5, -1
     li a1, 4
-    bgeu a2, a1, .Lsysi_double_1_22
+    bgeu a2, a1, .Lsysi_double_1_28
     srli a2, a3, 23
-    beqz a2, .Lsysi_double_1_33
-.Lsysi_double_1_19:
+    beqz a2, .Lsysi_double_1_39
+.Lsysi_double_1_25:
     srli a2, a3, 28
     li a1, 4
-    bgeu a2, a1, .Lsysi_double_1_22
+    bgeu a2, a1, .Lsysi_double_1_28
     li a2, 4
-.Lsysi_double_1_21:
+.Lsysi_double_1_27:
     srli a1, a4, 31
     slli a4, a4, 1
     slli a3, a3, 1
     or a3, a3, a1
     addi a5, a5, -1
     srli a1, a3, 28
-    blt a1, a2, .Lsysi_double_1_21
-.Lsysi_double_1_22:
+    blt a1, a2, .Lsysi_double_1_27
+.Lsysi_double_1_28:
     slli a2, a3, 22
     srli a1, a4, 10
     or a2, a1, a2
     andi a2, a2, 1
     li a1, 2046
-    bltu a5, a1, .Lsysi_double_1_37
-    bltz a5, .Lsysi_double_1_35
+    bltu a5, a1, .Lsysi_double_1_43
+    bltz a5, .Lsysi_double_1_41
     lui a5, 0x7ff00
     or a1, t0, a5
     ret
-.Lsysi_double_1_25:
-    beqz a5, .Lsysi_double_1_42
+.Lsysi_double_1_31:
+    beqz a5, .Lsysi_double_1_48
     li t6, 1
-    j .Lsysi_double_1_12
-.Lsysi_double_1_27:
+    j .Lsysi_double_1_18
+.Lsysi_double_1_33:
     li a1, 64
-    bltu t3, a1, .Lsysi_double_1_30
-    or t5, t5, t2
+    bltu t2, a1, .Lsysi_double_1_36
+    or t5, t5, t4
     snez t1, t5
     srai a1, t1, 31
-    bltz a4, .Lsysi_double_1_14
-.Lsysi_double_1_29:
+    bltz a4, .Lsysi_double_1_20
+.Lsysi_double_1_35:
     add a4, a3, t1
     sltu a3, a4, t1
     add a2, a2, a1
     add a3, a2, a3
-    j .Lsysi_double_1_15
-.Lsysi_double_1_30:
-    slli a1, t2, 1
-    not t1, t3
+    j .Lsysi_double_1_21
+.Lsysi_double_1_36:
+    slli a1, t4, 1
+    not t1, t2
     sll a1, a1, t1
-    srl t1, t2, t3
-    srl t4, t5, t3
-    or t4, t4, a1
-    slli a1, t3, 26
+    srl t1, t4, t2
+    srl t3, t5, t2
+    or t3, t3, a1
+    slli a1, t2, 26
     srai t6, a1, 31
     and a1, t1, t6
     xor a1, t1, a1
-    xor t1, t1, t4
+    xor t1, t1, t3
     and t1, t1, t6
-    xor t4, t4, t1
-    srli t1, t4, 1
-    not t6, t3
+    xor t3, t3, t1
+    srli t1, t3, 1
+    not t6, t2
     srl t1, t1, t6
-    sll t6, t4, t3
-    sll a7, a1, t3
+    sll t6, t3, t2
+    sll a7, a1, t2
     or a7, a7, t1
-    slli t3, t3, 26
-    srai t3, t3, 31
-    and t1, t6, t3
+    slli t2, t2, 26
+    srai t2, t2, 31
+    and t1, t6, t2
     xor t1, t6, t1
     xor t6, t6, a7
-    and t6, t6, t3
+    and t6, t6, t2
     xor a7, a7, t6
     xor t1, t1, t5
-    xor a7, a7, t2
+    xor a7, a7, t4
     or t1, t1, a7
     snez t1, t1
-    or t1, t4, t1
-    bltz a4, .Lsysi_double_1_14
-    j .Lsysi_double_1_29
-.Lsysi_double_1_33:
+    or t1, t3, t1
+    bltz a4, .Lsysi_double_1_20
+    j .Lsysi_double_1_35
+.Lsysi_double_1_39:
     srli a2, a4, 24
     slli a4, a4, 8
     slli a3, a3, 8
     or a3, a3, a2
     addi a5, a5, -8
     srli a2, a3, 23
-    beqz a2, .Lsysi_double_1_33
-    j .Lsysi_double_1_19
-.Lsysi_double_1_35:
+    beqz a2, .Lsysi_double_1_39
+    j .Lsysi_double_1_25
+.Lsysi_double_1_41:
     neg a2, a5
     li a1, 32
-    bgeu a2, a1, .Lsysi_double_1_38
+    bgeu a2, a1, .Lsysi_double_1_44
     neg a5, a5
     not a2, a2
     slli a1, a3, 1
@@ -528,7 +542,7 @@ sysp_function sysi_fsub_d
     srli a2, a1, 10
     andi a2, a2, 1
     li a5, 0
-.Lsysi_double_1_37:
+.Lsysi_double_1_43:
     addi a2, a2, 511
     add a4, a4, a2
     sltu a2, a4, a2
@@ -542,16 +556,16 @@ sysp_function sysi_fsub_d
     add a1, a1, a3
     or a0, zero, a4
     ret
-.Lsysi_double_1_38:
+.Lsysi_double_1_44:
     li a5, 64
-    bltu a2, a5, .Lsysi_double_1_40
+    bltu a2, a5, .Lsysi_double_1_46
     or a4, a4, a3
     snez a4, a4
     srai a3, a4, 31
     li a5, 0
     li a2, 0
-    j .Lsysi_double_1_37
-.Lsysi_double_1_40:
+    j .Lsysi_double_1_43
+.Lsysi_double_1_46:
     slli a5, a3, 1
     not a1, a2
     sll a5, a5, a1
@@ -589,128 +603,107 @@ sysp_function sysi_fsub_d
     andi a2, a2, 1
     li a5, 0
     mv a3, t1
-    j .Lsysi_double_1_37
-.Lsysi_double_1_41:
+    j .Lsysi_double_1_43
+.Lsysi_double_1_47:
     li a0, 0
     li a1, 0
     ret
-.Lsysi_double_1_42:
-    bltz a4, .Lsysi_double_1_44
-    add t3, t3, t1
-    sltu a5, t3, t1
-    add t4, t4, a1
-    add t4, t4, a5
-    or a0, a0, t3
-    or a1, t0, t4
+.Lsysi_double_1_48:
+    bltz a4, .Lsysi_double_1_50
+    add t2, t2, t1
+    sltu a5, t2, t1
+    add t3, t3, a1
+    add t3, t3, a5
+    or a0, a0, t2
+    or a1, t0, t3
     ret
-.Lsysi_double_1_44:
-    xor a5, t3, t1
-    xor a4, t4, a1
+.Lsysi_double_1_50:
+    xor a5, t2, t1
+    xor a4, t3, a1
     or a5, a5, a4
-    bnez a5, .Lsysi_double_1_46
+    bnez a5, .Lsysi_double_1_52
     li a0, 0
     li a1, 0
     ret
-.Lsysi_double_1_46:
-    sltu a5, t3, t1
-    sub t4, t4, a1
-    sub t3, t3, t1
-    sub t4, t4, a5
-    or a0, a0, t3
-    or a1, t0, t4
+.Lsysi_double_1_52:
+    sltu a5, t2, t1
+    sub t3, t3, a1
+    sub t2, t2, t1
+    sub t3, t3, a5
+    or a0, a0, t2
+    or a1, t0, t3
     ret
 sysp_end sysi_fsub_d
 
 sysp_function sysi_fmul_d
-    mv a4, a1
-    xor a1, a4, a3
+    mv t0, a1
+    xor a1, t0, a3
     lui a5, 0x80000
     and a1, a1, a5
     lui a5, 0x80000
     addi a5, a5, -1
-    and a4, a4, a5
+    and t0, t0, a5
     and t2, a3, a5
-    srli a5, a4, 20
-    addi a3, a5, -1
-    li t0, 2046
-    bltu a3, t0, .Lsysi_double_2_4
-    addi a3, a0, -1
-    sltiu t0, a3, -1
-    addi t1, a4, -1
-    add t1, t1, t0
-    lui t0, 0x7ff00
-    addi t0, t0, -1
-    sltiu a3, a3, -1
-    sltu t3, t0, t1
-    sltu t1, t1, t0
-    or t1, t1, a3
-    bltu t3, t1, .Lsysi_double_2_4
-.Lsysi_double_2_2:
-    sltu a5, a0, a2
-    sltu a3, t2, a4
-    sltu t0, a4, t2
-    or t0, t0, a5
-    sltu a3, a3, t0
-    neg a3, a3
-    xor a5, a2, a0
-    and a5, a5, a3
-    xor a5, a0, a5
-    xor t0, t2, a4
-    and t0, t0, a3
-    xor a3, a4, t0
-    lui t0, 0x7ff00
-    bgeu a3, t0, .Lsysi_double_2_16
-    li a0, 0
-    ret
-.Lsysi_double_2_4:
-    srli a3, t2, 20
-    addi t0, a3, -1
+    srli a5, t0, 20
+    addi a4, a5, -1
+    li a3, 2046
+    bltu a4, a3, .Lsysi_double_2_3
+    addi a4, a0, -1
+    sltiu a3, a4, -1
+    addi t1, t0, -1
+    add a3, t1, a3
+    li t1, -1
+    lui t3, 0x7ff00
+    addi t3, t3, -1
+    bne a3, t3, .Lsysi_double_2_16
+    bgeu a4, t1, .Lsysi_double_2_17
+.Lsysi_double_2_3:
+    srli a4, t2, 20
+    addi a3, a4, -1
     li t1, 2046
-    bltu t0, t1, .Lsysi_double_2_6
-    addi t0, a2, -1
-    sltiu t1, t0, -1
+    bltu a3, t1, .Lsysi_double_2_6
+    addi a3, a2, -1
+    sltiu t1, a3, -1
     addi t3, t2, -1
-    add t3, t3, t1
-    lui t1, 0x7ff00
-    addi t1, t1, -1
-    sltiu t0, t0, -1
-    sltu t4, t1, t3
-    sltu t3, t3, t1
-    or t3, t3, t0
-    bgeu t4, t3, .Lsysi_double_2_2
+    add t1, t3, t1
+    li t3, -1
+    lui t4, 0x7ff00
+    addi t4, t4, -1
+    bne t1, t4, .Lsysi_double_2_22
+    bgeu a3, t3, .Lsysi_double_2_17
 .Lsysi_double_2_6:
-    srli t0, a0, 20
+    srli a3, a0, 20
     slli t1, a0, 12
-    slli a4, a4, 12
-    or a4, a4, t0
-    slli t0, a4, 30
-    srli a0, a4, 2
+    slli t0, t0, 12
+    or a0, t0, a3
+    slli a3, a0, 30
+    srli a0, a0, 2
     srli t1, t1, 2
-    or t0, t1, t0
-    beqz a5, .Lsysi_double_2_21
-    lui a4, 0x40000
-    or a0, a0, a4
+    or t0, t1, a3
+    beqz a5, .Lsysi_double_2_41
+    lui a3, 0x40000
+    or a0, a0, a3
 .Lsysi_double_2_8:
-    srli a4, a2, 20
+    srli a3, a2, 20
     slli a2, a2, 12
     slli t2, t2, 12
-    or t2, t2, a4
-    slli a4, t2, 30
+    or t2, t2, a3
+    slli a3, t2, 30
     srli t1, t2, 2
     srli a2, a2, 2
-    or a4, a2, a4
-    beqz a3, .Lsysi_double_2_24
+    or a3, a2, a3
+    beqz a4, .Lsysi_double_2_44
     lui a2, 0x40000
     or t1, t1, a2
 .Lsysi_double_2_10:
     slli a2, t1, 22
     srli t1, t1, 10
-    srli a4, a4, 10
-    or t2, a4, a2
-    or a4, t2, t1
-    beqz a4, .Lsysi_double_2_27
+    srli a3, a3, 10
+    or t2, a3, a2
+    or a3, t2, t1
+    beqz a3, .Lsysi_double_2_47
     li a2, 0
-    li a4, 0
+    li a3, 0
     li t3, 0
     li t4, 0
 .Lsysi_double_2_12:
@@ -718,8 +711,8 @@ sysp_function sysi_fmul_d
     beqz t5, .Lsysi_double_2_14
     add a2, a2, t0
     sltu t5, a2, t0
-    add a4, a4, a0
-    add a4, a4, t5
+    add a3, a3, a0
+    add a3, a3, t5
 .Lsysi_double_2_14:
     slli t5, t4, 31
     srli t4, t4, 1
@@ -728,8 +721,8 @@ sysp_function sysi_fmul_d
     slli t5, a2, 31
     or t3, t3, zero
     or t4, t4, t5
-    slli t5, a4, 31
-    srli a4, a4, 1
+    slli t5, a3, 31
+    srli a3, a3, 1
     srli a2, a2, 1
     or a2, a2, t5
     slli t5, t1, 31
@@ -738,145 +731,173 @@ sysp_function sysi_fmul_d
     or t2, t2, t5
     or t5, t2, t1
     bnez t5, .Lsysi_double_2_12
-    j .Lsysi_double_2_28
+    j .Lsysi_double_2_48
 .Lsysi_double_2_16:
-    lui t0, 0x7ff00
-    snez a5, a5
-    sltu t1, a3, t0
-    sltu t0, t0, a3
-    or t0, t0, a5
-    bgeu t1, t0, .Lsysi_double_2_18
+    bltu a3, t3, .Lsysi_double_2_3
+.Lsysi_double_2_17:
+    bne t0, t2, .Lsysi_double_2_25
+    bgeu a0, a2, .Lsysi_double_2_24
+    mv a5, a2
+    mv a4, t2
+.Lsysi_double_2_20:
+    lui a3, 0x7ff00
+    bgeu a4, a3, .Lsysi_double_2_28
+    li a0, 0
+    ret
+.Lsysi_double_2_22:
+    bltu t1, t4, .Lsysi_double_2_6
+    j .Lsysi_double_2_17
+.Lsysi_double_2_24:
+    mv a5, a0
+    mv a4, t0
+    j .Lsysi_double_2_20
+.Lsysi_double_2_25:
+    bgeu t0, t2, .Lsysi_double_2_27
+    mv a5, a2
+    mv a4, t2
+    j .Lsysi_double_2_20
+.Lsysi_double_2_27:
+    mv a5, a0
+    mv a4, t0
+    j .Lsysi_double_2_20
+.Lsysi_double_2_28:
+    lui a3, 0x7ff00
+    bne a3, a4, .Lsysi_double_2_31
+    bgeu zero, a5, .Lsysi_double_2_33
     li a0, 0
     lui a1, 0x7ff80
     ret
-.Lsysi_double_2_18:
-    sltu a5, a0, a2
-    sltu a3, t2, a4
-    sltu t0, a4, t2
-    or t0, t0, a5
-    sltu a3, a3, t0
-    neg a5, a3
-    xor a0, a0, a2
-    and a0, a0, a5
-    xor a2, a2, a0
-    xor a4, a4, t2
-    and a4, a4, a5
-    xor t2, t2, a4
-    or a2, a2, t2
-    beqz a2, .Lsysi_double_2_20
+.Lsysi_double_2_31:
+    bgeu a3, a4, .Lsysi_double_2_33
+    li a0, 0
+    lui a1, 0x7ff80
+    ret
+.Lsysi_double_2_33:
+    bne t0, t2, .Lsysi_double_2_38
+    bltu a0, a2, .Lsysi_double_2_36
+    mv a0, a2
+    mv t0, t2
+.Lsysi_double_2_36:
+    or a0, a0, t0
+    beqz a0, .Lsysi_double_2_40
     lui a5, 0x7ff00
     or a1, a1, a5
     li a0, 0
     ret
-.Lsysi_double_2_20:
+.Lsysi_double_2_38:
+    bltu t0, t2, .Lsysi_double_2_36
+    mv a0, a2
+    mv t0, t2
+    j .Lsysi_double_2_36
+.Lsysi_double_2_40:
     li a0, 0
     lui a1, 0x7ff80
     ret
-.Lsysi_double_2_21:
-    li a4, 4
+.Lsysi_double_2_41:
+    li a3, 4
     li a5, 1
-.Lsysi_double_2_22:
+.Lsysi_double_2_42:
     srli t1, t0, 31
     slli t0, t0, 1
     slli a0, a0, 1
     or a0, a0, t1
     addi a5, a5, -1
     srli t1, a0, 28
-    blt t1, a4, .Lsysi_double_2_22
+    blt t1, a3, .Lsysi_double_2_42
     j .Lsysi_double_2_8
-.Lsysi_double_2_24:
+.Lsysi_double_2_44:
     li a2, 4
-    li a3, 1
-.Lsysi_double_2_25:
-    srli t2, a4, 31
-    slli a4, a4, 1
+    li a4, 1
+.Lsysi_double_2_45:
+    srli t2, a3, 31
+    slli a3, a3, 1
     slli t1, t1, 1
     or t1, t1, t2
-    addi a3, a3, -1
+    addi a4, a4, -1
     srli t2, t1, 28
-    blt t2, a2, .Lsysi_double_2_25
+    blt t2, a2, .Lsysi_double_2_45
     j .Lsysi_double_2_10
-.Lsysi_double_2_27:
+.Lsysi_double_2_47:
     li a2, 0
-    li a4, 0
+    li a3, 0
     li t3, 0
     li t4, 0
-.Lsysi_double_2_28:
+.Lsysi_double_2_48:
     or t3, t3, t4
     snez t3, t3
     or a2, a2, t3
-    add a5, a5, a3
-    srli a3, a4, 28
+    add a5, a5, a4
+    srli a4, a3, 28
     addi a5, a5, -1023
     li a0, 4
-    bgeu a3, a0, .Lsysi_double_2_30
-    srli a3, a2, 31
+    bgeu a4, a0, .Lsysi_double_2_50
+    srli a4, a2, 31
     slli a2, a2, 1
-    slli a4, a4, 1
-    or a4, a4, a3
+    slli a3, a3, 1
+    or a3, a3, a4
     addi a5, a5, -1
-.Lsysi_double_2_30:
-    slli a3, a4, 22
+.Lsysi_double_2_50:
+    slli a4, a3, 22
     srli a0, a2, 10
-    or a3, a0, a3
-    andi a3, a3, 1
+    or a4, a0, a4
+    andi a4, a4, 1
     li a0, 2046
-    bltu a5, a0, .Lsysi_double_2_35
-    bltz a5, .Lsysi_double_2_33
+    bltu a5, a0, .Lsysi_double_2_55
+    bltz a5, .Lsysi_double_2_53
     lui a5, 0x7ff00
     or a1, a1, a5
     li a0, 0
     ret
-.Lsysi_double_2_33:
-    neg a3, a5
+.Lsysi_double_2_53:
+    neg a4, a5
     li a0, 32
-    bgeu a3, a0, .Lsysi_double_2_37
+    bgeu a4, a0, .Lsysi_double_2_57
     neg a5, a5
-    not a3, a3
-    slli a0, a4, 1
-    sll a0, a0, a3
+    not a4, a4
+    slli a0, a3, 1
+    sll a0, a0, a4
     srl t0, a2, a5
     or a0, a0, t0
     slli a2, a2, 1
-    sll a2, a2, a3
+    sll a2, a2, a4
     snez a2, a2
-    or a3, a0, a2
-    srl a4, a4, a5
-    or a2, zero, a3
-    srli a3, a0, 10
-    andi a3, a3, 1
+    or a4, a0, a2
+    srl a3, a3, a5
+    or a2, zero, a4
+    srli a4, a0, 10
+    andi a4, a4, 1
     li a5, 0
-.Lsysi_double_2_35:
-    addi a3, a3, 511
-    add a2, a2, a3
-    sltu a3, a2, a3
-    add a4, a4, a3
-    slli a3, a4, 22
+.Lsysi_double_2_55:
+    addi a4, a4, 511
+    add a2, a2, a4
+    sltu a4, a2, a4
+    add a3, a3, a4
+    slli a4, a3, 22
     srli a2, a2, 10
-    or a2, a2, a3
+    or a2, a2, a4
     slli a5, a5, 20
     or a1, a1, a5
-    srli a4, a4, 10
-    add a1, a1, a4
+    srli a3, a3, 10
+    add a1, a1, a3
     or a0, zero, a2
     ret
-.Lsysi_double_2_37:
+.Lsysi_double_2_57:
     li a5, 64
-    bltu a3, a5, .Lsysi_double_2_39
-    or a2, a2, a4
+    bltu a4, a5, .Lsysi_double_2_59
+    or a2, a2, a3
     snez a2, a2
-    srai a4, a2, 31
+    srai a3, a2, 31
     li a5, 0
-    li a3, 0
-    j .Lsysi_double_2_35
-.Lsysi_double_2_39:
-    slli a5, a4, 1
-    not a0, a3
+    li a4, 0
+    j .Lsysi_double_2_55
+.Lsysi_double_2_59:
+    slli a5, a3, 1
+    not a0, a4
     sll a5, a5, a0
-    srl a0, a4, a3
-    srl t0, a2, a3
+    srl a0, a3, a4
+    srl t0, a2, a4
     or t0, t0, a5
-    slli a5, a3, 26
+    slli a5, a4, 26
     srai a5, a5, 31
     and t1, a0, a5
     xor t1, a0, t1
@@ -884,30 +905,30 @@ sysp_function sysi_fmul_d
     and a0, a0, a5
     xor t0, t0, a0
     srli a5, t0, 1
-    not a0, a3
+    not a0, a4
     srl a5, a5, a0
-    sll a0, t0, a3
-    sll t2, t1, a3
+    sll a0, t0, a4
+    sll t2, t1, a4
     or t2, t2, a5
-    slli a3, a3, 26
-    srai a3, a3, 31
-    and a5, a0, a3
+    slli a4, a4, 26
+    srai a4, a4, 31
+    and a5, a0, a4
     xor a5, a0, a5
     xor a0, a0, t2
-    and a0, a0, a3
+    and a0, a0, a4
     xor t2, t2, a0
     xor a5, a5, a2
-    xor t2, t2, a4
+    xor t2, t2, a3
     or a5, a5, t2
     snez a5, a5
     or a2, t0, a5
     slli a5, t1, 22
     srli t0, t0, 10
-    or a3, t0, a5
-    andi a3, a3, 1
+    or a4, t0, a5
+    andi a4, a4, 1
     li a5, 0
-    mv a4, t1
-    j .Lsysi_double_2_35
+    mv a3, t1
+    j .Lsysi_double_2_55
 sysp_end sysi_fmul_d
 
 sysp_function sysi_fdiv_d
@@ -922,27 +943,17 @@ sysp_function sysi_fdiv_d
     srli a5, t0, 20
     addi a4, a5, -1
     li a3, 2046
-    bltu a4, a3, .Lsysi_double_3_4
+    bltu a4, a3, .Lsysi_double_3_3
     addi a4, a0, -1
     sltiu a3, a4, -1
     addi t1, t0, -1
-    add t1, t1, a3
-    lui a3, 0x7ff00
-    addi a3, a3, -1
-    sltiu a4, a4, -1
-    sltu t3, a3, t1
-    sltu t1, t1, a3
-    or t1, t1, a4
-    bltu t3, t1, .Lsysi_double_3_4
-.Lsysi_double_3_2:
-    xor a5, a0, a2
-    xor a4, t0, t2
-    or a5, a5, a4
-    bnez a5, .Lsysi_double_3_33
-    li a0, 0
-    lui a1, 0x7ff80
-    ret
-.Lsysi_double_3_4:
+    add a3, t1, a3
+    li t1, -1
+    lui t3, 0x7ff00
+    addi t3, t3, -1
+    bne a3, t3, .Lsysi_double_3_41
+    bgeu a4, t1, .Lsysi_double_3_42
+.Lsysi_double_3_3:
     srli a4, t2, 20
     addi a3, a4, -1
     li t1, 2046
@@ -950,14 +961,12 @@ sysp_function sysi_fdiv_d
     addi a3, a2, -1
     sltiu t1, a3, -1
     addi t3, t2, -1
-    add t3, t3, t1
-    lui t1, 0x7ff00
-    addi t1, t1, -1
-    sltiu a3, a3, -1
-    sltu t4, t1, t3
-    sltu t3, t3, t1
-    or t3, t3, a3
-    bgeu t4, t3, .Lsysi_double_3_2
+    add t1, t3, t1
+    li t3, -1
+    lui t4, 0x7ff00
+    addi t4, t4, -1
+    bne t1, t4, .Lsysi_double_3_44
+    bgeu a3, t3, .Lsysi_double_3_42
 .Lsysi_double_3_6:
     srli a3, a0, 20
     slli a0, a0, 12
@@ -967,7 +976,7 @@ sysp_function sysi_fdiv_d
     srli t1, t1, 2
     srli a0, a0, 2
     or a3, a0, a3
-    beqz a5, .Lsysi_double_3_38
+    beqz a5, .Lsysi_double_3_64
     lui a0, 0x40000
     or t1, t1, a0
 .Lsysi_double_3_8:
@@ -983,7 +992,7 @@ sysp_function sysi_fdiv_d
     srli a3, a3, 2
     srli a2, a2, 2
     or a2, a2, a0
-    beqz a4, .Lsysi_double_3_41
+    beqz a4, .Lsysi_double_3_67
     lui a0, 0x40000
     or a3, a3, a0
 .Lsysi_double_3_10:
@@ -999,17 +1008,15 @@ sysp_function sysi_fdiv_d
     slli t2, t2, 1
     slli t3, t3, 1
     or t3, t3, t4
-    sltu t4, t0, a2
-    sltu t5, a3, t1
-    sltu t6, t1, a3
-    or t6, t6, t4
-    bltu t5, t6, .Lsysi_double_3_13
+    bne t1, a3, .Lsysi_double_3_70
+    bltu t0, a2, .Lsysi_double_3_14
+.Lsysi_double_3_13:
     sltu t4, t0, a2
     sub t1, t1, a3
     sub t0, t0, a2
     sub t1, t1, t4
     ori t2, t2, 1
-.Lsysi_double_3_13:
+.Lsysi_double_3_14:
     srli t4, t0, 31
     slli t0, t0, 1
     slli t1, t1, 1
@@ -1018,17 +1025,15 @@ sysp_function sysi_fdiv_d
     slli t2, t2, 1
     slli t3, t3, 1
     or t1, t3, t1
-    sltu t3, t0, a2
-    sltu t5, a3, t4
-    sltu t6, t4, a3
-    or t6, t6, t3
-    bltu t5, t6, .Lsysi_double_3_15
+    bne t4, a3, .Lsysi_double_3_72
+    bltu t0, a2, .Lsysi_double_3_17
+.Lsysi_double_3_16:
     sltu t3, t0, a2
     sub t4, t4, a3
     sub t0, t0, a2
     sub t4, t4, t3
     ori t2, t2, 1
-.Lsysi_double_3_15:
+.Lsysi_double_3_17:
     srli t3, t0, 31
     slli t0, t0, 1
     slli t4, t4, 1
@@ -1037,55 +1042,15 @@ sysp_function sysi_fdiv_d
     slli t2, t2, 1
     slli t1, t1, 1
     or t1, t1, t4
-    sltu t4, t0, a2
-    sltu t5, a3, t3
-    sltu t6, t3, a3
-    or t6, t6, t4
-    bltu t5, t6, .Lsysi_double_3_17
-    sltu t4, t0, a2
-    sub t3, t3, a3
-    sub t0, t0, a2
-    sub t3, t3, t4
-    ori t2, t2, 1
-.Lsysi_double_3_17:
-    srli t4, t0, 31
-    slli t0, t0, 1
-    slli t3, t3, 1
-    or t3, t3, t4
-    srli t4, t2, 31
-    slli t2, t2, 1
-    slli t1, t1, 1
-    or t1, t1, t4
-    sltu t4, t0, a2
-    sltu t5, a3, t3
-    sltu t6, t3, a3
-    or t6, t6, t4
-    bltu t5, t6, .Lsysi_double_3_19
-    sltu t4, t0, a2
-    sub t3, t3, a3
-    sub t0, t0, a2
-    sub t3, t3, t4
-    ori t2, t2, 1
+    bne t3, a3, .Lsysi_double_3_74
+    bltu t0, a2, .Lsysi_double_3_20
 .Lsysi_double_3_19:
-    srli t4, t0, 31
-    slli t0, t0, 1
-    slli t3, t3, 1
-    or t3, t3, t4
-    srli t4, t2, 31
-    slli t2, t2, 1
-    slli t1, t1, 1
-    or t1, t1, t4
-    sltu t4, t0, a2
-    sltu t5, a3, t3
-    sltu t6, t3, a3
-    or t6, t6, t4
-    bltu t5, t6, .Lsysi_double_3_21
     sltu t4, t0, a2
     sub t3, t3, a3
     sub t0, t0, a2
     sub t3, t3, t4
     ori t2, t2, 1
-.Lsysi_double_3_21:
+.Lsysi_double_3_20:
     srli t4, t0, 31
     slli t0, t0, 1
     slli t3, t3, 1
@@ -1094,11 +1059,9 @@ sysp_function sysi_fdiv_d
     slli t2, t2, 1
     slli t1, t1, 1
     or t1, t1, t4
-    sltu t4, t0, a2
-    sltu t5, a3, t3
-    sltu t6, t3, a3
-    or t6, t6, t4
-    bltu t5, t6, .Lsysi_double_3_23
+    bne t3, a3, .Lsysi_double_3_76
+    bltu t0, a2, .Lsysi_double_3_23
+.Lsysi_double_3_22:
     sltu t4, t0, a2
     sub t3, t3, a3
     sub t0, t0, a2
@@ -1113,17 +1076,49 @@ sysp_function sysi_fdiv_d
     slli t2, t2, 1
     slli t1, t1, 1
     or t1, t1, t4
-    sltu t4, t0, a2
-    sltu t5, a3, t3
-    sltu t6, t3, a3
-    or t6, t6, t4
-    bltu t5, t6, .Lsysi_double_3_25
+    bne t3, a3, .Lsysi_double_3_78
+    bltu t0, a2, .Lsysi_double_3_26
+.Lsysi_double_3_25:
     sltu t4, t0, a2
     sub t3, t3, a3
     sub t0, t0, a2
     sub t3, t3, t4
     ori t2, t2, 1
-.Lsysi_double_3_25:
+.Lsysi_double_3_26:
+    srli t4, t0, 31
+    slli t0, t0, 1
+    slli t3, t3, 1
+    or t3, t3, t4
+    srli t4, t2, 31
+    slli t2, t2, 1
+    slli t1, t1, 1
+    or t1, t1, t4
+    bne t3, a3, .Lsysi_double_3_80
+    bltu t0, a2, .Lsysi_double_3_29
+.Lsysi_double_3_28:
+    sltu t4, t0, a2
+    sub t3, t3, a3
+    sub t0, t0, a2
+    sub t3, t3, t4
+    ori t2, t2, 1
+.Lsysi_double_3_29:
+    srli t4, t0, 31
+    slli t0, t0, 1
+    slli t3, t3, 1
+    or t3, t3, t4
+    srli t4, t2, 31
+    slli t2, t2, 1
+    slli t1, t1, 1
+    or t1, t1, t4
+    bne t3, a3, .Lsysi_double_3_82
+    bltu t0, a2, .Lsysi_double_3_32
+.Lsysi_double_3_31:
+    sltu t4, t0, a2
+    sub t3, t3, a3
+    sub t0, t0, a2
+    sub t3, t3, t4
+    ori t2, t2, 1
+.Lsysi_double_3_32:
     srli t4, t0, 31
     slli t0, t0, 1
     slli t3, t3, 1
@@ -1132,17 +1127,15 @@ sysp_function sysi_fdiv_d
     slli t2, t2, 1
     slli t1, t1, 1
     or t3, t1, t3
-    sltu t1, t0, a2
-    sltu t5, a3, t4
-    sltu t6, t4, a3
-    or t6, t6, t1
-    bltu t5, t6, .Lsysi_double_3_27
+    bne t4, a3, .Lsysi_double_3_84
+    bltu t0, a2, .Lsysi_double_3_35
+.Lsysi_double_3_34:
     sltu t1, t0, a2
     sub t4, t4, a3
     sub t0, t0, a2
     sub t4, t4, t1
     ori t2, t2, 1
-.Lsysi_double_3_27:
+.Lsysi_double_3_35:
     srli t1, t0, 31
     slli t0, t0, 1
     slli t4, t4, 1
@@ -1161,7 +1154,7 @@ sysp_function sysi_fdiv_d
     srli a4, a2, 28
     addi a5, a5, -1
     li a0, 4
-    bgeu a4, a0, .Lsysi_double_3_44
+    bgeu a4, a0, .Lsysi_double_3_86
     srli a4, a3, 31
     slli a3, a3, 1
     slli a2, a2, 1
@@ -1174,74 +1167,120 @@ sysp_function sysi_fdiv_d
     srli t2, t2, 2
     or a0, t2, t3
     andi a0, a0, 1
-.Lsysi_double_3_30:
+.Lsysi_double_3_38:
     li t0, 2046
-    bltu a5, t0, .Lsysi_double_3_47
-    bltz a5, .Lsysi_double_3_45
+    bltu a5, t0, .Lsysi_double_3_89
+    bltz a5, .Lsysi_double_3_87
     lui a5, 0x7ff00
     or a1, a1, a5
     li a0, 0
     ret
-.Lsysi_double_3_33:
-    sltu a5, a0, a2
-    sltu a4, t2, t0
-    sltu a3, t0, t2
-    or a3, a3, a5
-    sltu a4, a4, a3
-    neg a5, a4
-    xor a4, a2, a0
-    and a4, a4, a5
-    xor a4, a0, a4
-    xor a3, t2, t0
-    and a3, a3, a5
-    xor a5, t0, a3
-    lui a3, 0x7ff00
-    snez a4, a4
-    sltu t1, a5, a3
-    sltu a3, a3, a5
-    or a3, a3, a4
-    bgeu t1, a3, .Lsysi_double_3_35
+.Lsysi_double_3_41:
+    bltu a3, t3, .Lsysi_double_3_3
+.Lsysi_double_3_42:
+    xor a5, a0, a2
+    xor a4, t0, t2
+    or a5, a5, a4
+    bnez a5, .Lsysi_double_3_46
     li a0, 0
     lui a1, 0x7ff80
     ret
-.Lsysi_double_3_35:
-    sltu a0, a0, a2
-    sltu a5, t2, t0
-    sltu t0, t0, t2
-    or t0, t0, a0
-    bgeu a5, t0, .Lsysi_double_3_37
+.Lsysi_double_3_44:
+    bltu t1, t4, .Lsysi_double_3_6
+    j .Lsysi_double_3_42
+.Lsysi_double_3_46:
+    bne t0, t2, .Lsysi_double_3_53
+    bgeu a0, a2, .Lsysi_double_3_52
+    mv a5, a2
+    mv a4, t2
+.Lsysi_double_3_49:
+    lui a3, 0x7ff00
+    bne a3, a4, .Lsysi_double_3_56
+    bgeu zero, a5, .Lsysi_double_3_58
+    li a0, 0
+    lui a1, 0x7ff80
+    ret
+.Lsysi_double_3_52:
+    mv a5, a0
+    mv a4, t0
+    j .Lsysi_double_3_49
+.Lsysi_double_3_53:
+    bgeu t0, t2, .Lsysi_double_3_55
+    mv a5, a2
+    mv a4, t2
+    j .Lsysi_double_3_49
+.Lsysi_double_3_55:
+    mv a5, a0
+    mv a4, t0
+    j .Lsysi_double_3_49
+.Lsysi_double_3_56:
+    bgeu a3, a4, .Lsysi_double_3_58
+    li a0, 0
+    lui a1, 0x7ff80
+    ret
+.Lsysi_double_3_58:
+    bne t0, t2, .Lsysi_double_3_61
+    bgeu a0, a2, .Lsysi_double_3_63
     li a0, 0
     ret
-.Lsysi_double_3_37:
+.Lsysi_double_3_61:
+    bgeu t0, t2, .Lsysi_double_3_63
+    li a0, 0
+    ret
+.Lsysi_double_3_63:
     lui a5, 0x7ff00
     or a1, a1, a5
     li a0, 0
     ret
-.Lsysi_double_3_38:
+.Lsysi_double_3_64:
     li a0, 4
     li a5, 1
-.Lsysi_double_3_39:
+.Lsysi_double_3_65:
     srli t0, a3, 31
     slli a3, a3, 1
     slli t1, t1, 1
     or t1, t1, t0
     addi a5, a5, -1
     srli t0, t1, 28
-    blt t0, a0, .Lsysi_double_3_39
+    blt t0, a0, .Lsysi_double_3_65
     j .Lsysi_double_3_8
-.Lsysi_double_3_41:
+.Lsysi_double_3_67:
     li a0, 4
     li a4, 1
-.Lsysi_double_3_42:
+.Lsysi_double_3_68:
     srli t2, a2, 31
     slli a2, a2, 1
     slli a3, a3, 1
     or a3, a3, t2
     addi a4, a4, -1
     srli t2, a3, 28
-    blt t2, a0, .Lsysi_double_3_42
+    blt t2, a0, .Lsysi_double_3_68
     j .Lsysi_double_3_10
-.Lsysi_double_3_44:
+.Lsysi_double_3_70:
+    bltu t1, a3, .Lsysi_double_3_14
+    j .Lsysi_double_3_13
+.Lsysi_double_3_72:
+    bltu t4, a3, .Lsysi_double_3_17
+    j .Lsysi_double_3_16
+.Lsysi_double_3_74:
+    bltu t3, a3, .Lsysi_double_3_20
+    j .Lsysi_double_3_19
+.Lsysi_double_3_76:
+    bltu t3, a3, .Lsysi_double_3_23
+    j .Lsysi_double_3_22
+.Lsysi_double_3_78:
+    bltu t3, a3, .Lsysi_double_3_26
+    j .Lsysi_double_3_25
+.Lsysi_double_3_80:
+    bltu t3, a3, .Lsysi_double_3_29
+    j .Lsysi_double_3_28
+.Lsysi_double_3_82:
+    bltu t3, a3, .Lsysi_double_3_32
+    j .Lsysi_double_3_31
+.Lsysi_double_3_84:
+    bltu t4, a3, .Lsysi_double_3_35
+    j .Lsysi_double_3_34
+.Lsysi_double_3_86:
     slli a4, t3, 7
     srli a0, t2, 25
     or a4, a0, a4
@@ -1249,11 +1288,11 @@ sysp_function sysi_fdiv_d
     srli t2, t2, 3
     or a0, t2, t3
     andi a0, a0, 1
-    j .Lsysi_double_3_30
-.Lsysi_double_3_45:
+    j .Lsysi_double_3_38
+.Lsysi_double_3_87:
     neg a0, a5
     li t0, 32
-    bgeu a0, t0, .Lsysi_double_3_49
+    bgeu a0, t0, .Lsysi_double_3_91
     neg a5, a5
     not a0, a0
     slli a2, a4, 1
@@ -1271,7 +1310,7 @@ sysp_function sysi_fdiv_d
     srli a0, t0, 10
     andi a0, a0, 1
     li a5, 0
-.Lsysi_double_3_47:
+.Lsysi_double_3_89:
     addi a0, a0, 511
     add a3, a3, a0
     sltu a4, a3, a0
@@ -1285,16 +1324,16 @@ sysp_function sysi_fdiv_d
     add a1, a1, a2
     or a0, zero, a3
     ret
-.Lsysi_double_3_49:
+.Lsysi_double_3_91:
     li a5, 64
-    bltu a0, a5, .Lsysi_double_3_51
+    bltu a0, a5, .Lsysi_double_3_93
     or a3, a3, a2
     snez a3, a3
     srai a2, a3, 31
     li a5, 0
     li a0, 0
-    j .Lsysi_double_3_47
-.Lsysi_double_3_51:
+    j .Lsysi_double_3_89
+.Lsysi_double_3_93:
     slli a5, a2, 1
     not a4, a0
     sll a5, a5, a4
@@ -1332,33 +1371,20 @@ sysp_function sysi_fdiv_d
     andi a0, a0, 1
     li a5, 0
     mv a2, t1
-    j .Lsysi_double_3_47
+    j .Lsysi_double_3_89
 sysp_end sysi_fdiv_d
 
 sysp_function sysi_fsqrt_d
     addi a5, a0, -1
     sltiu a4, a5, -1
     addi a3, a1, -1
-    add a3, a3, a4
-    lui a4, 0x7ff00
-    addi a4, a4, -1
-    sltiu a5, a5, -1
-    sltu a2, a4, a3
-    sltu a3, a3, a4
-    or a3, a3, a5
-    bltu a2, a3, .Lsysi_double_4_4
-    slli a5, a1, 1
-    srli a5, a5, 1
-    or a5, a0, a5
-    beqz a5, .Lsysi_double_4_21
-    lui a5, 0x7ff00
-    xor a5, a1, a5
-    or a5, a0, a5
-    beqz a5, .Lsysi_double_4_21
-    li a0, 0
-    lui a1, 0x7ff80
-    ret
-.Lsysi_double_4_4:
+    add a4, a3, a4
+    li a3, -1
+    lui a2, 0x7ff00
+    addi a2, a2, -1
+    bne a4, a2, .Lsysi_double_4_14
+    bgeu a5, a3, .Lsysi_double_4_15
+.Lsysi_double_4_2:
     srli a5, a1, 20
     srli a4, a0, 20
     slli a0, a0, 12
@@ -1368,33 +1394,31 @@ sysp_function sysi_fsqrt_d
     srli a3, a3, 2
     srli a0, a0, 2
     or a4, a0, a4
-    beqz a5, .Lsysi_double_4_15
+    beqz a5, .Lsysi_double_4_19
     lui a2, 0x40000
     or a3, a3, a2
-.Lsysi_double_4_6:
+.Lsysi_double_4_4:
     slli a2, a3, 24
     srli a3, a3, 8
     srli a4, a4, 8
     or a4, a4, a2
     andi a2, a5, 1
-    bnez a2, .Lsysi_double_4_8
+    bnez a2, .Lsysi_double_4_6
     srli a2, a4, 31
     slli a4, a4, 1
     slli a3, a3, 1
     or a3, a3, a2
-.Lsysi_double_4_8:
+.Lsysi_double_4_6:
     li a2, 0
     li a1, 0
     li a0, 0
     lui t0, 0x400
-.Lsysi_double_4_9:
+.Lsysi_double_4_7:
     or t2, a2, a0
     or t1, a1, t0
-    sltu t3, a4, t2
-    sltu t4, t1, a3
-    sltu t5, a3, t1
-    or t5, t5, t3
-    bltu t4, t5, .Lsysi_double_4_11
+    bne a3, t1, .Lsysi_double_4_22
+    bltu a4, t2, .Lsysi_double_4_10
+.Lsysi_double_4_9:
     sltu a2, a4, t2
     sub a3, a3, t1
     sub a4, a4, t2
@@ -1403,7 +1427,7 @@ sysp_function sysi_fsqrt_d
     sltu a1, a2, a0
     add t1, t1, t0
     add a1, t1, a1
-.Lsysi_double_4_11:
+.Lsysi_double_4_10:
     srli t1, a4, 31
     slli a4, a4, 1
     slli a3, a3, 1
@@ -1413,7 +1437,7 @@ sysp_function sysi_fsqrt_d
     srli a0, a0, 1
     or a0, a0, t1
     or t1, a0, t0
-    bnez t1, .Lsysi_double_4_9
+    bnez t1, .Lsysi_double_4_7
     addi a5, a5, 1023
     srli a0, a5, 1
     srli a5, a2, 25
@@ -1429,28 +1453,46 @@ sysp_function sysi_fsqrt_d
     or a2, a2, a1
     andi a2, a2, 1
     li a1, 2046
-    bltu a3, a1, .Lsysi_double_4_20
+    bltu a3, a1, .Lsysi_double_4_26
     addi a0, a0, -1
-    bltz a0, .Lsysi_double_4_18
+    bltz a0, .Lsysi_double_4_24
     li a0, 0
     lui a1, 0x7ff00
     ret
+.Lsysi_double_4_14:
+    bltu a4, a2, .Lsysi_double_4_2
 .Lsysi_double_4_15:
+    slli a5, a1, 1
+    srli a5, a5, 1
+    or a5, a0, a5
+    beqz a5, .Lsysi_double_4_18
+    lui a5, 0x7ff00
+    xor a5, a1, a5
+    or a5, a0, a5
+    beqz a5, .Lsysi_double_4_18
+    li a0, 0
+    lui a1, 0x7ff80
+.Lsysi_double_4_18:
+    ret
+.Lsysi_double_4_19:
     li a2, 4
     li a5, 1
-.Lsysi_double_4_16:
+.Lsysi_double_4_20:
     srli a1, a4, 31
     slli a4, a4, 1
     slli a3, a3, 1
     or a3, a3, a1
     addi a5, a5, -1
     srli a1, a3, 28
-    blt a1, a2, .Lsysi_double_4_16
-    j .Lsysi_double_4_6
-.Lsysi_double_4_18:
+    blt a1, a2, .Lsysi_double_4_20
+    j .Lsysi_double_4_4
+.Lsysi_double_4_22:
+    bltu a3, t1, .Lsysi_double_4_10
+    j .Lsysi_double_4_9
+.Lsysi_double_4_24:
     neg a2, a3
     li a1, 32
-    bgeu a2, a1, .Lsysi_double_4_22
+    bgeu a2, a1, .Lsysi_double_4_27
     neg a3, a3
     not a2, a2
     slli a1, a5, 1
@@ -1466,7 +1508,7 @@ sysp_function sysi_fsqrt_d
     srli a2, a1, 10
     andi a2, a2, 1
     li a3, 0
-.Lsysi_double_4_20:
+.Lsysi_double_4_26:
     addi a2, a2, 511
     add a4, a4, a2
     sltu a2, a4, a2
@@ -1478,18 +1520,17 @@ sysp_function sysi_fsqrt_d
     srli a5, a5, 10
     add a1, a3, a5
     or a0, zero, a4
-.Lsysi_double_4_21:
     ret
-.Lsysi_double_4_22:
+.Lsysi_double_4_27:
     li a3, 64
-    bltu a2, a3, .Lsysi_double_4_24
+    bltu a2, a3, .Lsysi_double_4_29
     or a4, a4, a5
     snez a4, a4
     srai a5, a4, 31
     li a3, 0
     li a2, 0
-    j .Lsysi_double_4_20
-.Lsysi_double_4_24:
+    j .Lsysi_double_4_26
+.Lsysi_double_4_29:
     slli a3, a5, 1
     not a1, a2
     sll a3, a3, a1
@@ -1527,7 +1568,7 @@ sysp_function sysi_fsqrt_d
     andi a2, a2, 1
     li a3, 0
     mv a5, t0
-    j .Lsysi_double_4_20
+    j .Lsysi_double_4_26
 sysp_end sysi_fsqrt_d
 
 sysp_function sysi_fmadd_d
@@ -1542,14 +1583,11 @@ sysp_function sysi_fmadd_d
     slli t0, a5, 1
     srli t0, t0, 1
     lui t1, 0x7ff00
-    snez t2, a4
-    sltu t3, t0, t1
-    sltu t1, t1, t0
-    or t1, t1, t2
-    bgeu t3, t1, .Lsysi_double_5_3
+    bne t1, t0, .Lsysi_double_5_4
+    bgeu zero, a4, .Lsysi_double_5_6
     li a0, 0
     lui a1, 0x7ff80
-.Lsysi_double_5_2:
+.Lsysi_double_5_3:
     lw s0, 28(sp)
     lw s1, 24(sp)
     lw s2, 20(sp)
@@ -1559,7 +1597,12 @@ sysp_function sysi_fmadd_d
     lw s6, 4(sp)
     addi sp, sp, 32
     ret
-.Lsysi_double_5_3:
+.Lsysi_double_5_4:
+    bgeu t1, t0, .Lsysi_double_5_6
+    li a0, 0
+    lui a1, 0x7ff80
+    j .Lsysi_double_5_3
+.Lsysi_double_5_6:
     xor t5, a1, a3
     lui t1, 0x80000
     and t5, t5, t1
@@ -1571,129 +1614,138 @@ sysp_function sysi_fmadd_d
     srli t1, a1, 20
     addi t2, t1, -1
     li t3, 2046
-    bltu t2, t3, .Lsysi_double_5_11
+    bltu t2, t3, .Lsysi_double_5_9
     addi t2, a0, -1
     sltiu t3, t2, -1
     addi t4, a1, -1
-    add t4, t4, t3
+    add t3, t4, t3
+    li t4, -1
+    lui a7, 0x7ff00
+    addi a7, a7, -1
+    bne t3, a7, .Lsysi_double_5_14
+    bgeu t2, t4, .Lsysi_double_5_15
+.Lsysi_double_5_9:
+    srli t2, a3, 20
+    addi t3, t2, -1
+    li t4, 2046
+    bltu t3, t4, .Lsysi_double_5_12
+    addi t3, a2, -1
+    sltiu t4, t3, -1
+    addi a7, a3, -1
+    add t4, a7, t4
+    li a7, -1
+    lui a6, 0x7ff00
+    addi a6, a6, -1
+    bne t4, a6, .Lsysi_double_5_24
+    bgeu t3, a7, .Lsysi_double_5_15
+.Lsysi_double_5_12:
     lui t3, 0x7ff00
-    addi t3, t3, -1
-    sltiu t2, t2, -1
-    sltu a7, t3, t4
-    sltu t4, t4, t3
-    or t4, t4, t2
-    bltu a7, t4, .Lsysi_double_5_11
-.Lsysi_double_5_5:
-    sltu t1, a0, a2
-    sltu t2, a3, a1
-    sltu t3, a1, a3
-    or t3, t3, t1
-    sltu t2, t2, t3
-    neg t2, t2
-    xor t1, a2, a0
-    and t1, t1, t2
-    xor t1, a0, t1
-    xor t3, a3, a1
-    and t3, t3, t2
-    xor t2, a1, t3
+    xor t3, t0, t3
+    or t3, a4, t3
+    bnez t3, .Lsysi_double_5_47
+    mv a0, a4
+    mv a1, a5
+    j .Lsysi_double_5_3
+.Lsysi_double_5_14:
+    bltu t3, a7, .Lsysi_double_5_9
+.Lsysi_double_5_15:
+    bne a1, a3, .Lsysi_double_5_27
+    bgeu a0, a2, .Lsysi_double_5_26
+    mv t1, a2
+    mv t2, a3
+.Lsysi_double_5_18:
     lui t3, 0x7ff00
-    bgeu t2, t3, .Lsysi_double_5_15
+    bgeu t2, t3, .Lsysi_double_5_30
     li a3, 0
     mv a2, t5
     li a1, 0
     li a0, 0
-.Lsysi_double_5_7:
+.Lsysi_double_5_20:
     xor t1, zero, zero
     xor t5, t5, t6
     or t1, t1, t5
-    beqz t1, .Lsysi_double_5_21
+    beqz t1, .Lsysi_double_5_44
     xor t1, a1, a4
     xor t2, a0, t0
     or t1, t1, t2
-    bnez t1, .Lsysi_double_5_21
+    bnez t1, .Lsysi_double_5_44
     or a4, a4, t0
-    beqz a4, .Lsysi_double_5_20
+    beqz a4, .Lsysi_double_5_43
     li a0, 0
     lui a1, 0x7ff80
-    j .Lsysi_double_5_2
-.Lsysi_double_5_11:
-    srli t2, a3, 20
-    addi t3, t2, -1
-    li t4, 2046
-    bltu t3, t4, .Lsysi_double_5_13
-    addi t3, a2, -1
-    sltiu t4, t3, -1
-    addi a7, a3, -1
-    add a7, a7, t4
-    lui t4, 0x7ff00
-    addi t4, t4, -1
-    sltiu t3, t3, -1
-    sltu a6, t4, a7
-    sltu a7, a7, t4
-    or a7, a7, t3
-    bgeu a6, a7, .Lsysi_double_5_5
-.Lsysi_double_5_13:
+    j .Lsysi_double_5_3
+.Lsysi_double_5_24:
+    bltu t4, a6, .Lsysi_double_5_12
+    j .Lsysi_double_5_15
+.Lsysi_double_5_26:
+    mv t1, a0
+    mv t2, a1
+    j .Lsysi_double_5_18
+.Lsysi_double_5_27:
+    bgeu a1, a3, .Lsysi_double_5_29
+    mv t1, a2
+    mv t2, a3
+    j .Lsysi_double_5_18
+.Lsysi_double_5_29:
+    mv t1, a0
+    mv t2, a1
+    j .Lsysi_double_5_18
+.Lsysi_double_5_30:
     lui t3, 0x7ff00
-    xor t3, t0, t3
-    or t3, a4, t3
-    bnez t3, .Lsysi_double_5_24
-    mv a0, a4
-    mv a1, a5
-    j .Lsysi_double_5_2
-.Lsysi_double_5_15:
-    lui t3, 0x7ff00
-    snez t1, t1
-    sltu t4, t2, t3
-    sltu t3, t3, t2
-    or t3, t3, t1
-    bgeu t4, t3, .Lsysi_double_5_17
+    bne t3, t2, .Lsysi_double_5_33
+    bgeu zero, t1, .Lsysi_double_5_35
     li a3, 0
     lui a2, 0x7ff80
     li a1, 0
     lui a0, 0x7ff80
-    j .Lsysi_double_5_7
-.Lsysi_double_5_17:
-    sltu t1, a0, a2
-    sltu t2, a3, a1
-    sltu t3, a1, a3
-    or t3, t3, t1
-    sltu t2, t2, t3
-    neg t1, t2
-    xor a0, a0, a2
-    and a0, a0, t1
-    xor a2, a2, a0
-    xor a1, a1, a3
-    and a1, a1, t1
-    xor a3, a3, a1
-    or a2, a2, a3
-    beqz a2, .Lsysi_double_5_19
+    j .Lsysi_double_5_20
+.Lsysi_double_5_33:
+    bgeu t3, t2, .Lsysi_double_5_35
+    li a3, 0
+    lui a2, 0x7ff80
+    li a1, 0
+    lui a0, 0x7ff80
+    j .Lsysi_double_5_20
+.Lsysi_double_5_35:
+    bne a1, a3, .Lsysi_double_5_40
+    bltu a0, a2, .Lsysi_double_5_38
+    mv a0, a2
+    mv a1, a3
+.Lsysi_double_5_38:
+    or a0, a0, a1
+    beqz a0, .Lsysi_double_5_42
     lui a3, 0x7ff00
     or a2, t5, a3
     li a3, 0
     li a1, 0
     lui a0, 0x7ff00
-    j .Lsysi_double_5_7
-.Lsysi_double_5_19:
+    j .Lsysi_double_5_20
+.Lsysi_double_5_40:
+    bltu a1, a3, .Lsysi_double_5_38
+    mv a0, a2
+    mv a1, a3
+    j .Lsysi_double_5_38
+.Lsysi_double_5_42:
     li a3, 0
     lui a2, 0x7ff80
     li a1, 0
     lui a0, 0x7ff80
-    j .Lsysi_double_5_7
-.Lsysi_double_5_20:
+    j .Lsysi_double_5_20
+.Lsysi_double_5_43:
     li a0, 0
     li a1, 0
-    j .Lsysi_double_5_2
-.Lsysi_double_5_21:
+    j .Lsysi_double_5_3
+.Lsysi_double_5_44:
     or a1, a1, a0
-    beqz a1, .Lsysi_double_5_23
+    beqz a1, .Lsysi_double_5_46
     mv a0, a3
     mv a1, a2
-    j .Lsysi_double_5_2
-.Lsysi_double_5_23:
+    j .Lsysi_double_5_3
+.Lsysi_double_5_46:
     mv a0, a4
     mv a1, a5
-    j .Lsysi_double_5_2
-.Lsysi_double_5_24:
+    j .Lsysi_double_5_3
+.Lsysi_double_5_47:
     srli a5, a0, 20
     slli a0, a0, 12
     slli a1, a1, 12
@@ -1702,7 +1754,7 @@ sysp_function sysi_fmadd_d
     srli a5, a5, 2
     srli a0, a0, 2
     or a1, a0, a1
-    beqz t1, .Lsysi_double_5_34
+    beqz t1, .Lsysi_double_5_57
     lui a0, 0x40000
     or a5, a5, a0
     mv a7, a4
@@ -1713,7 +1765,7 @@ sysp_function sysi_fmadd_d
     mv t1, a2
     mv a6, t0
     mv t0, a3
-.Lsysi_double_5_26:
+.Lsysi_double_5_49:
     srli a3, t1, 20
     slli t1, t1, 12
     slli t0, t0, 12
@@ -1722,16 +1774,16 @@ sysp_function sysi_fmadd_d
     srli t0, t0, 2
     srli t1, t1, 2
     or a3, t1, a3
-    beqz a1, .Lsysi_double_5_38
+    beqz a1, .Lsysi_double_5_61
     lui a2, 0x40000
     or t0, t0, a2
-.Lsysi_double_5_28:
+.Lsysi_double_5_51:
     slli a2, t0, 22
     srli t0, t0, 10
     srli a3, a3, 10
     or t1, a3, a2
     or a3, t1, t0
-    beqz a3, .Lsysi_double_5_41
+    beqz a3, .Lsysi_double_5_64
     slli a3, a4, 31
     srli t2, a4, 1
     srli t3, a5, 1
@@ -1740,14 +1792,14 @@ sysp_function sysi_fmadd_d
     li a4, 0
     li a5, 0
     li a3, 0
-.Lsysi_double_5_30:
+.Lsysi_double_5_53:
     andi t4, t1, 1
-    beqz t4, .Lsysi_double_5_32
+    beqz t4, .Lsysi_double_5_55
     add a2, a2, t3
     sltu t4, a2, t3
     add a4, a4, t2
     add a4, a4, t4
-.Lsysi_double_5_32:
+.Lsysi_double_5_55:
     slli t4, a3, 31
     srli a3, a3, 1
     srli a5, a5, 1
@@ -1764,9 +1816,9 @@ sysp_function sysi_fmadd_d
     srli t1, t1, 1
     or t1, t1, t4
     or t4, t1, t0
-    bnez t4, .Lsysi_double_5_30
-    j .Lsysi_double_5_42
-.Lsysi_double_5_34:
+    bnez t4, .Lsysi_double_5_53
+    j .Lsysi_double_5_65
+.Lsysi_double_5_57:
     mv t1, a2
     mv a7, a4
     mv a4, a5
@@ -1776,38 +1828,38 @@ sysp_function sysi_fmadd_d
     mv t0, a3
     li a3, 4
     li a0, 1
-.Lsysi_double_5_36:
+.Lsysi_double_5_59:
     srli a2, a5, 31
     slli a5, a5, 1
     slli a4, a4, 1
     or a4, a4, a2
     addi a0, a0, -1
     srli a2, a4, 28
-    blt a2, a3, .Lsysi_double_5_36
-    j .Lsysi_double_5_26
-.Lsysi_double_5_38:
+    blt a2, a3, .Lsysi_double_5_59
+    j .Lsysi_double_5_49
+.Lsysi_double_5_61:
     li a2, 4
     li a1, 1
-.Lsysi_double_5_39:
+.Lsysi_double_5_62:
     srli t1, a3, 31
     slli a3, a3, 1
     slli t0, t0, 1
     or t0, t0, t1
     addi a1, a1, -1
     srli t1, t0, 28
-    blt t1, a2, .Lsysi_double_5_39
-    j .Lsysi_double_5_28
-.Lsysi_double_5_41:
+    blt t1, a2, .Lsysi_double_5_62
+    j .Lsysi_double_5_51
+.Lsysi_double_5_64:
     li a2, 0
     li a4, 0
     li a5, 0
     li a3, 0
-.Lsysi_double_5_42:
+.Lsysi_double_5_65:
     add a0, a0, a1
     addi a1, a0, 1
     addi a1, a1, -1023
     or a0, a7, a6
-    beqz a0, .Lsysi_double_5_69
+    beqz a0, .Lsysi_double_5_92
     srli t0, a6, 20
     srli a0, a7, 20
     slli t1, a7, 12
@@ -1817,7 +1869,7 @@ sysp_function sysi_fmadd_d
     srli a0, a6, 2
     srli t1, t1, 2
     or t1, t1, t2
-    beqz t0, .Lsysi_double_5_55
+    beqz t0, .Lsysi_double_5_78
     lui t2, 0x40000
     or a0, a0, t2
     slli t2, a7, 9
@@ -1826,13 +1878,13 @@ sysp_function sysi_fmadd_d
     slli a7, a7, 10
     srli a7, a7, 10
     slli s0, a7, 9
-.Lsysi_double_5_45:
+.Lsysi_double_5_68:
     slli t2, a0, 31
     srli a7, a0, 1
     srli a6, t1, 1
     or a6, a6, t2
     srli s2, a0, 1
-    bge a1, t0, .Lsysi_double_5_58
+    bge a1, t0, .Lsysi_double_5_81
     slli s0, a2, 1
     srli s0, s0, 1
     li a0, 0
@@ -1846,15 +1898,15 @@ sysp_function sysi_fmadd_d
     li a3, 0
     mv s2, a4
     mv s1, a2
-.Lsysi_double_5_47:
+.Lsysi_double_5_70:
     sub a6, t2, a1
     li s3, 64
-    bltu a6, s3, .Lsysi_double_5_62
+    bltu a6, s3, .Lsysi_double_5_85
     addi a6, a6, -64
     sltiu a1, a6, -64
     addi a1, a1, -1
     sltiu s3, a6, 32
-    bgeu a1, s3, .Lsysi_double_5_59
+    bgeu a1, s3, .Lsysi_double_5_82
     not a4, a6
     slli a2, s2, 1
     sll a2, a2, a4
@@ -1866,17 +1918,17 @@ sysp_function sysi_fmadd_d
     or a2, a2, s0
     srl a1, s2, a6
     or s0, zero, a2
-.Lsysi_double_5_50:
+.Lsysi_double_5_73:
     or a7, a7, t0
     snez a7, a7
     or s0, s0, a7
     li a2, 0
     li a4, 0
-.Lsysi_double_5_51:
+.Lsysi_double_5_74:
     xor t0, zero, zero
     xor t5, t5, t6
     or t0, t0, t5
-    beqz t0, .Lsysi_double_5_68
+    beqz t0, .Lsysi_double_5_91
     sltu t0, t3, a2
     sub t4, t4, a4
     sub t3, t3, a2
@@ -1896,11 +1948,11 @@ sysp_function sysi_fmadd_d
     or a1, a2, a5
     or t0, a4, a3
     or a1, a1, t0
-    beqz a1, .Lsysi_double_5_67
+    beqz a1, .Lsysi_double_5_90
     lui a1, 0x80000
     and a1, a4, a1
     or a1, zero, a1
-    beqz a1, .Lsysi_double_5_66
+    beqz a1, .Lsysi_double_5_89
     snez a1, a2
     neg a4, a4
     neg a2, a2
@@ -1917,25 +1969,25 @@ sysp_function sysi_fmadd_d
     lui a1, 0x80000
     xor t5, t1, a1
     mv a1, t2
-    j .Lsysi_double_5_70
-.Lsysi_double_5_55:
+    j .Lsysi_double_5_93
+.Lsysi_double_5_78:
     li t2, 4
     li t0, 1
-.Lsysi_double_5_56:
+.Lsysi_double_5_79:
     srli t3, t1, 31
     slli t1, t1, 1
     slli a0, a0, 1
     or a0, a0, t3
     addi t0, t0, -1
     srli t3, a0, 28
-    blt t3, t2, .Lsysi_double_5_56
+    blt t3, t2, .Lsysi_double_5_79
     slli t2, a0, 31
     srli s1, t1, 1
     or s1, s1, t2
     slli s0, s1, 1
     srli s0, s0, 1
-    j .Lsysi_double_5_45
-.Lsysi_double_5_58:
+    j .Lsysi_double_5_68
+.Lsysi_double_5_81:
     li a0, 0
     mv t1, t5
     mv t3, a2
@@ -1946,15 +1998,15 @@ sysp_function sysi_fmadd_d
     mv a4, a7
     li a7, 0
     li t0, 0
-    j .Lsysi_double_5_47
-.Lsysi_double_5_59:
+    j .Lsysi_double_5_70
+.Lsysi_double_5_82:
     sltiu s0, a6, 64
-    bltu a1, s0, .Lsysi_double_5_61
+    bltu a1, s0, .Lsysi_double_5_84
     or a2, a2, a4
     snez s0, a2
     srai a1, s0, 31
-    j .Lsysi_double_5_50
-.Lsysi_double_5_61:
+    j .Lsysi_double_5_73
+.Lsysi_double_5_84:
     slli a1, a4, 1
     not s0, a6
     sll a1, a1, s0
@@ -1986,8 +2038,8 @@ sysp_function sysi_fmadd_d
     or s0, s0, s3
     snez s0, s0
     or s0, s1, s0
-    j .Lsysi_double_5_50
-.Lsysi_double_5_62:
+    j .Lsysi_double_5_73
+.Lsysi_double_5_85:
     srli s0, a2, 31
     slli s1, a2, 1
     slli s2, a4, 1
@@ -2008,7 +2060,7 @@ sysp_function sysi_fmadd_d
     and s1, s1, s3
     xor s1, s2, s1
     li s2, 32
-    bgeu a6, s2, .Lsysi_double_5_65
+    bgeu a6, s2, .Lsysi_double_5_88
     sub a1, t2, a1
     not s2, a6
     slli s3, t0, 1
@@ -2021,7 +2073,7 @@ sysp_function sysi_fmadd_d
     or s3, s3, a7
     srl a1, t0, a1
     or t0, zero, s3
-.Lsysi_double_5_64:
+.Lsysi_double_5_87:
     or s0, s0, t0
     or a1, s1, a1
     slli t0, a4, 1
@@ -2037,8 +2089,8 @@ sysp_function sysi_fmadd_d
     xor a7, a7, a2
     and a7, a7, a6
     xor a2, a2, a7
-    j .Lsysi_double_5_51
-.Lsysi_double_5_65:
+    j .Lsysi_double_5_74
+.Lsysi_double_5_88:
     slli a1, t0, 1
     not s2, a6
     sll a1, a1, s2
@@ -2070,16 +2122,16 @@ sysp_function sysi_fmadd_d
     or s6, s6, s5
     snez s6, s6
     or t0, s3, s6
-    j .Lsysi_double_5_64
-.Lsysi_double_5_66:
+    j .Lsysi_double_5_87
+.Lsysi_double_5_89:
     mv t5, t1
     mv a1, t2
-    j .Lsysi_double_5_70
-.Lsysi_double_5_67:
+    j .Lsysi_double_5_93
+.Lsysi_double_5_90:
     li a0, 0
     li a1, 0
-    j .Lsysi_double_5_2
-.Lsysi_double_5_68:
+    j .Lsysi_double_5_3
+.Lsysi_double_5_91:
     add a5, a5, s0
     sltu t0, a5, s0
     add a3, a3, a1
@@ -2098,15 +2150,15 @@ sysp_function sysi_fmadd_d
     add a4, t4, a4
     mv t5, t1
     mv a1, t2
-    j .Lsysi_double_5_70
-.Lsysi_double_5_69:
+    j .Lsysi_double_5_93
+.Lsysi_double_5_92:
     li a0, 0
-.Lsysi_double_5_70:
+.Lsysi_double_5_93:
     srli t0, a4, 28
     li t1, 4
-    bgeu t0, t1, .Lsysi_double_5_73
+    bgeu t0, t1, .Lsysi_double_5_96
     li t0, 4
-.Lsysi_double_5_72:
+.Lsysi_double_5_95:
     srli t1, a2, 31
     slli a2, a2, 1
     slli a4, a4, 1
@@ -2119,8 +2171,8 @@ sysp_function sysi_fmadd_d
     or a3, a3, t1
     addi a1, a1, -1
     srli t1, a4, 28
-    blt t1, t0, .Lsysi_double_5_72
-.Lsysi_double_5_73:
+    blt t1, t0, .Lsysi_double_5_95
+.Lsysi_double_5_96:
     or a5, a5, a3
     snez a5, a5
     or a5, a2, a5
@@ -2129,15 +2181,15 @@ sysp_function sysi_fmadd_d
     or a3, a2, a3
     andi a3, a3, 1
     li a2, 2046
-    bltu a1, a2, .Lsysi_double_5_78
-    bltz a1, .Lsysi_double_5_76
+    bltu a1, a2, .Lsysi_double_5_101
+    bltz a1, .Lsysi_double_5_99
     lui a5, 0x7ff00
     or a1, t5, a5
-    j .Lsysi_double_5_2
-.Lsysi_double_5_76:
+    j .Lsysi_double_5_3
+.Lsysi_double_5_99:
     neg a3, a1
     li a2, 32
-    bgeu a3, a2, .Lsysi_double_5_79
+    bgeu a3, a2, .Lsysi_double_5_102
     neg a2, a1
     not a3, a3
     slli a1, a4, 1
@@ -2153,7 +2205,7 @@ sysp_function sysi_fmadd_d
     srli a3, a1, 10
     andi a3, a3, 1
     li a1, 0
-.Lsysi_double_5_78:
+.Lsysi_double_5_101:
     addi a3, a3, 511
     add a5, a5, a3
     sltu a3, a5, a3
@@ -2166,17 +2218,17 @@ sysp_function sysi_fmadd_d
     srli a4, a4, 10
     add a1, t5, a4
     or a0, zero, a5
-    j .Lsysi_double_5_2
-.Lsysi_double_5_79:
+    j .Lsysi_double_5_3
+.Lsysi_double_5_102:
     li a2, 64
-    bltu a3, a2, .Lsysi_double_5_81
+    bltu a3, a2, .Lsysi_double_5_104
     or a5, a5, a4
     snez a5, a5
     srai a4, a5, 31
     li a1, 0
     li a3, 0
-    j .Lsysi_double_5_78
-.Lsysi_double_5_81:
+    j .Lsysi_double_5_101
+.Lsysi_double_5_104:
     slli a2, a4, 1
     not a1, a3
     sll a2, a2, a1
@@ -2214,7 +2266,7 @@ sysp_function sysi_fmadd_d
     andi a3, a3, 1
     li a1, 0
     mv a4, t0
-    j .Lsysi_double_5_78
+    j .Lsysi_double_5_101
 sysp_end sysi_fmadd_d
 
 sysp_function sysi_fmin_d
@@ -2223,57 +2275,61 @@ sysp_function sysi_fmin_d
     and a4, a1, a5
     and a5, a3, a5
     lui t0, 0x7ff00
-    snez t1, a0
-    sltu t2, a4, t0
-    sltu t0, t0, a4
-    or t0, t0, t1
-    bgeu t2, t0, .Lsysi_double_6_4
+    bne t0, a4, .Lsysi_double_6_6
+    bgeu zero, a0, .Lsysi_double_6_7
+.Lsysi_double_6_2:
     lui a4, 0x7ff00
-    snez t0, a2
-    sltu t1, a5, a4
-    sltu a4, a4, a5
-    or a4, a4, t0
-    bgeu t1, a4, .Lsysi_double_6_3
+    bne a4, a5, .Lsysi_double_6_10
+    bgeu zero, a2, .Lsysi_double_6_5
     li a2, 0
     lui a3, 0x7ff80
-.Lsysi_double_6_3:
+.Lsysi_double_6_5:
     mv a0, a2
     mv a1, a3
     ret
-.Lsysi_double_6_4:
+.Lsysi_double_6_6:
+    bltu t0, a4, .Lsysi_double_6_2
+.Lsysi_double_6_7:
     lui a4, 0x7ff00
-    snez t0, a2
-    sltu t1, a5, a4
-    sltu a4, a4, a5
-    or a4, a4, t0
-    bgeu t1, a4, .Lsysi_double_6_6
+    bne a4, a5, .Lsysi_double_6_12
+    bgeu zero, a2, .Lsysi_double_6_14
     mv a2, a0
     mv a3, a1
-    j .Lsysi_double_6_3
-.Lsysi_double_6_6:
+    j .Lsysi_double_6_5
+.Lsysi_double_6_10:
+    bgeu a4, a5, .Lsysi_double_6_5
+    li a2, 0
+    lui a3, 0x7ff80
+    j .Lsysi_double_6_5
+.Lsysi_double_6_12:
+    bgeu a4, a5, .Lsysi_double_6_14
+    mv a2, a0
+    mv a3, a1
+    j .Lsysi_double_6_5
+.Lsysi_double_6_14:
     or a5, a1, a3
     lui a4, 0x80000
     and a5, a5, a4
     or a5, zero, a5
-    beqz a5, .Lsysi_double_6_10
+    beqz a5, .Lsysi_double_6_18
     sltu a5, a2, a0
     sltu a4, a1, a3
     sltu t0, a3, a1
     or t0, t0, a5
     sltu a5, a4, t0
-.Lsysi_double_6_8:
+.Lsysi_double_6_16:
     li a4, 1
-    bne a5, a4, .Lsysi_double_6_3
+    bne a5, a4, .Lsysi_double_6_5
     mv a2, a0
     mv a3, a1
-    j .Lsysi_double_6_3
-.Lsysi_double_6_10:
+    j .Lsysi_double_6_5
+.Lsysi_double_6_18:
     sltu a5, a0, a2
     sltu a4, a3, a1
     sltu t0, a1, a3
     or t0, t0, a5
     sltu a5, a4, t0
-    j .Lsysi_double_6_8
+    j .Lsysi_double_6_16
 sysp_end sysi_fmin_d
 
 sysp_function sysi_fmax_d
@@ -2282,57 +2338,61 @@ sysp_function sysi_fmax_d
     and a4, a1, a5
     and a5, a3, a5
     lui t0, 0x7ff00
-    snez t1, a0
-    sltu t2, a4, t0
-    sltu t0, t0, a4
-    or t0, t0, t1
-    bgeu t2, t0, .Lsysi_double_7_4
+    bne t0, a4, .Lsysi_double_7_6
+    bgeu zero, a0, .Lsysi_double_7_7
+.Lsysi_double_7_2:
     lui a4, 0x7ff00
-    snez t0, a2
-    sltu t1, a5, a4
-    sltu a4, a4, a5
-    or a4, a4, t0
-    bgeu t1, a4, .Lsysi_double_7_3
+    bne a4, a5, .Lsysi_double_7_10
+    bgeu zero, a2, .Lsysi_double_7_5
     li a2, 0
     lui a3, 0x7ff80
-.Lsysi_double_7_3:
+.Lsysi_double_7_5:
     mv a0, a2
     mv a1, a3
     ret
-.Lsysi_double_7_4:
+.Lsysi_double_7_6:
+    bltu t0, a4, .Lsysi_double_7_2
+.Lsysi_double_7_7:
     lui a4, 0x7ff00
-    snez t0, a2
-    sltu t1, a5, a4
-    sltu a4, a4, a5
-    or a4, a4, t0
-    bgeu t1, a4, .Lsysi_double_7_6
+    bne a4, a5, .Lsysi_double_7_12
+    bgeu zero, a2, .Lsysi_double_7_14
     mv a2, a0
     mv a3, a1
-    j .Lsysi_double_7_3
-.Lsysi_double_7_6:
+    j .Lsysi_double_7_5
+.Lsysi_double_7_10:
+    bgeu a4, a5, .Lsysi_double_7_5
+    li a2, 0
+    lui a3, 0x7ff80
+    j .Lsysi_double_7_5
+.Lsysi_double_7_12:
+    bgeu a4, a5, .Lsysi_double_7_14
+    mv a2, a0
+    mv a3, a1
+    j .Lsysi_double_7_5
+.Lsysi_double_7_14:
     or a5, a1, a3
     lui a4, 0x80000
     and a5, a5, a4
     or a5, zero, a5
-    beqz a5, .Lsysi_double_7_9
+    beqz a5, .Lsysi_double_7_17
     sltu a5, a2, a0
     sltu a4, a1, a3
     sltu t0, a3, a1
     or t0, t0, a5
     sltu a5, a4, t0
-    bnez a5, .Lsysi_double_7_3
-.Lsysi_double_7_8:
+    bnez a5, .Lsysi_double_7_5
+.Lsysi_double_7_16:
     mv a2, a0
     mv a3, a1
-    j .Lsysi_double_7_3
-.Lsysi_double_7_9:
+    j .Lsysi_double_7_5
+.Lsysi_double_7_17:
     sltu a5, a0, a2
     sltu a4, a3, a1
     sltu t0, a1, a3
     or t0, t0, a5
     sltu a5, a4, t0
-    bnez a5, .Lsysi_double_7_3
-    j .Lsysi_double_7_8
+    bnez a5, .Lsysi_double_7_5
+    j .Lsysi_double_7_16
 sysp_end sysi_fmax_d
 
 sysp_function sysi_feq_d
@@ -2368,48 +2428,52 @@ sysp_function sysi_flt_d
     lui t0, 0x80000
     and t0, a4, t0
     or t0, zero, t0
-    beqz t0, .Lsysi_double_9_4
+    beqz t0, .Lsysi_double_9_5
     sltu t0, a2, a0
     sltu t1, a1, a3
     sltu t2, a3, a1
     or t2, t2, t0
     sltu t0, t1, t2
-    beqz t0, .Lsysi_double_9_6
+    beqz t0, .Lsysi_double_9_7
 .Lsysi_double_9_2:
     slli a1, a1, 1
     srli a1, a1, 1
     lui t0, 0x7ff00
-    snez a0, a0
-    sltu t1, a1, t0
-    sltu t0, t0, a1
-    or t0, t0, a0
-    bgeu t1, t0, .Lsysi_double_9_8
+    bne t0, a1, .Lsysi_double_9_9
+    bgeu zero, a0, .Lsysi_double_9_11
     li a5, 1
     seqz a0, a5
     ret
-.Lsysi_double_9_4:
+.Lsysi_double_9_5:
     sltu t0, a0, a2
     sltu t1, a3, a1
     sltu t2, a1, a3
     or t2, t2, t0
     sltu t0, t1, t2
     bnez t0, .Lsysi_double_9_2
-.Lsysi_double_9_6:
+.Lsysi_double_9_7:
     li a0, 0
     ret
-.Lsysi_double_9_8:
-    slli a3, a3, 1
-    srli a3, a3, 1
-    lui a1, 0x7ff00
-    snez a2, a2
-    sltu a0, a3, a1
-    sltu a1, a1, a3
-    or a1, a1, a2
-    bgeu a0, a1, .Lsysi_double_9_10
+.Lsysi_double_9_9:
+    bgeu t0, a1, .Lsysi_double_9_11
     li a5, 1
     seqz a0, a5
     ret
-.Lsysi_double_9_10:
+.Lsysi_double_9_11:
+    slli a3, a3, 1
+    srli a3, a3, 1
+    lui a1, 0x7ff00
+    bne a1, a3, .Lsysi_double_9_14
+    bgeu zero, a2, .Lsysi_double_9_16
+    li a5, 1
+    seqz a0, a5
+    ret
+.Lsysi_double_9_14:
+    bgeu a1, a3, .Lsysi_double_9_16
+    li a5, 1
+    seqz a0, a5
+    ret
+.Lsysi_double_9_16:
     srli a3, a5, 31
     slli a5, a5, 1
     slli a4, a4, 1
@@ -2449,74 +2513,75 @@ sysp_function sysi_fle_d
     sltu t0, t1, t2
     bnez t0, .Lsysi_double_10_2
 .Lsysi_double_10_5:
-    slli a1, a1, 1
-    srli a1, a1, 1
-    lui a5, 0x7ff00
-    snez a4, a0
-    sltu a0, a1, a5
-    sltu a5, a5, a1
-    or a5, a5, a4
-    bgeu a0, a5, .Lsysi_double_10_9
-    li a0, 1
-.Lsysi_double_10_7:
-    seqz a0, a0
-    ret
-.Lsysi_double_10_9:
+    slli a5, a1, 1
+    srli a5, a5, 1
+    lui a4, 0x7ff00
+    bne a4, a5, .Lsysi_double_10_8
+    bgeu zero, a0, .Lsysi_double_10_10
+    li a5, 1
+    j .Lsysi_double_10_11
+.Lsysi_double_10_8:
+    bgeu a4, a5, .Lsysi_double_10_10
+    li a5, 1
+    j .Lsysi_double_10_11
+.Lsysi_double_10_10:
     slli a3, a3, 1
     srli a3, a3, 1
     lui a5, 0x7ff00
     snez a4, a2
-    sltu a0, a3, a5
+    sltu a2, a3, a5
     sltu a5, a5, a3
     or a5, a5, a4
-    sltu a0, a0, a5
-    j .Lsysi_double_10_7
+    sltu a5, a2, a5
+.Lsysi_double_10_11:
+    seqz a0, a5
+    ret
 sysp_end sysi_fle_d
 
 sysp_function sysi_fcvt_w_d
-    slli a5, a1, 1
-    srli a5, a5, 1
-    srli a3, a5, 20
-    addi a4, a3, -1023
-    bgez a4, .Lsysi_double_11_2
+    mv a5, a0
+    slli a4, a1, 1
+    srli a4, a4, 1
+    srli a2, a4, 20
+    addi a3, a2, -1023
+    bgez a3, .Lsysi_double_11_2
     li a0, 0
     ret
 .Lsysi_double_11_2:
-    lui a4, 0x80000
-    and a4, a1, a4
-    addi a3, a3, -1023
-    li a2, 31
-    bltu a3, a2, .Lsysi_double_11_8
-    or a4, zero, a4
-    beqz a4, .Lsysi_double_11_7
-    lui a4, 0x7ff00
-    snez a3, a0
-    sltu a2, a5, a4
-    sltu a4, a4, a5
-    or a4, a4, a3
-    bltu a2, a4, .Lsysi_double_11_6
-    lui a0, 0x80000
-    ret
-.Lsysi_double_11_6:
+    lui a3, 0x80000
+    and a3, a1, a3
+    addi a2, a2, -1023
+    li t0, 31
+    bltu a2, t0, .Lsysi_double_11_10
+    or a3, zero, a3
+    beqz a3, .Lsysi_double_11_9
+    lui a3, 0x7ff00
     lui a0, 0x80000
     addi a0, a0, -1
+    bne a3, a4, .Lsysi_double_11_7
+    bltu zero, a5, .Lsysi_double_11_12
+    lui a0, 0x80000
     ret
 .Lsysi_double_11_7:
+    bltu a3, a4, .Lsysi_double_11_12
+    lui a0, 0x80000
+    ret
+.Lsysi_double_11_9:
     lui a0, 0x80000
     addi a0, a0, -1
     ret
-.Lsysi_double_11_8:
-    srli a0, a0, 21
+.Lsysi_double_11_10:
+    srli a5, a5, 21
     slli a1, a1, 11
-    or a1, a1, a0
+    or a1, a1, a5
     lui a5, 0x80000
     or a1, a1, a5
-    not a3, a3
-    srl a0, a1, a3
-    or a5, zero, a4
-    beqz a5, .Lsysi_double_11_10
+    not a2, a2
+    srl a0, a1, a2
+    or a5, zero, a3
+    beqz a5, .Lsysi_double_11_12
     neg a0, a0
-.Lsysi_double_11_10:
+.Lsysi_double_11_12:
     ret
 sysp_end sysi_fcvt_w_d
 
@@ -2581,31 +2646,35 @@ sysp_function sysi_fcvt_wu_d
     lui a5, 0x80000
     and a5, a1, a5
     or a5, zero, a5
-    beqz a5, .Lsysi_double_13_4
+    beqz a5, .Lsysi_double_13_8
     lui a5, 0xfff00
-    snez a4, a0
-    sltu a3, a1, a5
-    sltu a5, a5, a1
-    or a5, a5, a4
-    bgeu a3, a5, .Lsysi_double_13_3
+    bne a5, a1, .Lsysi_double_13_5
+    bgeu zero, a0, .Lsysi_double_13_4
     li a0, -1
-    ret
-.Lsysi_double_13_3:
-    li a0, 0
     ret
 .Lsysi_double_13_4:
-    srli a5, a1, 20
-    addi a4, a5, -1023
-    bgez a4, .Lsysi_double_13_6
     li a0, 0
     ret
-.Lsysi_double_13_6:
-    addi a5, a5, -1023
-    li a4, 32
-    bltu a5, a4, .Lsysi_double_13_8
+.Lsysi_double_13_5:
+    bgeu a5, a1, .Lsysi_double_13_7
     li a0, -1
     ret
+.Lsysi_double_13_7:
+    li a0, 0
+    ret
 .Lsysi_double_13_8:
+    srli a5, a1, 20
+    addi a4, a5, -1023
+    bgez a4, .Lsysi_double_13_10
+    li a0, 0
+    ret
+.Lsysi_double_13_10:
+    addi a5, a5, -1023
+    li a4, 32
+    bltu a5, a4, .Lsysi_double_13_12
+    li a0, -1
+    ret
+.Lsysi_double_13_12:
     srli a0, a0, 21
     slli a1, a1, 11
     or a1, a1, a0
@@ -2674,29 +2743,34 @@ sysp_function sysi_fcvt_l_d
     and a5, a1, a5
     addi a3, a3, -1023
     li a2, 63
-    bltu a3, a2, .Lsysi_double_15_8
+    bltu a3, a2, .Lsysi_double_15_12
     or a5, zero, a5
-    beqz a5, .Lsysi_double_15_7
+    beqz a5, .Lsysi_double_15_11
     lui a5, 0x7ff00
-    snez a3, a0
-    sltu a2, a4, a5
-    sltu a5, a5, a4
-    or a5, a5, a3
-    bltu a2, a5, .Lsysi_double_15_6
+    lui a1, 0x80000
+    addi a1, a1, -1
+    bne a5, a4, .Lsysi_double_15_8
+    bgeu zero, a0, .Lsysi_double_15_7
+    li a0, -1
+    ret
+.Lsysi_double_15_7:
     li a0, 0
     lui a1, 0x80000
     ret
-.Lsysi_double_15_6:
-    li a0, -1
-    lui a1, 0x80000
-    addi a1, a1, -1
-    ret
-.Lsysi_double_15_7:
-    li a0, -1
-    lui a1, 0x80000
-    addi a1, a1, -1
-    ret
 .Lsysi_double_15_8:
+    bgeu a5, a4, .Lsysi_double_15_10
+    li a0, -1
+    ret
+.Lsysi_double_15_10:
+    li a0, 0
+    lui a1, 0x80000
+    ret
+.Lsysi_double_15_11:
+    li a0, -1
+    lui a1, 0x80000
+    addi a1, a1, -1
+    ret
+.Lsysi_double_15_12:
     srli a4, a0, 21
     slli a0, a0, 11
     slli a1, a1, 11
@@ -2704,20 +2778,20 @@ sysp_function sysi_fcvt_l_d
     lui a2, 0x80000
     or a4, a4, a2
     li a2, 32
-    bgeu a3, a2, .Lsysi_double_15_13
+    bgeu a3, a2, .Lsysi_double_15_17
     not a3, a3
     srl a0, a4, a3
     li a1, 0
-.Lsysi_double_15_10:
+.Lsysi_double_15_14:
     or a5, zero, a5
-    beqz a5, .Lsysi_double_15_12
+    beqz a5, .Lsysi_double_15_16
     snez a5, a0
     neg a1, a1
     neg a0, a0
     sub a1, a1, a5
-.Lsysi_double_15_12:
+.Lsysi_double_15_16:
     ret
-.Lsysi_double_15_13:
+.Lsysi_double_15_17:
     not a3, a3
     andi a3, a3, 63
     slli a2, a4, 1
@@ -2733,7 +2807,7 @@ sysp_function sysi_fcvt_l_d
     xor a4, a4, a0
     and a4, a4, a3
     xor a0, a0, a4
-    j .Lsysi_double_15_10
+    j .Lsysi_double_15_14
 sysp_end sysi_fcvt_l_d
 
 sysp_function sysi_fcvt_d_l
@@ -2843,35 +2917,41 @@ sysp_function sysi_fcvt_lu_d
     lui a5, 0x80000
     and a5, a1, a5
     or a5, zero, a5
-    beqz a5, .Lsysi_double_17_4
+    beqz a5, .Lsysi_double_17_8
     lui a5, 0xfff00
-    snez a4, a0
-    sltu a3, a1, a5
-    sltu a5, a5, a1
-    or a5, a5, a4
-    bgeu a3, a5, .Lsysi_double_17_3
+    bne a5, a1, .Lsysi_double_17_5
+    bgeu zero, a0, .Lsysi_double_17_4
     li a0, -1
     li a1, -1
-    ret
-.Lsysi_double_17_3:
-    li a0, 0
-    li a1, 0
     ret
 .Lsysi_double_17_4:
-    srli a5, a1, 20
-    addi a4, a5, -1023
-    bgez a4, .Lsysi_double_17_6
     li a0, 0
     li a1, 0
     ret
-.Lsysi_double_17_6:
-    addi a5, a5, -1023
-    li a4, 64
-    bltu a5, a4, .Lsysi_double_17_8
+.Lsysi_double_17_5:
+    bgeu a5, a1, .Lsysi_double_17_7
     li a0, -1
     li a1, -1
     ret
+.Lsysi_double_17_7:
+    li a0, 0
+    li a1, 0
+    ret
 .Lsysi_double_17_8:
+    srli a5, a1, 20
+    addi a4, a5, -1023
+    bgez a4, .Lsysi_double_17_10
+    li a0, 0
+    li a1, 0
+    ret
+.Lsysi_double_17_10:
+    addi a5, a5, -1023
+    li a4, 64
+    bltu a5, a4, .Lsysi_double_17_12
+    li a0, -1
+    li a1, -1
+    ret
+.Lsysi_double_17_12:
     srli a4, a0, 21
     slli a0, a0, 11
     slli a1, a1, 11
@@ -2879,12 +2959,12 @@ sysp_function sysi_fcvt_lu_d
     lui a3, 0x80000
     or a4, a4, a3
     li a3, 32
-    bgeu a5, a3, .Lsysi_double_17_10
+    bgeu a5, a3, .Lsysi_double_17_14
     not a5, a5
     srl a0, a4, a5
     li a1, 0
     ret
-.Lsysi_double_17_10:
+.Lsysi_double_17_14:
     not a5, a5
     andi a5, a5, 63
     slli a3, a4, 1

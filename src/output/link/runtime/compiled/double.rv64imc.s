@@ -1262,24 +1262,24 @@ sysp_function sysi_fle_d
 sysp_end sysi_fle_d
 
 sysp_function sysi_fcvt_w_d
-    slli a4, a0, 1
-    srli a4, a4, 1
-    srli a3, a4, 52
-    addi a5, a3, -1023
-    bgez a5, .Lsysi_double_11_2
+    slli a5, a0, 1
+    srli a5, a5, 1
+    srli a3, a5, 52
+    addi a4, a3, -1023
+    bgez a4, .Lsysi_double_11_2
     li a0, 0
     ret
 .Lsysi_double_11_2:
-    li a5, -1
-    slli a5, a5, 63
-    and a5, a0, a5
+    li a4, -1
+    slli a4, a4, 63
+    and a4, a0, a4
     addiw a3, a3, -1023
     li a2, 31
     bltu a3, a2, .Lsysi_double_11_8
-    beqz a5, .Lsysi_double_11_7
-    li a5, 2047
-    slli a5, a5, 52
-    bltu a5, a4, .Lsysi_double_11_6
+    beqz a4, .Lsysi_double_11_7
+    li a4, 2047
+    slli a4, a4, 52
+    bltu a4, a5, .Lsysi_double_11_6
     lui a0, 0x80000
     ret
 .Lsysi_double_11_6:
@@ -1292,18 +1292,16 @@ sysp_function sysi_fcvt_w_d
     ret
 .Lsysi_double_11_8:
     slli a0, a0, 11
-    li a4, -1
-    slli a4, a4, 63
-    or a0, a0, a4
-    srli a4, a0, 32
-    li a2, -1
-    srli a2, a2, 32
-    xor a3, a3, a2
+    li a5, -1
+    slli a5, a5, 63
+    or a0, a0, a5
+    srli a5, a0, 32
+    not a3, a3
     andi a3, a3, 31
-    srl a4, a4, a3
-    sext.w a0, a4
-    beqz a5, .Lsysi_double_11_10
-    negw a0, a4
+    srl a5, a5, a3
+    sext.w a0, a5
+    beqz a4, .Lsysi_double_11_10
+    negw a0, a5
 .Lsysi_double_11_10:
     ret
 sysp_end sysi_fcvt_w_d
@@ -1399,9 +1397,7 @@ sysp_function sysi_fcvt_wu_d
     slli a4, a4, 63
     or a0, a0, a4
     srli a0, a0, 32
-    li a4, -1
-    srli a4, a4, 32
-    xor a5, a5, a4
+    not a5, a5
     andi a5, a5, 31
     srl a0, a0, a5
     sext.w a0, a0
@@ -1491,9 +1487,7 @@ sysp_function sysi_fcvt_l_d
     li a5, -1
     slli a5, a5, 63
     or a0, a0, a5
-    li a5, -1
-    srli a5, a5, 32
-    xor a3, a3, a5
+    not a3, a3
     andi a3, a3, 63
     srl a0, a0, a3
     beqz a4, .Lsysi_double_15_10
@@ -1605,9 +1599,7 @@ sysp_function sysi_fcvt_lu_d
     li a4, -1
     slli a4, a4, 63
     or a0, a0, a4
-    li a4, -1
-    srli a4, a4, 32
-    xor a5, a5, a4
+    not a5, a5
     andi a5, a5, 63
     srl a0, a0, a5
     ret

@@ -2,8 +2,8 @@
 
 sysp_function sysi_fill
     blez a2, .Lsysi_memory_0_15
-    slli a4, a0, 30
     add a5, a0, a2
+    slli a4, a0, 30
     beqz a4, .Lsysi_memory_0_4
 .Lsysi_memory_0_2:
     sb a1, 0(a0)
@@ -58,8 +58,8 @@ sysp_end sysi_fill
 
 sysp_function sysi_move_apart
     blez a2, .Lsysi_memory_1_14
-    slli a4, a1, 30
     add a5, a0, a2
+    slli a4, a1, 30
     bnez a4, .Lsysi_memory_1_13
     slli a4, a0, 30
     bnez a4, .Lsysi_memory_1_13
@@ -112,31 +112,31 @@ sysp_end sysi_move_apart
 
 sysp_function sysi_move_down
     blez a2, .Lsysi_memory_2_5
-    slli t0, a2, 30
-    add a5, a0, a1
-    add a4, a0, a2
-    beqz t0, .Lsysi_memory_2_4
+    add a5, a0, a2
+    slli a2, a2, 30
+    add a4, a0, a1
+    beqz a2, .Lsysi_memory_2_4
 .Lsysi_memory_2_2:
-    lbu a2, 0(a5)
+    lbu a2, 0(a4)
     sb a2, 0(a0)
     addi a0, a0, 1
-    sub a2, a4, a0
+    sub a2, a5, a0
     slli a2, a2, 30
-    addi a5, a5, 1
+    addi a4, a4, 1
     bnez a2, .Lsysi_memory_2_2
-    beq a0, a4, .Lsysi_memory_2_5
+    beq a0, a5, .Lsysi_memory_2_5
 .Lsysi_memory_2_4:
-    lbu a2, 0(a5)
+    lbu a2, 0(a4)
     sb a2, 0(a0)
-    lbu a2, 1(a5)
+    lbu a2, 1(a4)
     sb a2, 1(a0)
-    lbu a2, 2(a5)
+    lbu a2, 2(a4)
     sb a2, 2(a0)
-    lbu a2, 3(a5)
+    lbu a2, 3(a4)
     sb a2, 3(a0)
     addi a0, a0, 4
-    addi a5, a5, 4
-    bne a0, a4, .Lsysi_memory_2_4
+    addi a4, a4, 4
+    bne a0, a5, .Lsysi_memory_2_4
 .Lsysi_memory_2_5:
     mv a0, a3
     ret

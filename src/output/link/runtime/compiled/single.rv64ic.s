@@ -1677,9 +1677,7 @@ sysp_function sysi_fcvt_w_s
     slliw a0, a0, 8
     lui a5, 0x80000
     or a0, a0, a5
-    li a5, -1
-    srli a5, a5, 32
-    xor a3, a3, a5
+    not a3, a3
     andi a3, a3, 31
     srlw a0, a0, a3
     beqz a4, .Lsysi_single_11_10
@@ -1784,9 +1782,7 @@ sysp_function sysi_fcvt_wu_s
     slliw a0, a0, 8
     lui a4, 0x80000
     or a0, a0, a4
-    li a4, -1
-    srli a4, a4, 32
-    xor a5, a5, a4
+    not a5, a5
     andi a5, a5, 31
     srlw a0, a0, a5
     ret
@@ -1882,9 +1878,7 @@ sysp_function sysi_fcvt_l_s
     lui a5, 0x80000
     or a0, a0, a5
     slli a0, a0, 32
-    li a5, -1
-    srli a5, a5, 32
-    xor a3, a3, a5
+    not a3, a3
     andi a3, a3, 63
     srl a0, a0, a3
     beqz a4, .Lsysi_single_15_10
@@ -1995,9 +1989,7 @@ sysp_function sysi_fcvt_lu_s
     lui a4, 0x80000
     or a0, a0, a4
     slli a0, a0, 32
-    li a4, -1
-    srli a4, a4, 32
-    xor a5, a5, a4
+    not a5, a5
     andi a5, a5, 63
     srl a0, a0, a5
     ret
