@@ -85,8 +85,9 @@ impl Replace {
         };
         let mut sum = ZERO;
         for (adds, count) in terms {
-            let term =
-                if count == 0 { operand } else { emit(Inst::immediate(shift, ZERO, operand, count.into())) };
+            // `validate` takes a shift by 32 for the packing of halves, and would not see the product in the sum.
+            let steps = if count == 32 { [16, 16] } else { [count, 0] }.into_iter().filter(|&it| it != 0);
+            let term = steps.fold(operand, |term, count| emit(Inst::immediate(shift, ZERO, term, count.into())));
             sum = match (adds, sum == ZERO) {
                 (true, true) => term,
                 _ => emit(Inst::registers(if adds { add } else { subtract }, ZERO, sum, term)),

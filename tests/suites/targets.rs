@@ -51,6 +51,7 @@ pub fn register(suite: &mut Suite) {
     suite.test("targets::handlers", &[], handlers);
     suite.test("targets::released_machine_code", &[], released_machine_code);
     suite.test("targets::many_live_values", &[SOLVER], many_live_values);
+    suite.test("targets::product_across_halves", &[SOLVER], product_across_halves);
 }
 
 /// QEMU's name for a processor with only the target's extensions.
@@ -222,6 +223,17 @@ fn released_machine_code() {
 }
 
 /// So many values cross so many blocks that most get homes in the frame, which `validate` holds them to.
+/// Without M, such a product is a sum of shifts, one of them by 32.
+fn product_across_halves() {
+    let scratch = Scratch::new();
+    let source = scratch.write("product.sysp", "(fn f ((x w64)) w64 (min (>> (* x 0x0101_0101_0101_0101) 56) 64))");
+    for level in ["-O0", "-O2"] {
+        let mut build = sysi();
+        build.args(["build", "--target", "rv64ic", "--emit", "obj", "--no-cache", "--stats", level]).arg(&source);
+        build.arg("-o").arg(scratch.path("product.o")).succeeds().expect_stderr("validate_goals_solver=0");
+    }
+}
+
 fn many_live_values() {
     let count = 300;
     let each = |line: &dyn Fn(usize) -> String| (0..count).map(line).collect::<String>();
