@@ -27,6 +27,11 @@ pub fn run(cx: &Context, mut module: Module) -> Module {
         for block in function.cfg().order {
             let live = held.within(function, block);
             function.edit(block, |body| {
+                // A register whose last use went with a needless branch may now be left unset, so no hint may name it.
+                for (instr, live) in body.iter_mut().zip(&live) {
+                    let Instr::At(at) = instr else { continue };
+                    at.notes.retain(|it| !matches!(&it.place, Place::InRegister(it) if it.reg != Reg::ZERO && !live.contains(it.reg)));
+                }
                 let mut search = Search { body, held: &held, live: &live, target: module.target };
                 let mut spare = (0..search.body.len())
                     .map(|at| search.fold(at, cx.options.level.is_for_size()).is_some())

@@ -87,7 +87,8 @@ impl Replace {
         for (adds, count) in terms {
             // `validate` takes a shift by 32 for the packing of halves, and would not see the product in the sum.
             let steps = if count == 32 { [16, 16] } else { [count, 0] }.into_iter().filter(|&it| it != 0);
-            let term = steps.fold(operand, |term, count| emit(Inst::immediate(shift, ZERO, term, count.into())));
+            let term =
+                steps.fold(operand, |term, count| emit(Inst::immediate(shift, ZERO, term, count.into())));
             sum = match (adds, sum == ZERO) {
                 (true, true) => term,
                 _ => emit(Inst::registers(if adds { add } else { subtract }, ZERO, sum, term)),

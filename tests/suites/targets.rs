@@ -226,10 +226,13 @@ fn released_machine_code() {
 /// Without M, such a product is a sum of shifts, one of them by 32.
 fn product_across_halves() {
     let scratch = Scratch::new();
-    let source = scratch.write("product.sysp", "(fn f ((x w64)) w64 (min (>> (* x 0x0101_0101_0101_0101) 56) 64))");
+    let source =
+        scratch.write("product.sysp", "(fn f ((x w64)) w64 (min (>> (* x 0x0101_0101_0101_0101) 56) 64))");
     for level in ["-O0", "-O2"] {
         let mut build = sysi();
-        build.args(["build", "--target", "rv64ic", "--emit", "obj", "--no-cache", "--stats", level]).arg(&source);
+        build
+            .args(["build", "--target", "rv64ic", "--emit", "obj", "--no-cache", "--stats", level])
+            .arg(&source);
         build.arg("-o").arg(scratch.path("product.o")).succeeds().expect_stderr("validate_goals_solver=0");
     }
 }
