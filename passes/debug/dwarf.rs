@@ -13,7 +13,7 @@ use gimli::write::{
     RelocateWriter, RelocationTarget, Sections,
 };
 use gimli::{Format, LineEncoding, LittleEndian, SectionId};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::frames::Table;
 use self::types::Types;
@@ -81,12 +81,15 @@ pub fn add(code: &mut Encoding, build: &Build, replay: &Replay) {
         gimli::Encoding { format: Format::Dwarf32, version: 4, address_size: target.register_bytes() as u8 };
     let first = sources.files().first().map_or("-".into(), |file| file.path.clone());
     let layouts = build.source.as_ref().map_or(Layouts::new(target), Layouts::of_module);
+    // The linker drops a datum that no code names, and its address would then be that of something else.
+    let used: FxHashSet<_> =
+        code.object.sections.iter().flat_map(|it| &it.relocations).map(|it| it.symbol).collect();
     let defined = code
         .object
         .symbols
         .iter()
         .enumerate()
-        .filter(|it| it.1.definition != sysi_link::Definition::Undefined);
+        .filter(|it| it.1.definition != sysi_link::Definition::Undefined && used.contains(&it.0));
     let (symbols, (types, origins)) = (defined.map(|(at, it)| (it.name, at)).collect(), Default::default());
     let mut describer =
         Describer { sources, replay, dwarf: DwarfUnit::new(encoding), layouts, types, origins, symbols };

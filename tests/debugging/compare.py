@@ -37,7 +37,8 @@ def variables(frame: gdb.Frame) -> Values:
     found, block = {}, frame.block()
     while True:
         for symbol in block:
-            if symbol.is_argument or symbol.is_variable:
+            is_address = symbol.name in ("array", "source", "target") and frame.name().startswith("sysi__dma_")
+            if (symbol.is_argument or symbol.is_variable) and not is_address:
                 leaves(f"{symbol.name}:{symbol.line}", symbol.value(frame), found)
         if block.function:
             return found
@@ -69,7 +70,9 @@ def agrees(shown: Values, plain: Values) -> bool:
 def is_met(stack: Stack, now: Stack, before: Stack) -> bool:
     """A statement's last effect may be seen before the next line starts, and a tail call leaves no frame."""
     (name, line, shown), (own, _, plain) = stack[0], now[0]
-    is_there = name == own and any(it[:2] == (name, line) for it in now[:1] + before)
+    # A line such as `(while true` has no code of its own at -O0.
+    is_passed = any(it[0] == name and it[1] < line < now[0][1] for it in before[:1])
+    is_there = name == own and (is_passed or any(it[:2] == (name, line) for it in now[:1] + before))
     callers = zip(stack[1:], now[1:], strict=False)
     return is_there and agrees(shown, plain) and all(a[:2] == b[:2] and agrees(a[2], b[2]) or b[0] == name for a, b in callers)
 

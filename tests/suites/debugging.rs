@@ -49,6 +49,7 @@ pub fn register(suite: &mut Suite) {
     }
     suite.test("debugging::well_formed", &[DWARF_DUMP], well_formed);
     suite.test("debugging::globals", &[GDB], globals);
+    suite.test("debugging::dropped_global", &[GDB], dropped_global);
     suite.test("debugging::same_code", &[], same_code);
     suite.test("debugging::object", &[CROSS_GCC, GDB], lines_survive_gnu_ld);
 }
@@ -160,6 +161,20 @@ fn never_wrong(source: &str, level: &str, target: &str, stops: u32) {
     let counts: Vec<u32> = counts.split(' ').filter_map(|word| word.parse().ok()).collect();
     assert!(text.contains("\n0 wrong\n") && counts[0] == stops && 2 * counts[2] > counts[1], "{text}");
     assert!(target.starts_with("rv32") || text.contains("hidden at -O0: []"), "{text}");
+}
+
+/// No code names `unused`, so the linker drops it, and `s` is nowhere.
+fn dropped_global() {
+    let scratch = Scratch::new();
+    let source = scratch.write(
+        "dropped.sysp",
+        "(import \"std/io.sysp\") (struct S (n i64)) (global unused S (new S 7))
+         (fn ignore ((shared s S) (byte u8)) unit (inline never) (put-byte byte))
+         (fn main () unit (ignore unused 'a') (ignore unused 'b'))",
+    );
+    unproved("build").arg(source).args(["-g", "-o"]).arg(scratch.path("program")).succeeds();
+    let text = gdb(&scratch, &["info scope ignore"]);
+    assert!(text.contains("Symbol byte") && !text.contains("DW_OP_addr"), "{text}");
 }
 
 fn well_formed() {

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use crate::code::{Location, Piece, Term};
 use sysi_ir::Name;
 
-/// The index of each symbol that the object defines.
+/// The index of each symbol that the object defines and its code uses.
 pub type Symbols = FxHashMap<Name, usize>;
 
 fn push(to: &mut Expression, term: &Term, symbols: &Symbols) -> Option<()> {
