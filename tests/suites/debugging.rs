@@ -169,8 +169,8 @@ fn dropped_global() {
     let source = scratch.write(
         "dropped.sysp",
         "(import \"std/io.sysp\") (struct S (n i64)) (global unused S (new S 7))
-         (fn ignore ((shared s S) (byte u8)) unit (inline never) (put-byte byte))
-         (fn main () unit (ignore unused 'a') (ignore unused 'b'))",
+         (fn ignore ((shared s S) (byte u8)) u8 (inline never) (/ byte 3))
+         (fn main () unit (put-byte (ignore unused 'a')) (put-byte (ignore unused 'b')))",
     );
     unproved("build").arg(source).args(["-g", "-o"]).arg(scratch.path("program")).succeeds();
     let text = gdb(&scratch, &["info scope ignore"]);
