@@ -93,7 +93,8 @@ case $command in
         cargo_here test --test suites -- docs:: ;;
     trusted) "$root/tests/trusted.sh" ;;
     install-test) find_solver && "$root/tests/install.sh" "$@" ;;
-    bench) find_solver && install_test_tools && cargo_here bench --bench "$@" ;;
+    bench) name=${1:?name a benchmark from tests/benches} && shift && find_solver && install_test_tools &&
+        cargo_here bench --bench "$name" -- "$@" ;;
     # The profile of the tests is much quicker to build, and they can share it.
     *) find_solver && cargo_here run --bin sysi -- "$command" "$@" ;;
 esac
