@@ -11,7 +11,7 @@ use sysi_ir::graph::{Cfg, Label, Value};
 use sysi_ir::relation::Side::{self, After, Before};
 use sysi_ir::relation::{Expr, Lemma, Place};
 use sysi_simulation::ir::{self, Model, Next};
-use sysi_simulation::{Event, Judged, Simulation, Stop};
+use sysi_simulation::{Event, Fork, Judged, Showing, Simulation, Stop};
 use sysi_smt::Term;
 
 use self::cuts::Head;
@@ -158,8 +158,15 @@ impl<'c, 'e, M: Model<'e, State = ()>> Sweep<'c, '_, 'e, M> {
                 self.follow(label, way)
             }
             Stop::Moved => self.pay(&mut way).and_then(|()| self.follow(label, way)),
-            Stop::Fork(_) => {
+            Stop::Fork(fork) => {
                 self.pay(&mut way)?;
+                // On a way that no run takes, every edge of the old code is settled, and it would go round its loops.
+                for edge in (0..2).filter(|_| matches!(fork, Fork::Branch(_))) {
+                    if self.sim.take(&mut way, After, edge, Showing::Assumed)? {
+                        self.taken = Some((fork.condition(self.sim.terms(), edge), edge));
+                        return self.follow(label, way);
+                    }
+                }
                 for (edge, (condition, mut way)) in self.sim.split(way, After)?.into_iter().enumerate() {
                     if condition == Term::FALSE {
                         self.sim.refute(&mut way, String::new)?;
