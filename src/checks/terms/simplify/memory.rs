@@ -219,15 +219,16 @@ impl Terms {
         Some(self.all(equalities))
     }
 
-    /// Whether two memories are the very same writes, over memories that hold the same bytes.
+    /// Whether two memories are writes of the same bytes from one base, over memories that are equal.
     fn are_equal_beneath(&mut self, a: Term, b: Term) -> bool {
-        let (mut first, mut second) = (a, b);
-        while let Some(([x, base, tree], [y, other_base, other_tree])) =
-            self.matches(first, Op::Patch).zip(self.matches(second, Op::Patch))
-            && (base, tree) == (other_base, other_tree)
-        {
-            (first, second) = (x, y);
+        let Some(([x, base, tree], [y, same, _])) =
+            self.matches(a, Op::Patch).zip(self.matches(b, Op::Patch))
+        else {
+            return false;
+        };
+        base == same && self.eq(x, y) == Term::TRUE && {
+            let over_other = self.patch(y, base, tree);
+            self.eq(over_other, b) == Term::TRUE
         }
-        first != a && self.equal_pieces(first, second) == Some(Term::TRUE)
     }
 }
