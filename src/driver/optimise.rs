@@ -94,6 +94,9 @@ impl<'a> Session<'a> {
                 }
             }
             history.record(&pass.name, &module, self.cx.hints.take());
+            if history.is_full() {
+                self.manager.timed("validate-optimiser", || history.make_room(&self.engine));
+            }
         }
         Ok(Unit::Sysi(module))
     }

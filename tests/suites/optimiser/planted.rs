@@ -9,7 +9,7 @@ use sysi::ir::{BinOp, Name, Region, Unit};
 use sysi::passes::Options;
 use sysi::smt::{Engine, Settings};
 
-use super::check_step;
+use super::{History, check_step};
 use crate::allocators::measure::with_program;
 use crate::support::{SOLVER, Suite};
 
@@ -111,6 +111,19 @@ pub fn register(suite: &mut Suite) {
         ] {
             only_first_is_proved([read(table, "i8 const v1 1", -2), wrong], "differs");
         }
+    });
+    test("fault_in_steps_that_were_let_go", || {
+        let results = ["add v1 v0", "sub v0 v1"].map(|second| {
+            let versions =
+                ["add v0 v1", second].map(|op| module(&format!("(let v4 ({op}))"), "(return v4))"));
+            let last = module(&format!("(let v5 (xor v0 v1)) (let v4 ({second}))"), "(return v4))");
+            let (mut history, engine) = (History::new(&versions[0]), Engine::new(Settings::default()));
+            history.record("early", &versions[1], Default::default());
+            history.make_room(&engine);
+            history.record("late", &last, Default::default());
+            history.check(&last, None, &engine).pop().map_or(Ok(()), |failure| Err(failure.error.message))
+        });
+        only_first_is_proved(results, "after `early`");
     });
     test("device_read_merged", || {
         let results = ["load i64 heap v0 0", "device-load i64 v0"].map(|read| {

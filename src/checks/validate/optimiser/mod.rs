@@ -27,10 +27,12 @@ use sysi_strategy::together::{hints_since, may_wait};
 const CHECK: &str = "optimise";
 /// In instructions, over all the versions.
 const PART_SIZE: usize = 4000;
+/// The versions are most of a large build's memory, so at this size those so far are proved and let go.
+const MOST_HELD: usize = 1 << 21;
 
 type Functions = FxHashMap<Name, Arc<Function>>;
 
-/// Every version that each function has had.
+/// Every version that each function has had, since its steps were last checked.
 pub struct History<'m> {
     first: &'m Module,
     latest: Functions,
@@ -38,6 +40,11 @@ pub struct History<'m> {
     fixed: FxHashSet<Name>,
     steps: IndexMap<Name, Vec<Step>>,
     passes: Vec<String>,
+    step_count: usize,
+    /// The size of the steps that wait to be checked.
+    held: usize,
+    /// Of each function, the first among the steps that have been checked.
+    failures: IndexMap<Name, Failure>,
 }
 
 struct Step {
@@ -121,6 +128,9 @@ impl<'m> History<'m> {
             fixed: FxHashSet::default(),
             steps: IndexMap::new(),
             passes: Vec::new(),
+            step_count: 0,
+            held: 0,
+            failures: IndexMap::new(),
         }
     }
 
@@ -149,13 +159,9 @@ impl<'m> History<'m> {
                 let fixed = fixed.and_then(|all| fixed::with_arguments(&old, &hints.fixed_arguments, all));
                 self.fixed.extend(fixed.is_some().then_some(function.name));
                 let old = fixed.map_or(old, Arc::new);
-                self.steps.entry(function.name).or_default().push(Step {
-                    pass: self.passes.len(),
-                    old,
-                    new,
-                    hints,
-                    callees,
-                });
+                let step = Step { pass: self.passes.len(), old, new, hints, callees };
+                (self.step_count, self.held) = (self.step_count + 1, self.held + step.size());
+                self.steps.entry(function.name).or_default().push(step);
             }
         }
         // A function that has gone cannot come back, so its calls no longer count.
@@ -167,28 +173,47 @@ impl<'m> History<'m> {
     }
 
     pub fn step_count(&self) -> usize {
-        self.steps.values().map(Vec::len).sum()
+        self.step_count
     }
 
-    /// Proves every step. `last`, which must be well formed, is the module that was last recorded,
-    /// and `roots` are the symbols that it must keep, if not all that were exported.
-    pub fn check(&self, last: &Module, roots: Option<&FxHashSet<Name>>, engine: &Engine) -> Vec<Failure> {
+    pub fn is_full(&self) -> bool {
+        self.held > MOST_HELD
+    }
+
+    /// Checks the steps so far, and lets them go. `check` gives their failures.
+    pub fn make_room(&mut self, engine: &Engine) {
+        self.check_steps(&self.world(), engine);
+    }
+
+    fn world(&self) -> World<'m> {
         let externs = self.first.externs.iter().map(|node| (node.name, &node.signature));
-        let world = World {
+        World {
             interfaces: Interfaces::of(self.first),
             data: self.first.data.iter().map(|data| (data.name, data)).collect(),
             signatures: externs
                 .chain(self.first.functions.iter().map(|it| (it.name, &it.signature)))
                 .collect(),
-        };
+        }
+    }
+
+    /// Proves every step. `last`, which must be well formed, is the module that was last recorded,
+    /// and `roots` are the symbols that it must keep, if not all that were exported.
+    pub fn check(&mut self, last: &Module, roots: Option<&FxHashSet<Name>>, engine: &Engine) -> Vec<Failure> {
+        let world = self.world();
         if let Err(why) = self.check_declarations(&world, last, roots) {
             return vec![Failure {
                 undecided: None,
                 error: Diagnostic::error(Code::Validate, Span::NONE, why),
             }];
         }
-        let steps: Vec<_> = self.steps.values().collect();
-        let chains = engine.each("validating", &steps, |steps| self.chain(&world, steps, engine));
+        self.check_steps(&world, engine);
+        std::mem::take(&mut self.failures).into_values().collect()
+    }
+
+    fn check_steps(&mut self, world: &World, engine: &Engine) {
+        let waiting = std::mem::take(&mut self.steps);
+        let steps: Vec<_> = waiting.values().collect();
+        let chains = engine.each("validating", &steps, |steps| self.chain(world, steps, engine));
         let unknown = chains
             .iter()
             .enumerate()
@@ -199,7 +224,7 @@ impl<'m> History<'m> {
             std::cmp::Reverse(chain.steps[part.clone()].iter().map(Step::size).sum::<usize>())
         });
         let results = engine.each("validating", &parts, |(_, chain, part)| {
-            self.check_part(&world, chain, part.clone(), engine)
+            self.check_part(world, chain, part.clone(), engine)
         });
         // Of each function, the first failure.
         let failed = parts
@@ -217,7 +242,10 @@ impl<'m> History<'m> {
                 None
             }),
         };
-        chains.into_iter().enumerate().filter_map(outcome).collect()
+        for (&name, failure) in waiting.keys().zip(chains.into_iter().enumerate().map(outcome)) {
+            failure.into_iter().for_each(|failure| _ = self.failures.entry(name).or_insert(failure));
+        }
+        self.held = 0;
     }
 
     fn check_declarations(
