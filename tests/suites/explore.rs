@@ -183,7 +183,7 @@ fn the_tour_on_a_board() {
         const untied = all("#result .row").slice(1).filter((row) => (hover(row.lastElementChild), paths.add(text("#path")), !text("#source .lit"))).map((row) => row.textContent);
         document.getElementById("result").dispatchEvent(new MouseEvent("mouseleave"));
         const isBack = text("#path") === own;
-        hover(all("#source .head").findLast((it) => it.textContent === "hash"));
+        hover(all("#source .head").findLast((it) => it.textContent === "print-hex"));
         const inlined = text("#result .lit");
         const isApart = ["main", "hash"].map((name) => (select(name), !document.getElementById("apart").hidden));
         press("5");
@@ -212,7 +212,7 @@ fn the_tour_on_a_board() {
         (&found["untied"], &found["isBack"], &found["isApart"]),
         (&json!([]), &json!(true), &json!([false, true]))
     );
-    assert!(found["paths"].as_u64() > Some(1) && found["inlined"].to_string().contains("xor"), "{found:#}");
+    assert!(found["paths"].as_u64() > Some(1) && found["inlined"].to_string().contains("srl"), "{found:#}");
 
     let (memory, map) = (&found["memory"], std::fs::read_to_string(scratch.path("map")).unwrap());
     assert_eq!(memory["gauges"].as_str().unwrap().to_lowercase(), map.lines().next().unwrap().to_lowercase());
